@@ -1,0 +1,1 @@
+"""Runs games, on StarCraft II or on the simulator."""

@@ -1,0 +1,19 @@
+"""Where a user's own maps and cases are kept."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+def home() -> Path:
+    """The folder that CARL_HOME names, or else the platform's folder for user data."""
+    return Path(os.environ.get("CARL_HOME") or platformdirs.user_data_path("carl", appauthor=False)).expanduser()
+
+
+def maps_folder() -> Path:
+    return home() / "maps"
+
+
+def default_cases() -> Path:
+    return home() / "cases.db"

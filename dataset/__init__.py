@@ -1,0 +1,1 @@
+"""The MSC pipeline: filter, parse, sample, features, split."""

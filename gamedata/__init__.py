@@ -1,0 +1,1 @@
+"""Facts about the game that its API does not give."""

@@ -1,0 +1,29 @@
+"""Names as people type them, and the error for input that cannot be used."""
+
+import difflib
+from collections.abc import Mapping
+from typing import TypeVar
+
+T = TypeVar("T")
+
+MOST_CHOICES_LISTED = 12
+
+
+class InputError(Exception):
+    """The user's input cannot be used. The message is one line that names the cause and the remedy."""
+
+
+def fold(name: str) -> str:
+    """The name without case, spaces or punctuation, so that `Very Hard` equals `veryhard`."""
+    return "".join(filter(str.isalnum, name.casefold()))
+
+
+def choose(kind: str, typed: str, choices: Mapping[str, T]) -> T:
+    """The choice that `typed` names, or an InputError that gives the nearest ones."""
+    names = {fold(name): name for name in choices}
+    if fold(typed) in names:
+        return choices[names[fold(typed)]]
+    if len(names) <= MOST_CHOICES_LISTED:
+        raise InputError(f"unknown {kind} {typed!r}; choose from: {', '.join(choices)}")
+    nearest = difflib.get_close_matches(fold(typed), names, n=3, cutoff=0)
+    raise InputError(f"unknown {kind} {typed!r}; the nearest are: {', '.join(names[name] for name in nearest)}")

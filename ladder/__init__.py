@@ -1,0 +1,1 @@
+"""AI Arena: the entry point of a submission, and building, checking and uploading one."""

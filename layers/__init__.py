@@ -1,0 +1,1 @@
+"""The three layers that decide: strategic, tactical and reactive."""

@@ -1,0 +1,1 @@
+"""What the bot learns from: the case library and the networks."""

@@ -1,0 +1,8 @@
+"""`carl play`, under the name that users know."""
+
+import sys
+
+from carl.main import main
+
+if __name__ == "__main__":
+    main(["play", *sys.argv[1:]])

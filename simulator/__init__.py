@@ -1,0 +1,1 @@
+"""A StarCraft II simulator that serves the real API."""

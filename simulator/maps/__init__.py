@@ -1,0 +1,1 @@
+"""Maps for the simulator: generated ones, and captures of real ones."""
