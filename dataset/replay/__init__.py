@@ -1,0 +1,1 @@
+"""Reading StarCraft II replay files without the game."""

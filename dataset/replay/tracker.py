@@ -1,0 +1,120 @@
+"""Tracker events as NumPy tables, one for each kind of event."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dataset.replay.archive import Archive
+from dataset.replay.scan import ABSENT, FIRST_FIELD, KIND, LOOP, STATS, Ints, scan
+from dataset.skips import Reason, UnusableError
+
+STREAM = "replay.tracker.events"
+
+_UNIT = ("index", "recycle")
+_PLACED = (*_UNIT, "name", "controller", "owner", "x", "y")
+EVENT_FIELDS = {
+    "stats": ("player", "items"),
+    "born": (*_PLACED, "creator_index", "creator_recycle", "ability"),
+    "died": (*_UNIT, "killer_player", "x", "y", "killer_index", "killer_recycle"),
+    "owner_changed": (*_UNIT, "controller", "owner"),
+    "type_changed": (*_UNIT, "name"),
+    "upgraded": ("player", "name", "count"),
+    "started": _PLACED,
+    "done": _UNIT,
+    "positions": ("first_index", "items"),
+    "setup": ("player", "type", "user", "slot"),
+}
+"""The kinds of event in the order of their ids, and the fields of each in the order of their tags."""
+_OPTIONAL = {"creator_index", "creator_recycle", "ability", "killer_player", "killer_index", "killer_recycle"}
+_OPTIONAL |= {"user", "slot"}
+
+_USES = ("army", "economy", "technology")
+STAT_NAMES = (
+    *("minerals", "vespene", "minerals_rate", "vespene_rate", "workers"),
+    *(
+        f"{resource}_{state}_{use}"
+        for state in ("in_progress", "current", "lost", "killed")
+        for resource in ("minerals", "vespene")
+        for use in _USES
+    ),
+    *("supply_used", "supply_made", "minerals_active_forces", "vespene_active_forces"),
+    *(f"{resource}_friendly_fire_{use}" for resource in ("minerals", "vespene") for use in _USES),
+)
+"""The columns of `Tracker.stats`. Supply is in 4096ths."""
+
+Table = dict[str, Ints]
+
+
+@dataclass(frozen=True)
+class Tracker:
+    """A decoded stream.
+
+    `events["born"]["x"]` is one column of one kind of event (see EVENT_FIELDS), with ABSENT where an event lacks the
+    field. Each kind also has `loop`, and `order`, the event's place in the stream. A `name` or an `ability` is an
+    index into `names`.
+    """
+
+    events: dict[str, Table]
+    names: list[str]
+    items: Ints
+
+    @property
+    def stats(self) -> Ints:
+        """The figures of each stats event, in the order of STAT_NAMES."""
+        return self.items[self.events["stats"]["items"][:, None] + 1 + np.arange(STATS)]
+
+    @property
+    def positions(self) -> Table:
+        """One row for each unit in a positions event, which lists the units lately in a fight."""
+        events = self.events["positions"]
+        counts = self.items[events["items"]] // 3
+        event = np.repeat(np.arange(len(counts)), counts)
+        first = (np.cumsum(counts) - counts)[event]
+        at = events["items"][event] + 1 + 3 * (np.arange(len(event)) - first)
+        steps = self.items[at]
+        walked = np.cumsum(steps)
+        return {
+            "loop": events["loop"][event],
+            "order": events["order"][event],
+            "index": events["first_index"][event] + walked - (walked - steps)[first],
+            "x": self.items[at + 1],
+            "y": self.items[at + 2],
+        }
+
+
+def decode(stream: bytes) -> Tracker:
+    """The events of an unpacked tracker stream, from any build."""
+    rows, items, spans, sound = scan(np.frombuffer(stream, np.uint8))
+    if not sound:
+        raise UnusableError(Reason.DAMAGED, f"its tracker events do not decode past event {len(rows):,}")
+    events = {}
+    for kind, (name, fields) in enumerate(EVENT_FIELDS.items()):
+        order = np.flatnonzero(rows[:, KIND] == kind)
+        columns = rows[order].T
+        events[name] = {"loop": columns[LOOP], "order": order, **dict(zip(fields, columns[FIRST_FIELD:], strict=False))}
+    tracker = Tracker(events, [stream[start:end].decode(errors="replace") for start, end in spans.tolist()], items)
+    if not _references_hold(tracker):
+        raise UnusableError(Reason.DAMAGED, "a tracker event lacks a field, or has one of the wrong kind")
+    return tracker
+
+
+def read_tracker(archive: Archive) -> Tracker:
+    stream = archive.read(STREAM)
+    if not stream:
+        raise UnusableError(Reason.NO_TRACKER, "only the game can read it; use --route game")
+    return decode(stream)
+
+
+def _references_hold(tracker: Tracker) -> bool:
+    """Whether each event has the fields of its kind, and its names and items are among those that were read."""
+    bounds = {"name": len(tracker.names), "items": len(tracker.items)}
+    for kind, table in tracker.events.items():
+        for field in EVENT_FIELDS[kind] if len(table["loop"]) else ():
+            if field in bounds and not 0 <= table[field].min() <= table[field].max() < bounds[field]:
+                return False
+            if field not in _OPTIONAL and table[field].min() == ABSENT:
+                return False
+    starts = np.concatenate([tracker.events["stats"]["items"], tracker.events["positions"]["items"]])
+    lengths = tracker.items[starts]
+    whole = (lengths >= 0) & (starts + lengths < len(tracker.items))
+    return bool(whole.all() and (lengths[: len(tracker.events["stats"]["items"])] == STATS).all())

@@ -1,0 +1,41 @@
+"""Why a file gives no game to the dataset."""
+
+from enum import StrEnum
+
+from gamedata.names import InputError
+
+
+class Reason(StrEnum):
+    EMPTY = "empty file"
+    FOREIGN = "not a replay"
+    CUT_OFF = "cut off"
+    DAMAGED = "damaged"
+    TOO_LARGE = "too large"
+    UNREADABLE = "unreadable"
+    NEWER_FORMAT = "newer format"
+    OLDER_EXPANSION = "older expansion"
+    CO_OP = "co-op"
+    ARCADE = "arcade"
+    TEAM_GAME = "team game"
+    NOT_TWO_PLAYERS = "not two players"
+    NO_TRACKER = "no tracker events"
+    TOO_SHORT = "too short"
+    TIE = "tie"
+    NO_RESULT = "no result"
+    LOW_APM = "low APM"
+    LOW_MMR = "low MMR"
+    NO_MMR = "no MMR"
+    DUPLICATE = "duplicate"
+    NOT_PLAYED_BACK = "game could not play it"
+
+
+class UnusableError(InputError):
+    """This one file cannot be used. A batch notes the reason and goes on."""
+
+    def __init__(self, reason: Reason, detail: str) -> None:
+        super().__init__(reason, detail)
+        self.reason = reason
+        self.detail = detail
+
+    def __str__(self) -> str:
+        return f"{self.reason}: {self.detail}"
