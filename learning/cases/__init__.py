@@ -1,0 +1,1 @@
+"""Case-based reinforcement learning: the library, its TD(λ) rule and its SQLite store."""

@@ -1,0 +1,149 @@
+"""Case-based TD(λ): retrieve, reuse, revise and retain (Sharma et al., IJCAI 2007)."""
+
+import random
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from learning.cases.library import CaseLibrary, Floats, Rows
+
+SMALLEST_ELIGIBILITY = 1e-6
+"""A trace is dropped below this, so that an update touches a few dozen cases and not the library."""
+
+
+@dataclass(frozen=True)
+class Parameters:
+    """The paper's settings. It gives no radii and no schedule for epsilon; ours suit features in [0, 1]."""
+
+    gamma: float = 0.9
+    trace_decay: float = 0.6
+    """The paper's lambda."""
+    epsilon: float = 0.7
+    alpha: float = 0.6
+    k: int = 5
+    retrieve_radius: float = 0.4
+    """The paper's tau_k."""
+    retain_radius: float = 0.15
+    """The paper's tau_d."""
+    trials_to_halve_epsilon: float = 10
+    decisions_to_halve_epsilon: float = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbours:
+    """The cases that answer a query, nearest first."""
+
+    rows: Rows
+    distances: Floats
+    shares: Floats
+    """Each case's share of the weight. They sum to 1."""
+
+
+@dataclass(frozen=True, eq=False)
+class Decision:
+    action: str
+    explored: bool
+    """Whether the action was drawn at random."""
+    utilities: dict[str, float]
+    neighbours: Neighbours
+
+
+class CaseLearner:
+    """Plays trials with a library, and improves it. Several learners may share one library."""
+
+    def __init__(self, library: CaseLibrary, parameters: Parameters | None = None, seed: int = 0) -> None:
+        self.library = library
+        self.parameters = parameters or Parameters()
+        self._random = random.Random(seed)
+        self._eligibility: dict[tuple[int, int], float] = {}
+        self._last: tuple[Neighbours, int] | None = None
+
+    @property
+    def epsilon(self) -> float:
+        """The chance of a random action. It falls with the library's trials and decisions."""
+        experience = (
+            self.library.trials / self.parameters.trials_to_halve_epsilon
+            + self.library.decisions / self.parameters.decisions_to_halve_epsilon
+        )
+        return self.parameters.epsilon / (1 + experience)
+
+    def decide(
+        self,
+        features: Sequence[float],
+        reward: float = 0.0,
+        allowed: Collection[str] | None = None,
+        default: str | None = None,
+    ) -> Decision:
+        """Learn from the reward earned since the last decision, and choose among the allowed actions.
+
+        `default` wins a tie, such as in a state that is like none seen before.
+        """
+        state = np.asarray(features, dtype=float)
+        if state.shape != (len(self.library.task.features),) or not np.isfinite([*state, reward]).all():
+            raise ValueError(f"{self.library.task.features} and the reward must be finite numbers: {state}, {reward}")
+        neighbours = self.retain(state, self.retrieve(state))
+        decision = self.reuse(neighbours, allowed, default)
+        self.revise(reward, decision.utilities[decision.action])
+        self._trace(neighbours, self.library.task.actions.index(decision.action))
+        self.library.decisions += 1
+        return decision
+
+    def finish(self, reward: float) -> None:
+        """End the trial with its last reward. Does nothing when no trial is under way."""
+        if self._last is not None:
+            self.revise(reward, 0.0)
+            self.library.trials += 1
+            self._eligibility.clear()
+            self._last = None
+
+    def retrieve(self, state: Floats) -> Neighbours:
+        """The nearest cases, weighted by a Gaussian kernel."""
+        radius = self.parameters.retrieve_radius
+        rows, distances = self.library.nearest(state, self.parameters.k, radius)
+        weights = np.exp(-((distances / radius) ** 2))
+        return Neighbours(rows, distances, weights / weights.sum())
+
+    def utilities(self, neighbours: Neighbours) -> Floats:
+        """The weighted mean utility of each action, or 0 with no neighbour."""
+        return neighbours.shares @ self.library.utilities[neighbours.rows]
+
+    def reuse(self, neighbours: Neighbours, allowed: Collection[str] | None, default: str | None) -> Decision:
+        """The best action or, with chance epsilon, any."""
+        utilities = dict(zip(self.library.task.actions, self.utilities(neighbours).tolist(), strict=True))
+        choices = [action for action in utilities if allowed is None or action in allowed]
+        explored = self._random.random() < self.epsilon
+        if not explored:
+            best = max(utilities[action] for action in choices)
+            choices = [action for action in choices if utilities[action] == best]
+            if default in choices:
+                choices = [default]
+        return Decision(self._random.choice(choices), explored, utilities, neighbours)
+
+    def revise(self, reward: float, next_utility: float) -> None:
+        """Move each utility by its share of the last decision's TD error."""
+        if self._last is None:
+            return
+        neighbours, action = self._last
+        error = reward + self.parameters.gamma * next_utility - self.utilities(neighbours)[action]
+        utilities = self.library.utilities
+        for case_and_action, eligibility in self._eligibility.items():
+            utilities[case_and_action] += self.parameters.alpha * error * eligibility
+
+    def retain(self, state: Floats, neighbours: Neighbours) -> Neighbours:
+        """Keep the state as a case if none is near it. Returns its neighbours, the new case among them."""
+        if len(neighbours.rows) and neighbours.distances[0] <= self.parameters.retain_radius:
+            return neighbours
+        self.library.add(state, self.utilities(neighbours))
+        return self.retrieve(state)
+
+    def _trace(self, neighbours: Neighbours, action: int) -> None:
+        """Raise the chosen action's eligibility in the retrieved cases, and let every other decay."""
+        raised = {
+            (row, action): min(1.0, self._eligibility.get((row, action), 0.0) + share)
+            for row, share in zip(neighbours.rows.tolist(), neighbours.shares.tolist(), strict=True)
+        }
+        decay = self.parameters.gamma * self.parameters.trace_decay
+        decayed = {key: value * decay for key, value in self._eligibility.items() if value > SMALLEST_ELIGIBILITY}
+        self._eligibility = decayed | raised
+        self._last = neighbours, action

@@ -1,0 +1,104 @@
+"""What the bot keeps from game to game: its case libraries, and how each opening fared."""
+
+import logging
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import sqlalchemy as sa
+from sqlalchemy.exc import DBAPIError
+
+from learning.cases import shelf
+from learning.cases.library import CaseLibrary, Task
+from learning.cases.schema import cases, games, open_database
+
+logger = logging.getLogger(__name__)
+
+SECONDS_BETWEEN_SAVES = 2.0
+
+
+@dataclass(frozen=True)
+class PastGame:
+    opening: str
+    result: str | None
+    """`victory`, `defeat` or `tie`, or None when the game was cut off."""
+
+
+class CaseStore:
+    """A case file as one game sees it. With no path, nothing outlives the process.
+
+    The file is open only while it is read or saved, so there is nothing to close.
+    """
+
+    def __init__(
+        self, path: Path | None = None, *, engine: str = "sc2", map_name: str = "", opponent: str = ""
+    ) -> None:
+        self.path = path
+        self.engine = engine
+        self.map_name = map_name
+        self.opponent = opponent
+        self.save_error: str | None = None
+        """Why the last save failed, if it did."""
+        self._database, moved_to = open_database(path)
+        if moved_to:
+            logger.warning("%s was damaged. It is kept as %s, and a new library starts.", path, moved_to)
+        self._libraries: dict[Task, CaseLibrary] = {}
+        self._saved: dict[Task, shelf.Saved] = {}
+        self._game: dict[str, str | None] = {}
+        self._game_id: int | None = None
+        self._saved_at = time.monotonic()
+
+    def count(self) -> int:
+        """The number of cases in the file."""
+        with self._database.begin() as connection:
+            return connection.execute(sa.select(sa.func.count()).select_from(cases)).scalar_one()
+
+    def library(self, task: Task) -> CaseLibrary:
+        """The task's cases. Each save writes what has changed in them."""
+        if task not in self._libraries:
+            with self._database.begin() as connection:
+                self._libraries[task], self._saved[task] = shelf.load(connection, task, self.engine)
+        return self._libraries[task]
+
+    def past_games(self, matchup: str) -> list[PastGame]:
+        """Earlier games against this opponent on this engine, oldest first."""
+        query = games.select().filter_by(engine=self.engine, opponent=self.opponent, matchup=matchup)
+        with self._database.begin() as connection:
+            rows = connection.execute(query.order_by(games.c.id)).all()
+        return [PastGame(row.opening, row.result) for row in rows if row.id != self._game_id]
+
+    def note_game(self, matchup: str, opening: str, result: str | None = None) -> None:
+        """Note this game when it starts, and again with its result."""
+        self._game = {"matchup": matchup, "opening": opening, "result": result}
+        self.save()
+
+    def save_if_due(self) -> None:
+        """Cheap enough to call on every step."""
+        if time.monotonic() - self._saved_at >= SECONDS_BETWEEN_SAVES:
+            self.save()
+
+    def save(self) -> None:
+        """Write all changes in one transaction. If that fails, as on a full disk, the next save has them still."""
+        try:
+            with self._database.begin() as connection:
+                saved = {
+                    task: shelf.save(connection, library, self._saved[task], self.engine, self.map_name)
+                    for task, library in self._libraries.items()
+                }
+                game_id = self._save_game(connection)
+        except DBAPIError as error:
+            if self.save_error is None:
+                logger.warning("Cases could not be saved in %s: %s", self.path, error.orig)
+            self.save_error = str(error.orig)
+        else:
+            self._saved, self._game_id, self.save_error = saved, game_id, None
+        self._saved_at = time.monotonic()
+
+    def _save_game(self, connection: sa.Connection) -> int | None:
+        if not self._game:
+            return None
+        if self._game_id is not None:
+            connection.execute(games.update().filter_by(id=self._game_id).values(self._game))
+            return self._game_id
+        row = {"engine": self.engine, "map": self.map_name, "opponent": self.opponent, **self._game}
+        return connection.execute(games.insert().values(row).returning(games.c.id)).scalar_one()

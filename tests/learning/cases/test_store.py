@@ -1,0 +1,127 @@
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import sqlalchemy as sa
+
+from gamedata.names import InputError
+from learning.cases.library import Task
+from learning.cases.store import CaseStore, PastGame
+
+TASK = Task("test", "TvT", ("x", "y"), ("left", "right"))
+
+
+@pytest.fixture
+def path(tmp_path):
+    path = tmp_path / "new folder" / "cases?#ü.db"
+    store = CaseStore(path, engine="sim", map_name="First")
+    library = store.library(TASK)
+    library.add(np.array([0.1, 0.2]), np.array([1.0, 2.0]))
+    library.trials, library.decisions = 1, 30
+    store.save()
+    return path
+
+
+def sql(path, statement):
+    with closing(sqlite3.connect(path)) as connection, connection:
+        return connection.execute(statement).fetchall()
+
+
+def test_a_second_game_starts_from_the_first_ones_cases(path):
+    library = CaseStore(path, engine="sim").library(TASK)
+    assert (library.states.tolist(), library.utilities.tolist()) == ([[0.1, 0.2]], [[1.0, 2.0]])
+    assert (library.trials, library.decisions) == (1, 30)
+    assert list(path.parent.iterdir()) == [path]
+
+
+@pytest.mark.parametrize("change", [{"matchup": "TvZ"}, {"features": ("x", "z")}, {"feature_version": 2}])
+def test_another_task_has_its_own_cases(path, change):
+    assert len(CaseStore(path, engine="sim").library(replace(TASK, **change))) == 0
+
+
+def test_parallel_games_lose_no_update(path):
+    stores = [CaseStore(path, engine="sim") for _ in range(2)]
+    libraries = [store.library(TASK) for store in stores]
+    for number, (store, library) in enumerate(zip(stores, libraries, strict=True), start=1):
+        library.utilities[0, 0] += number
+        library.add(np.array([number, 0]), np.zeros(2))
+        library.trials += 1
+        store.save()
+        store.save()
+    merged = CaseStore(path, engine="sim").library(TASK)
+    assert (merged.utilities[0].tolist(), len(merged), merged.trials) == ([4.0, 2.0], 3, 3)
+
+
+def test_the_real_game_starts_from_the_simulators_cases_and_leaves_them_alone(path):
+    store = CaseStore(path, engine="sc2", map_name="Second")
+    library = store.library(TASK)
+    assert (library.utilities.tolist(), library.trials) == ([[1.0, 2.0]], 0)
+    library.utilities[0] = 9
+    library.add(np.ones(2), np.ones(2))
+    store.save()
+    assert CaseStore(path, engine="sim").library(TASK).utilities.tolist() == [[1.0, 2.0]]
+    origins = sql(path, "SELECT origin_engine, origin_map FROM cases WHERE library_id = 2")
+    assert origins == [("sim", "First"), ("sc2", "Second")]
+
+
+def test_results_are_kept_by_opponent_even_for_a_game_that_was_cut_off(path):
+    name = "x'; DROP TABLE games; --"
+    won = CaseStore(path, opponent=name)
+    won.note_game("TvT", "bio")
+    won.note_game("TvT", "bio", "victory")
+    CaseStore(path, opponent=name).note_game("TvT", "mech")
+    CaseStore(path, opponent="other").note_game("TvT", "bio", "defeat")
+    assert CaseStore(path, opponent=name).past_games("TvT") == [PastGame("bio", "victory"), PastGame("mech", None)]
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[: len(data) // 2], lambda data: b"?" * 100 + data[100:]])
+def test_a_damaged_file_is_set_aside_whole(path, damage):
+    damaged = damage(path.read_bytes())
+    for number in (1, 2):
+        path.write_bytes(damaged)
+        assert CaseStore(path).count() == 0
+        assert path.with_name(f"{path.name}.damaged-{number}").read_bytes() == damaged
+
+
+@pytest.mark.parametrize(
+    ("statement", "message"),
+    [("PRAGMA user_version = 99", "upgrade"), ("PRAGMA application_id = 0", "another program")],
+)
+def test_a_newer_or_foreign_database_is_refused_untouched(path, statement, message):
+    sql(path, statement)
+    before = path.read_bytes()
+    with pytest.raises(InputError, match=message):
+        CaseStore(path)
+    assert path.read_bytes() == before
+
+
+def test_a_document_or_folder_named_by_mistake_is_refused_and_stays(tmp_path):
+    notes = tmp_path / "notes.txt"
+    notes.write_text("my build orders " * 20)
+    with pytest.raises(InputError, match="not a case file"):
+        CaseStore(notes)
+    with pytest.raises(InputError, match="cannot keep cases"):
+        CaseStore(tmp_path)
+    assert list(tmp_path.iterdir()) == [notes]
+
+
+def test_a_full_disk_ends_nothing_and_the_next_save_catches_up(path):
+    def fill_disk(connection, _record):
+        connection.execute("PRAGMA max_page_count = 1")
+
+    store = CaseStore(path, engine="sim")
+    library = store.library(TASK)
+    library.utilities[0, 0] += 1
+    for number in range(500):
+        library.add(np.array([number, 0]), np.zeros(2))
+    sa.event.listen(sa.Pool, "connect", fill_disk)
+    try:
+        store.save()
+    finally:
+        sa.event.remove(sa.Pool, "connect", fill_disk)
+    assert (store.save_error, store.count()) == ("database or disk is full", 1)
+    store.save()
+    assert (store.save_error, store.count()) == (None, 501)
+    assert CaseStore(path, engine="sim").library(TASK).utilities[0, 0] == 2
