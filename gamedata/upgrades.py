@@ -18,9 +18,12 @@ class Upgrade:
     vespene: int
     loops: float
     ability: str
-    researched_at: tuple[str, ...]
+    researched_at: tuple[str, ...] = ()
+    """Empty for an upgrade that the API still lists but that nothing researches."""
     requires: tuple[str, ...] = ()
     """Finished structures (see `UnitType.counts_as`) and upgrades."""
+    listed_ability: str = ""
+    """What the API's table names instead of `ability`, though no structure has it."""
 
 
 class Stat(StrEnum):
@@ -35,10 +38,11 @@ class Stat(StrEnum):
     CREEP_SPEED_FACTOR = "creep_speed_factor"
     RANGE = "range"
     BONUS = "bonus"
+    STRUCTURE_BONUS = "structure_bonus"
     ATTACK_RATE = "attack_rate"
     SIGHT = "sight"
     CARGO_SPACE = "cargo_space"
-    START_ENERGY = "start_energy"
+    ENERGY_REGEN = "energy_regen"
     MODE_LOOPS = "mode_loops"
 
 
