@@ -45,8 +45,11 @@ class Weapon:
     bonus_against: tuple[Attribute, ...] = ()
     """One attribute, or none."""
     bonus: float = 0.0
+    structure_bonus: float = 0.0
+    """Added against structures. The API does not list it."""
     damage_per_level: float = 0.0
     bonus_per_level: float = 0.0
+    structure_bonus_per_level: float = 0.0
     minimum_range: float = 0.0
     damage_point: float = 0.0
     """From the start of an attack until the shot leaves."""

@@ -1,0 +1,1 @@
+"""What the simulator derives from the tables of `gamedata`."""
