@@ -1,0 +1,1 @@
+"""What happens every loop, compiled with numba."""

@@ -1,0 +1,138 @@
+"""Compiles kernels from their annotations, and keeps the machine code between runs.
+
+numba's own cache misses an edit to a callee in another file, and wants to write beside the source. This one is named
+after the contents of every file that a kernel can depend on, and lies in the user's cache folder.
+"""
+
+import contextlib
+import functools
+import hashlib
+import inspect
+import os
+import platform
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+from numba.core import caching, registry
+
+from simulator.state.record import Record, dtype_of
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+ROOT = Path(__file__).parents[2]
+SOURCES = ("simulator/kernels/*.py", "simulator/state/*.py", "gamedata/weapons.py", "gamedata/clock.py")
+SCALARS = {bool: numba.boolean, int: numba.int64, float: numba.float64}
+
+# Kernels allocate nothing, so they need no reference counts. An index out of bounds raises IndexError.
+OPTIONS = {"nopython": True, "_nrt": False, "boundscheck": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def kernel(function: Function) -> Function:
+    """A kernel that only other kernels call."""
+    return cast(Function, _Kernel(function, targetoptions={**OPTIONS, "no_cpython_wrapper": True}))
+
+
+def inline(function: Function) -> Function:
+    """A small kernel that is written out in its callers."""
+    options = {**OPTIONS, "no_cpython_wrapper": True, "forceinline": True}
+    return cast(Function, _Kernel(function, targetoptions=options))
+
+
+def entry(function: Function) -> Function:
+    """A kernel that Python calls. What it calls in turn must be in its own file or in this package."""
+    dispatcher = _Kernel(function, targetoptions=dict(OPTIONS))
+    dispatcher._cache = _Cache(function)
+    return cast(Function, dispatcher)
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("carl", appauthor=False)) / "kernels"
+
+
+@functools.cache
+def _numba_type(annotation: Any) -> Any:
+    """The type for an annotation: a scalar, a record, or `NDArray[...]`, which must be flat and contiguous."""
+    if annotation in SCALARS:
+        return SCALARS[annotation]
+    if inspect.isclass(annotation) and issubclass(annotation, Record):
+        return numba.from_dtype(dtype_of(annotation))
+    item = annotation.__args__[-1]
+    return numba.from_dtype(getattr(item, "__args__", [item])[0])[::1]
+
+
+class _Kernel(registry.CPUDispatcher):
+    """Compiled once, when first needed, for the annotated types. Other numbers are converted to those."""
+
+    def _prepare(self) -> Any:
+        if not self.overloads:
+            parameters = inspect.signature(self.py_func).parameters.values()
+            self.compile(tuple(_numba_type(parameter.annotation) for parameter in parameters))
+            self.disable_compile()
+        return next(iter(self.overloads.values())).entry_point
+
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        self._prepare()
+        return super().get_call_template(args, kws)
+
+    def _compile_for_args(self, *args: Any, **kws: Any) -> Any:
+        return self._prepare()
+
+
+def unchecked(function: Function) -> Function:
+    """An entry without numba's check of argument types, which takes longer than a short step."""
+    return cast(Function, cast(_Kernel, function)._prepare())
+
+
+@functools.cache
+def _shared_digest() -> bytes:
+    digest = hashlib.sha256(f"{numba.__version__} {platform.python_version()}".encode())
+    for path in sorted(path for pattern in SOURCES for path in ROOT.glob(pattern)):
+        digest.update(path.read_bytes())
+    return digest.digest()
+
+
+class _Locator(caching._CacheLocator):
+    def __init__(self, source: str) -> None:
+        self._py_file = source
+        self._stamp = hashlib.sha256(_shared_digest() + Path(source).read_bytes()).hexdigest()[:20]
+
+    def get_cache_path(self) -> str:
+        return str(cache_folder() / self._stamp)
+
+    def get_source_stamp(self) -> str:
+        return self._stamp
+
+    def get_disambiguator(self) -> str:
+        return "entry"
+
+    @classmethod
+    def from_function(cls, function: Any, source: str) -> "_Locator":
+        return cls(source)
+
+
+class _Storage(caching.CompileResultCacheImpl):
+    _locator_classes = (_Locator,)
+
+
+class _Cache(caching.FunctionCache):
+    _impl_class = _Storage
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        compiled = super().load_overload(signature, context)
+        if compiled is None:
+            _announce()
+        return compiled
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with contextlib.suppress(OSError):  # With nowhere to write, every run compiles.
+            super().save_overload(signature, compiled)
+
+
+@functools.cache
+def _announce() -> None:
+    message = f"Compiling the simulator, which takes up to a minute. Later runs load it from {cache_folder()}."
+    print(message, file=sys.stderr, flush=True)

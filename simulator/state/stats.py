@@ -1,0 +1,153 @@
+"""A unit's figures as they stand now: its type's, changed by upgrades and buffs. Rates are per loop."""
+
+from typing import Annotated
+
+from simulator.state.codes import MAX_RINGS, MAX_WEAPONS
+from simulator.state.record import Array, Record, record
+
+
+@record
+class Weapon(Record):
+    __slots__ = ()
+
+    planes: int
+    attacks: int
+    range: float
+    minimum_range: float
+    damage: float
+    bonus: float
+    bonus_against: int
+    """A bit mask like `Stats.attributes`."""
+    structure_bonus: float
+    splash: int
+    """A `gamedata.weapons.Splash`."""
+    cooldown_loops: float
+    windup_loops: float
+    missile_speed: float
+    rings: int
+    ring_radii: Annotated[Array[float], MAX_RINGS]
+    ring_shares: Annotated[Array[float], MAX_RINGS]
+    splash_length: float
+    shield_bonus: float
+    """Further damage, to shields alone."""
+    ranged: bool
+    suicide: bool
+    friendly_fire: bool
+    ignores_armor: bool
+    spares_structures_armor: bool
+    """Ignores the armour of structures only."""
+    while_moving: bool
+    notifies: bool
+    """Each hit raises HIT."""
+
+
+@record
+class Mending(Record):
+    """How a unit repairs, heals or recharges another."""
+
+    __slots__ = ()
+
+    ability: int
+    """0 for a unit that cannot."""
+    attributes: int
+    """The target must have one of these, if any are given."""
+    range: float
+    rate: float
+    """Points a loop. 0 means repair, which runs at the target's build speed and costs resources."""
+    energy_per_point: float
+    shields: bool
+    structures: bool
+
+
+@record
+class Stats(Record):
+    __slots__ = ()
+
+    radius: float
+    speed: float
+    creep_speed_factor: float
+    acceleration: float
+    turn_radians: float
+    sight: float
+    detection: float
+    radar: float
+
+    flying: bool
+    structure: bool
+    worker: bool
+    """Gathers resources. A MULE does."""
+    townhall: bool
+    producer: bool
+    """Trains units, so that the score counts its idle time."""
+    solid: bool
+    """Pushes and is pushed."""
+    burrowed: bool
+    cloaked: bool
+    turret: bool
+    """Fires without turning to face its target."""
+    remembered: bool
+    """Leaves a snapshot in the fog."""
+    revealed: bool
+    """Seen and detected by the enemy wherever it is."""
+    exposed: bool
+    """Detected by an enemy that has sight of it."""
+    invulnerable: bool
+    untargetable: bool
+    stunned: bool
+    """Carries out no order."""
+    needs_power: bool
+    watchtower: bool
+    reports_damage: bool
+    """Each hit on it raises HURT."""
+    holds_fire: bool
+    """Fires only on a target that it is ordered to attack."""
+
+    planes: int
+    mobility: int
+    attributes: int
+    """Bit n is set for `gamedata.units.Attribute` n."""
+    target_priority: int
+    weapon_count: int
+
+    health: float
+    shields: float
+    energy: float
+    health_regen: float
+    shield_regen: float
+    energy_regen: float
+    """Negative while a buff drains it."""
+    damage_per_loop: float
+    """Taken through shields first, whatever the armour."""
+    armor: float
+    shield_armor: float
+    ranged_armor: float
+    """Taken off each hit of a ranged weapon."""
+    attack_level: int
+    armor_level: int
+    shield_level: int
+    cargo_size: int
+    cargo_space: int
+
+    category: int
+    minerals: float
+    """Its value in the score."""
+    vespene: float
+    supply: float
+    supply_provided: float
+
+    work_rate: float
+    """How fast it produces and morphs."""
+    build_loops: float
+
+    holds: int
+    """The `Resource` that can be gathered from it."""
+    load: int
+    """Of a resource: what one trip takes. Of a worker: what it takes instead, if not 0."""
+    harvest_loops: float
+    """Of a worker: its time on a mineral field."""
+    gather_ability: int
+    return_ability: int
+    attack_ability: int
+
+    mending: Mending
+    weapons: Annotated[Array[Weapon], MAX_WEAPONS]

@@ -1,0 +1,252 @@
+"""Everything that the kernels read and write, as one record of fixed size."""
+
+from typing import Annotated
+
+import numpy as np
+
+from simulator.state.codes import MAP_SIDE, MAX_UNITS, OWNERS, Category, Mobility
+from simulator.state.record import Array, Byte, Long, Record, Short, dtype_of, record
+from simulator.state.stats import Weapon
+from simulator.state.unit import Unit
+
+MAX_EVENTS = 8 * MAX_UNITS
+MAX_MISSILES = 2048
+MAX_REVEALS = 64
+
+FIELDS = 48
+"""Path fields kept."""
+MAX_FRONTIER = 1 << 15
+
+LEVELS = 5
+"""Cliff levels, and one above them all for what flies."""
+ROW_WORDS = MAP_SIDE // 64
+"""A row of the map takes this many words, at a bit a cell."""
+MAX_SIGHT = 32
+SIGHT_STEPS = 2
+"""Sight radii are rounded to this fraction of a cell."""
+
+SECTOR_SIDE = 8
+SECTORS = MAP_SIDE // SECTOR_SIDE
+
+INCOME_SAMPLES = 16
+INCOME_SAMPLE_LOOPS = 16
+"""The game reports income over the last 240 loops."""
+
+
+ByCategory = Annotated[Array[float], len(Category)]
+
+
+@record
+class Account(Record):
+    """The part of a player that the kernels keep. The score's fields are named as in the API's ScoreDetails."""
+
+    __slots__ = ()
+
+    minerals: float
+    vespene: float
+    supply_used: float
+    supply_provided: float
+    """Not yet held to MAX_SUPPLY."""
+    army_supply: float
+    worker_supply: float
+    army_count: int
+    idle_worker_count: int
+    income_factor: float
+    god: bool
+    """Takes no damage and deals ten times as much."""
+    sees_all: bool
+    free: bool
+    """Pays for nothing."""
+    fast_build: bool
+    ignores_supply: bool
+    revealed: bool
+    """Its structures are shown to the enemy."""
+    snapshot_version: int
+    """Rises when the player learns that a structure or resource has come, changed or gone."""
+    vision_version: int
+    """Rises when the player's grid in `World.vision` changes."""
+    creep_version: int
+    """Rises when the creep that the player knows of changes."""
+    unit_attacked_loop: int
+    structure_attacked_loop: int
+
+    collected_minerals: float
+    collected_vespene: float
+    collection_rate_minerals: float
+    """A minute."""
+    collection_rate_vespene: float
+    spent_minerals: float
+    spent_vespene: float
+    idle_worker_loops: int
+    idle_production_loops: int
+    total_value_units: float
+    total_value_structures: float
+    killed_value_units: float
+    killed_value_structures: float
+    dealt_life: float
+    dealt_shields: float
+    taken_life: float
+    taken_shields: float
+    healed_life: float
+    healed_shields: float
+    food_used: ByCategory
+    killed_minerals: ByCategory
+    killed_vespene: ByCategory
+    lost_minerals: ByCategory
+    lost_vespene: ByCategory
+    friendly_fire_minerals: ByCategory
+    friendly_fire_vespene: ByCategory
+    used_minerals: ByCategory
+    used_vespene: ByCategory
+    total_used_minerals: ByCategory
+    total_used_vespene: ByCategory
+    past_minerals: Annotated[Array[float], INCOME_SAMPLES]
+    past_vespene: Annotated[Array[float], INCOME_SAMPLES]
+
+
+@record
+class Event(Record):
+    __slots__ = ()
+
+    happening: int
+    slot: int
+    other: int
+    tag: Long
+
+
+@record
+class Missile(Record):
+    __slots__ = ()
+
+    source: int
+    owner: int
+    target: int
+    target_tag: Long
+    x: float
+    y: float
+    aim_x: float
+    aim_y: float
+    weapon: Weapon
+
+
+@record
+class Reveal(Record):
+    """Sight of an area without a unit there."""
+
+    __slots__ = ()
+
+    owner: int
+    end_loop: int
+    detects: bool
+    x: float
+    y: float
+    radius: float
+
+
+@record
+class Body(Record):
+    """What collisions need of a solid unit, packed closely."""
+
+    __slots__ = ()
+
+    x: float
+    y: float
+    radius: float
+    slot: Short
+    next_in_cell: Short
+
+
+@record
+class Field(Record):
+    """Walking costs to one goal, searched only as far as some unit has needed."""
+
+    __slots__ = ()
+
+    version: int
+    """The `World.obstacle_version` that it holds for."""
+    mobility: int
+    goal: int
+    """A cell, as y * MAP_SIDE + x."""
+    toward: int
+    """The cell that the search heads for."""
+    used: Long
+    frontier_size: int
+    frontier: Annotated[Array[Long], MAX_FRONTIER]
+    costs: Annotated[Array[int], MAP_SIDE * MAP_SIDE]
+    """0 for a cell not reached, and negative while a cheaper way may yet be found."""
+
+
+@record
+class World(Record):
+    """Grids are indexed [y, x] and have the largest map's size."""
+
+    __slots__ = ()
+
+    loop: int
+    first_active: int
+    """The slots below this hold the map's own neutrals, which never act."""
+    slot_count: int
+    """No slot from this one on has been used."""
+    event_count: int
+    missile_count: int
+    obstacle_version: int
+    field_clock: Long
+    random_state: Long
+    vision_stale: bool
+    body_count: int
+    reveal_count: int
+    x0: int
+    """The playable area."""
+    y0: int
+    x1: int
+    y1: int
+
+    accounts: Annotated[Array[Account], OWNERS]
+    reveals: Annotated[Array[Reveal], MAX_REVEALS]
+    units: Annotated[Array[Unit], MAX_UNITS]
+    events: Annotated[Array[Event], MAX_EVENTS]
+    bodies: Annotated[Array[Body], MAX_UNITS]
+    missiles: Annotated[Array[Missile], MAX_MISSILES]
+
+    height: Annotated[Array[Byte], MAP_SIDE, MAP_SIDE]
+    """As the API's terrain_height."""
+    level: Annotated[Array[Byte], MAP_SIDE, MAP_SIDE]
+    creep: Annotated[Array[bool], MAP_SIDE, MAP_SIDE]
+    walking: Annotated[Array[Byte], len(Mobility), MAP_SIDE, MAP_SIDE]
+    """A `Cell`, by `Mobility`."""
+    obstacle: Annotated[Array[Short], MAP_SIDE, MAP_SIDE]
+    """The slot of what blocks the cell, or NOBODY."""
+    vision: Annotated[Array[Byte], OWNERS, MAP_SIDE, MAP_SIDE]
+    """A `Sight`, by player."""
+
+    visible_bits: Annotated[Array[Long], OWNERS, MAP_SIDE * ROW_WORDS]
+    """Cell (x, y) is bit x % 64 of word y * ROW_WORDS + x // 64, here and below."""
+    creep_bits: Annotated[Array[Long], MAP_SIDE * ROW_WORDS]
+    known_creep_bits: Annotated[Array[Long], OWNERS, MAP_SIDE * ROW_WORDS]
+    """By player: the creep as last seen."""
+    sky_bits: Annotated[Array[Long], OWNERS, MAP_SIDE * ROW_WORDS]
+    """By player: where what flies is seen, which high ground does not hide."""
+    detected_bits: Annotated[Array[Long], OWNERS, MAP_SIDE * ROW_WORDS]
+    watched_bits: Annotated[Array[Long], LEVELS, MAP_SIDE * ROW_WORDS]
+    """Working space: cells within sight of a unit on each level."""
+    level_bits: Annotated[Array[Long], LEVELS, MAP_SIDE * ROW_WORDS]
+    """Cells that can be seen from each level."""
+    disc_widths: Annotated[Array[Byte], MAX_SIGHT * SIGHT_STEPS + 1, MAX_SIGHT + 1]
+    """By radius and row: how many cells a disc reaches to each side."""
+
+    cell_heads: Annotated[Array[Short], 2, MAP_SIDE, MAP_SIDE]
+    """Lists of the bodies in each cell, on the ground and in the air, linked through `Body.next_in_cell`."""
+    sector_heads: Annotated[Array[Short], OWNERS, SECTORS, SECTORS]
+    """Lists of each player's units in each sector, linked through `Unit.next_in_sector`."""
+    found: Annotated[Array[Short], MAX_UNITS]
+    """The answer of the last search for units."""
+    fields: Annotated[Array[Field], FIELDS]
+
+
+WORLD_DTYPE = dtype_of(World)
+
+
+def new_world() -> tuple[World, np.void]:
+    """An empty world, as Python reads it and as NumPy and the kernels do. Pages that stay unused take no memory."""
+    memory = np.zeros(WORLD_DTYPE.itemsize // 8, np.int64)
+    return World.from_buffer(memory), memory.view(WORLD_DTYPE)[0]  # type: ignore[arg-type]
