@@ -1,29 +1,45 @@
 """The maps that need no file."""
 
+import re
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from gamedata.names import fold
-from simulator.maps.bases import base_resources
 from simulator.maps.gamemap import GameMap
+from simulator.maps.generator import generate
+from simulator.maps.terrain import LOW_GROUND
 
-FLAT_HEIGHT = 191
+LADDER_STYLE = {
+    "AmberRidge": 6,
+    "BasaltSteps": 3,
+    "CopperBasin": 2,
+    "DuneCrossing": 10,
+    "EchoMesa": 4,
+    "FlintValley": 9,
+    "GraniteGate": 8,
+    "HollowPeak": 5,
+}
+"""The seed of each named map."""
+DEFAULT_MAP = "AmberRidge"
 
 
 def empty_128() -> GameMap:
-    """Flat, open ground with a base in two corners, for tests that spawn their own units."""
+    """Flat, open ground with no start locations, for tests that spawn their own units."""
     ground = np.ones((128, 128), np.bool_)
-    resources = (*base_resources(16.5, 16.5, -1, -1), *base_resources(111.5, 111.5, 1, 1))
-    height = np.full(ground.shape, FLAT_HEIGHT, np.uint8)
-    return GameMap(
-        "Empty128", height, ground, ground.copy(), (0, 0, 128, 128), ((16.5, 16.5), (111.5, 111.5)), resources
-    )
+    height = np.full(ground.shape, LOW_GROUND, np.uint8)
+    return GameMap("Empty128", height, ground, ground.copy(), (0, 0, 128, 128), starts=(), neutrals=())
 
 
-BUILT_IN: dict[str, Callable[[], GameMap]] = {"Empty128": empty_128}
+BUILT_IN: dict[str, Callable[[], GameMap]] = {
+    **{name: partial(generate, seed, name) for name, seed in LADDER_STYLE.items()},
+    "Empty128": empty_128,
+}
 
 
 def built_in(name: str) -> Callable[[], GameMap] | None:
-    """What makes the built-in map of this name, if there is one."""
+    """What makes the built-in map of this name, if there is one. `Generated17` is the map of seed 17."""
+    if numbered := re.fullmatch(r"generated([0-9]{1,18})", fold(name)):
+        return partial(generate, int(numbered[1]), f"Generated{int(numbered[1])}")
     return next((make for known, make in BUILT_IN.items() if fold(known) == fold(name)), None)

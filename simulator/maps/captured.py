@@ -15,6 +15,7 @@ from s2clientprotocol import raw_pb2, sc2api_pb2
 from gamedata.capture import read_capture, read_grid
 from gamedata.names import InputError
 from gamedata.units import UNITS, UNITS_BY_ID
+from simulator.maps.expansions import MINING_REACH
 from simulator.maps.gamemap import GameMap, Neutral
 from simulator.maps.neutrals import neutral
 from simulator.maps.validity import check_map
@@ -84,15 +85,17 @@ def _with_seen_contents(
 ) -> list[Neutral]:
     """A map may set its own amounts. Those seen at the player's start go to the matching fields of every start."""
 
-    def place(field: Neutral, start: tuple[float, float]) -> tuple[int, float]:
-        return field.type_id, round(math.dist((field.x, field.y), start), 2)
+    def fields_at(start: tuple[float, float]) -> list[int]:
+        ranked = sorted((-each.contents, math.dist((each.x, each.y), start), i) for i, each in enumerate(neutrals))
+        return [index for usual, distance, index in ranked if usual and distance <= MINING_REACH]
 
-    amounts = {place(field, home): amount for field, amount in zip(neutrals, seen, strict=True) if amount}
-    restored = []
-    for field, amount in zip(neutrals, seen, strict=True):
-        matches = (amounts[place(field, start)] for start in starts if place(field, start) in amounts)
-        restored.append(replace(field, contents=amount or next(matches, field.contents)))
-    return restored
+    amounts = list(seen)
+    at_home = fields_at(home)
+    for fields in map(fields_at, starts):
+        if len(fields) == len(at_home):
+            for field, model in zip(fields, at_home, strict=True):
+                amounts[field] = seen[model]
+    return [replace(each, contents=amount or each.contents) for each, amount in zip(neutrals, amounts, strict=True)]
 
 
 def _with_neutrals(terrain: GameMap, neutrals: list[Neutral]) -> GameMap:

@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path, PureWindowsPath
 
@@ -89,6 +89,29 @@ def save_map(game_map: GameMap, name: str, folder: Path, *, replace: bool = Fals
     path = path or folder / f"{stem}{SUFFIX}"
     write_map(game_map, path)
     return path
+
+
+def import_map(path: Path, folder: Path, name: str | None = None, *, replace: bool = False) -> Path:
+    """Keeps a capture, or a map imported elsewhere, under its file's name or the one given."""
+    if path.suffix.lower() == GAME_SUFFIX:
+        raise InputError(
+            f"{path} is in the game's own format, which only StarCraft II reads; "
+            "play it once with `carl play --engine sc2`, which saves it for the simulator"
+        )
+    return save_map(load_map(path), name or path.stem, folder, replace=replace)
+
+
+def files_to_import(paths: Iterable[Path]) -> list[Path]:
+    """The files, the maps in the folders, and the matches of patterns, which Windows shells leave unexpanded."""
+    files: list[Path] = []
+    for path in map(Path.expanduser, paths):
+        if not path.is_dir():
+            files += [path] if path.exists() else sorted(path.parent.glob(path.name)) or [path]
+        elif inside := saved_maps(path):
+            files += inside.values()
+        else:
+            raise InputError(f"{path} holds no captures; name a folder of {CAPTURE_SUFFIX} or {SUFFIX} files")
+    return files
 
 
 def save_played_map(

@@ -5,6 +5,7 @@ from simulator.maps.gamemap import GameMap
 
 LONGEST_SIDE = 256
 """The game's own limit."""
+MOST_STARTS = 16
 MOST_NEUTRALS = 1000
 TOWNHALL_REACH = 2.5
 MOST_CONTENTS = 1_000_000
@@ -20,8 +21,8 @@ def check_map(game_map: GameMap) -> GameMap:
         raise ValueError(f"the game has no map of {columns} by {rows} cells")
     if not (0 <= x0 < x1 <= columns and 0 <= y0 < y1 <= rows):
         raise ValueError("its playable area lies outside it")
-    if len(game_map.starts) < 2:
-        raise ValueError("it has fewer than two start locations")
+    if len(game_map.starts) == 1 or len(game_map.starts) > MOST_STARTS:
+        raise ValueError(f"it needs 2 to {MOST_STARTS} start locations and has {len(game_map.starts)}")
     for x, y in game_map.starts:
         if not (x0 + TOWNHALL_REACH <= x <= x1 - TOWNHALL_REACH and y0 + TOWNHALL_REACH <= y <= y1 - TOWNHALL_REACH):
             raise ValueError("a start location lies outside its playable area")

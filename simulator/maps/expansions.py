@@ -1,0 +1,89 @@
+"""Where on a map town halls belong."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+from scipy.sparse import coo_array, csgraph
+
+from gamedata.units import UNITS_BY_ID
+from simulator.maps.gamemap import GameMap, Neutral
+
+MINING_REACH = 10
+"""From a town hall to the furthest of its resources."""
+FEWEST_RESOURCES = 5
+WALL_FIELD = 100
+"""Fields that hold less are walls to mine through."""
+TOWNHALL_SIDE = 5
+KEPT_FROM_RESOURCES = 3
+
+
+@dataclass(frozen=True)
+class Expansion:
+    point: tuple[float, float]
+    resources: tuple[Neutral, ...]
+
+
+def find_expansions(game_map: GameMap) -> list[Expansion]:
+    """Every base, the start locations first."""
+    left = [each for each in game_map.neutrals if each.contents >= WALL_FIELD]
+    rows, columns = np.nonzero(_townhall_cells(game_map))
+    sites = np.vstack([np.reshape(game_map.starts, (-1, 2)), np.column_stack([columns, rows]) + 0.5])
+    places = np.array([(each.x, each.y) for each in left]).reshape(-1, 2)
+    distances = np.hypot(sites[:, :1] - places[:, 0], sites[:, 1:] - places[:, 1])
+    heights = game_map.height.astype(int)
+    level = heights[sites[:, 1].astype(int), sites[:, 0].astype(int)][:, None]
+    near = (distances <= MINING_REACH) & (abs(level - heights[places[:, 1].astype(int), places[:, 0].astype(int)]) < 8)
+    geysers = np.array(["geyser" in UNITS_BY_ID[each.type_id].traits for each in left], np.bool_)
+    worth = near * (2 * MINING_REACH**2 - distances**2)
+    scores = worth.sum(axis=1)
+    found: list[Expansion] = []
+    while len(sites) and (len(found) < len(game_map.starts) or scores.max() > 1):
+        site = len(found) if len(found) < len(game_map.starts) else int(scores.argmax())
+        taken = near[site].copy()
+        scores -= worth[:, taken].sum(axis=1)
+        near[:, taken] = False
+        is_base = taken.sum() >= FEWEST_RESOURCES and geysers[taken].any()
+        if site < len(game_map.starts) or is_base:
+            point = (float(sites[site, 0]), float(sites[site, 1]))
+            found.append(Expansion(point, tuple(left[index] for index in np.flatnonzero(taken))))
+    return found
+
+
+def open_ground(game_map: GameMap) -> NDArray[np.bool_]:
+    """The cells that can be walked at the start of a game."""
+    ground = game_map.walkable.copy()
+    for each in game_map.neutrals:
+        for x, y in each.blocks:
+            ground[y, x] = False
+    return ground
+
+
+def walking_distances(game_map: GameMap, start: tuple[float, float]) -> NDArray[np.float64]:
+    """From the point to every cell, around cliffs and rocks. Infinite where there is no way."""
+    ground = np.pad(open_ground(game_map), 1)
+    width = ground.shape[1]
+    flat, cells = ground.ravel(), np.flatnonzero(ground)
+    edges = []
+    for dx, dy in ((1, 0), (0, 1), (1, 1), (-1, 1)):
+        tails = cells[flat[cells + dx] & flat[cells + dy * width] & flat[cells + dx + dy * width]]
+        edges.append((np.full(len(tails), np.hypot(dx, dy)), tails, tails + dx + dy * width))
+    lengths, tails, heads = map(np.concatenate, zip(*edges, strict=True))
+    graph = coo_array((lengths, (tails.astype(np.int32), heads.astype(np.int32))), shape=(flat.size, flat.size))
+    source = (int(start[1]) + 1) * width + int(start[0]) + 1
+    return csgraph.dijkstra(graph, directed=False, indices=source).reshape(ground.shape)[1:-1, 1:-1]
+
+
+def _townhall_cells(game_map: GameMap) -> NDArray[np.bool_]:
+    """The cells near resources on which a town hall can be centred."""
+    resources = np.zeros_like(game_map.buildable)
+    for each in game_map.neutrals:
+        for x, y in each.blocks if each.contents >= WALL_FIELD else ():
+            resources[y, x] = True
+    # The ground kept clear around a resource has its corners cut.
+    kept = np.ones((2 * KEPT_FROM_RESOURCES + 1,) * 2, np.bool_)
+    kept[:: 2 * KEPT_FROM_RESOURCES, :: 2 * KEPT_FROM_RESOURCES] = False
+    hall = np.ones((TOWNHALL_SIDE,) * 2, np.bool_)
+    fits = ndimage.binary_erosion(game_map.buildable & ~ndimage.binary_dilation(resources, kept), hall)
+    return fits & ndimage.maximum_filter(resources, 15)

@@ -1,0 +1,186 @@
+"""The plan of a generated map: its areas, their levels, and the passages between them. No cells yet."""
+
+import itertools
+import math
+import random
+from dataclasses import dataclass
+from enum import Enum, auto
+
+Cell = tuple[int, int]
+
+MARGIN = 8
+"""Cells between the playable area and the map's edge."""
+LOW, MIDDLE, HIGH = 0, 1, 2
+BASE_SPACING = 27
+"""Between town halls: room for two mineral lines and a cliff."""
+FIELD_SPACING = 23
+LONGEST_PASSAGE = 42
+BASES_PER_SIDE = range(6, 9)
+DARTS = 300
+
+
+class Role(Enum):
+    MAIN = auto()
+    NATURAL = auto()
+    BASE = auto()
+    FIELD = auto()
+    """Open ground with no resources."""
+
+
+@dataclass(frozen=True)
+class Area:
+    cell: Cell
+    role: Role
+    level: int
+
+    @property
+    def weight(self) -> int:
+        """How many cells further than others it reaches towards its neighbours."""
+        return {Role.MAIN: 7, Role.FIELD: -2}.get(self.role, 0)
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A choke between areas of one level, or a ramp between two levels."""
+
+    upper: Area
+    lower: Area
+    half_width: int
+    has_rocks: bool = False
+
+
+@dataclass(frozen=True)
+class Symmetry:
+    """How one player's half becomes the other's: always flipped east to west, and on most maps north to south too."""
+
+    columns: int
+    rows: int
+    turned: bool
+
+    def cell(self, cell: Cell) -> Cell:
+        return self.columns - 1 - cell[0], self.rows - 1 - cell[1] if self.turned else cell[1]
+
+    def area(self, area: Area) -> Area:
+        return Area(self.cell(area.cell), area.role, area.level)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """One player's areas and passages. The other's are their images."""
+
+    symmetry: Symmetry
+    areas: tuple[Area, ...]
+    passages: tuple[Passage, ...]
+
+
+class DrawError(Exception):
+    """These random draws do not make a sound map."""
+
+
+class Dice:
+    """Draws built on `random()` alone, the one sequence that Python promises to keep between versions."""
+
+    def __init__(self, seed: int) -> None:
+        self.fraction = random.Random(seed).random
+
+    def between(self, low: int, high: int) -> int:
+        return low + int(self.fraction() * (high - low + 1))
+
+    def chance(self, probability: float) -> bool:
+        return self.fraction() < probability
+
+
+def draw_symmetry(dice: Dice) -> Symmetry:
+    turned = dice.chance(0.75)
+    # Mirrored starts share an edge, so the map is wider to keep them as far apart.
+    columns = 8 * dice.between(18, 20) if turned else 8 * dice.between(20, 21)
+    return Symmetry(columns, 8 * dice.between(17, 19), turned)
+
+
+def draw_plan(dice: Dice, symmetry: Symmetry) -> Plan:
+    main, natural, front = _home(dice, symmetry)
+    areas = [main, natural, front]
+    _scatter(dice, symmetry, areas, Role.BASE, along_edge=True)
+    _scatter(dice, symmetry, areas, Role.BASE, along_edge=False)
+    _scatter(dice, symmetry, areas, Role.FIELD, along_edge=False)
+    if sum(area.role is not Role.FIELD for area in areas) not in BASES_PER_SIDE:
+        raise DrawError("too few bases")
+    home = [Passage(main, natural, 1), Passage(natural, front, 6 if front.level == LOW else 4)]
+    return Plan(symmetry, tuple(areas), (*home, *_connect(dice, symmetry, areas[2:], areas)))
+
+
+def _home(dice: Dice, symmetry: Symmetry) -> tuple[Area, Area, Area]:
+    """The main in a corner, its natural along one edge, and the field in front of the natural."""
+    x, y = MARGIN + dice.between(15, 18), MARGIN + dice.between(15, 18)
+    along, inward = dice.between(33, 35), dice.between(-3, 1)
+    offsets = [(0, 0), (along, inward), (along + dice.between(2, 12), inward + dice.between(24, 26))]
+    if not symmetry.turned or dice.chance(0.5):
+        offsets = [(dy, dx) for dx, dy in offsets]
+    north = dice.chance(0.5)
+    main, natural, front = ((x + dx, symmetry.rows - 1 - y - dy if north else y + dy) for dx, dy in offsets)
+    return (
+        Area(main, Role.MAIN, HIGH),
+        Area(natural, Role.NATURAL, MIDDLE),
+        Area(front, Role.FIELD, dice.between(LOW, MIDDLE)),
+    )
+
+
+def _scatter(dice: Dice, symmetry: Symmetry, areas: list[Area], role: Role, *, along_edge: bool) -> None:
+    """Adds areas wherever there is room, nearest to the natural first along the edges."""
+    inset = MARGIN + 12
+    right, top = symmetry.columns - 1 - inset, symmetry.rows - 1 - inset
+    cells = [(dice.between(inset, right), dice.between(inset, top)) for _ in range(DARTS)]
+    if along_edge:
+        cells = [((inset, y), (right, y), (x, inset), (x, top))[dice.between(0, 3)] for x, y in cells]
+        cells.sort(key=lambda cell: _squared(cell, areas[1].cell))
+    elif role is Role.FIELD and not symmetry.turned:
+        cells.sort(key=lambda cell: abs(2 * cell[0] - symmetry.columns) < FIELD_SPACING + 6, reverse=True)
+    for cell in cells:
+        area = Area(cell, role, dice.between(LOW, MIDDLE))
+        if all(_has_room(area, other) for other in (*areas, *map(symmetry.area, (*areas, area)))):
+            areas.append(area)
+            if role is Role.BASE and not along_edge:
+                return
+
+
+def _has_room(area: Area, other: Area) -> bool:
+    spacing = FIELD_SPACING if Role.FIELD in (area.role, other.role) else BASE_SPACING
+    return _squared(area.cell, other.cell) >= (spacing + max(other.weight, 0)) ** 2
+
+
+def _connect(dice: Dice, symmetry: Symmetry, open_areas: list[Area], areas: list[Area]) -> list[Passage]:
+    """Joins neighbours: enough to reach every area, and most of the rest, some behind rocks."""
+    everywhere = [*areas, *map(symmetry.area, areas)]
+    pairs = list(itertools.combinations(open_areas, 2))
+    pairs += [(a, symmetry.area(b)) for a, b in itertools.combinations_with_replacement(open_areas, 2)]
+    pairs = [(a, b) for a, b in pairs if _are_neighbours(a, b, everywhere)]
+    groups = {area: {area} for area in everywhere}
+    passages = []
+    for a, b in sorted(pairs, key=lambda pair: _squared(pair[0].cell, pair[1].cell)):
+        needed = b not in groups[a]
+        fields = (a.role, b.role).count(Role.FIELD)
+        if not needed and not dice.chance(0.95 if fields else 0.6):
+            continue
+        for one, other in ((a, b), (symmetry.area(a), symmetry.area(b))):
+            joined = groups[one] | groups[other]
+            groups.update(dict.fromkeys(joined, joined))
+        upper, lower = (a, b) if a.level >= b.level else (b, a)
+        has_rocks = not needed and a.level != b.level and dice.chance(0.35)
+        half_width = dice.between(3, 6) + 2 * fields if a.level == b.level else 6 if has_rocks else dice.between(6, 9)
+        passages.append(Passage(upper, lower, half_width, has_rocks))
+    if len(groups[open_areas[0]]) < 2 * len(open_areas):
+        raise DrawError("an area cannot be reached")
+    return passages
+
+
+def _are_neighbours(a: Area, b: Area, everywhere: list[Area]) -> bool:
+    """Whether they are close, with no third area near the line between them."""
+    span = _squared(a.cell, b.cell)
+    others = (other.cell for other in everywhere if other not in (a, b))
+    return math.sqrt(span) <= LONGEST_PASSAGE and all(
+        _squared(a.cell, cell) + _squared(b.cell, cell) > 1.15 * span for cell in others
+    )
+
+
+def _squared(a: Cell, b: Cell) -> int:
+    return (a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2

@@ -1,0 +1,125 @@
+import json
+import lzma
+import subprocess
+import sys
+
+import pytest
+
+from carl.main import main
+from gamedata.capture import read_capture
+from gamedata.names import InputError
+from simulator.maps.builtin import empty_128
+from simulator.maps.catalog import find_map, import_map, load_map, save_map, save_played_map
+from simulator.maps.mapfile import map_from_json, map_to_json
+
+
+@pytest.fixture
+def pylon(shared):
+    return shared / "maps" / "PylonAIE.xz"
+
+
+@pytest.fixture
+def folder(carl_home, pylon):
+    import_map(pylon, carl_home / "maps")
+    return carl_home / "maps"
+
+
+def carl(capsys, *arguments):
+    with pytest.raises(SystemExit) as end:
+        main(["maps", *map(str, arguments)])
+    return end.value.code, capsys.readouterr()
+
+
+@pytest.mark.parametrize("typed", ["Pylon AIE", "pylonaie", "PylonAIE.SC2Map", ' "PylonAIE" ', r"Maps\PylonAIE.sc2map"])
+def test_a_name_is_found_as_people_type_it(folder, typed):
+    assert find_map(typed, folder).name == "Pylon AIE"
+
+
+def test_a_map_is_also_found_by_the_title_that_the_game_shows(shared, folder):
+    import_map(shared / "maps" / "TheTimelessVoid.xz", folder)
+    (folder / "Broken.carlmap").write_text("")
+    assert find_map("the timeless wild plx", folder).name == "The Timeless Wild [PLX]"
+
+
+def test_an_unknown_name_gives_the_nearest(folder):
+    with pytest.raises(InputError, match=r"unknown map 'Pilon'.*PylonAIE"):
+        find_map("Pilon", folder)
+
+
+def test_a_missing_capture_is_not_taken_for_a_name(folder):
+    with pytest.raises(InputError, match=r"cannot read .*PylonAIE\.xz"):
+        find_map(str(folder / "PylonAIE.xz"), folder)
+
+
+def test_an_imported_map_equals_its_capture(folder, pylon):
+    assert map_to_json(find_map("PylonAIE", folder)) == map_to_json(find_map(str(pylon)))
+
+
+def test_another_map_of_the_same_name_is_kept_unless_replaced(folder, pylon):
+    assert import_map(pylon, folder) == folder / "PylonAIE.carlmap"
+    with pytest.raises(InputError, match="already saved"):
+        save_map(empty_128(), "pylon aie", folder)
+    assert find_map("PylonAIE", folder).name == "Pylon AIE"
+    save_map(empty_128(), "pylon aie", folder, replace=True)
+    assert find_map("PylonAIE", folder).name == "Empty128"
+
+
+def test_a_name_cannot_leave_the_folder(folder):
+    assert save_map(empty_128(), "../../flat", folder) == folder / "flat.carlmap"
+
+
+def test_a_newer_format_is_refused_and_left_untouched(folder):
+    newer = lzma.compress(json.dumps({"version": 2}).encode())
+    (folder / "Later.carlmap").write_bytes(newer)
+    with pytest.raises(InputError, match="upgrade CARL"):
+        find_map("later", folder)
+    with pytest.raises(InputError, match="upgrade CARL"):
+        save_map(empty_128(), "Later", folder, replace=True)
+    assert (folder / "Later.carlmap").read_bytes() == newer
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"size": [64, 64]},
+        {"playable": [0, 0, 200, 128]},
+        {"starts": [[10, 10], [500, 10]]},
+        {"starts": [[10, 10], [float("nan"), 10]]},
+        {"neutrals": [{"type": "MineralField", "at": [5, 5.5], "contents": 5, "blocks": [[-1, 5]]}]},
+        {"neutrals": [{"type": "Teapot", "at": [5, 5.5], "contents": 5, "blocks": []}]},
+    ],
+)
+def test_a_map_that_reaches_outside_itself_is_refused(change):
+    with pytest.raises(InputError, match="not a usable map"):
+        map_from_json(map_to_json(empty_128()) | change, "the file")
+
+
+def test_a_real_game_saves_its_map_once(pylon, tmp_path):
+    capture = read_capture(pylon)
+    capture.game_info.local_map_path = r"Ladder\PylonAIE_v4.SC2Map"
+    path = save_played_map(capture.game_info, capture.observation, tmp_path)
+    assert path == tmp_path / "PylonAIE_v4.carlmap"
+    assert map_to_json(load_map(path)) == map_to_json(load_map(pylon))
+    path.write_text("the user's")
+    assert save_played_map(capture.game_info, capture.observation, tmp_path).read_text() == "the user's"
+
+
+def test_one_bad_file_does_not_stop_an_import(capsys, pylon, tmp_path):
+    (tmp_path / "Bad.xz").write_text("no")
+    code, output = carl(capsys, "import", tmp_path / "*.xz", pylon, "--json")
+    assert (code, json.loads(output.out)["imported"]) == (2, ["PylonAIE"])
+    assert "Bad.xz is damaged" in output.err
+    _, output = carl(capsys, "list", "--json")
+    assert [row["name"] for row in json.loads(output.out)["maps"]][-2:] == ["Empty128", "PylonAIE"]
+
+
+def test_show_gives_figures_and_a_picture(capsys, folder, tmp_path):
+    code, output = carl(capsys, "show", "pylon aie", "--out", tmp_path / "map.png", "--json")
+    figures = json.loads(output.out)
+    assert (code, figures["playable"], figures["bases"]) == (0, [132, 136], 14)
+    assert (tmp_path / "map.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_finding_a_map_does_not_load_numba():
+    script = "import sys, simulator.maps.catalog as c; c.find_map('Empty128'); sys.exit('numba' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
