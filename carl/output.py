@@ -1,7 +1,10 @@
 """What every command prints with: results on standard output, progress on standard error."""
 
+import contextlib
 import json
-from collections.abc import Mapping
+import os
+import sys
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -21,3 +24,20 @@ def console(*, stderr: bool = False) -> "Console":
 
 def print_json(result: Mapping[str, object]) -> None:
     print(json.dumps(result))
+
+
+@contextlib.contextmanager
+def stdout_guarded(as_json: bool) -> Iterator[None]:
+    """With `--json`, whatever the block or a process that it starts prints goes to standard error."""
+    if not as_json:
+        yield
+        return
+    sys.stdout.flush()
+    kept = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            yield
+    finally:
+        os.dup2(kept, 1)
+        os.close(kept)
