@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import typer
 
+from arena.errors import EngineError
 from carl import maps
 from gamedata.names import InputError
 
@@ -18,9 +19,19 @@ def carl() -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    """Run one command. Bad input exits 2 with one line."""
+    """Run one command. Bad usage or input exits 2 with one line, and an engine that fails exits 1."""
     try:
-        app(args=arguments, prog_name="carl")
+        sys.exit(app(args=arguments, prog_name="carl", standalone_mode=False) or 0)
+    except typer.TyperException as error:
+        message = error.format_message()
+        is_help = message.startswith("Usage:")
+        _stop(message if is_help else f"error: {' '.join(message.split())} Add --help to see the options.", 2)
     except InputError as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(2)
+        _stop(f"error: {error}", 2)
+    except EngineError as error:
+        _stop(f"error: {error}", 1)
+
+
+def _stop(message: str, status: int) -> None:
+    print(message, file=sys.stderr)
+    sys.exit(status)

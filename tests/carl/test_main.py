@@ -1,0 +1,23 @@
+import subprocess
+import sys
+
+import pytest
+
+from carl.main import main
+
+
+@pytest.mark.parametrize("arguments", [["mops"], ["maps", "list", "--jsn"], ["maps", "import"]])
+def test_bad_usage_exits_2_with_one_line(arguments, capsys):
+    with pytest.raises(SystemExit) as stop:
+        main(arguments)
+    printed = capsys.readouterr()
+    assert (stop.value.code, printed.out) == (2, "")
+    assert printed.err.startswith("error: ") and printed.err.count("\n") == 1
+
+
+def test_help_loads_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "carl", "--help"]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
+    packages = {line.rpartition("|")[2].strip() for line in imports}
+    assert "typer" in packages
+    assert not packages & {"torch", "numba", "numpy", "sc2", "sqlalchemy"}
