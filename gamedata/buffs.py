@@ -23,6 +23,7 @@ class Buff:
     bonus: float = 0.0
     """Added to the weapon's bonus."""
     health: float = 0.0
+    supply_provided: float = 0.0
     health_regen: float = 0.0
     energy_regen: float = 0.0
     damage_rate: float = 0.0
