@@ -22,6 +22,11 @@ def console(*, stderr: bool = False) -> "Console":
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
+def counts_text(counts: Mapping[str, int]) -> str:
+    """Such as `Attack 12, Explore 3`, the largest first."""
+    return ", ".join(f"{name} {count}" for name, count in sorted(counts.items(), key=lambda item: -item[1]))
+
+
 def print_json(result: Mapping[str, object]) -> None:
     print(json.dumps(result))
 

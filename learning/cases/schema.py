@@ -1,6 +1,7 @@
 """The tables of a case file, and opening one safely."""
 
 import itertools
+import logging
 import sqlite3
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,8 @@ import sqlalchemy as sa
 from sqlalchemy.exc import DBAPIError
 
 from gamedata.names import InputError
+
+logger = logging.getLogger(__name__)
 
 FORMAT_VERSION = 1
 """Kept in SQLite's user_version."""
@@ -65,32 +68,44 @@ class DamagedError(Exception):
     """The file is not a whole SQLite database."""
 
 
-def open_database(path: Path | None) -> tuple[sa.Engine, Path | None]:
-    """The case file, made if it is missing, or a database in memory. Also says where a damaged file was moved."""
+def open_database(path: Path | None) -> sa.Engine:
+    """The case file, made if it is missing, or a database in memory. A damaged file is set aside."""
     if path is None:
-        return _open(None), None
+        return _open(None)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            return _open(path), None
+            return _open(path)
         except DamagedError:
-            moved_to = _set_aside(path)
-            return _open(path), moved_to
+            logger.warning("%s was damaged. It is kept as %s, and a new library starts.", path, _set_aside(path))
+            return _open(path)
     except (OSError, DBAPIError) as error:
         cause = error.orig if isinstance(error, DBAPIError) else error.strerror
         raise InputError(f"cannot keep cases in {path}: {cause}; name a file that you can write to") from error
 
 
-def _open(path: Path | None) -> sa.Engine:
+def open_to_read(path: Path) -> sa.Engine:
+    """A case file that is only to be read. It is neither made nor set aside, and may be write-protected."""
+    if not path.is_file():
+        raise InputError(f"there is no case file {path}; play a game first, or name another file")
+    try:
+        return _open(path, writes=False)
+    except (DamagedError, DBAPIError) as error:
+        raise InputError(f"{path} is damaged, unreadable or not a case file; name another file") from error
+
+
+def _open(path: Path | None, *, writes: bool = True) -> sa.Engine:
     engine = sa.create_engine(
         sa.URL.create("sqlite", database=str(path.absolute()) if path else None),
         connect_args={"timeout": LOCK_WAIT_SECONDS, "isolation_level": None},
         poolclass=sa.NullPool if path else sa.StaticPool,
     )
-    sa.event.listen(engine, "begin", _lock_for_writing)
+    # A save reads a utility and writes it back, so no other game may write in between.
+    begin = "BEGIN IMMEDIATE" if writes else "BEGIN"
+    sa.event.listen(engine, "begin", lambda connection: connection.exec_driver_sql(begin))
     try:
         with engine.begin() as connection:
-            _check_or_create(connection, path)
+            _check_or_create(connection, path, writes)
     except DBAPIError as error:
         if getattr(error.orig, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
             raise DamagedError from error
@@ -98,16 +113,13 @@ def _open(path: Path | None) -> sa.Engine:
     return engine
 
 
-def _lock_for_writing(connection: sa.Connection) -> None:
-    # A save reads a utility and writes it back, so no other game may write in between.
-    connection.exec_driver_sql("BEGIN IMMEDIATE")
-
-
-def _check_or_create(connection: sa.Connection, path: Path | None) -> None:
+def _check_or_create(connection: sa.Connection, path: Path | None, writes: bool) -> None:
     def pragma(name: str) -> Any:
         return connection.exec_driver_sql(f"PRAGMA {name}").scalar()
 
     if not sa.inspect(connection).get_table_names():
+        if not writes:
+            raise DamagedError
         metadata.create_all(connection)
         connection.exec_driver_sql(f"PRAGMA application_id = {APPLICATION_ID}")
         connection.exec_driver_sql(f"PRAGMA user_version = {FORMAT_VERSION}")

@@ -24,11 +24,10 @@ class Saved:
 
 def load(connection: sa.Connection, task: Task, engine: str) -> tuple[CaseLibrary, Saved]:
     """The task's library for an engine. The real game's starts as a copy of the simulator's."""
-    library_id = _find(connection, task, engine)
+    library_id = find(connection, task, engine)
     if library_id is None:
-        created = libraries.insert().values(engine=engine, **asdict(task)).returning(libraries.c.id)
-        library_id = connection.execute(created).scalar_one()
-        if engine != SIMULATOR and (source_id := _find(connection, task, SIMULATOR)) is not None:
+        library_id = create(connection, task, engine)
+        if engine != SIMULATOR and (source_id := find(connection, task, SIMULATOR)) is not None:
             _copy_cases(connection, source_id, library_id)
 
     query = sa.select(cases.c.id, cases.c.state, cases.c.utilities).where(cases.c.library_id == library_id)
@@ -75,8 +74,14 @@ def _as_saved(library: CaseLibrary, library_id: int, case_ids: list[int]) -> Sav
     return Saved(library_id, case_ids, library.utilities.copy(), library.trials, library.decisions)
 
 
-def _find(connection: sa.Connection, task: Task, engine: str) -> int | None:
+def find(connection: sa.Connection, task: Task, engine: str) -> int | None:
+    """The id of the task's library for an engine."""
     return connection.scalar(sa.select(libraries.c.id).filter_by(engine=engine, **asdict(task)))
+
+
+def create(connection: sa.Connection, task: Task, engine: str) -> int:
+    created = libraries.insert().values(engine=engine, **asdict(task)).returning(libraries.c.id)
+    return connection.execute(created).scalar_one()
 
 
 def _copy_cases(connection: sa.Connection, source_id: int, target_id: int) -> None:

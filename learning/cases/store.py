@@ -39,9 +39,7 @@ class CaseStore:
         self.opponent = opponent
         self.save_error: str | None = None
         """Why the last save failed, if it did."""
-        self._database, moved_to = open_database(path)
-        if moved_to:
-            logger.warning("%s was damaged. It is kept as %s, and a new library starts.", path, moved_to)
+        self._database = open_database(path)
         self._libraries: dict[Task, CaseLibrary] = {}
         self._saved: dict[Task, shelf.Saved] = {}
         self._game: dict[str, str | None] = {}

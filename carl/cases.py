@@ -1,0 +1,98 @@
+"""`carl cases`: what the bot has learned."""
+
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from carl.output import JsonOption, console, counts_text, print_json
+
+if TYPE_CHECKING:
+    from learning.cases.contents import Contents
+
+app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Show, export, import and merge case libraries.")
+
+CasesOption = Annotated[Path | None, typer.Option(metavar="DB", help="The case file. Default: yours, in CARL_HOME.")]
+
+
+def case_file(named: Path | None) -> Path:
+    from arena.home import default_cases
+
+    return named.expanduser() if named else default_cases()
+
+
+@app.command()
+def show(
+    file: Annotated[Path | None, typer.Argument(metavar="[DB]", help="The same as --cases.")] = None,
+    cases: CasesOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show each library's size, origins and best actions."""
+    from rich.table import Table
+
+    from learning.cases.contents import read_contents
+
+    path = case_file(file or cases)
+    contents = read_contents(path)
+    rows = [library.summary() for library in contents.libraries]
+    results = Counter(game.result or "cut off" for game in contents.games)
+    if as_json:
+        return print_json({"cases": contents.case_count, "libraries": rows, "games": results})
+    table = Table("Engine", "Scenario", "Matchup", "Trials", "Cases", "Best action", "From", box=None, pad_edge=False)
+    for row in rows:
+        plain = (str(row[key]) for key in ("engine", "scenario", "matchup", "trials", "cases"))
+        table.add_row(*plain, counts_text(row["best_action"]), counts_text(row["origins"]))
+    console().print(table)
+    console().print(f"\nGames in {path}: {counts_text(results) or 'none'}", soft_wrap=True)
+
+
+@app.command()
+def export(
+    out: Annotated[Path, typer.Argument(help="A new JSON file.")],
+    cases: CasesOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Write every case and game as JSON."""
+    from learning.cases.contents import read_contents
+    from learning.cases.export import write_export
+
+    contents = read_contents(case_file(cases))
+    write_export(contents, out.expanduser())
+    if as_json:
+        return print_json({"cases": contents.case_count, "out": str(out)})
+    print(f"Wrote {contents.case_count} cases to {out}")
+
+
+@app.command("import")
+def import_cases(
+    files: Annotated[list[Path], typer.Argument(help="Files from `carl cases export`.")],
+    cases: CasesOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Add exported cases to a case file."""
+    from learning.cases.export import read_export
+
+    _add([read_export(file.expanduser()) for file in files], case_file(cases), as_json)
+
+
+@app.command()
+def merge(
+    files: Annotated[list[Path], typer.Argument(help="Other case files. They are only read.")],
+    cases: CasesOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Add the cases of other case files to one."""
+    from learning.cases.contents import read_contents
+
+    _add([read_contents(file.expanduser()) for file in files], case_file(cases), as_json)
+
+
+def _add(sources: "list[Contents]", path: Path, as_json: bool) -> None:
+    from learning.cases.contents import add_contents
+
+    added = add_contents(sources, path)
+    known = sum(source.case_count for source in sources) - added
+    if as_json:
+        return print_json({"added": added, "already_held": known})
+    print(f"Added {added} cases to {path}. It already had a case for the states of {known} others.")

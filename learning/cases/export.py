@@ -1,0 +1,84 @@
+"""A case file's contents as versioned JSON."""
+
+import json
+import math
+from dataclasses import asdict, fields
+from pathlib import Path
+from typing import Any
+
+from gamedata.names import InputError
+from learning.cases.contents import Case, Contents, Game, Library
+from learning.cases.library import Task
+
+FORMAT = "carl-cases"
+VERSION = 1
+LARGEST_BYTES = 1 << 30
+
+
+def write_export(contents: Contents, path: Path) -> None:
+    """Never over an existing file."""
+    text = json.dumps({"format": FORMAT, "version": VERSION, **asdict(contents)})
+    try:
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}; name a new file in a folder that exists") from error
+
+
+def read_export(path: Path) -> Contents:
+    try:
+        if path.stat().st_size > LARGEST_BYTES:
+            raise InputError(f"{path} is over {LARGEST_BYTES >> 30} GiB; merge its case file instead")
+        stored = json.loads(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}; name a file from `carl cases export`") from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not JSON ({error}); for a case file, use `carl cases merge`") from error
+    try:
+        if stored["format"] != FORMAT:
+            raise ValueError(f"its format is not {FORMAT}")
+        if stored["version"] > VERSION:
+            raise InputError(f"{path} has format {stored['version']} and this CARL reads up to {VERSION}; upgrade CARL")
+        return Contents(tuple(map(_library, stored["libraries"])), tuple(map(_game, stored["games"])))
+    except (KeyError, TypeError, ValueError, OverflowError) as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else error
+        raise InputError(f"{path} is not a whole export of cases: {cause}; export it again") from error
+
+
+def _library(stored: dict[str, Any]) -> Library:
+    task = stored["task"]
+    features, actions = (tuple(map(_text, task[name])) for name in ("features", "actions"))
+    cases = tuple(
+        Case(
+            _numbers(case["state"], features),
+            _numbers(case["utilities"], actions),
+            _text(case["origin_engine"]),
+            _text(case["origin_map"]),
+        )
+        for case in stored["cases"]
+    )
+    task = Task(_text(task["scenario"]), _text(task["matchup"]), features, actions, _count(task["feature_version"]))
+    return Library(_text(stored["engine"]), task, _count(stored["trials"]), _count(stored["decisions"]), cases)
+
+
+def _game(stored: dict[str, Any]) -> Game:
+    texts = {field.name: _text(stored[field.name]) for field in fields(Game) if field.name != "result"}
+    return Game(**texts, result=None if stored["result"] is None else _text(stored["result"]))
+
+
+def _numbers(values: list[float], names: tuple[str, ...]) -> tuple[float, ...]:
+    if len(values) != len(names) or not all(map(math.isfinite, values)):
+        raise ValueError(f"{values} is not one finite number for each of {', '.join(names)}")
+    return tuple(map(float, values))
+
+
+def _count(value: int) -> int:
+    if not isinstance(value, int) or not 0 <= value < 1 << 62:
+        raise ValueError(f"{value!r} is not a count")
+    return value
+
+
+def _text(value: str) -> str:
+    if not isinstance(value, str):
+        raise ValueError(f"{value!r} is not text")
+    return value

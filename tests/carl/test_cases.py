@@ -1,0 +1,90 @@
+import json
+
+import numpy as np
+import pytest
+
+from learning.cases.contents import read_contents
+from learning.cases.library import Task
+from learning.cases.store import CaseStore
+
+TASK = Task("ladder", "TvZ", ("health", "troops"), ("Attack", "Retreat"))
+
+
+def case_file(path, map_name, cases, results=()):
+    store = CaseStore(path, engine="sim", map_name=map_name)
+    for state, utilities in cases.items():
+        store.library(TASK).add(np.array(state), np.array(utilities))
+    store.save()
+    for result in results:
+        CaseStore(path, engine="sim", map_name=map_name).note_game("TvZ", "bio", result)
+    return path
+
+
+@pytest.fixture
+def first(tmp_path):
+    cases = {(0.1, 0.2): (1.0, 0.0), (0.3, 1 / 3): (0.0, 2.0), (0.5, 0.5): (0.0, 0.0)}
+    return case_file(tmp_path / "first.db", "[red]Höhe", cases, ["victory", "victory", None])
+
+
+def test_show_counts_cases_by_best_action_and_origin(run_carl, first):
+    shown = run_carl("cases", "show", first, "--json").json
+    (library,) = shown["libraries"]
+    assert library["best_action"] == {"Attack": 1, "Retreat": 1}
+    assert library["origins"] == {"[red]Höhe (sim)": 3}
+    assert shown["games"] == {"victory": 2, "cut off": 1}
+    assert "[red]Höhe" in run_carl("cases", "show", "--cases", first).out
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_an_export_imports_as_the_same_library(run_carl, first, tmp_path, encoding):
+    out, copy = tmp_path / "cases.json", tmp_path / "copy.db"
+    assert run_carl("cases", "export", out, "--cases", first, "--json").json["cases"] == 3
+    out.write_text(out.read_text(), encoding=encoding)
+    assert run_carl("cases", "import", out, "--cases", copy, "--json").json == {"added": 3, "already_held": 0}
+    assert read_contents(copy) == read_contents(first)
+
+
+def test_merging_keeps_the_targets_cases_leaves_the_source_and_can_be_repeated(run_carl, first, tmp_path):
+    second = case_file(tmp_path / "second.db", "Other", {(0.1, 0.2): (-5.0, 5.0), (0.9, 0.9): (3.0, 0.0)}, ["defeat"])
+    source = second.read_bytes()
+    assert run_carl("cases", "merge", second, "--cases", first, "--json").json == {"added": 1, "already_held": 1}
+    merged = read_contents(first)
+    assert [case.utilities for case in merged.libraries[0].cases] == [(1, 0), (0, 2), (0, 0), (3, 0)]
+    assert len(merged.games) == 4
+    assert run_carl("cases", "merge", second, "--cases", first, "--json").json["added"] == 0
+    assert (read_contents(first), second.read_bytes()) == (merged, source)
+
+
+def test_export_overwrites_nothing(run_carl, first):
+    before = first.read_bytes()
+    assert "File exists" in run_carl("cases", "export", first, "--cases", first).error
+    assert first.read_bytes() == before
+
+
+@pytest.mark.parametrize("contents", [b"", b"not a database", None])
+def test_a_bad_source_is_named_and_left_as_it_is(run_carl, tmp_path, contents):
+    path = tmp_path / "source.db"
+    if contents is not None:
+        path.write_bytes(contents)
+    assert "source.db" in run_carl("cases", "merge", path).error
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [contents] * (contents is not None)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda stored: stored.update(version=2), "upgrade CARL"),
+        (lambda stored: stored.pop("games"), "'games' is missing"),
+        (lambda stored: stored["libraries"][0]["cases"][2].update(state=[1]), "each of health, troops"),
+        (lambda stored: stored["libraries"][0]["cases"][2].update(utilities=[0, float("nan")]), "finite"),
+        (lambda stored: stored["libraries"][0].update(trials=-10), "not a count"),
+    ],
+)
+def test_a_bad_export_adds_nothing(run_carl, first, tmp_path, spoil, cause):
+    out = tmp_path / "cases.json"
+    run_carl("cases", "export", out, "--cases", first)
+    stored = json.loads(out.read_text())
+    spoil(stored)
+    out.write_text(json.dumps(stored))
+    assert cause in run_carl("cases", "import", out, "--cases", tmp_path / "new.db").error
+    assert not (tmp_path / "new.db").exists()
