@@ -1,7 +1,7 @@
 """Case-based TD(λ): retrieve, reuse, revise and retain (Sharma et al., IJCAI 2007)."""
 
 import random
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -74,16 +74,18 @@ class CaseLearner:
         reward: float = 0.0,
         allowed: Collection[str] | None = None,
         default: str | None = None,
+        prior: Mapping[str, float] | None = None,
     ) -> Decision:
         """Learn from the reward earned since the last decision, and choose among the allowed actions.
 
-        `default` wins a tie, such as in a state that is like none seen before.
+        `default` wins a tie, such as in a state that is like none seen before. `prior` is added to the utilities
+        for this choice alone, so the cases overrule it where they differ by more, and never store it.
         """
         state = np.asarray(features, dtype=float)
         if state.shape != (len(self.library.task.features),) or not np.isfinite([*state, reward]).all():
             raise ValueError(f"{self.library.task.features} and the reward must be finite numbers: {state}, {reward}")
         neighbours = self.retain(state, self.retrieve(state))
-        decision = self.reuse(neighbours, allowed, default)
+        decision = self.reuse(neighbours, allowed, default, prior or {})
         self.revise(reward, decision.utilities[decision.action])
         self._trace(neighbours, self.library.task.actions.index(decision.action))
         self.library.decisions += 1
@@ -108,14 +110,16 @@ class CaseLearner:
         """The weighted mean utility of each action, or 0 with no neighbour."""
         return neighbours.shares @ self.library.utilities[neighbours.rows]
 
-    def reuse(self, neighbours: Neighbours, allowed: Collection[str] | None, default: str | None) -> Decision:
+    def reuse(
+        self, neighbours: Neighbours, allowed: Collection[str] | None, default: str | None, prior: Mapping[str, float]
+    ) -> Decision:
         """The best action or, with chance epsilon, any."""
         utilities = dict(zip(self.library.task.actions, self.utilities(neighbours).tolist(), strict=True))
         choices = [action for action in utilities if allowed is None or action in allowed]
         explored = self._random.random() < self.epsilon
         if not explored:
-            best = max(utilities[action] for action in choices)
-            choices = [action for action in choices if utilities[action] == best]
+            scores = {action: utilities[action] + prior.get(action, 0.0) for action in choices}
+            choices = [action for action in choices if scores[action] == max(scores.values())]
             if default in choices:
                 choices = [default]
         return Decision(self._random.choice(choices), explored, utilities, neighbours)

@@ -84,3 +84,11 @@ def test_a_bad_number_never_reaches_the_library(state, reward):
     with pytest.raises(ValueError, match="finite"):
         learner.decide(state, reward)
     assert library.utilities.tolist() == two_cases().utilities.tolist()
+
+
+@pytest.mark.parametrize(("head_start", "chosen"), [(0.9, "left"), (1.1, "right")])
+def test_a_prior_decides_only_where_the_cases_differ_by_less_and_is_never_stored(head_start, chosen):
+    library = two_cases()
+    decision = CaseLearner(library, GREEDY).decide([-0.25], prior={"right": head_start})
+    assert (decision.action, decision.utilities) == (chosen, {"left": 1.0, "right": 0.0})
+    assert library.utilities.tolist() == two_cases().utilities.tolist()

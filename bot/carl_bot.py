@@ -1,0 +1,151 @@
+"""CARL as a python-sc2 bot."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from s2clientprotocol import error_pb2, sc2api_pb2
+from sc2.data import Result
+from sc2.protocol import ProtocolError
+
+from bot.perception import Perception
+from bot.sending import Sender, request
+from bot.tolerant import TolerantBotAI
+from gamedata.units import Race
+from layers.commands import Commands
+from layers.faults import Faults
+from layers.parts import Parts
+from layers.prices import prices
+from layers.races import race_data
+from layers.stack import Stack
+from layers.strategic.controller import Advice
+from layers.view import View
+from learning.cases.store import CaseStore
+
+RESULTS = {Result.Victory: "victory", Result.Defeat: "defeat", Result.Tie: "tie"}
+RACES = {race.value: race for race in Race if race != Race.NEUTRAL}
+WIN_PROBABILITY_LOOPS = 112
+"""How often the report notes the win probability."""
+
+
+class Advisor(Advice, Protocol):
+    """What the bot asks of `learning.advice.Advisor`, which it does not import, so that it loads without torch."""
+
+    @property
+    def queries(self) -> int: ...
+
+    def start(self, game_info: sc2api_pb2.ResponseGameInfo, player_id: int) -> None: ...
+
+    def observe(self, observation: sc2api_pb2.ResponseObservation) -> None: ...
+
+
+@dataclass
+class Report:
+    """How the game is going. It is up to date after every step."""
+
+    errors: int = 0
+    """Exceptions survived."""
+    tactics: Counter[str] = field(default_factory=Counter)
+    model_queries: int = 0
+    win_probability: list[tuple[int, float]] = field(default_factory=list)
+    """By loop."""
+    opening: str = ""
+    strategy: str = ""
+    tactic: str = ""
+    """The main squad's."""
+    refusals: Counter[str] = field(default_factory=Counter)
+    """Commands that the game refused, by ability and cause."""
+
+
+class CarlBot(TolerantBotAI):
+    """Plays whichever race it is given. Subclass it and set `parts` to replace any part of it."""
+
+    parts = Parts()
+
+    def __init__(
+        self,
+        cases: CaseStore | None = None,
+        advisor: Advisor | None = None,
+        seed: int = 0,
+        on_decision: Callable[[dict[str, Any]], None] | None = None,
+    ) -> None:
+        """With no `cases`, what is learned lasts one game. With no `advisor`, the models are off."""
+        super().__init__()
+        self.cases = cases or CaseStore()
+        self.advisor = advisor
+        self.seed = seed
+        self.on_decision = on_decision
+        self.report = Report()
+        self.faults = Faults()
+        self.view: View | None = None
+        self._stack: Stack | None = None
+
+    async def on_start(self) -> None:
+        self.report, self.faults, self._sender = Report(), Faults(), Sender()
+        info, observation = self.game_info, self.state.observation
+        units = {id_: unit._proto for id_, unit in self.game_data.units.items()}
+        upgrades = {id_: upgrade._proto for id_, upgrade in self.game_data.upgrades.items()}
+        race = RACES.get(self.race.value) or RACES[self.all_own_units.first.race.value]
+        self._perception = Perception(info, observation, race_data(race), prices(units, upgrades))
+        enemy_race = self._perception.memory.enemy_race = RACES.get(self.enemy_race.value) if self.enemy_race else None
+        if self.advisor is not None:
+            with self.faults.survive("advisor"):
+                self.advisor.start(info._proto, self.player_id)
+        self.view = self._perception.see(observation, set())
+        self._stack = Stack(
+            self.parts, self.view, enemy_race, self.cases, self.advisor, self.seed, self.faults, self._note_decision
+        )
+        self.report.opening = self.report.strategy = self._stack.opening.name
+
+    async def on_step(self, iteration: int) -> None:
+        if self._stack is None:
+            return
+        if self.advisor is not None:
+            with self.faults.survive("advisor"):
+                self.advisor.observe(self.state.response_observation)
+        with self.faults.survive("step"):
+            self.view = self._perception.see(self.state.observation, self.state.dead_units)
+            await self._send(self.view, self._stack.step(self.view), self._stack)
+            self._update_report(self.view, self._stack)
+        self.report.errors = self.faults.counts.total()
+
+    async def on_end(self, game_result: Result) -> None:
+        self.finish(game_result)
+
+    def finish(self, result: Result | None) -> None:
+        """Learn from the end of the game, and save. Only the first call counts."""
+        stack, self._stack = self._stack, None
+        if stack is not None:
+            stack.finish(RESULTS.get(result) if result else None)
+            self.report.errors = self.faults.counts.total()
+
+    async def _send(self, view: View, commands: Commands, stack: Stack) -> None:
+        batches = self._sender.batches(view, commands)
+        if not batches:
+            return
+        try:
+            response = await self.client._execute(action=request(batches))
+        except (ProtocolError, ConnectionError):
+            return  # The game has ended or gone, which python-sc2 finds at its next request.
+        for batch, result in zip(batches, response.action.result, strict=False):
+            if result != error_pb2.Success:
+                self.report.refusals[f"{batch[0].ability} {error_pb2.ActionResult.Name(result)}"] += 1
+                for command in batch:
+                    stack.lessons.note_refusal(command.unit.tag, command.ability, view.loop)
+
+    def _update_report(self, view: View, stack: Stack) -> None:
+        report = self.report
+        report.strategy = stack.goal.name
+        if self.advisor is not None:
+            report.model_queries = self.advisor.queries
+            if not report.win_probability or view.loop >= report.win_probability[-1][0] + WIN_PROBABILITY_LOOPS:
+                report.win_probability.append((view.loop, float(stack.goal.win_probability)))
+
+    def _note_decision(self, decision: dict[str, Any]) -> None:
+        self.report.tactics[decision["tactic"]] += 1
+        if decision["squad"]["main"]:
+            self.report.tactic = decision["tactic"]
+        if self.on_decision is not None:
+            with self.faults.survive("on_decision"):
+                self.on_decision(decision)

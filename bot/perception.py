@@ -1,0 +1,133 @@
+"""Perception and memory: from each observation to a `View`."""
+
+import numpy as np
+from s2clientprotocol import raw_pb2, sc2api_pb2
+from sc2.game_info import GameInfo
+
+from bot.mapping import analyse
+from gamedata.capture import read_grid
+from gamedata.clock import LOOPS_PER_SECOND
+from gamedata.units import Race
+from gamedata.upgrades import UPGRADES_BY_ID
+from layers.geometry import within
+from layers.kinds import KINDS_BY_ID, UNKNOWN
+from layers.prices import Prices
+from layers.races import RaceData
+from layers.unit import Unit
+from layers.view import Memory, View
+
+SURVEY_LOOPS = 32
+"""How often to read what changes slowly: resources and the fog."""
+
+FORGET_LOOPS = 240 * LOOPS_PER_SECOND
+"""An enemy that has not been seen for so long may have died or morphed out of sight."""
+
+IN_SIGHT = 2
+
+
+class Perception:
+    def __init__(self, info: GameInfo, first: sc2api_pb2.Observation, race: RaceData, prices: Prices) -> None:
+        units = [Unit(proto, KINDS_BY_ID.get(proto.unit_type, UNKNOWN), 0) for proto in first.raw_data.units]
+        own = [unit for unit in units if unit.proto.alliance == raw_pb2.Self]
+        self.terrain = analyse(info, own, [unit for unit in units if unit.proto.alliance == raw_pb2.Neutral])
+        self._starts = [base for base in self.terrain.bases if base in self.terrain.to_enemy_starts]
+        self.memory = Memory(np.full(self.terrain.walkable.shape, -1, dtype=np.int32), self._starts[0])
+        self._race = race
+        self._prices = prices
+        self._base_of = {place: base for base in self.terrain.bases for place in base.minerals + base.geysers}
+        self._last: View | None = None
+        self._surveyed_loop = -SURVEY_LOOPS
+        self._neutral_count = 0
+
+    def see(self, observation: sc2api_pb2.Observation, dead: set[int]) -> View:
+        loop, common = observation.game_loop, observation.player_common
+        own: dict[int, Unit] = {}
+        own_by_name: dict[str, list[Unit]] = {}
+        enemies, neutral = [], []
+        ours, theirs, kind_of = raw_pb2.Self, raw_pb2.Enemy, KINDS_BY_ID.get
+        for proto in observation.raw_data.units:
+            alliance = proto.alliance
+            if alliance != ours and alliance != theirs:
+                neutral.append(proto)
+                continue
+            unit = Unit(proto, kind_of(proto.unit_type, UNKNOWN), loop)
+            if not unit.tag:  # A placeholder or a radar blip.
+                continue
+            if alliance == ours:
+                own[unit.tag] = unit
+                own_by_name.setdefault(unit.kind.name, []).append(unit)
+            elif not proto.is_hallucination:
+                enemies.append(unit)
+
+        # The game rounds an odd zergling's half of a supply down.
+        odd_half = len(own_by_name.get("Zergling", ())) % 2
+        upgrade_ids = observation.raw_data.player.upgrade_ids
+        view = View(
+            observation=observation,
+            loop=loop,
+            step_loops=max(1, loop - self._last.loop) if self._last else 1,
+            terrain=self.terrain,
+            race=self._race,
+            prices=self._prices,
+            memory=self.memory,
+            minerals=common.minerals,
+            vespene=common.vespene,
+            supply_used=common.food_used + odd_half,
+            supply_cap=common.food_cap,
+            worker_count=common.food_workers,
+            upgrades={UPGRADES_BY_ID[upgrade].name for upgrade in upgrade_ids if upgrade in UPGRADES_BY_ID},
+            own=own,
+            own_by_name=own_by_name,
+            enemies=enemies,
+            dead=dead,
+        )
+        self._count_deaths(dead)
+        self._remember(enemies)
+        if loop >= self._surveyed_loop + SURVEY_LOOPS or len(neutral) != self._neutral_count:
+            self._surveyed_loop, self._neutral_count = loop, len(neutral)
+            self._survey_resources(neutral, loop)
+            self._survey_fog(view)
+        self._last = view
+        return view
+
+    def _count_deaths(self, dead: set[int]) -> None:
+        if not dead or self._last is None:
+            return
+        memory, last_enemies = self.memory, {unit.tag: unit for unit in self._last.enemies}
+        for tag in dead:
+            if tag in self._last.own:
+                memory.lost_value += self._last.own[tag].kind.value
+            elif enemy := memory.enemy_units.pop(tag, None) or last_enemies.get(tag):
+                memory.killed_value += enemy.kind.value
+                memory.killed_army_value += enemy.kind.value * enemy.kind.is_army
+
+    def _remember(self, enemies: list[Unit]) -> None:
+        memory = self.memory
+        for enemy in enemies:
+            memory.enemy_kinds.update(enemy.kind.counts_as)
+            if enemy.kind.value and not enemy.kind.is_structure:
+                memory.enemy_units[enemy.tag] = enemy
+            if memory.enemy_race is None and enemy.kind.type.race != Race.NEUTRAL:
+                memory.enemy_race = enemy.kind.type.race
+
+    def _survey_resources(self, neutral: list[raw_pb2.Unit], loop: int) -> None:
+        """Resources are known by their place, because their tags change as they pass in and out of the fog."""
+        self.memory.mineral_fields = {base: [] for base in self.terrain.bases}
+        self.memory.geysers = {base: [] for base in self.terrain.bases}
+        for proto in neutral:
+            unit = Unit(proto, KINDS_BY_ID.get(proto.unit_type, UNKNOWN), loop)
+            if base := self._base_of.get(unit.pos):
+                if "minerals" in unit.kind.type.traits:
+                    self.memory.mineral_fields[base].append(unit)
+                elif "geyser" in unit.kind.type.traits:
+                    self.memory.geysers[base].append(unit)
+
+    def _survey_fog(self, view: View) -> None:
+        memory = self.memory
+        memory.seen_loops[read_grid(view.observation.raw_data.map_state.visibility) == IN_SIGHT] = view.loop
+        recent = view.loop - FORGET_LOOPS
+        memory.enemy_units = {tag: unit for tag, unit in memory.enemy_units.items() if unit.seen_loop > recent}
+        if len(self._starts) > 1:
+            settled = [start for start in self._starts if within(view.enemy_structures, start.pos, 25)]
+            unseen = [start for start in self._starts if not view.has_seen(start.pos)]
+            memory.enemy_start = (settled or unseen or [memory.enemy_start])[0]

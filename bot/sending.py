@@ -1,0 +1,80 @@
+"""From the layers' commands to the API's actions, without repeats."""
+
+from s2clientprotocol import raw_pb2, sc2api_pb2
+
+from layers.commands import Command, Commands, Target
+from layers.unit import Unit
+from layers.view import View
+
+LATENCY_LOOPS = 7
+"""An order may not show in the next observation. Within this time it is taken to be on its way."""
+
+GROUPED = {"ATTACK", "MOVE", "EFFECT_STIM"}
+"""Abilities that every unit named in an action carries out. For most others, only one of them would."""
+
+
+class Sender:
+    def __init__(self) -> None:
+        self._last: dict[int, tuple[int, int | complex | None, int]] = {}
+        """Each unit's last ability, target and the loop at which they were sent."""
+
+    def batches(self, view: View, commands: Commands) -> list[list[Command]]:
+        """The commands that change something, in order, with those that can share an action together."""
+        for tag in view.dead:
+            self._last.pop(tag, None)
+        batches: dict[object, list[Command]] = {}
+        has_queue = {command.unit.tag for command in commands if command.queued}
+        for index, command in enumerate(commands):
+            aim = _aim(command.target)
+            if not command.queued:
+                if self._is_repeat(command, aim, view.loop):
+                    continue
+                self._last[command.unit.tag] = command.ability_id, aim, view.loop
+            shares = command.ability in GROUPED and command.unit.tag not in has_queue
+            batches.setdefault((command.ability_id, aim) if shares else index, []).append(command)
+        return list(batches.values())
+
+    def _is_repeat(self, command: Command, aim: int | complex | None, loop: int) -> bool:
+        unit, orders = command.unit, command.unit.orders
+        # A far point that has shifted a little is the same point.
+        slack = 0.25 + 0.1 * abs(aim - unit.pos) if isinstance(aim, complex) and command.ability in GROUPED else 0.01
+        is_doing = bool(orders) and orders[0].ability_id == command.ability_id
+        if is_doing and _is_same(aim, _order_aim(orders[0]), slack):
+            return True
+        last_ability, last_aim, last_loop = self._last.get(unit.tag, (0, None, 0))
+        if last_ability != command.ability_id or not _is_same(aim, last_aim, slack):
+            return False
+        # The game gives each unit of a group a point of its own, and an attack-move may show the enemy that it met.
+        return loop - last_loop <= LATENCY_LOOPS or (is_doing and isinstance(aim, complex))
+
+
+def request(batches: list[list[Command]]) -> sc2api_pb2.RequestAction:
+    """One action for each batch."""
+    actions = sc2api_pb2.RequestAction()
+    for batch in batches:
+        first, action = batch[0], actions.actions.add().action_raw.unit_command
+        action.ability_id = first.ability_id
+        action.queue_command = first.queued
+        action.unit_tags.extend([command.unit.tag for command in batch])
+        if isinstance(first.target, Unit):
+            action.target_unit_tag = first.target.tag
+        elif first.target is not None:
+            point = action.target_world_space_pos
+            point.x, point.y = first.target.real, first.target.imag
+    return actions
+
+
+def _aim(target: Target) -> int | complex | None:
+    return target.tag if isinstance(target, Unit) else target
+
+
+def _order_aim(order: raw_pb2.UnitOrder) -> int | complex | None:
+    if order.HasField("target_world_space_pos"):
+        return complex(order.target_world_space_pos.x, order.target_world_space_pos.y)
+    return order.target_unit_tag or None
+
+
+def _is_same(aim: int | complex | None, other: int | complex | None, slack: float) -> bool:
+    if isinstance(aim, complex) and isinstance(other, complex):
+        return abs(aim - other) <= slack
+    return aim is None or aim == other

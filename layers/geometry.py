@@ -1,0 +1,86 @@
+"""Points on the map. A point is the complex number x + yj, so `abs(a - b)` is a distance, in NumPy too."""
+
+from collections.abc import Collection, Iterable
+from typing import Protocol, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse.csgraph import connected_components
+
+Point = complex
+Points = NDArray[np.complex128]
+Mask = NDArray[np.bool_]
+"""A grid of cells, indexed [y, x]."""
+
+
+class Placed(Protocol):
+    @property
+    def pos(self) -> Point: ...
+
+
+P = TypeVar("P", bound=Placed)
+
+
+def towards(start: Point, end: Point, distance: float) -> Point:
+    """The point at `distance` from `start` on the line to `end`. A negative distance leads away."""
+    return start if start == end else start + (end - start) * distance / abs(end - start)
+
+
+def positions(things: Iterable[Placed]) -> Points:
+    return np.array([thing.pos for thing in things], dtype=complex)
+
+
+def distances(these: Iterable[Placed], those: Iterable[Placed]) -> NDArray[np.float64]:
+    """A row for each of these and a column for each of those."""
+    return np.abs(positions(these)[:, None] - positions(those))
+
+
+def centre(things: Collection[Placed]) -> Point:
+    return sum(thing.pos for thing in things) / len(things)
+
+
+def nearest(things: Iterable[P], point: Point) -> P:
+    return min(things, key=lambda thing: abs(thing.pos - point))
+
+
+def within(things: Iterable[P], point: Point, radius: float) -> list[P]:
+    return [thing for thing in things if abs(thing.pos - point) <= radius]
+
+
+def near_any(things: list[P], others: Collection[Placed], radius: float) -> list[P]:
+    """The things that are within the radius of at least one of the others."""
+    if not things or not others:
+        return []
+    return [things[index] for index in np.flatnonzero(distances(things, others).min(axis=1) <= radius).tolist()]
+
+
+def clusters(things: list[P], gap: float) -> list[list[P]]:
+    """Groups that are more than `gap` apart."""
+    if len(things) < 2:
+        return [things] if things else []
+    count, labels = connected_components(distances(things, things) <= gap, directed=False)
+    groups: list[list[P]] = [[] for _ in range(count)]
+    for thing, label in zip(things, labels.tolist(), strict=True):
+        groups[label].append(thing)
+    return groups
+
+
+def cell(point: Point) -> tuple[int, int]:
+    """The index of the point in a grid."""
+    return int(point.imag), int(point.real)
+
+
+def box(middle: Point, width: float, height: float | None = None) -> tuple[slice, slice]:
+    """The cells of a rectangle, as an index into a grid."""
+    height = height or width
+    left, bottom = round(middle.real - width / 2), round(middle.imag - height / 2)
+    return slice(max(bottom, 0), max(bottom + round(height), 0)), slice(max(left, 0), max(left + round(width), 0))
+
+
+def fits(free: Mask, width: int, height: int, margin: int = 0) -> Mask:
+    """For each cell, whether a rectangle with its lower left corner there is all free, and a margin round it."""
+    rows, columns = free.shape
+    padded = np.zeros((rows + height + 2 * margin, columns + width + 2 * margin), dtype=bool)
+    padded[margin : margin + rows, margin : margin + columns] = free
+    across = np.logical_and.reduce([padded[:, x : x + columns] for x in range(width + 2 * margin)])
+    return np.logical_and.reduce([across[y : y + rows] for y in range(height + 2 * margin)])

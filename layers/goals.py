@@ -1,0 +1,61 @@
+"""What each layer hands to the one below."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+from layers.geometry import Point
+
+ARMY = "Army"
+"""As the name of a want: units of the goal's mix, counted in supply."""
+
+
+@dataclass(frozen=True)
+class Want:
+    """Have this many of a unit, structure or upgrade in all, or this many at one place."""
+
+    name: str
+    count: float = 1
+    near: Point | None = None
+
+
+class Stance(StrEnum):
+    DEFEND = "defend"
+    GROW = "grow"
+    PRESS = "press"
+
+
+@dataclass(frozen=True)
+class Goal:
+    """The strategic layer's orders."""
+
+    name: str
+    stance: Stance
+    wants: tuple[Want, ...]
+    """Most urgent first. Money is kept for each before the next gets any."""
+    army_mix: Mapping[str, float]
+    """The weight of each unit in the army's supply."""
+    rally: Point
+    win_probability: float = 0.5
+
+
+class Mode(StrEnum):
+    FIGHT = "fight"
+    """Go there together, and fight what is met."""
+    HOLD = "hold"
+    """Stand there, and fight only what comes close."""
+    FLEE = "flee"
+    """Break off and go there."""
+    SCOUT = "scout"
+    """Go there by a safe way. The units leave their squad until they arrive."""
+    SEARCH = "search"
+    """Go there and fight what is met. The units leave their squad until they arrive or a structure is found."""
+
+
+@dataclass(frozen=True)
+class Mission:
+    """The tactical layer's orders to some units."""
+
+    tags: tuple[int, ...]
+    mode: Mode
+    target: Point

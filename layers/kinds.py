@@ -1,0 +1,92 @@
+"""What the layers need to know of each unit type, worked out once from the game's tables."""
+
+from dataclasses import dataclass, replace
+
+from gamedata.abilities import UNIT_ABILITIES
+from gamedata.clock import LOOPS_PER_NORMAL_SECOND
+from gamedata.units import UNITS, UnitType
+from gamedata.weapons import WEAPONS, Splash, Targets, Weapon
+
+CANNOT_HIT = -100.0
+"""The range of a weapon that the unit lacks."""
+
+VESPENE_WORTH = 1.25
+"""In minerals."""
+
+STAND_IN_WEAPONS = {
+    "Bunker": (replace(WEAPONS["Marine"][0], attacks=4, range=6),),
+    "Carrier": (replace(WEAPONS["Interceptor"][0], attacks=16, range=8),),
+    "WidowMineBurrowed": (Weapon("WidowMineBurrowed", Targets.ANY, 125, 5, 12, splash=Splash.TARGET),),
+    "Disruptor": (Weapon("Disruptor", Targets.GROUND, 100, 9, 10, splash=Splash.TARGET),),
+    "LurkerMP": WEAPONS["LurkerMPBurrowed"],
+}
+"""For units that do their harm through passengers, spells or another form."""
+
+NOT_ARMY = {"Larva", "Overlord", "OverlordTransport", "Queen"}
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Kind:
+    type: UnitType
+    name: str
+    counts_as: tuple[str, ...]
+    is_structure: bool
+    is_flying: bool
+    is_worker: bool
+    is_townhall: bool
+    is_army: bool
+    """Whether it belongs in a squad."""
+    is_armed: bool
+    is_target: bool
+    """Whether it is worth a shot. Larvae, eggs and changelings are not."""
+    value: float
+    speed: float
+    """Cells a loop."""
+    weapons: tuple[Weapon, ...]
+    ground_range: float
+    air_range: float
+    dps: float
+    """Of its best weapon, per Normal second, without bonuses."""
+    abilities: dict[str, int]
+    """The id of each ability that it has, under its own name and under its generic one."""
+
+
+def _kind(unit: UnitType) -> Kind:
+    weapons = STAND_IN_WEAPONS.get(unit.name, WEAPONS.get(unit.name, ()))
+    weapons = tuple(weapon for weapon in weapons if "harmless" not in weapon.traits)
+    abilities = {ability.name: ability.id for ability in UNIT_ABILITIES.get(unit.name, ())}
+    # The table lists the scan move before the attack, so that a unit with both gets the attack.
+    abilities |= {ability.generic: ability.id for ability in UNIT_ABILITIES.get(unit.name, ()) if ability.generic}
+    is_passing = bool(unit.traits & {"temporary", "cocoon"})
+
+    def reach(targets: Targets) -> float:
+        return max((weapon.range for weapon in weapons if weapon.targets & targets), default=CANNOT_HIT)
+
+    return Kind(
+        type=unit,
+        name=unit.name,
+        counts_as=tuple(dict.fromkeys((*unit.counts_as, unit.name.removesuffix("Rich")))),
+        is_structure=unit.is_structure,
+        is_flying=unit.is_flying,
+        is_worker=unit.is_worker,
+        is_townhall=unit.is_townhall,
+        is_army=bool(unit.minerals)
+        and not (unit.is_structure or unit.is_worker or is_passing or unit.name in NOT_ARMY),
+        is_armed=bool(weapons),
+        is_target=unit.target_priority > 10
+        and not unit.traits & {"invulnerable", "untargetable"}
+        and "Changeling" not in unit.counts_as,
+        value=0 if "temporary" in unit.traits else unit.minerals + VESPENE_WORTH * unit.vespene,
+        speed=unit.speed / LOOPS_PER_NORMAL_SECOND,
+        weapons=weapons,
+        ground_range=reach(Targets.GROUND),
+        air_range=reach(Targets.AIR),
+        dps=max((weapon.damage * weapon.attacks / weapon.cooldown for weapon in weapons), default=0.0),
+        abilities=abilities,
+    )
+
+
+KINDS = {name: _kind(unit) for name, unit in UNITS.items()}
+KINDS_BY_ID = {kind.type.id: kind for kind in KINDS.values()}
+UNKNOWN = _kind(UnitType("Unknown", 0))
+"""A type from a later patch. It has no abilities, so it is given no commands."""

@@ -1,0 +1,38 @@
+"""The parts of the bot that a user can replace without editing it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from layers.reactive import planner as reactive_planner
+from layers.reactive.abilities import BEHAVIOURS
+from layers.reactive.micro import Behaviour
+from layers.reactive.planner import Routine
+from layers.strategic.openings import Opening
+from layers.strategic.planner import Strategy
+from layers.tactical import features as tactical_features
+from layers.tactical import planner as tactical_planner
+from layers.tactical.features import FEATURES, Feature, Score
+from layers.tactical.learner import FULL_GAME
+from layers.tactical.planner import Prior
+from layers.tactical.tactics import TACTICS, Tactic
+from layers.view import View
+from learning.cases.learner import Parameters
+
+
+@dataclass(frozen=True)
+class Parts:
+    """Each field defaults to CARL's own. docs/bot.md has an example of replacing each."""
+
+    openings: Sequence[Opening] = ()
+    """For a race that has none here, the shipped ones are played."""
+    strategy: Callable[[Opening], Strategy] = Strategy
+    tactics: Mapping[str, Tactic] = field(default_factory=TACTICS.copy)
+    prior: Prior = tactical_planner.prior
+    features: Mapping[str, Feature] = field(default_factory=FEATURES.copy)
+    score: Score = tactical_features.score
+    parameters: Parameters = FULL_GAME
+    scenario: str = "full game"
+    """Cases are kept apart by this, by the matchup, and by the names of the tactics, the features and the score."""
+    behaviours: Mapping[str, tuple[Behaviour, ...]] = field(default_factory=BEHAVIOURS.copy)
+    """By unit type. They are tried before the usual ones."""
+    routines: Callable[[View], list[Routine]] = reactive_planner.routines

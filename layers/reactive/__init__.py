@@ -1,0 +1,1 @@
+"""The reactive layer: scripted behaviour that runs the economy and carries out missions."""

@@ -1,0 +1,124 @@
+"""Structures that workers put up. Each job has one builder and a deadline."""
+
+from dataclasses import dataclass
+
+from gamedata.clock import LOOPS_PER_SECOND
+from gamedata.production import Recipe
+from gamedata.units import Race
+from layers.geometry import Point, within
+from layers.kinds import KINDS, Kind
+from layers.reactive.bank import Bank
+from layers.reactive.scene import SETTLE_LOOPS, Scene
+from layers.unit import Unit
+from layers.view import View
+
+JOB = "build"
+DETOUR = 1.25
+"""A walk over the straight line."""
+
+ORDER_DISTANCE = 7
+"""The game takes the money when the order is given, so a builder gets its order only when it is this close."""
+
+PATIENCE_LOOPS = 35 * LOOPS_PER_SECOND
+MOST_ORDERS = 2
+
+
+@dataclass
+class Job:
+    recipe: Recipe
+    site: Point
+    builder: int
+    deadline_loop: float
+    orders_given: int = 0
+    ordered_loop: int | None = None
+    """When the order was given and paid for, if it stands."""
+
+    @property
+    def kind(self) -> Kind:
+        return KINDS[self.recipe.product]
+
+
+class Construction:
+    def __init__(self) -> None:
+        self.jobs: list[Job] = []
+        """Those whose structure has not appeared."""
+        self._finishers: dict[int, int] = {}
+        """The SCV at work on each unfinished structure."""
+
+    def start(self, scene: Scene, recipe: Recipe, site: Point, builder: Unit) -> Job:
+        scene.roster.jobs[builder.tag] = JOB
+        walk = walk_loops(scene.view, builder, site)
+        self.jobs.append(Job(recipe, site, builder.tag, scene.view.loop + 1.5 * walk + PATIENCE_LOOPS))
+        return self.jobs[-1]
+
+    def fund(self, scene: Scene, job: Job, bank: Bank, tech_loops: float) -> None:
+        """Order the structure if the builder is there and all is ready. Otherwise keep its money and walk on."""
+        view, builder = scene.view, scene.view.own.get(job.builder)
+        if job.ordered_loop is not None or builder is None:
+            return
+        distance = abs(builder.pos - job.site)
+        target: Unit | Point = job.site
+        if "gas_building" in job.kind.type.traits:
+            geysers = (geyser for geysers in view.memory.geysers.values() for geyser in geysers)
+            target = next(geyser for geyser in geysers if geyser.pos == job.site)
+        if distance <= ORDER_DISTANCE and not tech_loops and not bank.loops_until(job.recipe):
+            bank.pay(job.recipe)
+            scene.commands.give(builder, job.recipe.ability, target)
+            job.ordered_loop = view.loop
+            job.orders_given += 1
+            return
+        bank.reserve(job.recipe, max(tech_loops, (distance - ORDER_DISTANCE) / builder.kind.speed))
+        if distance > 3 or builder.is_doing("HARVEST_GATHER"):
+            scene.commands.move(builder, job.site)
+
+    def review(self, scene: Scene) -> None:
+        """Close the jobs that have begun or failed, and keep an SCV on each unfinished Terran structure."""
+        self.jobs = [job for job in self.jobs if self._goes_on(scene, job)]
+        if scene.view.race.race == Race.TERRAN:
+            self._finish_structures(scene)
+        employed = {job.builder for job in self.jobs} | set(self._finishers.values())
+        for tag in [tag for tag, job in scene.roster.jobs.items() if job == JOB and tag not in employed]:
+            scene.roster.release(tag)
+
+    def _goes_on(self, scene: Scene, job: Job) -> bool:
+        view, builder = scene.view, scene.view.own.get(job.builder)
+        if begun := within(view.structures, job.site, 0.8):
+            if view.race.race == Race.TERRAN:
+                self._finishers[begun[0].tag] = job.builder
+            return False
+        if builder is None:
+            # The roster drops the dead. Any other that is missing stepped into a gas building as it was hired.
+            if job.builder not in scene.roster.jobs:
+                scene.lessons.note_bad_site(job.site, view.loop)
+            return False
+        is_settled = job.ordered_loop is not None and view.loop > job.ordered_loop + SETTLE_LOOPS
+        if is_settled and not builder.is_doing(job.recipe.ability):
+            job.ordered_loop = None
+        is_refused = job.ordered_loop is None and job.orders_given >= MOST_ORDERS
+        is_late = view.loop > job.deadline_loop
+        only_lacks_money = not job.orders_given and abs(builder.pos - job.site) <= ORDER_DISTANCE
+        if is_refused or (is_late and not only_lacks_money):
+            scene.lessons.note_bad_site(job.site, view.loop)
+        return not (is_refused or is_late)
+
+    def _finish_structures(self, scene: Scene) -> None:
+        view, finishers = scene.view, {}
+        for structure in view.structures:
+            if structure.is_ready or "addon" in structure.kind.type.traits:
+                continue
+            builder = view.own.get(self._finishers.get(structure.tag, 0))
+            if builder is None and not within(view.dangers, structure.pos, 7):
+                builder = scene.roster.hire(view, JOB, structure.pos)
+            if builder is None:
+                continue
+            if self._finishers.get(structure.tag) != builder.tag or not builder.orders:
+                scene.commands.give(builder, "SMART", structure)
+            finishers[structure.tag] = builder.tag
+        self._finishers = finishers
+
+
+def walk_loops(view: View, worker: Unit, site: Point) -> float:
+    to_home = view.terrain.to_home
+    # The difference of two walks home is a lower bound on the walk between.
+    round_about = abs(min(500, to_home.length(site)) - min(500, to_home.length(worker.pos)))
+    return max(DETOUR * abs(worker.pos - site), round_about) / worker.kind.speed

@@ -1,0 +1,136 @@
+"""Which structure, larva or unit can take an order to make something, and when."""
+
+import math
+from collections import Counter
+
+from gamedata.production import Method, Recipe
+from layers.geometry import Point, cell, within
+from layers.prices import PURCHASES_BY_ABILITY_ID
+from layers.reactive.placement import Sites
+from layers.reactive.scene import SETTLE_LOOPS, Scene
+from layers.unit import Unit
+
+QUEUE_AHEAD_LOOPS = 16
+"""The next unit is queued this long before the last is done, so that no structure waits for our next step."""
+
+WARP_RING = [complex(x, y) for x in range(-6, 7, 2) for y in range(-6, 7, 2) if 2 < abs(complex(x, y)) < 6.2]
+
+WarpIns = dict[int, tuple[int, Recipe]]
+"""When each warp gate last warped in, and what. The game does not report a gate's cooldown."""
+
+
+class Makers:
+    """The makers at one step, less those that have been given work in it."""
+
+    def __init__(self, scene: Scene, sites: Sites, warp_ins: WarpIns) -> None:
+        self._scene = scene
+        self._view = scene.view
+        self._sites = sites
+        self._warp_ins = warp_ins
+        self._given: Counter[int] = Counter()
+        self._held: set[int] = set()
+        self._warp_spots: list[Point] | None = None
+
+    def soonest(self, recipes: tuple[Recipe, ...]) -> tuple[float, Recipe, Unit | None]:
+        """The wait in loops, the recipe and the maker. Of equals it takes the one with a reactor, nearest to home."""
+        home = self._view.terrain.home.pos
+        options = [
+            (wait, not self._has_addon(maker, "reactor"), abs(maker.pos - home), recipe, maker)
+            for recipe in recipes
+            for maker in self._view.named(*recipe.makers)
+            if (wait := self._wait_loops(maker, recipe)) < math.inf
+        ]
+        if not options:
+            return math.inf, recipes[0], None
+        wait, _, _, recipe, maker = min(options, key=lambda option: option[:3])
+        return wait, recipe, maker
+
+    def hold(self, maker: Unit) -> None:
+        """Keep the maker free for something that it cannot start yet."""
+        self._held.add(maker.tag)
+
+    def order(self, maker: Unit, recipe: Recipe) -> None:
+        scene, target = self._scene, None
+        if recipe.method == Method.WARP:
+            target = self._free_warp_spots().pop()
+            self._warp_ins[maker.tag] = self._view.loop, recipe
+        queued = recipe.method == Method.TRAIN and bool(maker.orders or self._given[maker.tag])
+        scene.commands.give(maker, recipe.ability, target, queued=queued)
+        self._given[maker.tag] += 1
+        if recipe.method != Method.TRAIN:
+            self.hold(maker)
+            scene.roster.busy_until[maker.tag] = self._view.loop + SETTLE_LOOPS
+
+    def _wait_loops(self, maker: Unit, recipe: Recipe) -> float:
+        view = self._view
+        if maker.tag in self._held or not self._scene.lessons.may_try(maker.tag, recipe.ability, view.loop):
+            return math.inf
+        if not maker.kind.is_structure:
+            is_fighting = recipe.method == Method.MORPH and within(view.dangers, maker.pos, 12)
+            return math.inf if is_fighting else 0
+        if (
+            maker.kind.is_flying
+            or not maker.is_working
+            or (recipe.needs_techlab and not self._has_addon(maker, "techlab"))
+        ):
+            return math.inf
+        if recipe.method == Method.WARP:
+            return self._warp_wait_loops(maker)
+        if maker.kind.name == "Gateway" and "WarpGateResearch" in view.upgrades:
+            return math.inf  # It turns into a warp gate only when idle.
+        if recipe.method == Method.ADDON and (maker.proto.add_on_tag or not self._sites.has_addon_room(maker.pos)):
+            return math.inf
+        remaining = [_loops_left(order.ability_id, order.progress) for order in maker.orders]
+        remaining += [math.inf] * self._given[maker.tag]
+        if recipe.method != Method.TRAIN:
+            return max(remaining, default=0)
+        lines = 2 if self._has_addon(maker, "reactor") else 1
+        if len(remaining) < lines:
+            # A host still shows its add-on's order, and refuses others, in the step in which the add-on is done.
+            return math.inf if maker.orders and remaining[0] == math.inf else 0
+        waiting = len(remaining) - lines
+        return max(0, sorted(remaining[:lines])[waiting] - QUEUE_AHEAD_LOOPS) if waiting < lines else math.inf
+
+    def _has_addon(self, maker: Unit, trait: str) -> bool:
+        addon = self._view.own.get(maker.proto.add_on_tag)
+        return addon is not None and addon.is_ready and trait in addon.kind.type.traits
+
+    def _warp_wait_loops(self, gate: Unit) -> float:
+        wait = 0.0
+        if gate.tag in self._warp_ins:
+            loop, recipe = self._warp_ins[gate.tag]
+            if not self._scene.lessons.was_refused(gate.tag, recipe.ability, loop):
+                wait = max(0, loop + recipe.cooldown_loops + 2 - self._view.loop)
+        return wait if wait or self._free_warp_spots() else math.inf
+
+    def _free_warp_spots(self) -> list[Point]:
+        """Round the pylons nearest to the rally, best last. Only a pylon by a nexus or a gate warps in fast."""
+        if self._warp_spots is None:
+            view, rally = self._view, self._scene.goal.rally
+            hubs = view.named("Nexus", "WarpGate")
+            pylons = [pylon for pylon in view.named("Pylon") if pylon.is_ready]
+            pylons.sort(key=lambda pylon: abs(pylon.pos - rally) + 40 * (not within(hubs, pylon.pos, 7.5)))
+            spots: list[Point] = []
+            for pylon in pylons[:3]:
+                around = within([*view.own.values(), *view.enemies], pylon.pos, 8)
+                # The shift differs from step to step, so that a spot which the game refuses is not tried for ever.
+                for spot in (pylon.pos + offset + 0.25 * (view.loop // 8 % 3 - 1) for offset in WARP_RING):
+                    if (
+                        self._is_open(spot)
+                        and not within(around, spot, 1.5)
+                        and all(abs(spot - s) > 1.5 for s in spots)
+                    ):
+                        spots.append(spot)
+            self._warp_spots = spots[::-1]
+        return self._warp_spots
+
+    def _is_open(self, spot: Point) -> bool:
+        corners = [spot + 0.7 * corner for corner in (1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j)]
+        can_stand = all(self._view.terrain.can_walk(at) and not self._sites.occupied[cell(at)] for at in corners)
+        return can_stand and self._sites.is_powered(spot)
+
+
+def _loops_left(ability_id: int, progress: float) -> float:
+    """A morph or an add-on reports no progress."""
+    recipe = PURCHASES_BY_ABILITY_ID.get(ability_id)
+    return max(1, (1 - progress) * recipe.loops) if recipe and recipe.method == Method.TRAIN else math.inf

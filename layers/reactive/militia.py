@@ -1,0 +1,83 @@
+"""Worker defence: against worker rushes, towers, and raiders that the army is not there to stop."""
+
+from layers.fight import odds
+from layers.geometry import Point, nearest, within
+from layers.reactive.scene import Scene
+from layers.unit import Unit
+from layers.view import View
+
+JOB = "militia"
+RAID_RADIUS = 10
+TOWER_RADIUS = 24
+TOWER_SECONDS = 270
+"""After this, towers are the army's business."""
+
+WORKERS_PER_TOWER = 4
+FIT_LIFE = 11
+"""With less, two more hits from a worker kill."""
+
+
+def militia(scene: Scene) -> None:
+    view, roster = scene.view, scene.roster
+    for worker in roster.staff(view, JOB):
+        roster.release(worker.tag)
+    if not view.enemies:
+        return
+    for townhall in view.townhalls:
+        raiders = within(view.intruders, townhall.pos, RAID_RADIUS)
+        raiders = [unit for unit in raiders if unit.is_visible and unit.kind.speed and not unit.kind.is_flying]
+        for worker in _against_raiders(scene, townhall.pos, raiders) if raiders else []:
+            roster.jobs[worker.tag] = JOB
+            _strike(scene, worker, raiders)
+    if view.seconds < TOWER_SECONDS:
+        for target, count in _tower_targets(view):
+            for worker in _fit(scene, target.pos, 35)[:count]:
+                if len(roster.staff(view, JOB)) < 0.7 * view.worker_count:
+                    roster.jobs[worker.tag] = JOB
+                    scene.commands.attack(worker, target)
+
+
+def _fit(scene: Scene, point: Point, radius: float) -> list[Unit]:
+    """The miners near the point that can take a hit, nearest first."""
+    near = within(scene.view.workers, point, radius)
+    fit = [worker for worker in near if worker.tag not in scene.roster.jobs and worker.life >= FIT_LIFE]
+    return sorted(fit, key=lambda worker: abs(worker.pos - point) - worker.life / 10)
+
+
+def _against_raiders(scene: Scene, townhall: Point, raiders: list[Unit]) -> list[Unit]:
+    view = scene.view
+    workers = _fit(scene, nearest(raiders, townhall).pos, 16)
+    soldiers = within(view.army + view.defenders, townhall, RAID_RADIUS + 4)
+    if not workers or odds(soldiers, raiders) > 0.55:
+        return []
+    if all(raider.kind.is_worker for raider in raiders):
+        if len(raiders) > 2:
+            return workers[: len(raiders) + 3]
+        is_biting = any(worker.life_share < 1 for worker in within(view.workers, raiders[0].pos, 3))
+        return workers[: len(raiders) * is_biting]
+    if all(raider.kind.ground_range > 1 and raider.kind.speed > workers[0].kind.speed for raider in raiders):
+        return []
+    if min(abs(worker.pos - raider.pos) for worker in workers for raider in raiders) > 6:
+        return []
+    for count in range(2, len(workers), 2):
+        if odds(soldiers + workers[:count], raiders) > 0.6:
+            return workers[:count]
+    return workers if len(view.bases) == 1 or odds(soldiers + workers, raiders) > 0.4 else []
+
+
+def _strike(scene: Scene, worker: Unit, raiders: list[Unit]) -> None:
+    touching = within(raiders, worker.pos, 1.2)
+    scene.commands.attack(
+        worker, min(touching, key=lambda unit: unit.life) if touching else nearest(raiders, worker.pos).pos
+    )
+
+
+def _tower_targets(view: View) -> list[tuple[Unit, int]]:
+    """What to attack of a tower rush, and with how many workers. A finished tower is beyond them."""
+    near = [unit for unit in view.enemies if unit.is_visible and within(view.townhalls, unit.pos, TOWER_RADIUS)]
+    near = [unit for unit in near if not within(view.enemy_defences, unit.pos, 8.5)]
+    towers = [unit for unit in near if unit.kind.is_structure and unit.kind.is_armed]
+    pylons = [unit for unit in near if unit.kind.name == "Pylon"]
+    builders = [unit for unit in near if unit.kind.is_worker] if towers or pylons else []
+    targets = [(tower, WORKERS_PER_TOWER) for tower in towers] + [(builder, 1) for builder in builders[:2]]
+    return targets + [(pylon, WORKERS_PER_TOWER) for pylon in pylons[:1] if not towers]

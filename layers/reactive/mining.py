@@ -1,0 +1,178 @@
+"""Saturation, gas and speed mining."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from layers.fight import odds
+from layers.geometry import Point, nearest, towards, within
+from layers.reactive.scene import CARRYING, Scene
+from layers.terrain import Base
+from layers.unit import Unit
+from layers.view import View
+
+BALANCE_LOOPS = 24
+MISSING_LOOPS = 200
+"""A worker in a gas building is not listed. One that stays away for longer is gone."""
+
+FIELD_REACH = 1.35
+"""From a field's centre to where a worker stands to mine it."""
+
+BRAKING = (0.75, 2.0)
+"""A harvester brakes within these distances of its goal, and one that was told to move there does not."""
+
+MOST_SPEED_MINERS = 44
+"""Beyond this the commands cost more step time than the minerals are worth."""
+
+
+@dataclass(frozen=True)
+class Workplace:
+    resource: Unit
+    townhall: Unit | None
+    is_gas: bool
+    places: int
+    stand: Point | None = None
+    """Where to mine it from, if that spot is clear."""
+
+
+class Mining:
+    def __init__(self) -> None:
+        self._workplaces: dict[Point, Workplace] = {}
+        self._posts: dict[int, Point] = {}
+        self._loads: Counter[Point] = Counter()
+        self._seen_loops: dict[int, int] = {}
+        self._hurried: dict[int, int] = {}
+        """The leg of its trip on which each worker was last hurried. Once a leg is enough."""
+        self._balanced_loop = -BALANCE_LOOPS
+        self._gas_is_wanted = True
+
+    def __call__(self, scene: Scene) -> None:
+        view, jobs = scene.view, scene.roster.jobs
+        miners = [worker for worker in view.workers if worker.tag not in jobs]
+        if view.loop >= self._balanced_loop + BALANCE_LOOPS or self._has_lost_a_workplace(view):
+            self._balanced_loop = view.loop
+            self._workplaces = self._find_workplaces(view)
+            self._balance(scene, miners)
+        hurries = view.step_loops <= 4 and view.worker_count <= MOST_SPEED_MINERS
+        for worker in miners:
+            if post := self._posts.get(worker.tag):
+                self._work(scene, worker, self._workplaces[post], hurries)
+
+    def _has_lost_a_workplace(self, view: View) -> bool:
+        return bool(view.dead) and any(
+            place.resource.tag in view.dead or (place.townhall and place.townhall.tag in view.dead)
+            for place in self._workplaces.values()
+        )
+
+    def _work(self, scene: Scene, worker: Unit, place: Workplace, hurries: bool) -> None:
+        orders, abilities = worker.proto.orders, worker.kind.abilities
+        ability = orders[-1].ability_id if orders else 0
+        if ability == abilities["HARVEST_RETURN"]:
+            if hurries and place.stand and place.townhall and self._hurried.get(worker.tag) != ability:
+                door = towards(
+                    place.townhall.pos, worker.pos, place.townhall.kind.type.radius + worker.kind.type.radius
+                )
+                self._hurry(scene, worker, ability, door, place.townhall)
+        elif ability == abilities["HARVEST_GATHER"]:
+            target = orders[-1].target_unit_tag
+            if target == place.resource.tag:
+                if hurries and place.stand and self._hurried.get(worker.tag) != ability:
+                    self._hurry(scene, worker, ability, place.stand, place.resource)
+            elif not self._may_roam(place, target):
+                scene.commands.give(worker, "HARVEST_GATHER", place.resource)
+        elif len(orders) == 2 and worker.tag in self._hurried:
+            return
+        elif worker.has_buff(*CARRYING) and place.townhall and abs(worker.pos - place.townhall.pos) < 12:
+            scene.commands.give(worker, "HARVEST_RETURN")
+        else:
+            scene.commands.give(worker, "HARVEST_GATHER", place.resource)
+
+    def _hurry(self, scene: Scene, worker: Unit, leg: int, point: Point, target: Unit) -> None:
+        if BRAKING[0] < abs(worker.pos - point) < BRAKING[1]:
+            self._hurried[worker.tag] = leg
+            scene.commands.move(worker, point)
+            scene.commands.give(worker, "SMART", target, queued=True)
+
+    def _may_roam(self, place: Workplace, target: int) -> bool:
+        """A third worker on a field finds a free one best by itself. In the fog, a field's tag cannot be told."""
+        if place.townhall is None:
+            return all(other.resource.tag != target or other.townhall is None for other in self._workplaces.values())
+        if place.is_gas or self._loads[place.resource.pos] <= place.places:
+            return False
+        neighbours = (other for other in self._workplaces.values() if other.townhall is place.townhall)
+        return any(other.resource.tag == target and not other.is_gas for other in neighbours)
+
+    def _find_workplaces(self, view: View) -> dict[Point, Workplace]:
+        if view.vespene > max(500, 2 * view.minerals):
+            self._gas_is_wanted = False
+        elif view.vespene < max(250, view.minerals):
+            self._gas_is_wanted = True
+        open_bases = {base: townhall for base, townhall in view.bases.items() if townhall.is_ready}
+        safe = {base: townhall for base, townhall in open_bases.items() if not _is_overrun(view, base)}
+        if not any(view.memory.mineral_fields[base] for base in safe):
+            safe = open_bases
+        places = []
+        for base, townhall in safe.items():
+            fields = view.memory.mineral_fields[base]
+            places += [Workplace(field, townhall, False, 2, _stand(view, field, base)) for field in fields]
+            for building in within(view.gas_buildings, base.pos, 11):
+                places += [Workplace(building, townhall, True, 3)] if building.is_ready else []
+        if view.townhalls and sum(place.places for place in places if not place.is_gas) < view.worker_count / 3:
+            untaken = [base for base in view.terrain.bases if base not in open_bases and base not in view.enemy_bases]
+            far = next((fields for base in untaken if (fields := view.memory.mineral_fields[base])), [])
+            places += [Workplace(field, None, False, 0) for field in far]
+        return {place.resource.pos: place for place in places}
+
+    def _balance(self, scene: Scene, miners: list[Unit]) -> None:
+        view, places = scene.view, self._workplaces
+        self._seen_loops |= {worker.tag: view.loop for worker in miners}
+        posts = self._posts = {
+            tag: post
+            for tag, post in self._posts.items()
+            if post in places and tag not in scene.roster.jobs and view.loop - self._seen_loops[tag] < MISSING_LOOPS
+        }
+        fields = [place for place in places.values() if not place.is_gas]
+        most_on_gas = max(0, view.worker_count - 8) // 2 * (self._gas_is_wanted or not fields)
+        for place in (place for place in places.values() if place.is_gas):
+            wanted = min(place.places, most_on_gas)
+            most_on_gas -= wanted
+            self._staff_gas(place, wanted, miners)
+
+        loads = self._loads = Counter(posts.values())
+        room = sum(max(0, place.places - loads[place.resource.pos]) for place in fields)
+        for worker in miners:
+            post = posts.get(worker.tag)
+            if post and room and not places[post].is_gas and loads[post] > places[post].places:
+                loads[posts.pop(worker.tag)] -= 1
+            if worker.tag not in posts and fields:
+                post = posts[worker.tag] = min(fields, key=lambda place: _cost(worker, place, loads)).resource.pos
+                loads[post] += 1
+                room = max(0, room - 1)
+        scene.roster.on_gas = {tag for tag, post in posts.items() if places[post].is_gas}
+
+    def _staff_gas(self, place: Workplace, wanted: int, miners: list[Unit]) -> None:
+        posts, here = self._posts, place.resource.pos
+        staff = [tag for tag, post in posts.items() if post == here]
+        for tag in staff[wanted:]:
+            del posts[tag]
+        if len(staff) < wanted:
+            spare = [one for one in miners if one.tag not in posts or not self._workplaces[posts[one.tag]].is_gas]
+            spare.sort(key=lambda worker: abs(worker.pos - here) + 6 * worker.has_buff(*CARRYING))
+            posts |= {worker.tag: here for worker in spare[: wanted - len(staff)]}
+
+
+def _cost(worker: Unit, place: Workplace, loads: Counter[Point]) -> float:
+    """Free places come first, then the nearest base, and within it the emptiest and closest field."""
+    field = place.resource.pos
+    trip = abs(field - place.townhall.pos) if place.townhall else 0
+    crowding = 200 * max(0, loads[field] + 1 - place.places)
+    return crowding + 3 * loads[field] + trip + 0.5 * abs(worker.pos - field)
+
+
+def _stand(view: View, field: Unit, base: Base) -> Point | None:
+    spot = towards(field.pos, base.pos, FIELD_REACH)
+    return spot if nearest(view.memory.mineral_fields[base], spot) is field and view.terrain.can_walk(spot) else None
+
+
+def _is_overrun(view: View, base: Base) -> bool:
+    raiders = [unit for unit in within(view.dangers, base.mineral_line, 10) if unit.kind.ground_range >= 0]
+    return len(raiders) > 1 and odds(within(view.army + view.defenders + view.workers, base.pos, 14), raiders) < 0.4

@@ -1,0 +1,132 @@
+"""Chooses where a structure goes."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+import numpy as np
+
+from layers.geometry import Mask, Point, box, cell, fits, within
+from layers.kinds import KINDS, Kind
+from layers.reactive.layout import ADDON_OFFSET, Layout
+from layers.reactive.scene import Scene
+from layers.terrain import Base
+
+TAKES_ADDON = {"Barracks", "Factory", "Starport"}
+NEAR = 7
+"""How far from the point that it was wanted at a structure may stand."""
+
+DANGER_RADIUS = 10
+
+
+class Sites:
+    """The places that are free at one step."""
+
+    def __init__(self, scene: Scene, layout: Layout, planned: list[tuple[Kind, Point]]) -> None:
+        self._scene = scene
+        self._view = scene.view
+        self._layout = layout
+        self._planned = planned
+
+    @cached_property
+    def occupied(self) -> Mask:
+        """The cells under structures, standing or planned, and under sieged tanks."""
+        cells = np.zeros_like(self._view.terrain.walkable)
+        units = [*self._view.own.values(), *self._view.enemies]
+        for kind, place in [(unit.kind, unit.pos) for unit in units if not unit.kind.speed] + self._planned:
+            if not kind.is_flying and "cocoon" not in kind.type.traits:
+                cells[box(place, kind.type.footprint or 2)] = True
+        return cells
+
+    def take(self, kind: Kind, site: Point) -> None:
+        self.occupied[box(site, kind.type.footprint)] = True
+
+    def find(self, kind: Kind, near: Point | None = None) -> Point | None:
+        if "gas_building" in kind.type.traits:
+            return next(
+                (site for site in self._geysers() if self._is_safe(site) and not self.occupied[cell(site)]), None
+            )
+        if kind.is_townhall:
+            candidates: Iterable[Point] = (base.pos for base in self._expansions())
+        else:
+            candidates = self._slots(kind) if near is None else self._around(kind, near)
+        return next((site for site in candidates if self._suits(kind, site)), None)
+
+    def unpowered_slot(self, kind: Kind) -> Point | None:
+        """A slot that only lacks a pylon."""
+        return next((site for site in self._slots(kind) if self.is_clear(site, kind.type.footprint)), None)
+
+    def is_clear(self, site: Point, side: int) -> bool:
+        cells = box(site, side)
+        return bool(self._view.terrain.buildable[cells].all() and not self.occupied[cells].any())
+
+    def has_addon_room(self, site: Point) -> bool:
+        return self.is_clear(site + ADDON_OFFSET, 2) and not self._view.creep[box(site + ADDON_OFFSET, 2)].any()
+
+    def is_powered(self, site: Point) -> bool:
+        """A pylon does not power what stands on higher ground."""
+        height = self._view.terrain.height
+        return any(
+            abs(site - source) <= radius - 0.1 and height[cell(site)] <= height[cell(source)] + 4
+            for source, radius in self._view.power
+        )
+
+    def _suits(self, kind: Kind, site: Point) -> bool:
+        traits = kind.type.traits
+        if not self.is_clear(site, kind.type.footprint) or not self._is_safe(site):
+            return False
+        creep = self._view.creep[box(site, kind.type.footprint)]
+        if "needs_creep" in traits:
+            return bool(creep.all())
+        return ("creep_source" in traits or not creep.any()) and ("needs_power" not in traits or self.is_powered(site))
+
+    def _is_safe(self, site: Point) -> bool:
+        view = self._view
+        return self._scene.lessons.may_build_at(site, view.loop) and not within(view.dangers, site, DANGER_RADIUS)
+
+    def _geysers(self) -> Iterator[Point]:
+        for base, townhall in self._view.bases.items():
+            if townhall.proto.build_progress > 0.7:
+                yield from (unit.pos for unit in self._view.memory.geysers[base] if unit.proto.vespene_contents)
+
+    def _expansions(self) -> list[Base]:
+        """Near to us and far from the enemy first. A base that is short of fields counts as farther."""
+        view, terrain = self._view, self._view.terrain
+        to_enemy = terrain.to_enemy_starts[view.memory.enemy_start]
+        free = [base for base in terrain.bases if base not in view.bases and base not in view.enemy_bases]
+        free = [base for base in free if terrain.can_reach(base.pos) and view.memory.mineral_fields[base]]
+
+        def cost(base: Base) -> float:
+            # The natural is the nearest base, wherever the enemy is.
+            safety = 0.4 * min(300, to_enemy.length(base.pos)) * (len(view.bases) > 1)
+            return terrain.to_home.length(base.pos) - safety - 4 * len(view.memory.mineral_fields[base])
+
+        return sorted(free, key=cost)
+
+    def _slots(self, kind: Kind) -> Iterator[Point]:
+        """At our own bases first. When those are full, at the next ones."""
+        view = self._view
+        sizes = ["small"] if kind.type.footprint == 2 else ["addon"] if kind.name in TAKES_ADDON else ["large", "addon"]
+        for base in [*view.bases, *(base for base in view.terrain.bases[:4] if base not in view.bases)]:
+            for size in sizes:
+                slots = self._layout.slots(base, size)
+                if kind.name == "Pylon":
+                    # One to each block before a second to any, so that the most slots have power.
+                    pylons = view.named("Pylon")
+                    slots = sorted(slots, key=lambda slot: bool(within(pylons, slot, 4.5)))
+                yield from slots
+
+    def _around(self, kind: Kind, near: Point) -> list[Point]:
+        """Level with the point and off the roads, outside the blocks, nearest first."""
+        terrain, layout, side = self._view.terrain, self._layout, kind.type.footprint
+        in_slots = within_radius(self._slots(kind), near, 4) if kind is KINDS["Pylon"] else []
+        area = box(near, 2 * NEAR + side)
+        free = terrain.buildable[area] & ~(self.occupied[area] | layout.townhall_sites[area] | layout.roads[area])
+        free &= ~layout.taken[area] & (np.abs(terrain.height[area] - terrain.height[cell(near)]) < 8)
+        rows, columns = np.nonzero(fits(free, side, side))
+        sites = columns + area[1].start + side / 2 + (rows + area[0].start + side / 2) * 1j
+        return in_slots + within_radius(sites.tolist(), near, NEAR - 2 * (kind is KINDS["Pylon"]))
+
+
+def within_radius(sites: Iterable[Point], point: Point, radius: float) -> list[Point]:
+    """Nearest first."""
+    return sorted((site for site in sites if abs(site - point) <= radius), key=lambda site: abs(site - point))

@@ -1,0 +1,44 @@
+"""The script of the reactive layer: which routines run, in what order, and how often."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from gamedata.units import Race
+from layers.reactive import protoss, terran, upkeep, zerg
+from layers.reactive.layout import Layout
+from layers.reactive.militia import militia
+from layers.reactive.mining import Mining
+from layers.reactive.production import Production
+from layers.reactive.scene import Scene
+from layers.reactive.scouting import WorkerScout
+from layers.view import View
+
+
+@dataclass(frozen=True)
+class Routine:
+    run: Callable[[Scene], None]
+    every_loops: int = 0
+
+
+def routines(view: View) -> list[Routine]:
+    """Those that hire workers come before mining, which takes all that are left."""
+    layout = Layout(view.terrain, view.race)
+    chores = {
+        Race.TERRAN: [
+            Routine(terran.work_depots, 12),
+            Routine(terran.use_orbitals, 20),
+            Routine(terran.man_bunkers, 20),
+            Routine(terran.repair, 20),
+        ],
+        Race.PROTOSS: [Routine(protoss.chrono_boost, 28), Routine(protoss.open_warp_gates, 28)],
+        Race.ZERG: [Routine(zerg.Queens(layout), 12), Routine(zerg.post_overlords, 44)],
+    }
+    return [
+        Routine(militia, 8),
+        Routine(Production(layout)),
+        *chores[view.race.race],
+        Routine(WorkerScout(), 20),
+        Routine(upkeep.set_rallies, 100),
+        Routine(upkeep.cancel_doomed, 8),
+        Routine(Mining()),
+    ]

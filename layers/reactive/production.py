@@ -1,0 +1,188 @@
+"""Turns the goal's wants into purchases, most urgent first."""
+
+import math
+from collections import Counter
+
+from gamedata.production import Method, Recipe
+from layers.geometry import Point, within
+from layers.goals import ARMY, Want
+from layers.kinds import KINDS
+from layers.reactive.bank import Bank
+from layers.reactive.construction import Construction, walk_loops
+from layers.reactive.layout import Layout
+from layers.reactive.makers import Makers, WarpIns
+from layers.reactive.placement import NEAR, Sites
+from layers.reactive.scene import Scene
+
+ROUND_LOOPS = 8
+SOON_LOOPS = 130
+"""Money and a maker are kept for something that can start within this time."""
+
+OVER_SHARE = 1.5
+SPARE_MINERALS = 250
+"""A unit that is over its share of the army by that factor is made only from this much spare money."""
+
+
+class Production:
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._construction = Construction()
+        self._warp_ins: WarpIns = {}
+        self._next_loop = 0
+        self._skips = 0
+
+    def __call__(self, scene: Scene) -> None:
+        # An order may be missing from the next observation, and would then be bought twice.
+        self._skips -= 1
+        if scene.view.loop < self._next_loop or self._skips > 0:
+            return
+        given = len(scene.commands)
+        self._construction.review(scene)
+        Round(scene, self._layout, self._construction, self._warp_ins).spend()
+        self._next_loop = scene.view.loop + ROUND_LOOPS
+        self._skips = 2 * (len(scene.commands) > given)
+
+
+class Round:
+    """One pass over the wants."""
+
+    def __init__(self, scene: Scene, layout: Layout, construction: Construction, warp_ins: WarpIns) -> None:
+        self._scene = scene
+        self._view = scene.view
+        self._construction = construction
+        self._bank = Bank(scene.view)
+        self._sites = Sites(scene, layout, [(job.kind, job.site) for job in construction.jobs])
+        self._makers = Makers(scene, self._sites, warp_ins)
+        self._unfunded = list(construction.jobs)
+        self._counts = scene.view.counts + Counter(job.recipe.product for job in construction.jobs)
+        self._stalled: set[str] = set()
+        """What has been tried in this round and has to wait."""
+
+    def spend(self) -> None:
+        for want in self._scene.goal.wants:
+            if want.name == ARMY:
+                self._buy_army(want.count)
+            else:
+                self._meet(want)
+        for job in list(self._unfunded):
+            self._fund(job.recipe.product)
+
+    def _meet(self, want: Want) -> None:
+        self._fund(want.name)
+        while self._count(want) < want.count and want.name not in self._stalled:
+            if not self._buy(want.name, want.near):
+                self._stalled.add(want.name)
+
+    def _count(self, want: Want) -> int:
+        if want.near is None:
+            return self._counts[want.name]
+        jobs = [job.site for job in self._construction.jobs if job.recipe.product == want.name]
+        places = jobs + [unit.pos for unit in self._view.named(want.name)]
+        return sum(abs(place - want.near) <= NEAR + 1 for place in places)
+
+    def _fund(self, name: str) -> None:
+        for job in [job for job in self._unfunded if job.recipe.product == name]:
+            self._unfunded.remove(job)
+            self._construction.fund(self._scene, job, self._bank, self._tech_loops(job.recipe))
+
+    def _buy(self, name: str, near: Point | None = None) -> bool:
+        """Buy one, or else save for it or buy what it needs. Says whether it was bought."""
+        recipes = self._view.prices[name]
+        for needed in self._needs(recipes[0]):
+            self._meet(Want(needed))
+        tech_loops = self._tech_loops(recipes[0])
+        if tech_loops > SOON_LOOPS:
+            return False
+        if recipes[0].method == Method.BUILD:
+            return self._build(recipes[0], near, tech_loops)
+        wait, recipe, maker = self._makers.soonest(recipes)
+        wait = max(wait, tech_loops)
+        if maker is None or wait > SOON_LOOPS:
+            return False
+        saving_loops = self._bank.loops_until(recipe)
+        if wait or saving_loops:
+            self._bank.reserve(recipe, wait)
+            if saving_loops <= SOON_LOOPS and recipe.method != Method.LARVA:
+                self._makers.hold(maker)
+            return False
+        self._bank.pay(recipe)
+        self._makers.order(maker, recipe)
+        self._counts[name] += recipe.count
+        return True
+
+    def _needs(self, recipe: Recipe) -> list[str]:
+        """Its requirements, and a maker if it has none."""
+        needs, maker = list(recipe.requires), recipe.makers[0]
+        if recipe.needs_techlab:
+            needs.append(f"{maker}TechLab")
+        elif KINDS[maker].is_structure:
+            needs.append(maker)
+        return [name for name in needs if name in self._view.prices]
+
+    def _tech_loops(self, recipe: Recipe) -> float:
+        """How long until its requirements are met by what is being built."""
+        wait = 0.0
+        for name in recipe.requires:
+            if name not in self._view.tech:
+                rising = self._view.named(name)
+                left = ((1 - unit.proto.build_progress) * unit.kind.type.build_loops for unit in rising)
+                wait = max(wait, min(left, default=math.inf))
+        return wait
+
+    def _build(self, recipe: Recipe, near: Point | None, tech_loops: float) -> bool:
+        """Send a builder so that it arrives with the money."""
+        view, kind = self._view, KINDS[recipe.product]
+        ready_loops = max(tech_loops, self._bank.loops_until(recipe))
+        if ready_loops == math.inf:
+            return False
+        site = self._sites.find(kind, near)
+        if site is None:
+            if "needs_power" in kind.type.traits:
+                self._power(near or self._sites.unpowered_slot(kind))
+            return False
+        builder = self._scene.roster.free_worker(view, site)
+        if builder is None:
+            return False
+        if ready_loops > walk_loops(view, builder, site) * 0.8:
+            self._bank.reserve(recipe, tech_loops)
+            return False
+        self._sites.take(kind, site)
+        job = self._construction.start(self._scene, recipe, site, builder)
+        self._construction.fund(self._scene, job, self._bank, tech_loops)
+        self._counts[recipe.product] += 1
+        return True
+
+    def _power(self, place: Point | None) -> None:
+        """Get a pylon to the place, unless one is on its way."""
+        if place is None:
+            return
+        planned = [job for job in self._construction.jobs if job.recipe.product == "Pylon"]
+        if not planned and not within(self._view.named("Pylon"), place, 5):
+            self._buy("Pylon", place)
+
+    def _buy_army(self, wanted_supply: float) -> None:
+        """Buy whichever unit of the mix is farthest below its share, until no more can be bought."""
+        view = self._view
+        mix = {name: weight for name, weight in self._scene.goal.army_mix.items() if self._can_make(name)}
+        open_names = set(mix) - self._stalled
+
+        def fielded(name: str) -> float:
+            return self._counts[name] * KINDS[name].type.supply
+
+        outside_mix = sum(unit.kind.type.supply for unit in view.army if not mix.keys() & set(unit.kind.counts_as))
+        while open_names and (total := sum(map(fielded, mix))) + outside_mix < wanted_supply:
+            name = min(sorted(open_names), key=lambda name: (fielded(name) + KINDS[name].type.supply / 2) / mix[name])
+            share = mix[name] / sum(mix.values())
+            is_over = fielded(name) > OVER_SHARE * share * total + 4
+            if is_over and self._bank.minerals.free < SPARE_MINERALS:
+                open_names.remove(name)
+            elif not self._buy(name):
+                open_names.remove(name)
+                self._stalled.add(name)
+
+    def _can_make(self, name: str) -> bool:
+        recipe = self._view.prices[name][0]
+        has_maker = (
+            KINDS[recipe.makers[0]].is_structure or recipe.method == Method.LARVA or self._counts[recipe.makers[0]] > 3
+        )
+        return has_maker and all(needed in self._view.tech for needed in self._needs(recipe))

@@ -1,0 +1,89 @@
+"""Terran chores: depots, MULEs, scans, bunkers and repairs."""
+
+from layers.geometry import near_any, within
+from layers.goals import Stance
+from layers.reactive.scene import Scene
+from layers.strategic.threats import CLOAK_SIGNS
+
+SCAN_LOOPS = 275
+BUNKER_JOB, REPAIR_JOB = "bunker", "repair"
+BUNKER_PLACES = 4
+BURNING = 0.4
+"""A structure burns down from a third of its health."""
+
+
+def work_depots(scene: Scene) -> None:
+    """Those of the wall go up when enemies come near. All others stay down."""
+    view = scene.view
+    wall = view.terrain.wall.depots if view.terrain.wall else ()
+    walkers = [unit for unit in view.intruders if not unit.kind.is_flying and not unit.kind.is_structure]
+    if len(walkers) == 1 and walkers[0].kind.is_worker:
+        walkers = []
+    for depot in view.named("SupplyDepot", "SupplyDepotLowered"):
+        is_up = depot.kind.name == "SupplyDepot"
+        must_be_up = depot.pos in wall and bool(within(walkers, depot.pos, 10 if is_up else 8))
+        if depot.is_ready and is_up != must_be_up and not depot.orders:
+            scene.cast(depot, "MORPH_SUPPLYDEPOT_LOWER" if is_up else "MORPH_SUPPLYDEPOT_RAISE")
+
+
+def use_orbitals(scene: Scene) -> None:
+    """Scan what is hidden near our army. Otherwise call MULEs, but keep one scan once the enemy has shown cloak."""
+    view = scene.view
+    orbitals = sorted((unit for unit in view.named("OrbitalCommand") if unit.energy >= 50), key=lambda one: -one.energy)
+    if not orbitals:
+        return
+    scans = [loop for (_, ability), loop in scene.cast_loops.items() if ability == "SCANNERSWEEP_SCAN"]
+    for enemy in (unit for unit in view.dangers if unit.is_hidden):
+        hunters = [unit for unit in within(view.army, enemy.pos, 9) if unit.range_against(enemy) >= 0]
+        if len(hunters) >= 3 and view.loop > max(scans, default=-SCAN_LOOPS) + SCAN_LOOPS:
+            scene.cast(orbitals[0], "SCANNERSWEEP_SCAN", enemy.pos)
+            return
+    if CLOAK_SIGNS & view.memory.enemy_kinds and sum(orbital.energy // 50 for orbital in orbitals) < 2:
+        return
+    bases = [base for base, hall in view.bases.items() if hall.is_ready and not within(view.dangers, base.pos, 12)]
+    fields = [field for base in bases for field in view.memory.mineral_fields[base]]
+    mules = view.named("MULE")
+    if fields:
+        richest = max(fields, key=lambda field: field.proto.mineral_contents - 1000 * len(within(mules, field.pos, 3)))
+        scene.cast(orbitals[0], "CALLDOWNMULE_CALLDOWNMULE", richest)
+
+
+def man_bunkers(scene: Scene) -> None:
+    """Keep marines in the bunkers near the rally, until the army leaves."""
+    view, roster = scene.view, scene.roster
+    for tag in [tag for tag, job in roster.jobs.items() if job == BUNKER_JOB]:
+        roster.release(tag)
+    for bunker in (bunker for bunker in view.named("Bunker") if bunker.is_ready):
+        is_needed = scene.goal.stance != Stance.PRESS and abs(bunker.pos - scene.goal.rally) < 14
+        if is_needed or within(view.dangers, bunker.pos, 10):
+            marines = [unit for unit in within(view.named("Marine"), bunker.pos, 14) if unit.tag not in roster.jobs]
+            marines.sort(key=lambda marine: abs(marine.pos - bunker.pos))
+            for marine in marines[: BUNKER_PLACES - bunker.proto.cargo_space_taken]:
+                roster.jobs[marine.tag] = BUNKER_JOB
+                scene.commands.give(marine, "SMART", bunker)
+        elif bunker.proto.passengers:
+            scene.cast(bunker, "UNLOADALL_BUNKER")
+
+
+def repair(scene: Scene) -> None:
+    """Several SCVs for a wall or a bunker under attack, and one for anything that burns."""
+    view, roster = scene.view, scene.roster
+    crew = roster.staff(view, REPAIR_JOB)
+    wall = view.terrain.wall
+    holds_the_line = (*wall.depots, wall.barracks) if wall else ()
+    hurt = [unit for unit in view.structures if unit.life_share < 0.99 and unit.is_ready] if view.minerals > 10 else []
+    attacked = near_any(hurt, view.dangers, 9)
+    for structure in hurt:
+        if structure.kind.name in ("Bunker", "MissileTurret") or structure.pos in holds_the_line:
+            wanted = (4 if structure.kind.name == "Bunker" else 3) if structure in attacked else 1
+        else:
+            is_begun = bool(within(crew, structure.pos, 5))
+            wanted = structure not in attacked and structure.life_share < (0.7 if is_begun else BURNING)
+        crew.sort(key=lambda worker: -abs(worker.pos - structure.pos))
+        for _ in range(wanted):
+            can_spare = len(roster.staff(view, REPAIR_JOB)) < view.worker_count / 3
+            worker = crew.pop() if crew else roster.hire(view, REPAIR_JOB, structure.pos) if can_spare else None
+            if worker:
+                scene.commands.give(worker, "EFFECT_REPAIR", structure)
+    for worker in crew:
+        roster.release(worker.tag)

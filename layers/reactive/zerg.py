@@ -1,0 +1,109 @@
+"""Zerg chores: queens, creep and overlords."""
+
+import numpy as np
+
+from gamedata.buffs import BUFFS
+from layers.geometry import Point, nearest, positions, towards, within
+from layers.reactive.layout import Layout
+from layers.reactive.scene import Scene
+from layers.unit import Unit
+
+TUMOURS = ("CreepTumor", "CreepTumorQueen", "CreepTumorBurrowed")
+MOST_TUMOURS = 24
+TUMOUR_REACH = 9
+TUMOUR_WAIT_LOOPS = 320
+"""A tumour cannot spread for a while after it has burrowed."""
+
+MOST_INJECTORS = 4
+QUEEN_DEFENDS_WITHIN = 18
+WORTH_A_TRANSFUSION = 75
+
+
+class Queens:
+    """Queens defend first. Then each hatchery's nearest one injects, and the others spread creep."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._spread_loops: dict[int, float] = {}
+        """When each tumour may next try to spread."""
+
+    def __call__(self, scene: Scene) -> None:
+        view = scene.view
+        queens = [queen for queen in view.named("Queen") if not _defend(scene, queen)]
+        for hatchery in [townhall for townhall in view.townhalls if townhall.is_ready][:MOST_INJECTORS]:
+            if not queens:
+                break
+            queen = nearest(queens, hatchery.pos)
+            queens.remove(queen)
+            if queen.is_doing("EFFECT_INJECTLARVA") or queen.is_doing("BUILD_CREEPTUMOR_QUEEN"):
+                continue
+            if hatchery.has_buff(BUFFS["QueenSpawnLarvaTimer"].id) or not scene.cast(
+                queen, "EFFECT_INJECTLARVA", hatchery
+            ):
+                if queen.energy >= 75:
+                    queens.append(queen)
+                elif abs(queen.pos - hatchery.pos) > 7:
+                    scene.commands.move(queen, towards(hatchery.pos, queen.pos, 4))
+        has_room = len(view.named(*TUMOURS)) < MOST_TUMOURS
+        for queen in (queen for queen in queens if not queen.orders):
+            if has_room and queen.energy >= 25 and (site := self._tumour_site(scene, queen.pos, 12)):
+                scene.cast(queen, "BUILD_CREEPTUMOR_QUEEN", site)
+            elif queen.energy < 75 and abs(queen.pos - scene.goal.rally) > 6:
+                scene.commands.attack(queen, scene.goal.rally)
+        if has_room:
+            self._spread(scene)
+
+    def _spread(self, scene: Scene) -> None:
+        loop = scene.view.loop
+        for tumour in scene.view.named("CreepTumorBurrowed"):
+            if loop >= self._spread_loops.setdefault(tumour.tag, loop + TUMOUR_WAIT_LOOPS):
+                site = self._tumour_site(scene, tumour.pos, TUMOUR_REACH)
+                has_spread = site is not None and scene.cast(tumour, "BUILD_CREEPTUMOR_TUMOR", site)
+                self._spread_loops[tumour.tag] = np.inf if has_spread else loop + TUMOUR_WAIT_LOOPS
+                return
+
+    def _tumour_site(self, scene: Scene, origin: Point, reach: int) -> Point | None:
+        """On creep and in sight, far from other creep sources, and toward the enemy."""
+        view, terrain = scene.view, scene.view.terrain
+        in_sight = view.memory.seen_loops >= view.loop - 40
+        free = view.creep & terrain.buildable & in_sight & ~self._layout.townhall_sites & ~self._layout.taken
+        rows, columns = np.nonzero(free)
+        sites = columns + 0.5 + (rows + 0.5) * 1j
+        sites = sites[np.abs(sites - origin) <= reach]
+        if not len(sites):
+            return None
+        apart = np.abs(sites[:, None] - positions(view.named(*TUMOURS) + view.structures)).min(axis=1)
+        ahead = terrain.to_enemy_starts[view.memory.enemy_start].ahead(origin, 2 * reach)
+        best = (apart - 0.4 * np.abs(sites - ahead)).argmax()
+        return complex(sites[best]) if apart[best] > 4 else None
+
+
+def _defend(scene: Scene, queen: Unit) -> bool:
+    view = scene.view
+    raiders = [unit for unit in within(view.intruders, queen.pos, QUEEN_DEFENDS_WITHIN) if unit.is_visible]
+    if not raiders:
+        return False
+    if queen.energy >= 50:
+        for friend in within(view.army + view.defenders, queen.pos, 7):
+            is_hurt = friend.proto.health_max - friend.proto.health >= WORTH_A_TRANSFUSION
+            if is_hurt and friend is not queen and scene.cast(queen, "TRANSFUSION_TRANSFUSION", friend):
+                return True
+    scene.commands.attack(queen, nearest(raiders, queen.pos).pos)
+    return True
+
+
+def post_overlords(scene: Scene) -> None:
+    """One watches the enemy's way to us. Any that is threatened flies home."""
+    view = scene.view
+    overlords = [unit for unit in view.named("Overlord") if view.loop >= scene.roster.busy_until.get(unit.tag, 0)]
+    if not overlords:
+        return
+    road = view.terrain.to_home.path(view.memory.enemy_start.pos)
+    watcher = nearest(overlords, road[len(road) // 2])
+    hunters = [unit for unit in view.dangers if unit.kind.air_range >= 0]
+    for overlord in overlords:
+        is_hunted = bool(within(hunters, overlord.pos, 11))
+        watches = overlord is watcher and not is_hunted and overlord.life_share > 0.9
+        post = road[len(road) // 2] if watches else view.terrain.home.mineral_line
+        if (watches or is_hunted) and abs(overlord.pos - post) > 3:
+            scene.commands.move(overlord, post)

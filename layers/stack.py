@@ -1,0 +1,80 @@
+"""The three layers, one above the other. Goals go down, and only outcomes come up."""
+
+from collections.abc import Callable
+from typing import Any
+
+from gamedata.units import Race
+from layers.commands import Commands
+from layers.faults import Faults, name_of
+from layers.goals import Goal, Mission, Stance
+from layers.parts import Parts
+from layers.reactive.controller import ReactiveController
+from layers.strategic.controller import Advice, StrategicController
+from layers.strategic.learner import choose_opening
+from layers.strategic.openings import shipped_openings
+from layers.tactical.controller import TacticalController
+from layers.view import View
+from learning.cases.library import Task
+from learning.cases.store import CaseStore
+
+STRATEGY_LOOPS = 24
+TACTICS_LOOPS = 16
+FINAL_REWARDS = {"victory": 2.0, "defeat": -2.0}
+
+
+class Stack:
+    def __init__(
+        self,
+        parts: Parts,
+        first: View,
+        enemy_race: Race | None,
+        cases: CaseStore,
+        advice: Advice | None,
+        seed: int,
+        faults: Faults,
+        on_decision: Callable[[dict[str, Any]], None],
+    ) -> None:
+        """`enemy_race` is None against Random."""
+        race = first.race.race
+        self._cases = cases
+        self._faults = faults
+        self._matchup = f"{race.name[0]}v{enemy_race.name[0] if enemy_race else 'R'}"
+        openings = [opening for opening in parts.openings if opening.race == race]
+        openings = openings or [opening for opening in shipped_openings() if opening.race == race]
+        self.opening = choose_opening(openings, cases.past_games(self._matchup))
+        cases.note_game(self._matchup, self.opening.name)
+
+        self._strategic = StrategicController(advice, faults)
+        self._strategy = parts.strategy(self.opening)
+        self._tactical = TacticalController(parts, cases.library(task(parts, self._matchup)), seed, faults, on_decision)
+        self._reactive = ReactiveController(parts, first, faults)
+        self.lessons = self._reactive.lessons
+        self.goal = Goal(self.opening.name, Stance.GROW, (), {}, first.terrain.home.pos)
+        self.missions: list[Mission] = []
+        self._view = first
+        self._strategy_loop = self._tactics_loop = 0
+
+    def step(self, view: View) -> Commands:
+        self._view = view
+        if view.loop >= self._strategy_loop:
+            self._strategy_loop = view.loop + STRATEGY_LOOPS
+            with self._faults.survive("strategy"):
+                self.goal = self._strategy.plan(view, self._strategic.assess(view))
+        if view.loop >= self._tactics_loop:
+            self._tactics_loop = view.loop + TACTICS_LOOPS
+            with self._faults.survive("tactics"):
+                self.missions = self._tactical.command(view, self.goal)
+        self._cases.save_if_due()
+        return self._reactive.act(view, self.goal, self.missions)
+
+    def finish(self, result: str | None) -> None:
+        """Learn from the end of the game, and save. A game that was cut off has no result."""
+        with self._faults.survive("tactics"):
+            self._tactical.finish(self._view, FINAL_REWARDS.get(result or "", 0.0))
+        self._cases.note_game(self._matchup, self.opening.name, result)
+
+
+def task(parts: Parts, matchup: str) -> Task:
+    """Utilities mean nothing under another reward, so a user's score has a library of its own."""
+    scenario = parts.scenario if parts.score is Parts.score else f"{parts.scenario}, by {name_of(parts.score)}"
+    return Task(scenario, matchup, tuple(parts.features), tuple(parts.tactics))

@@ -1,0 +1,1 @@
+"""The strategic layer: what to build, and whether to defend, grow or press."""

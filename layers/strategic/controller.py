@@ -1,0 +1,48 @@
+"""The strategic layer's senses: it consults the models and reads the enemy."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from layers.faults import Faults
+from layers.strategic.threats import enemy_army_value, threats
+from layers.view import View
+
+RUSH_ALERT_SECONDS = 40
+"""How long the answer to a rush outlasts its last sign."""
+
+
+class Advice(Protocol):
+    """What the layers ask of `learning.advice.Advisor`."""
+
+    @property
+    def win_probability(self) -> float: ...
+
+    def next_builds(self) -> list[tuple[str, float]]: ...
+
+
+@dataclass(frozen=True)
+class Situation:
+    threats: frozenset[str] = frozenset()
+    enemy_army_value: float = 0.0
+    win_probability: float | None = None
+    """None with the models off."""
+    next_builds: Mapping[str, float] = field(default_factory=dict)
+    """How likely a strong player would be to make each thing next."""
+
+
+class StrategicController:
+    def __init__(self, advice: Advice | None, faults: Faults) -> None:
+        self._advice = advice
+        self._faults = faults
+        self._seen_seconds: dict[str, float] = {}
+
+    def assess(self, view: View) -> Situation:
+        self._seen_seconds |= dict.fromkeys(threats(view), view.seconds)
+        if view.seconds > self._seen_seconds.get("rush", view.seconds) + RUSH_ALERT_SECONDS:
+            del self._seen_seconds["rush"]
+        win_probability, next_builds = None, {}
+        if self._advice is not None:
+            with self._faults.survive("advisor"):
+                win_probability, next_builds = self._advice.win_probability, dict(self._advice.next_builds())
+        return Situation(frozenset(self._seen_seconds), enemy_army_value(view), win_probability, next_builds)

@@ -1,0 +1,25 @@
+"""Learns which opening suits an opponent."""
+
+from collections.abc import Sequence
+
+from layers.strategic.openings import Opening
+from learning.cases.store import PastGame
+
+SCORES = {"victory": 1.0, "tie": 0.3, "defeat": 0.0}
+
+HOPE = 0.65
+"""What an untried opening is expected to score. It is high, so that a loss leads to trying another."""
+
+MEMORY = 0.9
+"""Each game counts for this share of the next, because opponents change."""
+
+
+def choose_opening(openings: Sequence[Opening], past_games: Sequence[PastGame]) -> Opening:
+    """The opening with the best expected score. Games are oldest first."""
+    results = [(game.opening, SCORES[game.result]) for game in reversed(past_games) if game.result in SCORES]
+
+    def expected_score(opening: Opening) -> float:
+        played = [(MEMORY**age, score) for age, (name, score) in enumerate(results) if name == opening.name]
+        return (HOPE + sum(weight * score for weight, score in played)) / (1 + sum(weight for weight, _ in played))
+
+    return max(openings, key=lambda opening: (expected_score(opening), opening.is_default))

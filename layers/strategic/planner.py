@@ -1,0 +1,167 @@
+"""The hand-coded strategy: an opening, then a plan that answers threats and takes the models' advice."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from layers.fight import odds
+from layers.geometry import Point, towards
+from layers.goals import ARMY, Goal, Stance, Want
+from layers.steps import Step
+from layers.strategic import economy
+from layers.strategic.composition import army_mix
+from layers.strategic.controller import Situation
+from layers.strategic.openings import Opening
+from layers.unit import supply, value
+from layers.view import View
+
+OPENING_ENDS_SECONDS = 270
+OPENING_SLACK_SUPPLY = 6
+"""This far past its last step an opening is over, even if a step could not be met."""
+
+VALUE_PER_SUPPLY = 55
+FULL_SUPPLY = 186
+SMALLEST_ATTACK_SUPPLY = 30
+PRESS_ABOVE, KEEP_PRESSING_ABOVE = 0.6, 0.5
+WIN_PROBABILITY_WEIGHT = 0.3
+"""Its share of the confidence that sets the stance. The armies' strength has the rest."""
+
+LIKELY = 0.12
+"""The build-order model's advice is taken from this probability on."""
+
+ADVICE_LEAD_WORKERS = 10
+"""Advice may bring a step of the plan forward by this many workers, and no more."""
+
+
+class Strategy:
+    """Subclass it and override any of the public methods to change the strategy."""
+
+    def __init__(self, opening: Opening) -> None:
+        self.opening = opening
+        self._is_opening = True
+        self._most_supply = 0.0
+        self._stance = Stance.GROW
+
+    def plan(self, view: View, situation: Situation) -> Goal:
+        self._most_supply = max(self._most_supply, view.supply_used)
+        self._is_opening = self._is_opening and self._opening_goes_on(view, situation)
+        self._stance = self.stance(view, situation)
+        rally = self.rally(view)
+        wants = self._opening_wants(view, rally) if self._is_opening else self.wants(view, situation, rally)
+        return Goal(
+            name=self.opening.name if self._is_opening else self._stance.value,
+            stance=self._stance,
+            wants=tuple(wants),
+            army_mix=self.army_mix(view, situation),
+            rally=rally,
+            win_probability=0.5 if situation.win_probability is None else situation.win_probability,
+        )
+
+    def stance(self, view: View, situation: Situation) -> Stance:
+        ours = value(view.army)
+        if view.supply_used >= FULL_SUPPLY or (ours and not view.minerals_per_loop and view.loop):
+            return Stance.PRESS
+        by_value = ours / max(1, ours + situation.enemy_army_value)
+        confidence = min(by_value, odds(view.army, view.enemy_army + view.enemy_defences))
+        if situation.win_probability is not None:
+            confidence += WIN_PROBABILITY_WEIGHT * (situation.win_probability - confidence)
+        is_pressing = self._stance == Stance.PRESS
+        is_big_enough = supply(view.army) >= SMALLEST_ATTACK_SUPPLY / (2 if is_pressing else 1)
+        if is_big_enough and confidence >= (KEEP_PRESSING_ABOVE if is_pressing else PRESS_ABOVE):
+            return Stance.PRESS
+        is_behind = value(unit for unit in view.enemy_army if unit.kind.is_army) > 1.2 * ours + 200
+        return Stance.DEFEND if is_behind or "rush" in situation.threats else Stance.GROW
+
+    def rally(self, view: View) -> Point:
+        """Behind the main ramp on one base, and then in front of the base nearest to the enemy."""
+        terrain = view.terrain
+        to_enemy = terrain.to_enemy_starts[view.memory.enemy_start]
+        is_settled = 0.3 if view.race.shares_larvae or self._stance != Stance.DEFEND else 1
+        held = [base for base, townhall in view.bases.items() if townhall.proto.build_progress >= is_settled]
+        if self._stance == Stance.DEFEND:
+            held = held[:2]
+        front = min(held, key=lambda base: to_enemy.length(base.pos), default=terrain.home)
+        if front is terrain.home and terrain.ramp_top is not None and view.race.walls:
+            return terrain.to_home.ahead(terrain.ramp_top, 5)
+        return to_enemy.ahead(front.pos, 6)
+
+    def army_mix(self, view: View, situation: Situation) -> dict[str, float]:
+        return army_mix(view, self.opening.army or view.race.army, situation.next_builds)
+
+    def wants(self, view: View, situation: Situation, rally: Point) -> list[Want]:
+        """What to buy after the opening, most urgent first."""
+        race, workers = view.race, view.worker_count
+
+        def due(steps: Iterable[Step]) -> list[Want]:
+            return _wants(view, [step for step in steps if step.trigger <= workers], rally)
+
+        is_defending = self._stance == Stance.DEFEND
+        floor = Want(ARMY, self._army_floor(view, situation))
+        wants = [Want(race.worker, 8), Want(race.townhall), economy.supply_want(view)]
+        wants += due(race.answers["rush"]) if "rush" in situation.threats else []
+        wants += due(race.first)
+        wants += due(race.answers["cloak"]) if "cloak" in situation.threats else []
+        wants += [floor] if is_defending or race.shares_larvae else []
+        wants += [economy.worker_want(view), economy.gas_want(view)]
+        wants += due(race.answers["air"]) if "air" in situation.threats else []
+        wants += [floor] + ([] if is_defending else [economy.base_want(view)])
+        wants += due(race.plan)
+        wants += [Want(race.hunter, 3)] if self._must_hunt_flyers(view) else []
+        wants += [] if is_defending else self._advised(view, situation)
+        return [*wants, Want(ARMY, economy.MOST_SUPPLY), economy.base_want(view), economy.producer_want(view)]
+
+    def _opening_goes_on(self, view: View, situation: Situation) -> bool:
+        steps = self.opening.steps
+        return (
+            "rush" not in situation.threats
+            and view.seconds < OPENING_ENDS_SECONDS
+            and view.supply_used <= max(step.trigger for step in steps) + OPENING_SLACK_SUPPLY
+            and any(view.counts[step.name] < step.count for step in steps)
+        )
+
+    def _opening_wants(self, view: View, rally: Point) -> list[Want]:
+        steps = self.opening.steps
+        wants = _wants(view, [step for step in steps if step.trigger <= self._most_supply], rally)
+        has_own_supply = any(step.name == view.race.supply and step.count > view.counts[step.name] for step in steps)
+        if not has_own_supply or view.supply_used >= view.supply_cap:
+            wants.insert(0, economy.supply_want(view))
+        if view.race.shares_larvae:
+            return [*wants, economy.worker_want(view)]
+        # A townhall's morph must come before the workers that would keep it busy.
+        first = {step.name for step in view.race.first}
+        return [*(want for want in wants if want.name in first), economy.worker_want(view), *wants]
+
+    def _army_floor(self, view: View, situation: Situation) -> float:
+        """The army supply that comes before growth."""
+        usual = np.interp(view.worker_count, *zip(*view.race.army_floor, strict=True))
+        known = value(unit for unit in view.enemy_army if unit.kind.is_army) / VALUE_PER_SUPPLY
+        against_rush = max(4, (view.seconds - 90) / 9) if "rush" in situation.threats else 0
+        return max(float(usual), known * (1.2 if self._stance == Stance.DEFEND else 0.9), against_rush)
+
+    def _advised(self, view: View, situation: Situation) -> list[Want]:
+        """One more of each thing that the model finds likely, within the race's limits."""
+        wants = []
+        for name, most in view.race.advisable.items():
+            if situation.next_builds.get(name, 0) < LIKELY:
+                continue
+            finished = sum(name in unit.kind.counts_as and unit.is_ready for unit in view.own.values())
+            due_at = [step.trigger for step in view.race.plan if step.name == name and step.count > finished]
+            if name == view.race.townhall:
+                due_at = view.race.bases_at_workers[finished:]
+            if min(due_at, default=view.race.most_workers) <= view.worker_count + ADVICE_LEAD_WORKERS:
+                wants.append(Want(name, min(most, finished + 1)))
+        return wants
+
+    def _must_hunt_flyers(self, view: View) -> bool:
+        """What is left of the enemy has lifted off, or stands where walkers cannot find it."""
+        reachable = [unit for unit in view.enemy_structures if not unit.kind.is_flying]
+        return self._stance == Stance.PRESS and not view.enemy_bases and not reachable
+
+
+def _wants(view: View, steps: Iterable[Step], rally: Point) -> list[Want]:
+    places: dict[str, list[Point | None]] = {
+        "": [None],
+        "front": [rally],
+        "bases": [towards(base.pos, base.mineral_line, 4) for base, hall in view.bases.items() if hall.is_ready],
+    }
+    return [Want(step.name, step.count, near) for step in steps for near in places[step.place]]

@@ -1,0 +1,63 @@
+"""Reading the enemy: rushes, air, cloak, and the size of an army that we have not seen."""
+
+import numpy as np
+
+from gamedata.clock import LOOPS_PER_SECOND
+from gamedata.units import Race
+from layers.geometry import within
+from layers.unit import Unit, value
+from layers.view import View
+
+AIR_SIGNS = {"Spire", "Mutalisk", "BroodLord", "Stargate", "Oracle", "VoidRay", "Carrier", "Tempest"}
+AIR_SIGNS |= {"Banshee", "Liberator", "FusionCore", "Battlecruiser"}
+CLOAK_SIGNS = {"DarkShrine", "DarkTemplar", "Mothership", "Banshee", "Ghost", "LurkerDenMP", "LurkerMP"}
+
+RUSH_ENDS_SECONDS = 300
+EARLY_POOL_SECONDS = 45
+"""A pool begun sooner is meant for an attack."""
+
+USUAL_ARMY_VALUE = {120: 0, 180: 250, 240: 600, 300: 1100, 360: 1800, 480: 3600, 600: 6000, 780: 9000}
+"""What a player has usually spent on an army by each second of the game."""
+
+
+def threats(view: View) -> set[str]:
+    """Of `rush`, `air` and `cloak`, those that the view gives evidence of."""
+    signs = {
+        "rush": view.seconds < RUSH_ENDS_SECONDS and _is_rush(view),
+        "air": bool(AIR_SIGNS & view.memory.enemy_kinds),
+        "cloak": bool(CLOAK_SIGNS & view.memory.enemy_kinds) or any(unit.is_hidden for unit in view.dangers),
+    }
+    return {threat for threat, is_seen in signs.items() if is_seen}
+
+
+def enemy_army_value(view: View) -> float:
+    """What we know of, or what a usual player would have left after the losses that we saw, if that is more."""
+    usual = np.interp(view.seconds, list(USUAL_ARMY_VALUE), list(USUAL_ARMY_VALUE.values()))
+    return max(value(view.enemy_army), float(usual) - view.memory.killed_value)
+
+
+def _is_rush(view: View) -> bool:
+    structures, start = view.enemy_structures, view.memory.enemy_start
+    producers = sum(unit.kind.name in ("Barracks", "Gateway", "WarpGate") for unit in structures)
+    has_expanded = any(base is not start for base in view.enemy_bases)
+    attackers = [unit for unit in view.enemy_army if unit.kind.is_army]
+    return (
+        any(_begun_seconds(view, unit) < EARLY_POOL_SECONDS for unit in structures if unit.kind.name == "SpawningPool")
+        or (not has_expanded and producers >= (2 if view.seconds < 110 else 3) and view.seconds < 210)
+        or any(abs(unit.pos - view.terrain.home.pos) < abs(unit.pos - start.pos) for unit in structures)
+        or sum(unit.kind.is_worker for unit in view.intruders) >= 5
+        or value(attackers) > max(1.5 * value(view.army), 2.5 * (view.seconds - 100), 50)
+        or (not has_expanded and _natural_is_late(view))
+    )
+
+
+def _begun_seconds(view: View, structure: Unit) -> float:
+    """The latest that it can have been begun."""
+    return (view.loop - structure.proto.build_progress * structure.kind.type.build_loops) / LOOPS_PER_SECOND
+
+
+def _natural_is_late(view: View) -> bool:
+    natural = view.terrain.natural_of(view.memory.enemy_start)
+    seen_at_seconds = view.seconds - view.seconds_unseen(natural.pos)
+    due_seconds = 110 if view.memory.enemy_race == Race.ZERG else 160
+    return seen_at_seconds > due_seconds and view.seconds < 240 and not within(view.enemy_structures, natural.pos, 4)

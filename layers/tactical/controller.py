@@ -1,0 +1,136 @@
+"""Forms squads, has the learner command each, and hands missions to the reactive layer."""
+
+import random
+from collections.abc import Callable
+
+from gamedata.clock import LOOPS_PER_SECOND
+from layers.faults import Faults
+from layers.geometry import centre, clusters, nearest
+from layers.goals import Goal, Mission, Mode, Stance
+from layers.parts import Parts
+from layers.tactical.learner import SquadLearner
+from layers.tactical.squads import ANSWER_DISTANCE, Squad, can_hit, intruder_groups
+from layers.tactical.tactics import ATTACK, RETREAT, attack, is_hunting, retreat
+from layers.unit import Unit, value
+from layers.view import View
+from learning.cases.learner import CaseLearner
+from learning.cases.library import CaseLibrary
+
+DECISION_LOOPS = 5 * LOOPS_PER_SECOND
+"""A squad decides this often, and at once when the prior changes its mind."""
+
+SQUAD_GAP = 11
+SMALLEST_SQUAD_SHARE = 0.35
+"""A group with less than this share of the main squad's value is a reinforcement, with no tactic of its own."""
+
+ERRAND_LOOPS = {Mode.SCOUT: 70 * LOOPS_PER_SECOND, Mode.SEARCH: 45 * LOOPS_PER_SECOND}
+SCOUT_EVERY_LOOPS = 45 * LOOPS_PER_SECOND
+SMALL_RAID_SHARE = 0.15
+"""Intruders worth less than this share of the army are met by a few guards, and the squads carry on."""
+
+
+class TacticalController:
+    def __init__(
+        self, parts: Parts, library: CaseLibrary, seed: int, faults: Faults, on_decision: Callable[[dict], None]
+    ) -> None:
+        self._parts = parts
+        self._library = library
+        self._random = random.Random(seed)
+        self._faults = faults
+        self._on_decision = on_decision
+        self._learners: list[SquadLearner] = []
+        self._errands: dict[Mission, float] = {}
+        """Each with the loop at which it is given up."""
+        self._next_scout_loop = 0.0
+
+    def command(self, view: View, goal: Goal) -> list[Mission]:
+        self._errands = {errand: end for errand, end in self._errands.items() if _goes_on(view, errand, end)}
+        away = {tag for errand in self._errands for tag in errand.tags}
+        missions = _guards(view, [unit for unit in view.army if unit.tag not in away])
+        away.update(tag for mission in missions for tag in mission.tags)
+
+        groups = clusters([unit for unit in view.army if unit.tag not in away], SQUAD_GAP)
+        squads = sorted((Squad(group, view, goal) for group in groups), key=lambda squad: -squad.value)
+        learners: list[SquadLearner] = []
+        for squad in squads:
+            squad.main = None if squad is squads[0] else squads[0]
+            if squad.value < SMALLEST_SQUAD_SHARE * squads[0].value:
+                missions += _reinforce(squad, learners[0].tactic)
+                continue
+            learners.append(self._take_learner(squad))
+            with self._faults.survive("tactic"):
+                missions += self._parts.tactics[self._tactic(squad, learners[-1])](squad)
+        # What is left commanded squads that have died or merged. Only death ends a trial.
+        for learner in self._learners:
+            if not learner.tags & view.own.keys():
+                learner.finish(self._parts.score(view))
+        self._learners = learners
+        return self._with_errands(view, missions)
+
+    def finish(self, view: View, final_reward: float) -> None:
+        for learner in self._learners:
+            learner.finish(self._parts.score(view) + final_reward)
+
+    def _take_learner(self, squad: Squad) -> SquadLearner:
+        """The learner that has commanded most of these units, or a new one."""
+        learner = max(self._learners, key=lambda known: len(known.tags.intersection(squad.tags)), default=None)
+        if learner and not learner.tags.isdisjoint(squad.tags):
+            self._learners.remove(learner)
+        else:
+            cases = CaseLearner(self._library, self._parts.parameters, self._random.getrandbits(32))
+            learner = SquadLearner(cases, self._parts.score(squad.view))
+        learner.tags = set(squad.tags)
+        return learner
+
+    def _tactic(self, squad: Squad, learner: SquadLearner) -> str:
+        squad.tactic = learner.tactic
+        prior = self._parts.prior(squad)
+        favourite = max(self._parts.tactics, key=lambda tactic: prior.get(tactic, 0))
+        is_due = squad.view.loop >= learner.decided_loop + DECISION_LOOPS
+        if learner.tactic is None or is_due or favourite != learner.favourite:
+            learner.favourite = favourite
+            self._on_decision(learner.decide(squad, self._parts.features, prior, self._parts.score(squad.view)))
+        assert learner.tactic is not None
+        return learner.tactic
+
+    def _with_errands(self, view: View, missions: list[Mission]) -> list[Mission]:
+        """Start the errands among the missions. Scouts are often lost, so they are sent only now and then."""
+        for mission in missions:
+            if mission.mode == Mode.SCOUT and view.loop >= self._next_scout_loop:
+                self._next_scout_loop = view.loop + SCOUT_EVERY_LOOPS
+            elif mission.mode != Mode.SEARCH:
+                continue
+            self._errands[mission] = view.loop + ERRAND_LOOPS[mission.mode]
+        return [mission for mission in missions if mission.mode not in ERRAND_LOOPS] + list(self._errands)
+
+
+def _goes_on(view: View, errand: Mission, end_loop: float) -> bool:
+    return (
+        view.loop < end_loop
+        and any(tag in view.own for tag in errand.tags)
+        and view.seconds_unseen(errand.target) > 2
+        and (errand.mode == Mode.SCOUT or is_hunting(view))
+    )
+
+
+def _guards(view: View, army: list[Unit]) -> list[Mission]:
+    """Meet each small raid with the nearest units that are worth twice as much."""
+    missions, small = [], SMALL_RAID_SHARE * value(army)
+    for raid in intruder_groups(view):
+        if value(raid) >= small:
+            continue
+        place = nearest(raid, centre(raid)).pos
+        near = [unit for unit in army if abs(unit.pos - place) < ANSWER_DISTANCE and unit.kind.speed]
+        guards: list[Unit] = []
+        for unit in sorted(near, key=lambda unit: abs(unit.pos - place)):
+            if value(guards) <= 2 * value(raid) and can_hit([unit], raid):
+                guards.append(unit)
+        army = [unit for unit in army if unit not in guards]
+        missions.append(Mission(tuple(unit.tag for unit in guards), Mode.FIGHT, place))
+    return missions
+
+
+def _reinforce(squad: Squad, main_tactic: str | None) -> list[Mission]:
+    """Win what can be won on the way, and join the main squad: at the rally, unless that one is out fighting."""
+    is_out = main_tactic != RETREAT and (squad.goal.stance == Stance.PRESS or main_tactic == ATTACK)
+    return attack(squad) if squad.local_odds > 0.5 and (is_out or squad.intruders) else retreat(squad)

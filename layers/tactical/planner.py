@@ -1,0 +1,43 @@
+"""Which tactics a squad may choose from, and how they rank before any case has been heard."""
+
+from collections.abc import Callable
+
+from layers.geometry import near_any
+from layers.goals import Stance
+from layers.tactical.squads import Squad
+from layers.tactical.tactics import ATTACK, CONQUER, EXPLORE, RETREAT, is_hunting, least_known_base
+
+Prior = Callable[[Squad], dict[str, float]]
+"""A head start for each tactic, on the scale of the reward. A tactic that it leaves out gets none."""
+
+ENGAGE_ABOVE = 0.52
+COMMITMENT = 0.09
+"""A squad that is already fighting stays in at worse odds, since running away under fire costs as well."""
+
+HOME_BONUS = 0.1
+"""At home there is nowhere to run, and reinforcements are close."""
+
+BANK_BONUS = 0.2
+"""With full supply and money to rebuild, even a poor trade is a gain."""
+
+POINTS_PER_ODDS = 8
+STALE_SECONDS = 100
+
+
+def prior(squad: Squad) -> dict[str, float]:
+    view, stance = squad.view, squad.goal.stance
+    is_troubled = bool(squad.intruders) or squad.local_odds < 0.85
+    if is_troubled:
+        needed = ENGAGE_ABOVE - COMMITMENT * (squad.tactic == ATTACK and bool(squad.foes))
+        needed -= HOME_BONUS * bool(near_any(squad.intruders, view.townhalls, 12))
+        needed -= BANK_BONUS * (view.supply_used > 190) * min(1, view.minerals / 2500)
+        edge = max(-1, min(1, POINTS_PER_ODDS * (squad.local_odds - needed)))
+        # Winning a skirmish is no reason to follow it across the map before the army is ready.
+        strays = stance != Stance.PRESS and not squad.intruders and abs(squad.pos - squad.goal.rally) > 25
+        return {ATTACK: min(edge, -0.2) if strays and squad.local_odds < 0.65 else edge, EXPLORE: -2, CONQUER: -1.5}
+    if stance == Stance.PRESS:
+        return {ATTACK: 0.6, CONQUER: 0.4, EXPLORE: 0.8 if is_hunting(view) else -0.5, RETREAT: -0.5}
+    base = least_known_base(view)
+    is_stale = base is not None and view.seconds_unseen(base.pos) > STALE_SECONDS and len(squad.units) >= 6
+    is_growing = stance == Stance.GROW and len(view.bases) >= 2 and squad.overall_odds > 0.6
+    return {ATTACK: -0.8, RETREAT: 0.3, EXPLORE: 0.4 if is_stale else -0.2, CONQUER: 0.1 if is_growing else -0.6}

@@ -1,0 +1,89 @@
+"""A unit as one observation shows it."""
+
+from collections.abc import Iterable, Sequence
+
+from s2clientprotocol import raw_pb2
+
+from layers.geometry import Point
+from layers.kinds import Kind
+
+
+class Unit:
+    """What every step needs is copied from the message. The rest is read when asked for."""
+
+    __slots__ = ("kind", "pos", "proto", "seen_loop", "tag")
+
+    def __init__(self, proto: raw_pb2.Unit, kind: Kind, seen_loop: int) -> None:
+        pos = proto.pos
+        self.proto = proto
+        self.kind = kind
+        self.tag: int = proto.tag
+        self.pos: Point = complex(pos.x, pos.y)
+        self.seen_loop = seen_loop
+
+    def __repr__(self) -> str:
+        return f"{self.kind.name}({self.pos.real:.1f}, {self.pos.imag:.1f})"
+
+    @property
+    def is_ready(self) -> bool:
+        # An undetected enemy reports no progress.
+        return self.proto.build_progress >= 1 or self.is_hidden
+
+    @property
+    def is_hidden(self) -> bool:
+        """Cloaked or burrowed, and not detected."""
+        return self.proto.display_type == raw_pb2.Hidden or self.proto.cloak == raw_pb2.Cloaked
+
+    @property
+    def is_visible(self) -> bool:
+        """In sight and detected, so that it can be attacked."""
+        return self.proto.display_type == raw_pb2.Visible and self.proto.cloak != raw_pb2.Cloaked
+
+    @property
+    def is_working(self) -> bool:
+        """Finished, and powered if it needs power. An enemy in the fog is taken to be powered."""
+        needs_power = "needs_power" in self.kind.type.traits and self.is_visible
+        return self.is_ready and (not needs_power or self.proto.is_powered)
+
+    @property
+    def life(self) -> float:
+        """Health and shields. Full for a unit whose vitals the game withholds."""
+        return self.proto.health + self.proto.shield or self.kind.type.health + self.kind.type.shields
+
+    @property
+    def life_share(self) -> float:
+        most = self.proto.health_max + self.proto.shield_max
+        return self.life / most if most else 1.0
+
+    @property
+    def energy(self) -> float:
+        return self.proto.energy
+
+    @property
+    def cooldown_loops(self) -> float:
+        return self.proto.weapon_cooldown
+
+    @property
+    def orders(self) -> Sequence[raw_pb2.UnitOrder]:
+        return self.proto.orders
+
+    def is_doing(self, ability: str) -> bool:
+        wanted = self.kind.abilities.get(ability)
+        return any(order.ability_id == wanted for order in self.proto.orders)
+
+    def has_buff(self, *buffs: int) -> bool:
+        return any(buff in buffs for buff in self.proto.buff_ids)
+
+    def range_against(self, other: "Unit") -> float:
+        """Negative when it cannot hit the other."""
+        if "tall" in other.kind.type.traits:
+            return max(self.kind.air_range, self.kind.ground_range)
+        return self.kind.air_range if other.kind.is_flying else self.kind.ground_range
+
+
+def value(units: Iterable[Unit]) -> float:
+    return sum(unit.kind.value for unit in units)
+
+
+def supply(units: Iterable[Unit]) -> float:
+    return sum(unit.kind.type.supply for unit in units)

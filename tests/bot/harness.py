@@ -1,0 +1,58 @@
+"""Feeds recorded observations to the bot as python-sc2 would, with no game running."""
+
+import asyncio
+import gzip
+import struct
+
+from s2clientprotocol import error_pb2, sc2api_pb2
+from sc2.game_data import GameData
+from sc2.game_info import GameInfo
+from sc2.game_state import GameState
+
+from gamedata.abilities import UNIT_ABILITIES
+from gamedata.units import UNITS_BY_ID
+
+
+class Tape:
+    """Stands in for python-sc2's client, and keeps the commands."""
+
+    def __init__(self, bot, data, game_info, player_id=1):
+        self.bot = bot
+        self.commands = []
+        self.result = error_pb2.Success
+        self._info = sc2api_pb2.Response(game_info=game_info)
+        self._is_started = False
+        bot._prepare_start(self, player_id, GameInfo(game_info), GameData(data))
+
+    async def observation(self):
+        raise NotImplementedError
+
+    async def _execute(self, action):
+        self.commands += [one.action_raw.unit_command for one in action.actions]
+        return sc2api_pb2.Response(action=sc2api_pb2.ResponseAction(result=[self.result] * len(action.actions)))
+
+    def show(self, observation):
+        """One step. Returns its commands, having checked that each is for an own unit that has the ability."""
+        self.commands = []
+        self.bot._prepare_step(GameState(observation), self._info)
+        if not self._is_started:
+            self._is_started = True
+            asyncio.run(self.bot.on_start())
+        asyncio.run(self.bot.on_step(0))
+        units = {unit.tag: unit for unit in observation.observation.raw_data.units}
+        for command in self.commands:
+            assert not command.HasField("target_unit_tag") or command.target_unit_tag in units
+            for tag in command.unit_tags:
+                assert units[tag].owner == self.bot.player_id
+                name = UNITS_BY_ID[units[tag].unit_type].name
+                assert command.ability_id in {ability.id for ability in UNIT_ABILITIES[name]}
+        return self.commands
+
+
+def read_messages(path, message_type):
+    stream, messages = gzip.decompress(path.read_bytes()), []
+    while stream:
+        (length,) = struct.unpack_from("<I", stream)
+        messages.append(message_type.FromString(stream[4 : 4 + length]))
+        stream = stream[4 + length :]
+    return messages
