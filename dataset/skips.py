@@ -29,6 +29,10 @@ class Reason(StrEnum):
     NOT_PLAYED_BACK = "game could not play it"
 
 
+PASSING = (Reason.UNREADABLE, Reason.NEWER_FORMAT, Reason.NOT_PLAYED_BACK)
+"""Reasons that may not hold next time, so each build tries those files again."""
+
+
 class UnusableError(InputError):
     """This one file cannot be used. A batch notes the reason and goes on."""
 

@@ -33,7 +33,7 @@ class Archive:
         self._mpq = mpyq.MPQArchive(io.BytesIO(data), listfile=False)
         self.header: bytes = self._mpq.header["user_data_header"]["content"]
 
-    def read(self, name: str) -> bytes | None:
+    def read(self, name: str, most_bytes: int = MOST_STREAM_BYTES) -> bytes | None:
         """The stream's bytes, or None if the replay was saved without it."""
         entry = self._mpq.get_hash_table_entry(name)
         if entry is None:
@@ -42,8 +42,8 @@ class Archive:
             block = self._mpq.block_table[entry.block_table_index]
             if not block.flags & mpyq.MPQ_FILE_EXISTS or block.flags & mpyq.MPQ_FILE_ENCRYPTED:
                 raise ValueError("its table entry is wrong")
-            if block.size > MOST_STREAM_BYTES:
-                raise UnusableError(Reason.TOO_LARGE, f"{name} would unpack to over {MOST_STREAM_BYTES >> 20} MiB")
+            if block.size > most_bytes:
+                raise UnusableError(Reason.TOO_LARGE, f"{name} would unpack to over {most_bytes >> 20} MiB")
             return b"".join(_unpack(packed, size) for packed, size in self._sectors(block))
         except (ValueError, LookupError, OSError, EOFError, struct.error, zlib.error) as error:
             raise UnusableError(Reason.DAMAGED, f"{name} does not unpack ({error})") from error

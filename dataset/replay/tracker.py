@@ -57,6 +57,8 @@ class Tracker:
     events: dict[str, Table]
     names: list[str]
     items: Ints
+    rows: Ints
+    """All events in the order of the stream, as `scan` gives them."""
 
     @property
     def stats(self) -> Ints:
@@ -92,7 +94,8 @@ def decode(stream: bytes) -> Tracker:
         order = np.flatnonzero(rows[:, KIND] == kind)
         columns = rows[order].T
         events[name] = {"loop": columns[LOOP], "order": order, **dict(zip(fields, columns[FIRST_FIELD:], strict=False))}
-    tracker = Tracker(events, [stream[start:end].decode(errors="replace") for start, end in spans.tolist()], items)
+    names = [stream[start:end].decode(errors="replace") for start, end in spans.tolist()]
+    tracker = Tracker(events, names, items, rows)
     if not _references_hold(tracker):
         raise UnusableError(Reason.DAMAGED, "a tracker event lacks a field, or has one of the wrong kind")
     return tracker

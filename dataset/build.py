@@ -1,0 +1,155 @@
+"""The whole pipeline over many files: find, parse in parallel, drop copies, store."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from dataset import recording
+from dataset.executor import open_pool
+from dataset.game import Game
+from dataset.skips import PASSING, Reason, UnusableError
+from dataset.sources import Source, find_sources, read_sources
+from dataset.store import GAMES, open_writer, read_ledger, read_shard, shards
+from dataset.tables import to_table
+from gamedata.names import InputError
+
+BATCH_FILES = 64
+BATCH_BYTES = 16 * 2**20
+"""A batch is one task and one shard, and the most that a kill can cost each worker."""
+
+Entry = dict[str, Any]
+"""A row of `store.LEDGER`."""
+Batch = list[tuple[Source, bytes | UnusableError]]
+
+
+class Route(StrEnum):
+    TRACKER = "tracker"
+    GAME = "game"
+
+
+@dataclass(frozen=True)
+class Settings:
+    route: Route = Route.TRACKER
+    strict_msc: bool = False
+
+
+@dataclass(frozen=True)
+class Report:
+    """`files` are those that were named to this build, whether it or an earlier one handled them."""
+
+    files: int
+    kept: int
+    skipped: dict[str, int]
+    new_files: int
+    games: int
+    """In the whole dataset."""
+
+
+def build(
+    paths: Sequence[Path],
+    folder: Path,
+    settings: Settings,
+    *,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    zip_password: str = "",
+    progress: Callable[[int, int], object] = lambda done, total: None,
+) -> Report:
+    """Add to the dataset in `folder` each file that it has not met, or that has changed since."""
+    sources = find_sources(paths)
+    if not sources:
+        raise InputError(f"no replays or recordings in {', '.join(map(str, paths))}; name a folder that has some")
+    with open_writer(folder, asdict(settings)) as writer:
+        ledger, source_of = read_ledger(folder), _stored_games(folder)
+        new = [source for source in sources if not _settled(source, ledger.get(source.name), source_of)]
+        plan = _plan(new, 1 if settings.route is Route.GAME else BATCH_FILES)
+        done = 0
+        with open_pool(workers, scheduler, tasks=len(plan)) as pool:
+            progress(done, len(new))
+            batches = _batches(read_sources(new, zip_password), plan)
+            for table, entries in pool.map(partial(parse_batch, settings), batches):
+                writer.add(_without_copies(table, entries, source_of), entries)
+                ledger.update((entry["source"], entry) for entry in entries)
+                done += len(entries)
+                progress(done, len(new))
+    reasons = Counter(ledger[source.name]["reason"] for source in sources)
+    return Report(len(sources), reasons.pop(None, 0), dict(reasons.most_common()), len(new), len(source_of))
+
+
+def parse_batch(settings: Settings, batch: Batch) -> tuple[pa.Table, list[Entry]]:
+    """A worker's task. It is sent the bytes, so the workers of a cluster need not see the files."""
+    games, entries = [], []
+    for source, data in batch:
+        entry: Entry = {"source": source.name, "size": source.size, "stamp": source.stamp, "game": None, "reason": None}
+        try:
+            if isinstance(data, UnusableError):
+                raise data
+            games.append(_parse(data, source.name, settings))
+            entry["game"] = games[-1].id
+        except UnusableError as error:
+            entry |= {"reason": error.reason.value, "detail": error.detail}
+        entries.append(entry)
+    return to_table(games), entries
+
+
+def _parse(data: bytes, name: str, settings: Settings) -> Game:
+    """Each parser is imported when it is needed: one loads numba, and another pysc2."""
+    if data.startswith(recording.MAGIC):
+        from dataset.recorded import parse_recording
+
+        return parse_recording(data, name, strict=settings.strict_msc)
+    if settings.route is Route.GAME:
+        from dataset.playback import play_back
+
+        return play_back(data, name, strict=settings.strict_msc)
+    from dataset.parse import parse_replay
+
+    return parse_replay(data, name, strict=settings.strict_msc)
+
+
+def _stored_games(folder: Path) -> dict[str, str]:
+    """The file that each stored game came from."""
+    tables = (read_shard(path, ["game", "source"]).to_pydict() for path in shards(folder, GAMES))
+    return {game: source for table in tables for game, source in zip(table["game"], table["source"], strict=True)}
+
+
+def _settled(source: Source, entry: Entry | None, stored: Mapping[str, str]) -> bool:
+    if entry is None or (entry["size"], entry["stamp"]) != (source.size, source.stamp):
+        return False
+    return entry["game"] in stored if entry["game"] else entry["reason"] not in PASSING
+
+
+def _plan(sources: Iterable[Source], most_files: int) -> list[int]:
+    """How many files go into each batch."""
+    counts: list[int] = []
+    size = 0
+    for source in sources:
+        if not counts or counts[-1] == most_files or size + source.size > BATCH_BYTES:
+            counts.append(0)
+            size = 0
+        counts[-1] += 1
+        size += source.size
+    return counts
+
+
+def _batches(contents: Iterator[tuple[Source, bytes | UnusableError]], plan: Iterable[int]) -> Iterator[Batch]:
+    for count in plan:
+        yield [next(contents) for _ in range(count)]
+
+
+def _without_copies(table: pa.Table, entries: Iterable[Entry], source_of: dict[str, str]) -> pa.Table:
+    """The rows of games that are not yet stored. The entries of the other files are marked as duplicates."""
+    fresh = set()
+    for entry in entries:
+        if entry["game"] and entry["game"] not in source_of:
+            source_of[entry["game"]] = entry["source"]
+            fresh.add(entry["source"])
+        elif entry["game"] and source_of[entry["game"]] != entry["source"]:
+            entry |= {"reason": Reason.DUPLICATE.value, "detail": f"the same game as {source_of[entry['game']]}"}
+    return table.filter(pa.array([source in fresh for source in table["source"].to_pylist()], pa.bool_()))

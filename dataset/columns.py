@@ -1,0 +1,159 @@
+"""The names and scales of the global features, and the sets of them that each task may use."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dataset.catalog import OF_RACE, RACES, Thing
+from dataset.record import MOST_SUPPLY, STATS
+from gamedata.units import Race
+
+FEATURE_VERSION = 1
+"""Raised whenever a column's name, place or meaning changes. Weights and datasets carry it."""
+
+WINDOWS = (480, 1440)
+"""The spans, in loops, over which recent change is measured: about 20 seconds and a minute."""
+RECENT_START_LOOPS = 672
+MOST_WAIT_LOOPS = 4480
+TRENDS = {"workers": 40, "income": 2500, "supply_used": 100, "used_army": 10_000, "used_economy": 4000}
+TRENDS |= {"lost_army": 15_000, "lost_economy": 5000, "killed_army": 15_000, "killed_economy": 5000}
+FIGHTS = ("lost_at_home", "lost_away", "killed_at_home", "killed_away", "own_fighting", "enemy_fighting")
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    """A figure goes into [0, 1] as the root of its share of `cap`. A signed one is then centred on 0.5."""
+
+    name: str
+    cap: float
+    signed: bool = False
+    backdated: bool = False
+    """It rests on starts, which a replay shows only for what was finished later. No win model may use it."""
+    place: int = 0
+    """In a block that has a column for some of a race's things: the thing's place among all of that race."""
+
+
+def _stat_cap(name: str) -> int:
+    if name.startswith("supply"):
+        return MOST_SUPPLY
+    return {"workers": 120, "used": 20_000, "lost": 60_000, "killed": 60_000}.get(name.split("_")[0], 10_000)
+
+
+def _most(thing: Thing) -> float:
+    return 1 if thing.is_research else 30 if thing.is_structure and thing.verb else 120 / max(thing.supply, 1)
+
+
+def _each(
+    prefix: str, wanted: Callable[[Thing], object], cap: Callable[[Thing], float], *, backdated: bool = False
+) -> dict["BlockKey", tuple[Column, ...]]:
+    return {
+        (prefix, race): tuple(
+            Column(f"{prefix}_{thing.name}", cap(thing), backdated=backdated, place=place)
+            for place, thing in enumerate(things)
+            if wanted(thing)
+        )
+        for race, things in OF_RACE.items()
+    }
+
+
+def _mortal(thing: Thing) -> bool:
+    return not (thing.is_research or thing.is_brood or thing.name == "MULE")
+
+
+def _repeatable(thing: Thing) -> bool:
+    return bool(thing.verb) and not thing.is_research
+
+
+BlockKey = tuple[str, Race]
+ANY = Race.NEUTRAL
+ENEMY_BLOCKS = ("killed", "met", "seen")
+BLOCKS: dict[BlockKey, tuple[Column, ...]] = {
+    ("frame", ANY): (Column("loop", 60_000),),
+    ("races", ANY): tuple(Column(f"{side}_{race.name.lower()}", 1) for side in ("is", "against") for race in RACES),
+    ("resources", ANY): (
+        *(Column(name, _stat_cap(name)) for name in STATS),
+        Column("collected_minerals", 100_000),
+        Column("collected_vespene", 40_000),
+    ),
+    ("alerts", ANY): (Column("alert_nuke", 1), Column("alert_nydus", 1)),
+    **_each("upgrade", lambda thing: thing.is_research, _most),
+    **_each("research", lambda thing: thing.is_research, _most, backdated=True),
+    **_each("own", lambda thing: not thing.is_research, _most),
+    **_each("placed", lambda thing: thing.is_placed, lambda _: 16),
+    **_each("seen", _mortal, _most),
+    ("trends", ANY): (
+        Column("supply_left", 100, signed=True),
+        Column("trade_balance", 30_000, signed=True),
+        *(Column(f"{name}_change_{loops}", cap, signed=True) for loops in WINDOWS for name, cap in TRENDS.items()),
+    ),
+    ("values", ANY): (Column("own_army_value", 20_000), Column("met_army_value", 20_000)),
+    ("fights", ANY): tuple(Column(f"{name}_{loops}", 30_000) for loops in WINDOWS for name in FIGHTS),
+    **_each("lost", _mortal, lambda thing: 4 * _most(thing)),
+    **_each("killed", _mortal, lambda thing: 4 * _most(thing)),
+    **_each("met", _mortal, _most),
+    ("budget", ANY): (
+        Column("minerals_now", 2000, signed=True, backdated=True),
+        Column("vespene_now", 2000, signed=True, backdated=True),
+        Column("supply_left_now", 100, signed=True, backdated=True),
+        Column("loops_since_start", 960, backdated=True),
+    ),
+    **_each("queue", _repeatable, lambda _: 24, backdated=True),
+    **_each("recent", _repeatable, lambda _: 40, backdated=True),
+    **_each("waited", _repeatable, lambda _: MOST_WAIT_LOOPS, backdated=True),
+    **_each("last", lambda thing: thing.verb, lambda _: 1, backdated=True),
+}
+"""Columns that are computed together. A block with a race is zero unless the player, or the enemy, is of that race."""
+COLUMNS = {column.name: column for block in BLOCKS.values() for column in block}
+
+
+class Columns:
+    """An ordered choice of columns. Make one once and keep it: it holds the indexes that make `features` quick."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self.names = tuple(names)
+        self.caps = np.array([COLUMNS[name].cap for name in self.names], np.float32)
+        self.signed = np.array([COLUMNS[name].signed for name in self.names], bool)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    @cached_property
+    def places(self) -> dict[BlockKey, tuple[NDArray[np.intp], NDArray[np.intp]]]:
+        """For each block in use: which of its figures are wanted, and where they go."""
+        chosen = {name: at for at, name in enumerate(self.names)}
+        places = {}
+        for key, block in BLOCKS.items():
+            wanted = [(at, column) for at, column in enumerate(block) if column.name in chosen]
+            if wanted:
+                sources = [at if key[1] is ANY else column.place for at, column in wanted]
+                places[key] = np.array(sources), np.array([chosen[column.name] for _, column in wanted])
+        return places
+
+    def of_matchup(self, race: Race, enemy_race: Race) -> "Columns":
+        """Those that are not always zero for a player of `race` against `enemy_race`: about a third."""
+        keys = [key for key in BLOCKS if key[1] in (ANY, enemy_race if key[0] in ENEMY_BLOCKS else race)]
+        possible = {column.name for key in keys for column in BLOCKS[key]}
+        return Columns(name for name in self.names if name in possible)
+
+
+def _of_blocks(prefixes: Sequence[str]) -> list[str]:
+    return [column.name for (prefix, _), block in BLOCKS.items() if prefix in prefixes for column in block]
+
+
+def _causal(names: Iterable[str]) -> Columns:
+    return Columns(name for name in names if not COLUMNS[name].backdated)
+
+
+ALL = Columns(COLUMNS)
+
+PAPER_BUILD = Columns(_of_blocks(["frame", "resources", "alerts", "upgrade", "research", "own", "placed", "seen"]))
+"""The paper's seven groups, in its order."""
+PAPER_WIN = _causal(PAPER_BUILD.names)
+
+NOT_LIVE = frozenset(_of_blocks(["alerts", "seen"]))
+"""A live game and its replay disagree on these, so a model that is trained on replays and asked live lacks them."""
+BUILD = Columns(name for name in COLUMNS if name not in NOT_LIVE)
+WIN = _causal(BUILD.names)

@@ -1,0 +1,111 @@
+"""Many cores or many machines behind one interface: `concurrent.futures.Executor`."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from gamedata.names import InputError
+
+Task = TypeVar("Task")
+Outcome = TypeVar("Outcome")
+
+CONNECT_SECONDS = 10
+MOST_WINDOWS_WORKERS = 61
+"""ProcessPoolExecutor's limit there."""
+
+
+@dataclass(frozen=True)
+class Pool:
+    executor: Executor
+    size: int
+    """How many tasks run at once."""
+
+    def map(self, function: Callable[[Task], Outcome], tasks: Iterable[Task]) -> Iterator[Outcome]:
+        """Outcomes in the order of the tasks. Unlike `Executor.map` it draws few tasks ahead, so memory stays flat."""
+        running: deque[Future[Outcome]] = deque()
+        try:
+            for task in tasks:
+                running.append(self.executor.submit(function, task))
+                while running and (running[0].done() or len(running) > 2 * self.size):
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()
+        finally:
+            for future in running:
+                future.cancel()
+
+
+def cores() -> int:
+    """Those that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def open_pool(workers: int | None = None, scheduler: str | None = None, *, tasks: int | None = None) -> Iterator[Pool]:
+    """A Dask cluster if `scheduler` names one, or else `workers` local processes: by default one for each core.
+
+    No more processes start than there are `tasks`, and a single worker is this process itself.
+    """
+    if workers is not None and workers < 1:
+        raise InputError(f"--workers is {workers}; give 1 or more")
+    if scheduler:
+        with _cluster(scheduler) as pool:
+            yield pool
+        return
+    size = workers or cores()
+    size = min(size, size if tasks is None else tasks, MOST_WINDOWS_WORKERS if os.name == "nt" else size)
+    if size <= 1:
+        yield Pool(_InThisProcess(), 1)
+        return
+    with ProcessPoolExecutor(size, multiprocessing.get_context("spawn"), initializer=_follow_parent) as executor:
+        try:
+            yield Pool(executor, size)
+        finally:
+            executor.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[Pool]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("--scheduler needs Dask; run: pip install 'carl-sc2[cluster]'") from None
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"no Dask scheduler answers at {address}; start one with: dask scheduler") from error
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=CONNECT_SECONDS)
+        except TimeoutError:
+            raise InputError(f"the scheduler at {address} has no workers; start some with: dask worker") from None
+        yield Pool(client.get_executor(pure=False), sum(client.nthreads().values()))
+
+
+class _InThisProcess(Executor):
+    def submit(self, function: Callable[..., Outcome], /, *arguments: Any, **keywords: Any) -> Future[Outcome]:
+        future: Future[Outcome] = Future()
+        try:
+            future.set_result(function(*arguments, **keywords))
+        except Exception as error:
+            future.set_exception(error)
+        return future
+
+
+def _follow_parent() -> None:
+    """A worker ends when its parent does, even one that was killed, and at once and in silence on Ctrl-C."""
+
+    def wait() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=wait, daemon=True).start()

@@ -1,0 +1,101 @@
+"""What the player has seen of the enemy, and the part of that which a replay's tracker events would also show."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence, Set
+
+from s2clientprotocol import raw_pb2
+
+from dataset.catalog import BY_UNIT_ID, BY_UNIT_NAME, NUMBER, THINGS
+from dataset.live.journal import Journal, Tracked
+from dataset.record import CONTACT_RANGE, Kind
+from gamedata.units import Race
+from gamedata.weapons import WEAPONS
+
+JUST_SEEN_LOOPS = 48
+"""A death is a kill only if the unit was in sight this lately."""
+
+_RADII = 2
+_RANGES = [(weapon.range, BY_UNIT_NAME[unit]) for unit in WEAPONS if unit in BY_UNIT_NAME for weapon in WEAPONS[unit]]
+_REACH = {thing: weapon_range + _RADII for weapon_range, thing in sorted(_RANGES)}
+"""How far from each armed thing its victims can be. The API does not say who dealt damage, so this stands in."""
+_MULE = NUMBER["MULE"]
+
+
+class EnemyUnits:
+    def __init__(self, race: Race, journal: Journal) -> None:
+        self.race, self.race_loop = race, 0
+        self._journal = journal
+        self._units: dict[int, Tracked] = {}
+        self._in_sight: dict[int, Tracked] = {}
+        self._met_as: dict[int, int] = {}
+        self._seen: Counter[int] = Counter()
+
+    def look(self, units: Iterable[raw_pb2.Unit], dead: Set[int], lost: Sequence[Tracked]) -> None:
+        loop, before = self._journal.loop, self._in_sight
+        seen: Counter[int] = Counter()
+        self._in_sight = {}
+        for unit in units:
+            thing = BY_UNIT_ID.get(unit.unit_type)
+            if thing is None or THINGS[thing].is_brood:
+                continue
+            if self.race is Race.NEUTRAL:
+                self.race, self.race_loop = THINGS[thing].race, loop
+            if THINGS[thing].race is not self.race:
+                continue
+            seen[thing] += 1
+            if unit.display_type == raw_pb2.Visible:
+                tracked = self._units.get(unit.tag) or self._units.setdefault(unit.tag, Tracked.of(unit, thing, loop))
+                tracked.thing, tracked.finished = thing, unit.build_progress >= 1
+                tracked.follow(unit, loop, moves=not THINGS[thing].is_structure)
+                self._in_sight[unit.tag] = tracked
+        for kind, changes in ((Kind.SEEN, seen - self._seen), (Kind.UNSEEN, self._seen - seen)):
+            for thing in changes.elements():
+                self._journal.note(kind, thing)
+        self._seen = seen
+        for own in lost:
+            self._meet_killer(own, before | self._in_sight)
+        for tag in sorted(dead):
+            self._bury(tag, in_sight=tag in before)
+
+    def report_fights(self, own: Sequence[Tracked]) -> None:
+        """As a replay does: those next to a fighting unit of the player's that took damage, or could have dealt it."""
+        for tag, unit in self._in_sight.items() if own else ():
+            if any(unit.distance(each) <= CONTACT_RANGE for each in own):
+                reach = _REACH.get(unit.thing, -1)
+                fighting = unit.hurt or any(each.hurt and unit.distance(each) <= reach for each in own)
+                if fighting:
+                    self._journal.note(Kind.ENEMY_FIGHTING, unit.thing, unit)
+                if fighting or THINGS[unit.thing].is_landmark:
+                    self._meet(tag, unit)
+        for unit in self._units.values():
+            unit.hurt = False
+
+    def _meet_killer(self, lost: Tracked, around: dict[int, Tracked]) -> None:
+        shooters = []
+        for tag, unit in around.items():
+            distance = unit.distance(lost)
+            if THINGS[unit.thing].is_landmark and distance <= CONTACT_RANGE:
+                self._meet(tag, unit)
+            if distance <= _REACH.get(unit.thing, -1):
+                shooters.append((THINGS[unit.thing].is_worker, distance, tag))
+        if shooters:
+            *_, killer = min(shooters)
+            self._meet(killer, around[killer])
+
+    def _meet(self, tag: int, unit: Tracked) -> None:
+        if self._met_as.get(tag) != unit.thing:
+            self._forget(tag, unit)
+            self._met_as[tag] = unit.thing
+            self._journal.note(Kind.MET, unit.thing, unit)
+
+    def _forget(self, tag: int, unit: Tracked) -> None:
+        if tag in self._met_as:
+            self._journal.note(Kind.FORGOTTEN, self._met_as.pop(tag), unit)
+
+    def _bury(self, tag: int, *, in_sight: bool) -> None:
+        unit = self._units.pop(tag, None)
+        self._in_sight.pop(tag, None)
+        if unit and (in_sight or self._journal.loop - unit.seen_loop <= JUST_SEEN_LOOPS):
+            self._forget(tag, unit)
+            if unit.finished and unit.thing != _MULE:
+                self._journal.note(Kind.KILLED, unit.thing, unit)

@@ -1,0 +1,147 @@
+"""Turns one player's stream of observations into their record."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from s2clientprotocol import raw_pb2, sc2api_pb2
+
+from dataset.catalog import BY_ABILITY_ID, BY_UNIT_ID, RACES, THINGS
+from dataset.live.enemy import EnemyUnits
+from dataset.live.journal import Journal
+from dataset.live.own import OwnUnits
+from dataset.record import FIGHT_LOOPS, MOST_SUPPLY, STAT_LOOPS, USES, Kind, Record
+from gamedata.abilities import ABILITIES, ABILITIES_BY_ID, UNIT_ABILITIES
+from gamedata.units import UNITS_BY_ID, Race
+
+LOOK_LOOPS = 16
+"""How often the units are gone through. It divides STAT_LOOPS and FIGHT_LOOPS."""
+
+_ALERTS = {sc2api_pb2.NuclearLaunchDetected: Kind.NUKE_ALERT, sc2api_pb2.NydusWormDetected: Kind.NYDUS_ALERT}
+_GENERIC_MAKERS = {ABILITIES[ability.generic].id for id in BY_ABILITY_ID if (ability := ABILITIES_BY_ID[id]).generic}
+
+
+class Observer:
+    """Give `observe` every observation of a game, and ask for `record` at any time after the first.
+
+    Most calls only keep the deaths, commands and alerts, which the game tells once. The record stands at the last look.
+    """
+
+    def __init__(self, game_info: sc2api_pb2.ResponseGameInfo, look_loops: int = LOOK_LOOPS) -> None:
+        self._requested = {player.player_id: player.race_requested for player in game_info.player_info}
+        self._look_loops = look_loops
+        self._journal = Journal()
+        self._looked_loop = self._observed_loop = -1
+        self._dead: set[int] = set()
+        self._stat_loops: list[int] = []
+        self._stats = np.empty((0, 0), np.int32)
+
+    def observe(self, response: sc2api_pb2.ResponseObservation) -> None:
+        observation = response.observation
+        loop = observation.game_loop
+        if not self._observed_loop < loop < 2**31:  # The first comes twice, and the last may be a stub at 2**32 - 1.
+            return
+        if self._looked_loop < 0:
+            self._begin(observation)
+        self._journal.loop = loop
+        self._dead.update(observation.raw_data.event.dead_units)
+        self._note_commands(response)
+        for alert in observation.alerts:
+            if alert in _ALERTS:
+                self._journal.note(_ALERTS[alert], 0)
+        self._observed_loop = loop
+        if self._due(self._look_loops) or response.player_result:
+            self._look(observation)
+
+    def record(self) -> Record:
+        return Record(
+            self._race,
+            self._enemy.race,
+            self._enemy.race_loop,
+            self._home,
+            self._looked_loop,
+            True,
+            np.array(self._stat_loops, np.int32),
+            self._stats,
+            self._journal.events,
+        )
+
+    def _due(self, period: int) -> bool:
+        return self._observed_loop // period > self._looked_loop // period
+
+    def _begin(self, observation: sc2api_pb2.Observation) -> None:
+        player = observation.player_common.player_id
+        own = [unit for unit in observation.raw_data.units if unit.alliance == raw_pb2.Self]
+        hall = max((unit for unit in own if unit.unit_type in BY_UNIT_ID), key=lambda unit: unit.radius, default=None)
+        self._race = THINGS[BY_UNIT_ID[hall.unit_type]].race if hall else _race(self._requested.get(player, 0))
+        self._home = (int(hall.pos.x), int(hall.pos.y)) if hall else (0, 0)
+        self._own = OwnUnits(self._race, self._journal)
+        others = [_race(race) for other, race in self._requested.items() if other != player and race]
+        self._enemy = EnemyUnits(others[0] if others else Race.NEUTRAL, self._journal)
+
+    def _note_commands(self, response: sc2api_pb2.ResponseObservation) -> None:
+        for action in response.actions:
+            command = action.action_raw.unit_command
+            ability = command.ability_id or action.action_feature_layer.unit_command.ability_id
+            if ability in _GENERIC_MAKERS and ability not in BY_ABILITY_ID:
+                ability = _specific(ability, command.unit_tags, response.observation)
+            if ability in BY_ABILITY_ID and THINGS[BY_ABILITY_ID[ability]].race is self._race:
+                given = min(max(action.game_loop, self._observed_loop + 1), self._journal.loop)
+                self._journal.note(Kind.ORDERED, BY_ABILITY_ID[ability], loop=given)
+
+    def _look(self, observation: sc2api_pb2.Observation) -> None:
+        sides: dict[int, list[raw_pb2.Unit]] = {alliance: [] for alliance in raw_pb2.Alliance.values()}
+        for unit in observation.raw_data.units:
+            sides[unit.alliance].append(unit)
+        self._own.look(sides[raw_pb2.Self], self._dead, observation.player_common.food_workers)
+        self._own.look_at_upgrades(observation.raw_data.player.upgrade_ids)
+        self._enemy.look(sides[raw_pb2.Enemy], self._dead, self._own.just_lost)
+        if self._due(FIGHT_LOOPS):
+            self._report_fights()
+        if self._due(STAT_LOOPS):
+            row = _stats(observation)
+            self._stats = np.vstack([self._stats.reshape(-1, len(row)), row], dtype=np.int32, casting="unsafe")
+            self._stat_loops.append(observation.game_loop)
+        self._journal.settle()
+        self._dead.clear()
+        self._looked_loop = observation.game_loop
+
+    def _report_fights(self) -> None:
+        units = self._own.units.values()
+        fighting = [unit for unit in units if (unit.hurt or unit.fired) and not THINGS[unit.thing].is_brood]
+        self._enemy.report_fights(fighting)
+        for unit in fighting:
+            self._journal.note(Kind.OWN_FIGHTING, unit.thing, unit)
+            unit.hurt = unit.fired = False
+
+
+def _race(requested: int) -> Race:
+    return Race(requested) if requested in RACES else Race.NEUTRAL
+
+
+def _specific(generic: int, tags: Iterable[int], observation: sc2api_pb2.Observation) -> int:
+    """What a generic command, such as "build a reactor" or "research weapons", means to the unit that got it."""
+    units = [unit for unit in observation.raw_data.units if unit.tag in tags and unit.unit_type in UNITS_BY_ID]
+    name = ABILITIES_BY_ID[generic].name
+    meanings = [
+        ability.id
+        for unit in units
+        for ability in UNIT_ABILITIES.get(UNITS_BY_ID[unit.unit_type].name, ())
+        if ability.generic == name
+    ]
+    ordered = [order.ability_id for unit in units for order in unit.orders if order.ability_id in meanings]
+    return ordered[-1] if ordered else meanings[0] if meanings else generic
+
+
+def _stats(observation: sc2api_pb2.Observation) -> list[float]:
+    """In the order of STATS. A replay leaves research out of these sums, and so the API's `upgrade` is left out."""
+    player, score = observation.player_common, observation.score.score_details
+    return [
+        *(player.minerals, player.vespene, score.collection_rate_minerals, score.collection_rate_vespene),
+        *(player.food_workers, player.food_used, min(player.food_cap, MOST_SUPPLY)),
+        *(
+            getattr(getattr(score, f"{state}_{resource}"), use)
+            for state in ("used", "lost", "killed")
+            for resource in ("minerals", "vespene")
+            for use in USES
+        ),
+    ]

@@ -1,0 +1,44 @@
+"""Reads a dataset a shard at a time. It needs NumPy and pyarrow, and no part of the game's client."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from dataset.game import Game
+from dataset.store import GAMES, read_settings, read_shard, shards
+from dataset.tables import from_table
+from gamedata.names import InputError
+
+MSC_ROUTE = "msc"
+_INDEX = ["game", "split", "matchup", "race", "enemy_race", "won", "source"]
+
+
+class Dataset:
+    def __init__(self, folder: Path) -> None:
+        self.folder = Path(folder).expanduser()
+        self.settings = read_settings(self.folder)
+
+    @property
+    def is_imported(self) -> bool:
+        """It holds MSC's published rows and no records, so only `paper_examples` can read it."""
+        return bool(self.settings["route"] == MSC_ROUTE)
+
+    def index(self) -> list[dict[str, Any]]:
+        """For each player of each game: game, split, matchup, race, enemy_race, won and source."""
+        return [row for path in shards(self.folder, GAMES) for row in read_shard(path, _INDEX).to_pylist()]
+
+    def games(self, split: str | None = None, matchup: str | None = None) -> Iterator[Game]:
+        """The games of one of `split.SPLITS` and of one matchup, such as `PvZ`. None means all."""
+        if self.is_imported:
+            raise InputError(f"{self.folder} holds MSC's own features, which only the paper's networks can train on")
+        for table in self.tables(split, matchup):
+            yield from from_table(table)
+
+    def tables(self, split: str | None = None, matchup: str | None = None) -> Iterator[pa.Table]:
+        for path in shards(self.folder, GAMES):
+            rows = read_shard(path, ["split", "matchup"]).to_pylist()
+            wanted = [split in (None, row["split"]) and matchup in (None, row["matchup"]) for row in rows]
+            if any(wanted):
+                yield read_shard(path).filter(wanted)

@@ -1,0 +1,88 @@
+"""The one-player record: what one player knew of a game. Tracker events and API observations both reduce to it."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gamedata.units import Race
+
+STAT_LOOPS = 160
+"""How often a replay reports the economy."""
+FIGHT_LOOPS = 240
+"""How often a replay reports the units that dealt or took damage."""
+CONTACT_RANGE = 9
+"""An enemy this close to one of the player's units is in its sight."""
+
+USES = ("army", "economy", "technology")
+STATS = (
+    *("minerals", "vespene", "minerals_rate", "vespene_rate", "workers", "supply_used", "supply_cap"),
+    *(
+        f"{state}_{resource}_{use}"
+        for state in ("used", "lost", "killed")
+        for resource in ("minerals", "vespene")
+        for use in USES
+    ),
+)
+"""The columns of `Record.stats`. "Used" is what is finished or being made, and still alive."""
+MOST_SUPPLY = 200
+
+
+class Kind(IntEnum):
+    """What happened to a thing."""
+
+    APPEARED = 0
+    """One of the player's own is finished."""
+    GONE = 1
+    """It became something else, or its time ran out."""
+    LOST = 2
+    PLACED = 3
+    """A construction or a warp-in is on the map."""
+    UNPLACED = 4
+    """That is finished, cancelled or destroyed."""
+    STARTED = 5
+    """The player began to make it. A replay gives this only by dating a birth back, so it tells of the future."""
+    ENDED = 6
+    """What was started is no longer being made."""
+    KILLED = 7
+    """One of the enemy's."""
+    MET = 8
+    """One of the enemy's has fought the player's units, or is a structure that stood next to such a fight."""
+    FORGOTTEN = 9
+    """One that was met is known to be dead, or to have become something else."""
+    OWN_FIGHTING = 10
+    ENEMY_FIGHTING = 11
+    SEEN = 12
+    """One of the enemy's came into sight. Only observations tell this, and the next three."""
+    UNSEEN = 13
+    ORDERED = 14
+    """The player gave the command to make it."""
+    NUKE_ALERT = 15
+    NYDUS_ALERT = 16
+
+
+EVENT = np.dtype([("loop", np.int32), ("kind", np.uint8), ("thing", np.uint8), ("x", np.uint8), ("y", np.uint8)])
+"""`thing` is a place in `catalog.THINGS`. A structure keeps the cell where it was built, even when it flies."""
+
+
+@dataclass(frozen=True)
+class Record:
+    """It holds no result, rating or hidden state of the opponent, so nothing computed from it can."""
+
+    race: Race
+    enemy_race: Race
+    """NEUTRAL while a live game has not yet shown a random opponent's race."""
+    enemy_race_loop: int
+    """When the player learned it."""
+    home: tuple[int, int]
+    loops: int
+    observed: bool
+    """It comes from API observations, so it has true sight and commands, and no start is dated back."""
+    stat_loops: NDArray[np.int32]
+    stats: NDArray[np.int32]
+    events: NDArray[np.void]
+    """Rows of EVENT, in order of time."""
+
+    def of_kind(self, kind: Kind) -> NDArray[np.void]:
+        return self.events[self.events["kind"] == kind.value]

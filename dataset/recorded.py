@@ -1,0 +1,40 @@
+"""A recording to a game with one view, through the same observer as a live game."""
+
+import io
+
+from dataset.filter import check_length
+from dataset.game import Game, View
+from dataset.live.observer import Observer
+from dataset.recording import Recording
+from dataset.skips import Reason, UnusableError
+from dataset.split import game_id
+from gamedata.units import Race
+
+
+def parse_recording(data: bytes, source: str, *, strict: bool = False) -> Game:
+    recording = Recording(io.BytesIO(data))
+    observer, player = Observer(recording.game_info), 0
+    for frame in recording.frames():
+        observer.observe(frame.observation)
+        player = player or frame.observation.observation.player_common.player_id
+    if recording.outcome is None:
+        raise UnusableError(Reason.CUT_OFF, "the recording ends before its game does")
+    if not player or len([each for each in recording.game_info.player_info if each.race_requested]) != 2:
+        raise UnusableError(Reason.NOT_TWO_PLAYERS, "it does not record one of two players")
+    record, result = observer.record(), recording.outcome.get("result")
+    check_length(record.loops)
+    if result not in ("victory", "defeat"):
+        raise UnusableError(Reason.TIE if result == "tie" else Reason.NO_RESULT, "neither player beat the other")
+    if strict:
+        raise UnusableError(Reason.NO_MMR, "--strict-msc needs both players' MMR and APM")
+    if Race.NEUTRAL in (record.race, record.enemy_race):
+        raise UnusableError(Reason.NO_RESULT, "the opponent was never seen, so the matchup is unknown")
+    about = recording.about
+    return Game(
+        game_id(record.events.tobytes(), record.stats.tobytes()),
+        source,
+        recording.game_info.map_name,
+        about["base_build"] if isinstance(about.get("base_build"), int) else 0,
+        str(about.get("engine")),
+        (View(player, result == "victory", record),),
+    )

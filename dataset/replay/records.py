@@ -1,0 +1,101 @@
+"""The tracker route: both players' records from a replay's tracker events."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dataset.catalog import BY_UNIT_NAME, BY_UPGRADE_NAME
+from dataset.record import EVENT, MOST_SUPPLY, STAT_LOOPS, STATS, USES, Kind, Record
+from dataset.replay.follow import FACTS, NONE, NOTE, SPECIAL, UNIT, World, follow
+from dataset.replay.tracker import STAT_NAMES, Tracker
+from dataset.skips import Reason, UnusableError
+from gamedata.units import Race
+
+MOST_UNIT_INDEX = 2**14
+"""The API's tags have 14 bits for it."""
+_MOST_NOTES_AN_EVENT = 8
+_SUPPLY_UNIT = 4096
+_TOWNHALLS = {"CommandCenter": Race.TERRAN, "Nexus": Race.PROTOSS, "Hatchery": Race.ZERG}
+
+
+def _sources(stat: str) -> list[str]:
+    """The tracker's figures that add up to one of the record's."""
+    if not stat.endswith(USES):
+        return ["supply_made" if stat == "supply_cap" else stat]
+    state, resource, use = stat.split("_")
+    return [f"{resource}_{part}_{use}" for part in (("current", "in_progress") if state == "used" else (state,))]
+
+
+_STAT_SUMS = np.array([[name in _sources(stat) for stat in STATS] for name in STAT_NAMES], float)
+_STAT_SUMS[:, [STATS.index("supply_used"), STATS.index("supply_cap")]] /= _SUPPLY_UNIT
+
+
+def read_records(tracker: Tracker, loops: int, chose_random: tuple[bool, bool] = (False, False)) -> list[Record]:
+    """The records of players 1 and 2, in a game that lasted `loops`."""
+    (first, first_home), (second, second_home) = _start(tracker, 1), _start(tracker, 2)
+    races, homes = (first, second), (first_home, second_home)
+    notes = _notes(tracker, races)
+    reports, figures = tracker.events["stats"], tracker.stats
+    # A player who leaves gets a last report off the beat. The winner's copy of the replay runs on after that.
+    leaving = reports["loop"][(reports["loop"] % STAT_LOOPS != 0) & (reports["loop"] > 1)]
+    loops = int(leaving.min(initial=loops))
+    records = []
+    for side, player in enumerate((1, 2)):
+        events = _events(notes[(notes["player"] == player) & (notes["loop"] <= loops)])
+        contact = events["loop"][(events["kind"] == Kind.MET) | (events["kind"] == Kind.KILLED)]
+        race_loop = int(contact.min(initial=loops)) if chose_random[1 - side] else 0
+        own = np.flatnonzero((reports["player"] == player) & (reports["loop"] <= loops))
+        stat_loops, stats = _stats(reports["loop"][own], figures[own])
+        records.append(Record(races[side], races[1 - side], race_loop, homes[side], loops, False, stat_loops, stats, events))
+    return records
+
+
+def _start(tracker: Tracker, player: int) -> tuple[Race, tuple[int, int]]:
+    """The race and the start location, from the town hall: a race's name is in the language of the client."""
+    born = tracker.events["born"]
+    first = np.flatnonzero((born["loop"] == 0) & (born["owner"] == player)).tolist()
+    halls = [at for at in first if tracker.names[born["name"][at]] in _TOWNHALLS]
+    if len(halls) != 1:
+        raise UnusableError(Reason.ARCADE, f"player {player} does not start with one town hall")
+    x, y = np.clip([born["x"][halls[0]], born["y"][halls[0]]], 0, 255).tolist()
+    return _TOWNHALLS[tracker.names[born["name"][halls[0]]]], (x, y)
+
+
+def _notes(tracker: Tracker, races: tuple[Race, Race]) -> NDArray[np.void]:
+    slots = 1 + max(int(tracker.events[kind]["index"].max(initial=0)) for kind in ("born", "started"))
+    if slots > MOST_UNIT_INDEX:
+        raise UnusableError(Reason.DAMAGED, "its tracker events number a unit past the game's limit")
+    notes = np.empty(_MOST_NOTES_AN_EVENT * len(tracker.rows) + 2 * len(tracker.items), NOTE)
+    world = World(
+        FACTS, SPECIAL, np.array((0, *races)), np.zeros(slots, UNIT), np.zeros(3, np.int64), notes, np.zeros(1, np.int64)
+    )
+    try:
+        follow(
+            world,
+            tracker.rows,
+            tracker.items,
+            np.array([BY_UNIT_NAME.get(name, NONE) for name in tracker.names]),
+            np.array([BY_UPGRADE_NAME.get(name, NONE) for name in tracker.names]),
+            np.array([name.startswith("Hallucination") for name in tracker.names], np.int64),
+        )
+    except IndexError as error:
+        raise UnusableError(Reason.DAMAGED, "a tracker event names a unit that was never born") from error
+    return notes[: world.written[0]]
+
+
+def _events(notes: NDArray[np.void]) -> NDArray[np.void]:
+    order, events = np.argsort(notes["loop"], kind="stable"), np.empty(len(notes), EVENT)
+    for field in EVENT.names or ():
+        events[field] = notes[field][order]
+    return events
+
+
+def _stats(loops: NDArray[np.int64], figures: NDArray[np.int64]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """The reports on the beat. The first, at loop 1, stands for the start."""
+    steady, rows = np.unique(np.where(loops <= 1, 0, loops), return_index=True)
+    on_beat = steady % STAT_LOOPS == 0
+    if not on_beat[:1].any() or steady[0] != 0:
+        raise UnusableError(Reason.DAMAGED, "its tracker events do not report a player's economy from the start")
+    stats = np.clip(figures[rows[on_beat]] @ _STAT_SUMS, 0, np.iinfo(np.int32).max).astype(np.int32)
+    cap = stats[:, STATS.index("supply_cap")]
+    np.minimum(cap, MOST_SUPPLY, out=cap)
+    return steady[on_beat].astype(np.int32), stats

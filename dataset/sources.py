@@ -1,0 +1,142 @@
+"""Finds replays and recordings among files, folders and zip packs, and reads them."""
+
+import lzma
+import os
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path, PurePosixPath
+
+from dataset.recording import MAGIC as RECORDING_MAGIC
+from dataset.recording import SUFFIX as RECORDING_SUFFIX
+from dataset.skips import Reason, UnusableError
+from gamedata.names import InputError
+
+MOST_FILE_BYTES = 256 * 2**20
+"""A replay has about 200 KB, and a recording of an hour's game about 100 MB."""
+
+_SUFFIXES = (".sc2replay", RECORDING_SUFFIX)
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError, ValueError)
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    member: str | None
+    """Its name inside the zip pack at `path`."""
+    size: int
+    stamp: int
+    """It changes when the contents do: the time of change, or a member's checksum."""
+
+    @classmethod
+    def of(cls, path: Path) -> "Source":
+        try:
+            status = path.stat()
+        except OSError:
+            return cls(path, None, 0, 0)  # Reading it will give the reason.
+        return cls(path, None, status.st_size, status.st_mtime_ns)
+
+    @property
+    def name(self) -> str:
+        """As text that can be stored and printed, whatever bytes the file system allows in a name."""
+        name = str(self.path) if self.member is None else f"{self.path}/{self.member}"
+        return name.encode(errors="backslashreplace").decode()
+
+
+def find_sources(paths: Iterable[Path]) -> list[Source]:
+    """Each file once, in a steady order. A file that is named outright is taken whatever its suffix."""
+    found: dict[str, Source] = {}
+    for path in (each.expanduser() for each in paths):
+        if not path.exists():
+            raise InputError(f"{path} does not exist; name replays, recordings, folders or zip packs")
+        for file in _walk(path) if path.is_dir() else [path]:
+            real = Path(os.path.realpath(file))
+            found.update((source.name, source) for source in (_members(real) if _is_pack(file) else [Source.of(real)]))
+    return list(found.values())
+
+
+def read_source(source: Source, pack: zipfile.ZipFile | None = None) -> bytes:
+    if source.size > MOST_FILE_BYTES:
+        raise UnusableError(Reason.TOO_LARGE, f"it has over {MOST_FILE_BYTES >> 20} MiB")
+    try:
+        if pack and source.member:
+            with pack.open(source.member) as member:
+                return member.read(source.size + 1)
+        if source.size and _is_pack(source.path):
+            raise UnusableError(Reason.DAMAGED, "it is a zip pack whose list of files is missing, as when it is cut off")
+        if source.path.exists() and not source.path.is_file():
+            raise UnusableError(Reason.FOREIGN, "it is not a file")
+        return source.path.read_bytes()
+    except _ZIP_ERRORS as error:
+        raise UnusableError(Reason.DAMAGED, f"it does not unpack from its zip pack ({error})") from error
+    except RuntimeError as error:
+        raise UnusableError(Reason.UNREADABLE, "its zip pack needs the right --zip-password") from error
+    except OSError as error:
+        raise UnusableError(Reason.UNREADABLE, error.strerror or str(error)) from error
+
+
+def read_sources(sources: Iterable[Source], password: str = "") -> Iterator[tuple[Source, bytes | UnusableError]]:
+    """Each source's bytes, or why there are none. A pack is opened once, since listing a large one takes seconds."""
+    for path, together in groupby(sources, lambda source: source.member and source.path):
+        pack = _open_pack(path) if path else None
+        if pack:
+            pack.setpassword(password.encode())
+        for source in together:
+            try:
+                yield source, read_source(source, pack)
+            except UnusableError as error:
+                yield source, error
+        if pack:
+            pack.close()
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    visited = set()
+    for parent, folders, names in os.walk(folder, onerror=_refuse_folder, followlinks=True):
+        if (real := os.path.realpath(parent)) in visited:
+            folders.clear()
+            continue
+        visited.add(real)
+        folders.sort()
+        for file in (Path(parent, name) for name in sorted(names)):
+            if _is_wanted(file.name) or _is_pack(file) or _is_recording(file):
+                yield file
+
+
+def _refuse_folder(error: OSError) -> None:
+    raise InputError(f"cannot list {error.filename}: {error.strerror}; allow it, or name the folders beside it")
+
+
+def _is_wanted(name: str) -> bool:
+    """macOS leaves a `._` file of attributes beside each file that it zips or copies."""
+    return name.lower().endswith(_SUFFIXES) and not name.startswith("._")
+
+
+def _is_pack(file: Path) -> bool:
+    return file.suffix.lower() == ".zip" and not file.name.startswith("._")
+
+
+def _is_recording(file: Path) -> bool:
+    """`--record` takes any name."""
+    if file.is_file():
+        with suppress(OSError), file.open("rb") as stream:
+            return stream.read(len(RECORDING_MAGIC)) == RECORDING_MAGIC
+    return False
+
+
+def _open_pack(path: Path) -> zipfile.ZipFile | None:
+    with suppress(OSError, *_ZIP_ERRORS):
+        return zipfile.ZipFile(path) if path.is_file() else None
+    return None
+
+
+def _members(path: Path) -> list[Source]:
+    pack = _open_pack(path)
+    if pack is None:
+        return [Source.of(path)]
+    with pack:
+        wanted = [info for info in pack.infolist() if _is_wanted(PurePosixPath(info.filename).name) and not info.is_dir()]
+    return [Source(path, info.filename, info.file_size, info.CRC) for info in wanted]

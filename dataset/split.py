@@ -1,0 +1,16 @@
+"""Training, validation and test sets, 7:1:2 by game."""
+
+import hashlib
+
+SPLITS = ("train", "validation", "test")
+_TENTHS = ("train",) * 7 + ("validation",) + ("test",) * 2
+
+
+def game_id(*parts: bytes) -> str:
+    """A name for the game that has these contents, the same for every copy of it."""
+    return hashlib.sha256(b"".join(parts)).hexdigest()[:16]
+
+
+def split_of(game: str) -> str:
+    """It depends on that game alone, so adding files moves none. Both players go with it, so winners are half."""
+    return _TENTHS[int(game, 16) % len(_TENTHS)]
