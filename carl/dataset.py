@@ -1,36 +1,52 @@
 """`carl dataset`: replays and recordings to a training set."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from carl.output import JsonOption, console, print_json
-from gamedata.names import choose
+from dataset.skips import Report
+from gamedata.names import InputError, choose
+
+if TYPE_CHECKING:
+    from dataset.examples import Task
+    from dataset.planes import Grid
 
 app = typer.Typer(no_args_is_help=True, help="Build and inspect training sets of replays.")
+
+Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The dataset's folder.")]
+Out = Annotated[Path, typer.Option(help="The dataset's folder. Using it again adds only what is new.")]
+LABELS_SHOWN = 12
+FILES_SHOWN = 5
 
 
 @app.command()
 def build(
     paths: Annotated[list[Path], typer.Argument(help="Replays, recordings, folders of them, or zip packs.")],
-    out: Annotated[Path, typer.Option(help="The dataset's folder. Building into it again adds only new files.")],
+    out: Out,
     route: Annotated[str, typer.Option(help="tracker, which needs no game, or game, with true fog.")] = "tracker",
     strict_msc: Annotated[bool, typer.Option("--strict-msc", help="Skip games that state no MMR.")] = False,
+    maps: Annotated[Path | None, typer.Option(help="A folder of captured maps, for terrain. Default: yours.")] = None,
     workers: Annotated[int | None, typer.Option(help="Processes to use. Default: one for each core.")] = None,
     scheduler: Annotated[str | None, typer.Option(help="The address of a Dask scheduler to run on.")] = None,
     zip_password: Annotated[str, typer.Option(help="For packs that have one, as Blizzard's do.")] = "",
     as_json: JsonOption = False,
 ) -> None:
     """Filter, parse and split games into a dataset."""
-    from rich.progress import MofNCompleteColumn, Progress
-
+    from arena.home import maps_folder
     from dataset import build as pipeline
+    from dataset.terrain import add_terrain
+    from simulator.maps.catalog import saved_maps
 
     settings = pipeline.Settings(choose("route", route, {each.value: each for each in pipeline.Route}), strict_msc)
-    with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console(stderr=True), transient=True) as bar:
-        task = bar.add_task("Parsing", total=None)
+    captures = saved_maps(maps.expanduser() if maps else maps_folder())
+    if maps and not captures:
+        raise InputError(f"{maps} holds no captured maps; give --maps a folder of them, or leave it out")
+    with _progress("Parsing") as progress:
         report = pipeline.build(
             paths,
             out.expanduser(),
@@ -38,12 +54,117 @@ def build(
             workers=workers,
             scheduler=scheduler,
             zip_password=zip_password,
-            progress=lambda done, total: bar.update(task, completed=done, total=total),
+            progress=progress,
         )
+    add_terrain(out.expanduser(), captures, _grids)
+    _print_report(report, "files", out, as_json=as_json)
+
+
+@app.command()
+def import_msc(
+    folder: Annotated[Path, typer.Argument(help="MSC's folder, with train_val_test and parsed_replays in it.")],
+    out: Out,
+    as_json: JsonOption = False,
+) -> None:
+    """Make a dataset of MSC's published global features and splits."""
+    from dataset import msc_import
+
+    with _progress("Importing") as progress:
+        report = msc_import.import_msc(folder.expanduser(), out.expanduser(), progress)
+    _print_report(report, "games", out, as_json=as_json)
+
+
+@app.command()
+def info(
+    folder: Folder,
+    everything: Annotated[bool, typer.Option("--all", help="List every label and every skipped file.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Games by matchup and split, the share of each label, and why files were skipped."""
+    from dataset.info import describe
+    from dataset.reader import Dataset
+
+    description = describe(Dataset(folder))
+    if as_json:
+        print_json(description)
+    else:
+        _print_games(description)
+        _print_labels(description, None if everything else LABELS_SHOWN)
+        _print_skipped(description, None if everything else FILES_SHOWN)
+
+
+@app.command()
+def export(
+    folder: Folder,
+    out: Annotated[Path, typer.Option(help="A new folder for the Parquet files.")],
+    task: Annotated[str, typer.Option(help="build, with actions, or win, without any input dated back.")] = "build",
+    as_json: JsonOption = False,
+) -> None:
+    """Write the paper's global vectors as tables with named columns."""
+    from dataset.export import export as write_tables
+    from dataset.reader import Dataset
+
+    tasks: dict[str, Task] = {"build": "build", "win": "win"}
+    rows = write_tables(Dataset(folder), out.expanduser(), choose("task", task, tasks))
+    if as_json:
+        print_json({"rows": rows})
+    else:
+        print("\n".join(f"{count:>9,} rows in {out / name}" for name, count in rows.items()) or "It has no games.")
+
+
+@contextmanager
+def _progress(doing: str) -> Iterator[Callable[[int, int], object]]:
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns, errors = (*Progress.get_default_columns(), MofNCompleteColumn()), console(stderr=True)
+    with Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal) as bar:
+        task = bar.add_task(doing, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def _grids(capture: Path) -> tuple["Grid", "Grid"]:
+    from simulator.maps.catalog import load_map
+
+    game_map = load_map(capture)
+    return game_map.height, game_map.walkable
+
+
+def _print_report(report: Report, noun: str, out: Path, *, as_json: bool) -> None:
     if as_json:
         print_json(asdict(report))
         return
-    print(f"{report.files:,} files ({report.new_files:,} new): {report.kept:,} kept")
+    print(f"{noun.title()}: {report.files:,} ({report.new_files:,} new), of which {report.kept:,} kept")
     for reason, count in report.skipped.items():
         print(f"{count:>7,} skipped: {reason}")
-    print(f"{out} holds {report.games:,} games")
+    print(f"Games in the dataset: {report.games:,}. For more, run: carl dataset info {out}")
+
+
+def _print_games(description: dict[str, Any]) -> None:
+    splits = description["splits"]
+    names = [*description["matchups"], "winners", "losers"]
+    print(f"Games: {description['games']:,}, by the {description['settings']['route']} route\n")
+    totals = {name: sum(counts[name] for counts in splits.values()) for name in names}
+    for title, cells in {"": dict(zip(names, names, strict=True)), "all": totals, **splits}.items():
+        print(f"{title:<11}" + "".join(f"{cells[name]:>9}" for name in names))
+
+
+def _print_labels(description: dict[str, Any], most: int | None) -> None:
+    for race, shares in description["labels"].items():
+        if shares:
+            print(f"\n{race} labels, of {description['rows'][race]:,} rows")
+            for name, share in list(shares.items())[:most]:
+                print(f"{share:>8.2%}  {name}")
+            _print_rest(len(shares), most)
+
+
+def _print_skipped(description: dict[str, Any], most: int | None) -> None:
+    for reason, count in description["skipped"].items():
+        print(f"\nSkipped, {reason}: {count:,}")
+        for entry in [entry for entry in description["skipped_files"] if entry["reason"] == reason][:most]:
+            console().print(f"  {entry['source']}: {entry['detail']}", soft_wrap=True)
+        _print_rest(count, most)
+
+
+def _print_rest(count: int, most: int | None) -> None:
+    if most and count > most:
+        print(f"  and {count - most:,} more, which --all lists")

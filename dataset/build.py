@@ -13,9 +13,9 @@ import pyarrow as pa
 from dataset import recording
 from dataset.executor import open_pool
 from dataset.game import Game
-from dataset.skips import PASSING, Reason, UnusableError
+from dataset.skips import PASSING, Reason, Report, UnusableError
 from dataset.sources import Source, find_sources, read_sources
-from dataset.store import GAMES, open_writer, read_ledger, read_shard, shards
+from dataset.store import open_writer, read_ledger, stored_games
 from dataset.tables import to_table
 from gamedata.names import InputError
 
@@ -39,18 +39,6 @@ class Settings:
     strict_msc: bool = False
 
 
-@dataclass(frozen=True)
-class Report:
-    """`files` are those that were named to this build, whether it or an earlier one handled them."""
-
-    files: int
-    kept: int
-    skipped: dict[str, int]
-    new_files: int
-    games: int
-    """In the whole dataset."""
-
-
 def build(
     paths: Sequence[Path],
     folder: Path,
@@ -66,7 +54,7 @@ def build(
     if not sources:
         raise InputError(f"no replays or recordings in {', '.join(map(str, paths))}; name a folder that has some")
     with open_writer(folder, asdict(settings)) as writer:
-        ledger, source_of = read_ledger(folder), _stored_games(folder)
+        ledger, source_of = read_ledger(folder), stored_games(folder)
         new = [source for source in sources if not _settled(source, ledger.get(source.name), source_of)]
         plan = _plan(new, 1 if settings.route is Route.GAME else BATCH_FILES)
         done = 0
@@ -111,12 +99,6 @@ def _parse(data: bytes, name: str, settings: Settings) -> Game:
     from dataset.parse import parse_replay
 
     return parse_replay(data, name, strict=settings.strict_msc)
-
-
-def _stored_games(folder: Path) -> dict[str, str]:
-    """The file that each stored game came from."""
-    tables = (read_shard(path, ["game", "source"]).to_pydict() for path in shards(folder, GAMES))
-    return {game: source for table in tables for game, source in zip(table["game"], table["source"], strict=True)}
 
 
 def _settled(source: Source, entry: Entry | None, stored: Mapping[str, str]) -> bool:

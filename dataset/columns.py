@@ -153,7 +153,11 @@ PAPER_BUILD = Columns(_of_blocks(["frame", "resources", "alerts", "upgrade", "re
 """The paper's seven groups, in its order."""
 PAPER_WIN = _causal(PAPER_BUILD.names)
 
-NOT_LIVE = frozenset(_of_blocks(["alerts", "seen"]))
+NOT_LIVE = frozenset(
+    [*_of_blocks(["alerts", "seen", "met"]), "met_army_value", *(name for name in COLUMNS if "_fighting_" in name)]
+)
 """A live game and its replay disagree on these, so a model that is trained on replays and asked live lacks them."""
 BUILD = Columns(name for name in COLUMNS if name not in NOT_LIVE)
 WIN = _causal(BUILD.names)
+WIN_IN_REPLAYS = _causal(name for name in COLUMNS if not name.startswith("seen_"))
+"""For a model that is only ever asked about replays."""

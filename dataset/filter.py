@@ -12,7 +12,9 @@ LEAST_MMR = 1000
 def check_one_against_one(summary: Summary) -> None:
     players = summary.players
     if not summary.is_legacy_of_the_void:
-        raise UnusableError(Reason.OLDER_EXPANSION, f"it is from before Legacy of the Void (build {summary.base_build})")
+        raise UnusableError(
+            Reason.OLDER_EXPANSION, f"it is from before Legacy of the Void (build {summary.base_build})"
+        )
     if summary.has_campaign_data and not summary.is_blizzard_map:
         raise UnusableError(Reason.ARCADE, f"{summary.map_name} is not a melee map")
     if summary.has_campaign_data and sum(player.is_human for player in players) == 2:

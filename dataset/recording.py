@@ -145,7 +145,10 @@ def _entries(file: IO[bytes]) -> Iterator[tuple[int, Any]]:
             if size > MOST_ENTRY_BYTES or total > MOST_UNPACKED_BYTES:
                 raise UnusableError(Reason.TOO_LARGE, "the recording unpacks to more than any game does")
             contents = stream.read(size)
-            yield kind, sc2api_pb2.Response.FromString(contents) if kind == _Entry.RESPONSE else dict(json.loads(contents))
+            yield (
+                kind,
+                sc2api_pb2.Response.FromString(contents) if kind == _Entry.RESPONSE else dict(json.loads(contents)),
+            )
     except EOFError:
         return
     except (gzip.BadGzipFile, zlib.error, DecodeError, ValueError, TypeError, RecursionError) as error:

@@ -1,5 +1,6 @@
 """Why a file gives no game to the dataset."""
 
+from dataclasses import dataclass
 from enum import StrEnum
 
 from gamedata.names import InputError
@@ -31,6 +32,18 @@ class Reason(StrEnum):
 
 PASSING = (Reason.UNREADABLE, Reason.NEWER_FORMAT, Reason.NOT_PLAYED_BACK)
 """Reasons that may not hold next time, so each build tries those files again."""
+
+
+@dataclass(frozen=True)
+class Report:
+    """`files` are those that were named to this build, whether it or an earlier one handled them."""
+
+    files: int
+    kept: int
+    skipped: dict[str, int]
+    new_files: int
+    games: int
+    """In the whole dataset."""
 
 
 class UnusableError(InputError):

@@ -66,7 +66,9 @@ def read_source(source: Source, pack: zipfile.ZipFile | None = None) -> bytes:
             with pack.open(source.member) as member:
                 return member.read(source.size + 1)
         if source.size and _is_pack(source.path):
-            raise UnusableError(Reason.DAMAGED, "it is a zip pack whose list of files is missing, as when it is cut off")
+            raise UnusableError(
+                Reason.DAMAGED, "it is a zip pack whose list of files is missing, as when it is cut off"
+            )
         if source.path.exists() and not source.path.is_file():
             raise UnusableError(Reason.FOREIGN, "it is not a file")
         return source.path.read_bytes()
@@ -138,5 +140,7 @@ def _members(path: Path) -> list[Source]:
     if pack is None:
         return [Source.of(path)]
     with pack:
-        wanted = [info for info in pack.infolist() if _is_wanted(PurePosixPath(info.filename).name) and not info.is_dir()]
+        wanted = [
+            info for info in pack.infolist() if _is_wanted(PurePosixPath(info.filename).name) and not info.is_dir()
+        ]
     return [Source(path, info.filename, info.file_size, info.CRC) for info in wanted]

@@ -1,8 +1,8 @@
 """A dataset's folder: its description, and Parquet shards that are written whole or not at all.
 
-    dataset.json            format, settings, and the names behind the numbers in the events
-    games/000001.parquet    one row for each player of each game
-    files/000001.parquet    what became of each file that was offered
+dataset.json            format, settings, and the names behind the numbers in the events
+games/000001.parquet    one row for each player of each game
+files/000001.parquet    what became of each file that was offered
 """
 
 import json
@@ -17,7 +17,7 @@ import pyarrow.parquet as pq
 
 from dataset.catalog import THINGS
 from dataset.record import Kind
-from dataset.tables import RISING
+from dataset.tables import RISING, SMALL
 from gamedata.names import InputError
 
 FORMAT = "CARL dataset"
@@ -67,6 +67,12 @@ def read_ledger(folder: Path) -> dict[str, dict[str, Any]]:
     return {entry["source"]: entry for path in shards(folder, FILES) for entry in read_shard(path).to_pylist()}
 
 
+def stored_games(folder: Path) -> dict[str, str]:
+    """The file that each stored game came from."""
+    tables = (read_shard(path, ["game", "source"]).to_pydict() for path in shards(folder, GAMES))
+    return {game: source for table in tables for game, source in zip(table["game"], table["source"], strict=True)}
+
+
 @contextmanager
 def whole_file(path: Path) -> Iterator[IO[bytes]]:
     """A file that takes its name only once it is complete. Parquet readers pass over the draft, for its dot."""
@@ -79,7 +85,9 @@ def whole_file(path: Path) -> Iterator[IO[bytes]]:
             os.fsync(file.fileno())
         draft.replace(path)
     except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror or error}; make room or choose another place") from error
+        raise InputError(
+            f"cannot write {path}: {error.strerror or error}; make room or choose another place"
+        ) from error
 
 
 class Writer:
@@ -133,9 +141,11 @@ def _write_parquet(table: pa.Table, file: IO[bytes]) -> None:
         table,
         file,
         compression="zstd",
-        compression_level=7,
-        use_dictionary=False,
-        column_encoding={f"{name}.list.element": "DELTA_BINARY_PACKED" for name in RISING if name in table.column_names},
+        compression_level=5,
+        use_dictionary=[f"{name}.list.element" for name in SMALL],
+        column_encoding={
+            f"{name}.list.element": "DELTA_BINARY_PACKED" for name in RISING if name in table.column_names
+        },
         write_statistics=False,
         write_page_checksum=True,
     )

@@ -28,8 +28,10 @@ FACTS = pa.schema(
     ]
 )
 """The columns that hold one value. The others hold a list: a figure at each report, or a field of each event."""
-RISING = ("event_loop", "stat_loop", *STATS)
+RISING = ("event_loop", "stat_loop", "place", *STATS)
 """Lists whose neighbours are close, which Parquet stores best as differences."""
+SMALL = ("event_kind", "event_thing", "event_x", "event_y")
+"""Lists of bytes, which Parquet widens to 32 bits unless it keeps a dictionary of them."""
 
 
 def to_table(games: Sequence[Game]) -> pa.Table:

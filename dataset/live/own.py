@@ -75,7 +75,9 @@ class OwnUnits:
 
     def _arrive(self, unit: raw_pb2.Unit, thing: int, *, first: bool) -> Tracked:
         tracked, what = Tracked.of(unit, thing, self._journal.loop), THINGS[thing]
-        self._journal.note(Kind.APPEARED if tracked.finished else Kind.PLACED, thing, None if what.is_brood else tracked)
+        self._journal.note(
+            Kind.APPEARED if tracked.finished else Kind.PLACED, thing, None if what.is_brood else tracked
+        )
         if what.verb and not tracked.finished:
             self._start(thing, unit.build_progress)
         elif (what.verb is Verb.BUILD or thing == _ARCHON) and not first:

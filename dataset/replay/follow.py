@@ -114,7 +114,13 @@ def _arrive(world: World, event: Ints, thing: int) -> None:
     unit["alive"] = thing != NONE and 1 <= owner <= 2 and world.facts[thing]["race"] == world.races[owner]
     if not unit["alive"]:
         return
-    unit["thing"], unit["owner"], unit["recycle"], unit["x"], unit["y"] = thing, owner, event[RECYCLE], event[X], event[Y]
+    unit["thing"], unit["owner"], unit["recycle"], unit["x"], unit["y"] = (
+        thing,
+        owner,
+        event[RECYCLE],
+        event[X],
+        event[Y],
+    )
     unit["met_as"], unit["changed_loop"], unit["made_loop"], unit["finished"] = NONE, NONE, NONE, event[KIND] == BORN
     fact = world.facts[thing]
     if event[KIND] == STARTED:
@@ -167,11 +173,17 @@ def _finish(world: World, unit: np.void, loop: int) -> None:
 
 @kernel
 def _change(world: World, unit: np.void, loop: int, thing: int) -> None:
-    if thing in (NONE, unit["thing"]) or not unit["finished"] or world.facts[thing]["race"] != world.races[unit["owner"]]:
+    if (
+        thing in (NONE, unit["thing"])
+        or not unit["finished"]
+        or world.facts[thing]["race"] != world.races[unit["owner"]]
+    ):
         return
     if world.facts[thing]["is_morph"]:
         hatched = world.facts[unit["thing"]]["is_brood"]
-        _made(world, unit["owner"], thing, unit["changed_loop"] if hatched else loop - world.facts[thing]["loops"], loop)
+        _made(
+            world, unit["owner"], thing, unit["changed_loop"] if hatched else loop - world.facts[thing]["loops"], loop
+        )
     _own(world, unit, loop, Kind.GONE)
     unit["thing"], unit["changed_loop"] = thing, loop
     _own(world, unit, loop, Kind.APPEARED)

@@ -45,7 +45,9 @@ def read_records(tracker: Tracker, loops: int, chose_random: tuple[bool, bool] =
         race_loop = int(contact.min(initial=loops)) if chose_random[1 - side] else 0
         own = np.flatnonzero((reports["player"] == player) & (reports["loop"] <= loops))
         stat_loops, stats = _stats(reports["loop"][own], figures[own])
-        records.append(Record(races[side], races[1 - side], race_loop, homes[side], loops, False, stat_loops, stats, events))
+        records.append(
+            Record(races[side], races[1 - side], race_loop, homes[side], loops, False, stat_loops, stats, events)
+        )
     return records
 
 
@@ -66,7 +68,13 @@ def _notes(tracker: Tracker, races: tuple[Race, Race]) -> NDArray[np.void]:
         raise UnusableError(Reason.DAMAGED, "its tracker events number a unit past the game's limit")
     notes = np.empty(_MOST_NOTES_AN_EVENT * len(tracker.rows) + 2 * len(tracker.items), NOTE)
     world = World(
-        FACTS, SPECIAL, np.array((0, *races)), np.zeros(slots, UNIT), np.zeros(3, np.int64), notes, np.zeros(1, np.int64)
+        FACTS,
+        SPECIAL,
+        np.array((0, *races)),
+        np.zeros(slots, UNIT),
+        np.zeros(3, np.int64),
+        notes,
+        np.zeros(1, np.int64),
     )
     try:
         follow(

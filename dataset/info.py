@@ -1,0 +1,59 @@
+"""What a dataset holds: the paper's Table 1, the share of each label, and why files were left out."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import combinations_with_replacement
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dataset import msc
+from dataset.catalog import ACTIONS, NOTHING, RACES, matchup
+from dataset.reader import Dataset
+from dataset.sample import paper_rows
+from dataset.split import SPLITS
+from dataset.store import read_ledger
+from gamedata.units import Race
+
+MATCHUPS = tuple(matchup(*races) for races in combinations_with_replacement(RACES, 2))
+
+
+def describe(dataset: Dataset) -> dict[str, Any]:
+    """Everything that `carl dataset info` prints. Shares are of the paper's rows, for each race."""
+    index = dataset.index()
+    games = Counter((row["split"], row["matchup"]) for row in {row["game"]: row for row in index}.values())
+    players = Counter((row["split"], row["won"]) for row in index)
+    skipped = [entry for entry in read_ledger(dataset.folder).values() if entry["reason"]]
+    labels: dict[Race, Counter[str]] = {race: Counter() for race in RACES}
+    for race, names, numbers in _labels(dataset):
+        labels[race].update({names[at]: count for at, count in enumerate(np.bincount(numbers).tolist()) if count})
+    return {
+        "settings": dataset.settings,
+        "games": games.total(),
+        "matchups": {each: sum(games[split, each] for split in SPLITS) for each in MATCHUPS},
+        "splits": {
+            split: {each: games[split, each] for each in MATCHUPS}
+            | {"winners": players[split, True], "losers": players[split, False]}
+            for split in SPLITS
+        },
+        "rows": {race.name.title(): counts.total() for race, counts in labels.items()},
+        "labels": {
+            race.name.title(): {name: count / counts.total() for name, count in counts.most_common()}
+            for race, counts in labels.items()
+        },
+        "skipped": dict(Counter(entry["reason"] for entry in skipped).most_common()),
+        "skipped_files": [{key: entry[key] for key in ("source", "reason", "detail")} for entry in skipped],
+    }
+
+
+def _labels(dataset: Dataset) -> Iterator[tuple[Race, tuple[str, ...], NDArray[np.int64]]]:
+    if dataset.is_imported:
+        names = (NOTHING, *(f"MSC action {number}" for number in range(max(msc.ACTIONS.values()))))
+        for table in dataset.tables():
+            for race, numbers in zip(table["race"].to_pylist(), table["label"], strict=True):
+                yield Race[race.upper()], names, numbers.values.to_numpy()
+        return
+    for game in dataset.games():
+        for view in game.views:
+            yield view.record.race, ACTIONS[view.record.race], paper_rows(view.record, game.opponent(view)).labels
