@@ -1,0 +1,62 @@
+"""Finds StarCraft II where python-sc2 would, without python-sc2's exit when it is not there."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from sc2 import paths
+
+from gamedata.names import InputError
+
+MAP_SUFFIX = ".sc2map"
+OLDEST_BUILD = 55958
+
+
+@dataclass(frozen=True)
+class Installation:
+    folder: Path
+    executable: Path
+
+    @property
+    def maps_folder(self) -> Path:
+        return self.folder / ("maps" if (self.folder / "maps").exists() else "Maps")
+
+    def maps(self) -> dict[str, Path]:
+        """Its map files by name. Of two with one name, the one nearer the top."""
+        files = (file for file in self.maps_folder.rglob("*") if file.suffix.lower() == MAP_SUFFIX)
+        found: dict[str, Path] = {}
+        for file in sorted(files, key=lambda file: (len(file.parts), file)):
+            found.setdefault(file.stem, file)
+        return found
+
+    def ladder_maps(self) -> dict[str, Path]:
+        """Those that are fit for a game of two, unlike the mini-games and flat test maps of Blizzard's packs."""
+        return {
+            name: file
+            for name, file in self.maps().items()
+            if file.parent.name != "mini_games" and not re.fullmatch(r"(Empty|Flat|Simple)\d+", name)
+        }
+
+
+def find_installation() -> Installation | None:
+    """The game that SC2PATH names, else the one in its usual place. An SC2PATH that holds no game is an error."""
+    if named := os.environ.get("SC2PATH"):
+        folder = Path(named).expanduser()
+        if installation := _look_in(folder):
+            return installation
+        above = next((parent for parent in folder.absolute().parents if _look_in(parent)), None)
+        fault = f"holds no Versions/Base*/{paths.BINPATH.get(paths.PF)}" if folder.exists() else "does not exist"
+        remedy = f"set it to {above}" if above else "set it to StarCraft II's folder, or unset it to use the simulator"
+        raise InputError(f"SC2PATH is {named!r}, which {fault}; {remedy}")
+    if paths.PF not in paths.BASEDIR:
+        return None
+    return _look_in(Path(paths.get_user_sc2_install() or paths.BASEDIR[paths.PF]).expanduser())
+
+
+def _look_in(folder: Path) -> Installation | None:
+    builds = {int(path.name[4:]): path for path in folder.glob("Versions/Base*") if path.name[4:].isdigit()}
+    if max(builds, default=0) < OLDEST_BUILD:
+        return None
+    executable = builds[max(builds)] / paths.BINPATH[paths.PF]
+    return Installation(folder.absolute(), executable.absolute()) if executable.is_file() else None

@@ -1,0 +1,109 @@
+"""Who plays, as the command line names them."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from sc2.data import Difficulty, Race
+
+from gamedata.names import InputError, choose, fold
+
+RACES = {race.name.lower(): race for race in (Race.Terran, Race.Protoss, Race.Zerg, Race.Random)}
+DIFFICULTIES = {difficulty.name.lower(): difficulty for difficulty in Difficulty}
+HUMAN = "human"
+BOT_FORMS = "FILE.py:Class:race, or a ladder bot's FOLDER:race or ZIP:race"
+
+
+@dataclass(frozen=True)
+class Carl:
+    race: Race
+    name: str = "CARL"
+
+
+@dataclass(frozen=True)
+class Computer:
+    race: Race
+    difficulty: Difficulty
+
+    @property
+    def name(self) -> str:
+        return f"Computer ({self.difficulty.name.lower()})"
+
+
+@dataclass(frozen=True)
+class Human:
+    race: Race
+    name: str = "Human"
+
+
+@dataclass(frozen=True)
+class Guest:
+    """Someone's bot: a class in a Python file, or a ladder bot's folder or zip."""
+
+    race: Race
+    path: Path
+    class_name: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.class_name or self.path.stem
+
+
+Player = Carl | Computer | Human | Guest
+
+
+def read_race(typed: str) -> Race:
+    return choose("race", typed, RACES)
+
+
+def read_difficulty(typed: str) -> Difficulty:
+    return choose("difficulty", typed, DIFFICULTIES)
+
+
+def read_first_player(bot: str | None, race: str | None) -> Carl | Guest:
+    """CARL, or the bot that takes its place."""
+    asked = None if race is None else read_race(race)
+    if bot is None:
+        return Carl(asked or Race.Terran)
+    guest = read_bot(bot, asked)
+    if asked not in (None, guest.race):
+        raise InputError(f"--race is {race}, but --bot plays {guest.race.name.lower()}; give the race once")
+    return guest
+
+
+def read_opponent(typed: str, difficulty: Difficulty) -> Computer | Human | Guest:
+    """A race for the computer, `human` or `human:race`, or a bot."""
+    first, _, rest = typed.partition(":")
+    if fold(first) == HUMAN and not Path(first).suffix:
+        return Human(read_race(rest or "random"))
+    if fold(typed) in RACES:
+        return Computer(read_race(typed), difficulty)
+    if rest or Path(typed).suffix or Path(typed).name != typed or (typed and os.path.exists(typed)):  # noqa: PTH110
+        return read_bot(typed)
+    raise InputError(f"unknown opponent {typed!r}; choose from: {', '.join(RACES)}, {HUMAN}, {BOT_FORMS}")
+
+
+def read_bot(typed: str, default_race: Race | None = None) -> Guest:
+    """`FILE.py:Class:race`, `FOLDER:race` or `ZIP:race`. With a default, the race may be left out."""
+    path, fields = _split(typed.strip())
+    is_source = path.suffix.lower() == ".py"
+    class_name = fields.pop(0) if is_source and fields else ""
+    if is_source and (not class_name.isidentifier() or (not fields and class_name.lower() in RACES)):
+        raise InputError(f"{typed!r} names no class; write {path}:Class:race")
+    if len(fields) > 1 or not (is_source or path.is_dir() or path.suffix.lower() == ".zip"):
+        raise InputError(f"cannot read the bot {typed!r}; write {BOT_FORMS}")
+    race = read_race(fields[0]) if fields else default_race
+    if race is None:
+        raise InputError(f"{typed!r} names no race; write {typed}:race, with one of {', '.join(RACES)}")
+    return Guest(race, path.resolve(), class_name)
+
+
+def _split(typed: str) -> tuple[Path, list[str]]:
+    """The path, which may hold colons itself (`C:\\bots`), and the fields after it."""
+    parts = typed.split(":")
+    for count in range(len(parts), 0, -1):
+        path = os.path.expanduser(":".join(parts[:count]))  # noqa: PTH111
+        is_drive = count == 1 and len(parts) > 1 and parts[1].startswith(("\\", "/"))
+        if not is_drive and os.path.exists(path):  # noqa: PTH110  Unlike Path.exists, it takes any text.
+            return Path(path), [field.strip() for field in parts[count:]]
+    raise InputError(f"there is no file or folder for the bot {typed!r}; write {BOT_FORMS}")

@@ -1,0 +1,61 @@
+import pytest
+from sc2.data import Difficulty, Race
+
+from arena.players import Carl, Computer, Guest, Human, read_difficulty, read_first_player, read_opponent
+from gamedata.names import InputError
+
+
+@pytest.fixture
+def bots(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "my bots").mkdir()
+    for name in ("my bots/rush.py", "human.py", "Rush.ZIP", "notes.txt"):
+        (tmp_path / name).touch()
+    return tmp_path
+
+
+@pytest.mark.parametrize("typed", ["veryhard", "VeryHard", "very hard", "very_hard"])
+def test_a_difficulty_is_read_in_any_spelling(typed):
+    assert read_difficulty(typed) is Difficulty.VeryHard
+
+
+def test_each_form_of_opponent_is_read(bots):
+    def read(typed):
+        return read_opponent(typed, Difficulty.Hard)
+
+    assert read("ZERG") == Computer(Race.Zerg, Difficulty.Hard)
+    assert read("Human") == Human(Race.Random)
+    assert read("human:protoss") == Human(Race.Protoss)
+    assert read("my bots/rush.py:Rush:Zerg") == Guest(Race.Zerg, bots / "my bots/rush.py", "Rush")
+    assert read("human.py:Rush:zerg") == Guest(Race.Zerg, bots / "human.py", "Rush")
+    assert read("my bots:terran") == Guest(Race.Terran, bots / "my bots")
+    assert read(f"{bots / 'Rush.ZIP'}:random") == Guest(Race.Random, bots / "Rush.ZIP")
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ("zreg", "choose from: terran, protoss, zerg, random, human"),
+        ("", "unknown opponent"),
+        ("x" * 5000, "unknown opponent"),
+        ("missing.py:Rush:zerg", "no file or folder"),
+        (":zerg", "no file or folder"),
+        ("my bots/rush.py", "names no class"),
+        ("my bots/rush.py:zerg", "names no class"),
+        ("my bots/rush.py:Rush", "names no race"),
+        ("my bots", "names no race"),
+        ("my bots:elf", "unknown race 'elf'"),
+        ("notes.txt:zerg", "cannot read the bot"),
+    ],
+)
+def test_a_bad_opponent_is_refused_with_its_cause(bots, typed, message):
+    with pytest.raises(InputError, match=message):
+        read_opponent(typed, Difficulty.Easy)
+
+
+def test_the_first_players_race_is_given_once(bots):
+    assert read_first_player(None, None) == Carl(Race.Terran)
+    assert read_first_player("human.py:Rush", "zerg").race is Race.Zerg
+    assert read_first_player("human.py:Rush:zerg", None).race is Race.Zerg
+    with pytest.raises(InputError, match="give the race once"):
+        read_first_player("human.py:Rush:zerg", "terran")

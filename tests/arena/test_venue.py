@@ -1,0 +1,69 @@
+from pathlib import Path
+
+import pytest
+from sc2 import paths
+
+from arena.home import maps_folder
+from arena.venue import choose_venue
+from gamedata.names import InputError
+from simulator.maps.builtin import DEFAULT_MAP, LADDER_STYLE, built_in
+from simulator.maps.catalog import save_map
+
+
+@pytest.fixture
+def game(tmp_path, monkeypatch):
+    """The files by which an installation is recognised."""
+    folder = tmp_path / "StarCraft II"
+    maps = ("Ladder/PylonAIE.SC2Map", "Melee/Flat64.SC2Map", "mini_games/MoveToBeacon.SC2Map")
+    for file in (f"Versions/Base75689/{paths.BINPATH[paths.PF]}", *(f"Maps/{name}" for name in maps)):
+        (folder / file).parent.mkdir(parents=True, exist_ok=True)
+        (folder / file).touch()
+    monkeypatch.setenv("SC2PATH", str(folder))
+    return folder
+
+
+def test_with_no_game_the_seed_picks_one_of_our_maps():
+    venues = [choose_venue("auto", None, seed) for seed in (0, 0, 1)]
+    assert venues[0] == venues[1] != venues[2]
+    assert venues[0].map_name in LADDER_STYLE
+    assert (venues[0].installation, venues[0].reason) == (None, "StarCraft II is not installed")
+
+
+@pytest.mark.parametrize("typed", ["Pylon AIE", "pylonaie", "PylonAIE.SC2Map", "Ladder/PylonAIE.SC2Map", None])
+def test_an_installed_map_is_played_in_the_game(game, typed):
+    for seed in range(5):
+        venue = choose_venue("auto", typed, seed)
+        assert (venue.installation.folder, Path(venue.map_path)) == (game, Path("Ladder/PylonAIE.SC2Map"))
+
+
+def test_a_map_that_only_the_simulator_has_is_played_there_with_the_reason(game):
+    file = save_map(built_in(DEFAULT_MAP)(), "Mine", maps_folder())
+    for typed, reason in ((DEFAULT_MAP, "generated"), (str(file), "capture"), ("mine", "does not hold")):
+        venue = choose_venue("auto", typed, 0)
+        assert venue.installation is None and reason in venue.reason
+        with pytest.raises(InputError, match="such as PylonAIE"):
+            choose_venue("sc2", typed, 0)
+
+
+def test_a_name_that_neither_has_gets_the_nearest_of_both(game):
+    with pytest.raises(InputError, match=r"unknown map 'Pilon'.*PylonAIE"):
+        choose_venue("auto", "Pilon", 0)
+
+
+def test_a_wrong_sc2path_is_never_a_quiet_switch(game, monkeypatch):
+    monkeypatch.setenv("SC2PATH", str(game / "Versions"))
+    with pytest.raises(InputError, match=f"set it to {game}$"):
+        choose_venue("auto", DEFAULT_MAP, 0)
+    monkeypatch.setenv("SC2PATH", str(game.parent / "elsewhere"))
+    with pytest.raises(InputError, match="does not exist"):
+        choose_venue("auto", None, 0)
+
+
+def test_the_real_game_cannot_be_had_by_asking():
+    with pytest.raises(InputError, match="StarCraft II was not found"):
+        choose_venue("sc2", None, 0)
+
+
+def test_a_map_with_no_starts_is_refused():
+    with pytest.raises(InputError, match="no two start locations"):
+        choose_venue("sim", "Empty128", 0)
