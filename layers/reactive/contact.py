@@ -62,23 +62,16 @@ def find_contacts(view: View, fighters: list[Fighter]) -> None:
     worth = np.array([enemy.kind.dps or SUPPORT_DANGER * enemy.kind.is_army for enemy in enemies]) + 1
     scores = np.where(prey_gaps <= our_reach, worth / np.add(life, 10) * (1 - 0.02 * gaps), 0)
 
-    preys, threats, targets = (
-        prey_gaps.argmin(axis=1).tolist(),
-        threat_gaps.argmin(axis=1).tolist(),
-        scores.argmax(axis=1).tolist(),
-    )
-    nearest_prey, nearest_threat, has_target = (
-        prey_gaps.min(axis=1).tolist(),
-        threat_gaps.min(axis=1).tolist(),
-        scores.any(axis=1).tolist(),
-    )
+    preys, nearest_prey = prey_gaps.argmin(axis=1).tolist(), prey_gaps.min(axis=1).tolist()
+    threats, nearest_threat = threat_gaps.argmin(axis=1).tolist(), threat_gaps.min(axis=1).tolist()
+    targets, best_scores = scores.argmax(axis=1).tolist(), scores.max(axis=1).tolist()
     for row, fighter in enumerate(fighters):
         fighter.is_near_enemy = True
         if nearest_prey[row] < AWARE_GAP:
             fighter.prey, fighter.prey_gap = enemies[preys[row]], nearest_prey[row]
         if nearest_threat[row] < AWARE_GAP:
             fighter.threat, fighter.threat_gap = enemies[threats[row]], nearest_threat[row]
-        if has_target[row]:
+        if best_scores[row]:
             column = targets[row]
             fighter.target = enemies[column]
             if fighter.unit.kind.weapons and fighter.unit.cooldown_loops <= view.step_loops:

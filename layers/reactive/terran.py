@@ -35,7 +35,7 @@ def use_orbitals(scene: Scene) -> None:
     scans = [loop for (_, ability), loop in scene.cast_loops.items() if ability == "SCANNERSWEEP_SCAN"]
     for enemy in (unit for unit in view.dangers if unit.is_hidden):
         hunters = [unit for unit in within(view.army, enemy.pos, 9) if unit.range_against(enemy) >= 0]
-        if len(hunters) >= 3 and view.loop > max(scans, default=-SCAN_LOOPS) + SCAN_LOOPS:
+        if len(hunters) >= 3 and all(view.loop > loop + SCAN_LOOPS for loop in scans):
             scene.cast(orbitals[0], "SCANNERSWEEP_SCAN", enemy.pos)
             return
     if CLOAK_SIGNS & view.memory.enemy_kinds and sum(orbital.energy // 50 for orbital in orbitals) < 2:

@@ -133,7 +133,8 @@ class Strategy:
 
     def _army_floor(self, view: View, situation: Situation) -> float:
         """The army supply that comes before growth."""
-        usual = np.interp(view.worker_count, *zip(*view.race.army_floor, strict=True))
+        workers, supplies = np.transpose(view.race.army_floor)
+        usual = np.interp(view.worker_count, workers, supplies)
         known = value(unit for unit in view.enemy_army if unit.kind.is_army) / VALUE_PER_SUPPLY
         against_rush = max(4, (view.seconds - 90) / 9) if "rush" in situation.threats else 0
         return max(float(usual), known * (1.2 if self._stance == Stance.DEFEND else 0.9), against_rush)

@@ -1,5 +1,6 @@
 """One squad's run of decisions, as a trial of the case-based TD(λ) learner."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -30,7 +31,7 @@ class SquadLearner:
     """What the prior ranked first at the last decision."""
 
     def decide(
-        self, squad: Squad, features: dict[str, Feature], prior: dict[str, float], score: float
+        self, squad: Squad, features: Mapping[str, Feature], prior: dict[str, float], score: float
     ) -> dict[str, Any]:
         """Learn from how the score has changed, and choose the next tactic. Returns an account of the decision."""
         state = {name: float(feature(squad)) for name, feature in features.items()}

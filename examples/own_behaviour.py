@@ -1,0 +1,18 @@
+"""carl play --bot examples/own_behaviour.py:Merciful:terran"""
+
+from bot.carl_bot import CarlBot
+from layers.parts import Parts
+from layers.reactive.abilities import BEHAVIOURS
+from layers.reactive.contact import Fighter
+from layers.reactive.scene import Scene
+
+
+def go_home_when_hurt(fighter: Fighter, scene: Scene) -> bool:
+    if fighter.unit.life_share > 0.3:
+        return False
+    scene.commands.move(fighter.unit, scene.goal.rally)
+    return True
+
+
+class Merciful(CarlBot):
+    parts = Parts(behaviours=BEHAVIOURS | {"Marine": (go_home_when_hurt, *BEHAVIOURS["Marine"])})

@@ -1,0 +1,100 @@
+"""Stages a situation on a real map, by editing its first observation."""
+
+import copy
+from functools import cache
+
+from s2clientprotocol import raw_pb2
+
+from bot.carl_bot import CarlBot
+from gamedata.abilities import ABILITIES, ABILITIES_BY_ID
+from gamedata.capture import read_capture
+from gamedata.clock import LOOPS_PER_SECOND
+from gamedata.units import UNITS, UNITS_BY_ID, Race
+from gamedata.upgrades import UPGRADES
+from layers.geometry import towards
+from layers.races import race_data
+from tests.bot.harness import Tape
+
+read_once = cache(read_capture)
+
+
+class Stage:
+    """Acropolis at loop 0, with a townhall and twelve workers of the race. Nothing moves unless the test moves it."""
+
+    def __init__(self, shared, race=Race.TERRAN, bot=None):
+        capture = read_once(shared / "maps" / "AcropolisLE.xz")
+        info, self.response = copy.deepcopy(capture.game_info), copy.deepcopy(capture.observation)
+        info.player_info[0].race_actual = info.player_info[0].race_requested = race
+        self.observation = self.response.observation
+        self.common = self.observation.player_common
+        self.units = self.observation.raw_data.units
+        for unit in self.own():
+            is_townhall = UNITS_BY_ID[unit.unit_type].is_townhall
+            unit.unit_type = UNITS[race_data(race).townhall if is_townhall else race_data(race).worker].id
+            unit.ClearField("orders")
+            if is_townhall:
+                self.townhall, self.home = unit, complex(unit.pos.x, unit.pos.y)
+        start = info.start_raw.start_locations[0]
+        self.enemy_start = complex(start.x, start.y)
+        self.bot = bot or CarlBot()
+        self.tape = Tape(self.bot, read_once(shared / "maps" / "PylonAIE.xz").data, info)
+        self._tags = iter(range(1, 10_000))
+
+    def own(self, name=None):
+        own = [unit for unit in self.units if unit.alliance == raw_pb2.Self]
+        return [unit for unit in own if name is None or unit.unit_type == UNITS[name].id]
+
+    def ahead(self, cells):
+        """A point on the straight line from home to the enemy."""
+        return towards(self.home, self.enemy_start, cells)
+
+    def add(self, name, at, count=1, *, enemy=False, order=None, **fields):
+        """Returns the last unit added."""
+        kind = UNITS[name]
+        for index in range(count):
+            place = at + 0.8 * complex(index % 4, index // 4)
+            unit = self.units.add(
+                **{
+                    "tag": next(self._tags),
+                    "unit_type": kind.id,
+                    "display_type": raw_pb2.Visible,
+                    "alliance": raw_pb2.Enemy if enemy else raw_pb2.Self,
+                    "owner": 2 if enemy else 1,
+                    "pos": {"x": place.real, "y": place.imag},
+                    "build_progress": 1,
+                    "health": kind.health,
+                    "health_max": kind.health,
+                    "shield": kind.shields,
+                    "shield_max": kind.shields,
+                    "is_powered": "needs_power" in kind.traits,
+                    "orders": [{"ability_id": ABILITIES[order].id}] if order else [],
+                    **fields,
+                }
+            )
+        return unit
+
+    def remove(self, *units):
+        for tag in [unit.tag for unit in units]:
+            del self.units[[unit.tag for unit in self.units].index(tag)]
+
+    def research(self, name):
+        self.observation.raw_data.player.upgrade_ids.append(UPGRADES[name].id)
+
+    def wait(self, seconds):
+        self.observation.game_loop += round(seconds * LOOPS_PER_SECOND)
+
+    def step(self, *, faults=0):
+        """The step's commands, by the name of the ability."""
+        commands = {}
+        for command in self.tape.show(copy.deepcopy(self.response)):
+            commands.setdefault(ABILITIES_BY_ID[command.ability_id].name, []).append(command)
+        assert self.bot.report.errors == faults
+        return commands
+
+
+def point(command):
+    return complex(command.target_world_space_pos.x, command.target_world_space_pos.y)
+
+
+def tags(commands):
+    return {tag for command in commands for tag in command.unit_tags}

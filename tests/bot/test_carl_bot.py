@@ -1,0 +1,129 @@
+import asyncio
+import json
+import logging
+
+import pytest
+from s2clientprotocol import error_pb2, raw_pb2, sc2api_pb2
+from sc2.data import Result
+from sc2.game_state import GameState
+from sc2.protocol import ConnectionAlreadyClosedError
+
+from bot.carl_bot import CarlBot
+from gamedata.units import Race
+from layers.parts import Parts
+from layers.reactive.planner import Routine, routines
+from learning.cases.store import CaseStore, PastGame
+from tests.bot.harness import Tape
+from tests.bot.staging import Stage, tags
+
+
+def test_a_faulty_behaviour_is_logged_once_and_counted_and_play_goes_on(shared, caplog):
+    def broken(scene):
+        raise RuntimeError("on purpose")
+
+    class Faulty(CarlBot):
+        parts = Parts(routines=lambda view: [Routine(broken), *routines(view)])
+
+    stage = Stage(shared, bot=Faulty())
+    with caplog.at_level(logging.ERROR):
+        assert "COMMANDCENTERTRAIN_SCV" in stage.step(faults=1)
+        stage.wait(1)
+        stage.step(faults=2)
+    assert [record.args for record in caplog.records] == [("broken",)]
+
+
+@pytest.mark.parametrize("race", [Race.TERRAN, Race.PROTOSS, Race.ZERG])
+@pytest.mark.parametrize("lost", ["workers", "townhall", "all"])
+def test_losing_the_workers_or_the_townhall_is_ordinary(shared, race, lost):
+    stage = Stage(shared, race)
+    stage.step()
+    workers = [unit for unit in stage.own() if unit.tag != stage.townhall.tag]
+    stage.remove(*{"workers": workers, "townhall": [stage.townhall], "all": stage.own()}[lost])
+    stage.common.minerals, stage.common.food_workers = 1000, 12 * (lost == "townhall")
+    stage.add("Zergling", stage.home, 3, enemy=True)
+    for _ in range(4):
+        stage.wait(100)
+        commands = stage.step()
+    assert lost != "all" or not commands
+
+
+def test_ids_from_a_later_patch_are_ordinary(shared):
+    stage = Stage(shared)
+    stage.add("Marine", stage.ahead(6), unit_type=9001)
+    stage.add("Marine", stage.ahead(9), unit_type=9002, enemy=True)
+    stage.add("Marine", stage.ahead(7), orders=[{"ability_id": 9003}], buff_ids=[9004])
+    stage.townhall.orders.add(ability_id=9005)
+    stage.observation.raw_data.effects.add(effect_id=9006)
+    assert "HARVEST_GATHER_SCV" in stage.step()
+
+
+def test_an_unknown_upgrade_is_dropped_before_python_sc2_reads_it(shared, monkeypatch):
+    async def observation(self):
+        response = sc2api_pb2.Response(observation=stage.response)
+        response.observation.observation.raw_data.player.upgrade_ids.extend([15, 9001])
+        return response
+
+    monkeypatch.setattr(Tape, "observation", observation)
+    stage = Stage(shared)
+    state = GameState(asyncio.run(stage.tape.observation()).observation)
+    assert [upgrade.name for upgrade in state.upgrades] == ["STIMPACK"]
+
+
+def test_a_lost_connection_is_no_fault(shared):
+    async def closed(action):
+        raise ConnectionAlreadyClosedError("Connection already closed.")
+
+    stage = Stage(shared)
+    stage.tape._execute = closed
+    assert stage.step() == {}
+
+
+def test_an_order_is_not_sent_again_while_it_is_on_its_way_or_being_carried_out(shared):
+    stage = Stage(shared)
+    first = stage.step()
+    stage.observation.game_loop += 4
+    assert stage.step() == {}
+
+    for command in first["HARVEST_GATHER_SCV"] + first["COMMANDCENTERTRAIN_SCV"]:
+        (unit,) = [unit for unit in stage.own() if unit.tag in command.unit_tags]
+        unit.orders.add(ability_id=command.ability_id, target_unit_tag=command.target_unit_tag)
+    stage.wait(1)
+    assert stage.step() == {}
+
+
+def test_a_refused_command_is_counted_and_then_left_alone_for_longer_each_time(shared):
+    stage = Stage(shared)
+    stage.tape.result = error_pb2.NotSupported
+    tried_at = []
+    for _ in range(30):
+        if stage.townhall.tag in tags(stage.step().get("COMMANDCENTERTRAIN_SCV", [])):
+            tried_at.append(stage.observation.game_loop)
+        stage.observation.game_loop += 8
+    assert tried_at == [0, 16, 48, 112]
+    assert stage.bot.report.refusals["COMMANDCENTERTRAIN_SCV NotSupported"] == 4
+
+
+def test_placeholders_and_radar_blips_are_not_units(shared):
+    stage = Stage(shared)
+    stage.add("Barracks", stage.ahead(8), tag=0, display_type=raw_pb2.Placeholder)
+    stage.add("Marine", stage.ahead(9), tag=0, is_blip=True, enemy=True)
+    stage.step()
+    assert (stage.bot.view.counts["Barracks"], stage.bot.view.enemies) == (0, [])
+
+
+def test_a_second_game_starts_from_what_the_first_learned(shared, tmp_path):
+    def play(result):
+        decisions = []
+        stage = Stage(shared, bot=CarlBot(CaseStore(tmp_path / "cases.db", opponent="x"), on_decision=decisions.append))
+        stage.add("Marine", stage.ahead(8), 4)
+        stage.step()
+        stage.bot.finish(result)
+        stage.bot.finish(None)
+        return stage.bot.report.opening, json.loads(json.dumps(decisions[0]))
+
+    (first_opening, first), (second_opening, second) = play(Result.Defeat), play(Result.Victory)
+    assert second["utilities"][first["tactic"]] < first["utilities"][first["tactic"]]
+    assert second["cases"][0]["distance"] <= first["cases"][0]["distance"]
+    assert first_opening != second_opening
+    games = CaseStore(tmp_path / "cases.db", opponent="x").past_games("TvZ")
+    assert games == [PastGame(first_opening, "defeat"), PastGame(second_opening, "victory")]

@@ -1,0 +1,63 @@
+import re
+import runpy
+from pathlib import Path
+
+from examples.own_behaviour import Merciful
+from examples.own_learning import Careful
+from examples.own_opening import TwoBarracks
+from examples.own_strategy import Impatient
+from examples.own_tactic import Raider
+from tests.bot.staging import Stage, point, tags
+
+
+def test_an_own_opening_is_played(shared):
+    stage = Stage(shared, bot=TwoBarracks())
+    stage.common.food_used, stage.common.minerals = 13, 150
+    commands = stage.step()
+    assert stage.bot.report.opening == "two_barracks"
+    assert point(commands["MOVE_MOVE"][0]) in stage.bot.view.terrain.wall.depots
+
+
+def test_an_own_strategy_sets_the_stance(shared):
+    stage = Stage(shared, bot=Impatient())
+    stage.add("Marine", stage.ahead(8), 10)
+    assert point(stage.step()["ATTACK_ATTACK"][0]) == stage.enemy_start
+
+
+def test_an_own_tactic_is_chosen_and_carried_out(shared):
+    stage = Stage(shared, bot=Raider())
+    stage.add("Marine", stage.ahead(8), 8)
+    (attack,) = stage.step()["ATTACK_ATTACK"]
+    assert stage.bot.report.tactic == "Raid"
+    assert abs(point(attack) - stage.bot.view.memory.enemy_start.mineral_line) < 0.01
+
+
+def test_own_features_and_reward_reach_the_learner(shared):
+    decisions = []
+    stage = Stage(shared, bot=Careful(on_decision=decisions.append))
+    stage.add("Medivac", stage.ahead(8))
+    marine = stage.add("Marine", stage.ahead(8))
+    stage.step()
+    stage.observation.raw_data.event.dead_units.append(marine.tag)
+    stage.remove(marine)
+    stage.wait(6)
+    stage.step()
+    assert [(made["features"]["air_share"], made["reward"]) for made in decisions] == [(0.5, 0), (1, -0.1)]
+
+
+def test_an_own_behaviour_comes_before_the_usual_ones(shared):
+    stage = Stage(shared, bot=Merciful())
+    hurt, fit = stage.add("Marine", stage.ahead(5), health=10), stage.add("Marine", stage.ahead(6))
+    stage.add("Drone", stage.ahead(9), enemy=True)
+    commands = stage.step()
+    assert (tags(commands["MOVE_MOVE"]), tags(commands["ATTACK_ATTACK"])) == ({hurt.tag}, {fit.tag})
+
+
+def test_the_tutorial_builds_a_bot_that_plays(shared, tmp_path):
+    page = (Path(__file__).parents[2] / "docs" / "tutorial.md").read_text(encoding="utf-8")
+    for language, name in (("toml", "two_barracks.toml"), ("python", "my_bot.py")):
+        (tmp_path / name).write_text("\n".join(re.findall(f"```{language}\n(.*?)```", page, re.DOTALL)))
+    stage = Stage(shared, bot=runpy.run_path(str(tmp_path / "my_bot.py"))["MyRaider"]())
+    stage.add("Marine", stage.ahead(8), 10)
+    stage.step()
+    assert (stage.bot.report.opening, stage.bot.report.tactic) == ("two_barracks", "Raid")

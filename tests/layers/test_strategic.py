@@ -1,0 +1,123 @@
+from dataclasses import dataclass, field
+
+import pytest
+from s2clientprotocol import raw_pb2
+
+from gamedata.names import InputError
+from gamedata.units import Race
+from layers.faults import Faults
+from layers.goals import Stance
+from layers.steps import Step
+from layers.strategic.controller import StrategicController
+from layers.strategic.learner import choose_opening
+from layers.strategic.openings import read_opening, shipped_openings
+from layers.strategic.planner import Strategy
+from layers.strategic.threats import threats
+from learning.cases.store import PastGame
+from tests.bot.staging import Stage
+
+TERRAN_OPENINGS = [opening for opening in shipped_openings() if opening.race == Race.TERRAN]
+
+
+@dataclass
+class FixedAdvice:
+    win_probability: float = 0.5
+    builds: dict = field(default_factory=dict)
+
+    def next_builds(self):
+        return list(self.builds.items())
+
+
+def goal(stage, advice=None):
+    stage.step()
+    view = stage.bot.view
+    return Strategy(TERRAN_OPENINGS[0]).plan(view, StrategicController(advice, Faults()).assess(view))
+
+
+@pytest.fixture
+def midgame(shared):
+    stage = Stage(shared)
+    stage.wait(330)
+    stage.common.food_workers = 30
+    return stage
+
+
+@pytest.mark.parametrize("race", [Race.TERRAN, Race.PROTOSS, Race.ZERG])
+def test_each_race_has_several_openings_and_one_default(race):
+    assert sorted(opening.is_default for opening in shipped_openings() if opening.race == race) == [False, False, True]
+
+
+def test_an_opening_is_kept_while_it_wins_and_changed_when_it_loses():
+    first = choose_opening(TERRAN_OPENINGS, [])
+    assert first.is_default
+    assert choose_opening(TERRAN_OPENINGS, [PastGame(first.name, "victory"), PastGame(first.name, None)]) is first
+    second = choose_opening(TERRAN_OPENINGS, [PastGame(first.name, "defeat")])
+    assert second is not first
+    assert choose_opening(TERRAN_OPENINGS, [PastGame(first.name, "defeat"), PastGame(second.name, "victory")]) is second
+
+
+def test_an_opening_reads_the_same_however_it_was_typed_and_saved(tmp_path):
+    path = tmp_path / "mine.toml"
+    path.write_bytes(b'\xef\xbb\xbfRace = "Terran"\r\nsteps = ["14  supply depot ", "20 bunker 2 AT Front"]\r\n')
+    assert read_opening(path).steps == (Step(14, "SupplyDepot"), Step(20, "Bunker", 2, "front"))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('race = "terran"\nsteps = ["14 Baracks"]', "the nearest are: Barracks"),
+        ('race = "zerg"\nsteps = ["14 Barracks"]', "unknown Zerg unit"),
+        ('race = "terran"\nsteps = ["Barracks"]', "write it like"),
+        ('race = "terran"\nsteps = []', "a list of `steps`"),
+        ('race = "terran"\nstep = ["14 Barracks"]', "unknown key 'step'"),
+        ('race = "terran"\nsteps = ["14 Barracks"]\narmy.Stimpack = 1', "cannot have Stimpack"),
+        ("race = terran", "cannot read"),
+    ],
+)
+def test_a_bad_opening_is_refused_with_its_cause(tmp_path, text, cause):
+    (tmp_path / "bad.toml").write_text(text)
+    with pytest.raises(InputError, match=cause):
+        read_opening(tmp_path / "bad.toml")
+
+
+@pytest.mark.parametrize(
+    ("seconds", "name", "count", "cells", "fields", "expected"),
+    [
+        (60, "SpawningPool", 1, 150, {"build_progress": 0.9}, {"rush"}),
+        (90, "SpawningPool", 1, 150, {"build_progress": 0.4}, set()),
+        (90, "Barracks", 1, 150, {}, set()),
+        (90, "Barracks", 1, 40, {}, {"rush"}),
+        (130, "Gateway", 4, 150, {}, {"rush"}),
+        (40, "Probe", 12, 6, {}, {"rush"}),
+        (120, "Zergling", 6, 80, {}, {"rush"}),
+        (330, "Stargate", 1, 150, {}, {"air"}),
+        (330, "DarkShrine", 1, 150, {}, {"cloak"}),
+        (330, "WidowMineBurrowed", 1, 60, {"display_type": raw_pb2.Hidden}, {"cloak"}),
+    ],
+)
+def test_threats_are_read_from_what_is_seen(shared, seconds, name, count, cells, fields, expected):
+    stage = Stage(shared)
+    stage.wait(seconds)
+    stage.add(name, stage.ahead(cells), count, enemy=True, **fields)
+    stage.step()
+    assert threats(stage.bot.view) == expected
+
+
+def test_air_is_answered_with_turrets_and_vikings(midgame):
+    midgame.add("Mutalisk", midgame.ahead(80), 8, enemy=True)
+    answer = goal(midgame)
+    assert "MissileTurret" in [want.name for want in answer.wants]
+    assert answer.army_mix["VikingFighter"] > answer.army_mix["SiegeTank"]
+
+
+def test_the_win_probability_tips_the_stance(midgame):
+    midgame.add("Marine", midgame.ahead(8), 40)
+    assert goal(midgame, FixedAdvice(0.9)).stance == Stance.PRESS
+    assert goal(midgame, FixedAdvice(0.3)).stance == Stance.GROW
+
+
+def test_build_advice_is_taken_within_limits(midgame):
+    advised = goal(midgame, FixedAdvice(builds={"EngineeringBay": 0.3, "Armory": 0.3, "Ghost": 0.2, "Marauder": 0.2}))
+    unadvised = goal(midgame)
+    assert {want.name for want in advised.wants} - {want.name for want in unadvised.wants} == {"EngineeringBay"}
+    assert advised.army_mix["Marauder"] > unadvised.army_mix["Marauder"]
