@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from functools import partial
@@ -13,13 +14,13 @@ import pyarrow as pa
 from dataset import recording
 from dataset.executor import open_pool
 from dataset.game import Game
+from dataset.recorded import parse_recording
 from dataset.skips import PASSING, Reason, Report, UnusableError
 from dataset.sources import Source, find_sources, read_sources
 from dataset.store import open_writer, read_ledger, stored_games
 from dataset.tables import to_table
 from gamedata.names import InputError
 
-BATCH_FILES = 64
 BATCH_BYTES = 16 * 2**20
 """A batch is one task and one shard, and the most that a kill can cost each worker."""
 
@@ -31,6 +32,10 @@ Batch = list[tuple[Source, bytes | UnusableError]]
 class Route(StrEnum):
     TRACKER = "tracker"
     GAME = "game"
+
+
+BATCH_FILES = {Route.TRACKER: 64, Route.GAME: 4}
+"""Starting the game takes seconds and playing a replay back a minute, so a few replays share a start."""
 
 
 @dataclass(frozen=True)
@@ -53,10 +58,14 @@ def build(
     sources = find_sources(paths)
     if not sources:
         raise InputError(f"no replays or recordings in {', '.join(map(str, paths))}; name a folder that has some")
+    if settings.route is Route.GAME and not scheduler:
+        from dataset.engines import check_installed
+
+        check_installed()
     with open_writer(folder, asdict(settings)) as writer:
         ledger, source_of = read_ledger(folder), stored_games(folder)
         new = [source for source in sources if not _settled(source, ledger.get(source.name), source_of)]
-        plan = _plan(new, 1 if settings.route is Route.GAME else BATCH_FILES)
+        plan = _plan(new, BATCH_FILES[settings.route])
         done = 0
         with open_pool(workers, scheduler, tasks=len(plan)) as pool:
             progress(done, len(new))
@@ -73,32 +82,33 @@ def build(
 def parse_batch(settings: Settings, batch: Batch) -> tuple[pa.Table, list[Entry]]:
     """A worker's task. It is sent the bytes, so the workers of a cluster need not see the files."""
     games, entries = [], []
-    for source, data in batch:
-        entry: Entry = {"source": source.name, "size": source.size, "stamp": source.stamp, "game": None, "reason": None}
-        try:
-            if isinstance(data, UnusableError):
-                raise data
-            games.append(_parse(data, source.name, settings))
-            entry["game"] = games[-1].id
-        except UnusableError as error:
-            entry |= {"reason": error.reason.value, "detail": error.detail}
-        entries.append(entry)
+    with _replay_parser(settings.route) as parse_replay:
+        for source, data in batch:
+            entry: Entry = {"source": source.name, "size": source.size, "stamp": source.stamp}
+            try:
+                if isinstance(data, UnusableError):
+                    raise data
+                parse = parse_recording if data.startswith(recording.MAGIC) else parse_replay
+                games.append(parse(data, source.name, strict=settings.strict_msc))
+                entries.append(entry | {"game": games[-1].id, "reason": None})
+            except UnusableError as error:
+                entries.append(entry | {"game": None, "reason": error.reason.value, "detail": error.detail})
     return to_table(games), entries
 
 
-def _parse(data: bytes, name: str, settings: Settings) -> Game:
-    """Each parser is imported when it is needed: one loads numba, and another pysc2."""
-    if data.startswith(recording.MAGIC):
-        from dataset.recorded import parse_recording
+@contextmanager
+def _replay_parser(route: Route) -> Iterator[Callable[..., Game]]:
+    """Imported here, since they load numba and pysc2, which a build with nothing new to do has no need of."""
+    if route is Route.TRACKER:
+        from dataset.parse import parse_replay
 
-        return parse_recording(data, name, strict=settings.strict_msc)
-    if settings.route is Route.GAME:
+        yield parse_replay
+    else:
+        from dataset.engines import Engines
         from dataset.playback import play_back
 
-        return play_back(data, name, strict=settings.strict_msc)
-    from dataset.parse import parse_replay
-
-    return parse_replay(data, name, strict=settings.strict_msc)
+        with closing(Engines()) as engines:
+            yield partial(play_back, engines)
 
 
 def _settled(source: Source, entry: Entry | None, stored: Mapping[str, str]) -> bool:

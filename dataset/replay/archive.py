@@ -4,8 +4,9 @@ import bz2
 import io
 import struct
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
+from typing import Any
 
 import mpyq
 
@@ -17,11 +18,13 @@ MOST_STREAM_BYTES = 32 * 2**20
 """An hour of 1v1 has under 3 MiB of tracker events."""
 MOST_TABLE_ENTRIES = 1024
 """A replay has about 15 streams. mpyq decrypts its tables in pure Python, so a false count would stall it."""
+SIMULATOR_FRONT_BYTES = 512
+"""A simulator replay begins as a bare archive that holds its metadata unpacked, within this many bytes."""
 
 _USER_DATA = struct.Struct("<4s3I")
 _HEADER = struct.Struct("<4s2I2H4I")
 _TABLE_ENTRY_BYTES = 16
-_UNPACKERS = {2: zlib.decompressobj, 16: bz2.BZ2Decompressor}
+_UNPACKERS: dict[int, Callable[[], Any]] = {2: zlib.decompressobj, 16: bz2.BZ2Decompressor}
 
 
 class Archive:
@@ -62,12 +65,16 @@ class Archive:
             yield packed[begin:end], min(sector_bytes, block.size - done)
 
 
+def is_simulator_replay(data: bytes) -> bool:
+    return data.startswith(b"MPQ\x1a") and b'"carl-simulator"' in data[:SIMULATOR_FRONT_BYTES]
+
+
 def _unpack(packed: bytes, size: int) -> bytes:
     if len(packed) == size:
         return packed
     unpacker = _UNPACKERS[packed[0]]()
-    unpacked: bytes = unpacker.decompress(packed[1:], size + 1)  # type: ignore[attr-defined]
-    if len(unpacked) != size or not unpacker.eof:  # type: ignore[attr-defined]
+    unpacked: bytes = unpacker.decompress(packed[1:], size + 1)
+    if len(unpacked) != size or not unpacker.eof:
         raise ValueError("its size is not the stated one")
     return unpacked
 
@@ -76,6 +83,10 @@ def _check_layout(data: bytes) -> None:
     """Tell empty, foreign, cut-off and damaged files apart, which mpyq's exceptions do not."""
     if not data:
         raise UnusableError(Reason.EMPTY, "it has no bytes")
+    if is_simulator_replay(data):
+        raise UnusableError(
+            Reason.NO_TRACKER, "it is a simulator replay; use --route game, with the simulator as SC2PATH"
+        )
     if not MAGIC.startswith(data[: len(MAGIC)]) or (len(data) > 64 and SIGNATURE not in data[:64]):
         raise UnusableError(Reason.FOREIGN, "it does not begin as a StarCraft II replay does")
     try:

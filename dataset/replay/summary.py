@@ -11,19 +11,18 @@ from sc2reader.decoders import BitPackedDecoder
 
 from dataset.replay.archive import Archive
 from dataset.skips import Reason, UnusableError
-from gamedata.units import Race
 
+METADATA = "replay.gamemetadata.json"
 MOST_SUMMARY_BYTES = 2**20
 """Real ones have a few thousand, and they are read in pure Python."""
 
 # Tags in the header, the details and a player's details.
 _VERSION, _LOOPS, _BASE_BUILD = 1, 3, 5
 _PLAYERS, _TITLE, _BLIZZARD_MAP, _CACHE_HANDLES, _MOD_PATHS = 0, 1, 4, 10, 14
-_NAME, _RACE, _CONTROL, _TEAM, _OBSERVE, _RESULT = 0, 2, 4, 5, 7, 8
+_NAME, _CONTROL, _TEAM, _OBSERVE, _RESULT = 0, 4, 5, 7, 8
 _HUMAN = 2
 
 _MODS = ("Void.SC2Mod", "Liberty.SC2Campaign")
-_RACES = {"Terr": Race.TERRAN, "Prot": Race.PROTOSS, "Zerg": Race.ZERG}
 
 
 class Result(IntEnum):
@@ -40,8 +39,6 @@ class Player:
     is_human: bool
     """A bot that plays through the API counts as one. The built-in computer does not."""
     result: Result
-    race: Race | None
-    """None in an old replay from a client that is not in English."""
     chose_random: bool
     apm: float | None
     mmr: int | None
@@ -63,9 +60,10 @@ class Summary:
 def read_summary(archive: Archive) -> Summary:
     details = archive.read("replay.details", MOST_SUMMARY_BYTES)
     details = details or archive.read("replay.details.backup", MOST_SUMMARY_BYTES)
-    metadata = archive.read("replay.gamemetadata.json", MOST_SUMMARY_BYTES) or b""
+    metadata = archive.read(METADATA, MOST_SUMMARY_BYTES) or b""
     try:
-        return _summary(*(BitPackedDecoder(data or b"").read_struct() for data in (archive.header, details)), metadata)
+        header = BitPackedDecoder(archive.header).read_struct()
+        return _summary(header, BitPackedDecoder(details or b"").read_struct(), metadata)
     except (ValueError, LookupError, TypeError, AttributeError, EOFError, RecursionError, OverflowError) as error:
         raise UnusableError(Reason.DAMAGED, "its header or its details do not decode") from error
 
@@ -99,7 +97,6 @@ def _player(details: Any, extra: dict[str, Any]) -> Player:
         int(details[_TEAM]),
         details[_CONTROL] == _HUMAN,
         Result(details[_RESULT]),
-        _RACES.get(extra.get("AssignedRace") or details[_RACE][:4].decode(errors="replace")),
         extra.get("SelectedRace") == "Rand",
         None if apm is None else float(apm),
         mmr if mmr > 0 else None,  # An unplaced player shows -36400.
