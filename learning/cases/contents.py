@@ -79,7 +79,7 @@ def add_contents(sources: list[Contents], path: Path) -> int:
     database = open_database(path)
     try:
         with database.begin() as connection:
-            added = sum(_add_library(connection, library) for source in sources for library in source.libraries)
+            added = sum(add_library(connection, library) for source in sources for library in source.libraries)
             for source in sources:
                 _add_games(connection, source.games)
     except DBAPIError as error:
@@ -101,7 +101,8 @@ def _games(connection: sa.Connection) -> tuple[Game, ...]:
     return tuple(Game(*row[1:]) for row in connection.execute(games.select().order_by(games.c.id)))
 
 
-def _add_library(connection: sa.Connection, library: Library) -> int:
+def add_library(connection: sa.Connection, library: Library) -> int:
+    """Add the cases for whose states the file has none, and count them."""
     library_id = shelf.find(connection, library.task, library.engine)
     if library_id is None:
         library_id = shelf.create(connection, library.task, library.engine)

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from sqlalchemy.exc import DBAPIError
 
 from learning.cases import shelf
+from learning.cases.contents import Library, add_library
 from learning.cases.library import CaseLibrary, Task
 from learning.cases.schema import cases, games, open_database
 
@@ -51,10 +52,16 @@ class CaseStore:
         with self._database.begin() as connection:
             return connection.execute(sa.select(sa.func.count()).select_from(cases)).scalar_one()
 
-    def library(self, task: Task) -> CaseLibrary:
-        """The task's cases. Each save writes what has changed in them."""
+    def library(self, task: Task, start_from: Library | None = None) -> CaseLibrary:
+        """The task's cases. Each save writes what has changed in them.
+
+        `start_from` holds simulator cases for the task, which fill a file that has no library for it yet.
+        """
         if task not in self._libraries:
             with self._database.begin() as connection:
+                engines = (self.engine, shelf.SIMULATOR)
+                if start_from and all(shelf.find(connection, task, engine) is None for engine in engines):
+                    add_library(connection, start_from)
                 self._libraries[task], self._saved[task] = shelf.load(connection, task, self.engine)
         return self._libraries[task]
 

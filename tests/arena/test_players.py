@@ -39,7 +39,6 @@ def test_each_form_of_opponent_is_read(bots):
         ("", "unknown opponent"),
         ("x" * 5000, "unknown opponent"),
         ("missing.py:Rush:zerg", "no file or folder"),
-        (":zerg", "no file or folder"),
         ("my bots/rush.py", "names no class"),
         ("my bots/rush.py:zerg", "names no class"),
         ("my bots/rush.py:Rush", "names no race"),

@@ -7,6 +7,7 @@ import pytest
 import sqlalchemy as sa
 
 from gamedata.names import InputError
+from learning.cases.contents import Case, Library
 from learning.cases.library import Task
 from learning.cases.store import CaseStore, PastGame
 
@@ -125,3 +126,11 @@ def test_a_full_disk_ends_nothing_and_the_next_save_catches_up(path):
     store.save()
     assert (store.save_error, store.count()) == (None, 501)
     assert CaseStore(path, engine="sim").library(TASK).utilities[0, 0] == 2
+
+
+@pytest.mark.parametrize("engine", ["sim", "sc2"])
+def test_a_starting_library_fills_only_a_file_that_lacks_the_task(path, tmp_path, engine):
+    start = Library("sim", TASK, 9, 90, (Case((0.5, 0.5), (7.0, 8.0), "sim", "Shipped"),))
+    assert CaseStore(path, engine=engine).library(TASK, start).utilities.tolist() == [[1, 2]]
+    assert CaseStore(tmp_path / "new.db", engine=engine).library(TASK, start).utilities.tolist() == [[7, 8]]
+    assert sql(tmp_path / "new.db", "SELECT DISTINCT origin_map FROM cases") == [("Shipped",)]
