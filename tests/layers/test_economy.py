@@ -1,0 +1,150 @@
+from collections import Counter
+
+import pytest
+
+from bot.carl_bot import CarlBot
+from gamedata.production import RECIPES_BY_PRODUCT
+from gamedata.units import UNITS, Race
+from layers.goals import ARMY, Goal, Stance, Want
+from layers.parts import Parts
+from layers.prices import prices
+from layers.reactive.bank import Purse
+from layers.strategic.planner import Strategy
+from tests.bot.staging import Stage, point, read_once, tags
+
+
+def wanting(shared, *wants, race=Race.TERRAN, minerals=1000, mix=None):
+    """A stage whose strategy wants just this."""
+
+    class Fixed(Strategy):
+        def plan(self, view, situation):
+            return Goal("fixed", Stance.GROW, wants, mix or {}, self.rally(view))
+
+    bot = CarlBot()
+    bot.parts = Parts(strategy=Fixed)
+    stage = Stage(shared, race, bot)
+    stage.common.minerals, stage.common.vespene, stage.common.food_cap = minerals, 500, 100
+    stage.townhall.ideal_harvesters = 16
+    return stage
+
+
+def next_round(stage):
+    """Production waits two steps after it has given an order."""
+    commands = {}
+    for _ in range(2):
+        stage.wait(1)
+        commands |= stage.step()
+    return commands
+
+
+def test_a_reservation_keeps_back_only_what_income_will_not_bring():
+    purse = Purse(100, per_loop=1)
+    purse.reserve(150, in_loops=120)
+    assert (purse.free, purse.loops_until(70), purse.loops_until(100)) == (70, 0, 150)
+
+
+def test_prices_follow_the_running_game(shared):
+    old = read_once(shared / "maps" / "AcropolisLE.xz").data
+    book = prices({unit.unit_id: unit for unit in old.units}, {up.upgrade_id: up for up in old.upgrades})
+    assert [RECIPES_BY_PRODUCT[name][0].minerals for name in ("Queen", "Hatchery", "Lair")] == [175, 275, 150]
+    assert [book[name][0].minerals for name in ("Queen", "Hatchery", "Lair")] == [150, 300, 150]
+
+
+def test_money_is_kept_for_the_more_urgent_want(shared):
+    stage = wanting(shared, Want("CommandCenter", 2), Want("SCV", 20), minerals=100)
+    assert "COMMANDCENTERTRAIN_SCV" not in stage.step()
+
+
+def test_no_more_is_ordered_than_the_bank_holds(shared):
+    stage = wanting(shared, Want(ARMY, 50), minerals=120, mix={"Marine": 1})
+    stage.add("Barracks", stage.ahead(10), 4)
+    assert len(stage.step()["BARRACKSTRAIN_MARINE"]) == 2
+
+
+def test_a_reactor_makes_two_and_only_a_tech_lab_makes_marauders(shared):
+    stage = wanting(shared, Want("Marauder", 5), Want("Marine", 5))
+    with_reactor = stage.add("Barracks", stage.ahead(10), add_on_tag=stage.add("BarracksReactor", stage.ahead(12)).tag)
+    with_lab = stage.add("Barracks", stage.ahead(15), add_on_tag=stage.add("BarracksTechLab", stage.ahead(17)).tag)
+    commands = stage.step()
+    assert [list(order.unit_tags) for order in commands["BARRACKSTRAIN_MARINE"]] == [[with_reactor.tag]] * 2
+    assert [list(order.unit_tags) for order in commands["BARRACKSTRAIN_MARAUDER"]] == [[with_lab.tag]]
+
+
+def test_units_in_eggs_and_morphed_townhalls_are_counted(shared):
+    stage = wanting(shared, Want("Zergling", 6), Want("Hatchery"), race=Race.ZERG)
+    stage.townhall.unit_type = UNITS["Lair"].id
+    stage.add("SpawningPool", stage.ahead(8))
+    stage.add("Egg", stage.home - 3j, 2, order="LARVATRAIN_ZERGLING")
+    stage.add("Larva", stage.home - 3j, 3)
+    commands = stage.step()
+    assert (len(commands["LARVATRAIN_ZERGLING"]), set(commands)) == (1, {"LARVATRAIN_ZERGLING", "HARVEST_GATHER_DRONE"})
+
+
+def test_a_missing_requirement_is_built_first_and_only_once(shared):
+    stage = wanting(shared, Want("Gateway", 3), race=Race.PROTOSS)
+    commands = stage.step()
+    assert (len(commands["PROTOSSBUILD_PYLON"]), set(commands)) == (1, {"PROTOSSBUILD_PYLON", "HARVEST_GATHER_PROBE"})
+    (order,) = commands["PROTOSSBUILD_PYLON"]
+    (probe,) = [unit for unit in stage.own() if unit.tag in order.unit_tags]
+    probe.orders.add(
+        ability_id=order.ability_id, target_world_space_pos={"x": point(order).real, "y": point(order).imag}
+    )
+    assert "PROTOSSBUILD_PYLON" not in next_round(stage)
+
+
+def test_a_site_that_cannot_be_reached_is_given_up_for_another(shared):
+    stage = wanting(shared, Want("SupplyDepot"))
+    (first,) = stage.step()["MOVE_MOVE"]
+    stage.wait(60)
+    (second,) = next_round(stage)["MOVE_MOVE"]
+    assert (point(first), point(second)) == stage.bot.view.terrain.wall.depots
+
+
+def test_an_abandoned_structure_gets_a_new_builder(shared):
+    stage = wanting(shared)
+    barracks = stage.add("Barracks", stage.ahead(10), build_progress=0.5)
+    assert [command.target_unit_tag for command in stage.step()["SMART"]] == [barracks.tag]
+
+
+def test_workers_go_three_to_a_geyser_and_at_most_two_to_a_field(shared):
+    stage = wanting(shared)
+    stage.add("SCV", stage.ahead(4), 7)
+    stage.common.food_workers, stage.common.vespene = 19, 0
+    refinery = stage.add("Refinery", stage.ahead(7), vespene_contents=2000)
+    loads = Counter(command.target_unit_tag for command in stage.step()["HARVEST_GATHER_SCV"])
+    assert (loads.pop(refinery.tag), list(loads.values())) == (3, [2] * 8)
+
+
+def test_a_warp_gate_waits_out_its_cooldown(shared):
+    stage = wanting(shared, Want("Zealot", 5), race=Race.PROTOSS)
+    pylon = stage.ahead(9)
+    stage.add("Pylon", pylon)
+    stage.add("WarpGate", stage.ahead(13))
+    stage.observation.raw_data.player.power_sources.add(pos={"x": pylon.real, "y": pylon.imag}, radius=6.5)
+    (warp_in,) = stage.step()["WARPGATETRAIN_ZEALOT"]
+    assert abs(point(warp_in) - pylon) < 6.5
+    assert "WARPGATETRAIN_ZEALOT" not in next_round(stage)
+    stage.wait(18)
+    assert "WARPGATETRAIN_ZEALOT" in next_round(stage)
+
+
+@pytest.mark.parametrize(("enemy", "goes_up"), [("Zergling", True), ("Probe", False)])
+def test_the_wall_goes_up_for_attackers_and_not_for_a_scout(shared, enemy, goes_up):
+    stage = wanting(shared)
+    stage.step()
+    place = stage.bot.view.terrain.wall.depots[0]
+    depot = stage.add("SupplyDepotLowered", place)
+    stage.add(enemy, place + 5j, enemy=True)
+    assert tags(next_round(stage).get("MORPH_SUPPLYDEPOT_RAISE", [])) == ({depot.tag} if goes_up else set())
+
+
+def test_a_queen_injects_and_a_nexus_boosts(shared):
+    zerg = wanting(shared, race=Race.ZERG)
+    zerg.add("Queen", zerg.ahead(4), energy=25)
+    assert zerg.step()["EFFECT_INJECTLARVA"][0].target_unit_tag == zerg.townhall.tag
+
+    protoss = wanting(shared, race=Race.PROTOSS)
+    protoss.townhall.energy = 50
+    protoss.add("Pylon", protoss.ahead(8))
+    forge = protoss.add("Forge", protoss.ahead(11), order="FORGERESEARCH_PROTOSSGROUNDWEAPONSLEVEL1")
+    assert protoss.step()["EFFECT_CHRONOBOOSTENERGYCOST"][0].target_unit_tag == forge.tag
