@@ -1,0 +1,1 @@
+"""Scores of the networks, with intervals over games."""

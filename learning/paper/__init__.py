@@ -1,0 +1,1 @@
+"""The MSC paper's networks, protocol, tables and figures."""

@@ -1,0 +1,52 @@
+"""The paper's protocol: its rows, one network for each task and matchup, and its way of training."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from dataset.catalog import RACES, matchup
+from dataset.examples import Example, Task, paper_examples
+from dataset.reader import Dataset
+from gamedata.names import InputError
+from learning.training.loop import Regimen
+from learning.training.sequences import Sequences, Story
+
+SIDES = {f"{race.name[0]}v{enemy.name[0]}": (race, enemy) for race in RACES for enemy in RACES}
+"""The player's race comes first, so ZvP is the other side of PvZ's games."""
+PAPER_SIDES = tuple(side for side, races in SIDES.items() if side == matchup(*races))
+"""The six columns of the paper's tables."""
+
+REGIMEN = Regimen(epochs=10, lanes=256, steps=20, learning_rate=0.001, halving=True)
+"""Section 4.4. The number of epochs is that of its published code."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One figure in the paper's tables, and so one network."""
+
+    model: str
+    task: Task
+    side: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.model}-{self.task}-{self.side}"
+
+    def examples(self, dataset: Dataset, split: str | None) -> Iterator[Example]:
+        races = SIDES[self.side]
+        examples = paper_examples(dataset, self.task, split, matchup(*races))
+        return (example for example in examples if (example.race, example.enemy_race) == races)
+
+    def outputs(self, dataset: Dataset) -> int:
+        return 1 if self.task == "win" else next(self.examples(dataset, None)).actions
+
+    def sequences(self, dataset: Dataset, split: str | None) -> Sequences:
+        if self.model == "spatial" and dataset.is_imported:
+            raise InputError(f"{dataset.folder} has MSC's global features and no planes; use --model global")
+        return Sequences.of(map(self._story, self.examples(dataset, split)))
+
+    def _story(self, example: Example) -> Story:
+        won = np.full(len(example.features), example.won, np.float32)
+        targets = {"won": won} if example.labels is None else {"label": example.labels}
+        return Story(example.game, example.features, targets, example.planes if self.model == "spatial" else None)

@@ -1,0 +1,1 @@
+"""Training: rows laid out as sequences, one loop for every network, and the runs that `carl train` makes."""

@@ -1,0 +1,186 @@
+"""The one training loop. It is seeded, and a run that resumes from its checkpoint ends as an unbroken one would."""
+
+import math
+import time
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import asdict, dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from dataset.store import whole_file
+from gamedata.names import InputError
+from learning.network import Network
+from learning.training.devices import mixed_precision
+from learning.training.sequences import Sequences, predict
+from learning.weights import read_stamped, stamped
+
+Loss = Callable[[Tensor, Mapping[str, Tensor]], Tensor]
+CHECKPOINT_SECONDS = 20
+"""A checkpoint is written at the first validation after this long, and at the last."""
+WARM_UP_SHARE = 0.05
+
+
+@dataclass(frozen=True)
+class Regimen:
+    epochs: int
+    lanes: int
+    """The batch size, in sequences."""
+    steps: int
+    """Gradients go back this many rows. The state is carried through the whole game."""
+    learning_rate: float
+    weight_decay: float = 0.0
+    halving: bool = False
+    """The paper's schedule: the rate halves each epoch. Otherwise it warms up, and falls in a line to zero."""
+
+    def rate(self, update: int, updates_an_epoch: int) -> float:
+        if self.halving:
+            return self.learning_rate / 2 ** (update // updates_an_epoch)
+        done = (update + 0.5) / (self.epochs * updates_an_epoch)
+        return self.learning_rate * min(done / WARM_UP_SHARE, (1 - done) / (1 - WARM_UP_SHARE))
+
+
+@dataclass(frozen=True)
+class Point:
+    """A point of the training curve. Times count from the start of training, through any resumption."""
+
+    epoch: int
+    training_loss: float
+    validation_loss: float
+    seconds: float
+    cpu_seconds: float
+    rows: int
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    make_network: Callable[[], Network]
+    regimen: Regimen
+    training: Sequences
+    validation: Sequences
+    loss: Loss
+    """What is minimised. The best epoch is chosen by `log_loss` alone."""
+
+
+@dataclass(frozen=True)
+class Bench:
+    """What the jobs of one run share."""
+
+    device: torch.device = field(default_factory=lambda: torch.device("cpu"))
+    seed: int = 0
+    checkpoints: Path | None = None
+    on_update: Callable[[str, int, int], object] = lambda name, done, total: None
+    on_point: Callable[[str, Point], object] = lambda name, point: None
+
+
+def log_loss(logits: Tensor, targets: Mapping[str, Tensor]) -> Tensor:
+    """The paper's Equation 1 for rows that have a result, and its Equation 2 for rows that have a label."""
+    if "won" in targets:
+        return functional.binary_cross_entropy_with_logits(logits[:, 0], targets["won"])
+    return functional.cross_entropy(logits, targets["label"])
+
+
+def fit(job: Job, bench: Bench) -> tuple[Network, list[Point]]:
+    """The network as it was at its best validation loss, and the curve. It goes on from a checkpoint if one exists."""
+    trainer = _Trainer(job, bench)
+    path = bench.checkpoints / f"{job.name}.pt" if bench.checkpoints else None
+    if path and path.exists():
+        trainer.restore(path)
+    saved = time.monotonic()
+    for point in trainer.epochs():
+        if path and (time.monotonic() > saved + CHECKPOINT_SECONDS or point.epoch == job.regimen.epochs):
+            trainer.save(path)
+            saved = time.monotonic()
+        bench.on_point(job.name, point)
+    trainer.network.load_state_dict(trainer.best)
+    return trainer.network.eval(), trainer.curve
+
+
+def _shuffled_forever(count: int, seed: int) -> Iterator[int]:
+    random = np.random.default_rng(seed)
+    while True:
+        yield from random.permutation(count).tolist()
+
+
+class _Trainer:
+    def __init__(self, job: Job, bench: Bench) -> None:
+        self.job, self.bench, regimen = job, bench, job.regimen
+        torch.manual_seed(bench.seed)
+        self.network = job.make_network().to(bench.device)
+        self.training, self.validation = job.training.to(bench.device), job.validation.to(bench.device)
+        self.optimiser = torch.optim.AdamW(self.network.parameters(), weight_decay=regimen.weight_decay, fused=True)
+        self.scaler = torch.GradScaler(enabled=bench.device.type == "cuda")
+        lanes = min(regimen.lanes, len(self.training))
+        self.state = self.network.blank_state(lanes)
+        self.updates_an_epoch = math.ceil(np.ceil(self.training.lengths / regimen.steps).sum() / lanes)
+        self.curve: list[Point] = []
+        self.best: dict[str, Tensor] = {}
+
+    def epochs(self) -> Iterator[Point]:
+        regimen, each = self.job.regimen, self.updates_an_epoch
+        order = _shuffled_forever(len(self.training), self.bench.seed)
+        chunks = islice(self.training.chunks(order, regimen.lanes, regimen.steps), len(self.curve) * each, None)
+        for epoch in range(len(self.curve), regimen.epochs):
+            before = self.curve[-1] if self.curve else Point(0, 0, 0, 0, 0, 0)
+            began, began_cpu = time.perf_counter(), time.process_time()
+            torch.manual_seed(self.bench.seed + 1000 * (epoch + 1))
+            self.network.train()
+            total, rows = self.state.new_zeros(()), before.rows
+            for update, chunk in enumerate(islice(chunks, each), epoch * each):
+                with mixed_precision(self.bench.device):
+                    logits, numbers, self.state = self.training.run(self.network, chunk, self.state)
+                loss = self.job.loss(logits, {name: values[numbers] for name, values in self.training.targets.items()})
+                self._descend(loss, regimen.rate(update, each))
+                total, rows = total + loss.detach(), rows + len(numbers)
+                self.bench.on_update(self.job.name, update + 1, regimen.epochs * each)
+            validation_loss = self._validate()
+            seconds = before.seconds + time.perf_counter() - began
+            cpu_seconds = before.cpu_seconds + time.process_time() - began_cpu
+            self.curve.append(Point(epoch + 1, total.item() / each, validation_loss, seconds, cpu_seconds, rows))
+            yield self.curve[-1]
+
+    def _descend(self, loss: Tensor, rate: float) -> None:
+        self.optimiser.param_groups[0]["lr"] = rate
+        self.scaler.scale(loss).backward()
+        self.scaler.step(self.optimiser)
+        self.scaler.update()
+        self.optimiser.zero_grad()
+
+    def _validate(self) -> float:
+        loss = log_loss(predict(self.network, self.validation, fast=True), self.validation.targets).item()
+        if all(loss < point.validation_loss for point in self.curve):
+            self.best = {name: values.to("cpu", copy=True) for name, values in self.network.state_dict().items()}
+        return loss
+
+    def _identity(self) -> dict[str, Any]:
+        """What must be the same for a checkpoint to be this job's. The number of epochs may be raised."""
+        return {
+            "seed": self.bench.seed,
+            "settings": {**asdict(self.job.regimen), "epochs": None},
+            "network": {name: list(values.shape) for name, values in self.network.state_dict().items()},
+            "set of games": [self.training.games, self.validation.games],
+        }
+
+    def save(self, path: Path) -> None:
+        parts = {name: getattr(self, name).state_dict() for name in ("network", "optimiser", "scaler")}
+        kept = {"identity": self._identity(), "state": self.state, "best": self.best, **parts}
+        with whole_file(path) as file:
+            torch.save(stamped({**kept, "curve": [asdict(point) for point in self.curve]}), file)
+
+    def restore(self, path: Path) -> None:
+        kept = read_stamped(path)
+        for name, value in self._identity().items():
+            if kept.get("identity", {}).get(name) != value:
+                raise InputError(f"{path} is from a run with another {name}; repeat that run, or use a new --out")
+        self.network.load_state_dict(kept["network"])
+        self.optimiser.load_state_dict(kept["optimiser"])
+        if kept["scaler"]:
+            self.scaler.load_state_dict(kept["scaler"])
+        self.state, self.best = kept["state"].to(self.bench.device), kept["best"]
+        self.curve = [Point(**point) for point in kept["curve"]]

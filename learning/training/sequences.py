@@ -1,0 +1,129 @@
+"""The rows of many games in one tensor, and a walk through them in lanes, as truncated backpropagation needs."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from dataset.examples import Planes
+from dataset.planes import PLANES, SIDE
+from learning.network import Network
+from learning.training.devices import fast_type, mixed_precision
+
+Numbers = NDArray[np.int64]
+PREDICTION_LANES, PREDICTION_STEPS = 64, 32
+
+
+@dataclass(frozen=True)
+class Story:
+    """One player's rows in one game, and for each name in `targets` a value for each row."""
+
+    game: str
+    features: NDArray[np.float32]
+    targets: Mapping[str, NDArray[Any]]
+    planes: Planes | None = None
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """A few steps of each lane. A lane that reaches the end of its sequence repeats the last row until the next one."""
+
+    rows: Numbers
+    """[step, lane]"""
+    real: Numbers
+    """The places in the flattened `rows` that are not such repeats."""
+    fresh: NDArray[np.bool_]
+    """The lanes that begin a sequence."""
+    sequences: Numbers
+
+
+@dataclass(frozen=True)
+class Sequences:
+    features: Tensor
+    """In half precision, to halve the memory."""
+    targets: Mapping[str, Tensor]
+    offsets: Numbers
+    """Where each sequence begins, and then where the last one ends."""
+    games: list[str]
+    planes: list[Planes] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, stories: Iterable[Story]) -> "Sequences":
+        kept = [(story.features.astype(np.float16), replace(story, features=story.features[:0].copy()))
+                for story in stories if len(story.features)]  # fmt: skip
+        if not kept:
+            return cls(torch.empty(0, 0), {}, np.zeros(1, np.int64), [])
+        rows, rest = zip(*kept, strict=True)
+        return cls(
+            torch.from_numpy(np.concatenate(rows)),
+            {name: torch.from_numpy(np.concatenate([each.targets[name] for each in rest])) for name in rest[0].targets},
+            np.cumsum([0, *map(len, rows)]),
+            [story.game for story in rest],
+            [story.planes for story in rest if story.planes],
+        )
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @property
+    def lengths(self) -> Numbers:
+        return np.diff(self.offsets)
+
+    def to(self, device: torch.device) -> "Sequences":
+        targets = {name: values.to(device) for name, values in self.targets.items()}
+        return replace(self, features=self.features.to(device), targets=targets)
+
+    def chunks(self, order: Iterator[int], lanes: int, steps: int) -> Iterator[Chunk]:
+        """Each lane takes the next sequence in `order` when it has finished one."""
+        lanes = min(lanes, len(self))
+        at, end, held = (np.zeros(lanes, np.int64) for _ in range(3))
+        while True:
+            fresh = at >= end
+            taken = np.fromiter(islice(order, int(fresh.sum())), np.int64)
+            takers = np.flatnonzero(fresh)[: len(taken)]
+            at[takers], end[takers], held[takers] = self.offsets[taken], self.offsets[taken + 1], taken
+            rows = at + np.arange(steps)[:, None]
+            real = np.flatnonzero(rows < end)
+            if not len(real):
+                return
+            yield Chunk(np.minimum(rows, end - 1), real, fresh, held.copy())
+            at += steps
+
+    def run(self, network: Network, chunk: Chunk, state: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """The logits of the chunk's real rows, the numbers of those rows, and the state to carry on with."""
+        rows, real, fresh = (
+            torch.from_numpy(each).to(state.device, non_blocking=True) for each in (chunk.rows, chunk.real, chunk.fresh)
+        )
+        features = self.features.index_select(0, rows.flatten()).unflatten(0, rows.shape).float()
+        planes = [self._draw(chunk, state.device)] if self.planes else []
+        logits, state = network(features, state.masked_fill(fresh[:, None], 0), *planes)
+        return logits.flatten(0, 1)[real].float(), rows.flatten()[real], state.detach().float()
+
+    def _draw(self, chunk: Chunk, device: torch.device) -> Tensor:
+        """Planes are too large to keep, at 208 KB a row."""
+        dtype = fast_type(device) if torch.is_autocast_enabled(device.type) else torch.float32
+        drawn = torch.zeros(*chunk.rows.shape, len(PLANES), SIDE, SIDE, dtype=dtype)
+        for lane, sequence in enumerate(chunk.sequences):
+            first, last = chunk.rows[[0, -1], lane] - self.offsets[sequence]
+            drawn[: last + 1 - first, lane] = torch.from_numpy(self.planes[sequence](slice(first, last + 1)))
+        return drawn.to(device)
+
+
+@torch.no_grad()
+def predict(network: Network, sequences: Sequences, *, fast: bool = False) -> Tensor:
+    """The logits of every row, in order. `fast` allows mixed precision."""
+    network.eval()
+    state = network.blank_state(min(PREDICTION_LANES, len(sequences)))
+    longest_first = iter(np.argsort(-sequences.lengths, kind="stable").tolist())
+    logits, rows = [], []
+    with mixed_precision(state.device, enabled=fast):
+        for chunk in sequences.chunks(longest_first, PREDICTION_LANES, PREDICTION_STEPS):
+            some_logits, some_rows, state = sequences.run(network, chunk, state)
+            logits.append(some_logits)
+            rows.append(some_rows)
+    return torch.cat(logits)[torch.cat(rows).argsort()]

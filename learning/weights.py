@@ -1,0 +1,101 @@
+"""A network in a file, with the names of its inputs and outputs and the versions that it was made under."""
+
+import pickle
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import IO, Any
+
+import torch
+
+from dataset.columns import COLUMNS, FEATURE_VERSION, Columns
+from gamedata.names import InputError
+from gamedata.units import Race
+from learning.network import Compact, Network, Shape
+from learning.paper.networks import Ends, Global, Spatial
+
+FORMAT = "CARL weights"
+VERSION = 1
+SHIPPED = Path(__file__).with_name("shipped")
+WIN, BOTH = "win", "win-both"
+"""The names of the networks that see one player, and both."""
+
+_KINDS = {"Compact": (Compact, Shape), "Global": (Global, Ends), "Spatial": (Spatial, Ends)}
+
+
+def build_name(race: Race) -> str:
+    return f"build-{race.name.lower()}"
+
+
+@dataclass(frozen=True)
+class Model:
+    network: Network
+    columns: Columns = field(default_factory=lambda: Columns([]))
+    """Empty under the paper's protocol, where the dataset lays out the rows."""
+    actions: tuple[str, ...] = ()
+    """What each output of a build network stands for."""
+    about: Mapping[str, Any] = field(default_factory=dict)
+    """How it was trained."""
+
+
+def stamped(contents: Mapping[str, Any]) -> dict[str, Any]:
+    return {"format": FORMAT, "version": VERSION, "feature_version": FEATURE_VERSION, **contents}
+
+
+def read_stamped(path: Path) -> dict[str, Any]:
+    """The contents of a file of weights or a checkpoint. It can hold tensors and plain values, and no code."""
+    try:
+        contents = torch.load(path, map_location="cpu", weights_only=True)
+    except FileNotFoundError as error:
+        raise InputError(f"{path} is missing; make it with: carl train DATASET --out {path.parent}") from error
+    except (OSError, RuntimeError, EOFError, ValueError, LookupError, pickle.UnpicklingError) as error:
+        raise InputError(f"{path} is damaged or not CARL's; train again into a new folder") from error
+    if not isinstance(contents, dict) or contents.get("format") != FORMAT:
+        raise InputError(f"{path} holds no weights of CARL's; give a folder that carl train wrote")
+    if contents.get("version") != VERSION:
+        raise InputError(f"{path} has format {contents.get('version')} and this CARL reads {VERSION}; upgrade CARL")
+    if contents.get("feature_version") != FEATURE_VERSION:
+        raise InputError(
+            f"{path} was trained on feature version {contents.get('feature_version')} and this CARL computes "
+            f"{FEATURE_VERSION}; train again, or use the CARL that made it"
+        )
+    return contents
+
+
+def write_model(model: Model, file: IO[bytes]) -> None:
+    """In half precision, which halves the file."""
+    network: Any = model.network
+    contents = {
+        "kind": type(network).__name__,
+        "shape": asdict(network.shape),
+        "columns": list(model.columns.names),
+        "actions": list(model.actions),
+        "about": dict(model.about),
+        "weights": {name: values.to("cpu", torch.float16) for name, values in network.state_dict().items()},
+    }
+    torch.save(stamped(contents), file)
+
+
+def load_model(name: str, folder: Path | None = None) -> Model:
+    """The network of this name from a folder that `carl train` wrote, or the shipped one."""
+    path = (folder or SHIPPED) / f"{name}.pt"
+    contents = read_stamped(path)
+    try:
+        if unknown := [name for name in contents["columns"] if name not in COLUMNS]:
+            raise InputError(f"{path} needs the feature {unknown[0]}, which this CARL lacks; train again")
+        kind, shape = _KINDS[contents["kind"]]
+        network = kind(shape(**contents["shape"]))
+        network.load_state_dict(contents["weights"])
+        network.eval().requires_grad_(False)
+        return Model(network, Columns(contents["columns"]), tuple(contents["actions"]), contents["about"])
+    except (LookupError, TypeError, ValueError, RuntimeError) as error:
+        raise InputError(f"{path} is damaged; train again into a new folder") from error
+
+
+def load_models(names: Sequence[str], folder: Path | str | None = None) -> list[Model]:
+    """Those in the folder, and the shipped one for any that it lacks, as it does after `carl train --task`."""
+    place = Path(folder).expanduser() if folder else SHIPPED
+    own = [name for name in names if (place / f"{name}.pt").exists()]
+    if not own:
+        raise InputError(f"{place} holds none of our networks; give a folder that carl train --model ours wrote")
+    return [load_model(name, place if name in own else SHIPPED) for name in names]
