@@ -1,6 +1,7 @@
 """The seam between the engine and the spells."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
 
 from gamedata.abilities import Ability
 from simulator.engine.commands import Aim, Refusal
@@ -50,6 +51,10 @@ class Spells:
     def toggle_autocast(self, unit: Unit, ability: Ability) -> None:
         """For an ability that it handles and that has the trait `autocast`."""
 
+    def effects(self, player: int) -> Iterable[Any]:
+        """The lasting areas that the player can see, for the API's list of effects."""
+        return ()
+
     def adjust(self, unit: Unit) -> None:
         """`unit.stats` has just been reset to its type's and upgrades'. Apply its buffs."""
 
@@ -61,6 +66,9 @@ class Spells:
 
     def on_transformed(self, unit: Unit, aim: Aim) -> None:
         """It has changed type. `aim` is that of the order, such as a liberator's zone."""
+
+    def on_produced(self, unit: Unit, ability: Ability) -> None:
+        """A PRODUCE order with an ability that it handles has finished, and has left the queue."""
 
     def on_upgraded(self, player: int, upgrade: str) -> None:
         """The units' stats already have it."""

@@ -83,7 +83,10 @@ class _Kernel(registry.CPUDispatcher):
 
 
 def unchecked(function: Function) -> Function:
-    """An entry without numba's check of argument types, which takes longer than a short step."""
+    """An entry without numba's check of argument types, which takes longer than a short step.
+
+    Give it records as Python reads them: NumPy would describe all their fields anew for every call.
+    """
     return cast(Function, cast(_Kernel, function)._prepare())
 
 

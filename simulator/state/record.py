@@ -1,13 +1,13 @@
 """Records declared once, for three readers.
 
-A record is a ctypes structure, so Python reads `unit.x` as a plain float. NumPy derives a structured type from it, which
-gives columns (`table["x"]`), and numba compiles against that type, so a kernel reads the same `unit.x`.
+A record is a ctypes structure, so Python reads `unit.x` as a plain float. NumPy derives a structured type from it,
+which gives columns (`table["x"]`), and numba compiles against that type, so a kernel reads the same `unit.x`.
 """
 
 import ctypes
 import inspect
 import typing
-from typing import Annotated, Any, Protocol, TypeVar
+from typing import Annotated, Any, Protocol, TypeVar, overload
 
 import numpy as np
 
@@ -27,11 +27,20 @@ class Record(ctypes.Structure):
     __slots__ = ()
     __hash__ = object.__hash__
 
+    @property
+    def data(self) -> "Record":
+        """Where numba looks for a record's bytes."""
+        return self
+
 
 class Array(Protocol[Item]):
     """A field of fixed shape. A kernel indexes a grid as `[y, x]`; Python uses the NumPy view of it."""
 
-    def __getitem__(self, index: Any) -> Item: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Item]: ...
+
+    @overload
+    def __getitem__(self, index: int | tuple[int, ...]) -> Item: ...
 
     def __setitem__(self, index: Any, item: Item) -> None: ...
 

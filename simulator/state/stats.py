@@ -22,7 +22,7 @@ class Weapon(Record):
     splash: int
     """A `gamedata.weapons.Splash`."""
     cooldown_loops: float
-    windup_loops: float
+    windup_loops: int
     missile_speed: float
     rings: int
     ring_radii: Annotated[Array[float], MAX_RINGS]
@@ -52,6 +52,8 @@ class Mending(Record):
     attributes: int
     """The target must have one of these, if any are given."""
     range: float
+    scan_range: float
+    """How far it looks for something to mend by itself."""
     rate: float
     """Points a loop. 0 means repair, which runs at the target's build speed and costs resources."""
     energy_per_point: float
@@ -67,7 +69,8 @@ class Stats(Record):
     speed: float
     creep_speed_factor: float
     acceleration: float
-    turn_radians: float
+    turn_cosine: float
+    """Of the angle that it can turn in a loop."""
     sight: float
     detection: float
     radar: float
@@ -83,6 +86,10 @@ class Stats(Record):
     """Pushes and is pushed."""
     burrowed: bool
     cloaked: bool
+    burns: bool
+    """Loses health when badly damaged, as Terran structures do."""
+    needs_creep: bool
+    """Loses health off creep."""
     turret: bool
     """Fires without turning to face its target."""
     remembered: bool
@@ -113,6 +120,8 @@ class Stats(Record):
     shields: float
     energy: float
     health_regen: float
+    health_regen_delay: int
+    """Loops after taking damage."""
     shield_regen: float
     energy_regen: float
     """Negative while a buff drains it."""
@@ -122,6 +131,12 @@ class Stats(Record):
     shield_armor: float
     ranged_armor: float
     """Taken off each hit of a ranged weapon."""
+    air_damage_factor: float
+    """Scales the hits of flying attackers."""
+    zone_x: float
+    zone_y: float
+    zone_radius: float
+    """If not 0, it fires only into this circle."""
     attack_level: int
     armor_level: int
     shield_level: int
@@ -143,8 +158,9 @@ class Stats(Record):
     """The `Resource` that can be gathered from it."""
     load: int
     """Of a resource: what one trip takes. Of a worker: what it takes instead, if not 0."""
+    rich: bool
     harvest_loops: float
-    """Of a worker: its time on a mineral field."""
+    """Of a worker: its time on a mineral field. Of a gas building: the time inside."""
     gather_ability: int
     return_ability: int
     attack_ability: int

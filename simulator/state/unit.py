@@ -4,7 +4,7 @@ from typing import Annotated
 
 from gamedata.units import UNITS_BY_ID, UnitType
 from simulator.state.codes import MAX_BUFFS, MAX_CONTACTS, MAX_ORDERS, MAX_PASSENGERS, OWNERS
-from simulator.state.record import Array, Long, Record, Short, record
+from simulator.state.record import Array, Byte, Long, Record, Short, record
 from simulator.state.stats import Stats
 
 Point = tuple[float, float]
@@ -39,11 +39,13 @@ class Order(Record):
     """Loops done, of `loops`."""
     loops: float
     back_x: float
-    """The other end of a patrol."""
+    """The other end of a patrol, or where an automatic order was taken up."""
     back_y: float
     minerals: float
     """What was paid for it."""
     vespene: float
+    former_type: int
+    """Of a morph: what a cancel turns the unit back into."""
     supply: float
     """What it holds once it has started."""
 
@@ -93,8 +95,17 @@ class Route(Record):
 
     __slots__ = ()
 
+    wanted: bool
+    """Its task has asked for a step in this loop."""
+    brakes: bool
+    stuck: bool
+    """It has come as near as it can."""
     goal_x: float
     goal_y: float
+    stop_distance: float
+    planned_x: float
+    """The goal when the corner was chosen."""
+    planned_y: float
     corner_x: float
     corner_y: float
     expires_loop: int
@@ -127,9 +138,9 @@ class Unit(Record):
     hallucination: bool
     autocast: bool
     """Whether it mends without being told to."""
-    seen: Annotated[Array[bool], OWNERS]
+    seen: Annotated[Array[Byte], OWNERS]
     """By player: it is in that player's sight. Cloaked, it then shows as a blur."""
-    exposed: Annotated[Array[bool], OWNERS]
+    exposed: Annotated[Array[Byte], OWNERS]
     """By player: it is seen and, if cloaked or burrowed, detected. Only then can it be targeted."""
     owner: int
     slot: int
@@ -139,24 +150,32 @@ class Unit(Record):
     x: float
     y: float
     facing: float
+    """In radians: the heading as it stood at the end of the step."""
+    heading_x: float
+    heading_y: float
     pace: float
     """Its speed in the last loop."""
     health: float
     shields: float
     energy: float
     build_progress: float
+    build_loops: float
+    """How long it takes to build or warp in."""
     self_building: bool
     """Grows without a builder."""
 
     cooldown: float
     """Loops until the weapon is ready."""
-    windup: float
-    """Loops until the shot that it has begun leaves."""
+    windup: int
+    """Loops since it began the shot that has yet to leave."""
     engaged: int
     """The slot of what it is firing on or closing with."""
     engaged_tag: Long
     scan_loop: int
     """When it next looks for a target."""
+    baffled_loop: int
+    """When it last failed to reach what it was chasing."""
+    mended_loop: int
     hurt_loop: int
     fired_loop: int
     moved_loop: int
@@ -171,7 +190,7 @@ class Unit(Record):
     phasing: bool
     """Passes through other units, as a gathering worker does."""
     post_x: float
-    """Where it was last told to go."""
+    """The goal of the last move that it finished."""
     post_y: float
     push_x: float
     push_y: float
@@ -181,6 +200,8 @@ class Unit(Record):
 
     contents: int
     """Minerals or gas left."""
+    spent: bool
+    """Of a creep tumour: it has spread."""
     harvester: int
     """Of a resource or a site: the worker that is on it."""
     assigned_harvesters: int
@@ -190,7 +211,7 @@ class Unit(Record):
     resource: int
     """Of a worker: where it gathers."""
     free_loop: int
-    """Of a resource: when the next worker may begin."""
+    """Of a resource: when the next worker may begin. Of a hatchery: when its next larva comes."""
     harvest_loops: float
     """Left of the present spell of mining."""
     pause_loops: int
@@ -202,6 +223,7 @@ class Unit(Record):
     """Damage that is absorbed before shields."""
 
     addon: int
+    """From when it is begun. The API reports it only once it is finished."""
     partner: int
     """Of an add-on: its structure. Of a gas building and its geyser: the other. Of a larva: its hatchery."""
     container: int

@@ -7,24 +7,26 @@ import numpy as np
 from simulator.state.codes import MAP_SIDE, MAX_UNITS, OWNERS, Category, Mobility
 from simulator.state.record import Array, Byte, Long, Record, Short, dtype_of, record
 from simulator.state.stats import Weapon
-from simulator.state.unit import Unit
+from simulator.state.unit import Route, Unit
 
 MAX_EVENTS = 8 * MAX_UNITS
 MAX_MISSILES = 2048
 MAX_REVEALS = 64
 
 FIELDS = 48
-"""Path fields kept."""
+"""Path fields kept. The first serves queries alone, so that asking never changes the game."""
 MAX_FRONTIER = 1 << 15
 
 LEVELS = 5
 """Cliff levels, and one above them all for what flies."""
 ROW_WORDS = MAP_SIDE // 64
 """A row of the map takes this many words, at a bit a cell."""
-MAX_SIGHT = 32
+MAX_SIGHT = 31
 SIGHT_STEPS = 2
 """Sight radii are rounded to this fraction of a cell."""
 
+BUCKET_SIDE = 2
+BUCKETS = MAP_SIDE // BUCKET_SIDE
 SECTOR_SIDE = 8
 SECTORS = MAP_SIDE // SECTOR_SIDE
 
@@ -100,6 +102,9 @@ class Account(Record):
     used_vespene: ByCategory
     total_used_minerals: ByCategory
     total_used_vespene: ByCategory
+    upgrade_minerals: float
+    """The price of its finished upgrades."""
+    upgrade_vespene: float
     past_minerals: Annotated[Array[float], INCOME_SAMPLES]
     past_vespene: Annotated[Array[float], INCOME_SAMPLES]
 
@@ -119,6 +124,7 @@ class Missile(Record):
     __slots__ = ()
 
     source: int
+    source_tag: Long
     owner: int
     target: int
     target_tag: Long
@@ -153,7 +159,8 @@ class Body(Record):
     y: float
     radius: float
     slot: Short
-    next_in_cell: Short
+    next_in_bucket: Short
+    bucket: int
 
 
 @record
@@ -193,6 +200,7 @@ class World(Record):
     field_clock: Long
     random_state: Long
     vision_stale: bool
+    tallied_loop: int
     body_count: int
     reveal_count: int
     x0: int
@@ -201,6 +209,11 @@ class World(Record):
     x1: int
     y1: int
 
+    spot_x: float
+    """The answer of the last search for a place."""
+    spot_y: float
+
+    query_route: Route
     accounts: Annotated[Array[Account], OWNERS]
     reveals: Annotated[Array[Reveal], MAX_REVEALS]
     units: Annotated[Array[Unit], MAX_UNITS]
@@ -211,7 +224,7 @@ class World(Record):
     height: Annotated[Array[Byte], MAP_SIDE, MAP_SIDE]
     """As the API's terrain_height."""
     level: Annotated[Array[Byte], MAP_SIDE, MAP_SIDE]
-    creep: Annotated[Array[bool], MAP_SIDE, MAP_SIDE]
+    creep: Annotated[Array[Byte], MAP_SIDE, MAP_SIDE]
     walking: Annotated[Array[Byte], len(Mobility), MAP_SIDE, MAP_SIDE]
     """A `Cell`, by `Mobility`."""
     obstacle: Annotated[Array[Short], MAP_SIDE, MAP_SIDE]
@@ -227,15 +240,15 @@ class World(Record):
     sky_bits: Annotated[Array[Long], OWNERS, MAP_SIDE * ROW_WORDS]
     """By player: where what flies is seen, which high ground does not hide."""
     detected_bits: Annotated[Array[Long], OWNERS, MAP_SIDE * ROW_WORDS]
-    watched_bits: Annotated[Array[Long], LEVELS, MAP_SIDE * ROW_WORDS]
-    """Working space: cells within sight of a unit on each level."""
+    watched_bits: Annotated[Array[Long], LEVELS + 1, MAP_SIDE * ROW_WORDS]
+    """Working space: cells within sight of a unit on each level, and then those within detection."""
     level_bits: Annotated[Array[Long], LEVELS, MAP_SIDE * ROW_WORDS]
     """Cells that can be seen from each level."""
     disc_widths: Annotated[Array[Byte], MAX_SIGHT * SIGHT_STEPS + 1, MAX_SIGHT + 1]
     """By radius and row: how many cells a disc reaches to each side."""
 
-    cell_heads: Annotated[Array[Short], 2, MAP_SIDE, MAP_SIDE]
-    """Lists of the bodies in each cell, on the ground and in the air, linked through `Body.next_in_cell`."""
+    bucket_heads: Annotated[Array[Short], 2 * BUCKETS * BUCKETS]
+    """Lists of the bodies in each bucket, on the ground and then in the air, linked through `Body.next_in_bucket`."""
     sector_heads: Annotated[Array[Short], OWNERS, SECTORS, SECTORS]
     """Lists of each player's units in each sector, linked through `Unit.next_in_sector`."""
     found: Annotated[Array[Short], MAX_UNITS]

@@ -1,0 +1,77 @@
+"""The part of a cast that all spells share. What each does is up to `Game.spells`."""
+
+import math
+from typing import TYPE_CHECKING
+
+from gamedata.abilities import Ability
+from simulator.engine import orders
+from simulator.engine.actions.base import Costly
+from simulator.engine.commands import Aim, Refusal, Result, position_of
+from simulator.state.codes import Task
+from simulator.state.unit import Order, Unit
+
+if TYPE_CHECKING:
+    from simulator.engine.game import Game
+
+
+class Cast(Costly):
+    def __init__(self, game: "Game", ability: Ability) -> None:
+        super().__init__(game, ability)
+        self.single = not game.spells.cast_by_all(ability)
+
+    def fits(self, unit: Unit) -> bool:
+        return self.game.spells.offers(unit, self.ability)
+
+    def check(self, unit: Unit, aim: Aim, queue: bool) -> Refusal:
+        if unit.stats.stunned and self.game.spells.is_instant(self.ability):
+            return Result.YouCantIssueCommandsToThatUnit
+        if isinstance(aim, Unit) and not (aim.alive and aim.exposed[unit.owner]) and aim.owner:
+            return Result.MustTargetVisibleUnit
+        if aim is not None and unit.stats.speed == 0 and not self.game.spells.is_instant(self.ability):
+            edges = unit.stats.radius + (aim.stats.radius if isinstance(aim, Unit) else 0)
+            if not queue and math.dist(unit.position, position_of(aim)) - edges > self.ability.range:
+                return Result.TargetIsOutOfRange
+        return self.game.spells.check(unit, self.ability, aim)
+
+    def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
+        """A structure casts at once, whatever it is making."""
+        spells = self.game.spells
+        instant = spells.is_instant(self.ability) and not (queue and unit.order_count)
+        if instant or (unit.stats.structure and not spells.cast_loops(self.ability)):
+            self.spend(unit)
+            spells.cast(unit, self.ability, aim)
+        else:
+            orders.give(self.game, unit, orders.approach(self.ability.id, aim, self.ability.range), queue)
+
+    def arrive(self, unit: Unit, order: Order) -> None:
+        loops = self.game.spells.cast_loops(self.ability)
+        if refusal := self._check_again(unit, order):
+            orders.fail(self.game, unit, refusal)
+        elif loops:
+            order.task, order.loops, order.started = Task.CHANNEL, loops, True
+        else:
+            aim = orders.aim_of(self.game, order)
+            orders.pop(self.game, unit)
+            self.spend(unit)
+            self.game.spells.cast(unit, self.ability, aim)
+
+    def finish(self, unit: Unit, order: Order) -> None:
+        """A CHANNEL that a spell gave its caster itself is not `started`, and just ends."""
+        if order.task == Task.PRODUCE:
+            self.game.spells.on_produced(unit, self.ability)
+        elif order.started and not self._check_again(unit, order):
+            self.spend(unit)
+            self.game.spells.cast(unit, self.ability, orders.aim_of(self.game, order))
+
+    def toggle_autocast(self, unit: Unit) -> bool:
+        if "autocast" in self.ability.traits:
+            self.game.spells.toggle_autocast(unit, self.ability)
+        return "autocast" in self.ability.traits
+
+    def _check_again(self, unit: Unit, order: Order) -> Refusal:
+        aim = orders.aim_of(self.game, order)
+        if order.target_tag and (not isinstance(aim, Unit) or aim.hidden):
+            return Result.CantTargetDeadUnits
+        if not self.is_offered(unit):
+            return Result.NotSupported
+        return self.afford(unit) or self.game.spells.check(unit, self.ability, aim)

@@ -1,0 +1,83 @@
+"""Which action carries out which ability."""
+
+from typing import TYPE_CHECKING
+
+from gamedata.abilities import ABILITIES, ABILITIES_BY_ID, Ability
+from gamedata.production import RECIPES_BY_ABILITY, Method
+from gamedata.upgrades import UPGRADES_BY_ABILITY
+from simulator.engine.actions import building, cancelling, morphing, moving, training, transport, working
+from simulator.engine.actions.base import Action, Unmodelled
+from simulator.engine.actions.casting import Cast
+from simulator.engine.actions.smart import Smart
+from simulator.engine.figures import MENDING
+
+if TYPE_CHECKING:
+    from simulator.engine.game import Game
+
+BY_METHOD: dict[Method, type[Action]] = {
+    Method.TRAIN: training.Train,
+    Method.LARVA: training.Hatch,
+    Method.WARP: training.Warp,
+    Method.BUILD: building.Build,
+    Method.ADDON: building.BuildAddon,
+    Method.MORPH: morphing.Morph,
+    Method.MODE: morphing.ChangeForm,
+    Method.MERGE: morphing.Merge,
+}
+BY_NAME: dict[str, type[Action]] = {
+    "SMART": Smart,
+    "SCAN_MOVE": moving.ScanMove,
+    "ATTACK_REDIRECT": moving.BunkerAttack,
+    "ARCHON_WARP_TARGET": morphing.MergeWith,
+    "CANCEL_BUILDINPROGRESS": cancelling.CancelSite,
+    "BUILDINPROGRESSNYDUSCANAL_CANCEL": cancelling.CancelSite,
+    "SHIELDBATTERYRECHARGEEX5_STOP": working.StopMending,
+    **{name: working.Mend for name, _ in MENDING.values()},
+}
+BY_GENERIC: dict[str, type[Action]] = {
+    "MOVE": moving.Move,
+    "ATTACK": moving.Attack,
+    "PATROL": moving.Patrol,
+    "HOLDPOSITION": moving.Hold,
+    "STOP": moving.Stop,
+    "RALLY_UNITS": moving.Rally,
+    "RALLY_WORKERS": moving.Rally,
+    "HARVEST_GATHER": working.Gather,
+    "HARVEST_RETURN": working.Return,
+    "LOAD": transport.Load,
+    "LOADALL": transport.LoadAll,
+    "UNLOADALL": transport.Unload,
+    "UNLOADALLAT": transport.Unload,
+    "UNLOADUNIT": cancelling.NeverOffered,
+    "CANCEL_SLOT": cancelling.NeverOffered,
+    "CANCEL_LAST": cancelling.CancelLast,
+    "HALT": cancelling.Halt,
+}
+RECIPE_LINKS = frozenset(ABILITIES[name].link for name in RECIPES_BY_ABILITY)
+
+
+def engine_action(ability: Ability) -> type[Action] | None:
+    """The engine's own action for a specific ability. The spells are asked about the rest."""
+    if ability.name in RECIPES_BY_ABILITY:
+        return BY_METHOD[RECIPES_BY_ABILITY[ability.name].method]
+    if ability.name in UPGRADES_BY_ABILITY:
+        return training.Research
+    if ability.generic == "CANCEL" and ability.link in RECIPE_LINKS:
+        return cancelling.CancelWork
+    return BY_NAME.get(ability.name) or BY_GENERIC.get(ability.generic)
+
+
+class Catalog(dict[int, Action]):
+    """The actions of one game by ability id, each made when first wanted."""
+
+    def __init__(self, game: "Game") -> None:
+        self.game = game
+
+    def __missing__(self, ability_id: int) -> Action:
+        ability = ABILITIES_BY_ID[ability_id]
+        kind = engine_action(ability) or (Cast if self.game.spells.handles(ability) else Unmodelled)
+        action = self[ability_id] = kind(self.game, ability)
+        return action
+
+    def named(self, name: str) -> Action:
+        return self[ABILITIES[name].id]

@@ -1,0 +1,60 @@
+"""What the actions that follow a row of production.csv share."""
+
+from typing import TYPE_CHECKING
+
+from gamedata.abilities import Ability
+from gamedata.production import RECIPES_BY_ABILITY
+from gamedata.units import UNITS
+from simulator.engine import orders, treasury
+from simulator.engine.actions.base import Costly
+from simulator.engine.commands import Refusal
+from simulator.state.codes import NOBODY, Task
+from simulator.state.unit import Order, Unit
+
+if TYPE_CHECKING:
+    from simulator.engine.game import Game
+
+
+class Make(Costly):
+    takes_supply_at_once = True
+
+    def __init__(self, game: "Game", ability: Ability) -> None:
+        super().__init__(game, ability)
+        self.recipe = RECIPES_BY_ABILITY[ability.name]
+        self.product = UNITS[self.recipe.product]
+
+    def fits(self, unit: Unit) -> bool:
+        if unit.hallucination or unit.garrisoned or orders.is_locked(unit):
+            return False
+        player = self.owner(unit)
+        if self.recipe.needs_techlab and not player.ignores_tech:
+            addon = self.game.roster.slots[unit.addon]
+            if unit.addon == NOBODY or not addon.is_ready or "techlab" not in addon.type.traits:
+                return False
+        return player.has(self.recipe.requires)
+
+    def afford(self, unit: Unit) -> Refusal:
+        recipe = self.recipe
+        supply = recipe.supply * self.takes_supply_at_once
+        return treasury.afford(self.owner(unit), recipe.minerals, recipe.vespene, supply) or super().afford(unit)
+
+    def pay(self, unit: Unit, order: Order | None = None) -> tuple[float, float]:
+        """An order keeps the price, to be refunded if it is dropped."""
+        price = treasury.pay(self.owner(unit), self.recipe.minerals, self.recipe.vespene)
+        if order is not None:
+            order.minerals, order.vespene = price
+        return price
+
+    def production_order(self, unit: Unit) -> Order:
+        """Paid for, and with its supply if that is taken at once."""
+        order = orders.order_at(Task.PRODUCE, self.ability.id, None)
+        order.loops, order.supply = self.recipe.loops, self.recipe.supply
+        self.pay(unit, order)
+        if self.takes_supply_at_once:
+            order.started = order.locked = True
+            self.owner(unit).account.supply_used += order.supply
+        return order
+
+
+def is_producing(unit: Unit) -> bool:
+    return unit.order_count > 0 and unit.orders[0].task == Task.PRODUCE

@@ -1,0 +1,178 @@
+"""Paid morphs, free changes of form, and the archon."""
+
+from typing import TYPE_CHECKING
+
+from gamedata.abilities import ABILITIES, Ability
+from gamedata.units import UNITS
+from gamedata.upgrades import Stat
+from simulator.engine import orders, placement, rallies
+from simulator.engine.actions.making import Make, is_producing
+from simulator.engine.commands import Aim, Refusal, Result
+from simulator.engine.figures import Upgraded
+from simulator.engine.player import Player
+from simulator.state.codes import NEUTRAL, Task
+from simulator.state.unit import Order, Point, Unit
+
+if TYPE_CHECKING:
+    from simulator.engine.game import Game
+
+LANDING_REACH = 0.1
+MERGE_REACH = 0.2
+MERGING = ABILITIES["ARCHON_WARP_TARGET"]
+
+
+class Morph(Make):
+    def fits(self, unit: Unit) -> bool:
+        return not is_producing(unit) and not (self.recipe.cocoon and unit.passenger_count) and super().fits(unit)
+
+    def check(self, unit: Unit, aim: Aim, queue: bool) -> Refusal:
+        return Result.NotWhileOccupied if unit.passenger_count and not self.product.cargo_space else None
+
+    def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
+        if queue and unit.order_count:
+            orders.give(self.game, unit, orders.approach(self.ability.id, None, 0), queue)
+            return
+        orders.clear(self.game, unit)
+        self._begin(unit)
+
+    def arrive(self, unit: Unit, order: Order) -> None:
+        if refusal := self.afford(unit) or self.check(unit, None, False):
+            orders.fail(self.game, unit, refusal)
+        else:
+            orders.pop(self.game, unit)
+            self._begin(unit)
+
+    def finish(self, unit: Unit, order: Order) -> None:
+        self.game.roster.transform(unit, self.product)
+        if not unit.stats.structure:
+            unit.health = unit.stats.health
+            rallies.send(self.game, unit, unit)
+        self.owner(unit).alerts.append("UpgradeComplete" if "CommandCenter" in self.recipe.makers else "MorphComplete")
+
+    def _begin(self, unit: Unit) -> None:
+        order = self.production_order(unit)
+        order.former_type = unit.type_id
+        orders.push_front(self.game, unit, order)
+        if self.recipe.cocoon:
+            self.game.roster.transform(unit, UNITS[self.recipe.cocoon])
+
+
+class ChangeForm(Make):
+    """The type changes when the time is up. Until then the unit does nothing else, and later orders wait."""
+
+    @property
+    def lands(self) -> bool:
+        return self.ability.generic in ("LAND", "MORPH_ROOT")
+
+    @property
+    def single(self) -> bool:  # type: ignore[override]
+        return self.lands or self.product.name in ("LiberatorAG", "Gateway", "WarpPrism", "WarpPrismPhasing")
+
+    def fits(self, unit: Unit) -> bool:
+        return not (is_producing(unit) and unit.orders[0].ability) and super().fits(unit)
+
+    def check(self, unit: Unit, aim: Aim, queue: bool) -> Refusal:
+        if isinstance(aim, tuple) and self.lands:
+            return self.check_site(self.owner(unit), aim, unit) and Result.CantLandLocationInvalid
+        return None if queue and unit.order_count else self._check_here(unit)
+
+    def check_site(self, player: Player, point: Point, unit: Unit | None) -> Refusal:
+        return placement.check(self.game, player, self.product, point, unit) if self.lands else Result.Error
+
+    def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
+        reach = self.ability.range
+        if isinstance(aim, tuple) and self.lands:
+            aim = placement.snap(self.product, aim)
+            reach = LANDING_REACH - min(unit.stats.radius, UNITS[self.recipe.makers[0]].radius)
+        if is_producing(unit):
+            orders.pop(self.game, unit)  # A warp gate's wait.
+        orders.give(self.game, unit, orders.approach(self.ability.id, aim, reach), queue)
+        if aim is None and unit.order_count == 1:
+            self.arrive(unit, unit.orders[0])
+
+    def arrive(self, unit: Unit, order: Order) -> None:
+        if unit.type.name not in self.recipe.makers:
+            orders.drop(self.game, unit)
+        elif refusal := self._check_spot(unit, order):
+            orders.fail(self.game, unit, refusal)
+        else:
+            upgraded = Upgraded(unit.type, self.owner(unit).upgrades)
+            order.task, order.locked, order.loops = Task.CHANNEL, True, upgraded(Stat.MODE_LOOPS, self.recipe.loops)
+
+    def finish(self, unit: Unit, order: Order) -> None:
+        game = self.game
+        if self._check_spot(unit, order):
+            return
+        if self.lands:
+            unit.x, unit.y = order.x, order.y
+        elif self.product.is_flying:
+            game.sites.detach(unit)
+        game.roster.transform(unit, self.product, orders.aim_of(game, order))
+        if self.lands:
+            game.sites.attach(unit)
+        if "Gateway" in self.product.counts_as:
+            self.owner(unit).alerts.append("TransformationComplete")
+
+    def _check_spot(self, unit: Unit, order: Order) -> Refusal:
+        if self.lands:
+            blocked = placement.check(self.game, self.owner(unit), self.product, (order.x, order.y), unit, truly=True)
+            return blocked and Result.CantLandLocationInvalid
+        return self._check_here(unit)
+
+    def _check_here(self, unit: Unit) -> Refusal:
+        """A viking lands only on walkable ground, and a depot does not rise under an enemy."""
+        game, product = self.game, self.product
+        if unit.stats.flying and not product.is_flying and not game.ground.is_walkable(unit.position):
+            return Result.CantLandLocationInvalid
+        if product.name == "SupplyDepot":
+            for other in game.units_near(unit.position, 1):
+                if other.owner not in (unit.owner, NEUTRAL) and not (other.stats.flying or other.stats.structure):
+                    return Result.CantBuildLocationInvalid
+        return None
+
+
+class Merge(Make):
+    least_units = 2
+
+    def start_together(self, units: list[Unit], queue: bool) -> None:
+        for first, second in zip(units[::2], units[1::2], strict=False):
+            orders.give(self.game, first, orders.approach(MERGING.id, second, MERGE_REACH), queue)
+            orders.give(self.game, second, orders.approach(MERGING.id, first, MERGE_REACH), queue)
+
+
+class MergeWith(Make):
+    """What each of the two templar shows. They merge if both have it when they meet."""
+
+    single = False
+
+    def __init__(self, game: "Game", ability: Ability) -> None:
+        super().__init__(game, ABILITIES["MORPH_ARCHON"])
+        self.ability = ability
+
+    def check(self, unit: Unit, aim: Aim, queue: bool) -> Refusal:
+        fits = isinstance(aim, Unit) and aim.owner == unit.owner and aim.type.name in self.recipe.makers
+        return None if fits else Result.CantTargetThatUnit
+
+    def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
+        orders.give(self.game, unit, orders.approach(self.ability.id, aim, MERGE_REACH), queue)
+
+    def arrive(self, unit: Unit, order: Order) -> None:
+        game, other = self.game, orders.aim_of(self.game, order)
+        if other is unit and any(self._is_coming(mate, unit) for mate in self.owner(unit).units.values()):
+            return
+        if (
+            not isinstance(other, Unit)
+            or other is unit
+            or not other.order_count
+            or other.orders[0].ability != MERGING.id
+        ):
+            orders.fail(game, unit, Result.CantFindEnoughTargets)
+            return
+        game.roster.remove(unit)
+        game.roster.remove(other)
+        middle = (unit.x + other.x) / 2, (unit.y + other.y) / 2
+        game.roster.spawn(self.product, unit.owner, middle, build_loops=self.recipe.loops)
+
+    def _is_coming(self, mate: Unit, unit: Unit) -> bool:
+        order = mate.orders[0]
+        return mate is not unit and mate.order_count > 0 and (order.ability, order.target) == (MERGING.id, unit.slot)

@@ -1,0 +1,122 @@
+"""Move, attack, patrol, hold, stop and rally."""
+
+import math
+
+from simulator.engine import orders, rallies
+from simulator.engine.actions.base import Action
+from simulator.engine.commands import Aim, Refusal, Result, position_of
+from simulator.state.codes import AIR, NOBODY, Task
+from simulator.state.unit import Order, Unit
+
+
+class Move(Action):
+    task = Task.MOVE
+
+    def fits(self, unit: Unit) -> bool:
+        """A unit that a spell holds still takes orders, but one that could never move does not."""
+        return not unit.garrisoned and (unit.stats.speed > 0 or unit.type.speed > 0)
+
+    def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
+        orders.give(self.game, unit, orders.order_at(self.task, self.ability.id, aim), queue)
+
+    def arrive(self, unit: Unit, order: Order) -> None:
+        """A unit that walks to a transport shows a move."""
+        carrier = orders.aim_of(self.game, order)
+        orders.pop(self.game, unit)
+        if isinstance(carrier, Unit) and not self.game.cargo.check(carrier, unit):
+            self.game.cargo.load(carrier, unit)
+
+
+class Hold(Move):
+    task = Task.HOLD
+
+
+class Patrol(Move):
+    def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
+        assert aim is not None
+        order = orders.order_at(Task.PATROL, self.ability.id, position_of(aim))
+        last = unit.orders[max(unit.order_count - 1, 0)]
+        order.back_x, order.back_y = (
+            (last.x, last.y) if queue and unit.order_count and last.has_point else unit.position
+        )
+        orders.give(self.game, unit, order, queue)
+
+
+class Stop(Action):
+    def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
+        if not queue:
+            orders.clear(self.game, unit)
+            for shooter in (unit, *self.game.cargo.aboard(unit)):
+                shooter.engaged, shooter.engaged_tag, shooter.windup = NOBODY, 0, 0
+
+
+def check_target(unit: Unit, target: Unit) -> Refusal:
+    """Whether the unit's weapons can be turned on the target."""
+    stats, theirs = unit.stats, target.stats
+    if target is unit:
+        return Result.CantTargetCaster
+    if theirs.untargetable:
+        return Result.CantTargetThatUnit
+    if theirs.invulnerable:
+        return Result.CantTargetInvulnerableUnits
+    if not stats.weapon_count:
+        return Result.NotSupported
+    for index in range(stats.weapon_count):
+        weapon = stats.weapons[index]
+        if weapon.planes & theirs.planes:
+            if stats.speed > 0 or unit.type.speed > 0 or orders.is_locked(unit):
+                return None
+            gap = math.dist(unit.position, target.position) - stats.radius - theirs.radius
+            if gap < weapon.minimum_range and weapon.minimum_range:
+                return Result.TargetIsTooClose
+            return Result.TargetIsOutOfRange if gap > weapon.range else None
+    return Result.CantTargetAirUnits if theirs.planes == AIR else Result.CantTargetGroundUnits
+
+
+class Attack(Action):
+    def check(self, unit: Unit, aim: Aim, queue: bool) -> Refusal:
+        if isinstance(aim, Unit):
+            return check_target(unit, aim)
+        return None if unit.stats.speed or unit.type.speed or queue or orders.is_locked(unit) else Result.MustTargetUnit
+
+    def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
+        if isinstance(aim, Unit) and unit.stats.producer:
+            unit.engaged, unit.engaged_tag = aim.slot, aim.tag  # A planetary fortress fires while it trains.
+        orders.give(self.game, unit, orders.order_at(Task.ATTACK, self.ability.id, aim), queue)
+
+
+class ScanMove(Move):
+    """The attack of a unit with no weapon."""
+
+    task = Task.ATTACK
+
+
+class BunkerAttack(Action):
+    def fits(self, unit: Unit) -> bool:
+        return unit.passenger_count > 0
+
+    def check(self, unit: Unit, aim: Aim, queue: bool) -> Refusal:
+        if not isinstance(aim, Unit):
+            return Result.MustTargetUnit
+        refusals = [check_target(shooter, aim) for shooter in self.game.cargo.aboard(unit)]
+        return refusals[0] if all(refusals) else None
+
+    def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
+        assert isinstance(aim, Unit)
+        for shooter in self.game.cargo.aboard(unit):
+            shooter.engaged, shooter.engaged_tag = aim.slot, aim.tag
+
+
+class Rally(Action):
+    while_unfinished = while_unpowered = True
+
+    def fits(self, unit: Unit) -> bool:
+        return self.ability.name != "RALLY_MORPHING_UNIT" or not unit.is_ready
+
+    def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
+        if self.ability.name == "RALLY_MORPHING_UNIT":
+            move = orders.order_at(Task.MOVE, self.game.dispatch.actions.named("MOVE_MOVE").ability.id, aim)
+            orders.give(self.game, unit, move, queue)
+        else:
+            workers = self.ability.generic == "RALLY_WORKERS"
+            rallies.set_rally(unit, rallies.FOR_WORKERS if workers else rallies.FOR_UNITS, aim)

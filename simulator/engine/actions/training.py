@@ -1,0 +1,190 @@
+"""Training, hatching, warping in and research."""
+
+import math
+from typing import TYPE_CHECKING
+
+from gamedata.abilities import Ability
+from gamedata.units import UNITS
+from gamedata.upgrades import UPGRADE_EFFECTS, UPGRADES_BY_ABILITY, Upgrade
+from simulator.engine import larvae, orders, rallies, treasury
+from simulator.engine.actions.base import Action
+from simulator.engine.actions.making import Make
+from simulator.engine.commands import Aim, Refusal, Result
+from simulator.engine.player import Player
+from simulator.engine.power import PYLON_RADIUS
+from simulator.state.codes import NOBODY, Category, Task
+from simulator.state.unit import Order, Point, Unit
+
+if TYPE_CHECKING:
+    from simulator.engine.game import Game
+
+QUEUE_LENGTHS = {1: 5, 2: 8}
+"""By the number of production lines."""
+SLOW_WARP_LOOPS = 256
+"""At a pylon that has no nexus or warp gate in its field."""
+
+
+def queued(unit: Unit) -> int:
+    return sum(order.task == Task.PRODUCE for order in orders.listed(unit))
+
+
+def check_queue(unit: Unit) -> Refusal:
+    return Result.QueueIsFull if queued(unit) >= QUEUE_LENGTHS[unit.production_lines] else None
+
+
+def enqueue(game: "Game", unit: Unit, order: Order) -> None:
+    order.shows_progress = True
+    orders.insert(game, unit, queued(unit), order)
+
+
+def grant(game: "Game", player: Player, upgrade: Upgrade) -> None:
+    if upgrade.name in player.upgrades:
+        return
+    player.upgrades[upgrade.name] = upgrade.id
+    account = player.account
+    account.upgrade_minerals += upgrade.minerals
+    account.upgrade_vespene += upgrade.vespene
+    account.total_used_minerals[Category.UPGRADE] += upgrade.minerals
+    account.total_used_vespene[Category.UPGRADE] += upgrade.vespene
+    affected = {name for effect in UPGRADE_EFFECTS.get(upgrade.name, ()) for name in effect.units}
+    for unit in list(player.units.values()):
+        if unit.type.name in affected:
+            game.roster.refresh(unit)
+        if upgrade.name == "WarpGateResearch" and unit.type.name == "Gateway":
+            game.dispatch.order(unit, "MORPH_WARPGATE")
+    game.spells.on_upgraded(player.id, upgrade.name)
+
+
+class Train(Make):
+    takes_supply_at_once = False
+
+    def fits(self, unit: Unit) -> bool:
+        return super().fits(unit) and not (self.product.name == "Mothership" and self._has_one(self.owner(unit)))
+
+    def check(self, unit: Unit, aim: Aim, queue: bool) -> Refusal:
+        return check_queue(unit)
+
+    def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
+        enqueue(self.game, unit, self.production_order(unit))
+
+    def finish(self, unit: Unit, order: Order) -> None:
+        self.deliver(unit.owner, rallies.doorway(unit, self.product), unit)
+        if unit.type.name == "Gateway" and "WarpGateResearch" in self.owner(unit).upgrades:
+            self.game.dispatch.order(unit, "MORPH_WARPGATE")
+
+    def deliver(self, owner: int, place: Point, sender: Unit) -> None:
+        alert = "TrainWorkerComplete" if self.product.is_worker else "TrainUnitComplete"
+        for _ in range(self.recipe.count):
+            if unit := self.game.roster.spawn(self.product, owner, place):
+                rallies.send(self.game, unit, sender)
+                self.game.players[owner].alerts.append(
+                    "MothershipComplete" if self.product.name == "Mothership" else alert
+                )
+
+    def _has_one(self, player: Player) -> bool:
+        halls = (unit for unit in player.units.values() if unit.stats.townhall)
+        ordered = any(order.ability == self.ability.id for hall in halls for order in orders.listed(hall))
+        return ordered or player.finished[self.product.name] > 0
+
+
+class Hatch(Train):
+    takes_supply_at_once = True
+
+    def stand_in(self, unit: Unit) -> Unit:
+        """A larva that has just been used passes the order to another of its hatchery."""
+        if unit.type is larvae.LARVA or unit.partner == NOBODY:
+            return unit
+        return next(iter(larvae.of(self.game, self.game.roster.slots[unit.partner])), unit)
+
+    def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
+        self.game.roster.transform(unit, UNITS[self.recipe.cocoon])
+        enqueue(self.game, unit, self.production_order(unit))
+        if unit.partner != NOBODY:
+            larvae.tend(self.game, self.game.roster.slots[unit.partner])
+
+    def finish(self, unit: Unit, order: Order) -> None:
+        own_rally = unit.partner == NOBODY or unit.rallies[rallies.FOR_UNITS].present
+        self.game.roster.remove(unit)
+        self.deliver(unit.owner, unit.position, unit if own_rally else self.game.roster.slots[unit.partner])
+
+
+class Warp(Make):
+    """The gate's wait is an order that the API does not show, so that a chrono boost shortens it."""
+
+    def fits(self, unit: Unit) -> bool:
+        morphing = unit.order_count > 0 and unit.orders[0].ability != 0
+        return not morphing and self.owner(unit).has(self.recipe.requires)
+
+    def afford(self, unit: Unit) -> Refusal:
+        return Result.NotEnoughCharges if unit.order_count else super().afford(unit)
+
+    def check(self, unit: Unit, aim: Aim, queue: bool) -> Refusal:
+        return self.check_site(self.owner(unit), aim, unit) if isinstance(aim, tuple) else Result.Error
+
+    def check_site(self, player: Player, point: Point, unit: Unit | None) -> Refusal:
+        game = self.game
+        if not game.power.covering(player.id, point):
+            return Result.CantTrainTooFarFromTrainPowerSource
+        if not game.ground.is_visible(player.id, point):
+            return Result.CantSeeBuildLocation
+        near = game.units_near(point, self.product.radius - 0.1)
+        taken = any(other.stats.solid and not other.stats.flying and other.exposed[player.id] for other in near)
+        return Result.CantWarpInUnitsThere if taken or not game.ground.is_walkable(point) else None
+
+    def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
+        assert isinstance(aim, tuple)
+        fast = any(map(self._is_fast, self.game.power.covering(unit.owner, aim)))
+        if self.game.roster.spawn(
+            self.product, unit.owner, aim, build_loops=self.recipe.loops if fast else SLOW_WARP_LOOPS
+        ):
+            self.pay(unit)
+            if not self.owner(unit).ignores_cooldowns:
+                wait = Order(Task.PRODUCE, 0, NOBODY, loops=self.recipe.cooldown_loops)
+                orders.push_front(self.game, unit, wait)
+
+    def _is_fast(self, source: Unit) -> bool:
+        return source.stats.flying or any(
+            other.type.name in ("Nexus", "WarpGate")
+            and other.owner == source.owner
+            and other.is_ready
+            and math.dist(other.position, source.position) <= PYLON_RADIUS + other.stats.radius
+            for other in self.game.units_near(source.position, PYLON_RADIUS)
+        )
+
+
+class Research(Action):
+    single = True
+
+    def __init__(self, game: "Game", ability: Ability) -> None:
+        super().__init__(game, ability)
+        self.upgrade = UPGRADES_BY_ABILITY[ability.name]
+
+    def fits(self, unit: Unit) -> bool:
+        """Even with the tech tree waived, a level waits for the one before."""
+        player, upgrade = self.owner(unit), self.upgrade
+        if upgrade.name in player.upgrades or upgrade.name in player.researching or orders.is_locked(unit):
+            return False
+        return player.has(upgrade.requires) and all(
+            name in UNITS or name in player.upgrades for name in upgrade.requires
+        )
+
+    def afford(self, unit: Unit) -> Refusal:
+        return treasury.afford(self.owner(unit), self.upgrade.minerals, self.upgrade.vespene)
+
+    def check(self, unit: Unit, aim: Aim, queue: bool) -> Refusal:
+        return check_queue(unit)
+
+    def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
+        player = self.owner(unit)
+        order = Order(Task.PRODUCE, self.ability.id, NOBODY, loops=self.upgrade.loops)
+        order.minerals, order.vespene = treasury.pay(player, self.upgrade.minerals, self.upgrade.vespene)
+        player.researching.add(self.upgrade.name)
+        enqueue(self.game, unit, order)
+
+    def finish(self, unit: Unit, order: Order) -> None:
+        self.abandon(unit)
+        grant(self.game, self.owner(unit), self.upgrade)
+        self.owner(unit).alerts.append("UpgradeComplete" if "Level" in self.upgrade.name else "ResearchComplete")
+
+    def abandon(self, unit: Unit) -> None:
+        self.owner(unit).researching.discard(self.upgrade.name)

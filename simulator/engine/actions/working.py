@@ -1,0 +1,79 @@
+"""Gather, return, repair, heal and recharge."""
+
+from simulator.engine import orders
+from simulator.engine.actions.base import Action
+from simulator.engine.commands import Aim, Refusal, Result
+from simulator.state.codes import NOBODY, Resource, Task
+from simulator.state.unit import Unit
+
+
+class Gather(Action):
+    def check(self, unit: Unit, aim: Aim, queue: bool) -> Refusal:
+        if not isinstance(aim, Unit):
+            return Result.MustTargetResources
+        resource = self._resource(aim)
+        holds = resource.stats.holds
+        if holds == Resource.NONE:
+            return Result.MustBuildRefineryFirst if "geyser" in aim.type.traits else Result.MustTargetResources
+        if holds == Resource.VESPENE:
+            if resource.owner != unit.owner or unit.stats.load:
+                return Result.CantHarvestThatResource
+            if resource.contents == 0:
+                return Result.CantTargetExhaustedResources
+        return None
+
+    def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
+        assert isinstance(aim, Unit)
+        orders.give(self.game, unit, orders.order_at(Task.GATHER, self.ability.id, self._resource(aim)), queue)
+
+    def _resource(self, aim: Unit) -> Unit:
+        """A geyser stands for the building on it."""
+        return self.game.roster.slots[aim.partner] if aim.partner != NOBODY and "geyser" in aim.type.traits else aim
+
+
+class Return(Action):
+    def fits(self, unit: Unit) -> bool:
+        return unit.carried > 0 and not unit.garrisoned
+
+    def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
+        """With no aim, to the nearest town hall."""
+        if aim is None and not queue and unit.order_count and unit.orders[0].task == Task.RETURN:
+            orders.clear(self.game, unit, keep=1)
+        else:
+            orders.give(self.game, unit, orders.order_at(Task.RETURN, self.ability.id, aim), queue)
+
+
+class Mend(Action):
+    @property
+    def single(self) -> bool:  # type: ignore[override]
+        return self.ability.generic != "EFFECT_REPAIR"
+
+    def check(self, unit: Unit, aim: Aim, queue: bool) -> Refusal:
+        mending = unit.stats.mending
+        if not isinstance(aim, Unit) or aim is unit:
+            return Result.CantTargetCaster
+        stats = aim.stats
+        if aim.owner != unit.owner:
+            return Result.MustTargetFriendlyUnits
+        if not aim.is_ready:
+            return Result.CantTargetUnderConstructionUnits
+        if mending.shields:
+            return None if aim.shields < stats.shields else Result.MustTargetUnitWithShields
+        if not stats.attributes & mending.attributes or aim.health >= stats.health:
+            return Result.RequiresHealTarget if mending.rate else Result.RequiresRepairTarget
+        return Result.CantTargetStructures if mending.rate and stats.structure else None
+
+    def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
+        orders.give(self.game, unit, orders.order_at(Task.MEND, self.ability.id, aim), queue)
+
+    def toggle_autocast(self, unit: Unit) -> bool:
+        unit.autocast = not unit.autocast
+        return True
+
+
+class StopMending(Action):
+    def fits(self, unit: Unit) -> bool:
+        return unit.order_count > 0 and unit.orders[0].task == Task.MEND
+
+    def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
+        orders.clear(self.game, unit)

@@ -1,0 +1,172 @@
+"""Judges commands, holds them until the next step, and hands each to the action that carries it out."""
+
+import functools
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from gamedata.abilities import ABILITIES, ABILITIES_BY_ID, UNIT_ABILITIES, Ability, Target
+from gamedata.units import UNITS_BY_ID
+from simulator.engine.actions.base import Action, Unmodelled
+from simulator.engine.actions.catalog import Catalog
+from simulator.engine.commands import Aim, Command, Refusal, Result, position_of
+from simulator.engine.cooldowns import Cooldowns
+from simulator.engine.player import Player
+from simulator.state.codes import GENERATION_BITS, NEUTRAL, NOBODY, UNIT_TAG
+from simulator.state.unit import Order, Unit
+
+if TYPE_CHECKING:
+    from simulator.engine.game import Game
+
+TAKES_NOTHING = Target.NONE, Target.POINT_OR_NONE
+TAKES_POINT = Target.POINT, Target.POINT_OR_UNIT, Target.POINT_OR_NONE
+TAKES_UNIT = Target.UNIT, Target.POINT_OR_UNIT
+
+
+@functools.cache
+def meanings(type_id: int, ability_id: int) -> tuple[int, ...]:
+    """The unit type's own abilities that a generic or specific one can stand for. Any burrow stands for its own."""
+    ability = ABILITIES_BY_ID[ability_id]
+    name = ability.generic if ability.generic in ("BURROWDOWN", "BURROWUP") else ability.name
+    own = UNIT_ABILITIES.get(UNITS_BY_ID[type_id].name, ())
+    return tuple(sorted((other.id for other in own if name in (other.name, other.generic)), reverse=name == "ATTACK"))
+
+
+class Dispatch:
+    def __init__(self, game: "Game") -> None:
+        self.game = game
+        self.actions = Catalog(game)
+        self.cooldowns = Cooldowns(game.world)
+        self._pending: dict[int, list[tuple[Command, Aim]]] = {player: [] for player in game.players}
+
+    def submit(self, player: Player, command: Command) -> int:
+        """Success if any of the units can take the command. Otherwise the most telling of their refusals."""
+        ability = ABILITIES_BY_ID.get(command.ability)
+        if ability is None:
+            player.unmodelled[str(command.ability)] += 1
+            return Result.NotSupported
+        aim, refusal = self._aim(player, ability, command.target)
+        if refusal or self.game.results:
+            return refusal or Result.Error
+        refusal = Result.Error
+        for tag in command.tags:
+            unit = self.game.find(tag)
+            if unit is None:
+                continue
+            if unit.owner != player.id and not (player.controls_enemy and unit.owner != NEUTRAL):
+                verdict: Refusal = Result.YouCantControlThatUnit if unit.seen[player.id] else Result.Error
+            else:
+                action, verdict = self.judge(unit, ability, aim, command.queue)
+                if isinstance(action, Unmodelled):
+                    player.unmodelled[action.ability.name] += 1
+                    return Result.NotSupported
+                if action and not verdict and len(set(command.tags)) < action.least_units:
+                    verdict = Result.CantFindEnoughTargets
+            if verdict is None:
+                self._pending[player.id].append((command, aim))
+                return Result.Success
+            if refusal in (Result.Error, Result.NotSupported):
+                refusal = verdict
+        return refusal
+
+    def carry_out(self) -> None:
+        """In the order given, dropping what no longer fits. The players take turns to go first."""
+        for number in sorted(self._pending, reverse=self.game.loop // 4 % 2 == 1):
+            pending = self._pending[number]
+            for command, aim in pending:
+                self._carry_out(self.game.players[number], command, aim)
+            pending.clear()
+
+    def order(self, unit: Unit, ability: str, aim: Aim = None, queue: bool = False) -> Refusal:
+        """A command from the game itself: checked like any other, but carried out at once."""
+        if aim is not None and not isinstance(aim, Unit):
+            aim = self.game.ground.clamp(aim)
+        action, refusal = self.judge(unit, ABILITIES[ability], aim, queue)
+        if action and not refusal:
+            action.start(unit, aim, queue)
+        return refusal
+
+    def judge(self, unit: Unit, ability: Ability, aim: Aim, queue: bool) -> tuple[Action | None, Refusal]:
+        """The action that the ability means for this unit now, and what stands in its way."""
+        if not unit.alive or unit.owner not in self.game.players:
+            return None, Result.Error
+        if unit.container != NOBODY and not unit.garrisoned:
+            return None, Result.YouCantIssueCommandsToThatUnit
+        own = meanings(unit.type_id, ability.id)
+        for ability_id in own:
+            action = self.actions[ability_id]
+            if action.is_offered(unit):
+                return action, action.afford(unit) or action.check(unit, aim, queue)
+        return None, Result.NotSupported if own or ability.units else Result.Error
+
+    def adapt(self, unit: Unit, order: Order) -> bool:
+        """Give a waiting order the id that the unit's new form has for it. False if that form has no such ability."""
+        if not order.ability:
+            return True
+        ability = ABILITIES_BY_ID[order.ability]
+        own = meanings(unit.type_id, ability.id) or meanings(unit.type_id, ABILITIES.get(ability.generic, ability).id)
+        if own:
+            order.ability = own[0]
+        return bool(own)
+
+    def toggle_autocast(self, player: Player, ability_id: int, tags: Sequence[int]) -> int:
+        result = Result.Error
+        for unit in filter(None, map(player.units.get, dict.fromkeys(tags))):
+            for own in meanings(unit.type_id, ability_id) if ability_id in ABILITIES_BY_ID else ():
+                if self.actions[own].toggle_autocast(unit):
+                    result = Result.Success
+                elif "autocast" in ABILITIES_BY_ID[own].traits:
+                    player.unmodelled[f"{ABILITIES_BY_ID[own].name} autocast"] += 1
+                    return Result.NotSupported
+        return result
+
+    def _carry_out(self, player: Player, command: Command, aim: Aim) -> None:
+        ability = ABILITIES_BY_ID[command.ability]
+        takers: list[tuple[Unit, Action]] = []
+        for tag in dict.fromkeys(command.tags):
+            unit = self.game.find(tag)
+            if unit is None or not (unit.owner == player.id or player.controls_enemy):
+                continue
+            if ability.units == ("Larva",):
+                unit = self.actions[ability.id].stand_in(unit)
+            action, refusal = self.judge(unit, ability, aim, command.queue)
+            if action and not refusal:
+                takers.append((unit, action))
+        if not takers:
+            return
+        action = takers[0][1]
+        if action.least_units > 1:
+            action.start_together([unit for unit, _ in takers], command.queue)
+        else:
+            if action.single and len(takers) > 1:
+                takers = [min(takers, key=lambda taker: _burden(taker[0], aim))]
+            for unit, action in takers:
+                if unit.alive:
+                    action.start(unit, aim, command.queue)
+        tags = tuple([unit.tag for unit, _ in takers])
+        player.actions.append((self.game.loop, Command(action.ability.id, tags, command.target, command.queue)))
+
+    def _aim(self, player: Player, ability: Ability, target: object) -> tuple[Aim, Refusal]:
+        if target is None:
+            return None, None if ability.target in TAKES_NOTHING else Result.Error
+        if isinstance(target, tuple):
+            if ability.target not in TAKES_POINT or not math.isfinite(target[0] + target[1]):
+                return None, Result.Error
+            return self.game.ground.clamp(target), None
+        assert isinstance(target, int)
+        slots = self.game.roster.slots
+        slot = target % UNIT_TAG >> GENERATION_BITS
+        if slot >= len(slots):
+            return None, Result.Error
+        unit, snapshot = slots[slot], slots[slot].snapshots[player.id]
+        in_view = unit.tag == target and unit.alive and not unit.hidden and unit.seen[player.id]
+        if not (in_view or (snapshot.present and (snapshot.tag == target or (unit.tag, unit.owner) == (target, 0)))):
+            return None, Result.Error
+        if in_view and not unit.exposed[player.id]:
+            return None, Result.MustTargetDetectedUnits
+        return unit, None if ability.target in TAKES_UNIT else Result.Error
+
+
+def _burden(unit: Unit, aim: Aim) -> tuple[float, float]:
+    """Of several that could, the nearest does it, or with no target the least busy."""
+    return (0.0 if aim is None else math.dist(unit.position, position_of(aim))), unit.order_count

@@ -1,0 +1,152 @@
+"""The terrain, and the cells that structures, resources and rocks take up on it."""
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulator.engine import relief
+from simulator.state.codes import NOBODY, Cell, Mobility, Sight
+from simulator.state.unit import Point, Unit
+from simulator.state.world import MAX_REVEALS, Reveal
+
+if TYPE_CHECKING:
+    from simulator.engine.game import Game
+
+Cells = tuple[NDArray[np.intp], NDArray[np.intp]]
+"""Rows, then columns."""
+
+TOWNHALL_SIDE = 5
+RESOURCE_MARGIN = 3
+"""No town hall may cover a cell this near a mineral field or geyser."""
+EDGE = 0.01
+
+
+def square(point: Point, side: int) -> tuple[slice, slice]:
+    left, bottom = math.floor(point[0] - side / 2 + 0.5), math.floor(point[1] - side / 2 + 0.5)
+    return slice(max(bottom, 0), max(bottom + side, 0)), slice(max(left, 0), max(left + side, 0))
+
+
+class Ground:
+    def __init__(self, game: "Game") -> None:
+        self.game = game
+        self.world = game.world
+        relief.lay_out(game.map, game.world, game.memory)
+        self.walking: NDArray[np.uint8] = game.memory["walking"]
+        self.obstacle: NDArray[np.int16] = game.memory["obstacle"]
+        self.level: NDArray[np.uint8] = game.memory["level"]
+        self.vision: NDArray[np.uint8] = game.memory["vision"]
+        self.occupant = np.full_like(self.obstacle, NOBODY)
+        """The slot of what forbids building on the cell, which a lowered depot does too."""
+        self.near_resources = np.zeros(self.obstacle.shape, np.int8)
+        self._bare = self.walking.copy()
+        self._footprints: dict[int, tuple[Cells, Cells]] = {}
+
+    def clamp(self, point: Point) -> Point:
+        x0, y0, x1, y1 = self.game.map.playable
+        return min(max(point[0], x0 + EDGE), x1 - EDGE), min(max(point[1], y0 + EDGE), y1 - EDGE)
+
+    def contains(self, point: Point) -> bool:
+        x0, y0, x1, y1 = self.game.map.playable
+        return x0 <= point[0] < x1 and y0 <= point[1] < y1
+
+    def is_walkable(self, point: Point, mobility: int = Mobility.NARROW) -> bool:
+        return self.contains(point) and self.walking.item(mobility, int(point[1]), int(point[0])) == Cell.FREE
+
+    def is_visible(self, player: int, point: Point) -> bool:
+        return self.contains(point) and self.vision.item(player, int(point[1]), int(point[0])) == Sight.VISIBLE
+
+    def level_at(self, point: Point) -> int:
+        return self.level.item(int(point[1]), int(point[0]))
+
+    def free_spot(self, point: Point, radius: float = 0, mobility: int = Mobility.NARROW) -> Point:
+        """The nearest place to stand, clear of other units if a radius is given. Failing that, the point itself."""
+        point = self.clamp(point)
+        if self.game.kernels.find_spot(mobility, *point, radius):
+            return self.world.spot_x, self.world.spot_y
+        return point
+
+    def reveal(self, owner: int, point: Point, radius: float, loops: float, detects: bool = False) -> None:
+        """Give sight of an area. With too many at once, the one that would end first gives way."""
+        world = self.world
+        ends = [world.reveals[index].end_loop for index in range(world.reveal_count)]
+        if len(ends) < MAX_REVEALS and min(ends, default=math.inf) > world.loop:
+            index = world.reveal_count
+            world.reveal_count += 1
+        else:
+            index = ends.index(min(ends))
+        x, y = self.clamp(point)
+        end = world.loop + round(loops)
+        world.reveals[index] = Reveal(owner=owner, end_loop=end, detects=detects, x=x, y=y, radius=radius)
+        world.vision_stale = True
+
+    def occupy(self, unit: Unit, blocks: tuple[tuple[int, int], ...] | None = None) -> None:
+        """Put a unit's footprint down: the given (x, y) cells, or else its type's square."""
+        kind = unit.type
+        if blocks:
+            columns, rows = np.array(blocks, np.intp).T
+        elif "minerals" in kind.traits:
+            rows, columns = np.full(2, int(unit.y)), np.array([int(unit.x - 0.5), int(unit.x + 0.5)]).clip(0, 255)
+        elif kind.footprint:
+            window = square(unit.position, kind.footprint)
+            rows, columns = np.indices(self.obstacle[window].shape).reshape(2, -1)
+            rows, columns = rows + window[0].start, columns + window[1].start
+        else:
+            return
+        solid = np.full(len(rows), "walkable" not in kind.traits)
+        if kind.footprint == TOWNHALL_SIDE and not blocks:
+            solid &= np.abs(rows + 0.5 - unit.y) + np.abs(columns + 0.5 - unit.x) < TOWNHALL_SIDE - 1
+        self._footprints[unit.slot] = (rows, columns), (rows[solid], columns[solid])
+        self._keep_townhalls_off(unit, 1)
+        self.occupant[rows, columns] = unit.slot
+        self._mark(self._footprints[unit.slot][1], unit.slot)
+
+    def vacate(self, unit: Unit) -> None:
+        """Lift a unit's footprint. What it overlapped, as a gas building does its geyser, shows again."""
+        if unit.slot not in self._footprints:
+            return
+        self._keep_townhalls_off(unit, -1)
+        covered, blocked = self._footprints.pop(unit.slot)
+        self.occupant[covered] = NOBODY
+        self._mark(blocked, NOBODY)
+        for other in self.game.units_near(unit.position, unit.stats.radius + 1):
+            if other.slot in self._footprints:
+                covered, blocked = self._footprints[other.slot]
+                if (self.occupant[covered] == NOBODY).any():
+                    self.occupant[covered] = other.slot
+                    self._mark(blocked, other.slot)
+
+    def evict(self, point: Point, radius: float) -> None:
+        """Move the ground units round a point off the cells where they can no longer stand."""
+        for unit in self.game.units_near(point, radius):
+            stats = unit.stats
+            mobile = not (stats.flying or stats.remembered or unit.slot in self._footprints)
+            if mobile and not self.is_walkable(unit.position, stats.mobility):
+                unit.x, unit.y = self.free_spot(unit.position, 0, stats.mobility)
+
+    def _mark(self, cells: Cells, slot: int) -> None:
+        rows, columns = cells
+        if not len(rows):
+            return
+        self.obstacle[cells] = slot
+        for mobility in (Mobility.NARROW, Mobility.CLIMBING):
+            self.walking[mobility][cells] = self._bare[mobility][cells] if slot == NOBODY else Cell.OBSTACLE
+        bottom, left = max(rows.min() - 2, 0), max(columns.min() - 2, 0)
+        window = self.walking[:, bottom : rows.max() + 3, left : columns.max() + 3]
+        window[Mobility.WIDE, 1:-1, 1:-1] = relief.for_wide_units(window[Mobility.NARROW])[1:-1, 1:-1]
+        self.walking[Mobility.WIDE][cells] = np.minimum(self.walking[Mobility.WIDE][cells], self.walking[0][cells])
+        self.world.obstacle_version += 1
+
+    def _keep_townhalls_off(self, unit: Unit, change: int) -> None:
+        """The zone is the footprint grown by the margin, less one cell at a field's corners and three at a geyser's."""
+        traits = unit.type.traits
+        if not traits & {"minerals", "geyser"}:
+            return
+        half_width, half_height, cut = (1, 0.5, 1) if "minerals" in traits else (1.5, 1.5, 2)
+        window = square(unit.position, 2 * RESOURCE_MARGIN + 5)
+        zone = self.near_resources[window]
+        across = np.abs(np.arange(zone.shape[1]) + window[1].start + 0.5 - unit.x) - half_width + 0.5
+        along = (np.abs(np.arange(zone.shape[0]) + window[0].start + 0.5 - unit.y) - half_height + 0.5)[:, None]
+        inside = (np.maximum(across, along) <= RESOURCE_MARGIN) & (across + along <= 2 * RESOURCE_MARGIN - cut)
+        zone[inside] += change

@@ -1,0 +1,46 @@
+"""A hatchery's larvae."""
+
+from typing import TYPE_CHECKING
+
+from gamedata.units import UNITS
+from simulator.state.unit import Unit
+
+if TYPE_CHECKING:
+    from simulator.engine.game import Game
+
+LARVA = UNITS["Larva"]
+PERIOD_LOOPS = 240
+NATURAL_LIMIT = 3
+LIMIT = 19
+BELOW = 3.1
+SPREAD = 1.5
+
+
+def of(game: "Game", hatchery: Unit) -> list[Unit]:
+    near = game.units_near(hatchery.position, 8)
+    return [unit for unit in near if unit.type_id == LARVA.id and unit.partner == hatchery.slot]
+
+
+def add(game: "Game", hatchery: Unit, count: int) -> None:
+    for _ in range(min(count, LIMIT - len(of(game, hatchery)))):
+        place = hatchery.x + game.random.uniform(-SPREAD, SPREAD), hatchery.y - BELOW
+        if larva := game.roster.spawn(LARVA, hatchery.owner, place):
+            larva.partner = hatchery.slot
+
+
+def tend(game: "Game", hatchery: Unit, newly_built: bool = False) -> None:
+    """Start the clock for the next larva, which runs only while there are fewer than three."""
+    if "Hatchery" not in hatchery.type.counts_as or not hatchery.alive:
+        return
+    if newly_built:
+        add(game, hatchery, NATURAL_LIMIT if game.loop == 0 else 1)
+    if hatchery.free_loop <= game.loop and len(of(game, hatchery)) < NATURAL_LIMIT:
+        hatchery.free_loop = game.loop + PERIOD_LOOPS
+        tag = hatchery.tag
+        game.after(PERIOD_LOOPS, lambda: _spawn(game, tag))
+
+
+def _spawn(game: "Game", tag: int) -> None:
+    if hatchery := game.find(tag):
+        add(game, hatchery, len(of(game, hatchery)) < NATURAL_LIMIT)
+        tend(game, hatchery)

@@ -1,0 +1,82 @@
+"""What stands on the map at loop 0."""
+
+import math
+import random
+from typing import TYPE_CHECKING
+
+from gamedata.names import InputError
+from gamedata.units import UNITS, UNITS_BY_ID, Race
+from simulator.engine import bases, orders, rallies
+from simulator.engine.player import Player
+from simulator.maps.gamemap import GameMap
+from simulator.state.codes import NEUTRAL, Task
+from simulator.state.unit import Point, Unit
+
+if TYPE_CHECKING:
+    from simulator.engine.game import Game
+
+MINERALS = 50
+WORKERS = 12
+FIRST_UNITS = {
+    Race.TERRAN: ("CommandCenter", "SCV"),
+    Race.PROTOSS: ("Nexus", "Probe"),
+    Race.ZERG: ("Hatchery", "Drone"),
+}
+RING = [(x, y) for x in range(-3, 4) for y in range(-3, 4) if 3 in (abs(x), abs(y))]
+"""Where round the town hall the workers can stand."""
+
+
+def draw_starts(game_map: GameMap, count: int, melee: bool, chance: random.Random) -> list[Point]:
+    if len(game_map.starts) >= count:
+        return chance.sample(game_map.starts, count)
+    if melee:
+        raise InputError(f"{game_map.name} has no start for {count} players; choose another map")
+    x0, y0, x1, y1 = game_map.playable
+    return [((x0 + x1) / 2, (y0 + y1) / 2)] * count
+
+
+def set_up(game: "Game") -> None:
+    for neutral in game.map.neutrals:
+        kind = UNITS_BY_ID.get(neutral.type_id)
+        unit = kind and game.roster.spawn(kind, NEUTRAL, (neutral.x, neutral.y), blocks=neutral.blocks)
+        if unit:
+            unit.contents = neutral.contents
+            _show_in_fog(unit)
+    game.world.first_active = game.world.slot_count
+    for player in game.players.values():
+        player.account.income_factor = 1
+        if game.melee:
+            _settle(game, player)
+    game.world.vision_stale = True
+    game.kernels.advance(0)
+    game.kernels.tally()
+
+
+def _show_in_fog(unit: Unit) -> None:
+    """Both players know the map's resources and rocks from the start."""
+    for snapshot in unit.snapshots[1:]:
+        snapshot.present, snapshot.type_id, snapshot.build_progress = unit.stats.remembered, unit.type_id, 1
+        snapshot.x, snapshot.y, snapshot.radius = unit.x, unit.y, unit.stats.radius
+
+
+def _settle(game: "Game", player: Player) -> None:
+    """The workers stand on the side of the minerals, and are sent to them evenly."""
+    hall_name, worker_name = FIRST_UNITS[player.race]
+    player.account.minerals = MINERALS
+    hall = game.roster.spawn(UNITS[hall_name], player.id, player.start)
+    fields = bases.mineral_fields(game, player.start)
+    assert hall is not None, "maps have far fewer neutrals than the table has slots"
+    middle = player.start
+    if fields:
+        middle = sum(field.x for field in fields) / len(fields), sum(field.y for field in fields) / len(fields)
+        rallies.set_rally(hall, rallies.FOR_WORKERS, min(fields, key=lambda field: math.dist(field.position, middle)))
+    places = sorted(((hall.x + x, hall.y + y) for x, y in RING), key=lambda place: math.dist(place, middle))[:WORKERS]
+    for index in range(WORKERS):
+        field = fields[index % len(fields)] if fields else None
+        place = min(places, key=lambda place: math.dist(place, (field or hall).position))
+        places.remove(place)
+        worker = game.roster.spawn(UNITS[worker_name], player.id, place)
+        if worker and field:
+            orders.give(game, worker, orders.order_at(Task.GATHER, worker.stats.gather_ability, field))
+    if player.race is Race.ZERG:
+        game.roster.spawn(UNITS["Overlord"], player.id, (hall.x, hall.y + 4))

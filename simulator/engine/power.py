@@ -1,0 +1,47 @@
+"""The fields of pylons and warp prisms."""
+
+import math
+from typing import TYPE_CHECKING
+
+from simulator.state.unit import Point, Unit
+
+if TYPE_CHECKING:
+    from simulator.engine.game import Game
+
+PYLON_RADIUS = 6.5
+PRISM_RADIUS = 3.75
+
+
+class Power:
+    def __init__(self, game: "Game") -> None:
+        self.game = game
+        self._sources: dict[int, tuple[Unit, float]] = {}
+
+    def sources(self, player: int) -> list[tuple[Unit, float]]:
+        """Each with its radius."""
+        return [source for source in self._sources.values() if source[0].owner == player]
+
+    def covering(self, player: int, point: Point) -> list[Unit]:
+        """The sources whose field holds the point. A pylon powers nothing on ground higher than its own."""
+        level_at = self.game.ground.level_at
+        return [
+            unit
+            for unit, radius in self.sources(player)
+            if math.dist(unit.position, point) <= radius
+            and (unit.stats.flying or level_at(unit.position) >= level_at(point))
+        ]
+
+    def add(self, unit: Unit) -> None:
+        self._sources[unit.slot] = unit, PRISM_RADIUS if unit.stats.flying else PYLON_RADIUS
+        self._update_round(unit)
+
+    def remove(self, unit: Unit) -> None:
+        if self._sources.pop(unit.slot, None):
+            self._update_round(unit)
+
+    def connect(self, unit: Unit) -> None:
+        unit.powered = unit.stats.needs_power and bool(self.covering(unit.owner, unit.position))
+
+    def _update_round(self, source: Unit) -> None:
+        for unit in self.game.units_near(source.position, PYLON_RADIUS):
+            self.connect(unit)

@@ -1,0 +1,90 @@
+"""Questions about a game. Asking changes nothing in it."""
+
+import math
+from typing import TYPE_CHECKING
+
+from gamedata.abilities import ABILITIES_BY_ID, UNIT_ABILITIES
+from gamedata.production import RECIPES_BY_ABILITY, Method
+from gamedata.units import UNITS
+from simulator.engine import orders
+from simulator.engine.actions.base import Unmodelled
+from simulator.engine.commands import Result
+from simulator.state.codes import NOBODY, Mobility, Task
+from simulator.state.unit import Point, Snapshot, Unit
+
+if TYPE_CHECKING:
+    from simulator.engine.game import Game
+
+GENERIC_SITES = {
+    "BUILD_CREEPTUMOR": "BUILD_CREEPTUMOR_QUEEN",
+    "BUILD_TECHLAB": "BUILD_TECHLAB_BARRACKS",
+    "BUILD_REACTOR": "BUILD_REACTOR_BARRACKS",
+    "LAND": "LAND_BARRACKS",
+    "MORPH_ROOT": "SPINECRAWLERROOT_SPINECRAWLERROOT",
+}
+"""What a placement query with a generic ability and no unit asks about."""
+
+
+def pathing(game: "Game", start: Point | Unit, end: Point) -> float:
+    """How far it is to walk, or 0 if there is no way. A path can lead out of a structure, but never into one."""
+    ground, mobility = game.ground, int(Mobility.NARROW)
+    if isinstance(start, Unit):
+        if start.stats.flying:
+            return math.dist(start.position, end) if ground.contains(end) else 0.0
+        mobility = start.stats.mobility
+        start = start.position
+    if not (ground.contains(start) and ground.is_walkable(end)):
+        return 0.0
+    if not ground.is_walkable(start, mobility) and ground.obstacle[int(start[1]), int(start[0])] == NOBODY:
+        return 0.0
+    outside, near_end = ground.free_spot(start, 0, mobility), ground.free_spot(end, 0, mobility)
+    distance = game.kernels.path_length(mobility, *outside, *near_end)
+    return distance and distance + math.dist(start, outside)
+
+
+def placement(game: "Game", player: int, ability_id: int, point: Point, builder: Unit | None = None) -> int:
+    """Whether the ability could be used there, for all the player knows. Price and tech are not asked about."""
+    ability = ABILITIES_BY_ID.get(ability_id)
+    if ability is None or not game.ground.contains(point):
+        return Result.Error if ability is None else Result.CantBuildLocationInvalid
+    own = UNIT_ABILITIES.get(builder.type.name, ()) if builder else ()
+    name = next((other.name for other in own if other.generic == ability.name), GENERIC_SITES.get(ability.name))
+    action = game.dispatch.actions.named(name or ability.name)
+    return action.check_site(game.players[player], point, builder) or Result.Success
+
+
+def abilities(game: "Game", unit: Unit, ignore_costs: bool = False) -> list[int]:
+    """The specific abilities that the unit could be given now."""
+    if unit.owner not in game.players or unit.container != NOBODY:
+        return []
+    actions = (game.dispatch.actions[ability.id] for ability in UNIT_ABILITIES.get(unit.type.name, ()))
+    return [
+        action.ability.id
+        for action in actions
+        if action.is_offered(unit) and not isinstance(action, Unmodelled) and (ignore_costs or not action.afford(unit))
+    ]
+
+
+def placeholders(game: "Game", player: int) -> list[tuple[int, float, float]]:
+    """The type and place of each structure that has been ordered and not yet begun."""
+    found = []
+    for unit in game.sites.builders(player):
+        for order in orders.listed(unit):
+            recipe = order.task == Task.APPROACH and RECIPES_BY_ABILITY.get(ABILITIES_BY_ID[order.ability].name)
+            if recipe and recipe.method is Method.BUILD:
+                found.append((UNITS[recipe.product].id, order.x, order.y))
+    return found
+
+
+def known_enemies(game: "Game", player: int) -> list[Unit]:
+    """The enemy's units that the player can see and target now."""
+    enemies = (unit for other in game.players.values() if other.id != player for unit in other.units.values())
+    return [unit for unit in enemies if unit.exposed[player] and unit.alive and not unit.hidden]
+
+
+def snapshots(game: "Game", player: int) -> list[tuple[int, Snapshot]]:
+    """What the player remembers in the fog, each with its owner."""
+    table = game.memory["units"][: game.world.slot_count]
+    fogged = table["snapshots"]["present"][:, player] & (table["seen"][:, player] == 0)
+    units = (game.roster.slots[slot] for slot in fogged.nonzero()[0])
+    return [(unit.owner, unit.snapshots[player]) for unit in units]

@@ -1,0 +1,53 @@
+"""Where a new unit comes out, and where it goes."""
+
+import math
+from typing import TYPE_CHECKING
+
+from gamedata.units import UnitType
+from simulator.engine import bases
+from simulator.engine.commands import Aim, position_of
+from simulator.state.codes import NOBODY
+from simulator.state.unit import Point, Rally, Unit
+
+if TYPE_CHECKING:
+    from simulator.engine.game import Game
+
+FOR_UNITS, FOR_WORKERS = 0, 1
+
+
+def set_rally(unit: Unit, index: int, aim: Aim) -> None:
+    """A rally to the unit itself clears it."""
+    rally = Rally(target=NOBODY)
+    if aim is not None and aim is not unit:
+        rally.present = True
+        rally.x, rally.y = position_of(aim)
+        if isinstance(aim, Unit):
+            rally.target, rally.target_tag = aim.slot, aim.tag
+    unit.rallies[index] = rally
+
+
+def rally_for(maker: Unit, kind: UnitType) -> Rally | None:
+    indices = (FOR_WORKERS, FOR_UNITS) if kind.is_worker else (FOR_UNITS,)
+    return next((maker.rallies[index] for index in indices if maker.rallies[index].present), None)
+
+
+def doorway(maker: Unit, kind: UnitType) -> Point:
+    """The edge of the structure that faces its rally point, or else the lower one."""
+    if kind.is_flying:
+        return maker.position
+    rally = rally_for(maker, kind)
+    x, y = (rally.x - maker.x, rally.y - maker.y) if rally else (-0.5, -1.0)
+    reach = (maker.type.footprint / 2 + kind.radius + 0.05) / (max(abs(x), abs(y)) or math.inf)
+    return maker.x + x * reach, maker.y + y * reach
+
+
+def send(game: "Game", unit: Unit, maker: Unit) -> None:
+    """As by a right click on the rally. A worker whose field has gone takes another."""
+    rally = rally_for(maker, unit.type)
+    if rally is None:
+        return
+    aim: Aim = game.find(rally.target_tag)
+    if aim is None and rally.target_tag and unit.stats.worker:
+        aim = next(iter(bases.mineral_fields(game, (rally.x, rally.y))), None)
+    if aim is None or game.dispatch.order(unit, "SMART", aim):
+        game.dispatch.order(unit, "SMART", (rally.x, rally.y))

@@ -1,0 +1,83 @@
+"""Writes a map's bare terrain into a new world: cliff levels, and a walking grid for each kind of unit."""
+
+import functools
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulator.maps.gamemap import GameMap
+from simulator.state.codes import MAP_SIDE, NOBODY, Cell, Mobility
+from simulator.state.world import LEVELS, MAX_SIGHT, SIGHT_STEPS, World
+
+LEVEL_HEIGHT = 16
+"""Of a cliff, in the bytes of the API's terrain_height."""
+WIDEST_CLIFF = 4
+"""In cells. Reapers and colossi cross no more."""
+
+
+def lay_out(game_map: GameMap, world: World, memory: np.void) -> None:
+    world.x0, world.y0, world.x1, world.y1 = game_map.playable
+    world.obstacle_version = 1
+    for name in ("obstacle", "bucket_heads"):
+        memory[name].fill(NOBODY)
+    for name, grid in _grids(game_map).items():
+        memory[name][...] = grid
+
+
+def pack(cells: NDArray[np.bool_] | NDArray[np.uint8]) -> NDArray[np.int64]:
+    """A whole grid at a bit a cell, as the vision kernel keeps it."""
+    return np.packbits(cells, bitorder="little").view(np.int64)
+
+
+def for_wide_units(narrow: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """The walking grid without the cells that belong to no free block of two by two."""
+    free = narrow == Cell.FREE
+    blocks = np.zeros((free.shape[0] + 1, free.shape[1] + 1), np.bool_)
+    blocks[1:-1, 1:-1] = free[1:, 1:] & free[1:, :-1] & free[:-1, 1:] & free[:-1, :-1]
+    roomy = blocks[1:, 1:] | blocks[1:, :-1] | blocks[:-1, 1:] | blocks[:-1, :-1]
+    return narrow - (free & ~roomy)
+
+
+@functools.lru_cache(maxsize=4)
+def _grids(game_map: GameMap) -> dict[str, np.ndarray]:
+    x0, y0, x1, y1 = game_map.playable
+    rows, columns = game_map.walkable.shape
+    height = np.zeros((MAP_SIDE, MAP_SIDE), np.int16)
+    height[:rows, :columns] = game_map.height
+    walkable = np.zeros((MAP_SIDE, MAP_SIDE), np.bool_)
+    walkable[y0:y1, x0:x1] = game_map.walkable[y0:y1, x0:x1]
+
+    walking = np.zeros((len(Mobility), MAP_SIDE, MAP_SIDE), np.uint8)
+    walking[Mobility.NARROW] = walkable * Cell.FREE
+    walking[Mobility.WIDE] = for_wide_units(walking[Mobility.NARROW])
+    walking[Mobility.CLIMBING] = (walkable | _cliffs(walkable, height) | _cliffs(walkable.T, height.T).T) * Cell.FREE
+    level = _levels(height, walkable)
+    radii, offsets = np.ogrid[: MAX_SIGHT * SIGHT_STEPS + 1, : MAX_SIGHT + 1]
+    return {
+        "height": height,
+        "level": level,
+        "walking": walking,
+        "level_bits": np.array([pack(level <= top) for top in range(LEVELS)]),
+        "disc_widths": np.sqrt(np.maximum((radii / SIGHT_STEPS) ** 2 - offsets**2, 0)),
+    }
+
+
+def _levels(height: NDArray[np.int16], walkable: NDArray[np.bool_]) -> NDArray[np.int16]:
+    """Counted from the lowest ground of any size. A ramp changes level half way up."""
+    counts = np.bincount(height[walkable], minlength=1)
+    lowest = np.flatnonzero(counts >= 0.05 * counts.max())[0]
+    return np.clip((height - lowest + LEVEL_HEIGHT // 2) // LEVEL_HEIGHT, 0, LEVELS - 2)
+
+
+def _cliffs(walkable: NDArray[np.bool_], height: NDArray[np.int16]) -> NDArray[np.bool_]:
+    """The short runs of wall along a row that have ground one level apart at their two ends."""
+    cliffs = np.zeros_like(walkable)
+    for width in range(1, WIDEST_CLIFF + 1):
+        count = MAP_SIDE - width - 1
+        climb = np.abs(height[:, :count] - height[:, -count:])
+        runs = walkable[:, :count] & walkable[:, -count:] & (np.abs(climb - LEVEL_HEIGHT) <= LEVEL_HEIGHT // 4)
+        for offset in range(1, width + 1):
+            runs &= ~walkable[:, offset : offset + count]
+        for offset in range(1, width + 1):
+            cliffs[:, offset : offset + count] |= runs
+    return cliffs

@@ -1,0 +1,310 @@
+"""Units come, change and go here, and whatever counts them is kept in step."""
+
+import ctypes
+import heapq
+import math
+from typing import TYPE_CHECKING
+
+from gamedata.units import UnitType
+from simulator.engine import bases, larvae, orders, treasury
+from simulator.engine.commands import Aim
+from simulator.engine.figures import stats_of
+from simulator.state.codes import (
+    GENERATION_BITS,
+    MAX_UNITS,
+    NEUTRAL,
+    NOBODY,
+    OWNERS,
+    SNAPSHOT_TAG_STEP,
+    STARTING_HEALTH,
+    UNIT_TAG,
+    Task,
+)
+from simulator.state.unit import Point, Unit
+
+if TYPE_CHECKING:
+    from simulator.engine.game import Game
+
+LONG_AGO = -10_000
+FACING = 1.5 * math.pi
+BUNKER_RANGE = 1
+FORGET_CHECK_LOOPS = 1024
+UNIT_BYTES = ctypes.sizeof(Unit)
+
+BLANK = Unit(alive=True, build_progress=1, facing=FACING, heading_y=-1, production_lines=1, post_x=-1)
+BLANK.engaged = BLANK.attacker = BLANK.touching = BLANK.harvester = BLANK.resource = NOBODY
+BLANK.addon = BLANK.partner = BLANK.container = NOBODY
+BLANK.hurt_loop = BLANK.fired_loop = BLANK.moved_loop = BLANK.baffled_loop = BLANK.mended_loop = LONG_AGO
+BLANK.townhalls = (NOBODY,) * OWNERS  # type: ignore[assignment]
+
+
+class Roster:
+    def __init__(self, game: "Game") -> None:
+        self.game = game
+        self.world = game.world
+        self.slots: list[Unit] = []
+        self.by_tag: dict[int, Unit] = {}
+        self._free: list[int] = []
+        self._fallen: list[Unit] = []
+        """Dead, but their slots are not free yet: an event, a missile or a snapshot may still name them."""
+
+    def spawn(
+        self,
+        kind: UnitType,
+        owner: int,
+        point: Point,
+        *,
+        life_loops: float = 0,
+        hallucination: bool = False,
+        build_loops: float = 0,
+        blocks: tuple[tuple[int, int], ...] | None = None,
+    ) -> Unit | None:
+        """A new unit, or None if the table is full. One that walks goes to the nearest free place.
+
+        With `build_loops` it is unfinished, and grows by itself. `blocks` is for the map's own neutrals.
+        """
+        game = self.game
+        unit = self._allocate()
+        if unit is None:
+            return None
+        unit.owner, unit.type_id, unit.hallucination, unit.born_loop = owner, kind.id, hallucination, game.loop
+        unit.seen[owner] = unit.exposed[owner] = True
+        if build_loops:
+            unit.build_progress, unit.build_loops, unit.self_building = 0, build_loops, True
+        self.by_tag[unit.tag] = unit
+        self.refresh(unit)
+        stats = unit.stats
+        share = STARTING_HEALTH if build_loops else 1
+        unit.health, unit.shields, unit.energy = stats.health * share, stats.shields * share, kind.start_energy
+        unit.autocast = stats.mending.rate > 0
+        if blocks is None:
+            self.teleport(unit, point)
+        else:
+            unit.x, unit.y = point
+        if stats.structure or kind.footprint:
+            game.ground.occupy(unit, blocks)
+            for snapshot in unit.snapshots[:]:
+                snapshot.tag = unit.tag + SNAPSHOT_TAG_STEP
+        self._enlist(unit)
+        if blocks is None and stats.structure:
+            game.ground.evict(unit.position, stats.radius + 2)
+        if life_loops:
+            self.limit_life(unit, life_loops)
+        game.spells.on_created(unit)
+        return unit
+
+    def limit_life(self, unit: Unit, loops: float) -> None:
+        tag = unit.tag
+        unit.expires_loop = self.game.loop + round(loops)
+        self.game.after(loops, lambda: self._expire(tag))
+
+    def finish(self, unit: Unit) -> None:
+        """Its construction or warp-in has ended."""
+        unit.build_progress, unit.self_building = 1, False
+        self.refresh(unit)
+        self._count_finished(unit)
+        self.game.spells.on_finished(unit)
+
+    def refresh(self, unit: Unit) -> None:
+        """Work its stats out again, from its type, its owner's upgrades, its circumstances and its buffs."""
+        stats, kind = unit.stats, unit.type
+        player = self.game.players.get(unit.owner)
+        supply, provided, health, shields = stats.supply, stats.supply_provided, stats.health, stats.shields
+        unit.stats = stats_of(kind.name, tuple(player.upgrades) if player else (), unit.build_progress >= 1)
+        if unit.hallucination or (unit.container != NOBODY and not self.slots[unit.container].is_ready):
+            stats.supply = stats.minerals = stats.vespene = stats.detection = 0
+            stats.weapons[0].attacks = stats.weapons[1].attacks = 0
+        if unit.garrisoned:
+            stats.radius, stats.speed, stats.turret = self.slots[unit.container].stats.radius, 0, True
+            stats.weapons[0].range += BUNKER_RANGE
+        self.game.spells.adjust(unit)
+        if health and health != stats.health:
+            unit.health = min(unit.health * stats.health / health, stats.health)
+        if shields != stats.shields:
+            unit.shields = min(unit.shields * stats.shields / shields, stats.shields) if shields else stats.shields
+        if unit.tag in self.by_tag:
+            account = self.world.accounts[unit.owner]
+            account.supply_used += stats.supply - supply
+            account.supply_provided += stats.supply_provided - provided
+
+    def transform(self, unit: Unit, kind: UnitType, aim: Aim = None) -> None:
+        """Change its type in place. It keeps its tag, its share of health and the orders that still make sense."""
+        game, former = self.game, unit.type
+        self._discharge(unit, for_good=False)
+        reshaped = (former.footprint, "walkable" in former.traits) != (kind.footprint, "walkable" in kind.traits)
+        if reshaped:
+            game.ground.vacate(unit)
+        unit.type_id = kind.id
+        self.refresh(unit)
+        unit.energy = min(unit.energy, kind.energy) if former.energy else kind.start_energy
+        if reshaped:
+            game.ground.occupy(unit)
+        game.ground.evict(unit.position, kind.radius + 2 if reshaped else 0)
+        for index in range(unit.order_count - 1, -1, -1):
+            order = unit.orders[index]
+            if not order.locked and order.task != Task.PRODUCE and not game.dispatch.adapt(unit, order):
+                orders.drop(game, unit, index)
+        self._enlist(unit, anew=False)
+        game.spells.on_transformed(unit, aim)
+
+    def teleport(self, unit: Unit, point: Point) -> None:
+        stats, ground = unit.stats, self.game.ground
+        if stats.flying or unit.type.footprint or stats.remembered or (unit.owner == NEUTRAL and stats.speed == 0):
+            unit.x, unit.y = ground.clamp(point)
+        else:
+            unit.x = unit.y = -100  # Out of its own way.
+            unit.x, unit.y = ground.free_spot(point, stats.radius * stats.solid, stats.mobility)
+        unit.route.expires_loop = unit.windup = 0
+
+    def change_owner(self, unit: Unit, owner: int) -> None:
+        self._drop_orders(unit)
+        self._discharge(unit, for_good=False)
+        self._book_supply(unit, -1)
+        unit.owner = owner
+        unit.seen[owner] = unit.exposed[owner] = self.world.vision_stale = True
+        unit.engaged, unit.engaged_tag, unit.snapshots[owner].present = NOBODY, 0, False
+        self._book_supply(unit, 1)
+        self.refresh(unit)
+        self._enlist(unit, anew=False)
+
+    def hurt(
+        self, unit: Unit, amount: float, source: Unit | None = None, *, armor: bool = False, ranged: bool = False
+    ) -> None:
+        """If it dies of this it is no longer `alive` at once, and is taken off the books before the next loop."""
+        self.game.kernels.hurt(unit.slot, amount, source.slot if source else NOBODY, armor, ranged)
+
+    def kill(self, unit: Unit, killer: Unit | None = None) -> None:
+        if unit.alive:
+            self.game.kernels.slay(unit.slot, killer.slot if killer else NOBODY)
+
+    def remove(self, unit: Unit) -> None:
+        """It goes, and is reported dead, but nobody has lost or killed anything."""
+        if unit.alive:
+            unit.alive = False
+            self.bury(unit, None, died=False)
+
+    def bury(self, unit: Unit, killer: Unit | None, died: bool = True) -> None:
+        game = self.game
+        del self.by_tag[unit.tag]
+        if unit.order_count:
+            self._drop_orders(unit)
+        self._book_supply(unit, -1)
+        self._discharge(unit, for_good=True)
+        for player in game.players.values():
+            if unit.seen[player.id]:
+                player.deaths.append(unit.tag)
+                if unit.snapshots[player.id].present:
+                    unit.snapshots[player.id].present = False
+                    player.account.snapshot_version += 1
+        game.dispatch.cooldowns.forget(unit)
+        if unit.stats.structure or unit.type.footprint:
+            game.ground.vacate(unit)
+            game.sites.on_removed(unit)
+        if unit.stats.cargo_space or unit.container != NOBODY:
+            game.cargo.on_removed(unit)
+        game.spells.on_removed(unit, killer, died)
+        if unit.slot >= self.world.first_active:
+            self._fallen.append(unit)
+
+    def release_slots(self) -> None:
+        """Called between loops, when no event is waiting."""
+        if not self._fallen:
+            return
+        for unit in self._fallen:
+            if unit.stats.structure:
+                self._release_when_forgotten(unit)
+            else:
+                heapq.heappush(self._free, unit.slot)
+        self._fallen.clear()
+
+    def remembered_as(self, tag: int) -> Unit | None:
+        """The unit, living or not, of which some player has a snapshot with this tag."""
+        slot = tag % UNIT_TAG >> GENERATION_BITS
+        snapshots = self.slots[slot].snapshots[:] if slot < len(self.slots) else ()
+        return self.slots[slot] if any(snapshot.present and snapshot.tag == tag for snapshot in snapshots) else None
+
+    def _release_when_forgotten(self, unit: Unit) -> None:
+        if any(snapshot.present for snapshot in unit.snapshots[:]):
+            self.game.after(FORGET_CHECK_LOOPS, lambda: self._fallen.append(unit))
+        else:
+            heapq.heappush(self._free, unit.slot)
+
+    def _allocate(self) -> Unit | None:
+        if self._free:
+            slot = heapq.heappop(self._free)
+        elif len(self.slots) < MAX_UNITS:
+            slot = len(self.slots)
+            self.slots.append(self.world.units[slot])
+            self.world.slot_count = slot + 1
+        else:
+            return None
+        unit = self.slots[slot]
+        generation = (unit.tag + 1) % (1 << GENERATION_BITS)
+        ctypes.memmove(ctypes.addressof(unit), ctypes.addressof(BLANK), UNIT_BYTES)
+        unit.slot, unit.tag = slot, UNIT_TAG + (slot << GENERATION_BITS) + generation
+        return unit
+
+    def _enlist(self, unit: Unit, anew: bool = True) -> None:
+        """Enter it in its owner's books."""
+        stats = unit.stats
+        if player := self.game.players.get(unit.owner):
+            player.units[unit.tag] = unit
+            if stats.structure:
+                player.structure_count += _prevents_defeat(unit.type)
+                self.game.power.connect(unit)
+            if unit.build_progress >= 1:
+                self._count_finished(unit, anew)
+
+    def _count_finished(self, unit: Unit, anew: bool = True) -> None:
+        game, kind, stats = self.game, unit.type, unit.stats
+        player = game.players.get(unit.owner)
+        if player is None or unit.hallucination:
+            return
+        for name in kind.counts_as:
+            player.finished[name] += 1
+        if anew:
+            treasury.count_value(player, stats)
+        if "power_source" in kind.traits:
+            game.power.add(unit)
+        if "creep_source" in kind.traits:
+            game.creep.feed(unit, at_once=game.loop == 0)
+        if kind.is_townhall:
+            bases.on_townhalls_changed(game, player)
+            larvae.tend(game, unit, newly_built=anew)
+
+    def _discharge(self, unit: Unit, for_good: bool) -> None:
+        """Take it out of its owner's books, to be entered again unless it goes `for_good`."""
+        game, kind = self.game, unit.type
+        player = game.players.get(unit.owner)
+        if player is None:
+            return
+        del player.units[unit.tag]
+        player.structure_count -= _prevents_defeat(kind)
+        if unit.build_progress >= 1 and not unit.hallucination:
+            for name in kind.counts_as:
+                player.finished[name] -= 1
+        if "power_source" in kind.traits:
+            game.power.remove(unit)
+        if for_good and kind.is_townhall:
+            bases.on_townhalls_changed(game, player)
+
+    def _book_supply(self, unit: Unit, sign: int) -> None:
+        account, stats = self.world.accounts[unit.owner], unit.stats
+        account.supply_used += sign * stats.supply
+        account.supply_provided += sign * stats.supply_provided
+
+    def _drop_orders(self, unit: Unit) -> None:
+        """What was only queued is refunded. An egg or a cocoon takes its price with it."""
+        for index in range(unit.order_count - 1, -1, -1):
+            orders.drop(self.game, unit, index, refund=not unit.orders[index].locked)
+
+    def _expire(self, tag: int) -> None:
+        unit = self.game.find(tag)
+        if unit and 0 < unit.expires_loop <= self.game.loop:
+            if unit.stats.worker and not unit.hallucination and unit.owner in self.game.players:
+                self.game.players[unit.owner].alerts.append("MULEExpired")
+            self.remove(unit)
+
+
+def _prevents_defeat(kind: UnitType) -> bool:
+    return kind.is_structure and kind.minerals > 0 and "temporary" not in kind.traits

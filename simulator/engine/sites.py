@@ -1,0 +1,165 @@
+"""Structures from their first stone: building sites, add-ons, and the buildings on geysers."""
+
+import math
+from typing import TYPE_CHECKING
+
+from gamedata.units import UNITS, Race, UnitType
+from simulator.engine import bases, larvae, orders, placement, treasury
+from simulator.state.codes import NOBODY, Resource, Task
+from simulator.state.unit import Point, Unit
+
+if TYPE_CHECKING:
+    from simulator.engine.game import Game
+
+TUMOR_WAIT_LOOPS = 240
+"""Before a new tumour can spread."""
+SPREAD_TUMOR = "BUILD_CREEPTUMOR_TUMOR"
+
+
+class Sites:
+    def __init__(self, game: "Game") -> None:
+        self.game = game
+        self._prices: dict[int, tuple[float, float]] = {}
+        self._builders: dict[int, None] = {}
+        self._drones: dict[int, int] = {}
+        """By the tag of a site: that of the drone inside."""
+
+    def expect(self, builder: Unit) -> None:
+        self._builders[builder.tag] = None
+
+    def builders(self, owner: int) -> list[Unit]:
+        """The player's units that may be on their way to a site."""
+        units = list(filter(None, map(self.game.find, self._builders)))
+        units = [unit for unit in units if any(order.task == Task.APPROACH for order in orders.listed(unit))]
+        self._builders = dict.fromkeys(unit.tag for unit in units)
+        return [unit for unit in units if unit.owner == owner]
+
+    def put_up(
+        self, kind: UnitType, owner: int, point: Point, loops: float = 0, price: tuple[float, float] = (0, 0)
+    ) -> Unit | None:
+        """Begin a structure, or with no `loops` make it whole."""
+        game = self.game
+        geyser = placement.geyser_at(game, point) if "gas_building" in kind.traits else None
+        if geyser:
+            point = geyser.position
+            kind = UNITS.get(f"{kind.name}Rich", kind) if geyser.stats.rich else kind
+        site = game.roster.spawn(kind, owner, point, build_loops=loops)
+        if site is None:
+            return None
+        if geyser:
+            site.partner, geyser.partner, site.contents = geyser.slot, site.slot, geyser.contents
+        if loops:
+            self._prices[site.tag] = price
+        else:
+            self._open(site)
+        if kind.name == "NydusCanal":
+            for player in game.players.values():
+                if player.id != owner:
+                    player.alerts.append("NydusWormDetected")
+        return site
+
+    def absorb(self, site: Unit, drone: Unit) -> None:
+        """The drone stays inside, taking no supply, and comes out again if the site is cancelled."""
+        orders.clear(self.game, drone)
+        drone.hidden, drone.container = True, site.slot
+        self._drones[site.tag] = drone.tag
+        self.game.roster.refresh(drone)
+
+    def cancel(self, site: Unit) -> None:
+        game = self.game
+        treasury.refund(game.players[site.owner], *self._prices.get(site.tag, (0, 0)), treasury.CANCEL_REFUND)
+        drone = game.find(self._drones.pop(site.tag, 0))
+        game.roster.remove(site)
+        if drone:
+            drone.hidden, drone.container = False, NOBODY
+            game.roster.refresh(drone)
+            game.roster.teleport(drone, drone.position)
+
+    def on_built(self, site: Unit) -> None:
+        """Also for a unit that has warped in or merged."""
+        game, kind = self.game, site.type
+        builder = game.roster.slots[site.harvester] if site.harvester != NOBODY else None
+        site.harvester = NOBODY
+        self._close(site)
+        game.roster.finish(site)
+        self._open(site)
+        if builder and builder.alive and builder.order_count == 0 and site.stats.holds == Resource.VESPENE:
+            orders.give(game, builder, orders.order_at(Task.GATHER, builder.stats.gather_ability, site))
+        if kind.is_structure:
+            alert = "AddOnComplete" if "addon" in kind.traits else "BuildingComplete"
+        else:
+            alert = "MergeComplete" if kind.name == "Archon" else "WarpInComplete"
+        game.players[site.owner].alerts.append(alert)
+
+    def on_removed(self, unit: Unit) -> None:
+        game = self.game
+        if not unit.is_ready:
+            self._close(unit)
+        game.creep.remove_source(unit.tag)
+        if unit.partner != NOBODY:
+            partner = game.roster.slots[unit.partner]
+            if "addon" in unit.type.traits:
+                partner.addon, partner.production_lines = NOBODY, 1
+            else:
+                partner.partner = NOBODY
+        self.detach(unit)
+        if unit.type.is_townhall:
+            for other in game.units_near(unit.position, bases.BASE_RADIUS):
+                if other.partner == unit.slot:
+                    other.partner = NOBODY
+                    if other.type is larvae.LARVA:
+                        game.roster.remove(other)
+        if unit.stats.holds == Resource.MINERALS:
+            for player in game.players.values():
+                bases.share_out_fields(game, player)
+
+    def attach(self, host: Unit) -> None:
+        """Join a structure to the add-on beside it, which becomes that structure's kind of add-on."""
+        place = placement.addon_site(host.position)
+        for addon in self.game.units_near(place, 0):
+            if "addon" in addon.type.traits and addon.owner == host.owner and math.dist(addon.position, place) < 0.1:
+                kind = UNITS.get(host.type.name + addon.type.counts_as[-1])
+                if kind:
+                    host.addon, addon.partner = addon.slot, host.slot
+                    host.production_lines = 2 if "reactor" in kind.traits and addon.is_ready else 1
+                    if addon.type is not kind:
+                        self.game.roster.transform(addon, kind)
+
+    def detach(self, host: Unit) -> None:
+        """An add-on left behind becomes a plain one, and gives up its research. One not yet finished is lost."""
+        if host.addon == NOBODY:
+            return
+        game = self.game
+        addon = game.roster.slots[host.addon]
+        host.addon, host.production_lines, addon.partner = NOBODY, 1, NOBODY
+        if not addon.is_ready:
+            game.roster.remove(addon)
+        elif addon.alive:
+            while addon.order_count:
+                orders.drop(game, addon, addon.order_count - 1)
+            game.roster.transform(addon, UNITS[addon.type.counts_as[-1]])
+
+    def _close(self, site: Unit) -> None:
+        """Building has ended, one way or the other: let go of those who worked on it."""
+        game = self.game
+        self._prices.pop(site.tag, None)
+        if drone := game.find(self._drones.pop(site.tag, 0)):
+            game.roster.remove(drone)
+        if site.type.race is Race.TERRAN and site.owner in game.players:
+            for unit in game.players[site.owner].units.values():
+                for index in range(unit.order_count - 1, -1, -1):
+                    order = unit.orders[index]
+                    if order.target == site.slot and order.task in (Task.CONSTRUCT, Task.CHANNEL):
+                        orders.pop(game, unit, index)
+
+    def _open(self, structure: Unit) -> None:
+        game, kind = self.game, structure.type
+        if structure.stats.holds == Resource.VESPENE and structure.contents:
+            structure.ideal_harvesters = bases.WORKERS_A_GEYSER
+        elif "addon" in kind.traits and structure.partner != NOBODY:
+            self.attach(game.roster.slots[structure.partner])
+        elif "CreepTumor" in kind.counts_as:
+            game.roster.transform(structure, UNITS["CreepTumorBurrowed"])
+            game.dispatch.cooldowns.start(structure, SPREAD_TUMOR, TUMOR_WAIT_LOOPS)
+        elif kind.name == "Gateway":
+            game.dispatch.order(structure, "MORPH_WARPGATE")

@@ -1,0 +1,201 @@
+"""Hits, splash, missiles and deaths."""
+
+from gamedata.units import Attribute
+from gamedata.weapons import Splash
+from simulator.kernels.basics import is_present, length, report
+from simulator.kernels.compiler import entry, inline, kernel
+from simulator.kernels.crowd import gather_near
+from simulator.state.codes import AIR, GROUND, NEUTRAL, NOBODY, OWNERS, Happening
+from simulator.state.unit import Unit
+from simulator.state.world import Missile, World
+
+LEAST_DAMAGE = 0.5
+GOD_FACTOR = 10
+STRUCTURE = 1 << Attribute.STRUCTURE
+
+
+@kernel
+def die(world: World, unit: Unit, killer: int) -> None:
+    """Take the unit off the map and score it. Python does the rest."""
+    unit.alive = False
+    unit.health = 0
+    report(world, Happening.DIED, unit, killer)
+    stats = unit.stats
+    if unit.hallucination:
+        return
+    account = world.accounts[unit.owner]
+    account.lost_minerals[stats.category] += stats.minerals
+    account.lost_vespene[stats.category] += stats.vespene
+    if killer == NOBODY:
+        return
+    if world.units[killer].owner == unit.owner:
+        account.friendly_fire_minerals[stats.category] += stats.minerals
+        account.friendly_fire_vespene[stats.category] += stats.vespene
+        return
+    account = world.accounts[world.units[killer].owner]
+    account.killed_minerals[stats.category] += stats.minerals
+    account.killed_vespene[stats.category] += stats.vespene
+    if stats.structure:
+        account.killed_value_structures += stats.minerals + stats.vespene
+    else:
+        account.killed_value_units += stats.minerals + stats.vespene
+
+
+@kernel
+def wound(world: World, victim: Unit, amount: float, source: int, armored: bool, ranged: bool) -> None:
+    """One hit: through the barrier, then the shields, then the health."""
+    stats, account = victim.stats, world.accounts[victim.owner]
+    if not victim.alive or stats.invulnerable or account.god:
+        return
+    if victim.hallucination:
+        amount *= 2
+    if ranged:
+        amount = max(amount - stats.ranged_armor, LEAST_DAMAGE)
+    absorbed = min(victim.barrier, amount)
+    victim.barrier -= absorbed
+    amount -= absorbed
+    shields = life = 0.0
+    if amount > 0 and victim.shields > 0:
+        amount = max(amount - stats.shield_armor, LEAST_DAMAGE) if armored else amount
+        shields = min(amount, victim.shields)
+        life = max(amount - shields - stats.armor * armored, 0.0)
+    elif amount > 0:
+        life = max(amount - stats.armor, LEAST_DAMAGE) if armored else amount
+    life = min(life, victim.health)
+    victim.shields -= shields
+    victim.health -= life
+    victim.hurt_loop = world.loop
+    account.taken_shields += shields
+    account.taken_life += life
+    if source != NOBODY and world.units[source].owner != victim.owner:
+        victim.attacker = source
+        dealer = world.accounts[world.units[source].owner]
+        dealer.dealt_shields += shields
+        dealer.dealt_life += life
+        if stats.structure:
+            account.structure_attacked_loop = world.loop
+        else:
+            account.unit_attacked_loop = world.loop
+    if victim.health <= 0:
+        die(world, victim, source)
+    elif stats.reports_damage:
+        report(world, Happening.HURT, victim, source)
+
+
+@entry
+def hurt(world: World, victim: int, amount: float, source: int, armored: bool, ranged: bool) -> None:
+    wound(world, world.units[victim], amount, source, armored, ranged)
+
+
+@entry
+def slay(world: World, victim: int, killer: int) -> None:
+    die(world, world.units[victim], killer)
+
+
+@kernel
+def _hit(world: World, shot: Missile, victim: Unit, share: float) -> None:
+    weapon, stats = shot.weapon, victim.stats
+    source = shot.source if world.units[shot.source].tag == shot.source_tag else NOBODY
+    amount = weapon.damage + (weapon.bonus if stats.attributes & weapon.bonus_against else 0.0)
+    amount += weapon.structure_bonus if stats.attributes & STRUCTURE else 0.0
+    amount *= share * (GOD_FACTOR if world.accounts[shot.owner].god else 1)
+    amount *= stats.air_damage_factor if world.units[shot.source].stats.flying else 1.0
+    armored = not (weapon.ignores_armor or (weapon.spares_structures_armor and stats.structure))
+    for _ in range(weapon.attacks if amount > 0 else 0):
+        extra = min(weapon.shield_bonus * share, victim.shields)
+        wound(world, victim, amount + extra, source, armored, weapon.ranged)
+    if weapon.notifies and source != NOBODY:
+        report(world, Happening.HIT, world.units[source], victim.slot)
+
+
+@inline
+def _splash_share(shot: Missile, victim: Unit) -> float:
+    """(shot.x, shot.y) is where the shot left from, or, for a missile, its last place."""
+    weapon = shot.weapon
+    if weapon.splash == Splash.LINE or weapon.splash == Splash.SWEEP:
+        x, y = shot.aim_x - shot.x, shot.aim_y - shot.y
+        distance = max(length(x, y), 1e-9)
+        x, y = x / distance, y / distance
+        start_x, start_y = shot.x, shot.y
+        if weapon.splash == Splash.SWEEP:
+            x, y = -y, x
+            start_x, start_y = shot.aim_x - x * weapon.splash_length / 2, shot.aim_y - y * weapon.splash_length / 2
+        along = min(max((victim.x - start_x) * x + (victim.y - start_y) * y, 0.0), weapon.splash_length)
+        centre_x, centre_y = start_x + along * x, start_y + along * y
+        if weapon.splash == Splash.LINE and along == 0:
+            return 0.0
+    elif weapon.splash == Splash.SELF:
+        centre_x, centre_y = shot.x, shot.y
+    else:
+        centre_x, centre_y = shot.aim_x, shot.aim_y
+    distance = length(victim.x - centre_x, victim.y - centre_y) - victim.stats.radius
+    for ring in range(weapon.rings):
+        if distance <= weapon.ring_radii[ring]:
+            return weapon.ring_shares[ring]
+    return 0.0
+
+
+@inline
+def _bounce(world: World, shot: Missile, candidates: int) -> None:
+    """Each jump goes to the nearest enemy not yet hit."""
+    x, y = shot.aim_x, shot.aim_y
+    for ring in range(shot.weapon.rings):
+        best, least = NOBODY, shot.weapon.ring_radii[ring]
+        for index in range(candidates):
+            if world.found[index] != NOBODY:
+                other = world.units[world.found[index]]
+                distance = length(other.x - x, other.y - y) - other.stats.radius
+                if distance <= least and other.slot != shot.target and other.exposed[shot.owner]:
+                    best, least = index, distance
+        if best == NOBODY:
+            return
+        other = world.units[world.found[best]]
+        world.found[best] = NOBODY
+        _hit(world, shot, other, shot.weapon.ring_shares[ring])
+        x, y = other.x, other.y
+
+
+@kernel
+def land(world: World, shot: Missile) -> None:
+    weapon = shot.weapon
+    planes = weapon.planes
+    if is_present(world, shot.target, shot.target_tag):
+        target = world.units[shot.target]
+        planes &= AIR if target.stats.flying else (GROUND | AIR if planes == AIR else GROUND)
+        _hit(world, shot, target, 1.0)
+    if weapon.splash == Splash.NONE:
+        return
+    reach = weapon.splash_length + 2 * weapon.ring_radii[weapon.rings - 1]
+    count = 0
+    for owner in range(NEUTRAL + 1, OWNERS):
+        if owner != shot.owner or weapon.friendly_fire:
+            count = gather_near(world, owner, shot.aim_x, shot.aim_y, reach + 1, count)
+    if weapon.splash == Splash.BOUNCE:
+        _bounce(world, shot, count)
+        return
+    for index in range(count):
+        victim = world.units[world.found[index]]
+        if victim.slot != shot.target and victim.slot != shot.source and victim.stats.planes & planes:
+            share = _splash_share(shot, victim)
+            if share:
+                _hit(world, shot, victim, share)
+
+
+@kernel
+def fly_missiles(world: World) -> None:
+    """A missile follows its target, and flies on to where that was if it has gone."""
+    for index in range(world.missile_count - 1, -1, -1):
+        shot = world.missiles[index]
+        radius = 0.0
+        if is_present(world, shot.target, shot.target_tag):
+            target = world.units[shot.target]
+            shot.aim_x, shot.aim_y, radius = target.x, target.y, target.stats.radius
+        x, y = shot.aim_x - shot.x, shot.aim_y - shot.y
+        distance = length(x, y)
+        if distance - radius > shot.weapon.missile_speed:
+            shot.x += x * shot.weapon.missile_speed / distance
+            shot.y += y * shot.weapon.missile_speed / distance
+        else:
+            land(world, shot)
+            world.missile_count -= 1
+            world.missiles[index] = world.missiles[world.missile_count]

@@ -1,0 +1,126 @@
+"""The game loop."""
+
+from simulator.kernels.basics import chance
+from simulator.kernels.census import sample_income
+from simulator.kernels.combat import choose_target, disengage, fight
+from simulator.kernels.compiler import entry, inline
+from simulator.kernels.crowd import index_units, separate
+from simulator.kernels.damage import fly_missiles
+from simulator.kernels.gathering import gather, return_load
+from simulator.kernels.movement import move
+from simulator.kernels.tasks import approach, channel, follow, guard, pursue, travel
+from simulator.kernels.vision import look
+from simulator.kernels.work import construct, grow, look_for_patient, mend, produce, recover
+from simulator.state.codes import NOBODY, Task
+from simulator.state.unit import Unit
+from simulator.state.world import INCOME_SAMPLE_LOOPS, World
+
+VISION_LOOPS = 4
+
+
+@inline
+def _idle(world: World, unit: Unit) -> bool:
+    stats, account = unit.stats, world.accounts[unit.owner]
+    account.idle_worker_loops += stats.worker
+    account.idle_production_loops += stats.producer
+    if unit.autocast:
+        look_for_patient(world, unit, stats.speed > 0)
+    return unit.order_count == 0 and stats.weapon_count > 0 and not stats.worker and guard(world, unit)
+
+
+@inline
+def _obey(world: World, unit: Unit) -> bool:
+    """Work on the first order. Returns whether the unit has something to fight."""
+    order = unit.orders[0]
+    task = order.task
+    if task == Task.GATHER:
+        gather(world, unit, order)
+    elif task == Task.RETURN:
+        return_load(world, unit, order)
+    elif task == Task.ATTACK and order.automatic:
+        return guard(world, unit)
+    elif task == Task.ATTACK and order.target != NOBODY:
+        return pursue(world, unit, order)
+    elif task == Task.ATTACK or task == Task.PATROL:
+        if choose_target(world, unit, unit.stats.speed > 0):
+            return True
+        travel(world, unit, order)
+        if unit.autocast:
+            look_for_patient(world, unit, True)
+    elif task == Task.MOVE:
+        if order.target == NOBODY:
+            travel(world, unit, order)
+        else:
+            follow(world, unit, order)
+        return unit.stats.weapons[0].while_moving and choose_target(world, unit, False)
+    elif task == Task.PRODUCE:
+        produce(world, unit)
+        return choose_target(world, unit, False)
+    elif task == Task.HOLD:
+        unit.anchored = True
+        if unit.autocast:
+            look_for_patient(world, unit, False)
+        return not unit.stats.worker and choose_target(world, unit, False)
+    elif task == Task.MEND:
+        mend(world, unit, order)
+    elif task == Task.CONSTRUCT:
+        construct(world, unit, order)
+    elif task == Task.APPROACH:
+        approach(world, unit, order)
+    else:
+        channel(world, unit, order)
+    return False
+
+
+@inline
+def _act(world: World, unit: Unit) -> None:
+    stats, route = unit.stats, unit.route
+    if unit.build_progress < 1:
+        if unit.self_building:
+            grow(world, unit)
+        return
+    recover(world, unit)
+    unit.cooldown = unit.cooldown - 1 if unit.cooldown >= 1.5 else 0.0
+    route.wanted = route.brakes = False
+    unit.anchored = stats.speed == 0
+    orders = unit.order_count
+    if unit.pause_loops:
+        unit.pause_loops -= 1
+    elif unit.alive and not stats.stunned and (unit.powered or not stats.needs_power):
+        unit.phasing = False
+        if unit.container != NOBODY:
+            fights = unit.garrisoned and choose_target(world, unit, False)
+        else:
+            fights = _obey(world, unit) if orders else _idle(world, unit)
+        if fights:
+            fight(world, unit)
+        elif unit.engaged != NOBODY:
+            disengage(unit)
+    unit.crowded = False
+    route.wanted &= stats.speed > 0
+    if not route.wanted and not 0 < unit.order_count < orders:  # A unit keeps its pace from one order to the next.
+        unit.pace = 0
+    if (route.wanted or unit.push_x != 0 or unit.push_y != 0) and not unit.hidden:
+        move(world, unit)
+
+
+@entry
+def advance(world: World, last_loop: int) -> None:
+    """Run up to `last_loop`, or to the end of a loop that has events for Python. Sight is then up to date."""
+    while world.loop < last_loop and world.event_count == 0:
+        index_units(world)
+        separate(world)
+        first, count = world.first_active, world.slot_count - world.first_active
+        backward = chance(world) < 0.5  # So that neither player always fires first.
+        for index in range(count):
+            unit = world.units[first + (count - 1 - index if backward else index)]
+            if unit.alive:
+                _act(world, unit)
+        fly_missiles(world)
+        world.loop += 1
+        if world.loop % INCOME_SAMPLE_LOOPS == 0:
+            sample_income(world)
+        if world.loop % VISION_LOOPS == 0 or world.vision_stale:
+            look(world)
+    if world.vision_stale:
+        look(world)

@@ -1,0 +1,123 @@
+"""One loop's movement of one unit: the step that its task asked for, and the pushes that it got."""
+
+import math
+
+from simulator.kernels.basics import length, turn
+from simulator.kernels.compiler import inline, kernel
+from simulator.kernels.paths import plan
+from simulator.kernels.terrain import slide
+from simulator.state.codes import NOBODY
+from simulator.state.unit import Unit
+from simulator.state.world import World
+
+REPLAN_LOOPS = 48
+CORNER_REACHED = 0.45
+GOAL_DRIFT = 1.5
+"""How far a goal may move before the route is planned again."""
+STALL_LOOPS = 24
+"""A unit that has come no nearer for this long, close to where its way ends, gives up."""
+STALL_DISTANCE = 3.0
+MAX_PUSH = 0.2
+MAX_STEP = 0.9
+SWERVE_COSINE, SWERVE_SINE = math.cos(math.pi / 7), math.sin(math.pi / 7)
+SWERVES = 5
+SIDE_MEMORY_LOOPS = 12
+EDGE = 0.01
+
+
+@inline
+def _steer(world: World, unit: Unit) -> None:
+    """Bring the route's corner up to date, and notice when the unit is getting nowhere."""
+    route = unit.route
+    if route.direct:
+        route.corner_x, route.corner_y = route.goal_x, route.goal_y
+    distance = length(route.corner_x - unit.x, route.corner_y - unit.y)
+    drift = abs(route.goal_x - route.planned_x) + abs(route.goal_y - route.planned_y)
+    turning = distance < CORNER_REACHED and not (route.direct or route.dead_end)
+    expired = world.loop >= route.expires_loop or route.version != world.obstacle_version
+    if expired or turning or drift > GOAL_DRIFT or route.stalled_loops & 15 == 7:
+        before_x, before_y = route.corner_x, route.corner_y
+        plan(world, route, unit.stats.mobility, unit.x, unit.y, False)
+        distance = length(route.corner_x - unit.x, route.corner_y - unit.y)
+        if route.expires_loop == 0 or route.corner_x != before_x or route.corner_y != before_y:
+            route.nearest = distance + 1
+        route.expires_loop = world.loop + REPLAN_LOOPS
+    if distance < route.nearest - 0.01:
+        route.nearest = distance
+        route.stalled_loops = 0
+    else:
+        route.stalled_loops += 1
+    stalled = route.stalled_loops > STALL_LOOPS and distance - route.stop_distance < STALL_DISTANCE
+    route.stuck = (route.dead_end and distance < 0.1) or (stalled and (route.direct or route.dead_end))
+
+
+@kernel
+def _is_blocked(world: World, unit: Unit, dx: float, dy: float) -> bool:
+    """Whether the step leads into a unit that will not give way."""
+    for index in range(unit.contact_count):
+        other = world.units[unit.contacts[index]]
+        x, y, reach = other.x - unit.x, other.y - unit.y, unit.stats.radius + other.stats.radius
+        if x * dx + y * dy > 0 and (x - dx) * (x - dx) + (y - dy) * (y - dy) < reach * reach:
+            return True
+    return False
+
+
+@inline
+def _swerve(world: World, unit: Unit, dx: float, dy: float) -> None:
+    """Go round the units in the way, keeping to one side until that is shut too."""
+    route = unit.route
+    if world.loop > route.blocked_loop + SIDE_MEMORY_LOOPS or route.side == 0:
+        other = world.units[unit.contacts[0]]
+        route.side = -1 if dx * (other.y - unit.y) - dy * (other.x - unit.x) > 0 else 1
+    route.blocked_loop = world.loop
+    sine = SWERVE_SINE * route.side
+    for _ in range(SWERVES):
+        dx, dy = dx * SWERVE_COSINE - dy * sine, dx * sine + dy * SWERVE_COSINE
+        if not _is_blocked(world, unit, dx, dy):
+            x, y = unit.x, unit.y
+            slide(world, unit, dx, dy)
+            dx, dy = unit.x - x, unit.y - y
+            unit.x, unit.y = x, y
+            if length(dx, dy) > 0.3 * unit.pace and not _is_blocked(world, unit, dx, dy):
+                unit.x, unit.y = x + dx, y + dy
+                return
+            break
+    route.side = -route.side
+
+
+@kernel
+def move(world: World, unit: Unit) -> None:
+    route, stats = unit.route, unit.stats
+    dx, dy = unit.push_x, unit.push_y
+    unit.push_x = unit.push_y = 0
+    if dx * dx + dy * dy > MAX_PUSH * MAX_PUSH:
+        shrink = MAX_PUSH / length(dx, dy)
+        dx, dy = dx * shrink, dy * shrink
+    if route.wanted:
+        speed = stats.speed
+        if stats.flying:
+            route.corner_x, route.corner_y = route.goal_x, route.goal_y
+        else:
+            _steer(world, unit)
+            if stats.creep_speed_factor != 1 and world.creep[int(unit.y), int(unit.x)]:
+                speed *= stats.creep_speed_factor
+        x, y = route.corner_x - unit.x, route.corner_y - unit.y
+        distance = length(x, y)
+        left = max(length(route.goal_x - unit.x, route.goal_y - unit.y) - route.stop_distance, 0.0)
+        unit.pace = min(speed, unit.pace + stats.acceleration, MAX_STEP - MAX_PUSH)
+        if route.brakes:
+            unit.pace = min(unit.pace, math.sqrt(2 * stats.acceleration * left) + stats.acceleration)
+        if distance > 1e-9:
+            turn(unit, x / distance, y / distance)
+            share = min(unit.pace, distance, left) / distance
+            dx, dy = dx + x * share, dy + y * share
+        unit.moved_loop = world.loop
+        unit.windup = 0
+    unit.touching = NOBODY
+    if stats.flying:
+        unit.x = min(max(unit.x + dx, world.x0 + EDGE), world.x1 - EDGE)
+        unit.y = min(max(unit.y + dy, world.y0 + EDGE), world.y1 - EDGE)
+    elif not (unit.contact_count and _is_blocked(world, unit, dx, dy)):
+        slide(world, unit, dx, dy)
+    elif route.wanted:
+        _swerve(world, unit, dx, dy)

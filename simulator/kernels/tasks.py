@@ -1,0 +1,121 @@
+"""What a unit does in one loop about its first order, or for want of one."""
+
+from simulator.kernels.basics import close_with, finish_order, head_for, is_present, length, report, take_up
+from simulator.kernels.combat import can_fire_on, choose_target, disengage, engage, is_in_range
+from simulator.kernels.compiler import inline, kernel
+from simulator.state.codes import NOBODY, Happening, Task
+from simulator.state.unit import Order, Unit
+from simulator.state.world import World
+
+ARRIVAL = 0.02
+FOLLOW_GAP = 0.3
+LEASH = 12.0
+"""How far a unit chases of its own accord."""
+
+
+@inline
+def _is_known(world: World, unit: Unit, order: Order) -> bool:
+    """Whether the target is in sight or remembered. The order keeps its last known place."""
+    target = world.units[order.target]
+    if target.tag != order.target_tag:
+        return False
+    if target.alive and not target.hidden and target.exposed[unit.owner]:
+        order.x, order.y = target.x, target.y
+        return True
+    return target.snapshots[unit.owner].present
+
+
+@kernel
+def travel(world: World, unit: Unit, order: Order) -> None:
+    """Walk to the order's point."""
+    distance = length(order.x - unit.x, order.y - unit.y)
+    at_obstacle = unit.touching != NOBODY and unit.touching == world.obstacle[int(order.y), int(order.x)]
+    ours = unit.route.goal_x == order.x and unit.route.goal_y == order.y
+    if distance > ARRIVAL and not at_obstacle and not (ours and (unit.route.stuck or unit.crowded)):
+        head_for(unit, order.x, order.y, 0.0)
+        unit.route.brakes = unit.stats.worker and unit.order_count == 1
+    elif order.task == Task.PATROL and unit.order_count == 1:
+        order.x, order.y, order.back_x, order.back_y = order.back_x, order.back_y, order.x, order.y
+    else:
+        unit.post_x, unit.post_y = order.x, order.y
+        finish_order(unit)
+
+
+@kernel
+def follow(world: World, unit: Unit, order: Order) -> None:
+    target = world.units[order.target]
+    if not _is_known(world, unit, order):
+        finish_order(unit)
+    elif not target.exposed[unit.owner]:
+        head_for(unit, order.x, order.y, 0.0)
+    elif close_with(unit, target, FOLLOW_GAP) and (target.stats.speed == 0 or unit.order_count > 1):
+        finish_order(unit)
+
+
+@kernel
+def pursue(world: World, unit: Unit, order: Order) -> bool:
+    """An attack on one unit. Returns whether there is something to fight."""
+    target = world.units[order.target]
+    if not _is_known(world, unit, order):
+        disengage(unit)
+        if is_present(world, order.target, order.target_tag) and unit.order_count == 1 and unit.stats.speed > 0:
+            order.target, order.target_tag, order.has_point = NOBODY, 0, True
+        else:
+            finish_order(unit)
+    elif not target.exposed[unit.owner]:
+        head_for(unit, order.x, order.y, 0.0)
+    elif can_fire_on(unit, target) and (unit.stats.speed > 0 or is_in_range(unit, target)):
+        engage(unit, target)
+        return True
+    elif unit.stats.weapon_count == 0:
+        close_with(unit, target, FOLLOW_GAP + unit.stats.mending.range)
+    else:
+        disengage(unit)
+        finish_order(unit)
+    return False
+
+
+@inline
+def guard(world: World, unit: Unit) -> bool:
+    """With no order, or with an attack that it took up itself. Returns whether there is something to fight."""
+    strayed = False
+    if unit.order_count:
+        order = unit.orders[0]
+        strayed = length(order.back_x - unit.x, order.back_y - unit.y) > LEASH
+    if not choose_target(world, unit, unit.stats.speed > 0 and not strayed):
+        if unit.order_count:
+            finish_order(unit)
+        return False
+    target = world.units[unit.engaged]
+    if unit.order_count:
+        unit.orders[0].target, unit.orders[0].target_tag = target.slot, target.tag
+    else:
+        take_up(unit, Task.ATTACK, unit.stats.attack_ability, target)
+    return True
+
+
+@kernel
+def approach(world: World, unit: Unit, order: Order) -> None:
+    if order.target == NOBODY:
+        reach = order.reach + unit.stats.radius
+        arrived = length(order.x - unit.x, order.y - unit.y) <= reach
+        arrived |= unit.touching != NOBODY and unit.touching == world.obstacle[int(order.y), int(order.x)]
+        if not arrived:
+            head_for(unit, order.x, order.y, max(reach - 0.05, 0.0))
+    elif _is_known(world, unit, order):
+        arrived = close_with(unit, world.units[order.target], order.reach)
+    else:
+        report(world, Happening.FAILED, unit, NOBODY)
+        return
+    if arrived:
+        report(world, Happening.ARRIVED, unit, NOBODY)
+    elif unit.stats.speed == 0 or (unit.route.stuck and unit.route.dead_end):
+        report(world, Happening.FAILED, unit, NOBODY)
+
+
+@inline
+def channel(world: World, unit: Unit, order: Order) -> None:
+    unit.anchored = True
+    order.progress += 1
+    if order.progress >= order.loops:
+        report(world, Happening.FINISHED, unit, 0)

@@ -1,0 +1,174 @@
+"""Fog, high ground, detection and snapshots. Sight is stamped on grids of one bit a cell, a row at a time."""
+
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from simulator.kernels.basics import gap
+from simulator.kernels.compiler import inline, kernel
+from simulator.state.codes import AIR, NEUTRAL, OWNERS, SNAPSHOT_TAG_STEP, Sight
+from simulator.state.unit import Unit
+from simulator.state.world import LEVELS, MAX_SIGHT, ROW_WORDS, SIGHT_STEPS, World
+
+SKY = LEVELS - 1
+DETECTION = LEVELS
+"""The layer of `World.watched_bits` that detectors stamp."""
+SITE_SIGHT = 4.0
+"""Of an unfinished structure, beyond its radius."""
+TOWER_REACH = 1.0
+
+
+@kernel
+def _stamp(world: World, layer: int, x: float, y: float, radius: float) -> None:
+    steps = int(min(radius, MAX_SIGHT) * SIGHT_STEPS + 0.5)
+    cell_x, cell_y, rows = int(x), int(y), steps // SIGHT_STEPS
+    left, right = world.x0, world.x1 - 1
+    for row in range(max(cell_y - rows, world.y0), min(cell_y + rows + 1, world.y1)):
+        width = world.disc_widths[steps, abs(row - cell_y)]
+        first, last = max(cell_x - width, left), min(cell_x + width, right)
+        run = (1 << (last - first + 1)) - 1
+        world.watched_bits[layer, row * ROW_WORDS + (first >> 6)] |= run << (first & 63)
+        if last >> 6 != first >> 6:
+            world.watched_bits[layer, row * ROW_WORDS + (last >> 6)] |= run >> (64 - (first & 63))
+
+
+@kernel
+def _holds_tower(world: World, tower: Unit, player: int) -> bool:
+    """A watchtower serves the player who alone has a ground unit beside it."""
+    held = False
+    for slot in range(world.first_active, world.slot_count):
+        unit = world.units[slot]
+        grounded = unit.alive and not (unit.hidden or unit.stats.flying or unit.stats.structure or unit.stats.burrowed)
+        if grounded and gap(unit, tower) <= TOWER_REACH:
+            if unit.owner != player:
+                return False
+            held = True
+    return held
+
+
+@kernel
+def _stamp_all(world: World, player: int) -> None:
+    for slot in range(world.first_active, world.slot_count):
+        unit = world.units[slot]
+        if unit.owner != player or not unit.alive or unit.hidden:
+            continue
+        stats = unit.stats
+        level = SKY if stats.planes & AIR else world.level[int(unit.y), int(unit.x)]
+        sight = stats.sight if unit.build_progress >= 1 else min(stats.sight, stats.radius + SITE_SIGHT)
+        if sight > 0:
+            _stamp(world, level, unit.x, unit.y, sight)
+        if stats.detection > 0 and unit.build_progress >= 1 and (unit.powered or not stats.needs_power):
+            _stamp(world, DETECTION, unit.x, unit.y, stats.detection)
+    for slot in range(world.first_active):
+        tower = world.units[slot]
+        if tower.stats.watchtower and tower.alive and _holds_tower(world, tower, player):
+            _stamp(world, SKY, tower.x, tower.y, tower.stats.sight)
+    for index in range(world.reveal_count):
+        reveal = world.reveals[index]
+        if reveal.owner == player and reveal.end_loop > world.loop:
+            _stamp(world, SKY, reveal.x, reveal.y, reveal.radius)
+            if reveal.detects:
+                _stamp(world, DETECTION, reveal.x, reveal.y, reveal.radius)
+
+
+@kernel
+def _merge(world: World, player: int) -> None:
+    """Turn the stamps into the player's grids, and wipe them."""
+    account = world.accounts[player]
+    for row in range(world.y0, world.y1):
+        for column in range(world.x0 >> 6, ((world.x1 - 1) >> 6) + 1):
+            word = row * ROW_WORDS + column
+            visible = sky = -1 if account.sees_all else 0
+            for level in range(LEVELS):
+                sky |= world.watched_bits[level, word]
+                visible |= world.watched_bits[level, word] & world.level_bits[level, word]
+                world.watched_bits[level, word] = 0
+            world.sky_bits[player, word] = sky
+            world.detected_bits[player, word] = world.watched_bits[DETECTION, word]
+            world.watched_bits[DETECTION, word] = 0
+            creep = (world.known_creep_bits[player, word] & ~visible) | (world.creep_bits[word] & visible)
+            account.creep_version += creep != world.known_creep_bits[player, word]
+            world.known_creep_bits[player, word] = creep
+            changed = visible ^ world.visible_bits[player, word]
+            if changed:
+                world.visible_bits[player, word] = visible
+                account.vision_version += 1
+                while changed:
+                    bit = trailing_zeros(changed)
+                    changed &= changed - 1
+                    world.vision[player, row, column * 64 + bit] = Sight.FOGGED + (visible >> bit & 1)
+
+
+@inline
+def _word(x: float, y: float) -> int:
+    return int(y) * ROW_WORDS + (int(x) >> 6)
+
+
+@inline
+def _is_visible(world: World, player: int, x: float, y: float) -> bool:
+    return world.vision[player, min(int(y), 255), min(int(x), 255)] == Sight.VISIBLE
+
+
+@kernel
+def _is_area_visible(world: World, player: int, x: float, y: float, radius: float) -> bool:
+    """A structure is seen by its middle or by any corner."""
+    reach = 0.7 * radius
+    return (
+        _is_visible(world, player, x, y)
+        | _is_visible(world, player, x - reach, y - reach)
+        | _is_visible(world, player, x + reach, y - reach)
+        | _is_visible(world, player, x - reach, y + reach)
+        | _is_visible(world, player, x + reach, y + reach)
+    )
+
+
+@inline
+def _sees(world: World, player: int, unit: Unit) -> bool:
+    stats = unit.stats
+    if not unit.alive or unit.hidden:
+        return False
+    if stats.revealed or (stats.structure and world.accounts[unit.owner].revealed):
+        return True
+    if stats.flying:
+        return world.sky_bits[player, _word(unit.x, unit.y)] >> (int(unit.x) & 63) & 1 != 0
+    if stats.structure:
+        return _is_area_visible(world, player, unit.x, unit.y, stats.radius)
+    return _is_visible(world, player, unit.x, unit.y)
+
+
+@inline
+def _remember(world: World, player: int, unit: Unit) -> None:
+    snapshot, account = unit.snapshots[player], world.accounts[player]
+    if unit.exposed[player] and unit.stats.remembered:
+        account.snapshot_version += not snapshot.present or snapshot.type_id != unit.type_id or snapshot.x != unit.x
+        snapshot.present, snapshot.type_id, snapshot.build_progress = True, unit.type_id, unit.build_progress
+        snapshot.x, snapshot.y, snapshot.radius = unit.x, unit.y, unit.stats.radius
+    elif snapshot.present and (
+        unit.seen[player] or _is_area_visible(world, player, snapshot.x, snapshot.y, snapshot.radius)
+    ):
+        snapshot.present = False
+        account.snapshot_version += 1
+
+
+@kernel
+def _reveal_units(world: World, player: int) -> None:
+    for slot in range(world.slot_count):
+        unit = world.units[slot]
+        if unit.owner == player:
+            continue
+        stats = unit.stats
+        seen = _sees(world, player, unit)
+        if unit.seen[player] and not seen:
+            unit.snapshots[player].tag += SNAPSHOT_TAG_STEP
+        unit.seen[player] = unit.exposed[player] = seen
+        if seen and (stats.cloaked or stats.burrowed) and not (stats.exposed or stats.revealed):
+            unit.exposed[player] = world.detected_bits[player, _word(unit.x, unit.y)] >> (int(unit.x) & 63) & 1 != 0
+        if stats.structure:
+            _remember(world, player, unit)
+
+
+@kernel
+def look(world: World) -> None:
+    world.vision_stale = False
+    for player in range(NEUTRAL + 1, OWNERS):
+        _stamp_all(world, player)
+        _merge(world, player)
+        _reveal_units(world, player)
