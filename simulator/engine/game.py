@@ -20,6 +20,7 @@ from simulator.engine.roster import Roster
 from simulator.engine.sites import Sites
 from simulator.kernels.bound import Kernels
 from simulator.maps.gamemap import GameMap
+from simulator.spells.book import Spellbook
 from simulator.state.codes import MAP_SIDE
 from simulator.state.unit import Point, Unit
 from simulator.state.world import new_world
@@ -66,7 +67,7 @@ class Game:
         self.roster = Roster(self)
         self.sites = Sites(self)
         self.cargo = Cargo(self)
-        self.spells: Spells = Spells(self)
+        self.spells: Spells = Spellbook(self)
         self.dispatch = Dispatch(self)
         opening.set_up(self)
 

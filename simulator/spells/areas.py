@@ -1,0 +1,40 @@
+"""The areas that the API reports as effects, which bots dodge."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from gamedata.buffs import EFFECTS, Effect
+from simulator.state.unit import Point
+
+if TYPE_CHECKING:
+    from simulator.engine.game import Game
+    from simulator.spells.cast import Casting
+
+
+class Area(NamedTuple):
+    id: int
+    points: Sequence[Point]
+    radius: float
+    owner: int
+
+
+class Areas:
+    def __init__(self, game: "Game") -> None:
+        self._game = game
+        self._shown: dict[Hashable, tuple[Effect, int, Callable[[], Sequence[Point]]]] = {}
+
+    def show(self, effect: str, casting: "Casting") -> None:
+        """Until it is hidden. It moves with the casting's target."""
+        self._shown[casting] = EFFECTS[effect], casting.side.owner, lambda: [casting.point]
+
+    def show_at(self, effect: str, key: Hashable, owner: int, points: Sequence[Point]) -> None:
+        self._shown[key] = EFFECTS[effect], owner, lambda: points
+
+    def hide(self, key: Hashable) -> None:
+        self._shown.pop(key, None)
+
+    def seen_by(self, player: int) -> Iterator[Area]:
+        for effect, owner, place in self._shown.values():
+            points = [point for point in place() if owner == player or self._game.ground.is_visible(player, point)]
+            if points:
+                yield Area(effect.id, points, effect.radius, owner)

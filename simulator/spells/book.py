@@ -1,0 +1,131 @@
+"""Answers the engine's hooks from the tables of spells and buffs and from the rules of the three races."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from gamedata.abilities import Ability
+from gamedata.spells import SPELLS, Spell
+from gamedata.table import grouped
+from simulator.engine.commands import Aim, Refusal, Result
+from simulator.engine.hooks import Spells
+from simulator.spells import carriers, passives, protoss, terran, terran_structures, travel, zerg, zerg_broods
+from simulator.spells.areas import Area, Areas
+from simulator.spells.buffs import Buffs
+from simulator.spells.cast import Cast
+from simulator.spells.channel import Channel
+from simulator.spells.rule import Rule
+from simulator.state.unit import Unit
+
+if TYPE_CHECKING:
+    from simulator.engine.game import Game
+
+_MODULES = carriers, protoss, terran, terran_structures, travel, zerg, zerg_broods
+SPECIAL_CASTS = {ability: cast for module in _MODULES for cast in module.CASTS for ability in cast.abilities}
+
+
+class Spellbook(Spells):
+    def __init__(self, game: "Game") -> None:
+        super().__init__(game)
+        self.buffs = Buffs(game)
+        self.areas = Areas(game)
+        self.casts = {name: _kind_of(spell)(self, spell) for name, spell in SPELLS.items()}
+        self._cancels = {name: cast for cast in self.casts.values() for name in cast.spell.cancel}
+        rules = [*self.casts.values(), *(rule(self) for rule in passives.RULES)]
+        self._rules = grouped(rules, lambda rule: rule.units)
+        self._shared_ready_loops: dict[tuple[int, Ability], int] = {}
+
+    def handles(self, ability: Ability) -> bool:
+        return ability.name in self.casts or ability.name in self._cancels
+
+    def offers(self, caster: Unit, ability: Ability) -> bool:
+        if cancelled := self._cancels.get(ability.name):
+            return caster.tag in cancelled.under_way
+        return self.is_able(caster) and self.casts[ability.name].offers(caster)
+
+    def check(self, caster: Unit, ability: Ability, aim: Aim) -> Refusal:
+        if not self.offers(caster, ability):
+            return Result.NotSupported
+        return self.casts[ability.name].check(caster, aim) if ability.name in self.casts else None
+
+    def cast_by_all(self, ability: Ability) -> bool:
+        return ability.name in self._cancels or "all" in SPELLS[ability.name].traits
+
+    def is_instant(self, ability: Ability) -> bool:
+        return ability.name in self._cancels or "instant" in SPELLS[ability.name].traits
+
+    def cast(self, caster: Unit, ability: Ability, aim: Aim) -> None:
+        if ability.name in self.casts:
+            self.casts[ability.name].cast(caster, aim)
+        else:
+            self._cancels[ability.name].cancel(caster)
+
+    def toggle_autocast(self, unit: Unit, ability: Ability) -> None:
+        self.casts[ability.name].toggled ^= {unit.tag}
+
+    def effects(self, player: int) -> Iterator[Area]:
+        return self.areas.seen_by(player)
+
+    def is_able(self, caster: Unit) -> bool:
+        return not (caster.hallucination or caster.stats.stunned or self.buffs.has_trait(caster, "silenced"))
+
+    def share_cooldown(self, caster: Unit, ability: Ability) -> None:
+        """Start it for all that player's units, and for those that it has yet to make."""
+        self._shared_ready_loops[caster.owner, ability] = self.game.loop + round(ability.cooldown_loops)
+        for unit in self.game.players[caster.owner].units.values():
+            self._join_cooldowns(unit)
+
+    def _join_cooldowns(self, unit: Unit) -> None:
+        for (owner, ability), ready_loop in self._shared_ready_loops.items():
+            if owner == unit.owner and ready_loop > self.game.loop and unit.type.name in ability.units:
+                self.game.dispatch.cooldowns.start(unit, ability, ready_loop - self.game.loop)
+
+    def _rules_of(self, unit: Unit) -> tuple[Rule, ...]:
+        return self._rules.get(unit.type.name, ())
+
+    def adjust(self, unit: Unit) -> None:
+        self.buffs.apply(unit)
+        for rule in self._rules_of(unit):
+            rule.adjust(unit)
+            if rule.watches(unit):
+                rule.watch(unit)
+
+    def on_created(self, unit: Unit) -> None:
+        self._join_cooldowns(unit)
+        for rule in self._rules_of(unit):
+            rule.on_created(unit)
+
+    def on_finished(self, unit: Unit) -> None:
+        for rule in self._rules_of(unit):
+            rule.on_finished(unit)
+
+    def on_transformed(self, unit: Unit, aim: Aim) -> None:
+        for rule in self._rules_of(unit):
+            rule.on_transformed(unit, aim)
+
+    def on_upgraded(self, player: int, upgrade: str) -> None:
+        for unit in self.game.players[player].units.values():
+            if self._rules_of(unit):
+                self.game.roster.refresh(unit)
+
+    def on_produced(self, unit: Unit, ability: Ability) -> None:
+        self.casts[ability.name].on_produced(unit)
+
+    def on_removed(self, unit: Unit, killer: Unit | None, died: bool) -> None:
+        self.buffs.forget(unit)
+        for rule in self._rules_of(unit) if died else ():
+            rule.on_removed(unit, killer)
+
+    def on_hit(self, attacker: Unit, victim: Unit) -> None:
+        for rule in self._rules_of(attacker):
+            rule.on_hit(attacker, victim)
+
+    def on_hurt(self, victim: Unit, attacker: Unit | None) -> None:
+        for rule in self._rules_of(victim):
+            rule.on_hurt(victim)
+
+    def on_drained(self, unit: Unit) -> None:
+        self.buffs.remove_draining(unit)
+
+
+def _kind_of(spell: Spell) -> type[Cast]:
+    return SPECIAL_CASTS.get(spell.ability, Channel if spell.channel_loops else Cast)

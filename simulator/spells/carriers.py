@@ -1,0 +1,128 @@
+"""A carrier's hangar. Its own weapon does no damage: each shot of it sends out the next interceptors."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from gamedata.spells import Spell
+from gamedata.units import UNITS
+from simulator.engine import orders
+from simulator.engine.commands import Aim, Refusal, Result
+from simulator.spells.cast import Cast, Casting
+from simulator.spells.geometry import gap
+from simulator.state.unit import Unit
+
+if TYPE_CHECKING:
+    from simulator.spells.book import Spellbook
+
+FIRST_INTERCEPTORS = 4
+DOCKING_GAP = 1.0
+
+
+@dataclass(slots=True)
+class Hangar:
+    tags: list[int] = field(default_factory=list)
+    """Of its interceptors. The docked ones are hidden."""
+    ordered: int = 0
+    """Paid for and not finished, with the one being built."""
+    target_tag: int = 0
+
+
+class Interceptors(Cast):
+    abilities = ("BUILD_INTERCEPTORS",)
+    units = ("Carrier",)
+    autocast_by_default = True
+    tick_loops = 6
+    """One is launched a tick."""
+
+    def __init__(self, book: "Spellbook", spell: Spell) -> None:
+        super().__init__(book, spell)
+        self._hangars: dict[int, Hangar] = {}
+
+    def on_created(self, unit: Unit) -> None:
+        self._hangars[unit.tag] = Hangar()
+        for _ in range(FIRST_INTERCEPTORS):
+            self._add(unit)
+
+    def on_removed(self, unit: Unit, killer: Unit | None) -> None:
+        for interceptor in self._brood(self._hangars.pop(unit.tag)):
+            self.game.roster.remove(interceptor)
+
+    def check(self, caster: Unit, aim: Aim) -> Refusal:
+        hangar = self._hangars[caster.tag]
+        if len(self._brood(hangar)) + hangar.ordered >= self.spell.count:
+            return Result.CantHoldAnyMoreAmmo
+        return super().check(caster, aim)
+
+    def cast(self, caster: Unit, aim: Aim) -> None:
+        casting, hangar = self.begin(caster, aim), self._hangars[caster.tag]
+        hangar.ordered += 1
+        if hangar.ordered == 1:
+            self.release(casting)
+
+    def land(self, casting: Casting) -> None:
+        if carrier := casting.caster:
+            self._add(carrier)
+            self._hangars[carrier.tag].ordered -= 1
+            if self._hangars[carrier.tag].ordered:
+                self.release(casting)
+
+    def adjust(self, unit: Unit) -> None:
+        unit.stats.weapons[0].notifies = True
+
+    def on_hit(self, attacker: Unit, victim: Unit) -> None:
+        if attacker.alive:
+            self._hangars[attacker.tag].target_tag = victim.tag
+
+    def watches(self, unit: Unit) -> bool:
+        return unit.owner in self.game.players
+
+    def tick(self, unit: Unit) -> None:
+        if self.autocasts(unit) and not self.check(unit, None):
+            self.cast(unit, None)
+        hangar = self._hangars[unit.tag]
+        target = self._target(unit, hangar)
+        brood = self._brood(hangar)
+        docked = [interceptor for interceptor in brood if interceptor.hidden]
+        if target and docked:
+            self.game.roster.teleport(docked[0], unit.position)
+            docked[0].hidden = False
+            self.buffs.remove(docked[0], "Docked")
+        for interceptor in brood:
+            if interceptor.owner != unit.owner:
+                self.game.roster.change_owner(interceptor, unit.owner)
+            if not interceptor.hidden:
+                self._steer(interceptor, unit, target)
+
+    def _target(self, carrier: Unit, hangar: Hangar) -> Unit | None:
+        """What the carrier last fired on while that is within the leash, and after its death whatever else is."""
+        if not hangar.target_tag or carrier.stats.stunned or not carrier.stats.weapon_count:
+            return None
+        target = self.game.find(hangar.target_tag)
+        if not target or target.hidden or not target.exposed[carrier.owner] or gap(carrier, target) > self.spell.leash:
+            target = next(iter(self.enemies_in_reach(carrier, self.spell.leash)), None)
+        hangar.target_tag = target.tag if target else 0
+        return target
+
+    def _steer(self, interceptor: Unit, carrier: Unit, target: Unit | None) -> None:
+        if target is None and gap(interceptor, carrier) <= DOCKING_GAP:
+            self._dock(interceptor)
+        elif not interceptor.order_count or interceptor.orders[0].target_tag != (target or carrier).tag:
+            self.game.dispatch.order(interceptor, "ATTACK_ATTACK" if target else "MOVE_MOVE", target or carrier)
+
+    def _dock(self, interceptor: Unit) -> None:
+        orders.clear(self.game, interceptor)
+        interceptor.hidden = True
+        self.buffs.add(interceptor, "Docked")
+
+    def _add(self, carrier: Unit) -> None:
+        if interceptor := self.game.roster.spawn(UNITS[self.spell.summons], carrier.owner, carrier.position):
+            self._hangars[carrier.tag].tags.append(interceptor.tag)
+            self._dock(interceptor)
+
+    def _brood(self, hangar: Hangar) -> list[Unit]:
+        brood = list(filter(None, map(self.game.find, hangar.tags)))
+        hangar.tags = [interceptor.tag for interceptor in brood]
+        return brood
+
+
+CASTS = (Interceptors,)

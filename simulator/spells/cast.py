@@ -1,0 +1,242 @@
+"""A spell as its row of spells.csv describes it. Subclasses add what a row cannot say."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from gamedata.abilities import ABILITIES
+from gamedata.clock import LOOPS_PER_NORMAL_SECOND
+from gamedata.spells import Spell
+from gamedata.units import UNITS
+from simulator.engine import treasury
+from simulator.engine.commands import Aim, Refusal, Result, position_of
+from simulator.spells.geometry import gap
+from simulator.spells.rule import Rule
+from simulator.spells.targets import Side, objection
+from simulator.state.unit import Point, Unit
+
+if TYPE_CHECKING:
+    from simulator.engine.game import Game
+    from simulator.spells.book import Spellbook
+
+
+@dataclass(eq=False, slots=True)
+class Casting:
+    """One use of a spell. It holds tags, because it may outlast its units."""
+
+    game: "Game"
+    side: Side
+    target_tag: int
+    """0 for a cast on a point. A cast on nothing is on the caster."""
+    last_point: Point
+    start_loop: int
+    summoned_tag: int = 0
+
+    @property
+    def caster(self) -> Unit | None:
+        return self.game.find(self.side.tag)
+
+    @property
+    def target(self) -> Unit | None:
+        target = self.game.find(self.target_tag)
+        return None if target is None or target.hidden else target
+
+    @property
+    def point(self) -> Point:
+        """Where the target is, or last was."""
+        return target.position if (target := self.target) else self.last_point
+
+    def follow(self) -> None:
+        """Note the target's place. Only the game's own clock may do so, or an observation would change the game."""
+        self.last_point = self.point
+
+
+class Cast(Rule):
+    """`begin`, then `release`; after the flight and the delay `land`; then `strike`, once or at every period."""
+
+    abilities: tuple[str, ...] = ()
+    """The rows that a subclass carries out."""
+    autocast_by_default = False
+
+    def __init__(self, book: "Spellbook", spell: Spell) -> None:
+        super().__init__(book)
+        self.spell = spell
+        self.ability = ABILITIES[spell.ability]
+        self.under_way: dict[int, Casting] = {}
+        """By the caster's tag, for spells that can be called off."""
+        self.toggled: set[int] = set()
+        """The units whose autocast is not as by default."""
+        self._next_strikes: dict[int, int] = {}
+
+    def offers(self, caster: Unit) -> bool:
+        if self.spell.ends:
+            return self.buffs.has(caster, self.spell.ends)
+        if "toggle" in self.spell.traits:
+            return not self.buffs.has(caster, self.spell.own_buff)
+        return caster.tag not in self.under_way
+
+    def check(self, caster: Unit, aim: Aim) -> Refusal:
+        spell = self.spell
+        if caster.health <= spell.health_cost:
+            return Result.NotEnoughLife
+        if not isinstance(aim, Unit):
+            return treasury.afford(self.game.players[caster.owner], spell.minerals, spell.vespene)
+        if "once" in spell.traits and (self.buffs.has(aim, spell.buff) or self.buffs.has(aim, spell.mark)):
+            return Result.AlreadyTargeted
+        return objection(spell.targets, Side(caster.owner, caster.tag), aim)
+
+    def cast(self, caster: Unit, aim: Aim) -> None:
+        self.release(self.begin(caster, aim))
+
+    def begin(self, caster: Unit, aim: Aim) -> Casting:
+        spell, aim = self.spell, aim or caster
+        target_tag = aim.tag if isinstance(aim, Unit) else 0
+        casting = Casting(self.game, Side(caster.owner, caster.tag), target_tag, position_of(aim), self.game.loop)
+        caster.health -= spell.health_cost
+        if spell.minerals:
+            treasury.pay(self.game.players[caster.owner], spell.minerals, spell.vespene)
+        if spell.own_buff:
+            self.buffs.add(caster, spell.own_buff)
+        if spell.ends:
+            self.buffs.remove(caster, spell.ends)
+        if spell.mark and isinstance(aim, Unit):
+            self.buffs.add(aim, spell.mark)
+        if spell.warning:
+            self.book.areas.show(spell.warning, casting)
+        if "shared_cooldown" in spell.traits:
+            self.book.share_cooldown(caster, self.ability)
+        return casting
+
+    def release(self, casting: Casting) -> None:
+        wait: float = self.spell.delay_loops
+        if self.spell.missile_speed and (caster := casting.caster):
+            wait += math.dist(caster.position, casting.point) / self.spell.missile_speed * LOOPS_PER_NORMAL_SECOND
+        if wait:
+            self.game.after(wait, lambda: self.land(casting))
+        else:
+            self.land(casting)
+
+    def land(self, casting: Casting) -> None:
+        self.unmark(casting)
+        if self.spell.effect:
+            self.book.areas.show(self.spell.effect, casting)
+        self._pulse(casting, self.spell.loops)
+
+    def unmark(self, casting: Casting) -> None:
+        """Take away the signs of a cast that is yet to land."""
+        self.book.areas.hide(casting)
+        if self.spell.mark and (target := self.game.find(casting.target_tag)):
+            self.buffs.remove(target, self.spell.mark)
+
+    def _pulse(self, casting: Casting, loops_left: int) -> None:
+        if not self.goes_on(casting) or (self.spell.loops and loops_left <= 0):
+            self.end(casting)
+            return
+        casting.follow()
+        self.strike(casting)
+        if self.spell.loops:
+            period = self.spell.period_loops or self.spell.loops
+            self.game.after(period, lambda: self._pulse(casting, loops_left - period))
+
+    def goes_on(self, casting: Casting) -> bool:
+        """An aura ends with the caster that carries it."""
+        return casting.target_tag != casting.side.tag or casting.caster is not None
+
+    def end(self, casting: Casting) -> None:
+        self.book.areas.hide(casting)
+
+    def strike(self, casting: Casting) -> None:
+        if self.spell.summons and not self.spell.radius:
+            for _ in range(self.spell.count):
+                self.summon(casting, casting.point)
+            return
+        for victim in list(self.victims(casting)):
+            self.affect(casting, victim)
+
+    def victims(self, casting: Casting) -> Iterator[Unit]:
+        if self.spell.radius:
+            yield from self.near(casting.side, casting.point, self.spell.radius, self.spell.reaches)
+        elif (target := casting.target) and not target.stats.invulnerable:
+            yield target
+
+    def near(self, side: Side, point: Point, radius: float, words: tuple[str, ...]) -> Iterator[Unit]:
+        return (unit for unit in self.game.units_near(point, radius) if not objection(words, side, unit))
+
+    def affect(self, casting: Casting, victim: Unit) -> None:
+        spell = self.spell
+        if "unstacking" in spell.traits:
+            if self._next_strikes.get(victim.tag, 0) > self.game.loop:
+                return
+            self._next_strikes[victim.tag] = self.game.loop + spell.period_loops
+        if spell.buff:
+            self.buffs.add(victim, spell.buff)
+        before = victim.energy
+        victim.energy = min(max(before + spell.energy, 0), victim.stats.energy)
+        victim.health = min(victim.health + spell.health, victim.stats.health)
+        self.hurt(casting, victim, self.damage_to(victim) + (before - victim.energy) * spell.damage_per_energy)
+
+    def damage_to(self, victim: Unit) -> float:
+        spell = self.spell
+        weak = any(attribute in victim.type.attributes for attribute in spell.bonus_against)
+        return spell.damage + spell.bonus * weak + min(spell.shield_damage, victim.shields)
+
+    def hurt(self, casting: Casting, victim: Unit, amount: float) -> None:
+        if amount > 0:
+            self.game.roster.hurt(victim, amount, casting.caster)
+
+    def summon(self, casting: Casting, point: Point, owner: int | None = None) -> Unit | None:
+        unit = self.game.roster.spawn(
+            UNITS[self.spell.summons],
+            casting.side.owner if owner is None else owner,
+            point,
+            life_loops=self.spell.life_loops,
+            hallucination="hallucination" in self.spell.traits,
+        )
+        casting.summoned_tag = unit.tag if unit else 0
+        return unit
+
+    def on_produced(self, unit: Unit) -> None:
+        """An order that the spell put in the unit's production queue is done."""
+
+    def cancel(self, caster: Unit) -> None:
+        self.call_off(self.under_way[caster.tag])
+
+    def call_off(self, casting: Casting) -> None:
+        """End a cast that is `under_way`, with the buffs that it put on."""
+        self.under_way.pop(casting.side.tag, None)
+        self.unmark(casting)
+        if self.spell.own_buff and (caster := casting.caster):
+            self.buffs.remove(caster, self.spell.own_buff)
+
+    def is_under_way(self, casting: Casting) -> bool:
+        return self.under_way.get(casting.side.tag) is casting
+
+    def holds(self, casting: Casting) -> bool:
+        """Whether the caster is still able, and still has its target in sight and within the leash."""
+        caster, target = casting.caster, casting.target
+        if caster is None or caster.hidden or caster.owner != casting.side.owner or not self.book.is_able(caster):
+            return False
+        if not casting.target_tag or target is caster:
+            return True
+        if target is None or target.stats.invulnerable or not target.exposed[caster.owner]:
+            return False
+        return gap(caster, target) <= self.spell.leash
+
+    def autocasts(self, unit: Unit) -> bool:
+        """Whether the unit would cast it of its own accord now."""
+        if (unit.tag in self.toggled) == self.autocast_by_default or unit.tag in self.under_way:
+            return False
+        return self.game.dispatch.cooldowns.ready(unit, self.ability) and self.book.is_able(unit)
+
+    def autocast(self, unit: Unit, aim: Aim) -> None:
+        self.game.dispatch.cooldowns.start(unit, self.ability, self.ability.cooldown_loops)
+        self.cast(unit, aim)
+
+    def enemies_in_reach(self, unit: Unit, reach: float) -> list[Unit]:
+        """Those that the unit could cast it on and would choose for itself, the nearest first."""
+        found = self.near(
+            Side(unit.owner, unit.tag), unit.position, reach + unit.stats.radius, ("enemy", *self.spell.targets)
+        )
+        chosen = [other for other in found if other.exposed[unit.owner] and other.stats.target_priority]
+        return sorted(chosen, key=lambda other: gap(unit, other))

@@ -1,0 +1,82 @@
+"""Writes the tables of docs/abilities.md from the rules: `python -m simulator.spells.catalogue docs/abilities.md`."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from gamedata.abilities import ABILITIES, Ability
+from gamedata.buffs import BUFFS
+from gamedata.spells import SPELLS, Spell
+from simulator.engine.actions.catalog import engine_action
+
+MARKER = "<!-- The rest is written by `python -m simulator.spells.catalogue docs/abilities.md`. -->"
+MOST_UNITS_NAMED = 3
+
+
+def unmodelled() -> list[Ability]:
+    """What some unit has in the real game, and the simulator refuses."""
+    ours = {name for spell in SPELLS.values() for name in (spell.ability, *spell.cancel)}
+    return [row for row in ABILITIES.values() if row.units and row.name not in ours and not engine_action(row)]
+
+
+def with_tables(page: str) -> str:
+    """The page with everything after its marker written anew."""
+    refused = ([f"`{ability.name}`", _units(ability)] for ability in unmodelled())
+    columns = "Ability", "Cast by", "Energy", "Cooldown", "Range", "Figures"
+    parts = [
+        page.partition(MARKER)[0] + MARKER,
+        "## Refused",
+        _table(("Ability", "Unit"), refused),
+        "## Spells",
+        "Times are in loops, 22.4 to a second. A range of 500 is the whole map.",
+        _table(columns, map(_spell_row, SPELLS.values())),
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
+def _table(columns: tuple[str, ...], rows: Iterable[list[str]]) -> str:
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in (columns, ["---"] * len(columns), *rows))
+
+
+def _units(ability: Ability) -> str:
+    more = len(ability.units) > MOST_UNITS_NAMED
+    return ", ".join(ability.units[:MOST_UNITS_NAMED]) + " and others" * more
+
+
+def _spell_row(spell: Spell) -> list[str]:
+    ability = ABILITIES[spell.ability]
+    costs = (f"{figure:.4g}" if figure else "" for figure in (ability.energy, ability.cooldown_loops, ability.range))
+    return [f"`{ability.name}`", _units(ability), *costs, "; ".join(_figures(spell))]
+
+
+def _figures(spell: Spell) -> Iterator[str]:
+    phrases = (
+        (spell.health_cost, "costs {:g} health"),
+        (spell.minerals, "costs {:g} minerals"),
+        (spell.vespene, "costs {:g} gas"),
+        (spell.channel_loops, "channels up to {:g}"),
+        (spell.delay_loops, "after {:g}"),
+        (spell.radius, "radius {:g}"),
+        (spell.damage, "{:g} damage"),
+        (spell.bonus, f"{{:g}} more to {' '.join(attribute.name.lower() for attribute in spell.bonus_against)}"),
+        (spell.shield_damage, "{:g} to shields"),
+        (spell.damage_per_energy, "{:g} damage a point of energy"),
+        (spell.health, "heals {:g}"),
+        (spell.energy, "{:+g} energy"),
+        (spell.period_loops, "every {:g}"),
+        (spell.loops, "lasts {:g}"),
+        (spell.summons and spell.count, f"{{:g}} {spell.summons}"),
+        (spell.life_loops, "lives {:g}"),
+    )
+    yield from (phrase.format(figure) for figure, phrase in phrases if figure)
+    for buff in (BUFFS[name] for name in (spell.mark, spell.own_buff, spell.buff) if name):
+        if buff.id:
+            yield f"buff `{buff.name}`" + f" for {buff.loops}" * bool(buff.loops)
+    if spell.ends:
+        yield f"ends `{spell.ends}`"
+    yield from (f"effect `{name}`" for name in (spell.warning, spell.effect) if name)
+
+
+if __name__ == "__main__":
+    path = Path(sys.argv[1])
+    path.write_text(with_tables(path.read_text(encoding="utf-8")), encoding="utf-8", newline="\n")

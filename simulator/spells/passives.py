@@ -1,0 +1,188 @@
+"""What units do without being told to, beyond firing their weapons."""
+
+from typing import TYPE_CHECKING
+
+from gamedata.abilities import ABILITIES
+from gamedata.buffs import BUFFS, EFFECTS
+from gamedata.units import UNITS, Attribute
+from simulator.engine import orders
+from simulator.engine.commands import Aim, position_of
+from simulator.spells.geometry import toward
+from simulator.spells.rule import Rule
+from simulator.spells.targets import Side, objection
+from simulator.state.unit import Point, Unit
+
+if TYPE_CHECKING:
+    from simulator.spells.book import Spellbook
+
+
+class ConcussiveShells(Rule):
+    units = ("Marauder",)
+
+    def adjust(self, unit: Unit) -> None:
+        unit.stats.weapons[0].notifies = self.has_upgrade(unit, "PunisherGrenades")
+
+    def on_hit(self, attacker: Unit, victim: Unit) -> None:
+        if victim.alive and not victim.stats.structure and Attribute.MASSIVE not in victim.type.attributes:
+            self.buffs.add(victim, "Slow")
+
+
+class DefenderZone(Rule):
+    """A sieged liberator fires only into its circle, which is shown from when it begins to siege."""
+
+    units = ("Liberator", "LiberatorAG")
+    tick_loops = 8
+    SIEGE = ABILITIES["MORPH_LIBERATORAGMODE"]
+    FORMING, FORMED = "LiberatorTargetMorphDelayPersistent", "LiberatorTargetMorphPersistent"
+
+    def __init__(self, book: "Spellbook") -> None:
+        super().__init__(book)
+        self._zones: dict[int, Point] = {}
+
+    def on_created(self, unit: Unit) -> None:
+        self.on_transformed(unit, None)
+
+    def on_transformed(self, unit: Unit, aim: Aim) -> None:
+        self.on_removed(unit, None)
+        if unit.type.unit_alias:
+            self._zones[unit.tag] = position_of(aim or unit)
+            self.adjust(unit)
+            self.tick(unit)
+
+    def adjust(self, unit: Unit) -> None:
+        if unit.type.unit_alias and unit.tag in self._zones:
+            stats = unit.stats
+            stats.zone_x, stats.zone_y, stats.zone_radius = *self._zones[unit.tag], EFFECTS[self.FORMED].radius
+
+    def watches(self, unit: Unit) -> bool:
+        return True
+
+    def tick(self, unit: Unit) -> None:
+        order = unit.orders[0]
+        if zone := self._zones.get(unit.tag):
+            self.book.areas.show_at(self.FORMED, unit.tag, unit.owner, [zone])
+            self.game.ground.reveal(unit.owner, zone, unit.stats.zone_radius, self.tick_loops + 1)
+        elif orders.is_locked(unit) and order.ability == self.SIEGE.id:
+            self.book.areas.show_at(self.FORMING, unit.tag, unit.owner, [(order.x, order.y)])
+
+    def on_removed(self, unit: Unit, killer: Unit | None) -> None:
+        self._zones.pop(unit.tag, None)
+        self.book.areas.hide(unit.tag)
+
+
+class Barrier(Rule):
+    """The first hit on an immortal raises it, and is itself absorbed."""
+
+    units = ("Immortal",)
+    STRENGTH, COOLDOWN_LOOPS, BUFF = 100, 720, "TakenDamage"
+
+    def __init__(self, book: "Spellbook") -> None:
+        super().__init__(book)
+        self._spent: set[int] = set()
+
+    def on_created(self, unit: Unit) -> None:
+        unit.barrier = 0 if unit.hallucination else self.STRENGTH
+
+    def adjust(self, unit: Unit) -> None:
+        unit.stats.reports_damage |= unit.tag not in self._spent and not unit.hallucination
+
+    def on_hurt(self, victim: Unit) -> None:
+        tag = victim.tag
+        if tag not in self._spent and victim.alive:
+            self._spent.add(tag)
+            self.buffs.add(victim, self.BUFF)
+            self.game.after(BUFFS[self.BUFF].loops, lambda: self._set(tag, 0))
+            self.game.after(self.COOLDOWN_LOOPS, lambda: self._set(tag, self.STRENGTH))
+
+    def _set(self, tag: int, strength: float) -> None:
+        if strength:
+            self._spent.remove(tag)
+        if immortal := self.game.find(tag):
+            immortal.barrier = strength
+            self.game.roster.refresh(immortal)
+
+
+class StasisWard(Rule):
+    units = ("OracleStasisTrap",)
+    LIFE_LOOPS, TRIGGER_RANGE, RADIUS = 3808, 3, 5
+
+    def on_finished(self, unit: Unit) -> None:
+        tag = unit.tag
+        self.game.after(self.LIFE_LOOPS, lambda: (ward := self.game.find(tag)) and self.game.roster.remove(ward))
+
+    def watches(self, unit: Unit) -> bool:
+        return True
+
+    def tick(self, unit: Unit) -> None:
+        if self._prey(unit, self.TRIGGER_RANGE):
+            for victim in self._prey(unit, self.RADIUS):
+                self.buffs.add(victim, "OracleStasisTrapTarget")
+            self.game.roster.remove(unit)
+
+    def _prey(self, ward: Unit, radius: float) -> list[Unit]:
+        side, words = Side(ward.owner, ward.tag), ("enemy", "ground", "!structure")
+        return [unit for unit in self.game.units_near(ward.position, radius) if not objection(words, side, unit)]
+
+
+class Spines(Rule):
+    """Shows the line of a lurker's attack. The damage is its weapon's."""
+
+    units = ("LurkerMPBurrowed",)
+    SHOWN_LOOPS = 12
+
+    def adjust(self, unit: Unit) -> None:
+        unit.stats.weapons[0].notifies = True
+
+    def on_hit(self, attacker: Unit, victim: Unit) -> None:
+        if victim.tag == attacker.engaged_tag:
+            key, reach = (attacker.tag, self.game.loop), round(attacker.stats.weapons[0].range)
+            points = [toward(attacker.position, victim.position, distance) for distance in range(1, reach + 1)]
+            self.book.areas.show_at("LurkerMP", key, attacker.owner, points)
+            self.game.after(self.SHOWN_LOOPS, lambda: self.book.areas.hide(key))
+
+
+class BroodLord(Rule):
+    units = ("BroodLord",)
+    LIFE_LOOPS = 80
+
+    def adjust(self, unit: Unit) -> None:
+        unit.stats.weapons[0].notifies = True
+
+    def on_hit(self, attacker: Unit, victim: Unit) -> None:
+        place = toward(victim.position, attacker.position, victim.stats.radius)
+        self.game.roster.spawn(UNITS["Broodling"], attacker.owner, place, life_loops=self.LIFE_LOOPS)
+
+
+class DyingStructure(Rule):
+    """A finished Zerg structure dies in broodlings."""
+
+    units = (
+        *("Hatchery", "Lair", "Hive", "SpawningPool", "EvolutionChamber", "RoachWarren", "BanelingNest"),
+        *("HydraliskDen", "LurkerDenMP", "InfestationPit", "Spire", "GreaterSpire", "NydusNetwork", "UltraliskCavern"),
+    )
+    LIFE_LOOPS, FROM_TOWNHALL, FROM_OTHERS = 128, 9, 6
+
+    def on_removed(self, unit: Unit, killer: Unit | None) -> None:
+        owner, place = unit.owner, unit.position
+        for _ in range((self.FROM_TOWNHALL if unit.type.is_townhall else self.FROM_OTHERS) * unit.is_ready):
+            self.game.roster.spawn(UNITS["Broodling"], owner, place, life_loops=self.LIFE_LOOPS)
+
+
+class Zone(Rule):
+    """A map's generator that slows or hastens what is near it."""
+
+    RADII = (("Small", 4), ("Medium", 5), ("Large", 6))
+    units = tuple(name for name in UNITS if name.startswith(("InhibitorZone", "AccelerationZone")))
+    tick_loops = 8
+
+    def watches(self, unit: Unit) -> bool:
+        return True
+
+    def tick(self, unit: Unit) -> None:
+        kind, size = unit.type.name.split("Zone")
+        for other in self.game.units_near(unit.position, dict(self.RADII)[size]):
+            if other.stats.speed:
+                self.buffs.add(other, f"{kind}ZoneTemporalField")
+
+
+RULES = ConcussiveShells, DefenderZone, Barrier, StasisWard, Spines, BroodLord, DyingStructure, Zone

@@ -1,0 +1,180 @@
+"""The spells of Terran units that their rows cannot say in full."""
+
+import itertools
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from gamedata.spells import Spell
+from gamedata.units import UNITS
+from simulator.engine import placement
+from simulator.engine.commands import Aim, Refusal, Result, position_of
+from simulator.spells.cast import Cast, Casting
+from simulator.spells.channel import Channel
+from simulator.spells.geometry import line, toward
+from simulator.spells.targets import objection
+from simulator.state.codes import NEUTRAL
+from simulator.state.unit import Unit
+
+if TYPE_CHECKING:
+    from simulator.spells.book import Spellbook
+
+
+class Snipe(Channel):
+    abilities = ("EFFECT_GHOSTSNIPE",)
+    units = ("Ghost",)
+
+    def on_hurt(self, victim: Unit) -> None:
+        if victim.tag in self.under_way:
+            self.cancel(victim)
+
+
+class Nuke(Channel):
+    abilities = ("TACNUKESTRIKE_NUKECALLDOWN",)
+    units = ("GhostAcademy",)
+    RINGS = ((4, 1.0), (6, 0.5), (8, 0.25))
+
+    def __init__(self, book: "Spellbook", spell: Spell) -> None:
+        super().__init__(book, spell)
+        self.silos: dict[int, int] = {}
+        """The owner of each armed academy, by its tag."""
+
+    def offers(self, caster: Unit) -> bool:
+        return caster.owner in self.silos.values() and super().offers(caster)
+
+    def cast(self, caster: Unit, aim: Aim) -> None:
+        del self.silos[next(tag for tag, owner in self.silos.items() if owner == caster.owner)]
+        for player in self.game.players.values():
+            player.alerts.append("NuclearLaunchDetected")
+        super().cast(caster, aim)
+
+    def release(self, casting: Casting) -> None:
+        self.book.areas.show(self.spell.warning, casting)
+        super().release(casting)
+
+    def affect(self, casting: Casting, victim: Unit) -> None:
+        distance = math.dist(victim.position, casting.point) - victim.stats.radius
+        share = max((share for radius, share in self.RINGS if distance <= radius), default=0)
+        self.hurt(casting, victim, self.damage_to(victim) * share)
+
+    def on_removed(self, unit: Unit, killer: Unit | None) -> None:
+        self.silos.pop(unit.tag, None)
+
+
+class Grenade(Cast):
+    abilities = ("KD8CHARGE_KD8CHARGE",)
+    KNOCKBACK = 2.0
+
+    def cast(self, caster: Unit, aim: Aim) -> None:
+        casting = self.begin(caster, position_of(aim or caster))
+        self.summon(casting, casting.point, NEUTRAL)
+        self.release(casting)
+
+    def affect(self, casting: Casting, victim: Unit) -> None:
+        super().affect(casting, victim)
+        if victim.alive and victim.stats.speed and not objection(("!structure", "!massive"), casting.side, victim):
+            flight = line(victim.position, toward(victim.position, casting.point, -self.KNOCKBACK))
+            for point in list(itertools.takewhile(self.game.ground.is_walkable, flight))[-1:]:
+                self.game.roster.teleport(victim, point)
+
+
+class WidowMine(Channel):
+    abilities = ("WIDOWMINEATTACK_WIDOWMINEATTACK",)
+    units = ("WidowMineBurrowed",)
+    autocast_by_default = True
+    SPLASH_DAMAGE, SPLASH_SHIELD_DAMAGE = 40, 25
+
+    def watches(self, unit: Unit) -> bool:
+        return True
+
+    def tick(self, unit: Unit) -> None:
+        if not unit.order_count and self.autocasts(unit):
+            taken = {casting.target_tag for casting in self.under_way.values()}
+            for enemy in self.enemies_in_reach(unit, self.ability.range):
+                if enemy.tag not in taken and "cocoon" not in enemy.type.traits and enemy.type.name != "Larva":
+                    self.autocast(unit, enemy)
+                    return
+
+    def release(self, casting: Casting) -> None:
+        if mine := casting.caster:
+            self.game.dispatch.cooldowns.start(mine, self.ability, self.ability.cooldown_loops)
+            if not self.has_upgrade(mine, "DrillClaws"):
+                self.buffs.add(mine, "Reloading")
+        super().release(casting)
+
+    def affect(self, casting: Casting, victim: Unit) -> None:
+        splash = self.SPLASH_DAMAGE + min(self.SPLASH_SHIELD_DAMAGE, victim.shields)
+        self.hurt(casting, victim, self.damage_to(victim) if victim.tag == casting.target_tag else splash)
+
+
+class LockOn(Cast):
+    abilities = ("LOCKON_LOCKON",)
+    units = ("Cyclone",)
+    autocast_by_default = True
+    UPGRADE, UPGRADE_DAMAGE = "CycloneLockOnDamageUpgrade", 10
+    SIGHT = 2
+
+    def watches(self, unit: Unit) -> bool:
+        return True
+
+    def tick(self, unit: Unit) -> None:
+        if self.autocasts(unit) and (enemies := self.enemies_in_reach(unit, self.ability.range)):
+            self.autocast(unit, max(enemies, key=lambda enemy: enemy.stats.target_priority))
+
+    def land(self, casting: Casting) -> None:
+        self.under_way[casting.side.tag] = casting
+        super().land(casting)
+
+    def goes_on(self, casting: Casting) -> bool:
+        return self.is_under_way(casting) and self.holds(casting)
+
+    def affect(self, casting: Casting, victim: Unit) -> None:
+        period, cyclone = self.spell.period_loops, casting.caster
+        assert cyclone is not None
+        cyclone.cooldown = period + 1  # Its own gun is silent meanwhile.
+        self.buffs.add(victim, self.spell.mark)
+        self.game.ground.reveal(cyclone.owner, victim.position, self.SIGHT + period * victim.stats.speed, period + 1)
+        self.hurt(casting, victim, self.spell.damage + self.UPGRADE_DAMAGE * self.has_upgrade(cyclone, self.UPGRADE))
+
+    def end(self, casting: Casting) -> None:
+        if self.is_under_way(casting):
+            self.call_off(casting)
+
+    def call_off(self, casting: Casting) -> None:
+        super().call_off(casting)
+        if cyclone := casting.caster:
+            self.game.dispatch.cooldowns.start(cyclone, self.ability, self.ability.cooldown_loops)
+
+
+class AutoTurret(Cast):
+    abilities = ("BUILDAUTOTURRET_AUTOTURRET",)
+
+    def check(self, caster: Unit, aim: Aim) -> Refusal:
+        player = self.game.players[caster.owner]
+        return placement.check(self.game, player, UNITS[self.spell.summons], position_of(aim or caster))
+
+    def strike(self, casting: Casting) -> None:
+        self.summon(casting, placement.snap(UNITS[self.spell.summons], casting.point))
+
+
+class BunkerStim(Cast):
+    """A bunker has one ability for its marines and one for its marauders, and the generic order means both."""
+
+    abilities = ("EFFECT_STIM_MARINE_REDIRECT", "EFFECT_STIM_MARAUDER_REDIRECT")
+
+    def offers(self, caster: Unit) -> bool:
+        return any(stim.ability.name == self.ability.name.removesuffix("_REDIRECT") for stim, _ in self._stims(caster))
+
+    def cast(self, caster: Unit, aim: Aim) -> None:
+        for stim, passenger in self._stims(caster):
+            stim.cast(passenger, None)
+
+    def _stims(self, bunker: Unit) -> Iterator[tuple[Cast, Unit]]:
+        for index in range(bunker.passenger_count):
+            passenger = self.game.roster.slots[bunker.passengers[index]]
+            stim = self.book.casts.get(f"EFFECT_STIM_{passenger.type.name.upper()}")
+            if stim and stim.check(passenger, None) != Result.NotEnoughLife:
+                yield stim, passenger
+
+
+CASTS = Snipe, Nuke, Grenade, WidowMine, LockOn, AutoTurret, BunkerStim

@@ -1,0 +1,38 @@
+from pathlib import Path
+
+import pytest
+
+from gamedata.abilities import ABILITIES, Target
+from gamedata.buffs import BUFFS, EFFECTS
+from gamedata.spells import SPELLS
+from gamedata.units import UNITS
+from simulator.engine.actions.catalog import engine_action
+from simulator.engine.commands import Result
+from simulator.spells.book import SPECIAL_CASTS
+from simulator.spells.catalogue import unmodelled, with_tables
+from simulator.spells.targets import WORDS
+
+PAGE = Path(__file__).parents[3] / "docs" / "abilities.md"
+
+
+def test_the_page_of_abilities_is_current():
+    page = PAGE.read_text(encoding="utf-8")
+    assert page == with_tables(page), "run: python -m simulator.spells.catalogue docs/abilities.md"
+
+
+@pytest.mark.parametrize("ability", unmodelled(), ids=lambda ability: ability.name)
+def test_an_ability_that_is_not_modelled_is_refused_counted_and_not_offered(field, ability):
+    unit = field.own(ability.units[0])
+    assert field.order(unit, ability.name, None if ability.target is Target.NONE else (1, 0)) == Result.NotSupported
+    assert field.game.players[1].unmodelled == {ability.name: 1}
+    assert ability.name not in field.offered(unit)
+
+
+def test_every_name_in_the_table_of_spells_means_something():
+    assert set(SPECIAL_CASTS) <= set(SPELLS)
+    for spell in SPELLS.values():
+        assert not any(engine_action(ABILITIES[name]) for name in (spell.ability, *spell.cancel)), spell.ability
+        assert {word.removeprefix("!") for word in spell.targets + spell.reaches} <= set(WORDS)
+        assert {spell.buff, spell.mark, spell.own_buff, spell.ends} <= {"", *BUFFS}
+        assert {spell.warning, spell.effect} <= {"", *EFFECTS}
+        assert spell.summons in {"", *UNITS}
