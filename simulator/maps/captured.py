@@ -58,7 +58,9 @@ def _build(
     homes = [(unit.pos.x, unit.pos.y) for kind, unit in known if kind.is_townhall and unit.alliance == raw_pb2.Self]
     if not homes:
         raise ValueError("the player has no town hall")
-    starts = sorted({homes[0], *((point.x, point.y) for point in start.start_locations)})
+    # Some maps put a start a hair off the centre of its cell.
+    places = (homes[0], *((point.x, point.y) for point in start.start_locations))
+    starts = sorted({(math.floor(x) + 0.5, math.floor(y) + 0.5) for x, y in places})
     shown = [(kind, unit) for kind, unit in known if unit.alliance == raw_pb2.Neutral]
     neutrals = [neutral(kind.name, unit.pos.x, unit.pos.y) for kind, unit in shown]
     contents = [unit.mineral_contents + unit.vespene_contents for _, unit in shown]

@@ -157,7 +157,7 @@ class Terrain:
 
     def _ripples(self, dice: Dice) -> NDArray[np.float64]:
         """Smooth noise from 0 to 1. Whole numbers are interpolated, so that every machine gets the same cells."""
-        rows, columns = (side // RIPPLE_CELLS + 2 for side in self._level.shape)
+        rows, columns = self._symmetry.rows // RIPPLE_CELLS + 2, self._symmetry.columns // RIPPLE_CELLS + 2
         knots = np.array([[dice.between(0, 16) for _ in range(columns)] for _ in range(rows)])
         (row, up), (column, right) = divmod(self._y, RIPPLE_CELLS), divmod(self._x, RIPPLE_CELLS)
         down, left = RIPPLE_CELLS - up, RIPPLE_CELLS - right
