@@ -1,0 +1,192 @@
+"""Gathers the army, sends it out in waves, and calls it back."""
+
+import numpy as np
+
+from simulator.computer.defence import Defence
+from simulator.computer.group import Group, place_of, towards
+from simulator.computer.kinds import KINDS
+from simulator.computer.levels import Skill
+from simulator.computer.scouting import Scouting
+from simulator.computer.seat import Seat
+from simulator.state.unit import Unit
+
+STAYS_HOME = "Queen"
+RALLY_STEPS = 9
+BODY_RADIUS = 12
+FIGHT_RADIUS = 16
+LEAD = 7
+"""How far a unit may run ahead of its wave."""
+FULL_SUPPLY = 185
+WAVE_GROWTH = 1.35
+LARGEST_WAVE = 7000
+SPENT_SHARE = 0.2
+"""A wave that is down to this much of its strength goes home."""
+LOSING_ODDS = 1.4
+RETREAT_LOOPS = 200
+REST_LOOPS = 670
+PATIENCE_LOOPS = 4000
+"""After this long at home it attacks with what it has."""
+REINFORCEMENTS = 700
+STUCK_LOOPS = 670
+
+
+class Army:
+    def __init__(self, seat: Seat) -> None:
+        self._seat = seat
+        self._defence = Defence(seat)
+        self._scouting = Scouting(seat)
+        style, level = seat.build.style, seat.level
+        self._first_seconds = level.first_wave_seconds * style.wave_time_factor * seat.dice.uniform(0.95, 1.1)
+        self._wanted = level.first_wave_value * style.wave_value_factor
+        self._wave: set[int] = set()
+        self._launched = 0.0
+        self._home_loop = 0
+        self._rallies: dict[complex, complex] = {}
+        self._progress = (0j, 0)
+        self.rally = seat.country.home
+        self.waves = 0
+        self.retreating = False
+
+    def act(self) -> None:
+        seat = self._seat
+        self._scouting.act()
+        self._choose_rally()
+        soldiers = [unit for unit in seat.own.soldiers if unit.tag not in seat.errands]
+        wave = Group([unit for unit in soldiers if unit.tag in self._wave])
+        guards = Group([unit for unit in soldiers if unit.tag not in self._wave])
+        if self._wave and self._must_return(wave, guards):
+            self._wave, self._home_loop = set(), seat.game.loop
+            self._wanted = min(max(self._wanted, self._launched) * WAVE_GROWTH, LARGEST_WAVE)
+            wave, guards = Group([]), Group(soldiers)
+        self.retreating = self._home_loop > 0 and seat.game.loop < self._home_loop + RETREAT_LOOPS and not wave
+        if self.retreating:
+            away = abs(guards.places - self.rally) > 2 * FIGHT_RADIUS
+            seat.send(guards.where(away), self.rally, fight=False)
+            guards = guards.where(~away)
+        spare = self._defence.act(guards)
+        seat.send((unit for unit in spare if _stays_home(unit.type_id) and _has_strayed(seat, unit)), seat.country.home)
+        reserve = Group([unit for unit in spare if not _stays_home(unit.type_id)])
+        if self._joins(reserve, wave):
+            self.waves += not wave
+            self._wave |= {unit.tag for unit in reserve}
+            wave = Group(wave.units + reserve.units)
+            self._launched = max(self._launched if len(wave) > len(reserve) else 0, wave.strength)
+        else:
+            seat.send(reserve, self.rally, slack=3 + len(reserve) ** 0.5)
+        if wave:
+            self._advance(wave)
+
+    def _choose_rally(self) -> None:
+        """In front of the natural, or of the main before that."""
+        country = self._seat.country
+        front = next(
+            (base.place for base in country.bases[1:2] if base.townhall(self._seat.own.townhalls)), country.home
+        )
+        if front not in self._rallies:
+            self._rallies[front] = country.towards_enemy(front, RALLY_STEPS)
+        self.rally = self._rallies[front]
+
+    def _joins(self, reserve: Group, wave: Group) -> bool:
+        seat = self._seat
+        if not reserve or seat.intruders.strength > 100:
+            return False
+        if wave:
+            return seat.can(Skill.PATROLS) and reserve.strength >= max(REINFORCEMENTS, wave.strength / 5)
+        rested = seat.game.loop - self._home_loop
+        if seat.seconds < self._first_seconds or rested < REST_LOOPS:
+            return False
+        waited = min(rested, (seat.seconds - self._first_seconds) * 22.4) >= PATIENCE_LOOPS
+        if seat.player.account.supply_used >= FULL_SUPPLY or waited:
+            return True
+        outmatched = seat.can(Skill.RETREATS) and seat.intel.army_value > reserve.strength
+        return (
+            reserve.strength
+            >= min(self._wanted, 0.8 * seat.level.army_at(seat.seconds) if self.waves else self._wanted)
+            and not outmatched
+        )
+
+    def _must_return(self, wave: Group, guards: Group) -> bool:
+        seat = self._seat
+        if not any(kind.hits_ground or kind.hits_air for kind in wave.kinds):
+            return True
+        if not seat.intel.targets:
+            return False
+        body = wave.heart(BODY_RADIUS)
+        overrun = seat.intruders.strength > max(guards.strength, wave.strength / 3)
+        if overrun and not seat.intel.targets.near(body, FIGHT_RADIUS):
+            return True
+        if not seat.can(Skill.RETREATS):
+            return False
+        foes = seat.intel.targets.near(body, FIGHT_RADIUS + 4)
+        opposed = sum(kind.strength for kind in foes.kinds if not kind.unit.is_worker)
+        ours = wave.near(body, FIGHT_RADIUS + 4).strength
+        if seat.player.account.supply_used >= FULL_SUPPLY:
+            return False
+        return opposed > LOSING_ODDS * ours or (wave.strength < SPENT_SHARE * self._launched and opposed > ours / 2)
+
+    def _advance(self, wave: Group) -> None:
+        seat = self._seat
+        body = wave.heart(BODY_RADIUS)
+        armed = np.array([kind.hits_ground or kind.hits_air for kind in wave.kinds])
+        seat.send(wave.where(~armed), place_of(wave.where(armed).nearest(body)[0]) if armed.any() else body)
+        fighters = wave.where(armed)
+        goal = self._goal(fighters, body)
+        if goal is None:
+            self._scouting.search(fighters)
+            return
+        if self._is_stuck(body, fighters):
+            self._break_through(fighters, body, goal)
+        elif seat.can(Skill.RETREATS) and not seat.intel.targets.near(body, FIGHT_RADIUS):
+            ahead = [unit for unit in fighters.near(body, 3 * FIGHT_RADIUS) if self._leads(place_of(unit), body, goal)]
+            seat.send(ahead, body)
+            fighters = Group([unit for unit in fighters if unit not in ahead])
+        seat.send(fighters, goal)
+
+    def _goal(self, fighters: Group, body: complex) -> complex | None:
+        """An army close by, or else the nearest structure that it knows of, or else an unexplored start."""
+        intel = self._seat.intel
+        hits_air = any(kind.hits_air for kind in fighters.kinds)
+        foes = intel.targets.near(body, FIGHT_RADIUS)
+        foes = foes.where((foes.strengths > 25) & ~foes.flying)
+        if foes:
+            return place_of(foes.nearest(body)[0])
+        known = [seen for seen in intel.structures.values() if hits_air or not seen.kind.flying]
+        if known:
+            return min(known, key=lambda seen: (seen.kind.flying, abs(seen.place - body))).place
+        return next((start for start in self._seat.country.enemy_starts if not intel.is_explored(start)), None)
+
+    def _leads(self, place: complex, body: complex, goal: complex) -> bool:
+        walk = self._seat.country.walk
+        return abs(place - goal) < abs(body - goal) and walk(place) - walk(body) > LEAD and abs(place - body) > LEAD
+
+    def _is_stuck(self, body: complex, fighters: Group) -> bool:
+        loop = self._seat.game.loop
+        where, since = self._progress
+        if abs(body - where) > BODY_RADIUS or any(unit.fired_loop > since for unit in fighters):
+            self._progress = body, loop
+            return False
+        return loop - since > STUCK_LOOPS
+
+    def _break_through(self, fighters: Group, body: complex, goal: complex) -> None:
+        """Shoots at rocks in its way. With none, the goal cannot be reached, and is given up."""
+        seat = self._seat
+        ahead = towards(body, goal, BODY_RADIUS / 2)
+        near = seat.game.units_near((ahead.real, ahead.imag), BODY_RADIUS)
+        rocks = [
+            each
+            for each in near
+            if each.seen[seat.player.id] and each.type.traits & {"destructible", "walkable"} == {"destructible"}
+        ]
+        if rocks:
+            seat.order("ATTACK", fighters, Group(rocks).nearest(ahead)[0])
+        else:
+            seat.intel.structures = {tag: seen for tag, seen in seat.intel.structures.items() if seen.place != goal}
+        self._progress = body, seat.game.loop
+
+
+def _stays_home(type_id: int) -> bool:
+    return KINDS[type_id].name == STAYS_HOME
+
+
+def _has_strayed(seat: Seat, unit: Unit) -> bool:
+    return all(abs(place_of(unit) - place_of(hall)) > FIGHT_RADIUS for hall in seat.own.townhalls)

@@ -1,0 +1,81 @@
+"""What the computer makes, by race and by the API's AIBuild."""
+
+import random
+from dataclasses import dataclass
+
+from gamedata.table import read_table
+from gamedata.units import Race
+from simulator.computer.levels import TABLES
+
+
+@dataclass(frozen=True)
+class Basics:
+    """A row of races.csv: the race's name for each thing that all races have."""
+
+    race: Race
+    worker: str
+    townhall: str
+    supply: str
+    gas: str
+    producer: str
+    """What it builds more of when money piles up."""
+    detector: str
+    air_defence: str
+
+
+@dataclass(frozen=True)
+class Style:
+    """A row of styles.csv."""
+
+    name: str
+    id: int
+    expansion_delay_seconds: int
+    wave_time_factor: float
+    wave_value_factor: float
+
+
+@dataclass(frozen=True)
+class Step:
+    """A row of steps.csv: from this second on, have so many of a structure or unit, or have an upgrade."""
+
+    race: Race
+    second: int
+    item: str
+    count: int
+    styles: tuple[str, ...] = ()
+    """Empty for all."""
+
+
+@dataclass(frozen=True)
+class Troop:
+    """A row of armies.csv."""
+
+    race: Race
+    unit: str
+    shares: tuple[float, ...]
+    """Its part of the army's value in each style, in the order of styles.csv."""
+    against_air: float = 0.0
+    """How much its share grows with the enemy's air force."""
+    most: int = 200
+
+
+BASICS = {basics.race: basics for basics in read_table(TABLES / "races.csv", Basics)}
+STYLES = {style.id: style for style in read_table(TABLES / "styles.csv", Style)}
+STEPS = read_table(TABLES / "steps.csv", Step)
+TROOPS = read_table(TABLES / "armies.csv", Troop)
+
+
+@dataclass(frozen=True)
+class Build:
+    basics: Basics
+    style: Style
+    steps: tuple[Step, ...]
+    shares: dict[Troop, float]
+
+
+def choose_build(race: Race, ai_build: int, dice: random.Random) -> Build:
+    """The build for the API's AIBuild. RandomBuild, or none, draws one."""
+    style = STYLES.get(ai_build) or dice.choice(list(STYLES.values()))
+    column = list(STYLES).index(style.id)
+    steps = tuple(step for step in STEPS if step.race == race and (not step.styles or style.name in step.styles))
+    return Build(BASICS[race], style, steps, {troop: troop.shares[column] for troop in TROOPS if troop.race == race})

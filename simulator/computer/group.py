@@ -1,0 +1,79 @@
+"""Some units, with their figures as arrays. A place is a complex number, x + yi, so a distance is an `abs`."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulator.computer.kinds import KINDS, Kind
+from simulator.state.unit import Point, Unit
+
+Mask = NDArray[np.bool_]
+
+
+def place_of(unit: Unit) -> complex:
+    return complex(unit.x, unit.y)
+
+
+def point_of(place: complex) -> Point:
+    return float(place.real), float(place.imag)
+
+
+def towards(start: complex, end: complex, distance: float) -> complex:
+    return start + (end - start) * distance / (abs(end - start) or 1)
+
+
+class Group:
+    """Good until the game next steps."""
+
+    def __init__(self, units: list[Unit]) -> None:
+        self.units = units
+
+    def __len__(self) -> int:
+        return len(self.units)
+
+    def __iter__(self) -> Iterator[Unit]:
+        return iter(self.units)
+
+    @cached_property
+    def kinds(self) -> list[Kind]:
+        return [KINDS[unit.type_id] for unit in self.units]
+
+    @cached_property
+    def places(self) -> NDArray[np.complex128]:
+        return np.array([complex(unit.x, unit.y) for unit in self.units], np.complex128)
+
+    @cached_property
+    def strengths(self) -> NDArray[np.float64]:
+        return np.array([kind.strength for kind in self.kinds], np.float64)
+
+    @cached_property
+    def flying(self) -> Mask:
+        return np.array([kind.flying for kind in self.kinds], np.bool_)
+
+    @cached_property
+    def prizes(self) -> NDArray[np.float64]:
+        """Strength for each point of health and shields left."""
+        return self.strengths / np.array([unit.health + unit.shields + 1 for unit in self.units])
+
+    @cached_property
+    def strength(self) -> float:
+        return sum(kind.strength for kind in self.kinds)
+
+    def where(self, mask: Mask) -> "Group":
+        return Group([unit for unit, kept in zip(self.units, mask.tolist(), strict=True) if kept])
+
+    def near(self, place: complex, radius: float) -> "Group":
+        return self.where(abs(self.places - place) <= radius) if self.units else self
+
+    def nearest(self, place: complex, count: int = 1) -> list[Unit]:
+        return [self.units[index] for index in np.argsort(abs(self.places - place), kind="stable")[:count]]
+
+    def distances(self, other: "Group") -> NDArray[np.float64]:
+        """A row for each of these and a column for each of the other."""
+        return abs(self.places[:, None] - other.places)
+
+    def heart(self, radius: float) -> complex:
+        """The place of the unit with the most strength around it."""
+        return complex(self.places[((self.distances(self) <= radius) * self.strengths).sum(axis=1).argmax()])

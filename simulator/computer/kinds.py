@@ -1,0 +1,85 @@
+"""What the computer needs to know of each unit type, worked out once."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from gamedata.abilities import UNIT_ABILITIES
+from gamedata.units import UNITS, UnitType
+from gamedata.weapons import WEAPONS, Targets
+
+ARMED_OTHERWISE = {
+    "Bunker": Targets.ANY,
+    "Carrier": Targets.ANY,
+    "WidowMine": Targets.ANY,
+    "Disruptor": Targets.GROUND,
+    "LurkerMP": Targets.GROUND,
+    "SwarmHostMP": Targets.GROUND,
+}
+"""What does harm without a weapon of its own, or only in another mode."""
+WORKER_STRENGTH = 25
+DEFENCE_STRENGTH = {"PlanetaryFortress": 700, "Bunker": 350}
+DEFENCE_FACTOR = 1.7
+"""An armed structure fights better than its price."""
+
+
+class Role(Enum):
+    WORKER = auto()
+    SOLDIER = auto()
+    STRUCTURE = auto()
+    OTHER = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Kind:
+    unit: UnitType
+    name: str
+    """The same for all its modes."""
+    counts_as: tuple[str, ...]
+    role: Role
+    value: int
+    strength: float
+    """What it adds to a fight, in resources."""
+    flying: bool
+    hits_ground: bool
+    hits_air: bool
+    range: float
+    takes_attack_orders: bool
+
+
+def _role(unit: UnitType) -> Role:
+    if unit.is_structure:
+        return Role.STRUCTURE
+    if unit.is_worker:
+        return Role.WORKER
+    fights = unit.supply > 0 or unit.name.startswith("Overseer")
+    return Role.SOLDIER if fights and not unit.traits & {"cocoon", "temporary"} else Role.OTHER
+
+
+def _kind(unit: UnitType) -> Kind:
+    name, role, value = unit.unit_alias or unit.name, _role(unit), unit.minerals + unit.vespene
+    weapons = WEAPONS.get(unit.name, ())
+    targets = ARMED_OTHERWISE.get(name, 0)
+    for weapon in weapons:
+        targets |= weapon.targets
+    strengths = {
+        Role.WORKER: WORKER_STRENGTH,
+        Role.SOLDIER: value,
+        Role.STRUCTURE: DEFENCE_STRENGTH.get(name, DEFENCE_FACTOR * value) if targets & Targets.GROUND else 0,
+    }
+    return Kind(
+        unit=unit,
+        name=name,
+        counts_as=unit.counts_as,
+        role=role,
+        value=value,
+        strength=strengths.get(role, 0),
+        flying=unit.is_flying,
+        hits_ground=bool(targets & Targets.GROUND),
+        hits_air=bool(targets & Targets.AIR),
+        range=max((weapon.range for weapon in weapons), default=0),
+        takes_attack_orders=any(ability.generic == "ATTACK" for ability in UNIT_ABILITIES.get(unit.name, ())),
+    )
+
+
+KINDS = {unit.id: _kind(unit) for unit in UNITS.values()}
+"""By type id."""

@@ -1,0 +1,64 @@
+"""How well the computer plays at each of the API's difficulties."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+import numpy as np
+
+from gamedata.clock import LOOPS_PER_NORMAL_SECOND
+from gamedata.table import read_table
+
+TABLES = Path(__file__).with_name("tables")
+
+PACE_SECONDS = (0, 120, 240, 360, 480, 600, 840, 1200)
+"""When a level's `workers` and `army` hold. Between them they grow evenly."""
+INCOME_LOOPS = (120 * LOOPS_PER_NORMAL_SECOND, 1200 * LOOPS_PER_NORMAL_SECOND)
+"""When a cheating level's two `income` factors hold."""
+
+
+class Skill(StrEnum):
+    FLEES = "flees"
+    """Workers run from an army."""
+    RETREATS = "retreats"
+    """Waves keep together, and leave fights that they would lose."""
+    CASTS = "casts"
+    PATROLS = "patrols"
+    """Scouts for expansions, and reinforces its waves."""
+    KITES = "kites"
+    FOCUSES = "focuses"
+    SEES_ALL = "sees_all"
+
+
+@dataclass(frozen=True)
+class Level:
+    """A row of levels.csv. Like the game's own AI, the lower levels hold themselves to a pace and bank the rest."""
+
+    name: str
+    id: int
+    reaction_loops: int
+    workers: tuple[int, ...]
+    army: tuple[int, ...]
+    """Minerals plus gas, with what is in production."""
+    expansion_seconds: tuple[int, ...]
+    tech_lag: float
+    """Stretches the times of the build's steps."""
+    first_wave_seconds: int
+    first_wave_value: int
+    unbounded_seconds: float = float("inf")
+    """From when the army may outgrow its pace."""
+    income: tuple[float, ...] = ()
+    skills: frozenset[Skill] = frozenset()
+
+    def workers_at(self, seconds: float) -> int:
+        return round(np.interp(seconds, PACE_SECONDS, self.workers))
+
+    def army_at(self, seconds: float) -> float:
+        return float(np.interp(seconds, PACE_SECONDS, self.army))
+
+    def income_at(self, loop: int) -> float:
+        return float(np.interp(loop, INCOME_LOOPS, self.income))
+
+
+LEVELS = {level.id: level for level in read_table(TABLES / "levels.csv", Level)}
+"""By the API's Difficulty."""

@@ -1,0 +1,154 @@
+"""Turns the name of a unit, structure or upgrade into an order, and keeps count of the money meanwhile."""
+
+from enum import Enum, auto
+
+from gamedata.production import RECIPES_BY_PRODUCT, Method, Recipe
+from gamedata.units import UNITS, UnitType
+from gamedata.upgrades import UPGRADES, Upgrade
+from simulator.computer.group import Group, place_of
+from simulator.computer.kinds import KINDS, Role
+from simulator.computer.mining import spare_workers
+from simulator.computer.seat import Seat
+from simulator.computer.sites import Sites
+from simulator.state.unit import Unit
+
+SEARCH_PAUSE_LOOPS = 112
+"""After finding no place for a structure."""
+SHORTEST_TURN_LOOPS = 24
+
+
+class Answer(Enum):
+    BOUGHT = auto()
+    SAVING = auto()
+    """Its price is set aside."""
+    UNABLE = auto()
+    """It lacks a requirement, supply, a free maker or a place."""
+
+
+class Purchases:
+    def __init__(self, seat: Seat) -> None:
+        self._seat = seat
+        self._sites = Sites(seat)
+        self._warp_loops: dict[int, float] = {}
+        self._no_place_until: dict[str, int] = {}
+        self.begin(seat.country.home)
+
+    def begin(self, rally: complex) -> None:
+        """The game takes the money only at its next step, so a turn's purchases are added up here."""
+        account = self._seat.player.account
+        self.minerals, self.vespene = account.minerals, account.vespene
+        self.supply = self._seat.player.supply_cap - account.supply_used
+        self._rally = rally
+        self._kept: set[int] = set()
+        self._planned: list[tuple[UnitType, complex]] = []
+
+    def lacks_place(self, name: str) -> bool:
+        return self._no_place_until.get(name, 0) > self._seat.game.loop
+
+    def buy(self, name: str, *, anywhere: bool = False) -> Answer:
+        """A town hall goes to a new base, unless `anywhere` is set."""
+        if name in UPGRADES:
+            return self._research(UPGRADES[name])
+        for recipe in RECIPES_BY_PRODUCT[name]:
+            if recipe.method is Method.MODE or recipe.supply > max(self.supply, 0) or self.lacks_place(name):
+                continue
+            if self._seat.player.has(recipe.requires) and (makers := self._makers(recipe)):
+                return self._make(recipe, makers, anywhere) if self._affords(recipe) else self._save(recipe)
+        return Answer.UNABLE
+
+    def _research(self, upgrade: Upgrade) -> Answer:
+        seat = self._seat
+        labs = [lab for name in upgrade.researched_at for lab in seat.own.named(name)]
+        lab = next((each for each in labs if self._is_free(each) and not each.order_count), None)
+        if lab is None or not seat.player.has(upgrade.requires):
+            return Answer.UNABLE
+        if not self._affords(upgrade):
+            return self._save(upgrade)
+        if not seat.order(upgrade.ability, [lab]):
+            return Answer.UNABLE
+        self._save(upgrade)
+        seat.own.counts[upgrade.name] += 1
+        return Answer.BOUGHT
+
+    def _makers(self, recipe: Recipe) -> list[Unit]:
+        seat = self._seat
+        if recipe.method is Method.BUILD:
+            return seat.own.workers
+        makers = [unit for name in recipe.makers for unit in seat.own.named(name) if self._is_free(unit)]
+        if recipe.method is Method.WARP:
+            return [gate for gate in makers if self._warp_loops.get(gate.tag, 0) <= seat.game.loop]
+        if recipe.method is Method.TRAIN:
+            free = [unit for unit in makers if self._has_free_line(unit)]
+            fitting = [unit for unit in free if self._has_techlab(unit) == recipe.needs_techlab]
+            return fitting if recipe.needs_techlab else fitting or free
+        if not UNITS[recipe.product].is_structure:
+            return [unit for unit in makers if not unit.engaged_tag]
+        makers = [unit for unit in makers if unit.addon < 0]
+        idle = [unit for unit in makers if not unit.order_count]
+        # An add-on or a morph waits for an empty queue, so nothing more may join that queue.
+        self._kept.update(unit.tag for unit in (idle or makers)[:1])
+        return idle
+
+    def _make(self, recipe: Recipe, makers: list[Unit], anywhere: bool) -> Answer:
+        seat, product = self._seat, UNITS[recipe.product]
+        target: Unit | complex | None = None
+        if recipe.method in (Method.BUILD, Method.WARP) and (target := self._target(recipe, anywhere)) is None:
+            return Answer.UNABLE
+        if recipe.method is Method.BUILD and target is not None:
+            place = place_of(target) if isinstance(target, Unit) else target
+            makers = Group(spare_workers(seat)).nearest(place)
+            self._planned.append((product, place))
+        if not seat.order(recipe.ability, makers[:1], target):
+            return Answer.UNABLE
+        if recipe.method is Method.WARP:
+            self._warp_loops[makers[0].tag] = seat.game.loop + recipe.cooldown_loops + 1
+        self._save(recipe)
+        self.supply -= recipe.supply
+        seat.own.counts[product.name] += recipe.count
+        if KINDS[product.id].role is Role.SOLDIER:
+            is_morph = recipe.method is Method.MORPH
+            seat.own.army_value += (
+                recipe.minerals + recipe.vespene if is_morph else KINDS[product.id].value * recipe.count
+            )
+        return Answer.BOUGHT
+
+    def _target(self, recipe: Recipe, anywhere: bool) -> Unit | complex | None:
+        product = UNITS[recipe.product]
+        target: Unit | complex | None
+        if recipe.method is Method.WARP:
+            return self._sites.for_warp(recipe, self._rally)
+        if "gas_building" in product.traits:
+            target = self._sites.free_geyser()
+        elif product.is_townhall and not anywhere:
+            target = base.place if (base := self._sites.free_base()) else None
+        else:
+            target = self._sites.for_structure(product, self._planned)
+        if target is None:
+            self._no_place_until[product.name] = self._seat.game.loop + SEARCH_PAUSE_LOOPS
+        return target
+
+    def _is_free(self, unit: Unit) -> bool:
+        unused = unit.tag not in self._seat.ordered and unit.tag not in self._kept
+        return unused and unit.build_progress >= 1 and (unit.powered or not unit.stats.needs_power)
+
+    def _has_free_line(self, unit: Unit) -> bool:
+        """Or will have before its next turn."""
+        if unit.addon >= 0 and not self._seat.game.roster.slots[unit.addon].is_ready:
+            return False
+        lines, first = max(unit.production_lines, 1), unit.orders[0]
+        soon = max(self._seat.level.reaction_loops, SHORTEST_TURN_LOOPS)
+        ending = unit.order_count == lines and first.shows_progress and first.loops - first.progress <= soon
+        return unit.order_count < lines or ending
+
+    def _has_techlab(self, unit: Unit) -> bool:
+        return unit.addon >= 0 and "techlab" in self._seat.game.roster.slots[unit.addon].type.traits
+
+    def _affords(self, price: Recipe | Upgrade) -> bool:
+        return self.minerals >= price.minerals and (not price.vespene or self.vespene >= price.vespene)
+
+    def _save(self, price: Recipe | Upgrade) -> Answer:
+        # Minerals are not held back for what waits on gas.
+        if not price.vespene or self.vespene >= price.vespene:
+            self.minerals -= price.minerals
+        self.vespene -= price.vespene
+        return Answer.SAVING

@@ -1,0 +1,86 @@
+"""What the parts of one computer player share."""
+
+import random
+from collections.abc import Iterable
+
+from gamedata.abilities import ABILITIES
+from gamedata.clock import LOOPS_PER_SECOND
+from simulator.computer.builds import choose_build
+from simulator.computer.census import Census
+from simulator.computer.country import Base, Country
+from simulator.computer.group import Group, place_of, point_of
+from simulator.computer.intel import Intel
+from simulator.computer.kinds import KINDS
+from simulator.computer.levels import Level, Skill
+from simulator.engine.commands import Command, Result
+from simulator.engine.game import Game
+from simulator.state.codes import Task
+from simulator.state.unit import Unit
+
+SAME_GOAL = 3
+"""An order to a point this near to a unit's present one is not given."""
+HOME_GROUND = 14
+"""How near to a structure an enemy is an intruder."""
+
+
+class Seat:
+    def __init__(self, game: Game, player: int, level: Level, ai_build: int, seed: int) -> None:
+        self.game = game
+        self.player = game.players[player]
+        self.level = level
+        self.dice = random.Random(f"{seed} {player}")
+        self.build = choose_build(self.player.race, ai_build, self.dice)
+        self.country = Country(game, player)
+        self.intel = Intel(game, player)
+        self.errands: set[int] = set()
+        """Tags of the scouts and of the workers that fight, which mining and the army leave alone."""
+        self.look()
+
+    def look(self) -> None:
+        self.seconds = self.game.loop / LOOPS_PER_SECOND
+        self.own = Census(self.player)
+        self.intel.look()
+        self.ordered: set[int] = set()
+        """Tags of the units that have had an order since the last look."""
+        targets = self.intel.targets
+        self.intruders = Group([])
+        if targets and self.own.structures:
+            self.intruders = targets.where(targets.distances(self.own.structures).min(axis=1) <= HOME_GROUND)
+
+    def can(self, skill: Skill) -> bool:
+        return skill in self.level.skills
+
+    def held_bases(self) -> list[tuple[Base, Unit]]:
+        """Its bases and their town halls, finished or not."""
+        return [(base, hall) for base in self.country.bases if (hall := base.townhall(self.own.townhalls))]
+
+    def order(self, ability: str, units: Iterable[Unit], target: Unit | complex | None = None) -> bool:
+        """Gives a command as a bot would, and says whether the game took it."""
+        tags = tuple(unit.tag for unit in units)
+        if not tags:
+            return False
+        aim = target.tag if isinstance(target, Unit) else None if target is None else point_of(target)
+        taken = self.game.command(self.player.id, Command(ABILITIES[ability].id, tags, aim)) == Result.Success
+        if taken:
+            self.ordered.update(tags)
+        return taken
+
+    def send(self, units: Iterable[Unit], place: complex, *, fight: bool = True, slack: float = SAME_GOAL) -> None:
+        """Sends those that are not there, not on their way, and not busy with a fight or a spell."""
+        attackers, movers = [], []
+        for unit in units:
+            attacks = fight and KINDS[unit.type_id].takes_attack_orders
+            if unit.tag in self.ordered or (attacks and unit.engaged_tag) or not unit.stats.speed:
+                continue
+            if unit.order_count:
+                order = unit.orders[0]
+                same = order.task == (Task.ATTACK if attacks else Task.MOVE) and not order.target_tag
+                if order.task in (Task.APPROACH, Task.CHANNEL) or (attacks and order.task == Task.MEND):
+                    continue
+                if same and abs(complex(order.x, order.y) - place) <= SAME_GOAL:
+                    continue
+            elif abs(place_of(unit) - place) <= slack:
+                continue
+            (attackers if attacks else movers).append(unit)
+        self.order("ATTACK", attackers, self.country.inside(place))
+        self.order("MOVE", movers, self.country.inside(place))

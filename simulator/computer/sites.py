@@ -1,0 +1,165 @@
+"""Where the computer puts its structures."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+
+from gamedata.abilities import ABILITIES
+from gamedata.production import RECIPES, Method, Recipe
+from gamedata.units import UNITS, UnitType
+from gamedata.weapons import WEAPONS
+from simulator.computer.country import AT_BASE, Base
+from simulator.computer.group import Mask, place_of, point_of
+from simulator.computer.seat import Seat
+from simulator.engine import queries
+from simulator.engine.commands import Result
+from simulator.state.unit import Unit
+
+YARD_RADIUS = 26
+LANE = 2
+"""Cells left between structures, so that the widest units get through."""
+RAMP_CLEARANCE = 4
+POWER_RADIUS = 6
+PYLON_SPREAD = 8
+ENEMY_CLEARANCE = 16
+TRIES = 5
+ADDON_WIDTH = 2
+TAKES_ADDON = {maker for recipe in RECIPES if recipe.method is Method.ADDON for maker in recipe.makers}
+WALKED_OVER = "SupplyDepot"
+"""It is lowered when finished, and so needs no lane."""
+
+
+class Sites:
+    def __init__(self, seat: Seat) -> None:
+        self._seat = seat
+        self._yards: dict[Base, Mask] = {}
+        game_map = seat.game.map
+        rows, columns = np.indices(game_map.height.shape)
+        self._cells = columns + 0.5 + 1j * (rows + 0.5)
+        ramps = game_map.walkable & ~game_map.buildable
+        self._usable = game_map.buildable & seat.country.ground & ~ndimage.maximum_filter(ramps, 2 * RAMP_CLEARANCE + 1)
+        for base in seat.country.all_bases:
+            window = _around(base.place, 12)
+            cells = self._cells[window]
+            self._usable[window] &= np.maximum(abs((cells - base.place).real), abs((cells - base.place).imag)) > 4.5
+            for resource in (*base.fields, *base.geysers):
+                self._usable[window] &= abs(cells - (0.3 * base.place + 0.7 * place_of(resource))) > 4
+
+    def free_base(self) -> Base | None:
+        """The best base that it knows to have minerals and no owner."""
+        seat = self._seat
+        ordered = [complex(order.x, order.y) for recipe, order in seat.own.orders if UNITS[recipe.product].is_townhall]
+        enemy = [seen.place for seen in seat.intel.structures.values()]
+        enemy += [start for start in seat.country.enemy_starts if not seat.intel.is_explored(start)][-1:]
+        for base in seat.country.bases:
+            taken = base.townhall(seat.own.townhalls) or any(abs(each - base.place) < AT_BASE for each in ordered)
+            if taken or any(abs(each - base.place) < ENEMY_CLEARANCE for each in enemy):
+                continue
+            player = seat.player.id
+            known = any(each.snapshots[player].present or (each.alive and each.seen[player]) for each in base.fields)
+            if known and self._allows(seat.build.basics.townhall, base.place):
+                return base
+        return None
+
+    def free_geyser(self) -> Unit | None:
+        seat = self._seat
+        ordered = {order.target_tag for _, order in seat.own.orders}
+        geysers = (geyser for base, hall in seat.held_bases() if hall.is_ready for geyser in base.geysers)
+        return next((each for each in geysers if each.partner < 0 and each.contents and each.tag not in ordered), None)
+
+    def for_structure(self, unit: UnitType, planned: list[tuple[UnitType, complex]]) -> complex | None:
+        """A place in one of its bases. `planned` has what was ordered since the last look."""
+        seat = self._seat
+        standing = [(each.type, place_of(each)) for each in seat.own.structures] + planned
+        standing += [
+            (UNITS[recipe.product], complex(order.x, order.y))
+            for recipe, order in seat.own.orders
+            if recipe.method is Method.BUILD
+        ]
+        bases = [base for base, hall in seat.held_bases() if hall.is_ready] or seat.country.bases[:1]
+        alike = np.array([place for other, place in standing if other is unit], np.complex128)
+        if unit.name in WEAPONS:
+            bases.sort(key=lambda base: (abs(alike - base.place) < ENEMY_CLEARANCE).sum())
+        elif "power_source" in unit.traits and len(alike) >= 3:
+            bases.sort(key=lambda base: (abs(alike - base.place) < ENEMY_CLEARANCE).any())
+        for base in bases:
+            places = self._fitting(unit, base, standing)
+            # Luck keeps it from asking again and again for a place where a unit of its own stands.
+            costs = _costs(unit, base, places, alike) + [seat.dice.random() for _ in places]
+            for place in places[np.argsort(costs, kind="stable")[:TRIES]].tolist():
+                if self._allows(unit.name, place):
+                    return place
+        return None
+
+    def for_warp(self, recipe: Recipe, near: complex) -> complex | None:
+        seat = self._seat
+        pylons = sorted(
+            (place_of(each) for each in seat.own.named("Pylon") if each.is_ready), key=lambda p: abs(p - near)
+        )
+        for pylon in pylons[:TRIES]:
+            turn = seat.dice.uniform(0, math.tau)
+            place = seat.country.inside(
+                pylon + seat.dice.uniform(2, POWER_RADIUS) * complex(math.cos(turn), math.sin(turn))
+            )
+            if math.isfinite(seat.country.walk(place)) and self._answers(recipe.ability, place):
+                return place
+        return None
+
+    def _fitting(self, unit: UnitType, base: Base, standing: list[tuple[UnitType, complex]]) -> NDArray[np.complex128]:
+        seat = self._seat
+        window = _around(base.place, YARD_RADIUS)
+        free = np.zeros_like(self._usable)
+        free[window] = self._yard(base)
+        for other, place in standing:
+            lane = 0 if WALKED_OVER in (*unit.counts_as, *other.counts_as) else LANE
+            free[_around(place, other.footprint / 2 + lane, ADDON_WIDTH * (other.name in TAKES_ADDON))] = False
+        free = free[window]
+        creep = seat.game.memory["creep"][: len(self._usable), : self._usable.shape[1]][window] != 0
+        free &= creep if "needs_creep" in unit.traits else ~creep
+        if unit.name != WALKED_OVER:
+            free &= ndimage.minimum_filter(seat.country.ground[window], 3)
+        side = unit.footprint
+        size = side, side + ADDON_WIDTH * (unit.name in TAKES_ADDON)
+        corners = ndimage.minimum_filter(free, size, mode="constant", origin=[-(each // 2) for each in size])
+        places = self._cells[window][corners] + (side - 1) / 2 * (1 + 1j)
+        if "needs_power" in unit.traits:
+            pylons = np.array([place_of(each) for each in seat.own.named("Pylon") if each.is_ready], np.complex128)
+            places = places[(abs(places[:, None] - pylons) <= POWER_RADIUS).any(axis=1)]
+        return places
+
+    def _yard(self, base: Base) -> Mask:
+        """The usable ground on the base's own plateau."""
+        if base not in self._yards:
+            window, game_map = _around(base.place, YARD_RADIUS), self._seat.game.map
+            plateaus, _ = ndimage.label(game_map.buildable[window])
+            distances = abs(self._cells[window] - base.place)
+            own = plateaus == plateaus.flat[distances.argmin()]
+            self._yards[base] = own & self._usable[window] & (distances <= YARD_RADIUS)
+        return self._yards[base]
+
+    def _allows(self, name: str, place: complex) -> bool:
+        return self._answers(UNITS[name].creation_ability, place)
+
+    def _answers(self, ability: str, place: complex) -> bool:
+        seat = self._seat
+        return queries.placement(seat.game, seat.player.id, ABILITIES[ability].id, point_of(place)) == Result.Success
+
+
+def _costs(
+    unit: UnitType, base: Base, places: NDArray[np.complex128], alike: NDArray[np.complex128]
+) -> NDArray[np.float64]:
+    """Depots and defences go by the minerals, pylons apart from each other, and the rest near the town hall."""
+    if (unit.name == WALKED_OVER or unit.name in WEAPONS) and base.fields:
+        return abs(places - sum(map(place_of, base.fields)) / len(base.fields))
+    if "power_source" in unit.traits:
+        crowding = np.maximum(PYLON_SPREAD - abs(places[:, None] - alike), 0).sum(axis=1)
+        room = (abs(places[:, None] - places) <= POWER_RADIUS).sum(axis=1)
+        return abs(places - base.place) + 2 * crowding - room / 10
+    return abs(places - base.place)
+
+
+def _around(place: complex, reach: float, more_east: int = 0) -> tuple[slice, slice]:
+    rows = slice(max(round(place.imag - reach), 0), round(place.imag + reach))
+    return rows, slice(max(round(place.real - reach), 0), round(place.real + reach) + more_east)

@@ -1,0 +1,168 @@
+"""What the computer buys, most urgent first."""
+
+import math
+
+from gamedata.production import RECIPES_BY_PRODUCT, Method
+from gamedata.units import UNITS, Race
+from gamedata.upgrades import UPGRADES
+from simulator.computer.builds import Step, Troop
+from simulator.computer.kinds import KINDS
+from simulator.computer.purchases import Answer, Purchases
+from simulator.computer.seat import Seat
+from simulator.state.codes import MAX_SUPPLY
+
+UNHURRIED_SECONDS = 100
+"""Steps before this are on time at every level."""
+OPENING_SECONDS = 200
+"""Steps before this come before the army."""
+SPARE_WORKERS = 4
+WORKERS_FOR_NEW_BASE = 16
+SERIOUS_THREAT = 150
+SURPLUS = 450
+MOST_PRODUCERS = 14
+AIR_ALARM = 400
+"""The value of enemy air units at which each base gets a defence against them."""
+DETECTOR_SECONDS = 420
+LOW_BASE = 2500
+"""Minerals left at which a base is replaced."""
+
+
+class Spending:
+    def __init__(self, seat: Seat) -> None:
+        self._seat = seat
+        self._basics = seat.build.basics
+        self._shop = Purchases(seat)
+
+    def act(self, rally: complex) -> None:
+        seat = self._seat
+        self._shop.begin(rally)
+        due = [step for step in seat.build.steps if self._is_due(step) and self._lacks(step.item, step.count)]
+        urgent = [step for step in due if self._is_urgent(step)]
+        pace = seat.level.army_at(seat.seconds)
+        self._supply()
+        if seat.intruders.strength >= SERIOUS_THREAT and seat.own.townhalls:
+            self._army(1.5 * seat.intruders.strength)
+        self._steps([step for step in urgent if _takes_the_queue(step.item)])
+        self._workers()
+        self._steps([step for step in urgent if not _takes_the_queue(step.item)])
+        self._expand()
+        self._answer_threats()
+        self._army(min(pace, max(seat.level.army_at(360), seat.intel.army_value)))
+        self._steps([step for step in due if step not in urgent])
+        limit = math.inf if seat.seconds >= seat.level.unbounded_seconds else pace
+        self._army(limit)
+        self._grow(limit)
+
+    def _is_due(self, step: Step) -> bool:
+        lag = max(step.second - UNHURRIED_SECONDS, 0) * (self._seat.level.tech_lag - 1)
+        return step.second + lag <= self._seat.seconds
+
+    def _is_urgent(self, step: Step) -> bool:
+        return step.second <= OPENING_SECONDS or step.item == self._basics.gas or _takes_the_queue(step.item)
+
+    def _lacks(self, item: str, count: int) -> bool:
+        player = self._seat.player
+        return item not in player.upgrades and item not in player.researching and self._seat.own.counts[item] < count
+
+    def _steps(self, steps: list[Step]) -> None:
+        for item in dict.fromkeys(step.item for step in steps):
+            self._buy(item)
+
+    def _buy(self, item: str) -> Answer:
+        """Where a structure finds no power, a pylon comes first."""
+        answer = self._shop.buy(item)
+        unpowered = self._shop.lacks_place(item) and "needs_power" in UNITS[item].traits
+        if unpowered and self._coming(self._basics.supply) == 0 and self._seat.own.counts[self._basics.supply] < 30:
+            self._shop.buy(self._basics.supply)
+        return answer
+
+    def _coming(self, name: str) -> int:
+        return self._seat.own.counts[name] - self._seat.player.finished[name]
+
+    def _supply(self) -> None:
+        account, name = self._seat.player.account, self._basics.supply
+        # What is mined while a depot is built turns into about this much supply.
+        margin = max(1 + (account.collection_rate_minerals - 500) / 130, 1 + (self._basics.race != Race.ZERG))
+        for _ in range(3):
+            provided = account.supply_provided + self._coming(name) * UNITS[name].supply_provided
+            if provided >= MAX_SUPPLY or provided - account.supply_used > margin:
+                return
+            if self._shop.buy(name) is not Answer.BOUGHT:
+                return
+
+    def _workers(self) -> None:
+        seat, name = self._seat, self._basics.worker
+        places = sum(unit.ideal_harvesters for unit in seat.own.structures) + SPARE_WORKERS
+        places += WORKERS_FOR_NEW_BASE * self._coming(self._basics.townhall)
+        wanted = min(seat.level.workers_at(seat.seconds), places)
+        while seat.own.counts[name] < wanted and self._shop.buy(name) is Answer.BOUGHT:
+            pass
+
+    def _expand(self) -> None:
+        seat, name = self._seat, self._basics.townhall
+        times = [second + seat.build.style.expansion_delay_seconds for second in seat.level.expansion_seconds]
+        wanted = 1 + sum(second <= seat.seconds for second in times)
+        held = seat.held_bases()
+        ordered = seat.own.counts[name] - len(seat.own.townhalls)
+        rich = sum(sum(field.contents for field in base.fields if field.alive) > LOW_BASE for base, _ in held)
+        short = len(held) + ordered < wanted or rich + ordered < min(wanted, (len(seat.own.workers) + 15) // 24 or 1)
+        if short and not ordered and (seat.intruders.strength < SERIOUS_THREAT or not held):
+            self._shop.buy(name)
+
+    def _answer_threats(self) -> None:
+        """Detection and static defence against what it has seen."""
+        seat, basics = self._seat, self._basics
+        fears_cloak = seat.intel.fears_cloak
+        if fears_cloak or seat.seconds >= DETECTOR_SECONDS * seat.level.tech_lag:
+            self._obtain(basics.detector, 1 + (fears_cloak and seat.own.army_value > 3000))
+        if fears_cloak or seat.intel.air_value >= AIR_ALARM:
+            self._obtain(basics.air_defence, len(seat.own.townhalls))
+
+    def _obtain(self, name: str, count: int) -> None:
+        """Buys it, or else the first thing that is missing on the way to it."""
+        counts = self._seat.own.counts
+        if counts[name] >= count:
+            return
+        recipe = RECIPES_BY_PRODUCT[name][0]
+        needs = [*recipe.requires]
+        if recipe.method is Method.TRAIN:
+            needs += [recipe.makers[0], *([f"{recipe.makers[0]}TechLab"] if recipe.needs_techlab else [])]
+        if missing := next((need for need in needs if not counts[need]), None):
+            self._obtain(missing, 1)
+        else:
+            self._buy(name)
+
+    def _army(self, limit: float) -> None:
+        """Buys whatever is furthest below its share."""
+        own = self._seat.own
+        if own.army_value >= limit:
+            return
+        shares = self._shares()
+
+        def fullness(troop: Troop) -> float:
+            return (own.counts[troop.unit] + 0.5) * KINDS[UNITS[troop.unit].id].value / shares[troop]
+
+        while shares and own.army_value < limit and self._shop.minerals >= 25:
+            troop = min(shares, key=fullness)
+            plenty = fullness(troop) * sum(self._seat.build.shares.values()) > 3 * max(own.army_value, 1500)
+            unwanted = own.counts[troop.unit] >= troop.most or (plenty and self._shop.minerals < SURPLUS)
+            if unwanted or self._shop.buy(troop.unit) is not Answer.BOUGHT:
+                del shares[troop]
+
+    def _shares(self) -> dict[Troop, float]:
+        intel = self._seat.intel
+        air = 1 if intel.only_flies else intel.air_value / max(intel.army_value, 1000)
+        shares = {troop: share + 100 * air * troop.against_air for troop, share in self._seat.build.shares.items()}
+        return {troop: share for troop, share in shares.items() if share}
+
+    def _grow(self, limit: float) -> None:
+        """More production, when money is left that the army could use."""
+        seat, name = self._seat, self._basics.producer
+        wanted = self._shop.minerals >= SURPLUS and seat.own.army_value < limit and self._shop.supply >= 2
+        most = min(MOST_PRODUCERS, len(seat.own.workers) // (10 if name == self._basics.townhall else 5))
+        if wanted and seat.own.counts[name] < most and self._coming(name) < self._shop.minerals // SURPLUS:
+            self._shop.buy(name, anywhere=True) if name == self._basics.townhall else self._buy(name)
+
+
+def _takes_the_queue(item: str) -> bool:
+    return item not in UPGRADES and RECIPES_BY_PRODUCT[item][0].method in (Method.ADDON, Method.MORPH)

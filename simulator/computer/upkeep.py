@@ -1,0 +1,79 @@
+"""Each race's chores: MULEs, depots and repairs, chrono boost, injects."""
+
+from gamedata.abilities import ABILITIES
+from gamedata.units import Race
+from simulator.computer.group import Group, place_of
+from simulator.computer.levels import Skill
+from simulator.computer.mining import spare_workers
+from simulator.computer.seat import Seat
+from simulator.state.codes import Task
+from simulator.state.unit import Unit
+
+MULE, SCAN = "CALLDOWNMULE_CALLDOWNMULE", "SCANNERSWEEP_SCAN"
+CHRONO, INJECT = "EFFECT_CHRONOBOOSTENERGYCOST", "EFFECT_INJECTLARVA"
+REPAIR_BELOW = 0.6
+LONG_TASK_LOOPS = 200
+ENOUGH_LARVAE = 5
+"""For each hatchery."""
+
+
+def keep_up(seat: Seat) -> None:
+    {Race.TERRAN: _terran, Race.PROTOSS: _protoss, Race.ZERG: _zerg}[seat.player.race](seat)
+
+
+def charged(seat: Seat, name: str, ability: str, reserve: float = 0) -> list[Unit]:
+    """The units of this type that have the energy for the ability."""
+    energy = ABILITIES[ability].energy + reserve
+    return [unit for unit in seat.own.named(name) if unit.energy >= energy and unit.tag not in seat.ordered]
+
+
+def _terran(seat: Seat) -> None:
+    seat.order("MORPH_SUPPLYDEPOT_LOWER", [each for each in seat.own.named("SupplyDepot") if each.is_ready])
+    for orbital in charged(seat, "OrbitalCommand", MULE, reserve=ABILITIES[SCAN].energy * seat.intel.fears_cloak):
+        fields = [each for base, hall in seat.held_bases() if hall.is_ready for each in base.fields if each.alive]
+        if fields:
+            seat.order(MULE, [orbital], max(fields, key=lambda field: field.contents))
+    needy = [each for each in seat.own.structures if _needs_worker(each)]
+    tended = {worker.orders[0].target_tag for worker in seat.own.workers if worker.order_count} if needy else set()
+    for structure in needy:
+        if structure.tag not in tended and not seat.intruders.near(place_of(structure), 7).strength > 25:
+            worker = Group(spare_workers(seat)).nearest(place_of(structure))
+            seat.order("EFFECT_REPAIR" if structure.is_ready else "SMART", worker, structure)
+
+
+def _needs_worker(structure: Unit) -> bool:
+    if structure.build_progress < 1:
+        return structure.harvester < 0 and not structure.self_building
+    return structure.health < REPAIR_BELOW * structure.stats.health
+
+
+def _protoss(seat: Seat) -> None:
+    if "WarpGateResearch" in seat.player.upgrades:
+        idle = [gate for gate in seat.own.named("Gateway") if gate.is_ready and gate.powered and not gate.order_count]
+        seat.order("MORPH_WARPGATE", idle)
+    spent = [each for each in seat.own.named("HighTemplar") if each.energy < 25 and each.is_ready]
+    if len(spent) >= 2 and seat.can(Skill.CASTS) and all(each.orders[0].task != Task.APPROACH for each in spent[:2]):
+        seat.order("MORPH_ARCHON", spent[:2])
+    for nexus in charged(seat, "Nexus", CHRONO)[:1]:
+        busy = [each for each in seat.own.structures if _work_left(each) >= LONG_TASK_LOOPS and not each.buff_count]
+        if busy:
+            seat.order(CHRONO, [nexus], max(busy, key=_work_left))
+
+
+def _work_left(structure: Unit) -> float:
+    order = structure.orders[0]
+    return order.loops - order.progress if structure.order_count and order.task == Task.PRODUCE else 0
+
+
+def _zerg(seat: Seat) -> None:
+    queens = [queen for queen in charged(seat, "Queen", INJECT) if not queen.order_count]
+    if not queens or len(seat.own.named("Larva")) >= ENOUGH_LARVAE * len(seat.own.townhalls):
+        return
+    awaited = {queen.orders[0].target_tag for queen in seat.own.named("Queen") if queen.order_count}
+    for queen in queens:
+        halls = [
+            hall for hall in seat.own.townhalls if hall.is_ready and not hall.buff_count and hall.tag not in awaited
+        ]
+        for hall in Group(halls).nearest(place_of(queen)):
+            awaited.add(hall.tag)
+            seat.order(INJECT, [queen], hall)
