@@ -12,7 +12,7 @@ from typing import Any
 import pyarrow as pa
 
 from dataset import recording
-from dataset.executor import open_pool
+from dataset.executor import check_workers, open_pool
 from dataset.game import Game
 from dataset.recorded import parse_recording
 from dataset.skips import PASSING, Reason, Report, UnusableError
@@ -55,6 +55,7 @@ def build(
     progress: Callable[[int, int], object] = lambda done, total: None,
 ) -> Report:
     """Add to the dataset in `folder` each file that it has not met, or that has changed since."""
+    check_workers(workers)
     sources = find_sources(paths)
     if not sources:
         raise InputError(f"no replays or recordings in {', '.join(map(str, paths))}; name a folder that has some")

@@ -18,6 +18,7 @@ WINDOWS = (480, 1440)
 """The spans, in loops, over which recent change is measured: about 20 seconds and a minute."""
 RECENT_START_LOOPS = 672
 MOST_WAIT_LOOPS = 4480
+MOST_DUE_LOOPS = 448
 TRENDS = {"workers": 40, "income": 2500, "supply_used": 100, "used_army": 10_000, "used_economy": 4000}
 TRENDS |= {"lost_army": 15_000, "lost_economy": 5000, "killed_army": 15_000, "killed_economy": 5000}
 FIGHTS = ("lost_at_home", "lost_away", "killed_at_home", "killed_away", "own_fighting", "enemy_fighting")
@@ -104,6 +105,8 @@ BLOCKS: dict[BlockKey, tuple[Column, ...]] = {
     **_each("recent", _repeatable, lambda _: 40, backdated=True),
     **_each("waited", _repeatable, lambda _: MOST_WAIT_LOOPS, backdated=True),
     **_each("last", lambda thing: thing.verb, lambda _: 1, backdated=True),
+    **_each("due", lambda thing: thing.verb, lambda _: MOST_DUE_LOOPS, backdated=True),
+    **_each("done", lambda thing: thing.verb, lambda _: MOST_DUE_LOOPS, backdated=True),
 }
 """Columns that are computed together. A block with a race is zero unless the player, or the enemy, is of that race."""
 COLUMNS = {column.name: column for block in BLOCKS.values() for column in block}

@@ -47,14 +47,18 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def check_workers(workers: int | None) -> None:
+    if workers is not None and workers < 1:
+        raise InputError(f"--workers is {workers}; give 1 or more")
+
+
 @contextmanager
 def open_pool(workers: int | None = None, scheduler: str | None = None, *, tasks: int | None = None) -> Iterator[Pool]:
     """A Dask cluster if `scheduler` names one, or else `workers` local processes: by default one for each core.
 
     No more processes start than there are `tasks`, and a single worker is this process itself.
     """
-    if workers is not None and workers < 1:
-        raise InputError(f"--workers is {workers}; give 1 or more")
+    check_workers(workers)
     if scheduler:
         with _cluster(scheduler) as pool:
             yield pool

@@ -6,7 +6,17 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from dataset.catalog import NUMBER, OF_RACE, RACES, THINGS
-from dataset.columns import ANY, ENEMY_BLOCKS, FIGHTS, MOST_WAIT_LOOPS, RECENT_START_LOOPS, TRENDS, WINDOWS, Columns
+from dataset.columns import (
+    ANY,
+    ENEMY_BLOCKS,
+    FIGHTS,
+    MOST_DUE_LOOPS,
+    MOST_WAIT_LOOPS,
+    RECENT_START_LOOPS,
+    TRENDS,
+    WINDOWS,
+    Columns,
+)
 from dataset.record import STATS, USES, Kind, Record
 from gamedata.clock import LOOPS_PER_SECOND
 
@@ -20,6 +30,7 @@ ALERT_LOOPS = 224
 _SLOTS = max(len(things) for things in OF_RACE.values())
 _SLOT = np.array([number - NUMBER[OF_RACE[thing.race][0].name] for number, thing in enumerate(THINGS)])
 _VALUE = np.array([thing.value for thing in THINGS], float)
+_BUILD_LOOPS = np.array([thing.loops for thing in THINGS])
 _PRICE = np.array([(thing.minerals, thing.vespene, thing.supply) for thing in THINGS], float)
 _ARMY_VALUE = {
     race: np.array([thing.value * thing.is_army for thing in things] + [0] * (_SLOTS - len(things)), np.float32)
@@ -197,14 +208,37 @@ class _Moments:
     def recent(self) -> Figures:
         return self._started[0] - self._started[1]
 
+    @cached_property
+    def _by_thing(self) -> tuple[Numbers, Numbers, Numbers]:
+        """The loop of each start and of its finish one build time later, sorted by thing; and where each thing's begin."""
+        times, things, _ = self._starts
+        order = np.argsort(things.astype(np.uint8), kind="stable")
+        counts = np.bincount(_SLOT[things], minlength=_SLOTS)
+        return np.append(times[order], 0), np.append((times + _BUILD_LOOPS[things])[order], 0), counts.cumsum() - counts
+
+    @cached_property
+    def _made(self) -> tuple[Numbers, Numbers]:
+        """By thing: how many starts each row knows, and how many of those should have finished."""
+        times, things, _ = self._starts
+        finishes = times + _BUILD_LOOPS[things]
+        order = np.argsort(finishes, kind="stable")
+        finished = _totals(finishes[order], _SLOT[things[order]], None, _SLOTS, self.loops)
+        return self._started[0].astype(np.int64), np.minimum(finished, self._started[0]).astype(np.int64)
+
     @property
     def waited(self) -> Numbers:
-        times, things, _ = self._starts
-        slots = _SLOT[things]
-        firsts = np.cumsum(counts := np.bincount(slots, minlength=_SLOTS)) - counts
-        by_thing = np.append(times[np.argsort(slots.astype(np.uint8), kind="stable")], 0)
-        made = self._started[0].astype(np.int64)
-        return np.where(made > 0, np.maximum(self.loops[:, None] - by_thing[firsts + made - 1], 0), MOST_WAIT_LOOPS)
+        (starts, _, firsts), (started, _) = self._by_thing, self._made
+        return np.where(started > 0, np.maximum(self.loops[:, None] - starts[firsts + started - 1], 0), MOST_WAIT_LOOPS)
+
+    @property
+    def due(self) -> Numbers:
+        (_, finishes, firsts), (started, finished) = self._by_thing, self._made
+        return np.where(started > finished, finishes[firsts + finished] - self.loops[:, None], MOST_DUE_LOOPS)
+
+    @property
+    def done(self) -> Numbers:
+        (_, finishes, firsts), (_, finished) = self._by_thing, self._made
+        return np.where(finished > 0, self.loops[:, None] - finishes[firsts + finished - 1], MOST_DUE_LOOPS)
 
     @property
     def last(self) -> NDArray[np.bool_]:

@@ -20,8 +20,11 @@ _FULL = np.array([*SCREEN.values(), *MINIMAP.values()], np.float32)[:, None, Non
 
 def pack_frame(layers: Sequence[NDArray[np.integer] | None]) -> bytes:
     """zlib of 13x64x64 little-endian 16-bit values. A layer that the game did not send is zero."""
-    frame = np.stack([np.zeros((SIDE, SIDE)) if layer is None else layer for layer in layers])
-    return zlib.compress(frame.astype("<u2").tobytes(), 3)
+    frame = np.zeros((len(PLANES), SIDE, SIDE), "<u2")
+    for plane, layer in zip(frame, layers, strict=True):
+        if layer is not None:
+            plane[:] = layer[:: len(layer) // SIDE, :: len(layer) // SIDE]
+    return zlib.compress(frame.tobytes(), 1)
 
 
 def unpack_frames(frames: Sequence[bytes]) -> NDArray[np.float32]:

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from gamedata.units import Race
 
+MOST_LOOPS = 2**22
+"""Two days. A file that claims more is damaged."""
 STAT_LOOPS = 160
 """How often a replay reports the economy."""
 FIGHT_LOOPS = 240

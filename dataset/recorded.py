@@ -15,7 +15,10 @@ def parse_recording(data: bytes, source: str, *, strict: bool = False) -> Game:
     recording = Recording(io.BytesIO(data))
     observer, player = Observer(recording.game_info), 0
     for frame in recording.frames():
-        observer.observe(frame.observation)
+        try:
+            observer.observe(frame.observation)
+        except (ValueError, OverflowError) as error:
+            raise UnusableError(Reason.DAMAGED, f"an observation has a figure that no game gives ({error})") from error
         player = player or frame.observation.observation.player_common.player_id
     if recording.outcome is None:
         raise UnusableError(Reason.CUT_OFF, "the recording ends before its game does")
@@ -34,7 +37,7 @@ def parse_recording(data: bytes, source: str, *, strict: bool = False) -> Game:
         game_id(record.events.tobytes(), record.stats.tobytes()),
         source,
         recording.game_info.map_name,
-        about["base_build"] if isinstance(about.get("base_build"), int) else 0,
+        about["base_build"] if about.get("base_build") in range(10**6) else 0,
         str(about.get("engine")),
         (View(player, result == "victory", record),),
     )

@@ -66,9 +66,7 @@ def read_source(source: Source, pack: zipfile.ZipFile | None = None) -> bytes:
             with pack.open(source.member) as member:
                 return member.read(source.size + 1)
         if source.size and _is_pack(source.path):
-            raise UnusableError(
-                Reason.DAMAGED, "it is a zip pack whose list of files is missing, as when it is cut off"
-            )
+            raise _broken_pack(source.path)
         if source.path.exists() and not source.path.is_file():
             raise UnusableError(Reason.FOREIGN, "it is not a file")
         return source.path.read_bytes()
@@ -133,6 +131,13 @@ def _open_pack(path: Path) -> zipfile.ZipFile | None:
     with suppress(OSError, *_ZIP_ERRORS):
         return zipfile.ZipFile(path) if path.is_file() else None
     return None
+
+
+def _broken_pack(path: Path) -> UnusableError:
+    with path.open("rb") as file:
+        if file.read(2) == b"PK":
+            return UnusableError(Reason.CUT_OFF, "the zip pack lacks the list of files that should end it")
+    return UnusableError(Reason.FOREIGN, "it is not a zip pack")
 
 
 def _members(path: Path) -> list[Source]:

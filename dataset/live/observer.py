@@ -9,7 +9,7 @@ from dataset.catalog import BY_ABILITY_ID, BY_UNIT_ID, RACES, THINGS
 from dataset.live.enemy import EnemyUnits
 from dataset.live.journal import Journal
 from dataset.live.own import OwnUnits
-from dataset.record import FIGHT_LOOPS, MOST_SUPPLY, STAT_LOOPS, USES, Kind, Record
+from dataset.record import FIGHT_LOOPS, MOST_LOOPS, MOST_SUPPLY, STAT_LOOPS, USES, Kind, Record
 from gamedata.abilities import ABILITIES, ABILITIES_BY_ID, UNIT_ABILITIES
 from gamedata.units import UNITS_BY_ID, Race
 
@@ -38,7 +38,9 @@ class Observer:
     def observe(self, response: sc2api_pb2.ResponseObservation) -> None:
         observation = response.observation
         loop = observation.game_loop
-        if not self._observed_loop < loop < 2**31:  # The first comes twice, and the last may be a stub at 2**32 - 1.
+        if (
+            not self._observed_loop < loop <= MOST_LOOPS
+        ):  # The first comes twice, and the last may be a stub at 2**32 - 1.
             return
         if self._looked_loop < 0:
             self._begin(observation)

@@ -13,6 +13,8 @@ from dataset.replay.tracker import EVENT_FIELDS
 from gamedata.units import Race
 
 NONE = -1
+MOST_LISTED = 256
+"""The game's own limit on the units in one report of fights."""
 _FLAGS = ("is_structure", "is_landmark", "is_brood", "uses_drone")
 FACTS = np.array(
     [
@@ -65,8 +67,8 @@ class World(NamedTuple):
     written: Ints
 
 
-# The indexes come from the file, so these kernels do check bounds.
-kernel = njit(cache=True, boundscheck=True)
+# The indexes come from the file, so these kernels do check bounds. Like those of `scan`, they make no array.
+kernel = njit(cache=True, boundscheck=True, _nrt=False)
 
 
 @kernel
@@ -220,16 +222,20 @@ def _die(world: World, unit: np.void, event: Ints) -> None:
 @kernel
 def _fight(world: World, event: Ints, items: Ints) -> None:
     """An enemy in the report is known only if it is next to one of the player's own that is in it."""
-    listed = items[event[ITEMS] + 1 : event[ITEMS] + 1 + items[event[ITEMS]] // 3 * 3]
-    indexes, xs, ys = event[FIRST_INDEX] + np.cumsum(listed[0::3]), listed[1::3], listed[2::3]
-    for i in range(len(indexes)):
-        unit = world.units[indexes[i]]
+    listed = items[event[ITEMS] + 1 : event[ITEMS] + 1 + 3 * min(items[event[ITEMS]] // 3, MOST_LISTED)]
+    steps, xs, ys = listed[0::3], listed[1::3], listed[2::3]
+    index = event[FIRST_INDEX]
+    for i in range(len(steps)):
+        index += steps[i]
+        unit = world.units[index]
         if not unit["alive"] or world.facts[unit["thing"]]["is_brood"]:
             continue
         _note(world, unit["owner"], event[LOOP], Kind.OWN_FIGHTING, unit["thing"], xs[i], ys[i])
         _meet_structures(world, unit["owner"], event[LOOP], xs[i], ys[i])
-        for j in range(len(indexes)):
-            other = world.units[indexes[j]]
+        other_index = event[FIRST_INDEX]
+        for j in range(len(steps)):
+            other_index += steps[j]
+            other = world.units[other_index]
             near = (xs[i] - xs[j]) ** 2 + (ys[i] - ys[j]) ** 2 <= CONTACT_RANGE**2
             if near and other["alive"] and other["owner"] != unit["owner"]:
                 _note(world, other["owner"], event[LOOP], Kind.ENEMY_FIGHTING, unit["thing"], xs[i], ys[i])

@@ -4,8 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dataset.catalog import BY_UNIT_NAME, BY_UPGRADE_NAME
-from dataset.record import EVENT, MOST_SUPPLY, STAT_LOOPS, STATS, USES, Kind, Record
+from dataset.record import EVENT, MOST_LOOPS, MOST_SUPPLY, STAT_LOOPS, STATS, USES, Kind, Record
 from dataset.replay.follow import FACTS, NONE, NOTE, SPECIAL, UNIT, World, follow
+from dataset.replay.scan import LOOP
 from dataset.replay.tracker import STAT_NAMES, Tracker
 from dataset.skips import Reason, UnusableError
 from gamedata.units import Race
@@ -64,8 +65,8 @@ def _start(tracker: Tracker, player: int) -> tuple[Race, tuple[int, int]]:
 
 def _notes(tracker: Tracker, races: tuple[Race, Race]) -> NDArray[np.void]:
     slots = 1 + max(int(tracker.events[kind]["index"].max(initial=0)) for kind in ("born", "started"))
-    if slots > MOST_UNIT_INDEX:
-        raise UnusableError(Reason.DAMAGED, "its tracker events number a unit past the game's limit")
+    if slots > MOST_UNIT_INDEX or tracker.rows[-1, LOOP] > MOST_LOOPS:
+        raise UnusableError(Reason.DAMAGED, "its tracker events number a unit or a loop past the game's limit")
     notes = np.empty(_MOST_NOTES_AN_EVENT * len(tracker.rows) + 2 * len(tracker.items), NOTE)
     world = World(
         FACTS,

@@ -1,8 +1,8 @@
 """The hot loop over a tracker stream.
 
 Each value in the stream begins with a byte that says what it is, so one scan reads every build of the game.
-numba does not check bounds. So the stream is read only through `_byte`, which gives END outside it, and each output
-is as long as the densest possible stream could fill.
+The stream is read only through `_byte`, which gives END outside it, and each output is as long as the densest
+possible stream could fill. Bounds are checked as well, so that fuzzing would show a mistake in either.
 """
 
 import numpy as np
@@ -30,13 +30,16 @@ _LEAST_EVENT_BYTES = 8
 _LEAST_ITEM_BYTES = 2
 _MOST_VARINT_BITS = 55
 
+kernel = njit(cache=True, boundscheck=True, _nrt=False)
+"""Without numba's counting of references to arrays, which took nine tenths of the time. So a kernel makes no array."""
 
-@njit(cache=True, inline="always")
+
+@kernel
 def _byte(data: Bytes, at: int) -> int:
     return int(data[at]) if 0 <= at < len(data) else END
 
 
-@njit(cache=True)
+@kernel
 def _varint(data: Bytes, at: int) -> tuple[int, int]:
     """A signed number, and the position after it."""
     value, bits = 0, 0
@@ -49,23 +52,22 @@ def _varint(data: Bytes, at: int) -> tuple[int, int]:
     return 0, FAILED
 
 
-@njit(cache=True)
+@kernel
 def _length(data: Bytes, at: int) -> tuple[int, int]:
     length, at = _varint(data, at)
     return (length, at) if 0 <= length <= len(data) - at else (0, FAILED)
 
 
-@njit(cache=True)
+@kernel
 def _number(data: Bytes, at: int) -> tuple[int, int]:
     return _varint(data, at + 1) if _byte(data, at) == VARINT else (0, FAILED)
 
 
-@njit(cache=True)
-def _skip(data: Bytes, at: int) -> int:
+@kernel
+def _skip(data: Bytes, at: int, stack: Ints) -> int:
     """The position after one value of any kind, for fields that a later build adds."""
-    left = np.zeros(_MOST_DEPTH, np.int64)
-    tagged = np.zeros(_MOST_DEPTH, np.bool_)
-    left[0], depth = 1, 0
+    left, tagged = stack[0], stack[1]
+    left[0], tagged[0], depth = 1, False, 0
     while depth >= 0 and at <= len(data):
         if left[depth] == 0:
             depth -= 1
@@ -95,7 +97,7 @@ def _skip(data: Bytes, at: int) -> int:
     return at
 
 
-@njit(cache=True)
+@kernel
 def _intern(data: Bytes, at: int, slots: Ints, spans: Ints, count: int) -> tuple[int, int]:
     """The number of the name that is at this position (`count` if it is new), and the position after it."""
     length, at = _length(data, at)
@@ -116,8 +118,8 @@ def _intern(data: Bytes, at: int, slots: Ints, spans: Ints, count: int) -> tuple
     return count, at + length
 
 
-@njit(cache=True)
-def _stats(data: Bytes, at: int, items: Ints, used: int) -> tuple[int, int]:
+@kernel
+def _stats(data: Bytes, at: int, items: Ints, used: int, stack: Ints) -> tuple[int, int]:
     """Append a struct of numbers to `items`, as an array of STATS numbers."""
     if used + STATS + 1 > len(items):
         return used, FAILED
@@ -129,13 +131,13 @@ def _stats(data: Bytes, at: int, items: Ints, used: int) -> tuple[int, int]:
         if 0 <= tag < STATS:
             items[used + 1 + tag], at = _number(data, at)
         else:
-            at = _skip(data, at)
+            at = _skip(data, at, stack)
         if at > len(data):
             break
     return used + 1 + STATS, at
 
 
-@njit(cache=True)
+@kernel
 def _array(data: Bytes, at: int, items: Ints, used: int) -> tuple[int, int]:
     """Append an array of numbers to `items`: its length, then the numbers."""
     length, at = _length(data, at)
@@ -147,7 +149,6 @@ def _array(data: Bytes, at: int, items: Ints, used: int) -> tuple[int, int]:
     return used + 1 + length, at
 
 
-@njit(cache=True)
 def scan(data: Bytes) -> tuple[Ints, Ints, Ints, bool]:
     """The events, the items of their arrays, the span of each name, and whether the whole stream was sound.
 
@@ -157,6 +158,12 @@ def scan(data: Bytes) -> tuple[Ints, Ints, Ints, bool]:
     events = np.empty((len(data) // _LEAST_EVENT_BYTES + 1, FIRST_FIELD + FIELDS), np.int64)
     items = np.empty(len(data) // _LEAST_ITEM_BYTES + STATS + 1, np.int64)
     slots, spans = np.full(_NAME_SLOTS, -1, np.int64), np.empty((MOST_NAMES, 2), np.int64)
+    count, used, names, sound = _scan(data, events, items, slots, spans, np.zeros((2, _MOST_DEPTH), np.int64))
+    return events[:count], items[:used], spans[:names], sound
+
+
+@kernel
+def _scan(data: Bytes, events: Ints, items: Ints, slots: Ints, spans: Ints, stack: Ints) -> tuple[int, int, int, bool]:
     at = loop = count = used = names = 0
     while at < len(data):
         _, at = _varint(data, at + 1) if _byte(data, at) == CHOICE else (0, FAILED)
@@ -179,14 +186,14 @@ def scan(data: Bytes) -> tuple[Ints, Ints, Ints, bool]:
                 value, at = _intern(data, at + 1, slots, spans, names)
                 names = max(names, value + 1)
             elif kind == STRUCT:
-                used, at = _stats(data, at + 1, items, used)
+                used, at = _stats(data, at + 1, items, used, stack)
             elif kind == ARRAY:
                 used, at = _array(data, at + 1, items, used)
             else:
-                value, at = ABSENT, _skip(data, at)
+                value, at = ABSENT, _skip(data, at, stack)
             if at > len(data):
                 break
             if value != ABSENT:
                 events[count, FIRST_FIELD + tag] = value
         count += 1
-    return events[:count], items[:used], spans[:names], at == len(data)
+    return count, used, names, at == len(data)

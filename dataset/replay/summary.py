@@ -9,6 +9,7 @@ from typing import Any
 
 from sc2reader.decoders import BitPackedDecoder
 
+from dataset.record import MOST_LOOPS
 from dataset.replay.archive import Archive
 from dataset.skips import Reason, UnusableError
 
@@ -21,6 +22,7 @@ _VERSION, _LOOPS, _BASE_BUILD = 1, 3, 5
 _PLAYERS, _TITLE, _BLIZZARD_MAP, _CACHE_HANDLES, _MOD_PATHS = 0, 1, 4, 10, 14
 _NAME, _CONTROL, _TEAM, _OBSERVE, _RESULT = 0, 4, 5, 7, 8
 _HUMAN = 2
+_MOST_FIGURE = 2**31
 
 _MODS = ("Void.SC2Mod", "Liberty.SC2Campaign")
 
@@ -79,9 +81,12 @@ def _summary(header: Any, details: Any, metadata: bytes) -> Summary:
     listed = re.search(rb'"Players"\s*:\s*(\[.*\])', metadata, re.DOTALL)
     extras = {entry.get("PlayerID"): entry for entry in json.loads(listed[1])} if listed else {}
     playing = [player for player in details[_PLAYERS] or [] if not player[_OBSERVE]]
+    base_build, loops = int(header[_VERSION][_BASE_BUILD]), int(header[_LOOPS])
+    if not 0 <= base_build < _MOST_FIGURE or not 0 <= loops <= MOST_LOOPS:
+        raise ValueError("no game has such a build or length")
     return Summary(
-        int(header[_VERSION][_BASE_BUILD]),
-        int(header[_LOOPS]),
+        base_build,
+        loops,
         details[_TITLE].decode(errors="replace"),
         tuple(_player(player, extras.get(number, {})) for number, player in enumerate(playing, 1)),
         void,
@@ -99,5 +104,5 @@ def _player(details: Any, extra: dict[str, Any]) -> Player:
         Result(details[_RESULT]),
         extra.get("SelectedRace") == "Rand",
         None if apm is None else float(apm),
-        mmr if mmr > 0 else None,  # An unplaced player shows -36400.
+        mmr if 0 < mmr < _MOST_FIGURE else None,  # An unplaced player shows -36400.
     )

@@ -1,6 +1,7 @@
 """Tracker events as NumPy tables, one for each kind of event."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -54,11 +55,21 @@ class Tracker:
     index into `names`.
     """
 
-    events: dict[str, Table]
-    names: list[str]
-    items: Ints
     rows: Ints
     """All events in the order of the stream, as `scan` gives them."""
+    items: Ints
+    names: list[str]
+
+    @cached_property
+    def events(self) -> dict[str, Table]:
+        events = {}
+        for kind, (name, fields) in enumerate(EVENT_FIELDS.items()):
+            order = np.flatnonzero(self.rows[:, KIND] == kind)
+            columns = self.rows[order].T
+            events[name] = {"loop": columns[LOOP], "order": order} | dict(
+                zip(fields, columns[FIRST_FIELD:], strict=False)
+            )
+        return events
 
     @property
     def stats(self) -> Ints:
@@ -89,13 +100,7 @@ def decode(stream: bytes) -> Tracker:
     rows, items, spans, sound = scan(np.frombuffer(stream, np.uint8))
     if not sound:
         raise UnusableError(Reason.DAMAGED, f"its tracker events do not decode past event {len(rows):,}")
-    events = {}
-    for kind, (name, fields) in enumerate(EVENT_FIELDS.items()):
-        order = np.flatnonzero(rows[:, KIND] == kind)
-        columns = rows[order].T
-        events[name] = {"loop": columns[LOOP], "order": order, **dict(zip(fields, columns[FIRST_FIELD:], strict=False))}
-    names = [stream[start:end].decode(errors="replace") for start, end in spans.tolist()]
-    tracker = Tracker(events, names, items, rows)
+    tracker = Tracker(rows, items, [stream[start:end].decode(errors="replace") for start, end in spans.tolist()])
     if not _references_hold(tracker):
         raise UnusableError(Reason.DAMAGED, "a tracker event lacks a field, or has one of the wrong kind")
     return tracker

@@ -1,0 +1,68 @@
+import shutil
+
+import numpy as np
+import pyarrow.parquet as pq
+import pytest
+
+from dataset.examples import paper_columns, paper_examples
+from dataset.reader import Dataset
+from gamedata.units import Race
+
+
+def test_build_reports_files_kept_and_skipped(folder, tmp_path, run_carl):
+    (folder / "empty.SC2Replay").touch()
+    report = run_carl("dataset", "build", folder, "--out", tmp_path / "out", "--json").json
+    assert (report["files"], report["kept"], report["skipped"]) == (5, 4, {"empty file": 1})
+    strict = run_carl("dataset", "build", folder, "--out", tmp_path / "strict", "--strict-msc", "--json").json
+    assert strict["skipped"]["no MMR"] == 3
+
+
+def test_bad_arguments_exit_2_and_write_nothing(folder, tmp_path, run_carl, monkeypatch):
+    monkeypatch.setenv("SC2PATH", str(tmp_path))
+    (tmp_path / "bare").mkdir()
+    for arguments, message in [
+        ([tmp_path / "absent"], "does not exist"),
+        ([tmp_path / "bare"], "no replays or recordings"),
+        ([folder, "--route", "traker"], "choose from: tracker, game"),
+        ([folder, "--route", "game"], "found no StarCraft II"),
+        ([folder, "--maps", tmp_path / "bare"], "no captured maps"),
+        ([folder, "--workers", "0"], "1 or more"),
+    ]:
+        assert message in run_carl("dataset", "build", *arguments, "--out", tmp_path / "out").error
+        assert not (tmp_path / "out").exists()
+    assert "not a dataset" in run_carl("dataset", "info", folder).error
+
+
+def test_info_gives_table_1_label_shares_and_each_skip(mixed_dataset, run_carl):
+    info = run_carl("dataset", "info", mixed_dataset, "--json").json
+    assert list(info["matchups"]) == ["TvT", "TvP", "TvZ", "PvP", "PvZ", "ZvZ"]
+    assert sum(info["matchups"].values()) == info["games"] == 90 - len(info["skipped_files"])
+    for shares in info["labels"].values():
+        assert sum(shares.values()) == pytest.approx(1)
+        assert 0.5 < shares["Nothing"] < 0.75
+    text = run_carl("dataset", "info", mixed_dataset, "--all").out
+    assert all(f"{entry['source']}: {entry['detail']}" in text for entry in info["skipped_files"])
+
+
+def test_terrain_comes_from_a_capture_of_the_same_name(shared, tmp_path, run_carl):
+    (maps := tmp_path / "maps").mkdir()
+    shutil.copy(shared / "maps" / "EverDreamLE.xz", maps)
+    replays = [shared / f"replays/mixed/{name}.SC2Replay" for name in ("703aa81b9e3c", "faf882cbbe52")]
+    run_carl("dataset", "build", *replays, "--out", tmp_path / "out", "--maps", maps)
+    known, _, unknown, _ = (each.planes(slice(50, 51))[0] for each in paper_examples(Dataset(tmp_path / "out"), "win"))
+    assert not unknown[:2].any()
+    assert known[1][known[4] > 0].min() > 0.4  # Structures stand where the map can be walked.
+
+
+def test_export_writes_named_columns_with_labels(folder, tmp_path, run_carl):
+    run_carl("dataset", "build", folder, "--out", tmp_path / "out")
+    written = run_carl("dataset", "export", tmp_path / "out", "--out", tmp_path / "tables", "--json").json["rows"]
+    table = pq.read_table(tmp_path / "tables" / "Zerg_vs_Protoss.parquet")
+    example = next(
+        each for each in paper_examples(Dataset(tmp_path / "out"), "build", matchup="PvZ") if each.race is Race.ZERG
+    )
+    assert len(written) == 7
+    names = paper_columns("build", Race.ZERG, Race.PROTOSS).names
+    assert np.array_equal(np.column_stack([table[name] for name in names]), example.features)
+    assert {"Nothing", "Drone", "Lair"} < set(table["action"].to_pylist())
+    assert "in use" in run_carl("dataset", "export", tmp_path / "out", "--out", folder).error

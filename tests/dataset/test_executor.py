@@ -1,0 +1,38 @@
+import os
+import socket
+
+import pytest
+
+from dataset import executor
+from dataset.executor import open_pool
+from gamedata.names import InputError
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_outcomes_keep_their_order_and_tasks_are_drawn_lazily(workers):
+    tasks = iter(range(0, -1000, -1))
+    with open_pool(workers) as pool:
+        outcomes = pool.map(abs, tasks)
+        assert [next(outcomes) for _ in range(10)] == list(range(10))
+        assert next(tasks) > -20
+        assert (pool.executor.submit(os.getpid).result() == os.getpid()) == (workers == 1)
+        with pytest.raises(ValueError, match="invalid literal"):
+            list(pool.map(int, ["1", "x"]))
+
+
+def test_no_more_processes_start_than_there_are_tasks():
+    with open_pool(64, tasks=1) as pool:
+        assert pool.executor.submit(os.getpid).result() == os.getpid()
+
+
+def test_bad_workers_or_a_silent_scheduler_are_bad_input(monkeypatch):
+    with pytest.raises(InputError, match="1 or more"), open_pool(0):
+        pass
+    monkeypatch.setattr(executor, "CONNECT_SECONDS", 0.2)
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        with (
+            pytest.raises(InputError, match="no Dask scheduler"),
+            open_pool(None, f"127.0.0.1:{ours.getsockname()[1]}"),
+        ):
+            pass
