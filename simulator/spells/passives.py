@@ -107,8 +107,7 @@ class StasisWard(Rule):
     LIFE_LOOPS, TRIGGER_RANGE, RADIUS = 3808, 3, 5
 
     def on_finished(self, unit: Unit) -> None:
-        tag = unit.tag
-        self.game.after(self.LIFE_LOOPS, lambda: (ward := self.game.find(tag)) and self.game.roster.remove(ward))
+        self.game.roster.limit_life(unit, self.LIFE_LOOPS)
 
     def watches(self, unit: Unit) -> bool:
         return True

@@ -86,6 +86,9 @@ class Salvage(Cast):
         if victim.tag in self.under_way:
             self.cancel(victim)
 
+    def on_removed(self, unit: Unit, killer: Unit | None) -> None:
+        self.on_hurt(unit)
+
     def strike(self, casting: Casting) -> None:
         if self.is_under_way(casting) and (structure := casting.caster):
             self.call_off(casting)

@@ -68,10 +68,11 @@ class Recall(Cast):
 
     def _bring(self, casting: Casting, tags: list[int]) -> None:
         if caster := casting.caster:
-            for unit in filter(None, map(self.game.find, tags)):
-                orders.clear(self.game, unit)
-                self.game.roster.teleport(unit, caster.position)
-                self.buffs.add(unit, self.spell.buff)
+            for unit in map(self.game.find, tags):
+                if unit and not unit.hidden:
+                    orders.clear(self.game, unit)
+                    self.game.roster.teleport(unit, caster.position)
+                    self.buffs.add(unit, self.spell.buff)
 
 
 class Shade(Cast):
