@@ -210,7 +210,7 @@ class _Moments:
 
     @cached_property
     def _by_thing(self) -> tuple[Numbers, Numbers, Numbers]:
-        """The loop of each start and of its finish one build time later, sorted by thing; and where each thing's begin."""
+        """Each start, and its finish one build time later, sorted by thing; and where those of each thing begin."""
         times, things, _ = self._starts
         order = np.argsort(things.astype(np.uint8), kind="stable")
         counts = np.bincount(_SLOT[things], minlength=_SLOTS)

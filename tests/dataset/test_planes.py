@@ -1,7 +1,6 @@
 import gzip
 
 import numpy as np
-import pytest
 from google.protobuf import text_format
 from s2clientprotocol import sc2api_pb2
 
@@ -48,10 +47,9 @@ def test_the_papers_planes_come_from_a_real_observations_layers(shared):
     text = gzip.decompress((shared / "observations/feature-layers.pbtxt.gz").read_bytes()).decode()
     observation = text_format.Parse(text, sc2api_pb2.ResponseObservation()).observation
     drawn = dict(zip(layers.PLANES, layers.unpack_frames([pack_layers(observation)])[0], strict=True))
-    nexus = 59
-    assert len(drawn) == 13
-    assert nexus in drawn["screen_unit_type"] * layers.UNIT_TYPE_IDS
-    assert drawn["screen_player_relative"][drawn["screen_unit_type"] == nexus / layers.UNIT_TYPE_IDS] == pytest.approx(
-        0.25
-    )
+    on_screen = {unit.unit_type for unit in observation.raw_data.units if unit.is_on_screen}
+    shown = set((drawn["screen_unit_type"] * layers.UNIT_TYPE_IDS).ravel().tolist()) - {0}
+    assert shown and shown <= on_screen
+    assert np.array_equal(drawn["screen_player_relative"] > 0, drawn["screen_unit_type"] > 0)
     assert drawn["minimap_height_map"].std() > 0.1
+    assert [plane.shape for plane in drawn.values()] == [(64, 64)] * 13
