@@ -1,0 +1,290 @@
+"""The kernel that writes the units a player may know of, as the wire bytes of `ObservationRaw.units`.
+
+Which fields a unit has, and not only their values, follows the real game.
+"""
+
+import math
+
+from s2clientprotocol import common_pb2 as common
+from s2clientprotocol import raw_pb2 as raw
+
+from gamedata.buffs import BUFFS
+from gamedata.units import UNITS
+from simulator.kernels.compiler import entry, inline, kernel
+from simulator.kernels.wire import begin, field_numbers, finish, put_integer, put_real
+from simulator.state.codes import NEUTRAL, NOBODY, Resource
+from simulator.state.page import Page
+from simulator.state.unit import Order, Unit
+from simulator.state.world import ROW_WORDS, World
+
+OBSERVATION, UNIT, ORDER = field_numbers(raw.ObservationRaw), field_numbers(raw.Unit), field_numbers(raw.UnitOrder)
+PASSENGER, RALLY, RING = field_numbers(raw.PassengerUnit), field_numbers(raw.RallyTarget), field_numbers(raw.RadarRing)
+POINT = field_numbers(common.Point)
+
+VISIBLE, SNAPSHOT, HIDDEN = raw.Visible, raw.Snapshot, raw.Hidden
+SELF, ENEMY, NOBODYS = raw.Self, raw.Enemy, raw.Neutral
+CLOAK_UNKNOWN, NOT_CLOAKED, CLOAKED = raw.CloakedUnknown, raw.NotCloaked, raw.Cloaked
+CLOAKED_DETECTED, CLOAKED_ALLIED = raw.CloakedDetected, raw.CloakedAllied
+NEUTRAL_OWNER = 16
+FLYING_HEIGHT = 3.75
+
+CARRY_MINERALS = BUFFS["CarryMineralFieldMinerals"].id
+CARRY_RICH_MINERALS = BUFFS["CarryHighYieldMineralFieldMinerals"].id
+CARRY_GAS = BUFFS["CarryHarvestableVespeneGeyserGas"].id
+CARRY_PROTOSS_GAS = BUFFS["CarryHarvestableVespeneGeyserGasProtoss"].id
+CARRY_ZERG_GAS = BUFFS["CarryHarvestableVespeneGeyserGasZerg"].id
+PROBE, DRONE = UNITS["Probe"].id, UNITS["Drone"].id
+
+
+@kernel
+def _point(page: Page, at: int, field: int, x: float, y: float, z: float) -> int:
+    """A point with no height has no z."""
+    start = begin(page, at, field)
+    at = put_real(page, start, POINT.x, x - page.origin_x)
+    at = put_real(page, at, POINT.y, y - page.origin_y)
+    if z:
+        at = put_real(page, at, POINT.z, z)
+    return finish(page, start, at)
+
+
+@kernel
+def _place(world: World, page: Page, at: int, x: float, y: float, flying: bool) -> int:
+    z = world.height[int(y), int(x)] * 32 / 255 - 16 + FLYING_HEIGHT * flying
+    at = _point(page, at, UNIT.pos, x, y, z)
+    on_screen = abs(x - page.camera_x) <= page.screen_half_width and abs(y - page.camera_y) <= page.screen_half_height
+    return put_integer(page, at, UNIT.is_on_screen, on_screen)
+
+
+@kernel
+def _heading(page: Page, at: int, display: int, owner: int, tag: int, type_id: int) -> int:
+    at = put_integer(page, at, UNIT.display_type, display)
+    alliance = SELF if owner == page.player else NOBODYS if owner == NEUTRAL else ENEMY
+    at = put_integer(page, at, UNIT.alliance, alliance)
+    at = put_integer(page, at, UNIT.tag, tag)
+    at = put_integer(page, at, UNIT.unit_type, type_id)
+    return put_integer(page, at, UNIT.is_blip, False)
+
+
+@kernel
+def _known_tag(world: World, page: Page, slot: int, tag: int) -> int:
+    """The tag under which the player finds the target of an order in the same observation."""
+    if slot == NOBODY or page.through_fog:
+        return tag
+    target = world.units[slot]
+    snapshot = target.snapshots[page.player]
+    return snapshot.tag if target.tag == tag and snapshot.present and not target.seen[page.player] else tag
+
+
+@kernel
+def _order(world: World, page: Page, at: int, order: Order) -> int:
+    start = begin(page, at, UNIT.orders)
+    at = put_integer(page, start, ORDER.ability_id, order.ability)
+    if order.target_tag:
+        at = put_integer(page, at, ORDER.target_unit_tag, _known_tag(world, page, order.target, order.target_tag))
+    elif order.has_point:
+        at = _point(page, at, ORDER.target_world_space_pos, order.x, order.y, 0)
+    if order.shows_progress and order.loops:
+        at = put_real(page, at, ORDER.progress, min(order.progress / order.loops, 1.0))
+    return finish(page, start, at)
+
+
+@kernel
+def _passenger(page: Page, at: int, unit: Unit) -> int:
+    start = begin(page, at, UNIT.passengers)
+    at = put_integer(page, start, PASSENGER.tag, unit.tag)
+    at = put_integer(page, at, PASSENGER.unit_type, unit.type_id)
+    at = put_real(page, at, PASSENGER.health, unit.health)
+    at = put_real(page, at, PASSENGER.health_max, unit.stats.health)
+    at = put_real(page, at, PASSENGER.shield, unit.shields)
+    at = put_real(page, at, PASSENGER.shield_max, unit.stats.shields)
+    at = put_real(page, at, PASSENGER.energy, unit.energy)
+    at = put_real(page, at, PASSENGER.energy_max, unit.stats.energy)
+    return finish(page, start, at)
+
+
+@kernel
+def _private(world: World, page: Page, at: int, unit: Unit) -> int:
+    """What only the owner is told."""
+    for index in range(unit.order_count):
+        if unit.orders[index].ability:
+            at = _order(world, page, at, unit.orders[index])
+    if unit.addon != NOBODY and world.units[unit.addon].build_progress >= 1:
+        at = put_integer(page, at, UNIT.add_on_tag, world.units[unit.addon].tag)
+    if unit.stats.cargo_space:
+        for index in range(unit.passenger_count):
+            at = _passenger(page, at, world.units[unit.passengers[index]])
+        at = put_integer(page, at, UNIT.cargo_space_taken, unit.cargo_used)
+        at = put_integer(page, at, UNIT.cargo_space_max, unit.stats.cargo_space)
+    at = put_integer(page, at, UNIT.assigned_harvesters, unit.assigned_harvesters)
+    at = put_integer(page, at, UNIT.ideal_harvesters, unit.ideal_harvesters)
+    if unit.stats.weapon_count:
+        at = put_real(page, at, UNIT.weapon_cooldown, max(unit.cooldown, 0.0))
+    if unit.engaged != NOBODY:
+        at = put_integer(page, at, UNIT.engaged_target_tag, unit.engaged_tag)
+    for index in range(len(unit.rallies)):
+        rally = unit.rallies[index]
+        if rally.present:
+            start = begin(page, at, UNIT.rally_targets)
+            at = _point(page, start, RALLY.point, rally.x, rally.y, 0)
+            if rally.target_tag:
+                at = put_integer(page, at, RALLY.tag, _known_tag(world, page, rally.target, rally.target_tag))
+            at = finish(page, start, at)
+    return at
+
+
+@kernel
+def _buffs(world: World, page: Page, at: int, unit: Unit) -> int:
+    """The buffs, and the one timer that the game shows: a timed life, or else the last buff that has an end."""
+    if unit.carrying == Resource.MINERALS:
+        at = put_integer(page, at, UNIT.buff_ids, CARRY_RICH_MINERALS if unit.rich_load else CARRY_MINERALS)
+    elif unit.carrying == Resource.VESPENE:
+        load = CARRY_PROTOSS_GAS if unit.type_id == PROBE else CARRY_ZERG_GAS if unit.type_id == DRONE else CARRY_GAS
+        at = put_integer(page, at, UNIT.buff_ids, load)
+    first_loop, last_loop = unit.born_loop, unit.expires_loop
+    for index in range(unit.buff_count):
+        buff = unit.buffs[index]
+        at = put_integer(page, at, UNIT.buff_ids, buff.id)
+        if buff.end_loop and not unit.expires_loop:
+            first_loop, last_loop = buff.start_loop, buff.end_loop
+    if last_loop > world.loop:
+        at = put_integer(page, at, UNIT.buff_duration_remain, last_loop - world.loop)
+        at = put_integer(page, at, UNIT.buff_duration_max, last_loop - first_loop)
+    return at
+
+
+@kernel
+def _in_full(world: World, page: Page, at: int, unit: Unit, display: int) -> int:
+    stats, own = unit.stats, unit.owner == page.player
+    at = _heading(page, at, display, unit.owner, unit.tag, unit.type_id)
+    at = put_integer(page, at, UNIT.owner, unit.owner or NEUTRAL_OWNER)
+    at = _place(world, page, at, unit.x, unit.y, stats.flying)
+    at = put_real(page, at, UNIT.facing, unit.facing % math.tau)
+    at = put_real(page, at, UNIT.radius, stats.radius)
+    at = put_real(page, at, UNIT.build_progress, min(unit.build_progress, 1.0))
+    cloak = CLOAKED_ALLIED if own else CLOAKED_DETECTED if unit.exposed[page.player] else CLOAKED
+    at = put_integer(page, at, UNIT.cloak, cloak if stats.cloaked else NOT_CLOAKED)
+    at = put_integer(page, at, UNIT.is_selected, page.selected[unit.slot] == unit.tag)
+    at = put_real(page, at, UNIT.health, unit.health)
+    at = put_real(page, at, UNIT.health_max, stats.health)
+    at = put_real(page, at, UNIT.shield, unit.shields)
+    at = put_real(page, at, UNIT.shield_max, stats.shields)
+    at = put_real(page, at, UNIT.energy, unit.energy)
+    at = put_real(page, at, UNIT.energy_max, stats.energy)
+    at = put_integer(page, at, UNIT.is_flying, stats.flying)
+    at = put_integer(page, at, UNIT.is_burrowed, stats.burrowed)
+    at = put_integer(page, at, UNIT.is_powered, stats.needs_power and unit.powered)
+    at = put_integer(page, at, UNIT.is_active, unit.order_count > 0 or unit.engaged != NOBODY)
+    x, y = int(unit.x), int(unit.y)
+    detected = world.detected_bits[page.player, y * ROW_WORDS + x // 64] >> x % 64 & 1 == 1
+    at = put_integer(page, at, UNIT.is_hallucination, unit.hallucination and (own or detected))
+    if stats.weapon_count:
+        at = put_integer(page, at, UNIT.attack_upgrade_level, stats.attack_level)
+    at = put_integer(page, at, UNIT.armor_upgrade_level, stats.armor_level)
+    at = put_integer(page, at, UNIT.shield_upgrade_level, stats.shield_level)
+    if stats.holds == Resource.MINERALS:
+        at = put_integer(page, at, UNIT.mineral_contents, unit.contents)
+    elif stats.holds == Resource.VESPENE:
+        at = put_integer(page, at, UNIT.vespene_contents, unit.contents)
+    if stats.detection:
+        at = put_real(page, at, UNIT.detect_range, stats.detection)
+    if stats.radar:
+        at = put_real(page, at, UNIT.radar_range, stats.radar)
+    at = _buffs(world, page, at, unit)
+    return _private(world, page, at, unit) if own else at
+
+
+@kernel
+def _blur(world: World, page: Page, at: int, unit: Unit) -> int:
+    """A cloaked or burrowed enemy that is in sight but not detected."""
+    at = _heading(page, at, HIDDEN, unit.owner, unit.tag, unit.type_id)
+    at = _place(world, page, at, unit.x, unit.y, unit.stats.flying)
+    at = put_real(page, at, UNIT.radius, unit.stats.radius)
+    at = put_integer(page, at, UNIT.cloak, CLOAKED if unit.stats.cloaked else CLOAK_UNKNOWN)
+    at = put_integer(page, at, UNIT.is_flying, unit.stats.flying)
+    return put_integer(page, at, UNIT.is_burrowed, unit.stats.burrowed)
+
+
+@kernel
+def _remembered(world: World, page: Page, at: int, unit: Unit) -> int:
+    snapshot = unit.snapshots[page.player]
+    at = _heading(page, at, SNAPSHOT, unit.owner, snapshot.tag, snapshot.type_id)
+    at = put_integer(page, at, UNIT.owner, unit.owner or NEUTRAL_OWNER)
+    at = _place(world, page, at, snapshot.x, snapshot.y, False)
+    at = put_real(page, at, UNIT.facing, 0)
+    at = put_real(page, at, UNIT.radius, snapshot.radius)
+    at = put_real(page, at, UNIT.build_progress, snapshot.build_progress)
+    at = put_integer(page, at, UNIT.cloak, CLOAK_UNKNOWN)
+    return put_integer(page, at, UNIT.is_powered, False)
+
+
+@kernel
+def _listed(world: World, page: Page, at: int, unit: Unit) -> int:
+    """The unit as the player knows it, or nothing."""
+    player, stats = page.player, unit.stats
+    present = unit.alive and not unit.hidden
+    start = begin(page, at, OBSERVATION.units)
+    if present and (unit.owner == player or unit.exposed[player]):
+        end = _in_full(world, page, start, unit, VISIBLE)
+    elif present and unit.seen[player]:
+        # Of what is burrowed, only what moves or is about to strike leaves a trace.
+        trace = unit.moved_loop == world.loop or unit.engaged != NOBODY
+        shown = page.show_burrowed and trace if stats.burrowed else page.show_cloaked
+        end = _blur(world, page, start, unit) if shown else start
+    elif page.through_fog:
+        display = SNAPSHOT if stats.structure or unit.owner == NEUTRAL else HIDDEN
+        end = _in_full(world, page, start, unit, display) if present else start
+    elif unit.snapshots[player].present:
+        end = _remembered(world, page, start, unit)
+    else:
+        end = start
+    return finish(page, start, end) if end > start else at
+
+
+@kernel
+def _radar(world: World, page: Page, at: int, tower: Unit) -> int:
+    """A sensor tower's ring, which both players see, and its owner's blips. A blip goes to the first tower in range."""
+    start = begin(page, at, OBSERVATION.radar)
+    at = _point(page, start, RING.pos, tower.x, tower.y, 0)
+    at = finish(page, start, put_real(page, at, RING.radius, tower.stats.radar))
+    if tower.owner != page.player or page.through_fog:
+        return at
+    for slot in range(world.first_active, world.slot_count):
+        unit = world.units[slot]
+        stats = unit.stats
+        if not unit.alive or unit.hidden or unit.seen[tower.owner] or unit.owner == NEUTRAL:
+            continue
+        if stats.structure or stats.cloaked or stats.burrowed or _first_radar(world, tower.owner, unit) != tower.slot:
+            continue
+        start = begin(page, at, OBSERVATION.units)
+        at = put_integer(page, start, UNIT.display_type, HIDDEN)
+        at = put_integer(page, at, UNIT.alliance, ENEMY)
+        at = put_integer(page, at, UNIT.is_blip, True)
+        at = finish(page, start, _place(world, page, at, unit.x, unit.y, False))
+    return at
+
+
+@inline
+def _has_radar(unit: Unit) -> bool:
+    return unit.alive and unit.stats.radar > 0 and unit.build_progress >= 1
+
+
+@kernel
+def _first_radar(world: World, player: int, unit: Unit) -> int:
+    for slot in range(world.first_active, world.slot_count):
+        tower = world.units[slot]
+        in_range = (tower.x - unit.x) ** 2 + (tower.y - unit.y) ** 2 <= tower.stats.radar**2
+        if tower.owner == player and in_range and _has_radar(tower):
+            return slot
+    return NOBODY
+
+
+@entry
+def write_units(world: World, page: Page) -> int:
+    """Fill the page from its start, and return how many bytes that took."""
+    at = 0
+    for slot in range(world.slot_count):
+        unit = world.units[slot]
+        at = _listed(world, page, at, unit)
+        if _has_radar(unit):
+            at = _radar(world, page, at, unit)
+    return at

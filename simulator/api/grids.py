@@ -1,0 +1,92 @@
+"""The map as one player knows it: game_info, and the observation's map_state. Each is encoded only when it changes."""
+
+import numpy as np
+from numpy.typing import NDArray
+from s2clientprotocol import common_pb2 as common
+from s2clientprotocol import raw_pb2 as raw
+from s2clientprotocol import sc2api_pb2 as api
+
+from simulator.api.setup import Setup
+from simulator.api.wire import Parts, embed, image
+from simulator.engine.game import Game
+from simulator.state.codes import Cell, Mobility, Sight
+
+MODS = tuple(f"Mods/{name}.SC2Mod" for name in ("Core", "Liberty", "Swarm", "Void"))
+
+
+class Grids:
+    def __init__(self, game: Game, setup: Setup, player: int, options: api.InterfaceOptions) -> None:
+        self._game, self._player = game, player
+        self._account = game.players[player].account
+        height, width = game.map.walkable.shape
+        x0, y0, x1, y1 = game.map.playable if options.raw_crop_to_playable_area else (0, 0, width, height)
+        self.origin = (x0, y0)
+        self._whole, self._window = np.s_[:height, :width], np.s_[y0:y1, x0:x1]
+        self.vision: NDArray[np.uint8] = game.memory["vision"][player][self._whole]
+        self._walking = game.memory["walking"][Mobility.NARROW][self._whole]
+        self._buildable = np.packbits(game.map.buildable[self._window])
+        self._with_grids = options.raw
+        self._info = self._unchanging_info(setup, options).SerializeToString()
+        size = common.Size2DI(x=x1 - x0, y=y1 - y0)
+        self._frames = {bits: common.ImageData(bits_per_pixel=bits, size=size).SerializeToString() for bits in (1, 8)}
+        self._cache: dict[str, tuple[object, Parts]] = {}
+        self._free = (-1, self._buildable)
+
+    def creep(self) -> NDArray[np.bool_]:
+        return self._game.creep.known(self._player)
+
+    def pathable(self) -> NDArray[np.bool_]:
+        return (self._walking == Cell.FREE) | (self._game.map.buildable & (self.vision != Sight.VISIBLE))
+
+    def game_info(self) -> Parts:
+        """As in the real game, ground that can be built on reads as open while it is out of sight."""
+        if not self._with_grids:
+            return [self._info]
+        obstacles = self._game.world.obstacle_version
+        version = (obstacles, self._account.vision_version)
+        if self._is_stale("pathing", version):
+            if self._free[0] != obstacles:
+                self._free = (obstacles, np.packbits(self._walking[self._window] == Cell.FREE.value))
+            unseen = np.packbits(self.vision[self._window] != Sight.VISIBLE.value)
+            grid = self._image(raw.StartRaw.PATHING_GRID_FIELD_NUMBER, 1, self._free[1] | (self._buildable & unseen))
+            self._cache["pathing"] = version, [self._info, *embed(api.ResponseGameInfo.START_RAW_FIELD_NUMBER, grid)]
+        return self._cache["pathing"][1]
+
+    def map_state(self) -> Parts:
+        if self._is_stale("vision", version := self._account.vision_version):
+            grid = self._image(raw.MapState.VISIBILITY_FIELD_NUMBER, 8, self.vision[self._window])
+            self._cache["vision"] = version, grid
+        if self._is_stale("creep", version := self._account.creep_version):
+            grid = self._image(raw.MapState.CREEP_FIELD_NUMBER, 1, np.packbits(self.creep()[self._window]))
+            self._cache["creep"] = version, grid
+        return embed(raw.ObservationRaw.MAP_STATE_FIELD_NUMBER, self._cache["vision"][1] + self._cache["creep"][1])
+
+    def _is_stale(self, name: str, version: object) -> bool:
+        return name not in self._cache or self._cache[name][0] != version
+
+    def _image(self, field: int, bits: int, data: NDArray[np.uint8]) -> Parts:
+        return embed(field, [self._frames[bits], *embed(common.ImageData.DATA_FIELD_NUMBER, [data.tobytes()])])
+
+    def _unchanging_info(self, setup: Setup, options: api.InterfaceOptions) -> api.ResponseGameInfo:
+        game_map = setup.game_map
+        info = api.ResponseGameInfo(
+            map_name=game_map.name,
+            local_map_path=setup.map_path,
+            mod_names=MODS,
+            player_info=setup.players,
+            options=options,
+        )
+        for player in info.player_info:
+            if player.player_id != self._player:
+                player.ClearField("race_actual")
+        if options.raw:
+            start, (left, bottom) = info.start_raw, self.origin
+            start.terrain_height.CopyFrom(image(game_map.height[self._window]))
+            start.placement_grid.CopyFrom(image(game_map.buildable[self._window]))
+            start.map_size.CopyFrom(start.terrain_height.size)
+            area, (x0, y0, x1, y1) = start.playable_area, game_map.playable
+            area.p0.x, area.p0.y, area.p1.x, area.p1.y = x0 - left, y0 - bottom, x1 - left, y1 - bottom
+            for x, y in game_map.starts:
+                if (x, y) != self._game.players[self._player].start:
+                    start.start_locations.add(x=x - left, y=y - bottom)
+        return info

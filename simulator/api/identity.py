@@ -1,0 +1,28 @@
+"""How a client tells the simulator from the real game, and asks it what it refused. Needs no numba."""
+
+import json
+
+from s2clientprotocol import sc2api_pb2 as api
+
+BASE_BUILD = 93272
+"""The build of 5.0.14, whose balance the simulator has."""
+
+GAME_VERSION = f"5.0.14.{BASE_BUILD}"
+NAME = "carl-simulator"
+UNMODELLED = "carl.unmodelled"
+"""The map command that asks for the abilities refused as not modelled. The real game has no such trigger."""
+
+
+def ping() -> api.ResponsePing:
+    return api.ResponsePing(
+        game_version=f"{GAME_VERSION}-{NAME}", data_version=NAME, data_build=BASE_BUILD, base_build=BASE_BUILD
+    )
+
+
+def is_simulator(answer: api.ResponsePing) -> bool:
+    return answer.data_version == NAME
+
+
+def read_unmodelled(answer: api.ResponseMapCommand) -> dict[int, dict[str, int]]:
+    """The answer to the map command UNMODELLED: by player id, how often each ability was refused."""
+    return {int(player): counts for player, counts in json.loads(answer.error_details).items()}

@@ -1,0 +1,96 @@
+"""Makes a folder that clients take for an installation of StarCraft II."""
+
+import platform
+import re
+import shlex
+import shutil
+import sys
+import sysconfig
+from collections.abc import Mapping, Sequence
+from pathlib import Path, PurePosixPath
+
+from gamedata.names import InputError
+from simulator.api.identity import BASE_BUILD
+from simulator.api.shelf import MARK, SUFFIX, map_to_bytes
+from simulator.maps.builtin import BUILT_IN
+from simulator.maps.catalog import bare_name, find_map, load_map, map_file, saved_maps
+from simulator.maps.gamemap import GameMap
+
+MARKER = "carl-simulator.txt"
+NOTICE = "This folder is not StarCraft II. `carl sim install` made it, and may write to it again.\n"
+EXECUTABLES = {"Windows": "SC2_x64.exe", "Darwin": "SC2.app/Contents/MacOS/SC2"}
+CONSOLE_SCRIPT = "carl-simulator.exe"
+ROOT = Path(__file__).parents[2]
+CLUTTER = {".DS_Store", "desktop.ini", "Thumbs.db"}
+
+
+def gather_maps(typed: Sequence[str], imported: Path | None) -> dict[str, GameMap]:
+    """By the name to install it under: each built-in and imported map, and those typed as `MAP` or `NAME=MAP`."""
+    wanted: dict[str, GameMap] = {}
+    for text in typed:
+        name, _, source = ("", "", text) if "=" not in text or Path(text).is_file() else text.partition("=")
+        game_map = find_map(source, imported)
+        name = _checked(name) if name else bare_name(source) if map_file(source) else re.sub(r"\W", "", game_map.name)
+        if map_to_bytes(wanted.setdefault(name, game_map)) != map_to_bytes(game_map):
+            raise InputError(f"two different maps would be installed as {name}; name one with --map NAME=MAP")
+    own = {name: load_map(path) for name, path in saved_maps(imported).items()}
+    maps = {name: make() for name, make in BUILT_IN.items()} | own | wanted
+    # Bots often ask for a ladder map by its bare title.
+    titles = {re.sub(r"(?<=[a-z0-9])(LE|AIE)(_v\d+)?$", "", name): game_map for name, game_map in maps.items()}
+    return titles | maps
+
+
+def install(folder: Path, maps: Mapping[str, GameMap]) -> Path:
+    """Write the launcher and the maps, and return the launcher. Only an empty folder or one of ours is written to."""
+    try:
+        _check_ours(folder)
+        files = {folder / "Maps" / f"{name}{SUFFIX}": game_map for name, game_map in maps.items()}
+        for file in files:
+            if file.exists() and not file.read_bytes().startswith(MARK):
+                raise InputError(f"{file} is not a map that CARL wrote; move it away first")
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / MARKER).write_text(NOTICE, encoding="utf-8")
+        for name in ("Replays", "Support64"):
+            (folder / name).mkdir(exist_ok=True)
+        for file, game_map in files.items():
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(map_to_bytes(game_map))
+        return _write_launcher(folder / "Versions" / f"Base{BASE_BUILD}")
+    except OSError as error:
+        raise InputError(f"cannot write to {folder}: {error.strerror}; choose another folder") from error
+
+
+def _checked(name: str) -> str:
+    path = PurePosixPath(name.strip().replace("\\", "/"))
+    if path.is_absolute() or not path.parts or not all(re.fullmatch(r"[\w(][\w ().'-]*", part) for part in path.parts):
+        raise InputError(f"{name!r} cannot name a map file; use a name such as Acropolis or Melee/Simple64")
+    return str(path.with_name(bare_name(path.name)))
+
+
+def _check_ours(folder: Path) -> None:
+    builds = {path.name for path in folder.glob("Versions/*")} - CLUTTER
+    if (folder / MARKER).is_file() and builds <= {f"Base{BASE_BUILD}"} and not (folder / "SC2Data").exists():
+        return
+    if builds:
+        raise InputError(f"{folder} holds StarCraft II, which is left as it is; choose a new folder")
+    if folder.exists() and {path.name for path in folder.iterdir()} - CLUTTER:
+        raise InputError(f"{folder} is not empty; choose a new or empty folder")
+
+
+def _write_launcher(version: Path) -> Path:
+    launcher = version / EXECUTABLES.get(platform.system(), "SC2_x64")
+    launcher.parent.mkdir(parents=True, exist_ok=True)
+    if launcher.suffix == ".exe":
+        # Windows runs only a real executable under this name, and pip has made one that works from anywhere.
+        schemes = (sysconfig.get_default_scheme(), sysconfig.get_preferred_scheme("user"))
+        scripts = (Path(sysconfig.get_path("scripts", scheme), CONSOLE_SCRIPT) for scheme in schemes)
+        if (script := next(filter(Path.is_file, scripts), None)) is None:
+            raise InputError(f"{CONSOLE_SCRIPT} is missing; install CARL with `pip install .` first")
+        shutil.copyfile(script, launcher)
+    else:
+        # -P and the path keep a bot's own modules, in the working folder, from being taken for ours.
+        python, root, folder = map(shlex.quote, (sys.executable, str(ROOT), str(version.parents[1].absolute())))
+        command = f'PYTHONPATH={root} exec {python} -P -m simulator.api.launch -dataDir {folder} "$@"'
+        launcher.write_text(f"#!/bin/sh\n{command}\n", encoding="utf-8")
+        launcher.chmod(0o755)
+    return launcher

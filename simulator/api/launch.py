@@ -1,0 +1,43 @@
+"""What runs in place of StarCraft II's executable, with the same arguments."""
+
+import argparse
+import asyncio
+import logging
+import sys
+from pathlib import Path
+
+from gamedata.names import InputError
+from simulator.api.server import Server
+from simulator.api.websocket import LOOPBACK, serve_until_quit
+
+LOG = "simulator.log"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description="The CARL simulator, in the place of StarCraft II.", allow_abbrev=False, add_help=False
+    )
+    parser.add_argument("-listen", default=LOOPBACK)
+    parser.add_argument("-port", type=int, required=True)
+    parser.add_argument("-dataDir", type=Path, default=_installation())
+    arguments, _ = parser.parse_known_args()
+    folder = arguments.dataDir
+    # python-sc2 throws away what the game prints.
+    logging.basicConfig(handlers=[logging.StreamHandler(), logging.FileHandler(folder / LOG, "a", "utf-8", delay=True)])
+    server = Server(folder / "Maps", folder / "Replays")
+    try:
+        asyncio.run(serve_until_quit(server, arguments.listen, arguments.port))
+    except InputError as error:
+        logging.error("%s", error)
+        sys.exit(2)
+    except KeyboardInterrupt:
+        pass
+
+
+def _installation() -> Path:
+    """The folder above Versions, when this runs from inside one."""
+    return next((path.parent for path in Path(sys.argv[0]).absolute().parents if path.name == "Versions"), Path())
+
+
+if __name__ == "__main__":
+    main()

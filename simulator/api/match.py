@@ -1,0 +1,146 @@
+"""A created game: its seats, and the clock that keeps the seated clients in step."""
+
+import asyncio
+import dataclasses
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from s2clientprotocol import sc2api_pb2 as api
+
+from gamedata.clock import LOOPS_PER_SECOND
+from simulator.api.refusal import RefusalError
+from simulator.api.setup import Setup, fresh_seed
+
+if TYPE_CHECKING:
+    from simulator.api.replay import Replay
+    from simulator.api.simulation import Simulation
+    from simulator.api.view import View
+
+LONGEST_RUN_LOOPS = 448
+"""A long step is taken in pieces, between which the server answers its other clients."""
+
+LONGEST_SLEEP_SECONDS = 0.25
+"""In real time, a client that waits for a far loop still hears this soon that the game has ended."""
+
+
+@dataclass(eq=False)
+class Seat:
+    """One client's place in a match."""
+
+    match: "Match"
+    player: int
+    options: api.InterfaceOptions
+    through_fog: bool = False
+    wanted_loop: int = 0
+    knows_result: bool = False
+    """As in the real game, a client learns of the end by stepping or observing, never in the middle of its turn."""
+    view: "View" = dataclasses.field(init=False)
+
+
+class Match:
+    simulation: "Simulation"
+    """Exists once every seat is taken, since the races come with the joins."""
+
+    def __init__(self, setup: Setup, *, realtime: bool = False, seeded: bool = True) -> None:
+        self.setup = setup
+        self.realtime = realtime
+        self.seeded = seeded
+        self.seats: list[Seat] = []
+        self.started = False
+        self._changed = asyncio.Event()
+        self._loop_zero_at = 0.0
+
+    @property
+    def participants(self) -> list[api.PlayerInfo]:
+        return [player for player in self.setup.players if player.type == api.Participant]
+
+    @property
+    def multiplayer(self) -> bool:
+        return len(self.participants) > 1
+
+    def sit(self, request: api.RequestJoinGame) -> Seat:
+        """Take the seat that was created under the client's name, or else the first free one."""
+        taken = {seat.player for seat in self.seats}
+        free = [player for player in self.participants if player.player_id not in taken]
+        if self.started or not free:
+            raise RefusalError("GameFull", "every seat of this game is taken")
+        player = next((player for player in free if player.player_name == request.player_name), free[0])
+        player.race_requested = request.race
+        if request.player_name:
+            player.player_name = request.player_name
+        seat = Seat(self, player.player_id, request.options)
+        self.seats.append(seat)
+        if len(free) == 1:
+            self.start()
+        return seat
+
+    def start(self, replay: "Replay | None" = None) -> None:
+        """Begin at loop 0. With a replay, its commands are given again."""
+        # Imported here so that a server listens at once, and one that only relays never loads numba.
+        from simulator.api.simulation import Simulation
+        from simulator.api.view import View
+        from simulator.api.warmup import warm_up
+
+        if self.realtime:
+            warm_up()
+        self.simulation = Simulation(self.setup, replay)
+        for seat in self.seats:
+            seat.view = View(self.simulation, seat.player, seat.options, through_fog=seat.through_fog)
+            seat.wanted_loop, seat.knows_result = 0, False
+        self.started = True
+        self._loop_zero_at = time.monotonic()
+        self._announce()
+
+    def restart(self) -> None:
+        if not self.seeded:
+            self.setup = dataclasses.replace(self.setup, seed=fresh_seed())
+        self.start()
+
+    def resume(self, saved: "Replay") -> None:
+        """Go back to where `saved` ends, and play on from there."""
+        self.setup = saved.setup
+        self.start(saved)
+        self.simulation.take_over()
+        self._loop_zero_at = time.monotonic() - saved.loops / LOOPS_PER_SECOND
+        for seat in self.seats:
+            seat.view.news.forget()
+
+    def leave(self, seat: Seat) -> None:
+        """Give up the seat. A game under way is conceded, which the other client learns from its next step."""
+        self.seats.remove(seat)
+        if self.started:
+            self.simulation.concede(seat.player)
+        self._announce()
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        while not condition():
+            await self._changed.wait()
+
+    async def step(self, seat: Seat, loops: int) -> None:
+        """Return when the game has run `loops` more, which takes every client's leave, or has ended."""
+        simulation = self.simulation
+        seat.wanted_loop = simulation.loop + loops
+        while simulation.loop < seat.wanted_loop and not simulation.results:
+            allowed = min(other.wanted_loop for other in self.seats) - simulation.loop
+            if allowed > 0:
+                simulation.step(min(allowed, LONGEST_RUN_LOOPS))
+                self._announce()
+                await asyncio.sleep(0)
+            else:
+                await self._changed.wait()
+
+    async def follow_clock(self, until_loop: int = 0) -> None:
+        """In real time, bring the game up to the wall clock, waiting for `until_loop` if that lies ahead."""
+        simulation = self.simulation
+        while not simulation.results:
+            due = (time.monotonic() - self._loop_zero_at) * LOOPS_PER_SECOND
+            simulation.step(int(due) - simulation.loop)
+            if simulation.loop >= until_loop:
+                return
+            await asyncio.sleep(min((until_loop - due) / LOOPS_PER_SECOND, LONGEST_SLEEP_SECONDS))
+
+    def _announce(self) -> None:
+        self._changed.set()
+        self._changed = asyncio.Event()

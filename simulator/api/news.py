@@ -1,0 +1,70 @@
+"""What has happened to one player since it last observed. Each thing is reported once."""
+
+import numpy as np
+from s2clientprotocol import sc2api_pb2 as api
+
+from simulator.api.simulation import Simulation
+from simulator.state.page import Page
+from simulator.state.unit import Point
+
+CALM_LOOPS = 6300
+"""An attack on a unit raises an alert only after it has been left alone for this long."""
+
+
+class News:
+    def __init__(self, simulation: Simulation, player: int, origin: Point) -> None:
+        self._simulation = simulation
+        self._player = simulation.game.players[player]
+        self._origin = origin
+        self._read_loop = simulation.loop
+        self._attacked_loops: dict[int, int] = {}
+
+    def report(self, response: api.ResponseObservation, page: Page, *, raw: bool) -> None:
+        player, simulation = self._player, self._simulation
+        if raw and player.deaths:
+            response.observation.raw_data.event.dead_units.extend(player.deaths)
+        if player.alerts:
+            response.observation.alerts.extend(map(api.Alert.Value, player.alerts))
+        if max(player.account.unit_attacked_loop, player.account.structure_attacked_loop) >= self._read_loop:
+            self._report_attacks(response, page)
+        for failure in player.failures:
+            response.action_errors.add(unit_tag=failure.tag, ability_id=failure.ability, result=failure.result)  # type: ignore[arg-type]
+        for loop, command in player.actions:
+            given = response.actions.add(game_loop=loop).action_raw.unit_command
+            given.ability_id = command.ability
+            given.unit_tags.extend(command.tags)
+            if isinstance(command.target, tuple):
+                point = given.target_world_space_pos
+                point.x, point.y = command.target[0] - self._origin[0], command.target[1] - self._origin[1]
+            elif command.target:
+                given.target_unit_tag = command.target
+            if command.queue:
+                given.queue_command = True
+        if chat := simulation.chat[player.id]:
+            response.chat.extend(chat)
+        for number, result in simulation.results.items():
+            response.player_result.add(player_id=number, result=result)  # type: ignore[arg-type]
+        self.forget()
+
+    def forget(self) -> None:
+        player = self._player
+        for news in (player.deaths, player.alerts, player.failures, player.actions, self._simulation.chat[player.id]):
+            news.clear()
+        self._read_loop = self._simulation.loop
+
+    def _report_attacks(self, response: api.ResponseObservation, page: Page) -> None:
+        """As in the real game, an attack that the camera shows raises no alert."""
+        game = self._simulation.game
+        table = game.memory["units"][: game.world.slot_count]
+        hurt = (table["hurt_loop"] >= max(self._read_loop, 1)) & (table["owner"] == self._player.id)
+        for slot in np.flatnonzero(hurt).tolist():
+            unit = game.roster.slots[slot]
+            was_calm = unit.hurt_loop - self._attacked_loops.get(unit.tag, -CALM_LOOPS) >= CALM_LOOPS
+            self._attacked_loops[unit.tag] = unit.hurt_loop
+            if was_calm and (
+                abs(unit.x - page.camera_x) > page.screen_half_width
+                or abs(unit.y - page.camera_y) > page.screen_half_height
+            ):
+                response.observation.alerts.append(
+                    api.BuildingUnderAttack if unit.stats.structure else api.UnitUnderAttack
+                )

@@ -1,0 +1,58 @@
+"""What the connections to one simulator share."""
+
+from pathlib import Path
+from typing import Protocol
+
+from s2clientprotocol import sc2api_pb2 as api
+
+from simulator.api.match import Match, Seat
+from simulator.api.setup import read_setup
+from simulator.api.shelf import MapShelf
+
+
+class Relay(Protocol):
+    """A connection to the simulator that hosts a game."""
+
+    async def ask(self, request: bytes) -> bytes: ...
+
+    async def close(self) -> None: ...
+
+
+class Network(Protocol):
+    """How two simulator processes meet: by the server port that both clients name when they join."""
+
+    async def host(self, port: int) -> None: ...
+
+    async def reach(self, port: int) -> Relay: ...
+
+
+class Server:
+    """One simulator, the counterpart of one StarCraft II process.
+
+    `maps` is searched for a game's map before the project's own maps are, and `replays` for a relative replay path.
+    """
+
+    def __init__(self, maps: Path | None = None, replays: Path | None = None) -> None:
+        self.shelf = MapShelf(maps)
+        self.replays = replays or Path()
+        self.match: Match | None = None
+        """The game that was created last, which any connection may join."""
+        self.standing: api.RequestCreateGame | None = None
+        """A game that is created anew whenever the last has begun, for clients that only join, as ladder bots do."""
+        self.vacant: Seat | None = None
+        """The seat of a single-player game whose connection closed. The next connection takes it over."""
+        self.network: Network | None = None
+        self.has_guest = False
+        """Whether a client plays here through another simulator process."""
+
+    def create(self, request: api.RequestCreateGame) -> Match:
+        setup = read_setup(request, self.shelf)
+        self.match = Match(setup, realtime=request.realtime, seeded=request.HasField("random_seed"))
+        self.vacant, self.has_guest = None, False
+        return self.match
+
+    def open_match(self) -> Match | None:
+        """The game that has a free seat."""
+        if self.match and not self.match.started:
+            return self.match
+        return None if self.standing is None else self.create(self.standing)

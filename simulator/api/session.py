@@ -1,0 +1,305 @@
+"""The protocol's state machine for one connection: a Request's bytes in, a Response's bytes out."""
+
+import asyncio
+import contextlib
+import json
+import logging
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from google.protobuf.message import DecodeError, Message
+from s2clientprotocol import debug_pb2, query_pb2
+from s2clientprotocol import sc2api_pb2 as api
+
+from gamedata.names import InputError
+from simulator.api import identity
+from simulator.api.match import Match, Seat
+from simulator.api.options import check_options
+from simulator.api.refusal import GAME_OVER, NOT_IN_GAME, RefusalError, RequestError
+from simulator.api.replay import Replay, load_replay
+from simulator.api.server import Relay, Server
+from simulator.api.wire import Parts, embed
+
+log = logging.getLogger(__name__)
+
+LINGER_SECONDS = 3
+"""python-sc2 kills both processes as soon as one client is done, so a leaving client waits this long for the other."""
+
+IDLE = {api.launched, api.init_game}
+RUNNING = {api.in_game, api.in_replay}
+SEATED = {*RUNNING, api.ended}
+VALID_IN = {
+    "join_game": IDLE,
+    "restart_game": {api.in_game, api.ended},
+    "leave_game": SEATED,
+    "quick_save": {api.in_game},
+    "quick_load": {api.in_game, api.ended},
+    "game_info": SEATED,
+    "observation": SEATED,
+    "data": SEATED,
+    "query": SEATED,
+    "save_replay": SEATED,
+    "map_command": SEATED,
+    "step": RUNNING,
+    "action": {api.in_game},
+    "debug": {api.in_game},
+    "obs_action": {api.in_replay},
+}
+"""The states in which a request is served. One that is not listed is served in all."""
+
+FIELD_NUMBERS = {field.name: field.number for field in api.Response.DESCRIPTOR.fields}
+
+Answer = Message | Parts
+
+
+class Session:
+    """Each kind of request is served by the method `_on_<kind>`."""
+
+    def __init__(self, server: Server) -> None:
+        self.server = server
+        self.quit = False
+        self._seat, server.vacant = server.vacant, None
+        self._created: Match | None = None
+        self._relay: Relay | None = None
+        self._quick_save: Replay | None = None
+
+    @property
+    def status(self) -> "api.Status.ValueType":
+        if self.quit:
+            return api.quit
+        if self._seat is not None and self._seat.match.started:
+            if self._seat.knows_result:
+                return api.ended
+            return api.in_replay if self._seat.match.simulation.replay else api.in_game
+        return api.launched if self._open_match() is None else api.init_game
+
+    async def handle(self, data: bytes) -> bytes:
+        """Serve one request. Whatever it holds, the answer is a Response and the server lives on."""
+        try:
+            request = api.Request.FromString(data)
+        except DecodeError:
+            return self.error("Could not parse the request")
+        response, body = api.Response(id=request.id), []
+        kind = request.WhichOneof("request")
+        try:
+            if kind is None:
+                raise RequestError("The request is empty, or of a kind that the protocol lacks")
+            if (relayed := await self._relayed(kind, request, data)) is not None:
+                return relayed
+            self._check_state(kind)
+            serve: Callable[[Any], Awaitable[Answer]] = getattr(self, f"_on_{kind}")
+            answer = await serve(getattr(request, kind))
+            body = embed(FIELD_NUMBERS[kind], answer if isinstance(answer, list) else [answer.SerializeToString()])
+        except RefusalError as refusal:
+            refused = getattr(response, str(kind))
+            refused.error, refused.error_details = refused.Error.Value(refusal.code), str(refusal)
+        except RequestError as error:
+            response.error.append(str(error))
+        except Exception as fault:
+            log.exception("The simulator failed on a %s request", kind)
+            response.error.append(f"The simulator failed on this {kind} request: {fault!r}")
+        response.status = self.status
+        return b"".join((*body, response.SerializeToString()))
+
+    def error(self, message: str) -> bytes:
+        return api.Response(error=[message], status=self.status).SerializeToString()
+
+    async def close(self) -> None:
+        """The connection is gone. Another client is not kept waiting; a game against the computer can be resumed."""
+        await self._end_relay()
+        resumable = self.server.standing is None and self.status == api.in_game
+        if resumable and not self.seat.match.multiplayer:
+            self.server.vacant, self._seat = self._seat, None
+        self._stand_up()
+
+    @property
+    def seat(self) -> Seat:
+        if self._seat is None:
+            raise RequestError(NOT_IN_GAME)
+        return self._seat
+
+    def _check_state(self, kind: str) -> None:
+        status = self.status
+        if status == api.quit:
+            raise RequestError("The simulator has quit")
+        if kind not in VALID_IN or status in VALID_IN[kind]:
+            return
+        if status == api.ended and kind != "join_game":
+            raise RequestError(GAME_OVER)
+        if status in IDLE:
+            raise RequestError(NOT_IN_GAME)
+        raise RequestError(f"A {kind} request is not valid in the state {api.Status.Name(status)}")
+
+    def _open_match(self) -> Match | None:
+        return self._created if self._created and not self._created.started else self.server.open_match()
+
+    def _stand_up(self) -> None:
+        if self._seat is not None:
+            self._seat.match.leave(self._seat)
+            self._seat = None
+
+    async def _relayed(self, kind: str, request: api.Request, data: bytes) -> bytes | None:
+        """The host's answer, if this client plays in a game that another process hosts."""
+        network, port = self.server.network, request.join_game.server_ports.game_port
+        if self._relay is None and network and port and self.status == api.launched:
+            self._relay = await network.reach(port)
+        if kind in ("quit", "create_game", "start_replay"):
+            await self._end_relay()
+        if self._relay is None:
+            return None
+        try:
+            answer = await self._relay.ask(data)
+        except RequestError:
+            await self._end_relay()
+            raise
+        if kind in ("join_game", "leave_game") and api.Response.FromString(answer).status in IDLE:
+            await self._end_relay()
+        return answer
+
+    async def _end_relay(self) -> None:
+        relay, self._relay = self._relay, None
+        if relay is not None:
+            await relay.close()
+
+    def _alone(self) -> Match:
+        match = self.seat.match
+        if match.multiplayer or match.simulation.replay:
+            raise RequestError("Only a game against the computer can be restarted, saved or loaded")
+        return match
+
+    async def _on_ping(self, request: api.RequestPing) -> Answer:
+        return identity.ping()
+
+    async def _on_quit(self, request: api.RequestQuit) -> Answer:
+        self._stand_up()
+        self.quit = True
+        return []
+
+    async def _on_available_maps(self, request: api.RequestAvailableMaps) -> Answer:
+        return api.ResponseAvailableMaps(local_map_paths=self.server.shelf.paths())
+
+    async def _on_save_map(self, request: api.RequestSaveMap) -> Answer:
+        try:
+            self.server.shelf.keep(request.map_path, request.map_data)
+        except InputError:
+            return api.ResponseSaveMap(error=api.ResponseSaveMap.InvalidMapData)
+        return []
+
+    async def _on_create_game(self, request: api.RequestCreateGame) -> Answer:
+        self._created = self.server.create(request)
+        self._stand_up()
+        return []
+
+    async def _on_join_game(self, request: api.RequestJoinGame) -> Answer:
+        match = self._open_match()
+        if request.HasField("observed_player_id"):
+            raise RefusalError("FeatureUnsupported", "a live game takes no observers; observe its replay")
+        if not request.race:
+            raise RefusalError("MissingParticipation", "give a race")
+        check_options(request, "FeatureUnsupported")
+        if match is None:
+            if self.server.match and self.server.match.seats:
+                raise RefusalError("GameFull", "every seat of this game is taken")
+            raise RefusalError("LaunchError", "no game has been created; send create_game first")
+        self._seat, self._quick_save = match.sit(request), None
+        if not match.started and self.server.network and request.server_ports.game_port:
+            await self.server.network.host(request.server_ports.game_port)
+        await match.until(lambda: match.started)
+        return api.ResponseJoinGame(player_id=self._seat.player)
+
+    async def _on_leave_game(self, request: api.RequestLeaveGame) -> Answer:
+        match = self.seat.match
+        self._stand_up()
+        if self.server.has_guest:
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(match.until(lambda: not match.seats), LINGER_SECONDS)
+        return []
+
+    async def _on_restart_game(self, request: api.RequestRestartGame) -> Answer:
+        self._alone().restart()
+        return []
+
+    async def _on_quick_save(self, request: api.RequestQuickSave) -> Answer:
+        self._quick_save = self._alone().simulation.recorded()
+        return []
+
+    async def _on_quick_load(self, request: api.RequestQuickLoad) -> Answer:
+        if self._quick_save is None:
+            raise RequestError("Nothing to load; send quick_save first")
+        self._alone().resume(self._quick_save)
+        return []
+
+    async def _on_data(self, request: api.RequestData) -> Answer:
+        return self.seat.view.data(request)
+
+    async def _on_game_info(self, request: api.RequestGameInfo) -> Answer:
+        return self.seat.view.grids.game_info()
+
+    async def _on_observation(self, request: api.RequestObservation) -> Answer:
+        seat = self.seat
+        if seat.match.realtime:
+            await seat.match.follow_clock(request.game_loop)
+        seat.knows_result = bool(seat.match.simulation.results)
+        return seat.view.observe(through_fog=request.disable_fog)
+
+    async def _on_step(self, request: api.RequestStep) -> Answer:
+        seat = self.seat
+        if seat.match.realtime:
+            raise RequestError("A real-time game cannot be stepped")
+        await seat.match.step(seat, request.count or 1)
+        seat.knows_result = bool(seat.match.simulation.results)
+        return api.ResponseStep(simulation_loop=seat.match.simulation.loop)
+
+    async def _on_action(self, request: api.RequestAction) -> Answer:
+        seat = self.seat
+        if seat.match.realtime:
+            await seat.match.follow_clock()
+        return api.ResponseAction(result=seat.view.act(request))
+
+    async def _on_obs_action(self, request: api.RequestObserverAction) -> Answer:
+        self.seat.view.direct(request)
+        return []
+
+    async def _on_query(self, request: query_pb2.RequestQuery) -> Answer:
+        return self.seat.view.query(request)
+
+    async def _on_debug(self, request: api.RequestDebug) -> Answer:
+        for command in request.debug:
+            if command.HasField("test_process"):
+                await self._fail_on_purpose(command.test_process)
+        if not self.quit:
+            self.seat.match.simulation.debug(self.seat.player, request)
+        return []
+
+    async def _fail_on_purpose(self, test: debug_pb2.DebugTestProcess) -> None:
+        await asyncio.sleep(test.delay_ms / 1000)
+        if test.test == debug_pb2.DebugTestProcess.hang:
+            await asyncio.Event().wait()
+        await self._on_quit(api.RequestQuit())
+
+    async def _on_map_command(self, request: api.RequestMapCommand) -> Answer:
+        if request.trigger_cmd != identity.UNMODELLED:
+            raise RefusalError("NoTriggerError", f"the only trigger is {identity.UNMODELLED}")
+        return api.ResponseMapCommand(error_details=json.dumps(self.seat.match.simulation.unmodelled))
+
+    async def _on_save_replay(self, request: api.RequestSaveReplay) -> Answer:
+        simulation = self.seat.match.simulation
+        return api.ResponseSaveReplay(data=(simulation.replay or simulation.recorded()).to_bytes())
+
+    async def _on_replay_info(self, request: api.RequestReplayInfo) -> Answer:
+        return load_replay(request, self.server.replays).info()
+
+    async def _on_start_replay(self, request: api.RequestStartReplay) -> Answer:
+        replay = load_replay(request, self.server.replays)
+        replay.check_rules()
+        check_options(request, "LaunchError")
+        observed = request.observed_player_id
+        if not 0 <= observed <= len(replay.setup.players):
+            raise RefusalError("InvalidObservedPlayerId", "observe player 1 or 2, or 0 for player 1 without fog")
+        self._stand_up()
+        match = Match(replay.setup, realtime=request.realtime)
+        clear = request.disable_fog or not observed
+        self._seat = Seat(match, observed or 1, request.options, through_fog=clear)
+        match.seats.append(self._seat)
+        match.start(replay)
+        return []

@@ -1,0 +1,77 @@
+"""The maps that one simulator can be asked for."""
+
+import functools
+import json
+from pathlib import Path
+
+from gamedata.names import InputError, fold
+from simulator.maps.builtin import BUILT_IN, built_in
+from simulator.maps.catalog import bare_name, find_map, map_file, saved_maps
+from simulator.maps.gamemap import GameMap
+from simulator.maps.mapfile import map_from_json, map_to_json
+
+SUFFIX = ".SC2Map"
+MARK = b"CARL map\n"
+"""How a map file of ours begins. Any other, such as the game's own, stands for the map of its name."""
+MOST_KEPT = 256
+
+
+def map_to_bytes(game_map: GameMap) -> bytes:
+    return MARK + json.dumps(map_to_json(game_map)).encode()
+
+
+def map_from_bytes(data: bytes, source: str) -> GameMap:
+    try:
+        stored = json.loads(data.removeprefix(MARK))
+    except (RecursionError, ValueError) as error:
+        raise InputError(f"the map {source!r} is damaged; run `carl sim install` again") from error
+    return map_from_json(stored, source)
+
+
+_generated = functools.lru_cache(maxsize=len(BUILT_IN))(find_map)
+
+
+class MapShelf:
+    """`folder` holds a user's imported maps, or is the Maps folder of an installation."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self.folder = folder
+        self._kept: dict[str, GameMap] = {}
+
+    def find(self, path: str, data: bytes = b"") -> GameMap:
+        """The map that was sent along, or sent before, or else the one with that path or name."""
+        if data.startswith(MARK):
+            return map_from_bytes(data, path)
+        if path in self._kept:
+            return self._kept[path]
+        if file := self._installed(path):
+            try:
+                data = file.read_bytes()
+            except OSError as error:
+                raise InputError(f"cannot read {file}: {error.strerror}; run `carl sim install` again") from error
+            if data.startswith(MARK):
+                return map_from_bytes(data, path)
+        if built_in(name := bare_name(path)) and not map_file(path):
+            return _generated(fold(name))
+        return find_map(path, self.folder)
+
+    def keep(self, path: str, data: bytes) -> None:
+        self._kept[path] = self.find(path, data)
+        if len(self._kept) > MOST_KEPT:
+            del self._kept[next(iter(self._kept))]
+
+    def paths(self) -> list[str]:
+        named = (f"{name}{SUFFIX}" for name in (*BUILT_IN, *saved_maps(self.folder)))
+        return sorted({*self._files(), *self._kept, *named})
+
+    def _files(self) -> dict[str, Path]:
+        if self.folder is None:
+            return {}
+        return {file.relative_to(self.folder).as_posix(): file for file in sorted(self.folder.rglob(f"*{SUFFIX}"))}
+
+    def _installed(self, path: str) -> Path | None:
+        if map_file(path):
+            return None
+        files, name = self._files(), fold(bare_name(path))
+        namesakes = (file for file in files.values() if fold(file.stem) == name)
+        return files.get(path.replace("\\", "/")) or next(namesakes, None)

@@ -1,0 +1,189 @@
+"""One game with all that feeds it: the clients' requests or a replay's, and the computer players."""
+
+import dataclasses
+import random
+import zlib
+from collections import Counter, deque
+
+from s2clientprotocol import common_pb2 as common
+from s2clientprotocol import raw_pb2 as raw
+from s2clientprotocol import sc2api_pb2 as api
+
+from gamedata.units import Race
+from simulator.api import cheats
+from simulator.api.points import finite, inside
+from simulator.api.refusal import RequestError
+from simulator.api.replay import Replay, log_entry, rules_digest
+from simulator.api.setup import Setup
+from simulator.computer import Computer
+from simulator.engine.commands import Command, Result
+from simulator.engine.game import Game
+from simulator.engine.player import NEWS_KEPT
+from simulator.state.unit import Point
+
+RACES = (Race.TERRAN, Race.ZERG, Race.PROTOSS)
+CHECKSUM_LOOPS = 1344
+LONGEST_CHAT_BYTES = 1039
+"""One more brings the real game down."""
+
+
+class Simulation:
+    def __init__(self, setup: Setup, replay: Replay | None = None) -> None:
+        draw = random.Random(setup.seed)
+        players = tuple(api.PlayerInfo.FromString(player.SerializeToString()) for player in setup.players)
+        for player in players:
+            drawn = draw.choice(RACES)
+            player.race_actual = drawn if player.race_requested == common.Random else player.race_requested  # type: ignore[assignment]
+        self.setup = dataclasses.replace(setup, players=players)
+        self.replay = replay
+        """The replay that is being played back, if any."""
+        races = [Race(player.race_actual) for player in players]
+        x0, y0, x1, y1 = setup.game_map.playable
+        # On a map without start locations nobody has starting units, and nobody is defeated.
+        centres = None if setup.game_map.starts else [((x0 + x1) / 2, (y0 + y1) / 2)] * len(races)
+        self.game = Game(setup.game_map, races, setup.seed, starts=centres, melee=centres is None)
+        self.cameras = {number: player.start for number, player in self.game.players.items()}
+        self.chat: dict[int, deque[api.ChatReceived]] = {number: deque(maxlen=NEWS_KEPT) for number in self.cameras}
+        """What each player has not read yet."""
+        self._computers = {
+            player.player_id: Computer(self.game, player.player_id, player.difficulty, player.ai_build, setup.seed)
+            for player in players
+            if player.type == api.Computer
+        }
+        if setup.disable_fog:
+            for number in self.game.players.keys() - self._computers.keys():
+                cheats.lift_fog(self.game, number)
+        self._log = bytearray()
+        self._due = deque(replay.entries() if replay else ())
+        self._debugs: list[tuple[int, api.RequestDebug]] = []
+        self._said: list[api.ChatReceived] = []
+        self._action_counts: Counter[int] = Counter()
+        self._checksums: list[int] = []
+
+    @property
+    def loop(self) -> int:
+        return self.game.loop
+
+    @property
+    def results(self) -> dict[int, int]:
+        """By player, once the game or the replay has ended."""
+        if self.replay and self.loop >= self.replay.loops:
+            return self.replay.results or dict.fromkeys(self.game.players, api.Undecided)
+        return dict(self.game.results)
+
+    @property
+    def unmodelled(self) -> dict[int, dict[str, int]]:
+        return {number: dict(player.unmodelled) for number, player in self.game.players.items()}
+
+    def act(self, player: int, request: api.RequestAction) -> list[int]:
+        """Judge raw actions and chat, which the next step carries out. Returns a result for each."""
+        self._log += log_entry(self.loop, player, api.Request(action=request))
+        self._action_counts[player] += len(request.actions)
+        return [self._act(player, action) for action in request.actions]
+
+    def debug(self, player: int, request: api.RequestDebug) -> None:
+        """As in the real game, debug commands take effect with the next step."""
+        kept = api.RequestDebug(debug=filter(cheats.changes_game, request.debug))
+        if kept.debug:
+            self._log += log_entry(self.loop, player, api.Request(debug=kept))
+            self._debugs.append((player, kept))
+
+    def concede(self, player: int) -> None:
+        self.game.concede(player)
+
+    def step(self, loops: int) -> None:
+        game = self.game
+        last = min(game.loop + loops, self.replay.loops) if self.replay else game.loop + loops
+        while game.loop < last and not game.results:
+            self._give_due()
+            self._deliver()
+            stop = min(last, (len(self._checksums) + 1) * CHECKSUM_LOOPS, self._due[0].loop if self._due else last)
+            for number, computer in self._computers.items():
+                if computer.next_loop <= game.loop:
+                    self._let_act(number, computer)
+                stop = min(stop, computer.next_loop)
+            game.step(max(stop - game.loop, 1))
+            if game.loop == (len(self._checksums) + 1) * CHECKSUM_LOOPS:
+                self._take_checksum()
+
+    def recorded(self) -> Replay:
+        log, results, counts = bytes(self._log), self.results, dict(self._action_counts)
+        return Replay(self.setup, log, self.loop, results, counts, tuple(self._checksums), rules_digest())
+
+    def take_over(self) -> None:
+        """Play the replay to its end, from where the game goes on as a live one."""
+        self.step(self.replay.loops if self.replay else 0)
+        self._give_due()
+        self.replay = None
+
+    def _let_act(self, number: int, computer: Computer) -> None:
+        if self.replay is None:
+            actions = self.game.players[number].actions
+            self._action_counts[number] += len(actions)
+            actions.clear()
+        computer.act()
+
+    def _give_due(self) -> None:
+        while self._due and self._due[0].loop <= self.loop:
+            _, player, request = self._due.popleft()
+            if request.HasField("debug"):
+                self.debug(player, request.debug)
+            else:
+                self.act(player, request.action)
+
+    def _deliver(self) -> None:
+        """In the players' order, so that it does not matter whose request came first."""
+        if self._debugs:
+            debugs, self._debugs = self._debugs, []
+            for player, request in sorted(debugs, key=lambda debug: debug[0]):
+                for command in request.debug:
+                    cheats.apply(self.game, player, command)
+        if self._said:
+            for unread in self.chat.values():
+                unread.extend(sorted(self._said, key=lambda line: line.player_id))
+            self._said.clear()
+
+    def _take_checksum(self) -> None:
+        units = self.game.memory["units"][: self.game.world.slot_count]
+        checksum = zlib.crc32(b"".join(units[column].tobytes() for column in ("tag", "x", "y", "health")))
+        index = len(self._checksums)
+        self._checksums.append(checksum)
+        if self.replay and self.replay.checksums[index : index + 1] != (checksum,):
+            self.replay = dataclasses.replace(self.replay, loops=self.loop, results={})
+            raise RequestError(f"The replay has gone another way by loop {self.loop}; play it where it was made")
+
+    def _act(self, player: int, action: api.Action) -> int:
+        match action.action_raw.WhichOneof("action"):
+            case "unit_command":
+                return self._command(player, action.action_raw.unit_command)
+            case "toggle_autocast":
+                toggle = action.action_raw.toggle_autocast
+                return self.game.toggle_autocast(player, toggle.ability_id, tuple(toggle.unit_tags))
+            case "camera_move":
+                if (point := finite(action.action_raw.camera_move.center_world_space)) is None:
+                    return Result.Error
+                self.cameras[player] = inside(self.game.map, point)
+                return Result.Success
+        if action.HasField("action_chat"):
+            return self._say(player, action.action_chat)
+        return Result.NotSupported if action.ListFields() else Result.Error
+
+    def _command(self, player: int, command: raw.ActionRawUnitCommand) -> int:
+        target: int | Point | None = None
+        match command.WhichOneof("target"):
+            case "target_unit_tag":
+                target = command.target_unit_tag
+            case "target_world_space_pos":
+                if (target := finite(command.target_world_space_pos)) is None:
+                    return Result.Error
+        return self.game.command(
+            player, Command(command.ability_id, tuple(command.unit_tags), target, command.queue_command)
+        )
+
+    def _say(self, player: int, chat: api.ActionChat) -> int:
+        # A message that is not UTF-8 comes as bytes.
+        if not isinstance(chat.message, str) or len(chat.message.encode()) > LONGEST_CHAT_BYTES:
+            return Result.Error
+        line = api.ChatReceived(player_id=player, message=chat.message)
+        (self.chat[player] if chat.channel == api.ActionChat.Team else self._said).append(line)
+        return Result.Success

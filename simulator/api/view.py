@@ -1,0 +1,146 @@
+"""The game as one client sees it, through the interface that it asked for."""
+
+import ctypes
+import functools
+
+import numpy as np
+from s2clientprotocol import query_pb2
+from s2clientprotocol import raw_pb2 as raw
+from s2clientprotocol import sc2api_pb2 as api
+
+from gamedata.units import UNITS_BY_ID
+from simulator.api.answers import answer
+from simulator.api.controls import Controls, ScreenControls
+from simulator.api.encoder import NEUTRAL_OWNER, write_units
+from simulator.api.grids import Grids
+from simulator.api.layers import Layers
+from simulator.api.news import News
+from simulator.api.points import finite, inside
+from simulator.api.score import write_figures
+from simulator.api.simulation import Simulation
+from simulator.api.wire import Parts, embed
+from simulator.engine import queries
+from simulator.kernels.compiler import unchecked
+from simulator.rules.data import response_data
+from simulator.state.codes import NEUTRAL
+from simulator.state.page import Page
+from simulator.state.unit import Point
+
+CAMERA_WIDTH = 24
+TABLES = {
+    "ability_id": "abilities",
+    "unit_type_id": "units",
+    "upgrade_id": "upgrades",
+    "buff_id": "buffs",
+    "effect_id": "effects",
+}
+
+
+class View:
+    def __init__(
+        self, simulation: Simulation, player: int, options: api.InterfaceOptions, *, through_fog: bool = False
+    ) -> None:
+        self.simulation, self.game = simulation, simulation.game
+        self.player = self.game.players[player]
+        self.options = options
+        self.through_fog = through_fog
+        self.camera: Point | None = None
+        """Where an observer has put the camera. Otherwise it is the player's."""
+        self.grids = Grids(self.game, simulation.setup, player, options)
+        self.news = News(simulation, player, self.grids.origin)
+
+        memory = np.zeros(ctypes.sizeof(Page), np.uint8)  # Pages of it that stay unused take no memory.
+        self._page = Page.from_buffer(memory)  # type: ignore[arg-type]
+        self._written = memory[Page.output.offset :].data  # type: ignore[attr-defined]
+        self._write_units, self._write_figures = unchecked(write_units), unchecked(write_figures)
+        page = self._page
+        page.player = player
+        page.show_cloaked, page.show_burrowed = options.show_cloaked, options.show_burrowed_shadows
+        page.origin_x, page.origin_y = self.grids.origin
+        page.screen_half_width = page.screen_half_height = CAMERA_WIDTH / 2
+        self._layers: Layers | None = None
+        self._controls = Controls(simulation, player, options, self.grids.origin)
+        if options.HasField("feature_layer"):
+            self._layers = Layers(self.game.map, options.feature_layer, self.grids.origin)
+            page.screen_half_width, page.screen_half_height = self._layers.half_screen
+            self._controls = ScreenControls(simulation, player, options, self.grids.origin, self._layers)
+
+    def data(self, request: api.RequestData) -> Parts:
+        wanted = frozenset(table for flag, table in TABLES.items() if getattr(request, flag))
+        return [_tables(wanted, frozenset(self.player.upgrades))]
+
+    def query(self, request: query_pb2.RequestQuery) -> query_pb2.ResponseQuery:
+        return answer(self.game, self.player.id, request)
+
+    def act(self, request: api.RequestAction) -> list[int]:
+        return self._controls.act(request)
+
+    def direct(self, request: api.RequestObserverAction) -> None:
+        """Move an observer's camera."""
+        for action in request.actions:
+            if action.HasField("camera_follow_player"):
+                self.camera = None
+            elif action.HasField("camera_move") and (point := finite(action.camera_move.world_pos)):
+                self.camera = inside(self.game.map, point)
+            elif units := [unit for tag in action.camera_follow_units.unit_tags if (unit := self.game.find(tag))]:
+                self.camera = units[0].position
+
+    def observe(self, *, through_fog: bool = False) -> Parts:
+        """The parts of a ResponseObservation."""
+        page, options = self._page, self.options
+        page.through_fog = through_fog or self.through_fog
+        page.camera_x, page.camera_y = self.camera or self.simulation.cameras[page.player]
+        self._controls.mark_selection(page)
+        response = api.ResponseObservation()
+        self.news.report(response, page, raw=options.raw)
+        size = self._write_figures(self.game.world, page, self.player.finished["WarpGate"], options.score)
+        observation = [self._written[:size].tobytes()]
+
+        if options.raw or self._layers:
+            size = self._write_units(self.game.world, page)
+            raw_data = [self._written[:size].tobytes(), self._surroundings().SerializeToString()]
+            if self._layers and isinstance(self._controls, ScreenControls):
+                shown = raw.ObservationRaw.FromString(b"".join(raw_data))
+                grids = self.grids
+                self._layers.draw(response.observation, shown, grids.vision, grids.creep(), grids.pathable())
+                self._controls.describe(response, shown)
+            if options.raw:
+                observation += embed(api.Observation.RAW_DATA_FIELD_NUMBER, raw_data + self.grids.map_state())
+        return [*embed(api.ResponseObservation.OBSERVATION_FIELD_NUMBER, observation), response.SerializeToString()]
+
+    def _surroundings(self) -> raw.ObservationRaw:
+        """What the raw interface shows beside the units and the grids."""
+        game, player, (left, bottom) = self.game, self.player.id, self.grids.origin
+        shown = raw.ObservationRaw()
+        camera = shown.player.camera
+        camera.x, camera.y = self._page.camera_x - left, self._page.camera_y - bottom
+        shown.player.upgrade_ids.extend(self.player.upgrades.values())
+        for unit, radius in game.power.sources(player):
+            source = shown.player.power_sources.add(radius=radius, tag=unit.tag).pos
+            source.x, source.y = unit.x - left, unit.y - bottom
+        for effect in game.spells.effects(player):
+            alliance = raw.Self if effect.owner == player else raw.Neutral if effect.owner == NEUTRAL else raw.Enemy
+            area = shown.effects.add(
+                effect_id=effect.id, alliance=alliance, owner=effect.owner or NEUTRAL_OWNER, radius=effect.radius
+            )
+            for x, y in effect.points:
+                area.pos.add(x=x - left, y=y - bottom)
+        if self.options.show_placeholders:
+            for type_id, x, y in queries.placeholders(game, player):
+                site = shown.units.add(display_type=raw.Placeholder, alliance=raw.Self, owner=player, unit_type=type_id)
+                site.radius = UNITS_BY_ID[type_id].radius
+                site.pos.x, site.pos.y, site.pos.z = (
+                    x - left,
+                    y - bottom,
+                    game.map.height[int(y), int(x)] * 32 / 255 - 16,
+                )
+        return shown
+
+
+@functools.lru_cache(maxsize=4)
+def _tables(wanted: frozenset[str], upgrades: frozenset[str]) -> bytes:
+    data = response_data(upgrades)
+    for table in TABLES.values():
+        if table not in wanted:
+            data.ClearField(table)  # type: ignore[arg-type]
+    return data.SerializeToString()

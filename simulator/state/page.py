@@ -1,0 +1,29 @@
+"""The buffer that an observation is encoded into, and who it is for."""
+
+from typing import Annotated
+
+from simulator.state.codes import MAX_UNITS
+from simulator.state.record import Array, Byte, Long, Record, record
+
+LONGEST_UNIT_BYTES = 2048
+"""More than a full transport with a full queue of orders takes."""
+
+
+@record
+class Page(Record):
+    __slots__ = ()
+
+    player: int
+    through_fog: bool
+    show_cloaked: bool
+    show_burrowed: bool
+    camera_x: float
+    camera_y: float
+    screen_half_width: float
+    screen_half_height: float
+    origin_x: float
+    """What is taken off every position, for a client that crops to the playable area."""
+    origin_y: float
+    selected: Annotated[Array[Long], MAX_UNITS]
+    """By slot: the tag of the unit, if it is selected."""
+    output: Annotated[Array[Byte], MAX_UNITS * LONGEST_UNIT_BYTES]

@@ -1,0 +1,119 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from gamedata.names import InputError
+from simulator.api import install as installing
+from simulator.api.install import gather_maps, install
+from simulator.api.shelf import MapShelf
+from simulator.maps.builtin import empty_128
+
+MAPS = {"Empty128": empty_128()}
+TWO_BOTS = """
+from sc2 import maps
+from sc2.bot_ai import BotAI
+from sc2.data import Race
+from sc2.main import run_game
+from sc2.player import Bot
+
+class Stayer(BotAI):
+    async def on_step(self, iteration):
+        pass
+
+class Leaver(BotAI):
+    async def on_step(self, iteration):
+        if iteration == 5:
+            await self.client.leave()
+
+results = run_game(maps.get("Acropolis"), [Bot(Race.Terran, Stayer()), Bot(Race.Zerg, Leaver())], realtime=False)
+print("results:", *(result.name for result in results))
+"""
+
+
+@pytest.fixture(autouse=True)
+def no_generated_maps(monkeypatch):
+    """They take seconds to make."""
+    monkeypatch.setattr(installing, "BUILT_IN", {"Empty128": empty_128})
+
+
+def test_run_game_plays_bot_against_bot_in_two_processes(run_carl, shared, tmp_path):
+    folder = tmp_path / "Star Craft's II"
+    done = run_carl("sim", "install", str(folder), "--map", str(shared / "maps/AcropolisLE.xz"), "--json")
+    assert done.json["maps"] == ["Acropolis", "AcropolisLE", "Empty128"]
+    (tmp_path / "simulator.py").write_text("raise SystemExit('a module of the bot was taken for ours')")
+    game = subprocess.run(
+        [sys.executable, "-c", TWO_BOTS],
+        cwd=tmp_path,
+        env=os.environ | {"SC2PATH": str(folder)},
+        capture_output=True,
+        text=True,
+        timeout=300,
+    )
+    assert "results: Victory Defeat" in game.stdout, game.stdout + game.stderr
+
+
+def test_a_map_can_be_installed_under_the_name_that_a_bot_asks_for(tmp_path):
+    install(tmp_path, gather_maps(["Melee/Simple64.SC2Map=empty 128"], None))
+    assert (tmp_path / "Maps/Melee/Simple64.SC2Map").is_file()
+    assert MapShelf(tmp_path / "Maps").find("Melee\\Simple64.SC2Map").name == "Empty128"
+
+
+@pytest.mark.parametrize("name", ["../Outside", "/Absolute", "C:/Drive", "a/../../b"])
+def test_a_name_cannot_lead_out_of_the_maps_folder(name):
+    with pytest.raises(InputError, match="cannot name a map file"):
+        gather_maps([f"{name}=Empty128"], None)
+
+
+@pytest.mark.parametrize(
+    ("file", "words"),
+    [
+        ("Versions/Base93272/SC2_x64", "holds StarCraft II"),
+        ("Versions/Base75689/SC2_x64", "holds StarCraft II"),
+        ("notes.txt", "not empty"),
+    ],
+)
+def test_a_folder_that_is_not_ours_is_left_untouched(tmp_path, file, words):
+    (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / file).write_text("mine")
+    before = sorted(tmp_path.rglob("*"))
+    with pytest.raises(InputError, match=words):
+        install(tmp_path, MAPS)
+    assert sorted(tmp_path.rglob("*")) == before
+    assert (tmp_path / file).read_text() == "mine"
+
+
+def test_installing_again_keeps_earlier_maps_and_a_users_own_files(tmp_path):
+    install(tmp_path, {"First": empty_128()})
+    install(tmp_path, MAPS)
+    assert (tmp_path / "Maps/First.SC2Map").is_file()
+    (tmp_path / "Maps/Empty128.SC2Map").write_bytes(b"MPQ\x1a the game's own map")
+    with pytest.raises(InputError, match="move it away"):
+        install(tmp_path, MAPS)
+    assert MapShelf(tmp_path / "Maps").find("Empty128.SC2Map").name == "Empty128"
+
+
+@pytest.mark.parametrize("system", ["Windows", "Darwin", "Linux"])
+def test_the_launcher_is_where_python_sc2_looks_on_each_system(tmp_path, monkeypatch, system):
+    from sc2.paths import BINPATH, CWD
+
+    (tmp_path / installing.CONSOLE_SCRIPT).write_bytes(b"MZ")
+    monkeypatch.setattr(installing.platform, "system", lambda: system)
+    monkeypatch.setattr(installing.sysconfig, "get_path", lambda *_: str(tmp_path))
+    launcher = install(tmp_path / "game", MAPS)
+    assert launcher == tmp_path / "game/Versions/Base93272" / BINPATH[system]
+    assert launcher.read_bytes().startswith(b"MZ" if system == "Windows" else b"#!/bin/sh")
+    assert (tmp_path / "game" / (CWD[system] or "")).is_dir()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["--map", "nowhere"], "unknown map"),
+        (["--map", "Empty128", "--opponent", "elf"], "zerg"),
+        (["--seed", "1"], "add --map"),
+    ],
+)
+def test_serve_refuses_a_game_that_it_cannot_open(run_carl, arguments, words):
+    assert words in run_carl("sim", "serve", "--port", "0", *arguments).error

@@ -1,0 +1,96 @@
+import asyncio
+
+import aiohttp
+import pytest
+from s2clientprotocol import sc2api_pb2 as api
+from sc2.bot_ai import BotAI
+from sc2.data import Race, Result
+from sc2.main import play_from_websocket
+from sc2.player import Bot
+from sc2.portconfig import Portconfig
+
+from gamedata.names import InputError
+from simulator.api.local import LocalConnection
+from simulator.api.server import Server
+from simulator.api.setup import typed_game
+from simulator.api.websocket import listening
+from tests.simulator.api.client import MAP, PARTICIPANT, creation, send
+
+
+class WorkerRush(BotAI):
+    async def on_step(self, iteration):
+        self.client.game_step = 64
+        for worker in self.workers.idle if iteration else self.workers:
+            worker.attack(self.enemy_start_locations[0])
+
+
+class Runaway(BotAI):
+    """Leaves its base to its fate."""
+
+    async def on_start(self):
+        self.client.game_step = 48
+        await self.client.debug_kill_unit(self.units)
+        await self.client.debug_set_unit_value(self.townhalls, 2, 600)
+
+
+def duel(first, second, ports=None):
+    return asyncio.gather(
+        play_from_websocket(first, Bot(Race.Protoss, WorkerRush()), False, ports, game_time_limit=300),
+        play_from_websocket(second, Bot(Race.Terran, Runaway()), False, ports, game_time_limit=300),
+    )
+
+
+def test_python_sc2_bots_play_a_whole_game_in_process(runner):
+    async def play():
+        first = LocalConnection()
+        await send(first, create_game=creation(other=PARTICIPANT))
+        return await duel(first, LocalConnection(first.server))
+
+    assert runner.run(play()) == [Result.Victory, Result.Defeat]
+
+
+def test_two_servers_find_each_other_by_the_ports_of_the_join(runner):
+    async def play():
+        async with listening(Server()) as host, listening(Server()) as guest:
+            await send(LocalConnection(host.server), create_game=creation(other=PARTICIPANT))
+            return await duel(host.url, guest.url, Portconfig())
+
+    assert runner.run(play()) == [Result.Victory, Result.Defeat]
+
+
+def test_ladder_bots_join_a_standing_game_again_and_again(runner):
+    server = Server()
+    server.standing = typed_game(MAP, "Zerg", "very easy", seed=1)
+
+    async def play():
+        async with listening(server) as listener:
+            bots = [WorkerRush(), WorkerRush()]
+            for bot in bots:
+                await play_from_websocket(listener.url, Bot(Race.Terran, bot), False, Portconfig(), game_time_limit=9)
+            return bots
+
+    assert [(bot.enemy_race, bot.state.game_loop) for bot in runner.run(play())] == [(Race.Zerg, 192)] * 2
+
+
+def test_a_text_frame_gets_an_error_and_a_web_page_is_kept_out(runner):
+    async def talk():
+        async with listening(Server()) as listener, aiohttp.ClientSession() as http:
+            assert listener.url.startswith("ws://127.0.0.1:")
+            with pytest.raises(aiohttp.WSServerHandshakeError):
+                await http.ws_connect(listener.url, origin="https://example.com")
+            async with http.ws_connect(listener.url) as socket:
+                await socket.send_str("ping")
+                assert api.Response.FromString(await socket.receive_bytes()).error
+                assert (await send(socket, ping={})).ping.base_build
+
+    runner.run(talk())
+
+
+def test_a_port_in_use_is_named(runner):
+    async def listen_twice():
+        async with listening(Server()) as first:
+            with pytest.raises(InputError, match=str(first.port)):
+                async with listening(Server(), port=first.port):
+                    pass
+
+    runner.run(listen_twice())
