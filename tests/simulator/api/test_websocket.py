@@ -32,6 +32,9 @@ class Runaway(BotAI):
         await self.client.debug_kill_unit(self.units)
         await self.client.debug_set_unit_value(self.townhalls, 2, 600)
 
+    async def on_step(self, iteration):
+        pass
+
 
 def duel(first, second, ports=None):
     return asyncio.gather(
