@@ -235,8 +235,12 @@ class Cast(Rule):
 
     def enemies_in_reach(self, unit: Unit, reach: float) -> list[Unit]:
         """Those that the unit could cast it on and would choose for itself, the nearest first."""
-        found = self.near(
-            Side(unit.owner, unit.tag), unit.position, reach + unit.stats.radius, ("enemy", *self.spell.targets)
-        )
-        chosen = [other for other in found if other.exposed[unit.owner] and other.stats.target_priority]
+        owner = unit.owner
+        found = self.game.units_near(unit.position, reach + unit.stats.radius)
+        # Most ticks of most casters find only friends, and end with this line.
+        enemies = [other for other in found if other.owner != owner and other.exposed[owner]]
+        if not enemies:
+            return []
+        side, words = Side(owner, unit.tag), ("enemy", *self.spell.targets)
+        chosen = [other for other in enemies if other.stats.target_priority and not objection(words, side, other)]
         return sorted(chosen, key=lambda other: gap(unit, other))

@@ -32,6 +32,7 @@ class DefenderZone(Rule):
 
     units = ("Liberator", "LiberatorAG")
     tick_loops = 8
+    SIGHT_LOOPS = 32
     SIEGE = ABILITIES["MORPH_LIBERATORAGMODE"]
     FORMING, FORMED = "LiberatorTargetMorphDelayPersistent", "LiberatorTargetMorphPersistent"
 
@@ -45,9 +46,13 @@ class DefenderZone(Rule):
     def on_transformed(self, unit: Unit, aim: Aim) -> None:
         self.on_removed(unit, None)
         if unit.type.unit_alias:
-            self._zones[unit.tag] = position_of(aim or unit)
+            zone = self._zones[unit.tag] = position_of(aim or unit)
             self.adjust(unit)
-            self.tick(unit)
+            self.book.areas.show_at(self.FORMED, unit.tag, unit.owner, [zone])
+            self._light(unit, zone)
+
+    def _light(self, liberator: Unit, zone: Point) -> None:
+        self.game.ground.reveal(liberator.owner, zone, liberator.stats.zone_radius, self.SIGHT_LOOPS + 1)
 
     def adjust(self, unit: Unit) -> None:
         if unit.type.unit_alias and unit.tag in self._zones:
@@ -60,8 +65,8 @@ class DefenderZone(Rule):
     def tick(self, unit: Unit) -> None:
         order = unit.orders[0]
         if zone := self._zones.get(unit.tag):
-            self.book.areas.show_at(self.FORMED, unit.tag, unit.owner, [zone])
-            self.game.ground.reveal(unit.owner, zone, unit.stats.zone_radius, self.tick_loops + 1)
+            if self.game.loop % self.SIGHT_LOOPS == 0:
+                self._light(unit, zone)
         elif orders.is_locked(unit) and order.ability == self.SIEGE.id:
             self.book.areas.show_at(self.FORMING, unit.tag, unit.owner, [(order.x, order.y)])
 

@@ -111,6 +111,7 @@ class LockOn(Cast):
     abilities = ("LOCKON_LOCKON",)
     units = ("Cyclone",)
     autocast_by_default = True
+    tick_loops = 8
     UPGRADE, UPGRADE_DAMAGE = "CycloneLockOnDamageUpgrade", 10
     SIGHT = 2
 

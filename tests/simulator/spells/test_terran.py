@@ -180,7 +180,7 @@ def test_a_mine_that_unburrows_in_time_keeps_its_shot(field):
 @pytest.mark.parametrize(("upgrades", "damage"), [((), 400), (("CycloneLockOnDamageUpgrade",), 600)])
 def test_a_cyclone_locks_on_by_itself_and_fires_while_it_drives_off(field, upgrades, damage):
     field.research(*upgrades)
-    cyclone, nexus = field.own("Cyclone"), field.enemy("Nexus", 9)
+    cyclone, nexus = field.own("Cyclone"), field.enemy("Nexus", 8)
     field.cast(cyclone, "MOVE", (-7, 0), loops=100)
     assert field.buffs(nexus) == {"LockOn"}
     field.step(240)
@@ -188,7 +188,7 @@ def test_a_cyclone_locks_on_by_itself_and_fires_while_it_drives_off(field, upgra
 
 
 def test_a_lock_breaks_beyond_15(field):
-    cyclone, nexus = field.own("Cyclone"), field.enemy("Nexus", 9)
+    cyclone, nexus = field.own("Cyclone"), field.enemy("Nexus", 8)
     field.cast(cyclone, "MOVE", (-30, 0), loops=150)
     assert 40 <= field.lost(nexus) <= 80
 
