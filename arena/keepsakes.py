@@ -1,0 +1,102 @@
+"""What is kept of a game beside its result: the recording, the replay, the map and the simulator's refusals."""
+
+import logging
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from dataset.recording import RecordingWriter
+from s2clientprotocol import sc2api_pb2 as api
+from simulator.api import identity
+
+from arena.engines import ask
+from arena.home import maps_folder
+from arena.seat import Seat
+from gamedata.names import InputError
+from simulator.maps.catalog import save_played_map
+
+log = logging.getLogger(__name__)
+
+
+def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
+    """Refuse before the game a file that could not be written after it, or that the game also needs."""
+    taken = {os.path.realpath(path) for path in inputs if path}
+    for path in filter(None, outputs):
+        if os.path.realpath(path) in taken:
+            raise InputError(f"{path} is named for two purposes; give each its own file")
+        taken.add(os.path.realpath(path))
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            existed = path.exists()
+            path.open("ab").close()
+            if not existed:
+                path.unlink()
+        except OSError as error:
+            raise InputError(f"cannot write {path}: {error.strerror}; name another file") from error
+
+
+class Keepsakes:
+    """Watches one seat. A file that cannot be written is reported in `unsaved`, and the game goes on."""
+
+    def __init__(self, seat: Seat, about: dict[str, Any], record: Path | None, replay: Path | None) -> None:
+        self.refused_abilities: dict[str, dict[str, int]] = {}
+        self.saved_map: str | None = None
+        self.unsaved: list[str] = []
+        self._seat = seat
+        self._about = about
+        self._record = record
+        self._replay = replay
+        self._writer: RecordingWriter | None = None
+        self._started = False
+        seat.on_observation.append(self._observed)
+        seat.on_leaving.append(self._leaving)
+
+    def note(self, decision: dict[str, Any]) -> None:
+        self._write("decision", decision)
+
+    def close(self) -> None:
+        if result := self._seat.result:
+            self._write("result", {"result": result.name.lower(), "game_loops": self._seat.game_loop})
+        self._write("close")
+
+    async def _observed(self, answer: api.Response, data: bytes) -> None:
+        if not self._started:
+            self._started = True
+            info = await ask(self._seat.engine, api.Request(game_info={}))
+            if self._record:
+                self._writer = RecordingWriter(self._record, self._about)
+                self._write("response", info.SerializeToString())
+            if self._about["engine"] == "sc2":
+                await self._save_map(info.game_info, answer.observation)
+        self._write("response", data)
+
+    async def _save_map(self, info: api.ResponseGameInfo, first: api.ResponseObservation) -> None:
+        units = await ask(self._seat.engine, api.Request(data={"unit_type_id": True}))
+        try:
+            self.saved_map = str(save_played_map(info, first, maps_folder(), units.data))
+        except (InputError, ValueError) as error:
+            log.warning("The map was not kept for the simulator: %s", error)
+
+    async def _leaving(self) -> None:
+        if self._about["engine"] == "sim":
+            answer = await ask(self._seat.engine, api.Request(map_command={"trigger_cmd": identity.UNMODELLED}))
+            counts = identity.read_unmodelled(answer.map_command) if answer.HasField("map_command") else {}
+            sides = {player: "bot" if player == self._seat.player_id else "opponent" for player in counts}
+            self.refused_abilities = {sides[player]: refused for player, refused in counts.items() if refused}
+        if self._replay:
+            answer = await ask(self._seat.engine, api.Request(save_replay={}))
+            try:
+                if not answer.save_replay.data:
+                    raise OSError(f"the engine gave no replay ({'; '.join(answer.error)})")
+                self._replay.write_bytes(answer.save_replay.data)
+            except OSError as error:
+                self.unsaved.append(f"{self._replay}: {error}")
+
+    def _write(self, method: str, *arguments: object) -> None:
+        if self._writer is not None:
+            try:
+                getattr(self._writer, method)(*arguments)
+            except OSError as error:
+                self._writer = None
+                self.unsaved.append(f"{self._record} from loop {self._seat.game_loop} on: {error}")

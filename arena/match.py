@@ -1,0 +1,192 @@
+"""Plays one game, on either engine."""
+
+import asyncio
+import contextlib
+import logging
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from s2clientprotocol import sc2api_pb2 as api
+from sc2 import player as sc2_player
+from sc2.main import play_from_websocket
+from sc2.portconfig import Portconfig
+from simulator.api.identity import is_simulator
+
+from arena.engines import ask, running_engine
+from arena.errors import EngineError
+from arena.guest import Terms, Visit
+from arena.keepsakes import Keepsakes, check_outputs
+from arena.outcome import Account, Outcome
+from arena.own_bot import Briefing, close_bot, make_bot
+from arena.players import Carl, Computer, Guest, Human
+from arena.seat import Referee, Seat
+from arena.timing import Socket, TimedSocket
+from arena.venue import Venue
+from bot.carl_bot import CarlBot
+from gamedata.clock import LOOPS_PER_SECOND
+from gamedata.names import InputError
+from learning.cases.store import CaseStore
+
+log = logging.getLogger(__name__)
+
+LADDER_LIMIT_SECONDS = 3600
+NO_HUMAN = "a human can only play in StarCraft II itself; install it and name one of its maps, or choose a race"
+
+
+@dataclass(frozen=True)
+class Match:
+    venue: Venue
+    bot: Carl | Guest
+    opponent: Computer | Human | Guest
+    seed: int
+    cases: Path | None = None
+    """With None, the bot starts afresh and keeps nothing."""
+    time_limit_seconds: float = LADDER_LIMIT_SECONDS
+    realtime: bool = False
+    record: Path | None = None
+    save_replay: Path | None = None
+    silence_seconds: int = 60
+    """A guest that sends nothing for this long has hung, and loses."""
+
+
+class Spectator:
+    """Is told of a game as it goes, from the first player's side. This one does nothing."""
+
+    def engine_found(self, engine: str) -> None:
+        """`sc2` or `sim`, by the engine's own word."""
+
+    def stepped(self, observation: api.Observation) -> None:
+        """Each observation."""
+
+    def decided(self, decision: dict[str, Any]) -> None:
+        """Each decision of CARL, or of a bot built on it."""
+
+    def printed(self, line: str) -> None:
+        """Each line that a guest prints."""
+
+
+def play(match: Match, spectator: Spectator | None = None) -> Outcome:
+    """Raises InputError for what cannot be played, and EngineError if the engine fails."""
+    if isinstance(match.opponent, Human):
+        if match.venue.installation is None:
+            raise InputError(NO_HUMAN)
+        match = replace(match, realtime=True)
+    bots = [side.path for side in (match.bot, match.opponent) if isinstance(side, Guest)]
+    check_outputs((match.record, match.save_replay), inputs=(match.cases, Path(match.venue.map_path), *bots))
+    return asyncio.run(_Game(match, spectator or Spectator()).play())
+
+
+class _Game:
+    def __init__(self, match: Match, spectator: Spectator) -> None:
+        self.match = match
+        self.spectator = spectator
+        self.library = CaseStore(match.cases)
+        self.cases_before = self.library.count()
+        self.engine = ""
+        self.base_build = 0
+
+    async def play(self) -> Outcome:
+        match = self.match
+        players = [match.bot] if isinstance(match.opponent, Computer) else [match.bot, match.opponent]
+        async with contextlib.AsyncExitStack() as stack:
+            sockets = await stack.enter_async_context(running_engine(match.venue.installation, len(players)))
+            await self._create(sockets[0])
+            ports = Portconfig() if len(players) > 1 else None
+            if ports:
+                stack.callback(ports.clean)
+            referee = Referee(round(match.time_limit_seconds * LOOPS_PER_SECOND), ports)
+            seats = [Seat(*pair, referee, hosts=pair[0] is sockets[0]) for pair in zip(sockets, players, strict=True)]
+            about = {"engine": self.engine, "map": match.venue.map_name, "seed": match.seed}
+            about |= {"bot": match.bot.name, "opponent": match.opponent.name, "base_build": self.base_build}
+            self.keepsakes = Keepsakes(seats[0], about, match.record, match.save_replay)
+            stack.callback(self.keepsakes.close)
+            seats[0].on_observation.append(self._stepped)
+            accounts = await self._play_all(seats)
+        assert seats[0].result is not None
+        return Outcome(
+            result=seats[0].result.name.lower(),
+            engine=self.engine,
+            map=match.venue.map_name,
+            seed=match.seed,
+            game_loops=seats[0].game_loop,
+            bot=accounts[0],
+            opponent=accounts[1] if len(accounts) > 1 else Account(),
+            cases_before=self.cases_before,
+            cases_after=self.library.count(),
+            refused_abilities=self.keepsakes.refused_abilities,
+            saved_map=self.keepsakes.saved_map,
+            unsaved=self.keepsakes.unsaved,
+        )
+
+    async def _create(self, host: Socket) -> None:
+        match, opponent = self.match, self.match.opponent
+        ping = (await ask(host, api.Request(ping={}))).ping
+        self.engine, self.base_build = "sim" if is_simulator(ping) else "sc2", ping.base_build
+        if isinstance(opponent, Human) and self.engine == "sim":
+            raise InputError(NO_HUMAN)
+        self.spectator.engine_found(self.engine)
+        game = api.RequestCreateGame(realtime=match.realtime, random_seed=match.seed)
+        game.local_map.map_path = match.venue.map_path
+        game.player_setup.add(type=api.Participant)
+        if isinstance(opponent, Computer):
+            game.player_setup.add(type=api.Computer, race=opponent.race.value, difficulty=opponent.difficulty.value)
+        else:
+            game.player_setup.add(type=api.Participant)
+        answer = await ask(host, api.Request(create_game=game))
+        if answer.create_game.HasField("error"):
+            refusal = answer.create_game
+            cause = refusal.error_details or refusal.Error.Name(refusal.error)
+            raise InputError(f"the engine cannot make a game on {match.venue.map_path} ({cause}); choose another map")
+        if answer.error:
+            raise EngineError("; ".join(answer.error))
+
+    async def _play_all(self, seats: list[Seat]) -> list[Account]:
+        try:
+            async with asyncio.TaskGroup() as group:
+                tasks = [group.create_task(self._play_seat(seat, first=seat is seats[0])) for seat in seats]
+        except ExceptionGroup as faults:
+            raise faults.exceptions[0] from None
+        return [task.result() for task in tasks]
+
+    async def _play_seat(self, seat: Seat, *, first: bool) -> Account:
+        match = self.match
+        cases = str(match.cases.absolute()) if first and match.cases else None
+        other = match.opponent if first else match.bot
+        briefing = Briefing(cases, self.engine, match.venue.map_name, other.name, match.seed + (not first))
+        if isinstance(seat.player, Guest):
+            listeners = (self._decided, self.spectator.printed) if first else (lambda _: None, lambda _: None)
+            terms = Terms(briefing, match.realtime, match.silence_seconds, *listeners)
+            account = await Visit(seat.player, seat, terms).play()
+        elif isinstance(seat.player, Human):
+            await play_from_websocket(seat, sc2_player.Human(seat.player.race), True, None)  # type: ignore[arg-type]
+            account = Account()
+        else:
+            account = await self._play_carl(seat, briefing)
+        if seat.failure:
+            raise seat.failure
+        await seat.leave()
+        return account
+
+    async def _play_carl(self, seat: Seat, briefing: Briefing) -> Account:
+        bot = make_bot(CarlBot, briefing, self._decided)
+        timed = TimedSocket(seat, bot)
+        crash = "it failed before its first step"
+        try:
+            player = sc2_player.Bot(seat.player.race, bot)
+            await play_from_websocket(timed, player, self.match.realtime, None)  # type: ignore[arg-type]
+        except (EngineError, InputError):
+            raise
+        except Exception as error:
+            log.exception("The bot stopped")
+            crash = f"{type(error).__name__}: {error}"
+        finally:
+            told = close_bot(bot)
+        return Account(**told, step_ms=timed.step_ms, crash=None if seat.result else crash)
+
+    async def _stepped(self, answer: api.Response, data: bytes) -> None:
+        self.spectator.stepped(answer.observation.observation)
+
+    def _decided(self, decision: dict[str, Any]) -> None:
+        self.keepsakes.note(decision)
+        self.spectator.decided(decision)

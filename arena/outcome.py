@@ -1,0 +1,52 @@
+"""What a game gives back."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+
+@dataclass
+class Account:
+    """How one player got on. Only CARL and the bots built on it have tactics and models to tell of."""
+
+    errors: int = 0
+    """Exceptions that it survived."""
+    tactics: dict[str, int] = field(default_factory=dict)
+    model_queries: int = 0
+    win_probability: list[list[float]] = field(default_factory=list)
+    """Pairs of game loop and chance."""
+    step_ms: dict[str, float] | None = None
+    """None for a ladder bot, which runs python-sc2 by itself."""
+    crash: str | None = None
+    """Why it stopped before the game was over."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """From the side of the first player."""
+
+    result: str
+    engine: str
+    map: str
+    seed: int
+    game_loops: int
+    bot: Account
+    opponent: Account
+    cases_before: int
+    cases_after: int
+    refused_abilities: dict[str, dict[str, int]]
+    """For `bot` and `opponent`: how often the simulator refused each ability that it does not model."""
+    saved_map: str | None
+    """Where the map of a real game is kept for the simulator."""
+    unsaved: list[str]
+    """The recording or replay that could not be written, with the cause."""
+
+    def as_json(self) -> dict[str, Any]:
+        keys = asdict(self)
+        bot, opponent = keys.pop("bot"), keys.pop("opponent")
+        return {
+            **keys,
+            **bot,
+            "crashed": self.bot.crash is not None,
+            "opponent_crashed": self.opponent.crash is not None,
+            "opponent_crash": opponent["crash"],
+        }

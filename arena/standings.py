@@ -1,0 +1,60 @@
+"""A series' results, added up and written down."""
+
+import csv
+import json
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from scipy.stats import binomtest
+
+Row = dict[str, Any]
+
+SIDES = ("bot", "race", "opponent", "opponent_race")
+COLUMNS = (*SIDES, "map", "seed", "engine", "result", "game_loops", "errors", "crash", "opponent_crash")
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def standings(rows: Sequence[Row]) -> dict[str, Any]:
+    """The whole series, and under `pairings` the same for each bot and opponent."""
+    pairings: dict[tuple[str, ...], list[Row]] = {}
+    for row in rows:
+        pairings.setdefault(tuple(row[key] for key in SIDES), []).append(row)
+    return {
+        "engine": next((row["engine"] for row in rows if row["result"]), None),
+        **tally(rows),
+        "pairings": [dict(zip(SIDES, sides, strict=True)) | tally(games) for sides, games in pairings.items()],
+    }
+
+
+def tally(rows: Sequence[Row]) -> dict[str, Any]:
+    """The win rate is over all games, with Wilson's 95% interval.
+
+    `failures` are games in which the engine or the first player crashed or that player survived an exception.
+    `crashes` are those and the games in which the opponent crashed.
+    """
+    results = Counter(row["result"] for row in rows)
+    failed = [bool(row["crash"] or row["errors"]) for row in rows]
+    interval = binomtest(results["victory"], len(rows)).proportion_ci(method="wilson")
+    return {
+        "games": len(rows),
+        "wins": results["victory"],
+        "losses": results["defeat"],
+        "ties": results["tie"],
+        "crashes": sum(fault or row["opponent_crashed"] for fault, row in zip(failed, rows, strict=True)),
+        "failures": sum(failed),
+        "win_rate": results["victory"] / len(rows),
+        "win_rate_interval": [float(interval.low), float(interval.high)],
+    }
+
+
+def write_results(rows: Sequence[Row], folder: Path) -> None:
+    (folder / "summary.json").write_text(json.dumps(standings(rows), indent=2), encoding="utf-8")
+    with (folder / "games.csv").open("w", newline="", encoding="utf-8-sig") as file:
+        csv.writer(file).writerows([COLUMNS, *([_as_text(row.get(column)) for column in COLUMNS] for row in rows)])
+
+
+def _as_text(cell: object) -> object:
+    """So that a spreadsheet does not run a name as a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell

@@ -1,0 +1,65 @@
+"""`carl play`."""
+
+import secrets
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from carl.cases import CasesOption, case_file
+from carl.game_options import (
+    BOT_HELP,
+    DIFFICULTY_HELP,
+    MAP_HELP,
+    OPPONENT_HELP,
+    RACE_HELP,
+    SEEDS,
+    EngineOption,
+    SeedOption,
+    TimeLimitOption,
+    read_time_limit,
+)
+from carl.output import JsonOption, console, print_json, stdout_guarded
+
+
+def play(
+    race: Annotated[str | None, typer.Option(help=RACE_HELP)] = None,
+    map_name: Annotated[str | None, typer.Option("--map", metavar="NAME_OR_CAPTURE", help=MAP_HELP)] = None,
+    opponent: Annotated[str, typer.Option(help=OPPONENT_HELP)] = "random",
+    difficulty: Annotated[str, typer.Option(help=DIFFICULTY_HELP)] = "easy",
+    engine: EngineOption = "auto",
+    seed: SeedOption = None,
+    cases: CasesOption = None,
+    time_limit: TimeLimitOption = 3600,
+    record: Annotated[Path | None, typer.Option(metavar="FILE", help="Record what the bot saw and decided.")] = None,
+    bot: Annotated[str | None, typer.Option(help=BOT_HELP)] = None,
+    realtime: Annotated[bool, typer.Option("--realtime", help="Play at the speed of a human game.")] = False,
+    save_replay: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the engine's replay.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Play one game, in StarCraft II where it is installed and else in the simulator."""
+    from arena.players import read_difficulty, read_first_player, read_opponent
+    from arena.venue import choose_venue
+
+    seed = secrets.randbelow(SEEDS) if seed is None else seed
+    first, second = read_first_player(bot, race), read_opponent(opponent, read_difficulty(difficulty))
+    seconds = read_time_limit(time_limit)
+    venue = choose_venue(engine, map_name, seed)
+
+    from arena import match
+    from arena.logs import quiet_python_sc2
+    from carl.play_display import Progress, print_summary
+
+    quiet_python_sc2()
+    record, save_replay = record and record.expanduser(), save_replay and save_replay.expanduser()
+    game = match.Match(venue, first, second, seed, case_file(cases), seconds, realtime, record, save_replay)
+    with stdout_guarded(as_json), Progress(game) as progress:
+        outcome = match.play(game, progress)
+    if as_json:
+        print_json(outcome.as_json())
+    else:
+        print_summary(console(), game, outcome)
+    for file in outcome.unsaved:
+        console(stderr=True).print(f"error: could not write {file}", soft_wrap=True)
+    if outcome.bot.crash or outcome.unsaved:
+        raise typer.Exit(1)

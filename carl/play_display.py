@@ -1,0 +1,101 @@
+"""What `carl play` shows during a game and after it."""
+
+from types import TracebackType
+from typing import Any, Self
+
+import numpy as np
+from rich.console import Console
+from rich.status import Status
+from rich.table import Table
+from s2clientprotocol import sc2api_pb2 as api
+
+from arena.match import Match, Spectator
+from arena.outcome import Outcome
+from carl.output import console, counts_text
+from gamedata.clock import LOOPS_PER_SECOND, clock
+
+ENGINE_NAMES = {"sim": "the simulator", "sc2": "StarCraft II"}
+CHANCES_SHOWN = 8
+LOOPS_BETWEEN_UPDATES = 22
+LOOPS_BETWEEN_LINES = round(60 * LOOPS_PER_SECOND)
+
+
+class Progress(Spectator):
+    """One line that changes on a terminal, and a line for each game minute anywhere else."""
+
+    def __init__(self, match: Match) -> None:
+        self._match = match
+        self._errors = console(stderr=True)
+        self._status = Status("", console=self._errors)
+        self._decision: dict[str, Any] = {}
+        self._next_loop = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
+        if self._errors.is_terminal:
+            self._status.stop()
+
+    def engine_found(self, engine: str) -> None:
+        match = self._match
+        sides = " against ".join(f"{side.name} as {side.race.name}" for side in (match.bot, match.opponent))
+        print(f"Engine: {engine} ({ENGINE_NAMES[engine]}), because {match.venue.reason}.")
+        print(f"{sides} on {match.venue.map_name}, seed {match.seed}.", flush=True)
+        if self._errors.is_terminal:
+            self._status.start()
+
+    def stepped(self, observation: api.Observation) -> None:
+        if observation.game_loop < self._next_loop or not observation.HasField("player_common"):
+            return
+        bank, decision = observation.player_common, self._decision
+        parts = [f"{clock(observation.game_loop):>5}", f"supply {bank.food_used}/{bank.food_cap}"]
+        parts += [f"workers {bank.food_workers}", f"army {bank.food_army}"]
+        parts += [str(decision[layer]) for layer in ("strategy", "tactic") if decision.get(layer)]
+        if decision.get("win_probability") is not None:
+            parts.append(f"win {decision['win_probability']:.0%}")
+        if self._errors.is_terminal:
+            self._status.update(self._errors.render_str("  ".join(parts)))
+            self._next_loop += LOOPS_BETWEEN_UPDATES
+        else:
+            self._errors.print("  ".join(parts), soft_wrap=True)
+            self._next_loop += LOOPS_BETWEEN_LINES
+
+    def decided(self, decision: dict[str, Any]) -> None:
+        self._decision |= decision
+
+    def printed(self, line: str) -> None:
+        self._errors.print(line, soft_wrap=True)
+
+
+def print_summary(out: Console, match: Match, outcome: Outcome) -> None:
+    bot = outcome.bot
+    learned = f"{outcome.cases_after - outcome.cases_before} new, {outcome.cases_after} in {match.cases}"
+    rows = {
+        "Result": f"{outcome.result} at {clock(outcome.game_loops)}",
+        "Engine": f"{outcome.engine} ({ENGINE_NAMES[outcome.engine]})",
+        "Tactics": counts_text(bot.tactics),
+        "Win probability": _chances(bot.win_probability),
+        "Cases learned": learned if bot.model_queries or bot.tactics else "",
+        "Step time": ", ".join(f"{part.replace('_', '-')} {ms:.2f} ms" for part, ms in (bot.step_ms or {}).items()),
+        "Errors survived": bot.errors,
+        "Crashed": bot.crash,
+        "Opponent crashed": outcome.opponent.crash,
+        **{f"Not modelled ({side})": counts_text(counts) for side, counts in outcome.refused_abilities.items()},
+        "Recording": match.record,
+        "Replay": match.save_replay,
+        "Map saved": outcome.saved_map,
+    }
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="bold", no_wrap=True)
+    table.add_column(overflow="fold")
+    for name, value in rows.items():
+        if value:
+            table.add_row(name, str(value))
+    out.print()
+    out.print(table)
+
+
+def _chances(history: list[list[float]]) -> str:
+    shown = np.linspace(0, len(history) - 1, min(len(history), CHANCES_SHOWN)).round().astype(int)
+    return ", ".join(f"{clock(history[index][0])} {history[index][1]:.0%}" for index in shown)

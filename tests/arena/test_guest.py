@@ -1,0 +1,117 @@
+import shutil
+
+import pytest
+from sc2.data import Difficulty, Race
+
+from arena.match import Match, Spectator, play
+from arena.players import Carl, Computer, Guest
+from arena.venue import choose_venue
+from gamedata.names import InputError
+from simulator.maps.builtin import DEFAULT_MAP
+
+LADDER_RUN = """
+import argparse
+import asyncio
+from pathlib import Path
+
+from sc2.data import Race
+from sc2.main import play_from_websocket
+from sc2.player import Bot
+from sc2.portconfig import Portconfig
+
+import ladder
+from bot.main import Idle
+
+parser = argparse.ArgumentParser()
+for name in ("GamePort", "LadderServer", "StartPort", "OpponentId"):
+    parser.add_argument(f"--{name}", required=True)
+given = parser.parse_args()
+print(ladder.MINE, given.OpponentId, Path("run.py").is_file())
+start = int(given.StartPort)
+ports = Portconfig(1, [start + 2, start + 3], [[start + 4, start + 5]])
+url = f"ws://{given.LadderServer}:{given.GamePort}/sc2api"
+asyncio.run(play_from_websocket(url, Bot(Race.Terran, Idle()), False, ports))
+"""
+
+
+class Listener(Spectator):
+    def __init__(self):
+        self.lines, self.decisions = [], []
+
+    def printed(self, line):
+        self.lines.append(line)
+
+    def decided(self, decision):
+        self.decisions.append(decision)
+
+
+def game(bot, opponent=None, seconds=3, **settings):
+    opponent = opponent or Computer(Race.Zerg, Difficulty.Easy)
+    listener = Listener()
+    match = Match(choose_venue("sim", DEFAULT_MAP, 0), bot, opponent, 1, time_limit_seconds=seconds, **settings)
+    return play(match, listener), listener
+
+
+def test_two_guests_play_to_a_tie_that_both_are_told_of(guests):
+    outcome, listener = game(Guest(Race.Protoss, guests, "Idle"), Guest(Race.Zerg, guests, "Idle"))
+    assert (outcome.result, outcome.game_loops) == ("tie", 68)
+    assert outcome.bot.crash is outcome.opponent.crash is None
+    assert "ended Protoss Tie" in listener.lines
+    assert set(outcome.bot.step_ms) == {"bot", "python_sc2", "engine"}
+
+
+@pytest.mark.parametrize(
+    ("name", "crash"),
+    [("Raises", "ZeroDivisionError"), ("Dies", ""), ("Hangs", "sent nothing for 3 seconds"), ("Resigns", None)],
+)
+def test_an_opponent_that_stops_loses(guests, name, crash):
+    outcome, _ = game(Carl(Race.Terran), Guest(Race.Zerg, guests, name), silence_seconds=3 if name == "Hangs" else 60)
+    assert (outcome.result, outcome.bot.crash) == ("victory", None)
+    assert outcome.as_json()["opponent_crashed"] == (crash is not None)
+    assert crash is None or crash in outcome.opponent.crash
+
+
+@pytest.mark.parametrize("zipped", [False, True])
+def test_a_ladder_bot_gets_its_own_modules_and_the_ladders_arguments(guests, write, tmp_path, zipped):
+    write("entry/bot/main.py", guests.read_text())
+    write("entry/ladder.py", "MINE = 'its own'")
+    path = write("entry/run.py", LADDER_RUN).parent
+    if zipped:
+        path = tmp_path / shutil.make_archive(tmp_path / "entry", "zip", path)
+    outcome, listener = game(Guest(Race.Zerg, path))
+    assert (outcome.result, outcome.bot.crash) == ("tie", None)
+    assert {"its own Computer (easy) True", "ended Zerg Tie"} <= set(listener.lines)
+
+
+def test_a_class_in_a_package_named_bot_finds_its_own_modules(guests, write):
+    write("project/bot/idle.py", guests.read_text())
+    outcome, _ = game(Guest(Race.Zerg, write("project/bot/main.py", "from bot.idle import Idle"), "Idle"))
+    assert (outcome.result, outcome.bot.crash) == ("tie", None)
+
+
+def test_a_bot_built_on_carl_learns_and_reports_from_its_own_process(write, tmp_path):
+    file = write("mine.py", "from bot.carl_bot import CarlBot\nclass Mine(CarlBot): pass")
+    outcome, listener = game(Guest(Race.Terran, file, "Mine"), seconds=200, cases=tmp_path / "cases.db")
+    assert (outcome.bot.errors, outcome.bot.crash) == (0, None)
+    assert outcome.bot.model_queries > 0 and outcome.cases_after > 0
+    assert sum(outcome.bot.tactics.values()) == len(listener.decisions) > 0
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("import no_such_library", "No module named 'no_such_library'"),
+        ("from sc2.bot_ai import BotAI\nclass Rush(BotAI): pass", "no python-sc2 bot named Rash; it has: Rush"),
+    ],
+)
+def test_a_bot_that_cannot_start_is_bad_input(write, source, cause):
+    with pytest.raises(InputError, match=cause):
+        game(Carl(Race.Terran), Guest(Race.Zerg, write("rush.py", source), "Rash"))
+
+
+def test_a_damaged_or_nested_zip_is_named_as_such(write, tmp_path):
+    with pytest.raises(InputError, match="cannot unpack"):
+        game(Guest(Race.Zerg, write("bot.zip", "text")))
+    write("outer/inner/run.py")
+    with pytest.raises(InputError, match="it is inside inner/"):
+        game(Guest(Race.Zerg, tmp_path / shutil.make_archive(tmp_path / "nested", "zip", tmp_path / "outer")))

@@ -1,0 +1,44 @@
+import csv
+
+import pytest
+
+from arena import series
+from arena.standings import tally, write_results
+from simulator.maps.builtin import DEFAULT_MAP
+
+SHORT = ("--map", DEFAULT_MAP, "--time-limit", 2, "--json")
+
+
+def row(result, **faults):
+    sides = {"bot": "=cmd|x", "race": "Zerg", "opponent": "B", "opponent_race": "Zerg", "engine": "sim"}
+    return {**sides, "result": result, "errors": 0, "crash": None, "opponent_crashed": False, **faults}
+
+
+def test_the_tally_has_wilsons_interval_and_counts_a_survived_error_as_a_failure():
+    counts = tally([row("victory")] * 7 + [row("victory", opponent_crashed=True), row("tie", errors=2), row("defeat")])
+    assert [counts[key] for key in ("wins", "losses", "ties", "crashes", "failures")] == [8, 1, 1, 2, 1]
+    assert counts["win_rate_interval"] == pytest.approx([0.4902, 0.9433], abs=1e-4)
+
+
+def test_a_name_stays_text_in_a_spreadsheet(tmp_path):
+    write_results([row("victory")], tmp_path)
+    with (tmp_path / "games.csv").open(encoding="utf-8-sig") as file:
+        assert next(csv.DictReader(file))["bot"] == "'=cmd|x"
+
+
+def test_a_series_in_parallel_outlives_a_crashing_opponent(run_carl, guests):
+    opponents = ("--opponent", "zerg", "--opponent", f"{guests}:Raises:zerg")
+    summary = run_carl("arena", "--bot", f"{guests}:Idle:terran", *opponents, "--games", 1, "--workers", 2, *SHORT).json
+    assert [summary[key] for key in ("engine", "games", "wins", "ties", "crashes")] == ["sim", 2, 1, 1, 1]
+    assert [pairing["opponent"] for pairing in summary["pairings"]] == ["Computer (easy)", "Raises"]
+
+
+def test_a_series_resumes_with_the_games_that_it_lacks(run_carl, tmp_path, monkeypatch):
+    seeds, play = [], series.play
+    monkeypatch.setattr(series, "play", lambda match: seeds.append(match.seed) or play(match))
+    arena = ("arena", "--workers", 1, "--out", tmp_path, *SHORT)
+    assert run_carl(*arena, "--games", 2).json["ties"] == 2
+    journal = tmp_path / "games.jsonl"
+    journal.write_bytes(journal.read_bytes()[:-20])
+    assert run_carl(*arena, "--games", 3).json["ties"] == 3
+    assert seeds == [0, 1, 1, 2]

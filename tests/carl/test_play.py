@@ -1,0 +1,125 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from dataset.recording import Recording
+from sc2 import paths
+
+from arena import engines, match, venue
+from arena.home import maps_folder
+from learning.cases.contents import read_contents
+from simulator.maps.builtin import DEFAULT_MAP
+from simulator.maps.catalog import find_map
+
+RUN_BOT = Path(__file__).parents[2] / "run_bot.py"
+SHORT = ("--map", DEFAULT_MAP, "--time-limit", 2)
+
+
+def run_bot(*arguments, sc2path):
+    command = [sys.executable, RUN_BOT, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, env={**os.environ, "SC2PATH": str(sc2path)})
+
+
+def test_terran_wins_a_whole_game_on_a_real_map_with_all_three_layers(run_carl, shared):
+    game = run_carl("play", "--race", "terran", "--map", shared / "maps/PylonAIE.xz", "--seed", 1, "--json").json
+    assert [game[key] for key in ("result", "engine", "errors", "opponent_crashed")] == ["victory", "sim", 0, False]
+    assert game["tactics"]["Attack"] > 0 and set(game["tactics"]) <= {"Attack", "Explore", "Retreat", "Conquer"}
+    assert game["model_queries"] > 0 and game["cases_after"] > game["cases_before"] == 0
+    assert game["win_probability"][-1][1] > 0.5
+    assert all(game["step_ms"][part] > 0 for part in ("bot", "python_sc2", "engine"))
+
+
+def test_a_second_game_starts_from_the_first_ones_cases(run_carl, tmp_path):
+    cases = tmp_path / "cases.db"
+    play = ("play", "--map", DEFAULT_MAP, "--opponent", "zerg", "--seed", 2, "--time-limit", 240, "--cases", cases)
+    first = run_carl(*play, "--json").json
+    (learned,) = read_contents(cases).libraries
+    summary = run_carl(*play).out
+    (relearned,) = read_contents(cases).libraries
+    assert len(learned.cases) == first["cases_after"] > 0 and relearned.trials > learned.trials > 0
+    assert [case.state for case in relearned.cases[: len(learned.cases)]] == [case.state for case in learned.cases]
+    assert summary.startswith("Engine: sim (the simulator), because StarCraft II is not installed.")
+    assert f"{len(relearned.cases) - len(learned.cases)} new, {len(relearned.cases)} in" in summary
+    assert all(row in summary for row in ("tie at 4:00", "Tactics", "Win probability"))
+
+
+def test_a_recording_holds_each_observation_and_the_result(run_carl, tmp_path):
+    file = tmp_path / "new folder" / "game.carlrec"
+    game = run_carl("play", *SHORT, "--record", file, "--json").json
+    with file.open("rb") as stream:
+        recording = Recording(stream)
+        loops = [frame.observation.observation.game_loop for frame in recording.frames()]
+    assert (loops[0], loops[-1]) == (0, game["game_loops"])
+    assert (recording.about["engine"], recording.outcome["result"]) == ("sim", "tie")
+
+
+def test_an_installed_simulator_is_launched_like_the_game_and_still_labelled_sim(run_carl, shared, tmp_path):
+    folder, replay = tmp_path / "StarCraft II", tmp_path / "game.SC2Replay"
+    assert run_carl("sim", "install", folder, "--map", shared / "maps/PylonAIE.xz").status == 0
+    options = ("--engine", "sc2", "--map", "Pylon AIE", "--time-limit", 2)
+    ran = run_bot(*options, "--realtime", "--save-replay", replay, "--json", sc2path=folder)
+    game = json.loads(ran.stdout)
+    assert [game[key] for key in ("result", "engine", "map", "errors")] == ["tie", "sim", "PylonAIE", 0]
+    assert f"the installation in {folder}" in ran.stderr
+    assert replay.stat().st_size > 0 and not maps_folder().exists()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the stand-in for the game is a shell script")
+def test_a_game_that_does_not_start_is_reported_at_once(tmp_path):
+    executable = tmp_path / "Versions/Base75689" / paths.BINPATH[paths.PF]
+    for file in (executable, tmp_path / "Maps/PylonAIE.SC2Map"):
+        file.parent.mkdir(parents=True)
+        file.write_text("#!/bin/sh\nexit 3\n")
+    executable.chmod(0o755)
+    ran = run_bot(sc2path=tmp_path)
+    assert (ran.returncode, ran.stdout) == (2, "")
+    assert "did not start (it exited with status 3)" in ran.stderr and ran.stderr.count("\n") == 1
+
+
+@pytest.fixture
+def unlabelled_engine(monkeypatch):
+    """The simulator, taken for an installed StarCraft II."""
+    chosen = venue.Venue(object(), DEFAULT_MAP, DEFAULT_MAP, "it is installed")
+    monkeypatch.setattr(venue, "choose_venue", lambda *_: chosen)
+    monkeypatch.setattr(match, "running_engine", lambda _, clients: engines.running_engine(None, clients))
+    monkeypatch.setattr(match, "is_simulator", lambda ping: False)
+
+
+def test_a_game_on_the_real_engine_saves_its_map(run_carl, unlabelled_engine, monkeypatch):
+    monkeypatch.setattr("simulator.maps.catalog.built_in", lambda name: None)
+    game = run_carl("play", "--time-limit", 1, "--json").json
+    monkeypatch.undo()
+    assert game["engine"] == "sc2"
+    saved, played = find_map(game["saved_map"]), find_map(DEFAULT_MAP)
+    assert (saved.height == played.height).all() and set(saved.starts) == set(played.starts)
+    assert len(saved.neutrals) == len(played.neutrals)
+
+
+def test_a_human_takes_the_second_seat_of_a_real_time_game(run_carl, unlabelled_engine):
+    game = run_carl("play", "--opponent", "human:zerg", "--time-limit", 1, "--json").json
+    assert (game["result"], game["errors"], game["opponent_crashed"]) == ("tie", 0, False)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("--race", "teran"), "unknown race 'teran'; choose from: terran, protoss, zerg, random"),
+        (("--opponent", "elves"), "unknown opponent 'elves'"),
+        (("--difficulty", "elite"), "veryhard"),
+        (("--map", DEFAULT_MAP[:-1]), DEFAULT_MAP),
+        (("--map", RUN_BOT), "run_bot.py"),
+        (("--engine", "real"), "choose from: auto, sc2, sim"),
+        (("--opponent", "human"), "only play in StarCraft II"),
+        (("--time-limit", "nan"), "--time-limit"),
+        (("--seed", -1), "--seed"),
+        (("--cases", RUN_BOT), "not a case file"),
+        (("--record", RUN_BOT.parent), "cannot write"),
+        (("--record", "same", "--cases", "same"), "two purposes"),
+    ],
+)
+def test_bad_input_exits_2_with_the_cause(run_carl, arguments, message, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert message in run_carl("play", *arguments).error
