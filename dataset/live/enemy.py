@@ -1,7 +1,7 @@
 """What the player has seen of the enemy, and the part of that which a replay's tracker events would also show."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 
 from s2clientprotocol import raw_pb2
 
@@ -29,8 +29,10 @@ class EnemyUnits:
         self._in_sight: dict[int, Tracked] = {}
         self._met_as: dict[int, int] = {}
         self._seen: Counter[int] = Counter()
+        self._killed_value = 0.0
 
-    def look(self, units: Iterable[raw_pb2.Unit], dead: Set[int], lost: Sequence[Tracked]) -> None:
+    def look(self, units: Iterable[raw_pb2.Unit], dead: Set[int], lost: Sequence[Tracked], killed_value: float) -> None:
+        """`killed_value` is the score's total so far."""
         loop, before = self._journal.loop, self._in_sight
         seen: Counter[int] = Counter()
         self._in_sight = {}
@@ -54,8 +56,9 @@ class EnemyUnits:
         self._seen = seen
         for own in lost:
             self._meet_killer(own, before | self._in_sight)
-        for tag in sorted(dead):
+        for tag in sorted(dead) or self._presumed_dead(before, killed_value - self._killed_value):
             self._bury(tag, in_sight=tag in before)
+        self._killed_value = killed_value
 
     def report_fights(self, own: Sequence[Tracked]) -> None:
         """As a replay does: those next to a fighting unit of the player's that took damage, or could have dealt it."""
@@ -69,6 +72,14 @@ class EnemyUnits:
                     self._meet(tag, unit)
         for unit in self._units.values():
             unit.hurt = False
+
+    def _presumed_dead(self, before: dict[int, Tracked], value: float) -> Iterator[int]:
+        """A caller that skips observations misses their deaths. The score still says how much vanished for good."""
+        if value > 0:
+            for tag in sorted(before.keys() - self._in_sight.keys(), key=lambda tag: before[tag].vitals):
+                if 0 < THINGS[before[tag].thing].value <= value:
+                    value -= THINGS[before[tag].thing].value
+                    yield tag
 
     def _meet_killer(self, lost: Tracked, around: dict[int, Tracked]) -> None:
         shooters = []

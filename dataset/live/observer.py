@@ -96,7 +96,9 @@ class Observer:
             sides[unit.alliance].append(unit)
         self._own.look(sides[raw_pb2.Self], self._dead, observation.player_common.food_workers)
         self._own.look_at_upgrades(observation.raw_data.player.upgrade_ids)
-        self._enemy.look(sides[raw_pb2.Enemy], self._dead, self._own.just_lost)
+        score = observation.score.score_details
+        killed_value = score.killed_value_units + score.killed_value_structures
+        self._enemy.look(sides[raw_pb2.Enemy], self._dead, self._own.just_lost, killed_value)
         if self._due(FIGHT_LOOPS):
             self._report_fights()
         if self._due(STAT_LOOPS):

@@ -1,0 +1,82 @@
+import gzip
+import io
+import random
+import struct
+
+import numpy as np
+import pytest
+from s2clientprotocol import sc2api_pb2 as api
+
+from benchmarks.live_against_replay import ladder_game, messages
+from dataset.build import Settings, build
+from dataset.reader import Dataset
+from dataset.recorded import parse_recording
+from dataset.recording import MAGIC, Recording, RecordingWriter
+from dataset.skips import Reason, UnusableError
+
+
+@pytest.fixture(scope="module")
+def responses(shared):
+    """A real game, in the order in which python-sc2 asks for it."""
+    folder = shared / "observations/ladder-game"
+    info = api.Response(game_info=api.ResponseGameInfo.FromString(next(messages(folder / "game_info.pb.gz"))))
+    frames = [api.Response(observation=api.ResponseObservation.FromString(data)) for data in messages(folder / "observations.pb.gz")]
+    return [api.Response(ping={}), *(response for frame in frames for response in (frame, info, api.Response(step={})))]
+
+
+@pytest.fixture(scope="module")
+def recorded(responses, tmp_path_factory):
+    path = tmp_path_factory.mktemp("recordings") / "new folder" / "game.bin"
+    with RecordingWriter(path, {"engine": "sc2", "base_build": 75689}) as writer:
+        for response in responses:
+            writer.response(response.SerializeToString())
+            if response.HasField("step"):
+                writer.decision({"tactic": "Attack"})
+        writer.result({"result": "defeat"})
+    return path
+
+
+def reason(data):
+    with pytest.raises(UnusableError) as refusal:
+        parse_recording(data, "name")
+    return refusal.value.reason
+
+
+def test_a_recording_reads_back(recorded, responses):
+    recording = Recording(io.BytesIO(recorded.read_bytes()))
+    frames = list(recording.frames())
+    assert [frame.observation for frame in frames] == [response.observation for response in responses[1::3]]
+    assert all(frame.decisions == [{"tactic": "Attack"}] for frame in frames)
+    assert (recording.about["engine"], recording.game_info.map_name) == ("sc2", "Ultralove AIE")
+    assert recording.outcome == {"result": "defeat"}
+
+
+def test_all_that_was_written_can_be_read_while_the_file_is_still_open(responses, tmp_path):
+    with RecordingWriter(tmp_path / "game.carlrec", {"engine": "sim"}) as writer:
+        for response in responses[:20]:
+            writer.response(response.SerializeToString())
+        recording = Recording(io.BytesIO((tmp_path / "game.carlrec").read_bytes()))
+    assert (len(list(recording.frames())), recording.outcome) == (7, None)
+
+
+def test_a_cut_recording_gives_its_first_frames_but_no_game(recorded):
+    data = recorded.read_bytes()
+    assert 10 < len(list(Recording(io.BytesIO(data[: len(data) // 2])).frames())) < 40
+    assert {reason(data[:end]) for end in (5, len(MAGIC) + 1, 30, len(data) // 2)} == {Reason.CUT_OFF}
+
+
+def test_newer_foreign_oversized_and_damaged_recordings_are_named(recorded):
+    data, dice = recorded.read_bytes(), random.Random(1)
+    assert reason(data.replace(MAGIC + b"1", MAGIC + b"2", 1)) is Reason.NEWER_FORMAT
+    assert reason(b"GIF89a\n") is Reason.FOREIGN
+    assert reason(MAGIC + b"1\n" + gzip.compress(struct.pack("<BI", 1, 2**31))) is Reason.TOO_LARGE
+    for at in dice.sample(range(40, len(data) - 40), 12):
+        assert reason(data[:at] + dice.randbytes(9) + data[at + 9 :]) in (Reason.DAMAGED, Reason.TOO_LARGE)
+
+
+def test_a_recording_of_any_name_in_a_folder_goes_into_a_dataset(recorded, tmp_path, shared):
+    assert build([recorded.parents[1]], tmp_path / "out", Settings(), workers=1).kept == 1
+    (game,) = Dataset(tmp_path / "out").games()
+    (view,) = game.views
+    assert (game.engine, game.matchup, game.base_build, view.player, view.won) == ("sc2", "TvT", 75689, 2, False)
+    assert np.array_equal(view.record.events, ladder_game(shared / "observations/ladder-game")[0].events)
