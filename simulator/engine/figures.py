@@ -175,8 +175,7 @@ def _weapon(row: weapons.Weapon, upgraded: Upgraded) -> Weapon:
         ranged="melee" not in row.traits,
         spares_structures_armor=row.structure_bonus > 0,
     )
-    if row.targets & weapons.Targets.GROUND:
-        weapon.structure_bonus = upgraded(Stat.STRUCTURE_BONUS, weapon.structure_bonus)
+    weapon.structure_bonus = upgraded(Stat.STRUCTURE_BONUS, weapon.structure_bonus)
     for trait in ("suicide", "friendly_fire", "ignores_armor", "while_moving"):
         setattr(weapon, trait, trait in row.traits)
     return weapon

@@ -101,8 +101,7 @@ def _unit_row(unit: UnitType, upgrades: Collection[str]) -> data_pb2.UnitTypeDat
 def _weapon_row(weapon: Weapon, gained: dict[Stat, float]) -> dict[str, Any]:
     level = gained[Stat.ATTACK_LEVEL]
     bonuses = dict.fromkeys(weapon.bonus_against, weapon.bonus + gained[Stat.BONUS] + level * weapon.bonus_per_level)
-    if weapon.targets == weapon.targets.GROUND:
-        bonuses[Attribute.STRUCTURE] = gained[Stat.STRUCTURE_BONUS]
+    bonuses[Attribute.STRUCTURE] = gained[Stat.STRUCTURE_BONUS]
     return {
         "type": weapon.targets,
         "damage": weapon.damage + level * weapon.damage_per_level,

@@ -271,3 +271,12 @@ def test_a_mothership_cloaks_others_for_448_loops(field):
     assert zealot.stats.cloaked and not mothership.stats.cloaked
     field.step(20)
     assert not zealot.stats.cloaked
+
+
+@pytest.mark.parametrize(("target", "damage"), [("Barracks", 79), ("BarracksFlying", 69), ("Overlord", 30)])
+def test_tectonic_destabilizers_add_40_against_structures_on_the_ground_and_in_the_air(field, target, damage):
+    field.research("TempestGroundAttackUpgrade")
+    field.own("Tempest")
+    victim = field.enemy(target, 6)
+    field.step(30)
+    assert field.lost(victim) == pytest.approx(damage, abs=0.5)
