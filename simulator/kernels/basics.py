@@ -59,7 +59,8 @@ def start_afresh(unit: Unit) -> None:
     """Forget what belonged to the order that came first until now."""
     route = unit.route
     route.expires_loop = route.stalled_loops = 0
-    route.stuck = unit.crowded = False
+    route.stuck = False
+    unit.crowding = 0
     unit.touching = NOBODY
     unit.harvest_loops = 0
     unit.scan_loop = 0

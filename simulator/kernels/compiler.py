@@ -17,7 +17,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
-from numba.core import caching, registry
+from numba.core import caching, codegen, compiler, registry
 
 from simulator.state.record import Record, dtype_of
 
@@ -33,13 +33,13 @@ OPTIONS = {"nopython": True, "_nrt": False, "boundscheck": True, "error_model": 
 
 def kernel(function: Function) -> Function:
     """A kernel that only other kernels call."""
-    return cast(Function, _Kernel(function, targetoptions={**OPTIONS, "no_cpython_wrapper": True}))
+    return cast(Function, _Part(function, targetoptions=dict(OPTIONS), pipeline_class=_PartCompiler))
 
 
 def inline(function: Function) -> Function:
     """A small kernel that is written out in its callers."""
-    options = {**OPTIONS, "no_cpython_wrapper": True, "forceinline": True}
-    return cast(Function, _Kernel(function, targetoptions=options))
+    options = {**OPTIONS, "forceinline": True}
+    return cast(Function, _Part(function, targetoptions=options, pipeline_class=_PartCompiler))
 
 
 def entry(function: Function) -> Function:
@@ -80,6 +80,32 @@ class _Kernel(registry.CPUDispatcher):
 
     def _compile_for_args(self, *args: Any, **kws: Any) -> Any:
         return self._prepare()
+
+
+class _Part(_Kernel):
+    """Stays unoptimised LLVM code until an entry links it in.
+
+    numba would optimise it and make machine code for it, and again inside each of its callers, in twice the time.
+    """
+
+    def add_overload(self, compiled: Any) -> None:
+        self.targetctx.insert_user_function(self.py_func, compiled.fndesc, [compiled.library])
+        self.overloads[tuple(compiled.signature.args)] = compiled._replace(entry_point=self.py_func)
+
+
+class _PartLibrary(codegen.JITCodeLibrary):
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _PartCompiler(compiler.Compiler):
+    def compile_extra(self, function: Any) -> Any:
+        self.state.flags.no_compile = self.state.flags.no_cpython_wrapper = True
+        self.state.library = _PartLibrary(self.state.targetctx.codegen(), function.__qualname__)
+        return super().compile_extra(function)
 
 
 def unchecked(function: Function) -> Function:

@@ -6,7 +6,7 @@ from simulator.state.codes import MAX_CONTACTS, NOBODY, OWNERS
 from simulator.state.unit import Unit
 from simulator.state.world import BUCKET_SIDE, BUCKETS, SECTOR_SIDE, SECTORS, World
 
-CONTACT_MARGIN = 0.1
+CONTACT_MARGIN = 0.2
 PUSH_SHARE = 0.5
 """Of an overlap, what is undone in one loop."""
 MOVING_YIELD = 0.3
@@ -79,7 +79,7 @@ def _meet(unit: Unit, other: Unit) -> float:
     if unit.pace > 0:
         if not hostile and other.order_count == 0:
             same_goal = abs(other.post_x - unit.route.goal_x) + abs(other.post_y - unit.route.goal_y) < 0.5
-            unit.crowded |= same_goal and abs(other.post_x - other.x) + abs(other.post_y - other.y) < 8
+            unit.crowding += same_goal and abs(other.post_x - other.x) + abs(other.post_y - other.y) < 8
         return MOVING_YIELD
     return 0.0 if hostile or unit.anchored else 1.0
 

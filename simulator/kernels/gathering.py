@@ -6,13 +6,16 @@ from simulator.state.codes import NOBODY, Happening, Resource, Task
 from simulator.state.unit import Order, Unit
 from simulator.state.world import World
 
-MINERAL_REACH = 1.4
+MINERAL_REACH = 1.325
 """From a worker's centre to a mineral field's."""
 DOCK_REACH = 0.05
 """From a worker's edge to that of a town hall or a gas building."""
 HANDOVER_LOOPS = 2
 """Between two workers on one resource. Three on a geyser then bring 159 a minute, as measured in the real game."""
 PAUSE_LOOPS = 8
+"""After mining. The field is free meanwhile."""
+TURN_LOOPS = 2
+"""A worker stands this long at each end of its round. Sixteen on a base then bring the real game's 944 a minute."""
 CLUSTER_RADIUS = 10.0
 BRIEF_WAIT_LOOPS = 12
 
@@ -91,7 +94,7 @@ def _take_load(world: World, unit: Unit, resource: Unit) -> None:
     unit.rich_load = resource.stats.rich
     unit.hidden = False
     if resource.stats.holds == Resource.MINERALS:
-        unit.pause_loops = PAUSE_LOOPS
+        unit.pause_loops = PAUSE_LOOPS + TURN_LOOPS
     elif resource.partner != NOBODY:
         world.units[resource.partner].contents = resource.contents
     if load and resource.contents == 0:
@@ -167,6 +170,7 @@ def return_load(world: World, unit: Unit, order: Order) -> None:
             account.vespene += income
             account.collected_vespene += income
         unit.carrying = unit.carried = 0
+        unit.pause_loops = TURN_LOOPS
     if unit.order_count > 1 or unit.resource == NOBODY:
         finish_order(unit)
     else:

@@ -96,7 +96,6 @@ def _act(world: World, unit: Unit) -> None:
             fight(world, unit)
         elif unit.engaged != NOBODY:
             disengage(unit)
-    unit.crowded = False
     route.wanted &= stats.speed > 0
     if not route.wanted and not 0 < unit.order_count < orders:  # A unit keeps its pace from one order to the next.
         unit.pace = 0

@@ -20,7 +20,7 @@ STALL_DISTANCE = 3.0
 MAX_PUSH = 0.2
 MAX_STEP = 0.9
 SWERVE_COSINE, SWERVE_SINE = math.cos(math.pi / 7), math.sin(math.pi / 7)
-SWERVES = 5
+SWERVES = 6
 SIDE_MEMORY_LOOPS = 12
 EDGE = 0.01
 
@@ -39,7 +39,7 @@ def _steer(world: World, unit: Unit) -> None:
         before_x, before_y = route.corner_x, route.corner_y
         plan(world, route, unit.stats.mobility, unit.x, unit.y, False)
         distance = length(route.corner_x - unit.x, route.corner_y - unit.y)
-        if route.expires_loop == 0 or route.corner_x != before_x or route.corner_y != before_y:
+        if route.expires_loop == 0 or drift > GOAL_DRIFT or route.corner_x != before_x or route.corner_y != before_y:
             route.nearest = distance + 1
         route.expires_loop = world.loop + REPLAN_LOOPS
     if distance < route.nearest - 0.01:
@@ -64,7 +64,7 @@ def _is_blocked(world: World, unit: Unit, dx: float, dy: float) -> bool:
 
 @inline
 def _swerve(world: World, unit: Unit, dx: float, dy: float) -> None:
-    """Go round the units in the way, keeping to one side until that is shut too."""
+    """Go round the units in the way, keeping to one side until a wall shuts that."""
     route = unit.route
     if world.loop > route.blocked_loop + SIDE_MEMORY_LOOPS or route.side == 0:
         other = world.units[unit.contacts[0]]

@@ -5,14 +5,13 @@ from simulator.kernels.compiler import entry, inline, kernel
 from simulator.kernels.terrain import is_line_open, is_open
 from simulator.state.codes import MAP_SIDE, Cell
 from simulator.state.unit import Route
-from simulator.state.world import FIELDS, MAX_FRONTIER, Field, World
+from simulator.state.world import FIELDS, LOOK_AHEAD_CELLS, MAX_FRONTIER, Field, World
 
 STRAIGHT_COST = 10
 DIAGONAL_COST = 14
 OBSTACLE_COST = 10_000
 WALL_COST = 40_000
 """Dearer than any detour, but finite: a unit that cannot reach its goal walks up to whatever is in the way."""
-LOOK_AHEAD_CELLS = 24
 NEIGHBOURS_X = (1, -1, 0, 0, 1, 1, -1, -1)
 NEIGHBOURS_Y = (0, 0, 1, -1, 1, -1, 1, -1)
 
@@ -122,6 +121,11 @@ def _downhill(world: World, field: Field, cell: int, destination: int) -> int:
     return best
 
 
+@inline
+def _is_in_sight(world: World, mobility: int, x: float, y: float, cell: int, destination: int) -> bool:
+    return is_line_open(world, mobility, x, y, (cell & 255) + 0.5, (cell >> 8) + 0.5, destination)
+
+
 @kernel
 def plan(world: World, route: Route, mobility: int, x: float, y: float, for_query: bool) -> None:
     """Choose the next corner on the way from (x, y) to the route's goal."""
@@ -137,17 +141,25 @@ def plan(world: World, route: Route, mobility: int, x: float, y: float, for_quer
     goal = int(goal_y) * MAP_SIDE + int(goal_x)
     field = world.fields[_field_for(world, mobility, goal, cell, 0 if for_query else 1, 1 if for_query else FIELDS)]
     _search(world, field, cell, destination)
-    route.corner_x, route.corner_y = (cell & 255) + 0.5, (cell >> 8) + 0.5
-    for ahead in range(LOOK_AHEAD_CELLS):
-        following = _downhill(world, field, cell, destination)
-        if following == cell or not is_open(world, mobility, following & 255, following >> 8, destination):
-            route.dead_end = cell != goal
-            return
-        cell = following
-        corner_x, corner_y = (cell & 255) + 0.5, (cell >> 8) + 0.5
-        if ahead and not is_line_open(world, mobility, x, y, corner_x, corner_y, destination):
-            return
-        route.corner_x, route.corner_y = corner_x, corner_y
+    way = world.way
+    way[0] = cell
+    last, seen, unseen, ended = 0, 0, LOOK_AHEAD_CELLS, False
+    while seen + 1 < unseen:  # Look twice as far along the way until a cell is out of sight, and then bisect.
+        ahead = min(2 * seen + 1, (seen + unseen) // 2)
+        while last < ahead and not ended:
+            cell = _downhill(world, field, way[last], destination)
+            ended = cell == way[last] or not is_open(world, mobility, cell & 255, cell >> 8, destination)
+            if not ended:
+                last += 1
+                way[last] = cell
+        if ahead > last:
+            unseen = last + 1
+        elif ahead == 1 or _is_in_sight(world, mobility, x, y, way[ahead], destination):
+            seen = ahead
+        else:
+            unseen = ahead
+    route.corner_x, route.corner_y = (way[seen] & 255) + 0.5, (way[seen] >> 8) + 0.5
+    route.dead_end = ended and seen == last and way[last] != goal
 
 
 @entry

@@ -8,6 +8,8 @@ from simulator.state.unit import Order, Unit
 from simulator.state.world import World
 
 ARRIVAL = 0.02
+PERSISTENCE = 2.0
+"""How hard a unit presses into those that have arrived before it, for the square of the distance left."""
 FOLLOW_GAP = 0.3
 LEASH = 12.0
 """How far a unit chases of its own accord."""
@@ -31,7 +33,11 @@ def travel(world: World, unit: Unit, order: Order) -> None:
     distance = length(order.x - unit.x, order.y - unit.y)
     at_obstacle = unit.touching != NOBODY and unit.touching == world.obstacle[int(order.y), int(order.x)]
     ours = unit.route.goal_x == order.x and unit.route.goal_y == order.y
-    if distance > ARRIVAL and not at_obstacle and not (ours and (unit.route.stuck or unit.crowded)):
+    if (
+        distance > ARRIVAL
+        and not at_obstacle
+        and not (ours and (unit.route.stuck or unit.crowding > PERSISTENCE * distance**2))
+    ):
         head_for(unit, order.x, order.y, 0.0)
         unit.route.brakes = unit.stats.worker and unit.order_count == 1
     elif order.task == Task.PATROL and unit.order_count == 1:

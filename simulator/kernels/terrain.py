@@ -10,6 +10,8 @@ from simulator.state.world import World
 
 CLEARANCE = 0.375
 """How far a unit's centre keeps from a wall. Width beyond that is a matter of `Mobility`."""
+CORNER_BIAS = 0.15
+"""So that a unit that meets a corner head on slides off it."""
 SEARCH_RINGS = 160
 RING_STEP = 0.4
 
@@ -87,9 +89,11 @@ def slide(world: World, unit: Unit, dx: float, dy: float) -> None:
         _bump(world, unit, cell_x, cell_y + side_y)
     if not walled and not is_free(world, mobility, cell_x + side_x, cell_y + side_y):
         room = length(room_x, room_y)
-        if 0 < room < CLEARANCE:
-            x -= side_x * room_x * (CLEARANCE / room - 1)
-            y -= side_y * room_y * (CLEARANCE / room - 1)
+        if room < CLEARANCE:
+            away_x, away_y = room_x + CORNER_BIAS, room_y + CORNER_BIAS
+            push = (CLEARANCE - room) / length(away_x, away_y)
+            x -= side_x * away_x * push
+            y -= side_y * away_y * push
             _bump(world, unit, cell_x + side_x, cell_y + side_y)
     unit.x, unit.y = x, y
 

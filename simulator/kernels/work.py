@@ -28,9 +28,8 @@ def recover(world: World, unit: Unit) -> None:
             report(world, Happening.DRAINED, unit, NOBODY)
     if unit.shields < stats.shields and world.loop >= unit.hurt_loop + SHIELD_DELAY_LOOPS:
         unit.shields = min(unit.shields + stats.shield_regen, stats.shields)
-    if unit.health < stats.health:
-        if world.loop >= unit.hurt_loop + stats.health_regen_delay:
-            unit.health = min(unit.health + stats.health_regen, stats.health)
+    if unit.health < stats.health and world.loop >= unit.hurt_loop + stats.health_regen_delay:
+        unit.health = min(unit.health + stats.health_regen, stats.health)
     burning = stats.burns and unit.health < stats.health * BURNING_SHARE
     if burning or (stats.needs_creep and not world.creep[int(unit.y), int(unit.x)]):
         unit.health -= BURN_PER_LOOP

@@ -183,8 +183,8 @@ class Unit(Record):
     """Who hit it last, until it has reacted."""
     touching: int
     """The obstacle that it walked into in the last loop."""
-    crowded: bool
-    """Has run into a unit that has already arrived where it is going."""
+    crowding: int
+    """How often, on its present order, it has run into a unit that has already arrived where it is going."""
     anchored: bool
     """Is not pushed by other units."""
     phasing: bool

@@ -16,6 +16,7 @@ MAX_REVEALS = 64
 FIELDS = 48
 """Path fields kept. The first serves queries alone, so that asking never changes the game."""
 MAX_FRONTIER = 1 << 15
+LOOK_AHEAD_CELLS = 128
 
 LEVELS = 5
 """Cliff levels, and one above them all for what flies."""
@@ -253,6 +254,8 @@ class World(Record):
     """Lists of each player's units in each sector, linked through `Unit.next_in_sector`."""
     found: Annotated[Array[Short], MAX_UNITS]
     """The answer of the last search for units."""
+    way: Annotated[Array[int], LOOK_AHEAD_CELLS]
+    """Working space: the cells of the route being planned."""
     fields: Annotated[Array[Field], FIELDS]
 
 

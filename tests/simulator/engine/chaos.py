@@ -50,7 +50,9 @@ class Chaos:
         }[ability.target]
         if wild:
             targets += [None, (-5.0, 1e9), (math.nan, 1.0), self.random.getrandbits(64), 0, pick(game.roster.slots).tag]
-        tags = tuple(mate.tag for mate in own if mate is unit or (mate.type is unit.type and self.random.random() < 0.5))
+        tags = tuple(
+            mate.tag for mate in own if mate is unit or (mate.type is unit.type and self.random.random() < 0.5)
+        )
         game.command(player, Command(ability.id, tags, pick(targets), self.random.random() < 0.3))
 
 

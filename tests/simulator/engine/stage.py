@@ -15,7 +15,9 @@ LOW, HIGH = 191, 207
 
 def flat(side=64, neutrals=(), starts=()):
     walkable = np.ones((side, side), bool)
-    return GameMap("Flat", np.full((side, side), LOW, np.uint8), walkable, walkable.copy(), (0, 0, side, side), starts, neutrals)
+    return GameMap(
+        "Flat", np.full((side, side), LOW, np.uint8), walkable, walkable.copy(), (0, 0, side, side), starts, neutrals
+    )
 
 
 def plateau(neutrals=()):
@@ -49,7 +51,8 @@ class Stage(Game):
         return Result(self.command(units[0].owner, command))
 
     def do(self, units, ability, target=None, loops=1, queue=False):
-        assert self.ask(units, ability, target, queue) is Result.Success
+        verdict = self.ask(units, ability, target, queue)
+        assert verdict is Result.Success, (ability, verdict)
         self.step(loops)
 
     def all(self, name, owner=1):

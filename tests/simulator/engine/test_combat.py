@@ -16,7 +16,12 @@ def dummy(game, name, x, y, owner=2):
 
 @pytest.mark.parametrize(
     ("attacker", "victim", "shields", "health"),
-    [("Marine", "Roach", 0, 5), ("Marauder", "Roach", 0, 19), ("Marine", "Zealot", 6, 0), ("Zealot", "Ultralisk", 0, 12)],
+    [
+        ("Marine", "Roach", 0, 5),
+        ("Marauder", "Roach", 0, 19),
+        ("Marine", "Zealot", 6, 0),
+        ("Zealot", "Ultralisk", 0, 12),
+    ],
 )
 def test_a_shot_deals_its_damage_and_bonus_less_armour(attacker, victim, shields, health):
     game = Stage()

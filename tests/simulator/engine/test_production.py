@@ -122,12 +122,13 @@ def test_every_unit_and_change_of_form_in_the_table_can_be_made():
     game = Stage(bank=1e6)
     for cheat in debug.Cheat.TECH_TREE, debug.Cheat.FAST_BUILD:
         debug.cheat(game, 1, cheat)
-    game.put("Pylon", 28, 28)
+    game.put("Pylon", 28, 20)
     game.put("Hatchery", 32.5, 38.5)
     kept = set(game.me.units)
     for recipe in RECIPES:
         if recipe.method in (Method.TRAIN, Method.LARVA, Method.MORPH, Method.MODE, Method.ADDON):
-            maker = game.roster.spawn(UNITS[recipe.makers[0]], 1, (32.5, 30.5))
+            zerg = UNITS[recipe.product].race is Race.ZERG
+            maker = game.roster.spawn(UNITS[recipe.makers[0]], 1, (32.5, 30.5 if zerg else 20.5))
             rooting = recipe.ability.startswith(("SPINECRAWLERROOT", "SPORECRAWLERROOT"))
             landing = ABILITIES[recipe.ability].target == 2
             game.do(maker, recipe.ability, ((37, 38) if rooting else (32.5, 20.5)) if landing else None)

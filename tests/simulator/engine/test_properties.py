@@ -56,6 +56,10 @@ def test_resources_are_conserved(seed):
     dropped = {}
     for _ in range(1500):
         if game.loop % 10 == 0:
+            for worker in game.all("SCV"):
+                if not worker.order_count:
+                    game.ask(worker, "HARVEST_GATHER", chaos.random.choice(fields))
+        if game.loop % 30 == 0:
             chaos.command()
         carried = {unit.tag: unit.carried for unit in game.roster.by_tag.values() if unit.carried}
         game.step()
@@ -97,6 +101,7 @@ def test_nothing_walks_through_a_wall(seed):
 def test_nothing_in_the_fog_is_revealed(seed):
     """Against a plain reckoning by distance and height, which is allowed the rounding to cells."""
     game, chaos = chaotic(seed, units=30)
+    game.put("Zergling", 60, 60, owner=2, count=5)
     hidden = 0
     for _ in range(150):
         chaos.command()
@@ -113,7 +118,9 @@ def test_nothing_in_the_fog_is_revealed(seed):
             ]
             if not (enemy.stats.flying or enemy.stats.structure):
                 level = game.ground.level_at
-                near = [unit for unit in near if unit.stats.planes & AIR or level(unit.position) >= level(enemy.position)]
+                near = [
+                    unit for unit in near if unit.stats.planes & AIR or level(unit.position) >= level(enemy.position)
+                ]
             scanned = any(math.dist((scan.x, scan.y), enemy.position) <= scan.radius + slack for scan in scans)
             if not (near or scanned or enemy.stats.revealed):
                 assert not enemy.seen[1] and not enemy.exposed[1]
