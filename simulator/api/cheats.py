@@ -17,6 +17,7 @@ def changes_game(command: debug_pb2.DebugCommand) -> bool:
 
 def lift_fog(game: Game, player: int) -> None:
     debug.cheat(game, player, debug_pb2.show_map)
+    game.kernels.advance(game.loop)
 
 
 def apply(game: Game, player: int, command: debug_pb2.DebugCommand) -> None:

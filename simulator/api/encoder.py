@@ -102,6 +102,12 @@ def _passenger(page: Page, at: int, unit: Unit) -> int:
     return finish(page, start, at)
 
 
+@inline
+def _is_armed(unit: Unit) -> bool:
+    """Also an oracle whose beam is off."""
+    return unit.stats.weapon_count > 0 or unit.stats.weapons[0].planes > 0
+
+
 @kernel
 def _private(world: World, page: Page, at: int, unit: Unit) -> int:
     """What only the owner is told."""
@@ -117,7 +123,7 @@ def _private(world: World, page: Page, at: int, unit: Unit) -> int:
         at = put_integer(page, at, UNIT.cargo_space_max, unit.stats.cargo_space)
     at = put_integer(page, at, UNIT.assigned_harvesters, unit.assigned_harvesters)
     at = put_integer(page, at, UNIT.ideal_harvesters, unit.ideal_harvesters)
-    if unit.stats.weapon_count:
+    if _is_armed(unit):
         at = put_real(page, at, UNIT.weapon_cooldown, max(unit.cooldown, 0.0))
     if unit.engaged != NOBODY:
         at = put_integer(page, at, UNIT.engaged_target_tag, unit.engaged_tag)
@@ -177,13 +183,13 @@ def _in_full(world: World, page: Page, at: int, unit: Unit, display: int) -> int
     x, y = int(unit.x), int(unit.y)
     detected = world.detected_bits[page.player, y * ROW_WORDS + x // 64] >> x % 64 & 1 == 1
     at = put_integer(page, at, UNIT.is_hallucination, unit.hallucination and (own or detected))
-    if stats.weapon_count:
+    if _is_armed(unit):
         at = put_integer(page, at, UNIT.attack_upgrade_level, stats.attack_level)
     at = put_integer(page, at, UNIT.armor_upgrade_level, stats.armor_level)
     at = put_integer(page, at, UNIT.shield_upgrade_level, stats.shield_level)
     if stats.holds == Resource.MINERALS:
         at = put_integer(page, at, UNIT.mineral_contents, unit.contents)
-    elif stats.holds == Resource.VESPENE:
+    elif stats.holds == Resource.VESPENE or unit.contents:
         at = put_integer(page, at, UNIT.vespene_contents, unit.contents)
     if stats.detection:
         at = put_real(page, at, UNIT.detect_range, stats.detection)

@@ -79,19 +79,18 @@ class Listener:
             raise RefusalError("NetworkError", f"no other simulator can host a game on port {port}")
         return await HostConnection.open(port)
 
-    async def _converse(self, request: web.Request) -> web.WebSocketResponse:
+    async def _converse(self, request: web.Request) -> web.StreamResponse:
         if _foreign_origin(request):
             raise web.HTTPForbidden(text="Web pages may not drive the simulator")
-        socket = web.WebSocketResponse(compress=False, max_msg_size=LARGEST_REQUEST_BYTES)
+        socket = web.WebSocketResponse(compress=False, max_msg_size=LARGEST_REQUEST_BYTES, decode_text=False)
         await socket.prepare(request)
         self.server.has_guest |= GUEST_HEADER in request.headers
         session = Session(self.server)
         try:
             async for message in socket:
-                if message.type is aiohttp.WSMsgType.BINARY:
+                # pysc2 sends its requests in text frames.
+                if message.type in (aiohttp.WSMsgType.BINARY, aiohttp.WSMsgType.TEXT):
                     await socket.send_bytes(await session.handle(message.data))
-                elif message.type is aiohttp.WSMsgType.TEXT:
-                    await socket.send_bytes(session.error("Requests must be sent as binary frames"))
                 if session.quit:
                     break
             await socket.close()

@@ -52,7 +52,7 @@ async def send(socket, **request):
 
 class Client:
     def __init__(self, runner, server=None):
-        self.run = runner.run
+        self.run = runner.get_loop().run_until_complete
         self.socket = LocalConnection(server)
 
     def send(self, **request):

@@ -150,9 +150,9 @@ def test_an_order_that_fails_later_is_an_action_error(field):
 
 def test_an_ability_that_is_not_modelled_is_refused_and_counted(client):
     scvs = of_type(client.start(), "SCV")
-    assert client.act(command("SPRAY_TERRAN", scvs[:1], (50, 50))) != [error_pb2.Success]
+    assert client.act(command("EFFECT_SPRAY_TERRAN", scvs[:1], (50, 50))) != [error_pb2.Success]
     answer = client.ask(map_command={"trigger_cmd": identity.UNMODELLED})
-    assert identity.read_unmodelled(answer) == {1: {"SPRAY_TERRAN": 1}, 2: {}}
+    assert identity.read_unmodelled(answer) == {1: {"EFFECT_SPRAY_TERRAN": 1}, 2: {}}
 
 
 def test_queries_answer_each_question_in_order(field):

@@ -53,7 +53,7 @@ def test_the_raw_interface_plays_and_its_replay_has_feature_layers_for_either_pl
             seen = translate.transform_obs(controller.observe())
             assert seen.feature_screen.unit_type[32, 32] == townhall
             assert seen.feature_screen.creep.any() == (player == 2)
-            assert set(np.unique(seen.feature_minimap.visibility_map)) >= {0, 2}
+            assert set(np.array(seen.feature_minimap.visibility_map).flat) >= {0, 2}
             assert player == 2 or actions.FUNCTIONS.Train_SCV_quick.id in seen.last_actions
 
 

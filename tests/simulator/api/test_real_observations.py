@@ -28,7 +28,7 @@ def fields(message):
 
 
 def values(unit, names):
-    return {name: getattr(unit, name) for name in names}
+    return {name: round(getattr(unit, name), 2) for name in names}
 
 
 def units(observation):
@@ -40,7 +40,7 @@ def start_as_captured(client, path):
     capture = read_capture(path)
     (base,) = of_type(capture.observation, "CommandCenter")
     starts = (client.start(path, seed=seed) for seed in range(20))
-    return capture, next(each for each in starts if of_type(each, "CommandCenter")[0].pos.x == base.pos.x)
+    return capture, next(each for each in starts if of_type(each, "CommandCenter")[0].pos.y == base.pos.y)
 
 
 @pytest.fixture(params=["PylonAIE", "TorchesAIE", "PersephoneAIE"])

@@ -75,7 +75,7 @@ def test_ladder_bots_join_a_standing_game_again_and_again(runner):
     assert [(bot.enemy_race, bot.state.game_loop) for bot in runner.run(play())] == [(Race.Zerg, 192)] * 2
 
 
-def test_a_text_frame_gets_an_error_and_a_web_page_is_kept_out(runner):
+def test_text_that_is_no_request_gets_an_error_and_a_web_page_is_kept_out(runner):
     async def talk():
         async with listening(Server()) as listener, aiohttp.ClientSession() as http:
             assert listener.url.startswith("ws://127.0.0.1:")
