@@ -26,6 +26,8 @@ SELF, ENEMY, NOBODYS = raw.Self, raw.Enemy, raw.Neutral
 CLOAK_UNKNOWN, NOT_CLOAKED, CLOAKED = raw.CloakedUnknown, raw.NotCloaked, raw.Cloaked
 CLOAKED_DETECTED, CLOAKED_ALLIED = raw.CloakedDetected, raw.CloakedAllied
 NEUTRAL_OWNER = 16
+HEIGHT_STEP, LOWEST_HEIGHT = 32 / 255, -16
+"""Of a byte of the height grid."""
 FLYING_HEIGHT = 3.75
 
 CARRY_MINERALS = BUFFS["CarryMineralFieldMinerals"].id
@@ -49,7 +51,7 @@ def _point(page: Page, at: int, field: int, x: float, y: float, z: float) -> int
 
 @kernel
 def _place(world: World, page: Page, at: int, x: float, y: float, flying: bool) -> int:
-    z = world.height[int(y), int(x)] * 32 / 255 - 16 + FLYING_HEIGHT * flying
+    z = world.height[int(y), int(x)] * HEIGHT_STEP + LOWEST_HEIGHT + FLYING_HEIGHT * flying
     at = _point(page, at, UNIT.pos, x, y, z)
     on_screen = abs(x - page.camera_x) <= page.screen_half_width and abs(y - page.camera_y) <= page.screen_half_height
     return put_integer(page, at, UNIT.is_on_screen, on_screen)

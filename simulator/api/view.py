@@ -11,7 +11,7 @@ from s2clientprotocol import sc2api_pb2 as api
 from gamedata.units import UNITS_BY_ID
 from simulator.api.answers import answer
 from simulator.api.controls import Controls, ScreenControls
-from simulator.api.encoder import NEUTRAL_OWNER, write_units
+from simulator.api.encoder import HEIGHT_STEP, LOWEST_HEIGHT, NEUTRAL_OWNER, write_units
 from simulator.api.grids import Grids
 from simulator.api.layers import Layers
 from simulator.api.news import News
@@ -129,11 +129,8 @@ class View:
             for type_id, x, y in queries.placeholders(game, player):
                 site = shown.units.add(display_type=raw.Placeholder, alliance=raw.Self, owner=player, unit_type=type_id)
                 site.radius = UNITS_BY_ID[type_id].radius
-                site.pos.x, site.pos.y, site.pos.z = (
-                    x - left,
-                    y - bottom,
-                    game.map.height[int(y), int(x)] * 32 / 255 - 16,
-                )
+                site.pos.x, site.pos.y = x - left, y - bottom
+                site.pos.z = game.map.height[int(y), int(x)] * HEIGHT_STEP + LOWEST_HEIGHT
         return shown
 
 

@@ -103,7 +103,9 @@ def _describe_body(stats: Stats, kind: UnitType, upgraded: Upgraded) -> None:
     stats.needs_creep = "needs_creep" in traits and "CreepTumor" not in kind.counts_as
     rooted = kind.is_structure and not kind.speed
     stats.solid = not (rooted or kind.footprint or traits & {"no_collision", "burrowed"})
-    stats.remembered = rooted and not traits & {"burrowed", "cloaked", "temporary", "flying"}
+    landmark = kind.race == Race.NEUTRAL and not kind.speed
+    stats.remembered = (rooted or landmark) and not traits & {"burrowed", "cloaked", "temporary", "flying"}
+    stats.revealed = landmark and "Zone" in kind.name
     stats.turret = not kind.speed or kind.name in TURRETS
     stats.planes = AIR if kind.is_flying else GROUND | (AIR if "tall" in traits else 0)
     if "cliff_walker" in traits:
