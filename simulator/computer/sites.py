@@ -21,6 +21,8 @@ YARD_RADIUS = 26
 LANE = 2
 """Cells left between structures, so that the widest units get through."""
 RAMP_CLEARANCE = 4
+ROAD_STEPS, ROAD_HALF_WIDTH = 35, 2.5
+"""The way out of the main and the natural is kept clear."""
 POWER_RADIUS = 6
 PYLON_SPREAD = 8
 ENEMY_CLEARANCE = 16
@@ -40,6 +42,10 @@ class Sites:
         self._cells = columns + 0.5 + 1j * (rows + 0.5)
         ramps = game_map.walkable & ~game_map.buildable
         self._usable = game_map.buildable & seat.country.ground & ~ndimage.maximum_filter(ramps, 2 * RAMP_CLEARANCE + 1)
+        road = seat.country.home
+        for _ in range(ROAD_STEPS):
+            road = seat.country.towards_enemy(road, 2)
+            self._usable[_around(road, ROAD_HALF_WIDTH)] = False
         for base in seat.country.all_bases:
             window = _around(base.place, 12)
             cells = self._cells[window]

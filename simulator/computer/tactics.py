@@ -101,6 +101,8 @@ class Tactics:
             if kind.name not in DUG_IN:
                 continue
             unit, (mode, reach) = soldiers.units[index], DUG_IN[kind.name]
+            if unit.order_count and unit.orders[0].locked:
+                continue
             if kind.unit.name != mode:
                 if nearest[index] <= reach and seat.order(RECIPES_BY_PRODUCT[mode][0].ability, [unit]):
                     self._busy_until[unit.tag] = seat.game.loop + 2 * DUG_IN_LOOPS

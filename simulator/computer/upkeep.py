@@ -24,7 +24,8 @@ def keep_up(seat: Seat) -> None:
 def charged(seat: Seat, name: str, ability: str, reserve: float = 0) -> list[Unit]:
     """The units of this type that have the energy for the ability."""
     energy = ABILITIES[ability].energy + reserve
-    return [unit for unit in seat.own.named(name) if unit.energy >= energy and unit.tag not in seat.ordered]
+    units = [unit for unit in seat.own.named(name) if unit.energy >= energy]
+    return [unit for unit in units if unit.is_ready and unit.tag not in seat.ordered]
 
 
 def _terran(seat: Seat) -> None:

@@ -1,0 +1,136 @@
+import pytest
+from s2clientprotocol import sc2api_pb2 as api
+
+from gamedata.abilities import ABILITIES
+from gamedata.units import UNITS, Race
+from simulator.computer import Computer, run_until
+from simulator.engine import debug
+from simulator.engine.commands import Command
+from simulator.engine.game import Game
+from simulator.engine.player import Outcome
+from simulator.maps.builtin import BUILT_IN, empty_128
+
+RACES = [Race.TERRAN, Race.PROTOSS, Race.ZERG]
+MINUTE = 1344
+COMPUTER, OPPONENT = 1, 2
+
+
+@pytest.fixture(scope="module")
+def game_map():
+    return BUILT_IN["GraniteGate"]()
+
+
+def seated(game_map, race, level=api.VeryHard, build=api.Timing, minutes=0):
+    """A game of the computer against a Terran who gives no orders."""
+    game = Game(game_map, [race, Race.TERRAN], seed=1)
+    computer = Computer(game, COMPUTER, level, build, seed=1)
+    run_until(game, [computer], round(minutes * MINUTE))
+    return game, computer
+
+
+def owned(game, player, *names):
+    return [unit for unit in game.players[player].units.values() if unit.type.name in names]
+
+
+def spawn(game, name, player, point, count):
+    debug.create_unit(game, UNITS[name].id, player, point, count)
+    return tuple(unit.tag for unit in owned(game, player, name)[-count:])
+
+
+def raid(game, name, count):
+    """Puts enemies by the computer's town hall and has them attack."""
+    x, y = game.players[COMPUTER].start
+    tags = spawn(game, name, OPPONENT, (x + 1, y + 6), count)
+    game.command(OPPONENT, Command(ABILITIES["ATTACK"].id, tags, (x, y)))
+    return tags
+
+
+def state(game):
+    return [(unit.type_id, unit.x, unit.y) for unit in game.players[COMPUTER].units.values()]
+
+
+@pytest.mark.parametrize("race", RACES)
+def test_it_keeps_the_real_pace_scouts_expands_and_wins(game_map, race):
+    game, computer = seated(game_map, race, minutes=6)
+    assert 37 <= len(computer.seat.own.workers) <= 48
+    assert 1400 <= computer.seat.own.soldiers.strength <= 2300
+    assert len(computer.seat.own.townhalls) >= 2
+    assert computer.seat.intel.structures
+    run_until(game, [computer], 12 * MINUTE)
+    assert game.results[COMPUTER] == Outcome.VICTORY
+    assert not game.players[COMPUTER].unmodelled
+
+
+def test_the_same_seed_gives_the_same_play(game_map):
+    first, second = (seated(game_map, Race.ZERG, build=api.RandomBuild, minutes=3)[0] for _ in range(2))
+    assert state(first) == state(second)
+
+
+@pytest.mark.parametrize(("level", "notices"), [(api.VeryHard, False), (api.CheatVision, True)])
+def test_only_a_cheating_level_notices_an_air_force_in_the_fog(game_map, level, notices):
+    game, computer = seated(game_map, Race.ZERG, level)
+    spawn(game, "Battlecruiser", OPPONENT, game.players[OPPONENT].start, 2)
+    run_until(game, [computer], MINUTE // 2)
+    assert (computer.seat.intel.air_value > 0) == notices
+    assert bool(computer.seat.intel.structures) == notices
+
+
+@pytest.mark.parametrize(("level", "factor"), [(api.CheatVision, 1), (api.CheatMoney, 1), (api.CheatInsane, 1.2)])
+def test_the_cheating_levels_start_with_their_income(game_map, level, factor):
+    game, _ = seated(game_map, Race.PROTOSS, level, minutes=0.2)
+    assert game.players[COMPUTER].account.income_factor == pytest.approx(factor)
+
+
+@pytest.mark.parametrize("race", RACES)
+def test_its_workers_beat_off_a_worker_rush_and_go_back_to_work(game_map, race):
+    game, computer = seated(game_map, race, minutes=0.7)
+    tags = raid(game, "SCV", 8)
+    run_until(game, [computer], 2 * MINUTE)
+    assert not any(map(game.find, tags))
+    assert not game.results
+    assert game.players[COMPUTER].account.idle_worker_count <= 1
+
+
+@pytest.mark.parametrize("race", RACES)
+def test_it_finds_and_shoots_down_a_cloaked_flier(game_map, race):
+    game, computer = seated(game_map, race, minutes=5)
+    game.players[OPPONENT].ignores_tech = True
+    (tag,) = raid(game, "Banshee", 1)
+    game.find(tag).energy = 200
+    game.command(OPPONENT, Command(ABILITIES["BEHAVIOR_CLOAKON_BANSHEE"].id, (tag,)))
+    run_until(game, [computer], 5 * MINUTE + 8)
+    game.step(8)
+    assert game.find(tag).stats.cloaked
+    run_until(game, [computer], 7 * MINUTE)
+    assert game.find(tag) is None
+
+
+def test_it_hunts_down_a_structure_hidden_in_a_far_corner(game_map):
+    game, computer = seated(game_map, Race.PROTOSS, minutes=5)
+    x0, y0, x1, y1 = game_map.playable
+    spawn(game, "BarracksFlying", OPPONENT, (x0 + 2, y1 - 2), 1)
+    run_until(game, [computer], 20 * MINUTE)
+    assert game.results[COMPUTER] == Outcome.VICTORY
+
+
+def test_it_concedes_once_it_can_never_mine_again(game_map):
+    game, computer = seated(game_map, Race.TERRAN, api.Easy, minutes=1.5)
+    for unit in owned(game, COMPUTER, "SCV", "CommandCenter"):
+        debug.kill_unit(game, unit.tag)
+    run_until(game, [computer], 2 * MINUTE)
+    assert game.results[COMPUTER] == Outcome.DEFEAT
+    assert game.players[COMPUTER].structure_count > 0
+
+
+def test_it_rebuilds_a_lost_town_hall_rather_than_concede(game_map):
+    game, computer = seated(game_map, Race.PROTOSS, api.Easy, minutes=4)
+    debug.kill_unit(game, owned(game, COMPUTER, "Nexus")[0].tag)
+    run_until(game, [computer], 5 * MINUTE)
+    assert not game.results
+    assert owned(game, COMPUTER, "Nexus")
+
+
+def test_it_does_nothing_on_a_map_without_starts():
+    game = Game(empty_128(), [Race.TERRAN, Race.ZERG], melee=False)
+    run_until(game, [Computer(game, OPPONENT, api.Hard)], 400)
+    assert (game.loop, game.results) == (400, {})

@@ -1,0 +1,38 @@
+import random
+
+import pytest
+from s2clientprotocol import sc2api_pb2
+
+from gamedata.abilities import ABILITIES
+from gamedata.production import RECIPES_BY_PRODUCT
+from gamedata.units import UNITS, Race
+from gamedata.upgrades import UPGRADES
+from simulator.computer.builds import STYLES, choose_build
+from simulator.computer.levels import LEVELS, PACE_SECONDS
+from simulator.computer.tactics import CASTS
+
+
+def test_the_levels_and_styles_are_those_of_the_api():
+    assert {level.name: level.id for level in LEVELS.values()} == dict(sc2api_pb2.Difficulty.items())
+    assert {"RandomBuild": 1} | {each.name: each.id for each in STYLES.values()} == dict(sc2api_pb2.AIBuild.items())
+    assert all(len(level.workers) == len(level.army) == len(PACE_SECONDS) for level in LEVELS.values())
+
+
+@pytest.mark.parametrize("race", [Race.TERRAN, Race.PROTOSS, Race.ZERG])
+@pytest.mark.parametrize("style", STYLES)
+def test_a_build_has_what_its_steps_and_its_army_require(race, style):
+    build = choose_build(race, style, random.Random(0))
+    basics = build.basics
+    wanted = [step.item for step in build.steps] + [troop.unit for troop, share in build.shares.items() if share]
+    had = {basics.worker, basics.townhall, basics.supply, "Larva", *wanted}
+    for item in wanted:
+        if item in UPGRADES:
+            makers, requires = UPGRADES[item].researched_at, UPGRADES[item].requires
+        else:
+            makers, requires = RECIPES_BY_PRODUCT[item][0].makers, RECIPES_BY_PRODUCT[item][0].requires
+        assert had & set(makers), item
+        assert had >= set(requires), item
+
+
+def test_each_cast_is_an_ability_of_its_unit():
+    assert all(cast.unit in UNITS and cast.unit in ABILITIES[cast.ability].units for cast in CASTS.values())
