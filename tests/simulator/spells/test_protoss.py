@@ -280,3 +280,16 @@ def test_tectonic_destabilizers_add_40_against_structures_on_the_ground_and_in_t
     victim = field.enemy(target, 6)
     field.step(30)
     assert field.lost(victim) == pytest.approx(damage, abs=0.5)
+
+
+def test_a_powered_battery_restores_36_shields_a_normal_second_at_three_for_an_energy(field):
+    battery, archon = field.own("ShieldBattery", 0.5, 0.5), field.own("Archon", 4)
+    field.game.roster.hurt(archon, 300)
+    field.step(16)
+    assert archon.shields == 50
+    field.own("Pylon", -2.5, 0.5)
+    field.step(16)
+    shields, energy = archon.shields, battery.energy
+    field.step(32)
+    assert archon.shields - shields == pytest.approx(72)
+    assert energy - battery.energy == pytest.approx(72 * 0.33 - 2 * 0.5625)
