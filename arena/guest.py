@@ -9,20 +9,18 @@ from collections import deque
 from collections.abc import AsyncIterator, Callable
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from aiohttp import WSMessage, WSMsgType, web
 from google.protobuf.message import DecodeError
 
+from arena.briefing import Briefing
 from arena.errors import EngineError
 from arena.ladder_bots import ladder_entry
 from arena.outcome import Account
 from arena.players import Guest
 from arena.seat import Seat
 from gamedata.names import InputError
-
-if TYPE_CHECKING:
-    from arena.own_bot import Briefing
 
 LOOPBACK = "127.0.0.1"
 START_SECONDS = 120
@@ -34,7 +32,7 @@ LONGEST_LINE = 1 << 24
 
 @dataclass(frozen=True)
 class Terms:
-    briefing: "Briefing"
+    briefing: Briefing
     realtime: bool
     silence_seconds: int
     on_decision: Callable[[dict[str, Any]], None]

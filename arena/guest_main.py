@@ -79,10 +79,10 @@ def load_class(file: Path, name: str, started_in: Path) -> type:
 async def play_class(kind: type, job: dict[str, Any]) -> None:
     async with aiohttp.ClientSession() as http, http.ws_connect(job["url"], max_msg_size=0) as socket:
         uplink = Uplink(socket)
-        account: dict[str, Any] = {}
         built_on_carl = any(base.__module__ == "bot.carl_bot" for base in kind.__mro__)
         if built_on_carl:
-            from arena.own_bot import Briefing, close_bot, make_bot
+            from arena.briefing import Briefing
+            from arena.own_bot import close_bot, make_bot
 
             ai = make_bot(kind, Briefing(**job["briefing"]), lambda made: uplink.notes.append({"decision": made}))
         else:

@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from dataset.recording import RecordingWriter
 from s2clientprotocol import sc2api_pb2 as api
-from simulator.api import identity
 
 from arena.engines import ask
 from arena.home import maps_folder
 from arena.seat import Seat
+from dataset.recording import RecordingWriter
 from gamedata.names import InputError
+from simulator.api import identity
 from simulator.maps.catalog import save_played_map
 
 log = logging.getLogger(__name__)
@@ -63,7 +63,7 @@ class Keepsakes:
     async def _observed(self, answer: api.Response, data: bytes) -> None:
         if not self._started:
             self._started = True
-            info = await ask(self._seat.engine, api.Request(game_info={}))
+            info = await ask(self._seat.engine, api.Request(game_info=api.RequestGameInfo()))
             if self._record:
                 self._writer = RecordingWriter(self._record, self._about)
                 self._write("response", info.SerializeToString())
@@ -72,7 +72,7 @@ class Keepsakes:
         self._write("response", data)
 
     async def _save_map(self, info: api.ResponseGameInfo, first: api.ResponseObservation) -> None:
-        units = await ask(self._seat.engine, api.Request(data={"unit_type_id": True}))
+        units = await ask(self._seat.engine, api.Request(data=api.RequestData(unit_type_id=True)))
         try:
             self.saved_map = str(save_played_map(info, first, maps_folder(), units.data))
         except (InputError, ValueError) as error:
@@ -80,12 +80,14 @@ class Keepsakes:
 
     async def _leaving(self) -> None:
         if self._about["engine"] == "sim":
-            answer = await ask(self._seat.engine, api.Request(map_command={"trigger_cmd": identity.UNMODELLED}))
+            answer = await ask(
+                self._seat.engine, api.Request(map_command=api.RequestMapCommand(trigger_cmd=identity.UNMODELLED))
+            )
             counts = identity.read_unmodelled(answer.map_command) if answer.HasField("map_command") else {}
             sides = {player: "bot" if player == self._seat.player_id else "opponent" for player in counts}
             self.refused_abilities = {sides[player]: refused for player, refused in counts.items() if refused}
         if self._replay:
-            answer = await ask(self._seat.engine, api.Request(save_replay={}))
+            answer = await ask(self._seat.engine, api.Request(save_replay=api.RequestSaveReplay()))
             try:
                 if not answer.save_replay.data:
                     raise OSError(f"the engine gave no replay ({'; '.join(answer.error)})")

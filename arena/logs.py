@@ -7,6 +7,12 @@ from loguru import logger
 
 
 def quiet_python_sc2() -> None:
-    """Keep only its errors, on standard error."""
+    """Keep only its errors, on standard error. How it ended a process is none."""
     logger.remove()
-    logger.add(lambda message: print(message, end="", file=sys.stderr), level="ERROR", diagnose=False, backtrace=False)
+    logger.add(
+        lambda message: print(message, end="", file=sys.stderr),
+        level="ERROR",
+        filter={"sc2.sc2process": False},
+        diagnose=False,
+        backtrace=False,
+    )

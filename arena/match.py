@@ -11,22 +11,21 @@ from s2clientprotocol import sc2api_pb2 as api
 from sc2 import player as sc2_player
 from sc2.main import play_from_websocket
 from sc2.portconfig import Portconfig
-from simulator.api.identity import is_simulator
 
+from arena.briefing import Briefing
 from arena.engines import ask, running_engine
 from arena.errors import EngineError
 from arena.guest import Terms, Visit
 from arena.keepsakes import Keepsakes, check_outputs
 from arena.outcome import Account, Outcome
-from arena.own_bot import Briefing, close_bot, make_bot
 from arena.players import Carl, Computer, Guest, Human
 from arena.seat import Referee, Seat
 from arena.timing import Socket, TimedSocket
 from arena.venue import Venue
-from bot.carl_bot import CarlBot
 from gamedata.clock import LOOPS_PER_SECOND
 from gamedata.names import InputError
 from learning.cases.store import CaseStore
+from simulator.api.identity import is_simulator
 
 log = logging.getLogger(__name__)
 
@@ -121,7 +120,7 @@ class _Game:
 
     async def _create(self, host: Socket) -> None:
         match, opponent = self.match, self.match.opponent
-        ping = (await ask(host, api.Request(ping={}))).ping
+        ping = (await ask(host, api.Request(ping=api.RequestPing()))).ping
         self.engine, self.base_build = "sim" if is_simulator(ping) else "sc2", ping.base_build
         if isinstance(opponent, Human) and self.engine == "sim":
             raise InputError(NO_HUMAN)
@@ -169,6 +168,10 @@ class _Game:
         return account
 
     async def _play_carl(self, seat: Seat, briefing: Briefing) -> Account:
+        # A game between other bots need not wait for torch to load.
+        from arena.own_bot import close_bot, make_bot
+        from bot.carl_bot import CarlBot
+
         bot = make_bot(CarlBot, briefing, self._decided)
         timed = TimedSocket(seat, bot)
         crash = "it failed before its first step"

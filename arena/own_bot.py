@@ -1,25 +1,13 @@
 """Sets up CARL, or a bot built on it, for one game, and reads what it did."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from learning.advice import Advisor
-
+from arena.briefing import Briefing
 from bot.carl_bot import CarlBot
+from learning.advice import Advisor
 from learning.cases.store import CaseStore
-
-
-@dataclass(frozen=True)
-class Briefing:
-    """What the bot is told before a game. Plain values, since it may go to another process."""
-
-    cases: str | None
-    engine: str
-    map_name: str
-    opponent: str
-    seed: int
 
 
 def make_bot(kind: type[CarlBot], briefing: Briefing, on_decision: Callable[[dict[str, Any]], None]) -> CarlBot:

@@ -5,6 +5,7 @@ import contextlib
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 
+from s2clientprotocol import common_pb2 as common
 from s2clientprotocol import sc2api_pb2 as api
 from sc2.data import Result
 from sc2.portconfig import Portconfig
@@ -94,17 +95,19 @@ class Seat:
                 return await self._observe(data)
             case "leave_game":
                 await self.leave()
-                return api.Response(id=request.id, status=api.launched, leave_game={}).SerializeToString()
+                return api.Response(
+                    id=request.id, status=api.launched, leave_game=api.ResponseLeaveGame()
+                ).SerializeToString()
             case "quit":
                 await self.leave()
-                return api.Response(id=request.id, status=api.quit, quit={}).SerializeToString()
+                return api.Response(id=request.id, status=api.quit, quit=api.ResponseQuit()).SerializeToString()
         return await exchange(self.engine, data)
 
     async def _join(self, request: api.Request) -> bytes:
         join = request.join_game
-        join.race, join.player_name = self.player.race.value, self.player.name
+        join.race, join.player_name = common.Race.Value(self.player.race.name), self.player.name
         for name in ("shared_port", "server_ports", "client_ports"):
-            join.ClearField(name)  # type: ignore[arg-type]
+            join.ClearField(name)
         if ports := self._referee.ports:
             join.server_ports.game_port, join.server_ports.base_port = ports.server
             join.client_ports.add(game_port=ports.players[0][0], base_port=ports.players[0][1])

@@ -7,14 +7,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from dataset.executor import open_pool
-from dataset.recording import SUFFIX
-
 from arena.errors import EngineError
 from arena.logs import quiet_python_sc2
 from arena.match import Match, play
 from arena.players import Carl, Computer, Guest, Human
 from arena.venue import choose_venue
+from dataset.executor import open_pool
+from dataset.recording import SUFFIX
 from gamedata.names import InputError
 
 Row = dict[str, Any]
@@ -49,7 +48,7 @@ class Series:
         venues = named or [choose_venue(self.engine, None, self.seed + game) for game in range(min(self.games, 100))]
         if len({venue.installation for venue in venues}) > 1:
             raise InputError("some of the maps are for StarCraft II and some for the simulator; set --engine")
-        matches = []
+        matches: list[Match] = []
         for game, bot, opponent in itertools.product(range(self.games), self.bots, self.opponents):
             venue, seed = venues[game % len(venues)], self.seed + game
             match = Match(venue, bot, opponent, seed, self.cases, self.time_limit_seconds, self.realtime)
