@@ -32,6 +32,8 @@ from gamedata.units import Race
 Pair = tuple[Record, Record, NDArray[np.int64]]
 """The live record, the replay's, and the loops at which to compare them."""
 SIMULATED_LOOPS = 20_000
+OFF_BEAT_LOOP = 3
+"""Players who acted on the very loops that are compared would make every start a tie with its row."""
 
 
 def messages(path: Path) -> Iterator[bytes]:
@@ -64,6 +66,8 @@ def simulated_game(races: tuple[Race, Race], seed: int, loops: int = SIMULATED_L
         for number, race in enumerate(races, 1)
     )
     simulation = Simulation(Setup(find_map(DEFAULT_MAP), DEFAULT_MAP, players, seed))
+    for computer in simulation._computers.values():
+        computer.next_loop = OFF_BEAT_LOOP
     tracker = SimulatedTracker(simulation.game)
     views = [View(simulation, number, api.InterfaceOptions(raw=True, score=True)) for number in (1, 2)]
     observers = [Observer(api.ResponseGameInfo(player_info=players)) for _ in views]

@@ -28,6 +28,8 @@ MOST_ENTRY_BYTES = 16 * 2**20
 """An observation of two full armies has about 200 KB."""
 MOST_UNPACKED_BYTES = 8 * 2**30
 """More than an hour of such observations, one every other loop."""
+MOST_ENTRIES = 2**20
+MOST_ENTRIES_BEFORE_GAME_INFO = 16
 
 _HEAD = struct.Struct("<BI")
 
@@ -105,8 +107,10 @@ class Recording:
             elif kind == _Entry.RESPONSE and entry.HasField("game_info"):
                 self.game_info: sc2api_pb2.ResponseGameInfo = entry.game_info
                 return
-            else:
+            elif len(self._early) < MOST_ENTRIES_BEFORE_GAME_INFO:
                 self._early.append((kind, entry))
+            else:
+                raise UnusableError(Reason.DAMAGED, "the recording does not begin with its game's info")
         raise UnusableError(Reason.CUT_OFF, "the recording ends before its game begins")
 
     def frames(self) -> Iterator[Frame]:
@@ -137,12 +141,12 @@ def _check_version(line: bytes) -> None:
 
 
 def _entries(file: IO[bytes]) -> Iterator[tuple[int, Any]]:
-    stream, total = gzip.GzipFile(fileobj=file, mode="rb"), 0
+    stream, total, count = gzip.GzipFile(fileobj=file, mode="rb"), 0, 0
     try:
         while len(head := stream.read(_HEAD.size)) == _HEAD.size:
             kind, size = _HEAD.unpack(head)
-            total += size + _HEAD.size
-            if size > MOST_ENTRY_BYTES or total > MOST_UNPACKED_BYTES:
+            total, count = total + size, count + 1
+            if size > MOST_ENTRY_BYTES or total > MOST_UNPACKED_BYTES or count > MOST_ENTRIES:
                 raise UnusableError(Reason.TOO_LARGE, "the recording unpacks to more than any game does")
             contents = stream.read(size)
             yield (

@@ -59,17 +59,19 @@ def find_sources(paths: Iterable[Path]) -> list[Source]:
 
 
 def read_source(source: Source, pack: zipfile.ZipFile | None = None) -> bytes:
-    if source.size > MOST_FILE_BYTES:
-        raise UnusableError(Reason.TOO_LARGE, f"it has over {MOST_FILE_BYTES >> 20} MiB")
     try:
+        if source.size and not pack and _is_pack(source.path):
+            raise _broken_pack(source.path)
+        if source.size > MOST_FILE_BYTES:
+            raise UnusableError(Reason.TOO_LARGE, f"it has over {MOST_FILE_BYTES >> 20} MiB")
         if pack and source.member:
             with pack.open(source.member) as member:
                 return member.read(source.size + 1)
-        if source.size and _is_pack(source.path):
-            raise _broken_pack(source.path)
         if source.path.exists() and not source.path.is_file():
             raise UnusableError(Reason.FOREIGN, "it is not a file")
         return source.path.read_bytes()
+    except NotImplementedError as error:
+        raise UnusableError(Reason.UNREADABLE, f"Python cannot read its zip pack ({error}); unzip it first") from error
     except _ZIP_ERRORS as error:
         raise UnusableError(Reason.DAMAGED, f"it does not unpack from its zip pack ({error})") from error
     except RuntimeError as error:
