@@ -1,0 +1,74 @@
+"""The game route through pysc2, against the simulator playing back its own replays."""
+
+import shutil
+
+import numpy as np
+import pytest
+from s2clientprotocol import sc2api_pb2 as api
+
+from dataset import layers
+from dataset.catalog import ACTIONS
+from dataset.columns import Columns
+from dataset.engines import version_in
+from dataset.examples import paper_examples
+from dataset.features import figures
+from dataset.reader import Dataset
+from dataset.record import Kind
+from dataset.replay.archive import Archive
+from dataset.replay.summary import METADATA
+from dataset.store import read_ledger
+from gamedata.units import UNITS, Race
+from simulator.api.install import install
+from simulator.api.setup import Setup
+from simulator.api.simulation import Simulation
+from simulator.maps.builtin import DEFAULT_MAP
+from simulator.maps.catalog import find_map
+from tests.dataset.replays import mixed
+
+PLAYERS = tuple(
+    api.PlayerInfo(player_id=number, type=api.Computer, race_requested=race, difficulty=api.Medium)
+    for number, race in enumerate((Race.TERRAN, Race.ZERG), 1)
+)
+
+
+def test_a_folder_is_played_back_with_true_fog_and_what_cannot_be_is_skipped(shared, tmp_path, monkeypatch, run_carl):
+    (folder := tmp_path / "replays").mkdir()
+    simulation = Simulation(Setup(find_map(DEFAULT_MAP), DEFAULT_MAP, PLAYERS, 1))
+    simulation.step(800)
+    (folder / "short.SC2Replay").write_bytes(simulation.recorded().to_bytes())
+    simulation.step(9300)
+    simulation.concede(1)
+    (folder / "whole.SC2Replay").write_bytes(simulation.recorded().to_bytes())
+    shutil.copy(mixed(shared, "5d83ee5a2191"), folder / "anonymised.SC2Replay")
+    shutil.copy(mixed(shared, "a73989b3918b"), folder / "team.SC2Replay")
+    install(tmp_path / "game", {})
+    monkeypatch.setenv("SC2PATH", str(tmp_path / "game"))
+
+    without_game = run_carl("dataset", "build", folder, "--out", tmp_path / "tracker", "--json").json
+    assert without_game["skipped"] == {"no tracker events": 3, "team game": 1}
+    report = run_carl("dataset", "build", folder, "--out", tmp_path / "out", "--route", "game", "--json").json
+    assert report["skipped"] == {"game could not play it": 1, "too short": 1, "team game": 1}
+    assert any("needs build 60321" in (entry["detail"] or "") for entry in read_ledger(tmp_path / "out").values())
+
+    (game,) = Dataset(tmp_path / "out").games()
+    assert (game.engine, game.matchup, [view.won for view in game.views]) == ("sim", "TvZ", [False, True])
+    terran = game.views[0].record
+    scvs = sum(unit.type.name == "SCV" for unit in simulation.game.players[1].units.values())
+    counts = figures(terran, [0, terran.loops], Columns(["own_SCV", "seen_Hatchery"]))
+    assert (counts[0].tolist(), counts[1, 0]) == ([12, 0], scvs)
+    assert len(terran.of_kind(Kind.SEEN)) > 0
+
+    for example, hall, worker in zip(
+        paper_examples(Dataset(tmp_path / "out"), "build"), ("CommandCenter", "Hatchery"), ("SCV", "Drone"), strict=True
+    ):
+        commonest = np.argsort(-np.bincount(example.labels))[:3]
+        assert {"Nothing", worker} < {ACTIONS[example.race][label] for label in commonest}
+        drawn = example.planes(slice(None))
+        assert drawn.shape == (len(example.labels), 13, 64, 64)
+        assert drawn[0, layers.PLANES.index("screen_unit_type"), 32, 32] * layers.UNIT_TYPE_IDS == UNITS[hall].id
+
+
+@pytest.mark.parametrize(("name", "build"), [("5d83ee5a2191", 60321), ("9ceb8ab0de3e", 97563)])
+def test_the_version_is_read_even_for_builds_that_pysc2_does_not_list(shared, name, build):
+    version = version_in(Archive(mixed(shared, name).read_bytes()).read(METADATA))
+    assert (version.build_version, len(version.data_version)) == (build, 32)
