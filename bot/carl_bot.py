@@ -72,6 +72,7 @@ class CarlBot(TolerantBotAI):
     ) -> None:
         """With no `cases`, what is learned lasts one game. With no `advisor`, the models are off."""
         super().__init__()
+        self.distance_calculation_method = 0  # Spares python-sc2 a table of all distances, which CARL does not use.
         self.cases = cases or CaseStore()
         self.advisor = advisor
         self.seed = seed

@@ -145,7 +145,7 @@ class View:
 
     @cached_property
     def minerals_per_loop(self) -> float:
-        miners = self.worker_count - self.vespene_per_loop / VESPENE_PER_WORKER_LOOP
+        miners = 0.92 * self.worker_count - self.vespene_per_loop / VESPENE_PER_WORKER_LOOP
         places = sum(townhall.proto.ideal_harvesters for townhall in self.townhalls)
         return MINERALS_PER_WORKER_LOOP * (
             max(0, min(miners, places * 1.2)) + MULE_IN_WORKERS * len(self.named("MULE"))

@@ -1,4 +1,4 @@
-"""Saturation, gas and speed mining."""
+"""Saturation and gas: every worker with no other job has a post, and is kept to it."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -6,19 +6,18 @@ from dataclasses import dataclass
 from layers.fight import odds
 from layers.geometry import Point, nearest, towards, within
 from layers.reactive.scene import CARRYING, Scene
+from layers.reactive.speed_mining import SpeedMining
 from layers.terrain import Base
 from layers.unit import Unit
 from layers.view import View
 
 BALANCE_LOOPS = 24
+WORK_LOOPS = 12
 MISSING_LOOPS = 200
 """A worker in a gas building is not listed. One that stays away for longer is gone."""
 
 FIELD_REACH = 1.35
 """From a field's centre to where a worker stands to mine it."""
-
-BRAKING = (0.75, 2.0)
-"""A harvester brakes within these distances of its goal, and one that was told to move there does not."""
 
 MOST_SPEED_MINERS = 44
 """Beyond this the commands cost more step time than the minerals are worth."""
@@ -40,19 +39,22 @@ class Mining:
         self._posts: dict[int, Point] = {}
         self._loads: Counter[Point] = Counter()
         self._seen_loops: dict[int, int] = {}
-        self._hurried: dict[int, int] = {}
-        """The leg of its trip on which each worker was last hurried. Once a leg is enough."""
-        self._balanced_loop = -BALANCE_LOOPS
+        self._speed = SpeedMining()
+        self._balanced_loop = self._worked_loop = -BALANCE_LOOPS
         self._gas_is_wanted = True
 
     def __call__(self, scene: Scene) -> None:
         view, jobs = scene.view, scene.roster.jobs
         miners = [worker for worker in view.workers if worker.tag not in jobs]
-        if view.loop >= self._balanced_loop + BALANCE_LOOPS or self._has_lost_a_workplace(view):
+        hurries = self._speed.is_on and view.step_loops <= 4 and view.worker_count <= MOST_SPEED_MINERS
+        is_due = view.loop >= self._balanced_loop + BALANCE_LOOPS or self._has_lost_a_workplace(view)
+        if is_due:
             self._balanced_loop = view.loop
             self._workplaces = self._find_workplaces(view)
             self._balance(scene, miners)
-        hurries = view.step_loops <= 4 and view.worker_count <= MOST_SPEED_MINERS
+        elif not hurries and view.loop < self._worked_loop + WORK_LOOPS:
+            return
+        self._worked_loop = view.loop
         for worker in miners:
             if post := self._posts.get(worker.tag):
                 self._work(scene, worker, self._workplaces[post], hurries)
@@ -65,32 +67,21 @@ class Mining:
 
     def _work(self, scene: Scene, worker: Unit, place: Workplace, hurries: bool) -> None:
         orders, abilities = worker.proto.orders, worker.kind.abilities
-        ability = orders[-1].ability_id if orders else 0
-        if ability == abilities["HARVEST_RETURN"]:
-            if hurries and place.stand and place.townhall and self._hurried.get(worker.tag) != ability:
-                door = towards(
-                    place.townhall.pos, worker.pos, place.townhall.kind.type.radius + worker.kind.type.radius
-                )
-                self._hurry(scene, worker, ability, door, place.townhall)
-        elif ability == abilities["HARVEST_GATHER"]:
-            target = orders[-1].target_unit_tag
-            if target == place.resource.tag:
-                if hurries and place.stand and self._hurried.get(worker.tag) != ability:
-                    self._hurry(scene, worker, ability, place.stand, place.resource)
-            elif not self._may_roam(place, target):
+        last = orders[-1] if orders else None
+        is_returning = last is not None and last.ability_id == abilities["HARVEST_RETURN"]
+        is_gathering = last is not None and last.ability_id == abilities["HARVEST_GATHER"]
+        if last and (is_returning or (is_gathering and last.target_unit_tag == place.resource.tag)):
+            if hurries and place.stand and place.townhall:
+                self._speed.hurry(scene, worker, is_returning, place.resource, place.stand, place.townhall)
+        elif last and is_gathering:
+            if not self._may_roam(place, last.target_unit_tag):
                 scene.commands.give(worker, "HARVEST_GATHER", place.resource)
-        elif len(orders) == 2 and worker.tag in self._hurried:
-            return
+        elif hurries and len(orders) == 2:
+            return  # A hurried worker's second order can show as a move until it takes effect.
         elif worker.has_buff(*CARRYING) and place.townhall and abs(worker.pos - place.townhall.pos) < 12:
             scene.commands.give(worker, "HARVEST_RETURN")
         else:
             scene.commands.give(worker, "HARVEST_GATHER", place.resource)
-
-    def _hurry(self, scene: Scene, worker: Unit, leg: int, point: Point, target: Unit) -> None:
-        if BRAKING[0] < abs(worker.pos - point) < BRAKING[1]:
-            self._hurried[worker.tag] = leg
-            scene.commands.move(worker, point)
-            scene.commands.give(worker, "SMART", target, queued=True)
 
     def _may_roam(self, place: Workplace, target: int) -> bool:
         """A third worker on a field finds a free one best by itself. In the fog, a field's tag cannot be told."""
@@ -102,9 +93,9 @@ class Mining:
         return any(other.resource.tag == target and not other.is_gas for other in neighbours)
 
     def _find_workplaces(self, view: View) -> dict[Point, Workplace]:
-        if view.vespene > max(500, 2 * view.minerals):
+        if view.vespene > view.minerals + 350:
             self._gas_is_wanted = False
-        elif view.vespene < max(250, view.minerals):
+        elif view.vespene < view.minerals + 150:
             self._gas_is_wanted = True
         open_bases = {base: townhall for base, townhall in view.bases.items() if townhall.is_ready}
         safe = {base: townhall for base, townhall in open_bases.items() if not _is_overrun(view, base)}

@@ -15,7 +15,7 @@ SUPPLY_LEAD_LOOPS = 130
 """Beyond the build time, for the walk and for finding the money."""
 
 SPARE_MINERALS = 450
-SPARE_VESPENE = 500
+SPARE_VESPENE = 150
 
 
 def supply_want(view: View) -> Want:
@@ -23,7 +23,7 @@ def supply_want(view: View) -> Want:
     provider = KINDS[view.race.supply].type
     spending = view.minerals_per_loop * (provider.build_loops + SUPPLY_LEAD_LOOPS)
     spending += min(view.minerals, spending) / 2
-    needed = min(MOST_SUPPLY, view.supply_used + max(1, spending / MINERALS_PER_SUPPLY - 3))
+    needed = min(MOST_SUPPLY, view.supply_used + max(2, spending / MINERALS_PER_SUPPLY - 1.5))
     from_townhalls = sum(hall.kind.type.supply_provided for hall in view.townhalls if hall.proto.build_progress > 0.7)
     return Want(provider.name, math.ceil((needed - from_townhalls) / provider.supply_provided))
 
@@ -35,7 +35,7 @@ def worker_want(view: View) -> Want:
 
 def gas_want(view: View) -> Want:
     count = bisect_right(view.race.gas_at_workers, view.worker_count)
-    if view.vespene > max(SPARE_VESPENE, view.minerals):
+    if view.vespene > view.minerals + SPARE_VESPENE:
         count = 0
     elif view.minerals > SPARE_MINERALS and view.vespene < 100 and view.worker_count > 30:
         count += 2

@@ -95,19 +95,21 @@ class Strategy:
         def due(steps: Iterable[Step]) -> list[Want]:
             return _wants(view, [step for step in steps if step.trigger <= workers], rally)
 
-        is_defending = self._stance == Stance.DEFEND
-        floor = Want(ARMY, self._army_floor(view, situation))
+        def answer(threat: str) -> list[Want]:
+            return due(race.answers[threat]) if threat in situation.threats else []
+
+        floor, growth = Want(ARMY, self._army_floor(view, situation)), economy.worker_want(view)
+        tech = [economy.gas_want(view), *answer("air"), *due(race.plan)]
         wants = [Want(race.worker, 8), Want(race.townhall), economy.supply_want(view)]
-        wants += due(race.answers["rush"]) if "rush" in situation.threats else []
-        wants += due(race.first)
-        wants += due(race.answers["cloak"]) if "cloak" in situation.threats else []
-        wants += [floor] if is_defending or race.shares_larvae else []
-        wants += [economy.worker_want(view), economy.gas_want(view)]
-        wants += due(race.answers["air"]) if "air" in situation.threats else []
-        wants += [floor] + ([] if is_defending else [economy.base_want(view)])
-        wants += due(race.plan)
+        wants += answer("rush") + due(race.first) + answer("cloak")
+        if self._stance == Stance.DEFEND:
+            wants += [floor, growth, *tech]
+        elif race.shares_larvae:
+            # Workers can take all the money here, so they come last.
+            wants += [floor, economy.base_want(view), *tech, *self._advised(view, situation), growth]
+        else:
+            wants += [growth, economy.base_want(view), floor, *tech, *self._advised(view, situation)]
         wants += [Want(race.hunter, 3)] if self._must_hunt_flyers(view) else []
-        wants += [] if is_defending else self._advised(view, situation)
         return [*wants, Want(ARMY, economy.MOST_SUPPLY), economy.base_want(view), economy.producer_want(view)]
 
     def _opening_goes_on(self, view: View, situation: Situation) -> bool:

@@ -13,7 +13,7 @@ AIR_SIGNS |= {"Banshee", "Liberator", "FusionCore", "Battlecruiser"}
 CLOAK_SIGNS = {"DarkShrine", "DarkTemplar", "Mothership", "Banshee", "Ghost", "LurkerDenMP", "LurkerMP"}
 
 RUSH_ENDS_SECONDS = 300
-EARLY_POOL_SECONDS = 45
+EARLY_POOL_SECONDS = 38
 """A pool begun sooner is meant for an attack."""
 
 USUAL_ARMY_VALUE = {120: 0, 180: 250, 240: 600, 300: 1100, 360: 1800, 480: 3600, 600: 6000, 780: 9000}
@@ -38,17 +38,26 @@ def enemy_army_value(view: View) -> float:
 
 def _is_rush(view: View) -> bool:
     structures, start = view.enemy_structures, view.memory.enemy_start
-    producers = sum(unit.kind.name in ("Barracks", "Gateway", "WarpGate") for unit in structures)
-    has_expanded = any(base is not start for base in view.enemy_bases)
+    pools = [unit for unit in structures if unit.kind.name == "SpawningPool"]
     attackers = [unit for unit in view.enemy_army if unit.kind.is_army]
     return (
-        any(_begun_seconds(view, unit) < EARLY_POOL_SECONDS for unit in structures if unit.kind.name == "SpawningPool")
-        or (not has_expanded and producers >= (2 if view.seconds < 110 else 3) and view.seconds < 210)
+        any(_begun_seconds(view, pool) < EARLY_POOL_SECONDS for pool in pools)
         or any(abs(unit.pos - view.terrain.home.pos) < abs(unit.pos - start.pos) for unit in structures)
         or sum(unit.kind.is_worker for unit in view.intruders) >= 5
-        or value(attackers) > max(1.5 * value(view.army), 2.5 * (view.seconds - 100), 50)
-        or (not has_expanded and _natural_is_late(view))
+        or value(attackers) > max(1.5 * value(view.army), 3 * (view.seconds - 80), 100)
+        or (all(base is start for base in view.enemy_bases) and _is_all_in_on_one_base(view))
     )
+
+
+def _is_all_in_on_one_base(view: View) -> bool:
+    """Many barracks or gateways, or none where they should be by now, or a late natural."""
+    structures = view.enemy_structures
+    producers = sum(unit.kind.name in ("Barracks", "Gateway", "WarpGate", "SpawningPool") for unit in structures)
+    if producers >= 3:
+        return view.seconds < 210
+    has_built = any(not unit.kind.is_townhall for unit in structures)
+    is_hiding_them = not producers and has_built and view.memory.enemy_race != Race.ZERG and 115 < view.seconds < 180
+    return is_hiding_them or (has_built and _natural_is_late(view))
 
 
 def _begun_seconds(view: View, structure: Unit) -> float:
@@ -59,5 +68,5 @@ def _begun_seconds(view: View, structure: Unit) -> float:
 def _natural_is_late(view: View) -> bool:
     natural = view.terrain.natural_of(view.memory.enemy_start)
     seen_at_seconds = view.seconds - view.seconds_unseen(natural.pos)
-    due_seconds = 110 if view.memory.enemy_race == Race.ZERG else 160
-    return seen_at_seconds > due_seconds and view.seconds < 240 and not within(view.enemy_structures, natural.pos, 4)
+    due_seconds = 120 if view.memory.enemy_race == Race.ZERG else 160
+    return seen_at_seconds > due_seconds and view.seconds < 200 and not within(view.enemy_structures, natural.pos, 4)
