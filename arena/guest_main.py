@@ -56,10 +56,16 @@ def put_first(folders: list[Path]) -> None:
             sys.modules[name] = importlib.util.module_from_spec(spec)
 
 
-def load_class(file: Path, name: str, started_in: Path) -> type:
+def import_root(file: Path) -> Path:
+    """The folder above the packages that the file is in."""
     root = file.parent
     while root != root.parent and ((root / "__init__.py").is_file() or root.name in OUR_PACKAGES):
         root = root.parent
+    return root
+
+
+def load_class(file: Path, name: str, started_in: Path) -> type:
+    root = import_root(file)
     put_first([root, file.parent])
     sys.path.append(str(started_in))
     module_name = ".".join((*file.parent.relative_to(root).parts, file.stem))

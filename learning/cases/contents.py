@@ -79,12 +79,14 @@ def add_contents(sources: list[Contents], path: Path) -> int:
     database = open_database(path)
     try:
         with database.begin() as connection:
-            added = sum(add_library(connection, library) for source in sources for library in source.libraries)
-            for source in sources:
-                _add_games(connection, source.games)
+            return sum(add_source(connection, source) for source in sources)
     except DBAPIError as error:
         raise InputError(f"cannot write to {path}: {error.orig}; nothing in it was changed") from error
-    return added
+
+
+def add_source(connection: sa.Connection, source: Contents) -> int:
+    _add_games(connection, source.games)
+    return sum(add_library(connection, library) for library in source.libraries)
 
 
 def _library(connection: sa.Connection, row: sa.Row) -> Library:
@@ -118,7 +120,10 @@ def add_library(connection: sa.Connection, library: Library) -> int:
 
 def _add_games(connection: sa.Connection, offered: tuple[Game, ...]) -> None:
     held = Counter(_games(connection))
+    new = []
     for game in offered:
         held[game] -= 1
         if held[game] < 0:
-            connection.execute(games.insert().values(asdict(game)))
+            new.append(vars(game))
+    if new:
+        connection.execute(games.insert(), new)

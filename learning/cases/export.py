@@ -15,9 +15,13 @@ VERSION = 1
 LARGEST_BYTES = 1 << 30
 
 
+def export_text(contents: Contents) -> str:
+    return json.dumps({"format": FORMAT, "version": VERSION, **asdict(contents)})
+
+
 def write_export(contents: Contents, path: Path) -> None:
     """Never over an existing file."""
-    text = json.dumps({"format": FORMAT, "version": VERSION, **asdict(contents)})
+    text = export_text(contents)
     try:
         with path.open("x", encoding="utf-8") as file:
             file.write(text)
@@ -43,6 +47,12 @@ def read_export(path: Path) -> Contents:
     except (KeyError, TypeError, ValueError, OverflowError) as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else error
         raise InputError(f"{path} is not a whole export of cases: {cause}; export it again") from error
+
+
+def checked(contents: Contents) -> Contents:
+    """Holds a case file's contents to an export's rules. Raises ValueError or TypeError for a value that breaks one."""
+    stored = ({**vars(each), "task": vars(each.task), "cases": map(vars, each.cases)} for each in contents.libraries)
+    return Contents(tuple(map(_library, stored)), tuple(_game(vars(game)) for game in contents.games))
 
 
 def _library(stored: dict[str, Any]) -> Library:

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from sqlalchemy.exc import DBAPIError
 
 from learning.cases import shelf
-from learning.cases.contents import Library, add_library
+from learning.cases.contents import Contents, Library, add_library, add_source
 from learning.cases.library import CaseLibrary, Task
 from learning.cases.schema import cases, games, open_database
 
@@ -51,6 +51,11 @@ class CaseStore:
         """The number of cases in the file."""
         with self._database.begin() as connection:
             return connection.execute(sa.select(sa.func.count()).select_from(cases)).scalar_one()
+
+    def add(self, contents: Contents) -> None:
+        """Add the cases and games that the store lacks. Libraries that were already asked for do not see them."""
+        with self._database.begin() as connection:
+            add_source(connection, contents)
 
     def library(self, task: Task, start_from: Library | None = None) -> CaseLibrary:
         """The task's cases. Each save writes what has changed in them.
