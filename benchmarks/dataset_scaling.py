@@ -38,7 +38,9 @@ def main(folder: Path, times: int) -> None:
         shutil.copytree(folder, replays / "0", copy_function=shutil.copyfile)
         (replays / "0").chmod(0o755)
         for copy in range(1, times):
-            shutil.copytree(replays / "0", replays / str(copy), copy_function=lambda old, new: Path(new).hardlink_to(old))
+            shutil.copytree(
+                replays / "0", replays / str(copy), copy_function=lambda old, new: Path(new).hardlink_to(old)
+            )
         began = time.process_time()
         report = build([replays], out, Settings(), workers=1, progress=note_memory)
         built = time.process_time()

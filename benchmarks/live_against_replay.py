@@ -77,7 +77,9 @@ def simulated_game(races: tuple[Race, Race], seed: int, loops: int = SIMULATED_L
             observer.observe(api.ResponseObservation.FromString(b"".join(view.observe())))
         simulation.step(LOOK_LOOPS)
     replayed = read_records(tracker.tracker(), observers[0].record().loops)
-    return [(observer.record(), record, win_loops(record)) for observer, record in zip(observers, replayed, strict=True)]
+    return [
+        (observer.record(), record, win_loops(record)) for observer, record in zip(observers, replayed, strict=True)
+    ]
 
 
 def gaps(pairs: list[Pair]) -> dict[str, tuple[float, float, int]]:
@@ -112,7 +114,11 @@ def main() -> None:
     print("column\tgap\tsize\trows\tused live")
     for name, (gap, size, rows) in sorted(found.items(), key=lambda each: -each[1][0]):
         print(f"{name}\t{gap:.4f}\t{size:.4f}\t{rows}\t{'no' if name in NOT_LIVE else 'yes'}")
-    print("\nblock\tgap as a share of size", *(f"{block}\t{share:.1%}" for block, share in by_block(found).items()), sep="\n")
+    print(
+        "\nblock\tgap as a share of size",
+        *(f"{block}\t{share:.1%}" for block, share in by_block(found).items()),
+        sep="\n",
+    )
 
 
 if __name__ == "__main__":

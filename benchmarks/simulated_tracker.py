@@ -29,7 +29,12 @@ class SimulatedTracker:
             for unit in player.units.values():
                 self._arrive(unit)
         roster = game.roster
-        self._spawn, self._finish, self._transform, self._bury = roster.spawn, roster.finish, roster.transform, roster.bury
+        self._spawn, self._finish, self._transform, self._bury = (
+            roster.spawn,
+            roster.finish,
+            roster.transform,
+            roster.bury,
+        )
         roster.spawn, roster.finish, roster.transform, roster.bury = self.spawn, self.finish, self.transform, self.bury
 
     def tracker(self) -> Tracker:
@@ -69,7 +74,9 @@ class SimulatedTracker:
         """What is used up has no killer, and what is cancelled or dies by itself is its own."""
         if unit.tag in self._indexes:
             blamed = killer if killer is not None else unit if died or unit.build_progress < 1 else None
-            player, index = (ABSENT, ABSENT) if blamed is None else (blamed.owner, self._indexes.get(blamed.tag, ABSENT))
+            player, index = (
+                (ABSENT, ABSENT) if blamed is None else (blamed.owner, self._indexes.get(blamed.tag, ABSENT))
+            )
             self._emit("died", self._indexes[unit.tag], 1, player, int(unit.x), int(unit.y), index, 1)
         self._bury(unit, killer, died)
 
@@ -90,7 +97,9 @@ class SimulatedTracker:
         return ABSENT if nearest is None else self._indexes[nearest.tag]
 
     def _emit(self, kind: str, *fields: int) -> None:
-        self._rows.append([self._game.loop, list(EVENT_FIELDS).index(kind), *fields, *[ABSENT] * (FIELDS - len(fields))])
+        self._rows.append(
+            [self._game.loop, list(EVENT_FIELDS).index(kind), *fields, *[ABSENT] * (FIELDS - len(fields))]
+        )
 
     def _name(self, name: str) -> int:
         return self._names.setdefault(name, len(self._names))

@@ -156,8 +156,14 @@ PAPER_BUILD = Columns(_of_blocks(["frame", "resources", "alerts", "upgrade", "re
 """The paper's seven groups, in its order."""
 PAPER_WIN = _causal(PAPER_BUILD.names)
 
+_BOOSTED = [thing.name for thing in OF_RACE[Race.PROTOSS] if thing.is_research]
+"""Chrono boost takes up to a third off these long times, so a replay dates their starts far too early."""
 NOT_LIVE = frozenset(
-    [*_of_blocks(["alerts", "seen", "met"]), "met_army_value", *(name for name in COLUMNS if "_fighting_" in name)]
+    [
+        *_of_blocks(["alerts", "seen", "met"]),
+        *(name for name in COLUMNS if name == "met_army_value" or "_fighting_" in name),
+        *(f"{block}_{name}" for block in ("last", "due", "done") for name in _BOOSTED),
+    ]
 )
 """A live game and its replay disagree on these, so a model that is trained on replays and asked live lacks them."""
 BUILD = Columns(name for name in COLUMNS if name not in NOT_LIVE)

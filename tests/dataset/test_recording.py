@@ -20,7 +20,10 @@ def responses(shared):
     """A real game, in the order in which python-sc2 asks for it."""
     folder = shared / "observations/ladder-game"
     info = api.Response(game_info=api.ResponseGameInfo.FromString(next(messages(folder / "game_info.pb.gz"))))
-    frames = [api.Response(observation=api.ResponseObservation.FromString(data)) for data in messages(folder / "observations.pb.gz")]
+    frames = [
+        api.Response(observation=api.ResponseObservation.FromString(data))
+        for data in messages(folder / "observations.pb.gz")
+    ]
     return [api.Response(ping={}), *(response for frame in frames for response in (frame, info, api.Response(step={})))]
 
 

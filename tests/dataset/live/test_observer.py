@@ -3,7 +3,7 @@ import pytest
 from s2clientprotocol import common_pb2, raw_pb2
 from s2clientprotocol import sc2api_pb2 as api
 
-from benchmarks.live_against_replay import by_block, gaps, ladder_game
+from benchmarks.live_against_replay import by_block, gaps, ladder_game, simulated_game
 from dataset.catalog import THINGS
 from dataset.columns import ALL, Columns
 from dataset.features import features, figures
@@ -72,8 +72,14 @@ def test_a_worker_in_a_refinery_or_a_marine_in_a_medivac_is_not_lost():
 def test_drones_templar_and_eggs_that_become_something_are_not_lost():
     zerg = Watcher("Hatchery")
     zerg.see(0, unit(2, "Drone", 40, 40), unit(3, "Larva"), workers=1)
-    zerg.see(16, unit(4, "SpawningPool", 40, 40, build_progress=0.005), unit(3, "Egg", orders=[("LARVATRAIN_ZERGLING", 0.02)]))
-    zerg.see(400, unit(4, "SpawningPool", 40, 40, build_progress=0.4), unit(5, "Zergling"), unit(6, "Zergling"), dead=[3])
+    zerg.see(
+        16,
+        unit(4, "SpawningPool", 40, 40, build_progress=0.005),
+        unit(3, "Egg", orders=[("LARVATRAIN_ZERGLING", 0.02)]),
+    )
+    zerg.see(
+        400, unit(4, "SpawningPool", 40, 40, build_progress=0.4), unit(5, "Zergling"), unit(6, "Zergling"), dead=[3]
+    )
     zerg.see(416, unit(4, "SpawningPool", 40, 40, build_progress=0.4), unit(5, "BanelingCocoon"), unit(6, "Zergling"))
     assert zerg.events(Kind.STARTED) == [(8, "Zergling"), (11, "SpawningPool"), (416, "Baneling")]
     assert zerg.now("own_Drone", "own_Zergling", "own_Egg", "placed_SpawningPool", "queue_Zergling") == [0, 1, 1, 1, 0]
@@ -119,3 +125,10 @@ def test_unknown_types_placeholders_and_the_closing_stub_are_passed_over(odd):
     watcher.see(2**32 - 1)
     assert len(watcher.observer.record().events) == 1
     assert watcher.observer.record().loops == 0
+
+
+@pytest.mark.parametrize("races", [(Race.TERRAN, Race.ZERG), (Race.PROTOSS, Race.ZERG)])
+def test_simulator_games_agree_with_their_tracker_events(races):
+    shares = by_block(gaps(simulated_game(races, seed=0, loops=11_000)))
+    assert max(shares.get(block, 0) for block in ("resources", "trends", "upgrade", "own", "placed", "lost")) < 0.02
+    assert max(shares[block] for block in ("queue", "recent", "waited")) < 0.05
