@@ -21,6 +21,7 @@ class Basics:
     """What it builds more of when money piles up."""
     detector: str
     air_defence: str
+    expansion_time_factor: float
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,9 @@ class Troop:
     shares: tuple[float, ...]
     """Its part of the army's value in each style, in the order of styles.csv."""
     against_air: float = 0.0
-    """How much its share grows with the enemy's air force."""
+    """What its share gains against an army that is all in the air. The next two are the same for ground armies."""
+    against_light: float = 0.0
+    against_armored: float = 0.0
     most: int = 200
 
 

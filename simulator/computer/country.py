@@ -24,6 +24,10 @@ class Base:
     """The map's own neutrals keep their slots, so these stay valid. Mined-out ones are not `alive`."""
     geysers: list[Unit]
 
+    @property
+    def mineral_line(self) -> complex:
+        return sum(map(place_of, self.fields)) / len(self.fields) if self.fields else self.place
+
     def townhall(self, townhalls: list[Unit]) -> Unit | None:
         return next((hall for hall in townhalls if abs(place_of(hall) - self.place) < AT_BASE), None)
 

@@ -4,12 +4,14 @@ import numpy as np
 
 from simulator.computer.group import Group, place_of
 from simulator.computer.kinds import KINDS
+from simulator.computer.levels import Skill
 from simulator.computer.mining import spare_workers
 from simulator.computer.seat import Seat
 
 CLUSTER_RADIUS = 12
 OVERKILL = 3
 """It sends this many times an intruder's strength, so that a scout does not draw off the army."""
+HOPELESS_ODDS = 1.8
 MILITIA_RADIUS = 13
 """Workers fight only this near to a town hall."""
 MILITIA_ODDS = 1.5
@@ -32,10 +34,22 @@ class Defence:
             within = abs(intruders.places - centre) <= CLUSTER_RADIUS
             cluster, intruders = intruders.where(within), intruders.where(~within)
             sent = _answer(guards, cluster, centre)
+            if self._is_hopeless(guards, cluster, centre):
+                self._seat.send(guards, self._seat.country.home, fight=False, slack=CLUSTER_RADIUS)
+                return Group([])
             if guards.where(sent):
                 self._seat.send(guards.where(sent), place_of(cluster.nearest(guards.where(sent).places.mean())[0]))
             guards = guards.where(~sent)
         return guards
+
+    def _is_hopeless(self, guards: Group, cluster: Group, centre: complex) -> bool:
+        """Then the guards gather in the main, and do not die one by one at an outer base."""
+        seat = self._seat
+        outer = abs(centre - seat.country.home) > 3 * CLUSTER_RADIUS
+        helpers = len(seat.own.soldiers) > len(guards) and seat.own.soldiers.near(centre, CLUSTER_RADIUS).strength
+        return (
+            seat.can(Skill.RETREATS) and outer and cluster.strength > HOPELESS_ODDS * (guards.strength + helpers + 100)
+        )
 
     def _call_up_workers(self) -> None:
         seat = self._seat

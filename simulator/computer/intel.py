@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from gamedata.units import Attribute
 from simulator.computer.group import Group, place_of
 from simulator.computer.kinds import KINDS, Kind, Role
 from simulator.engine.game import Game
@@ -69,6 +70,10 @@ class Intel:
     @property
     def air_value(self) -> int:
         return sum(seen.kind.value for seen in self.soldiers.values() if seen.kind.flying and seen.kind.range)
+
+    def ground_value(self, attribute: Attribute) -> int:
+        kinds = (seen.kind for seen in self.soldiers.values())
+        return sum(kind.value for kind in kinds if not kind.flying and attribute in kind.unit.attributes)
 
     @property
     def only_flies(self) -> bool:

@@ -82,7 +82,7 @@ class Purchases:
             fitting = [unit for unit in free if self._has_techlab(unit) == recipe.needs_techlab]
             return fitting if recipe.needs_techlab else fitting or free
         if not UNITS[recipe.product].is_structure:
-            return [unit for unit in makers if not unit.engaged_tag]
+            return [unit for unit in makers if not unit.engaged_tag and unit.tag not in seat.errands]
         makers = [unit for unit in makers if unit.addon < 0]
         idle = [unit for unit in makers if not unit.order_count]
         # An add-on or a morph waits for an empty queue, so nothing more may join that queue.

@@ -11,20 +11,25 @@ from gamedata.production import RECIPES, Method, Recipe
 from gamedata.units import UNITS, UnitType
 from gamedata.weapons import WEAPONS
 from simulator.computer.country import AT_BASE, Base
-from simulator.computer.group import Mask, place_of, point_of
+from simulator.computer.group import Group, Mask, place_of, point_of
 from simulator.computer.seat import Seat
 from simulator.engine import queries
 from simulator.engine.commands import Result
 from simulator.state.unit import Unit
 
+Places = NDArray[np.complex128]
+Standing = list[tuple[UnitType, complex]]
+
+PYLON = "Pylon"
 YARD_RADIUS = 26
 LANE = 2
 """Cells left between structures, so that the widest units get through."""
-RAMP_CLEARANCE = 4
+RAMP_CLEARANCE = 2
 ROAD_STEPS, ROAD_HALF_WIDTH = 35, 2.5
 """The way out of the main and the natural is kept clear."""
 POWER_RADIUS = 6
-PYLON_SPREAD = 8
+POWERED_ROOM = 60
+"""Powered places for a gateway that it likes to have. They overlap, so this is room for three or four."""
 ENEMY_CLEARANCE = 16
 TRIES = 5
 ADDON_WIDTH = 2
@@ -75,7 +80,7 @@ class Sites:
         geysers = (geyser for base, hall in seat.held_bases() if hall.is_ready for geyser in base.geysers)
         return next((each for each in geysers if each.partner < 0 and each.contents and each.tag not in ordered), None)
 
-    def for_structure(self, unit: UnitType, planned: list[tuple[UnitType, complex]]) -> complex | None:
+    def for_structure(self, unit: UnitType, planned: Standing) -> complex | None:
         """A place in one of its bases. `planned` has what was ordered since the last look."""
         seat = self._seat
         standing = [(each.type, place_of(each)) for each in seat.own.structures] + planned
@@ -86,23 +91,25 @@ class Sites:
         ]
         bases = [base for base, hall in seat.held_bases() if hall.is_ready] or seat.country.bases[:1]
         alike = np.array([place for other, place in standing if other is unit], np.complex128)
+        if "power_source" in unit.traits:
+            return self._best(unit, *self._for_pylon(unit, bases, standing, alike))
         if unit.name in WEAPONS:
             bases.sort(key=lambda base: (abs(alike - base.place) < ENEMY_CLEARANCE).sum())
-        elif "power_source" in unit.traits and len(alike) >= 3:
-            bases.sort(key=lambda base: (abs(alike - base.place) < ENEMY_CLEARANCE).any())
         for base in bases:
             places = self._fitting(unit, base, standing)
-            # Luck keeps it from asking again and again for a place where a unit of its own stands.
-            costs = _costs(unit, base, places, alike) + [seat.dice.random() for _ in places]
-            for place in places[np.argsort(costs, kind="stable")[:TRIES]].tolist():
-                if self._allows(unit.name, place):
-                    return place
+            if "needs_power" in unit.traits:
+                places = places[
+                    _powered(places, Group([each for each in seat.own.named(PYLON) if each.is_ready]).places)
+                ]
+            by_minerals = unit.name == WALKED_OVER or unit.name in WEAPONS
+            if place := self._best(unit, places, abs(places - (base.mineral_line if by_minerals else base.place))):
+                return place
         return None
 
     def for_warp(self, recipe: Recipe, near: complex) -> complex | None:
         seat = self._seat
         pylons = sorted(
-            (place_of(each) for each in seat.own.named("Pylon") if each.is_ready), key=lambda p: abs(p - near)
+            (place_of(each) for each in seat.own.named(PYLON) if each.is_ready), key=lambda p: abs(p - near)
         )
         for pylon in pylons[:TRIES]:
             turn = seat.dice.uniform(0, math.tau)
@@ -113,7 +120,32 @@ class Sites:
                 return place
         return None
 
-    def _fitting(self, unit: UnitType, base: Base, standing: list[tuple[UnitType, complex]]) -> NDArray[np.complex128]:
+    def _for_pylon(
+        self, pylon: UnitType, bases: list[Base], standing: Standing, pylons: Places
+    ) -> tuple[Places, NDArray[np.float64]]:
+        """Places and their costs. It powers new ground while powered room is short, and else takes up the least."""
+        rooms = [self._fitting(UNITS["Gateway"], base, standing) for base in bases]
+        short = sum(_powered(room, pylons).sum() for room in rooms) < POWERED_ROOM
+        places, costs = [], []
+        for base, room in zip(bases, rooms, strict=True):
+            here, powered = self._fitting(pylon, base, standing), _powered(room, pylons)
+            offsets = here[:, None] - room
+            spoilt = np.maximum(abs(offsets.real), abs(offsets.imag)) < 2.5 + LANE
+            gained = (abs(offsets) <= POWER_RADIUS) & ~spoilt & ~powered
+            first_here = len(pylons) > 2 and not (abs(pylons - base.place) < ENEMY_CLEARANCE).any()
+            distances = abs(here - base.place) + abs(base.place - self._seat.country.home) / 2
+            worth = gained.sum(axis=1) * (short or first_here) - (spoilt & powered).sum(axis=1) - spoilt.sum(axis=1) / 4
+            places.append(here)
+            costs.append(distances - worth - POWERED_ROOM * first_here)
+        return np.concatenate(places), np.concatenate(costs)
+
+    def _best(self, unit: UnitType, places: Places, costs: NDArray[np.float64]) -> complex | None:
+        cheapest = np.argsort(costs, kind="stable")[:TRIES].tolist()
+        # Luck keeps it from asking again and again for a place that its builder cannot reach.
+        cheapest.sort(key=lambda index: costs[index] + self._seat.dice.random())
+        return next((place for place in places[cheapest].tolist() if self._allows(unit.name, place)), None)
+
+    def _fitting(self, unit: UnitType, base: Base, standing: Standing) -> Places:
         seat = self._seat
         window = _around(base.place, YARD_RADIUS)
         free = np.zeros_like(self._usable)
@@ -124,16 +156,12 @@ class Sites:
         free = free[window]
         creep = seat.game.memory["creep"][: len(self._usable), : self._usable.shape[1]][window] != 0
         free &= creep if "needs_creep" in unit.traits else ~creep
-        if unit.name != WALKED_OVER:
+        if not unit.supply_provided or unit.is_townhall:
             free &= ndimage.minimum_filter(seat.country.ground[window], 3)
         side = unit.footprint
         size = side, side + ADDON_WIDTH * (unit.name in TAKES_ADDON)
         corners = ndimage.minimum_filter(free, size, mode="constant", origin=[-(each // 2) for each in size])
-        places = self._cells[window][corners] + (side - 1) / 2 * (1 + 1j)
-        if "needs_power" in unit.traits:
-            pylons = np.array([place_of(each) for each in seat.own.named("Pylon") if each.is_ready], np.complex128)
-            places = places[(abs(places[:, None] - pylons) <= POWER_RADIUS).any(axis=1)]
-        return places
+        return self._cells[window][corners] + (side - 1) / 2 * (1 + 1j)
 
     def _yard(self, base: Base) -> Mask:
         """The usable ground on the base's own plateau."""
@@ -153,17 +181,8 @@ class Sites:
         return queries.placement(seat.game, seat.player.id, ABILITIES[ability].id, point_of(place)) == Result.Success
 
 
-def _costs(
-    unit: UnitType, base: Base, places: NDArray[np.complex128], alike: NDArray[np.complex128]
-) -> NDArray[np.float64]:
-    """Depots and defences go by the minerals, pylons apart from each other, and the rest near the town hall."""
-    if (unit.name == WALKED_OVER or unit.name in WEAPONS) and base.fields:
-        return abs(places - sum(map(place_of, base.fields)) / len(base.fields))
-    if "power_source" in unit.traits:
-        crowding = np.maximum(PYLON_SPREAD - abs(places[:, None] - alike), 0).sum(axis=1)
-        room = (abs(places[:, None] - places) <= POWER_RADIUS).sum(axis=1)
-        return abs(places - base.place) + 2 * crowding - room / 10
-    return abs(places - base.place)
+def _powered(places: Places, pylons: Places) -> Mask:
+    return (abs(places[:, None] - pylons) <= POWER_RADIUS).any(axis=1)
 
 
 def _around(place: complex, reach: float, more_east: int = 0) -> tuple[slice, slice]:

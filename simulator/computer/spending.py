@@ -3,7 +3,7 @@
 import math
 
 from gamedata.production import RECIPES_BY_PRODUCT, Method
-from gamedata.units import UNITS, Race
+from gamedata.units import UNITS, Attribute, Race
 from gamedata.upgrades import UPGRADES
 from simulator.computer.builds import Step, Troop
 from simulator.computer.kinds import KINDS
@@ -18,11 +18,17 @@ OPENING_SECONDS = 200
 SPARE_WORKERS = 4
 WORKERS_FOR_NEW_BASE = 16
 SERIOUS_THREAT = 150
+STANDING_ARMY = 1600
+"""This much army, or as much as the enemy is known to have, comes before the later steps."""
 SURPLUS = 450
 MOST_PRODUCERS = 14
+MOST_EXCESS = 3
+"""While money is short, no unit is bought beyond this many times its share."""
 AIR_ALARM = 400
 """The value of enemy air units at which each base gets a defence against them."""
 DETECTOR_SECONDS = 420
+SMALLEST_ARMY = 1000
+"""Shares are reckoned of at least this value, so that one unit does not upset them."""
 LOW_BASE = 2500
 """Minerals left at which a base is replaced."""
 
@@ -47,7 +53,7 @@ class Spending:
         self._steps([step for step in urgent if not _takes_the_queue(step.item)])
         self._expand()
         self._answer_threats()
-        self._army(min(pace, max(seat.level.army_at(360), seat.intel.army_value)))
+        self._army(min(pace, max(STANDING_ARMY, seat.intel.army_value)))
         self._steps([step for step in due if step not in urgent])
         limit = math.inf if seat.seconds >= seat.level.unbounded_seconds else pace
         self._army(limit)
@@ -58,7 +64,8 @@ class Spending:
         return step.second + lag <= self._seat.seconds
 
     def _is_urgent(self, step: Step) -> bool:
-        return step.second <= OPENING_SECONDS or step.item == self._basics.gas or _takes_the_queue(step.item)
+        cheap = step.item == self._basics.gas or step.item in UPGRADES
+        return step.second <= OPENING_SECONDS or cheap or _takes_the_queue(step.item)
 
     def _lacks(self, item: str, count: int) -> bool:
         player = self._seat.player
@@ -100,7 +107,8 @@ class Spending:
 
     def _expand(self) -> None:
         seat, name = self._seat, self._basics.townhall
-        times = [second + seat.build.style.expansion_delay_seconds for second in seat.level.expansion_seconds]
+        factor, delay = self._basics.expansion_time_factor, seat.build.style.expansion_delay_seconds
+        times = [second * factor + delay for second in seat.level.expansion_seconds]
         wanted = 1 + sum(second <= seat.seconds for second in times)
         held = seat.held_bases()
         ordered = seat.own.counts[name] - len(seat.own.townhalls)
@@ -138,21 +146,27 @@ class Spending:
         if own.army_value >= limit:
             return
         shares = self._shares()
+        whole = sum(shares.values())
 
         def fullness(troop: Troop) -> float:
             return (own.counts[troop.unit] + 0.5) * KINDS[UNITS[troop.unit].id].value / shares[troop]
 
         while shares and own.army_value < limit and self._shop.minerals >= 25:
             troop = min(shares, key=fullness)
-            plenty = fullness(troop) * sum(self._seat.build.shares.values()) > 3 * max(own.army_value, 1500)
+            plenty = fullness(troop) * whole > MOST_EXCESS * max(own.army_value, 2 * SMALLEST_ARMY)
             unwanted = own.counts[troop.unit] >= troop.most or (plenty and self._shop.minerals < SURPLUS)
             if unwanted or self._shop.buy(troop.unit) is not Answer.BOUGHT:
                 del shares[troop]
 
     def _shares(self) -> dict[Troop, float]:
         intel = self._seat.intel
-        air = 1 if intel.only_flies else intel.air_value / max(intel.army_value, 1000)
-        shares = {troop: share + 100 * air * troop.against_air for troop, share in self._seat.build.shares.items()}
+        whole = max(intel.army_value, SMALLEST_ARMY)
+        air = 1 if intel.only_flies else intel.air_value / whole
+        light, armored = intel.ground_value(Attribute.LIGHT) / whole, intel.ground_value(Attribute.ARMORED) / whole
+        shares = {
+            troop: share + air * troop.against_air + light * troop.against_light + armored * troop.against_armored
+            for troop, share in self._seat.build.shares.items()
+        }
         return {troop: share for troop, share in shares.items() if share}
 
     def _grow(self, limit: float) -> None:

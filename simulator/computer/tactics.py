@@ -21,6 +21,7 @@ DUG_IN = {"SiegeTank": ("SiegeTankSieged", 13.0), "LurkerMP": ("LurkerMPBurrowed
 """The mode that a unit fights in, and how near an enemy on the ground must be for it."""
 DUG_IN_LOOPS = 90
 """How long it stays so with nothing in reach."""
+CASTING_LOOPS = 16
 SPELL_RADIUS = 2
 KITE_STEP = 2.5
 KITE_COOLDOWN_LOOPS = 8
@@ -80,7 +81,12 @@ class Tactics:
                 continue
             if seat.can(Skill.KITES) and self._kite(unit, kind, foes.units[nearest[index]], foes.kinds[nearest[index]]):
                 continue
-            if seat.can(Skill.FOCUSES) and kind.range > 3 and 0 < unit.cooldown <= seat.level.reaction_loops:
+            if (
+                seat.can(Skill.FOCUSES)
+                and kind.range > 3
+                and unit.stats.speed
+                and 0 < unit.cooldown <= seat.level.reaction_loops
+            ):
                 self._focus(unit, kind, foes, distances[index])
 
     def _detect(self) -> None:
@@ -113,6 +119,8 @@ class Tactics:
         seat, ability = self._seat, ABILITIES[cast.ability]
         if self._busy_until.get(unit.tag, 0) > seat.game.loop or unit.energy < ability.energy:
             return False
+        if unit.stats.cloaked and cast.aim is Aim.SELF:
+            return False
         if unit.health < cast.least_health * unit.stats.health or not seat.player.has(ability.requires):
             return False
         in_reach = foes.where((distances <= cast.reach) & (cast.hits_air | ~foes.flying))
@@ -127,7 +135,7 @@ class Tactics:
             struck += [centre] * (len(in_reach) >= cast.least_enemies)
         if len(in_reach) < cast.least_enemies:
             return False
-        self._busy_until[unit.tag] = seat.game.loop + cast.pause_loops
+        self._busy_until[unit.tag] = seat.game.loop + cast.pause_loops + CASTING_LOOPS
         return seat.order(cast.ability, [unit], target)
 
     def _kite(self, unit: Unit, kind: Kind, foe: Unit, foe_kind: Kind) -> bool:
