@@ -24,6 +24,8 @@ SIMULATOR_FRONT_BYTES = 512
 _USER_DATA = struct.Struct("<4s3I")
 _HEADER = struct.Struct("<4s2I2H4I")
 _TABLE_ENTRY_BYTES = 16
+_NO_BLOCK = 0xFFFFFFFE
+"""This marks a deleted entry, and the number after it an empty one."""
 _UNPACKERS: dict[int, Callable[[], Any]] = {2: zlib.decompressobj, 16: bz2.BZ2Decompressor}
 
 
@@ -35,6 +37,12 @@ class Archive:
         self._data = data
         self._mpq = mpyq.MPQArchive(io.BytesIO(data), listfile=False)
         self.header: bytes = self._mpq.header["user_data_header"]["content"]
+        # The tables are encrypted in a chain, so damage garbles all that follows it. Unchecked, streams would seem absent.
+        blocks, room = self._mpq.block_table, len(data) - self._mpq.header["offset"]
+        if any(len(blocks) <= entry.block_table_index < _NO_BLOCK for entry in self._mpq.hash_table) or any(
+            block.offset + block.archived_size > room for block in blocks
+        ):
+            raise UnusableError(Reason.DAMAGED, "its table of streams is wrong")
 
     def read(self, name: str, most_bytes: int = MOST_STREAM_BYTES) -> bytes | None:
         """The stream's bytes, or None if the replay was saved without it."""

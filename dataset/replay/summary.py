@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import struct
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
@@ -24,6 +25,7 @@ _NAME, _CONTROL, _TEAM, _OBSERVE, _RESULT = 0, 4, 5, 7, 8
 _HUMAN = 2
 _MOST_FIGURE = 2**31
 
+_DECODING_ERRORS = (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError, struct.error)
 _MODS = ("Void.SC2Mod", "Liberty.SC2Campaign")
 
 
@@ -59,14 +61,20 @@ class Summary:
     is_blizzard_map: bool
 
 
+class _Decoder(BitPackedDecoder):
+    def read_bits(self, count: int) -> int:
+        """sc2reader would allocate for any count that a damaged file states."""
+        raise ValueError("neither the header nor the details have bit arrays")
+
+
 def read_summary(archive: Archive) -> Summary:
     details = archive.read("replay.details", MOST_SUMMARY_BYTES)
     details = details or archive.read("replay.details.backup", MOST_SUMMARY_BYTES)
     metadata = archive.read(METADATA, MOST_SUMMARY_BYTES) or b""
     try:
-        header = BitPackedDecoder(archive.header).read_struct()
-        return _summary(header, BitPackedDecoder(details or b"").read_struct(), metadata)
-    except (ValueError, LookupError, TypeError, AttributeError, EOFError, RecursionError, OverflowError) as error:
+        header = _Decoder(archive.header).read_struct()
+        return _summary(header, _Decoder(details or b"").read_struct(), metadata)
+    except _DECODING_ERRORS as error:
         raise UnusableError(Reason.DAMAGED, "its header or its details do not decode") from error
 
 

@@ -1,9 +1,11 @@
 import csv
+import io
 import json
 import random
 import tracemalloc
 from collections import Counter
 
+import mpyq
 import pytest
 
 from dataset.parse import parse_replay, read_replay
@@ -99,6 +101,20 @@ def test_broken_files_are_named_as_what_they_are(replay):
     assert {reason(replay[:end]) for end in (3, 20, 1030, 5000, len(replay) - 500)} == {Reason.CUT_OFF}
     assert reason(with_stream(replay, STREAM, stream_of(replay, STREAM))[:-40] + bytes(40)) is Reason.DAMAGED
     assert reason(with_stream(replay, "replay.details", b"\x00\x02" * 9000)) is Reason.DAMAGED
+    assert reason(with_stream(replay, "replay.details", b"\x01" + b"\xfe" * 5 + b"\x7f")) is Reason.DAMAGED
+
+
+def test_a_garbled_table_is_damage_and_not_an_absent_stream(replay):
+    header = mpyq.MPQArchive(io.BytesIO(replay), listfile=False).header
+    outcomes = Counter()
+    for table in ("hash_table_offset", "block_table_offset"):
+        for at in range(header["offset"] + header[table], header["offset"] + header[table] + 200, 7):
+            try:
+                outcomes[parse_replay(replay[:at] + bytes([replay[at] ^ 0x5A]) + replay[at + 1 :], "name").id] += 1
+            except UnusableError as error:
+                outcomes[error.reason] += 1
+    assert outcomes.pop(Reason.DAMAGED) > 40
+    assert set(outcomes) <= {parse_replay(replay, "name").id}
 
 
 def test_a_stream_is_refused_before_it_unpacks_past_the_limit(replay):
