@@ -11,6 +11,7 @@ import itertools
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -28,7 +29,7 @@ from simulator.maps.gamemap import GameMap
 FIRST_BUILD = 72282
 """Of 2019. Older patches differ from today's in more than two prices."""
 TUNING_DIGITS = "0123"
-TRIALS = {
+TRIALS: dict[str, dict[str, Any]] = {
     "as played": {},
     "control: income 10% lower": {"income_factor": 0.9},
     "control: income 10% higher": {"income_factor": 1.1},

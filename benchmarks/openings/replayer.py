@@ -10,7 +10,7 @@ from gamedata.abilities import ABILITIES
 from gamedata.production import RECIPES_BY_ABILITY, Method
 from gamedata.units import UNITS
 from simulator.engine import bases, placement, queries, rallies
-from simulator.engine.commands import Command, Result
+from simulator.engine.commands import Aim, Command, Result
 from simulator.engine.game import Game
 from simulator.maps.gamemap import GameMap
 from simulator.state.codes import Resource, Task
@@ -70,7 +70,7 @@ class _Replayer:
                     self.command(depot, "MORPH_SUPPLYDEPOT_LOWER")
             self.game.step(STEP_LOOPS)
 
-    def command(self, unit: Unit, ability: str, target: Unit | Point | None = None) -> int:
+    def command(self, unit: Unit, ability: str, target: Aim = None) -> int:
         aim = target.tag if isinstance(target, Unit) else target
         result = self.game.command(1, Command(ABILITIES[ability].id, (unit.tag,), aim))
         if result == Result.Success:
@@ -88,8 +88,8 @@ class _Replayer:
             wait = item.start - self.early_loops - self.game.loop
             if wait > 2 * GRACE_LOOPS:
                 break
-            if item.method is Method.BUILD:
-                self.send_builder(index, item, wait)
+            if item.method is Method.BUILD and item.point:
+                self.send_builder(index, item.point, wait)
             if wait > 0 or not (maker := self.maker_for(index, item)):
                 continue
             minerals, vespene = minerals - item.minerals, vespene - item.vespene
@@ -97,7 +97,8 @@ class _Replayer:
                 return
 
     def start(self, index: int, item: Item, maker: Unit) -> bool:
-        account, target = self.player.account, item.point
+        account = self.player.account
+        target: Aim = item.point
         discount = RECIPES_BY_ABILITY[item.ability].minerals - item.minerals if item.name in OLD_MINERAL_PRICES else 0
         if item.point and "gas_building" in UNITS[item.name].traits:
             target = placement.geyser_at(self.game, item.point)
@@ -106,20 +107,20 @@ class _Replayer:
             account.minerals -= discount
             return False
         del self.waiting[index]
-        if item.method is Method.BUILD:
-            self.await_site(index, item)
+        if item.method is Method.BUILD and item.point:
+            self.await_site(index, item.name, item.point)
         else:
             self.starts[index] = self.game.loop
         return True
 
-    def await_site(self, index: int, item: Item) -> None:
+    def await_site(self, index: int, name: str, site: Point) -> None:
         """A structure has started when it stands there."""
-        for unit in self.game.units_near(item.point, 0):
-            if unit.type.name.removesuffix("Rich") == item.name:
+        for unit in self.game.units_near(site, 0):
+            if unit.type.name.removesuffix("Rich") == name:
                 self.starts[index] = unit.born_loop
                 del self.builders[index]
                 return
-        self.game.after(STEP_LOOPS, lambda: self.await_site(index, item))
+        self.game.after(STEP_LOOPS, lambda: self.await_site(index, name, site))
 
     def maker_for(self, index: int, item: Item) -> Unit | None:
         """One that can begin it now, with the supply for it."""
@@ -135,18 +136,18 @@ class _Replayer:
         ability = ABILITIES[item.ability].id
         return next((unit for unit in makers if ability in queries.abilities(self.game, unit, True)), None)
 
-    def send_builder(self, index: int, item: Item, wait: int) -> None:
+    def send_builder(self, index: int, site: Point, wait: int) -> None:
         """The nearest free worker sets off in time to be there."""
         if self.game.find(self.builders.get(index, 0)):
             return
         workers = [unit for unit in self.workers() if not unit.order_count or self.gathers(unit) == Resource.MINERALS]
-        worker = min(workers, key=lambda unit: math.dist(unit.position, item.point) + 3 * unit.carried, default=None)
-        if worker is None or 3 * math.dist(worker.position, item.point) / worker.stats.speed < wait:
+        worker = min(workers, key=lambda unit: math.dist(unit.position, site) + 3 * unit.carried, default=None)
+        if worker is None or 3 * math.dist(worker.position, site) / worker.stats.speed < wait:
             return
-        goal = self.game.ground.free_spot(item.point)
+        goal = self.game.ground.free_spot(site)
         if queries.pathing(self.game, worker, goal) / worker.stats.speed + WALKING_MARGIN_LOOPS >= wait:
             self.builders[index] = worker.tag
-            self.command(worker, "MOVE", item.point)
+            self.command(worker, "MOVE", site)
 
     def use_energy(self) -> None:
         """MULEs and chrono boosts when the player used them, and an inject whenever a queen can."""
