@@ -9,6 +9,7 @@ from gamedata.units import UNITS
 from simulator.engine import orders
 from simulator.engine.actions.base import Unmodelled
 from simulator.engine.commands import Result
+from simulator.engine.placement import check as check_site
 from simulator.state.codes import NOBODY, Mobility, Task
 from simulator.state.unit import Point, Snapshot, Unit
 
@@ -23,6 +24,8 @@ GENERIC_SITES = {
     "MORPH_ROOT": "SPINECRAWLERROOT_SPINECRAWLERROOT",
 }
 """What a placement query with a generic ability and no unit asks about."""
+AUTO_TURRET_SITES = "BUILDAUTOTURRET_AUTOTURRET", "RAVENBUILD_AUTOTURRET"
+"""The spell, and the ability that the API's table names for the turret."""
 
 
 def pathing(game: "Game", start: Point | Unit, end: Point) -> float:
@@ -47,6 +50,8 @@ def placement(game: "Game", player: int, ability_id: int, point: Point, builder:
     ability = ABILITIES_BY_ID.get(ability_id)
     if ability is None or not game.ground.contains(point):
         return Result.Error if ability is None else Result.CantBuildLocationInvalid
+    if ability.name in AUTO_TURRET_SITES:
+        return check_site(game, game.players[player], UNITS["AutoTurret"], point) or Result.Success
     own = UNIT_ABILITIES.get(builder.type.name, ()) if builder else ()
     name = next((other.name for other in own if other.generic == ability.name), GENERIC_SITES.get(ability.name))
     action = game.dispatch.actions.named(name or ability.name)

@@ -1,5 +1,7 @@
 import pytest
 
+from gamedata.abilities import ABILITIES
+from simulator.engine import queries
 from simulator.engine.commands import Result
 
 
@@ -217,6 +219,13 @@ def test_an_auto_turret_needs_room_and_fires_for_176_loops(field):
     assert field.all("AutoTurret")
     field.step(10)
     assert not field.all("AutoTurret") and 12 * 18 <= field.lost(overlord) <= 14 * 18
+
+
+@pytest.mark.parametrize("ability", ["BUILDAUTOTURRET_AUTOTURRET", "RAVENBUILD_AUTOTURRET"])
+def test_a_placement_query_finds_room_for_an_auto_turret(field, ability):
+    field.own("Barracks")
+    free, taken = (queries.placement(field.game, 1, ABILITIES[ability].id, field.place(x)) for x in (6, 0))
+    assert (free, taken) == (Result.Success, Result.CantBuildLocationInvalid)
 
 
 def test_a_matrix_silences_and_disarms_for_240_loops(field):
