@@ -2,8 +2,8 @@
 
     python benchmarks/computer_fit.py ../shared/replays/bots ../shared/maps/KairosJunctionLE.xz
 
-The real games are the files `computer-LEVEL-*.SC2Replay`. Each was against a Terran bot, so here the computer plays
-a Terran computer of its own level, with each race in turn and a random build.
+The real games are the files `computer-LEVEL-*.SC2Replay`. The computer plays each race in turn, with a random build.
+Its opponent gives no orders and cannot be harmed, or with --contested is a Terran computer of the same level.
 """
 
 import argparse
@@ -45,9 +45,12 @@ def real_figures(path: Path) -> list[tuple[float, float]]:
     ]
 
 
-def simulated_figures(game_map: GameMap, level: Level, race: Race, seed: int) -> list[tuple[float, float]]:
+def simulated_figures(
+    game_map: GameMap, level: Level, race: Race, seed: int, contested: bool
+) -> list[tuple[float, float]]:
     game = Game(game_map, [race, Race.TERRAN], seed)
-    computers = [Computer(game, player, level.id, seed=seed) for player in game.players]
+    computers = [Computer(game, player, level.id, seed=seed) for player in ((1, 2) if contested else (1,))]
+    game.players[2].account.god = not contested
     figures = []
     for loop in LOOPS:
         run_until(game, computers, loop)
@@ -71,6 +74,7 @@ def main() -> None:
     parser.add_argument("map")
     parser.add_argument("--games", type=int, default=30, help="for each level")
     parser.add_argument("--seed", type=int, default=1000, help="of the first game; the fit used seeds under 1000")
+    parser.add_argument("--contested", action="store_true")
     options = parser.parse_args()
     game_map = find_map(options.map)
     print("| Level | Figure | " + " | ".join(f"{minute} min" for minute in MINUTES) + " |")
@@ -81,7 +85,9 @@ def main() -> None:
             continue
         real = np.nanpercentile([real_figures(path) for path in paths], (25, 50, 75), axis=0)
         seeds = range(options.seed, options.seed + options.games)
-        ours = np.nanmedian([simulated_figures(game_map, level, RACES[seed % 3], seed) for seed in seeds], axis=0)
+        ours = np.nanmedian(
+            [simulated_figures(game_map, level, RACES[seed % 3], seed, options.contested) for seed in seeds], axis=0
+        )
         for column, figure in enumerate(("workers", "army value")):
             cells = (cell(minute, ours[row, column], real[:, row, column]) for row, minute in enumerate(MINUTES))
             print(f"| {level.name} | {figure} | {' | '.join(cells)} |", flush=True)

@@ -1,13 +1,16 @@
 """Gathers the army, sends it out in waves, and calls it back."""
 
+import math
+
 import numpy as np
 
+from gamedata.clock import LOOPS_PER_SECOND
 from simulator.computer.defence import Defence
 from simulator.computer.group import Group, place_of, towards
-from simulator.computer.kinds import KINDS
+from simulator.computer.kinds import KINDS, WORKER_STRENGTH
 from simulator.computer.levels import Skill
 from simulator.computer.scouting import Scouting
-from simulator.computer.seat import Seat
+from simulator.computer.seat import SERIOUS_THREAT, Seat
 from simulator.state.unit import Unit
 
 STAYS_HOME = "Queen"
@@ -19,6 +22,8 @@ LEAD = 7
 FULL_SUPPLY = 185
 WAVE_GROWTH = 1.35
 LARGEST_WAVE = 7000
+NEARLY_ALL = 0.8
+"""A level that is held to a pace attacks with this much of the army that it is allowed."""
 SPENT_SHARE = 0.2
 """A wave that is down to this much of its strength goes home."""
 LOSING_ODDS = 1.4
@@ -36,7 +41,8 @@ class Army:
         self._defence = Defence(seat)
         self._scouting = Scouting(seat)
         style, level = seat.build.style, seat.level
-        self._first_seconds = level.first_wave_seconds * style.wave_time_factor * seat.dice.uniform(0.95, 1.1)
+        seconds = level.first_wave_seconds * style.wave_time_factor * seat.dice.uniform(0.95, 1.1)
+        self._first_loop = seconds * LOOPS_PER_SECOND
         self._wanted = level.first_wave_value * style.wave_value_factor
         self._wave: set[int] = set()
         self._launched = 0.0
@@ -44,7 +50,6 @@ class Army:
         self._rallies: dict[complex, complex] = {}
         self._progress = (0j, 0)
         self.rally = seat.country.home
-        self.waves = 0
         self.retreating = False
 
     def act(self) -> None:
@@ -67,7 +72,6 @@ class Army:
         seat.send((unit for unit in spare if _stays_home(unit.type_id) and _has_strayed(seat, unit)), seat.country.home)
         reserve = Group([unit for unit in spare if not _stays_home(unit.type_id)])
         if self._joins(reserve, wave):
-            self.waves += not wave
             self._wave |= {unit.tag for unit in reserve}
             wave = Group(wave.units + reserve.units)
             self._launched = max(self._launched if len(wave) > len(reserve) else 0, wave.strength)
@@ -79,31 +83,26 @@ class Army:
     def _choose_rally(self) -> None:
         """In front of the natural, or of the main before that."""
         country = self._seat.country
-        front = next(
-            (base.place for base in country.bases[1:2] if base.townhall(self._seat.own.townhalls)), country.home
-        )
+        front = next((base.place for base, _ in self._seat.held_bases() if base in country.bases[1:2]), country.home)
         if front not in self._rallies:
             self._rallies[front] = country.towards_enemy(front, RALLY_STEPS)
         self.rally = self._rallies[front]
 
     def _joins(self, reserve: Group, wave: Group) -> bool:
         seat = self._seat
-        if not reserve or seat.intruders.strength > 100:
+        if not reserve or seat.intruders.strength >= SERIOUS_THREAT:
             return False
         if wave:
             return seat.can(Skill.PATROLS) and reserve.strength >= max(REINFORCEMENTS, wave.strength / 5)
         rested = seat.game.loop - self._home_loop
-        if seat.seconds < self._first_seconds or rested < REST_LOOPS:
+        if seat.game.loop < self._first_loop or rested < REST_LOOPS:
             return False
-        waited = min(rested, (seat.seconds - self._first_seconds) * 22.4) >= PATIENCE_LOOPS
+        waited = min(rested, seat.game.loop - self._first_loop) >= PATIENCE_LOOPS
         if seat.player.account.supply_used >= FULL_SUPPLY or waited:
             return True
+        allowed = NEARLY_ALL * seat.level.army_at(seat.seconds) if seat.level.is_bounded(seat.seconds) else math.inf
         outmatched = seat.can(Skill.RETREATS) and seat.intel.army_value > reserve.strength
-        return (
-            reserve.strength
-            >= min(self._wanted, 0.8 * seat.level.army_at(seat.seconds) if self.waves else self._wanted)
-            and not outmatched
-        )
+        return reserve.strength >= min(self._wanted, allowed) and not outmatched
 
     def _must_return(self, wave: Group, guards: Group) -> bool:
         seat = self._seat
@@ -147,7 +146,7 @@ class Army:
         intel = self._seat.intel
         hits_air = any(kind.hits_air for kind in fighters.kinds)
         foes = intel.targets.near(body, FIGHT_RADIUS)
-        foes = foes.where((foes.strengths > 25) & ~foes.flying)
+        foes = foes.where((foes.strengths > WORKER_STRENGTH) & ~foes.flying)
         if foes:
             return place_of(foes.nearest(body)[0])
         known = [seen for seen in intel.structures.values() if hits_air or not seen.kind.flying]

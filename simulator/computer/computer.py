@@ -13,6 +13,7 @@ from simulator.computer.upkeep import keep_up
 from simulator.engine.game import Game
 
 NEVER = 1 << 62
+MINING_TURN_LOOPS = 72
 DESPAIR_LOOPS = 224
 """How long a game must look lost before it is conceded."""
 CRUSHING_ODDS = 10
@@ -35,6 +36,7 @@ class Computer:
         self._spending = Spending(self.seat)
         self._tactics = Tactics(self.seat)
         self._economy_loop = 0
+        self._mining_loop = 0
         self._hopeful_loop = 0
         if self.seat.can(Skill.SEES_ALL):
             self.seat.player.account.sees_all = True
@@ -62,7 +64,9 @@ class Computer:
             seat.player.account.income_factor = seat.level.income_at(seat.game.loop)
         keep_up(seat)
         self._spending.act(self.army.rally)
-        assign_workers(seat)
+        if seat.player.account.idle_worker_count or seat.intruders or seat.game.loop >= self._mining_loop:
+            self._mining_loop = seat.game.loop + MINING_TURN_LOOPS
+            assign_workers(seat)
 
     def _is_lost(self) -> bool:
         """It can never mine again and has no army to race with, or an army far beyond it is in its bases."""

@@ -56,6 +56,9 @@ class Level:
     def army_at(self, seconds: float) -> float:
         return float(np.interp(seconds, PACE_SECONDS, self.army))
 
+    def is_bounded(self, seconds: float) -> bool:
+        return seconds < self.unbounded_seconds
+
     def income_at(self, loop: int) -> float:
         return float(np.interp(loop, INCOME_LOOPS, self.income))
 

@@ -19,6 +19,8 @@ from simulator.state.unit import Unit
 
 SAME_GOAL = 3
 """An order to a point this near to a unit's present one is not given."""
+SERIOUS_THREAT = 150
+"""The strength of intruders that are more than scouts."""
 HOME_GROUND = 14
 """How near to a structure an enemy is an intruder."""
 
@@ -34,6 +36,8 @@ class Seat:
         self.intel = Intel(game, player)
         self.errands: set[int] = set()
         """Tags of the scouts and of the workers that fight, which mining and the army leave alone."""
+        self._held: list[tuple[Base, Unit]] = []
+        self._held_by: list[int] = []
         self.look()
 
     def look(self) -> None:
@@ -52,7 +56,11 @@ class Seat:
 
     def held_bases(self) -> list[tuple[Base, Unit]]:
         """Its bases and their town halls, finished or not."""
-        return [(base, hall) for base in self.country.bases if (hall := base.townhall(self.own.townhalls))]
+        halls = self.own.townhalls
+        if (tags := [hall.tag for hall in halls]) != self._held_by:
+            self._held_by = tags
+            self._held = [(base, hall) for base in self.country.bases if (hall := base.townhall(halls))]
+        return self._held
 
     def order(self, ability: str, units: Iterable[Unit], target: Unit | complex | None = None) -> bool:
         """Gives a command as a bot would, and says whether the game took it."""

@@ -8,7 +8,7 @@ from gamedata.upgrades import UPGRADES
 from simulator.computer.builds import Step, Troop
 from simulator.computer.kinds import KINDS
 from simulator.computer.purchases import Answer, Purchases
-from simulator.computer.seat import Seat
+from simulator.computer.seat import SERIOUS_THREAT, Seat
 from simulator.state.codes import MAX_SUPPLY
 
 UNHURRIED_SECONDS = 100
@@ -17,8 +17,7 @@ OPENING_SECONDS = 200
 """Steps before this come before the army."""
 SPARE_WORKERS = 4
 WORKERS_FOR_NEW_BASE = 16
-SERIOUS_THREAT = 150
-STANDING_ARMY = 1600
+STANDING_ARMY = 2100
 """This much army, or as much as the enemy is known to have, comes before the later steps."""
 SURPLUS = 450
 MOST_PRODUCERS = 14
@@ -46,6 +45,8 @@ class Spending:
         urgent = [step for step in due if self._is_urgent(step)]
         pace = seat.level.army_at(seat.seconds)
         self._supply()
+        if seat.intel.blurs:
+            self._answer_threats()
         if seat.intruders.strength >= SERIOUS_THREAT and seat.own.townhalls:
             self._army(1.5 * seat.intruders.strength)
         self._steps([step for step in urgent if _takes_the_queue(step.item)])
@@ -55,7 +56,7 @@ class Spending:
         self._answer_threats()
         self._army(min(pace, max(STANDING_ARMY, seat.intel.army_value)))
         self._steps([step for step in due if step not in urgent])
-        limit = math.inf if seat.seconds >= seat.level.unbounded_seconds else pace
+        limit = pace if seat.level.is_bounded(seat.seconds) else math.inf
         self._army(limit)
         self._grow(limit)
 

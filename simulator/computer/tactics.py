@@ -26,6 +26,7 @@ SPELL_RADIUS = 2
 KITE_STEP = 2.5
 KITE_COOLDOWN_LOOPS = 8
 SCAN_PAUSE_LOOPS = 270
+HUNTERS = 10
 
 
 class Aim(StrEnum):
@@ -90,12 +91,14 @@ class Tactics:
                 self._focus(unit, kind, foes, distances[index])
 
     def _detect(self) -> None:
-        """Brings a detector, or a scan, to a blur that its soldiers could then shoot."""
+        """Brings a detector or a scan to a blur, and soldiers to shoot what that shows."""
         seat = self._seat
         for blur in seat.intel.blurs[:1]:
             detectors = Group(seat.own.named(seat.build.basics.detector)).nearest(blur)
             if detectors:
                 seat.order("MOVE", detectors, towards(blur, place_of(detectors[0]), 6))
+            if detectors or charged(seat, "OrbitalCommand", SCAN):
+                seat.send(seat.own.soldiers.near(blur, 3 * CONTACT).nearest(blur, HUNTERS), blur)
             distant = not detectors or abs(place_of(detectors[0]) - blur) > 2 * CONTACT
             if distant and seat.game.loop >= self._scan_loop and seat.own.soldiers.near(blur, 10):
                 scanned = seat.order(SCAN, charged(seat, "OrbitalCommand", SCAN)[:1], blur)
