@@ -9,6 +9,7 @@ from s2clientprotocol import common_pb2 as common
 from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
 
+from gamedata.abilities import ABILITIES
 from gamedata.units import Race
 from simulator.api import cheats
 from simulator.api.points import finite, inside
@@ -22,6 +23,8 @@ from simulator.engine.player import NEWS_KEPT
 from simulator.state.unit import Point
 
 RACES = (Race.TERRAN, Race.ZERG, Race.PROTOSS)
+OLD_ABILITIES = {ABILITIES["MORPHZERGLINGTOBANELING_BANELING"].id: ABILITIES["MORPHTOBANELING_BANELING"].id}
+"""Ids that the ladder's build honours on Blizzard's own ladder editions (LE), and no longer on the patched AIE maps."""
 CHECKSUM_LOOPS = 1344
 LONGEST_CHAT_BYTES = 1039
 """One more brings the real game down."""
@@ -53,6 +56,7 @@ class Simulation:
         if setup.disable_fog:
             for number in self.game.players.keys() - self._computers.keys():
                 cheats.lift_fog(self.game, number)
+        self._renamed = OLD_ABILITIES if setup.game_map.name.endswith(" LE") else {}
         self._log = bytearray()
         self._due = deque(replay.entries() if replay else ())
         self._debugs: list[tuple[int, api.RequestDebug]] = []
@@ -176,9 +180,8 @@ class Simulation:
             case "target_world_space_pos":
                 if (target := finite(command.target_world_space_pos)) is None:
                     return Result.Error
-        return self.game.command(
-            player, Command(command.ability_id, tuple(command.unit_tags), target, command.queue_command)
-        )
+        ability = self._renamed.get(command.ability_id, command.ability_id)
+        return self.game.command(player, Command(ability, tuple(command.unit_tags), target, command.queue_command))
 
     def _say(self, player: int, chat: api.ActionChat) -> int:
         # A message that is not UTF-8 comes as bytes.

@@ -200,3 +200,13 @@ def test_cropping_moves_positions_grids_and_targets_alike(client):
     client.act(command("MOVE", [scv], (scv.pos.x, scv.pos.y + 0.5)))
     (moved,) = [unit for unit in of_type(client.step(40), "SCV") if unit.tag == scv.tag]
     assert moved.pos.y == pytest.approx(scv.pos.y + 0.5, abs=1)
+
+
+@pytest.mark.parametrize(("game_map", "banelings"), [("AcropolisLE", 1), ("PylonAIE", 0)])
+def test_the_banelings_old_ability_works_only_on_an_unpatched_map(client, shared, game_map, banelings):
+    base = of_type(client.start(shared / f"maps/{game_map}.xz"), "CommandCenter")[0].pos
+    client.debug(game_state=debug_pb2.all_resources)
+    for name in ("BanelingNest", "Zergling"):
+        client.spawn(name, (base.x, base.y))
+    client.act(command("MORPHZERGLINGTOBANELING_BANELING", of_type(client.step(), "Zergling")))
+    assert len(of_type(client.step(340), "Baneling")) == banelings
