@@ -6,12 +6,13 @@ from collections.abc import Sequence
 import typer
 
 from arena.errors import EngineError
-from carl import arena, cases, dataset, evaluate, maps, play, sim, train
+from carl import arena, cases, dataset, evaluate, ladder, maps, play, sim, train
 from gamedata.names import InputError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.add_typer(cases.app, name="cases")
 app.add_typer(dataset.app, name="dataset")
+app.add_typer(ladder.app, name="ladder")
 app.add_typer(maps.app, name="maps")
 app.add_typer(sim.app, name="sim")
 app.command()(play.play)

@@ -52,6 +52,12 @@ class CaseStore:
         with self._database.begin() as connection:
             return connection.execute(sa.select(sa.func.count()).select_from(cases)).scalar_one()
 
+    def games_played(self) -> int:
+        """The number of games in the file against this opponent."""
+        query = sa.select(sa.func.count()).select_from(games).filter_by(opponent=self.opponent)
+        with self._database.begin() as connection:
+            return connection.execute(query).scalar_one()
+
     def add(self, contents: Contents) -> None:
         """Add the cases and games that the store lacks. Libraries that were already asked for do not see them."""
         with self._database.begin() as connection:

@@ -1,0 +1,162 @@
+"""Checks a zip as the ladder would take it: its files first, and then two games."""
+
+import contextlib
+import os
+import shutil
+import sys
+import tempfile
+import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from sc2.data import Difficulty, Race
+
+from arena.ladder_bots import ladder_entry, unpack
+from arena.players import Computer, Guest
+from arena.venue import choose_venue
+from gamedata.clock import LOOPS_PER_SECOND
+from gamedata.names import InputError
+from ladder import controller, inspection
+from ladder.controller import Entrant, Rules, Showing
+from ladder.diagnosis import carl_report, diagnose, ms_per_loop
+from ladder.findings import Finding, some, warning
+from ladder.upload import TOKEN_VARIABLE
+from simulator.maps.builtin import DEFAULT_MAP
+
+SECOND_GAME_SECONDS = 10
+"""It only has to show that the bot starts with its saved data, and takes a result."""
+
+LOG_TAIL = 30
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The games of a check."""
+
+    seconds: float = 120
+    race: Race | None = None
+    opponent: Computer | Guest = field(default_factory=lambda: Computer(Race.Random, Difficulty.Easy))
+    map_name: str | None = None
+    python: str = sys.executable
+
+
+@dataclass
+class Report:
+    size: int
+    findings: list[Finding] = field(default_factory=list)
+    games: list[Showing] = field(default_factory=list)
+
+    @property
+    def ok(self) -> bool:
+        return not any(finding.fatal for finding in self.findings)
+
+    def add(self, findings: Iterable[Finding]) -> None:
+        """A warning is given once, with its first figures."""
+        for finding in findings:
+            if finding.fatal or all(
+                (known.rule, known.remedy) != (finding.rule, finding.remedy) for known in self.findings
+            ):
+                self.findings.append(finding)
+
+    def as_json(self) -> dict[str, Any]:
+        def listed(fatal: bool) -> list[dict[str, str]]:
+            chosen = (each for each in self.findings if each.fatal == fatal)
+            return [{"rule": each.rule, "problem": each.problem, "remedy": each.remedy} for each in chosen]
+
+        games = [
+            {**asdict(game), "log": game.log[-LOG_TAIL:], "ms_per_loop": ms_per_loop(game), "carl": carl_report(game)}
+            for game in self.games
+        ]
+        engine = "sim" if games else None
+        found = {"failures": listed(True), "warnings": listed(False)}
+        return {"ok": self.ok, "bytes": self.size, **found, "engine": engine, "games": games}
+
+
+def check(
+    path: Path,
+    trial: Trial | None,
+    limit_mib: int = inspection.FREE_LIMIT_MIB,
+    on_progress: Callable[[str], None] = lambda text: None,
+) -> Report:
+    """With no trial, or once a rule has failed, the zip is not run."""
+    if not path.is_file():
+        raise InputError(f"there is no zip at {path}; make one with: carl ladder build --out bot.zip")
+    report = Report(path.stat().st_size)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        first, second = Path(scratch, "first"), Path(scratch, "second")
+        _inspect(path, first, limit_mib, report)
+        if trial is None or not report.ok:
+            return report
+        map_path = choose_venue("sim", trial.map_name or DEFAULT_MAP, 0).map_path
+        rules = Rules(map_path, round(trial.seconds * LOOPS_PER_SECOND))
+        on_progress(f"Playing up to {trial.seconds:g} game seconds in the simulator, to a tie that drops the socket.")
+        saved_first = _play(first, trial, rules, report)
+        if not report.ok:
+            return report
+        on_progress("Playing again with the data that it saved, to a result.")
+        unpack(path, second)
+        if (first / "data").is_dir():
+            shutil.copytree(first / "data", second / "data", dirs_exist_ok=True)
+        limit = min(rules.limit_loops, round(SECOND_GAME_SECONDS * LOOPS_PER_SECOND))
+        saved_second = _play(second, trial, replace(rules, limit_loops=limit, win_at_limit=True), report)
+    report.add(_learning_findings(report.games, saved_first, saved_second))
+    return report
+
+
+def _inspect(path: Path, folder: Path, limit_mib: int, report: Report) -> None:
+    """Unpacks the zip too, which shows that each of its files can be read."""
+    try:
+        archive = zipfile.ZipFile(path)
+    except (OSError, zipfile.BadZipFile) as error:
+        raise InputError(f"cannot read {path} as a zip ({error}); build or download it again") from error
+    with archive:
+        report.add(inspection.size_findings(archive, report.size, limit_mib))
+        report.add(inspection.layout_findings(archive))
+        if report.ok:
+            unpack(path, folder)
+            report.add(inspection.secret_findings(archive, os.environ.get(TOKEN_VARIABLE, "").strip()))
+            report.add(inspection.import_findings(archive))
+
+
+def _play(folder: Path, trial: Trial, rules: Rules, report: Report) -> bool:
+    """Returns whether the bot wrote to data/."""
+    before = _files(folder)
+    with _opponent(trial) as opponent:
+        showing, *others = controller.play(Entrant(folder, trial.race, trial.python), opponent, rules)
+    for other in others:
+        if other.fault and not showing.fault and not other.result:
+            cause = next(diagnose(other, rules)).problem
+            raise InputError(f"the opponent {trial.opponent.name} did not join: {cause} Check it, or choose another")
+    report.games.append(showing)
+    report.add(diagnose(showing, rules))
+    written = sorted(name for name, stamp in _files(folder).items() if before.get(name) != stamp)
+    if lost := [name for name in written if not name.startswith(("data/", "logs/"))]:
+        problem = f"It wrote {some(lost)}, and the ladder keeps only data/ from game to game."
+        report.add([warning("data", problem, "Write what should last under data/.")])
+    return any(name.startswith("data/") for name in written)
+
+
+@contextlib.contextmanager
+def _opponent(trial: Trial) -> Iterator[Entrant | Computer]:
+    if isinstance(trial.opponent, Computer):
+        yield trial.opponent
+    else:
+        with ladder_entry(trial.opponent.path) as entry:
+            yield Entrant(entry.parent, trial.opponent.race, trial.python)
+
+
+def _files(folder: Path) -> dict[str, tuple[int, int]]:
+    paths = (path for path in folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
+    return {path.relative_to(folder).as_posix(): (path.stat().st_size, path.stat().st_mtime_ns) for path in paths}
+
+
+def _learning_findings(games: list[Showing], saved_first: bool, saved_second: bool) -> Iterator[Finding]:
+    if games[0].result == "tie" and saved_second and not saved_first:
+        problem = "It saved its data after a result, but not after a tie, when the ladder only drops the socket."
+        yield warning("data", problem, "on_end never comes then. Save during the game, and in a `finally`.")
+    first, second = map(carl_report, games)
+    if first and second and (not second["games_before"] or second["cases_before"] < first["cases_after"]):
+        problem = "Its second game did not start from what the first had saved."
+        yield Finding("data", problem, "Leave `self.cases` as it is given; its log may have the cause.")

@@ -1,0 +1,1 @@
+"""What runs on the ladder, from inside the zip."""

@@ -1,0 +1,149 @@
+"""One ladder game: load everything, connect, play, and save however it ends."""
+
+import asyncio
+import importlib
+import json
+import logging
+import re
+import secrets
+import sys
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import aiohttp
+from s2clientprotocol import sc2api_pb2 as api
+from sc2.bot_ai import BotAI
+from sc2.data import Race, Result
+from sc2.main import play_from_websocket
+from sc2.player import Bot
+from sc2.portconfig import Portconfig
+from sc2.protocol import ProtocolError
+
+from bot.carl_bot import Advisor, CarlBot
+from ladder.live.arguments import Arguments
+from ladder.live.data import NOTHING, open_store, trim
+from ladder.live.manifest import REPORT_PREFIX, STARTING_CASES, Manifest
+from learning.cases.export import read_export
+from learning.cases.store import CaseStore
+
+logger = logging.getLogger(__name__)
+
+TIE_LOOPS = 80_640
+"""Past this loop the ladder calls a tie, and drops the socket without saying so."""
+
+TAG_LENGTH = 32
+DISCONNECTED = (ConnectionError, aiohttp.ClientError, ProtocolError)
+
+
+class OnLadder(CarlBot):
+    """Goes before the packed bot's class, and so guards the user's methods as well as CARL's."""
+
+    version = ""
+
+    async def on_start(self) -> None:
+        self.cases.map_name = self.game_info.map_name
+        try:
+            await super().on_start()
+        except Exception:
+            logger.exception("The bot could not start with its saved data, and tries without.")
+            self.cases = CaseStore(engine=self.cases.engine)
+            await super().on_start()
+        notes = ["data_not_saved"] * (self.cases.path is None) + ["no_models"] * (self.advisor is None)
+        for text in (self.version, self.report.opening, *notes):
+            await self.client.chat_send(tag(text), team_only=True)
+
+    async def on_step(self, iteration: int) -> None:
+        try:
+            await super().on_step(iteration)
+        except DISCONNECTED:
+            pass  # If the game has gone, python-sc2 finds that at its next request.
+        except Exception:
+            self.faults.note("on_step")
+
+
+def tag(text: str) -> str:
+    """The site would drop any other character."""
+    return "Tag:" + re.sub(r"[^a-z0-9 _:-]", "_", text.lower())[:TAG_LENGTH]
+
+
+def play(folder: Path, arguments: Arguments) -> int:
+    """Returns the exit status."""
+    # The log is a file, and what is still in a buffer is lost when the ladder kills the bot.
+    sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    manifest = Manifest.read(folder)
+    kind, race = _bot_class(folder, manifest), Race[manifest.race.capitalize()]
+    if not issubclass(kind, CarlBot):
+        plain = kind()
+        plain.opponent_id = arguments.opponent
+        return asyncio.run(_connect_and_play(Bot(race, plain), arguments))
+
+    starting = folder / STARTING_CASES
+    cases = open_store(folder / "data", read_export(starting) if starting.exists() else NOTHING)
+    cases.opponent = arguments.opponent
+    guarded = type(kind.__name__, (OnLadder, kind), {"version": manifest.version})
+    bot = guarded(cases=cases, advisor=_advisor(), seed=secrets.randbits(31))
+    bot.opponent_id = arguments.opponent
+    before = {"cases_before": cases.count(), "games_before": cases.games_played()}
+    logger.info("%s is ready to play %r with seed %d: %s", manifest.version, arguments.opponent, bot.seed, before)
+    try:
+        return asyncio.run(_connect_and_play(Bot(race, bot), arguments))
+    finally:
+        _finish(bot, before)
+
+
+def _bot_class(folder: Path, manifest: Manifest) -> type[BotAI]:
+    file = PurePosixPath(manifest.bot_file)
+    sys.path.append(str(folder / file.parent))
+    kind = getattr(importlib.import_module(".".join(file.with_suffix("").parts)), manifest.bot_class, None)
+    if not (isinstance(kind, type) and issubclass(kind, BotAI)):
+        sys.exit(f"{file} has no python-sc2 bot named {manifest.bot_class}")
+    return kind
+
+
+def _advisor() -> Advisor | None:
+    try:
+        from learning import advice
+
+        return advice.Advisor.load()
+    except Exception:
+        logger.exception("The models did not load, so the bot plays without them.")
+        return None
+
+
+async def _connect_and_play(player: Bot, arguments: Arguments) -> int:
+    start = arguments.start_port
+    ports = None if start is None else Portconfig(1, [start + 2, start + 3], [[start + 4, start + 5]])
+    socket = None
+    try:
+        async with aiohttp.ClientSession() as http, http.ws_connect(arguments.url, max_msg_size=0) as socket:
+            if isinstance(player.ai, CarlBot):
+                player.ai.cases.engine = await _engine(socket)
+            await play_from_websocket(socket, player, arguments.realtime, ports)  # type: ignore[arg-type]
+    except DISCONNECTED as error:
+        logger.warning("The connection to %s %s: %s", arguments.url, "failed" if socket is None else "ended", error)
+    return 0 if hasattr(player.ai, "state") else 1
+
+
+async def _engine(socket: aiohttp.ClientWebSocketResponse) -> str:
+    """Cases are kept apart by the engine that taught them, so a trial run leaves the ladder's own as they are."""
+    await socket.send_bytes(api.Request(ping=api.RequestPing()).SerializeToString())
+    return "sim" if "simulator" in api.Response.FromString(await socket.receive_bytes()).ping.data_version else "sc2"
+
+
+def _finish(bot: CarlBot, before: dict[str, Any]) -> None:
+    """Save, also where python-sc2 never called `on_end`."""
+    bot.finish(Result.Tie if bot.view and bot.view.loop > TIE_LOOPS else None)
+    cases = bot.cases
+    if cases.path is not None:
+        trim(cases.path)
+    report = {
+        "opening": bot.report.opening,
+        "errors": bot.faults.counts.total(),
+        "models": bot.advisor is not None,
+        "model_queries": bot.report.model_queries,
+        "saved": cases.path is not None and cases.save_error is None,
+        **before,
+        "cases_after": cases.count(),
+    }
+    print(REPORT_PREFIX + json.dumps(report))

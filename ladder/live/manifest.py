@@ -1,0 +1,27 @@
+"""The file in which a zip says which bot it holds, and the line in which that bot says how a game went."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+MANIFEST = "carl-ladder.json"
+STARTING_CASES = "starting-cases.json"
+REPORT_PREFIX = "CARL report: "
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """Only the code in the same zip reads it."""
+
+    race: str
+    bot_file: str
+    bot_class: str
+    version: str
+    """CARL's version and a digest of the zip's other files, in the characters that a tag keeps."""
+
+    def text(self) -> str:
+        return json.dumps(asdict(self), indent=2)
+
+    @classmethod
+    def read(cls, folder: Path) -> "Manifest":
+        return cls(**json.loads((folder / MANIFEST).read_bytes()))
