@@ -3,6 +3,8 @@
 import hashlib
 import importlib.metadata
 import io
+import re
+import tomllib
 import zipfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -44,6 +46,8 @@ def build(
         files = _read(paths | (_own_models(models) if models else {}))
     except OSError as error:
         raise InputError(f"cannot read {error.filename}: {error.strerror}; make it readable or move it") from error
+    if not re.search(rf"\b{class_name}\b", files[sources.bot_file].decode(errors="replace")):
+        raise InputError(f"{file} has no class {class_name}; write FILE.py:Class with your bot's class")
     if cases is not None:
         files[STARTING_CASES] = export_text(Contents(read_contents(cases).libraries, ())).encode()
     manifest = Manifest(player.race.name.lower(), sources.bot_file, class_name, _version(files, class_name))
@@ -98,7 +102,14 @@ def _version(files: Mapping[str, bytes], class_name: str) -> str:
     digest = hashlib.sha256(class_name.encode())
     for name in sorted(files):
         digest.update(name.encode() + hashlib.sha256(files[name]).digest())
-    return f"v{importlib.metadata.version('carl-sc2').replace('.', '-')}_{digest.hexdigest()[:8]}"
+    return f"v{_release().replace('.', '-')}_{digest.hexdigest()[:8]}"
+
+
+def _release() -> str:
+    try:
+        return importlib.metadata.version("carl-sc2")
+    except importlib.metadata.PackageNotFoundError:  # A checkout that was not installed.
+        return tomllib.loads((FRAMEWORK / "pyproject.toml").read_text(encoding="utf-8"))["project"]["version"]
 
 
 def _zipped(files: Mapping[str, bytes]) -> bytes:

@@ -1,5 +1,7 @@
 """The rules that can be checked without running a zip: its size, its layout and its imports."""
 
+import contextlib
+import json
 import sys
 import zipfile
 from collections import defaultdict
@@ -10,6 +12,7 @@ from arena.ladder_bots import ENTRY
 from ladder import image
 from ladder.findings import Finding, some, warning
 from ladder.imports import Import, follow, module_files
+from ladder.live.manifest import MANIFEST
 
 MIB = 1 << 20
 FREE_LIMIT_MIB = 50
@@ -62,7 +65,7 @@ def secret_findings(archive: zipfile.ZipFile, token: str) -> Iterator[Finding]:
 
 def import_findings(archive: zipfile.ZipFile) -> Iterator[Finding]:
     modules = _Modules([name for name in archive.namelist() if not name.endswith("/")])
-    program = follow([ENTRY], modules.locate, archive.read)
+    program = follow([ENTRY, *_packed_bot(archive)], modules.locate, archive.read)
     first_uses: dict[str, Import] = {}
     for wanted in program.unresolved:
         top = wanted.module.partition(".")[0]
@@ -75,6 +78,13 @@ def import_findings(archive: zipfile.ZipFile) -> Iterator[Finding]:
         else:
             problem = f"This older Python cannot read {file} ({cause}), so its imports were not checked."
             yield warning("import", problem, "Mend that line or, if it is valid Python 3.12, run the check on 3.12.")
+
+
+def _packed_bot(archive: zipfile.ZipFile) -> list[str]:
+    """In a zip that was built here, the file that run.py loads by its name."""
+    with contextlib.suppress(KeyError, TypeError, ValueError):
+        return [archive.getinfo(json.loads(archive.read(MANIFEST))["bot_file"]).filename]
+    return []
 
 
 def lacking(module: str, asker: str) -> Finding:

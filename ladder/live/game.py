@@ -89,7 +89,7 @@ def play(folder: Path, arguments: Arguments) -> int:
     try:
         return asyncio.run(_connect_and_play(Bot(race, bot), arguments))
     finally:
-        _finish(bot, before)
+        finish(bot, before)
 
 
 def _bot_class(folder: Path, manifest: Manifest) -> type[BotAI]:
@@ -131,7 +131,7 @@ async def _engine(socket: aiohttp.ClientWebSocketResponse) -> str:
     return "sim" if "simulator" in api.Response.FromString(await socket.receive_bytes()).ping.data_version else "sc2"
 
 
-def _finish(bot: CarlBot, before: dict[str, Any]) -> None:
+def finish(bot: CarlBot, before: dict[str, Any]) -> None:
     """Save, also where python-sc2 never called `on_end`."""
     bot.finish(Result.Tie if bot.view and bot.view.loop > TIE_LOOPS else None)
     cases = bot.cases

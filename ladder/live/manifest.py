@@ -11,8 +11,6 @@ REPORT_PREFIX = "CARL report: "
 
 @dataclass(frozen=True)
 class Manifest:
-    """Only the code in the same zip reads it."""
-
     race: str
     bot_file: str
     bot_class: str

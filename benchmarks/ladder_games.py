@@ -1,0 +1,137 @@
+"""Plays CARL's ladder zips through whole games, in a Python that has only the ladder image's packages.
+
+python benchmarks/ladder_games.py PYTHON
+
+`.ci/ladder-python DIR` makes such a Python. Run as root, the bots get the ladder's uid and can write only to data/.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from sc2.data import Difficulty, Race
+
+from arena.hosting import BotProcess
+from arena.ladder_bots import unpack
+from arena.players import Carl, Computer
+from gamedata.clock import LOOPS_PER_SECOND
+from ladder import build, controller
+from ladder.controller import Entrant, Fault, Rules, Showing
+from ladder.diagnosis import carl_report, diagnose, ms_per_loop
+from ladder.live.data import CASE_FILE
+from ladder.live.game import TIE_LOOPS
+from learning.cases.contents import read_contents
+
+LADDER_UID = 65532
+RACES = (Race.Terran, Race.Protoss, Race.Zerg)
+MAP = "Generated4242"
+"""No shipped case comes from it, so a case with this origin was learned here."""
+CUT_OFF_LOOPS = round(7 * 60 * LOOPS_PER_SECOND)
+VERSIONS = """
+import importlib.metadata as m, importlib.util as u, platform
+print("Python", platform.python_version(), *(f"{n} {m.version(n)}" for n in ("burnysc2", "SQLAlchemy", "torch")))
+print("numba is", "present" if u.find_spec("numba") else "absent")
+"""
+
+
+class Evidence:
+    def __init__(self, python: str, scratch: Path) -> None:
+        self.python, self.scratch = python, scratch
+        self.user = LADDER_UID if hasattr(os, "geteuid") and os.geteuid() == 0 else None
+        self.failures: list[str] = []
+        for race in RACES:
+            build.save(built := build.build(Carl(race)), scratch / f"{race.name}.zip")
+            print(f"{race.name}: {built.manifest.version}, {len(built.archive) / (1 << 20):.2f} MiB")
+
+    def entrant(self, race: Race) -> Entrant:
+        folder = Path(tempfile.mkdtemp(dir=self.scratch))
+        folder.chmod(0o755)
+        unpack(self.scratch / f"{race.name}.zip", folder)
+        if self.user is not None:
+            (folder / "data").mkdir()
+            os.chown(folder / "data", self.user, self.user)
+        return Entrant(folder, race, self.python, self.user)
+
+    def play(
+        self, title: str, first: Entrant, second: Entrant | Computer, limit_loops: int, *, kill: bool = False
+    ) -> list[Showing]:
+        def kill_late(showing: Showing, bot: BotProcess) -> None:
+            if kill and showing.game_loops >= CUT_OFF_LOOPS:
+                bot.kill()
+
+        rules = Rules(MAP, limit_loops)
+        showings = controller.play(first, second, rules, kill_late)
+        for game in showings:
+            print(
+                f"{title}: {game.race} {game.result} at {game.game_loops / LOOPS_PER_SECOND / 60:.1f} min, "
+                f"exit {game.exit_status}, connected in {game.start_seconds:.1f} s, {ms_per_loop(game):.2f} ms a loop, "
+                f"longest silence {game.longest_silence_seconds:.2f} s, {game.threads} threads, {game.tags}\n"
+                f"    {carl_report(game)}",
+                flush=True,
+            )
+            if not (kill and game.fault is Fault.CRASH) and "data_not_saved" not in game.tags:
+                self.failures += [f"{title}: {finding.problem}" for finding in diagnose(game, rules)]
+        return showings
+
+    def expect(self, holds: object, claim: str) -> None:
+        print(f"    {'yes' if holds else 'NO'}: {claim}")
+        self.failures += [] if holds else [claim]
+
+    def whole_games(self) -> None:
+        for race, other in zip(RACES, (*RACES[1:], RACES[0]), strict=True):
+            entrant = self.entrant(race)
+            (game,) = self.play("against the computer", entrant, Computer(other, Difficulty.Medium), TIE_LOOPS)
+            results = [each.result for each in read_contents(entrant.folder / "data" / CASE_FILE).games]
+            self.expect(results == [game.result], "its data holds the result")
+        self.play("two zips", self.entrant(Race.Zerg), self.entrant(Race.Protoss), TIE_LOOPS)
+
+    def learning_after(self, ending: str, race: Race) -> Entrant:
+        entrant, computer = self.entrant(race), Computer(Race.Terran, Difficulty.Hard)
+        kill = ending == "kill"
+        (game,) = self.play(f"to a {ending}", entrant, computer, TIE_LOOPS if kill else CUT_OFF_LOOPS, kill=kill)
+        self.expect(game.fault is Fault.CRASH if kill else game.result == "tie", f"the first game ended in a {ending}")
+        first = learned(entrant)
+        self.play(f"after a {ending}", entrant, computer, CUT_OFF_LOOPS)
+        second = learned(entrant)
+        revised = sum(second[state] != utilities for state, utilities in first.items())
+        self.expect(
+            revised, f"the second game used and revised {revised} of the {len(first)} cases that the first made"
+        )
+        sizes = {path.name: path.stat().st_size for path in (entrant.folder / "data").iterdir()}
+        self.expect(list(sizes) == [CASE_FILE], f"data/ is one file: {sizes}")
+        return entrant
+
+    def read_only(self, entrant: Entrant) -> None:
+        for path in (entrant.folder / "data", entrant.folder / "data" / CASE_FILE):
+            os.chown(path, 0, 0)
+        (game,) = self.play("read-only data", entrant, Computer(Race.Terran, Difficulty.Hard), 200)
+        self.expect(game.fault is None and (carl_report(game) or {}).get("games_before"), "it plays with what it read")
+
+
+def learned(entrant: Entrant) -> dict[tuple[float, ...], tuple[float, ...]]:
+    libraries = read_contents(entrant.folder / "data" / CASE_FILE).libraries
+    return {case.state: case.utilities for library in libraries for case in library.cases if case.origin_map == MAP}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("python", type=Path)
+    python = str(parser.parse_args().python.absolute())
+    subprocess.run([python, "-I", "-c", VERSIONS], check=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        Path(scratch).chmod(0o755)
+        evidence = Evidence(python, Path(scratch))
+        print(f"The bots run as {'this user' if evidence.user is None else f'uid {evidence.user}'}, in the simulator.")
+        evidence.learning_after("tie", Race.Terran)
+        entrant = evidence.learning_after("kill", Race.Zerg)
+        if evidence.user is not None:
+            evidence.read_only(entrant)
+        evidence.whole_games()
+    sys.exit("\n".join(evidence.failures) or 0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,73 @@
+"""CARL's own zips, played from their `run.py`."""
+
+import io
+from types import SimpleNamespace
+
+from sc2.data import Race
+
+from arena.ladder_bots import unpack
+from arena.players import Carl
+from bot.carl_bot import CarlBot
+from ladder import controller
+from ladder.build import build
+from ladder.controller import OPPONENT_ID, Entrant, Rules
+from ladder.diagnosis import carl_report
+from ladder.live import game
+from learning.cases.contents import Case, Contents, Library, add_contents, read_contents
+from learning.cases.library import Task
+from simulator.maps.builtin import DEFAULT_MAP
+
+CARELESS_BOT = """
+from bot.carl_bot import CarlBot
+
+class Careless(CarlBot):
+    async def on_step(self, iteration):
+        await super().on_step(iteration)
+        1 / (3 - iteration)
+"""
+
+
+def test_one_command_builds_a_zip_that_starts_plays_and_learns(run_carl, ladder_python, tmp_path):
+    (bot := tmp_path / "careless.py").write_text(CARELESS_BOT)
+    mine = Library("sc2", Task("mine", "TvZ", ("a",), ("b",)), 1, 1, (Case((0.5,), (1.0,), "sc2", "map"),))
+    add_contents([Contents((mine,), ())], cases := tmp_path / "mine.db")
+    options = ("--bot", f"{bot}:Careless", "--cases", cases, "--time-limit", 10, "--python", ladder_python, "--json")
+    result = run_carl("ladder", "build", "--race", "terran", "--out", tmp_path / "bot.zip", *options).json
+    first, second = result["games"]
+    assert [warning["rule"] for warning in result["warnings"] if warning["rule"] != "speed"] == ["errors"]
+    assert [(each["result"], each["exit_status"]) for each in (first, second)] == [("tie", 0), ("victory", 0)]
+    assert first["tags"] == [result["version"], first["carl"]["opening"]]
+    assert (first["carl"]["errors"], first["carl"]["cases_before"], second["carl"]["games_before"]) == (1, 1, 1)
+    assert first["carl"]["model_queries"] > 0 and (tmp_path / "bot.zip").stat().st_size == result["bytes"]
+
+
+def test_two_zips_play_and_each_learns_from_a_game_in_which_one_was_killed(ladder_python, tmp_path):
+    entrants = [Entrant(tmp_path / race.name, python=ladder_python) for race in (Race.Zerg, Race.Protoss)]
+    for entrant in entrants:
+        unpack(io.BytesIO(build(Carl(Race[entrant.folder.name])).archive), entrant.folder)
+
+    def kill(showing, bot):
+        if showing.game_loops > 50:
+            bot.kill()
+
+    killed, winner = controller.play(*entrants, Rules(DEFAULT_MAP, 1000), kill)
+    assert (killed.fault, winner.result, winner.race) == (controller.Fault.CRASH, "victory", "protoss")
+    again = controller.play(*entrants, Rules(DEFAULT_MAP, 50))
+    assert [(each.result, carl_report(each)["games_before"]) for each in again] == [("tie", 1), ("tie", 1)]
+    for entrant, results in zip(entrants, ([None, None], ["victory", None]), strict=True):
+        (saved,) = (entrant.folder / "data").iterdir()
+        games = [(each.engine, each.map, each.opponent, each.result) for each in read_contents(saved).games]
+        assert games == [("sim", DEFAULT_MAP, OPPONENT_ID, result) for result in results]
+
+
+def test_a_socket_that_drops_past_the_ladders_limit_counts_as_a_tie():
+    results = []
+    for loop in (80_640, 80_644):
+        bot = CarlBot()
+        bot.view, bot.finish = SimpleNamespace(loop=loop), lambda result: results.append(result and result.name)
+        game.finish(bot, {})
+    assert results == [None, "Tie"]
+
+
+def test_a_tag_holds_only_what_the_site_keeps():
+    assert game.tag("Two Barracks v1.2 " + "x" * 40) == "Tag:two barracks v1_2 " + "x" * 14

@@ -1,0 +1,101 @@
+import io
+import os
+import shutil
+import tomllib
+import zipfile
+
+import pytest
+from sc2.data import Race
+
+from arena.players import Carl, Guest
+from ladder.build import build
+from ladder.contents import FRAMEWORK
+
+OWN_BOT = """
+from pathlib import Path
+
+from bot.carl_bot import CarlBot
+import plans
+
+class Mine(CarlBot):
+    openings = list(Path(__file__).parent.glob("openings/*.toml"))
+    saved = Path("data") / "mine.json"
+"""
+
+
+def names(built):
+    return zipfile.ZipFile(io.BytesIO(built.archive)).namelist()
+
+
+@pytest.fixture(scope="module")
+def terran():
+    return build(Carl(Race.Terran))
+
+
+@pytest.fixture
+def own_bot(tmp_path):
+    files = {"mine.py": OWN_BOT, "plans.py": "TABLE = 'table.csv'", "train.py": "import numba"}
+    files |= dict.fromkeys(["table.csv", "openings/a.toml", "openings/b.txt", "data/mine.json", ".env", "x/y.bin"], "")
+    for name, text in files.items():
+        (tmp_path / "own" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "own" / name).write_text(text)
+    return tmp_path / "own" / "mine.py"
+
+
+def test_the_zip_holds_the_bot_and_all_its_data_and_nothing_of_the_simulator(terran):
+    packed = set(names(terran))
+    assert {name.partition("/")[0] for name in packed} == {
+        *("run.py", "carl-ladder.json", "bot", "dataset", "gamedata", "ladder", "layers", "learning")
+    }
+    for folder in ("layers/data", "learning/shipped", "gamedata/tables"):
+        files = {path.relative_to(FRAMEWORK).as_posix() for path in (FRAMEWORK / folder).rglob("*.*")}
+        assert files and files <= packed
+
+
+def test_the_import_contract_names_the_modules_that_are_packed(terran):
+    contracts = tomllib.loads((FRAMEWORK / "pyproject.toml").read_text())["tool"]["importlinter"]["contracts"]
+    (named,) = (contract["source_modules"] for contract in contracts if "ladder zip" in contract["name"])
+    sources = (name for name in names(terran) if name.endswith(".py") and not name.endswith("__init__.py"))
+    modules = {"ladder.run" if name == "run.py" else name[:-3].replace("/", ".") for name in sources}
+    covering = {next((name for name in named if f"{module}.".startswith(f"{name}.")), module) for module in modules}
+    assert covering == set(named)
+
+
+def test_a_users_bot_brings_what_it_imports_and_names_and_no_more(own_bot):
+    built = build(Guest(Race.Zerg, own_bot, "Mine"), [own_bot.with_name("x")])
+    assert built.own_files == ["mine.py", "openings/a.toml", "plans.py", "table.csv", "x/y.bin"]
+
+
+def test_the_same_files_give_the_same_bytes_and_a_change_gives_a_new_version(own_bot, tmp_path):
+    first = build(Guest(Race.Zerg, own_bot, "Mine"))
+    moved = shutil.copytree(own_bot.parent, tmp_path / "elsewhere") / own_bot.name
+    os.utime(moved, (1e9, 1e9))
+    moved.chmod(0o755)
+    assert build(Guest(Race.Zerg, moved, "Mine")).archive == first.archive
+    moved.with_name("table.csv").write_text("changed")
+    assert build(Guest(Race.Zerg, moved, "Mine")).manifest.version != first.manifest.version
+
+
+def test_a_bot_that_fails_its_check_leaves_the_last_zip(own_bot, run_carl, tmp_path, terran):
+    (out := tmp_path / "bot.zip").write_bytes(terran.archive)
+    own_bot.with_name("plans.py").write_text("import numba")
+    ran = run_carl("ladder", "build", "--bot", f"{own_bot}:Mine:zerg", "--out", out)
+    assert ran.status == 1 and "plans.py, line 1, imports numba" in ran.out
+    assert out.read_bytes() == terran.archive
+
+
+def test_bad_input_is_refused_and_overwrites_nothing(own_bot, run_carl, zip_of, tmp_path):
+    def refusal(*options):
+        return run_carl("ladder", "build", "--out", tmp_path / "new.zip", *options).error
+
+    others = zip_of({"photo.png": "mine"})
+    assert "not a zip that CARL built" in refusal("--out", others)
+    assert zipfile.ZipFile(others).namelist() == ["photo.png"]
+    assert "ends in .zip" in refusal("--out", own_bot)
+    assert "unknown race" in refusal("--race", "orc")
+    assert "no program" in refusal("--python", tmp_path / "python")
+    assert "no case file" in refusal("--cases", tmp_path / "none.db")
+    assert "no class Min" in refusal("--bot", f"{own_bot}:Min:zerg")
+    assert "inside" in refusal("--bot", f"{own_bot}:Mine:zerg", "--include", others)
+    assert "rename it" in refusal("--bot", f"{own_bot.rename(own_bot.with_name('run.py'))}:Mine:zerg")
+    assert not (tmp_path / "new.zip").exists()

@@ -1,0 +1,105 @@
+import json
+
+import pytest
+from sc2.data import Difficulty, Race
+
+from arena.ladder_bots import unpack
+from arena.players import Computer
+from ladder import controller
+from ladder.check import Trial, check
+from ladder.diagnosis import diagnose
+from simulator.maps.builtin import DEFAULT_MAP
+
+SHORT = Trial(seconds=1)
+
+
+def told(report, fatal):
+    return " ".join(f"{each.problem} {each.remedy}" for each in report.findings if each.fatal == fatal)
+
+
+def test_a_bot_meets_the_ladders_rules(raw_bot, monkeypatch):
+    monkeypatch.setenv("AIARENA_TOKEN", "0123456789abcdef")
+    bot = raw_bot("""
+        print("argv", *sys.argv, Path.cwd() == Path(__file__).resolve().parent, "AIARENA_TOKEN" in os.environ)
+        try:
+            import numba
+        except ImportError:
+            print("no numba")
+
+        async def on_step(ask, observation):
+            if observation.game_loop == 0:
+                await ask(debug={"debug": [{"game_state": "all_resources"}]})
+                await ask(action={"actions": [{"action_chat": {"channel": 2, "message": "Tag:first"}}]})
+            elif observation.game_loop == 16:
+                enemies = sum(unit.alliance == 4 for unit in observation.raw_data.units)
+                opponent = (await ask(game_info={})).game_info.player_info[1]
+                print("minerals", observation.player_common.minerals, "enemies", enemies, "race", opponent.race_actual)
+
+        def on_end():
+            Path("data").mkdir(exist_ok=True)
+            Path("data/result").write_text("won")
+            Path("notes.txt").write_text("won")
+    """)
+    report = check(bot, SHORT)
+    first, second = report.games
+    assert (first.result, second.result, first.race, first.tags) == ("tie", "victory", "zerg", ["first"])
+    port = first.log[0].split()[3]
+    assert port[-1] in "12" and first.log[:3] == [
+        f"argv run.py --GamePort {port} --LadderServer 127.0.0.1 --StartPort {port} "
+        f"--OpponentId {controller.OPPONENT_ID} True False",
+        "no numba",
+        f"minerals 50 enemies 0 race {Race.Random.value}",
+    ]
+    assert report.ok
+    for words in ("1 debug commands", "not after a tie", "It wrote notes.txt"):
+        assert words in told(report, fatal=False)
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("client_port += 10", "Portconfig(1, [S + 2, S + 3], [[S + 4, S + 5]])"),
+        ("async def before_join(ask): await ask(create_game={})", "before the join (create_game)"),
+        ("open('weights.bin')", "The file must be in the zip"),
+        ("async def on_step(ask, seen): 1 / (16 - seen.game_loop)", "loop 16, before the game was over (ZeroDivision"),
+        ("__import__('num' + 'ba')", "While it ran, it imported numba"),
+        ("Path('data').mkdir(); Path('data/saved').touch()", "FileExistsError"),
+    ],
+)
+def test_a_bot_that_would_lose_on_the_ladder_fails(raw_bot, code, words):
+    report = check(raw_bot(code), SHORT)
+    assert not report.ok and words in told(report, fatal=True)
+
+
+@pytest.mark.parametrize(
+    ("code", "limit", "words"),
+    [
+        ("async def on_step(ask, seen): time.sleep(600)", {"silence_seconds": 2}, "sent nothing for 2 seconds"),
+        ("time.sleep(600)", {"connect_seconds": 1}, "did not connect"),
+    ],
+)
+def test_a_bot_that_hangs_is_stopped(raw_bot, tmp_path, code, limit, words):
+    unpack(raw_bot(code), tmp_path / "bot")
+    rules = controller.Rules(DEFAULT_MAP, 100, **limit)
+    (showing,) = controller.play(controller.Entrant(tmp_path / "bot"), Computer(Race.Zerg, Difficulty.Easy), rules)
+    assert words in next(diagnose(showing, rules)).problem
+
+
+def test_two_zips_are_both_dropped_at_a_tie_and_play_the_sites_races(raw_bot, run_carl, tmp_path):
+    unpack(bot := raw_bot("def on_end(): print('told the result')"), tmp_path / "other")
+    options = ("--race", "protoss", "--opponent", f"{tmp_path / 'other'}:terran", "--time-limit", 1, "--json")
+    games = run_carl("ladder", "check", bot, *options).json["games"]
+    assert [(game["result"], game["race"]) for game in games] == [("tie", "protoss"), ("victory", "protoss")]
+    assert ["told the result" in game["log"] for game in games] == [False, True]
+
+
+def test_an_opponent_that_does_not_start_is_not_held_against_the_bot(raw_bot, zip_of, run_carl):
+    other = zip_of({"run.py": "raise ValueError('broken')"}, "other.zip")
+    ran = run_carl("ladder", "check", raw_bot(), "--opponent", f"{other}:zerg")
+    assert ran.status == 2 and "the opponent other did not join" in ran.err and "broken" in ran.err
+
+
+def test_a_failed_check_exits_1_with_one_json_object(zip_of, run_carl):
+    ran = run_carl("ladder", "check", zip_of({"run.py": "import numba"}), "--json")
+    result = json.loads(ran.out)
+    assert (ran.status, result["ok"], result["failures"][0]["rule"], result["games"]) == (1, False, "import", [])
