@@ -29,6 +29,7 @@ NEUTRAL_OWNER = 16
 HEIGHT_STEP, LOWEST_HEIGHT = 32 / 255, -16
 """Of a byte of the height grid."""
 FLYING_HEIGHT = 3.75
+SCRAMBLE, SCRAMBLE_RANGE = 1_583_458_089, 2**31 - 1
 
 CARRY_MINERALS = BUFFS["CarryMineralFieldMinerals"].id
 CARRY_RICH_MINERALS = BUFFS["CarryHighYieldMineralFieldMinerals"].id
@@ -225,26 +226,26 @@ def _remembered(world: World, page: Page, at: int, unit: Unit) -> int:
     return put_integer(page, at, UNIT.is_powered, False)
 
 
+@inline
+def _is_remembered(page: Page, unit: Unit) -> bool:
+    in_sight = unit.alive and not unit.hidden and unit.seen[page.player]
+    return unit.snapshots[page.player].present and not in_sight and not page.through_fog
+
+
 @kernel
 def _listed(world: World, page: Page, at: int, unit: Unit) -> int:
-    """The unit as the player knows it, or nothing."""
+    """A unit that is on the map as the player sees it now, or nothing."""
     player, stats = page.player, unit.stats
-    present = unit.alive and not unit.hidden
-    start = begin(page, at, OBSERVATION.units)
-    if present and (unit.owner == player or unit.exposed[player]):
+    start = end = begin(page, at, OBSERVATION.units)
+    if unit.owner == player or unit.exposed[player]:
         end = _in_full(world, page, start, unit, VISIBLE)
-    elif present and unit.seen[player]:
+    elif unit.seen[player]:
         # Of what is burrowed, only what moves or is about to strike leaves a trace.
         trace = unit.moved_loop == world.loop or unit.engaged != NOBODY
-        shown = page.show_burrowed and trace if stats.burrowed else page.show_cloaked
-        end = _blur(world, page, start, unit) if shown else start
+        if page.show_burrowed and trace if stats.burrowed else page.show_cloaked:
+            end = _blur(world, page, start, unit)
     elif page.through_fog:
-        display = SNAPSHOT if stats.structure or unit.owner == NEUTRAL else HIDDEN
-        end = _in_full(world, page, start, unit, display) if present else start
-    elif unit.snapshots[player].present:
-        end = _remembered(world, page, start, unit)
-    else:
-        end = start
+        end = _in_full(world, page, start, unit, SNAPSHOT if stats.structure or unit.owner == NEUTRAL else HIDDEN)
     return finish(page, start, end) if end > start else at
 
 
@@ -288,11 +289,25 @@ def _first_radar(world: World, player: int, unit: Unit) -> int:
 
 @entry
 def write_units(world: World, page: Page) -> int:
-    """Fill the page from its start, and return how many bytes that took."""
-    at = 0
-    for slot in range(world.slot_count):
+    """Fill the page from its start, and return how many bytes that took.
+
+    The real game lists snapshots first, and the rest in a new order each time. Bots lean on that: many try only the
+    first geyser of a list, and so would never take the second.
+    """
+    at, count = 0, world.slot_count
+    for slot in range(count):
+        if _is_remembered(page, world.units[slot]):
+            start = begin(page, at, OBSERVATION.units)
+            at = finish(page, start, _remembered(world, page, start, world.units[slot]))
+    scrambled = ((world.loop + 1) * SCRAMBLE % SCRAMBLE_RANGE) ** 2 % SCRAMBLE_RANGE
+    slot, stride = scrambled >> 16, scrambled & 0xFFFF | 1
+    while count and math.gcd(stride, count) > 1:
+        stride += 1
+    for _ in range(count):
+        slot = (slot + stride) % count
         unit = world.units[slot]
-        at = _listed(world, page, at, unit)
-        if _has_radar(unit):
-            at = _radar(world, page, at, unit)
+        if unit.alive and not unit.hidden:
+            at = _listed(world, page, at, unit)
+            if _has_radar(unit):
+                at = _radar(world, page, at, unit)
     return at

@@ -41,7 +41,7 @@ def command(ability, units, target=None, queue=False):
 
 
 def of_type(observation, name, alliance=raw.Self):
-    units = observation.observation.raw_data.units
+    units = sorted(observation.observation.raw_data.units, key=lambda unit: unit.tag)
     return [unit for unit in units if unit.unit_type == UNITS[name].id and unit.alliance == alliance]
 
 

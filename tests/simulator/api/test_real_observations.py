@@ -171,3 +171,15 @@ def test_a_game_sets_every_field_that_a_real_ladder_game_does_and_tells_no_more_
     real, ours = vocabulary(ladder_observations(shared)), vocabulary(skirmish(pair))
     assert real - ours == set()
     assert {path for path in ours - real if f"[{raw.Enemy} " in path or f"[{raw.Neutral} " in path} == set()
+
+
+def test_snapshots_come_first_and_the_rest_in_a_changing_order(client, shared):
+    client.start()
+    for observations in (list(ladder_observations(shared))[:20], [client.step(4) for _ in range(20)]):
+        first_geysers = []
+        for observation in observations:
+            remembered = [unit.display_type == raw.Snapshot for unit in units(observation)]
+            assert remembered == sorted(remembered, reverse=True)
+            geysers = (unit for unit in units(observation) if unit.vespene_contents and unit.alliance == raw.Neutral)
+            first_geysers.append(next(geysers).tag)
+        assert max(map(first_geysers.count, first_geysers)) <= 15
