@@ -40,6 +40,7 @@ class Ground:
         self.occupant = np.full_like(self.obstacle, NOBODY)
         """The slot of what forbids building on the cell, which a lowered depot does too."""
         self.near_resources = np.zeros(self.obstacle.shape, np.int8)
+        self._roomy: NDArray[np.uint8] = game.memory["roomy"]
         self._bare = self.walking.copy()
         self._footprints: dict[int, tuple[Cells, Cells]] = {}
 
@@ -136,6 +137,8 @@ class Ground:
         window = self.walking[:, bottom : rows.max() + 3, left : columns.max() + 3]
         window[Mobility.WIDE, 1:-1, 1:-1] = relief.for_wide_units(window[Mobility.NARROW])[1:-1, 1:-1]
         self.walking[Mobility.WIDE][cells] = np.minimum(self.walking[Mobility.WIDE][cells], self.walking[0][cells])
+        wide = self.walking[Mobility.WIDE, max(bottom - 1, 0) : rows.max() + 4, max(left - 1, 0) : columns.max() + 4]
+        self._roomy[max(bottom, 1) :, max(left, 1) :][: len(wide) - 2, : wide.shape[1] - 2] = relief.roomy(wide)
         self.world.obstacle_version += 1
 
     def _keep_townhalls_off(self, unit: Unit, change: int) -> None:

@@ -18,8 +18,7 @@ WIDEST_CLIFF = 4
 def lay_out(game_map: GameMap, world: World, memory: np.void) -> None:
     world.x0, world.y0, world.x1, world.y1 = game_map.playable
     world.obstacle_version = 1
-    for name in ("obstacle", "bucket_heads"):
-        memory[name].fill(NOBODY)
+    memory["obstacle"].fill(NOBODY)
     for name, grid in _grids(game_map).items():
         memory[name][...] = grid
 
@@ -31,11 +30,18 @@ def pack(cells: NDArray[np.bool_] | NDArray[np.uint8]) -> NDArray[np.int64]:
 
 def for_wide_units(narrow: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """The walking grid without the cells that belong to no free block of two by two."""
-    free = narrow == Cell.FREE
+    free = narrow == Cell.FREE.value
     blocks = np.zeros((free.shape[0] + 1, free.shape[1] + 1), np.bool_)
     blocks[1:-1, 1:-1] = free[1:, 1:] & free[1:, :-1] & free[:-1, 1:] & free[:-1, :-1]
-    roomy = blocks[1:, 1:] | blocks[1:, :-1] | blocks[:-1, 1:] | blocks[:-1, :-1]
-    return narrow - (free & ~roomy)
+    in_a_block = blocks[1:, 1:] | blocks[1:, :-1] | blocks[:-1, 1:] | blocks[:-1, :-1]
+    return narrow - (free & ~in_a_block)
+
+
+def roomy(wide: NDArray[np.uint8]) -> NDArray[np.bool_]:
+    """For all but the outermost cells: whether the cell and its eight neighbours are free."""
+    free = wide == Cell.FREE.value
+    rows = free[:-2] & free[1:-1] & free[2:]
+    return rows[:, :-2] & rows[:, 1:-1] & rows[:, 2:]
 
 
 @functools.lru_cache(maxsize=4)
@@ -57,6 +63,7 @@ def _grids(game_map: GameMap) -> dict[str, np.ndarray]:
         "height": height,
         "level": level,
         "walking": walking,
+        "roomy": np.pad(roomy(walking[Mobility.WIDE]), 1),
         "level_bits": np.array([pack(level <= top) for top in range(LEVELS)]),
         "disc_widths": np.sqrt(np.maximum((radii / SIGHT_STEPS) ** 2 - offsets**2, 0)),
     }

@@ -196,6 +196,7 @@ class Roster:
                 if unit.snapshots[player.id].present:
                     unit.snapshots[player.id].present = False
                     player.account.snapshot_version += 1
+            unit.seen[player.id] = unit.exposed[player.id] = False
         game.dispatch.cooldowns.forget(unit)
         if unit.stats.structure or unit.type.footprint:
             game.ground.vacate(unit)

@@ -2,7 +2,7 @@
 
 import math
 
-from simulator.kernels.compiler import entry, inline, kernel
+from simulator.kernels.compiler import copy, entry, inline, kernel
 from simulator.state.codes import MAX_ORDERS, NOBODY
 from simulator.state.unit import Order, Unit
 from simulator.state.world import World
@@ -75,7 +75,7 @@ def restart(world: World, slot: int) -> None:
 def finish_order(unit: Unit) -> None:
     unit.order_count -= 1
     for index in range(unit.order_count):
-        unit.orders[index] = unit.orders[index + 1]
+        copy(unit.orders[index], unit.orders[index + 1])
     start_afresh(unit)
 
 
@@ -85,7 +85,7 @@ def take_up(unit: Unit, task: int, ability: int, target: Unit) -> None:
     if unit.order_count == MAX_ORDERS:
         return
     for index in range(unit.order_count, 0, -1):
-        unit.orders[index] = unit.orders[index - 1]
+        copy(unit.orders[index], unit.orders[index - 1])
     unit.order_count += 1
     order = unit.orders[0]
     order.task = task
@@ -118,7 +118,7 @@ def close_with(unit: Unit, target: Unit, reach: float) -> bool:
     return False
 
 
-@kernel
+@inline
 def turn(unit: Unit, x: float, y: float) -> bool:
     """Turn toward the direction (x, y), of length 1. Returns whether the unit now faces it."""
     cosine = unit.stats.turn_cosine

@@ -1,16 +1,16 @@
 """Choosing a target, closing with it and firing."""
 
 from simulator.kernels.basics import chance, close_with, gap, is_present, length, turn
-from simulator.kernels.compiler import inline, kernel
-from simulator.kernels.crowd import gather_near
+from simulator.kernels.compiler import copy, inline, kernel
 from simulator.kernels.damage import die, land
+from simulator.kernels.sectors import gather_near
 from simulator.state.codes import NEUTRAL, NOBODY, OWNERS
 from simulator.state.unit import Unit
 from simulator.state.world import MAX_MISSILES, World
 
 LEAST_SCAN_RANGE = 5.0
 SCAN_MARGIN = 0.5
-SCAN_LOOPS = 4
+SCAN_LOOPS = 6
 RESCAN_LOOPS = 12
 """For a unit that has a target but might find a better one."""
 RANGE_SLOP = 1.0
@@ -25,15 +25,14 @@ LEAST_DELAY, DELAY_SPREAD = -1.0, 3.0
 
 @inline
 def weapon_for(unit: Unit, target: Unit) -> int:
-    for index in range(unit.stats.weapon_count):
-        if unit.stats.weapons[index].planes & target.stats.planes:
-            return index
-    return NOBODY
+    stats, planes = unit.stats, target.stats.planes
+    second = 1 if (stats.weapon_count > 1) & (stats.weapons[1].planes & planes != 0) else NOBODY
+    return 0 if (stats.weapon_count > 0) & (stats.weapons[0].planes & planes != 0) else second
 
 
 @inline
 def _is_threat(other: Unit, unit: Unit) -> bool:
-    return not other.stats.worker and weapon_for(other, unit) != NOBODY
+    return (not other.stats.worker) & (weapon_for(other, unit) != NOBODY)
 
 
 @inline
@@ -47,11 +46,15 @@ def can_fire_on(unit: Unit, target: Unit) -> bool:
 
 
 @inline
-def is_in_range(unit: Unit, target: Unit) -> bool:
+def _reaches(unit: Unit, target: Unit, distance: float) -> bool:
     weapon = unit.stats.weapons[weapon_for(unit, target)]
-    distance = gap(unit, target)
-    near_enough = distance <= weapon.range + (RANGE_SLOP if unit.windup else 0.0) or unit.touching == target.slot
-    return near_enough and (weapon.minimum_range == 0 or distance >= weapon.minimum_range)
+    near_enough = (distance <= weapon.range + RANGE_SLOP * (unit.windup > 0)) | (unit.touching == target.slot)
+    return near_enough & ((weapon.minimum_range == 0) | (distance >= weapon.minimum_range))
+
+
+@inline
+def is_in_range(unit: Unit, target: Unit) -> bool:
+    return _reaches(unit, target, gap(unit, target))
 
 
 @kernel
@@ -67,11 +70,11 @@ def _scan(world: World, unit: Unit, chases: bool) -> int:
         other = world.units[world.found[index]]
         if other.stats.target_priority == 0 or not can_fire_on(unit, other):
             continue
-        in_range = is_in_range(unit, other)
-        score = 60.0 * in_range - gap(unit, other) + 2.0 * (other.slot == unit.engaged)
-        if in_range or not baffled:
-            score += 100.0 * other.stats.target_priority + 30.0 * _is_threat(other, unit)
-        if score > highest and (in_range or chases):
+        distance = gap(unit, other)
+        in_range = _reaches(unit, other, distance)
+        worth = 100.0 * other.stats.target_priority + 30.0 * _is_threat(other, unit)
+        score = 60.0 * in_range - distance + 2.0 * (other.slot == unit.engaged) + worth * (in_range | (not baffled))
+        if (score > highest) & (in_range | chases):
             best, highest = other.slot, score
     return best
 
@@ -101,9 +104,14 @@ def _answer_attack(world: World, unit: Unit) -> None:
                 ally.attacker = unit.attacker
 
 
-@kernel
+@inline
 def choose_target(world: World, unit: Unit, chases: bool) -> bool:
     """Keep `engaged` on the best enemy about. Returns whether there is one."""
+    return (unit.engaged != NOBODY or world.loop >= unit.scan_loop) and _review_target(world, unit, chases)
+
+
+@kernel
+def _review_target(world: World, unit: Unit, chases: bool) -> bool:
     if unit.stats.weapon_count == 0 or unit.stats.holds_fire or unit.owner == NEUTRAL:
         return False
     if unit.engaged != NOBODY:
@@ -128,7 +136,8 @@ def choose_target(world: World, unit: Unit, chases: bool) -> bool:
             _answer_attack(world, unit)
         unit.attacker = NOBODY
         settled = unit.engaged != NOBODY and is_in_range(unit, world.units[unit.engaged])
-        unit.scan_loop = world.loop + (RESCAN_LOOPS if settled else SCAN_LOOPS)
+        period = RESCAN_LOOPS if settled else SCAN_LOOPS
+        unit.scan_loop = (world.loop // period + 1) * period  # All at once, which a processor predicts well.
     return unit.engaged != NOBODY
 
 
@@ -160,7 +169,7 @@ def fight(world: World, unit: Unit) -> None:
     shot.source, shot.source_tag, shot.owner = unit.slot, unit.tag, unit.owner
     shot.target, shot.target_tag = target.slot, target.tag
     shot.x, shot.y, shot.aim_x, shot.aim_y = unit.x, unit.y, target.x, target.y
-    shot.weapon = weapon
+    copy(shot.weapon, weapon)
     if weapon.missile_speed > 0 and world.missile_count < MAX_MISSILES - 1:
         world.missile_count += 1
     else:

@@ -17,7 +17,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
-from numba.core import caching, codegen, compiler, registry
+from numba import extending
+from numba.core import caching, cgutils, codegen, compiler, registry
 
 from simulator.state.record import Record, dtype_of
 
@@ -27,13 +28,14 @@ ROOT = Path(__file__).parents[2]
 SOURCES = ("simulator/kernels/*.py", "simulator/state/*.py", "gamedata/weapons.py", "gamedata/clock.py")
 SCALARS = {bool: numba.boolean, int: numba.int64, float: numba.float64}
 
-# Kernels allocate nothing, so they need no reference counts. An index out of bounds raises IndexError.
-OPTIONS = {"nopython": True, "_nrt": False, "boundscheck": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+# Kernels allocate nothing, so they need no reference counts. Indices are checked if NUMBA_BOUNDSCHECK=1.
+OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
     """A kernel that only other kernels call."""
-    return cast(Function, _Part(function, targetoptions=dict(OPTIONS), pipeline_class=_PartCompiler))
+    options = {**OPTIONS, "forceinline": False}  # Left unsaid, it is inherited from the first caller.
+    return cast(Function, _Part(function, targetoptions=options, pipeline_class=_PartCompiler))
 
 
 def inline(function: Function) -> Function:
@@ -47,6 +49,17 @@ def entry(function: Function) -> Function:
     dispatcher = _Kernel(function, targetoptions=dict(OPTIONS))
     dispatcher._cache = _Cache(function)
     return cast(Function, dispatcher)
+
+
+def _type_copy(context: Any, destination: Any, source: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, records: Any) -> None:
+        cgutils.raw_memcpy(builder, *records, context.get_constant(numba.intp, source.size), 1)
+
+    return (numba.void(destination, source), generate) if destination == source else None
+
+
+copy: Callable[[Record, Record], None] = extending.intrinsic(_type_copy)
+"""In a kernel, `copy(destination, source)` for two records. An assignment would be compiled byte by byte."""
 
 
 def cache_folder() -> Path:
@@ -118,7 +131,7 @@ def unchecked(function: Function) -> Function:
 
 @functools.cache
 def _shared_digest() -> bytes:
-    digest = hashlib.sha256(f"{numba.__version__} {platform.python_version()}".encode())
+    digest = hashlib.sha256(f"{numba.__version__} {platform.python_version()} {numba.config.BOUNDSCHECK}".encode())
     for path in sorted(path for pattern in SOURCES for path in ROOT.glob(pattern)):
         digest.update(path.read_bytes())
     return digest.digest()

@@ -3,8 +3,8 @@
 from gamedata.units import Attribute
 from gamedata.weapons import Splash
 from simulator.kernels.basics import is_present, length, report
-from simulator.kernels.compiler import entry, inline, kernel
-from simulator.kernels.crowd import gather_near
+from simulator.kernels.compiler import copy, entry, inline, kernel
+from simulator.kernels.sectors import gather_near
 from simulator.state.codes import AIR, GROUND, NEUTRAL, NOBODY, OWNERS, Happening
 from simulator.state.unit import Unit
 from simulator.state.world import Missile, World
@@ -198,4 +198,5 @@ def fly_missiles(world: World) -> None:
         else:
             land(world, shot)
             world.missile_count -= 1
-            world.missiles[index] = world.missiles[world.missile_count]
+            if index < world.missile_count:
+                copy(shot, world.missiles[world.missile_count])

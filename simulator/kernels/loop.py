@@ -2,12 +2,13 @@
 
 from simulator.kernels.basics import chance
 from simulator.kernels.census import sample_income
+from simulator.kernels.collision import separate
 from simulator.kernels.combat import choose_target, disengage, fight
 from simulator.kernels.compiler import entry, inline
-from simulator.kernels.crowd import index_units, separate
 from simulator.kernels.damage import fly_missiles
 from simulator.kernels.gathering import gather, return_load
 from simulator.kernels.movement import move
+from simulator.kernels.sectors import index_units
 from simulator.kernels.tasks import approach, channel, follow, guard, pursue, travel
 from simulator.kernels.vision import look
 from simulator.kernels.work import construct, grow, look_for_patient, mend, produce, recover
@@ -15,6 +16,7 @@ from simulator.state.codes import NOBODY, Task
 from simulator.state.unit import Unit
 from simulator.state.world import INCOME_SAMPLE_LOOPS, World
 
+COLLISION_LOOPS = 2
 VISION_LOOPS = 4
 
 
@@ -108,7 +110,8 @@ def advance(world: World, last_loop: int) -> None:
     """Run up to `last_loop`, or to the end of a loop that has events for Python. Sight is then up to date."""
     while world.loop < last_loop and world.event_count == 0:
         index_units(world)
-        separate(world)
+        if world.loop % COLLISION_LOOPS == 0:
+            separate(world)
         first, count = world.first_active, world.slot_count - world.first_active
         backward = chance(world) < 0.5  # So that neither player always fires first.
         for index in range(count):
@@ -122,4 +125,5 @@ def advance(world: World, last_loop: int) -> None:
         if world.loop % VISION_LOOPS == 0 or world.vision_stale:
             look(world)
     if world.vision_stale:
+        index_units(world)
         look(world)

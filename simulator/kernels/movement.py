@@ -10,45 +10,44 @@ from simulator.state.codes import NOBODY
 from simulator.state.unit import Unit
 from simulator.state.world import World
 
-REPLAN_LOOPS = 48
+REPLAN_LOOPS = 64
 CORNER_REACHED = 0.45
 GOAL_DRIFT = 1.5
 """How far a goal may move before the route is planned again."""
 STALL_LOOPS = 24
 """A unit that has come no nearer for this long, close to where its way ends, gives up."""
 STALL_DISTANCE = 3.0
-MAX_PUSH = 0.2
-MAX_STEP = 0.9
+MAX_PUSH = 0.25
+MAX_STEP = 0.95
 SWERVE_COSINE, SWERVE_SINE = math.cos(math.pi / 7), math.sin(math.pi / 7)
 SWERVES = 6
 SIDE_MEMORY_LOOPS = 12
 EDGE = 0.01
+FAR = 1000.0
 
 
 @inline
-def _steer(world: World, unit: Unit) -> None:
-    """Bring the route's corner up to date, and notice when the unit is getting nowhere."""
+def _steer(world: World, unit: Unit) -> float:
+    """Bring the route's corner up to date and return how far it is. Notices when the unit is getting nowhere."""
     route = unit.route
     if route.direct:
         route.corner_x, route.corner_y = route.goal_x, route.goal_y
     distance = length(route.corner_x - unit.x, route.corner_y - unit.y)
     drift = abs(route.goal_x - route.planned_x) + abs(route.goal_y - route.planned_y)
     turning = distance < CORNER_REACHED and not (route.direct or route.dead_end)
-    expired = world.loop >= route.expires_loop or route.version != world.obstacle_version
-    if expired or turning or drift > GOAL_DRIFT or route.stalled_loops & 15 == 7:
+    expired = (world.loop >= route.expires_loop) | (route.version != world.obstacle_version)
+    if expired | turning | (drift > GOAL_DRIFT) | (route.stalled_loops & 15 == 7):
         before_x, before_y = route.corner_x, route.corner_y
         plan(world, route, unit.stats.mobility, unit.x, unit.y, False)
         distance = length(route.corner_x - unit.x, route.corner_y - unit.y)
         if route.expires_loop == 0 or drift > GOAL_DRIFT or route.corner_x != before_x or route.corner_y != before_y:
             route.nearest = distance + 1
         route.expires_loop = world.loop + REPLAN_LOOPS
-    if distance < route.nearest - 0.01:
-        route.nearest = distance
-        route.stalled_loops = 0
-    else:
-        route.stalled_loops += 1
-    stalled = route.stalled_loops > STALL_LOOPS and distance - route.stop_distance < STALL_DISTANCE
-    route.stuck = (route.dead_end and distance < 0.1) or (stalled and (route.direct or route.dead_end))
+    route.stalled_loops = (route.stalled_loops + 1) * (distance >= route.nearest - 0.01)
+    route.nearest = min(route.nearest, distance)
+    stalled = (route.stalled_loops > STALL_LOOPS) & (distance - route.stop_distance < STALL_DISTANCE)
+    route.stuck = (route.dead_end & (distance < 0.1)) | (stalled & (route.direct | route.dead_end))
+    return distance
 
 
 @kernel
@@ -62,7 +61,7 @@ def _is_blocked(world: World, unit: Unit, dx: float, dy: float) -> bool:
     return False
 
 
-@inline
+@kernel
 def _swerve(world: World, unit: Unit, dx: float, dy: float) -> None:
     """Go round the units in the way, keeping to one side until a wall shuts that."""
     route = unit.route
@@ -85,39 +84,42 @@ def _swerve(world: World, unit: Unit, dx: float, dy: float) -> None:
     route.side = -route.side
 
 
-@kernel
+@inline
 def move(world: World, unit: Unit) -> None:
     route, stats = unit.route, unit.stats
     dx, dy = unit.push_x, unit.push_y
     unit.push_x = unit.push_y = 0
-    if dx * dx + dy * dy > MAX_PUSH * MAX_PUSH:
-        shrink = MAX_PUSH / length(dx, dy)
-        dx, dy = dx * shrink, dy * shrink
+    dx, dy = min(max(dx, -MAX_PUSH), MAX_PUSH), min(max(dy, -MAX_PUSH), MAX_PUSH)
+    cell_x, cell_y = int(unit.x), int(unit.y)
     if route.wanted:
         speed = stats.speed
         if stats.flying:
-            route.corner_x, route.corner_y = route.goal_x, route.goal_y
+            route.corner_x, route.corner_y, route.direct = route.goal_x, route.goal_y, True
+            distance = length(route.goal_x - unit.x, route.goal_y - unit.y)
         else:
-            _steer(world, unit)
-            if stats.creep_speed_factor != 1 and world.creep[int(unit.y), int(unit.x)]:
-                speed *= stats.creep_speed_factor
+            distance = _steer(world, unit)
+            speed *= stats.creep_speed_factor if world.creep[cell_y, cell_x] else 1.0
         x, y = route.corner_x - unit.x, route.corner_y - unit.y
-        distance = length(x, y)
-        left = max(length(route.goal_x - unit.x, route.goal_y - unit.y) - route.stop_distance, 0.0)
+        left = max(distance - route.stop_distance, 0.0) if route.direct else FAR
         unit.pace = min(speed, unit.pace + stats.acceleration, MAX_STEP - MAX_PUSH)
         if route.brakes:
             unit.pace = min(unit.pace, math.sqrt(2 * stats.acceleration * left) + stats.acceleration)
         if distance > 1e-9:
-            turn(unit, x / distance, y / distance)
-            share = min(unit.pace, distance, left) / distance
-            dx, dy = dx + x * share, dy + y * share
+            inverse, step = 1 / distance, min(unit.pace, distance, left)
+            x, y = x * inverse, y * inverse
+            turn(unit, x, y)
+            dx, dy = dx + x * step, dy + y * step
         unit.moved_loop = world.loop
         unit.windup = 0
     unit.touching = NOBODY
     if stats.flying:
         unit.x = min(max(unit.x + dx, world.x0 + EDGE), world.x1 - EDGE)
         unit.y = min(max(unit.y + dy, world.y0 + EDGE), world.y1 - EDGE)
-    elif not (unit.contact_count and _is_blocked(world, unit, dx, dy)):
+    elif unit.contact_count and _is_blocked(world, unit, dx, dy):
+        if route.wanted:
+            _swerve(world, unit, dx, dy)
+    elif world.roomy[cell_y, cell_x]:
+        unit.x += dx
+        unit.y += dy
+    else:
         slide(world, unit, dx, dy)
-    elif route.wanted:
-        _swerve(world, unit, dx, dy)

@@ -22,6 +22,7 @@ def _reach(field: Field, cell: int, cost: int) -> None:
     if field.frontier_size == MAX_FRONTIER:
         return
     field.costs[cell] = -cost
+    field.first_cell, field.last_cell = min(field.first_cell, cell), max(field.last_cell, cell)
     across = abs((cell & 255) - (field.toward & 255))
     along = abs((cell >> 8) - (field.toward >> 8))
     left = STRAIGHT_COST * max(across, along) + (DIAGONAL_COST - STRAIGHT_COST) * min(across, along)
@@ -104,8 +105,9 @@ def _field_for(world: World, mobility: int, goal: int, start: int, first: int, l
     field = world.fields[oldest]
     field.goal, field.mobility, field.toward = goal, mobility, start
     field.version, field.used, field.frontier_size = world.obstacle_version, world.field_clock, 0
-    for cell in range(max(0, world.y0 * MAP_SIDE), min(world.y1, MAP_SIDE) * MAP_SIDE):
+    for cell in range(max(field.first_cell, 0), field.last_cell + 1):
         field.costs[cell] = 0
+    field.first_cell = field.last_cell = goal
     _reach(field, goal, 1)
     return oldest
 

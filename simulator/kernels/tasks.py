@@ -8,7 +8,7 @@ from simulator.state.unit import Order, Unit
 from simulator.state.world import World
 
 ARRIVAL = 0.02
-PERSISTENCE = 2.0
+PERSISTENCE = 0.7
 """How hard a unit presses into those that have arrived before it, for the square of the distance left."""
 FOLLOW_GAP = 0.3
 LEASH = 12.0
@@ -27,17 +27,15 @@ def _is_known(world: World, unit: Unit, order: Order) -> bool:
     return target.snapshots[unit.owner].present
 
 
-@kernel
+@inline
 def travel(world: World, unit: Unit, order: Order) -> None:
     """Walk to the order's point."""
-    distance = length(order.x - unit.x, order.y - unit.y)
+    x, y = order.x - unit.x, order.y - unit.y
+    squared = x * x + y * y
     at_obstacle = unit.touching != NOBODY and unit.touching == world.obstacle[int(order.y), int(order.x)]
-    ours = unit.route.goal_x == order.x and unit.route.goal_y == order.y
-    if (
-        distance > ARRIVAL
-        and not at_obstacle
-        and not (ours and (unit.route.stuck or unit.crowding > PERSISTENCE * distance**2))
-    ):
+    halted = unit.route.stuck | (unit.crowding > PERSISTENCE * squared)
+    halted &= (unit.route.goal_x == order.x) & (unit.route.goal_y == order.y)
+    if squared > ARRIVAL * ARRIVAL and not (at_obstacle or halted):
         head_for(unit, order.x, order.y, 0.0)
         unit.route.brakes = unit.stats.worker and unit.order_count == 1
     elif order.task == Task.PATROL and unit.order_count == 1:

@@ -110,11 +110,14 @@ def find_units(world: World, x: float, y: float, radius: float) -> int:
     return count
 
 
-@kernel
+@inline
 def _is_taken(world: World, x: float, y: float, radius: float, neighbours: int) -> bool:
+    """Whoever is in the way moves to the front of the list, being likely to be in the way of the next place too."""
     for index in range(neighbours):
         other = world.units[world.found[index]]
-        if length(other.x - x, other.y - y) < radius + other.stats.radius - 0.01:
+        dx, dy, reach = other.x - x, other.y - y, radius + other.stats.radius - 0.01
+        if dx * dx + dy * dy < reach * reach:
+            world.found[0], world.found[index] = other.slot, world.found[0]
             return True
     return False
 
@@ -131,9 +134,11 @@ def find_spot(world: World, mobility: int, x: float, y: float, radius: float) ->
             neighbours += 1
     for ring in range(SEARCH_RINGS):
         places = max(1, 6 * ring)
-        for place in range(places):
-            spot_x = x + ring * RING_STEP * math.cos(math.tau * place / places)
-            spot_y = y + ring * RING_STEP * math.sin(math.tau * place / places)
+        cosine, sine = math.cos(math.tau / places), math.sin(math.tau / places)
+        dx, dy = ring * RING_STEP, 0.0
+        for _ in range(places):
+            spot_x, spot_y = x + dx, y + dy
+            dx, dy = dx * cosine - dy * sine, dx * sine + dy * cosine
             free = is_free(world, mobility, math.floor(spot_x), math.floor(spot_y))
             if free and not _is_taken(world, spot_x, spot_y, radius, neighbours):
                 world.spot_x, world.spot_y = spot_x, spot_y

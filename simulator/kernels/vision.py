@@ -2,9 +2,9 @@
 
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from simulator.kernels.basics import gap
 from simulator.kernels.compiler import inline, kernel
-from simulator.state.codes import AIR, NEUTRAL, OWNERS, SNAPSHOT_TAG_STEP, Sight
+from simulator.kernels.sectors import gather_near
+from simulator.state.codes import AIR, MAP_SIDE, NEUTRAL, OWNERS, SNAPSHOT_TAG_STEP, Sight
 from simulator.state.unit import Unit
 from simulator.state.world import LEVELS, MAX_SIGHT, ROW_WORDS, SIGHT_STEPS, World
 
@@ -14,6 +14,8 @@ DETECTION = LEVELS
 SITE_SIGHT = 4.0
 """Of an unfinished structure, beyond its radius."""
 TOWER_REACH = 1.0
+MEMO = 509
+"""How many stamps are remembered, so that units in one cell make only one."""
 
 
 @kernel
@@ -34,18 +36,20 @@ def _stamp(world: World, layer: int, x: float, y: float, radius: float) -> None:
 def _holds_tower(world: World, tower: Unit, player: int) -> bool:
     """A watchtower serves the player who alone has a ground unit beside it."""
     held = False
-    for slot in range(world.first_active, world.slot_count):
-        unit = world.units[slot]
-        grounded = unit.alive and not (unit.hidden or unit.stats.flying or unit.stats.structure or unit.stats.burrowed)
-        if grounded and gap(unit, tower) <= TOWER_REACH:
-            if unit.owner != player:
-                return False
-            held = True
+    for owner in range(NEUTRAL + 1, OWNERS):
+        for index in range(gather_near(world, owner, tower.x, tower.y, tower.stats.radius + TOWER_REACH, 0)):
+            stats = world.units[world.found[index]].stats
+            if not (stats.flying or stats.structure or stats.burrowed):
+                if owner != player:
+                    return False
+                held = True
     return held
 
 
 @kernel
 def _stamp_all(world: World, player: int) -> None:
+    for index in range(MEMO):
+        world.counts[index] = -1
     for slot in range(world.first_active, world.slot_count):
         unit = world.units[slot]
         if unit.owner != player or not unit.alive or unit.hidden:
@@ -53,7 +57,9 @@ def _stamp_all(world: World, player: int) -> None:
         stats = unit.stats
         level = SKY if stats.planes & AIR else world.level[int(unit.y), int(unit.x)]
         sight = stats.sight if unit.build_progress >= 1 else min(stats.sight, stats.radius + SITE_SIGHT)
-        if sight > 0:
+        stamp = ((int(unit.y) * MAP_SIDE + int(unit.x)) * LEVELS + level) * MAP_SIDE + int(sight * SIGHT_STEPS)
+        if sight > 0 and world.counts[stamp % MEMO] != stamp:
+            world.counts[stamp % MEMO] = stamp
             _stamp(world, level, unit.x, unit.y, sight)
         if stats.detection > 0 and unit.build_progress >= 1 and (unit.powered or not stats.needs_power):
             _stamp(world, DETECTION, unit.x, unit.y, stats.detection)
@@ -107,7 +113,7 @@ def _is_visible(world: World, player: int, x: float, y: float) -> bool:
     return world.vision[player, min(int(y), 255), min(int(x), 255)] == Sight.VISIBLE
 
 
-@kernel
+@inline
 def _is_area_visible(world: World, player: int, x: float, y: float, radius: float) -> bool:
     """A structure is seen by its middle or by any corner."""
     reach = 0.7 * radius
@@ -123,7 +129,7 @@ def _is_area_visible(world: World, player: int, x: float, y: float, radius: floa
 @inline
 def _sees(world: World, player: int, unit: Unit) -> bool:
     stats = unit.stats
-    if not unit.alive or unit.hidden:
+    if unit.hidden:
         return False
     if stats.revealed or (stats.structure and world.accounts[unit.owner].revealed):
         return True
@@ -137,12 +143,13 @@ def _sees(world: World, player: int, unit: Unit) -> bool:
 @inline
 def _remember(world: World, player: int, unit: Unit) -> None:
     snapshot, account = unit.snapshots[player], world.accounts[player]
+    moved = snapshot.x != unit.x or snapshot.y != unit.y
     if unit.exposed[player] and unit.stats.remembered:
-        account.snapshot_version += not snapshot.present or snapshot.type_id != unit.type_id or snapshot.x != unit.x
+        account.snapshot_version += not snapshot.present or snapshot.type_id != unit.type_id or moved
         snapshot.present, snapshot.type_id, snapshot.build_progress = True, unit.type_id, unit.build_progress
         snapshot.x, snapshot.y, snapshot.radius = unit.x, unit.y, unit.stats.radius
     elif snapshot.present and (
-        unit.seen[player] or _is_area_visible(world, player, snapshot.x, snapshot.y, snapshot.radius)
+        unit.seen[player] or (moved and _is_area_visible(world, player, snapshot.x, snapshot.y, snapshot.radius))
     ):
         snapshot.present = False
         account.snapshot_version += 1
@@ -155,6 +162,12 @@ def _reveal_units(world: World, player: int) -> None:
         if unit.owner == player:
             continue
         stats = unit.stats
+        if not unit.alive:  # It keeps `seen`, which says who is told of its death.
+            snapshot = unit.snapshots[player]
+            if snapshot.present and _is_area_visible(world, player, snapshot.x, snapshot.y, snapshot.radius):
+                snapshot.present = False
+                world.accounts[player].snapshot_version += 1
+            continue
         seen = _sees(world, player, unit)
         if unit.seen[player] and not seen:
             unit.snapshots[player].tag += SNAPSHOT_TAG_STEP

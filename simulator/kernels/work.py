@@ -2,8 +2,8 @@
 
 from simulator.kernels.basics import close_with, finish_order, gap, is_present, report, take_up
 from simulator.kernels.compiler import inline, kernel
-from simulator.kernels.crowd import gather_near
 from simulator.kernels.damage import die, wound
+from simulator.kernels.sectors import gather_near
 from simulator.state.codes import MAX_SUPPLY, NOBODY, STARTING_HEALTH, Happening, Task
 from simulator.state.unit import Order, Unit
 from simulator.state.world import World

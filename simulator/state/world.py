@@ -26,8 +26,6 @@ MAX_SIGHT = 31
 SIGHT_STEPS = 2
 """Sight radii are rounded to this fraction of a cell."""
 
-BUCKET_SIDE = 2
-BUCKETS = MAP_SIDE // BUCKET_SIDE
 SECTOR_SIDE = 8
 SECTORS = MAP_SIDE // SECTOR_SIDE
 
@@ -160,8 +158,10 @@ class Body(Record):
     y: float
     radius: float
     slot: Short
-    next_in_bucket: Short
-    bucket: int
+    side: Short
+    """Its owner, or for one that cannot be pushed, a number of its own. Bodies of one side do not block each other."""
+    place: int
+    """Its strip of the map and then its column, as one number to sort by."""
 
 
 @record
@@ -178,6 +178,9 @@ class Field(Record):
     toward: int
     """The cell that the search heads for."""
     used: Long
+    first_cell: int
+    """With `last_cell`, the span of `costs` that has been written."""
+    last_cell: int
     frontier_size: int
     frontier: Annotated[Array[Long], MAX_FRONTIER]
     costs: Annotated[Array[int], MAP_SIDE * MAP_SIDE]
@@ -219,7 +222,7 @@ class World(Record):
     reveals: Annotated[Array[Reveal], MAX_REVEALS]
     units: Annotated[Array[Unit], MAX_UNITS]
     events: Annotated[Array[Event], MAX_EVENTS]
-    bodies: Annotated[Array[Body], MAX_UNITS]
+    bodies: Annotated[Array[Body], MAX_UNITS + 1]
     missiles: Annotated[Array[Missile], MAX_MISSILES]
 
     height: Annotated[Array[Byte], MAP_SIDE, MAP_SIDE]
@@ -228,6 +231,8 @@ class World(Record):
     creep: Annotated[Array[Byte], MAP_SIDE, MAP_SIDE]
     walking: Annotated[Array[Byte], len(Mobility), MAP_SIDE, MAP_SIDE]
     """A `Cell`, by `Mobility`."""
+    roomy: Annotated[Array[Byte], MAP_SIDE, MAP_SIDE]
+    """The cell and its eight neighbours are free to every unit."""
     obstacle: Annotated[Array[Short], MAP_SIDE, MAP_SIDE]
     """The slot of what blocks the cell, or NOBODY."""
     vision: Annotated[Array[Byte], OWNERS, MAP_SIDE, MAP_SIDE]
@@ -248,8 +253,9 @@ class World(Record):
     disc_widths: Annotated[Array[Byte], MAX_SIGHT * SIGHT_STEPS + 1, MAX_SIGHT + 1]
     """By radius and row: how many cells a disc reaches to each side."""
 
-    bucket_heads: Annotated[Array[Short], 2 * BUCKETS * BUCKETS]
-    """Lists of the bodies in each bucket, on the ground and then in the air, linked through `Body.next_in_bucket`."""
+    unsorted_bodies: Annotated[Array[Body], MAX_UNITS]
+    counts: Annotated[Array[int], 2 * MAP_SIDE + 1]
+    """Working space."""
     sector_heads: Annotated[Array[Short], OWNERS, SECTORS, SECTORS]
     """Lists of each player's units in each sector, linked through `Unit.next_in_sector`."""
     found: Annotated[Array[Short], MAX_UNITS]

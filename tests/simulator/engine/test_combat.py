@@ -194,3 +194,14 @@ def test_the_player_who_loses_its_last_structure_is_defeated_and_the_score_says_
     assert game.results == {1: Outcome.VICTORY, 2: Outcome.DEFEAT} and game.loop < 3000
     killed, lost = game.me.account.killed_minerals, game.players[2].account.lost_minerals
     assert killed[Category.ECONOMY] == lost[Category.ECONOMY] >= 325
+
+
+@pytest.mark.parametrize("delay", range(4))
+def test_a_death_in_sight_is_reported_whatever_the_loop(delay):
+    game = Stage()
+    game.step(delay)
+    victim = dummy(game, "Zergling", 14, 10)
+    victim.health = 1
+    game.put("Hydralisk", 10, 10)
+    game.step(30)
+    assert list(game.me.deaths) == [victim.tag]

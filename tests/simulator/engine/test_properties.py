@@ -1,6 +1,9 @@
 """Seeded random play: what must hold whatever the players do."""
 
 import math
+import os
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -53,7 +56,7 @@ def test_resources_are_conserved(seed):
     game, chaos = chaotic(seed, units=20)
     fields = [unit for unit in game.roster.slots if unit.stats.holds]
     before = sum(field.contents for field in fields)
-    dropped = {}
+    dropped = 0
     for _ in range(1500):
         if game.loop % 10 == 0:
             for worker in game.all("SCV"):
@@ -61,21 +64,18 @@ def test_resources_are_conserved(seed):
                     game.ask(worker, "HARVEST_GATHER", chaos.random.choice(fields))
         if game.loop % 30 == 0:
             chaos.command()
-        carried = {unit.tag: unit.carried for unit in game.roster.by_tag.values() if unit.carried}
+        loads = {tag: (unit.carried, unit.harvest_loops) for tag, unit in game.roster.by_tag.items() if unit.carried}
         game.step()
-        for tag, load in carried.items():
+        for tag, (load, mining_loops) in loads.items():  # A load is lost with its worker, or for a new one.
             worker = game.find(tag)
-            if worker is None:
-                dropped[tag] = load
+            dropped += load if worker is None or mining_loops == 1 else 0
         for player in game.players.values():
             account = player.account
             assert account.minerals == pytest.approx(BANK + account.collected_minerals - account.spent_minerals)
             assert account.vespene == pytest.approx(BANK + account.collected_vespene - account.spent_vespene)
     banked = sum(account.collected_minerals + account.collected_vespene for account in game.world.accounts[:])
-    in_hand = sum(unit.carried for unit in game.roster.by_tag.values()) + sum(dropped.values())
-    mined = before - sum(field.contents for field in fields)
-    swapped = mined - banked - in_hand  # A worker that mines with its hands full loses the old load.
-    assert banked > 100 and 0 <= swapped <= 10
+    in_hand = sum(unit.carried for unit in game.roster.by_tag.values())
+    assert banked > 100 and before - sum(field.contents for field in fields) == banked + in_hand + dropped
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -144,3 +144,10 @@ def test_the_same_seed_and_commands_give_the_same_game_whatever_the_steps_and_qu
 
     for whole, cut in zip(play([24], curious=False), play([1, 7, 3, 13], curious=True), strict=True):
         np.testing.assert_array_equal(whole, cut)
+
+
+def test_no_kernel_indexes_out_of_bounds():
+    """The kernels are compiled anew with numba's checks, which a user's are not."""
+    command = [sys.executable, "-m", "pytest", "-q", __file__, "-k", "random_commands"]
+    run = subprocess.run(command, env={**os.environ, "NUMBA_BOUNDSCHECK": "1"}, capture_output=True, text=True)
+    assert run.returncode == 0, run.stdout

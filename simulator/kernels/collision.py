@@ -1,0 +1,157 @@
+"""Units that overlap push each other apart, and each learns which of its neighbours will not give way."""
+
+from simulator.kernels.basics import chance, length
+from simulator.kernels.compiler import copy, inline, kernel
+from simulator.state.codes import MAP_SIDE, MAX_CONTACTS, OWNERS
+from simulator.state.unit import Unit
+from simulator.state.world import World
+
+CONTACT_MARGIN = 0.3
+LEAST_OVERLAP = 0.02
+PUSH_SHARE = 0.7
+"""Of an overlap, what is undone at once."""
+MOVING_YIELD = 0.3
+"""How readily a walking unit gives way, where one that stands idle has 1."""
+AIR_DRIFT = 0.04
+"""Air units pass through each other, and drift apart this fast when they stop."""
+
+STRIP_HEIGHT = 2.4
+"""No two bodies on the ground touch from farther apart, so each meets only those of its own strip and the next."""
+COLUMNS_A_CELL = 2
+COLUMNS = MAP_SIDE * COLUMNS_A_CELL
+STRIP = 2 * COLUMNS
+"""What a strip adds to `Body.place`. Twice the columns, so that a search never runs on into the next strip."""
+END = 1 << 30
+"""The place of the body after the last."""
+INDEX = 0xFFFF
+"""A masked index cannot be negative, which saves numba's test for that."""
+
+
+@inline
+def _meet(unit: Unit, other: Unit) -> float:
+    """Note what the other is to this unit, and return how readily this one gives way."""
+    hostile = unit.owner != other.owner
+    if (hostile or other.anchored) and unit.contact_count < MAX_CONTACTS:
+        unit.contacts[unit.contact_count] = other.slot
+        unit.contact_count += 1
+    if unit.pace > 0:
+        if not hostile and other.order_count == 0:
+            same_goal = abs(other.post_x - unit.route.goal_x) + abs(other.post_y - unit.route.goal_y) < 0.5
+            unit.crowding += same_goal and abs(other.post_x - other.x) + abs(other.post_y - other.y) < 8
+        return MOVING_YIELD
+    return 0.0 if hostile or unit.anchored else 1.0
+
+
+@inline
+def _sidestep(walker: Unit, other: Unit, x: float, y: float, push: float) -> None:
+    """A unit straight in a walker's way is pushed aside too, or it would be carried along."""
+    ahead = walker.heading_x * x + walker.heading_y * y > 0.7
+    if walker.pace > 0 and ahead and (other.pace == 0 or other.heading_x * x + other.heading_y * y < 0):
+        side = push if walker.heading_x * y - walker.heading_y * x > 0 else -push
+        other.push_x -= side * walker.heading_y
+        other.push_y += side * walker.heading_x
+
+
+@inline
+def _collide(world: World, unit: Unit, other: Unit) -> None:
+    x, y = other.x - unit.x, other.y - unit.y
+    distance = length(x, y)
+    overlap = unit.stats.radius + other.stats.radius - distance
+    if distance < 1e-6:
+        x, y = chance(world) - 0.5, chance(world) + 0.01
+        distance = length(x, y)
+    x, y = x / distance, y / distance
+    if unit.stats.flying:
+        push = min(AIR_DRIFT, overlap) if unit.owner == other.owner else 0.0
+        own, others = push * (unit.stats.speed > 0), push * (other.stats.speed > 0)
+    else:
+        own, others = _meet(unit, other), _meet(other, unit)
+        if own + others == 0 and overlap > 0.3:
+            own, others = 1.0 * (unit.stats.speed > 0), 1.0 * (other.stats.speed > 0)
+        push = PUSH_SHARE * overlap / max(own + others, 1e-9)
+        own, others = own * push, others * push
+    if overlap > LEAST_OVERLAP:
+        unit.push_x -= x * own
+        unit.push_y -= y * own
+        other.push_x += x * others
+        other.push_y += y * others
+        _sidestep(unit, other, x, y, others)
+        _sidestep(other, unit, -x, -y, own)
+
+
+@inline
+def _count_up(world: World, last: int) -> None:
+    for index in range(last):
+        world.counts[index + 1] += world.counts[index]
+
+
+@kernel
+def _sort_bodies(world: World) -> float:
+    """List the solid units by strip and then by column, in two counting sorts. Returns the largest radius."""
+    counts, bodies, by_column = world.counts, world.bodies, world.unsorted_bodies
+    columns, strips = (world.x1 - world.x0) * COLUMNS_A_CELL + 1, int((world.y1 - world.y0) / STRIP_HEIGHT) + 2
+    for column in range(columns):
+        counts[column] = 0
+    count, largest = 0, 0.0
+    for slot in range(world.first_active, world.slot_count):
+        unit = world.units[slot]
+        stats = unit.stats
+        unit.contact_count = 0
+        if unit.alive and stats.solid and not (unit.hidden or unit.phasing or (stats.flying and unit.pace > 0)):
+            body = bodies[count]
+            count += 1
+            body.x, body.y, body.radius, body.slot = unit.x, unit.y, stats.radius, slot
+            body.side = OWNERS + slot if unit.anchored else unit.owner
+            column = int((unit.x - world.x0) * COLUMNS_A_CELL)
+            body.place = (int((unit.y - world.y0) * (1 / STRIP_HEIGHT)) + stats.flying * strips) * STRIP + column
+            counts[column + 1] += 1
+            largest = max(largest, 0.0 if stats.flying else stats.radius)
+    _count_up(world, columns - 1)
+    for index in range(count):
+        column = bodies[index].place & (STRIP - 1)
+        copy(by_column[counts[column]], bodies[index])
+        counts[column] += 1
+    for strip in range(2 * strips + 1):
+        counts[strip] = 0
+    for index in range(count):
+        counts[by_column[index].place // STRIP + 1] += 1
+    _count_up(world, 2 * strips)
+    for index in range(count):
+        strip = by_column[index].place // STRIP
+        copy(bodies[counts[strip]], by_column[index])
+        counts[strip] += 1
+    world.body_count = count
+    bodies[count].place = END
+    return max(largest, 0.75)
+
+
+@inline
+def _find_touching(world: World, index: int, first: int, last_place: int, found: int) -> int:
+    """Add the bodies from `first` on that touch this one to `World.found`, without a branch to mispredict."""
+    body = world.bodies[index]
+    x, y, radius, side = body.x, body.y, body.radius, body.side
+    while world.bodies[first & INDEX].place <= last_place:
+        other = world.bodies[first & INDEX]
+        dx, dy = other.x - x, other.y - y
+        reach = radius + other.radius - LEAST_OVERLAP + CONTACT_MARGIN * (other.side != side)
+        world.found[found & INDEX] = other.slot
+        found += dx * dx + dy * dy < reach * reach
+        first += 1
+    return found
+
+
+@kernel
+def separate(world: World) -> None:
+    largest = _sort_bodies(world)
+    widest = int((2 * largest + CONTACT_MARGIN) * COLUMNS_A_CELL) + 1
+    above = 0
+    for index in range(world.body_count):
+        body = world.bodies[index]
+        span = int((body.radius + largest + CONTACT_MARGIN) * COLUMNS_A_CELL) + 1
+        while world.bodies[above].place < body.place + STRIP - widest:
+            above += 1
+        found = _find_touching(world, index, index + 1, body.place + span, 0)
+        found = _find_touching(world, index, above, body.place + STRIP + span, found)
+        unit = world.units[body.slot]
+        for place in range(found):
+            _collide(world, unit, world.units[world.found[place]])
