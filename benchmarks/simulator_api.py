@@ -5,6 +5,7 @@ supply. Run: python benchmarks/simulator_api.py [MAP]
 """
 
 import asyncio
+import gc
 import sys
 import time
 from dataclasses import astuple, dataclass
@@ -115,6 +116,7 @@ def main() -> None:
     logger.remove()
     game_map = sys.argv[1] if len(sys.argv) > 1 else DEFAULT_MAP
     asyncio.run(play(game_map, ROUNDS, {"marching": Tally(), "fighting": Tally()}))
+    gc.freeze()  # Or else a sweep of numba's objects is charged to whichever side happens to set it off.
     tallies = {"marching": Tally(), "fighting": Tally()}
     for seed in range(ROUNDS):
         asyncio.run(play(game_map, seed, tallies))

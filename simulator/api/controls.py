@@ -103,7 +103,8 @@ class ScreenControls(Controls):
             return self._give(raw.ActionRaw(toggle_autocast=toggle))
         if click.HasField("camera_move"):
             x, y = self._layers.minimap.to_world(click.camera_move.center_minimap)
-            done = self._give(raw.ActionRaw(camera_move={"center_world_space": {"x": x, "y": y}})) == Result.Success
+            move = raw.ActionRawCameraMove(center_world_space=common.Point(x=x, y=y))
+            done = self._give(raw.ActionRaw(camera_move=move)) == Result.Success
         elif click.HasField("unit_selection_point"):
             done = self._select_at(click.unit_selection_point)
         elif click.HasField("unit_selection_rect"):

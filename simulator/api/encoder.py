@@ -26,6 +26,7 @@ SELF, ENEMY, NOBODYS = raw.Self, raw.Enemy, raw.Neutral
 CLOAK_UNKNOWN, NOT_CLOAKED, CLOAKED = raw.CloakedUnknown, raw.NotCloaked, raw.Cloaked
 CLOAKED_DETECTED, CLOAKED_ALLIED = raw.CloakedDetected, raw.CloakedAllied
 NEUTRAL_OWNER = 16
+RALLIES = 2
 HEIGHT_STEP, LOWEST_HEIGHT = 32 / 255, -16
 """Of a byte of the height grid."""
 FLYING_HEIGHT = 3.75
@@ -130,7 +131,7 @@ def _private(world: World, page: Page, at: int, unit: Unit) -> int:
         at = put_real(page, at, UNIT.weapon_cooldown, max(unit.cooldown, 0.0))
     if unit.engaged != NOBODY:
         at = put_integer(page, at, UNIT.engaged_target_tag, unit.engaged_tag)
-    for index in range(len(unit.rallies)):
+    for index in range(RALLIES):
         rally = unit.rallies[index]
         if rally.present:
             start = begin(page, at, UNIT.rally_targets)

@@ -1,6 +1,7 @@
 """Feature layers: the screen and the minimap, drawn from what the raw interface shows the same player."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -147,7 +148,7 @@ class Layers:
             for name, cells in (layers | {name: lens.sample(grid) for name, grid in terrain.items()}).items():
                 getattr(target, name).CopyFrom(image(cells))
 
-    def _discs(self, discs: list[tuple[common.Point | common.Point2D, float]]) -> NDArray[np.float64]:
+    def _discs(self, discs: Sequence[tuple[common.Point | common.Point2D, float]]) -> NDArray[np.float64]:
         return np.array([(*self.position(point), radius) for point, radius in discs], float).reshape(-1, 3)
 
     def _screen(self, lens: Lens, shown: raw.ObservationRaw, units: list[raw.Unit], discs: NDArray) -> dict:
@@ -184,7 +185,7 @@ def _unit_layers(topmost: NDArray[np.intp], units: list[raw.Unit], names: tuple[
     layers = {}
     for name in names:
         kind, read = UNIT_LAYERS[name]
-        values = np.zeros(len(units) + 1, kind)
+        values: NDArray = np.zeros(len(units) + 1, kind)
         values[drawn + 1] = list(map(read, showing))
         layers[name] = values[topmost]
     return layers

@@ -28,7 +28,7 @@ class News:
         if max(player.account.unit_attacked_loop, player.account.structure_attacked_loop) >= self._read_loop:
             self._report_attacks(response, page)
         for failure in player.failures:
-            response.action_errors.add(unit_tag=failure.tag, ability_id=failure.ability, result=failure.result)  # type: ignore[arg-type]
+            response.action_errors.add(unit_tag=failure.tag, ability_id=failure.ability, result=failure.result)
         for loop, command in player.actions:
             given = response.actions.add(game_loop=loop).action_raw.unit_command
             given.ability_id = command.ability
@@ -43,7 +43,7 @@ class News:
         if chat := simulation.chat[player.id]:
             response.chat.extend(chat)
         for number, result in simulation.results.items():
-            response.player_result.add(player_id=number, result=result)  # type: ignore[arg-type]
+            response.player_result.add(player_id=number, result=result)
         self.forget()
 
     def forget(self) -> None:

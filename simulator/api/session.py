@@ -254,7 +254,7 @@ class Session:
         seat = self.seat
         if seat.match.realtime:
             await seat.match.follow_clock()
-        return api.ResponseAction(result=seat.view.act(request))
+        return api.ResponseAction(result=seat.view.act(request))  # type: ignore[arg-type]
 
     async def _on_obs_action(self, request: api.RequestObserverAction) -> Answer:
         self.seat.view.direct(request)

@@ -71,4 +71,6 @@ def typed_game(game_map: str, opponent: str, difficulty: str, seed: int | None) 
     level = choose("difficulty", difficulty, {name.lower(): level for name, level in api.Difficulty.items()})
     client = api.PlayerSetup(type=api.Participant)
     other = api.PlayerSetup(type=api.Computer, race=race, difficulty=level) if race else client
-    return api.RequestCreateGame(local_map={"map_path": game_map}, player_setup=[client, other], random_seed=seed)
+    return api.RequestCreateGame(
+        local_map=api.LocalMap(map_path=game_map), player_setup=[client, other], random_seed=seed
+    )

@@ -8,21 +8,19 @@ from s2clientprotocol import query_pb2
 from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
 
-from gamedata.units import UNITS_BY_ID
 from simulator.api.answers import answer
 from simulator.api.controls import Controls, ScreenControls
-from simulator.api.encoder import HEIGHT_STEP, LOWEST_HEIGHT, NEUTRAL_OWNER, write_units
+from simulator.api.encoder import write_units
 from simulator.api.grids import Grids
 from simulator.api.layers import Layers
 from simulator.api.news import News
 from simulator.api.points import finite, inside
 from simulator.api.score import write_figures
 from simulator.api.simulation import Simulation
+from simulator.api.surroundings import Surroundings
 from simulator.api.wire import Parts, embed
-from simulator.engine import queries
 from simulator.kernels.compiler import unchecked
 from simulator.rules.data import response_data
-from simulator.state.codes import NEUTRAL
 from simulator.state.page import Page
 from simulator.state.unit import Point
 
@@ -47,6 +45,7 @@ class View:
         self.camera: Point | None = None
         """Where an observer has put the camera. Otherwise it is the player's."""
         self.grids = Grids(self.game, simulation.setup, player, options)
+        self._surroundings = Surroundings(self.game, player, self.grids.origin, placeholders=options.show_placeholders)
         self.news = News(simulation, player, self.grids.origin)
 
         memory = np.zeros(ctypes.sizeof(Page), np.uint8)  # Pages of it that stay unused take no memory.
@@ -89,7 +88,7 @@ class View:
         """The parts of a ResponseObservation."""
         page, options = self._page, self.options
         page.through_fog = through_fog or self.through_fog
-        page.camera_x, page.camera_y = self.camera or self.simulation.cameras[page.player]
+        page.camera_x, page.camera_y = camera = self.camera or self.simulation.cameras[page.player]
         self._controls.mark_selection(page)
         response = api.ResponseObservation()
         self.news.report(response, page, raw=options.raw)
@@ -98,7 +97,7 @@ class View:
 
         if options.raw or self._layers:
             size = self._write_units(self.game.world, page)
-            raw_data = [self._written[:size].tobytes(), self._surroundings().SerializeToString()]
+            raw_data = [self._written[:size].tobytes(), self._surroundings.encode(camera)]
             if self._layers and isinstance(self._controls, ScreenControls):
                 shown = raw.ObservationRaw.FromString(b"".join(raw_data))
                 grids = self.grids
@@ -107,31 +106,6 @@ class View:
             if options.raw:
                 observation += embed(api.Observation.RAW_DATA_FIELD_NUMBER, raw_data + self.grids.map_state())
         return [*embed(api.ResponseObservation.OBSERVATION_FIELD_NUMBER, observation), response.SerializeToString()]
-
-    def _surroundings(self) -> raw.ObservationRaw:
-        """What the raw interface shows beside the units and the grids."""
-        game, player, (left, bottom) = self.game, self.player.id, self.grids.origin
-        shown = raw.ObservationRaw()
-        camera = shown.player.camera
-        camera.x, camera.y = self._page.camera_x - left, self._page.camera_y - bottom
-        shown.player.upgrade_ids.extend(self.player.upgrades.values())
-        for unit, radius in game.power.sources(player):
-            source = shown.player.power_sources.add(radius=radius, tag=unit.tag).pos
-            source.x, source.y = unit.x - left, unit.y - bottom
-        for effect in game.spells.effects(player):
-            alliance = raw.Self if effect.owner == player else raw.Neutral if effect.owner == NEUTRAL else raw.Enemy
-            area = shown.effects.add(
-                effect_id=effect.id, alliance=alliance, owner=effect.owner or NEUTRAL_OWNER, radius=effect.radius
-            )
-            for x, y in effect.points:
-                area.pos.add(x=x - left, y=y - bottom)
-        if self.options.show_placeholders:
-            for type_id, x, y in queries.placeholders(game, player):
-                site = shown.units.add(display_type=raw.Placeholder, alliance=raw.Self, owner=player, unit_type=type_id)
-                site.radius = UNITS_BY_ID[type_id].radius
-                site.pos.x, site.pos.y = x - left, y - bottom
-                site.pos.z = game.map.height[int(y), int(x)] * HEIGHT_STEP + LOWEST_HEIGHT
-        return shown
 
 
 @functools.lru_cache(maxsize=4)

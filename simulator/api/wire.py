@@ -4,6 +4,8 @@ Two encodings of one message type, one after the other, parse as their merger. S
 kernels' output and small messages made in Python, which is joined once.
 """
 
+import functools
+
 import numpy as np
 from numpy.typing import NDArray
 from s2clientprotocol import common_pb2 as common
@@ -15,7 +17,7 @@ Parts = list[bytes]
 
 def embed(field: int, parts: Parts) -> Parts:
     """The parts as the message or bytes in field number `field`."""
-    return [_varint(field << 3 | LENGTH_DELIMITED) + _varint(sum(map(len, parts))), *parts]
+    return [_heading(field, sum(map(len, parts))), *parts]
 
 
 def image(cells: NDArray) -> common.ImageData:
@@ -23,6 +25,11 @@ def image(cells: NDArray) -> common.ImageData:
     height, width = cells.shape
     bits, data = (1, np.packbits(cells)) if cells.dtype == np.bool_ else (8 * cells.itemsize, cells)
     return common.ImageData(bits_per_pixel=bits, size=common.Size2DI(x=width, y=height), data=data.tobytes())
+
+
+@functools.lru_cache(maxsize=1024)
+def _heading(field: int, length: int) -> bytes:
+    return _varint(field << 3 | LENGTH_DELIMITED) + _varint(length)
 
 
 def _varint(value: int) -> bytes:
