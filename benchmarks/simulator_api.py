@@ -116,7 +116,7 @@ def main() -> None:
     logger.remove()
     game_map = sys.argv[1] if len(sys.argv) > 1 else DEFAULT_MAP
     asyncio.run(play(game_map, ROUNDS, {"marching": Tally(), "fighting": Tally()}))
-    gc.freeze()  # Or else a sweep of numba's objects is charged to whichever side happens to set it off.
+    gc.disable()  # As timeit does: a collection would be charged to whichever side happens to set it off.
     tallies = {"marching": Tally(), "fighting": Tally()}
     for seed in range(ROUNDS):
         asyncio.run(play(game_map, seed, tallies))
