@@ -13,6 +13,7 @@ PER_RANGE = 0.08
 """Each cell of range adds this share to a weapon's worth, for the shots that it gets in first."""
 
 SPLASH_FACTOR = 1.6
+KITED_FACTOR = 0.7
 PER_UPGRADE = 0.1
 HEALING = {"Medivac": 9.0, "ShieldBattery": 12.0}
 """Life restored per Normal second, which counts as damage would."""
@@ -46,7 +47,14 @@ def damage_rate(attacker: Kind, target: Kind) -> float:
             damage = max(0.5, weapon.damage + bonus - target.type.armor) * weapon.attacks
             worth = (1 + PER_RANGE * weapon.range) * (1 if weapon.splash == Splash.NONE else SPLASH_FACTOR)
             best = max(best, damage / weapon.cooldown * worth)
-    return best
+    return best * (KITED_FACTOR if can_kite(target, attacker) else 1)
+
+
+def can_kite(kind: Kind, enemy: Kind) -> bool:
+    """Whether it is faster, and outranges the enemy by far."""
+    return (
+        kind.speed > 1.15 * enemy.speed > 0 and not kind.is_flying and kind.ground_range >= enemy.ground_range + 4 > 0
+    )
 
 
 def _side(units: Iterable[Unit], can_hide: bool) -> Side:

@@ -5,7 +5,6 @@ from typing import Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse.csgraph import connected_components
 
 Point = complex
 Points = NDArray[np.complex128]
@@ -58,11 +57,14 @@ def clusters(things: list[P], gap: float) -> list[list[P]]:
     """Groups that are more than `gap` apart."""
     if len(things) < 2:
         return [things] if things else []
-    count, labels = connected_components(distances(things, things) <= gap, directed=False)
-    groups: list[list[P]] = [[] for _ in range(count)]
+    # Each takes the lowest label among its neighbours, and that label's label, until nothing changes.
+    is_linked, labels = distances(things, things) <= gap, np.arange(len(things))
+    while ((lowest := np.where(is_linked, labels, len(things)).min(axis=1)) != labels).any():
+        labels = lowest[lowest]
+    groups: dict[int, list[P]] = {}
     for thing, label in zip(things, labels.tolist(), strict=True):
-        groups[label].append(thing)
-    return groups
+        groups.setdefault(label, []).append(thing)
+    return list(groups.values())
 
 
 def cell(point: Point) -> tuple[int, int]:

@@ -14,7 +14,7 @@ from gamedata.clock import LOOPS_PER_SECOND
 from gamedata.production import Method
 from gamedata.units import Race
 from gamedata.upgrades import UPGRADE_EFFECTS, Stat
-from layers.geometry import Mask, Point, cell, near_any, within
+from layers.geometry import Mask, Point, cell, clusters, near_any, within
 from layers.prices import PURCHASES_BY_ABILITY_ID, Prices
 from layers.races import RaceData
 from layers.terrain import Base, Terrain
@@ -23,6 +23,8 @@ from layers.unit import Unit
 MINERALS_PER_WORKER_LOOP = 0.042
 VESPENE_PER_WORKER_LOOP = 0.04
 MULE_IN_WORKERS = 3.5
+SMALLEST_MOB = 3
+FRESH_LOOPS = 12 * LOOPS_PER_SECOND
 HOME_RADIUS = 12
 """An enemy this close to a structure of ours is an intruder."""
 
@@ -197,13 +199,28 @@ class View:
 
     @cached_property
     def dangers(self) -> list[Unit]:
-        """The armed enemies in sight other than workers, and the enemy's defences."""
+        """The armed enemies in sight, and the enemy's defences. Workers count only as a mob at our structures."""
         moving = [unit for unit in self.enemies if unit.kind.is_armed and not unit.kind.is_structure]
-        return [unit for unit in moving if not unit.kind.is_worker] + self.enemy_defences
+        return [unit for unit in moving if not unit.kind.is_worker] + self.enemy_defences + self.worker_mob
+
+    @cached_property
+    def worker_mob(self) -> list[Unit]:
+        workers = [unit for unit in self.intruders if unit.kind.is_worker]
+        return workers if len(workers) >= SMALLEST_MOB else []
+
+    @cached_property
+    def fresh_fighters(self) -> list[Unit]:
+        """The enemy's defences, and those of its army that were seen so lately that they will not have gone far."""
+        return [unit for unit in self.enemy_army if self.loop - unit.seen_loop < FRESH_LOOPS] + self.enemy_defences
 
     @cached_property
     def intruders(self) -> list[Unit]:
         return near_any([unit for unit in self.enemies if unit.kind.is_target], self.structures, HOME_RADIUS)
+
+    @cached_property
+    def raids(self) -> list[list[Unit]]:
+        """The intruders that we can see, in groups."""
+        return clusters([unit for unit in self.intruders if not unit.is_hidden], HOME_RADIUS)
 
     def has_seen(self, point: Point) -> bool:
         return self.memory.seen_loops[cell(point)] >= 0

@@ -49,9 +49,12 @@ class Makers:
         """Keep the maker free for something that it cannot start yet."""
         self._held.add(maker.tag)
 
-    def order(self, maker: Unit, recipe: Recipe) -> None:
+    def order(self, maker: Unit, recipe: Recipe) -> bool:
+        """False if there is no room to warp in."""
         scene, target = self._scene, None
         if recipe.method == Method.WARP:
+            if not self._free_warp_spots():
+                return False
             target = self._free_warp_spots().pop()
             self._warp_ins[maker.tag] = self._view.loop, recipe
         queued = recipe.method == Method.TRAIN and bool(maker.orders or self._given[maker.tag])
@@ -60,6 +63,7 @@ class Makers:
         if recipe.method != Method.TRAIN:
             self.hold(maker)
             scene.roster.busy_until[maker.tag] = self._view.loop + SETTLE_LOOPS
+        return True
 
     def _wait_loops(self, maker: Unit, recipe: Recipe) -> float:
         view = self._view
@@ -96,12 +100,12 @@ class Makers:
         return addon is not None and addon.is_ready and trait in addon.kind.type.traits
 
     def _warp_wait_loops(self, gate: Unit) -> float:
-        wait = 0.0
-        if gate.tag in self._warp_ins:
-            loop, recipe = self._warp_ins[gate.tag]
-            if not self._scene.lessons.was_refused(gate.tag, recipe.ability, loop):
-                wait = max(0, loop + recipe.cooldown_loops + 2 - self._view.loop)
-        return wait if wait or self._free_warp_spots() else math.inf
+        if gate.tag not in self._warp_ins:
+            return 0
+        loop, recipe = self._warp_ins[gate.tag]
+        if self._scene.lessons.was_refused(gate.tag, recipe.ability, loop):
+            return 0
+        return max(0, loop + recipe.cooldown_loops + 2 - self._view.loop)
 
     def _free_warp_spots(self) -> list[Point]:
         """Round the pylons nearest to the rally, best last. Only a pylon by a nexus or a gate warps in fast."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from layers.fight import can_kite
 from layers.geometry import Point, nearest, towards, within
 from layers.goals import Mode
 from layers.reactive.contact import Fighter
@@ -40,9 +41,9 @@ def fight(fighter: Fighter, scene: Scene) -> bool:
     reach = unit.range_against(fighter.prey)
     is_loaded = unit.cooldown_loops <= scene.view.step_loops + 1
     if mode not in CHASE:
-        # It cannot outrun this enemy, so it may as well shoot on the way.
-        is_caught = mode == Mode.FLEE and threat is not None and threat.kind.speed > unit.kind.speed
-        if not (is_caught and is_loaded and fighter.target):
+        # A shot on the way costs nothing against an enemy that it cannot outrun anyway, or that it can kite.
+        is_free = threat is not None and (threat.kind.speed > unit.kind.speed or can_kite(unit.kind, threat.kind))
+        if not (mode == Mode.FLEE and is_free and is_loaded and fighter.target):
             return False
     elif not is_loaded and reach > MELEE_RANGE and threat and _reposition(fighter, scene, threat, reach):
         return True
@@ -63,7 +64,8 @@ def _reposition(fighter: Fighter, scene: Scene, threat: Unit, reach: float) -> b
     unit, its_reach = fighter.unit, threat.range_against(fighter.unit)
     outranges = reach >= its_reach + 1 and threat.kind.speed > 0
     is_hurt = unit.life_share < 0.3 and unit.kind.type.supply >= 2
-    if (outranges or is_hurt) and fighter.threat_gap < min(its_reach + 2, reach + is_hurt):
+    margin = 4 if unit.kind.speed > threat.kind.speed else 2
+    if (outranges or is_hurt) and fighter.threat_gap < min(its_reach + margin, reach + is_hurt):
         scene.commands.move(unit, _away(scene, unit, threat.pos))
         return True
     is_crowded = fighter.mission.mode == Mode.FIGHT and len(fighter.mission.tags) >= CROWD

@@ -1,13 +1,16 @@
 """Worker defence: against worker rushes, towers, and raiders that the army is not there to stop."""
 
 from layers.fight import odds
-from layers.geometry import Point, nearest, within
+from layers.geometry import Point, cell, nearest, within
 from layers.reactive.scene import Scene
 from layers.unit import Unit
 from layers.view import View
 
 JOB = "militia"
 RAID_RADIUS = 10
+MOB_RADIUS = 22
+"""Workers are as fast as a mob of their kind, so they meet it anywhere in the base."""
+
 TOWER_RADIUS = 24
 TOWER_SECONDS = 270
 """After this, towers are the army's business."""
@@ -25,6 +28,9 @@ def militia(scene: Scene) -> None:
         return
     for townhall in view.townhalls:
         raiders = within(view.intruders, townhall.pos, RAID_RADIUS)
+        level = view.terrain.height[cell(townhall.pos)]
+        mob = [unit for unit in within(view.worker_mob, townhall.pos, MOB_RADIUS) if unit not in raiders]
+        raiders += [unit for unit in mob if view.terrain.height[cell(unit.pos)] == level]
         raiders = [unit for unit in raiders if unit.is_visible and unit.kind.speed and not unit.kind.is_flying]
         for worker in _against_raiders(scene, townhall.pos, raiders) if raiders else []:
             roster.jobs[worker.tag] = JOB
@@ -46,7 +52,7 @@ def _fit(scene: Scene, point: Point, radius: float) -> list[Unit]:
 
 def _against_raiders(scene: Scene, townhall: Point, raiders: list[Unit]) -> list[Unit]:
     view = scene.view
-    workers = _fit(scene, nearest(raiders, townhall).pos, 16)
+    workers = _fit(scene, nearest(raiders, townhall).pos, MOB_RADIUS + 8 if view.worker_mob else 16)
     soldiers = within(view.army + view.defenders, townhall, RAID_RADIUS + 4)
     if not workers or odds(soldiers, raiders) > 0.55:
         return []

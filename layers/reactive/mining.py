@@ -19,6 +19,9 @@ MISSING_LOOPS = 200
 FIELD_REACH = 1.35
 """From a field's centre to where a worker stands to mine it."""
 
+GLUT_PER_WORKER = 8
+"""Workers leave the gas when the bank has this much more of it than of minerals, for each worker."""
+
 MOST_SPEED_MINERS = 44
 """Beyond this the commands cost more step time than the minerals are worth."""
 
@@ -93,9 +96,10 @@ class Mining:
         return any(other.resource.tag == target and not other.is_gas for other in neighbours)
 
     def _find_workplaces(self, view: View) -> dict[Point, Workplace]:
-        if view.vespene > view.minerals + 350:
+        glut = GLUT_PER_WORKER * max(view.worker_count, 22)
+        if view.vespene > view.minerals + glut:
             self._gas_is_wanted = False
-        elif view.vespene < view.minerals + 150:
+        elif view.vespene < view.minerals + glut / 2:
             self._gas_is_wanted = True
         open_bases = {base: townhall for base, townhall in view.bases.items() if townhall.is_ready}
         safe = {base: townhall for base, townhall in open_bases.items() if not _is_overrun(view, base)}

@@ -14,9 +14,12 @@ from layers.reactive.makers import Makers, WarpIns
 from layers.reactive.placement import NEAR, Sites
 from layers.reactive.scene import Scene
 
-ROUND_LOOPS = 8
+ROUND_LOOPS = 12
 SOON_LOOPS = 130
 """Money and a maker are kept for something that can start within this time."""
+
+LONGEST_WALK_LOOPS = 130
+"""Within a base. No builder is looked for while the money is farther off than this."""
 
 OVER_SHARE = 1.5
 SPARE_MINERALS = 250
@@ -105,8 +108,9 @@ class Round:
             if saving_loops <= SOON_LOOPS and recipe.method != Method.LARVA:
                 self._makers.hold(maker)
             return False
+        if not self._makers.order(maker, recipe):
+            return False
         self._bank.pay(recipe)
-        self._makers.order(maker, recipe)
         self._counts[name] += recipe.count
         return True
 
@@ -133,7 +137,8 @@ class Round:
         """Send a builder so that it arrives with the money."""
         view, kind = self._view, KINDS[recipe.product]
         ready_loops = max(tech_loops, self._bank.loops_until(recipe))
-        if ready_loops == math.inf:
+        if ready_loops > LONGEST_WALK_LOOPS * (3 if kind.is_townhall else 1):
+            self._bank.reserve(recipe, tech_loops)
             return False
         site = self._sites.find(kind, near)
         if site is None:

@@ -18,7 +18,12 @@ class WorkerScout:
 
     def __call__(self, scene: Scene) -> None:
         view, roster = scene.view, scene.roster
-        if not self._has_left and LEAVES_SECONDS <= view.seconds < RETURNS_SECONDS and view.worker_count >= 14:
+        if (
+            not self._has_left
+            and LEAVES_SECONDS <= view.seconds < RETURNS_SECONDS
+            and view.worker_count >= 14
+            and not view.worker_mob
+        ):
             self._has_left = roster.hire(view, JOB, view.memory.enemy_start.pos) is not None
         for scout in roster.staff(view, JOB):
             if view.seconds > RETURNS_SECONDS or scout.life_share < 0.5 or within(view.dangers, scout.pos, 8):

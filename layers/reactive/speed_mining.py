@@ -28,7 +28,7 @@ class Trip:
 
 
 class SpeedMining:
-    """Whether it pays depends on the step size and on how late orders land. So it is timed on every other trip first."""
+    """Whether it pays depends on the step size and on how late orders land, so it is first timed on alternate trips."""
 
     def __init__(self) -> None:
         self.is_on = True

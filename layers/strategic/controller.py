@@ -8,6 +8,7 @@ from layers.faults import Faults
 from layers.strategic.threats import enemy_army_value, threats
 from layers.view import View
 
+ADVICE_LOOPS = 72
 RUSH_ALERT_SECONDS = 40
 """How long the answer to a rush outlasts its last sign."""
 
@@ -36,13 +37,21 @@ class StrategicController:
         self._advice = advice
         self._faults = faults
         self._seen_seconds: dict[str, float] = {}
+        self._advice_loop = 0
+        self._win_probability: float | None = None
+        self._next_builds: dict[str, float] = {}
 
     def assess(self, view: View) -> Situation:
         self._seen_seconds |= dict.fromkeys(threats(view), view.seconds)
         if view.seconds > self._seen_seconds.get("rush", view.seconds) + RUSH_ALERT_SECONDS:
             del self._seen_seconds["rush"]
-        win_probability, next_builds = None, {}
-        if self._advice is not None:
+        if self._advice is not None and view.loop >= self._advice_loop:
+            self._advice_loop = view.loop + ADVICE_LOOPS
             with self._faults.survive("advisor"):
-                win_probability, next_builds = self._advice.win_probability, dict(self._advice.next_builds())
-        return Situation(frozenset(self._seen_seconds), enemy_army_value(view), win_probability, next_builds)
+                self._win_probability, self._next_builds = (
+                    self._advice.win_probability,
+                    dict(self._advice.next_builds()),
+                )
+        return Situation(
+            frozenset(self._seen_seconds), enemy_army_value(view), self._win_probability, self._next_builds
+        )

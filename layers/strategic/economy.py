@@ -48,7 +48,7 @@ def base_want(view: View) -> Want:
     """As many as the race takes with so many workers, and one more when workers lack places or money lies idle."""
     count = bisect_right(view.race.bases_at_workers, view.worker_count)
     finished = sum(townhall.is_ready for townhall in view.townhalls)
-    is_crowded = view.worker_count > _mining_places(view) + 2
+    is_crowded = view.worker_count > _mining_places(view) + 1
     if finished == len(view.townhalls) and (is_crowded or view.minerals > 2 * SPARE_MINERALS):
         count = max(count, finished + 1)
     return Want(view.race.townhall, count)

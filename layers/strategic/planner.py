@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from layers.fight import odds
-from layers.geometry import Point, towards
+from layers.geometry import Point, towards, within
 from layers.goals import ARMY, Goal, Stance, Want
 from layers.steps import Step
 from layers.strategic import economy
@@ -20,9 +20,16 @@ OPENING_SLACK_SUPPLY = 6
 """This far past its last step an opening is over, even if a step could not be met."""
 
 VALUE_PER_SUPPLY = 55
+RUSH_ARMY = ((100, 180, 270), (4, 16, 30))
+"""Seconds of the game, and the army supply that holds a one-base attack at each."""
+
 FULL_SUPPLY = 186
 SMALLEST_ATTACK_SUPPLY = 30
-PRESS_ABOVE, KEEP_PRESSING_ABOVE = 0.6, 0.5
+PRESS_ABOVE = ((30, 60, 100), (0.78, 0.64, 0.58))
+"""Army supplies, and the confidence that an attack needs at each. A small army fears reinforcements more."""
+
+KEEP_PRESSING_MARGIN = 0.1
+HOLDS_ABOVE = 0.4
 WIN_PROBABILITY_WEIGHT = 0.3
 """Its share of the confidence that sets the stance. The armies' strength has the rest."""
 
@@ -65,25 +72,29 @@ class Strategy:
         confidence = min(by_value, odds(view.army, view.enemy_army + view.enemy_defences))
         if situation.win_probability is not None:
             confidence += WIN_PROBABILITY_WEIGHT * (situation.win_probability - confidence)
-        is_pressing = self._stance == Stance.PRESS
-        is_big_enough = supply(view.army) >= SMALLEST_ATTACK_SUPPLY / (2 if is_pressing else 1)
-        if is_big_enough and confidence >= (KEEP_PRESSING_ABOVE if is_pressing else PRESS_ABOVE):
+        is_pressing, size = self._stance == Stance.PRESS, supply(view.army)
+        needed = np.interp(size, *PRESS_ABOVE) - KEEP_PRESSING_MARGIN * is_pressing
+        if size >= SMALLEST_ATTACK_SUPPLY / (1 + is_pressing) and confidence >= needed:
             return Stance.PRESS
         is_behind = value(unit for unit in view.enemy_army if unit.kind.is_army) > 1.2 * ours + 200
         return Stance.DEFEND if is_behind or "rush" in situation.threats else Stance.GROW
 
     def rally(self, view: View) -> Point:
-        """Behind the main ramp on one base, and then in front of the base nearest to the enemy."""
+        """In front of the base nearest to the enemy that we can hold. At home, behind the wall if there is one."""
         terrain = view.terrain
         to_enemy = terrain.to_enemy_starts[view.memory.enemy_start]
-        is_settled = 0.3 if view.race.shares_larvae or self._stance != Stance.DEFEND else 1
-        held = [base for base, townhall in view.bases.items() if townhall.proto.build_progress >= is_settled]
-        if self._stance == Stance.DEFEND:
-            held = held[:2]
-        front = min(held, key=lambda base: to_enemy.length(base.pos), default=terrain.home)
-        if front is terrain.home and terrain.ramp_top is not None and view.race.walls:
+        is_defending = self._stance == Stance.DEFEND
+        begun_enough = 1 if is_defending and not view.race.shares_larvae else 0.3
+        held = [base for base, townhall in view.bases.items() if townhall.proto.build_progress >= begun_enough]
+        for base in sorted(held, key=lambda base: to_enemy.length(base.pos)):
+            if base is terrain.home:
+                break
+            post = to_enemy.ahead(base.pos, 6)
+            if odds(view.army + within(view.defenders, post, 12), within(view.fresh_fighters, post, 16)) > HOLDS_ABOVE:
+                return post
+        if terrain.ramp_top is not None and view.race.walls:
             return terrain.to_home.ahead(terrain.ramp_top, 5)
-        return to_enemy.ahead(front.pos, 6)
+        return to_enemy.ahead(terrain.home.pos, 6)
 
     def army_mix(self, view: View, situation: Situation) -> dict[str, float]:
         return army_mix(view, self.opening.army or view.race.army, situation.next_builds)
@@ -108,7 +119,7 @@ class Strategy:
             # Workers can take all the money here, so they come last.
             wants += [floor, economy.base_want(view), *tech, *self._advised(view, situation), growth]
         else:
-            wants += [growth, economy.base_want(view), floor, *tech, *self._advised(view, situation)]
+            wants += [growth, floor, economy.base_want(view), *tech, *self._advised(view, situation)]
         wants += [Want(race.hunter, 3)] if self._must_hunt_flyers(view) else []
         return [*wants, Want(ARMY, economy.MOST_SUPPLY), economy.base_want(view), economy.producer_want(view)]
 
@@ -127,19 +138,15 @@ class Strategy:
         has_own_supply = any(step.name == view.race.supply and step.count > view.counts[step.name] for step in steps)
         if not has_own_supply or view.supply_used >= view.supply_cap:
             wants.insert(0, economy.supply_want(view))
-        if view.race.shares_larvae:
-            return [*wants, economy.worker_want(view)]
-        # A townhall's morph must come before the workers that would keep it busy.
-        first = {step.name for step in view.race.first}
-        return [*(want for want in wants if want.name in first), economy.worker_want(view), *wants]
+        return [*wants, economy.worker_want(view)]
 
     def _army_floor(self, view: View, situation: Situation) -> float:
         """The army supply that comes before growth."""
         workers, supplies = np.transpose(view.race.army_floor)
         usual = np.interp(view.worker_count, workers, supplies)
         known = value(unit for unit in view.enemy_army if unit.kind.is_army) / VALUE_PER_SUPPLY
-        against_rush = max(4, (view.seconds - 90) / 9) if "rush" in situation.threats else 0
-        return max(float(usual), known * (1.2 if self._stance == Stance.DEFEND else 0.9), against_rush)
+        against_rush = np.interp(view.seconds, *RUSH_ARMY) if "rush" in situation.threats else 0
+        return max(float(usual), known * (1.2 if self._stance == Stance.DEFEND else 0.9), float(against_rush))
 
     def _advised(self, view: View, situation: Situation) -> list[Want]:
         """One more of each thing that the model finds likely, within the race's limits."""

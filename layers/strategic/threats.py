@@ -16,8 +16,8 @@ RUSH_ENDS_SECONDS = 300
 EARLY_POOL_SECONDS = 38
 """A pool begun sooner is meant for an attack."""
 
-USUAL_ARMY_VALUE = {120: 0, 180: 250, 240: 600, 300: 1100, 360: 1800, 480: 3600, 600: 6000, 780: 9000}
-"""What a player has usually spent on an army by each second of the game."""
+USUAL_ARMY_VALUE = {120: 0, 180: 350, 240: 900, 360: 2200, 480: 4400, 600: 7000, 780: 10_000}
+"""About what an army is worth at each second of a game without fights."""
 
 
 def threats(view: View) -> set[str]:
@@ -31,9 +31,9 @@ def threats(view: View) -> set[str]:
 
 
 def enemy_army_value(view: View) -> float:
-    """What we know of, or what a usual player would have left after the losses that we saw, if that is more."""
+    """What we know of, or if it is more, what a usual player has who has replaced half the losses that we saw."""
     usual = np.interp(view.seconds, list(USUAL_ARMY_VALUE), list(USUAL_ARMY_VALUE.values()))
-    return max(value(view.enemy_army), float(usual) - view.memory.killed_value)
+    return max(value(view.enemy_army), float(usual) - view.memory.killed_value / 2)
 
 
 def _is_rush(view: View) -> bool:
@@ -43,7 +43,7 @@ def _is_rush(view: View) -> bool:
     return (
         any(_begun_seconds(view, pool) < EARLY_POOL_SECONDS for pool in pools)
         or any(abs(unit.pos - view.terrain.home.pos) < abs(unit.pos - start.pos) for unit in structures)
-        or sum(unit.kind.is_worker for unit in view.intruders) >= 5
+        or len(view.worker_mob) >= 5
         or value(attackers) > max(1.5 * value(view.army), 3 * (view.seconds - 80), 100)
         or (all(base is start for base in view.enemy_bases) and _is_all_in_on_one_base(view))
     )

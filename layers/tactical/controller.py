@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable
+from dataclasses import replace
 
 from gamedata.clock import LOOPS_PER_SECOND
 from layers.faults import Faults
@@ -9,7 +10,7 @@ from layers.geometry import centre, clusters, nearest
 from layers.goals import Goal, Mission, Mode, Stance
 from layers.parts import Parts
 from layers.tactical.learner import SquadLearner
-from layers.tactical.squads import ANSWER_DISTANCE, Squad, can_hit, intruder_groups
+from layers.tactical.squads import ANSWER_DISTANCE, Squad, can_hit
 from layers.tactical.tactics import ATTACK, RETREAT, attack, is_hunting, retreat
 from layers.unit import Unit, value
 from layers.view import View
@@ -24,7 +25,7 @@ SMALLEST_SQUAD_SHARE = 0.35
 """A group with less than this share of the main squad's value is a reinforcement, with no tactic of its own."""
 
 ERRAND_LOOPS = {Mode.SCOUT: 70 * LOOPS_PER_SECOND, Mode.SEARCH: 45 * LOOPS_PER_SECOND}
-SCOUT_EVERY_LOOPS = 45 * LOOPS_PER_SECOND
+SCOUT_EVERY_LOOPS = 70 * LOOPS_PER_SECOND
 SMALL_RAID_SHARE = 0.15
 """Intruders worth less than this share of the army are met by a few guards, and the squads carry on."""
 
@@ -101,7 +102,10 @@ class TacticalController:
             elif mission.mode != Mode.SEARCH:
                 continue
             self._errands[mission] = view.loop + ERRAND_LOOPS[mission.mode]
-        return [mission for mission in missions if mission.mode not in ERRAND_LOOPS] + list(self._errands)
+        away = {tag for errand in self._errands for tag in errand.tags}
+        staying = [mission for mission in missions if mission.mode not in ERRAND_LOOPS]
+        staying = [replace(one, tags=tuple(tag for tag in one.tags if tag not in away)) for one in staying]
+        return staying + list(self._errands)
 
 
 def _goes_on(view: View, errand: Mission, end_loop: float) -> bool:
@@ -116,7 +120,7 @@ def _goes_on(view: View, errand: Mission, end_loop: float) -> bool:
 def _guards(view: View, army: list[Unit]) -> list[Mission]:
     """Meet each small raid with the nearest units that are worth twice as much."""
     missions, small = [], SMALL_RAID_SHARE * value(army)
-    for raid in intruder_groups(view):
+    for raid in view.raids:
         if value(raid) >= small:
             continue
         place = nearest(raid, centre(raid)).pos

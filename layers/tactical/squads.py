@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from gamedata.clock import LOOPS_PER_SECOND
 from layers.fight import odds
-from layers.geometry import Point, centre, clusters, near_any, nearest
+from layers.geometry import Point, centre, near_any, nearest
 from layers.goals import Goal
 from layers.unit import Unit, value
 from layers.view import View
@@ -15,9 +14,6 @@ CONTACT_RADIUS = 14
 
 SUPPORT_RADIUS = 12
 """Units this close to a fight will be in it."""
-
-FRESH_LOOPS = 12 * LOOPS_PER_SECOND
-"""For so long, an enemy is taken to be where it was last seen."""
 
 ANSWER_DISTANCE = 45
 """A squad farther than this from intruders turns back only if they are a match for a good part of it."""
@@ -48,12 +44,12 @@ class Squad:
     @cached_property
     def foes(self) -> list[Unit]:
         """The enemies that it is in contact with, and those that would join them."""
-        return _with_support(self.view, near_any(_fighters(self.view), self.units, CONTACT_RADIUS))
+        return _with_support(self.view, near_any(self.view.fresh_fighters, self.units, CONTACT_RADIUS))
 
     @cached_property
     def intruders(self) -> list[Unit]:
         """The strongest group of enemies at our structures, if this squad should answer it."""
-        groups = [group for group in intruder_groups(self.view) if can_hit(self.units, group)]
+        groups = [group for group in self.view.raids if can_hit(self.units, group)]
         worth_it = [
             group
             for group in groups
@@ -86,13 +82,5 @@ def can_hit(units: list[Unit], enemies: list[Unit]) -> bool:
     return any(unit.range_against(enemy) >= 0 for enemy in enemies if not enemy.is_hidden for unit in kinds)
 
 
-def intruder_groups(view: View) -> list[list[Unit]]:
-    return clusters([unit for unit in view.intruders if not unit.is_hidden], SUPPORT_RADIUS)
-
-
-def _fighters(view: View) -> list[Unit]:
-    return [unit for unit in view.enemy_army if view.loop - unit.seen_loop < FRESH_LOOPS] + view.enemy_defences
-
-
 def _with_support(view: View, enemies: list[Unit]) -> list[Unit]:
-    return near_any(_fighters(view), enemies, SUPPORT_RADIUS)
+    return near_any(view.fresh_fighters, enemies, SUPPORT_RADIUS)

@@ -43,8 +43,7 @@ def explore(squad: Squad) -> list[Mission]:
     if is_hunting(view):
         return _search(squad)
     scout = max(squad.units, key=lambda unit: (not unit.kind.is_flying, unit.kind.speed / unit.kind.value))
-    others = tuple(tag for tag in squad.tags if tag != scout.tag)
-    missions = [Mission(others, Mode.HOLD, squad.goal.rally)]
+    missions = retreat(squad)
     if scout.kind.speed and (base := least_known_base(view)):
         missions.append(Mission((scout.tag,), Mode.SCOUT, base.pos))
     return missions

@@ -111,7 +111,7 @@ def test_air_is_answered_with_turrets_and_vikings(midgame):
 
 
 def test_the_win_probability_tips_the_stance(midgame):
-    midgame.add("Marine", midgame.ahead(8), 40)
+    midgame.add("Marine", midgame.ahead(8), 70)
     assert goal(midgame, FixedAdvice(0.9)).stance == Stance.PRESS
     assert goal(midgame, FixedAdvice(0.3)).stance == Stance.GROW
 
