@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 app = typer.Typer(no_args_is_help=True, help="Build, check and upload a bot for the AI Arena ladder.")
 
+MOST_FILES_LISTED = 30
+
 ZipArgument = Annotated[Path, typer.Argument(metavar="ZIP", help="A ladder bot, built here or anywhere else.")]
 PlayOption = Annotated[bool, typer.Option(help="--no-play checks only the size, layout and imports, and runs nothing.")]
 SecondsOption = Annotated[float, typer.Option(metavar="SECONDS", help="Game time after which the first game is a tie.")]
@@ -44,6 +46,7 @@ def build(
     """Make a zip of CARL or of your own bot, and check it."""
     from arena.players import read_first_player
     from ladder import build as building
+    from ladder.findings import some
 
     out, trial = out.expanduser(), _trial(play, time_limit, python)
     building.check_destination(out)
@@ -58,7 +61,7 @@ def build(
     facts = {"zip": str(out) if report.ok else None, "race": manifest.race, "version": manifest.version}
     facts |= {"files": built.file_count, "own_files": built.own_files}
     if built.own_files and not as_json:
-        console().print(f"Your own files: {', '.join(built.own_files)}")
+        console().print(f"Your own files: {some(built.own_files, MOST_FILES_LISTED)}", soft_wrap=True)
     wrote = f"Wrote {out}: {manifest.bot_class} as {manifest.race}, {manifest.version}, {_mib(report)}."
     _conclude(report, facts, wrote if report.ok else f"{out} was not written.", as_json)
 

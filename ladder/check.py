@@ -129,8 +129,9 @@ def _play(folder: Path, trial: Trial, rules: Rules, report: Report) -> bool:
         if other.fault and not showing.fault and not other.result:
             cause = next(diagnose(other, rules)).problem
             raise InputError(f"the opponent {trial.opponent.name} did not join: {cause} Check it, or choose another")
+    when = "This was in its second game, with the data that it had saved. " * bool(report.games and showing.fault)
     report.games.append(showing)
-    report.add(diagnose(showing, rules))
+    report.add(replace(finding, remedy=when + finding.remedy) for finding in diagnose(showing, rules))
     written = sorted(name for name, stamp in _files(folder).items() if before.get(name) != stamp)
     if lost := [name for name in written if not name.startswith(("data/", "logs/"))]:
         problem = f"It wrote {some(lost)}, and the ladder keeps only data/ from game to game."

@@ -37,7 +37,9 @@ class Sources:
         starts = [ENTRY, self.bot_file, *(name for name in extra if name.endswith(".py"))]
         program = follow(starts, self._locate, lambda name: self.path(name).read_bytes())
         named = [name for file, tree in program.sources.items() for name in self._named_in(file, tree)]
-        return {name: self.path(name) for name in sorted({*program.sources, *program.unparsed, *named, *extra})}
+        libraries = [name for file in program.sources for name in self._library_code(file)]
+        names = {*program.sources, *program.unparsed, *named, *libraries, *extra}
+        return {name: self.path(name) for name in sorted(names)}
 
     def path(self, name: str) -> Path:
         return OUR_ENTRY if name == ENTRY else (FRAMEWORK if is_ours(name) else self.root) / name
@@ -56,6 +58,13 @@ class Sources:
 
     def _is_folder(self, name: str) -> bool:
         return self.path(name).is_dir()
+
+    def _library_code(self, file: str) -> list[str]:
+        """All the code of a package beside the bot. A part of one would hide the image's whole copy."""
+        package, _, rest = file.partition("/")
+        if rest != "__init__.py" or is_ours(file) or self.bot_file.startswith(f"{package}/"):
+            return []
+        return [name for name in _names([self.root / package], self.root) if name.endswith((".py", ".so"))]
 
     def _named_in(self, file: str, tree: ast.Module) -> Iterator[str]:
         """The data files that a string in the module names, beside it or, for a user's, in the working directory."""

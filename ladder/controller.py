@@ -43,6 +43,7 @@ class Fault(StrEnum):
     BEFORE_JOINING = "request before joining"
     NOT_A_REQUEST = "not a request"
     SILENCE = "silence"
+    STALL = "stall"
     CRASH = "crash"
 
 
@@ -70,6 +71,8 @@ class Rules:
     """The first bot is then told that it has won, as when its opponent gives up. Else the limit is a tie."""
     connect_seconds: int = 60
     silence_seconds: int = 30
+    stall_seconds: float = 60
+    """The most that a bot may spend on one game loop. The ladder would wait until its job is killed."""
     parting_seconds: int = 60
 
 
@@ -149,6 +152,7 @@ class _Proxy:
         self.seat = Seat(engine, Guest(entrant.race or Race.Random, entrant.folder), referee, hosts=hosts)
         self.showing = Showing()
         self.watcher: Watcher | None = None
+        self._seconds_on_this_loop = 0.0
 
     async def run(self) -> Showing:
         showing = self.showing
@@ -216,8 +220,11 @@ class _Proxy:
         waited = perf_counter() - began
         showing.longest_silence_seconds = max(showing.longest_silence_seconds, waited)
         showing.thinking_seconds += waited
+        self._seconds_on_this_loop += waited
         if message is None:
             raise BrokenRuleError(Fault.SILENCE)
+        if self._seconds_on_this_loop > self.rules.stall_seconds:
+            raise BrokenRuleError(Fault.STALL)
         if message.type not in (WSMsgType.BINARY, WSMsgType.TEXT):
             raise BrokenRuleError(Fault.CRASH)
         try:
@@ -251,6 +258,8 @@ class _Proxy:
             case "action":
                 messages = (action.action_chat.message for action in request.action.actions)
                 showing.tags += [message.removeprefix("Tag:") for message in messages if message.startswith("Tag:")]
+            case "step":
+                self._seconds_on_this_loop = 0.0
             case "leave_game" | "quit":
                 showing.resigned = True
         return await self.seat.serve(request.SerializeToString())

@@ -37,6 +37,10 @@ FAULTS = {
         "It sent nothing for {rules.silence_seconds} seconds at loop {loop}, which loses the game.",
         "The limit holds for on_start too. Load and compute before connecting, or spread the work over steps.",
     ),
+    Fault.STALL: (
+        "It sent requests for {rules.stall_seconds:g} seconds at loop {loop}, and never stepped the game.",
+        "Ladder games are stepped. Play with realtime=False unless --RealTime is given.",
+    ),
     Fault.CRASH: (
         "It stopped at loop {loop}, before the game was over{detail}.",
         "Mend the error that its log shows. An exception in on_start or on_step ends a python-sc2 bot's game.",

@@ -15,7 +15,7 @@ OWN_BOT = """
 from pathlib import Path
 
 from bot.carl_bot import CarlBot
-import plans
+import library, plans
 
 class Mine(CarlBot):
     openings = list(Path(__file__).parent.glob("openings/*.toml"))
@@ -36,6 +36,7 @@ def terran():
 def own_bot(tmp_path):
     files = {"mine.py": OWN_BOT, "plans.py": "TABLE = 'table.csv'", "train.py": "import numba"}
     files |= dict.fromkeys(["table.csv", "openings/a.toml", "openings/b.txt", "data/mine.json", ".env", "x/y.bin"], "")
+    files |= dict.fromkeys(["library/__init__.py", "library/late.py", "library/notes.md"], "")
     for name, text in files.items():
         (tmp_path / "own" / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "own" / name).write_text(text)
@@ -63,7 +64,15 @@ def test_the_import_contract_names_the_modules_that_are_packed(terran):
 
 def test_a_users_bot_brings_what_it_imports_and_names_and_no_more(own_bot):
     built = build(Guest(Race.Zerg, own_bot, "Mine"), [own_bot.with_name("x")])
-    assert built.own_files == ["mine.py", "openings/a.toml", "plans.py", "table.csv", "x/y.bin"]
+    assert built.own_files == [
+        "library/__init__.py",
+        "library/late.py",
+        "mine.py",
+        "openings/a.toml",
+        "plans.py",
+        "table.csv",
+        "x/y.bin",
+    ]
 
 
 def test_the_same_files_give_the_same_bytes_and_a_change_gives_a_new_version(own_bot, tmp_path):
@@ -74,6 +83,13 @@ def test_the_same_files_give_the_same_bytes_and_a_change_gives_a_new_version(own
     assert build(Guest(Race.Zerg, moved, "Mine")).archive == first.archive
     moved.with_name("table.csv").write_text("changed")
     assert build(Guest(Race.Zerg, moved, "Mine")).manifest.version != first.manifest.version
+
+
+def test_a_users_networks_replace_the_shipped_ones(tmp_path):
+    shutil.copy(FRAMEWORK / "learning/shipped/build-zerg.pt", mine := tmp_path / "build-terran.pt")
+    archive = zipfile.ZipFile(io.BytesIO(build(Carl(Race.Terran), models=tmp_path).archive))
+    assert archive.read("learning/shipped/build-terran.pt") == mine.read_bytes()
+    assert archive.read("learning/shipped/win.pt") == (FRAMEWORK / "learning/shipped/win.pt").read_bytes()
 
 
 def test_a_bot_that_fails_its_check_leaves_the_last_zip(own_bot, run_carl, tmp_path, terran):

@@ -63,7 +63,7 @@ def test_a_bot_meets_the_ladders_rules(raw_bot, monkeypatch):
         ("open('weights.bin')", "The file must be in the zip"),
         ("async def on_step(ask, seen): 1 / (16 - seen.game_loop)", "loop 16, before the game was over (ZeroDivision"),
         ("__import__('num' + 'ba')", "While it ran, it imported numba"),
-        ("Path('data').mkdir(); Path('data/saved').touch()", "FileExistsError"),
+        ("Path('data').mkdir(); Path('data/saved').touch()", "in its second game"),
     ],
 )
 def test_a_bot_that_would_lose_on_the_ladder_fails(raw_bot, code, words):
@@ -75,6 +75,7 @@ def test_a_bot_that_would_lose_on_the_ladder_fails(raw_bot, code, words):
     ("code", "limit", "words"),
     [
         ("async def on_step(ask, seen): time.sleep(600)", {"silence_seconds": 2}, "sent nothing for 2 seconds"),
+        ("async def on_step(ask, seen):\n while True: await ask(ping={})", {"stall_seconds": 0.2}, "never stepped"),
         ("time.sleep(600)", {"connect_seconds": 1}, "did not connect"),
     ],
 )
@@ -85,7 +86,7 @@ def test_a_bot_that_hangs_is_stopped(raw_bot, tmp_path, code, limit, words):
     assert words in next(diagnose(showing, rules)).problem
 
 
-def test_two_zips_are_both_dropped_at_a_tie_and_play_the_sites_races(raw_bot, run_carl, tmp_path):
+def test_a_zip_plays_another_bot_as_the_race_that_the_site_gives_it(raw_bot, run_carl, tmp_path):
     unpack(bot := raw_bot("def on_end(): print('told the result')"), tmp_path / "other")
     options = ("--race", "protoss", "--opponent", f"{tmp_path / 'other'}:terran", "--time-limit", 1, "--json")
     games = run_carl("ladder", "check", bot, *options).json["games"]
