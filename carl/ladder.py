@@ -58,7 +58,7 @@ def build(
     if report.ok:
         building.save(built, out)
     manifest = built.manifest
-    facts = {"zip": str(out) if report.ok else None, "race": manifest.race, "version": manifest.version}
+    facts: dict[str, Any] = {"zip": str(out) if report.ok else None, "race": manifest.race, "version": manifest.version}
     facts |= {"files": built.file_count, "own_files": built.own_files}
     if built.own_files and not as_json:
         console().print(f"Your own files: {some(built.own_files, MOST_FILES_LISTED)}", soft_wrap=True)

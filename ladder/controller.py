@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
 from time import perf_counter
+from typing import Any
 
 from aiohttp import WSMsgType
 from google.protobuf.message import DecodeError
@@ -196,9 +197,8 @@ class _Proxy:
     async def _converse(self, door: Door, bot: BotProcess) -> None:
         """Serve the bot until the game is over for it."""
         showing, launched = self.showing, perf_counter()
-        await asyncio.wait(
-            [door.connected, bot.exited], timeout=self.rules.connect_seconds, return_when="FIRST_COMPLETED"
-        )
+        outcomes: list[asyncio.Future[Any]] = [door.connected, bot.exited]
+        await asyncio.wait(outcomes, timeout=self.rules.connect_seconds, return_when="FIRST_COMPLETED")
         if not door.connected.done():
             raise BrokenRuleError(Fault.NO_CONNECTION)
         showing.start_seconds = perf_counter() - launched
