@@ -16,7 +16,7 @@ from sc2.data import Difficulty, Race
 
 from arena.hosting import BotProcess
 from arena.ladder_bots import unpack
-from arena.players import Carl, Computer
+from arena.players import Carl, Computer, Guest
 from gamedata.clock import LOOPS_PER_SECOND
 from ladder import build, controller
 from ladder.controller import Entrant, Fault, Rules, Showing
@@ -30,6 +30,15 @@ RACES = (Race.Terran, Race.Protoss, Race.Zerg)
 MAP = "Generated4242"
 """No shipped case comes from it, so a case with this origin was learned here."""
 CUT_OFF_LOOPS = round(7 * 60 * LOOPS_PER_SECOND)
+DAWDLER = """
+from bot.carl_bot import CarlBot
+
+class Dawdler(CarlBot):
+    async def on_step(self, iteration):
+        self.client.game_step = 9000
+        await super().on_step(iteration)
+"""
+"""It acts so seldom that two of them reach the ladder's time limit."""
 VERSIONS = """
 import importlib.metadata as m, importlib.util as u, platform
 print("Python", platform.python_version(), *(f"{n} {m.version(n)}" for n in ("burnysc2", "SQLAlchemy", "torch")))
@@ -46,10 +55,10 @@ class Evidence:
             build.save(built := build.build(Carl(race)), scratch / f"{race.name}.zip")
             print(f"{race.name}: {built.manifest.version}, {len(built.archive) / (1 << 20):.2f} MiB")
 
-    def entrant(self, race: Race) -> Entrant:
+    def entrant(self, race: Race, name: str = "") -> Entrant:
         folder = Path(tempfile.mkdtemp(dir=self.scratch))
         folder.chmod(0o755)
-        unpack(self.scratch / f"{race.name}.zip", folder)
+        unpack(self.scratch / f"{name or race.name}.zip", folder)
         if self.user is not None:
             (folder / "data").mkdir()
             os.chown(folder / "data", self.user, self.user)
@@ -84,8 +93,7 @@ class Evidence:
         for race, other in zip(RACES, (*RACES[1:], RACES[0]), strict=True):
             entrant = self.entrant(race)
             (game,) = self.play("against the computer", entrant, Computer(other, Difficulty.Medium), TIE_LOOPS)
-            results = [each.result for each in read_contents(entrant.folder / "data" / CASE_FILE).games]
-            self.expect(results == [game.result], "its data holds the result")
+            self.expect(results(entrant) == [game.result], "its data holds the result")
         self.play("two zips", self.entrant(Race.Zerg), self.entrant(Race.Protoss), TIE_LOOPS)
 
     def learning_after(self, ending: str, race: Race) -> Entrant:
@@ -104,11 +112,24 @@ class Evidence:
         self.expect(list(sizes) == [CASE_FILE], f"data/ is one file: {sizes}")
         return entrant
 
+    def hour_long_tie(self) -> None:
+        (file := self.scratch / "dawdler.py").write_text(DAWDLER)
+        build.save(build.build(Guest(Race.Terran, file, "Dawdler")), self.scratch / "Dawdler.zip")
+        entrants = [self.entrant(Race.Terran, "Dawdler") for _ in range(2)]
+        self.play("to the ladder's limit", *entrants, TIE_LOOPS)
+        self.expect(
+            all(results(entrant) == ["tie"] for entrant in entrants), "both saved a tie that neither was told of"
+        )
+
     def read_only(self, entrant: Entrant) -> None:
         for path in (entrant.folder / "data", entrant.folder / "data" / CASE_FILE):
             os.chown(path, 0, 0)
         (game,) = self.play("read-only data", entrant, Computer(Race.Terran, Difficulty.Hard), 200)
         self.expect(game.fault is None and (carl_report(game) or {}).get("games_before"), "it plays with what it read")
+
+
+def results(entrant: Entrant) -> list[str | None]:
+    return [game.result for game in read_contents(entrant.folder / "data" / CASE_FILE).games]
 
 
 def learned(entrant: Entrant) -> dict[tuple[float, ...], tuple[float, ...]]:
@@ -129,6 +150,7 @@ def main() -> None:
         entrant = evidence.learning_after("kill", Race.Zerg)
         if evidence.user is not None:
             evidence.read_only(entrant)
+        evidence.hour_long_tie()
         evidence.whole_games()
     sys.exit("\n".join(evidence.failures) or 0)
 

@@ -167,7 +167,8 @@ def _report_lines(told: dict[str, Any]) -> list[str]:
                 + (f"; tags {', '.join(game['tags'])}" if game["tags"] else "")
             )
     troubled = [game for game in told["games"] if game["fault"] or (game["carl"] or {}).get("errors")]
-    if shown := troubled[:1] or (told["games"][-1:] if told["failures"] else []):
+    shown = troubled[:1] or (told["games"][-1:] if told["failures"] else [])
+    if shown and shown[0]["log"]:
         lines += ["The end of its log:", *(f"  | {line}" for line in shown[0]["log"])]
     for label, key in (("warning", "warnings"), ("FAILED", "failures")):
         lines += [f"{label} ({each['rule']}): {each['problem']}\n  {each['remedy']}" for each in told[key]]

@@ -133,7 +133,9 @@ async def _engine(socket: aiohttp.ClientWebSocketResponse) -> str:
 
 def finish(bot: CarlBot, before: dict[str, Any]) -> None:
     """Save, also where python-sc2 never called `on_end`."""
-    bot.finish(Result.Tie if bot.view and bot.view.loop > TIE_LOOPS else None)
+    # The socket drops before python-sc2 hands over the observation that is past the limit.
+    is_tie = hasattr(bot, "state") and bot.state.game_loop + bot.client.game_step > TIE_LOOPS
+    bot.finish(Result.Tie if is_tie else None)
     cases = bot.cases
     if cases.path is not None:
         trim(cases.path)

@@ -60,11 +60,12 @@ def test_two_zips_play_and_each_learns_from_a_game_in_which_one_was_killed(ladde
         assert games == [("sim", DEFAULT_MAP, OPPONENT_ID, result) for result in results]
 
 
-def test_a_socket_that_drops_past_the_ladders_limit_counts_as_a_tie():
+def test_a_socket_that_drops_in_the_step_past_the_ladders_limit_counts_as_a_tie():
     results = []
-    for loop in (80_640, 80_644):
+    for loop in (80_636, 80_640):
         bot = CarlBot()
-        bot.view, bot.finish = SimpleNamespace(loop=loop), lambda result: results.append(result and result.name)
+        bot.state, bot.client = SimpleNamespace(game_loop=loop), SimpleNamespace(game_step=4)
+        bot.finish = lambda result: results.append(result and result.name)
         game.finish(bot, {})
     assert results == [None, "Tie"]
 
