@@ -16,6 +16,8 @@ from dataset.record import Kind, Record
 from gamedata.clock import LOOPS_PER_SECOND
 
 Starts = dict[str, list[float]]
+THEIR_NAMES = {"RavagerCocoon": "Ravager", "LurkerMPEgg": "LurkerMP", "TransportOverlordCocoon": "OverlordTransport"}
+THEIR_NAMES |= {"SwarmHost": "SwarmHostMP"}
 
 
 class NamingParser(GameParser):
@@ -28,6 +30,7 @@ def theirs(build_order: list[dict[str, object]]) -> Starts:
     starts = defaultdict(list)
     for entry in build_order:
         name = str(entry["name"]).partition(" (")[0]
+        name = THEIR_NAMES.get(name, name)
         thing = (BY_UNIT_NAME | BY_UPGRADE_NAME).get(name)
         if entry["frame"] > 0 or not entry["is_worker"]:
             starts[name if thing is None else THINGS[thing].name].append(entry["frame"])

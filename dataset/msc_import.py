@@ -6,7 +6,7 @@ import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import islice
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 import numpy as np
@@ -70,7 +70,7 @@ def _listed_games(root: Path) -> Iterator[Listed]:
         try:
             for game in json.loads(path.read_bytes()):
                 players = [
-                    (Race[race.upper()], _find(PurePosixPath(player.get("global_path", "missing")), path))
+                    (Race[race.upper()], _find(player.get("global_path", "missing"), path))
                     for race, of_race in game.items()
                     for player in of_race
                 ]
@@ -81,9 +81,9 @@ def _listed_games(root: Path) -> Iterator[Listed]:
             raise InputError(f"{path} is not one of MSC's split files ({error}); move it away") from error
 
 
-def _find(listed: PurePosixPath, split_file: Path) -> Path:
-    """MSC's paths start from a folder somewhere above the split file."""
-    places = [parent / listed for parent in split_file.resolve().parents]
+def _find(listed: str, split_file: Path) -> Path:
+    """MSC's paths start from a folder above the split file, and have the slashes of the system that ran it."""
+    places = [parent / PureWindowsPath(listed).as_posix() for parent in split_file.resolve().parents]
     return next((place for place in places if place.is_file()), places[min(2, len(places) - 1)])
 
 

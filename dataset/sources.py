@@ -15,10 +15,13 @@ from dataset.recording import SUFFIX as RECORDING_SUFFIX
 from dataset.skips import Reason, UnusableError
 from gamedata.names import InputError
 
-MOST_FILE_BYTES = 256 * 2**20
-"""A replay has about 200 KB, and a recording of an hour's game about 100 MB."""
+MOST_REPLAY_BYTES = 64 * 2**20
+"""A replay has about 200 KB."""
+MOST_RECORDING_BYTES = 2**30
+"""A recording grows by 2 MB a minute, and by more once armies are large."""
 
-_SUFFIXES = (".sc2replay", RECORDING_SUFFIX)
+_REPLAY_SUFFIX = ".sc2replay"
+_SUFFIXES = (_REPLAY_SUFFIX, RECORDING_SUFFIX)
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError, ValueError)
 
 
@@ -62,8 +65,9 @@ def read_source(source: Source, pack: zipfile.ZipFile | None = None) -> bytes:
     try:
         if source.size and not pack and _is_pack(source.path):
             raise _broken_pack(source.path)
-        if source.size > MOST_FILE_BYTES:
-            raise UnusableError(Reason.TOO_LARGE, f"it has over {MOST_FILE_BYTES >> 20} MiB")
+        most = MOST_REPLAY_BYTES if source.name.lower().endswith(_REPLAY_SUFFIX) else MOST_RECORDING_BYTES
+        if source.size > most:
+            raise UnusableError(Reason.TOO_LARGE, f"it has over {most >> 20} MiB")
         if pack and source.member:
             with pack.open(source.member) as member:
                 return member.read(source.size + 1)

@@ -37,7 +37,7 @@ class Archive:
         self._data = data
         self._mpq = mpyq.MPQArchive(io.BytesIO(data), listfile=False)
         self.header: bytes = self._mpq.header["user_data_header"]["content"]
-        # The tables are encrypted in a chain, so damage garbles all that follows it. Unchecked, streams would seem absent.
+        # The tables are encrypted in a chain, so damage garbles what follows it, and streams would seem absent.
         blocks, room = self._mpq.block_table, len(data) - self._mpq.header["offset"]
         if any(len(blocks) <= entry.block_table_index < _NO_BLOCK for entry in self._mpq.hash_table) or any(
             block.offset + block.archived_size > room for block in blocks

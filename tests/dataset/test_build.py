@@ -129,7 +129,7 @@ def test_a_damaged_or_oversized_member_of_a_pack_stops_nothing(folder, tmp_path,
         pack.writestr("bomb.SC2Replay", bytes(2**21), zipfile.ZIP_DEFLATED)
     data = (tmp_path / "pack.zip").read_bytes()
     (tmp_path / "pack.zip").write_bytes(data[:2000] + b"oops" + data[2004:])
-    monkeypatch.setattr("dataset.sources.MOST_FILE_BYTES", 2**20)
+    monkeypatch.setattr("dataset.sources.MOST_REPLAY_BYTES", 2**20)
     report = run(tmp_path / "pack.zip", tmp_path / "out")
     assert (report.kept, report.skipped) == (3, {"damaged": 1, "too large": 1})
 
