@@ -16,6 +16,8 @@ NEVER = 1 << 62
 MINING_TURN_LOOPS = 72
 DESPAIR_LOOPS = 224
 """How long a game must look lost before it is conceded."""
+STUBBORN_SECONDS = 300
+"""Until then it plays on for as long as a town hall stands."""
 CRUSHING_ODDS = 10
 """Of the enemy's army in its bases to all that it has left."""
 TOWNHALL_MINERALS, WORKER_MINERALS = 400, 50
@@ -72,6 +74,8 @@ class Computer:
         """It can never mine again and has no army to race with, or an army far beyond it is in its bases."""
         seat = self.seat
         own, minerals = seat.own, seat.player.account.minerals
+        if own.townhalls and seat.seconds < STUBBORN_SECONDS:
+            return False
         has_workers = own.counts[seat.build.basics.worker] > 0
         if own.counts[seat.build.basics.townhall]:
             can_mine = has_workers or minerals >= WORKER_MINERALS

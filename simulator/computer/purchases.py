@@ -14,6 +14,8 @@ from simulator.state.unit import Unit
 
 SEARCH_PAUSE_LOOPS = 112
 """After finding no place for a structure."""
+BLOCKED_PAUSE_LOOPS = 900
+"""After an add-on is refused, so that its structure trains meanwhile."""
 SHORTEST_TURN_LOOPS = 24
 
 
@@ -99,6 +101,8 @@ class Purchases:
             makers = Group(spare_workers(seat)).nearest(place)
             self._planned.append((product, place))
         if not seat.order(recipe.ability, makers[:1], target):
+            if recipe.method is Method.ADDON:
+                self._no_place_until[product.name] = seat.game.loop + BLOCKED_PAUSE_LOOPS
             return Answer.UNABLE
         if recipe.method is Method.WARP:
             self._warp_loops[makers[0].tag] = seat.game.loop + recipe.cooldown_loops + 1

@@ -21,10 +21,14 @@ STANDING_ARMY = 2100
 """This much army, or as much as the enemy is known to have, comes before the later steps."""
 SURPLUS = 450
 MOST_PRODUCERS = 14
+MOST_PYLONS = 30
 MOST_EXCESS = 3
 """While money is short, no unit is bought beyond this many times its share."""
 AIR_ALARM = 400
 """The value of enemy air units at which each base gets a defence against them."""
+MOST_DEFENCES = 4
+ALARM_LOOPS = 1000
+"""How long after a raid it goes on arming against one as strong."""
 DETECTOR_SECONDS = 420
 SMALLEST_ARMY = 1000
 """Shares are reckoned of at least this value, so that one unit does not upset them."""
@@ -37,6 +41,7 @@ class Spending:
         self._seat = seat
         self._basics = seat.build.basics
         self._shop = Purchases(seat)
+        self._raid = (0.0, 0)
 
     def act(self, rally: complex) -> None:
         seat = self._seat
@@ -47,8 +52,8 @@ class Spending:
         self._supply()
         if seat.intel.blurs:
             self._answer_threats()
-        if seat.intruders.strength >= SERIOUS_THREAT and seat.own.townhalls:
-            self._army(1.5 * seat.intruders.strength)
+        if seat.own.townhalls:
+            self._army(1.5 * self._alarm())
         self._steps([step for step in urgent if _takes_the_queue(step.item)])
         self._workers()
         self._steps([step for step in urgent if not _takes_the_queue(step.item)])
@@ -59,6 +64,16 @@ class Spending:
         limit = pace if seat.level.is_bounded(seat.seconds) else math.inf
         self._army(limit)
         self._grow(limit)
+
+    def _alarm(self) -> float:
+        """The strength of the worst recent raid."""
+        loop, (strength, since) = self._seat.game.loop, self._raid
+        if loop - since > ALARM_LOOPS:
+            strength = 0
+        if self._seat.intruders.strength >= SERIOUS_THREAT:
+            strength, since = max(strength, self._seat.intruders.strength), loop
+        self._raid = strength, since
+        return strength
 
     def _is_due(self, step: Step) -> bool:
         lag = max(step.second - UNHURRIED_SECONDS, 0) * (self._seat.level.tech_lag - 1)
@@ -76,13 +91,16 @@ class Spending:
         for item in dict.fromkeys(step.item for step in steps):
             self._buy(item)
 
-    def _buy(self, item: str) -> Answer:
+    def _buy(self, item: str, *, anywhere: bool = False) -> None:
         """Where a structure finds no power, a pylon comes first."""
-        answer = self._shop.buy(item)
+        self._shop.buy(item, anywhere=anywhere)
         unpowered = self._shop.lacks_place(item) and "needs_power" in UNITS[item].traits
-        if unpowered and self._coming(self._basics.supply) == 0 and self._seat.own.counts[self._basics.supply] < 30:
+        if (
+            unpowered
+            and self._coming(self._basics.supply) == 0
+            and self._seat.own.counts[self._basics.supply] < MOST_PYLONS
+        ):
             self._shop.buy(self._basics.supply)
-        return answer
 
     def _coming(self, name: str) -> int:
         return self._seat.own.counts[name] - self._seat.player.finished[name]
@@ -125,7 +143,7 @@ class Spending:
         if fears_cloak or seat.seconds >= DETECTOR_SECONDS * seat.level.tech_lag:
             self._obtain(basics.detector, 1 + (fears_cloak and seat.own.army_value > 3000))
         if fears_cloak or seat.intel.air_value >= AIR_ALARM:
-            self._obtain(basics.air_defence, len(seat.own.townhalls))
+            self._obtain(basics.air_defence, min(len(seat.own.townhalls), MOST_DEFENCES))
 
     def _obtain(self, name: str, count: int) -> None:
         """Buys it, or else the first thing that is missing on the way to it."""
@@ -176,7 +194,7 @@ class Spending:
         wanted = self._shop.minerals >= SURPLUS and seat.own.army_value < limit and self._shop.supply >= 2
         most = min(MOST_PRODUCERS, len(seat.own.workers) // (10 if name == self._basics.townhall else 5))
         if wanted and seat.own.counts[name] < most and self._coming(name) < self._shop.minerals // SURPLUS:
-            self._shop.buy(name, anywhere=True) if name == self._basics.townhall else self._buy(name)
+            self._buy(name, anywhere=True)
 
 
 def _takes_the_queue(item: str) -> bool:

@@ -122,6 +122,15 @@ def test_it_concedes_once_it_can_never_mine_again(game_map):
     assert game.players[COMPUTER].structure_count > 0
 
 
+def test_it_plays_on_without_workers_early_in_a_game(game_map):
+    game, computer = seated(game_map, Race.TERRAN, api.Easy)
+    game.players[COMPUTER].account.minerals = 0
+    for unit in owned(game, COMPUTER, "SCV"):
+        debug.kill_unit(game, unit.tag)
+    run_until(game, [computer], 4 * MINUTE)
+    assert not game.results
+
+
 def test_it_rebuilds_a_lost_town_hall_rather_than_concede(game_map):
     game, computer = seated(game_map, Race.PROTOSS, api.Easy, minutes=4)
     debug.kill_unit(game, owned(game, COMPUTER, "Nexus")[0].tag)
