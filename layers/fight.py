@@ -14,6 +14,10 @@ PER_RANGE = 0.08
 
 SPLASH_FACTOR = 1.6
 KITED_FACTOR = 0.7
+STIM_FACTORS = {"Marine": 1.2, "Marauder": 1.3}
+CROWD = 300
+"""Against a side this large, about 45 marines, half of a melee army cannot get at a target."""
+
 PER_UPGRADE = 0.1
 HEALING = {"Medivac": 9.0, "ShieldBattery": 12.0}
 """Life restored per Normal second, which counts as damage would."""
@@ -72,6 +76,8 @@ def _strength(attackers: Side, targets: Side) -> float:
     total = sum(targets.values())
     shares = [(kind, weight / total) for (kind, is_hidden), weight in targets.items() if not is_hidden]
     rates = {kind: sum(share * damage_rate(kind, target) for target, share in shares) for kind, _ in attackers}
+    for kind in rates:
+        rates[kind] *= STIM_FACTORS.get(kind.name, 1) / (1 + total / CROWD * kind.is_melee)
     if not any(rates.values()):
         return 0.0
     return sum(weight * math.sqrt(HEALING.get(kind.name, rates[kind])) for (kind, _), weight in attackers.items())

@@ -37,6 +37,7 @@ class Kind:
     is_army: bool
     """Whether it belongs in a squad."""
     is_armed: bool
+    is_melee: bool
     is_target: bool
     """Whether it is worth a shot. Larvae, eggs and changelings are not."""
     value: float
@@ -73,6 +74,7 @@ def _kind(unit: UnitType) -> Kind:
         is_army=bool(unit.minerals)
         and not (unit.is_structure or unit.is_worker or is_passing or unit.name in NOT_ARMY),
         is_armed=bool(weapons),
+        is_melee=any("melee" in weapon.traits for weapon in weapons),
         is_target=unit.target_priority > 10
         and not unit.traits & {"invulnerable", "untargetable"}
         and "Changeling" not in unit.counts_as,

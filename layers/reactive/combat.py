@@ -20,6 +20,9 @@ from layers.view import View
 MARCH_LOOPS = 16
 """A unit with no enemy near is looked at only this often."""
 
+SHORT_LEASH = 3
+"""For fast melee units, which would otherwise meet the enemy alone."""
+
 ROUTE_LOOPS = 90
 DANGER_COST = 30
 """A step within an enemy's reach costs as much as this many outside it."""
@@ -60,7 +63,11 @@ class Combat:
         if mission.mode == Mode.SCOUT and not units[0].kind.is_flying:
             mission = replace(mission, target=self._safe_waypoint(view, units[0], mission.target))
         middle, leash = anchor(units), 4 + 0.6 * math.sqrt(supply(units))
-        return [Fighter(unit, mission, middle, leash) for unit in units]
+        too_fast = 1.2 * sum(unit.kind.speed for unit in units) / len(units) if mission.mode == Mode.FIGHT else math.inf
+        return [
+            Fighter(unit, mission, middle, SHORT_LEASH if unit.kind.is_melee and unit.kind.speed > too_fast else leash)
+            for unit in units
+        ]
 
     def _safe_waypoint(self, view: View, unit: Unit, goal: Point) -> Point:
         if goal not in self._routes or view.loop >= self._routes[goal][0] + ROUTE_LOOPS:

@@ -11,7 +11,6 @@ from layers.unit import Unit
 
 Behaviour = Callable[[Fighter, Scene], bool]
 
-MELEE_RANGE = 1.5
 CHASE = {Mode.FIGHT: 6, Mode.SEARCH: 6, Mode.HOLD: 2.5}
 """How far beyond its range a unit goes after an enemy."""
 
@@ -19,8 +18,6 @@ HOLD_RADIUS = 11
 """A unit that holds a place chases nothing once it is this much farther from it than its squad is wide."""
 
 STEP = 2.5
-CROWD = 12
-"""In a squad this large, the front rank steps forward between shots so that the rear can fire."""
 
 
 def dodge(fighter: Fighter, scene: Scene) -> bool:
@@ -34,7 +31,7 @@ def dodge(fighter: Fighter, scene: Scene) -> bool:
 
 
 def fight(fighter: Fighter, scene: Scene) -> bool:
-    """Focus fire when the weapon is ready, and use the time between shots to kite or to close in."""
+    """Focus fire when the weapon is ready, and use the time between shots to kite."""
     unit, mode, threat = fighter.unit, fighter.mission.mode, fighter.threat
     if fighter.prey is None or not unit.kind.speed or "ATTACK" not in unit.kind.abilities:
         return False
@@ -45,14 +42,16 @@ def fight(fighter: Fighter, scene: Scene) -> bool:
         is_free = threat is not None and (threat.kind.speed > unit.kind.speed or can_kite(unit.kind, threat.kind))
         if not (mode == Mode.FLEE and is_free and is_loaded and fighter.target):
             return False
-    elif not is_loaded and reach > MELEE_RANGE and threat and _reposition(fighter, scene, threat, reach):
+    elif not is_loaded and not unit.kind.is_melee and threat and _kite(fighter, scene, threat, reach):
         return True
-    if fighter.target and reach > MELEE_RANGE:
+    if fighter.target and not unit.kind.is_melee:
         scene.commands.attack(unit, fighter.target)
         return True
     is_leashed = mode == Mode.HOLD and abs(unit.pos - fighter.mission.target) > HOLD_RADIUS + fighter.leash
+    if mode == Mode.FIGHT and unit.kind.is_melee and fighter.prey_gap > 5:
+        is_leashed = abs(unit.pos - fighter.anchor) > fighter.leash
     is_under_fire = threat is not None and fighter.threat_gap <= threat.range_against(unit) + 0.5
-    chase = CHASE.get(mode, 0) + (4 if reach <= MELEE_RANGE or is_under_fire else 0)
+    chase = CHASE.get(mode, 0) + (4 if unit.kind.is_melee or is_under_fire else 0)
     is_worth_it = not fighter.prey.kind.is_flying or fighter.prey.kind.is_army or fighter.target
     if fighter.prey_gap > reach + chase or (is_leashed and not fighter.target) or not is_worth_it:
         return False
@@ -60,17 +59,13 @@ def fight(fighter: Fighter, scene: Scene) -> bool:
     return True
 
 
-def _reposition(fighter: Fighter, scene: Scene, threat: Unit, reach: float) -> bool:
+def _kite(fighter: Fighter, scene: Scene, threat: Unit, reach: float) -> bool:
     unit, its_reach = fighter.unit, threat.range_against(fighter.unit)
     outranges = reach >= its_reach + 1 and threat.kind.speed > 0
     is_hurt = unit.life_share < 0.3 and unit.kind.type.supply >= 2
     margin = 4 if unit.kind.speed > threat.kind.speed else 2
     if (outranges or is_hurt) and fighter.threat_gap < min(its_reach + margin, reach + is_hurt):
         scene.commands.move(unit, _away(scene, unit, threat.pos))
-        return True
-    is_crowded = fighter.mission.mode == Mode.FIGHT and len(fighter.mission.tags) >= CROWD
-    if is_crowded and not outranges and not is_hurt and fighter.prey and reach - 2 < fighter.prey_gap <= reach:
-        scene.commands.move(unit, towards(unit.pos, fighter.prey.pos, 1.5))
         return True
     return False
 

@@ -117,9 +117,9 @@ class Strategy:
             wants += [floor, growth, *tech]
         elif race.shares_larvae:
             # Workers can take all the money here, so they come last.
-            wants += [floor, economy.base_want(view), *tech, *self._advised(view, situation), growth]
+            wants += [*tech, floor, economy.base_want(view), *self._advised(view, situation), growth]
         else:
-            wants += [growth, floor, economy.base_want(view), *tech, *self._advised(view, situation)]
+            wants += [growth, *tech, floor, economy.base_want(view), *self._advised(view, situation)]
         wants += [Want(race.hunter, 3)] if self._must_hunt_flyers(view) else []
         return [*wants, Want(ARMY, economy.MOST_SUPPLY), economy.base_want(view), economy.producer_want(view)]
 

@@ -14,6 +14,7 @@ Tactic = Callable[[Squad], list[Mission]]
 
 ATTACK, EXPLORE, RETREAT, CONQUER = "Attack", "Explore", "Retreat", "Conquer"
 
+JUST_SEEN_LOOPS = 45
 ARRIVED = 9
 SEARCH_STRIDE = 6
 """Cells between the points that a search visits: less than any unit's sight."""
@@ -22,7 +23,7 @@ SEARCH_STRIDE = 6
 def attack(squad: Squad) -> list[Mission]:
     """Fight the enemy in contact, or the one at home, or else march on the nearest of its structures."""
     view = squad.view
-    foes = [foe for foe in squad.foes if foe.seen_loop == view.loop and can_hit(squad.units, [foe])]
+    foes = [foe for foe in squad.foes if view.loop - foe.seen_loop < JUST_SEEN_LOOPS and can_hit(squad.units, [foe])]
     # One stray enemy is not worth turning an army for.
     if sum(foe.kind.value for foe in foes) > 0.1 * squad.value:
         target = nearest(foes, squad.pos).pos
@@ -30,6 +31,8 @@ def attack(squad: Squad) -> list[Mission]:
         target = nearest(squad.intruders, centre(squad.intruders)).pos
     elif squad.main:
         target = squad.main.pos
+    elif squad.foes and squad.goal.stance != Stance.PRESS:
+        target = nearest(squad.foes, squad.pos).pos
     elif (structure := _nearest_structure(squad)) is not None:
         target = structure
     else:
