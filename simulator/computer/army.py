@@ -6,7 +6,7 @@ import numpy as np
 
 from gamedata.clock import LOOPS_PER_SECOND
 from simulator.computer.defence import Defence
-from simulator.computer.group import Group, place_of, towards
+from simulator.computer.group import Group, place_of, point_of, towards
 from simulator.computer.kinds import KINDS, WORKER_STRENGTH
 from simulator.computer.levels import Skill
 from simulator.computer.scouting import Scouting
@@ -90,10 +90,11 @@ class Army:
 
     def _joins(self, reserve: Group, wave: Group) -> bool:
         seat = self._seat
-        if not reserve or seat.intruders.strength >= SERIOUS_THREAT:
+        if not reserve:
             return False
+        safe = seat.intruders.strength < SERIOUS_THREAT
         if wave:
-            return seat.can(Skill.PATROLS) and reserve.strength >= max(REINFORCEMENTS, wave.strength / 5)
+            return safe and seat.can(Skill.PATROLS) and reserve.strength >= max(REINFORCEMENTS, wave.strength / 5)
         rested = seat.game.loop - self._home_loop
         if seat.game.loop < self._first_loop or rested < REST_LOOPS:
             return False
@@ -102,7 +103,7 @@ class Army:
             return True
         allowed = NEARLY_ALL * seat.level.army_at(seat.seconds) if seat.level.is_bounded(seat.seconds) else math.inf
         outmatched = seat.can(Skill.RETREATS) and seat.intel.army_value > reserve.strength
-        return reserve.strength >= min(self._wanted, allowed) and not outmatched
+        return safe and reserve.strength >= min(self._wanted, allowed) and not outmatched
 
     def _must_return(self, wave: Group, guards: Group) -> bool:
         seat = self._seat
@@ -170,12 +171,9 @@ class Army:
         """Shoots at rocks in its way. With none, the goal cannot be reached, and is given up."""
         seat = self._seat
         ahead = towards(body, goal, BODY_RADIUS / 2)
-        near = seat.game.units_near((ahead.real, ahead.imag), BODY_RADIUS)
-        rocks = [
-            each
-            for each in near
-            if each.seen[seat.player.id] and each.type.traits & {"destructible", "walkable"} == {"destructible"}
-        ]
+        near = seat.game.units_near(point_of(ahead), BODY_RADIUS)
+        seen = [each for each in near if each.seen[seat.player.id] and "destructible" in each.type.traits]
+        rocks = [each for each in seen if "walkable" not in each.type.traits]
         if rocks:
             seat.order("ATTACK", fighters, Group(rocks).nearest(ahead)[0])
         else:

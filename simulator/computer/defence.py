@@ -1,23 +1,28 @@
 """Meets whatever enters the computer's bases."""
 
+import math
+
 import numpy as np
 
-from simulator.computer.group import Group, place_of
-from simulator.computer.kinds import KINDS
+from simulator.computer.group import Group, Mask, place_of
+from simulator.computer.kinds import WORKER_STRENGTH
 from simulator.computer.levels import Skill
 from simulator.computer.mining import spare_workers
-from simulator.computer.seat import Seat
+from simulator.computer.seat import SERIOUS_THREAT, Seat
 
 CLUSTER_RADIUS = 12
 OVERKILL = 3
 """It sends this many times an intruder's strength, so that a scout does not draw off the army."""
 HOPELESS_ODDS = 1.8
+INNER_BASES = 36
+"""Within this distance of home it defends whatever the odds."""
 MILITIA_RADIUS = 13
 """Workers fight only this near to a town hall."""
 MILITIA_ODDS = 1.5
 """Workers are called up until the defence is this many times as strong."""
-UNFINISHED_STRENGTH = 60
-"""Of an enemy structure, so that one built in its base is pulled down."""
+MILITIA_SLACK = 2
+HARMLESS_STRENGTH = 60
+"""Of what cannot fight, such as an unfinished structure, so that one built in its base is pulled down."""
 
 
 class Defence:
@@ -33,23 +38,22 @@ class Defence:
             centre = intruders.heart(CLUSTER_RADIUS)
             within = abs(intruders.places - centre) <= CLUSTER_RADIUS
             cluster, intruders = intruders.where(within), intruders.where(~within)
-            sent = _answer(guards, cluster, centre)
             if self._is_hopeless(guards, cluster, centre):
                 self._seat.send(guards, self._seat.country.home, fight=False, slack=CLUSTER_RADIUS)
                 return Group([])
-            if guards.where(sent):
-                self._seat.send(guards.where(sent), place_of(cluster.nearest(guards.where(sent).places.mean())[0]))
-            guards = guards.where(~sent)
+            chosen = _answer(guards, cluster, centre)
+            if sent := guards.where(chosen):
+                self._seat.send(sent, place_of(cluster.nearest(sent.places.mean())[0]))
+            guards = guards.where(~chosen)
         return guards
 
     def _is_hopeless(self, guards: Group, cluster: Group, centre: complex) -> bool:
         """Then the guards gather in the main, and do not die one by one at an outer base."""
         seat = self._seat
-        outer = abs(centre - seat.country.home) > 3 * CLUSTER_RADIUS
-        helpers = len(seat.own.soldiers) > len(guards) and seat.own.soldiers.near(centre, CLUSTER_RADIUS).strength
-        return (
-            seat.can(Skill.RETREATS) and outer and cluster.strength > HOPELESS_ODDS * (guards.strength + helpers + 100)
-        )
+        if not seat.can(Skill.RETREATS) or abs(centre - seat.country.home) <= INNER_BASES:
+            return False
+        others = Group([unit for unit in seat.own.soldiers.near(centre, CLUSTER_RADIUS) if unit not in guards.units])
+        return cluster.strength > HOPELESS_ODDS * (guards.strength + others.strength) + SERIOUS_THREAT
 
     def _call_up_workers(self) -> None:
         seat = self._seat
@@ -57,15 +61,15 @@ class Defence:
             return
         halls = Group(seat.own.townhalls)
         foes = seat.intruders.where(~seat.intruders.flying)
-        foes = foes.where((foes.distances(halls) <= MILITIA_RADIUS).any(axis=1))
+        foes = foes.where(foes.distances(halls).min(axis=1, initial=np.inf) <= MILITIA_RADIUS)
         militia = [worker for worker in seat.own.workers if worker.tag in self._militia]
         wanted = self._workers_needed(foes)
-        dismissed, militia = militia[wanted + 2 if wanted else 0 :], militia[: wanted + 2 if wanted else 0]
+        kept = wanted + MILITIA_SLACK if wanted else 0
+        militia, dismissed = militia[:kept], militia[kept:]
         if len(militia) < wanted:
             centre = foes.heart(CLUSTER_RADIUS)
-            militia += (
-                Group(spare_workers(seat)).near(centre, 2 * MILITIA_RADIUS).nearest(centre, wanted - len(militia))
-            )
+            nearby = Group(spare_workers(seat)).near(centre, 2 * MILITIA_RADIUS)
+            militia += nearby.nearest(centre, wanted - len(militia))
         seat.order("STOP", dismissed)
         seat.errands -= self._militia
         self._militia = {worker.tag for worker in militia}
@@ -76,33 +80,31 @@ class Defence:
     def _workers_needed(self, foes: Group) -> int:
         """None against a lone scout, and none against an army that they could not stop."""
         seat = self._seat
-        strength = sum(
-            KINDS[foe.type_id].strength if foe.is_ready and KINDS[foe.type_id].strength else UNFINISHED_STRENGTH
-            for foe in foes
-        )
-        worker = KINDS[seat.own.workers[0].type_id].strength if seat.own.workers else 0
-        if not foes or not worker or (strength <= worker and not foes.units[0].engaged_tag):
+        strength = _menace(foes)
+        if not foes or (strength <= WORKER_STRENGTH and not foes.units[0].engaged_tag):
             return 0
         helpers = seat.own.soldiers.near(foes.heart(CLUSTER_RADIUS), 2 * MILITIA_RADIUS).strength
-        if strength > MILITIA_ODDS * (helpers + worker * len(seat.own.workers)) and len(seat.own.townhalls) > 1:
+        everyone = helpers + WORKER_STRENGTH * len(seat.own.workers)
+        if strength > MILITIA_ODDS * everyone and len(seat.own.townhalls) > 1:
             return 0
-        return max(int(np.ceil((MILITIA_ODDS * strength - 2 * helpers) / worker)), 0)
+        return max(math.ceil((MILITIA_ODDS * strength - 2 * helpers) / WORKER_STRENGTH), 0)
 
 
-def _answer(guards: Group, cluster: Group, centre: complex) -> np.ndarray:
-    """The nearest guards that can harm the cluster, until they outweigh it."""
-    in_air, on_ground = cluster.flying.any(), not cluster.flying.all()
-    supported = cluster.strength > 200
-    able = np.array(
-        [
-            (each.hits_air and in_air) or (each.hits_ground and on_ground) or (supported and not each.range)
-            for each in guards.kinds
-        ]
+def _menace(foes: Group) -> float:
+    return sum(
+        kind.strength if kind.strength and foe.is_ready else HARMLESS_STRENGTH
+        for foe, kind in zip(foes, foes.kinds, strict=True)
     )
+
+
+def _answer(guards: Group, cluster: Group, centre: complex) -> Mask:
+    """The nearest guards that can harm the cluster, until they outweigh it. Healers go along to a real fight."""
+    in_air, on_ground = cluster.flying.any(), not cluster.flying.all()
+    harms = np.array([(each.hits_air and in_air) or (each.hits_ground and on_ground) for each in guards.kinds])
+    supports = np.array([not each.range for each in guards.kinds]) & (cluster.strength > SERIOUS_THREAT)
     order = np.argsort(abs(guards.places - centre), kind="stable")
-    order = order[able[order]]
+    order = order[(harms | supports)[order]]
     before = np.cumsum(guards.strengths[order]) - guards.strengths[order]
-    structures = sum(kind.unit.is_structure for kind in cluster.kinds)
-    sent = np.zeros(len(guards), np.bool_)
-    sent[order[before < OVERKILL * max(cluster.strength + UNFINISHED_STRENGTH * structures, 25)]] = True
-    return sent
+    chosen = np.zeros(len(guards), np.bool_)
+    chosen[order[before < OVERKILL * _menace(cluster)]] = True
+    return chosen

@@ -72,7 +72,7 @@ class Group:
 
     def distances(self, other: "Group") -> NDArray[np.float64]:
         """A row for each of these and a column for each of the other."""
-        return abs(self.places[:, None] - other.places)
+        return np.abs(self.places[:, None] - other.places).astype(np.float64, copy=False)
 
     def heart(self, radius: float) -> complex:
         """The place of the unit with the most strength around it."""

@@ -1,4 +1,4 @@
-"""All that the computer knows of the enemy. No other part of it reads the enemy's units."""
+"""All that the computer knows of the enemy. Its other parts reach enemy units only through here."""
 
 from typing import NamedTuple
 

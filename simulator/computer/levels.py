@@ -51,7 +51,7 @@ class Level:
     skills: frozenset[Skill] = frozenset()
 
     def workers_at(self, seconds: float) -> int:
-        return round(np.interp(seconds, PACE_SECONDS, self.workers))
+        return int(np.ceil(np.interp(seconds, PACE_SECONDS, self.workers)))
 
     def army_at(self, seconds: float) -> float:
         return float(np.interp(seconds, PACE_SECONDS, self.army))

@@ -75,7 +75,8 @@ class Seat:
 
     def send(self, units: Iterable[Unit], place: complex, *, fight: bool = True, slack: float = SAME_GOAL) -> None:
         """Sends those that are not there, not on their way, and not busy with a fight or a spell."""
-        attackers, movers = [], []
+        attackers: list[Unit] = []
+        movers: list[Unit] = []
         for unit in units:
             attacks = fight and KINDS[unit.type_id].takes_attack_orders
             if unit.tag in self.ordered or (attacks and unit.engaged_tag) or not unit.stats.speed:

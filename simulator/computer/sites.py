@@ -44,7 +44,7 @@ class Sites:
         self._yards: dict[Base, Mask] = {}
         game_map = seat.game.map
         rows, columns = np.indices(game_map.height.shape)
-        self._cells = columns + 0.5 + 1j * (rows + 0.5)
+        self._cells: Places = np.asarray(columns + 0.5 + 1j * (rows + 0.5))
         ramps = game_map.walkable & ~game_map.buildable
         self._usable = game_map.buildable & seat.country.ground & ~ndimage.maximum_filter(ramps, 2 * RAMP_CLEARANCE + 1)
         road = seat.country.home
@@ -102,7 +102,7 @@ class Sites:
                     _powered(places, Group([each for each in seat.own.named(PYLON) if each.is_ready]).places)
                 ]
             by_minerals = unit.name == WALKED_OVER or unit.name in WEAPONS
-            if place := self._best(unit, places, abs(places - (base.mineral_line if by_minerals else base.place))):
+            if place := self._best(unit, places, np.abs(places - (base.mineral_line if by_minerals else base.place))):
                 return place
         return None
 
@@ -182,7 +182,7 @@ class Sites:
 
 
 def _powered(places: Places, pylons: Places) -> Mask:
-    return (abs(places[:, None] - pylons) <= POWER_RADIUS).any(axis=1)
+    return abs(places[:, None] - pylons).min(axis=1, initial=np.inf) <= POWER_RADIUS
 
 
 def _around(place: complex, reach: float, more_east: int = 0) -> tuple[slice, slice]:

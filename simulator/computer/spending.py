@@ -17,10 +17,12 @@ OPENING_SECONDS = 200
 """Steps before this come before the army."""
 SPARE_WORKERS = 4
 WORKERS_FOR_NEW_BASE = 16
+WORKERS_PER_BASE = 22
 STANDING_ARMY = 2100
-"""This much army, or as much as the enemy is known to have, comes before the later steps."""
+"""This much army comes before upgrades, and as much as the enemy is known to have before the later structures."""
 SURPLUS = 450
 MOST_PRODUCERS = 14
+WORKERS_PER_PRODUCER = {"Barracks": 5, "Gateway": 5, "Hatchery": 10}
 MOST_PYLONS = 30
 MOST_EXCESS = 3
 """While money is short, no unit is bought beyond this many times its share."""
@@ -59,8 +61,11 @@ class Spending:
         self._steps([step for step in urgent if not _takes_the_queue(step.item)])
         self._expand()
         self._answer_threats()
-        self._army(min(pace, max(STANDING_ARMY, seat.intel.army_value)))
-        self._steps([step for step in due if step not in urgent])
+        later = [step for step in due if not self._is_urgent(step)]
+        self._army(min(pace, STANDING_ARMY))
+        self._steps([step for step in later if step.item in UPGRADES])
+        self._army(min(pace, seat.intel.army_value))
+        self._steps([step for step in later if step.item not in UPGRADES])
         limit = pace if seat.level.is_bounded(seat.seconds) else math.inf
         self._army(limit)
         self._grow(limit)
@@ -80,8 +85,7 @@ class Spending:
         return step.second + lag <= self._seat.seconds
 
     def _is_urgent(self, step: Step) -> bool:
-        cheap = step.item == self._basics.gas or step.item in UPGRADES
-        return step.second <= OPENING_SECONDS or cheap or _takes_the_queue(step.item)
+        return step.second <= OPENING_SECONDS or step.item == self._basics.gas or _takes_the_queue(step.item)
 
     def _lacks(self, item: str, count: int) -> bool:
         player = self._seat.player
@@ -132,7 +136,8 @@ class Spending:
         held = seat.held_bases()
         ordered = seat.own.counts[name] - len(seat.own.townhalls)
         rich = sum(sum(field.contents for field in base.fields if field.alive) > LOW_BASE for base, _ in held)
-        short = len(held) + ordered < wanted or rich + ordered < min(wanted, (len(seat.own.workers) + 15) // 24 or 1)
+        worked = max(round(len(seat.own.workers) / WORKERS_PER_BASE), 1)
+        short = len(held) + ordered < wanted or rich + ordered < min(wanted, worked)
         if short and not ordered and (seat.intruders.strength < SERIOUS_THREAT or not held):
             self._shop.buy(name)
 
@@ -141,7 +146,7 @@ class Spending:
         seat, basics = self._seat, self._basics
         fears_cloak = seat.intel.fears_cloak
         if fears_cloak or seat.seconds >= DETECTOR_SECONDS * seat.level.tech_lag:
-            self._obtain(basics.detector, 1 + (fears_cloak and seat.own.army_value > 3000))
+            self._obtain(basics.detector, 1 + (fears_cloak and seat.own.army_value > STANDING_ARMY))
         if fears_cloak or seat.intel.air_value >= AIR_ALARM:
             self._obtain(basics.air_defence, min(len(seat.own.townhalls), MOST_DEFENCES))
 
@@ -170,7 +175,7 @@ class Spending:
         def fullness(troop: Troop) -> float:
             return (own.counts[troop.unit] + 0.5) * KINDS[UNITS[troop.unit].id].value / shares[troop]
 
-        while shares and own.army_value < limit and self._shop.minerals >= 25:
+        while shares and own.army_value < limit and self._shop.minerals > 0:
             troop = min(shares, key=fullness)
             plenty = fullness(troop) * whole > MOST_EXCESS * max(own.army_value, 2 * SMALLEST_ARMY)
             unwanted = own.counts[troop.unit] >= troop.most or (plenty and self._shop.minerals < SURPLUS)
@@ -192,7 +197,7 @@ class Spending:
         """More production, when money is left that the army could use."""
         seat, name = self._seat, self._basics.producer
         wanted = self._shop.minerals >= SURPLUS and seat.own.army_value < limit and self._shop.supply >= 2
-        most = min(MOST_PRODUCERS, len(seat.own.workers) // (10 if name == self._basics.townhall else 5))
+        most = min(MOST_PRODUCERS, len(seat.own.workers) // WORKERS_PER_PRODUCER[name])
         if wanted and seat.own.counts[name] < most and self._coming(name) < self._shop.minerals // SURPLUS:
             self._buy(name, anywhere=True)
 

@@ -3,6 +3,7 @@
 from gamedata.abilities import ABILITIES
 from gamedata.units import Race
 from simulator.computer.group import Group, place_of
+from simulator.computer.kinds import WORKER_STRENGTH
 from simulator.computer.levels import Skill
 from simulator.computer.mining import spare_workers
 from simulator.computer.seat import Seat
@@ -12,6 +13,9 @@ from simulator.state.unit import Unit
 MULE, SCAN = "CALLDOWNMULE_CALLDOWNMULE", "SCANNERSWEEP_SCAN"
 CHRONO, INJECT = "EFFECT_CHRONOBOOSTENERGYCOST", "EFFECT_INJECTLARVA"
 REPAIR_BELOW = 0.6
+SAFE_DISTANCE = 7
+SPENT_ENERGY = 25
+"""Below which templar merge."""
 LONG_TASK_LOOPS = 200
 ENOUGH_LARVAE = 5
 """For each hatchery."""
@@ -35,9 +39,12 @@ def _terran(seat: Seat) -> None:
         if fields:
             seat.order(MULE, [orbital], max(fields, key=lambda field: field.contents))
     needy = [each for each in seat.own.structures if _needs_worker(each)]
-    tended = {worker.orders[0].target_tag for worker in seat.own.workers if worker.order_count} if needy else set()
+    tended = {worker.orders[0].target for worker in seat.own.workers if worker.order_count} if needy else set()
     for structure in needy:
-        if structure.tag not in tended and not seat.intruders.near(place_of(structure), 7).strength > 25:
+        if (
+            structure.slot not in tended
+            and seat.intruders.near(place_of(structure), SAFE_DISTANCE).strength <= WORKER_STRENGTH
+        ):
             worker = Group(spare_workers(seat)).nearest(place_of(structure))
             seat.order("EFFECT_REPAIR" if structure.is_ready else "SMART", worker, structure)
 
@@ -52,7 +59,7 @@ def _protoss(seat: Seat) -> None:
     if "WarpGateResearch" in seat.player.upgrades:
         idle = [gate for gate in seat.own.named("Gateway") if gate.is_ready and gate.powered and not gate.order_count]
         seat.order("MORPH_WARPGATE", idle)
-    spent = [each for each in seat.own.named("HighTemplar") if each.energy < 25 and each.is_ready]
+    spent = [each for each in seat.own.named("HighTemplar") if each.energy < SPENT_ENERGY and each.is_ready]
     if len(spent) >= 2 and seat.can(Skill.CASTS) and all(each.orders[0].task != Task.APPROACH for each in spent[:2]):
         seat.order("MORPH_ARCHON", spent[:2])
     for nexus in charged(seat, "Nexus", CHRONO)[:1]:

@@ -107,7 +107,7 @@ def test_it_finds_and_shoots_down_a_cloaked_flier(game_map, race):
 
 def test_it_hunts_down_a_structure_hidden_in_a_far_corner(game_map):
     game, computer = seated(game_map, Race.PROTOSS, minutes=5)
-    x0, y0, x1, y1 = game_map.playable
+    x0, _, _, y1 = game_map.playable
     spawn(game, "BarracksFlying", OPPONENT, (x0 + 2, y1 - 2), 1)
     run_until(game, [computer], 20 * MINUTE)
     assert game.results[COMPUTER] == Outcome.VICTORY
