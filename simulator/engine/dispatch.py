@@ -25,9 +25,12 @@ TAKES_UNIT = Target.UNIT, Target.POINT_OR_UNIT
 
 @functools.cache
 def meanings(type_id: int, ability_id: int) -> tuple[int, ...]:
-    """The unit type's own abilities that a generic or specific one can stand for. Any burrow stands for its own."""
+    """The unit type's own abilities that a generic or specific one can stand for.
+
+    Any burrow stands for its own, and so does any move: python-sc2 sends MOVE_MOVE to a battlecruiser too.
+    """
     ability = ABILITIES_BY_ID[ability_id]
-    name = ability.generic if ability.generic in ("BURROWDOWN", "BURROWUP") else ability.name
+    name = ability.generic if ability.generic in ("BURROWDOWN", "BURROWUP", "MOVE") else ability.name
     own = UNIT_ABILITIES.get(UNITS_BY_ID[type_id].name, ())
     return tuple(sorted((other.id for other in own if name in (other.name, other.generic)), reverse=name == "ATTACK"))
 

@@ -210,3 +210,12 @@ def test_the_banelings_old_ability_works_only_on_an_unpatched_map(client, shared
         client.spawn(name, (base.x, base.y))
     client.act(command("MORPHZERGLINGTOBANELING_BANELING", of_type(client.step(), "Zergling")))
     assert len(of_type(client.step(340), "Baneling")) == banelings
+
+
+def test_a_battlecruiser_takes_the_move_that_python_sc2_sends_to_every_unit(field):
+    field.first.spawn("Battlecruiser", (20, 20))
+    assert field.first.act(command("MOVE_MOVE", of_type(field.step()[0], "Battlecruiser"), (90, 90))) == [
+        error_pb2.Success
+    ]
+    (order,) = of_type(field.step()[0], "Battlecruiser")[0].orders
+    assert order.ability_id == ABILITIES["MOVE_BATTLECRUISER"].id
