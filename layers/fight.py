@@ -14,7 +14,9 @@ PER_RANGE = 0.08
 
 SPLASH_FACTOR = 1.6
 KITED_FACTOR = 0.7
-STIM_FACTORS = {"Marine": 1.2, "Marauder": 1.3}
+SPELL_FACTORS = {"Marine": 1.2, "Marauder": 1.3, "HighTemplar": 12}
+"""What stim and storm add."""
+
 CROWD = 300
 """Against a side this large, about 45 marines, half of a melee army cannot get at a target."""
 
@@ -77,7 +79,7 @@ def _strength(attackers: Side, targets: Side) -> float:
     shares = [(kind, weight / total) for (kind, is_hidden), weight in targets.items() if not is_hidden]
     rates = {kind: sum(share * damage_rate(kind, target) for target, share in shares) for kind, _ in attackers}
     for kind in rates:
-        rates[kind] *= STIM_FACTORS.get(kind.name, 1) / (1 + total / CROWD * kind.is_melee)
+        rates[kind] *= SPELL_FACTORS.get(kind.name, 1) / (1 + total / CROWD * kind.is_melee)
     if not any(rates.values()):
         return 0.0
     return sum(weight * math.sqrt(HEALING.get(kind.name, rates[kind])) for (kind, _), weight in attackers.items())

@@ -1,6 +1,7 @@
 """The three layers, one above the other. Goals go down, and only outcomes come up."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from gamedata.units import Race
@@ -9,11 +10,14 @@ from layers.faults import Faults, name_of
 from layers.goals import Goal, Mission, Stance
 from layers.parts import Parts
 from layers.reactive.controller import ReactiveController
+from layers.steps import DATA
 from layers.strategic.controller import Advice, StrategicController
 from layers.strategic.learner import choose_opening
 from layers.strategic.openings import shipped_openings
 from layers.tactical.controller import TacticalController
 from layers.view import View
+from learning.cases.contents import Library
+from learning.cases.export import read_export
 from learning.cases.library import Task
 from learning.cases.store import CaseStore
 
@@ -44,9 +48,11 @@ class Stack:
         self.opening = choose_opening(openings, cases.past_games(self._matchup))
         cases.note_game(self._matchup, self.opening.name)
 
+        learned = task(parts, self._matchup)
+        library = cases.library(learned, starting_libraries().get(learned))
         self._strategic = StrategicController(advice, faults)
         self._strategy = parts.strategy(self.opening)
-        self._tactical = TacticalController(parts, cases.library(task(parts, self._matchup)), seed, faults, on_decision)
+        self._tactical = TacticalController(parts, library, seed, faults, on_decision)
         self._reactive = ReactiveController(parts, first, faults)
         self.lessons = self._reactive.lessons
         self.goal = Goal(self.opening.name, Stance.GROW, (), {}, first.terrain.home.pos)
@@ -72,6 +78,12 @@ class Stack:
         with self._faults.survive("tactics"):
             self._tactical.finish(self._view, FINAL_REWARDS.get(result or "", 0.0))
         self._cases.note_game(self._matchup, self.opening.name, result)
+
+
+@cache
+def starting_libraries() -> dict[Task, Library]:
+    """What CARL learned in the simulator, with which a new case file begins."""
+    return {library.task: library for library in read_export(DATA / "cases.json").libraries}
 
 
 def task(parts: Parts, matchup: str) -> Task:

@@ -4,13 +4,18 @@ from gamedata.buffs import BUFFS
 from gamedata.units import Attribute
 from layers.geometry import nearest, towards, within
 from layers.goals import Mode
+from layers.kinds import KINDS
 from layers.reactive.contact import Fighter
 from layers.reactive.micro import Behaviour
 from layers.reactive.scene import Scene
 
 STIMS = {"Marine": "EFFECT_STIM_MARINE", "Marauder": "EFFECT_STIM_MARAUDER"}
 STIMMED = (BUFFS["Stimpack"].id, BUFFS["StimpackMarauder"].id)
-SIEGE_GAP, UNSIEGE_GAP = 12, 15
+DIG_IN = {
+    "SiegeTank": ("SIEGEMODE_SIEGEMODE", "SiegeTankSieged"),
+    "LurkerMP": ("BURROWDOWN_LURKER", "LurkerMPBurrowed"),
+}
+PACK_UP = {"SiegeTankSieged": "UNSIEGE_UNSIEGE", "LurkerMPBurrowed": "BURROWUP_LURKER"}
 SIEGE_MEMORY_LOOPS = 70
 BILE_RANGE = 9
 
@@ -25,22 +30,26 @@ def stim(fighter: Fighter, scene: Scene) -> bool:
 
 
 def siege(fighter: Fighter, scene: Scene) -> bool:
+    """Dig in when a walker comes within the dug-in form's range, and on reaching a place that is to be held."""
     unit, mission, prey = fighter.unit, fighter.mission, fighter.prey
-    has_work = prey is not None and not prey.kind.is_worker and 3 < fighter.prey_gap < SIEGE_GAP
+    ability, form = DIG_IN[unit.kind.name]
+    weapon = KINDS[form].weapons[0]
+    is_too_close = fighter.prey_gap < 1.5 * weapon.minimum_range > 0
+    has_work = prey is not None and fighter.prey_gap < weapon.range - 1
     is_at_post = mission.mode == Mode.HOLD and abs(unit.pos - mission.target) < 0.6 * fighter.leash + 1
-    if (has_work and mission.mode in (Mode.FIGHT, Mode.HOLD)) or (is_at_post and fighter.prey_gap > 3):
-        scene.cast(unit, "SIEGEMODE_SIEGEMODE")
+    if not is_too_close and (is_at_post or (has_work and mission.mode in (Mode.FIGHT, Mode.HOLD))):
+        scene.cast(unit, ability)
         return True
-    return unit.is_doing("SIEGEMODE_SIEGEMODE")
+    return unit.is_doing(ability)
 
 
 def unsiege(fighter: Fighter, scene: Scene) -> bool:
     unit, mission, view = fighter.unit, fighter.mission, scene.view
     if fighter.target or (mission.mode == Mode.HOLD and abs(unit.pos - mission.target) < fighter.leash + 3):
         return True
-    walkers = [enemy for enemy in within(view.enemy_army, unit.pos, UNSIEGE_GAP) if not enemy.kind.is_flying]
-    if all(view.loop - enemy.seen_loop > SIEGE_MEMORY_LOOPS for enemy in walkers):
-        scene.cast(unit, "UNSIEGE_UNSIEGE")
+    near = within(view.enemy_army, unit.pos, unit.kind.ground_range + 2.5)
+    if all(enemy.kind.is_flying or view.loop - enemy.seen_loop > SIEGE_MEMORY_LOOPS for enemy in near):
+        scene.cast(unit, PACK_UP[unit.kind.name])
     return True
 
 
@@ -92,8 +101,8 @@ def prismatic_alignment(fighter: Fighter, scene: Scene) -> bool:
 BEHAVIOURS: dict[str, tuple[Behaviour, ...]] = {
     "Marine": (stim,),
     "Marauder": (stim,),
-    "SiegeTank": (siege,),
-    "SiegeTankSieged": (unsiege,),
+    **dict.fromkeys(DIG_IN, (siege,)),
+    **dict.fromkeys(PACK_UP, (unsiege,)),
     "Medivac": (heal,),
     "Stalker": (blink,),
     "VoidRay": (prismatic_alignment,),

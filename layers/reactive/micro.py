@@ -18,6 +18,8 @@ HOLD_RADIUS = 11
 """A unit that holds a place chases nothing once it is this much farther from it than its squad is wide."""
 
 STEP = 2.5
+CANNOT_AIM = {"LurkerMP", "Disruptor", "Oracle"}
+"""The game refuses them an attack on a unit, as they are."""
 
 
 def dodge(fighter: Fighter, scene: Scene) -> bool:
@@ -33,7 +35,7 @@ def dodge(fighter: Fighter, scene: Scene) -> bool:
 def fight(fighter: Fighter, scene: Scene) -> bool:
     """Focus fire when the weapon is ready, and use the time between shots to kite."""
     unit, mode, threat = fighter.unit, fighter.mission.mode, fighter.threat
-    if fighter.prey is None or not unit.kind.speed or "ATTACK" not in unit.kind.abilities:
+    if fighter.prey is None or not unit.kind.speed or unit.kind.name in CANNOT_AIM:
         return False
     reach = unit.range_against(fighter.prey)
     is_loaded = unit.cooldown_loops <= scene.view.step_loops + 1

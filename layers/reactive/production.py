@@ -22,8 +22,8 @@ LONGEST_WALK_LOOPS = 130
 """Within a base. No builder is looked for while the money is farther off than this."""
 
 OVER_SHARE = 1.5
-SPARE_MINERALS = 250
-"""A unit that is over its share of the army by that factor is made only from this much spare money."""
+SPARE_MINERALS = 170
+"""A unit that is over its share of the army by some factor is made only from that many times this spare money."""
 
 
 class Production:
@@ -178,8 +178,8 @@ class Round:
         while open_names and (total := sum(map(fielded, mix))) + outside_mix < wanted_supply:
             name = min(sorted(open_names), key=lambda name: (fielded(name) + KINDS[name].type.supply / 2) / mix[name])
             share = mix[name] / sum(mix.values())
-            is_over = fielded(name) > OVER_SHARE * share * total + 4
-            if is_over and self._bank.minerals.free < SPARE_MINERALS:
+            excess = (fielded(name) - 4) / max(1, share * total)
+            if excess > OVER_SHARE and self._bank.minerals.free < SPARE_MINERALS * min(excess, 4):
                 open_names.remove(name)
             elif not self._buy(name):
                 open_names.remove(name)

@@ -33,6 +33,9 @@ HOLDS_ABOVE = 0.4
 WIN_PROBABILITY_WEIGHT = 0.3
 """Its share of the confidence that sets the stance. The armies' strength has the rest."""
 
+OVERDUE_WORKERS = 7
+"""A step of the plan waits for the army's floor until we have this many workers more than it asks."""
+
 LIKELY = 0.12
 """The build-order model's advice is taken from this probability on."""
 
@@ -103,23 +106,22 @@ class Strategy:
         """What to buy after the opening, most urgent first."""
         race, workers = view.race, view.worker_count
 
-        def due(steps: Iterable[Step]) -> list[Want]:
-            return _wants(view, [step for step in steps if step.trigger <= workers], rally)
+        def due(steps: Iterable[Step], by_workers: int = 0) -> list[Want]:
+            return _wants(view, [step for step in steps if step.trigger + by_workers <= workers], rally)
 
         def answer(threat: str) -> list[Want]:
             return due(race.answers[threat]) if threat in situation.threats else []
 
         floor, growth = Want(ARMY, self._army_floor(view, situation)), economy.worker_want(view)
-        tech = [economy.gas_want(view), *answer("air"), *due(race.plan)]
+        overdue = [economy.gas_want(view), *answer("air"), *due(race.plan, OVERDUE_WORKERS)]
         wants = [Want(race.worker, 8), Want(race.townhall), economy.supply_want(view)]
         wants += answer("rush") + due(race.first) + answer("cloak")
         if self._stance == Stance.DEFEND:
-            wants += [floor, growth, *tech]
-        elif race.shares_larvae:
-            # Workers can take all the money here, so they come last.
-            wants += [*tech, floor, economy.base_want(view), *self._advised(view, situation), growth]
+            wants += [floor, growth, *overdue, *due(race.plan)]
         else:
-            wants += [growth, *tech, floor, economy.base_want(view), *self._advised(view, situation)]
+            steady = [*overdue, floor, economy.base_want(view), *due(race.plan), *self._advised(view, situation)]
+            # Made from larvae, workers could take all the money, so they come last.
+            wants += [*steady, growth] if race.shares_larvae else [growth, *steady]
         wants += [Want(race.hunter, 3)] if self._must_hunt_flyers(view) else []
         return [*wants, Want(ARMY, economy.MOST_SUPPLY), economy.base_want(view), economy.producer_want(view)]
 
