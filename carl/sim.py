@@ -71,7 +71,7 @@ def install(
     chosen = gather_maps(maps or (), maps_folder())
     executable = install(folder, chosen)
 
-    # Clients hide what the game prints, so the first run's compiling is done here, where it can say so.
+    # Compiled now, so that no client's time-out runs meanwhile.
     from simulator.api.warmup import warm_up
 
     warm_up()

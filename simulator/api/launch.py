@@ -2,15 +2,12 @@
 
 import argparse
 import asyncio
-import logging
 import sys
 from pathlib import Path
 
 from gamedata.names import InputError
 from simulator.api.server import Server
 from simulator.api.websocket import LOOPBACK, serve_until_quit
-
-LOG = "simulator.log"
 
 
 def main() -> None:
@@ -22,13 +19,12 @@ def main() -> None:
     parser.add_argument("-dataDir", type=Path, default=_installation())
     arguments, _ = parser.parse_known_args()
     folder = arguments.dataDir
-    # python-sc2 throws away what the game prints.
-    logging.basicConfig(handlers=[logging.StreamHandler(), logging.FileHandler(folder / LOG, "a", "utf-8", delay=True)])
+    sys.stderr = sys.stdout  # python-sc2 discards standard error, and with it any notice of compiling or of a fault.
     server = Server(folder / "Maps", folder / "Replays")
     try:
         asyncio.run(serve_until_quit(server, arguments.listen, arguments.port))
     except InputError as error:
-        logging.error("%s", error)
+        print(f"error: {error}")
         sys.exit(2)
     except KeyboardInterrupt:
         pass

@@ -49,6 +49,7 @@ class Match:
         self.seeded = seeded
         self.seats: list[Seat] = []
         self.started = False
+        self.has_guest = False
         self._changed = asyncio.Event()
         self._loop_zero_at = 0.0
 
@@ -60,13 +61,14 @@ class Match:
     def multiplayer(self) -> bool:
         return len(self.participants) > 1
 
-    def sit(self, request: api.RequestJoinGame) -> Seat:
-        """Take the seat that was created under the client's name, or else the first free one."""
+    def sit(self, request: api.RequestJoinGame, *, guest: bool = False) -> Seat:
+        """Take the seat created under the client's name, or else the first free one. A guest takes the last."""
         taken = {seat.player for seat in self.seats}
         free = [player for player in self.participants if player.player_id not in taken]
         if self.started or not free:
             raise RefusalError("GameFull", "every seat of this game is taken")
-        player = next((player for player in free if player.player_name == request.player_name), free[0])
+        named = (player for player in free if player.player_name and player.player_name == request.player_name)
+        player = next(named, free[-1 if guest else 0])
         player.race_requested = request.race
         if request.player_name:
             player.player_name = request.player_name

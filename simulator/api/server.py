@@ -42,13 +42,11 @@ class Server:
         self.vacant: Seat | None = None
         """The seat of a single-player game whose connection closed. The next connection takes it over."""
         self.network: Network | None = None
-        self.has_guest = False
-        """Whether a client plays here through another simulator process."""
 
     def create(self, request: api.RequestCreateGame) -> Match:
         setup = read_setup(request, self.shelf)
         self.match = Match(setup, realtime=request.realtime, seeded=request.HasField("random_seed"))
-        self.vacant, self.has_guest = None, False
+        self.vacant = None
         return self.match
 
     def open_match(self) -> Match | None:

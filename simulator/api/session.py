@@ -55,8 +55,10 @@ Answer = Message | Parts
 class Session:
     """Each kind of request is served by the method `_on_<kind>`."""
 
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: Server, *, guest: bool = False) -> None:
+        """A guest is a client that plays here through another simulator process."""
         self.server = server
+        self.guest = guest
         self.quit = False
         self._seat, server.vacant = server.vacant, None
         self._created: Match | None = None
@@ -201,7 +203,8 @@ class Session:
             if self.server.match and self.server.match.seats:
                 raise RefusalError("GameFull", "every seat of this game is taken")
             raise RefusalError("LaunchError", "no game has been created; send create_game first")
-        self._seat, self._quick_save = match.sit(request), None
+        self._seat, self._quick_save = match.sit(request, guest=self.guest), None
+        match.has_guest |= self.guest
         if not match.started and self.server.network and request.server_ports.game_port:
             await self.server.network.host(request.server_ports.game_port)
         await match.until(lambda: match.started)
@@ -210,7 +213,7 @@ class Session:
     async def _on_leave_game(self, request: api.RequestLeaveGame) -> Answer:
         match = self.seat.match
         self._stand_up()
-        if self.server.has_guest:
+        if match.has_guest:
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(match.until(lambda: not match.seats), LINGER_SECONDS)
         return []

@@ -84,8 +84,7 @@ class Listener:
             raise web.HTTPForbidden(text="Web pages may not drive the simulator")
         socket = web.WebSocketResponse(compress=False, max_msg_size=LARGEST_REQUEST_BYTES, decode_text=False)
         await socket.prepare(request)
-        self.server.has_guest |= GUEST_HEADER in request.headers
-        session = Session(self.server)
+        session = Session(self.server, guest=GUEST_HEADER in request.headers)
         try:
             async for message in socket:
                 # pysc2 sends its requests in text frames.
@@ -130,7 +129,9 @@ class HostConnection:
                 else:
                     cleanup.pop_all()
                     return cls(http, socket)
-        raise RefusalError("NetworkError", f"no simulator hosts a game on port {port} of this machine")
+        raise RefusalError(
+            "NetworkError", f"no game was created here, and no simulator of this machine hosts one on port {port}"
+        )
 
     async def ask(self, request: bytes) -> bytes:
         try:
@@ -140,6 +141,7 @@ class HostConnection:
             raise RequestError("The simulator that hosts this game has gone") from error
 
     async def close(self) -> None:
+        await self._socket.close()
         await self._http.close()
 
 

@@ -14,7 +14,7 @@ from simulator.api.local import LocalConnection
 from simulator.api.server import Server
 from simulator.api.setup import typed_game
 from simulator.api.websocket import listening
-from tests.simulator.api.client import MAP, PARTICIPANT, creation, send
+from tests.simulator.api.client import MAP, PARTICIPANT, creation, joining, send
 
 
 class WorkerRush(BotAI):
@@ -59,6 +59,23 @@ def test_two_servers_find_each_other_by_the_ports_of_the_join(runner):
             return await duel(host.url, guest.url, Portconfig())
 
     assert runner.run(play()) == [Result.Victory, Result.Defeat]
+
+
+def test_the_host_is_player_1_even_if_the_guest_joins_first(runner):
+    async def play():
+        async with listening(Server()) as host, listening(Server()) as guest:
+            first, second = LocalConnection(host.server), LocalConnection(guest.server)
+            await send(first, create_game=creation(other=PARTICIPANT))
+            join = joining()
+            join.server_ports.game_port = host.port
+            early = asyncio.create_task(send(second, join_game=join))
+            while not host.server.match.seats:
+                await asyncio.sleep(0.01)
+            joined = [await send(first, join_game=joining()), await early]
+            await second.close()
+            return [response.join_game.player_id for response in joined]
+
+    assert runner.run(play()) == [1, 2]
 
 
 def test_ladder_bots_join_a_standing_game_again_and_again(runner):
