@@ -3,7 +3,7 @@
 import numpy as np
 
 from gamedata.buffs import BUFFS
-from layers.geometry import Point, nearest, positions, towards, within
+from layers.geometry import Point, cell, nearest, positions, towards, within
 from layers.reactive.layout import Layout
 from layers.reactive.scene import Scene
 from layers.unit import Unit
@@ -86,7 +86,12 @@ def _defend(scene: Scene, queen: Unit) -> bool:
     if queen.energy >= 50:
         for friend in within(view.army + view.defenders, queen.pos, 7):
             is_hurt = friend.proto.health_max - friend.proto.health >= WORTH_A_TRANSFUSION
-            if is_hurt and friend is not queen and scene.cast(queen, "TRANSFUSION_TRANSFUSION", friend):
+            if (
+                is_hurt
+                and friend is not queen
+                and view.creep[cell(queen.pos)]
+                and scene.cast(queen, "TRANSFUSION_TRANSFUSION", friend)
+            ):
                 return True
     scene.commands.attack(queen, nearest(raiders, queen.pos).pos)
     return True

@@ -8,7 +8,7 @@ from layers.kinds import KINDS
 from layers.view import View
 
 MOST_SUPPLY = 200
-MINERALS_PER_SUPPLY = 62
+MINERALS_PER_SUPPLY = 55
 """About what the bank pays for each supply that it adds, structures included."""
 
 SUPPLY_LEAD_LOOPS = 130

@@ -9,7 +9,15 @@ from gamedata.units import UNITS, Race
 from layers.steps import DATA, Step, parse_steps, product, read_toml
 
 RACES = {race.name.lower(): race for race in Race if race != Race.NEUTRAL}
-KEYS = {key: key for key in ("race", "steps", "default", "army")}
+KEYS = {key: key for key in ("race", "steps", "default", "army", "push")}
+
+
+@dataclass(frozen=True)
+class Push:
+    """A timing attack: stop at so many workers, put all else into the army, and go when it has this supply."""
+
+    workers: int
+    army: int
 
 
 @dataclass(frozen=True)
@@ -22,6 +30,7 @@ class Opening:
     """The mix to play for the rest of the game, if not the race's usual one."""
     is_default: bool = False
     """Whether to try it first against a new opponent."""
+    push: Push | None = None
 
 
 def read_opening(path: Path | str) -> Opening:
@@ -38,9 +47,19 @@ def read_opening(path: Path | str) -> Opening:
         for name, weight in army.items():
             if not (name in UNITS and UNITS[name].supply and isinstance(weight, int | float) and weight > 0):
                 raise InputError(f"`army` cannot have {name} = {weight!r}; give fighting units a positive weight")
-        return Opening(path.stem, race, parse_steps(list(lines), race), army, table.get("default") is True)
+        steps = parse_steps(list(lines), race)
+        return Opening(path.stem, race, steps, army, table.get("default") is True, _push(table.get("push")))
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
+
+
+def _push(entry: object) -> Push | None:
+    match entry:
+        case None:
+            return None
+        case {"workers": int(workers), "army": int(army)} if workers > 0 and army > 0:
+            return Push(workers, army)
+    raise InputError("cannot read `push`; write it like { workers = 36, army = 44 }")
 
 
 @cache

@@ -19,6 +19,10 @@ OPENING_ENDS_SECONDS = 270
 OPENING_SLACK_SUPPLY = 6
 """This far past its last step an opening is over, even if a step could not be met."""
 
+PUSH_ENDS_SECONDS = 450
+SPENT_SHARE = 0.55
+"""A push is over when the army has fallen to this share of the size at which it left."""
+
 VALUE_PER_SUPPLY = 55
 RUSH_ARMY = ((100, 180, 270), (4, 16, 30))
 """Seconds of the game, and the army supply that holds a one-base attack at each."""
@@ -49,6 +53,7 @@ class Strategy:
     def __init__(self, opening: Opening) -> None:
         self.opening = opening
         self._is_opening = True
+        self._has_pushed = False
         self._most_supply = 0.0
         self._stance = Stance.GROW
 
@@ -69,6 +74,10 @@ class Strategy:
 
     def stance(self, view: View, situation: Situation) -> Stance:
         ours = value(view.army)
+        push = self.opening.push
+        if push and self._is_opening and (self._has_pushed or supply(view.army) >= push.army):
+            self._has_pushed = True
+            return Stance.PRESS
         if view.supply_used >= FULL_SUPPLY or (ours and not view.minerals_per_loop and view.loop):
             return Stance.PRESS
         by_value = ours / max(1, ours + situation.enemy_army_value)
@@ -126,7 +135,14 @@ class Strategy:
         return [*wants, Want(ARMY, economy.MOST_SUPPLY), economy.base_want(view), economy.producer_want(view)]
 
     def _opening_goes_on(self, view: View, situation: Situation) -> bool:
-        steps = self.opening.steps
+        steps, push = self.opening.steps, self.opening.push
+        if push:
+            is_spent = self._has_pushed and supply(view.army) < SPENT_SHARE * push.army
+            return (
+                not is_spent
+                and view.seconds < PUSH_ENDS_SECONDS
+                and (self._has_pushed or "rush" not in situation.threats)
+            )
         return (
             "rush" not in situation.threats
             and view.seconds < OPENING_ENDS_SECONDS
@@ -140,7 +156,11 @@ class Strategy:
         has_own_supply = any(step.name == view.race.supply and step.count > view.counts[step.name] for step in steps)
         if not has_own_supply or view.supply_used >= view.supply_cap:
             wants.insert(0, economy.supply_want(view))
-        return [*wants, economy.worker_want(view)]
+        workers = economy.worker_want(view)
+        if push := self.opening.push:
+            workers = Want(workers.name, min(workers.count, push.workers))
+            return [*wants, workers, Want(ARMY, economy.MOST_SUPPLY), economy.producer_want(view)]
+        return [*wants, workers]
 
     def _army_floor(self, view: View, situation: Situation) -> float:
         """The army supply that comes before growth."""

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from layers.geometry import near_any
+from layers.geometry import centre, near_any
 from layers.goals import Stance
-from layers.tactical.squads import Squad
-from layers.tactical.tactics import ATTACK, CONQUER, EXPLORE, RETREAT, is_hunting, least_known_base
+from layers.tactical.squads import CONTACT_RADIUS, Squad
+from layers.tactical.tactics import ARRIVED, ATTACK, CONQUER, EXPLORE, RETREAT, is_hunting, least_known_base
 
 Prior = Callable[[Squad], dict[str, float]]
 """A head start for each tactic, on the scale of the reward. A tactic that it leaves out gets none."""
@@ -20,6 +20,7 @@ HOME_BONUS = 0.1
 BANK_BONUS = 0.2
 """With full supply and money to rebuild, even a poor trade is a gain."""
 
+ROUT_ABOVE = 0.68
 POINTS_PER_ODDS = 8
 STALE_SECONDS = 100
 
@@ -32,12 +33,20 @@ def prior(squad: Squad) -> dict[str, float]:
         needed -= HOME_BONUS * bool(near_any(squad.intruders, view.townhalls, 12))
         needed -= BANK_BONUS * (view.supply_used > 190) * min(1, view.minerals / 2500)
         edge = max(-1, min(1, POINTS_PER_ODDS * (squad.local_odds - needed)))
-        # Winning a skirmish is no reason to follow it across the map before the army is ready.
-        strays = stance != Stance.PRESS and not squad.intruders and abs(squad.pos - squad.goal.rally) > 25
-        return {ATTACK: min(edge, -0.2) if strays and squad.local_odds < 0.65 else edge, EXPLORE: -2, CONQUER: -1.5}
+        if stance != Stance.PRESS and squad.local_odds < ROUT_ABOVE and _had_better_wait(squad):
+            edge = min(edge, -0.3)
+        return {ATTACK: edge, EXPLORE: -2, CONQUER: -1.5}
     if stance == Stance.PRESS:
         return {ATTACK: 0.6, CONQUER: 0.4, EXPLORE: 0.8 if is_hunting(view) else -0.5, RETREAT: -0.5}
     base = least_known_base(view)
     is_stale = base is not None and view.seconds_unseen(base.pos) > STALE_SECONDS and len(squad.units) >= 6
     is_growing = stance == Stance.GROW and len(view.bases) >= 2 and squad.overall_odds > 0.6
     return {ATTACK: -0.8, RETREAT: 0.3, EXPLORE: 0.4 if is_stale else -0.2, CONQUER: 0.1 if is_growing else -0.6}
+
+
+def _had_better_wait(squad: Squad) -> bool:
+    """Whether the enemy does no harm where it is, or is coming to where the squad stands ready."""
+    if not squad.intruders:
+        return True
+    rally = squad.goal.rally
+    return abs(squad.pos - rally) < ARRIVED and abs(centre(squad.intruders) - rally) < CONTACT_RADIUS

@@ -8,7 +8,7 @@ from gamedata.units import Race
 from layers.faults import Faults
 from layers.goals import Stance
 from layers.steps import Step
-from layers.strategic.controller import StrategicController
+from layers.strategic.controller import Situation, StrategicController
 from layers.strategic.learner import choose_opening
 from layers.strategic.openings import read_opening, shipped_openings
 from layers.strategic.planner import Strategy
@@ -121,3 +121,14 @@ def test_build_advice_is_taken_within_limits(midgame):
     unadvised = goal(midgame)
     assert {want.name for want in advised.wants} - {want.name for want in unadvised.wants} == {"EngineeringBay"}
     assert advised.army_mix["Marauder"] > unadvised.army_mix["Marauder"]
+
+
+def test_a_push_leaves_at_its_size_whatever_the_enemy_is_thought_to_have(midgame):
+    (opening,) = [opening for opening in TERRAN_OPENINGS if opening.push]
+    strategy, stances = Strategy(opening), []
+    for marines in (opening.push.army - 1, 1):
+        midgame.add("Marine", midgame.ahead(8), marines)
+        midgame.step()
+        planned = strategy.plan(midgame.bot.view, Situation(enemy_army_value=5000))
+        stances.append(planned.stance)
+    assert stances == [Stance.GROW, Stance.PRESS]
