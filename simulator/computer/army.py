@@ -26,6 +26,8 @@ NEARLY_ALL = 0.8
 """A level that is held to a pace attacks with this much of the army that it is allowed."""
 SPENT_SHARE = 0.2
 """A wave that is down to this much of its strength goes home."""
+EDGE = 1.25
+STRIKE_VALUE = 1200
 LOSING_ODDS = 1.4
 RETREAT_LOOPS = 200
 REST_LOOPS = 670
@@ -96,13 +98,19 @@ class Army:
         if wave:
             return safe and seat.can(Skill.PATROLS) and reserve.strength >= max(REINFORCEMENTS, wave.strength / 5)
         rested = seat.game.loop - self._home_loop
-        if seat.game.loop < self._first_loop or rested < REST_LOOPS:
+        if rested < REST_LOOPS:
+            return False
+        # With the whole enemy army in view, it waits for an edge and strikes as soon as it has a large one.
+        edge = EDGE if seat.can(Skill.SEES_ALL) else 1
+        if safe and seat.can(Skill.SEES_ALL) and reserve.strength > edge**2 * seat.intel.army_value + STRIKE_VALUE:
+            return True
+        if seat.game.loop < self._first_loop:
             return False
         waited = min(rested, seat.game.loop - self._first_loop) >= PATIENCE_LOOPS
         if seat.player.account.supply_used >= FULL_SUPPLY or waited:
             return True
         allowed = NEARLY_ALL * seat.level.army_at(seat.seconds) if seat.level.is_bounded(seat.seconds) else math.inf
-        outmatched = seat.can(Skill.RETREATS) and seat.intel.army_value > reserve.strength
+        outmatched = seat.can(Skill.RETREATS) and edge * seat.intel.army_value > reserve.strength
         return safe and reserve.strength >= min(self._wanted, allowed) and not outmatched
 
     def _must_return(self, wave: Group, guards: Group) -> bool:

@@ -7,6 +7,7 @@ from gamedata.units import UNITS, Attribute, Race
 from gamedata.upgrades import UPGRADES
 from simulator.computer.builds import Step, Troop
 from simulator.computer.kinds import KINDS
+from simulator.computer.mining import GAS_GLUT
 from simulator.computer.purchases import Answer, Purchases
 from simulator.computer.seat import SERIOUS_THREAT, Seat
 from simulator.state.codes import MAX_SUPPLY
@@ -19,7 +20,7 @@ SPARE_WORKERS = 4
 WORKERS_FOR_NEW_BASE = 16
 WORKERS_PER_BASE = 22
 STANDING_ARMY = 2100
-"""This much army comes before upgrades, and as much as the enemy is known to have before the later structures."""
+"""This much army comes before new tech, and as much as the enemy is known to have before more of a structure."""
 SURPLUS = 450
 MOST_PRODUCERS = 14
 WORKERS_PER_PRODUCER = {"Barracks": 5, "Gateway": 5, "Hatchery": 10}
@@ -63,9 +64,9 @@ class Spending:
         self._answer_threats()
         later = [step for step in due if not self._is_urgent(step)]
         self._army(min(pace, STANDING_ARMY))
-        self._steps([step for step in later if step.item in UPGRADES])
+        self._steps([step for step in later if step.count == 1])
         self._army(min(pace, seat.intel.army_value))
-        self._steps([step for step in later if step.item not in UPGRADES])
+        self._steps([step for step in later if step.count > 1])
         limit = pace if seat.level.is_bounded(seat.seconds) else math.inf
         self._army(limit)
         self._grow(limit)
@@ -89,6 +90,8 @@ class Spending:
 
     def _lacks(self, item: str, count: int) -> bool:
         player = self._seat.player
+        if item == self._basics.gas and player.account.vespene > player.account.minerals + GAS_GLUT:
+            return False
         return item not in player.upgrades and item not in player.researching and self._seat.own.counts[item] < count
 
     def _steps(self, steps: list[Step]) -> None:

@@ -31,7 +31,8 @@ def kind_of(unit: Neutral) -> str:
 def colours(game_map: GameMap) -> NDArray[np.uint8]:
     """The playable area, one RGB pixel a cell, north first. Higher ground is lighter."""
     heights = game_map.height[game_map.walkable] if game_map.walkable.any() else game_map.height
-    grey = np.interp(game_map.height, (heights.min(), int(heights.max()) + 1), (DARKEST_GROUND, LIGHTEST_GROUND))
+    low, high = np.percentile(heights, (2, 98))
+    grey = np.interp(game_map.height, (low, high + 1), (DARKEST_GROUND, LIGHTEST_GROUND))
     image = np.repeat(grey[..., None], 3, axis=2).astype(np.uint8)
     image[~game_map.buildable] = COLOURS["ramp"]
     image[~game_map.walkable] = COLOURS["cliff"]

@@ -114,7 +114,7 @@ def test_it_hunts_down_a_structure_hidden_in_a_far_corner(game_map):
 
 
 def test_it_concedes_once_it_can_never_mine_again(game_map):
-    game, computer = seated(game_map, Race.TERRAN, api.Easy, minutes=1.5)
+    game, computer = seated(game_map, Race.TERRAN, api.Easy, minutes=1)
     for unit in owned(game, COMPUTER, "SCV", "CommandCenter"):
         debug.kill_unit(game, unit.tag)
     run_until(game, [computer], 2 * MINUTE)
