@@ -1,7 +1,5 @@
 """Turns the name of a unit, structure or upgrade into an order, and keeps count of the money meanwhile."""
 
-from enum import Enum, auto
-
 from gamedata.production import RECIPES_BY_PRODUCT, Method, Recipe
 from gamedata.units import UNITS, UnitType
 from gamedata.upgrades import UPGRADES, Upgrade
@@ -17,14 +15,6 @@ SEARCH_PAUSE_LOOPS = 112
 BLOCKED_PAUSE_LOOPS = 900
 """After an add-on is refused, so that its structure trains meanwhile."""
 SHORTEST_TURN_LOOPS = 24
-
-
-class Answer(Enum):
-    BOUGHT = auto()
-    SAVING = auto()
-    """Its price is set aside."""
-    UNABLE = auto()
-    """It lacks a requirement, supply, a free maker or a place."""
 
 
 class Purchases:
@@ -47,30 +37,31 @@ class Purchases:
     def lacks_place(self, name: str) -> bool:
         return self._no_place_until.get(name, 0) > self._seat.game.loop
 
-    def buy(self, name: str, *, anywhere: bool = False) -> Answer:
-        """A town hall goes to a new base, unless `anywhere` is set."""
+    def buy(self, name: str, *, anywhere: bool = False) -> bool:
+        """Whether it was ordered. If only money is lacking, its price is set aside from this turn's other purchases.
+
+        A town hall goes to a new base, unless `anywhere` is set.
+        """
         if name in UPGRADES:
             return self._research(UPGRADES[name])
         for recipe in RECIPES_BY_PRODUCT[name]:
             if recipe.method is Method.MODE or recipe.supply > max(self.supply, 0) or self.lacks_place(name):
                 continue
             if self._seat.player.has(recipe.requires) and (makers := self._makers(recipe)):
-                return self._make(recipe, makers, anywhere) if self._affords(recipe) else self._save(recipe)
-        return Answer.UNABLE
+                return self._affords_or_saves(recipe) and self._make(recipe, makers, anywhere)
+        return False
 
-    def _research(self, upgrade: Upgrade) -> Answer:
+    def _research(self, upgrade: Upgrade) -> bool:
         seat = self._seat
         labs = [lab for name in upgrade.researched_at for lab in seat.own.named(name)]
         lab = next((each for each in labs if self._is_free(each) and not each.order_count), None)
         if lab is None or not seat.player.has(upgrade.requires):
-            return Answer.UNABLE
-        if not self._affords(upgrade):
-            return self._save(upgrade)
-        if not seat.order(upgrade.ability, [lab]):
-            return Answer.UNABLE
-        self._save(upgrade)
+            return False
+        if not (self._affords_or_saves(upgrade) and seat.order(upgrade.ability, [lab])):
+            return False
+        self._deduct(upgrade)
         seat.own.counts[upgrade.name] += 1
-        return Answer.BOUGHT
+        return True
 
     def _makers(self, recipe: Recipe) -> list[Unit]:
         seat = self._seat
@@ -91,11 +82,11 @@ class Purchases:
         self._kept.update(unit.tag for unit in (idle or makers)[:1])
         return idle
 
-    def _make(self, recipe: Recipe, makers: list[Unit], anywhere: bool) -> Answer:
+    def _make(self, recipe: Recipe, makers: list[Unit], anywhere: bool) -> bool:
         seat, product = self._seat, UNITS[recipe.product]
         target: Unit | complex | None = None
         if recipe.method in (Method.BUILD, Method.WARP) and (target := self._target(recipe, anywhere)) is None:
-            return Answer.UNABLE
+            return False
         if recipe.method is Method.BUILD and target is not None:
             place = place_of(target) if isinstance(target, Unit) else target
             makers = Group(spare_workers(seat)).nearest(place)
@@ -103,10 +94,10 @@ class Purchases:
         if not seat.order(recipe.ability, makers[:1], target):
             if recipe.method is Method.ADDON:
                 self._no_place_until[product.name] = seat.game.loop + BLOCKED_PAUSE_LOOPS
-            return Answer.UNABLE
+            return False
         if recipe.method is Method.WARP:
             self._warp_loops[makers[0].tag] = seat.game.loop + recipe.cooldown_loops + 1
-        self._save(recipe)
+        self._deduct(recipe)
         self.supply -= recipe.supply
         seat.own.counts[product.name] += recipe.count
         if KINDS[product.id].role is Role.SOLDIER:
@@ -114,7 +105,7 @@ class Purchases:
             seat.own.army_value += (
                 recipe.minerals + recipe.vespene if is_morph else KINDS[product.id].value * recipe.count
             )
-        return Answer.BOUGHT
+        return True
 
     def _target(self, recipe: Recipe, anywhere: bool) -> Unit | complex | None:
         product = UNITS[recipe.product]
@@ -147,12 +138,17 @@ class Purchases:
     def _has_techlab(self, unit: Unit) -> bool:
         return unit.addon >= 0 and "techlab" in self._seat.game.roster.slots[unit.addon].type.traits
 
-    def _affords(self, price: Recipe | Upgrade) -> bool:
-        return self.minerals >= price.minerals and (not price.vespene or self.vespene >= price.vespene)
+    def _affords_or_saves(self, price: Recipe | Upgrade) -> bool:
+        if self.minerals >= price.minerals and self._has_gas(price):
+            return True
+        self._deduct(price)
+        return False
 
-    def _save(self, price: Recipe | Upgrade) -> Answer:
+    def _has_gas(self, price: Recipe | Upgrade) -> bool:
+        return not price.vespene or self.vespene >= price.vespene
+
+    def _deduct(self, price: Recipe | Upgrade) -> None:
         # Minerals are not held back for what waits on gas.
-        if not price.vespene or self.vespene >= price.vespene:
+        if self._has_gas(price):
             self.minerals -= price.minerals
         self.vespene -= price.vespene
-        return Answer.SAVING

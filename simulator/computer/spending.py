@@ -8,7 +8,7 @@ from gamedata.upgrades import UPGRADES
 from simulator.computer.builds import Step, Troop
 from simulator.computer.kinds import KINDS
 from simulator.computer.mining import GAS_GLUT
-from simulator.computer.purchases import Answer, Purchases
+from simulator.computer.purchases import Purchases
 from simulator.computer.seat import SERIOUS_THREAT, Seat
 from simulator.state.codes import MAX_SUPPLY
 
@@ -120,7 +120,7 @@ class Spending:
             provided = account.supply_provided + self._coming(name) * UNITS[name].supply_provided
             if provided >= MAX_SUPPLY or provided - account.supply_used > margin:
                 return
-            if self._shop.buy(name) is not Answer.BOUGHT:
+            if not self._shop.buy(name):
                 return
 
     def _workers(self) -> None:
@@ -128,7 +128,7 @@ class Spending:
         places = sum(unit.ideal_harvesters for unit in seat.own.structures) + SPARE_WORKERS
         places += WORKERS_FOR_NEW_BASE * self._coming(self._basics.townhall)
         wanted = min(seat.level.workers_at(seat.seconds), places)
-        while seat.own.counts[name] < wanted and self._shop.buy(name) is Answer.BOUGHT:
+        while seat.own.counts[name] < wanted and self._shop.buy(name):
             pass
 
     def _expand(self) -> None:
@@ -182,7 +182,7 @@ class Spending:
             troop = min(shares, key=fullness)
             plenty = fullness(troop) * whole > MOST_EXCESS * max(own.army_value, 2 * SMALLEST_ARMY)
             unwanted = own.counts[troop.unit] >= troop.most or (plenty and self._shop.minerals < SURPLUS)
-            if unwanted or self._shop.buy(troop.unit) is not Answer.BOUGHT:
+            if unwanted or not self._shop.buy(troop.unit):
                 del shares[troop]
 
     def _shares(self) -> dict[Troop, float]:

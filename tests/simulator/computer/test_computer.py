@@ -61,6 +61,21 @@ def test_it_keeps_the_real_pace_scouts_expands_and_wins(game_map, race):
     assert not game.players[COMPUTER].unmodelled
 
 
+def test_a_level_beats_the_one_two_below_it(game_map):
+    game = Game(game_map, [Race.PROTOSS, Race.PROTOSS], seed=1)
+    computers = [Computer(game, 1, api.Hard, api.Timing), Computer(game, 2, api.Medium, api.Timing)]
+    run_until(game, computers, 25 * MINUTE)
+    assert game.results[1] == Outcome.VICTORY
+
+
+def test_the_air_build_flies_and_the_rush_comes_early(game_map):
+    _, air = seated(game_map, Race.PROTOSS, build=api.Air, minutes=6.5)
+    assert air.seat.own.named("VoidRay")
+    assert air.seat.game.players[OPPONENT].account.taken_life == 0
+    rush, _ = seated(game_map, Race.PROTOSS, build=api.Rush, minutes=7.5)
+    assert rush.players[OPPONENT].account.taken_life > 500
+
+
 def test_the_same_seed_gives_the_same_play(game_map):
     first, second = (seated(game_map, Race.ZERG, build=api.RandomBuild, minutes=3)[0] for _ in range(2))
     assert state(first) == state(second)
