@@ -19,6 +19,7 @@ def evaluate(
     dataset: DatasetArgument,
     models: ModelsOption = None,
     split: Annotated[str, typer.Option(help="test, validation, train or all.")] = "test",
+    out: Annotated[Path | None, typer.Option(help="A folder for the MSC paper's tables and figures.")] = None,
     device: DeviceOption = "auto",
     as_json: JsonOption = False,
 ) -> None:
@@ -28,36 +29,42 @@ def evaluate(
     splits: dict[str, str | None] = {**{name: name for name in SPLITS}, "all": None}
     part, games = choose("split", split, splits), Dataset(dataset)
 
+    from learning.evaluation.cells import cells_in, evaluate_cells, headline
     from learning.evaluation.ours import evaluate_ours
+    from learning.paper.report import tables, write_report
     from learning.training.devices import choose_device
     from learning.weights import SHIPPED
 
-    folder = models.expanduser() if models else SHIPPED
+    folder, chosen = models.expanduser() if models else SHIPPED, choose_device(device)
     if not any(folder.glob("*.pt")):
         raise InputError(f"{folder} holds no networks; give --models a folder that carl train wrote")
-    scores = evaluate_ours(games, folder, part, choose_device(device))
-    if not scores:
+    if out and not cells_in(folder):
+        raise InputError("--out is for networks under the paper's protocol; make them with carl train --model paper")
+    ours, cells = evaluate_ours(games, folder, part, chosen), evaluate_cells(games, folder, part, chosen)
+    if not (ours or cells):
         raise InputError(f"{dataset} has no games for these networks with --split {split}; try --split all")
+    if out and cells:
+        write_report(cells, games, out.expanduser())
     if as_json:
-        print_json({"split": part or "all", **scores})
-    else:
-        _print_ours(scores)
+        paper = {result.cell.name: result.scores for result in cells}
+        print_json({"split": part or "all", **headline(cells), **ours, "paper": paper})
+        return
+    _print_ours(ours)
+    if cells:
+        print(tables(cells), end="")
 
 
 def _print_ours(scores: dict[str, Any]) -> None:
+    from learning.evaluation.scores import figure_text
+
     for key, title in (("win", "Win, one player's view"), ("win_both", "Win, both players' state")):
         if win := scores.get(key):
             quarters = ", ".join("none" if each is None else f"{each:.1%}" for each in win["quarters"])
             print(f"{title} ({win['games']:,} games)")
-            print(f"  accuracy           {_figure(win, 'accuracy', '.1%')}; by quarter {quarters}")
-            print(f"  log loss           {_figure(win, 'log_loss', '.3f')}")
+            print(f"  accuracy           {figure_text(win, 'accuracy', '.1%')}; by quarter {quarters}")
+            print(f"  log loss           {figure_text(win, 'log_loss', '.3f')}")
             print(f"  calibration error  {win['ece']:.3f}")
     if build := scores.get("build"):
         print(f"Next thing started ({build['games']:,} games)")
         for race, each in {"all": build, **build["races"]}.items():
-            print(f"  {race:<8} top-1 {_figure(each, 'top1', '.1%')}   top-3 {_figure(each, 'top3', '.1%')}")
-
-
-def _figure(scores: dict[str, Any], name: str, form: str) -> str:
-    low, high = scores["intervals"][name]
-    return f"{scores[name]:{form}} ({low:{form}} to {high:{form}})"
+            print(f"  {race:<8} top-1 {figure_text(each, 'top1', '.1%')}   top-3 {figure_text(each, 'top3', '.1%')}")

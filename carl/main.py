@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import typer
 
 from arena.errors import EngineError
-from carl import arena, cases, dataset, evaluate, ladder, maps, play, sim, train
+from carl import analyze, arena, cases, dataset, evaluate, ladder, maps, play, sim, train
 from gamedata.names import InputError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -19,6 +19,7 @@ app.command()(play.play)
 app.command()(arena.arena)
 app.command()(train.train)
 app.command()(evaluate.evaluate)
+app.command()(analyze.analyze)
 
 
 @app.callback()

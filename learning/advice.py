@@ -38,7 +38,13 @@ class Stream:
 
     @torch.inference_mode()
     def _run(self, rows: NDArray[np.float32]) -> tuple[NDArray[np.float32], torch.Tensor]:
-        logits, state = self.model.network.forward(torch.from_numpy(rows[:, None]), self._state)
+        """On one thread: a row is too little to share out, and idle threads would spin on the game's cores."""
+        threads = torch.get_num_threads()
+        torch.set_num_threads(1)
+        try:
+            logits, state = self.model.network.forward(torch.from_numpy(rows[:, None]), self._state)
+        finally:
+            torch.set_num_threads(threads)
         return logits.numpy()[:, 0], state
 
 

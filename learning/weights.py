@@ -30,7 +30,7 @@ def build_name(race: Race) -> str:
 @dataclass(frozen=True)
 class Model:
     network: Network
-    columns: Columns = field(default_factory=lambda: Columns([]))
+    columns: Columns
     """Empty under the paper's protocol, where the dataset lays out the rows."""
     actions: tuple[str, ...] = ()
     """What each output of a build network stands for."""
@@ -64,7 +64,7 @@ def read_stamped(path: Path) -> dict[str, Any]:
 
 def write_model(model: Model, file: IO[bytes]) -> None:
     """In half precision, which halves the file."""
-    network: Any = model.network
+    network = model.network
     contents = {
         "kind": type(network).__name__,
         "shape": asdict(network.shape),

@@ -48,29 +48,36 @@ class Answers:
     def measures(self) -> dict[str, Measure]:
         return (win_measures if self.is_win else build_measures)(self.logits, self.truth, self.games)
 
-    def accuracy_by_part(self, parts: int) -> list[float | None]:
-        right, part = self.measures["accuracy"].values, (self.progress * parts).astype(int)
-        return [float(right[part == each].mean()) if (part == each).any() else None for each in range(parts)]
 
-    def summary(self) -> dict[str, Any]:
-        summary = _summary(self.measures)
-        if self.is_win:
-            summary |= {"ece": calibration_error(expit(self.logits), self.truth), "quarters": self.accuracy_by_part(4)}
-        return summary
+def accuracy_by_part(answers: Sequence[Answers], parts: int) -> list[float | None]:
+    """Of win networks, in equal parts of each game."""
+    right = np.concatenate([each.measures["accuracy"].values for each in answers])
+    part = (np.concatenate([each.progress for each in answers]) * parts).astype(int)
+    return [float(right[part == each].mean()) if (part == each).any() else None for each in range(parts)]
 
 
-def pooled_summary(answers: Sequence[Answers]) -> dict[str, Any]:
-    """Over the rows of several networks for one task."""
+def summary(*answers: Answers) -> dict[str, Any]:
+    """The scores over all the rows of these networks, which have one task."""
     games = np.concatenate([each.games for each in answers])
-    values = {name: np.concatenate([each.measures[name].values for each in answers]) for name in answers[0].measures}
-    return _summary({name: Measure(values[name], games) for name in values})
-
-
-def _summary(measures: Mapping[str, Measure]) -> dict[str, Any]:
-    games = measures["log_loss"].games
-    return {
-        **{name: measure.mean for name, measure in measures.items()},
-        "intervals": {name: measure.interval() for name, measure in measures.items()},
-        "games": len(np.unique(games)),
-        "rows": len(games),
+    measures = {
+        name: Measure(np.concatenate([each.measures[name].values for each in answers]), games)
+        for name in answers[0].measures
     }
+    scores: dict[str, Any] = {name: measure.mean for name, measure in measures.items()}
+    if answers[0].is_win:
+        logits, won = (np.concatenate([getattr(each, name) for each in answers]) for name in ("logits", "truth"))
+        scores |= {"ece": calibration_error(expit(logits), won), "quarters": accuracy_by_part(answers, 4)}
+    intervals = {name: measure.interval() for name, measure in measures.items()}
+    return {**scores, "intervals": intervals, "games": len(np.unique(games)), "rows": len(games)}
+
+
+def paired(answers: Answers, baseline: Answers) -> dict[str, Any]:
+    """By how much each score is above the baseline's on the same rows."""
+    gaps = {name: measure - baseline.measures[name] for name, measure in answers.measures.items()}
+    return {**{name: gap.mean for name, gap in gaps.items()}, "intervals": {n: gaps[n].interval() for n in gaps}}
+
+
+def figure_text(scores: Mapping[str, Any], name: str, form: str) -> str:
+    """Such as `63.1% (61.0% to 65.2%)`."""
+    low, high = scores["intervals"][name]
+    return f"{scores[name]:{form}} ({low:{form}} to {high:{form}})"

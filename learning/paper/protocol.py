@@ -1,4 +1,4 @@
-"""The paper's protocol: its rows, one network for each task and matchup, and its way of training."""
+"""The paper's protocol: its rows, and one network for each task and matchup."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,7 +9,6 @@ from dataset.catalog import RACES, matchup
 from dataset.examples import Example, Task, paper_examples
 from dataset.reader import Dataset
 from gamedata.names import InputError
-from learning.training.loop import Regimen
 from learning.training.sequences import Sequences, Story
 
 SIDES = {f"{race.name[0]}v{enemy.name[0]}": (race, enemy) for race in RACES for enemy in RACES}
@@ -17,8 +16,9 @@ SIDES = {f"{race.name[0]}v{enemy.name[0]}": (race, enemy) for race in RACES for 
 PAPER_SIDES = tuple(side for side, races in SIDES.items() if side == matchup(*races))
 """The six columns of the paper's tables."""
 
-REGIMEN = Regimen(epochs=10, lanes=256, steps=20, learning_rate=0.001, halving=True)
-"""Section 4.4. The number of epochs is that of its published code."""
+MODELS = ("global", "spatial", "compact")
+"""The paper's two networks, and ours on the same rows, inputs and loss."""
+TASKS: tuple[Task, ...] = ("win", "build")
 
 
 @dataclass(frozen=True)

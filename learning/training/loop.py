@@ -37,6 +37,8 @@ class Regimen:
     weight_decay: float = 0.0
     halving: bool = False
     """The paper's schedule: the rate halves each epoch. Otherwise it warms up, and falls in a line to zero."""
+    slack: float = 0.0
+    """A later epoch is kept in place of the best if its validation loss is no more than this above it."""
 
     def rate(self, update: int, updates_an_epoch: int) -> float:
         if self.halving:
@@ -55,6 +57,8 @@ class Point:
     seconds: float
     cpu_seconds: float
     rows: int
+    kept: bool
+    """The last such epoch gives the weights."""
 
 
 @dataclass(frozen=True)
@@ -127,7 +131,7 @@ class _Trainer:
         order = _shuffled_forever(len(self.training), self.bench.seed)
         chunks = islice(self.training.chunks(order, regimen.lanes, regimen.steps), len(self.curve) * each, None)
         for epoch in range(len(self.curve), regimen.epochs):
-            before = self.curve[-1] if self.curve else Point(0, 0, 0, 0, 0, 0)
+            before = self.curve[-1] if self.curve else Point(0, 0, 0, 0, 0, 0, kept=False)
             began, began_cpu = time.perf_counter(), time.process_time()
             torch.manual_seed(self.bench.seed + 1000 * (epoch + 1))
             self.network.train()
@@ -139,10 +143,10 @@ class _Trainer:
                 self._descend(loss, regimen.rate(update, each))
                 total, rows = total + loss.detach(), rows + len(numbers)
                 self.bench.on_update(self.job.name, update + 1, regimen.epochs * each)
-            validation_loss = self._validate()
+            validation_loss, kept = self._validate()
             seconds = before.seconds + time.perf_counter() - began
             cpu_seconds = before.cpu_seconds + time.process_time() - began_cpu
-            self.curve.append(Point(epoch + 1, total.item() / each, validation_loss, seconds, cpu_seconds, rows))
+            self.curve.append(Point(epoch + 1, total.item() / each, validation_loss, seconds, cpu_seconds, rows, kept))
             yield self.curve[-1]
 
     def _descend(self, loss: Tensor, rate: float) -> None:
@@ -152,11 +156,12 @@ class _Trainer:
         self.scaler.update()
         self.optimiser.zero_grad()
 
-    def _validate(self) -> float:
+    def _validate(self) -> tuple[float, bool]:
         loss = log_loss(predict(self.network, self.validation, fast=True), self.validation.targets).item()
-        if all(loss < point.validation_loss for point in self.curve):
+        kept = all(loss <= point.validation_loss + self.job.regimen.slack for point in self.curve)
+        if kept:
             self.best = {name: values.to("cpu", copy=True) for name, values in self.network.state_dict().items()}
-        return loss
+        return loss, kept
 
     def _identity(self) -> dict[str, Any]:
         """What must be the same for a checkpoint to be this job's. The number of epochs may be raised."""

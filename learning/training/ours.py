@@ -1,41 +1,69 @@
-"""Trains the networks that the bot asks."""
+"""Trains the networks that CARL ships."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
+from torch import Tensor
+from torch.nn import functional
+
+from dataset import columns as sets
 from dataset.catalog import ACTIONS, RACES
-from dataset.columns import WIN as WIN_COLUMNS
 from dataset.examples import Task
+from dataset.game import Game
+from gamedata.units import Race
 from learning.network import Compact, Shape
 from learning.training.loop import Job, Regimen, log_loss
-from learning.training.rows import build_columns, build_sequences, win_sequences
+from learning.training.rows import build_columns, build_sequences, is_timer, totals, win_sequences
 from learning.training.run import Run
-from learning.training.sequences import Sequences
-from learning.weights import WIN, Model, build_name
+from learning.training.teacher import Teacher
+from learning.weights import BOTH, WIN, build_name
 
-SAMPLE_ROWS = 20_000
-"""Enough to measure the centre and spread of the inputs."""
+WIN_SHAPE = partial(Shape, outputs=1, width=64, memory=32, blocks=1, dropout=0.1)
+WIN_SLACK = 0.003
+"""A few hundred results cannot tell smaller differences apart, and the last epochs are the steadiest."""
+WIN_REGIMENS = {
+    WIN: Regimen(epochs=10, lanes=64, steps=16, learning_rate=0.003, weight_decay=0.1, slack=WIN_SLACK),
+    BOTH: Regimen(epochs=4, lanes=128, steps=8, learning_rate=0.003, weight_decay=0.1, slack=WIN_SLACK),
+}
+BUILD_SHAPE = partial(Shape, width=256, memory=64, blocks=2, dropout=0.15)
+BUILD_REGIMEN = Regimen(epochs=8, lanes=128, steps=8, learning_rate=0.003, weight_decay=0.3)
 
 
 def train_ours(run: Run, tasks: Sequence[Task]) -> None:
-    run.claim([name for task in tasks for name in ([WIN] if task == "win" else map(build_name, RACES))])
-    splits = [list(run.dataset.games(split)) for split in ("train", "validation")]
+    names = {"win": [WIN, BOTH], "build": [build_name(race) for race in RACES]}
+    run.claim([name for task in tasks for name in names[task]])
+    training, validation = (list(run.dataset.games(split)) for split in ("train", "validation"))
     if "win" in tasks:
-        training, validation = (win_sequences(games, WIN_COLUMNS) for games in splits)
-        make = partial(compact, Shape(len(WIN_COLUMNS), 1, 32, 16, 1, 0.3), training)
-        job = Job(WIN, make, Regimen(2, 128, 8, 0.001, 0.1), training, validation, log_loss)
-        if network := run.fit(job):
-            run.keep(job, Model(network, WIN_COLUMNS))
+        _train_win(run, *_with_validation(training, validation))
     for race in RACES if "build" in tasks else ():
-        columns = build_columns(race)
-        training, validation = (build_sequences(games, race, columns) for games in splits)
-        make = partial(compact, Shape(len(columns), len(ACTIONS[race]), 80, 32, 1), training)
-        job = Job(build_name(race), make, Regimen(2, 64, 8, 0.004, 0.1), training, validation, log_loss)
-        if network := run.fit(job):
-            run.keep(job, Model(network, columns, ACTIONS[race]))
+        _train_build(run, race, *_with_validation(_of_race(training, race), _of_race(validation, race)))
 
 
-def compact(shape: Shape, training: Sequences) -> Compact:
-    network = Compact(shape)
-    network.standardise(training.features[:: 1 + len(training.features) // SAMPLE_ROWS].float())
-    return network
+def lesson_loss(logits: Tensor, targets: Mapping[str, Tensor]) -> Tensor:
+    return functional.binary_cross_entropy_with_logits(logits[:, 0], targets["lesson"])
+
+
+def _train_win(run: Run, training: list[Game], validation: list[Game]) -> None:
+    teacher = Teacher(training)
+    for name, columns in ((WIN, totals(sets.WIN)), (BOTH, totals(sets.WIN_IN_REPLAYS))):
+        rows = win_sequences(training, columns, both=name == BOTH, teach=teacher.lesson)
+        checks = win_sequences(validation, columns, both=name == BOTH)
+        network = partial(Compact.for_rows, WIN_SHAPE(rows.features.shape[1]), rows.features)
+        run.train(Job(name, network, WIN_REGIMENS[name], rows, checks, lesson_loss), columns)
+
+
+def _train_build(run: Run, race: Race, training: list[Game], validation: list[Game]) -> None:
+    columns = build_columns(race)
+    rows, checks = (build_sequences(games, race, columns) for games in (training, validation))
+    shape = BUILD_SHAPE(len(columns), len(ACTIONS[race]), timers=sum(map(is_timer, columns.names)))
+    network = partial(Compact.for_rows, shape, rows.features)
+    run.train(Job(build_name(race), network, BUILD_REGIMEN, rows, checks, log_loss), columns, ACTIONS[race])
+
+
+def _of_race(games: list[Game], race: Race) -> list[Game]:
+    return [game for game in games if any(view.record.race is race for view in game.views)]
+
+
+def _with_validation(training: list[Game], validation: list[Game]) -> tuple[list[Game], list[Game]]:
+    """A small dataset may have no game in its validation split. One of the training games then stands in."""
+    return (training, validation) if validation else (training[:-1], training[-1:])

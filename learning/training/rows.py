@@ -1,23 +1,36 @@
 """Our networks' rows, through the one feature function. Training, evaluation and analysis all take them from here."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
 from dataset.catalog import RACES
-from dataset.columns import BUILD, Columns
-from dataset.features import features
-from dataset.game import Game
+from dataset.columns import ANY, BLOCKS, BUILD, Columns
+from dataset.features import Figures, features
+from dataset.game import Game, View
 from dataset.record import Record
 from dataset.sample import start_rows, win_loops
 from gamedata.units import Race
 from learning.training.sequences import Sequences, Story
 
+Teach = Callable[[Game, View], Figures]
+"""A chance of winning to aim at, for each of a view's rows."""
+
+
+def totals(columns: Columns) -> Columns:
+    """Without the counts by type of unit, by which a win network learns its few thousand games by heart."""
+    general = {column.name for (_, race), block in BLOCKS.items() if race is ANY for column in block}
+    return Columns(name for name in columns.names if name in general)
+
+
+def is_timer(column: str) -> bool:
+    return column.startswith(("due_", "done_"))
+
 
 def build_columns(race: Race) -> Columns:
-    """Those that a player of this race can fill, against any enemy."""
+    """Those that a player of this race can fill, against any enemy. The timers come last."""
     possible = {name for enemy in RACES for name in BUILD.of_matchup(race, enemy).names}
-    return Columns(name for name in BUILD.names if name in possible)
+    return Columns(sorted((name for name in BUILD.names if name in possible), key=is_timer))
 
 
 def build_story(game: str, record: Record, columns: Columns) -> Story:
@@ -30,11 +43,23 @@ def build_sequences(games: Iterable[Game], race: Race, columns: Columns) -> Sequ
     return Sequences.of(build_story(game.id, view.record, columns) for game, view in views)
 
 
-def win_sequences(games: Iterable[Game], columns: Columns) -> Sequences:
+def win_rows(record: Record, columns: Columns, opponent: Record | None = None) -> Figures:
+    """With the opponent's record, each row goes on with the player's lead in each column."""
+    loops = win_loops(record)
+    own = features(record, loops, columns)
+    return own if opponent is None else np.hstack([own, own - features(opponent, loops, columns)])
+
+
+def win_sequences(
+    games: Iterable[Game], columns: Columns, *, both: bool = False, teach: Teach | None = None
+) -> Sequences:
+    """With `both`, games that have one player's view are left out, and the two views of the others are neighbours."""
+
     def stories() -> Iterator[Story]:
         for game in games:
-            for view in game.views:
-                rows = features(view.record, win_loops(view.record), columns)
-                yield Story(game.id, rows, {"won": np.full(len(rows), view.won, np.float32)})
+            for view in game.views if len(game.views) == 2 or not both else ():
+                rows = win_rows(view.record, columns, game.opponent(view) if both else None)
+                targets = {"won": np.full(len(rows), view.won, np.float32)}
+                yield Story(game.id, rows, {**targets, "lesson": teach(game, view)} if teach else targets)
 
     return Sequences.of(stories())

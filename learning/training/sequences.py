@@ -1,5 +1,6 @@
 """The rows of many games in one tensor, and a walk through them in lanes, as truncated backpropagation needs."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -54,18 +55,17 @@ class Sequences:
 
     @classmethod
     def of(cls, stories: Iterable[Story]) -> "Sequences":
-        kept = [(story.features.astype(np.float16), replace(story, features=story.features[:0].copy()))
-                for story in stories if len(story.features)]  # fmt: skip
-        if not kept:
-            return cls(torch.empty(0, 0), {}, np.zeros(1, np.int64), [])
-        rows, rest = zip(*kept, strict=True)
-        return cls(
-            torch.from_numpy(np.concatenate(rows)),
-            {name: torch.from_numpy(np.concatenate([each.targets[name] for each in rest])) for name in rest[0].targets},
-            np.cumsum([0, *map(len, rows)]),
-            [story.game for story in rest],
-            [story.planes for story in rest if story.planes],
-        )
+        rows, targets, games, planes = [], defaultdict(list), [], []
+        for story in stories:
+            if len(story.features):
+                rows.append(torch.from_numpy(story.features).half())
+                games.append(story.game)
+                planes += [story.planes] if story.planes else []
+                for name, values in story.targets.items():
+                    targets[name].append(torch.from_numpy(values))
+        features = torch.cat(rows) if rows else torch.empty(0, 0)
+        joined = {name: torch.cat(parts) for name, parts in targets.items()}
+        return cls(features, joined, np.cumsum([0, *map(len, rows)]), games, planes)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

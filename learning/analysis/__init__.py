@@ -1,0 +1,1 @@
+"""What `carl analyze` says of one replay, and the page that shows it."""

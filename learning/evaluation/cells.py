@@ -1,0 +1,58 @@
+"""Scores the networks that were trained under the paper's protocol."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from dataset.reader import Dataset
+from gamedata.names import InputError
+from learning.evaluation.scores import Answers, paired, summary
+from learning.paper.protocol import MODELS, SIDES, TASKS, Cell
+from learning.weights import load_model
+
+
+@dataclass(frozen=True)
+class Result:
+    cell: Cell
+    answers: Answers
+    scores: dict[str, Any]
+
+
+def cells_in(folder: Path) -> list[Cell]:
+    cells = (Cell(model, task, side) for task in TASKS for side in SIDES for model in MODELS)
+    return [cell for cell in cells if (folder / f"{cell.name}.pt").exists()]
+
+
+def evaluate_cells(dataset: Dataset, folder: Path, split: str | None, device: torch.device) -> list[Result]:
+    """Ours is paired with each of the paper's networks that has the same task and matchup."""
+    results: list[Result] = []
+    for cell in cells_in(folder):
+        sequences = cell.sequences(dataset, split)
+        if not sequences:
+            continue
+        model = load_model(cell.name, folder)
+        if model.network.shape.inputs != sequences.features.shape[1]:
+            raise InputError(f"{cell.name} was trained on other features than {dataset.folder} has; train it there")
+        answers = Answers.of(model.network, sequences, device, fast=True)
+        scores = {**summary(answers), "epochs": len(model.about["curve"])}
+        if cell.task == "build":
+            scores["do_nothing"] = float((answers.truth == 0).mean())
+        if cell.model == "compact":
+            rivals = [each for each in results if (each.cell.task, each.cell.side) == (cell.task, cell.side)]
+            scores["lead_over"] = {rival.cell.model: paired(answers, rival.answers) for rival in rivals}
+        results.append(Result(cell, answers, scores))
+    return results
+
+
+def headline(results: Sequence[Result]) -> dict[str, Any]:
+    """For each task, the scores of the first kind of network that has any, over all its matchups."""
+    scores: dict[str, Any] = {}
+    for task in TASKS:
+        for model in MODELS:
+            answers = [each.answers for each in results if (each.cell.task, each.cell.model) == (task, model)]
+            if answers and task not in scores:
+                scores[task] = {**summary(*answers), "model": model}
+    return scores

@@ -1,0 +1,120 @@
+"""The paper's Tables 2, 3 and 4 and Figures 3 and 5, on a dataset of ours."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from dataset.columns import ALL, Columns
+from dataset.features import figures
+from dataset.game import Game
+from dataset.reader import Dataset
+from dataset.sample import win_loops
+from dataset.store import whole_file
+from learning.evaluation.cells import Result
+from learning.evaluation.scores import accuracy_by_part, figure_text
+from learning.paper.protocol import SIDES
+
+PRINTED = {
+    ("global", "win"): (61.1, 59.1, 59.8, 51.4, 59.7, 59.9),
+    ("global", "build"): (74.1, 74.8, 73.5, 76.3, 75.1, 76.1),
+    ("spatial", "win"): (50.9, 57.0, 56.1, 57.8, 56.9, 54.7),
+    ("spatial", "build"): (73.1, 69.6, 74.8, 74.2, 74.2, 74.9),
+}
+"""The paper's accuracies on its own data, in percent."""
+PRINTED_SIDES = ("TvT", "TvP", "TvZ", "PvP", "PvZ", "ZvZ")
+TITLES = {
+    ("global", "win"): "Table 2: global state evaluation, global features",
+    ("global", "build"): "Table 3: build order prediction, global features",
+    ("spatial", "win"): "Table 4: global state evaluation, global and spatial features",
+    ("spatial", "build"): "Table 4: build order prediction, global and spatial features",
+}
+PARTS = 10
+BINS = 25
+
+
+def write_report(results: Sequence[Result], dataset: Dataset, folder: Path) -> None:
+    """Figure 3 needs both players' records, which MSC's imported files and recordings lack."""
+    with whole_file(folder / "tables.md") as file:
+        file.write(tables(results).encode())
+    games = [] if dataset.is_imported else [game for game in dataset.games() if len(game.views) == 2]
+    wins = [result for result in results if result.cell.task == "win"]
+    for name, figure in (("figure3", games and _figure_3(games)), ("figure5", wins and _figure_5(wins))):
+        if figure:
+            with whole_file(folder / f"{name}.png") as file:
+                figure.savefig(file, format="png", dpi=130)
+
+
+def tables(results: Sequence[Result]) -> str:
+    """As Markdown. A table with none of the paper's networks appears only if ours would otherwise be left out."""
+    present = {(result.cell.model, result.cell.task) for result in results}
+    wanted = [key for key in TITLES if key in present or (key[0] == "global" and ("compact", key[1]) in present)]
+    return "\n".join(_table(results, model, task) for model, task in wanted)
+
+
+def _table(results: Sequence[Result], model: str, task: str) -> str:
+    theirs, ours = (
+        {each.cell.side: each.scores for each in results if (each.cell.model, each.cell.task) == (kind, task)}
+        for kind in (model, "compact")
+    )
+    sides = [side for side in SIDES if side in theirs or side in ours]
+    score = "accuracy" if task == "win" else "top1"
+    leads = {side: scores["lead_over"][model] for side, scores in ours.items() if side in theirs}
+
+    def row(title: str, values: dict, text: Callable[..., str]) -> list[list[str]]:
+        return [[title, *(text(values[side]) if side in values else "" for side in sides)]] if values else []
+
+    rows = [
+        ["", *sides],
+        ["---"] * (len(sides) + 1),
+        *row("As printed, on its own data", dict(zip(PRINTED_SIDES, PRINTED[model, task], strict=True)), "{}%".format),
+        *row("The paper's network", theirs, lambda scores: figure_text(scores, score, ".1%")),
+        *row("Its log loss", theirs, "{0[log_loss]:.3f}".format),
+        *row("Its epochs", theirs, "{0[epochs]}".format),
+        *row("Ours", ours, lambda scores: figure_text(scores, score, ".1%")),
+        *row("Our log loss", ours, "{0[log_loss]:.3f}".format),
+        *row("Our lead", leads, lambda lead: figure_text(lead, score, "+.1%")),
+        *row("Our log loss less its", leads, lambda lead: figure_text(lead, "log_loss", "+.3f")),
+        *row('Always "do nothing"', theirs | ours if task == "build" else {}, "{0[do_nothing]:.1%}".format),
+        *row("Games", theirs | ours, "{0[games]}".format),
+    ]
+    return f"## {TITLES[model, task]}\n\n" + "".join(f"| {' | '.join(cells)} |\n" for cells in rows)
+
+
+def observed_shares(games: Iterable[Game]) -> tuple[np.ndarray, np.ndarray]:
+    """At each row of each view: the progress of the game, and the share of the enemy's units that the player knows."""
+    seen = Columns(name for name in ALL.names if name.startswith("seen_"))
+    owned = Columns(name.replace("seen_", "own_") for name in seen.names)
+    progress, shares = [], []
+    for game in games:
+        for view, enemy in (game.views, game.views[::-1]):
+            loops = win_loops(view.record)
+            known, true = figures(view.record, loops, seen), figures(enemy.record, loops, owned)
+            progress.append(loops / view.record.loops)
+            shares.append(np.minimum(known, true).sum(axis=1) / np.maximum(true.sum(axis=1), 1))
+    return np.concatenate(progress), np.concatenate(shares)
+
+
+def _figure_3(games: Sequence[Game]) -> Figure:
+    figure = Figure(figsize=(7, 4.5), layout="constrained")
+    axes = figure.subplots()
+    *_, mesh = axes.hist2d(*observed_shares(games), bins=BINS, range=[(0, 1), (0, 1)], density=True, norm="log")
+    figure.colorbar(mesh, label="density")
+    known = "seen" if games[0].views[0].record.observed else "met in a fight"
+    axes.set(title="Figure 3: the enemy's units that a player knows of", xlabel="progress of the game")
+    axes.set(ylabel=f"share {known}")
+    return figure
+
+
+def _figure_5(results: Sequence[Result]) -> Figure:
+    figure = Figure(figsize=(7, 4.5), layout="constrained")
+    axes = figure.subplots()
+    for result in results:
+        accuracies = np.array(accuracy_by_part([result.answers], PARTS), float)
+        label = f"{result.cell.model}, {result.cell.side} (epochs: {result.scores['epochs']})"
+        axes.plot((np.arange(PARTS) + 0.5) / PARTS, accuracies, "o-", label=label)
+    axes.axhline(0.5, color="grey", linewidth=0.8)
+    axes.set(title="Figure 5: global state evaluation", xlabel="progress of the game", ylabel="accuracy", xlim=(0, 1))
+    axes.legend(fontsize="small", ncols=1 + len(results) // 10)
+    return figure

@@ -1,0 +1,70 @@
+"""Lessons for the win networks, from a teacher that sees both players.
+
+A result is one bit for a whole game, and a few thousand bits teach little. The teacher says at every row who is really
+ahead. Its sight shapes only the targets: a network's inputs stay those that its player knew.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.signal import lfilter
+from scipy.special import expit
+
+from dataset.columns import WIN_IN_REPLAYS
+from dataset.features import Figures, features
+from dataset.game import Game, View
+from dataset.sample import win_loops
+from learning.network import LEAST_SPREAD
+from learning.training.rows import totals
+
+FORESIGHT = 0.9
+"""The λ of the λ-return: a lesson is the teacher's opinion over about the next 10 rows, or 70 seconds."""
+TOTALS_PENALTY, TYPES_PENALTY = 0.002, 0.15
+"""Ridge penalties. The counts by type are many, and each says little."""
+ROW_STRIDE = 7
+"""Neighbouring rows are nearly alike, so the teacher is fitted to one in this many."""
+NEWTON_STEPS = 6
+
+
+class Teacher:
+    """Logistic regression on one player's lead over the other in each feature."""
+
+    def __init__(self, games: Sequence[Game]) -> None:
+        pairs = [game for game in games if len(game.views) == 2]
+        self._weights = _fit(pairs) if pairs else np.zeros(len(WIN_IN_REPLAYS), np.float32)
+        self._lessons: dict[str, Figures] = {}
+
+    def lesson(self, game: Game, view: View) -> Figures:
+        """The chance of winning to aim at in each row. A recording shows one player, so there it is the result."""
+        if len(game.views) == 1:
+            return np.full(len(win_loops(view.record)), view.won, np.float32)
+        if game.id not in self._lessons:
+            first, second = _both_rows(game, slice(None))
+            self._lessons[game.id] = lambda_return(expit((first - second) @ self._weights), won=game.views[0].won)
+        return self._lessons[game.id] if view is game.views[0] else 1 - self._lessons[game.id]
+
+
+def lambda_return(chances: Figures, *, won: bool) -> Figures:
+    """Each chance, mixed with the later ones and at last with the result."""
+    backwards, _ = lfilter([1 - FORESIGHT], [1, -FORESIGHT], chances[::-1], zi=[FORESIGHT * won])
+    return np.array(backwards[::-1], np.float32)
+
+
+def _both_rows(game: Game, which: slice) -> list[Figures]:
+    return [features(view.record, win_loops(view.record)[which], WIN_IN_REPLAYS) for view in game.views]
+
+
+def _fit(games: Sequence[Game]) -> Figures:
+    sampled = [_both_rows(game, slice(at % ROW_STRIDE, None, ROW_STRIDE)) for at, game in enumerate(games)]
+    first, second = (np.vstack(side) for side in zip(*sampled, strict=True))
+    won = np.repeat([game.views[0].won for game in games], [len(rows) for rows, _ in sampled])
+    spread = np.maximum(first.std(axis=0), LEAST_SPREAD)
+    leads = (first - second) / spread
+    penalty = np.where(np.isin(WIN_IN_REPLAYS.names, totals(WIN_IN_REPLAYS).names), TOTALS_PENALTY, TYPES_PENALTY)
+    weights = np.zeros(len(spread), np.float32)
+    for _ in range(NEWTON_STEPS):
+        chances = expit(leads @ weights)
+        weighted = leads * np.sqrt(chances * (1 - chances))[:, None]
+        curvature = weighted.T @ weighted / len(won) + np.diag(penalty)
+        weights -= np.linalg.solve(curvature, leads.T @ (chances - won) / len(won) + penalty * weights)
+    return np.asarray(weights / spread, np.float32)

@@ -1,0 +1,158 @@
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from s2clientprotocol import sc2api_pb2
+from scipy.special import expit
+
+from dataset.catalog import ACTIONS
+from dataset.columns import COLUMNS, NOT_LIVE
+from dataset.features import features
+from dataset.live.observer import Observer
+from dataset.record import Kind
+from dataset.sample import start_rows, win_loops
+from gamedata.units import Race
+from learning.advice import Advisor, Stream, ranked
+from learning.legal import Rules
+from learning.training.rows import build_columns, build_story, win_rows
+from learning.training.sequences import Sequences, Story, predict
+from learning.weights import BOTH, WIN, build_name, load_model
+from tests.bot.harness import read_messages
+
+
+@pytest.fixture(scope="module")
+def ladder_game(shared):
+    game = shared / "observations" / "ladder-game"
+    (info,) = read_messages(game / "game_info.pb.gz", sc2api_pb2.ResponseGameInfo)
+    return info, read_messages(game / "observations.pb.gz", sc2api_pb2.ResponseObservation)
+
+
+def advise(advisor, ladder_game, every=1):
+    info, observations = ladder_game
+    advisor.start(info, 2)
+    answers = {}
+    for at, observation in enumerate(observations):
+        advisor.observe(observation)
+        if at % every == 0:
+            answers[at] = advisor.win_probability, advisor.next_builds()
+    return answers
+
+
+def test_streaming_a_row_at_a_time_equals_the_batch_of_training(games):
+    records = [view.record for game in games for view in game.views if view.record.race is Race.TERRAN]
+    for name in (WIN, build_name(Race.TERRAN)):
+        model = load_model(name)
+        stories = [
+            Story("", win_rows(record, model.columns), {}) if name == WIN else build_story("", record, model.columns)
+            for record in records
+        ]
+        streamed = []
+        for story in stories:
+            stream = Stream(model)
+            streamed += [stream.feed(row[None]) for row in story.features]
+        batch = replace(Sequences.of(stories), features=torch.from_numpy(np.vstack([s.features for s in stories])))
+        assert np.allclose(np.vstack(streamed), predict(model.network, batch), atol=1e-3)
+
+
+def test_live_advice_equals_a_batch_over_the_record_so_far(ladder_game):
+    info, observations = ladder_game
+    chance, builds = advise(Advisor.load(), (info, observations[:31]))[30]
+    observer = Observer(info)
+    for observation in observations[:31]:
+        observer.observe(observation)
+    record, win, build = observer.record(), load_model(WIN), load_model(build_name(Race.TERRAN))
+    assert chance == pytest.approx(expit(Stream(win).feed(features(record, record.stat_loops[1:], win.columns))[-1, 0]))
+    loops = np.append(start_rows(record).loops, record.loops)
+    rows = features(record, loops, build.columns, np.arange(len(loops)))
+    allowed = Rules(build.actions, build.columns).allowed(rows)[-1]
+    assert dict(builds) == pytest.approx(dict(ranked(build, Stream(build).feed(rows)[-1], allowed)), abs=1e-4)
+
+
+def test_answers_do_not_depend_on_how_often_they_are_asked_or_on_an_earlier_game(ladder_game):
+    advisor = Advisor.load()
+    often = advise(advisor, ladder_game)
+    assert advisor.queries > 90
+    for at, (chance, builds) in advise(advisor, ladder_game, every=10).items():
+        assert chance == pytest.approx(often[at][0], abs=1e-5)
+        assert dict(builds) == pytest.approx(dict(often[at][1]), abs=1e-4)
+    assert advisor.queries == 11
+
+
+def test_a_real_game_opens_with_a_worker_and_its_loser_sees_the_loss_coming(ladder_game):
+    answers = advise(Advisor.load(), ladder_game)
+    chance, builds = answers[0]
+    assert (chance, builds[0][0]) == (0.5, "SCV")
+    assert set(dict(builds)) == {"SCV", "SupplyDepot", "Refinery", "CommandCenter", "EngineeringBay"}
+    assert sum(dict(builds).values()) == pytest.approx(1)
+    assert answers[48][0] < 0.15
+
+
+def test_before_a_game_there_is_no_advice(ladder_game):
+    advisor = Advisor.load()
+    assert (advisor.win_probability, advisor.next_builds(), advisor.queries) == (0.5, [], 0)
+    with pytest.raises(RuntimeError, match="start"):
+        advisor.observe(ladder_game[1][0])
+
+
+@pytest.mark.parametrize(
+    ("race", "counts", "allowed", "barred"),
+    [
+        ("TERRAN", {"own_Barracks": 1}, "Marine BarracksTechLab", "Marauder Stimpack SCV Factory Nothing"),
+        ("TERRAN", {"own_Barracks": 1, "own_BarracksTechLab": 1}, "Marauder Stimpack", "Ghost SiegeTank"),
+        ("TERRAN", {"own_BarracksTechLab": 1, "research_Stimpack": 1}, "ShieldWall", "Stimpack"),
+        ("TERRAN", {"own_OrbitalCommand": 1, "own_SCV": 1}, "SCV EngineeringBay", "OrbitalCommand Barracks"),
+        ("PROTOSS", {"own_HighTemplar": 1}, "", "Archon"),
+        ("PROTOSS", {"own_HighTemplar": 1, "own_DarkTemplar": 1}, "Archon", ""),
+        ("PROTOSS", {"own_Nexus": 1, "own_FleetBeacon": 1}, "Mothership", "Carrier"),
+        ("PROTOSS", {"own_Nexus": 1, "own_FleetBeacon": 1, "own_Mothership": 1}, "Probe", "Mothership"),
+        ("ZERG", {"own_Hive": 1, "own_Drone": 1}, "Drone Spire SpawningPool UltraliskCavern", "Zergling Lair"),
+        (
+            "ZERG",
+            {"own_Lair": 1, "own_EvolutionChamber": 1, "upgrade_ZergMeleeWeaponsLevel1": 1},
+            "ZergMeleeWeaponsLevel2",
+            "ZergMeleeWeaponsLevel1 ZergMeleeWeaponsLevel3 ZergMissileWeaponsLevel2",
+        ),
+    ],
+)
+def test_only_what_the_makers_and_the_technology_allow_is_legal(race, counts, allowed, barred):
+    actions, columns = ACTIONS[Race[race]], build_columns(Race[race])
+    row = np.sqrt([counts.get(name, 0) for name in columns.names] / columns.caps).astype(np.float32)
+    legal = set(np.array(actions)[Rules(actions, columns).allowed(row[None])[0]])
+    assert legal >= set(allowed.split()) and not legal & set(barred.split())
+
+
+def test_nearly_all_that_real_players_started_is_legal(games):
+    legal = []
+    for record in (view.record for game in games for view in game.views):
+        columns = build_columns(record.race)
+        story = build_story("", record, columns)
+        allowed = Rules(ACTIONS[record.race], columns).allowed(story.features)
+        legal.append(np.take_along_axis(allowed, story.targets["label"][:, None], 1))
+    assert np.vstack(legal).mean() > 0.97
+
+
+def test_no_shipped_network_has_an_input_that_it_may_not():
+    for name in (WIN, BOTH):
+        assert not any(COLUMNS[column].backdated for column in load_model(name).columns.names)
+    for name in (WIN, *(build_name(race) for race in ACTIONS)):
+        assert not NOT_LIVE & set(load_model(name).columns.names)
+
+
+def test_the_win_probability_does_not_depend_on_what_happens_later(games):
+    record, model = games[0].views[0].record, load_model(WIN)
+    end = int(win_loops(record)[40])
+    known, events = record.stat_loops <= end, record.events[record.events["kind"] != Kind.STARTED]
+    cut = replace(record, loops=end + 1, stat_loops=record.stat_loops[known], stats=record.stats[known])
+    cut = replace(cut, events=events[events["loop"] <= end])
+    whole, early = (Stream(model).feed(win_rows(each, model.columns)) for each in (record, cut))
+    assert len(early) == 41 and np.allclose(whole[:41], early, atol=1e-5)
+
+
+def test_training_and_advice_import_no_game_client_and_no_other_part_of_the_bot():
+    modules = "learning.advice, learning.training.ours, learning.paper.train, learning.paper.report, carl.main"
+    script = f"import sys, {modules}; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"sc2", "sqlalchemy", "numba", "bot", "ladder"} & set(loaded)
