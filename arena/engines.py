@@ -1,24 +1,23 @@
 """Starts an engine, and gives each player a socket to it."""
 
-import asyncio
 import contextlib
-import signal
 from collections.abc import AsyncIterator
 
 from s2clientprotocol import sc2api_pb2 as api
-from sc2.sc2process import SC2Process
 
 from arena.errors import EngineError
 from arena.home import maps_folder
 from arena.installation import Installation
+from arena.launcher import launched
 from arena.timing import Socket
-from gamedata.names import InputError
 
 
 async def exchange(socket: Socket, request: bytes) -> bytes:
     try:
         await socket.send_bytes(request)
         return await socket.receive_bytes()
+    except TimeoutError as error:
+        raise EngineError("the engine stopped answering") from error
     except (ConnectionError, TypeError) as error:  # aiohttp raises TypeError for a frame that closes the socket.
         raise EngineError("the engine closed its connection before the game was over") from error
 
@@ -41,27 +40,5 @@ async def running_engine(installation: Installation | None, clients: int) -> Asy
             for socket in sockets:
                 stack.push_async_callback(socket.close)
         else:
-            sockets += [await _launch(installation, stack) for _ in range(clients)]
+            sockets += [await stack.enter_async_context(launched(installation)) for _ in range(clients)]
         yield sockets
-
-
-async def _launch(installation: Installation, stack: contextlib.AsyncExitStack) -> Socket:
-    # python-sc2 takes Ctrl-C for itself when it starts the game, and leaves it unhandled when it stops it.
-    on_interrupt = signal.getsignal(signal.SIGINT)
-    stack.callback(signal.signal, signal.SIGINT, on_interrupt)
-    process = SC2Process()
-    starting = asyncio.ensure_future(stack.enter_async_context(process))
-    try:
-        while not starting.done():
-            await asyncio.wait([starting], timeout=0.1)
-            signal.signal(signal.SIGINT, on_interrupt)
-            if process._process is not None and (status := process._process.poll()):
-                raise OSError(f"it exited with status {status}")
-        return starting.result()._ws
-    except OSError as error:
-        raise InputError(
-            f"{installation.executable} did not start ({error}); repair it, or use --engine sim"
-        ) from error
-    finally:
-        starting.cancel()
-        await asyncio.wait([starting])

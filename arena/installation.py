@@ -5,8 +5,9 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from sc2 import paths
+from sc2 import paths, wsl
 
+from arena.home import expanded
 from gamedata.names import InputError
 
 MAP_SUFFIX = ".sc2map"
@@ -24,11 +25,18 @@ class Installation:
 
     def maps(self) -> dict[str, Path]:
         """Its map files by name. Of two with one name, the one nearer the top."""
-        files = (file for file in self.maps_folder.rglob("*") if file.suffix.lower() == MAP_SUFFIX)
+        # A map pack that was zipped on a Mac has a `._NAME.SC2Map` for each map, which is no map.
+        files = (file for file in self.maps_folder.rglob("[!.]*") if file.suffix.lower() == MAP_SUFFIX)
         found: dict[str, Path] = {}
         for file in sorted(files, key=lambda file: (len(file.parts), file)):
             found.setdefault(file.stem, file)
         return found
+
+    def map_path(self, file: Path) -> str:
+        """As the game takes it. From WSL, the game is a Windows program."""
+        if file.is_relative_to(self.maps_folder):
+            return str(file.relative_to(self.maps_folder))
+        return str(wsl.wsl_path_to_win_path(str(file)) if paths.PF.startswith("WSL") else file)
 
     def ladder_maps(self) -> dict[str, Path]:
         """Those that are fit for a game of two, unlike the mini-games and flat test maps of Blizzard's packs."""
@@ -42,7 +50,7 @@ class Installation:
 def find_installation() -> Installation | None:
     """The game that SC2PATH names, else the one in its usual place. An SC2PATH that holds no game is an error."""
     if named := os.environ.get("SC2PATH"):
-        folder = Path(named).expanduser()
+        folder = expanded(named)
         if installation := _look_in(folder):
             return installation
         above = next((parent for parent in folder.absolute().parents if _look_in(parent)), None)
@@ -55,8 +63,7 @@ def find_installation() -> Installation | None:
 
 
 def _look_in(folder: Path) -> Installation | None:
-    builds = {int(path.name[4:]): path for path in folder.glob("Versions/Base*") if path.name[4:].isdigit()}
-    if max(builds, default=0) < OLDEST_BUILD:
-        return None
-    executable = builds[max(builds)] / paths.BINPATH[paths.PF]
-    return Installation(folder.absolute(), executable.absolute()) if executable.is_file() else None
+    """With the newest build that is whole."""
+    versions = (path for path in folder.absolute().glob("Versions/Base*") if path.name[4:].isdigit())
+    builds = {int(path.name[4:]): file for path in versions if (file := path / paths.BINPATH[paths.PF]).is_file()}
+    return Installation(folder.absolute(), builds[max(builds)]) if max(builds, default=0) >= OLDEST_BUILD else None

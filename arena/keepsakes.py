@@ -49,6 +49,7 @@ class Keepsakes:
         self._replay = replay
         self._writer: RecordingWriter | None = None
         self._started = False
+        self._replay_fault: object = "the engine was gone before it could be asked"
         seat.on_observation.append(self._observed)
         seat.on_leaving.append(self._leaving)
 
@@ -59,6 +60,8 @@ class Keepsakes:
         if result := self._seat.result:
             self._write("result", {"result": result.name.lower(), "game_loops": self._seat.game_loop})
         self._write("close")
+        if self._replay and self._replay_fault:
+            self.unsaved.append(f"{self._replay}: {self._replay_fault}")
 
     async def _observed(self, answer: api.Response, data: bytes) -> None:
         if not self._started:
@@ -92,8 +95,9 @@ class Keepsakes:
                 if not answer.save_replay.data:
                     raise OSError(f"the engine gave no replay ({'; '.join(answer.error)})")
                 self._replay.write_bytes(answer.save_replay.data)
+                self._replay_fault = None
             except OSError as error:
-                self.unsaved.append(f"{self._replay}: {error}")
+                self._replay_fault = error
 
     def _write(self, method: str, *arguments: object) -> None:
         if self._writer is not None:

@@ -11,11 +11,13 @@ from s2clientprotocol import sc2api_pb2 as api
 from sc2 import player as sc2_player
 from sc2.main import play_from_websocket
 from sc2.portconfig import Portconfig
+from sqlalchemy.exc import DBAPIError
 
 from arena.briefing import Briefing
 from arena.engines import ask, running_engine
 from arena.errors import EngineError
 from arena.guest import Terms, Visit
+from arena.human import attend
 from arena.keepsakes import Keepsakes, check_outputs
 from arena.outcome import Account, Outcome
 from arena.players import Carl, Computer, Guest, Human
@@ -90,12 +92,16 @@ class _Game:
         players = [match.bot] if isinstance(match.opponent, Computer) else [match.bot, match.opponent]
         async with contextlib.AsyncExitStack() as stack:
             sockets = await stack.enter_async_context(running_engine(match.venue.installation, len(players)))
-            await self._create(sockets[0])
+            # StarCraft II takes a person's mouse and keys only in the process that made the game.
+            host = sockets[0]
+            if isinstance(match.opponent, Human):
+                sockets.reverse()
+            await self._create(host)
             ports = Portconfig() if len(players) > 1 else None
             if ports:
                 stack.callback(ports.clean)
             referee = Referee(round(match.time_limit_seconds * LOOPS_PER_SECOND), ports)
-            seats = [Seat(*pair, referee, hosts=pair[0] is sockets[0]) for pair in zip(sockets, players, strict=True)]
+            seats = [Seat(*pair, referee, hosts=pair[0] is host) for pair in zip(sockets, players, strict=True)]
             about = {"engine": self.engine, "map": match.venue.map_name, "seed": match.seed}
             about |= {"bot": match.bot.name, "opponent": match.opponent.name, "base_build": self.base_build}
             self.keepsakes = Keepsakes(seats[0], about, match.record, match.save_replay)
@@ -103,6 +109,11 @@ class _Game:
             seats[0].on_observation.append(self._stepped)
             accounts = await self._play_all(seats)
         assert seats[0].result is not None
+        cases_after, unsaved = self.cases_before, self.keepsakes.unsaved
+        with contextlib.suppress(DBAPIError):
+            cases_after = self.library.count()
+        if accounts[0].unsaved_cases:
+            unsaved.append(f"{match.cases}: {accounts[0].unsaved_cases}")
         return Outcome(
             result=seats[0].result.name.lower(),
             engine=self.engine,
@@ -112,10 +123,10 @@ class _Game:
             bot=accounts[0],
             opponent=accounts[1] if len(accounts) > 1 else Account(),
             cases_before=self.cases_before,
-            cases_after=self.library.count(),
+            cases_after=cases_after,
             refused_abilities=self.keepsakes.refused_abilities,
             saved_map=self.keepsakes.saved_map,
-            unsaved=self.keepsakes.unsaved,
+            unsaved=unsaved,
         )
 
     async def _create(self, host: Socket) -> None:
@@ -158,8 +169,8 @@ class _Game:
             terms = Terms(briefing, match.realtime, match.silence_seconds, *listeners)
             account = await Visit(seat.player, seat, terms).play()
         elif isinstance(seat.player, Human):
-            await play_from_websocket(seat, sc2_player.Human(seat.player.race), True, None)  # type: ignore[arg-type]
-            account = Account()
+            await attend(seat)
+            return Account()
         else:
             account = await self._play_carl(seat, briefing)
         if seat.failure:
@@ -178,13 +189,14 @@ class _Game:
         try:
             player = sc2_player.Bot(seat.player.race, bot)
             await play_from_websocket(timed, player, self.match.realtime, None)  # type: ignore[arg-type]
-        except (EngineError, InputError):
+        except InputError:
             raise
         except Exception as error:
-            log.exception("The bot stopped")
+            if seat.result is None and seat.failure is None:
+                log.exception("The bot stopped")
             crash = f"{type(error).__name__}: {error}"
         finally:
-            told = close_bot(bot)
+            told = close_bot(bot, seat.result)
         return Account(**told, step_ms=timed.step_ms, crash=None if seat.result else crash)
 
     async def _stepped(self, answer: api.Response, data: bytes) -> None:

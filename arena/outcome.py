@@ -11,6 +11,10 @@ class Account:
     errors: int = 0
     """Exceptions that it survived."""
     tactics: dict[str, int] = field(default_factory=dict)
+    cases_learned: int = 0
+    """New in this game, unlike those that a new library starts with."""
+    unsaved_cases: str | None = None
+    """Why its last save of cases failed."""
     model_queries: int = 0
     win_probability: list[list[float]] = field(default_factory=list)
     """Pairs of game loop and chance."""
@@ -38,11 +42,12 @@ class Outcome:
     saved_map: str | None
     """Where the map of a real game is kept for the simulator."""
     unsaved: list[str]
-    """The recording or replay that could not be written, with the cause."""
+    """The recording, replay or case file that could not be written, with the cause."""
 
     def as_json(self) -> dict[str, Any]:
         keys = asdict(self)
         bot, opponent = keys.pop("bot"), keys.pop("opponent")
+        del bot["unsaved_cases"]
         return {
             **keys,
             **bot,

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from sc2.data import Result
+
 from arena.briefing import Briefing
 from bot.carl_bot import CarlBot
 from learning.advice import Advisor
@@ -16,13 +18,15 @@ def make_bot(kind: type[CarlBot], briefing: Briefing, on_decision: Callable[[dic
     return kind(cases=cases, advisor=Advisor.load(), seed=briefing.seed, on_decision=on_decision)
 
 
-def close_bot(bot: CarlBot) -> dict[str, Any]:
+def close_bot(bot: CarlBot, result: Result | None = None) -> dict[str, Any]:
     """Save what it learned, however the game ended, and give the fields of its `Account`."""
-    bot.finish(None)
+    bot.finish(result)
     report = bot.report
     return {
         "errors": report.errors,
         "tactics": dict(report.tactics),
+        "cases_learned": bot.cases.learned,
+        "unsaved_cases": bot.cases.save_error,
         "model_queries": report.model_queries,
         "win_probability": [[loop, float(chance)] for loop, chance in report.win_probability],
     }

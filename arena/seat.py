@@ -16,6 +16,8 @@ from arena.players import Player
 from arena.timing import Socket
 
 OPPOSITE = {Result.Victory: Result.Defeat, Result.Defeat: Result.Victory}
+SIMULATOR_FAULT = "The simulator failed"
+"""How the simulator begins an error that is its own fault, for which no player should lose."""
 
 
 @dataclass
@@ -92,7 +94,7 @@ class Seat:
                 return await self._join(request)
             case "observation":
                 await asyncio.sleep(0)  # The simulator in this process never waits, so Ctrl-C is taken here.
-                return await self._observe(data)
+                return await self._observe(*await self._exchange(data))
             case "leave_game":
                 await self.leave()
                 return api.Response(
@@ -101,7 +103,26 @@ class Seat:
             case "quit":
                 await self.leave()
                 return api.Response(id=request.id, status=api.quit, quit=api.ResponseQuit()).SerializeToString()
-        return await exchange(self.engine, data)
+        return (await self._exchange(data))[1]
+
+    async def _exchange(self, request: bytes) -> tuple[api.Response, bytes]:
+        data = await exchange(self.engine, request)
+        answer = api.Response.FromString(data)
+        if answer.error and answer.error[0].startswith(SIMULATOR_FAULT):
+            raise EngineError(answer.error[0])
+        if answer.error and answer.status == api.ended:
+            await self._ask_who_won()
+        return answer, data
+
+    async def _ask_who_won(self) -> None:
+        """In real time a game can end in the middle of a turn, and the bot then stops at its refused request.
+
+        The game may say that it has ended one observation before it says who won.
+        """
+        for _ in range(2):
+            if self.result is None:
+                data = await exchange(self.engine, api.Request(observation={}).SerializeToString())
+                await self._observe(api.Response.FromString(data), data)
 
     async def _join(self, request: api.Request) -> bytes:
         join = request.join_game
@@ -118,9 +139,7 @@ class Seat:
         self.player_id = answer.join_game.player_id
         return answer.SerializeToString()
 
-    async def _observe(self, request: bytes) -> bytes:
-        data = await exchange(self.engine, request)
-        answer = api.Response.FromString(data)
+    async def _observe(self, answer: api.Response, data: bytes) -> bytes:
         if not answer.HasField("observation"):
             return data
         seen = answer.observation
@@ -128,7 +147,9 @@ class Seat:
             self.game_loop = seen.observation.game_loop
         for stated in seen.player_result:
             if stated.player_id == self.player_id:
-                self._referee.decide(self._hosts, Result(stated.result))
+                self._referee.decide(
+                    self._hosts, Result.Tie if stated.result == api.Undecided else Result(stated.result)
+                )
         if self.game_loop >= self._referee.limit_loops:
             self._referee.decide(self._hosts, Result.Tie)
         if self.result is not None:

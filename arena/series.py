@@ -49,13 +49,20 @@ class Series:
         if len({venue.installation for venue in venues}) > 1:
             raise InputError("some of the maps are for StarCraft II and some for the simulator; set --engine")
         matches: list[Match] = []
+        first = max(_last_number(self.recordings), _last_number(self.replays)) + 1
         for game, bot, opponent in itertools.product(range(self.games), self.bots, self.opponents):
             venue, seed = venues[game % len(venues)], self.seed + game
             match = Match(venue, bot, opponent, seed, self.cases, self.time_limit_seconds, self.realtime)
-            record = self.recordings and self.recordings / f"game-{len(matches) + 1}{SUFFIX}"
-            replay = self.replays and self.replays / f"game-{len(matches) + 1}.SC2Replay"
+            record = self.recordings and self.recordings / f"game-{first + len(matches)}{SUFFIX}"
+            replay = self.replays and self.replays / f"game-{first + len(matches)}.SC2Replay"
             matches.append(replace(match, record=record, save_replay=replay))
         return matches
+
+
+def _last_number(folder: Path | None) -> int:
+    """Files are numbered on from those of earlier series, so that none is overwritten."""
+    numbers = (file.stem.removeprefix("game-") for file in folder.glob("game-*")) if folder else ()
+    return max((int(number) for number in numbers if number.isdecimal()), default=0)
 
 
 def play_all(
@@ -79,6 +86,7 @@ def _play_one(match: Match) -> Row:
     quiet_python_sc2()
     bot, opponent = match.bot, match.opponent
     row = {"bot": bot.name, "race": bot.race.name, "opponent": opponent.name, "opponent_race": opponent.race.name}
+    row |= {name: str(file) for name, file in (("recording", match.record), ("replay", match.save_replay)) if file}
     try:
         return row | play(match).as_json()
     except EngineError as error:

@@ -13,6 +13,7 @@ Row = dict[str, Any]
 
 SIDES = ("bot", "race", "opponent", "opponent_race")
 COLUMNS = (*SIDES, "map", "seed", "engine", "result", "game_loops", "errors", "crash", "opponent_crash")
+COLUMNS_OF_FILES = ("recording", "replay")
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -31,11 +32,12 @@ def standings(rows: Sequence[Row]) -> dict[str, Any]:
 def tally(rows: Sequence[Row]) -> dict[str, Any]:
     """The win rate is over all games, with Wilson's 95% interval.
 
-    `failures` are games in which the engine or the first player crashed or that player survived an exception.
+    `failures` are games in which the engine or the first player crashed, that player survived an exception, or a file
+    could not be written.
     `crashes` are those and the games in which the opponent crashed.
     """
     results = Counter(row["result"] for row in rows)
-    failed = [bool(row["crash"] or row["errors"]) for row in rows]
+    failed = [bool(row["crash"] or row["errors"] or row.get("unsaved")) for row in rows]
     interval = binomtest(results["victory"], len(rows)).proportion_ci(method="wilson")
     return {
         "games": len(rows),
@@ -52,7 +54,8 @@ def tally(rows: Sequence[Row]) -> dict[str, Any]:
 def write_results(rows: Sequence[Row], folder: Path) -> None:
     (folder / "summary.json").write_text(json.dumps(standings(rows), indent=2), encoding="utf-8")
     with (folder / "games.csv").open("w", newline="", encoding="utf-8-sig") as file:
-        csv.writer(file).writerows([COLUMNS, *([_as_text(row.get(column)) for column in COLUMNS] for row in rows)])
+        columns = (*COLUMNS, *COLUMNS_OF_FILES)
+        csv.writer(file).writerows([columns, *([_as_text(row.get(column)) for column in columns] for row in rows)])
 
 
 def _as_text(cell: object) -> object:

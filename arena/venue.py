@@ -5,7 +5,7 @@ import random
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena.home import maps_folder
+from arena.home import expanded, maps_folder
 from arena.installation import MAP_SUFFIX, Installation, find_installation
 from gamedata.names import InputError, choose, fold
 from simulator.maps.builtin import BUILT_IN, DEFAULT_MAP, LADDER_STYLE, built_in
@@ -35,9 +35,8 @@ def choose_venue(engine: str, typed_map: str | None, seed: int) -> Venue:
             raise InputError("StarCraft II was not found; set SC2PATH to its folder, or use --engine sim")
         return _simulated(typed_map, seed, "StarCraft II is not installed")
     if file := _installed_map(installation, typed_map, seed):
-        inside = file.is_relative_to(installation.maps_folder)
-        path = file.relative_to(installation.maps_folder) if inside else file
-        return Venue(installation, str(path), file.stem, f"the installation in {installation.folder} can play the map")
+        reason = f"the installation in {installation.folder} can play the map"
+        return Venue(installation, installation.map_path(file), file.stem, reason)
     reason = _why_not_installed(installation, typed_map)
     if engine == "sc2":
         raise InputError(f"StarCraft II cannot be used, since {reason}; {_remedy(installation)}, or use --engine sim")
@@ -57,7 +56,7 @@ def _installed_map(installation: Installation, typed: str | None, seed: int) -> 
     if typed is None:
         files = sorted(installation.ladder_maps().values())
         return random.Random(seed).choice(files) if files else None
-    for file in (Path(typed), installation.maps_folder / typed):
+    for file in (expanded(typed), installation.maps_folder / typed):
         if file.suffix.lower() == MAP_SUFFIX and os.path.exists(file):  # noqa: PTH110  It takes any text.
             return file.absolute()
     if map_file(typed):

@@ -1,5 +1,6 @@
 """`carl arena`."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -52,17 +53,16 @@ def arena(
     opponents = [read_opponent(named, level) for named in opponent or ["random"] for level in levels]
     seconds = read_time_limit(time_limit)
 
-    from rich.progress import track
-
+    from arena.home import expanded
     from arena.series import Series, play_all
     from arena.standings import standings, write_results
 
-    cases, record, save_replay, out = (path and path.expanduser() for path in (cases, record, save_replay, out))
+    cases, record, save_replay, out = (path and expanded(path) for path in (cases, record, save_replay, out))
     sides = list(dict.fromkeys(bots)), list(dict.fromkeys(opponents))
     matches = Series(*sides, maps or [], games, engine, seed, seconds, realtime, cases, record, save_replay).matches()
     with stdout_guarded(as_json):
         played = play_all(matches, out and out / "games.jsonl", workers, scheduler)
-        rows = list(track(played, "Playing", total=len(matches), console=console(stderr=True), transient=True))
+        rows = list(_with_progress(played, len(matches)))
     if out:
         write_results(rows, out)
     summary = standings(rows)
@@ -73,6 +73,19 @@ def arena(
     _print_faults(rows)
     if summary["failures"]:
         raise typer.Exit(1)
+
+
+def _with_progress(rows: Iterator[dict[str, Any]], total: int) -> Iterator[dict[str, Any]]:
+    """A bar on a terminal, and a line for each game anywhere else."""
+    from rich.progress import track
+
+    errors = console(stderr=True)
+    if errors.is_terminal:
+        yield from track(rows, "Playing", total=total, console=errors, transient=True)
+        return
+    for number, row in enumerate(rows, 1):
+        errors.print(f"Game {number} of {total}: {row['result'] or 'no result'}")
+        yield row
 
 
 def _print_table(summary: dict[str, Any]) -> None:
@@ -90,6 +103,7 @@ def _print_faults(rows: list[dict[str, Any]]) -> None:
     for row in rows:
         faults = [row["crash"], row.get("errors") and f"{row['errors']} errors survived"]
         faults.append(row.get("opponent_crash") and f"the opponent crashed: {row['opponent_crash']}")
+        faults += [f"could not write {file}" for file in row.get("unsaved", ())]
         for fault in filter(None, faults):
             game = f"{_side(row, 'bot', 'race')} against {_side(row, 'opponent', 'opponent_race')}"
             console(stderr=True).print(f"{game} on {row['map']}, seed {row['seed']}: {fault}", soft_wrap=True)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from arena.home import default_cases, expanded
 from carl.output import JsonOption, console, counts_text, print_json
 
 if TYPE_CHECKING:
@@ -17,9 +18,7 @@ CasesOption = Annotated[Path | None, typer.Option(metavar="DB", help="The case f
 
 
 def case_file(named: Path | None) -> Path:
-    from arena.home import default_cases
-
-    return named.expanduser() if named else default_cases()
+    return expanded(named) if named else default_cases()
 
 
 @app.command()
@@ -58,7 +57,7 @@ def export(
     from learning.cases.export import write_export
 
     contents = read_contents(case_file(cases))
-    write_export(contents, out.expanduser())
+    write_export(contents, expanded(out))
     if as_json:
         return print_json({"cases": contents.case_count, "out": str(out)})
     print(f"Wrote {contents.case_count} cases to {out}")
@@ -73,7 +72,7 @@ def import_cases(
     """Add exported cases to a case file."""
     from learning.cases.export import read_export
 
-    _add([read_export(file.expanduser()) for file in files], case_file(cases), as_json)
+    _add([read_export(expanded(file)) for file in files], case_file(cases), as_json)
 
 
 @app.command()
@@ -85,7 +84,7 @@ def merge(
     """Add the cases of other case files to one."""
     from learning.cases.contents import read_contents
 
-    _add([read_contents(file.expanduser()) for file in files], case_file(cases), as_json)
+    _add([read_contents(expanded(file)) for file in files], case_file(cases), as_json)
 
 
 def _add(sources: "list[Contents]", path: Path, as_json: bool) -> None:

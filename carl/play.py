@@ -47,11 +47,12 @@ def play(
     venue = choose_venue(engine, map_name, seed)
 
     from arena import match
+    from arena.home import expanded
     from arena.logs import quiet_python_sc2
     from carl.play_display import Progress, print_summary
 
     quiet_python_sc2()
-    record, save_replay = record and record.expanduser(), save_replay and save_replay.expanduser()
+    record, save_replay = record and expanded(record), save_replay and expanded(save_replay)
     game = match.Match(venue, first, second, seed, case_file(cases), seconds, realtime, record, save_replay)
     with stdout_guarded(as_json), Progress(game) as progress:
         outcome = match.play(game, progress)

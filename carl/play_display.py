@@ -1,5 +1,6 @@
 """What `carl play` shows during a game and after it."""
 
+from pathlib import Path
 from types import TracebackType
 from typing import Any, Self
 
@@ -11,6 +12,7 @@ from s2clientprotocol import sc2api_pb2 as api
 
 from arena.match import Match, Spectator
 from arena.outcome import Outcome
+from arena.players import Human
 from carl.output import console, counts_text
 from gamedata.clock import LOOPS_PER_SECOND, clock
 
@@ -42,6 +44,8 @@ class Progress(Spectator):
         sides = " against ".join(f"{side.name} as {side.race.name}" for side in (match.bot, match.opponent))
         print(f"Engine: {engine} ({ENGINE_NAMES[engine]}), because {match.venue.reason}.")
         print(f"{sides} on {match.venue.map_name}, seed {match.seed}.", flush=True)
+        if isinstance(match.opponent, Human):
+            print("The window that opened first is yours. Alt+Enter makes it fill the screen.")
         if self._errors.is_terminal:
             self._status.start()
 
@@ -70,7 +74,7 @@ class Progress(Spectator):
 
 def print_summary(out: Console, match: Match, outcome: Outcome) -> None:
     bot = outcome.bot
-    learned = f"{outcome.cases_after - outcome.cases_before} new, {outcome.cases_after} in {match.cases}"
+    learned = f"{bot.cases_learned} new, {outcome.cases_after} in {match.cases}"
     rows = {
         "Result": f"{outcome.result} at {clock(outcome.game_loops)}",
         "Engine": f"{outcome.engine} ({ENGINE_NAMES[outcome.engine]})",
@@ -82,8 +86,8 @@ def print_summary(out: Console, match: Match, outcome: Outcome) -> None:
         "Crashed": bot.crash,
         "Opponent crashed": outcome.opponent.crash,
         **{f"Not modelled ({side})": counts_text(counts) for side, counts in outcome.refused_abilities.items()},
-        "Recording": match.record,
-        "Replay": match.save_replay,
+        "Recording": _if_saved(match.record, outcome),
+        "Replay": _if_saved(match.save_replay, outcome),
         "Map saved": outcome.saved_map,
     }
     table = Table.grid(padding=(0, 2))
@@ -94,6 +98,10 @@ def print_summary(out: Console, match: Match, outcome: Outcome) -> None:
             table.add_row(name, str(value))
     out.print()
     out.print(table)
+
+
+def _if_saved(file: Path | None, outcome: Outcome) -> Path | None:
+    return None if any(fault.startswith(f"{file}:") for fault in outcome.unsaved) else file
 
 
 def _chances(history: list[list[float]]) -> str:

@@ -43,9 +43,15 @@ class CaseStore:
         self._database = open_database(path)
         self._libraries: dict[Task, CaseLibrary] = {}
         self._saved: dict[Task, shelf.Saved] = {}
+        self._cases_loaded = 0
         self._game: dict[str, str | None] = {}
         self._game_id: int | None = None
         self._saved_at = time.monotonic()
+
+    @property
+    def learned(self) -> int:
+        """The number of cases that have been retained through this store."""
+        return sum(map(len, self._libraries.values())) - self._cases_loaded
 
     def count(self) -> int:
         """The number of cases in the file."""
@@ -74,6 +80,7 @@ class CaseStore:
                 if start_from and all(shelf.find(connection, task, engine) is None for engine in engines):
                     add_library(connection, start_from)
                 self._libraries[task], self._saved[task] = shelf.load(connection, task, self.engine)
+            self._cases_loaded += len(self._libraries[task])
         return self._libraries[task]
 
     def past_games(self, matchup: str) -> list[PastGame]:

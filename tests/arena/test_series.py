@@ -42,3 +42,19 @@ def test_a_series_resumes_with_the_games_that_it_lacks(run_carl, tmp_path, monke
     journal.write_bytes(journal.read_bytes()[:-20])
     assert run_carl(*arena, "--games", 3).json["ties"] == 3
     assert seeds == [0, 1, 1, 2]
+
+
+def test_a_second_series_keeps_the_first_ones_recordings(run_carl, tmp_path):
+    for seed in (0, 7):
+        ran = run_carl("arena", "--games", 1, "--seed", seed, "--record", tmp_path / "games", "--out", tmp_path, *SHORT)
+    assert ran.err == "Game 1 of 1: tie\n"
+    assert sorted(file.name for file in (tmp_path / "games").iterdir()) == ["game-1.carlrec", "game-2.carlrec"]
+    assert "game-2.carlrec" in (tmp_path / "games.csv").read_text(encoding="utf-8")
+
+
+def test_a_file_that_was_not_written_is_a_failure():
+    assert tally([row("victory", unsaved=["game-1.SC2Replay: the disk is full"])])["failures"] == 1
+
+
+def test_bad_input_to_a_series_is_one_line(run_carl):
+    assert "--workers is 0" in run_carl("arena", "--workers", 0, *SHORT).error

@@ -67,3 +67,17 @@ def test_the_real_game_cannot_be_had_by_asking():
 def test_a_map_with_no_starts_is_refused():
     with pytest.raises(InputError, match="no two start locations"):
         choose_venue("sim", "Empty128", 0)
+
+
+def test_what_an_update_or_a_macs_zip_leaves_behind_is_passed_over(game):
+    (game / "Versions/Base99999").mkdir()
+    (game / "Maps/._PylonAIE.SC2Map").touch()
+    installation = choose_venue("sc2", None, 0).installation
+    assert "Base75689" in installation.executable.parts and list(installation.ladder_maps()) == ["PylonAIE"]
+
+
+@pytest.mark.skipif(paths.PF != "Linux", reason="WSL's paths are those of Linux")
+def test_from_wsl_a_map_elsewhere_gets_its_windows_path(game, monkeypatch):
+    installation = choose_venue("sc2", None, 0).installation
+    monkeypatch.setattr(paths, "PF", "WSL2")
+    assert installation.map_path(Path("/mnt/d/maps/Mine.SC2Map")) == r"D:\maps\Mine.SC2Map"

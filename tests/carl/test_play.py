@@ -5,11 +5,11 @@ import sys
 from pathlib import Path
 
 import pytest
-from dataset.recording import Recording
 from sc2 import paths
 
 from arena import engines, match, venue
 from arena.home import maps_folder
+from dataset.recording import Recording
 from learning.cases.contents import read_contents
 from simulator.maps.builtin import DEFAULT_MAP
 from simulator.maps.catalog import find_map
@@ -27,7 +27,7 @@ def test_terran_wins_a_whole_game_on_a_real_map_with_all_three_layers(run_carl, 
     game = run_carl("play", "--race", "terran", "--map", shared / "maps/PylonAIE.xz", "--seed", 1, "--json").json
     assert [game[key] for key in ("result", "engine", "errors", "opponent_crashed")] == ["victory", "sim", 0, False]
     assert game["tactics"]["Attack"] > 0 and set(game["tactics"]) <= {"Attack", "Explore", "Retreat", "Conquer"}
-    assert game["model_queries"] > 0 and game["cases_after"] > game["cases_before"] == 0
+    assert game["model_queries"] > 0 and game["cases_after"] >= game["cases_learned"] > game["cases_before"] == 0
     assert game["win_probability"][-1][1] > 0.5
     assert all(game["step_ms"][part] > 0 for part in ("bot", "python_sc2", "engine"))
 
@@ -98,7 +98,7 @@ def test_a_game_on_the_real_engine_saves_its_map(run_carl, unlabelled_engine, mo
     assert len(saved.neutrals) == len(played.neutrals)
 
 
-def test_a_human_takes_the_second_seat_of_a_real_time_game(run_carl, unlabelled_engine):
+def test_a_human_plays_a_real_time_game(run_carl, unlabelled_engine):
     game = run_carl("play", "--opponent", "human:zerg", "--time-limit", 1, "--json").json
     assert (game["result"], game["errors"], game["opponent_crashed"]) == ("tie", 0, False)
 
@@ -117,6 +117,7 @@ def test_a_human_takes_the_second_seat_of_a_real_time_game(run_carl, unlabelled_
         (("--seed", -1), "--seed"),
         (("--cases", RUN_BOT), "not a case file"),
         (("--record", RUN_BOT.parent), "cannot write"),
+        (("--record", "~no-such-user/a", "--cases", "~no-such-user/a"), "two purposes"),
         (("--record", "same", "--cases", "same"), "two purposes"),
     ],
 )

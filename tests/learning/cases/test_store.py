@@ -134,3 +134,10 @@ def test_a_starting_library_fills_only_a_file_that_lacks_the_task(path, tmp_path
     assert CaseStore(path, engine=engine).library(TASK, start).utilities.tolist() == [[1, 2]]
     assert CaseStore(tmp_path / "new.db", engine=engine).library(TASK, start).utilities.tolist() == [[7, 8]]
     assert sql(tmp_path / "new.db", "SELECT DISTINCT origin_map FROM cases") == [("Shipped",)]
+
+
+def test_the_cases_that_a_library_starts_from_are_not_counted_as_learned(path):
+    store = CaseStore(path, engine="sc2")
+    store.library(TASK).add(np.array([0.9, 0.9]), np.zeros(2))
+    store.save()
+    assert (store.count(), store.learned) == (3, 1)
