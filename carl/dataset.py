@@ -142,7 +142,9 @@ def _print_report(report: Report, noun: str, out: Path, *, as_json: bool) -> Non
 def _print_games(description: dict[str, Any]) -> None:
     splits = description["splits"]
     names = [*description["matchups"], "winners", "losers"]
-    print(f"Games: {description['games']:,}, by the {description['settings']['route']} route\n")
+    simulated = description["engines"].get("sim")
+    origin = f", of which {simulated:,} were played on the simulator" if simulated else ""
+    print(f"Games: {description['games']:,}, by the {description['settings']['route']} route{origin}\n")
     totals = {name: sum(counts[name] for counts in splits.values()) for name in names}
     for title, cells in {"": dict(zip(names, names, strict=True)), "all": totals, **splits}.items():
         print(f"{title:<11}" + "".join(f"{cells[name]:>9}" for name in names))

@@ -7,25 +7,23 @@ from dataclasses import asdict, dataclass
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import pyarrow as pa
 
 from dataset import recording
+from dataset.copies import Copies
 from dataset.executor import check_workers, open_pool
 from dataset.game import Game
 from dataset.recorded import parse_recording
 from dataset.skips import PASSING, Reason, Report, UnusableError
 from dataset.sources import Source, find_sources, read_sources
-from dataset.store import open_writer, read_ledger, stored_games
+from dataset.store import Entry, open_writer, read_ledger
 from dataset.tables import to_table
 from gamedata.names import InputError
 
 BATCH_BYTES = 16 * 2**20
 """A batch is one task and one shard, and the most that a kill can cost each worker."""
 
-Entry = dict[str, Any]
-"""A row of `store.LEDGER`."""
 Batch = list[tuple[Source, bytes | UnusableError]]
 
 
@@ -64,20 +62,20 @@ def build(
 
         check_installed()
     with open_writer(folder, asdict(settings)) as writer:
-        ledger, source_of = read_ledger(folder), stored_games(folder)
-        new = [source for source in sources if not _settled(source, ledger.get(source.name), source_of)]
+        ledger, copies = read_ledger(folder), Copies(folder)
+        new = [source for source in sources if not _settled(source, ledger.get(source.name), copies.source_of)]
         plan = _plan(new, BATCH_FILES[settings.route])
         done = 0
         with open_pool(workers, scheduler, tasks=len(plan)) as pool:
             progress(done, len(new))
             batches = _batches(read_sources(new, zip_password), plan)
             for table, entries in pool.map(partial(parse_batch, settings), batches):
-                writer.add(_without_copies(table, entries, source_of), entries)
+                writer.add(copies.drop(table, entries), entries)
                 ledger.update((entry["source"], entry) for entry in entries)
                 done += len(entries)
                 progress(done, len(new))
     reasons = Counter(ledger[source.name]["reason"] for source in sources)
-    return Report(len(sources), reasons.pop(None, 0), dict(reasons.most_common()), len(new), len(source_of))
+    return Report(len(sources), reasons.pop(None, 0), dict(reasons.most_common()), len(new), len(copies.source_of))
 
 
 def parse_batch(settings: Settings, batch: Batch) -> tuple[pa.Table, list[Entry]]:
@@ -89,7 +87,10 @@ def parse_batch(settings: Settings, batch: Batch) -> tuple[pa.Table, list[Entry]
             try:
                 if isinstance(data, UnusableError):
                     raise data
-                parse = parse_recording if data.startswith(recording.MAGIC) else parse_replay
+                is_recording = data.startswith(recording.MAGIC)
+                if is_recording and settings.route is Route.GAME:
+                    raise UnusableError(Reason.NO_LAYERS, "it is a recording; build it without --route game")
+                parse = parse_recording if is_recording else parse_replay
                 games.append(parse(data, source.name, strict=settings.strict_msc))
                 entries.append(entry | {"game": games[-1].id, "reason": None})
             except UnusableError as error:
@@ -134,15 +135,3 @@ def _plan(sources: Iterable[Source], most_files: int) -> list[int]:
 def _batches(contents: Iterator[tuple[Source, bytes | UnusableError]], plan: Iterable[int]) -> Iterator[Batch]:
     for count in plan:
         yield [next(contents) for _ in range(count)]
-
-
-def _without_copies(table: pa.Table, entries: Iterable[Entry], source_of: dict[str, str]) -> pa.Table:
-    """The rows of games that are not yet stored. The entries of the other files are marked as duplicates."""
-    fresh = set()
-    for entry in entries:
-        if entry["game"] and entry["game"] not in source_of:
-            source_of[entry["game"]] = entry["source"]
-            fresh.add(entry["source"])
-        elif entry["game"] and source_of[entry["game"]] != entry["source"]:
-            entry |= {"reason": Reason.DUPLICATE.value, "detail": f"the same game as {source_of[entry['game']]}"}
-    return table.filter(pa.array([source in fresh for source in table["source"].to_pylist()], pa.bool_()))

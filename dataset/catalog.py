@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import combinations_with_replacement
 
 from gamedata.abilities import ABILITIES
 from gamedata.production import RECIPES, RECIPES_BY_PRODUCT, Method
@@ -147,3 +148,6 @@ LONGEST_BUILD_LOOPS = max(thing.loops for thing in THINGS)
 def matchup(race: Race, enemy_race: Race) -> str:
     """One of the paper's six, such as `TvZ`, whichever side is asked."""
     return "v".join(each.name[0] for each in sorted((race, enemy_race), key=RACES.index))
+
+
+MATCHUPS = tuple(matchup(*races) for races in combinations_with_replacement(RACES, 2))

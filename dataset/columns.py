@@ -12,7 +12,7 @@ from dataset.record import MOST_SUPPLY, STATS
 from gamedata.units import Race
 
 FEATURE_VERSION = 1
-"""Raised whenever a column's name, place or meaning changes. Weights and datasets carry it."""
+"""Raised whenever a column's name, place or meaning changes. Weights and exported tables carry it."""
 
 WINDOWS = (480, 1440)
 """The spans, in loops, over which recent change is measured: about 20 seconds and a minute."""

@@ -2,21 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import combinations_with_replacement
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dataset import msc
-from dataset.catalog import ACTIONS, NOTHING, RACES, matchup
+from dataset.catalog import ACTIONS, MATCHUPS, NOTHING, RACES
 from dataset.reader import Dataset
 from dataset.sample import paper_rows
 from dataset.split import SPLITS
-from dataset.store import read_ledger
+from dataset.store import Entry, read_ledger
 from gamedata.units import Race
-
-MATCHUPS = tuple(matchup(*races) for races in combinations_with_replacement(RACES, 2))
 
 
 def describe(dataset: Dataset) -> dict[str, Any]:
@@ -24,13 +22,14 @@ def describe(dataset: Dataset) -> dict[str, Any]:
     index = dataset.index()
     games = Counter((row["split"], row["matchup"]) for row in {row["game"]: row for row in index}.values())
     players = Counter((row["split"], row["won"]) for row in index)
-    skipped = [entry for entry in read_ledger(dataset.folder).values() if entry["reason"]]
+    skipped = _skipped(read_ledger(dataset.folder))
     labels: dict[Race, Counter[str]] = {race: Counter() for race in RACES}
     for race, names, numbers in _labels(dataset):
         labels[race].update({names[at]: count for at, count in enumerate(np.bincount(numbers).tolist()) if count})
     return {
         "settings": dataset.settings,
         "games": games.total(),
+        "engines": dict(dataset.engines()),
         "matchups": {each: sum(games[split, each] for split in SPLITS) for each in MATCHUPS},
         "splits": {
             split: {each: games[split, each] for each in MATCHUPS}
@@ -45,6 +44,13 @@ def describe(dataset: Dataset) -> dict[str, Any]:
         "skipped": dict(Counter(entry["reason"] for entry in skipped).most_common()),
         "skipped_files": [{key: entry[key] for key in ("source", "reason", "detail")} for entry in skipped],
     }
+
+
+def _skipped(ledger: dict[str, Entry]) -> list[Entry]:
+    """A pack or a folder that would not open at first no longer counts once a file inside it has been handled."""
+    places = {PurePath(name).parent for name in ledger}
+    opened = places.union(*(place.parents for place in places))
+    return [entry for name, entry in ledger.items() if entry["reason"] and PurePath(name) not in opened]
 
 
 def _labels(dataset: Dataset) -> Iterator[tuple[Race, tuple[str, ...], NDArray[np.int64]]]:

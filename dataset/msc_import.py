@@ -15,11 +15,10 @@ from numpy.typing import NDArray
 
 from dataset.catalog import matchup
 from dataset.msc import ACTIONS
-from dataset.reader import MSC_ROUTE
 from dataset.skips import Reason, Report, UnusableError
 from dataset.sources import Source
 from dataset.split import game_id
-from dataset.store import open_writer, stored_games
+from dataset.store import MSC_ROUTE, open_writer, stored_games
 from gamedata.names import InputError
 from gamedata.units import Race
 

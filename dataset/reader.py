@@ -1,18 +1,22 @@
 """Reads a dataset a shard at a time. It needs NumPy and pyarrow, and no part of the game's client."""
 
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 
+from dataset.catalog import MATCHUPS
 from dataset.game import Game
-from dataset.store import GAMES, read_settings, read_shard, shards
+from dataset.split import SPLITS
+from dataset.store import GAMES, MSC_ROUTE, read_settings, read_shard, shards, stored_games
 from dataset.tables import from_table
-from gamedata.names import InputError
+from gamedata.names import InputError, choose
 
-MSC_ROUTE = "msc"
 _INDEX = ["game", "split", "matchup", "race", "enemy_race", "won", "source"]
+_SPLITS = dict(zip(SPLITS, SPLITS, strict=True))
+_MATCHUPS = {name: each for each in MATCHUPS for name in (each, each[::-1])}
 
 
 class Dataset:
@@ -29,14 +33,22 @@ class Dataset:
         """For each player of each game: game, split, matchup, race, enemy_race, won and source."""
         return [row for path in shards(self.folder, GAMES) for row in read_shard(path, _INDEX).to_pylist()]
 
+    def engines(self) -> Counter[str]:
+        """How many of the games were played on StarCraft II (`sc2`), and how many on the simulator (`sim`)."""
+        if self.is_imported:
+            return Counter(sc2=len(stored_games(self.folder)))
+        rows = (row for path in shards(self.folder, GAMES) for row in read_shard(path, ["game", "engine"]).to_pylist())
+        return Counter({row["game"]: row["engine"] for row in rows}.values())
+
     def games(self, split: str | None = None, matchup: str | None = None) -> Iterator[Game]:
-        """The games of one of `split.SPLITS` and of one matchup, such as `PvZ`. None means all."""
+        """The games of one of `split.SPLITS` and of one matchup, such as `PvZ` or `ZvP`. None means all."""
         if self.is_imported:
             raise InputError(f"{self.folder} holds MSC's own features, which only the paper's networks can train on")
         for table in self.tables(split, matchup):
             yield from from_table(table)
 
     def tables(self, split: str | None = None, matchup: str | None = None) -> Iterator[pa.Table]:
+        split, matchup = split and choose("split", split, _SPLITS), matchup and choose("matchup", matchup, _MATCHUPS)
         for path in shards(self.folder, GAMES):
             rows = read_shard(path, ["split", "matchup"]).to_pylist()
             wanted = [split in (None, row["split"]) and matchup in (None, row["matchup"]) for row in rows]

@@ -20,6 +20,7 @@ class Reason(StrEnum):
     TEAM_GAME = "team game"
     NOT_TWO_PLAYERS = "not two players"
     NO_TRACKER = "no tracker events"
+    NO_LAYERS = "no feature layers"
     TOO_SHORT = "too short"
     TIE = "tie"
     NO_RESULT = "no result"

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath, PurePosixPath
 
 from dataset.recording import MAGIC as RECORDING_MAGIC
 from dataset.recording import SUFFIX as RECORDING_SUFFIX
@@ -21,7 +21,8 @@ MOST_RECORDING_BYTES = 2**30
 """A recording grows by 2 MB a minute, and by more once armies are large."""
 
 _REPLAY_SUFFIX = ".sc2replay"
-_SUFFIXES = (_REPLAY_SUFFIX, RECORDING_SUFFIX)
+_PACK_SUFFIX = ".zip"
+_SUFFIXES = (_REPLAY_SUFFIX, RECORDING_SUFFIX, _PACK_SUFFIX)
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError, ValueError)
 
 
@@ -65,12 +66,16 @@ def read_source(source: Source, pack: zipfile.ZipFile | None = None) -> bytes:
     try:
         if source.size and not pack and _is_pack(source.path):
             raise _broken_pack(source.path)
+        if source.member and _is_pack(PurePosixPath(source.member)):
+            raise UnusableError(Reason.UNREADABLE, "it is a pack inside a pack; unzip the outer one")
         most = MOST_REPLAY_BYTES if source.name.lower().endswith(_REPLAY_SUFFIX) else MOST_RECORDING_BYTES
         if source.size > most:
             raise UnusableError(Reason.TOO_LARGE, f"it has over {most >> 20} MiB")
         if pack and source.member:
             with pack.open(source.member) as member:
                 return member.read(source.size + 1)
+        if source.path.is_dir():
+            raise UnusableError(Reason.UNREADABLE, "the folder cannot be listed")
         if source.path.exists() and not source.path.is_file():
             raise UnusableError(Reason.FOREIGN, "it is not a file")
         return source.path.read_bytes()
@@ -100,29 +105,28 @@ def read_sources(sources: Iterable[Source], password: str = "") -> Iterator[tupl
 
 
 def _walk(folder: Path) -> Iterator[Path]:
-    visited = set()
-    for parent, folders, names in os.walk(folder, onerror=_refuse_folder, followlinks=True):
+    """Its files, and then the folders that cannot be listed, of which Windows puts some in every user's Documents."""
+    visited: set[str] = set()
+    refusals: list[OSError] = []
+    for parent, folders, names in os.walk(folder, onerror=refusals.append, followlinks=True):
         if (real := os.path.realpath(parent)) in visited:
             folders.clear()
             continue
         visited.add(real)
         folders.sort()
         for file in (Path(parent, name) for name in sorted(names)):
-            if _is_wanted(file.name) or _is_pack(file) or _is_recording(file):
+            if _is_wanted(file) or _is_recording(file):
                 yield file
+    yield from (Path(error.filename) for error in refusals)
 
 
-def _refuse_folder(error: OSError) -> None:
-    raise InputError(f"cannot list {error.filename}: {error.strerror}; allow it, or name the folders beside it")
-
-
-def _is_wanted(name: str) -> bool:
+def _is_wanted(file: PurePath) -> bool:
     """macOS leaves a `._` file of attributes beside each file that it zips or copies."""
-    return name.lower().endswith(_SUFFIXES) and not name.startswith("._")
+    return file.name.lower().endswith(_SUFFIXES) and not file.name.startswith("._")
 
 
-def _is_pack(file: Path) -> bool:
-    return file.suffix.lower() == ".zip" and not file.name.startswith("._")
+def _is_pack(file: PurePath) -> bool:
+    return file.suffix.lower() == _PACK_SUFFIX
 
 
 def _is_recording(file: Path) -> bool:
@@ -151,7 +155,5 @@ def _members(path: Path) -> list[Source]:
     if pack is None:
         return [Source.of(path)]
     with pack:
-        wanted = [
-            info for info in pack.infolist() if _is_wanted(PurePosixPath(info.filename).name) and not info.is_dir()
-        ]
+        wanted = [info for info in pack.infolist() if _is_wanted(PurePosixPath(info.filename)) and not info.is_dir()]
     return [Source(path, info.filename, info.file_size, info.CRC) for info in wanted]

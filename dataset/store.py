@@ -24,11 +24,14 @@ FORMAT = "CARL dataset"
 VERSION = 1
 DESCRIPTION = "dataset.json"
 GAMES, FILES = "games", "files"
+MSC_ROUTE = "msc"
 LEDGER = pa.schema(
     [("source", pa.string()), ("size", pa.int64()), ("stamp", pa.int64())]
     + [(name, pa.string()) for name in ("game", "reason", "detail")]
 )
 """`reason` and `detail` are null for a file that was kept."""
+Entry = dict[str, Any]
+"""A row of the ledger."""
 
 _VOCABULARY = {"kinds": [kind.name.lower() for kind in Kind], "things": [thing.name for thing in THINGS]}
 
@@ -37,13 +40,16 @@ def read_settings(folder: Path) -> dict[str, Any]:
     """How the dataset was built. One that this CARL cannot read is refused."""
     try:
         description = json.loads((folder / DESCRIPTION).read_bytes())
-        version, settings = int(description["version"]), dict(description["settings"])
+        if description["format"] != FORMAT:
+            raise ValueError("another program wrote it")
+        version = int(description["version"])
+        if version > VERSION:
+            raise InputError(f"{folder} has dataset format {version} and this CARL reads {VERSION}; upgrade CARL")
+        settings = dict(description["settings"])
     except OSError as error:
         raise InputError(f"{folder} is not a dataset; make one with: carl dataset build REPLAYS --out DIR") from error
     except (ValueError, LookupError, TypeError) as error:
         raise InputError(f"{folder / DESCRIPTION} is damaged or not CARL's; build into a new folder") from error
-    if version > VERSION:
-        raise InputError(f"{folder} has dataset format {version} and this CARL reads {VERSION}; upgrade CARL")
     if any(description.get(name) != names for name, names in _VOCABULARY.items()):
         raise InputError(f"{folder} was built with other tables of units; build it again into a new folder")
     return settings
@@ -62,7 +68,7 @@ def read_shard(path: Path, columns: Sequence[str] | None = None) -> pa.Table:
         raise InputError(f"{path} is damaged; delete it and build again, which restores its games") from error
 
 
-def read_ledger(folder: Path) -> dict[str, dict[str, Any]]:
+def read_ledger(folder: Path) -> dict[str, Entry]:
     """The latest entry for each file, by its name."""
     return {entry["source"]: entry for path in shards(folder, FILES) for entry in read_shard(path).to_pylist()}
 
@@ -132,8 +138,9 @@ def open_writer(folder: Path, settings: Mapping[str, object]) -> Iterator[Writer
 
 def _check_settings(folder: Path, settings: Mapping[str, object]) -> None:
     if (stored := read_settings(folder)) != settings:
-        was = ", ".join(f"{name} {value}" for name, value in stored.items() if settings.get(name) != value)
-        raise InputError(f"{folder} was built with {was}; use the same options or a new folder")
+        strict = " --strict-msc" * bool(stored.get("strict_msc"))
+        was = "import-msc" if stored.get("route") == MSC_ROUTE else f"build --route {stored.get('route')}{strict}"
+        raise InputError(f"{folder} was made by `{was}`; use the same options or a new folder")
 
 
 def _write_parquet(table: pa.Table, file: IO[bytes]) -> None:

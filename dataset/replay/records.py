@@ -36,9 +36,10 @@ def read_records(tracker: Tracker, loops: int, chose_random: tuple[bool, bool] =
     races, homes = (first, second), (first_home, second_home)
     notes = _notes(tracker, races)
     reports, figures = tracker.events["stats"], tracker.stats
-    # A player who leaves gets a last report off the beat. The winner's copy of the replay runs on after that.
+    # A player who leaves gets a last report off the beat. The winner's copy of the replay runs on after that, without
+    # reports, so a game that is left right on the beat ends before the next one.
     leaving = reports["loop"][(reports["loop"] % STAT_LOOPS != 0) & (reports["loop"] > 1)]
-    loops = int(leaving.min(initial=loops))
+    loops = min(int(leaving.min(initial=loops)), int(reports["loop"].max(initial=0)) + STAT_LOOPS)
     records = []
     for side, player in enumerate((1, 2)):
         events = _events(notes[(notes["player"] == player) & (notes["loop"] <= loops)])

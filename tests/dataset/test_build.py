@@ -6,6 +6,7 @@ import sys
 import time
 import zipfile
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pyarrow.parquet as pq
@@ -17,6 +18,7 @@ from dataset.build import Settings, build
 from dataset.columns import ALL
 from dataset.examples import paper_examples
 from dataset.features import features
+from dataset.info import describe
 from dataset.reader import Dataset
 from dataset.split import game_id, split_of
 from gamedata.names import InputError
@@ -48,6 +50,14 @@ def test_stored_games_read_back_as_they_were_parsed(folder, tmp_path, games):
             assert (parsed.won, parsed.apm, parsed.mmr) == (read.won, read.apm, read.mmr)
             assert np.array_equal(*(features(view.record, [0, 9000], ALL) for view in (parsed, read)))
     assert [game.matchup for game in Dataset(tmp_path / "out").games(matchup="PvZ")] == ["PvZ"]
+
+
+def test_a_matchup_is_named_from_either_side_and_an_unknown_name_is_refused(mixed_dataset):
+    dataset = Dataset(mixed_dataset)
+    assert [game.matchup for game in dataset.games("test", "PvT")] == ["TvP"] * 3
+    for names in (("val", None), (None, "TvX")):
+        with pytest.raises(InputError, match="choose from"):
+            next(dataset.games(*names))
 
 
 def test_parquet_readers_open_it_without_us(mixed_dataset):
@@ -122,6 +132,36 @@ def test_loops_of_links_dead_links_and_pipes_stop_nothing(folder, tmp_path):
     assert (report.kept, report.skipped) == (4, {"unreadable": 1, "not a replay": 1})
 
 
+def test_a_folder_that_cannot_be_listed_is_skipped_until_it_can(folder, tmp_path, monkeypatch):
+    (locked := folder / "My Music").mkdir()
+    next(folder.glob("5*")).rename(locked / "game.SC2Replay")
+    scandir = os.scandir
+
+    def refusing(path):
+        if os.fspath(path) == str(locked):
+            raise PermissionError(13, "Access is denied", path)
+        return scandir(path)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "scandir", refusing)
+        report = run(folder, tmp_path / "out")
+    assert (report.kept, report.skipped) == (3, {"unreadable": 1})
+    assert run(folder, tmp_path / "out").kept == 4
+    assert describe(Dataset(tmp_path / "out"))["skipped"] == {}
+
+
+def test_a_pack_is_not_called_cut_off_once_it_is_whole_and_one_inside_it_is_named(folder, tmp_path):
+    pack, out = tmp_path / "pack.zip", tmp_path / "out"
+    whole = Path(shutil.make_archive(tmp_path / "inner", "zip", folder))
+    pack.write_bytes(whole.read_bytes()[:9000])
+    assert run(pack, out).skipped == describe(Dataset(out))["skipped"] == {"cut off": 1}
+    whole.rename(folder / whole.name)
+    shutil.make_archive(tmp_path / "pack", "zip", tmp_path, folder.name)
+    assert run(pack, out).kept == 4
+    (skipped,) = describe(Dataset(out))["skipped_files"]
+    assert skipped["source"].endswith("inner.zip") and "unzip the outer one" in skipped["detail"]
+
+
 def test_a_damaged_or_oversized_member_of_a_pack_stops_nothing(folder, tmp_path, monkeypatch):
     with zipfile.ZipFile(tmp_path / "pack.zip", "w") as pack:
         for file in sorted(folder.iterdir()):
@@ -179,14 +219,18 @@ def test_what_is_not_ours_or_is_newer_is_refused_and_left_alone(folder, tmp_path
         run(folder, folder)
     out = tmp_path / "out"
     run(folder, out)
-    with pytest.raises(InputError, match="strict_msc False; use the same options"):
+    with pytest.raises(InputError, match="`build --route tracker`; use the same options"):
         build([folder], out, Settings(strict_msc=True))
     with (
         store.open_writer(out, {"route": "tracker", "strict_msc": False}),
         pytest.raises(InputError, match="another build"),
     ):
         run(folder, out)
-    newer = (out / "dataset.json").read_text().replace('"version": 1', '"version": 2')
+    ours = (out / "dataset.json").read_text()
+    (out / "dataset.json").write_text(ours.replace("CARL dataset", "images"))
+    with pytest.raises(InputError, match="not CARL's"):
+        run(folder, out)
+    newer = ours.replace('"version": 1', '"version": 2').replace('"settings"', '"options"')
     (out / "dataset.json").write_text(newer)
     for use in (lambda: run(folder, out), lambda: Dataset(out)):
         with pytest.raises(InputError, match=r"format 2 .* upgrade CARL"):

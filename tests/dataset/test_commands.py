@@ -37,6 +37,7 @@ def test_info_gives_table_1_label_shares_and_each_skip(mixed_dataset, run_carl):
     info = run_carl("dataset", "info", mixed_dataset, "--json").json
     assert list(info["matchups"]) == ["TvT", "TvP", "TvZ", "PvP", "PvZ", "ZvZ"]
     assert sum(info["matchups"].values()) == info["games"] == 90 - len(info["skipped_files"])
+    assert info["engines"] == {"sc2": info["games"]}
     for shares in info["labels"].values():
         assert sum(shares.values()) == pytest.approx(1)
         assert 0.5 < shares["Nothing"] < 0.75

@@ -50,6 +50,7 @@ def test_a_folder_is_played_back_with_true_fog_and_what_cannot_be_is_skipped(sha
     assert report["skipped"] == {"game could not play it": 1, "too short": 1, "team game": 1}
     assert any("needs build 60321" in (entry["detail"] or "") for entry in read_ledger(tmp_path / "out").values())
 
+    assert "1 were played on the simulator" in run_carl("dataset", "info", tmp_path / "out").out
     (game,) = Dataset(tmp_path / "out").games()
     assert (game.engine, game.matchup, [view.won for view in game.views]) == ("sim", "TvZ", [False, True])
     terran = game.views[0].record

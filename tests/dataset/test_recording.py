@@ -8,11 +8,12 @@ import pytest
 from s2clientprotocol import sc2api_pb2 as api
 
 from benchmarks.live_against_replay import ladder_game, messages
-from dataset.build import Settings, build
+from dataset.build import Route, Settings, build, parse_batch
 from dataset.reader import Dataset
 from dataset.recorded import parse_recording
 from dataset.recording import MAGIC, Recording, RecordingWriter
 from dataset.skips import Reason, UnusableError
+from dataset.sources import Source
 
 
 @pytest.fixture(scope="module")
@@ -83,3 +84,19 @@ def test_a_recording_of_any_name_in_a_folder_goes_into_a_dataset(recorded, tmp_p
     (view,) = game.views
     assert (game.engine, game.matchup, game.base_build, view.player, view.won) == ("sc2", "TvT", 75689, 2, False)
     assert np.array_equal(view.record.events, ladder_game(shared / "observations/ladder-game")[0].events)
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_real_games_recording_and_its_replay_count_once(recorded, shared, folder, tmp_path, step):
+    first, second = [recorded, shared / "observations/ladder-game/game.SC2Replay"][::step]
+    for out, builds in {"together": [[first, folder, second]], "apart": [[first], [folder], [second]]}.items():
+        for paths in builds:
+            report = build(paths, tmp_path / out, Settings(), workers=1)
+        assert (report.games, report.skipped) == (5, {"duplicate": 1})
+        assert Dataset(tmp_path / out).index()[0]["source"] == str(first.resolve())
+        assert build([first, second], tmp_path / out, Settings(), workers=1).new_files == 0
+
+
+def test_the_game_route_takes_no_recording_whose_planes_would_mean_other_things(recorded):
+    table, (entry,) = parse_batch(Settings(Route.GAME), [(Source.of(recorded), recorded.read_bytes())])
+    assert (len(table), entry["reason"]) == (0, Reason.NO_LAYERS)

@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,7 +9,9 @@ from dataset.features import figures
 from dataset.record import CONTACT_RANGE, STATS, Kind
 from dataset.replay.archive import Archive
 from dataset.replay.records import read_records
+from dataset.replay.scan import LOOP
 from dataset.replay.tracker import read_tracker
+from dataset.sample import win_loops
 from gamedata.units import Race
 from tests.dataset.replays import KEPT, mixed
 
@@ -70,3 +73,10 @@ def test_a_random_opponents_race_is_unknown_until_first_contact(replay):
     assert (first.enemy_race, second.enemy_race_loop) == (Race.TERRAN, 0)
     assert figures(first, [first.enemy_race_loop - 1, first.enemy_race_loop], against).ravel().tolist() == [0, 1]
     assert first.enemy_race_loop > 900
+
+
+def test_no_row_comes_after_the_loser_has_left_however_long_the_replay_runs_on(replay):
+    tracker = read_tracker(Archive(replay))
+    assert [record.loops for record in read_records(tracker, 30_000)] == [16_045] * 2
+    left_on_the_beat = replace(tracker, rows=tracker.rows[tracker.rows[:, LOOP] <= 16_000])
+    assert win_loops(read_records(left_on_the_beat, 30_000)[0])[-1] == 16_000
