@@ -23,6 +23,8 @@ from bot.carl_bot import Advisor, CarlBot
 from ladder.live.arguments import Arguments
 from ladder.live.data import NOTHING, open_store, trim
 from ladder.live.manifest import REPORT_PREFIX, STARTING_CASES, Manifest
+from layers.stack import starting_libraries
+from layers.strategic.openings import shipped_openings
 from learning.cases.export import read_export
 from learning.cases.store import CaseStore
 
@@ -78,6 +80,9 @@ def play(folder: Path, arguments: Arguments) -> int:
         plain.opponent_id = arguments.opponent
         return asyncio.run(_connect_and_play(Bot(race, plain), arguments))
 
+    # Both are cached, so on_start does not read them while the ladder's clock runs.
+    shipped_openings()
+    starting_libraries()
     starting = folder / STARTING_CASES
     cases = open_store(folder / "data", read_export(starting) if starting.exists() else NOTHING)
     cases.opponent = arguments.opponent
