@@ -1,7 +1,7 @@
 """Features from a live game against those from its replay, by column.
 
-python benchmarks/live_against_replay.py LADDER_GAME_FOLDER    a real game's observations, and its replay
-python benchmarks/live_against_replay.py                       simulator games of all six matchups
+python -m benchmarks.live_against_replay LADDER_GAME_FOLDER    a real game's observations, and its replay
+python -m benchmarks.live_against_replay                       simulator games of all six matchups
 
 A gap is the mean absolute difference on the models' scale of 0 to 1, over the rows where either side has left its
 value at the start. The size is how far the replay's side has left it, on average. Other columns are left out.
@@ -105,20 +105,25 @@ def by_block(found: dict[str, tuple[float, float, int]]) -> dict[str, float]:
     return {block: gap / size if size else float("inf") for block, (gap, size) in sums.items()}
 
 
+def report(pairs: list[Pair]) -> None:
+    """Each race apart, since what is true of one would be lost in a sum."""
+    found = {race.name: gaps(own) for race in RACES if (own := [pair for pair in pairs if pair[0].race is race])}
+    print("race\tcolumn\tgap\tsize\trows\tused live")
+    for race, columns in found.items():
+        for name, (gap, size, rows) in sorted(columns.items(), key=lambda each: -each[1][0]):
+            print(f"{race}\t{name}\t{gap:.4f}\t{size:.4f}\t{rows}\t{'no' if name in NOT_LIVE else 'yes'}")
+    print("\nrace\tblock\tgap as a share of size")
+    for race, columns in found.items():
+        for block, share in by_block(columns).items():
+            print(f"{race}\t{block}\t{share:.1%}")
+
+
 def main() -> None:
     if len(sys.argv) > 1:
-        found = gaps([ladder_game(Path(sys.argv[1]))])
+        report([ladder_game(Path(sys.argv[1]))])
     else:
         matchups = enumerate(combinations_with_replacement(RACES, 2))
-        found = gaps([pair for seed, races in matchups for pair in simulated_game(races, seed)])
-    print("column\tgap\tsize\trows\tused live")
-    for name, (gap, size, rows) in sorted(found.items(), key=lambda each: -each[1][0]):
-        print(f"{name}\t{gap:.4f}\t{size:.4f}\t{rows}\t{'no' if name in NOT_LIVE else 'yes'}")
-    print(
-        "\nblock\tgap as a share of size",
-        *(f"{block}\t{share:.1%}" for block, share in by_block(found).items()),
-        sep="\n",
-    )
+        report([pair for seed, races in matchups for pair in simulated_game(races, seed)])
 
 
 if __name__ == "__main__":

@@ -1,14 +1,19 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 from s2clientprotocol import common_pb2, raw_pb2
 from s2clientprotocol import sc2api_pb2 as api
 
-from benchmarks.live_against_replay import by_block, gaps, ladder_game, simulated_game
+from benchmarks.live_against_replay import by_block, gaps, ladder_game, messages, simulated_game
 from dataset.catalog import THINGS
 from dataset.columns import ALL, Columns
 from dataset.features import features, figures
 from dataset.live.observer import Observer
 from dataset.record import Kind
+from dataset.replay.archive import Archive
+from dataset.replay.tracker import read_tracker
+from dataset.sample import starts_complete_until
 from gamedata.abilities import ABILITIES
 from gamedata.units import UNITS, Race
 
@@ -56,7 +61,33 @@ def test_a_real_games_observations_agree_with_its_replay(shared):
     shares = by_block(gaps([ladder_game(shared / "observations/ladder-game")]))
     assert max(shares[block] for block in ("frame", "own", "placed", "queue", "due", "waited")) < 0.015
     assert max(shares[block] for block in ("resources", "lost", "recent")) < 0.05
-    assert shares["killed"] < 0.25
+
+
+def test_the_real_games_economy_is_its_replays_wherever_both_tell_of_the_same_loop(shared):
+    live, replayed, _ = ladder_game(shared / "observations/ladder-game")
+    both, ours, theirs = np.intersect1d(live.stat_loops, replayed.stat_loops, return_indices=True)
+    assert len(both) == 6
+    assert np.array_equal(live.stats[ours], replayed.stats[theirs])
+
+
+def test_the_real_game_misses_only_kills_and_starts_that_no_frame_shows(shared):
+    folder = shared / "observations/ladder-game"
+    live, replayed, frames = ladder_game(folder)
+    responses = map(api.ResponseObservation.FromString, messages(folder / "observations.pb.gz"))
+    shown = [each.tag % 2**32 for response in responses for each in response.observation.raw_data.units]
+    died = read_tracker(Archive((folder / "game.SC2Replay").read_bytes())).events["died"]
+    unseen = died["loop"][~np.isin(died["index"] << 18 | died["recycle"], shown)]
+    kills = replayed.of_kind(Kind.KILLED)
+    assert Counter(live.of_kind(Kind.KILLED)["thing"]) == Counter(kills["thing"][~np.isin(kills["loop"], unseen)])
+
+    starts = [record.of_kind(Kind.STARTED)[["loop", "thing"]].tolist() for record in (live, replayed)]
+    ours, theirs = (
+        Counter(thing for loop, thing in each if loop <= starts_complete_until(replayed)) for each in starts
+    )
+    between_frames = Counter(
+        thing for loop, thing in starts[1] if not ((loop <= frames) & (frames < loop + THINGS[thing].loops)).any()
+    )
+    assert ours + between_frames == theirs
 
 
 def test_a_worker_in_a_refinery_or_a_marine_in_a_medivac_is_not_lost():
