@@ -20,7 +20,7 @@ def main() -> None:
     arguments, _ = parser.parse_known_args()
     folder = arguments.dataDir
     sys.stderr = sys.stdout  # python-sc2 discards standard error, and with it any notice of compiling or of a fault.
-    server = Server(folder / "Maps", folder / "Replays")
+    server = Server(folder / "Maps", [folder / "Replays", Path.home() / "Documents" / "StarCraft II" / "Replays"])
     try:
         asyncio.run(serve_until_quit(server, arguments.listen, arguments.port))
     except InputError as error:

@@ -38,6 +38,13 @@ class Seat:
     """As in the real game, a client learns of the end by stepping or observing, never in the middle of its turn."""
     view: "View" = dataclasses.field(init=False)
 
+    def look(self) -> None:
+        """Take up the player's view of the game from now on."""
+        from simulator.api.view import View
+
+        self.view = View(self.match.simulation, self.player, self.options, through_fog=self.through_fog)
+        self.view.news.forget()
+
 
 class Match:
     simulation: "Simulation"
@@ -82,14 +89,13 @@ class Match:
         """Begin at loop 0. With a replay, its commands are given again."""
         # Imported here so that a server listens at once, and one that only relays never loads numba.
         from simulator.api.simulation import Simulation
-        from simulator.api.view import View
         from simulator.api.warmup import warm_up
 
         if self.realtime:
             warm_up()
         self.simulation = Simulation(self.setup, replay)
         for seat in self.seats:
-            seat.view = View(self.simulation, seat.player, seat.options, through_fog=seat.through_fog)
+            seat.look()
             seat.wanted_loop, seat.knows_result = 0, False
         self.started = True
         self._loop_zero_at = time.monotonic()
@@ -107,7 +113,7 @@ class Match:
         self.simulation.take_over()
         self._loop_zero_at = time.monotonic() - saved.loops / LOOPS_PER_SECOND
         for seat in self.seats:
-            seat.view.news.forget()
+            seat.look()
 
     def leave(self, seat: Seat) -> None:
         """Give up the seat. A game under way is conceded, which the other client learns from its next step."""

@@ -8,7 +8,7 @@ import hashlib
 import json
 import struct
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -157,14 +157,15 @@ def read_replay(data: bytes) -> Replay:
     return replay
 
 
-def load_replay(request: api.RequestReplayInfo | api.RequestStartReplay, folder: Path) -> Replay:
+def load_replay(request: api.RequestReplayInfo | api.RequestStartReplay, folders: Sequence[Path]) -> Replay:
     """The replay that the request holds or names, or the request's refusal."""
     data = request.replay_data
     if not data and not request.replay_path:
         raise RefusalError("MissingReplay", "give replay_path or replay_data")
     try:
         if not data:
-            with (folder / request.replay_path).open("rb") as file:
+            paths = [folder / request.replay_path for folder in folders]
+            with next(filter(Path.is_file, paths), paths[0]).open("rb") as file:
                 data = file.read(LARGEST_BYTES)
     except (OSError, ValueError) as error:
         raise RefusalError("InvalidReplayPath", f"cannot read the replay: {error}") from error

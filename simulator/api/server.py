@@ -1,5 +1,6 @@
 """What the connections to one simulator share."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
@@ -29,12 +30,13 @@ class Network(Protocol):
 class Server:
     """One simulator, the counterpart of one StarCraft II process.
 
-    `maps` is searched for a game's map before the project's own maps are, and `replays` for a relative replay path.
+    `maps` is searched for a game's map before the project's own maps are, and `replays` for a relative replay path,
+    before the working folder.
     """
 
-    def __init__(self, maps: Path | None = None, replays: Path | None = None) -> None:
+    def __init__(self, maps: Path | None = None, replays: Sequence[Path] = ()) -> None:
         self.shelf = MapShelf(maps)
-        self.replays = replays or Path()
+        self.replays = (*replays, Path())
         self.match: Match | None = None
         """The game that was created last, which any connection may join."""
         self.standing: api.RequestCreateGame | None = None

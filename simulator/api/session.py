@@ -260,7 +260,15 @@ class Session:
         return api.ResponseAction(result=seat.view.act(request))  # type: ignore[arg-type]
 
     async def _on_obs_action(self, request: api.RequestObserverAction) -> Answer:
-        self.seat.view.direct(request)
+        seat = self.seat
+        for action in request.actions:
+            if not action.HasField("player_perspective"):
+                seat.view.direct(action)
+            elif (player := action.player_perspective.player_id) in (1, 2):
+                seat.player = player
+                seat.look()
+            else:
+                raise RequestError("An observer can take the perspective of player 1 or 2")
         return []
 
     async def _on_query(self, request: query_pb2.RequestQuery) -> Answer:

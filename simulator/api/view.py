@@ -74,15 +74,14 @@ class View:
     def act(self, request: api.RequestAction) -> list[int]:
         return self._controls.act(request)
 
-    def direct(self, request: api.RequestObserverAction) -> None:
+    def direct(self, action: api.ObserverAction) -> None:
         """Move an observer's camera."""
-        for action in request.actions:
-            if action.HasField("camera_follow_player"):
-                self.camera = None
-            elif action.HasField("camera_move") and (point := finite(action.camera_move.world_pos)):
-                self.camera = inside(self.game.map, point)
-            elif units := [unit for tag in action.camera_follow_units.unit_tags if (unit := self.game.find(tag))]:
-                self.camera = units[0].position
+        if action.HasField("camera_follow_player"):
+            self.camera = None
+        elif action.HasField("camera_move") and (point := finite(action.camera_move.world_pos)):
+            self.camera = inside(self.game.map, point)
+        elif units := [unit for tag in action.camera_follow_units.unit_tags if (unit := self.game.find(tag))]:
+            self.camera = units[0].position
 
     def observe(self, *, through_fog: bool = False) -> Parts:
         """The parts of a ResponseObservation."""

@@ -61,6 +61,14 @@ def test_the_computer_can_be_observed_with_its_commands(client, played):
     assert observation.actions
 
 
+def test_an_observer_changes_sides_and_moves_the_camera(client, played):
+    watch(client, played[1], player=2)
+    moves = [{"player_perspective": {"player_id": 1}}, {"camera_move": {"world_pos": {"x": 70, "y": 60}}}]
+    client.ask(obs_action={"actions": moves})
+    seen = client.observe().observation
+    assert (seen.player_common.player_id, seen.raw_data.player.camera.x) == (1, 70)
+
+
 def test_without_fog_the_unseen_enemy_is_listed_in_full(client, played):
     watch(client, played[1], player=2, disable_fog=True)
     (base,) = of_type(client.observe(), "CommandCenter", raw.Enemy)
