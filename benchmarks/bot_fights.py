@@ -7,7 +7,6 @@ import asyncio
 from dataclasses import replace
 
 from loguru import logger
-from s2clientprotocol import sc2api_pb2 as api
 from sc2.bot_ai import BotAI
 from sc2.data import Race
 from sc2.ids.unit_typeid import UnitTypeId
@@ -73,7 +72,9 @@ class Fighter(CarlBot):
         await self.client.debug_show_map()
         for army, place, player in zip(self.armies, places, (self.player_id, 3 - self.player_id), strict=True):
             at = Point2((place.real, place.imag))
-            await self.client.debug_create_unit([(UnitTypeId(UNITS[name].id), n, at, player) for name, n in army.items()])
+            await self.client.debug_create_unit(
+                [(UnitTypeId(UNITS[name].id), n, at, player) for name, n in army.items()]
+            )
 
     async def on_step(self, iteration: int) -> None:
         await self.control(iteration)

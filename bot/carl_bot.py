@@ -104,6 +104,9 @@ class CarlBot(TolerantBotAI):
             return
         if self.advisor is not None:
             with self.faults.survive("advisor"):
+                # After a late step in real time python-sc2 observes twice, and the game tells each event only once.
+                if self.state.previous_observation:
+                    self.advisor.observe(self.state.previous_observation)
                 self.advisor.observe(self.state.response_observation)
         with self.faults.survive("step"):
             self.view = self._perception.see(self.state.observation, self.state.dead_units)

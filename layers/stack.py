@@ -23,6 +23,9 @@ from learning.cases.store import CaseStore
 
 STRATEGY_LOOPS = 24
 TACTICS_LOOPS = 16
+SHORTEST_TIE_SECONDS = 1200
+"""An earlier tie is a time limit, which says nothing of the opening."""
+
 FINAL_REWARDS = {"victory": 2.0, "defeat": -2.0}
 
 
@@ -77,7 +80,8 @@ class Stack:
         """Learn from the end of the game, and save. A game that was cut off has no result."""
         with self._faults.survive("tactics"):
             self._tactical.finish(self._view, FINAL_REWARDS.get(result or "", 0.0))
-        self._cases.note_game(self._matchup, self.opening.name, result)
+        is_cut_short = result == "tie" and self._view.seconds < SHORTEST_TIE_SECONDS
+        self._cases.note_game(self._matchup, self.opening.name, None if is_cut_short else result)
 
 
 @cache

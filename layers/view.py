@@ -25,6 +25,7 @@ VESPENE_PER_WORKER_LOOP = 0.04
 MULE_IN_WORKERS = 3.5
 SMALLEST_MOB = 3
 FRESH_LOOPS = 12 * LOOPS_PER_SECOND
+DUG_IN_LOOPS = 30 * LOOPS_PER_SECOND
 HOME_RADIUS = 12
 """An enemy this close to a structure of ours is an intruder."""
 
@@ -211,7 +212,9 @@ class View:
     @cached_property
     def fresh_fighters(self) -> list[Unit]:
         """The enemy's defences, and those of its army that were seen so lately that they will not have gone far."""
-        return [unit for unit in self.enemy_army if self.loop - unit.seen_loop < FRESH_LOOPS] + self.enemy_defences
+        fresh, dug_in = self.loop - FRESH_LOOPS, self.loop - DUG_IN_LOOPS
+        fighters = [unit for unit in self.enemy_army if unit.seen_loop > (fresh if unit.kind.speed else dug_in)]
+        return fighters + self.enemy_defences
 
     @cached_property
     def intruders(self) -> list[Unit]:

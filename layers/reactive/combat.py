@@ -24,6 +24,7 @@ SHORT_LEASH = 3
 """For fast melee units, which would otherwise meet the enemy alone."""
 
 ROUTE_LOOPS = 90
+WAYPOINT_CELLS = 12
 DANGER_COST = 30
 """A step within an enemy's reach costs as much as this many outside it."""
 
@@ -60,25 +61,34 @@ class Combat:
         units = [unit for unit in units if unit.kind.is_army and view.loop >= busy_until.get(unit.tag, 0)]
         if not units:
             return []
-        if mission.mode == Mode.SCOUT and not units[0].kind.is_flying:
-            mission = replace(mission, target=self._safe_waypoint(view, units[0], mission.target))
         middle, leash = anchor(units), 4 + 0.6 * math.sqrt(supply(units))
+        if mission.mode in (Mode.SCOUT, Mode.FLEE) and not all(unit.kind.is_flying for unit in units):
+            mission = replace(mission, target=self._safe_waypoint(view, middle, mission))
         too_fast = 1.2 * sum(unit.kind.speed for unit in units) / len(units) if mission.mode == Mode.FIGHT else math.inf
         return [
             Fighter(unit, mission, middle, SHORT_LEASH if unit.kind.is_melee and unit.kind.speed > too_fast else leash)
             for unit in units
         ]
 
-    def _safe_waypoint(self, view: View, unit: Unit, goal: Point) -> Point:
-        if goal not in self._routes or view.loop >= self._routes[goal][0] + ROUTE_LOOPS:
-            self._routes = {goal: (view.loop, safe_routes(view, goal))}
-        return self._routes[goal][1].ahead(unit.pos, 8)
+    def _safe_waypoint(self, view: View, start: Point, mission: Mission) -> Point:
+        """A scout avoids every enemy that we know of, and a retreat those that stand near its way just now."""
+        goal, way = mission.target, abs(mission.target - start)
+        if mission.mode == Mode.SCOUT:
+            enemies = view.enemy_army + view.enemy_defences
+        else:
+            enemies = view.fresh_fighters
+            if way < WAYPOINT_CELLS or all(abs(enemy.pos - goal) > way for enemy in enemies):
+                return goal
+        self._routes = {end: kept for end, kept in self._routes.items() if view.loop < kept[0] + ROUTE_LOOPS}
+        if goal not in self._routes:
+            self._routes[goal] = view.loop, safe_routes(view, goal, enemies)
+        return self._routes[goal][1].ahead(start, WAYPOINT_CELLS)
 
 
-def safe_routes(view: View, goal: Point) -> Routes:
-    """Walks to the goal that keep out of reach of the enemies that we know of, where there is a way round."""
+def safe_routes(view: View, goal: Point, enemies: list[Unit]) -> Routes:
+    """Walks to the goal that keep out of the enemies' reach, where there is a way round."""
     ground = view.terrain.ground
-    dangers = [unit for unit in view.enemy_army + view.enemy_defences if unit.kind.ground_range >= 0]
+    dangers = [unit for unit in enemies if unit.kind.ground_range >= 0]
     # One enemy stands for all in its square, which bounds the work.
     dangers = list({(unit.pos.real // 4, unit.pos.imag // 4): unit for unit in dangers}.values())
     is_exposed = np.zeros(len(ground.points), dtype=bool)

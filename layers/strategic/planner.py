@@ -33,7 +33,7 @@ PRESS_ABOVE = ((30, 60, 100), (0.78, 0.64, 0.58))
 """Army supplies, and the confidence that an attack needs at each. A small army fears reinforcements more."""
 
 KEEP_PRESSING_MARGIN = 0.1
-HOLDS_ABOVE = 0.4
+HOLDS_ABOVE = 0.45
 WIN_PROBABILITY_WEIGHT = 0.3
 """Its share of the confidence that sets the stance. The armies' strength has the rest."""
 
@@ -102,7 +102,13 @@ class Strategy:
             if base is terrain.home:
                 break
             post = to_enemy.ahead(base.pos, 6)
-            if odds(view.army + within(view.defenders, post, 12), within(view.fresh_fighters, post, 16)) > HOLDS_ABOVE:
+            if (
+                odds(
+                    within(view.army, post, 30) + within(view.defenders, post, 12),
+                    within(view.fresh_fighters, post, 20),
+                )
+                > HOLDS_ABOVE
+            ):
                 return post
         if terrain.ramp_top is not None and view.race.walls:
             return terrain.to_home.ahead(terrain.ramp_top, 5)

@@ -20,6 +20,9 @@ HOME_BONUS = 0.1
 BANK_BONUS = 0.2
 """With full supply and money to rebuild, even a poor trade is a gain."""
 
+ARTILLERY_RANGE = 7
+"""Waiting for an enemy with this range only gives it free shots."""
+
 ROUT_ABOVE = 0.68
 POINTS_PER_ODDS = 8
 STALE_SECONDS = 100
@@ -30,7 +33,8 @@ def prior(squad: Squad) -> dict[str, float]:
     is_troubled = bool(squad.intruders) or squad.local_odds < 0.85
     if is_troubled:
         needed = ENGAGE_ABOVE - COMMITMENT * (squad.tactic == ATTACK and bool(squad.foes))
-        needed -= HOME_BONUS * bool(near_any(squad.intruders, view.townhalls, 12))
+        is_at_home = abs(squad.pos - squad.goal.rally) < ARRIVED or near_any(squad.intruders, view.townhalls, 12)
+        needed -= HOME_BONUS * bool(is_at_home)
         needed -= BANK_BONUS * (view.supply_used > 190) * min(1, view.minerals / 2500)
         edge = max(-1, min(1, POINTS_PER_ODDS * (squad.local_odds - needed)))
         if stance != Stance.PRESS and squad.local_odds < ROUT_ABOVE and _had_better_wait(squad):
@@ -45,8 +49,9 @@ def prior(squad: Squad) -> dict[str, float]:
 
 
 def _had_better_wait(squad: Squad) -> bool:
-    """Whether the enemy does no harm where it is, or is coming to where the squad stands ready."""
-    if not squad.intruders:
-        return True
+    """Whether the enemy does no harm where it is, or must walk into the fire of a squad that stands ready."""
     rally = squad.goal.rally
-    return abs(squad.pos - rally) < ARRIVED and abs(centre(squad.intruders) - rally) < CONTACT_RADIUS
+    if abs(squad.pos - rally) >= ARRIVED:
+        return not squad.intruders
+    is_coming = not squad.intruders or abs(centre(squad.intruders) - rally) < CONTACT_RADIUS
+    return is_coming and all(foe.kind.ground_range < ARTILLERY_RANGE for foe in squad.foes)

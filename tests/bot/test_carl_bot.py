@@ -12,6 +12,7 @@ from bot.carl_bot import CarlBot
 from gamedata.units import Race
 from layers.parts import Parts
 from layers.reactive.planner import Routine, routines
+from learning.cases.contents import read_contents
 from learning.cases.store import CaseStore, PastGame
 from tests.bot.harness import Tape
 from tests.bot.staging import Stage, tags
@@ -127,3 +128,10 @@ def test_a_second_game_starts_from_what_the_first_learned(shared, tmp_path):
     assert first_opening != second_opening
     games = CaseStore(tmp_path / "cases.db", opponent="x").past_games("TvZ")
     assert games == [PastGame(first_opening, "defeat"), PastGame(second_opening, "victory")]
+
+
+def test_a_game_that_a_short_time_limit_ends_does_not_count_against_its_opening(shared, tmp_path):
+    stage = Stage(shared, bot=CarlBot(CaseStore(tmp_path / "cases.db")))
+    stage.step()
+    stage.bot.finish(Result.Tie)
+    assert [game.result for game in read_contents(stage.bot.cases.path).games] == [None]

@@ -93,7 +93,7 @@ def test_a_safe_route_goes_round_a_known_army(stage):
     ambush = straight[len(straight) // 2]
     stage.add("Roach", ambush, enemy=True)
     stage.step()
-    safe = safe_routes(stage.bot.view, stage.home).path(stage.enemy_start)
+    safe = safe_routes(stage.bot.view, stage.home, stage.bot.view.enemy_army).path(stage.enemy_start)
     assert abs(safe[-1] - stage.home) < 1 and min(abs(step - ambush) for step in safe) >= 7.5
 
 

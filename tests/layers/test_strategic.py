@@ -31,7 +31,7 @@ class FixedAdvice:
 def goal(stage, advice=None):
     stage.step()
     view = stage.bot.view
-    return Strategy(TERRAN_OPENINGS[0]).plan(view, StrategicController(advice, Faults()).assess(view))
+    return Strategy(choose_opening(TERRAN_OPENINGS, [])).plan(view, StrategicController(advice, Faults()).assess(view))
 
 
 @pytest.fixture

@@ -1,0 +1,98 @@
+"""The bot in the simulator, through python-sc2, as a user runs it."""
+
+import asyncio
+
+import pytest
+from sc2.bot_ai import BotAI
+from sc2.data import Race, Result
+from sc2.ids.ability_id import AbilityId
+from sc2.ids.unit_typeid import UnitTypeId
+from sc2.main import play_from_websocket
+from sc2.player import Bot
+from sc2.portconfig import Portconfig
+from sc2.position import Point2
+
+from bot.carl_bot import CarlBot
+from learning.advice import Advisor
+from learning.cases.store import CaseStore
+from simulator.api.local import LocalConnection
+from simulator.api.server import Server
+from simulator.api.setup import typed_game
+from simulator.maps.builtin import DEFAULT_MAP
+
+
+class Brisk(CarlBot):
+    """Steps 8 loops at a time, to halve the cost of a test."""
+
+    async def on_start(self):
+        self.client.game_step = 8
+        await super().on_start()
+
+
+@pytest.fixture(scope="module")
+def server():
+    return Server()
+
+
+def play(server, race, bot, opponent, seconds):
+    """The opponent is a race for the easy computer, or a Terran bot."""
+    is_computer = isinstance(opponent, str)
+    server.create(typed_game(DEFAULT_MAP, opponent if is_computer else "bot", "easy", seed=1))
+    players = [Bot(race, bot)] if is_computer else [Bot(race, bot), Bot(Race.Terran, opponent)]
+    ports = None if is_computer else Portconfig()
+
+    async def both():
+        games = [play_from_websocket(LocalConnection(server), one, False, ports, None, seconds) for one in players]
+        return await asyncio.gather(*games)
+
+    result = asyncio.run(both())[0]
+    assert bot.report.errors == 0
+    return result
+
+
+@pytest.mark.parametrize("race", [Race.Terran, Race.Protoss, Race.Zerg])
+def test_each_race_beats_the_easy_computer_with_its_models_and_keeps_cases(server, race, tmp_path):
+    bot = Brisk(CaseStore(tmp_path / "cases.db", engine="sim"), Advisor.load())
+    assert play(server, race, bot, "zerg", 900) == Result.Victory
+    report = bot.report
+    assert report.model_queries > 100 and report.win_probability[-1][1] > 0.9
+    assert report.tactics.keys() >= {"Attack", "Explore", "Retreat"}
+    assert report.refusals.total() < 10
+    assert CaseStore(tmp_path / "cases.db").count() > 10
+
+
+def test_random_plays_the_race_that_it_is_given(server):
+    bot = Brisk()
+    play(server, Race.Random, bot, "random", 100)
+    assert bot.report.opening.startswith(bot.townhalls.first.race.name.lower())
+    assert bot.supply_workers >= 16
+
+
+class WorkerRush(BotAI):
+    async def on_step(self, iteration):
+        for worker in self.workers.idle if iteration else self.workers:
+            worker.attack(self.enemy_start_locations[0])
+
+
+@pytest.mark.parametrize("race", [Race.Terran, Race.Protoss, Race.Zerg])
+def test_a_worker_rush_is_held(server, race):
+    bot, rush = Brisk(), WorkerRush()
+    play(server, race, bot, rush, 100)
+    assert (len(rush.workers), bot.supply_workers >= 5) == (0, True)
+
+
+class Hider(BotAI):
+    """Flies its command centre to a corner."""
+
+    async def on_step(self, iteration):
+        self.client.game_step = 64
+        if iteration == 0:
+            self.townhalls.first(AbilityId.LIFT)
+        for flying in self.structures(UnitTypeId.COMMANDCENTERFLYING).idle:
+            area = self.game_info.playable_area
+            corners = [Point2((x, y)) for x in (area.x + 1, area.right - 1) for y in (area.y + 1, area.top - 1)]
+            flying.move(self.start_location.closest(corners))
+
+
+def test_a_structure_that_has_flown_to_a_corner_is_found_and_destroyed(server):
+    assert play(server, Race.Terran, Brisk(), Hider(), 1000) == Result.Victory
