@@ -1,5 +1,6 @@
 """The `carl` command. Each command imports what it needs when it runs, so that `--help` answers at once."""
 
+import io
 import sys
 from collections.abc import Sequence
 
@@ -29,6 +30,8 @@ def carl() -> None:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run one command. Bad usage or input exits 2 with one line, and an engine that fails exits 1."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # On Windows a pipe has a code page, which lacks most scripts.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         sys.exit(app(args=arguments, prog_name="carl", standalone_mode=False) or 0)
     except typer.TyperException as error:

@@ -1,4 +1,7 @@
+import os
 import shutil
+import subprocess
+import sys
 
 import numpy as np
 import pyarrow.parquet as pq
@@ -43,6 +46,15 @@ def test_info_gives_table_1_label_shares_and_each_skip(mixed_dataset, run_carl):
         assert 0.5 < shares["Nothing"] < 0.75
     text = run_carl("dataset", "info", mixed_dataset, "--all").out
     assert all(f"{entry['source']}: {entry['detail']}" in text for entry in info["skipped_files"])
+
+
+def test_info_prints_any_name_to_a_windows_pipe(tmp_path, run_carl):
+    (replay := tmp_path / "결승.SC2Replay").touch()
+    run_carl("dataset", "build", replay, "--out", tmp_path / "out")
+    command = [sys.executable, "-m", "carl", "dataset", "info", tmp_path / "out"]
+    assert rb"\uacb0\uc2b9.SC2Replay" in subprocess.check_output(
+        command, env=os.environ | {"PYTHONIOENCODING": "cp1252"}
+    )
 
 
 def test_terrain_comes_from_a_capture_of_the_same_name(shared, tmp_path, run_carl):
