@@ -51,7 +51,8 @@ class Visit:
             guest = self.guest
             file = guest.path if guest.class_name else files.enter_context(ladder_entry(guest.path))
             async with open_door() as door, self._process(file, door.port) as bot:
-                await asyncio.wait([door.connected, bot.exited], timeout=START_SECONDS, return_when="FIRST_COMPLETED")
+                outcomes: list[asyncio.Future[Any]] = [door.connected, bot.exited]
+                await asyncio.wait(outcomes, timeout=START_SECONDS, return_when="FIRST_COMPLETED")
                 connected = door.connected.done()
                 fault = await self._converse(door) if connected else f"it did not connect to port {door.port}"
                 finished = self.seat.result is not None
@@ -104,6 +105,7 @@ class Visit:
         return {
             "file": str(file),
             "class": self.guest.class_name,
+            "race": self.guest.race.name,
             "url": f"ws://{LOOPBACK}:{port}/sc2api",
             "realtime": terms.realtime,
             "briefing": asdict(terms.briefing),

@@ -95,7 +95,7 @@ async def play_class(kind: type, job: dict[str, Any]) -> None:
             ai = kind()
         timed = TimedSocket(uplink, ai)
         try:
-            await _play(timed, ai, job["realtime"])
+            await _play(timed, ai, job["race"], job["realtime"])
         finally:
             account = close_bot(ai) if built_on_carl else {}
             uplink.notes.append({"account": {**account, "step_ms": timed.step_ms}})
@@ -103,13 +103,13 @@ async def play_class(kind: type, job: dict[str, Any]) -> None:
                 await uplink.flush()
 
 
-async def _play(socket: Socket, ai: Any, realtime: bool) -> None:
+async def _play(socket: Socket, ai: Any, race: str, realtime: bool) -> None:
     from sc2.data import Race
     from sc2.main import play_from_websocket
     from sc2.player import Bot
 
-    # The seat sets the race and the ports.
-    await play_from_websocket(socket, Bot(Race.Random, ai), realtime, None, should_close=False)  # type: ignore[arg-type]
+    # The seat sets the ports.
+    await play_from_websocket(socket, Bot(Race[race], ai), realtime, None, should_close=False)  # type: ignore[arg-type]
 
 
 def main(job: dict[str, Any]) -> None:

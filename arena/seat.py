@@ -121,7 +121,9 @@ class Seat:
         """
         for _ in range(2):
             if self.result is None:
-                data = await exchange(self.engine, api.Request(observation={}).SerializeToString())
+                data = await exchange(
+                    self.engine, api.Request(observation=api.RequestObservation()).SerializeToString()
+                )
                 await self._observe(api.Response.FromString(data), data)
 
     async def _join(self, request: api.Request) -> bytes:

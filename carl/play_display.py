@@ -28,26 +28,27 @@ class Progress(Spectator):
     def __init__(self, match: Match) -> None:
         self._match = match
         self._errors = console(stderr=True)
-        self._status = Status("", console=self._errors)
+        self._status = Status("Starting the engine", console=self._errors)
         self._decision: dict[str, Any] = {}
         self._next_loop = 0
 
     def __enter__(self) -> Self:
+        self._show_status()
         return self
 
     def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
-        if self._errors.is_terminal:
-            self._status.stop()
+        self._hide_status()
 
     def engine_found(self, engine: str) -> None:
         match = self._match
         sides = " against ".join(f"{side.name} as {side.race.name}" for side in (match.bot, match.opponent))
+        self._hide_status()  # While it shows, what is printed goes to standard error.
         print(f"Engine: {engine} ({ENGINE_NAMES[engine]}), because {match.venue.reason}.")
         print(f"{sides} on {match.venue.map_name}, seed {match.seed}.", flush=True)
         if isinstance(match.opponent, Human):
             print("The window that opened first is yours. Alt+Enter makes it fill the screen.")
-        if self._errors.is_terminal:
-            self._status.start()
+        self._status.update("Loading the game")
+        self._show_status()
 
     def stepped(self, observation: api.Observation) -> None:
         if observation.game_loop < self._next_loop or not observation.HasField("player_common"):
@@ -70,6 +71,14 @@ class Progress(Spectator):
 
     def printed(self, line: str) -> None:
         self._errors.print(line, soft_wrap=True)
+
+    def _show_status(self) -> None:
+        if self._errors.is_terminal:
+            self._status.start()
+
+    def _hide_status(self) -> None:
+        if self._errors.is_terminal:
+            self._status.stop()
 
 
 def print_summary(out: Console, match: Match, outcome: Outcome) -> None:

@@ -56,7 +56,7 @@ def test_two_guests_play_to_a_tie_that_both_are_told_of(guests):
     outcome, listener = game(Guest(Race.Protoss, guests, "Idle"), Guest(Race.Zerg, guests, "Idle"))
     assert (outcome.result, outcome.game_loops) == ("tie", 68)
     assert outcome.bot.crash is outcome.opponent.crash is None
-    assert "ended Protoss Tie" in listener.lines
+    assert "ended Protoss Tie" in listener.lines and not any("Random" in line for line in listener.lines)
     assert set(outcome.bot.step_ms) == {"bot", "python_sc2", "engine"}
 
 

@@ -46,6 +46,23 @@ def test_a_second_game_starts_from_the_first_ones_cases(run_carl, tmp_path):
     assert all(row in summary for row in ("tie at 4:00", "Tactics", "Win probability"))
 
 
+def test_the_same_seed_gives_the_same_game_and_any_name_can_be_printed(tmp_path):
+    files = [tmp_path / f"игра-{number}.carlrec" for number in (1, 2)]
+    for number, file in enumerate(files):
+        options = ["--seed", "5", "--time-limit", "60", "--record", file, "--cases", file.with_suffix(".db")]
+        like_windows = {**os.environ, "PYTHONHASHSEED": str(number), "PYTHONIOENCODING": "cp1252"}
+        subprocess.run([sys.executable, RUN_BOT, *options], capture_output=True, env=like_windows, check=True)
+    assert files[0].read_bytes() == files[1].read_bytes()
+
+
+def test_on_a_terminal_progress_is_one_line_and_the_engine_is_still_named_on_standard_output(run_carl, monkeypatch):
+    monkeypatch.setenv("TTY_COMPATIBLE", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    ran = run_carl("play", *SHORT)
+    assert ran.out.startswith("Engine: sim")
+    assert "Starting the engine" in ran.err and "0:01  supply" in ran.err and "Engine:" not in ran.err
+
+
 def test_a_recording_holds_each_observation_and_the_result(run_carl, tmp_path):
     file = tmp_path / "new folder" / "game.carlrec"
     game = run_carl("play", *SHORT, "--record", file, "--json").json
