@@ -12,15 +12,22 @@ from simulator.engine.actions.catalog import Catalog
 from simulator.engine.commands import Aim, Command, Refusal, Result, position_of
 from simulator.engine.cooldowns import Cooldowns
 from simulator.engine.player import Player
-from simulator.state.codes import GENERATION_BITS, NEUTRAL, NOBODY, UNIT_TAG
+from simulator.state.codes import GENERATION_BITS, NEUTRAL, NOBODY, UNIT_TAG, Task
 from simulator.state.unit import Order, Unit
 
 if TYPE_CHECKING:
     from simulator.engine.game import Game
 
+SUCCESS = Result.Success
 TAKES_NOTHING = Target.NONE, Target.POINT_OR_NONE
 TAKES_POINT = Target.POINT, Target.POINT_OR_UNIT, Target.POINT_OR_NONE
 TAKES_UNIT = Target.UNIT, Target.POINT_OR_UNIT
+STEERING = {
+    ABILITIES[name].id: (int(task), ABILITIES[name].id if ABILITIES[name].generic else 0)
+    for task, names in ((Task.MOVE, ("MOVE", "MOVE_MOVE")), (Task.ATTACK, ("ATTACK", "ATTACK_ATTACK")))
+    for name in names
+}
+"""The task and the specific ability, if any, of the commands that the steering kernel can give."""
 
 
 @functools.cache
@@ -41,9 +48,14 @@ class Dispatch:
         self.actions = Catalog(game)
         self.cooldowns = Cooldowns(game.world)
         self._pending: dict[int, list[tuple[Command, Aim]]] = {player: [] for player in game.players}
+        players = list(game.players.values())
+        self._turns = players, players[::-1]
 
     def submit(self, player: Player, command: Command) -> int:
         """Success if any of the units can take the command. Otherwise the most telling of their refusals."""
+        if self._steer(player, command, True) and not self.game.results:
+            self._pending[player.id].append((command, None))
+            return SUCCESS
         ability = ABILITIES_BY_ID.get(command.ability)
         if ability is None:
             player.unmodelled[str(command.ability)] += 1
@@ -74,10 +86,14 @@ class Dispatch:
 
     def carry_out(self) -> None:
         """In the order given, dropping what no longer fits. The players take turns to go first."""
-        for number in sorted(self._pending, reverse=self.game.loop // 4 % 2 == 1):
-            pending = self._pending[number]
+        loop = self.game.world.loop
+        for player in self._turns[loop // 4 % 2]:
+            pending = self._pending[player.id]
             for command, aim in pending:
-                self._carry_out(self.game.players[number], command, aim)
+                if ability := self._steer(player, command, False):
+                    player.actions.append((loop, Command(ability, command[1], command[2])))
+                else:
+                    self._carry_out(player, command, aim)
             pending.clear()
 
     def order(self, unit: Unit, ability: str, aim: Aim = None, queue: bool = False) -> Refusal:
@@ -123,8 +139,24 @@ class Dispatch:
                     return Result.NotSupported
         return result
 
+    def _steer(self, player: Player, command: Command, judge_only: bool) -> int:
+        """The specific ability if the kernel can give the command to all its units, or else 0."""
+        ability, tags, target, queue = command
+        if queue or type(target) is not tuple or ability not in STEERING:
+            return 0
+        (task, specific), (x, y), given = STEERING[ability], target, 0
+        if math.isfinite(x + y):
+            for tag in tags:
+                unit = player.units.get(tag)
+                given = 0 if unit is None else self.game.kernels.steer(unit.slot, task, specific, x, y, judge_only)
+                if judge_only or not given:
+                    break
+        return given
+
     def _carry_out(self, player: Player, command: Command, aim: Aim) -> None:
         ability = ABILITIES_BY_ID[command.ability]
+        if isinstance(command.target, tuple):
+            aim = self.game.ground.clamp(command.target)
         takers: list[tuple[Unit, Action]] = []
         for tag in dict.fromkeys(command.tags):
             unit = self.game.find(tag)

@@ -75,6 +75,7 @@ def stats_of(name: str, upgrades: tuple[str, ...], ready: bool) -> Stats:
     _describe_vitals(stats, kind, upgraded)
     _describe_economy(stats, kind)
     stats.attack_ability = own_ability(name, "ATTACK")
+    stats.move_ability = own_ability(name, "MOVE")
     for index, row in enumerate(weapons.WEAPONS.get(name, ())):
         stats.weapons[index] = _weapon(row, upgraded)
         stats.weapon_count += "needs_buff" not in row.traits

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.engine import relief
-from simulator.state.codes import NOBODY, Cell, Mobility, Sight
+from simulator.state.codes import EDGE, NOBODY, Cell, Mobility, Sight
 from simulator.state.unit import Point, Unit
 from simulator.state.world import MAX_REVEALS, Reveal
 
@@ -20,7 +20,6 @@ Cells = tuple[NDArray[np.intp], NDArray[np.intp]]
 TOWNHALL_SIDE = 5
 RESOURCE_MARGIN = 3
 """No town hall may cover a cell this near a mineral field or geyser."""
-EDGE = 0.01
 
 
 def square(point: Point, side: int) -> tuple[slice, slice]:

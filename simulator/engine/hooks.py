@@ -15,7 +15,7 @@ class Spells:
     """What the engine asks and tells whoever implements the cast abilities. This base knows of none.
 
     The engine does what all casts share: it checks `Ability.requires`, energy, cooldown and the kind and visibility of
-    the target, picks the caster, walks it into `Ability.range`, waits out `cast_loops`, pays and starts the cooldown.
+    the target, picks the caster, walks it into `Ability.range`, pays and starts the cooldown.
     """
 
     def __init__(self, game: "Game") -> None:
@@ -40,10 +40,6 @@ class Spells:
     def is_instant(self, ability: Ability) -> bool:
         """Whether it is cast at once from where the caster stands, leaving the caster's orders alone."""
         return False
-
-    def cast_loops(self, ability: Ability) -> float:
-        """How long the caster stands in range before the cast. A new order meanwhile calls it off, at no cost."""
-        return 0
 
     def cast(self, caster: Unit, ability: Ability, aim: Aim) -> None:
         """The order has left the caster's queue, and the cast is paid for."""

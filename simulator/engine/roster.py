@@ -74,6 +74,7 @@ class Roster:
         self.by_tag[unit.tag] = unit
         self.refresh(unit)
         stats = unit.stats
+        structure = stats.structure
         share = STARTING_HEALTH if build_loops else 1
         unit.health, unit.shields, unit.energy = stats.health * share, stats.shields * share, kind.start_energy
         unit.autocast = stats.mending.rate > 0
@@ -81,12 +82,12 @@ class Roster:
             self.teleport(unit, point)
         else:
             unit.x, unit.y = point
-        if stats.structure or kind.footprint:
+        if structure or kind.footprint:
             game.ground.occupy(unit, blocks)
             for snapshot in unit.snapshots[:]:
                 snapshot.tag = unit.tag + SNAPSHOT_TAG_STEP
         self._enlist(unit)
-        if blocks is None and stats.structure:
+        if blocks is None and structure:
             game.ground.evict(unit.position, stats.radius + 2)
         if life_loops:
             self.limit_life(unit, life_loops)
@@ -122,7 +123,7 @@ class Roster:
             unit.health = min(unit.health * stats.health / health, stats.health)
         if shields != stats.shields:
             unit.shields = min(unit.shields * stats.shields / shields, stats.shields) if shields else stats.shields
-        if unit.tag in self.by_tag:
+        if (stats.supply != supply or stats.supply_provided != provided) and unit.tag in self.by_tag:
             account = self.world.accounts[unit.owner]
             account.supply_used += stats.supply - supply
             account.supply_provided += stats.supply_provided - provided
@@ -161,7 +162,7 @@ class Roster:
         self._discharge(unit, for_good=False)
         self._book_supply(unit, -1)
         unit.owner = owner
-        unit.seen[owner] = unit.exposed[owner] = self.world.vision_stale = True
+        unit.seen[owner] = unit.exposed[owner] = self.world.vision_stale = self.world.sectors_stale = True
         unit.engaged, unit.engaged_tag, unit.snapshots[owner].present = NOBODY, 0, False
         self._book_supply(unit, 1)
         self.refresh(unit)
@@ -239,6 +240,7 @@ class Roster:
             self.world.slot_count = slot + 1
         else:
             return None
+        self.world.sectors_stale = True
         unit = self.slots[slot]
         generation = (unit.tag + 1) % (1 << GENERATION_BITS)
         ctypes.memmove(ctypes.addressof(unit), ctypes.addressof(BLANK), UNIT_BYTES)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from simulator.kernels import basics, census, damage, loop, paths, terrain
+from simulator.kernels import basics, census, damage, loop, paths, steering, terrain
 from simulator.kernels.compiler import unchecked
 from simulator.state.world import World
 
@@ -12,6 +12,7 @@ class Kernels:
         self.advance = partial(unchecked(loop.advance), world)
         self.tally = partial(unchecked(census.tally), world)
         self.restart = partial(unchecked(basics.restart), world)
+        self.steer = partial(unchecked(steering.steer), world)
         self.hurt = partial(unchecked(damage.hurt), world)
         self.slay = partial(unchecked(damage.slay), world)
         self.find_units = partial(unchecked(terrain.find_units), world)

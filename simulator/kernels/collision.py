@@ -2,17 +2,19 @@
 
 from simulator.kernels.basics import chance, length
 from simulator.kernels.compiler import copy, inline, kernel
+from simulator.kernels.sectors import may_meet_stranger
 from simulator.state.codes import MAP_SIDE, MAX_CONTACTS, OWNERS
 from simulator.state.unit import Unit
 from simulator.state.world import World
 
 CONTACT_MARGIN = 0.3
 LEAST_OVERLAP = 0.02
-PUSH_SHARE = 0.7
+PUSH_SHARE = 0.8
 """Of an overlap, what is undone at once."""
+STRANGER_SPAN = 3.0
 MOVING_YIELD = 0.3
 """How readily a walking unit gives way, where one that stands idle has 1."""
-AIR_DRIFT = 0.04
+AIR_DRIFT = 0.08
 """Air units pass through each other, and drift apart this fast when they stop."""
 
 STRIP_HEIGHT = 2.4
@@ -86,7 +88,7 @@ def _count_up(world: World, last: int) -> None:
 
 
 @kernel
-def _sort_bodies(world: World) -> float:
+def _sort_bodies(world: World, everyone: bool) -> float:
     """List the solid units by strip and then by column, in two counting sorts. Returns the largest radius."""
     counts, bodies, by_column = world.counts, world.bodies, world.unsorted_bodies
     columns, strips = (world.x1 - world.x0) * COLUMNS_A_CELL + 1, int((world.y1 - world.y0) / STRIP_HEIGHT) + 2
@@ -96,7 +98,11 @@ def _sort_bodies(world: World) -> float:
     for slot in range(world.first_active, world.slot_count):
         unit = world.units[slot]
         stats = unit.stats
+        obstructed = unit.anchored or unit.contact_count > 0 or unit.route.blocked_loop > world.loop - 8
+        if not (everyone or obstructed or may_meet_stranger(world, unit, STRANGER_SPAN)):
+            continue
         unit.contact_count = 0
+        unit.push_x = unit.push_y = 0.0
         if unit.alive and stats.solid and not (unit.hidden or unit.phasing or (stats.flying and unit.pace > 0)):
             body = bodies[count]
             count += 1
@@ -141,8 +147,9 @@ def _find_touching(world: World, index: int, first: int, last_place: int, found:
 
 
 @kernel
-def separate(world: World) -> None:
-    largest = _sort_bodies(world)
+def separate(world: World, everyone: bool) -> None:
+    """Units with no stranger or obstruction near are left out unless `everyone`: friends need parting less often."""
+    largest = _sort_bodies(world, everyone)
     widest = int((2 * largest + CONTACT_MARGIN) * COLUMNS_A_CELL) + 1
     above = 0
     for index in range(world.body_count):

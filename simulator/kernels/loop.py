@@ -109,9 +109,10 @@ def _act(world: World, unit: Unit) -> None:
 def advance(world: World, last_loop: int) -> None:
     """Run up to `last_loop`, or to the end of a loop that has events for Python. Sight is then up to date."""
     while world.loop < last_loop and world.event_count == 0:
-        index_units(world)
+        if world.loop % COLLISION_LOOPS == 0 or world.sectors_stale:
+            index_units(world)
         if world.loop % COLLISION_LOOPS == 0:
-            separate(world)
+            separate(world, world.loop % (2 * COLLISION_LOOPS) == 0)
         first, count = world.first_active, world.slot_count - world.first_active
         backward = chance(world) < 0.5  # So that neither player always fires first.
         for index in range(count):
@@ -123,7 +124,7 @@ def advance(world: World, last_loop: int) -> None:
         if world.loop % INCOME_SAMPLE_LOOPS == 0:
             sample_income(world)
         if world.loop % VISION_LOOPS == 0 or world.vision_stale:
-            look(world)
+            look(world, world.vision_stale or world.loop % (2 * VISION_LOOPS) == 0)
     if world.vision_stale:
         index_units(world)
-        look(world)
+        look(world, True)

@@ -6,23 +6,23 @@ from simulator.kernels.basics import length, turn
 from simulator.kernels.compiler import inline, kernel
 from simulator.kernels.paths import plan
 from simulator.kernels.terrain import slide
-from simulator.state.codes import NOBODY
+from simulator.state.codes import EDGE, NOBODY
 from simulator.state.unit import Unit
 from simulator.state.world import World
 
-REPLAN_LOOPS = 64
+REPLAN_LOOPS = 128
 CORNER_REACHED = 0.45
 GOAL_DRIFT = 1.5
 """How far a goal may move before the route is planned again."""
 STALL_LOOPS = 24
 """A unit that has come no nearer for this long, close to where its way ends, gives up."""
 STALL_DISTANCE = 3.0
-MAX_PUSH = 0.25
+MAX_PUSH = 0.2
+"""A loop. The rest of a push waits for the next."""
 MAX_STEP = 0.95
 SWERVE_COSINE, SWERVE_SINE = math.cos(math.pi / 7), math.sin(math.pi / 7)
 SWERVES = 6
 SIDE_MEMORY_LOOPS = 12
-EDGE = 0.01
 FAR = 1000.0
 
 
@@ -36,7 +36,7 @@ def _steer(world: World, unit: Unit) -> float:
     drift = abs(route.goal_x - route.planned_x) + abs(route.goal_y - route.planned_y)
     turning = distance < CORNER_REACHED and not (route.direct or route.dead_end)
     expired = (world.loop >= route.expires_loop) | (route.version != world.obstacle_version)
-    if expired | turning | (drift > GOAL_DRIFT) | (route.stalled_loops & 15 == 7):
+    if expired | turning | (drift > GOAL_DRIFT) | (route.stalled_loops & 31 == 7):
         before_x, before_y = route.corner_x, route.corner_y
         plan(world, route, unit.stats.mobility, unit.x, unit.y, False)
         distance = length(route.corner_x - unit.x, route.corner_y - unit.y)
@@ -87,9 +87,9 @@ def _swerve(world: World, unit: Unit, dx: float, dy: float) -> None:
 @inline
 def move(world: World, unit: Unit) -> None:
     route, stats = unit.route, unit.stats
-    dx, dy = unit.push_x, unit.push_y
-    unit.push_x = unit.push_y = 0
-    dx, dy = min(max(dx, -MAX_PUSH), MAX_PUSH), min(max(dy, -MAX_PUSH), MAX_PUSH)
+    dx, dy = min(max(unit.push_x, -MAX_PUSH), MAX_PUSH), min(max(unit.push_y, -MAX_PUSH), MAX_PUSH)
+    unit.push_x -= dx
+    unit.push_y -= dy
     cell_x, cell_y = int(unit.x), int(unit.y)
     if route.wanted:
         speed = stats.speed

@@ -8,7 +8,7 @@ from simulator.state.unit import Order, Unit
 from simulator.state.world import World
 
 ARRIVAL = 0.02
-PERSISTENCE = 0.7
+PERSISTENCE = 0.4
 """How hard a unit presses into those that have arrived before it, for the square of the distance left."""
 FOLLOW_GAP = 0.3
 LEASH = 12.0

@@ -156,8 +156,8 @@ def _remember(world: World, player: int, unit: Unit) -> None:
 
 
 @kernel
-def _reveal_units(world: World, player: int) -> None:
-    for slot in range(world.slot_count):
+def _reveal_units(world: World, player: int, first_slot: int) -> None:
+    for slot in range(first_slot, world.slot_count):
         unit = world.units[slot]
         if unit.owner == player:
             continue
@@ -179,9 +179,11 @@ def _reveal_units(world: World, player: int) -> None:
 
 
 @kernel
-def look(world: World) -> None:
+def look(world: World, afresh: bool) -> None:
+    """Find who is in sight: by grids stamped `afresh`, or else by those that stand."""
     world.vision_stale = False
     for player in range(NEUTRAL + 1, OWNERS):
-        _stamp_all(world, player)
-        _merge(world, player)
-        _reveal_units(world, player)
+        if afresh:
+            _stamp_all(world, player)
+            _merge(world, player)
+        _reveal_units(world, player, 0 if afresh else world.first_active)

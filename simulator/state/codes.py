@@ -17,6 +17,9 @@ MAX_SUPPLY = 200
 STARTING_HEALTH = 0.1
 """The share of its health and shields that a structure has when it is begun."""
 
+EDGE = 0.01
+"""How far inside the playable area units and targets are kept."""
+
 NOBODY = -1
 """In place of a slot."""
 
@@ -45,7 +48,7 @@ class Task(IntEnum):
     GATHER = 5
     RETURN = 6
     MEND = 7
-    """Repair, heal or recharge the target."""
+    """Repair, heal or recharge the target. The tasks up to this one are never paid for or locked."""
     CONSTRUCT = 8
     APPROACH = 9
     """Come within `Order.reach`, then raise ARRIVED."""

@@ -164,6 +164,7 @@ class Stats(Record):
     gather_ability: int
     return_ability: int
     attack_ability: int
+    move_ability: int
 
     mending: Mending
     weapons: Annotated[Array[Weapon], MAX_WEAPONS]

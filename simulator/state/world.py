@@ -1,5 +1,6 @@
 """Everything that the kernels read and write, as one record of fixed size."""
 
+import mmap
 from typing import Annotated
 
 import numpy as np
@@ -204,6 +205,8 @@ class World(Record):
     field_clock: Long
     random_state: Long
     vision_stale: bool
+    sectors_stale: bool
+    """Python has used a slot anew, or changed its owner."""
     tallied_loop: int
     body_count: int
     reveal_count: int
@@ -256,6 +259,8 @@ class World(Record):
     unsorted_bodies: Annotated[Array[Body], MAX_UNITS]
     counts: Annotated[Array[int], 2 * MAP_SIDE + 1]
     """Working space."""
+    sector_bits: Annotated[Array[Long], OWNERS, SECTORS]
+    """By owner and row: a bit for each sector that holds a unit. The other sectors' lists are stale."""
     sector_heads: Annotated[Array[Short], OWNERS, SECTORS, SECTORS]
     """Lists of each player's units in each sector, linked through `Unit.next_in_sector`."""
     found: Annotated[Array[Short], MAX_UNITS]
@@ -270,5 +275,5 @@ WORLD_DTYPE = dtype_of(World)
 
 def new_world() -> tuple[World, np.void]:
     """An empty world, as Python reads it and as NumPy and the kernels do. Pages that stay unused take no memory."""
-    memory = np.zeros(WORLD_DTYPE.itemsize // 8, np.int64)
-    return World.from_buffer(memory), memory.view(WORLD_DTYPE)[0]  # type: ignore[arg-type]
+    memory = mmap.mmap(-1, WORLD_DTYPE.itemsize, access=mmap.ACCESS_COPY)  # NumPy would clear huge pages, 1 ms each.
+    return World.from_buffer(memory), np.frombuffer(memory, WORLD_DTYPE)[0]

@@ -37,18 +37,15 @@ class Cast(Costly):
         """A structure casts at once, whatever it is making."""
         spells = self.game.spells
         instant = spells.is_instant(self.ability) and not (queue and unit.order_count)
-        if instant or (unit.stats.structure and not spells.cast_loops(self.ability)):
+        if instant or unit.stats.structure:
             self.spend(unit)
             spells.cast(unit, self.ability, aim)
         else:
             orders.give(self.game, unit, orders.approach(self.ability.id, aim, self.ability.range), queue)
 
     def arrive(self, unit: Unit, order: Order) -> None:
-        loops = self.game.spells.cast_loops(self.ability)
         if refusal := self._check_again(unit, order):
             orders.fail(self.game, unit, refusal)
-        elif loops:
-            order.task, order.loops, order.started = Task.CHANNEL, loops, True
         else:
             aim = orders.aim_of(self.game, order)
             orders.pop(self.game, unit)
@@ -56,12 +53,8 @@ class Cast(Costly):
             self.game.spells.cast(unit, self.ability, aim)
 
     def finish(self, unit: Unit, order: Order) -> None:
-        """A CHANNEL that a spell gave its caster itself is not `started`, and just ends."""
         if order.task == Task.PRODUCE:
             self.game.spells.on_produced(unit, self.ability)
-        elif order.started and not self._check_again(unit, order):
-            self.spend(unit)
-            self.game.spells.cast(unit, self.ability, orders.aim_of(self.game, order))
 
     def toggle_autocast(self, unit: Unit) -> bool:
         if "autocast" in self.ability.traits:

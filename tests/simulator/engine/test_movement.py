@@ -44,7 +44,7 @@ def test_a_crowd_passes_a_ramp_and_comes_to_rest_without_overlapping():
     army = game.put("Marine", 20, 30, count=50) + game.put("SiegeTank", 15, 30, count=5)
     game.do(army, "MOVE", (45, 30))
     game.until(lambda: not any(unit.order_count for unit in army), 700)
-    game.step(20)
+    game.step(80)
     assert max(math.dist(unit.position, (45, 30)) for unit in army) < 7
     for a, b in itertools.combinations(army, 2):
         assert math.dist(a.position, b.position) > a.stats.radius + b.stats.radius - 0.1

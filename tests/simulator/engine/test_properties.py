@@ -8,11 +8,11 @@ import sys
 import numpy as np
 import pytest
 
-from simulator.engine import debug, queries
+from simulator.engine import debug, dispatch, queries
 from simulator.maps.neutrals import neutral
 from simulator.state.codes import AIR
 from tests.simulator.engine.chaos import Chaos, check_books, walkers
-from tests.simulator.engine.stage import Stage, plateau
+from tests.simulator.engine.stage import Stage, order_names, plateau
 
 NEUTRALS = (
     *(neutral("MineralField", 10 + 2 * index, 20.5) for index in range(5)),
@@ -151,3 +151,17 @@ def test_no_kernel_indexes_out_of_bounds():
     command = [sys.executable, "-m", "pytest", "-q", __file__, "-k", "random_commands"]
     run = subprocess.run(command, env={**os.environ, "NUMBA_BOUNDSCHECK": "1"}, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout
+
+
+def test_the_steering_kernel_gives_the_same_game_as_the_general_actions(monkeypatch):
+    def play():
+        game, chaos = chaotic(2)
+        for _ in range(60):
+            for _ in range(20):
+                chaos.command()
+            game.step(8)
+        return [(unit.tag, unit.position, unit.health, order_names(unit)) for unit in game.roster.by_tag.values()]
+
+    steered = play()
+    monkeypatch.setattr(dispatch, "STEERING", {})
+    assert play() == steered
