@@ -37,7 +37,7 @@ BATTLES: dict[str, tuple[Army, Army]] = {
 SIDE = 32
 STEP_LOOPS = 11, 11, 11, 11, 12
 EPISODE_STEPS = 100
-ROUNDS = 5
+ROUNDS = 3
 SECONDS = 0.5
 SIZES = 100, 250, 500, 1000
 ATTACK = ABILITIES["ATTACK"].id
@@ -116,7 +116,9 @@ def main() -> None:
         rounds = [{"ours": battle_rate(armies), **(ask_smax(smax, name) if smax else {})} for _ in range(ROUNDS)]
         rates = {key: statistics.median(rates[key] for rates in rounds) for key in rounds[0]}
         ours = rates.pop("ours")
-        print(f"{name:<11} {ours:>8,.0f}", *(f"{rate:>14,.0f} {ours / rate:>7.2f}" for rate in rates.values()))
+        print(
+            f"{name:<11} {ours:>8,.0f}", *(f"{rate:>14,.0f} {ours / rate:>7.2f}" for rate in rates.values()), flush=True
+        )
     if smax:
         smax.communicate()
     print("\nunits   us a loop   us a loop and unit")

@@ -10,6 +10,8 @@ from simulator.state.unit import Unit
 if TYPE_CHECKING:
     from simulator.engine.game import Game
 
+DIED = int(Happening.DIED)
+
 
 def handle(game: "Game") -> None:
     """Dealing with one event may raise others, which wait for the next call."""
@@ -18,7 +20,7 @@ def handle(game: "Game") -> None:
     world.event_count = 0
     for happening, slot, tag, other in events:
         unit = slots[slot]
-        if happening == Happening.DIED:
+        if happening == DIED:
             game.roster.bury(unit, None if other == NOBODY else slots[other])
         elif happening == Happening.HIT:
             game.spells.on_hit(unit, slots[other])

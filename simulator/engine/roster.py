@@ -1,11 +1,12 @@
 """Units come, change and go here, and whatever counts them is kept in step."""
 
 import ctypes
+import functools
 import heapq
 import math
 from typing import TYPE_CHECKING
 
-from gamedata.units import UnitType
+from gamedata.units import UNITS_BY_ID, UnitType
 from simulator.engine import bases, larvae, orders, treasury
 from simulator.engine.commands import Aim
 from simulator.engine.figures import stats_of
@@ -150,7 +151,7 @@ class Roster:
 
     def teleport(self, unit: Unit, point: Point) -> None:
         stats, ground = unit.stats, self.game.ground
-        if stats.flying or unit.type.footprint or stats.remembered or (unit.owner == NEUTRAL and stats.speed == 0):
+        if stats.flying or (stats.speed == 0 and (unit.type.footprint or stats.remembered or unit.owner == NEUTRAL)):
             unit.x, unit.y = ground.clamp(point)
         else:
             unit.x = unit.y = -100  # Out of its own way.
@@ -263,7 +264,7 @@ class Roster:
         player = game.players.get(unit.owner)
         if player is None or unit.hallucination:
             return
-        for name in kind.counts_as:
+        for name in _counts_as(kind.id):
             player.finished[name] += 1
         if anew:
             treasury.count_value(player, stats)
@@ -284,7 +285,7 @@ class Roster:
         del player.units[unit.tag]
         player.structure_count -= _prevents_defeat(kind)
         if unit.build_progress >= 1 and not unit.hallucination:
-            for name in kind.counts_as:
+            for name in _counts_as(kind.id):
                 player.finished[name] -= 1
         if "power_source" in kind.traits:
             game.power.remove(unit)
@@ -307,6 +308,11 @@ class Roster:
             if unit.stats.worker and not unit.hallucination and unit.owner in self.game.players:
                 self.game.players[unit.owner].alerts.append("MULEExpired")
             self.remove(unit)
+
+
+@functools.cache
+def _counts_as(type_id: int) -> tuple[str, ...]:
+    return UNITS_BY_ID[type_id].counts_as
 
 
 def _prevents_defeat(kind: UnitType) -> bool:

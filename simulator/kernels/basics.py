@@ -3,9 +3,9 @@
 import math
 
 from simulator.kernels.compiler import copy, entry, inline, kernel
-from simulator.state.codes import MAX_ORDERS, NOBODY
+from simulator.state.codes import MAX_ORDERS, MAX_UNITS, NOBODY, Happening
 from simulator.state.unit import Order, Unit
-from simulator.state.world import World
+from simulator.state.world import MAX_EVENTS, World
 
 
 @inline
@@ -28,7 +28,9 @@ def chance(world: World) -> float:
 
 @kernel
 def report(world: World, happening: int, unit: Unit, other: int) -> None:
-    """Python hears of it at the end of this loop."""
+    """Python hears of it at the end of this loop. There is always room for a death."""
+    if world.event_count >= MAX_EVENTS - MAX_UNITS and happening != Happening.DIED:
+        return
     event = world.events[world.event_count]
     world.event_count += 1
     event.happening = happening

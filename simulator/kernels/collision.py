@@ -14,6 +14,10 @@ PUSH_SHARE = 0.8
 STRANGER_SPAN = 3.0
 MOVING_YIELD = 0.3
 """How readily a walking unit gives way, where one that stands idle has 1."""
+AHEAD_COSINE = 0.6
+HOLD_UP = 3.0
+"""The share of its speed that a walker loses, for each cell of overlap with the one ahead."""
+MOST_HELD_UP = 0.8
 AIR_DRIFT = 0.08
 """Air units pass through each other, and drift apart this fast when they stop."""
 
@@ -45,10 +49,13 @@ def _meet(unit: Unit, other: Unit) -> float:
 
 
 @inline
-def _sidestep(walker: Unit, other: Unit, x: float, y: float, push: float) -> None:
-    """A unit straight in a walker's way is pushed aside too, or it would be carried along."""
-    ahead = walker.heading_x * x + walker.heading_y * y > 0.7
-    if walker.pace > 0 and ahead and (other.pace == 0 or other.heading_x * x + other.heading_y * y < 0):
+def _run_into(walker: Unit, other: Unit, x: float, y: float, push: float, overlap: float) -> None:
+    """A walker slows behind one going its way. Any other it pushes aside too, or that would be carried along."""
+    if walker.pace == 0 or walker.heading_x * x + walker.heading_y * y < AHEAD_COSINE:
+        return
+    if other.pace > 0 and other.heading_x * x + other.heading_y * y >= 0:
+        walker.held_up = max(walker.held_up, min(overlap * HOLD_UP, MOST_HELD_UP))
+    else:
         side = push if walker.heading_x * y - walker.heading_y * x > 0 else -push
         other.push_x -= side * walker.heading_y
         other.push_y += side * walker.heading_x
@@ -77,8 +84,8 @@ def _collide(world: World, unit: Unit, other: Unit) -> None:
         unit.push_y -= y * own
         other.push_x += x * others
         other.push_y += y * others
-        _sidestep(unit, other, x, y, others)
-        _sidestep(other, unit, -x, -y, own)
+        _run_into(unit, other, x, y, others, overlap)
+        _run_into(other, unit, -x, -y, own, overlap)
 
 
 @inline
@@ -102,7 +109,7 @@ def _sort_bodies(world: World, everyone: bool) -> float:
         if not (everyone or obstructed or may_meet_stranger(world, unit, STRANGER_SPAN)):
             continue
         unit.contact_count = 0
-        unit.push_x = unit.push_y = 0.0
+        unit.push_x = unit.push_y = unit.held_up = 0.0
         if unit.alive and stats.solid and not (unit.hidden or unit.phasing or (stats.flying and unit.pace > 0)):
             body = bodies[count]
             count += 1

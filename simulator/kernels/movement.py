@@ -98,6 +98,7 @@ def move(world: World, unit: Unit) -> None:
             distance = length(route.goal_x - unit.x, route.goal_y - unit.y)
         else:
             distance = _steer(world, unit)
+            speed *= 1 - unit.held_up
             speed *= stats.creep_speed_factor if world.creep[cell_y, cell_x] else 1.0
         x, y = route.corner_x - unit.x, route.corner_y - unit.y
         left = max(distance - route.stop_distance, 0.0) if route.direct else FAR

@@ -194,6 +194,8 @@ class Unit(Record):
     post_y: float
     push_x: float
     push_y: float
+    held_up: float
+    """The share of its speed that it loses to the unit walking ahead of it."""
     contact_count: int
     next_in_sector: int
     route: Route
