@@ -17,7 +17,7 @@ RESULTS = {Result.WIN: ", won", Result.LOSS: ", lost", Result.TIE: ", tied", Res
 STYLE = """
 :root { color-scheme: light dark; --first: #2a78d6; --second: #d9622b; --faint: #8884; }
 body { font: 15px/1.45 system-ui, sans-serif; max-width: 1100px; margin: 2em auto; padding: 0 1em; }
-h1, h3, td, li { overflow-wrap: anywhere; }
+bdi { overflow-wrap: anywhere; }
 .first { color: var(--first); } .second { color: var(--second); } .note { opacity: .7; }
 svg { width: 100%; height: auto; } svg text { fill: currentColor; font-size: 13px; }
 svg line { stroke: var(--faint); } svg rect { fill: #8882; }
@@ -109,7 +109,7 @@ def _turning_points(points: list[TurningPoint], names: list[str]) -> str:
 
 
 def _losses(losses: dict[str, int]) -> str:
-    named = [f"{count} {name}" for name, count in losses.items()]
+    named = [f"{count}&nbsp;{name}" for name, count in losses.items()]
     rest = sum(list(losses.values())[LOSSES_SHOWN:])
     return ", ".join(named[:LOSSES_SHOWN]) + (f" and {rest} more" if rest else "") or "nothing"
 

@@ -12,9 +12,12 @@ from learning.training.run import Run
 PAPER_REGIMEN = Regimen(epochs=10, lanes=256, steps=20, learning_rate=0.001, halving=True)
 """Section 4.4. The number of epochs is that of its published code."""
 
-COMPACT_SIZES = {"win": {"width": 32, "memory": 16, "blocks": 1}, "build": {"width": 128, "memory": 64, "blocks": 1}}
+COMPACT_SHAPES = {
+    "win": partial(Shape, width=32, memory=16, blocks=1, dropout=0.3),
+    "build": partial(Shape, width=128, memory=64, blocks=1),
+}
 COMPACT_REGIMENS = {
-    "win": Regimen(epochs=1, lanes=512, steps=4, learning_rate=0.002, weight_decay=0.1),
+    "win": Regimen(epochs=2, lanes=128, steps=32, learning_rate=0.001, weight_decay=0.1),
     "build": Regimen(epochs=4, lanes=128, steps=8, learning_rate=0.005, weight_decay=0.1),
 }
 
@@ -26,7 +29,7 @@ def train_cells(run: Run, cells: Sequence[Cell]) -> None:
         inputs, outputs = training.features.shape[1], cell.outputs(run.dataset) if training else 0
         network: Callable[[], Network]
         if cell.model == "compact":
-            network = partial(Compact.for_rows, Shape(inputs, outputs, **COMPACT_SIZES[cell.task]), training.features)
+            network = partial(Compact.for_rows, COMPACT_SHAPES[cell.task](inputs, outputs), training.features)
         else:
             network = partial(Global if cell.model == "global" else Spatial, Ends(inputs, outputs))
         regimen = COMPACT_REGIMENS[cell.task] if cell.model == "compact" else PAPER_REGIMEN
