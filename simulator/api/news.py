@@ -1,9 +1,10 @@
 """What has happened to one player since it last observed. Each thing is reported once."""
 
-import numpy as np
 from s2clientprotocol import sc2api_pb2 as api
 
+from simulator.api.echo import echo
 from simulator.api.simulation import Simulation
+from simulator.api.wire import Parts
 from simulator.state.page import Page
 from simulator.state.unit import Point
 
@@ -17,9 +18,11 @@ class News:
         self._player = simulation.game.players[player]
         self._origin = origin
         self._read_loop = simulation.loop
+        self._hurt_loops = simulation.game.memory["units"]["hurt_loop"]
         self._attacked_loops: dict[int, int] = {}
 
-    def report(self, response: api.ResponseObservation, page: Page, *, raw: bool) -> None:
+    def report(self, response: api.ResponseObservation, page: Page, *, raw: bool) -> Parts:
+        """Fill in the response, but for the player's actions, which are returned as further parts of it."""
         player, simulation = self._player, self._simulation
         if raw and player.deaths:
             response.observation.raw_data.event.dead_units.extend(player.deaths)
@@ -29,22 +32,13 @@ class News:
             self._report_attacks(response, page)
         for failure in player.failures:
             response.action_errors.add(unit_tag=failure.tag, ability_id=failure.ability, result=failure.result)
-        for loop, command in player.actions:
-            given = response.actions.add(game_loop=loop).action_raw.unit_command
-            given.ability_id = command.ability
-            given.unit_tags.extend(command.tags)
-            if isinstance(command.target, tuple):
-                point = given.target_world_space_pos
-                point.x, point.y = command.target[0] - self._origin[0], command.target[1] - self._origin[1]
-            elif command.target:
-                given.target_unit_tag = command.target
-            if command.queue:
-                given.queue_command = True
         if chat := simulation.chat[player.id]:
             response.chat.extend(chat)
         for number, result in simulation.results.items():
             response.player_result.add(player_id=number, result=result)
+        actions = echo(player.actions, self._origin)
         self.forget()
+        return actions
 
     def forget(self) -> None:
         player = self._player
@@ -55,10 +49,11 @@ class News:
     def _report_attacks(self, response: api.ResponseObservation, page: Page) -> None:
         """As in the real game, an attack that the camera shows raises no alert."""
         game = self._simulation.game
-        table = game.memory["units"][: game.world.slot_count]
-        hurt = (table["hurt_loop"] >= max(self._read_loop, 1)) & (table["owner"] == self._player.id)
-        for slot in np.flatnonzero(hurt).tolist():
+        hurt = self._hurt_loops[: game.world.slot_count] >= max(self._read_loop, 1)
+        for slot in hurt.nonzero()[0].tolist():
             unit = game.roster.slots[slot]
+            if unit.owner != self._player.id:
+                continue
             was_calm = unit.hurt_loop - self._attacked_loops.get(unit.tag, -CALM_LOOPS) >= CALM_LOOPS
             self._attacked_loops[unit.tag] = unit.hurt_loop
             if was_calm and (

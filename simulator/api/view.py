@@ -90,7 +90,7 @@ class View:
         page.camera_x, page.camera_y = camera = self.camera or self.simulation.cameras[page.player]
         self._controls.mark_selection(page)
         response = api.ResponseObservation()
-        self.news.report(response, page, raw=options.raw)
+        actions = self.news.report(response, page, raw=options.raw)
         size = self._write_figures(self.game.world, page, self.player.finished["WarpGate"], options.score)
         observation = [self._written[:size].tobytes()]
 
@@ -101,10 +101,13 @@ class View:
                 shown = raw.ObservationRaw.FromString(b"".join(raw_data))
                 grids = self.grids
                 self._layers.draw(response.observation, shown, grids.vision, grids.creep(), grids.pathable())
+                response.MergeFromString(b"".join(actions))
+                actions = []
                 self._controls.describe(response, shown)
             if options.raw:
                 observation += embed(api.Observation.RAW_DATA_FIELD_NUMBER, raw_data + self.grids.map_state())
-        return [*embed(api.ResponseObservation.OBSERVATION_FIELD_NUMBER, observation), response.SerializeToString()]
+        encoded = embed(api.ResponseObservation.OBSERVATION_FIELD_NUMBER, observation)
+        return [*encoded, *actions, response.SerializeToString()]
 
 
 @functools.lru_cache(maxsize=4)

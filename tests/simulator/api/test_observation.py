@@ -219,3 +219,20 @@ def test_a_battlecruiser_takes_the_move_that_python_sc2_sends_to_every_unit(fiel
     ]
     (order,) = of_type(field.step()[0], "Battlecruiser")[0].orders
     assert order.ability_id == ABILITIES["MOVE_BATTLECRUISER"].id
+
+
+def test_commands_come_back_in_order_with_their_targets_and_loops(field):
+    field.first.spawn("Marine", (20, 20), count=40)
+    marines = of_type(field.step()[0], "Marine")
+    given = [
+        command("MOVE_MOVE", marines, (30.5, 40.25)),
+        command("MOVE_MOVE", marines[:1], marines[1], queue=True),
+        command("STOP_STOP", marines[2:3]),
+    ]
+    for loop in (1, 201):
+        field.first.act(*given)
+        back = field.step(200)[0].actions
+        for action in back:
+            action.action_raw.unit_command.queue_command |= False
+        assert [action.action_raw for action in back] == [action.action_raw for action in given]
+        assert {action.game_loop for action in back} == {loop}
