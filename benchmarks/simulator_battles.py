@@ -16,6 +16,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+from s2clientprotocol import common_pb2 as common
 from s2clientprotocol import sc2api_pb2 as api
 
 from gamedata.abilities import ABILITIES
@@ -47,7 +48,9 @@ class Arena:
     def __init__(self, side: int) -> None:
         free = np.ones((side, side), np.bool_)
         flat = GameMap("Flat", np.full((side, side), 191, np.uint8), free, free, (0, 0, side, side), (), ())
-        players = (api.PlayerInfo(player_id=number, type="Participant", race_requested="Terran") for number in (1, 2))
+        players = (
+            api.PlayerInfo(player_id=number, type=api.Participant, race_requested=common.Terran) for number in (1, 2)
+        )
         self.simulation = Simulation(Setup(flat, "Flat", tuple(players), seed=0))
         self.game = self.simulation.game
         self.view = View(self.simulation, 1, api.InterfaceOptions(raw=True))

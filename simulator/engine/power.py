@@ -1,8 +1,10 @@
 """The fields of pylons and warp prisms."""
 
+import functools
 import math
 from typing import TYPE_CHECKING
 
+from simulator.engine import treasury
 from simulator.state.unit import Point, Unit
 
 if TYPE_CHECKING:
@@ -16,6 +18,8 @@ class Power:
     def __init__(self, game: "Game") -> None:
         self.game = game
         self._sources: dict[int, tuple[Unit, float]] = {}
+        self._warping: dict[int, tuple[float, float]] = {}
+        """The price of each unit that may still be warping in, by its tag."""
 
     def sources(self, player: int) -> list[tuple[Unit, float]]:
         """Each with its radius."""
@@ -38,6 +42,12 @@ class Power:
     def remove(self, unit: Unit) -> None:
         if self._sources.pop(unit.slot, None):
             self._update_round(unit)
+            self.game.after(1, self._drop_warp_ins)
+
+    def carry(self, unit: Unit, price: tuple[float, float]) -> None:
+        """A unit that loses power while it warps in is called off and refunded."""
+        self._warping[unit.tag] = price
+        self.game.after(unit.build_loops, functools.partial(self._warping.pop, unit.tag, None))
 
     def connect(self, unit: Unit) -> None:
         unit.powered = unit.stats.needs_power and bool(self.covering(unit.owner, unit.position))
@@ -45,3 +55,9 @@ class Power:
     def _update_round(self, source: Unit) -> None:
         for unit in self.game.units_near(source.position, PYLON_RADIUS):
             self.connect(unit)
+
+    def _drop_warp_ins(self) -> None:
+        for unit in filter(None, map(self.game.find, self._warping)):
+            if not unit.is_ready and not self.covering(unit.owner, unit.position):
+                treasury.refund(self.game.players[unit.owner], *self._warping[unit.tag])
+                self.game.roster.remove(unit)

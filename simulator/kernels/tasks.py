@@ -8,6 +8,8 @@ from simulator.state.unit import Order, Unit
 from simulator.state.world import World
 
 ARRIVAL = 0.02
+OBSTRUCTED_ARRIVAL = 0.6
+"""For a unit that has walked into a structure or a resource, as a speed-mining worker does."""
 PERSISTENCE = 0.4
 """How hard a unit presses into those that have arrived before it, for the square of the distance left."""
 FOLLOW_GAP = 0.3
@@ -32,7 +34,9 @@ def travel(world: World, unit: Unit, order: Order) -> None:
     """Walk to the order's point."""
     x, y = order.x - unit.x, order.y - unit.y
     squared = x * x + y * y
-    at_obstacle = unit.touching != NOBODY and unit.touching == world.obstacle[int(order.y), int(order.x)]
+    at_obstacle = unit.touching != NOBODY and (
+        squared < OBSTRUCTED_ARRIVAL**2 or unit.touching == world.obstacle[int(order.y), int(order.x)]
+    )
     halted = unit.route.stuck | (unit.crowding > PERSISTENCE * squared)
     halted &= (unit.route.goal_x == order.x) & (unit.route.goal_y == order.y)
     if squared > ARRIVAL * ARRIVAL and not (at_obstacle or halted):

@@ -134,10 +134,9 @@ class Warp(Make):
     def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
         assert isinstance(aim, tuple)
         fast = any(map(self._is_fast, self.game.power.covering(unit.owner, aim)))
-        if self.game.roster.spawn(
-            self.product, unit.owner, aim, build_loops=self.recipe.loops if fast else SLOW_WARP_LOOPS
-        ):
-            self.pay(unit)
+        loops = self.recipe.loops if fast else SLOW_WARP_LOOPS
+        if arriving := self.game.roster.spawn(self.product, unit.owner, aim, build_loops=loops):
+            self.game.power.carry(arriving, self.pay(unit))
             if not self.owner(unit).ignores_cooldowns:
                 wait = Order(Task.PRODUCE, 0, NOBODY, loops=self.recipe.cooldown_loops)
                 orders.push_front(self.game, unit, wait)

@@ -1,6 +1,7 @@
 """Against figures measured in the real game, each to within 3%."""
 
 import functools
+import math
 
 import pytest
 
@@ -56,7 +57,20 @@ def test_six_workers_on_gas_yield_320_a_minute(real_map):
     assert income(game, "collected_vespene") == pytest.approx(320, rel=0.03)
 
 
-def test_a_zerg_opening_on_stargazers_has_mined_1240_by_loop_2016(real_map):
+def speed_mine(game, worker, hall):
+    """As bots do it: just before a worker would brake, a move to the edge of its target, and the target queued."""
+    if worker.order_count == 1 and worker.orders[0].target_tag:
+        target = game.find(worker.orders[0].target_tag)
+        origin, reach = (worker, 3.125) if target is hall else (hall, 1.325)
+        share = reach / math.dist(origin.position, target.position)
+        edge = target.x + (origin.x - target.x) * share, target.y + (origin.y - target.y) * share
+        if 0.75 < math.dist(edge, worker.position) < 2:
+            game.ask(worker, "MOVE", edge)
+            game.ask(worker, "SMART", target, queue=True)
+
+
+@pytest.mark.parametrize(("speed_mining", "real"), [(False, 1240), (True, 1305)])
+def test_a_zerg_opening_on_stargazers_has_mined_as_much_by_loop_2016(real_map, speed_mining, real):
     game_map = real_map("StargazersAIE")
     game = next(
         game
@@ -67,8 +81,10 @@ def test_a_zerg_opening_on_stargazers_has_mined_1240_by_loop_2016(real_map):
     while game.loop < 2016:
         if plan and game.all("Larva") and game.ask(game.all("Larva")[0], f"LARVATRAIN_{plan[0]}") is Result.Success:
             plan.pop(0)
+        for worker in game.all("Drone") if speed_mining else ():
+            speed_mine(game, worker, game.all("Hatchery")[0])
         game.step(2)
-    assert game.me.account.collected_minerals == pytest.approx(1240, rel=0.03)
+    assert game.me.account.collected_minerals == pytest.approx(real, rel=0.03)
 
 
 def test_workers_move_on_from_a_field_that_runs_out_and_stop_when_all_have():

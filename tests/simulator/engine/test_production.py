@@ -94,6 +94,17 @@ def test_gateways_become_warp_gates_which_warp_in_under_power_and_then_wait():
     assert game.until(lambda: ABILITIES["WARPGATETRAIN_ZEALOT"].id in queries.abilities(game, gate)) == 448 - 81
 
 
+def test_a_warp_in_that_loses_its_pylon_is_called_off_and_refunded():
+    game = Stage()
+    game.put("Pylon", 10, 10)
+    gate, far = game.put("WarpGate", 14.5, 10.5), game.put("Pylon", 40, 40)
+    game.do(gate, "WARPGATETRAIN_ZEALOT", (40, 44), loops=200)
+    assert not game.all("Zealot")[0].is_ready
+    game.roster.kill(far)
+    game.step(2)
+    assert not game.all("Zealot") and game.bank == (10000, 10000)
+
+
 def test_two_templar_merge_and_one_alone_cannot():
     game = Stage()
     pair = [game.put("HighTemplar", 10, 10), game.put("DarkTemplar", 16, 10)]
