@@ -46,10 +46,10 @@ def import_maps(
     as_json: JsonOption = False,
 ) -> None:
     """Keep real maps, so that --map finds them by name."""
-    from arena.home import maps_folder
+    from arena.home import expanded, maps_folder
     from simulator.maps.catalog import files_to_import, import_map
 
-    files = files_to_import(paths)
+    files = files_to_import(map(expanded, paths))
     if name and len(files) > 1:
         raise InputError(f"--name names one map, and {len(files)} were given; import them one at a time")
     imported, failures = [], []
@@ -74,7 +74,7 @@ def show(
     as_json: JsonOption = False,
 ) -> None:
     """Draw a map and give its figures."""
-    from arena.home import maps_folder
+    from arena.home import expanded, maps_folder
     from simulator.maps.catalog import find_map
     from simulator.maps.picture import save_picture
     from simulator.maps.summary import summarise
@@ -82,7 +82,7 @@ def show(
     game_map = find_map(name, maps_folder())
     figures = summarise(game_map)
     if out:
-        save_picture(game_map, out.expanduser())
+        save_picture(game_map, expanded(out))
     if as_json:
         return print_json(figures | {"picture": str(out) if out else None})
     walk = f", {figures['rush_distance']} cells between starts on foot" if figures["rush_distance"] else ""

@@ -1,15 +1,16 @@
 """Finds a map by what people type: a built-in name, one of their own maps, or a file."""
 
 import contextlib
+import difflib
+import os
 import re
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Iterable
 from pathlib import Path, PureWindowsPath
 
 from s2clientprotocol import sc2api_pb2
 
 from gamedata.names import InputError, choose, fold
-from simulator.maps.builtin import BUILT_IN, built_in
+from simulator.maps.builtin import LADDER_STYLE, built_in
 from simulator.maps.captured import load_capture, map_from_api
 from simulator.maps.gamemap import GameMap
 from simulator.maps.mapfile import SUFFIX, NewerFormatError, map_to_json, read_map, write_map
@@ -24,18 +25,19 @@ def find_map(typed: str, folder: Path | None = None) -> GameMap:
     """The map in the file, or the built-in map or the one in `folder` that has this name."""
     if path := map_file(typed):
         return load_map(path)
-    if maker := built_in(bare_name(typed)):
+    name = bare_name(typed)
+    if maker := built_in(name):
         return maker()
     saved = saved_maps(folder)
-    choices: dict[str, Callable[[], GameMap]] = {name: partial(load_map, path) for name, path in saved.items()}
-    if fold(bare_name(typed)) not in map(fold, choices):
-        choices = {title: partial(load_map, path) for title, path in _other_titles(saved).items()} | choices
+    if fold(name) not in map(fold, saved):
+        saved = _other_titles(saved) | saved
+    if fold(name) not in map(fold, saved):
+        _refuse_game_file(Path(_unquoted(typed)))
     try:
-        return choose("map", bare_name(typed), BUILT_IN | choices)()
+        path = choose("map", name, dict.fromkeys(LADDER_STYLE, Path()) | saved)
     except InputError as error:
-        if fold(bare_name(typed)) in map(fold, choices):
-            raise
         raise InputError(f"{error}; or add a captured map with `carl maps import`") from None
+    return load_map(path)
 
 
 def map_file(typed: str) -> Path | None:
@@ -61,6 +63,9 @@ def bare_name(typed: str) -> str:
 
 def load_map(path: Path) -> GameMap:
     """An imported map or a capture."""
+    if not os.path.exists(path) and (others := saved_maps(path.parent)):  # noqa: PTH110  It takes any text.
+        nearest = difflib.get_close_matches(path.name, [other.name for other in others.values()], cutoff=0)
+        raise InputError(f"cannot read {path}: there is no such file; the nearest there are: {', '.join(nearest)}")
     return read_map(path) if path.suffix.lower() == SUFFIX else load_capture(path)
 
 
@@ -93,18 +98,14 @@ def save_map(game_map: GameMap, name: str, folder: Path, *, replace: bool = Fals
 
 def import_map(path: Path, folder: Path, name: str | None = None, *, replace: bool = False) -> Path:
     """Keeps a capture, or a map imported elsewhere, under its file's name or the one given."""
-    if path.suffix.lower() == GAME_SUFFIX:
-        raise InputError(
-            f"{path} is in the game's own format, which only StarCraft II reads; "
-            "play it once with `carl play --engine sc2`, which saves it for the simulator"
-        )
+    _refuse_game_file(path)
     return save_map(load_map(path), name or path.stem, folder, replace=replace)
 
 
 def files_to_import(paths: Iterable[Path]) -> list[Path]:
     """The files, the maps in the folders, and the matches of patterns, which Windows shells leave unexpanded."""
     files: list[Path] = []
-    for path in map(Path.expanduser, paths):
+    for path in paths:
         if not path.is_dir():
             files += [path] if path.exists() else sorted(path.parent.glob(path.name)) or [path]
         elif inside := saved_maps(path):
@@ -127,6 +128,14 @@ def save_played_map(
 
 def _unquoted(typed: str) -> str:
     return typed.strip().strip('"')
+
+
+def _refuse_game_file(path: Path) -> None:
+    if path.suffix.lower() == GAME_SUFFIX and os.path.isfile(path):  # noqa: PTH113  It takes any text.
+        raise InputError(
+            f"{path} is in the game's own format, which only StarCraft II reads; "
+            "play it once with `carl play --engine sc2`, which saves it for the simulator"
+        )
 
 
 def _saved_as(name: str, folder: Path) -> Path | None:

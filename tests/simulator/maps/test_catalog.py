@@ -51,6 +51,17 @@ def test_a_missing_capture_is_not_taken_for_a_name(folder):
         find_map(str(folder / "PylonAIE.xz"), folder)
 
 
+def test_a_mistyped_path_gives_the_nearest_in_its_folder(pylon):
+    with pytest.raises(InputError, match=r"nearest there are: PylonAIE\.xz"):
+        find_map(str(pylon.with_name("PylonAI.xz")))
+
+
+def test_a_map_in_the_games_own_format_is_explained(tmp_path):
+    (tmp_path / "Mine.SC2Map").write_bytes(b"MPQ")
+    with pytest.raises(InputError, match="only StarCraft II reads"):
+        find_map(str(tmp_path / "Mine.SC2Map"))
+
+
 def test_an_imported_map_equals_its_capture(folder, pylon):
     assert map_to_json(find_map("PylonAIE", folder)) == map_to_json(find_map(str(pylon)))
 
