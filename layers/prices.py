@@ -24,7 +24,8 @@ RESEARCH = tuple(
     for upgrade in UPGRADES.values()
     if upgrade.researched_at
 )
-PURCHASES = tuple(recipe for recipe in RECIPES if recipe.method not in (Method.MODE, Method.MERGE)) + RESEARCH
+PURCHASES = tuple(recipe for recipe in RECIPES if recipe.minerals and recipe.product != "NydusCanal") + RESEARCH
+"""Without what is free, such as a change of mode, and the nydus worm, which is placed like a spell."""
 PURCHASES_BY_ABILITY_ID = {ABILITIES[recipe.ability].id: recipe for recipe in PURCHASES}
 
 Prices = dict[str, tuple[Recipe, ...]]

@@ -34,6 +34,8 @@ PRESS_ABOVE = ((30, 60, 100), (0.78, 0.64, 0.58))
 
 KEEP_PRESSING_MARGIN = 0.1
 HOLDS_ABOVE = 0.45
+"""At worse odds the rally moves back to the next base."""
+
 WIN_PROBABILITY_WEIGHT = 0.3
 """Its share of the confidence that sets the stance. The armies' strength has the rest."""
 
@@ -102,13 +104,8 @@ class Strategy:
             if base is terrain.home:
                 break
             post = to_enemy.ahead(base.pos, 6)
-            if (
-                odds(
-                    within(view.army, post, 30) + within(view.defenders, post, 12),
-                    within(view.fresh_fighters, post, 20),
-                )
-                > HOLDS_ABOVE
-            ):
+            friends = within(view.army, post, 30) + within(view.defenders, post, 12)
+            if odds(friends, within(view.fresh_fighters, post, 20)) > HOLDS_ABOVE:
                 return post
         if terrain.ramp_top is not None and view.race.walls:
             return terrain.to_home.ahead(terrain.ramp_top, 5)
@@ -137,6 +134,8 @@ class Strategy:
             steady = [*overdue, floor, economy.base_want(view), *due(race.plan), *self._advised(view, situation)]
             # Made from larvae, workers could take all the money, so they come last.
             wants += [*steady, growth] if race.shares_larvae else [growth, *steady]
+        # The race's plan may lack the tech for an opening's own army. Wanting one of each unit brings it.
+        wants += [Want(name) for name in self.opening.army]
         wants += [Want(race.hunter, 3)] if self._must_hunt_flyers(view) else []
         return [*wants, Want(ARMY, economy.MOST_SUPPLY), economy.base_want(view), economy.producer_want(view)]
 

@@ -6,7 +6,7 @@ from s2clientprotocol import raw_pb2
 from gamedata.names import InputError
 from gamedata.units import Race
 from layers.faults import Faults
-from layers.goals import Stance
+from layers.goals import Stance, Want
 from layers.steps import Step
 from layers.strategic.controller import Situation, StrategicController
 from layers.strategic.learner import choose_opening
@@ -71,6 +71,8 @@ def test_an_opening_reads_the_same_however_it_was_typed_and_saved(tmp_path):
         ('race = "terran"\nsteps = []', "a list of `steps`"),
         ('race = "terran"\nstep = ["14 Barracks"]', "unknown key 'step'"),
         ('race = "terran"\nsteps = ["14 Barracks"]\narmy.Stimpack = 1', "cannot have Stimpack"),
+        ('race = "zerg"\nsteps = ["14 CreepTumor"]', "unknown Zerg unit"),
+        ('race = "zerg"\nsteps = ["14 Drone"]\npush = 40', "cannot read `push`"),
         ("race = terran", "cannot read"),
     ],
 )
@@ -132,3 +134,10 @@ def test_a_push_leaves_at_its_size_whatever_the_enemy_is_thought_to_have(midgame
         planned = strategy.plan(midgame.bot.view, Situation(enemy_army_value=5000))
         stances.append(planned.stance)
     assert stances == [Stance.GROW, Stance.PRESS]
+
+
+def test_an_openings_own_army_gets_the_tech_that_the_plan_lacks(midgame, tmp_path):
+    (tmp_path / "air.toml").write_text('race = "terran"\nsteps = ["14 SupplyDepot"]\narmy.Battlecruiser = 1')
+    midgame.step()
+    planned = Strategy(read_opening(tmp_path / "air.toml")).plan(midgame.bot.view, Situation())
+    assert Want("Battlecruiser") in planned.wants and set(planned.army_mix) == {"Battlecruiser"}

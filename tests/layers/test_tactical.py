@@ -6,8 +6,9 @@ import pytest
 from bot.carl_bot import CarlBot
 from layers.geometry import cell
 from layers.parts import Parts
-from layers.stack import task
+from layers.stack import starting_libraries, task
 from layers.tactical.learner import FULL_GAME
+from learning.cases.store import CaseStore
 from tests.bot.staging import Stage, point, tags
 
 
@@ -41,6 +42,14 @@ def test_cases_overrule_the_prior(stage):
     commands = stage.step()
     assert [made["tactic"] for made in stage.decisions] == ["Attack", "Retreat"]
     assert abs(point(commands["MOVE_MOVE"][0]) - stage.home) < 25
+
+
+def test_a_new_case_file_begins_with_the_shipped_cases_of_every_matchup(shared):
+    assert set(starting_libraries()) == {task(Parts(), f"{ours}v{theirs}") for ours in "TPZ" for theirs in "TPZ"}
+    stage = Stage(shared, bot=CarlBot(CaseStore(engine="sim")))
+    assert stage.bot.cases.count() == 0
+    stage.step()
+    assert stage.bot.cases.count() == len(starting_libraries()[task(Parts(), "TvZ")].cases) > 100
 
 
 def test_a_split_army_is_commanded_squad_by_squad(stage):
