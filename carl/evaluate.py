@@ -30,13 +30,13 @@ def evaluate(
     part, games = choose("split", split, splits), Dataset(dataset)
 
     from learning.evaluation.cells import cells_in, evaluate_cells, headline
-    from learning.evaluation.ours import evaluate_ours
+    from learning.evaluation.ours import evaluate_ours, ours_in
     from learning.paper.report import tables, write_report
     from learning.training.devices import choose_device
     from learning.weights import SHIPPED
 
     folder, chosen = models.expanduser() if models else SHIPPED, choose_device(device)
-    if not any(folder.glob("*.pt")):
+    if not (ours_in(folder) or cells_in(folder)):
         raise InputError(f"{folder} holds no networks; give --models a folder that carl train wrote")
     if out and not cells_in(folder):
         raise InputError("--out is for networks under the paper's protocol; make them with carl train --model paper")

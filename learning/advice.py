@@ -64,6 +64,15 @@ class Advisor:
         self._observer: Observer | None = None
         self._forget()
 
+    def _forget(self) -> None:
+        self.queries = 0
+        """How many answers the networks have computed in this game."""
+        self._has_observed = False
+        self._win, self._win_probability = Stream(self._win_model), 0.5
+        self._build: tuple[Stream, Rules] | None = None
+        self._advised_loop = -1
+        self._next_builds: list[tuple[str, float]] = []
+
     @classmethod
     def load(cls, folder: Path | str | None = None) -> "Advisor":
         """With the shipped networks, or with those that `carl train` wrote to a folder in their place."""
@@ -114,12 +123,3 @@ class Advisor:
 
     def _record(self) -> Record | None:
         return self._observer.record() if self._observer and self._has_observed else None
-
-    def _forget(self) -> None:
-        self.queries = 0
-        """How many answers the networks have computed in this game."""
-        self._has_observed = False
-        self._win, self._win_probability = Stream(self._win_model), 0.5
-        self._build: tuple[Stream, Rules] | None = None
-        self._advised_loop = -1
-        self._next_builds: list[tuple[str, float]] = []

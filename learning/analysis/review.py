@@ -83,7 +83,8 @@ def review(summary: Summary, records: list[Record], folder: Path | None = None) 
     points = []
     for start, end in swings(chances):
         losses = [_losses(record, loops[start], loops[end]) for record in records]
-        points.append(TurningPoint(int(loops[start]), int(loops[end]), *chances[[start, end]].tolist(), losses))
+        before, after = chances[[start, end]].tolist()
+        points.append(TurningPoint(int(loops[start]), int(loops[end]), before, after, losses))
     return Review(summary, loops, chances, sides, points)
 
 

@@ -17,10 +17,13 @@ from learning.training.sequences import predict
 from learning.weights import BOTH, WIN, Model, build_name, load_model
 
 
+def ours_in(folder: Path) -> list[str]:
+    return [name for name in (WIN, BOTH, *map(build_name, RACES)) if (folder / f"{name}.pt").exists()]
+
+
 def evaluate_ours(dataset: Dataset, folder: Path, split: str | None, device: torch.device) -> dict[str, Any]:
     """The scores of those of our networks that are in the folder and have rows in the split."""
-    names = [name for name in (WIN, BOTH, *map(build_name, RACES)) if (folder / f"{name}.pt").exists()]
-    models = {name: load_model(name, folder) for name in names}
+    models = {name: load_model(name, folder) for name in ours_in(folder)}
     games = list(dataset.games(split)) if models else []
     scores: dict[str, Any] = {}
     for key, name in (("win", WIN), ("win_both", BOTH)):

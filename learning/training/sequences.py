@@ -96,9 +96,7 @@ class Sequences:
 
     def run(self, network: Network, chunk: Chunk, state: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The logits of the chunk's real rows, the numbers of those rows, and the state to carry on with."""
-        rows, real, fresh = (
-            torch.from_numpy(each).to(state.device, non_blocking=True) for each in (chunk.rows, chunk.real, chunk.fresh)
-        )
+        rows, real, fresh = (torch.from_numpy(each).to(state.device) for each in (chunk.rows, chunk.real, chunk.fresh))
         features = self.features.index_select(0, rows.flatten()).unflatten(0, rows.shape).float()
         planes = [self._draw(chunk, state.device)] if self.planes else []
         logits, state = network(features, state.masked_fill(fresh[:, None], 0), *planes)
