@@ -1,6 +1,7 @@
 """Turns what a client does, in any interface, into the raw actions on the whole map that the game takes."""
 
 import math
+from collections.abc import Sequence
 
 from s2clientprotocol import common_pb2 as common
 from s2clientprotocol import raw_pb2 as raw
@@ -34,7 +35,14 @@ class Controls:
         if self._origin != (0, 0):
             for action in request.actions:
                 self._uncrop(action.action_raw)
-        self._select_commanded(request)
+        actions, first = list(request.actions), 0
+        for index, action in enumerate(actions):
+            if action.HasField("action_ui") and action.action_ui.HasField("cargo_panel"):
+                self._select_commanded(actions[first:index])
+                first = index + 1
+                # A replay knows of no selection, so the click takes it along.
+                action.action_raw.unit_command.CopyFrom(raw.ActionRawUnitCommand(unit_tags=self.selection.tags))
+        self._select_commanded(actions[first:])
         return self._simulation.act(self._player, request)
 
     def mark_selection(self, page: Page) -> None:
@@ -47,9 +55,9 @@ class Controls:
             for unit in units:
                 page.selected[unit.slot] = unit.tag
 
-    def _select_commanded(self, request: api.RequestAction) -> None:
+    def _select_commanded(self, actions: Sequence[api.Action]) -> None:
         if self._commands_select:
-            commands = (action.action_raw.unit_command.unit_tags for action in reversed(request.actions))
+            commands = (action.action_raw.unit_command.unit_tags for action in reversed(actions))
             if tags := next(filter(None, commands), None):
                 self.selection.tags = list(tags)
 

@@ -90,7 +90,8 @@ class Selection:
                     )
         elif unit.passenger_count:
             panels.cargo.unit.CopyFrom(_info(unit))
-            aboard = (other for other in self._player.units.values() if other.hidden and other.container == unit.slot)
+            by_slot = {other.slot: other for other in self._player.units.values()}
+            aboard = (by_slot[slot] for slot in unit.passengers[: unit.passenger_count] if slot in by_slot)
             panels.cargo.passengers.extend(map(_info, aboard))
             panels.cargo.slots_available = unit.stats.cargo_space
         else:

@@ -16,6 +16,7 @@ from simulator.api.points import finite, inside
 from simulator.api.refusal import RequestError
 from simulator.api.replay import Replay, log_entry, rules_digest
 from simulator.api.setup import Setup
+from simulator.api.unloading import Unloading
 from simulator.computer import Computer
 from simulator.engine.commands import Command, Result
 from simulator.engine.game import Game
@@ -60,6 +61,7 @@ class Simulation:
         self._log = bytearray()
         self._due = deque(replay.entries() if replay else ())
         self._debugs: list[tuple[int, api.RequestDebug]] = []
+        self._unloading = Unloading(self.game)
         self._said: list[api.ChatReceived] = []
         self._action_counts: Counter[int] = Counter()
         self._checksums: list[int] = []
@@ -142,6 +144,7 @@ class Simulation:
             for player, request in sorted(debugs, key=lambda debug: debug[0]):
                 for command in request.debug:
                     cheats.apply(self.game, player, command)
+        self._unloading.carry_out()
         if self._said:
             for unread in self.chat.values():
                 unread.extend(sorted(self._said, key=lambda line: line.player_id))
@@ -158,6 +161,9 @@ class Simulation:
 
     def _act(self, player: int, action: api.Action) -> int:
         match action.action_raw.WhichOneof("action"):
+            case "unit_command" if action.HasField("action_ui") and action.action_ui.HasField("cargo_panel"):
+                selected = action.action_raw.unit_command.unit_tags
+                return self._unloading.click(player, selected, action.action_ui.cargo_panel.unit_index)
             case "unit_command":
                 return self._command(player, action.action_raw.unit_command)
             case "toggle_autocast":
@@ -173,6 +179,8 @@ class Simulation:
         return Result.NotSupported if action.ListFields() else Result.Error
 
     def _command(self, player: int, command: raw.ActionRawUnitCommand) -> int:
+        if not command.ability_id:
+            return Result.Error  # Bots send this only to select. It is no ability that the simulator lacks.
         target: int | Point | None = None
         match command.WhichOneof("target"):
             case "target_unit_tag":

@@ -35,7 +35,7 @@ class Cargo:
             return Result.CantLoadOtherPlayersUnits
         if not stats.cargo_size or stats.flying or stats.burrowed or unit.hidden or not unit.alive:
             return Result.CantLoadThatUnit
-        if stats.speed == 0 or orders.is_locked(unit):
+        if stats.speed == 0 or stats.stunned or orders.is_locked(unit):
             return Result.CantLoadImmobileUnits
         if kind.is_townhall and not stats.worker:
             return Result.CantLoadThatUnit
@@ -54,13 +54,13 @@ class Cargo:
         self.game.roster.refresh(unit)
         self._show(carrier)
 
-    def unload_next(self, carrier: Unit) -> bool:
-        """Put the first passenger down. Returns whether there was one, and ground to put it on."""
+    def unload_next(self, carrier: Unit, index: int = 0) -> bool:
+        """Put a passenger down, by default the first. Returns whether there was one, and ground to put it on."""
         ground, hold = self.game.ground, self.aboard(carrier)
         x, y = ground.free_spot(carrier.position, 0, Mobility.NARROW)
         if not hold or (carrier.stats.flying and max(abs(x - carrier.x), abs(y - carrier.y)) > DROP_REACH):
             return False
-        unit = hold.pop(0)
+        unit = hold.pop(index)
         unit.hidden, unit.container, unit.garrisoned = False, NOBODY, False
         self.game.roster.refresh(unit)
         self.game.roster.teleport(unit, (x, y) if carrier.stats.flying else rallies.doorway(carrier, unit.type))

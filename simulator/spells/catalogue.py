@@ -7,7 +7,9 @@ from pathlib import Path
 from gamedata.abilities import ABILITIES, Ability
 from gamedata.buffs import BUFFS
 from gamedata.spells import SPELLS, Spell
+from simulator.engine.actions.cancelling import NeverOffered
 from simulator.engine.actions.catalog import engine_action
+from simulator.engine.actions.working import Mend
 
 MARKER = "<!-- The rest is written by `python -m simulator.spells.catalogue docs/abilities.md`. -->"
 MOST_UNITS_NAMED = 3
@@ -19,19 +21,39 @@ def unmodelled() -> list[Ability]:
     return [row for row in ABILITIES.values() if row.units and row.name not in ours and not engine_action(row)]
 
 
+def unmodelled_autocasts() -> list[Ability]:
+    """What can be cast here, while toggling its autocast is refused."""
+    rows = (row for row in ABILITIES.values() if row.units and "autocast" in row.traits)
+    return [row for row in rows if engine_action(row) not in (None, Mend)]
+
+
+def interface_only() -> list[Ability]:
+    """What stands for a click on one slot of a panel."""
+    return [row for row in ABILITIES.values() if row.units and engine_action(row) is NeverOffered]
+
+
 def with_tables(page: str) -> str:
     """The page with everything after its marker written anew."""
-    refused = ([f"`{ability.name}`", _units(ability)] for ability in unmodelled())
     columns = "Ability", "Cast by", "Energy", "Cooldown", "Range", "Figures"
     parts = [
         page.partition(MARKER)[0] + MARKER,
         "## Refused",
-        _table(("Ability", "Unit"), refused),
+        _listing(unmodelled()),
+        "These can be cast, but `toggle_autocast` on them is refused and counted. Nothing unburrows by itself. "
+        "A gateway turns into a warp gate when the research, its construction or its training ends.",
+        _listing(unmodelled_autocasts()),
+        "These stand for a click on one slot of a panel, and a raw command cannot name the slot. They are refused and "
+        "not counted. Use `CANCEL_LAST`, or [click on the cargo panel](simulator-api.md#requests).",
+        _listing(interface_only()),
         "## Spells",
         "Times are in loops, 22.4 to a second. A range of 500 is the whole map.",
         _table(columns, map(_spell_row, SPELLS.values())),
     ]
     return "\n\n".join(parts) + "\n"
+
+
+def _listing(abilities: list[Ability]) -> str:
+    return _table(("Ability", "Unit"), ([f"`{ability.name}`", _units(ability)] for ability in abilities))
 
 
 def _table(columns: tuple[str, ...], rows: Iterable[list[str]]) -> str:

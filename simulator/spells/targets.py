@@ -52,6 +52,7 @@ WORDS = {
     "energized": Word(lambda _, unit: unit.stats.energy, Result.MustTargetEnergyCapableUnits),
     "townhall": Word(lambda _, unit: unit.type.is_townhall),
     "hatchery": Word(lambda _, unit: "Hatchery" in unit.type.counts_as),
+    "battery": Word(lambda _, unit: unit.type.name == "ShieldBattery"),
     "depot": Word(lambda _, unit: "SupplyDepot" in unit.type.counts_as),
     "productive": Word(lambda _, unit: unit.type.name in PRODUCTIVE),
 }

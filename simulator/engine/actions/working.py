@@ -8,6 +8,9 @@ from simulator.state.unit import Unit
 
 
 class Gather(Action):
+    def fits(self, unit: Unit) -> bool:
+        return not (unit.garrisoned or unit.hallucination)
+
     def check(self, unit: Unit, aim: Aim, queue: bool) -> Refusal:
         if not isinstance(aim, Unit):
             return Result.MustTargetResources

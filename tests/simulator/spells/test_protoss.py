@@ -148,6 +148,7 @@ def test_feedback_drains_all_energy_for_half_as_much_damage(field):
     field.cast(templar, "FEEDBACK_FEEDBACK", raven)
     assert (field.lost(raven), raven.energy) == (100, pytest.approx(0, abs=0.1))
     assert field.order(templar, "FEEDBACK_FEEDBACK", field.enemy("Overlord", 5)) == Result.MustTargetEnergyCapableUnits
+    assert field.order(templar, "FEEDBACK_FEEDBACK", field.enemy("ShieldBattery", 0, 5)) == Result.CantTargetThatUnit
 
 
 def test_a_nova_bursts_where_it_is_after_48_loops(field):
@@ -293,3 +294,19 @@ def test_a_powered_battery_restores_36_shields_a_normal_second_at_three_for_an_e
     field.step(32)
     assert archon.shields - shields == pytest.approx(72)
     assert energy - battery.energy == pytest.approx(72 * 0.33 - 2 * 0.5625)
+
+
+def test_a_hallucinated_probe_mines_nothing(field):
+    field.own("Nexus", -7)
+    minerals = field.own("MineralField", 0.5, 3, owner=0)
+    field.cast(field.own("Sentry"), "HALLUCINATION_PROBE", loops=4)
+    before = field.bank.minerals
+    field.cast(field.all("Probe"), "SMART", minerals, loops=400)
+    assert field.bank.minerals == before
+    assert field.order(field.all("Probe"), "HARVEST_GATHER", minerals) == Result.NotSupported
+
+
+def test_a_lifted_unit_cannot_be_picked_up(field):
+    marine, medivac = field.enemy("Marine", 3), field.enemy("Medivac", 4)
+    field.cast(field.own("Phoenix"), "GRAVITONBEAM_GRAVITONBEAM", marine, loops=8)
+    assert field.order(medivac, "LOAD", marine) == Result.CantLoadImmobileUnits
