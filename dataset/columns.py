@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from dataset.catalog import OF_RACE, RACES, Thing
+from dataset.catalog import OF_RACE, RACES, Thing, Verb
 from dataset.record import MOST_SUPPLY, STATS
 from gamedata.units import Race
 
@@ -156,13 +156,14 @@ PAPER_BUILD = Columns(_of_blocks(["frame", "resources", "alerts", "upgrade", "re
 """The paper's seven groups, in its order."""
 PAPER_WIN = _causal(PAPER_BUILD.names)
 
-_BOOSTED = [thing.name for thing in OF_RACE[Race.PROTOSS] if thing.is_research]
-"""Chrono boost takes up to a third off these long times, so a replay dates their starts far too early."""
+_BOOSTED = [thing.name for thing in OF_RACE[Race.PROTOSS] if thing.verb in (Verb.TRAIN, Verb.RESEARCH)]
+"""Chrono boost takes up to a third off these times, so a replay dates their starts too early, and out of order."""
 NOT_LIVE = frozenset(
     [
         *_of_blocks(["alerts", "seen", "met"]),
         *(name for name in COLUMNS if name == "met_army_value" or "_fighting_" in name),
-        *(f"{block}_{name}" for block in ("last", "due", "done") for name in _BOOSTED),
+        *(f"{block}_{name}" for block in ("due", "done") for name in _BOOSTED),
+        *(column.name for block in ("last", "research") for column in BLOCKS[block, Race.PROTOSS]),
     ]
 )
 """A live game and its replay disagree on these, so a model that is trained on replays and asked live lacks them."""

@@ -115,11 +115,11 @@ class Advisor:
             self._build = Stream(model), Rules(model.actions, model.columns)
         stream, rules = self._build
         loops = np.append(start_rows(record).loops, record.loops)
-        rows = features(record, loops[stream.rows_fed :], model.columns, np.arange(stream.rows_fed, len(loops)))
-        starts, now = rows[:-1], rows[-1:]
+        rows = features(record, loops[stream.rows_fed :], rules.columns, np.arange(stream.rows_fed, len(loops)))
+        starts, now = np.split(rows[:, : len(model.columns)], [-1])
         if len(starts):
             stream.feed(starts)
-        return ranked(model, stream.peek(now)[0], rules.allowed(now)[0])
+        return ranked(model, stream.peek(now)[0], rules.allowed(rows[-1:])[0])
 
     def _record(self) -> Record | None:
         return self._observer.record() if self._observer and self._has_observed else None

@@ -20,19 +20,21 @@ _ONLY_ONE = ("Mothership",)
 class Rules:
     """Money, supply, larvae and busy makers are left out: they come with waiting, and advice says what to wait for."""
 
-    def __init__(self, actions: Sequence[str], columns: Columns) -> None:
+    def __init__(self, actions: Sequence[str], inputs: Columns) -> None:
+        bars = [_bars(action) for action in actions]
+        self.columns = columns = Columns(dict.fromkeys([*inputs.names, *(name for names in bars for name in names)]))
+        """A network's inputs, and then what only the rules may see, such as Protoss research under way."""
         ways = [(place, way) for place, action in enumerate(actions) for way in _ways(action)]
         needs = list({need: None for _, way in ways for need in way})
         self._counted = np.array([[name in names for names, _ in needs] for name in columns.names], np.float32)
         self._least = np.array([least for _, least in needs])
         self._needs_of_ways = np.array([[need in way for _, way in ways] for need in needs], np.float32)
         self._ways_of_actions = np.eye(len(actions), dtype=np.float32)[[place for place, _ in ways]]
-        bars = [_bars(action) for action in actions]
         self._bars = np.array([[name in names for names in bars] for name in columns.names], np.float32)
         self._caps = columns.caps
 
     def allowed(self, rows: NDArray[np.float32]) -> NDArray[np.bool_]:
-        """For rows of `features`, whether each action can be started."""
+        """For rows of `features` in `self.columns`, whether each action can be started."""
         counts = np.rint(rows**2 * self._caps)
         is_open = (counts @ self._counted < self._least) @ self._needs_of_ways == 0
         return (is_open @ self._ways_of_actions > 0) & (counts @ self._bars == 0)

@@ -112,8 +112,9 @@ def _steps(model: Model, record: Record) -> list[Step]:
     if not len(starts):
         return []
     loops = starts["loop"].astype(np.int64)
-    rows = features(record, loops - 1, model.columns, np.arange(len(starts)))
-    logits, allowed = Stream(model).feed(rows), Rules(model.actions, model.columns).allowed(rows)
+    rules = Rules(model.actions, model.columns)
+    rows = features(record, loops - 1, rules.columns, np.arange(len(starts)))
+    logits, allowed = Stream(model).feed(rows[:, : len(model.columns)]), rules.allowed(rows)
     supplies = figures(record, loops - 1, _SUPPLY)[:, 0]
     steps = []
     for at, number in enumerate(starts["thing"].tolist()):

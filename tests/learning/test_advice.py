@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
-from s2clientprotocol import sc2api_pb2
+from s2clientprotocol import raw_pb2, sc2api_pb2
 from scipy.special import expit
 
 from dataset.catalog import ACTIONS
@@ -14,7 +14,8 @@ from dataset.features import features
 from dataset.live.observer import Observer
 from dataset.record import Kind
 from dataset.sample import start_rows, win_loops
-from gamedata.units import Race
+from gamedata.capture import read_capture
+from gamedata.units import UNITS, Race
 from learning.advice import Advisor, Stream, ranked
 from learning.legal import Rules
 from learning.training.rows import build_columns, build_story, win_rows
@@ -104,6 +105,7 @@ def test_before_a_game_there_is_no_advice(ladder_game):
         ("TERRAN", {"own_Barracks": 1, "own_BarracksTechLab": 1}, "Marauder Stimpack", "Ghost SiegeTank"),
         ("TERRAN", {"own_BarracksTechLab": 1, "research_Stimpack": 1}, "ShieldWall", "Stimpack"),
         ("TERRAN", {"own_OrbitalCommand": 1, "own_SCV": 1}, "SCV EngineeringBay", "OrbitalCommand Barracks"),
+        ("PROTOSS", {"own_TwilightCouncil": 1, "research_Charge": 1}, "BlinkTech", "Charge"),
         ("PROTOSS", {"own_HighTemplar": 1}, "", "Archon"),
         ("PROTOSS", {"own_HighTemplar": 1, "own_DarkTemplar": 1}, "Archon", ""),
         ("PROTOSS", {"own_Nexus": 1, "own_FleetBeacon": 1}, "Mothership", "Carrier"),
@@ -118,18 +120,20 @@ def test_before_a_game_there_is_no_advice(ladder_game):
     ],
 )
 def test_only_what_the_makers_and_the_technology_allow_is_legal(race, counts, allowed, barred):
-    actions, columns = ACTIONS[Race[race]], build_columns(Race[race])
+    actions = ACTIONS[Race[race]]
+    rules = Rules(actions, build_columns(Race[race]))
+    columns = rules.columns
     row = np.sqrt([counts.get(name, 0) for name in columns.names] / columns.caps).astype(np.float32)
-    legal = set(np.array(actions)[Rules(actions, columns).allowed(row[None])[0]])
+    legal = set(np.array(actions)[rules.allowed(row[None])[0]])
     assert legal >= set(allowed.split()) and not legal & set(barred.split())
 
 
 def test_nearly_all_that_real_players_started_is_legal(games):
     legal = []
     for record in (view.record for game in games for view in game.views):
-        columns = build_columns(record.race)
-        story = build_story("", record, columns)
-        allowed = Rules(ACTIONS[record.race], columns).allowed(story.features)
+        rules = Rules(ACTIONS[record.race], build_columns(record.race))
+        story = build_story("", record, rules.columns)
+        allowed = rules.allowed(story.features)
         legal.append(np.take_along_axis(allowed, story.targets["label"][:, None], 1))
     assert np.vstack(legal).mean() > 0.97
 
@@ -139,6 +143,22 @@ def test_no_shipped_network_has_an_input_that_it_may_not():
         assert not any(COLUMNS[column].backdated for column in load_model(name).columns.names)
     for name in (WIN, *(build_name(race) for race in ACTIONS)):
         assert not NOT_LIVE & set(load_model(name).columns.names)
+
+
+def test_the_protoss_network_lacks_the_timing_that_chrono_boost_moves():
+    inputs = set(load_model(build_name(Race.PROTOSS)).columns.names)
+    assert not inputs & {"research_Charge", "due_Charge", "due_Probe", "done_Immortal", "last_Probe", "last_Pylon"}
+    assert inputs >= {"queue_Probe", "due_Pylon", "done_Gateway"}
+
+
+def test_a_protoss_player_is_advised_from_its_first_observation(shared):
+    capture, advisor = read_capture(shared / "maps" / "PylonAIE.xz"), Advisor.load()
+    for unit in capture.observation.observation.raw_data.units:
+        if unit.alliance == raw_pb2.Self:
+            unit.unit_type = UNITS["Nexus" if unit.radius > 2 else "Probe"].id
+    advisor.start(capture.game_info)
+    advisor.observe(capture.observation)
+    assert advisor.next_builds()[0][0] == "Probe"
 
 
 def test_the_win_probability_does_not_depend_on_what_happens_later(games):
