@@ -37,7 +37,7 @@ def put_real(page: Page, at: int, field: int, value: float) -> int:
     at = _varint(page, at, field << 3 | FIXED32)
     bits = np.float32(value).view(np.uint32)
     for index in range(4):
-        page.output[at + index] = bits >> 8 * index & 0xFF
+        page.output[at + index] = int(bits >> 8 * index & 0xFF)
     return at + 4
 
 
