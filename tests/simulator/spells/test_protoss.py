@@ -299,6 +299,7 @@ def test_a_powered_battery_restores_36_shields_a_normal_second_at_three_for_an_e
 def test_a_hallucinated_probe_mines_nothing(field):
     field.own("Nexus", -7)
     minerals = field.own("MineralField", 0.5, 3, owner=0)
+    minerals.contents = 900
     field.cast(field.own("Sentry"), "HALLUCINATION_PROBE", loops=4)
     before = field.bank.minerals
     field.cast(field.all("Probe"), "SMART", minerals, loops=400)
