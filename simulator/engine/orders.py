@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from simulator.engine import treasury
+from simulator.engine import fog, treasury
 from simulator.engine.commands import Aim
 from simulator.engine.player import Failure
 from simulator.state.codes import MAX_ORDERS, NOBODY, Task
@@ -49,6 +49,8 @@ def is_locked(unit: Unit) -> bool:
 
 def give(game: "Game", unit: Unit, order: Order, queue: bool = False) -> None:
     """Replace the unit's orders, or add to them. Repeating its present order only clears those behind it."""
+    if order.target_tag:
+        order.x, order.y = fog.known_position(game.roster.slots[order.target], unit.owner)
     if unit.order_count:
         first = unit.orders[0]
         if not queue:

@@ -4,6 +4,7 @@ import math
 from typing import TYPE_CHECKING
 
 from gamedata.units import Race, UnitType
+from simulator.engine import fog
 from simulator.engine.commands import Refusal, Result
 from simulator.engine.ground import square
 from simulator.engine.player import Player
@@ -78,6 +79,8 @@ def check_room(
         distance = math.hypot(max(abs(unit.x - x) - half, 0), max(abs(unit.y - y) - half, 0))
         if stays and (stats.solid or stats.burrowed) and distance < stats.radius - 0.1:
             return Result.CantBuildLocationInvalid
+    if knower and fog.is_remembered_taken(game, knower.id, point, kind.footprint):
+        return Result.CantBuildLocationInvalid
     return None
 
 
@@ -86,6 +89,8 @@ def check_geyser(game: "Game", player: Player | None, geyser: object) -> Refusal
     if not isinstance(geyser, Unit) or "geyser" not in geyser.type.traits:
         return Result.CantBuildOnThat
     if geyser.partner != NOBODY and _is_known(game.roster.slots[geyser.partner], player):
+        return Result.CantBuildLocationInvalid
+    if player and fog.is_remembered_taken(game, player.id, geyser.position, 1):
         return Result.CantBuildLocationInvalid
     return None
 
@@ -105,7 +110,8 @@ def nearest_room(game: "Game", kind: UnitType, point: Point, owner: int) -> Poin
 def _is_known(unit: Unit, player: Player | None) -> bool:
     if player is None or (unit.owner == NEUTRAL and unit.stats.structure):
         return True
-    return bool(unit.exposed[player.id]) or unit.snapshots[player.id].present
+    snapshot = unit.snapshots[player.id]
+    return bool(unit.exposed[player.id]) or (snapshot.present and (snapshot.x, snapshot.y) == unit.position)
 
 
 _SPAN = range(-SEARCH_CELLS, SEARCH_CELLS + 1)

@@ -4,8 +4,8 @@ import math
 from typing import TYPE_CHECKING
 
 from gamedata.units import UnitType
-from simulator.engine import bases
-from simulator.engine.commands import Aim, position_of
+from simulator.engine import bases, fog
+from simulator.engine.commands import Aim
 from simulator.state.codes import NOBODY
 from simulator.state.unit import Point, Rally, Unit
 
@@ -20,7 +20,7 @@ def set_rally(unit: Unit, index: int, aim: Aim) -> None:
     rally = Rally(target=NOBODY)
     if aim is not None and aim is not unit:
         rally.present = True
-        rally.x, rally.y = position_of(aim)
+        rally.x, rally.y = fog.known_position(aim, unit.owner) if isinstance(aim, Unit) else aim
         if isinstance(aim, Unit):
             rally.target, rally.target_tag = aim.slot, aim.tag
     unit.rallies[index] = rally

@@ -23,7 +23,8 @@ MERGING = ABILITIES["ARCHON_WARP_TARGET"]
 
 class Morph(Make):
     def fits(self, unit: Unit) -> bool:
-        return not is_producing(unit) and not (self.recipe.cocoon and unit.passenger_count) and super().fits(unit)
+        busy = is_producing(unit) or unit.stats.stunned or (self.recipe.cocoon and unit.passenger_count)
+        return not busy and super().fits(unit)
 
     def check(self, unit: Unit, aim: Aim, queue: bool) -> Refusal:
         return Result.NotWhileOccupied if unit.passenger_count and not self.product.cargo_space else None

@@ -2,9 +2,9 @@
 
 import math
 
-from simulator.engine import orders, rallies
+from simulator.engine import fog, orders, rallies
 from simulator.engine.actions.base import Action
-from simulator.engine.commands import Aim, Refusal, Result, position_of
+from simulator.engine.commands import Aim, Refusal, Result
 from simulator.state.codes import AIR, NOBODY, Task
 from simulator.state.unit import Order, Unit
 
@@ -34,7 +34,8 @@ class Hold(Move):
 class Patrol(Move):
     def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
         assert aim is not None
-        order = orders.order_at(Task.PATROL, self.ability.id, position_of(aim))
+        point = fog.known_position(aim, unit.owner) if isinstance(aim, Unit) else aim
+        order = orders.order_at(Task.PATROL, self.ability.id, point)
         last = unit.orders[max(unit.order_count - 1, 0)]
         order.back_x, order.back_y = (
             (last.x, last.y) if queue and unit.order_count and last.has_point else unit.position
@@ -52,7 +53,7 @@ class Stop(Action):
 
 def check_target(unit: Unit, target: Unit) -> Refusal:
     """Whether the unit's weapons can be turned on the target."""
-    stats, theirs = unit.stats, target.stats
+    stats, theirs = unit.stats, fog.known_stats(target, unit.owner)
     if target is unit:
         return Result.CantTargetCaster
     if theirs.untargetable:
@@ -66,7 +67,7 @@ def check_target(unit: Unit, target: Unit) -> Refusal:
         if weapon.planes & theirs.planes:
             if stats.speed > 0 or unit.type.speed > 0 or orders.is_locked(unit):
                 return None
-            gap = math.dist(unit.position, target.position) - stats.radius - theirs.radius
+            gap = math.dist(unit.position, fog.known_position(target, unit.owner)) - stats.radius - theirs.radius
             if gap < weapon.minimum_range and weapon.minimum_range:
                 return Result.TargetIsTooClose
             return Result.TargetIsOutOfRange if gap > weapon.range else None

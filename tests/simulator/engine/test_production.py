@@ -157,3 +157,12 @@ def test_an_ability_that_is_not_modelled_is_refused_and_counted():
     assert game.me.unmodelled == {"EFFECT_SPRAY_TERRAN": 1, "987654": 1}
     offered = set(queries.abilities(game, scv))
     assert ABILITIES["EFFECT_SPRAY_TERRAN"].id not in offered and offered < {row.id for row in UNIT_ABILITIES["SCV"]}
+
+
+def test_a_unit_in_stasis_cannot_morph():
+    game = Stage()
+    game.put("BanelingNest", 30.5, 30.5)
+    free, held = game.put("Zergling", 10, 10, count=2)
+    game.spells.buffs.add(held, "OracleStasisTrapTarget")
+    assert game.ask(free, "MORPHTOBANELING_BANELING") is Result.Success
+    assert game.ask(held, "MORPHTOBANELING_BANELING") is Result.NotSupported
