@@ -6,9 +6,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from gamedata.abilities import ABILITIES, ABILITIES_BY_ID, UNIT_ABILITIES, Ability, Target
-from gamedata.units import UNITS_BY_ID
+from gamedata.units import UNITS_BY_ID, UnitType
+from simulator.engine import orders
 from simulator.engine.actions.base import Action, Unmodelled
 from simulator.engine.actions.catalog import Catalog
+from simulator.engine.actions.morphing import ChangeForm
+from simulator.engine.actions.moving import Attack, Move
 from simulator.engine.commands import Aim, Command, Refusal, Result, position_of
 from simulator.engine.cooldowns import Cooldowns
 from simulator.engine.player import Player
@@ -48,6 +51,8 @@ class Dispatch:
         self.actions = Catalog(game)
         self.cooldowns = Cooldowns(game.world)
         self._pending: dict[int, list[tuple[Command, Aim]]] = {player: [] for player in game.players}
+        self._told_forms: dict[int, UnitType] = {}
+        """By tag, the forms that pending commands ask for."""
         players = list(game.players.values())
         self._turns = players, players[::-1]
 
@@ -77,6 +82,8 @@ class Dispatch:
                     return Result.NotSupported
                 if action and not verdict and len(set(command.tags)) < action.least_units:
                     verdict = Result.CantFindEnoughTargets
+                if isinstance(action, ChangeForm) and not verdict:
+                    self._told_forms.update(dict.fromkeys(player.units.keys() & command.tags, action.product))
             if verdict is None:
                 self._pending[player.id].append((command, aim))
                 return Result.Success
@@ -87,6 +94,7 @@ class Dispatch:
     def carry_out(self) -> None:
         """In the order given, dropping what no longer fits. The players take turns to go first."""
         loop = self.game.world.loop
+        self._told_forms.clear()
         for player in self._turns[loop // 4 % 2]:
             pending = self._pending[player.id]
             for command, aim in pending:
@@ -116,6 +124,8 @@ class Dispatch:
             action = self.actions[ability_id]
             if action.is_offered(unit):
                 return action, action.afford(unit) or action.check(unit, aim, queue)
+        if queue and (later := self._after_change(unit, ability)):
+            return later, later.check(unit, aim, queue) if isinstance(later, ChangeForm) else None
         return None, Result.NotSupported if own or ability.units else Result.Error
 
     def adapt(self, unit: Unit, order: Order) -> bool:
@@ -138,6 +148,21 @@ class Dispatch:
                     player.unmodelled[f"{ABILITIES_BY_ID[own].name} autocast"] += 1
                     return Result.NotSupported
         return result
+
+    def _after_change(self, unit: Unit, ability: Ability) -> Action | None:
+        """A move, an attack or another change of form can be queued for the form that the unit is about to take."""
+        waiting = (self.actions[order.ability] for order in reversed(orders.listed(unit)) if order.ability)
+        ordered = next((action.product for action in waiting if isinstance(action, ChangeForm)), None)
+        form = self._told_forms.get(unit.tag, ordered)
+        if form is None:
+            return None
+        for ability_id in meanings(form.id, ability.id):
+            action = self.actions[ability_id]
+            if isinstance(action, ChangeForm):
+                return action if self.game.players[unit.owner].has(action.recipe.requires) else None
+            if isinstance(action, Move | Attack) and form.speed:
+                return action
+        return None
 
     def _steer(self, player: Player, command: Command, judge_only: bool) -> int:
         """The specific ability if the kernel can give the command to all its units, or else 0."""

@@ -21,6 +21,8 @@ REACHES = {
 }
 """From the builder's edge to the middle of the site, for those that are not workers."""
 GEYSER_REACH = 0.3
+SPREADING_LOOPS = 32
+"""A tumour shows its order so long, an estimate. Bots tell by that order which tumours are used up."""
 
 
 class Build(Make):
@@ -72,6 +74,9 @@ class Build(Make):
         orders.pop(game, unit)
         if self.ability.name == SPREAD_TUMOR:
             unit.spent = True
+            spreading = orders.order_at(Task.CHANNEL, self.ability.id, site)
+            spreading.loops = SPREADING_LOOPS
+            orders.push_front(game, unit, spreading)
         elif unit.stats.worker and self.product.race is Race.ZERG:
             game.sites.absorb(built, unit)
         elif unit.stats.worker and self.product.race is Race.TERRAN:

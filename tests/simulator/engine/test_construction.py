@@ -2,7 +2,7 @@ import pytest
 
 from gamedata.abilities import ABILITIES
 from gamedata.units import UNITS
-from simulator.engine import queries
+from simulator.engine import orders, queries
 from simulator.engine.commands import Result
 from simulator.maps.neutrals import neutral
 from tests.simulator.engine.stage import Stage, flat, order_names, plateau
@@ -151,6 +151,10 @@ def test_a_tumour_spreads_creep_and_one_more_tumour():
     game.step(600)
     game.do(tumour, "BUILD_CREEPTUMOR", (29.5, 10.5), loops=2)
     assert game.all("CreepTumor") and game.ask(tumour, "BUILD_CREEPTUMOR", (20.5, 15.5)) is Result.NotSupported
+    game.step(16)
+    assert order_names(tumour) == ["BUILD_CREEPTUMOR_TUMOR"] and orders.aim_of(game, tumour.orders[0]) == (29.5, 10.5)
+    game.step(32)
+    assert not order_names(tumour)
 
 
 def test_creep_withers_without_its_source_and_what_stood_on_it_bleeds():

@@ -5,6 +5,7 @@ import pytest
 
 from gamedata.units import UNITS
 from simulator.engine import queries
+from simulator.engine.commands import Result
 from simulator.maps.neutrals import neutral
 from tests.simulator.engine.stage import Stage, plateau
 
@@ -118,3 +119,29 @@ def test_a_move_to_a_cliff_or_a_structure_ends_beside_it():
     game.ask(first, "MOVE", (30.4, 40))
     game.do(second, "MOVE", (10.5, 40.5), loops=120)
     assert (first.order_count, second.order_count) == (0, 0) and first.x > 29 and second.x < 13
+
+
+@pytest.mark.parametrize("loops_between", [0, 1])
+@pytest.mark.parametrize(
+    ("name", "commands", "final"),
+    [
+        ("Barracks", [("LIFT", None), ("LAND", (16.5, 10.5))], "Barracks"),
+        ("SiegeTankSieged", [("UNSIEGE_UNSIEGE", None), ("MOVE", (16.5, 10.5))], "SiegeTank"),
+        ("SiegeTankSieged", [("UNSIEGE_UNSIEGE", None), ("SMART", (16.5, 10.5))], "SiegeTank"),
+        (
+            "WidowMineBurrowed",
+            [("BURROWUP", None), ("MOVE", (16.5, 10.5)), ("BURROWDOWN", None)],
+            "WidowMineBurrowed",
+        ),
+    ],
+)
+def test_orders_can_be_queued_for_the_form_that_a_unit_is_taking(name, commands, final, loops_between):
+    game = Stage()
+    unit = game.put(name, 10.5, 10.5)
+    assert game.ask(unit, "MOVE", (16.5, 10.5), queue=True) is not Result.Success
+    for index, (ability, target) in enumerate(commands):
+        assert game.ask(unit, ability, target, queue=index > 0) is Result.Success
+        if loops_between:
+            game.step(loops_between)
+    game.step(400)
+    assert unit.type.name == final and unit.position == pytest.approx((16.5, 10.5), abs=0.2)
