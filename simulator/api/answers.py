@@ -21,10 +21,12 @@ OFFERS = {
 def answer(game: Game, player: int, request: query_pb2.RequestQuery) -> query_pb2.ResponseQuery:
     """One answer for each question, in order. A unit that the player cannot see is as one that does not exist."""
     response = query_pb2.ResponseQuery()
-    for path in request.pathing:
-        start = _known(game, player, path.unit_tag) if path.HasField("unit_tag") else finite(path.start_pos)
-        end = finite(path.end_pos)
-        response.pathing.add(distance=0 if start is None or end is None else queries.pathing(game, start, end))
+    if request.pathing:
+        with game.veil.over(player):
+            for path in request.pathing:
+                start = _known(game, player, path.unit_tag) if path.HasField("unit_tag") else finite(path.start_pos)
+                end = finite(path.end_pos)
+                response.pathing.add(distance=0 if start is None or end is None else queries.pathing(game, start, end))
     for asked in request.abilities:
         offer = response.abilities.add(unit_tag=asked.unit_tag)
         if (unit := _known(game, player, asked.unit_tag)) is not None:

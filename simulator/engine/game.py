@@ -18,6 +18,7 @@ from simulator.engine.player import Outcome, Player
 from simulator.engine.power import Power
 from simulator.engine.roster import Roster
 from simulator.engine.sites import Sites
+from simulator.engine.veil import Veil
 from simulator.kernels.bound import Kernels
 from simulator.maps.gamemap import GameMap
 from simulator.spells.book import Spellbook
@@ -62,6 +63,7 @@ class Game:
             for number, (race, place) in enumerate(zip(races, places, strict=True), start=1)
         }
         self.ground = Ground(self)
+        self.veil = Veil(self)
         self.creep = Creep(self)
         self.power = Power(self)
         self.roster = Roster(self)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from gamedata.units import UnitType
 from simulator.engine import relief
 from simulator.state.codes import EDGE, NOBODY, Cell, Mobility, Sight
 from simulator.state.unit import Point, Unit
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 Cells = tuple[NDArray[np.intp], NDArray[np.intp]]
 """Rows, then columns."""
+Blocks = tuple[tuple[int, int], ...]
 
 TOWNHALL_SIDE = 5
 RESOURCE_MARGIN = 3
@@ -41,7 +43,8 @@ class Ground:
         self.near_resources = np.zeros(self.obstacle.shape, np.int8)
         self._roomy: NDArray[np.uint8] = game.memory["roomy"]
         self._bare = self.walking.copy()
-        self._footprints: dict[int, tuple[Cells, Cells]] = {}
+        self.footprints: dict[int, tuple[Cells, Cells]] = {}
+        """By slot, the cells covered and the cells blocked."""
 
     def clamp(self, point: Point) -> Point:
         x0, y0, x1, y1 = self.game.map.playable
@@ -81,51 +84,58 @@ class Ground:
         world.reveals[index] = Reveal(owner=owner, end_loop=end, detects=detects, x=x, y=y, radius=radius)
         world.vision_stale = True
 
-    def occupy(self, unit: Unit, blocks: tuple[tuple[int, int], ...] | None = None) -> None:
-        """Put a unit's footprint down: the given (x, y) cells, or else its type's square."""
-        kind = unit.type
+    def footprint(self, kind: UnitType, point: Point, blocks: Blocks | None = None) -> tuple[Cells, Cells] | None:
+        """The cells that it covers and those that it blocks: the given (x, y) cells, or else its type's square."""
+        x, y = point
         if blocks:
             columns, rows = np.array(blocks, np.intp).T
         elif "minerals" in kind.traits:
-            rows, columns = np.full(2, int(unit.y)), np.array([int(unit.x - 0.5), int(unit.x + 0.5)]).clip(0, 255)
+            rows, columns = np.full(2, int(y)), np.array([int(x - 0.5), int(x + 0.5)]).clip(0, 255)
         elif kind.footprint:
-            window = square(unit.position, kind.footprint)
+            window = square(point, kind.footprint)
             rows, columns = np.indices(self.obstacle[window].shape).reshape(2, -1)
             rows, columns = rows + window[0].start, columns + window[1].start
         else:
-            return
+            return None
         solid = np.full(len(rows), "walkable" not in kind.traits)
         if kind.footprint == TOWNHALL_SIDE and not blocks:
-            solid &= np.abs(rows + 0.5 - unit.y) + np.abs(columns + 0.5 - unit.x) < TOWNHALL_SIDE - 1
-        self._footprints[unit.slot] = (rows, columns), (rows[solid], columns[solid])
+            solid &= np.abs(rows + 0.5 - y) + np.abs(columns + 0.5 - x) < TOWNHALL_SIDE - 1
+        return (rows, columns), (rows[solid], columns[solid])
+
+    def occupy(self, unit: Unit, blocks: Blocks | None = None) -> None:
+        footprint = self.footprint(unit.type, unit.position, blocks)
+        if footprint is None:
+            return
+        self.footprints[unit.slot] = covered, blocked = footprint
         self._keep_townhalls_off(unit, 1)
-        self.occupant[rows, columns] = unit.slot
-        self._mark(self._footprints[unit.slot][1], unit.slot)
+        self.occupant[covered] = unit.slot
+        self.mark(blocked, unit.slot)
 
     def vacate(self, unit: Unit) -> None:
         """Lift a unit's footprint. What it overlapped, as a gas building does its geyser, shows again."""
-        if unit.slot not in self._footprints:
+        if unit.slot not in self.footprints:
             return
         self._keep_townhalls_off(unit, -1)
-        covered, blocked = self._footprints.pop(unit.slot)
+        covered, blocked = self.footprints.pop(unit.slot)
         self.occupant[covered] = NOBODY
-        self._mark(blocked, NOBODY)
+        self.mark(blocked, NOBODY)
         for other in self.game.units_near(unit.position, unit.stats.radius + 1):
-            if other.slot in self._footprints:
-                covered, blocked = self._footprints[other.slot]
+            if other.slot in self.footprints:
+                covered, blocked = self.footprints[other.slot]
                 if (self.occupant[covered] == NOBODY).any():
                     self.occupant[covered] = other.slot
-                    self._mark(blocked, other.slot)
+                    self.mark(blocked, other.slot)
 
     def evict(self, point: Point, radius: float) -> None:
         """Move the ground units round a point off the cells where they can no longer stand."""
         for unit in self.game.units_near(point, radius):
             stats = unit.stats
-            mobile = not (stats.flying or stats.remembered or unit.slot in self._footprints)
+            mobile = not (stats.flying or stats.remembered or unit.slot in self.footprints)
             if mobile and not self.is_walkable(unit.position, stats.mobility):
                 unit.x, unit.y = self.free_spot(unit.position, 0, stats.mobility)
 
-    def _mark(self, cells: Cells, slot: int) -> None:
+    def mark(self, cells: Cells, slot: int) -> None:
+        """Block the cells for walking or, with NOBODY, open them."""
         rows, columns = cells
         if not len(rows):
             return

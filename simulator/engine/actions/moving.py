@@ -87,9 +87,12 @@ class Attack(Action):
 
 
 class ScanMove(Move):
-    """The attack of a unit with no weapon."""
+    """The attack of a unit with no weapon to speak of. It follows a target that it cannot hit."""
 
-    task = Task.ATTACK
+    def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
+        follows = isinstance(aim, Unit) and unit.stats.weapon_count and check_target(unit, aim)
+        task = Task.MOVE if follows else Task.ATTACK
+        orders.give(self.game, unit, orders.order_at(task, self.ability.id, aim), queue)
 
 
 class BunkerAttack(Action):

@@ -1,8 +1,10 @@
 import math
 
 import pytest
+from s2clientprotocol import query_pb2
 
 from gamedata.abilities import ABILITIES
+from simulator.api.answers import answer
 from simulator.engine import debug, queries
 from simulator.engine.commands import Result
 from simulator.maps.neutrals import neutral
@@ -68,3 +70,37 @@ def test_a_geyser_stays_taken_when_its_refinery_dies_unseen():
     debug.kill_unit(game, refinery.tag)
     game.step(16)
     assert queries.placement(game, 1, ABILITIES["TERRANBUILD_REFINERY"].id, SEEN_AT) == Result.CantBuildLocationInvalid
+
+
+def asked_distance(game, player, start, end):
+    request = query_pb2.RequestQuery()
+    path = request.pathing.add()
+    (path.start_pos.x, path.start_pos.y), (path.end_pos.x, path.end_pos.y) = start, end
+    return answer(game, player, request).pathing[0].distance
+
+
+def test_a_pathing_query_goes_round_what_was_seen_and_through_what_was_not():
+    game, _, barracks, _ = barracks_that_left()
+    game.do(barracks, "LAND", FLOWN_TO, loops=100)
+    truth = game.world.obstacle_version, game.ground.walking.tobytes(), game.ground.obstacle.tobytes()
+    old, new = ((37.5, 10.5), (43.5, 10.5)), ((37.5, 50.5), (43.5, 50.5))
+    for _ in range(2):
+        assert asked_distance(game, 1, *old) == pytest.approx(asked_distance(game, 2, *new), rel=0.01)
+        assert asked_distance(game, 1, *old) > 7
+        assert asked_distance(game, 1, *new) == asked_distance(game, 2, *old) == pytest.approx(6)
+    assert truth == (game.world.obstacle_version, game.ground.walking.tobytes(), game.ground.obstacle.tobytes())
+    game.put("Overlord", *FLOWN_TO)
+    game.step(16)
+    assert asked_distance(game, 1, *new) > 7
+
+
+def test_a_pathing_query_does_not_tell_of_a_field_mined_out_or_a_refinery_built_in_the_fog():
+    game = Stage(flat(neutrals=(neutral("MineralField", 40, 10.5), neutral("VespeneGeyser", *FLOWN_TO))))
+    game.step(16)
+    across = ((40, 8.5), (40, 12.5)), ((37.5, 50.5), (43.5, 50.5))
+    before = [asked_distance(game, 1, *ends) for ends in across]
+    debug.kill_unit(game, game.roster.slots[0].tag)
+    game.put("Refinery", *FLOWN_TO, owner=2)
+    game.step(16)
+    assert [asked_distance(game, 1, *ends) for ends in across] == before
+    assert queries.pathing(game, *across[0]) == pytest.approx(4) != before[0]

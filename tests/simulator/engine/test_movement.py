@@ -145,3 +145,12 @@ def test_orders_can_be_queued_for_the_form_that_a_unit_is_taking(name, commands,
             game.step(loops_between)
     game.step(400)
     assert unit.type.name == final and unit.position == pytest.approx((16.5, 10.5), abs=0.2)
+
+
+@pytest.mark.parametrize("name", ["HighTemplar", "ChangelingZealot", "Infestor"])
+def test_a_scan_move_follows_a_target_that_cannot_be_hit(name):
+    game = Stage()
+    unit, overlord = game.put(name, 10, 10), game.put("Overlord", 17, 10, owner=2)
+    game.step(16)
+    game.do(unit, "SCAN_MOVE", overlord, loops=32)
+    assert unit.x > 12

@@ -1,0 +1,81 @@
+"""The ground as one player knows it, so that asking for a path tells nothing of what lies in the fog."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gamedata.units import UNITS_BY_ID
+from simulator.state.codes import NOBODY
+
+if TYPE_CHECKING:
+    from simulator.engine.game import Game
+
+GRIDS = ("walking", "obstacle", "roomy")
+"""All that `Ground.mark` writes to."""
+
+Ghost = tuple[int, int, float, float]
+"""The slot, type id and place of a snapshot whose structure no longer stands so."""
+
+
+class Veil:
+    def __init__(self, game: "Game") -> None:
+        self.game = game
+        self._grids = [game.memory[name] for name in GRIDS]
+        self._drawn: dict[int, tuple[object, int, list[NDArray[Any]]]] = {}
+        """By player: what the grids were last drawn for, a version that no true ground has, and the grids."""
+        self._version = 0
+
+    @contextlib.contextmanager
+    def over(self, player: int) -> Iterator[None]:
+        """While the block runs, unseen structures are gone, and remembered ones stand where they were seen."""
+        world = self.game.world
+        unknown, ghosts = self._differences(player)
+        if not unknown and not ghosts:
+            yield
+            return
+        true_version, true_grids = world.obstacle_version, [grid.copy() for grid in self._grids]
+        try:
+            key = true_version, unknown, ghosts
+            if player not in self._drawn or self._drawn[player][0] != key:
+                self._draw(unknown, ghosts)
+                self._version -= 1
+                self._drawn[player] = key, self._version, [grid.copy() for grid in self._grids]
+            self._lay(*self._drawn[player][1:])
+            yield
+        finally:
+            self._lay(true_version, true_grids)
+
+    def _differences(self, player: int) -> tuple[list[int], list[Ghost]]:
+        game = self.game
+        table = game.memory["units"][: game.world.slot_count]
+        snapshots = table["snapshots"][:, player]
+        unchanged = (snapshots["present"] != 0) & (table["alive"] != 0)
+        for field in ("type_id", "x", "y"):
+            unchanged &= snapshots[field] == table[field]
+        differs = (table["seen"][:, player] == 0) & ~unchanged
+        # A gas building blocks no more than its geyser does.
+        unknown = [
+            slot
+            for slot in game.ground.footprints
+            if differs[slot] and "gas_building" not in game.roster.slots[slot].type.traits
+        ]
+        slots = np.flatnonzero(differs & (snapshots["present"] != 0)).tolist()
+        remembered = ((slot, game.roster.slots[slot].snapshots[player]) for slot in slots)
+        return unknown, [(slot, seen.type_id, seen.x, seen.y) for slot, seen in remembered]
+
+    def _draw(self, unknown: list[int], ghosts: list[Ghost]) -> None:
+        ground, neutrals = self.game.ground, self.game.map.neutrals
+        for slot in unknown:
+            ground.mark(ground.footprints[slot][1], NOBODY)
+        for slot, type_id, x, y in ghosts:
+            blocks = next((neutral.blocks for neutral in neutrals if (neutral.x, neutral.y) == (x, y)), None)
+            if footprint := ground.footprint(UNITS_BY_ID[type_id], (x, y), blocks):
+                ground.mark(footprint[1], slot)
+
+    def _lay(self, version: int, grids: list[NDArray[Any]]) -> None:
+        self.game.world.obstacle_version = version
+        for grid, cells in zip(self._grids, grids, strict=True):
+            np.copyto(grid, cells)
