@@ -12,7 +12,7 @@ from arena.home import maps_folder
 from dataset.recording import Recording
 from learning.cases.contents import read_contents
 from simulator.maps.builtin import DEFAULT_MAP
-from simulator.maps.catalog import find_map
+from simulator.maps.catalog import find_map, save_map
 
 RUN_BOT = Path(__file__).parents[2] / "run_bot.py"
 SHORT = ("--map", DEFAULT_MAP, "--time-limit", 2)
@@ -97,18 +97,17 @@ def test_a_game_that_does_not_start_is_reported_at_once(tmp_path):
 
 
 @pytest.fixture
-def unlabelled_engine(monkeypatch):
+def unlabelled_engine(monkeypatch, tmp_path):
     """The simulator, taken for an installed StarCraft II."""
-    chosen = venue.Venue(object(), DEFAULT_MAP, DEFAULT_MAP, "it is installed")
+    file = save_map(find_map(DEFAULT_MAP), "Installed", tmp_path / "installed")
+    chosen = venue.Venue(object(), str(file), DEFAULT_MAP, "it is installed")
     monkeypatch.setattr(venue, "choose_venue", lambda *_: chosen)
     monkeypatch.setattr(match, "running_engine", lambda _, clients: engines.running_engine(None, clients))
     monkeypatch.setattr(match, "is_simulator", lambda ping: False)
 
 
-def test_a_game_on_the_real_engine_saves_its_map(run_carl, unlabelled_engine, monkeypatch):
-    monkeypatch.setattr("simulator.maps.catalog.built_in", lambda name: None)
+def test_a_game_on_the_real_engine_saves_its_map(run_carl, unlabelled_engine):
     game = run_carl("play", "--time-limit", 1, "--json").json
-    monkeypatch.undo()
     assert game["engine"] == "sc2"
     saved, played = find_map(game["saved_map"]), find_map(DEFAULT_MAP)
     assert (saved.height == played.height).all() and set(saved.starts) == set(played.starts)
