@@ -1,11 +1,10 @@
 """The maps that one simulator can be asked for."""
 
-import functools
 import json
 from pathlib import Path
 
 from gamedata.names import InputError, fold
-from simulator.maps.builtin import BUILT_IN, built_in
+from simulator.maps.builtin import BUILT_IN
 from simulator.maps.catalog import bare_name, find_map, map_file, saved_maps
 from simulator.maps.gamemap import GameMap
 from simulator.maps.mapfile import map_from_json, map_to_json
@@ -28,9 +27,6 @@ def map_from_bytes(data: bytes, source: str) -> GameMap:
     return map_from_json(stored, source)
 
 
-_generated = functools.lru_cache(maxsize=len(BUILT_IN))(find_map)
-
-
 class MapShelf:
     """`folder` holds a user's imported maps, or is the Maps folder of an installation."""
 
@@ -51,8 +47,6 @@ class MapShelf:
                 raise InputError(f"cannot read {file}: {error.strerror}; run `carl sim install` again") from error
             if data.startswith(MARK):
                 return map_from_bytes(data, path)
-        if built_in(name := bare_name(path)) and not map_file(path):
-            return _generated(fold(name))
         return find_map(path, self.folder)
 
     def keep(self, path: str, data: bytes) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -24,6 +24,9 @@ LADDER_STYLE = {
 """The seed of each named map."""
 DEFAULT_MAP = "AmberRidge"
 
+_generated = lru_cache(maxsize=len(LADDER_STYLE))(generate)
+"""A map takes up to a second to make, and each game asks for it again."""
+
 
 def empty_128() -> GameMap:
     """Flat, open ground with no start locations, for tests that spawn their own units."""
@@ -33,7 +36,7 @@ def empty_128() -> GameMap:
 
 
 BUILT_IN: dict[str, Callable[[], GameMap]] = {
-    **{name: partial(generate, seed, name) for name, seed in LADDER_STYLE.items()},
+    **{name: partial(_generated, seed, name) for name, seed in LADDER_STYLE.items()},
     "Empty128": empty_128,
 }
 
@@ -41,5 +44,5 @@ BUILT_IN: dict[str, Callable[[], GameMap]] = {
 def built_in(name: str) -> Callable[[], GameMap] | None:
     """What makes the built-in map of this name, if there is one. `Generated17` is the map of seed 17."""
     if numbered := re.fullmatch(r"generated([0-9]{1,18})", fold(name)):
-        return partial(generate, int(numbered[1]), f"Generated{int(numbered[1])}")
+        return partial(_generated, int(numbered[1]), f"Generated{int(numbered[1])}")
     return next((make for known, make in BUILT_IN.items() if fold(known) == fold(name)), None)
