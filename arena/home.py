@@ -5,15 +5,12 @@ from pathlib import Path
 
 import platformdirs
 
+from gamedata.names import expanded
+
 
 def home() -> Path:
     """The folder that CARL_HOME names, or else the platform's folder for user data."""
     return expanded(os.environ.get("CARL_HOME") or platformdirs.user_data_path("carl", appauthor=False))
-
-
-def expanded(path: Path | str) -> Path:
-    """With `~` as a shell reads it: `~name` stays as it is where there is no such user, and Path.expanduser raises."""
-    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def maps_folder() -> Path:

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from sc2 import paths, wsl
 
-from arena.home import expanded
-from gamedata.names import InputError
+from gamedata.names import InputError, expanded
 
 MAP_SUFFIX = ".sc2map"
 OLDEST_BUILD = 55958
@@ -59,7 +58,7 @@ def find_installation() -> Installation | None:
         raise InputError(f"SC2PATH is {named!r}, which {fault}; {remedy}")
     if paths.PF not in paths.BASEDIR:
         return None
-    return _look_in(Path(paths.get_user_sc2_install() or paths.BASEDIR[paths.PF]).expanduser())
+    return _look_in(expanded(paths.get_user_sc2_install() or paths.BASEDIR[paths.PF]))
 
 
 def _look_in(folder: Path) -> Installation | None:

@@ -5,9 +5,9 @@ import random
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena.home import expanded, maps_folder
+from arena.home import maps_folder
 from arena.installation import MAP_SUFFIX, Installation, find_installation
-from gamedata.names import InputError, choose, fold
+from gamedata.names import InputError, choose, expanded, fold
 from simulator.maps.builtin import BUILT_IN, DEFAULT_MAP, LADDER_STYLE, built_in
 from simulator.maps.catalog import bare_name, find_map, map_file, saved_maps
 

@@ -9,7 +9,7 @@ import typer
 from carl.evaluate import ModelsOption
 from carl.output import JsonOption, console, print_json
 from gamedata.clock import clock
-from gamedata.names import InputError
+from gamedata.names import InputError, expanded
 
 
 def analyze(
@@ -22,8 +22,8 @@ def analyze(
     from dataset.parse import read_replay
     from dataset.store import whole_file
 
-    summary, records = read_replay(replay.expanduser())
-    out = (out or Path(f"{replay.stem}.html")).expanduser()
+    summary, records = read_replay(expanded(replay))
+    out = expanded(out or f"{replay.stem}.html")
     if out.is_dir() or (out.exists() and out.suffix.lower() not in (".html", ".htm")):
         raise InputError(f"{out} exists and is not a page; give --out a name that ends in .html")
 

@@ -18,6 +18,7 @@ from carl.game_options import (
     read_time_limit,
 )
 from carl.output import JsonOption, console, print_json, stdout_guarded
+from gamedata.names import expanded
 
 
 def arena(
@@ -53,7 +54,6 @@ def arena(
     opponents = [read_opponent(named, level) for named in opponent or ["random"] for level in levels]
     seconds = read_time_limit(time_limit)
 
-    from arena.home import expanded
     from arena.series import Series, play_all
     from arena.standings import standings, write_results
 

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arena.home import default_cases, expanded
+from arena.home import default_cases
 from carl.output import JsonOption, console, counts_text, print_json
+from gamedata.names import expanded
 
 if TYPE_CHECKING:
     from learning.cases.contents import Contents

@@ -10,7 +10,7 @@ import typer
 
 from carl.output import JsonOption, console, print_json
 from dataset.skips import Report
-from gamedata.names import InputError, choose
+from gamedata.names import InputError, choose, expanded
 
 if TYPE_CHECKING:
     from dataset.examples import Task
@@ -43,20 +43,20 @@ def build(
     from simulator.maps.catalog import saved_maps
 
     settings = pipeline.Settings(choose("route", route, {each.value: each for each in pipeline.Route}), strict_msc)
-    captures = saved_maps(maps.expanduser() if maps else maps_folder())
+    captures = saved_maps(expanded(maps) if maps else maps_folder())
     if maps and not captures:
         raise InputError(f"{maps} holds no captured maps; give --maps a folder of them, or leave it out")
     with _progress("Parsing") as progress:
         report = pipeline.build(
             paths,
-            out.expanduser(),
+            expanded(out),
             settings,
             workers=workers,
             scheduler=scheduler,
             zip_password=zip_password,
             progress=progress,
         )
-    add_terrain(out.expanduser(), captures, _grids)
+    add_terrain(expanded(out), captures, _grids)
     _print_report(report, "files", out, as_json=as_json)
 
 
@@ -70,7 +70,7 @@ def import_msc(
     from dataset import msc_import
 
     with _progress("Importing") as progress:
-        report = msc_import.import_msc(folder.expanduser(), out.expanduser(), progress)
+        report = msc_import.import_msc(expanded(folder), expanded(out), progress)
     _print_report(report, "games", out, as_json=as_json)
 
 
@@ -105,7 +105,7 @@ def export(
     from dataset.reader import Dataset
 
     tasks: dict[str, Task] = {"build": "build", "win": "win"}
-    rows = write_tables(Dataset(folder), out.expanduser(), choose("task", task, tasks))
+    rows = write_tables(Dataset(folder), expanded(out), choose("task", task, tasks))
     if as_json:
         print_json({"rows": rows})
     else:

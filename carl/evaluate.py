@@ -8,7 +8,7 @@ import typer
 from carl.output import JsonOption, print_json
 from carl.train import DatasetArgument, DeviceOption
 from dataset.split import SPLITS
-from gamedata.names import InputError, choose
+from gamedata.names import InputError, choose, expanded
 
 ModelsOption = Annotated[
     Path | None, typer.Option(metavar="DIR", help="A folder that carl train wrote. Default: the shipped networks.")
@@ -35,7 +35,7 @@ def evaluate(
     from learning.training.devices import choose_device
     from learning.weights import SHIPPED
 
-    folder, chosen = models.expanduser() if models else SHIPPED, choose_device(device)
+    folder, chosen = expanded(models) if models else SHIPPED, choose_device(device)
     if not (ours_in(folder) or cells_in(folder)):
         raise InputError(f"{folder} holds no networks; give --models a folder that carl train wrote")
     if out and not cells_in(folder):
@@ -44,7 +44,7 @@ def evaluate(
     if not (ours or cells):
         raise InputError(f"{dataset} has no games for these networks with --split {split}; try --split all")
     if out and cells:
-        write_report(cells, games, out.expanduser())
+        write_report(cells, games, expanded(out))
     if as_json:
         paper = {result.cell.name: result.scores for result in cells}
         print_json({"split": part or "all", **headline(cells), **ours, "paper": paper})

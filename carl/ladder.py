@@ -10,7 +10,7 @@ import typer
 
 from carl.game_options import RACE_HELP, read_time_limit
 from carl.output import JsonOption, console, print_json
-from gamedata.names import InputError
+from gamedata.names import InputError, expanded
 
 if TYPE_CHECKING:
     from ladder.check import Report, Trial
@@ -48,10 +48,10 @@ def build(
     from ladder import build as building
     from ladder.findings import some
 
-    out, trial = out.expanduser(), _trial(play, time_limit, python)
+    out, trial = expanded(out), _trial(play, time_limit, python)
     building.check_destination(out)
     player = read_first_player(bot, race)
-    built = building.build(player, include or (), cases and cases.expanduser(), models and models.expanduser())
+    built = building.build(player, include or (), cases and expanded(cases), models and expanded(models))
     with tempfile.TemporaryDirectory() as scratch:
         building.save(built, candidate := Path(scratch, out.name))
         report = _check(candidate, trial, size_limit)
@@ -81,7 +81,7 @@ def check(
     as_json: JsonOption = False,
 ) -> None:
     """Play a zip as the ladder would, in the simulator. This runs its code with your rights."""
-    report = _check(file.expanduser(), _trial(play, time_limit, python, race, opponent, map_name), size_limit)
+    report = _check(expanded(file), _trial(play, time_limit, python, race, opponent, map_name), size_limit)
     _conclude(report, {"zip": str(file)}, f"{file} ({_mib(report)}) {'passed' if report.ok else 'failed'}.", as_json)
 
 
@@ -100,7 +100,7 @@ def upload(
     """Check a zip, and then make it your bot's zip on AI Arena. The token is read from AIARENA_TOKEN."""
     from ladder import upload as uploading
 
-    file, destination = file.expanduser(), uploading.read_destination(site, bot_id)
+    file, destination = expanded(file), uploading.read_destination(site, bot_id)
     report = _check(file, _trial(play, time_limit, python, race), size_limit)
     if report.ok:
         try:
@@ -127,7 +127,7 @@ def _trial(
     other = read_opponent(opponent, read_difficulty("easy"))
     if isinstance(other, Human) or (isinstance(other, Guest) and other.class_name):
         raise InputError(f"{opponent!r} cannot play on the ladder; name a race, or a ladder bot's ZIP:race")
-    if not (found := shutil.which(str(Path(python or sys.executable).expanduser()))):
+    if not (found := shutil.which(str(expanded(python or sys.executable)))):
         raise InputError(f"--python is {python}, which is no program; give the path of a Python")
     trial = Trial(
         read_time_limit(seconds), read_race(race) if race else None, other, map_name, str(Path(found).absolute())

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from carl.output import JsonOption, console, print_json
-from gamedata.names import InputError
+from gamedata.names import InputError, expanded
 
 if TYPE_CHECKING:
     from simulator.maps.gamemap import GameMap
@@ -46,7 +46,7 @@ def import_maps(
     as_json: JsonOption = False,
 ) -> None:
     """Keep real maps, so that --map finds them by name."""
-    from arena.home import expanded, maps_folder
+    from arena.home import maps_folder
     from simulator.maps.catalog import files_to_import, import_map
 
     files = files_to_import(map(expanded, paths))
@@ -74,7 +74,7 @@ def show(
     as_json: JsonOption = False,
 ) -> None:
     """Draw a map and give its figures."""
-    from arena.home import expanded, maps_folder
+    from arena.home import maps_folder
     from simulator.maps.catalog import find_map
     from simulator.maps.picture import save_picture
     from simulator.maps.summary import summarise

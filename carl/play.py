@@ -20,6 +20,7 @@ from carl.game_options import (
     read_time_limit,
 )
 from carl.output import JsonOption, console, print_json, stdout_guarded
+from gamedata.names import expanded
 
 
 def play(
@@ -47,7 +48,6 @@ def play(
     venue = choose_venue(engine, map_name, seed)
 
     from arena import match
-    from arena.home import expanded
     from arena.logs import quiet_python_sc2
     from carl.play_display import Progress, print_summary
 

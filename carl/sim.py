@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from carl.output import JsonOption, print_json
-from gamedata.names import InputError
+from gamedata.names import InputError, expanded
 
 app = typer.Typer(no_args_is_help=True, help="Serve the StarCraft II API from the simulator.")
 
@@ -67,7 +67,7 @@ def install(
     from arena.home import maps_folder
     from simulator.api.install import gather_maps, install
 
-    folder = folder.expanduser().absolute()
+    folder = expanded(folder).absolute()
     chosen = gather_maps(maps or (), maps_folder())
     executable = install(folder, chosen)
 

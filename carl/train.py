@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from carl.output import JsonOption, console, print_json
-from gamedata.names import InputError, choose
+from gamedata.names import InputError, choose, expanded
 
 if TYPE_CHECKING:
     from dataset.examples import Task
@@ -65,7 +65,7 @@ def train(
             on_update=lambda name, done, total: bar.update(line, description=name, completed=done, total=total),
             on_point=lambda name, point: errors.print(_point_text(name, point), soft_wrap=True),
         )
-        run = Run(games, out.expanduser(), bench, resume, epochs)
+        run = Run(games, expanded(out), bench, resume, epochs)
         if cells:
             train_cells(run, cells)
         else:

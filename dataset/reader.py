@@ -12,7 +12,7 @@ from dataset.game import Game
 from dataset.split import SPLITS
 from dataset.store import GAMES, MSC_ROUTE, read_settings, read_shard, shards, stored_games
 from dataset.tables import from_table
-from gamedata.names import InputError, choose
+from gamedata.names import InputError, choose, expanded
 
 _INDEX = ["game", "split", "matchup", "race", "enemy_race", "won", "source"]
 _SPLITS = dict(zip(SPLITS, SPLITS, strict=True))
@@ -21,7 +21,7 @@ _MATCHUPS = {name: each for each in MATCHUPS for name in (each, each[::-1])}
 
 class Dataset:
     def __init__(self, folder: Path) -> None:
-        self.folder = Path(folder).expanduser()
+        self.folder = expanded(folder)
         self.settings = read_settings(self.folder)
 
     @property

@@ -13,7 +13,7 @@ from pathlib import Path, PurePath, PurePosixPath
 from dataset.recording import MAGIC as RECORDING_MAGIC
 from dataset.recording import SUFFIX as RECORDING_SUFFIX
 from dataset.skips import Reason, UnusableError
-from gamedata.names import InputError
+from gamedata.names import InputError, expanded
 
 MOST_REPLAY_BYTES = 64 * 2**20
 """A replay has about 200 KB."""
@@ -53,7 +53,7 @@ class Source:
 def find_sources(paths: Iterable[Path]) -> list[Source]:
     """Each file once, in a steady order. A file that is named outright is taken whatever its suffix."""
     found: dict[str, Source] = {}
-    for path in (each.expanduser() for each in paths):
+    for path in map(expanded, paths):
         if not path.exists():
             raise InputError(f"{path} does not exist; name replays, recordings, folders or zip packs")
         for file in _walk(path) if path.is_dir() else [path]:

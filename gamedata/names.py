@@ -1,7 +1,9 @@
-"""Names as people type them, and the error for input that cannot be used."""
+"""Names and paths as people type them, and the error for input that cannot be used."""
 
 import difflib
+import os
 from collections.abc import Mapping
+from pathlib import Path
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -27,3 +29,8 @@ def choose(kind: str, typed: str, choices: Mapping[str, T]) -> T:
         raise InputError(f"unknown {kind} {typed!r}; choose from: {', '.join(choices)}")
     nearest = difflib.get_close_matches(fold(typed), names, n=3, cutoff=0)
     raise InputError(f"unknown {kind} {typed!r}; the nearest are: {', '.join(names[name] for name in nearest)}")
+
+
+def expanded(path: Path | str) -> Path:
+    """With `~` as a shell reads it: `~name` stays as it is where there is no such user, and Path.expanduser raises."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111

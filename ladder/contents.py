@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from arena.guest_main import OUR_PACKAGES, import_root
 from arena.ladder_bots import ENTRY
-from gamedata.names import InputError
+from gamedata.names import InputError, expanded
 from ladder.imports import follow, module_files
 from ladder.live.manifest import MANIFEST, STARTING_CASES
 
@@ -78,7 +78,7 @@ class Sources:
                     yield name
 
     def _included(self, typed: Path) -> list[str]:
-        path = typed.expanduser().resolve()
+        path = expanded(typed).resolve()
         if not path.exists() or not path.is_relative_to(self.root):
             raise InputError(f"cannot include {typed}; name a file or folder that is inside {self.root}")
         if not (names := list(filter(_is_free, _names([path], self.root)))):

@@ -9,7 +9,7 @@ from typing import IO, Any
 import torch
 
 from dataset.columns import COLUMNS, FEATURE_VERSION, Columns
-from gamedata.names import InputError
+from gamedata.names import InputError, expanded
 from gamedata.units import Race
 from learning.network import Compact, Network, Shape
 from learning.paper.networks import Ends, Global, Spatial
@@ -94,7 +94,7 @@ def load_model(name: str, folder: Path | None = None) -> Model:
 
 def load_models(names: Sequence[str], folder: Path | str | None = None) -> list[Model]:
     """Those in the folder, and the shipped one for any that it lacks, as it does after `carl train --task`."""
-    place = Path(folder).expanduser() if folder else SHIPPED
+    place = expanded(folder) if folder else SHIPPED
     own = [name for name in names if (place / f"{name}.pt").exists()]
     if not own:
         raise InputError(f"{place} holds none of our networks; give a folder that carl train --model ours wrote")

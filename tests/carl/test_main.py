@@ -21,3 +21,9 @@ def test_help_loads_nothing_heavy():
     packages = {line.rpartition("|")[2].strip() for line in imports}
     assert "typer" in packages
     assert not packages & {"torch", "numba", "numpy", "sc2", "sqlalchemy"}
+
+
+@pytest.mark.parametrize("command", ["analyze", "evaluate", "dataset info", "dataset build --out out", "ladder check"])
+def test_a_path_that_starts_like_an_unknown_users_home_is_a_missing_file(run_carl, command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert "~no-such-user" in run_carl(*command.split(), "~no-such-user/games").error
