@@ -13,6 +13,7 @@ from layers.geometry import within
 from layers.kinds import KINDS_BY_ID, UNKNOWN
 from layers.prices import Prices
 from layers.races import RaceData
+from layers.terrain import Terrain
 from layers.unit import Unit
 from layers.view import Memory, View
 
@@ -26,10 +27,18 @@ IN_SIGHT = 2
 
 
 class Perception:
-    def __init__(self, info: GameInfo, first: sc2api_pb2.Observation, race: RaceData, prices: Prices) -> None:
+    def __init__(
+        self,
+        info: GameInfo,
+        first: sc2api_pb2.Observation,
+        race: RaceData,
+        prices: Prices,
+        known: Terrain | None = None,
+    ) -> None:
+        """`known` is the analysis of this map from this start, if there is one already."""
         units = [Unit(proto, KINDS_BY_ID.get(proto.unit_type, UNKNOWN), 0) for proto in first.raw_data.units]
         own = [unit for unit in units if unit.proto.alliance == raw_pb2.Self]
-        self.terrain = analyse(info, own, [unit for unit in units if unit.proto.alliance == raw_pb2.Neutral])
+        self.terrain = known or analyse(info, own, [unit for unit in units if unit.proto.alliance == raw_pb2.Neutral])
         self._starts = [base for base in self.terrain.bases if base in self.terrain.to_enemy_starts]
         self.memory = Memory(np.full(self.terrain.walkable.shape, -1, dtype=np.int32), self._starts[0])
         self._race = race
