@@ -20,7 +20,7 @@ def analyze(
 ) -> None:
     """Write a page with a game's win probability, turning points and build orders."""
     from dataset.parse import read_replay
-    from dataset.store import whole_file
+    from gamedata.files import whole_file
 
     summary, records = read_replay(expanded(replay))
     out = expanded(out or f"{replay.stem}.html")

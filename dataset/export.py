@@ -14,7 +14,7 @@ from dataset.examples import Task, paper_columns, task_rows
 from dataset.features import features
 from dataset.game import Game, View
 from dataset.reader import Dataset
-from dataset.store import whole_file
+from gamedata.files import whole_file
 from gamedata.names import InputError
 
 VIEWS_A_ROW_GROUP = 32

@@ -6,7 +6,6 @@ files/000001.parquet    what became of each file that was offered
 """
 
 import json
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,6 +17,7 @@ import pyarrow.parquet as pq
 from dataset.catalog import THINGS
 from dataset.record import Kind
 from dataset.tables import RISING, SMALL
+from gamedata.files import whole_file
 from gamedata.names import InputError
 
 FORMAT = "CARL dataset"
@@ -77,23 +77,6 @@ def stored_games(folder: Path) -> dict[str, str]:
     """The file that each stored game came from."""
     tables = (read_shard(path, ["game", "source"]).to_pydict() for path in shards(folder, GAMES))
     return {game: source for table in tables for game, source in zip(table["game"], table["source"], strict=True)}
-
-
-@contextmanager
-def whole_file(path: Path) -> Iterator[IO[bytes]]:
-    """A file that takes its name only once it is complete. Parquet readers pass over the draft, for its dot."""
-    draft = path.with_name(f".{path.name}.draft")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    except OSError as error:
-        raise InputError(
-            f"cannot write {path}: {error.strerror or error}; make room or choose another place"
-        ) from error
 
 
 class Writer:

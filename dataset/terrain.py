@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dataset.planes import Grid, shrink_terrain
-from dataset.store import GAMES, read_shard, shards, whole_file
+from dataset.store import GAMES, read_shard, shards
+from gamedata.files import whole_file
 from gamedata.names import fold
 
 TERRAIN = "terrain"

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from arena.players import Carl, Guest
+from gamedata.files import whole_file
 from gamedata.names import InputError
 from ladder.contents import FRAMEWORK, Sources, is_ours
 from ladder.live.manifest import MANIFEST, STARTING_CASES, Manifest
@@ -68,16 +69,8 @@ def check_destination(out: Path) -> None:
 
 
 def save(built: Built, out: Path) -> None:
-    partial = out.with_name(f".{out.name}.partial")
-    try:
-        out.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            partial.write_bytes(built.archive)
-            partial.replace(out)
-        finally:
-            partial.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot write {out}: {error.strerror}; name a file that you can write to") from error
+    with whole_file(out) as file:
+        file.write(built.archive)
 
 
 def _read(paths: Mapping[str, Path]) -> dict[str, bytes]:

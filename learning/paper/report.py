@@ -11,7 +11,7 @@ from dataset.features import figures
 from dataset.game import Game
 from dataset.reader import Dataset
 from dataset.sample import win_loops
-from dataset.store import whole_file
+from gamedata.files import whole_file
 from learning.evaluation.cells import Result
 from learning.evaluation.scores import accuracy_by_part, figure_text
 from learning.paper.protocol import SIDES

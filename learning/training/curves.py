@@ -7,7 +7,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from dataset.store import whole_file
+from gamedata.files import whole_file
 from learning.training.loop import Point
 
 

@@ -13,7 +13,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from dataset.store import whole_file
+from gamedata.files import whole_file
 from gamedata.names import InputError
 from learning.network import Network
 from learning.training.devices import mixed_precision

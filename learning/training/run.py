@@ -5,7 +5,7 @@ from pathlib import Path
 
 from dataset.columns import Columns
 from dataset.reader import Dataset
-from dataset.store import whole_file
+from gamedata.files import whole_file
 from gamedata.names import InputError
 from learning.training.curves import write_curve
 from learning.training.loop import Bench, Job, Point, fit

@@ -3,13 +3,13 @@
 import base64
 import json
 import lzma
-import tempfile
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from gamedata.capture import unpack
+from gamedata.files import whole_file
 from gamedata.names import InputError
 from gamedata.units import UNITS, UNITS_BY_ID
 from simulator.maps.gamemap import GameMap, Neutral
@@ -75,14 +75,8 @@ def read_map(path: Path) -> GameMap:
 
 def write_map(game_map: GameMap, path: Path) -> None:
     """Writes the whole file or none of it, so that games running at once never read half a map."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            draft = Path(folder, path.name)
-            draft.write_bytes(lzma.compress(json.dumps(map_to_json(game_map)).encode(), preset=2))
-            draft.replace(path)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}; set CARL_HOME to a folder you can write") from error
+    with whole_file(path, "set CARL_HOME to a folder you can write") as file:
+        file.write(lzma.compress(json.dumps(map_to_json(game_map)).encode(), preset=2))
 
 
 def _neutral(stored: Any) -> Neutral:
