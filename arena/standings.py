@@ -2,18 +2,18 @@
 
 import csv
 import json
+import math
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
-
-from scipy.stats import binomtest
 
 Row = dict[str, Any]
 
 SIDES = ("bot", "race", "opponent", "opponent_race")
 COLUMNS = (*SIDES, "map", "seed", "engine", "result", "game_loops", "errors", "crash", "opponent_crash")
 COLUMNS_OF_FILES = ("recording", "replay")
+Z_95 = 1.959963984540054
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -38,7 +38,6 @@ def tally(rows: Sequence[Row]) -> dict[str, Any]:
     """
     results = Counter(row["result"] for row in rows)
     failed = [bool(row["crash"] or row["errors"] or row.get("unsaved")) for row in rows]
-    interval = binomtest(results["victory"], len(rows)).proportion_ci(method="wilson")
     return {
         "games": len(rows),
         "wins": results["victory"],
@@ -47,7 +46,7 @@ def tally(rows: Sequence[Row]) -> dict[str, Any]:
         "crashes": sum(fault or row["opponent_crashed"] for fault, row in zip(failed, rows, strict=True)),
         "failures": sum(failed),
         "win_rate": results["victory"] / len(rows),
-        "win_rate_interval": [float(interval.low), float(interval.high)],
+        "win_rate_interval": _wilson_interval(results["victory"], len(rows)),
     }
 
 
@@ -56,6 +55,13 @@ def write_results(rows: Sequence[Row], folder: Path) -> None:
     with (folder / "games.csv").open("w", newline="", encoding="utf-8-sig") as file:
         columns = (*COLUMNS, *COLUMNS_OF_FILES)
         csv.writer(file).writerows([columns, *([_as_text(row.get(column)) for column in columns] for row in rows)])
+
+
+def _wilson_interval(wins: int, games: int) -> list[float]:
+    """SciPy has it, in a module that takes longer to load than a short game to play."""
+    centre, reach = wins + Z_95**2 / 2, Z_95 * math.sqrt(wins * (games - wins) / games + Z_95**2 / 4)
+    low, high = ((centre + sign * reach) / (games + Z_95**2) for sign in (-1, 1))
+    return [low if wins else 0.0, high if wins < games else 1.0]
 
 
 def _as_text(cell: object) -> object:

@@ -9,6 +9,7 @@ import typer
 from arena.errors import EngineError
 from carl import analyze, arena, cases, dataset, evaluate, ladder, maps, play, sim, train
 from gamedata.names import InputError
+from gamedata.startup import spare_imports_from_collection
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.add_typer(cases.app, name="cases")
@@ -30,6 +31,7 @@ def carl() -> None:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run one command. Bad usage or input exits 2 with one line, and an engine that fails exits 1."""
+    spare_imports_from_collection()
     if isinstance(sys.stdout, io.TextIOWrapper):  # On Windows a pipe has a code page, which lacks most scripts.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from gamedata.names import InputError
+from gamedata.startup import spare_imports_from_collection
 
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
@@ -68,7 +69,7 @@ def open_pool(workers: int | None = None, scheduler: str | None = None, *, tasks
     if size <= 1:
         yield Pool(_InThisProcess(), 1)
         return
-    with ProcessPoolExecutor(size, multiprocessing.get_context("spawn"), initializer=_follow_parent) as executor:
+    with ProcessPoolExecutor(size, multiprocessing.get_context("spawn"), initializer=_start_worker) as executor:
         try:
             yield Pool(executor, size)
         finally:
@@ -103,7 +104,7 @@ class _InThisProcess(Executor):
         return future
 
 
-def _follow_parent() -> None:
+def _start_worker() -> None:
     """A worker ends when its parent does, even one that was killed, and at once and in silence on Ctrl-C."""
 
     def wait() -> None:
@@ -111,5 +112,6 @@ def _follow_parent() -> None:
             parent.join()
             os._exit(1)
 
+    spare_imports_from_collection()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=wait, daemon=True).start()

@@ -6,11 +6,13 @@ import sys
 from pathlib import Path
 
 from gamedata.names import InputError
+from gamedata.startup import spare_imports_from_collection
 from simulator.api.server import Server
 from simulator.api.websocket import LOOPBACK, serve_until_quit
 
 
 def main() -> None:
+    spare_imports_from_collection()
     parser = argparse.ArgumentParser(
         description="The CARL simulator, in the place of StarCraft II.", allow_abbrev=False, add_help=False
     )

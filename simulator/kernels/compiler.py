@@ -164,7 +164,10 @@ class _Cache(caching.FunctionCache):
     _impl_class = _Storage
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        compiled = super().load_overload(signature, context)
+        # numba would first load all that it needs to compile, which takes four times as long as the kernels do.
+        compiled = None
+        with self._guard_against_spurious_io_errors():
+            compiled = self._load_overload(signature, context)
         if compiled is None:
             _announce()
         return compiled
