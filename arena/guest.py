@@ -32,8 +32,9 @@ class Terms:
     briefing: Briefing
     realtime: bool
     silence_seconds: int
-    on_decision: Callable[[dict[str, Any]], None]
-    on_output: Callable[[str], None]
+    on_goal: Callable[[dict[str, Any]], None] = lambda goal: None
+    on_decision: Callable[[dict[str, Any]], None] = lambda decision: None
+    on_output: Callable[[str], None] = lambda line: None
 
 
 class Visit:
@@ -87,6 +88,8 @@ class Visit:
         return f"it sent nothing for {self.terms.silence_seconds} seconds"
 
     def _take_note(self, note: dict[str, Any]) -> None:
+        if "goal" in note:
+            self.terms.on_goal(note["goal"])
         if "decision" in note:
             self.terms.on_decision(note["decision"])
         if "account" in note:

@@ -91,6 +91,7 @@ async def play_class(kind: type, job: dict[str, Any]) -> None:
             from arena.own_bot import close_bot, make_bot
 
             ai = make_bot(kind, Briefing(**job["briefing"]), lambda made: uplink.notes.append({"decision": made}))
+            ai.on_goal = lambda goal: uplink.notes.append({"goal": goal})
         else:
             ai = kind()
         timed = TimedSocket(uplink, ai)

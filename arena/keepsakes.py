@@ -1,17 +1,15 @@
-"""What is kept of a game beside its result: the recording, the replay, the map and the simulator's refusals."""
+"""What is kept of a game beside its result and its recording: the replay, the map and the simulator's refusals."""
 
 import logging
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from s2clientprotocol import sc2api_pb2 as api
 
 from arena.engines import ask
 from arena.home import maps_folder
 from arena.seat import Seat
-from dataset.recording import RecordingWriter
 from gamedata.names import InputError
 from simulator.api import identity
 from simulator.maps.catalog import save_played_map
@@ -39,40 +37,27 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None])
 class Keepsakes:
     """Watches one seat. A file that cannot be written is reported in `unsaved`, and the game goes on."""
 
-    def __init__(self, seat: Seat, about: dict[str, Any], record: Path | None, replay: Path | None) -> None:
+    def __init__(self, seat: Seat, engine: str, replay: Path | None) -> None:
         self.refused_abilities: dict[str, dict[str, int]] = {}
         self.saved_map: str | None = None
         self.unsaved: list[str] = []
         self._seat = seat
-        self._about = about
-        self._record = record
+        self._engine = engine
         self._replay = replay
-        self._writer: RecordingWriter | None = None
         self._started = False
         self._replay_fault: object = "the engine was gone before it could be asked"
         seat.on_observation.append(self._observed)
         seat.on_leaving.append(self._leaving)
 
-    def note(self, decision: dict[str, Any]) -> None:
-        self._write("decision", decision)
-
     def close(self) -> None:
-        if result := self._seat.result:
-            self._write("result", {"result": result.name.lower(), "game_loops": self._seat.game_loop})
-        self._write("close")
         if self._replay and self._replay_fault:
             self.unsaved.append(f"{self._replay}: {self._replay_fault}")
 
     async def _observed(self, answer: api.Response, data: bytes) -> None:
-        if not self._started:
+        if self._engine == "sc2" and not self._started:
             self._started = True
             info = await ask(self._seat.engine, api.Request(game_info=api.RequestGameInfo()))
-            if self._record:
-                self._writer = RecordingWriter(self._record, self._about)
-                self._write("response", info.SerializeToString())
-            if self._about["engine"] == "sc2":
-                await self._save_map(info.game_info, answer.observation)
-        self._write("response", data)
+            await self._save_map(info.game_info, answer.observation)
 
     async def _save_map(self, info: api.ResponseGameInfo, first: api.ResponseObservation) -> None:
         units = await ask(self._seat.engine, api.Request(data=api.RequestData(unit_type_id=True)))
@@ -82,7 +67,7 @@ class Keepsakes:
             log.warning("The map was not kept for the simulator: %s", error)
 
     async def _leaving(self) -> None:
-        if self._about["engine"] == "sim":
+        if self._engine == "sim":
             answer = await ask(
                 self._seat.engine, api.Request(map_command=api.RequestMapCommand(trigger_cmd=identity.UNMODELLED))
             )
@@ -98,11 +83,3 @@ class Keepsakes:
                 self._replay_fault = None
             except OSError as error:
                 self._replay_fault = error
-
-    def _write(self, method: str, *arguments: object) -> None:
-        if self._writer is not None:
-            try:
-                getattr(self._writer, method)(*arguments)
-            except OSError as error:
-                self._writer = None
-                self.unsaved.append(f"{self._record} from loop {self._seat.game_loop} on: {error}")

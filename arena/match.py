@@ -21,6 +21,7 @@ from arena.human import attend
 from arena.keepsakes import Keepsakes, check_outputs
 from arena.outcome import Account, Outcome
 from arena.players import Carl, Computer, Guest, Human
+from arena.recorder import Recorder
 from arena.seat import Referee, Seat
 from arena.timing import Socket, TimedSocket
 from arena.venue import Venue
@@ -104,12 +105,14 @@ class _Game:
             seats = [Seat(*pair, referee, hosts=pair[0] is host) for pair in zip(sockets, players, strict=True)]
             about = {"engine": self.engine, "map": match.venue.map_name, "seed": match.seed}
             about |= {"bot": match.bot.name, "opponent": match.opponent.name, "base_build": self.base_build}
-            self.keepsakes = Keepsakes(seats[0], about, match.record, match.save_replay)
+            self.recorder = Recorder(seats, about, match.record)
+            stack.callback(self.recorder.close)
+            self.keepsakes = Keepsakes(seats[0], self.engine, match.save_replay)
             stack.callback(self.keepsakes.close)
             seats[0].on_observation.append(self._stepped)
             accounts = await self._play_all(seats)
         assert seats[0].result is not None
-        cases_after, unsaved = self.cases_before, self.keepsakes.unsaved
+        cases_after, unsaved = self.cases_before, self.recorder.unsaved + self.keepsakes.unsaved
         with contextlib.suppress(DBAPIError):
             cases_after = self.library.count()
         if accounts[0].unsaved_cases:
@@ -165,8 +168,8 @@ class _Game:
         other = match.opponent if first else match.bot
         briefing = Briefing(cases, self.engine, match.venue.map_name, other.name, match.seed + (not first))
         if isinstance(seat.player, Guest):
-            listeners = (self._decided, self.spectator.printed) if first else (lambda _: None, lambda _: None)
-            terms = Terms(briefing, match.realtime, match.silence_seconds, *listeners)
+            listeners = (self.recorder.note_goal, self._decided, self.spectator.printed)
+            terms = Terms(briefing, match.realtime, match.silence_seconds, *(listeners if first else ()))
             account = await Visit(seat.player, seat, terms).play()
         elif isinstance(seat.player, Human):
             await attend(seat)
@@ -184,6 +187,7 @@ class _Game:
         from bot.carl_bot import CarlBot
 
         bot = make_bot(CarlBot, briefing, self._decided)
+        bot.on_goal = self.recorder.note_goal
         timed = TimedSocket(seat, bot)
         crash = "it failed before its first step"
         try:
@@ -203,5 +207,5 @@ class _Game:
         self.spectator.stepped(answer.observation.observation)
 
     def _decided(self, decision: dict[str, Any]) -> None:
-        self.keepsakes.note(decision)
+        self.recorder.note_decision(decision)
         self.spectator.decided(decision)

@@ -15,6 +15,7 @@ from bot.tolerant import TolerantBotAI
 from gamedata.units import Race
 from layers.commands import Commands
 from layers.faults import Faults
+from layers.goals import Goal
 from layers.parts import Parts
 from layers.prices import prices
 from layers.races import race_data
@@ -77,6 +78,7 @@ class CarlBot(TolerantBotAI):
         self.advisor = advisor
         self.seed = seed
         self.on_decision = on_decision
+        self.on_goal: Callable[[dict[str, Any]], None] | None = None
         self.report = Report()
         self.faults = Faults()
         self.view: View | None = None
@@ -110,7 +112,10 @@ class CarlBot(TolerantBotAI):
                 self.advisor.observe(self.state.response_observation)
         with self.faults.survive("step"):
             self.view = self._perception.see(self.state.observation, self.state.dead_units)
+            goal = self._stack.goal
             await self._send(self.view, self._stack.step(self.view), self._stack)
+            if self._stack.goal is not goal:
+                self._note_goal(self.view, self._stack.goal)
             self._update_report(self.view, self._stack)
         self.report.errors = self.faults.counts.total()
 
@@ -145,6 +150,13 @@ class CarlBot(TolerantBotAI):
             report.model_queries = self.advisor.queries
             if not report.win_probability or view.loop >= report.win_probability[-1][0] + WIN_PROBABILITY_LOOPS:
                 report.win_probability.append((view.loop, float(stack.goal.win_probability)))
+
+    def _note_goal(self, view: View, goal: Goal) -> None:
+        if self.on_goal is not None:
+            chance = None if self.advisor is None else float(goal.win_probability)
+            told = {"loop": view.loop, "strategy": goal.name, "stance": str(goal.stance), "win_probability": chance}
+            with self.faults.survive("on_goal"):
+                self.on_goal(told | {"rally": {"x": goal.rally.real, "y": goal.rally.imag}})
 
     def _note_decision(self, decision: dict[str, Any]) -> None:
         self.report.tactics[decision["tactic"]] += 1

@@ -1,74 +1,89 @@
-"""Recordings: what one player's bot observed and decided, on either engine.
+"""Recordings: what one player's bot observed and decided, on either engine, and what its opponent observed.
 
-The file is a line that names the format and its version, then a gzip stream of entries. An entry is a byte for its
-kind, a little-endian 32-bit length, and its contents. The stream is flushed as the game goes, so a file that is cut
+The file is a line that names the format and its version, then a Zstandard stream of entries. An entry is a byte for
+its kind, a little-endian 32-bit length, and its contents. The stream is flushed as the game goes, so a file that is cut
 off still gives what came before the cut.
 """
 
-import gzip
 import json
 import struct
-import zlib
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+import sys
+from collections.abc import Container, Iterator, Mapping
+from dataclasses import dataclass, field
 from enum import IntEnum
 from pathlib import Path
 from typing import IO, Any, Self
 
 from google.protobuf.message import DecodeError
-from s2clientprotocol import sc2api_pb2
+from s2clientprotocol import sc2api_pb2 as api
 
 from dataset.skips import Reason, UnusableError
 from gamedata.names import InputError
 
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
 MAGIC = b"CARL recording "
 VERSION = 1
 SUFFIX = ".carlrec"
+SIGHT_LOOPS = 8
+"""The opponent's observations are kept this far apart, and a page shows both players' this far apart."""
+
 MOST_ENTRY_BYTES = 16 * 2**20
 """An observation of two full armies has about 200 KB."""
 MOST_UNPACKED_BYTES = 8 * 2**30
 """More than an hour of such observations, one every other loop."""
 MOST_ENTRIES = 2**20
-MOST_ENTRIES_BEFORE_GAME_INFO = 16
 
 _HEAD = struct.Struct("<BI")
+_COMPRESSION: dict[int, int] = {
+    zstd.CompressionParameter.compression_level: 1,
+    zstd.CompressionParameter.checksum_flag: 1,
+}
+"""Unlike gzip, this looks back as far as the observation before, which has nearly the same grids and units."""
 
 
-class _Entry(IntEnum):
+class Entry(IntEnum):
     ABOUT = 0
-    RESPONSE = 1
-    DECISION = 2
-    RESULT = 3
+    """JSON, with `engine`: `sc2` or `sim`. It comes first."""
+    GAME_INFO = 1
+    """A Response of the API. It comes second."""
+    OBSERVATION = 2
+    """A Response. The goals and decisions that follow were made on it."""
+    GOAL = 3
+    """JSON, as `CarlBot.on_goal` gets it."""
+    DECISION = 4
+    """JSON, as `CarlBot.on_decision` gets it."""
+    RESULT = 5
+    """JSON, with `result`: `victory`, `defeat` or `tie`."""
+    OPPONENT_INFO = 6
+    """A Response. Without one, the opponent's observations go with the bot's game info."""
+    OPPONENT_OBSERVATION = 7
+    """A Response."""
+
+
+_OPPONENTS = {Entry.OPPONENT_INFO, Entry.OPPONENT_OBSERVATION}
+_RESPONSES = {Entry.GAME_INFO, Entry.OBSERVATION, *_OPPONENTS}
 
 
 class RecordingWriter:
-    """`about` must hold `engine` (`sc2` or `sim`). It and each decision may hold anything that JSON can."""
-
-    def __init__(self, path: Path, about: Mapping[str, object]) -> None:
+    def __init__(self, path: Path, about: Mapping[str, object], game_info: api.ResponseGameInfo) -> None:
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             self._file = path.open("wb")
         except OSError as error:
             raise InputError(f"cannot write {path}: {error.strerror}; choose another file to record to") from error
         self._file.write(b"%s%d\n" % (MAGIC, VERSION))
-        self._stream = gzip.GzipFile("", "wb", 1, self._file, mtime=0)
-        self._has_game_info = False
-        self._write(_Entry.ABOUT, json.dumps(about).encode())
+        self._stream = zstd.ZstdFile(self._file, "wb", options=_COMPRESSION)
+        self.write(Entry.ABOUT, about)
+        self.write(Entry.GAME_INFO, api.Response(game_info=game_info).SerializeToString())
 
-    def response(self, data: bytes) -> None:
-        """Take any Response as it came from the game. Observations are kept, and the first game info."""
-        kind = sc2api_pb2.Response.FromString(data).WhichOneof("response")
-        if kind == "observation" or (kind == "game_info" and not self._has_game_info):
-            self._has_game_info |= kind == "game_info"
-            self._write(_Entry.RESPONSE, data)
-
-    def decision(self, decision: Mapping[str, object]) -> None:
-        """It belongs to the last observation."""
-        self._write(_Entry.DECISION, json.dumps(decision).encode())
-
-    def result(self, outcome: Mapping[str, object]) -> None:
-        """`outcome` must hold `result`: `victory`, `defeat` or `tie`."""
-        self._write(_Entry.RESULT, json.dumps(outcome).encode())
+    def write(self, kind: Entry, contents: bytes | Mapping[str, object]) -> None:
+        data = contents if isinstance(contents, bytes) else json.dumps(contents).encode()
+        self._stream.write(_HEAD.pack(kind, len(data)) + data)
+        self._stream.flush()
 
     def close(self) -> None:
         with self._file:
@@ -80,53 +95,58 @@ class RecordingWriter:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _write(self, kind: _Entry, contents: bytes) -> None:
-        self._stream.write(_HEAD.pack(kind, len(contents)) + contents)
-        self._stream.flush()
-
 
 @dataclass(frozen=True)
 class Frame:
-    observation: sc2api_pb2.ResponseObservation
-    decisions: list[dict[str, Any]]
+    """One observation of the bot's, and what was recorded between it and the next."""
+
+    observation: api.ResponseObservation
+    goals: list[dict[str, Any]] = field(default_factory=list)
+    decisions: list[dict[str, Any]] = field(default_factory=list)
+    opponent: list[api.ResponseObservation] = field(default_factory=list)
 
 
 class Recording:
     """Reads a binary stream once, a frame at a time. What is wrong with it is an UnusableError, an InputError."""
 
-    def __init__(self, stream: IO[bytes]) -> None:
+    def __init__(self, stream: IO[bytes], *, with_opponent: bool = False) -> None:
         _check_version(stream.readline(len(MAGIC) + 16))
-        self.about: dict[str, Any] = {}
+        self._entries = _entries(stream, skipped=() if with_opponent else _OPPONENTS)
+        self.about: dict[str, Any] = self._first(Entry.ABOUT)
+        self.game_info: api.ResponseGameInfo = self._first(Entry.GAME_INFO).game_info
+        self.opponent_info = self.game_info
+        """Up to date once a frame holds an observation of the opponent's."""
         self.outcome: dict[str, Any] | None = None
         """Set once `frames` has run out, unless the recording was cut off."""
-        self._entries = _entries(stream)
-        self._early: list[tuple[int, Any]] = []
-        for kind, entry in self._entries:
-            if kind == _Entry.ABOUT:
-                self.about = entry
-            elif kind == _Entry.RESPONSE and entry.HasField("game_info"):
-                self.game_info: sc2api_pb2.ResponseGameInfo = entry.game_info
-                return
-            elif len(self._early) < MOST_ENTRIES_BEFORE_GAME_INFO:
-                self._early.append((kind, entry))
-            else:
-                raise UnusableError(Reason.DAMAGED, "the recording does not begin with its game's info")
-        raise UnusableError(Reason.CUT_OFF, "the recording ends before its game begins")
 
     def frames(self) -> Iterator[Frame]:
         frame = None
-        for entries in (self._early, self._entries):
-            for kind, entry in entries:
-                if kind == _Entry.RESPONSE:
+        for kind, entry in self._entries:
+            match kind:
+                case Entry.OBSERVATION:
                     if frame:
                         yield frame
-                    frame = Frame(entry.observation, [])
-                elif kind == _Entry.DECISION and frame:
+                    frame = Frame(entry.observation)
+                case Entry.GOAL if frame:
+                    frame.goals.append(entry)
+                case Entry.DECISION if frame:
                     frame.decisions.append(entry)
-                elif kind == _Entry.RESULT:
+                case Entry.OPPONENT_OBSERVATION if frame:
+                    frame.opponent.append(entry.observation)
+                case Entry.OPPONENT_INFO:
+                    self.opponent_info = entry.game_info
+                case Entry.RESULT:
                     self.outcome = entry
         if frame:
             yield frame
+
+    def _first(self, wanted: Entry) -> Any:
+        kind, entry = next(self._entries, (None, None))
+        if kind is None:
+            raise UnusableError(Reason.CUT_OFF, "the recording ends before its game begins")
+        if kind != wanted:
+            raise UnusableError(Reason.DAMAGED, "the recording does not begin with its game's info")
+        return entry
 
 
 def _check_version(line: bytes) -> None:
@@ -140,8 +160,8 @@ def _check_version(line: bytes) -> None:
         raise UnusableError(Reason.NEWER_FORMAT, f"it has format {version} and this CARL reads {VERSION}; upgrade CARL")
 
 
-def _entries(file: IO[bytes]) -> Iterator[tuple[int, Any]]:
-    stream, total, count = gzip.GzipFile(fileobj=file, mode="rb"), 0, 0
+def _entries(file: IO[bytes], skipped: Container[int]) -> Iterator[tuple[int, Any]]:
+    stream, total, count = zstd.ZstdFile(file), 0, 0
     try:
         while len(head := stream.read(_HEAD.size)) == _HEAD.size:
             kind, size = _HEAD.unpack(head)
@@ -149,11 +169,9 @@ def _entries(file: IO[bytes]) -> Iterator[tuple[int, Any]]:
             if size > MOST_ENTRY_BYTES or total > MOST_UNPACKED_BYTES or count > MOST_ENTRIES:
                 raise UnusableError(Reason.TOO_LARGE, "the recording unpacks to more than any game does")
             contents = stream.read(size)
-            yield (
-                kind,
-                sc2api_pb2.Response.FromString(contents) if kind == _Entry.RESPONSE else dict(json.loads(contents)),
-            )
+            if kind not in skipped:
+                yield kind, api.Response.FromString(contents) if kind in _RESPONSES else dict(json.loads(contents))
     except EOFError:
         return
-    except (gzip.BadGzipFile, zlib.error, DecodeError, ValueError, TypeError, RecursionError) as error:
+    except (zstd.ZstdError, DecodeError, ValueError, TypeError, RecursionError) as error:
         raise UnusableError(Reason.DAMAGED, f"the recording does not decode ({error})") from error

@@ -6,7 +6,8 @@ from typing import Any
 
 from layers.tactical.features import Feature
 from layers.tactical.squads import Squad
-from learning.cases.learner import CaseLearner, Parameters
+from learning.cases.learner import CaseLearner, Decision, Parameters
+from learning.cases.library import CaseLibrary
 
 FULL_GAME = Parameters(
     alpha=0.1,
@@ -36,25 +37,39 @@ class SquadLearner:
         """Learn from how the score has changed, and choose the next tactic. Returns an account of the decision."""
         state = {name: float(feature(squad)) for name, feature in features.items()}
         reward, self.score = score - self.score, score
+        cases_before = len(self.cases.library)
         decision = self.cases.decide(list(state.values()), reward, prior=prior)
         self.tactic, self.decided_loop = decision.action, squad.view.loop
-        neighbours = decision.neighbours
-        retrieved = zip(
-            neighbours.rows.tolist(), neighbours.distances.tolist(), neighbours.shares.tolist(), strict=True
-        )
         return {
             "loop": squad.view.loop,
             "strategy": squad.goal.name,
             "win_probability": float(squad.goal.win_probability),
             "squad": {"units": len(squad.units), "x": squad.pos.real, "y": squad.pos.imag, "main": not squad.main},
+            "tags": list(squad.tags),
             "tactic": decision.action,
             "explored": decision.explored,
             "features": state,
             "reward": reward,
-            "cases": [{"case": row, "distance": distance, "share": share} for row, distance, share in retrieved],
+            "cases": _retrieved(self.cases.library, decision, cases_before),
             "utilities": decision.utilities,
             "prior": {tactic: float(head_start) for tactic, head_start in prior.items()},
         }
 
     def finish(self, score: float) -> None:
         self.cases.finish(score - self.score)
+
+
+def _retrieved(library: CaseLibrary, decision: Decision, cases_before: int) -> list[dict[str, Any]]:
+    """The cases that answered, nearest first."""
+    task, neighbours = library.task, decision.neighbours
+    return [
+        {
+            "case": row,
+            "new": row >= cases_before,
+            "distance": float(neighbours.distances[place]),
+            "share": float(neighbours.shares[place]),
+            "state": dict(zip(task.features, library.states[row].tolist(), strict=True)),
+            "utilities": dict(zip(task.actions, decision.case_utilities[place].tolist(), strict=True)),
+        }
+        for place, row in enumerate(neighbours.rows.tolist())
+    ]

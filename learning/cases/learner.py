@@ -47,6 +47,8 @@ class Decision:
     """Whether the action was drawn at random."""
     utilities: dict[str, float]
     neighbours: Neighbours
+    case_utilities: Floats
+    """A row for each neighbour, as they were before this decision revised them."""
 
 
 class CaseLearner:
@@ -122,7 +124,9 @@ class CaseLearner:
             choices = [action for action in choices if scores[action] == max(scores.values())]
             if default in choices:
                 choices = [default]
-        return Decision(self._random.choice(choices), explored, utilities, neighbours)
+        return Decision(
+            self._random.choice(choices), explored, utilities, neighbours, self.library.utilities[neighbours.rows]
+        )
 
     def revise(self, reward: float, next_utility: float) -> None:
         """Move each utility by its share of the last decision's TD error."""

@@ -1,4 +1,4 @@
-"""How a client tells the simulator from the real game, and asks it what it refused. Needs no numba."""
+"""How a client tells the simulator from the real game, and asks it what only it can tell. Needs no numba."""
 
 import json
 
@@ -11,6 +11,8 @@ GAME_VERSION = f"5.0.14.{BASE_BUILD}"
 NAME = "carl-simulator"
 UNMODELLED = "carl.unmodelled"
 """The map command that asks for the abilities refused as not modelled. The real game has no such trigger."""
+COMPUTER_SIGHT = "carl.computer_sight"
+"""The map command that is answered with an observation, as the computer opponent would get it. For recordings."""
 
 
 def ping() -> api.ResponsePing:

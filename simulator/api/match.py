@@ -12,6 +12,7 @@ from s2clientprotocol import sc2api_pb2 as api
 from gamedata.clock import LOOPS_PER_SECOND
 from simulator.api.refusal import RefusalError
 from simulator.api.setup import Setup, fresh_seed
+from simulator.api.wire import Parts
 
 if TYPE_CHECKING:
     from simulator.api.replay import Replay
@@ -37,6 +38,7 @@ class Seat:
     knows_result: bool = False
     """As in the real game, a client learns of the end by stepping or observing, never in the middle of its turn."""
     view: "View" = dataclasses.field(init=False)
+    _computer_view: "View | None" = dataclasses.field(init=False, default=None)
 
     def look(self) -> None:
         """Take up the player's view of the game from now on."""
@@ -44,6 +46,19 @@ class Seat:
 
         self.view = View(self.match.simulation, self.player, self.options, through_fog=self.through_fog)
         self.view.news.forget()
+        self._computer_view = None
+
+    def computer_sight(self) -> Parts:
+        """The parts of a ResponseObservation for the computer opponent. Another client's sight is its own."""
+        from simulator.api.view import View
+
+        if self._computer_view is None:
+            computers = [player.player_id for player in self.match.setup.players if player.type == api.Computer]
+            if not computers:
+                raise RefusalError("NoTriggerError", "this game has no computer player")
+            options = api.InterfaceOptions(raw=True, raw_crop_to_playable_area=self.options.raw_crop_to_playable_area)
+            self._computer_view = View(self.match.simulation, computers[0], options)
+        return self._computer_view.observe(with_news=False)
 
 
 class Match:

@@ -91,7 +91,8 @@ class Session:
             self._check_state(kind)
             serve: Callable[[Any], Awaitable[Answer]] = getattr(self, f"_on_{kind}")
             answer = await serve(getattr(request, kind))
-            body = embed(FIELD_NUMBERS[kind], answer if isinstance(answer, list) else [answer.SerializeToString()])
+            field = "observation" if request.map_command.trigger_cmd == identity.COMPUTER_SIGHT else kind
+            body = embed(FIELD_NUMBERS[field], answer if isinstance(answer, list) else [answer.SerializeToString()])
         except RefusalError as refusal:
             refused = getattr(response, str(kind))
             refused.error, refused.error_details = refused.Error.Value(refusal.code), str(refusal)
@@ -289,8 +290,12 @@ class Session:
         await self._on_quit(api.RequestQuit())
 
     async def _on_map_command(self, request: api.RequestMapCommand) -> Answer:
+        if request.trigger_cmd == identity.COMPUTER_SIGHT:
+            return self.seat.computer_sight()
         if request.trigger_cmd != identity.UNMODELLED:
-            raise RefusalError("NoTriggerError", f"the only trigger is {identity.UNMODELLED}")
+            raise RefusalError(
+                "NoTriggerError", f"the triggers are {identity.UNMODELLED} and {identity.COMPUTER_SIGHT}"
+            )
         return api.ResponseMapCommand(error_details=json.dumps(self.seat.match.simulation.unmodelled))
 
     async def _on_save_replay(self, request: api.RequestSaveReplay) -> Answer:

@@ -83,14 +83,14 @@ class View:
         elif units := [unit for tag in action.camera_follow_units.unit_tags if (unit := self.game.find(tag))]:
             self.camera = units[0].position
 
-    def observe(self, *, through_fog: bool = False) -> Parts:
-        """The parts of a ResponseObservation."""
+    def observe(self, *, through_fog: bool = False, with_news: bool = True) -> Parts:
+        """The parts of a ResponseObservation. News is told once, so an onlooker leaves it to the player."""
         page, options = self._page, self.options
         page.through_fog = through_fog or self.through_fog
         page.camera_x, page.camera_y = camera = self.camera or self.simulation.cameras[page.player]
         self._controls.mark_selection(page)
         response = api.ResponseObservation()
-        actions = self.news.report(response, page, raw=options.raw)
+        actions = self.news.report(response, page, raw=options.raw) if with_news else []
         size = self._write_figures(self.game.world, page, self.player.finished["WarpGate"], options.score)
         observation = [self._written[:size].tobytes()]
 

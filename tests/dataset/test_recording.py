@@ -1,4 +1,3 @@
-import gzip
 import io
 import random
 import struct
@@ -11,32 +10,34 @@ from benchmarks.live_against_replay import ladder_game, messages
 from dataset.build import Route, Settings, build, parse_batch
 from dataset.reader import Dataset
 from dataset.recorded import parse_recording
-from dataset.recording import MAGIC, Recording, RecordingWriter
+from dataset.recording import MAGIC, Entry, Recording, RecordingWriter, zstd
 from dataset.skips import Reason, UnusableError
 from dataset.sources import Source
 
 
 @pytest.fixture(scope="module")
-def responses(shared):
-    """A real game, in the order in which python-sc2 asks for it."""
+def game(shared):
+    """The info and the observations of a real game."""
     folder = shared / "observations/ladder-game"
-    info = api.Response(game_info=api.ResponseGameInfo.FromString(next(messages(folder / "game_info.pb.gz"))))
-    frames = [
-        api.Response(observation=api.ResponseObservation.FromString(data))
-        for data in messages(folder / "observations.pb.gz")
-    ]
-    return [api.Response(ping={}), *(response for frame in frames for response in (frame, info, api.Response(step={})))]
+    info = api.ResponseGameInfo.FromString(next(messages(folder / "game_info.pb.gz")))
+    return info, [api.ResponseObservation.FromString(data) for data in messages(folder / "observations.pb.gz")]
+
+
+def response(observation):
+    return api.Response(observation=observation).SerializeToString()
 
 
 @pytest.fixture(scope="module")
-def recorded(responses, tmp_path_factory):
+def recorded(game, tmp_path_factory):
+    info, observations = game
     path = tmp_path_factory.mktemp("recordings") / "new folder" / "game.bin"
-    with RecordingWriter(path, {"engine": "sc2", "base_build": 75689}) as writer:
-        for response in responses:
-            writer.response(response.SerializeToString())
-            if response.HasField("step"):
-                writer.decision({"tactic": "Attack"})
-        writer.result({"result": "defeat"})
+    with RecordingWriter(path, {"engine": "sc2", "base_build": 75689}, info) as writer:
+        for observation in observations:
+            writer.write(Entry.OBSERVATION, response(observation))
+            writer.write(Entry.OPPONENT_OBSERVATION, response({"observation": {"game_loop": 7}}))
+            writer.write(Entry.GOAL, {"stance": "grow"})
+            writer.write(Entry.DECISION, {"tactic": "Attack"})
+        writer.write(Entry.RESULT, {"result": "defeat"})
     return path
 
 
@@ -46,19 +47,25 @@ def reason(data):
     return refusal.value.reason
 
 
-def test_a_recording_reads_back(recorded, responses):
+def test_a_recording_reads_back(recorded, game):
     recording = Recording(io.BytesIO(recorded.read_bytes()))
     frames = list(recording.frames())
-    assert [frame.observation for frame in frames] == [response.observation for response in responses[1::3]]
-    assert all(frame.decisions == [{"tactic": "Attack"}] for frame in frames)
+    assert [frame.observation for frame in frames] == game[1]
+    assert all((frame.goals, frame.decisions) == ([{"stance": "grow"}], [{"tactic": "Attack"}]) for frame in frames)
     assert (recording.about["engine"], recording.game_info.map_name) == ("sc2", "Ultralove AIE")
     assert recording.outcome == {"result": "defeat"}
 
 
-def test_all_that_was_written_can_be_read_while_the_file_is_still_open(responses, tmp_path):
-    with RecordingWriter(tmp_path / "game.carlrec", {"engine": "sim"}) as writer:
-        for response in responses[:20]:
-            writer.response(response.SerializeToString())
+def test_the_opponents_sight_is_read_only_when_it_is_asked_for(recorded):
+    for asked, loops in {False: [], True: [7]}.items():
+        frame = next(Recording(io.BytesIO(recorded.read_bytes()), with_opponent=asked).frames())
+        assert [seen.observation.game_loop for seen in frame.opponent] == loops
+
+
+def test_all_that_was_written_can_be_read_while_the_file_is_still_open(game, tmp_path):
+    with RecordingWriter(tmp_path / "game.carlrec", {"engine": "sim"}, game[0]) as writer:
+        for observation in game[1][:7]:
+            writer.write(Entry.OBSERVATION, response(observation))
         recording = Recording(io.BytesIO((tmp_path / "game.carlrec").read_bytes()))
     assert (len(list(recording.frames())), recording.outcome) == (7, None)
 
@@ -73,7 +80,7 @@ def test_newer_foreign_oversized_and_damaged_recordings_are_named(recorded):
     data, dice = recorded.read_bytes(), random.Random(1)
     assert reason(data.replace(MAGIC + b"1", MAGIC + b"2", 1)) is Reason.NEWER_FORMAT
     assert reason(b"GIF89a\n") is Reason.FOREIGN
-    assert reason(MAGIC + b"1\n" + gzip.compress(struct.pack("<BI", 1, 2**31))) is Reason.TOO_LARGE
+    assert reason(MAGIC + b"1\n" + zstd.compress(struct.pack("<BI", 1, 2**31))) is Reason.TOO_LARGE
     for at in dice.sample(range(40, len(data) - 40), 12):
         assert reason(data[:at] + dice.randbytes(9) + data[at + 9 :]) in (Reason.DAMAGED, Reason.TOO_LARGE)
 

@@ -1,0 +1,47 @@
+from s2clientprotocol import raw_pb2 as raw
+
+from dataset.recording import Recording
+from gamedata.units import Race
+
+BUILT_ON_CARL = "from bot.carl_bot import CarlBot\nclass Mine(CarlBot):\n    pass\n"
+
+
+def read(path):
+    with path.open("rb") as stream:
+        recording = Recording(stream, with_opponent=True)
+        return recording, list(recording.frames())
+
+
+def owners(seen):
+    return {unit.owner for unit in seen.observation.raw_data.units if unit.alliance != raw.Neutral}
+
+
+def test_the_simulators_computer_is_recorded_without_the_bot_seeing_it_or_the_game_changing(run_carl, tmp_path):
+    game = ("play", "--engine", "sim", "--seed", 3, "--time-limit", 20, "--opponent", "zerg", "--json")
+    run_carl(*game, "--save-replay", tmp_path / "recorded", "--record", tmp_path / "game.carlrec")
+    run_carl(*game, "--save-replay", tmp_path / "unrecorded", "--cases", tmp_path / "other.db")
+    assert (tmp_path / "recorded").read_bytes() == (tmp_path / "unrecorded").read_bytes()
+    _, frames = read(tmp_path / "game.carlrec")
+    sights = [seen for frame in frames for seen in frame.opponent]
+    assert [seen.observation.game_loop for seen in sights] == list(range(0, 449, 8))
+    assert all(owners(frame.observation) == {1} for frame in frames)
+    assert all(owners(seen) == {2} for seen in sights)
+    goals = [goal for frame in frames for goal in frame.goals]
+    assert [goal["loop"] for goal in goals] == list(range(0, 448, 24))
+    assert all(0 < goal["win_probability"] < 1 and goal["stance"] == "grow" for goal in goals)
+
+
+def test_two_hosted_bots_are_both_recorded_with_the_goals_of_the_first(run_carl, tmp_path):
+    (tmp_path / "mine.py").write_text(BUILT_ON_CARL)
+    (tmp_path / "idle.py").write_text(
+        "from sc2.bot_ai import BotAI\nclass Idle(BotAI):\n    async def on_step(self, iteration):\n        pass\n"
+    )
+    bots = ("--bot", f"{tmp_path / 'mine.py'}:Mine:terran", "--opponent", f"{tmp_path / 'idle.py'}:Idle:protoss")
+    assert run_carl("play", "--engine", "sim", "--time-limit", 4, *bots, "--record", tmp_path / "game").status == 0
+    recording, frames = read(tmp_path / "game")
+    sights = [seen for frame in frames for seen in frame.opponent]
+    assert len(sights) >= 11
+    (ours,) = owners(frames[0].observation)
+    assert all(owners(seen) == {3 - ours} for seen in sights)
+    assert recording.opponent_info.player_info[2 - ours].race_actual == Race.PROTOSS
+    assert [goal["loop"] for frame in frames for goal in frame.goals] == [0, 24, 48, 72]
