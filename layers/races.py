@@ -1,10 +1,24 @@
 """How the races differ, read from data/races."""
 
-from dataclasses import dataclass
+from dataclasses import MISSING, dataclass, fields
 from functools import cache
+from pathlib import Path
+from typing import Any, get_origin
 
+from gamedata.names import InputError
 from gamedata.units import Race
-from layers.steps import DATA, Step, parse_steps, read_toml
+from layers.settings import DATA, by_key, reading, settings_in
+from layers.steps import Step, by_product, parse_steps, product
+
+WRITTEN_AS = {
+    str: (str, "text in quotes"),
+    int: (int, "a whole number"),
+    float: (int | float, "a number"),
+    bool: (bool, "true or false"),
+    list: (list, "a list"),
+    tuple: (list, "a list"),
+    dict: (dict, "a table"),
+}
 
 
 @dataclass(frozen=True)
@@ -50,9 +64,32 @@ class RaceData:
 
 @cache
 def race_data(race: Race) -> RaceData:
-    table = read_toml(DATA / "races" / f"{race.name.lower()}.toml")
-    table["first"] = parse_steps(table["first"], race)
-    table["plan"] = parse_steps(table["plan"], race)
-    table["answers"] = {threat: parse_steps(lines, race) for threat, lines in table["answers"].items()}
-    table["blocks"] = tuple(Block(**block) for block in table["blocks"])
-    return RaceData(race=race, **table)
+    return read_race(DATA / "races" / f"{race.name.lower()}.toml", race)
+
+
+def read_race(path: Path, race: Race) -> RaceData:
+    with settings_in(path) as typed:
+        table = _fields_of(RaceData, typed)
+        for key in ("worker", "townhall", "supply", "gas", "producer", "hunter"):
+            with reading(table[key]):
+                table[key] = product(table[key], race)
+        for key in ("army", "anti_air", "advisable"):
+            table[key] = by_product(table[key], race)
+        table["first"] = parse_steps(table["first"], race)
+        table["plan"] = parse_steps(table["plan"], race)
+        table["answers"] = {threat: parse_steps(lines, race) for threat, lines in table["answers"].items()}
+        table["blocks"] = tuple(Block(**_fields_of(Block, block)) for block in table["blocks"])
+        return RaceData(race=race, **table)
+
+
+def _fields_of(kind: type, typed: dict[str, Any]) -> dict[str, Any]:
+    """The table, once it has each field that the dataclass needs, of the right kind."""
+    wanted = [field for field in fields(kind) if field.name != "race"]
+    table = by_key(typed, (field.name for field in wanted))
+    for field in wanted:
+        form, words = WRITTEN_AS.get(get_origin(field.type) or field.type, (object, "a value"))  # type: ignore[arg-type]
+        is_optional = field.default is not MISSING or field.default_factory is not MISSING
+        with reading(field.name):
+            if not (isinstance(table[field.name], form) if field.name in table else is_optional):  # type: ignore[arg-type]
+                raise InputError(f"`{field.name}` needs {words}; docs/bot.md explains each key")
+    return table

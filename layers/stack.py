@@ -10,7 +10,7 @@ from layers.faults import Faults, name_of
 from layers.goals import Goal, Mission, Stance
 from layers.parts import Parts
 from layers.reactive.controller import ReactiveController
-from layers.steps import DATA
+from layers.settings import DATA
 from layers.strategic.controller import Advice, StrategicController
 from layers.strategic.learner import choose_opening
 from layers.strategic.openings import shipped_openings

@@ -1,17 +1,16 @@
 """The lines that openings and race files are written in: `20 CommandCenter 2`."""
 
+import math
 import re
-import tomllib
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from gamedata.names import InputError, choose
 from gamedata.units import UNITS, Race
 from gamedata.upgrades import UPGRADES
 from layers.prices import PURCHASES
+from layers.settings import reading
 
-DATA = Path(__file__).with_name("data")
 LINE = re.compile(r"\s*(\d+)\s+(.+?)(?:\s+(\d+))?(?:\s+at\s+(front|bases))?\s*", re.IGNORECASE)
 
 
@@ -25,13 +24,6 @@ class Step:
     place: str = ""
 
 
-def read_toml(path: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (OSError, ValueError) as error:
-        raise InputError(f"cannot read {path}: {error}; name a TOML file saved as UTF-8") from error
-
-
 def product(typed: str, race: Race) -> str:
     """The tables' name for a unit, structure or upgrade that the race can buy."""
     names = (recipe.product for recipe in PURCHASES)
@@ -39,11 +31,24 @@ def product(typed: str, race: Race) -> str:
     return choose(f"{race.name.title()} unit or upgrade", typed, choices)
 
 
+def by_product(table: dict[str, Any], race: Race) -> dict[str, Any]:
+    """A table of positive numbers, under the tables' names for its keys."""
+    named = {}
+    for typed, number in table.items():
+        with reading(typed):
+            named[product(typed, race)] = number
+            if not (isinstance(number, int | float) and 0 < number < math.inf):
+                raise InputError(f"cannot have {typed} = {number!r}; give a number over 0")
+    return named
+
+
 def parse_steps(lines: list[str], race: Race) -> tuple[Step, ...]:
-    steps = []
-    for line in lines:
+    return tuple(_step(line, race) for line in lines)
+
+
+def _step(line: object, race: Race) -> Step:
+    with reading(line):
         if not (match := LINE.fullmatch(str(line))):
             raise InputError(f"cannot read the step {line!r}; write it like '20 CommandCenter 2'")
         trigger, name, count, place = match.groups()
-        steps.append(Step(int(trigger), product(name, race), int(count or 1), (place or "").lower()))
-    return tuple(steps)
+        return Step(int(trigger), product(name, race), int(count or 1), (place or "").lower())

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from gamedata.names import InputError, choose
 from gamedata.units import UNITS, Race
-from layers.steps import DATA, Step, parse_steps, product, read_toml
+from layers.settings import DATA, by_key, reading, settings_in
+from layers.steps import Step, by_product, parse_steps
 
 RACES = {race.name.lower(): race for race in Race if race != Race.NEUTRAL}
-KEYS = {key: key for key in ("race", "steps", "default", "army", "push")}
+KEYS = ("race", "steps", "default", "army", "push")
 
 
 @dataclass(frozen=True)
@@ -35,22 +36,24 @@ class Opening:
 
 def read_opening(path: Path | str) -> Opening:
     path = Path(path)
-    table = read_toml(path)
-    try:
-        table = {choose("key", key, KEYS): entry for key, entry in table.items()}
-        match {"army": {}, **table}:
+    with settings_in(path) as typed:
+        match table := {"army": {}, "default": False, **by_key(typed, KEYS)}:
             case {"race": str(typed_race), "steps": [_, *_] as lines, "army": dict(weights)}:
-                race = choose("race", typed_race, RACES)
-                army = {product(name, race): weight for name, weight in weights.items()}
+                with reading(typed_race):
+                    race = choose("race", typed_race, RACES)
             case _:
-                raise InputError("an opening needs a `race` and a list of `steps`; see docs/bot.md")
-        for name, weight in army.items():
-            if not (name in UNITS and UNITS[name].supply and isinstance(weight, int | float) and weight > 0):
-                raise InputError(f"`army` cannot have {name} = {weight!r}; give fighting units a positive weight")
-        steps = parse_steps(list(lines), race)
-        return Opening(path.stem, race, steps, army, table.get("default") is True, _push(table.get("push")))
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
+                raise InputError("an opening needs a `race`, a list of `steps`, and a table for `army` if it has one")
+        army = by_product(weights, race)
+        for typed_name, name in zip(weights, army, strict=False):
+            with reading(typed_name):
+                if not (name in UNITS and UNITS[name].supply):
+                    raise InputError(f"`army` cannot have {name}; name fighting units")
+        with reading("default"):
+            if not isinstance(table["default"], bool):
+                raise InputError("cannot read `default`; write true or false, without quotes")
+        with reading("push"):
+            push = _push(table.get("push"))
+        return Opening(path.stem, race, parse_steps(list(lines), race), army, table["default"], push)
 
 
 def _push(entry: object) -> Push | None:

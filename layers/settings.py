@@ -1,0 +1,63 @@
+"""Reads the TOML files that people edit, and says on which line a mistake is."""
+
+import json
+import re
+import tomllib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from gamedata.names import InputError, choose
+
+DATA = Path(__file__).with_name("data")
+
+
+class _EntryError(InputError):
+    def __init__(self, message: str, entry: str) -> None:
+        super().__init__(message)
+        self.entry = entry
+
+
+@contextmanager
+def settings_in(path: Path) -> Iterator[dict[str, Any]]:
+    """The file's table. An InputError in the block gains the file's name and, if raised in `reading`, its line."""
+    try:
+        # Notepad and PowerShell also save UTF-16 and code pages. Only a comment can hold what those get wrong.
+        text = path.read_text(encoding=json.detect_encoding(path.read_bytes()), errors="replace")
+        table = tomllib.loads(text)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}; name a TOML file") from error
+    except ValueError as error:
+        raise InputError(f'cannot read {path}: {error}; write TOML, with text in plain "quotes"') from error
+    try:
+        yield table
+    except InputError as error:
+        line = _line_of(error.entry, text) if isinstance(error, _EntryError) else None
+        raise InputError(f"{path}, line {line}: {error}" if line else f"{path}: {error}") from error
+
+
+@contextmanager
+def reading(entry: object) -> Iterator[None]:
+    """An InputError in the block is about this key or value, unless an inner block names another."""
+    try:
+        yield
+    except _EntryError:
+        raise
+    except InputError as error:
+        raise _EntryError(str(error), str(entry)) from error
+
+
+def by_key(table: dict[str, Any], keys: Iterable[str]) -> dict[str, Any]:
+    """The table under these keys, however they were typed."""
+    known, named = {key: key for key in keys}, {}
+    for typed, value in table.items():
+        with reading(typed):
+            named[choose("key", typed, known)] = value
+    return named
+
+
+def _line_of(entry: str, text: str) -> int | None:
+    written = re.compile(rf"""(["']){re.escape(entry)}\1|(^|[\[{{,.])\s*{re.escape(entry)}\s*([=\],.]|$)""")
+    lines = enumerate(text.split("\n"), start=1)
+    return next((number for number, line in lines if written.search(line.partition("#")[0])), None)

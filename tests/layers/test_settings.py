@@ -1,0 +1,66 @@
+from dataclasses import replace
+
+import pytest
+
+from gamedata.names import InputError
+from gamedata.units import Race
+from layers.races import race_data, read_race
+from layers.settings import DATA
+from layers.strategic.openings import read_opening
+
+OPENING = """# Déjà vu: "14 Baracks"
+race = "terran"
+steps = [
+    "13 SupplyDepot",
+    "14 Barracks",
+]
+default = true
+push = { workers = 20, army = 10 }
+[army]
+Marine = 4
+"""
+TERRAN = (DATA / "races" / "terran.toml").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+def test_a_file_from_a_windows_editor_reads_as_a_clean_one(tmp_path, encoding):
+    (clean := tmp_path / "clean.toml").write_text(OPENING, encoding="utf-8")
+    (saved := tmp_path / "saved.toml").write_text(OPENING, encoding=encoding, newline="\r\n")
+    assert read_opening(saved) == replace(read_opening(clean), name="saved")
+    saved.write_text(f"# é\n{TERRAN}", encoding=encoding, newline="\r\n")
+    assert read_race(saved, Race.TERRAN) == race_data(Race.TERRAN)
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "line"),
+    [
+        ('"terran"', '"teran"', 2),
+        ("steps", "step", 3),
+        ('"13 SupplyDepot"', "13", 4),
+        ('"13 SupplyDepot"', "\u201c13 SupplyDepot\u201d", 4),
+        ('"14 Barracks"', '"14 Baracks"', 5),
+        ("true", '"true"', 7),
+        ("army = 10", "army = 0", 8),
+        ("Marine", "Marin", 10),
+        ("Marine", "barracks", 10),
+        ("= 4", "= nan", 10),
+    ],
+)
+def test_a_mistake_in_an_opening_is_named_with_its_line(tmp_path, right, wrong, line):
+    (path := tmp_path / "mine.toml").write_text(OPENING.replace(right, wrong), encoding="utf-8", newline="\r\n")
+    with pytest.raises(InputError, match=rf"mine\.toml.* line {line}\b"):
+        read_opening(path)
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "cause"),
+    [
+        ('worker = "SCV"', 'worker = "Probe"', "unknown Terran unit"),
+        ('worker = "SCV"', 'wroker = "SCV"', "the nearest are: worker"),
+        ("walls = true", 'walls = "yes"', "`walls` needs true or false"),
+    ],
+)
+def test_a_mistake_in_a_races_settings_is_named_with_its_line(tmp_path, right, wrong, cause):
+    (path := tmp_path / "terran.toml").write_text(TERRAN.replace(right, wrong), encoding="utf-8")
+    with pytest.raises(InputError, match=f"line {TERRAN.splitlines().index(right) + 1}: .*{cause}"):
+        read_race(path, Race.TERRAN)
