@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+import platformdirs
 from sc2 import paths, wsl
 
 from gamedata.names import InputError, expanded
@@ -17,6 +18,10 @@ OLDEST_BUILD = 55958
 class Installation:
     folder: Path
     executable: Path
+
+    @property
+    def build(self) -> str:
+        return self.executable.relative_to(self.folder / "Versions").parts[0].removeprefix("Base")
 
     @property
     def maps_folder(self) -> Path:
@@ -58,7 +63,18 @@ def find_installation() -> Installation | None:
         raise InputError(f"SC2PATH is {named!r}, which {fault}; {remedy}")
     if paths.PF not in paths.BASEDIR:
         return None
-    return _look_in(expanded(paths.get_user_sc2_install() or paths.BASEDIR[paths.PF]))
+    return next(filter(None, map(_look_in, (*_last_started(), expanded(paths.BASEDIR[paths.PF])))), None)
+
+
+def _last_started() -> list[Path]:
+    """The folder that the game noted when it last ran. python-sc2 would read that note in the locale's code page."""
+    if not (name := paths.USERPATH[paths.PF]):
+        return []
+    # OneDrive moves the Documents folder.
+    notes = (paths.get_home() / name, platformdirs.user_documents_path() / "StarCraft II" / "ExecuteInfo.txt")
+    texts = (note.read_text(encoding="utf-8", errors="replace") for note in notes if note.is_file())
+    folders = (folder for text in texts for folder in re.findall(r" = (.*)Versions", text))
+    return [wsl.win_path_to_wsl_path(folder) if paths.PF.startswith("WSL") else Path(folder) for folder in folders]
 
 
 def _look_in(folder: Path) -> Installation | None:

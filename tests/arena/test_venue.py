@@ -81,3 +81,14 @@ def test_from_wsl_a_map_elsewhere_gets_its_windows_path(game, monkeypatch):
     installation = choose_venue("sc2", None, 0).installation
     monkeypatch.setattr(paths, "PF", "WSL2")
     assert installation.map_path(Path("/mnt/d/maps/Mine.SC2Map")) == r"D:\maps\Mine.SC2Map"
+
+
+@pytest.mark.parametrize("note", ["executable = {folder}/Versions/Base75689/SC2.exe\r\n\0", "", "damaged \udc81"])
+def test_the_game_is_found_by_the_note_that_it_left_whatever_the_locale(game, tmp_path, monkeypatch, note):
+    folder = game.rename(tmp_path / "스타크래프트 II")
+    (tmp_path / "ExecuteInfo.txt").write_bytes(note.format(folder=folder).encode(errors="surrogateescape"))
+    monkeypatch.delenv("SC2PATH")
+    monkeypatch.setattr(paths, "get_home", lambda: tmp_path)
+    monkeypatch.setitem(paths.USERPATH, paths.PF, "ExecuteInfo.txt")
+    installation = choose_venue("auto", None, 0).installation
+    assert (installation and installation.folder) == (folder if "Versions" in note else None)
