@@ -19,11 +19,11 @@ log = logging.getLogger(__name__)
 
 def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
     """Refuse before the game a file that could not be written after it, or that the game also needs."""
-    taken = {os.path.realpath(path) for path in inputs if path}
+    taken = {_identity(path) for path in inputs if path}
     for path in filter(None, outputs):
-        if os.path.realpath(path) in taken:
+        if _identity(path) in taken:
             raise InputError(f"{path} is named for two purposes; give each its own file")
-        taken.add(os.path.realpath(path))
+        taken.add(_identity(path))
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             existed = path.exists()
@@ -32,6 +32,10 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None])
                 path.unlink()
         except OSError as error:
             raise InputError(f"cannot write {path}: {error.strerror}; name another file") from error
+
+
+def _identity(path: Path) -> str:
+    return os.path.normcase(os.path.realpath(path))
 
 
 class Keepsakes:

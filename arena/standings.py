@@ -1,12 +1,15 @@
 """A series' results, added up and written down."""
 
 import csv
+import io
 import json
 import math
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
+
+from gamedata.files import whole_file
 
 Row = dict[str, Any]
 
@@ -51,10 +54,13 @@ def tally(rows: Sequence[Row]) -> dict[str, Any]:
 
 
 def write_results(rows: Sequence[Row], folder: Path) -> None:
-    (folder / "summary.json").write_text(json.dumps(standings(rows), indent=2), encoding="utf-8")
-    with (folder / "games.csv").open("w", newline="", encoding="utf-8-sig") as file:
-        columns = (*COLUMNS, *COLUMNS_OF_FILES)
-        csv.writer(file).writerows([columns, *([_as_text(row.get(column)) for column in columns] for row in rows)])
+    columns, table = (*COLUMNS, *COLUMNS_OF_FILES), io.StringIO()
+    csv.writer(table).writerows([columns, *([_as_text(row.get(column)) for column in columns] for row in rows)])
+    contents = {"summary.json": json.dumps(standings(rows), indent=2).encode()}
+    contents["games.csv"] = table.getvalue().encode("utf-8-sig", errors="backslashreplace")
+    for name, data in contents.items():
+        with whole_file(folder / name, "close it if it is open, and run this again: no game is played twice") as file:
+            file.write(data)
 
 
 def _wilson_interval(wins: int, games: int) -> list[float]:

@@ -113,7 +113,7 @@ class Evidence:
         return entrant
 
     def hour_long_tie(self) -> None:
-        (file := self.scratch / "dawdler.py").write_text(DAWDLER)
+        (file := self.scratch / "dawdler.py").write_text(DAWDLER, encoding="utf-8")
         build.save(build.build(Guest(Race.Terran, file, "Dawdler")), self.scratch / "Dawdler.zip")
         entrants = [self.entrant(Race.Terran, "Dawdler") for _ in range(2)]
         self.play("to the ladder's limit", *entrants, TIE_LOOPS)

@@ -13,9 +13,8 @@ GAME_LOOPS = 30_000
 
 
 def play() -> None:
-    """In a process of its own. Prints CPU seconds up to the first observed step, and peak megabytes at the end."""
-    import resource
-
+    """In a process of its own. Prints CPU seconds up to the first observed step, and megabytes at the end."""
+    import psutil
     from s2clientprotocol import common_pb2 as common
     from s2clientprotocol import sc2api_pb2 as api
 
@@ -37,13 +36,13 @@ def play() -> None:
     while simulation.loop < GAME_LOOPS and not simulation.results:
         simulation.step(8)
         view.observe()
-    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    megabytes = psutil.Process().memory_info().rss / 2**20
     rate = simulation.loop / (time.process_time() - first_step)
     print(f"{first_step:>14.1f} {megabytes:>9.0f} {simulation.loop:>12} {rate:>16,.0f}")
 
 
 def main() -> None:
-    print("run      first step s   peak MB   game loops   loops a second", flush=True)
+    print("run      first step s        MB   game loops   loops a second", flush=True)
     with tempfile.TemporaryDirectory() as cache:
         for name in "first", "later":
             print(f"{name:<6}", end=" ", flush=True)

@@ -90,6 +90,6 @@ def _fields_of(kind: type, typed: dict[str, Any]) -> dict[str, Any]:
         form, words = WRITTEN_AS.get(get_origin(field.type) or field.type, (object, "a value"))  # type: ignore[arg-type]
         is_optional = field.default is not MISSING or field.default_factory is not MISSING
         with reading(field.name):
-            if not (isinstance(table[field.name], form) if field.name in table else is_optional):  # type: ignore[arg-type]
+            if not (isinstance(table[field.name], form) if field.name in table else is_optional):
                 raise InputError(f"`{field.name}` needs {words}; docs/bot.md explains each key")
     return table

@@ -58,6 +58,6 @@ def by_key(table: dict[str, Any], keys: Iterable[str]) -> dict[str, Any]:
 
 
 def _line_of(entry: str, text: str) -> int | None:
-    written = re.compile(rf"""(["']){re.escape(entry)}\1|(^|[\[{{,.])\s*{re.escape(entry)}\s*([=\],.]|$)""")
+    written = re.compile(rf"""(["']){re.escape(entry)}\1|(^|[\[{{,.])\s*(?=\w){re.escape(entry)}\s*([=\],.]|$)""")
     lines = enumerate(text.split("\n"), start=1)
     return next((number for number, line in lines if written.search(line.partition("#")[0])), None)

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from dataset.catalog import LONGEST_BUILD_LOOPS, NUMBER, THINGS, Verb
 from dataset.record import CONTACT_RANGE, Kind
+from dataset.replay.compiler import kernel
 from dataset.replay.scan import FIRST_FIELD, KIND, LOOP, Ints
 from dataset.replay.tracker import EVENT_FIELDS
 from gamedata.units import Race
@@ -65,10 +65,6 @@ class World(NamedTuple):
     """How many each player has hatched, since two come of one order."""
     notes: NDArray[np.void]
     written: Ints
-
-
-# The indexes come from the file, so these kernels do check bounds. Like those of `scan`, they make no array.
-kernel = njit(cache=True, boundscheck=True, _nrt=False)
 
 
 @kernel

@@ -6,8 +6,9 @@ possible stream could fill. Bounds are checked as well, so that fuzzing would sh
 """
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from dataset.replay.compiler import kernel
 
 Bytes = NDArray[np.uint8]
 Ints = NDArray[np.int64]
@@ -29,9 +30,6 @@ _MOST_DEPTH = 16
 _LEAST_EVENT_BYTES = 8
 _LEAST_ITEM_BYTES = 2
 _MOST_VARINT_BITS = 55
-
-kernel = njit(cache=True, boundscheck=True, _nrt=False)
-"""Without numba's counting of references to arrays, which took nine tenths of the time. So a kernel makes no array."""
 
 
 @kernel

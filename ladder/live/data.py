@@ -2,7 +2,6 @@
 
 import contextlib
 import logging
-import tempfile
 from dataclasses import replace
 from pathlib import Path
 
@@ -37,8 +36,9 @@ def open_store(folder: Path, starting: Contents = NOTHING) -> CaseStore:
         held, is_sound = _read(path)
         folder.mkdir(exist_ok=True)
         _spare(path).unlink(missing_ok=True)
+        _spare(path).touch()  # SQLite finds a read-only folder only at its first write, when it makes a journal.
+        _spare(path).unlink()
         _journal(_spare(path)).unlink(missing_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()  # SQLite finds out only at its first write, when it makes a journal.
         if not is_sound or not _is_writable(path):
             _rewrite(path, held)
         trim(path)

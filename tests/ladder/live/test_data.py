@@ -78,10 +78,10 @@ def test_a_file_or_a_folder_in_the_wrong_place_costs_no_game(tmp_path):
 
 
 def test_a_folder_that_cannot_be_written_is_still_read(saved, monkeypatch):
-    def refuse(**options):
+    def refuse(path):
         raise PermissionError
 
-    monkeypatch.setattr(data.tempfile, "TemporaryFile", refuse)  # Permissions would not stop root.
+    monkeypatch.setattr(data.Path, "touch", refuse)  # Permissions would not stop root.
     assert [play(saved.parent), play(saved.parent)] == [3, 3]
 
 
