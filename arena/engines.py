@@ -26,6 +26,14 @@ async def ask(socket: Socket, request: api.Request) -> api.Response:
     return api.Response.FromString(await exchange(socket, request.SerializeToString()))
 
 
+def prepare_engine(installation: Installation | None) -> None:
+    """Call it before the event loop starts, which would put off a Ctrl-C for as long as the simulator compiles."""
+    if installation is None:
+        from simulator.api.warmup import warm_up
+
+        warm_up()
+
+
 @contextlib.asynccontextmanager
 async def running_engine(installation: Installation | None, clients: int) -> AsyncIterator[list[Socket]]:
     """One process of the installation for each client or, with none, the simulator in this process."""

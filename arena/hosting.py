@@ -9,6 +9,8 @@ from typing import Any
 
 from aiohttp import WSMessage, web
 
+from dataset.processes import kill_family
+
 LOOPBACK = "127.0.0.1"
 LINES_KEPT = 40
 LONGEST_LINE = 1 << 24
@@ -83,8 +85,8 @@ class BotProcess:
         return (errors or lines)[-1].strip()
 
     def kill(self) -> None:
-        with contextlib.suppress(ProcessLookupError):
-            self.process.kill()
+        if self.process.returncode is None:
+            kill_family(self.process.pid)
 
     async def _read(self, on_output: Callable[[str], None]) -> None:
         assert self.process.stdout is not None

@@ -14,7 +14,7 @@ from sc2.portconfig import Portconfig
 from sqlalchemy.exc import DBAPIError
 
 from arena.briefing import Briefing
-from arena.engines import ask, running_engine
+from arena.engines import ask, prepare_engine, running_engine
 from arena.errors import EngineError
 from arena.guest import Terms, Visit
 from arena.human import attend
@@ -76,7 +76,9 @@ def play(match: Match, spectator: Spectator | None = None) -> Outcome:
         match = replace(match, realtime=True)
     bots = [side.path for side in (match.bot, match.opponent) if isinstance(side, Guest)]
     check_outputs((match.record, match.save_replay), inputs=(match.cases, Path(match.venue.map_path), *bots))
-    return asyncio.run(_Game(match, spectator or Spectator()).play())
+    game = _Game(match, spectator or Spectator())
+    prepare_engine(match.venue.installation)
+    return asyncio.run(game.play())
 
 
 class _Game:

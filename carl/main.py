@@ -7,7 +7,8 @@ from collections.abc import Sequence
 import typer
 
 from arena.errors import EngineError
-from carl import analyze, arena, cases, dataset, evaluate, ladder, maps, play, sim, train
+from carl import analyze, arena, cases, dataset, doctor, evaluate, ladder, maps, play, sim, train
+from carl.interrupts import repeat_lost_interrupts
 from gamedata.names import InputError
 from gamedata.startup import spare_imports_from_collection
 
@@ -22,6 +23,7 @@ app.command()(arena.arena)
 app.command()(train.train)
 app.command()(evaluate.evaluate)
 app.command()(analyze.analyze)
+app.command()(doctor.doctor)
 
 
 @app.callback()
@@ -31,6 +33,7 @@ def carl() -> None:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run one command. Bad usage or input exits 2 with one line, and an engine that fails exits 1."""
+    repeat_lost_interrupts()
     spare_imports_from_collection()
     if isinstance(sys.stdout, io.TextIOWrapper):  # On Windows a pipe has a code page, which lacks most scripts.
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -3,14 +3,16 @@
 import multiprocessing
 import os
 import signal
+import tempfile
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from dataset.processes import kill_family
 from gamedata.names import InputError
 from gamedata.startup import spare_imports_from_collection
 
@@ -18,6 +20,8 @@ Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
 
 CONNECT_SECONDS = 10
+PATIENCE_SECONDS = 0.25
+"""On Windows, Ctrl-C does not break a wait."""
 MOST_WINDOWS_WORKERS = 61
 """ProcessPoolExecutor's limit there."""
 
@@ -31,16 +35,18 @@ class Pool:
     def map(self, function: Callable[[Task], Outcome], tasks: Iterable[Task]) -> Iterator[Outcome]:
         """Outcomes in the order of the tasks. Unlike `Executor.map` it draws few tasks ahead, so memory stays flat."""
         running: deque[Future[Outcome]] = deque()
-        try:
-            for task in tasks:
-                running.append(self.executor.submit(function, task))
-                while running and (running[0].done() or len(running) > 2 * self.size):
-                    yield running.popleft().result()
-            while running:
-                yield running.popleft().result()
-        finally:
-            for future in running:
-                future.cancel()
+        for task in tasks:
+            running.append(self.executor.submit(function, task))
+            while running and (running[0].done() or len(running) > 2 * self.size):
+                yield _outcome(running.popleft())
+        while running:
+            yield _outcome(running.popleft())
+
+
+def _outcome(future: Future[Outcome]) -> Outcome:
+    while not wait([future], PATIENCE_SECONDS).done:
+        pass
+    return future.result()
 
 
 def cores() -> int:
@@ -69,9 +75,23 @@ def open_pool(workers: int | None = None, scheduler: str | None = None, *, tasks
     if size <= 1:
         yield Pool(_InThisProcess(), 1)
         return
-    with ProcessPoolExecutor(size, multiprocessing.get_context("spawn"), initializer=_start_worker) as executor:
+    with _processes(size) as executor:
+        yield Pool(executor, size)
+
+
+@contextmanager
+def _processes(count: int) -> Iterator[Executor]:
+    """Ctrl-C or an error ends the workers at once, with all that they started and their temporary files."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        executor = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker, (scratch,))
         try:
-            yield Pool(executor, size)
+            yield executor
+        except BaseException:
+            for pid in list(executor._processes):
+                kill_family(pid)
+            # The executor would wait for ever for the rest of an outcome that a worker had begun to send.
+            executor._result_queue._writer.close()  # type: ignore[attr-defined]
+            raise
         finally:
             executor.shutdown(cancel_futures=True)
 
@@ -104,14 +124,15 @@ class _InThisProcess(Executor):
         return future
 
 
-def _start_worker() -> None:
-    """A worker ends when its parent does, even one that was killed, and at once and in silence on Ctrl-C."""
+def _start_worker(scratch: str) -> None:
+    """A worker leaves Ctrl-C to its parent, and ends when its parent does, even one that was killed."""
 
-    def wait() -> None:
+    def follow() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
-            os._exit(1)
+            kill_family(os.getpid())
 
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     spare_imports_from_collection()
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    threading.Thread(target=wait, daemon=True).start()
+    tempfile.tempdir = scratch
+    threading.Thread(target=follow, daemon=True).start()

@@ -19,7 +19,7 @@ from s2clientprotocol import sc2api_pb2 as api
 from sc2.data import Race, Result
 from sc2.portconfig import Portconfig
 
-from arena.engines import ask, running_engine
+from arena.engines import ask, prepare_engine, running_engine
 from arena.errors import EngineError
 from arena.hosting import BotProcess, Door, bot_process, ladder_arguments, open_door
 from arena.ladder_bots import ENTRY
@@ -107,6 +107,7 @@ Watcher = Callable[[Showing, BotProcess], None]
 
 def play(first: Entrant, second: Entrant | Computer, rules: Rules, watcher: Watcher | None = None) -> list[Showing]:
     """One showing for each entrant."""
+    prepare_engine(None)
     return asyncio.run(_play(first, second, rules, watcher))
 
 
