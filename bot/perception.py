@@ -109,6 +109,7 @@ class Perception:
             elif enemy := memory.enemy_units.pop(tag, None) or last_enemies.get(tag):
                 memory.killed_value += enemy.kind.value
                 memory.killed_army_value += enemy.kind.value * enemy.kind.is_army
+                memory.killed_workers += enemy.kind.is_worker
 
     def _remember(self, enemies: list[Unit]) -> None:
         memory = self.memory

@@ -46,18 +46,21 @@ class RaceData:
     gas: str
     producer: str
     hunter: str
+    picket: str
     most_workers: int
-    most_producers: int
     shares_larvae: bool
-    walls: bool
-    gas_at_workers: list[int]
+    wall: list[str]
+    walls_against: list[str]
     bases_at_workers: list[int]
     army_floor: list[list[float]]
     army: dict[str, float]
-    anti_air: dict[str, float]
+    counters: dict[str, dict[str, float]]
+    producers: dict[str, int]
     advisable: dict[str, int]
     first: tuple[Step, ...]
     plan: tuple[Step, ...]
+    surplus: tuple[Step, ...]
+    unlocks: dict[str, tuple[Step, ...]]
     answers: dict[str, tuple[Step, ...]]
     blocks: tuple[Block, ...]
 
@@ -70,13 +73,16 @@ def race_data(race: Race) -> RaceData:
 def read_race(path: Path, race: Race) -> RaceData:
     with settings_in(path) as typed:
         table = _fields_of(RaceData, typed)
-        for key in ("worker", "townhall", "supply", "gas", "producer", "hunter"):
+        for key in ("worker", "townhall", "supply", "gas", "producer", "hunter", "picket"):
             with reading(table[key]):
                 table[key] = product(table[key], race)
-        for key in ("army", "anti_air", "advisable"):
+        for key in ("army", "producers", "advisable"):
             table[key] = by_product(table[key], race)
-        table["first"] = parse_steps(table["first"], race)
-        table["plan"] = parse_steps(table["plan"], race)
+        for key in ("first", "plan", "surplus"):
+            table[key] = parse_steps(table[key], race)
+        table["wall"] = [product(name, race) for name in table["wall"]]
+        table["counters"] = {role: by_product(mix, race) for role, mix in table["counters"].items()}
+        table["unlocks"] = {product(name, race): parse_steps(lines, race) for name, lines in table["unlocks"].items()}
         table["answers"] = {threat: parse_steps(lines, race) for threat, lines in table["answers"].items()}
         table["blocks"] = tuple(Block(**_fields_of(Block, block)) for block in table["blocks"])
         return RaceData(race=race, **table)

@@ -11,12 +11,12 @@ from gamedata.upgrades import UPGRADES
 from layers.prices import PURCHASES
 from layers.settings import reading
 
-LINE = re.compile(r"\s*(\d+)\s+(.+?)(?:\s+(\d+))?(?:\s+at\s+(front|bases))?\s*", re.IGNORECASE)
+LINE = re.compile(r"\s*(\d+)\s+(.+?)(?:\s+(\d+))?(?:\s+at\s+(front|bases|forward))?\s*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Step:
-    """From `trigger` on, have `count` of `name`: in all, at the front, or at each of the bases."""
+    """From `trigger` on, have `count` of `name`: in all, at the front, at each base, or forward."""
 
     trigger: int
     name: str

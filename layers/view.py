@@ -52,6 +52,7 @@ class Memory:
     geysers: dict[Base, list[Unit]] = field(default_factory=dict)
     killed_value: float = 0.0
     killed_army_value: float = 0.0
+    killed_workers: int = 0
     lost_value: float = 0.0
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 
 from gamedata.production import Method, Recipe
 from layers.geometry import Point, cell, within
+from layers.goals import Stance
 from layers.prices import PURCHASES_BY_ABILITY_ID
 from layers.reactive.placement import Sites
 from layers.reactive.scene import SETTLE_LOOPS, Scene
@@ -12,6 +13,9 @@ from layers.unit import Unit
 
 QUEUE_AHEAD_LOOPS = 16
 """The next unit is queued this long before the last is done, so that no structure waits for our next step."""
+
+SLOW_WARP_CELLS = 30
+"""How far a unit walks in the time that a slow warp-in costs."""
 
 WARP_RING = [complex(x, y) for x in range(-6, 7, 2) for y in range(-6, 7, 2) if 2 < abs(complex(x, y)) < 6.2]
 
@@ -108,12 +112,14 @@ class Makers:
         return max(0, loop + recipe.cooldown_loops + 2 - self._view.loop)
 
     def _free_warp_spots(self) -> list[Point]:
-        """Round the pylons nearest to the rally, best last. Only a pylon by a nexus or a gate warps in fast."""
+        """Round the pylons nearest to where units are needed, best last. Only a pylon by a nexus or a gate warps in fast."""
         if self._warp_spots is None:
             view, rally = self._view, self._scene.goal.rally
+            if self._scene.goal.stance == Stance.PRESS and not view.raids:
+                rally = view.memory.enemy_start.pos
             hubs = view.named("Nexus", "WarpGate")
             pylons = [pylon for pylon in view.named("Pylon") if pylon.is_ready]
-            pylons.sort(key=lambda pylon: abs(pylon.pos - rally) + 40 * (not within(hubs, pylon.pos, 7.5)))
+            pylons.sort(key=lambda pylon: abs(pylon.pos - rally) + SLOW_WARP_CELLS * (not within(hubs, pylon.pos, 7.5)))
             spots: list[Point] = []
             for pylon in pylons[:3]:
                 around = within([*view.own.values(), *view.enemies], pylon.pos, 8)

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 
 from gamedata.production import Method, Recipe
+from gamedata.units import Race
 from layers.geometry import Point, within
 from layers.goals import ARMY, Want
 from layers.kinds import KINDS
@@ -62,6 +63,7 @@ class Round:
         """What has been tried in this round and has to wait."""
 
     def spend(self) -> None:
+        self._restore_power()
         for want in self._scene.goal.wants:
             if want.name == ARMY:
                 self._buy_army(want.count)
@@ -157,12 +159,18 @@ class Round:
         self._counts[recipe.product] += 1
         return True
 
+    def _restore_power(self) -> None:
+        if self._view.race.race == Race.PROTOSS:
+            dark = (unit for unit in self._view.structures if unit.is_ready and not unit.is_working)
+            self._power(next((unit.pos for unit in dark if not within(self._view.dangers, unit.pos, 12)), None))
+
     def _power(self, place: Point | None) -> None:
         """Get a pylon to the place, unless one is on its way."""
         if place is None:
             return
         planned = [job for job in self._construction.jobs if job.recipe.product == "Pylon"]
-        if not planned and not within(self._view.named("Pylon"), place, 5):
+        rising = [pylon for pylon in self._view.named("Pylon") if not pylon.is_ready]
+        if not planned and not within(rising, place, NEAR - 1) and not self._sites.is_powered(place):
             self._buy("Pylon", place)
 
     def _buy_army(self, wanted_supply: float) -> None:

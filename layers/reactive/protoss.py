@@ -6,6 +6,7 @@ from layers.reactive.scene import Scene
 
 CHRONO_ORDER = ("RoboticsBay", "TwilightCouncil", "Forge", "RoboticsFacility", "Stargate", "Nexus", "CyberneticsCore")
 CHRONO_ORDER_IN_DANGER = ("RoboticsFacility", "Gateway", "CyberneticsCore")
+CHRONO_ORDER_ALL_IN = ("CyberneticsCore", "TwilightCouncil", "RoboticsFacility", "Gateway", "Nexus")
 
 
 def chrono_boost(scene: Scene) -> None:
@@ -15,6 +16,8 @@ def chrono_boost(scene: Scene) -> None:
     if nexus is None or "Pylon" not in view.tech:
         return
     order = CHRONO_ORDER_IN_DANGER if scene.goal.stance == Stance.DEFEND else CHRONO_ORDER
+    if scene.goal.is_all_in:
+        order = CHRONO_ORDER_ALL_IN
     for structure in view.named(*order):
         has_work = any(work.progress < 0.6 for work in structure.orders)
         if has_work and structure.is_working and not structure.has_buff(BUFFS["ChronoBoostEnergyCost"].id):

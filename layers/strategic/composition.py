@@ -1,40 +1,40 @@
-"""Which units make up the army."""
+"""Which units make up the army, and the technology that they need."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 
-from layers.fight import damage_rate
-from layers.kinds import KINDS
-from layers.unit import Unit, value
-from layers.view import View
+from layers.races import RaceData
+from layers.steps import Step
 
-ADVICE_PULL = 0.5
-"""A unit that the build-order model prefers over all others of the mix gains this share of its weight."""
+UNSEEN_VALUE = 900
+"""Stands for what we have not seen, so that one early unit does not turn the mix over."""
 
-COUNTER_LIMITS = (0.6, 1.4)
-"""How far the enemy's army may lower or raise a unit's weight."""
+AIR_ROLES = ("light_air", "heavy_air")
+AIR_WEIGHT = 1.5
+"""A flyer that nothing can hit does more harm than its price."""
 
-
-def army_mix(view: View, usual: Mapping[str, float], next_builds: Mapping[str, float]) -> dict[str, float]:
-    """The usual mix, shifted toward what hurts the enemy's army and toward the model's advice."""
-    enemies = [unit for unit in view.enemy_army if unit.kind.is_armed]
-    # The constant stands for what we have not seen, so that one early unit does not turn the mix over.
-    total = value(enemies) + 300
-    air_share = value(unit for unit in enemies if unit.kind.is_flying or "tall" in unit.kind.type.traits) / total
-    mix = {name: weight * (1 - air_share) * _counter(name, enemies) for name, weight in usual.items()}
-    for name, weight in view.race.anti_air.items():
-        if air_share:
-            mix[name] = mix.get(name, 0) + weight * air_share
-    advised = sum(next_builds.get(name, 0) for name in mix) or 1
-    return {name: weight * (1 + ADVICE_PULL * next_builds.get(name, 0) / advised) for name, weight in mix.items()}
+WORTH_ITS_TECH = 0.06
+"""A unit with a smaller share of the mix is made only if what it needs is there anyway."""
 
 
-def _counter(name: str, enemies: list[Unit]) -> float:
-    """For a unit with a bonus, its damage against these enemies over its mean against light and armoured ones."""
-    kind = KINDS[name]
-    ground = [unit for unit in enemies if not unit.kind.is_flying]
-    if not ground or kind.ground_range < 0 or not any(weapon.bonus for weapon in kind.weapons):
-        return 1.0
-    actual = sum(unit.kind.value * damage_rate(kind, unit.kind) for unit in ground) / value(ground)
-    typical = (damage_rate(kind, KINDS["Marine"]) + damage_rate(kind, KINDS["Stalker"])) / 2
-    lowest, highest = COUNTER_LIMITS
-    return min(max(actual / typical, lowest), highest)
+def army_mix(race: RaceData, own: Mapping[str, float], enemy_roles: Mapping[str, float]) -> dict[str, float]:
+    """Each unit's share: the race's counters, in proportion to the enemy's army. An opening's `own` mix yields only to air."""
+    parts = [(own or race.army, float(UNSEEN_VALUE))]
+    for role, worth in enemy_roles.items():
+        if role in AIR_ROLES:
+            parts.append((race.counters[role], AIR_WEIGHT * worth))
+        else:
+            parts.append((own or race.counters[role], worth))
+    total = sum(worth for _, worth in parts)
+    mix: dict[str, float] = defaultdict(float)
+    for weights, worth in parts:
+        for name, weight in weights.items():
+            mix[name] += worth / total * weight / sum(weights.values())
+    return {name: share for name, share in mix.items() if share > 0.01}
+
+
+def tech_steps(race: RaceData, mix: Mapping[str, float]) -> list[Step]:
+    """What the mix's units need, earliest first."""
+    least = WORTH_ITS_TECH * sum(mix.values())
+    steps = [step for name, weight in mix.items() if weight >= least for step in race.unlocks.get(name, ())]
+    return sorted(steps, key=lambda step: step.trigger)

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from layers.faults import Faults
-from layers.strategic.threats import enemy_army_value, threats
+from layers.goals import Want
+from layers.strategic.enemy import EnemyEstimate
+from layers.strategic.threats import threats
 from layers.view import View
 
 ADVICE_LOOPS = 72
-RUSH_ALERT_SECONDS = 40
-"""How long the answer to a rush outlasts its last sign."""
+ALERT_SECONDS = {"rush": 40, "towers": 20}
+"""How long the answer to a threat outlasts its last sign. Other threats are never forgotten."""
 
 
 class Advice(Protocol):
@@ -28,8 +30,10 @@ class Situation:
     enemy_army_value: float = 0.0
     win_probability: float | None = None
     """None with the models off."""
-    next_builds: Mapping[str, float] = field(default_factory=dict)
-    """How likely a strong player would be to make each thing next."""
+    enemy_roles: Mapping[str, float] = field(default_factory=dict)
+    """The value of the enemy's army in each role."""
+    advised: tuple[Want, ...] = ()
+    """What the build-order model finds due, within the race's limits."""
 
 
 class StrategicController:
@@ -37,14 +41,17 @@ class StrategicController:
         self._advice = advice
         self._faults = faults
         self._seen_seconds: dict[str, float] = {}
+        self._enemy = EnemyEstimate()
         self._advice_loop = 0
         self._win_probability: float | None = None
         self._next_builds: dict[str, float] = {}
 
     def assess(self, view: View) -> Situation:
         self._seen_seconds |= dict.fromkeys(threats(view), view.seconds)
-        if view.seconds > self._seen_seconds.get("rush", view.seconds) + RUSH_ALERT_SECONDS:
-            del self._seen_seconds["rush"]
+        for threat, seconds in ALERT_SECONDS.items():
+            if view.seconds > self._seen_seconds.get(threat, view.seconds) + seconds:
+                del self._seen_seconds[threat]
+        self._enemy.update(view)
         if self._advice is not None and view.loop >= self._advice_loop:
             self._advice_loop = view.loop + ADVICE_LOOPS
             with self._faults.survive("advisor"):
@@ -53,5 +60,5 @@ class StrategicController:
                     dict(self._advice.next_builds()),
                 )
         return Situation(
-            frozenset(self._seen_seconds), enemy_army_value(view), self._win_probability, self._next_builds
+            frozenset(self._seen_seconds), self._enemy.army_value, self._win_probability, self._enemy.roles
         )

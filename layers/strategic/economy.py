@@ -1,4 +1,4 @@
-"""How many workers, bases, gas buildings and how much supply to have."""
+"""How many workers and bases and how much supply to have."""
 
 import math
 from bisect import bisect_right
@@ -15,7 +15,10 @@ SUPPLY_LEAD_LOOPS = 130
 """Beyond the build time, for the walk and for finding the money."""
 
 SPARE_MINERALS = 450
-SPARE_VESPENE = 150
+FEWEST_WORKERS = 8
+FALLING = 0.4
+NEARLY_MINED_OUT = 220
+"""A field with less runs dry in about the time that it takes to build a townhall."""
 
 
 def supply_want(view: View) -> Want:
@@ -33,24 +36,21 @@ def worker_want(view: View) -> Want:
     return Want(view.race.worker, min(view.race.most_workers, _mining_places(view) + 8))
 
 
-def gas_want(view: View) -> Want:
-    count = bisect_right(view.race.gas_at_workers, view.worker_count)
-    if view.vespene > view.minerals + SPARE_VESPENE:
-        count = 0
-    elif view.minerals > SPARE_MINERALS and view.vespene < 100 and view.worker_count > 30:
-        count += 2
-    # Counts include those that have run dry.
-    dry = len(view.named(view.race.gas, f"{view.race.gas}Rich")) - len(view.gas_buildings)
-    return Want(view.race.gas, count + dry)
+def survival_wants(view: View) -> list[Want]:
+    """A few workers and a townhall. The last townhall is replaced before it falls, while there is still an income."""
+    is_last_falling = bool(view.townhalls and view.raids) and all(
+        townhall.is_ready and townhall.life_share < FALLING for townhall in view.townhalls
+    )
+    return [Want(view.race.worker, FEWEST_WORKERS), Want(view.race.townhall, len(view.townhalls) * is_last_falling + 1)]
 
 
 def base_want(view: View) -> Want:
     """As many as the race takes with so many workers, and one more when workers lack places or money lies idle."""
     count = bisect_right(view.race.bases_at_workers, view.worker_count)
     finished = sum(townhall.is_ready for townhall in view.townhalls)
-    is_crowded = view.worker_count > _mining_places(view) + 1
+    is_crowded = view.worker_count > _mining_places(view, NEARLY_MINED_OUT) + 1
     if finished == len(view.townhalls) and (is_crowded or view.minerals > 2 * SPARE_MINERALS):
-        count = max(count, finished + 1)
+        count = max(count, view.counts[view.race.townhall] + 1)
     return Want(view.race.townhall, count)
 
 
@@ -60,9 +60,11 @@ def producer_want(view: View) -> Want:
     finished = sum(unit.is_ready for unit in built)
     has_room = view.supply_cap - view.supply_used > 3 or view.supply_cap == MOST_SUPPLY
     extra = min(3, view.minerals // SPARE_MINERALS) * has_room
-    return Want(view.race.producer, min(view.race.most_producers, finished + extra, view.worker_count // 4))
+    return Want(view.race.producer, min(view.race.producers[view.race.producer], finished + extra, view.worker_count // 4))
 
 
-def _mining_places(view: View) -> int:
-    fields = sum(len(view.memory.mineral_fields[base]) for base in view.bases)
-    return 2 * fields + 3 * len(view.gas_buildings)
+def _mining_places(view: View, least_contents: int = 0) -> int:
+    """A field in the fog reports no contents."""
+    fields = [field for base in view.bases for field in view.memory.mineral_fields[base]]
+    lasting = sum(not 0 < field.proto.mineral_contents < least_contents for field in fields)
+    return 2 * lasting + 3 * len(view.gas_buildings)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from gamedata.units import Race
 from layers.strategic.openings import Opening
 from learning.cases.store import PastGame
 
@@ -14,12 +15,13 @@ MEMORY = 0.9
 """Each game counts for this share of the next, because opponents change."""
 
 
-def choose_opening(openings: Sequence[Opening], past_games: Sequence[PastGame]) -> Opening:
-    """The opening with the best expected score. Games are oldest first."""
+def choose_opening(openings: Sequence[Opening], past_games: Sequence[PastGame], enemy_race: Race | None = None) -> Opening:
+    """The opening with the best expected score. Games are oldest first, and `enemy_race` is None for Random."""
     results = [(game.opening, SCORES[game.result]) for game in reversed(past_games) if game.result in SCORES]
 
     def expected_score(opening: Opening) -> float:
         played = [(MEMORY**age, score) for age, (name, score) in enumerate(results) if name == opening.name]
         return (HOPE + sum(weight * score for weight, score in played)) / (1 + sum(weight for weight, _ in played))
 
-    return max(openings, key=lambda opening: (expected_score(opening), opening.is_default))
+    enemy = enemy_race.name.lower() if enemy_race else "random"
+    return max(openings, key=lambda opening: (expected_score(opening), enemy in opening.default_against))

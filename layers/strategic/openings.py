@@ -1,8 +1,9 @@
 """Openings: build orders kept as data files."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from gamedata.names import InputError, choose
 from gamedata.units import UNITS, Race
@@ -10,6 +11,7 @@ from layers.settings import DATA, by_key, reading, settings_in
 from layers.steps import Step, by_product, parse_steps
 
 RACES = {race.name.lower(): race for race in Race if race != Race.NEUTRAL}
+OPPONENTS = {name: name for name in (*RACES, "random")}
 KEYS = ("race", "steps", "default", "army", "push")
 
 
@@ -19,6 +21,8 @@ class Push:
 
     workers: int
     army: int
+    mix: dict[str, float] = field(default_factory=dict)
+    """The army's mix until the push is over, if not the usual one."""
 
 
 @dataclass(frozen=True)
@@ -29,8 +33,8 @@ class Opening:
     """A step's trigger is the supply in use."""
     army: dict[str, float]
     """The mix to play for the rest of the game, if not the race's usual one."""
-    is_default: bool = False
-    """Whether to try it first against a new opponent."""
+    default_against: frozenset[str] = frozenset()
+    """The `OPPONENTS` against which to try it first."""
     push: Push | None = None
 
 
@@ -43,25 +47,36 @@ def read_opening(path: Path | str) -> Opening:
                     race = choose("race", typed_race, RACES)
             case _:
                 raise InputError("an opening needs a `race`, a list of `steps`, and a table for `army` if it has one")
-        army = by_product(weights, race)
-        for typed_name, name in zip(weights, army, strict=False):
-            with reading(typed_name):
-                if not (name in UNITS and UNITS[name].supply):
-                    raise InputError(f"`army` cannot have {name}; name fighting units")
+        army = _mix(weights, race)
         with reading("default"):
-            if not isinstance(table["default"], bool):
-                raise InputError("cannot read `default`; write true or false, without quotes")
+            default = _default_against(table["default"])
         with reading("push"):
-            push = _push(table.get("push"))
-        return Opening(path.stem, race, parse_steps(list(lines), race), army, table["default"], push)
+            push = _push(table["push"], race) if "push" in table else None
+        return Opening(path.stem, race, parse_steps(list(lines), race), army, default, push)
 
 
-def _push(entry: object) -> Push | None:
+def _mix(weights: dict[str, Any], race: Race) -> dict[str, float]:
+    mix = by_product(weights, race)
+    for typed_name, name in zip(weights, mix, strict=False):
+        with reading(typed_name):
+            if not (name in UNITS and UNITS[name].supply):
+                raise InputError(f"an army cannot have {name}; name fighting units")
+    return mix
+
+
+def _default_against(entry: object) -> frozenset[str]:
     match entry:
-        case None:
-            return None
-        case {"workers": int(workers), "army": int(army)} if workers > 0 and army > 0:
-            return Push(workers, army)
+        case bool():
+            return frozenset(OPPONENTS if entry else ())
+        case list():
+            return frozenset(choose("race", str(name), OPPONENTS) for name in entry)
+    raise InputError('cannot read `default`; write true or false, without quotes, or a list like ["zerg"]')
+
+
+def _push(entry: object, race: Race) -> Push:
+    match isinstance(entry, dict) and {"mix": {}, **by_key(entry, ("workers", "army", "mix"))}:
+        case {"workers": int(workers), "army": int(army), "mix": dict(mix)} if workers > 0 and army > 0:
+            return Push(workers, army, _mix(mix, race))
     raise InputError("cannot read `push`; write it like { workers = 36, army = 44 }")
 
 

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from layers.fight import odds
-from layers.geometry import Point, towards, within
+from layers.geometry import Point, towards
 from layers.goals import ARMY, Goal, Stance, Want
 from layers.steps import Step
-from layers.strategic import economy
-from layers.strategic.composition import army_mix
+from layers.strategic import capacity, economy
+from layers.strategic.composition import army_mix, tech_steps
 from layers.strategic.controller import Situation
 from layers.strategic.openings import Opening
+from layers.strategic.stance import choose_rally, choose_stance
 from layers.unit import supply, value
 from layers.view import View
 
@@ -20,33 +20,25 @@ OPENING_SLACK_SUPPLY = 6
 """This far past its last step an opening is over, even if a step could not be met."""
 
 PUSH_ENDS_SECONDS = 450
+PUSH_SECONDS = 100
+"""After this long on the way, a push goes on only if the usual stance says so."""
+
 SPENT_SHARE = 0.55
 """A push is over when the army has fallen to this share of the size at which it left."""
+
+PUSH_ARMY_SHARE = 0.75
+FORWARD_SHARE = 0.62
+"""How far along the way to the enemy a step `at forward` is built."""
 
 VALUE_PER_SUPPLY = 55
 RUSH_ARMY = ((100, 180, 270), (4, 16, 30))
 """Seconds of the game, and the army supply that holds a one-base attack at each."""
 
-FULL_SUPPLY = 186
-SMALLEST_ATTACK_SUPPLY = 30
-PRESS_ABOVE = ((30, 60, 100), (0.78, 0.64, 0.58))
-"""Army supplies, and the confidence that an attack needs at each. A small army fears reinforcements more."""
-
-KEEP_PRESSING_MARGIN = 0.1
-HOLDS_ABOVE = 0.45
-"""At worse odds the rally moves back to the next base."""
-
-WIN_PROBABILITY_WEIGHT = 0.3
-"""Its share of the confidence that sets the stance. The armies' strength has the rest."""
-
 OVERDUE_WORKERS = 7
 """A step of the plan waits for the army's floor until we have this many workers more than it asks."""
 
-LIKELY = 0.12
-"""The build-order model's advice is taken from this probability on."""
-
-ADVICE_LEAD_WORKERS = 10
-"""Advice may bring a step of the plan forward by this many workers, and no more."""
+RICH_MINERALS = 900
+"""With this much in the bank, no step of the plan waits for more workers."""
 
 
 class Strategy:
@@ -55,117 +47,115 @@ class Strategy:
     def __init__(self, opening: Opening) -> None:
         self.opening = opening
         self._is_opening = True
-        self._has_pushed = False
+        self._pushed_seconds: float | None = None
         self._most_supply = 0.0
         self._stance = Stance.GROW
+        self._mix: dict[str, float] = {}
 
     def plan(self, view: View, situation: Situation) -> Goal:
         self._most_supply = max(self._most_supply, view.supply_used)
         self._is_opening = self._is_opening and self._opening_goes_on(view, situation)
         self._stance = self.stance(view, situation)
+        self._mix = self.army_mix(view, situation)
         rally = self.rally(view)
-        wants = self._opening_wants(view, rally) if self._is_opening else self.wants(view, situation, rally)
+        wants = (self._opening_wants if self._is_opening else self.wants)(view, situation, rally)
         return Goal(
             name=self.opening.name if self._is_opening else self._stance.value,
             stance=self._stance,
             wants=tuple(wants),
-            army_mix=self.army_mix(view, situation),
+            army_mix=self._mix,
             rally=rally,
             win_probability=0.5 if situation.win_probability is None else situation.win_probability,
+            is_all_in=self._is_opening and self.opening.push is not None,
         )
 
     def stance(self, view: View, situation: Situation) -> Stance:
-        ours = value(view.army)
-        push = self.opening.push
-        if push and self._is_opening and (self._has_pushed or supply(view.army) >= push.army):
-            self._has_pushed = True
-            return Stance.PRESS
-        if view.supply_used >= FULL_SUPPLY or (ours and not view.minerals_per_loop and view.loop):
-            return Stance.PRESS
-        by_value = ours / max(1, ours + situation.enemy_army_value)
-        confidence = min(by_value, odds(view.army, view.enemy_army + view.enemy_defences))
-        if situation.win_probability is not None:
-            confidence += WIN_PROBABILITY_WEIGHT * (situation.win_probability - confidence)
-        is_pressing, size = self._stance == Stance.PRESS, supply(view.army)
-        needed = np.interp(size, *PRESS_ABOVE) - KEEP_PRESSING_MARGIN * is_pressing
-        if size >= SMALLEST_ATTACK_SUPPLY / (1 + is_pressing) and confidence >= needed:
-            return Stance.PRESS
-        is_behind = value(unit for unit in view.enemy_army if unit.kind.is_army) > 1.2 * ours + 200
-        return Stance.DEFEND if is_behind or "rush" in situation.threats else Stance.GROW
+        if (push := self.opening.push) and self._is_opening:
+            if self._pushed_seconds is None and supply(view.army) >= push.army:
+                self._pushed_seconds = view.seconds
+            if self._pushed_seconds is not None:
+                return Stance.PRESS
+        return choose_stance(view, situation, self._stance)
 
     def rally(self, view: View) -> Point:
-        """In front of the base nearest to the enemy that we can hold. At home, behind the wall if there is one."""
-        terrain = view.terrain
-        to_enemy = terrain.to_enemy_starts[view.memory.enemy_start]
-        is_defending = self._stance == Stance.DEFEND
-        begun_enough = 1 if is_defending and not view.race.shares_larvae else 0.3
-        held = [base for base, townhall in view.bases.items() if townhall.proto.build_progress >= begun_enough]
-        for base in sorted(held, key=lambda base: to_enemy.length(base.pos)):
-            if base is terrain.home:
-                break
-            post = to_enemy.ahead(base.pos, 6)
-            friends = within(view.army, post, 30) + within(view.defenders, post, 12)
-            if odds(friends, within(view.fresh_fighters, post, 20)) > HOLDS_ABOVE:
-                return post
-        if terrain.ramp_top is not None and view.race.walls:
-            return terrain.to_home.ahead(terrain.ramp_top, 5)
-        return to_enemy.ahead(terrain.home.pos, 6)
+        return choose_rally(view, self._stance)
 
     def army_mix(self, view: View, situation: Situation) -> dict[str, float]:
-        return army_mix(view, self.opening.army or view.race.army, situation.next_builds)
+        push = self.opening.push
+        own = push.mix if push and push.mix and self._is_opening else self.opening.army
+        return army_mix(view.race, own, situation.enemy_roles)
 
     def wants(self, view: View, situation: Situation, rally: Point) -> list[Want]:
         """What to buy after the opening, most urgent first."""
-        race, workers = view.race, view.worker_count
+        race, share = view.race, capacity.army_share(view)
+        is_rich = view.minerals > RICH_MINERALS and view.worker_count >= 30
+        workers = race.most_workers if is_rich else view.worker_count
+        enemy_race = view.memory.enemy_race
+        plan = [*race.plan, *tech_steps(race, self._mix), *race.answers.get(enemy_race.name.lower() if enemy_race else "", ())]  # fmt: skip
+        plan.sort(key=lambda step: step.trigger)
 
         def due(steps: Iterable[Step], by_workers: int = 0) -> list[Want]:
             return _wants(view, [step for step in steps if step.trigger + by_workers <= workers], rally)
 
-        def answer(threat: str) -> list[Want]:
-            return due(race.answers[threat]) if threat in situation.threats else []
-
         floor, growth = Want(ARMY, self._army_floor(view, situation)), economy.worker_want(view)
-        overdue = [economy.gas_want(view), *answer("air"), *due(race.plan, OVERDUE_WORKERS)]
-        wants = [Want(race.worker, 8), Want(race.townhall), economy.supply_want(view)]
-        wants += answer("rush") + due(race.first) + answer("cloak")
+        gas, base = capacity.gas_want(view, self._mix, share), economy.base_want(view)
+        overdue = [*_answers(view, situation, rally, "air", "raids"), *due(plan, OVERDUE_WORKERS)]
+        wants = [*economy.survival_wants(view), economy.supply_want(view)]
+        wants += _answers(view, situation, rally, "towers", "rush") + due(race.first)
+        wants += _answers(view, situation, rally, "cloak")
         if self._stance == Stance.DEFEND:
-            wants += [floor, growth, *overdue, *due(race.plan)]
+            producers = capacity.producer_wants(view, self._mix, max(share, PUSH_ARMY_SHARE))
+            is_calm = not view.raids and "rush" not in situation.threats
+            # An enemy that stays ahead must not starve us as well.
+            upkeep = [growth, base] if is_calm and not race.shares_larvae else []
+            wants += [*upkeep, gas, floor, growth, *overdue, *producers, *due(plan)]
         else:
-            steady = [*overdue, floor, economy.base_want(view), *due(race.plan), *self._advised(view, situation)]
+            producers = capacity.producer_wants(view, self._mix, share)
+            steady = [gas, *overdue, floor, *due(plan), *producers, *situation.advised]
             # Made from larvae, workers could take all the money, so they come last.
-            wants += [*steady, growth] if race.shares_larvae else [growth, *steady]
+            wants += [base, *steady, growth] if race.shares_larvae else [growth, base, *steady]
         # The race's plan may lack the tech for an opening's own army. Wanting one of each unit brings it.
         wants += [Want(name) for name in self.opening.army]
         wants += [Want(race.hunter, 3)] if self._must_hunt_flyers(view) else []
-        return [*wants, Want(ARMY, economy.MOST_SUPPLY), economy.base_want(view), economy.producer_want(view)]
+        wants += [Want(ARMY, economy.MOST_SUPPLY), base, economy.producer_want(view)]
+        return wants + (due(race.surplus) if is_rich else [])
 
     def _opening_goes_on(self, view: View, situation: Situation) -> bool:
         steps, push = self.opening.steps, self.opening.push
+        is_rushed = not situation.threats.isdisjoint(("rush", "towers"))
+        if push and self._pushed_seconds is not None:
+            return supply(view.army) >= SPENT_SHARE * push.army and view.seconds < self._pushed_seconds + PUSH_SECONDS
         if push:
-            is_spent = self._has_pushed and supply(view.army) < SPENT_SHARE * push.army
-            return (
-                not is_spent
-                and view.seconds < PUSH_ENDS_SECONDS
-                and (self._has_pushed or "rush" not in situation.threats)
-            )
+            return not is_rushed and view.seconds < PUSH_ENDS_SECONDS
         return (
-            "rush" not in situation.threats
+            not is_rushed
             and view.seconds < OPENING_ENDS_SECONDS
             and view.supply_used <= max(step.trigger for step in steps) + OPENING_SLACK_SUPPLY
             and any(view.counts[step.name] < step.count for step in steps)
         )
 
-    def _opening_wants(self, view: View, rally: Point) -> list[Want]:
-        steps = self.opening.steps
-        wants = _wants(view, [step for step in steps if step.trigger <= self._most_supply], rally)
-        has_own_supply = any(step.name == view.race.supply and step.count > view.counts[step.name] for step in steps)
+    def _opening_wants(self, view: View, situation: Situation, rally: Point) -> list[Want]:
+        steps, push = self.opening.steps, self.opening.push
+        wants = _answers(view, situation, rally, "cloak")
+        has_own_supply = any(
+            step.name == view.race.supply and not step.place and step.count > view.counts[step.name] for step in steps
+        )
         if not has_own_supply or view.supply_used >= view.supply_cap:
-            wants.insert(0, economy.supply_want(view))
-        workers = economy.worker_want(view)
-        if push := self.opening.push:
-            workers = Want(workers.name, min(workers.count, push.workers))
-            return [*wants, workers, Want(ARMY, economy.MOST_SUPPLY), economy.producer_want(view)]
-        return [*wants, workers]
+            wants.append(economy.supply_want(view))
+        listed = _wants(view, [step for step in steps if step.trigger <= self._most_supply], rally)
+        growth = economy.worker_want(view)
+        workers = Want(growth.name, min(growth.count, push.workers)) if push else growth
+        # Until the second base is begun, a step is worth a pause in workers.
+        if view.race.shares_larvae or len(view.townhalls) < 2:
+            wants += [*listed, workers]
+        else:
+            morphs = [want for want in listed if want.name in {step.name for step in view.race.first}]
+            wants += [*morphs, workers, *listed]
+        if push:
+            wants.append(Want(ARMY, economy.MOST_SUPPLY))
+            if self._pushed_seconds is not None:
+                wants += [capacity.gas_want(view, self._mix, PUSH_ARMY_SHARE), economy.base_want(view), growth]
+        return wants
 
     def _army_floor(self, view: View, situation: Situation) -> float:
         """The army supply that comes before growth."""
@@ -173,21 +163,7 @@ class Strategy:
         usual = np.interp(view.worker_count, workers, supplies)
         known = value(unit for unit in view.enemy_army if unit.kind.is_army) / VALUE_PER_SUPPLY
         against_rush = np.interp(view.seconds, *RUSH_ARMY) if "rush" in situation.threats else 0
-        return max(float(usual), known * (1.2 if self._stance == Stance.DEFEND else 0.9), float(against_rush))
-
-    def _advised(self, view: View, situation: Situation) -> list[Want]:
-        """One more of each thing that the model finds likely, within the race's limits."""
-        wants = []
-        for name, most in view.race.advisable.items():
-            if situation.next_builds.get(name, 0) < LIKELY:
-                continue
-            finished = sum(name in unit.kind.counts_as and unit.is_ready for unit in view.own.values())
-            due_at = [step.trigger for step in view.race.plan if step.name == name and step.count > finished]
-            if name == view.race.townhall:
-                due_at = view.race.bases_at_workers[finished:]
-            if min(due_at, default=view.race.most_workers) <= view.worker_count + ADVICE_LEAD_WORKERS:
-                wants.append(Want(name, min(most, finished + 1)))
-        return wants
+        return max(float(usual), known * (1.2 if self._stance == Stance.DEFEND else 0.8), float(against_rush))
 
     def _must_hunt_flyers(self, view: View) -> bool:
         """What is left of the enemy has lifted off, or stands where walkers cannot find it."""
@@ -195,10 +171,23 @@ class Strategy:
         return self._stance == Stance.PRESS and not view.enemy_bases and not reachable
 
 
+def _answers(view: View, situation: Situation, rally: Point, *threats: str) -> list[Want]:
+    steps = [step for threat in threats if threat in situation.threats for step in view.race.answers[threat]]
+    return _wants(view, [step for step in steps if step.trigger <= view.worker_count], rally)
+
+
 def _wants(view: View, steps: Iterable[Step], rally: Point) -> list[Want]:
-    places: dict[str, list[Point | None]] = {
-        "": [None],
-        "front": [rally],
-        "bases": [towards(base.pos, base.mineral_line, 4) for base, hall in view.bases.items() if hall.is_ready],
-    }
-    return [Want(step.name, step.count, near) for step in steps for near in places[step.place]]
+    return [Want(step.name, step.count, near) for step in steps for near in _places(view, step.place, rally)]
+
+
+def _places(view: View, place: str, rally: Point) -> list[Point | None]:
+    match place:
+        case "front":
+            return [rally]
+        case "bases":
+            mining = [base for base, hall in view.bases.items() if hall.is_ready and view.memory.mineral_fields[base]]
+            return [towards(base.pos, base.mineral_line, 4) for base in mining]
+        case "forward":
+            road = view.terrain.to_enemy_starts[view.memory.enemy_start].path(view.terrain.home.pos)
+            return [road[int(FORWARD_SHARE * len(road))]]
+    return [None]

@@ -1,50 +1,71 @@
-"""Reading the enemy: rushes, air, cloak, and the size of an army that we have not seen."""
-
-import numpy as np
+"""Reading the enemy: rushes, towers, air, cloak and raids."""
 
 from gamedata.clock import LOOPS_PER_SECOND
 from gamedata.units import Race
-from layers.geometry import within
+from layers.geometry import near_any, within
 from layers.unit import Unit, value
 from layers.view import View
 
 AIR_SIGNS = {"Spire", "Mutalisk", "BroodLord", "Stargate", "Oracle", "VoidRay", "Carrier", "Tempest"}
 AIR_SIGNS |= {"Banshee", "Liberator", "FusionCore", "Battlecruiser"}
 CLOAK_SIGNS = {"DarkShrine", "DarkTemplar", "Mothership", "Banshee", "Ghost", "LurkerDenMP", "LurkerMP"}
+PROXIES = {"Barracks", "Factory", "Starport", "Gateway", "WarpGate", "RoboticsFacility", "Stargate", "Hatchery"}
 
 RUSH_ENDS_SECONDS = 300
 EARLY_POOL_SECONDS = 38
 """A pool begun sooner is meant for an attack."""
 
-USUAL_ARMY_VALUE = {120: 0, 180: 350, 240: 900, 360: 2200, 480: 4400, 600: 7000, 780: 10_000}
-"""About what an army is worth at each second of a game without fights."""
+TOWERS = {"PhotonCannon", "Bunker", "SpineCrawler", "ShieldBattery"}
+TOWER_RADIUS = 28
+TOWERS_END_SECONDS = 420
+RAID_RADIUS = 7
+RAID_VALUES = (200, 900)
+"""Less is a scout, and more is an army, which no tower stops."""
 
 
 def threats(view: View) -> set[str]:
-    """Of `rush`, `air` and `cloak`, those that the view gives evidence of."""
+    """Of `rush`, `towers`, `air`, `cloak` and `raids`, those that the view gives evidence of."""
     signs = {
         "rush": view.seconds < RUSH_ENDS_SECONDS and _is_rush(view),
+        "towers": view.seconds < TOWERS_END_SECONDS and bool(_towers(view)),
         "air": bool(AIR_SIGNS & view.memory.enemy_kinds),
         "cloak": bool(CLOAK_SIGNS & view.memory.enemy_kinds) or any(unit.is_hidden for unit in view.dangers),
+        "raids": view.seconds > RUSH_ENDS_SECONDS and any(_is_raid(view, group) for group in view.raids),
     }
     return {threat for threat, is_seen in signs.items() if is_seen}
 
 
-def enemy_army_value(view: View) -> float:
-    """What we know of, or if it is more, what a usual player has who has replaced half the losses that we saw."""
-    usual = np.interp(view.seconds, list(USUAL_ARMY_VALUE), list(USUAL_ARMY_VALUE.values()))
-    return max(value(view.enemy_army), float(usual) - view.memory.killed_value / 2)
+def _towers(view: View) -> list[Unit]:
+    """Those at our first two bases, finished or not."""
+    towers = [unit for unit in view.enemy_structures if unit.kind.name in TOWERS]
+    return near_any(towers, view.terrain.bases[:2], TOWER_RADIUS)
+
+
+def _is_raid(view: View, group: list[Unit]) -> bool:
+    fighters = [unit for unit in group if unit.kind.is_army and unit.kind.ground_range >= 0]
+    least, most = RAID_VALUES
+    return least <= value(fighters) <= most and any(
+        within(fighters, base.mineral_line, RAID_RADIUS) for base in view.bases
+    )
 
 
 def _is_rush(view: View) -> bool:
     structures, start = view.enemy_structures, view.memory.enemy_start
+
+    def is_on_our_half(unit: Unit) -> bool:
+        return abs(unit.pos - view.terrain.home.pos) < abs(unit.pos - start.pos)
+
     pools = [unit for unit in structures if unit.kind.name == "SpawningPool"]
-    attackers = [unit for unit in view.enemy_army if unit.kind.is_army]
+    army = [unit for unit in view.enemy_army if unit.kind.is_army]
+    # An army that stays at home counts for less: everyone has one.
+    menace = sum(unit.kind.value * (1 if is_on_our_half(unit) else 0.45) for unit in army)
+    # A stolen geyser or a blocked base is no attack, and towers have an answer of their own.
+    proxies = [unit for unit in structures if unit.kind.name in PROXIES and is_on_our_half(unit)]
     return (
         any(_begun_seconds(view, pool) < EARLY_POOL_SECONDS for pool in pools)
-        or any(abs(unit.pos - view.terrain.home.pos) < abs(unit.pos - start.pos) for unit in structures)
+        or bool(proxies)
         or len(view.worker_mob) >= 5
-        or value(attackers) > max(1.5 * value(view.army), 3 * (view.seconds - 80), 100)
+        or menace > max(1.2 * value(view.army), 2.5 * (view.seconds - 80), 120)
         or (all(base is start for base in view.enemy_bases) and _is_all_in_on_one_base(view))
     )
 
@@ -69,4 +90,4 @@ def _natural_is_late(view: View) -> bool:
     natural = view.terrain.natural_of(view.memory.enemy_start)
     seen_at_seconds = view.seconds - view.seconds_unseen(natural.pos)
     due_seconds = 120 if view.memory.enemy_race == Race.ZERG else 160
-    return seen_at_seconds > due_seconds and view.seconds < 200 and not within(view.enemy_structures, natural.pos, 4)
+    return seen_at_seconds > due_seconds and view.seconds < 230 and not within(view.enemy_structures, natural.pos, 4)

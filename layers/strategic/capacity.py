@@ -1,0 +1,84 @@
+"""How many producers and gas buildings it takes to turn the income into an army of some mix."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping
+
+import numpy as np
+
+from gamedata.clock import LOOPS_PER_SECOND
+from layers.goals import Want
+from layers.kinds import KINDS
+from layers.view import MULE_IN_WORKERS, View
+
+ARMY_SHARE = ((20, 40, 60, 66), (0.3, 0.52, 0.7, 0.85))
+"""Workers, and the share of the income that is then left for the army."""
+
+HEADROOM = 1.2
+"""Income grows while a producer is built, and none is busy all the time."""
+
+BANK_LOOPS = 60 * LOOPS_PER_SECOND
+"""There should be producers enough to spend the bank in this time, as after a lost army."""
+
+SPARE_MINERALS = 400
+TECH_GAS_SHARE = 0.06
+FIRST_GAS_WORKERS = 16
+
+
+def army_share(view: View) -> float:
+    return float(np.interp(view.worker_count, *ARMY_SHARE))
+
+
+def producer_wants(view: View, mix: Mapping[str, float], share: float) -> list[Want]:
+    """Producers and their add-ons, for those units of the mix whose technology we have begun."""
+    mix = _begun(view, mix)
+    bank = max(0, view.minerals - SPARE_MINERALS) + min(view.vespene, view.minerals)
+    spending = HEADROOM * share * (view.minerals_per_loop + view.vespene_per_loop) + bank / BANK_LOOPS
+    minerals, vespene = _price(mix)
+    lines: dict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
+    for name, weight in mix.items():
+        recipes = view.prices[name]
+        per_loop = spending / (minerals + vespene) * weight / KINDS[name].type.supply
+        lines[recipes[0].makers[0]][recipes[0].needs_techlab] += per_loop * recipes[0].loops
+    wants = []
+    for maker, (plain, with_lab) in lines.items():
+        if not (most := view.race.producers.get(maker)):
+            continue
+        reactor, lab = f"{maker}Reactor", f"{maker}TechLab"
+        if reactor not in view.prices:
+            wants.append(Want(maker, min(most, round(plain))))
+            continue
+        labs = min(most, math.ceil(with_lab - 0.3))
+        wants += [Want(lab, labs), Want(reactor, view.counts[maker] - max(labs, view.counts[lab]) if plain > 1 else 0)]
+        wants.append(Want(maker, min(most, max(labs, round((plain + 2 * with_lab) / 2 + 0.2)))))
+    return wants
+
+
+def gas_want(view: View, mix: Mapping[str, float], share: float) -> Want:
+    """Enough for the mix and for research, corrected by what lies in the bank."""
+    minerals, vespene = _price(_begun(view, mix))
+    gas_share = TECH_GAS_SHARE + share * vespene / max(1e-9, minerals + vespene)
+    miners = view.worker_count + MULE_IN_WORKERS * len(view.named("OrbitalCommand"))
+    count = max(round(gas_share * miners / 3 + 0.25), view.worker_count >= FIRST_GAS_WORKERS)
+    if view.vespene > max(view.minerals, 150) + 100:
+        count = 0
+    elif view.minerals > SPARE_MINERALS and view.vespene < 100 and view.worker_count > 30:
+        count += 2
+    # Counts include those that have run dry.
+    dry = len(view.named(view.race.gas, f"{view.race.gas}Rich")) - len(view.gas_buildings)
+    return Want(view.race.gas, count + dry)
+
+
+def _begun(view: View, mix: Mapping[str, float]) -> dict[str, float]:
+    def is_begun(name: str) -> bool:
+        recipe = view.prices[name][0]
+        needs = [*recipe.requires, *(maker for maker in recipe.makers[:1] if KINDS[maker].is_structure)]
+        return all(view.counts[needed] for needed in needs)
+
+    return {name: weight for name, weight in mix.items() if is_begun(name)}
+
+
+def _price(mix: Mapping[str, float]) -> tuple[float, float]:
+    """The minerals and the gas of an army with the mix's weights as its supply."""
+    counts = [(KINDS[name].type, weight / KINDS[name].type.supply) for name, weight in mix.items()]
+    return sum(unit.minerals * count for unit, count in counts), sum(unit.vespene * count for unit, count in counts)
