@@ -6,7 +6,7 @@ from sc2.position import Point2
 from scipy import ndimage
 
 from layers.geometry import Mask, Point, box, cell, centre, fits, nearest, positions
-from layers.terrain import Base, Ground, Routes, Terrain, Wall
+from layers.terrain import Base, DoorWall, Ground, Routes, Terrain, Wall
 from layers.unit import Unit
 
 BASE_RADIUS = 10.5
@@ -16,6 +16,7 @@ FEWEST_MINERAL_FIELDS = 4
 SAME_LEVEL = 8
 """In units of the height grid, where one level is 16 or more."""
 
+PYLON_REACH = 6.4
 WALL_MINERALS = "MineralField450"
 
 
@@ -65,6 +66,7 @@ def analyse(info: GameInfo, own: list[Unit], neutral: list[Unit]) -> Terrain:
         to_enemy_starts=to_enemy_starts,
         ramp_top=complex(*ramp.top_center) + 0.5 + 0.5j if ramp else None,
         wall=_wall(ramp, buildable) if ramp else None,
+        door_wall=_door_wall(ramp, buildable) if ramp else None,
     )
 
 
@@ -128,6 +130,7 @@ def _main_ramp(info: GameInfo, slopes: Mask, height: np.ndarray, start: Point, t
             # python-sc2 counts a cell as ramp only where the ground round it is uneven.
             cells = zip(columns.tolist(), rows.tolist(), strict=True)
             points = [Point2((x, y)) for x, y in cells if np.ptp(height[y - 1 : y + 2, x - 1 : x + 2])]
+            info.player_start_location = Point2((start.real, start.imag))  # A ramp needs it, before it is set.
             return Ramp(frozenset(points), info)
     return None
 
@@ -145,3 +148,16 @@ def _wall(ramp: Ramp, buildable: Mask) -> Wall | None:
     )
     boxes = [box(wall.barracks, 3), *(box(depot, 2) for depot in wall.depots)]
     return wall if all(buildable[cells].all() for cells in boxes) else None
+
+
+def _door_wall(ramp: Ramp, buildable: Mask) -> DoorWall | None:
+    try:
+        pylon, structures, door = ramp.protoss_wall_pylon, ramp.protoss_wall_buildings, ramp.protoss_wall_warpin
+    except Exception:  # As in `_wall`.
+        return None
+    if pylon is None or door is None or len(structures) != 2:
+        return None
+    sites = tuple(complex(int(x) + 0.5, int(y) + 0.5) for x, y in sorted(structures))
+    wall = DoorWall(complex(round(pylon.x), round(pylon.y)), sites, complex(*door))
+    is_clear = all(buildable[cells].all() for cells in (box(wall.pylon, 2), *(box(site, 3) for site in sites)))
+    return wall if is_clear and all(abs(site - wall.pylon) < PYLON_REACH for site in sites) else None

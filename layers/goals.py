@@ -37,6 +37,7 @@ class Goal:
     """The weight of each unit in the army's supply."""
     rally: Point
     win_probability: float = 0.5
+    threats: frozenset[str] = frozenset()
     is_all_in: bool = False
     """A timing attack is being made or prepared, so waiting favours the enemy."""
 

@@ -33,6 +33,15 @@ class Wall:
     barracks: Point
 
 
+@dataclass(frozen=True)
+class DoorWall:
+    """A pylon and two large structures that close the main ramp but for a door, which one unit fills."""
+
+    pylon: Point
+    structures: tuple[Point, ...]
+    door: Point
+
+
 class Ground:
     """The walkable cells as a graph."""
 
@@ -106,6 +115,7 @@ class Terrain:
     to_enemy_starts: dict[Base, Routes]
     ramp_top: Point | None
     wall: Wall | None
+    door_wall: DoorWall | None = None
 
     def natural_of(self, enemy_start: Base) -> Base:
         routes = self.to_enemy_starts[enemy_start]

@@ -3,8 +3,10 @@
 import numpy as np
 from scipy import ndimage
 
+from gamedata.units import Race
 from layers.geometry import Mask, Point, box, cell, fits, towards
 from layers.races import Block, RaceData
+from layers.reactive.walls import wall_slots
 from layers.terrain import Base, Terrain
 
 SIDES = {"small": 2, "large": 3, "addon": 3}
@@ -38,21 +40,19 @@ class Layout:
             for point in terrain.to_home.path(base.pos):
                 self.roads[cell(point)] = True
         self.roads = ndimage.maximum_filter(self.roads, ROAD_WIDTH)
-        self._wall: Slots = {}
-        if race.walls and (wall := terrain.wall):
-            self._wall = {"small": list(wall.depots), "addon": [wall.barracks]}
-            for place, side in (
-                *((depot, 2) for depot in wall.depots),
-                (wall.barracks, 3),
-                (wall.barracks + ADDON_OFFSET, 2),
-            ):
-                self.taken[box(place, side)] = True
+        self.wall: Slots = wall_slots(terrain, race.race)
+        for size, places in self.wall.items():
+            for place in places:
+                self.taken[box(place, SIDES[size])] = True
+                self.taken[box(place + ADDON_OFFSET, 2)] |= size == "addon"
+        if race.race == Race.PROTOSS and terrain.door_wall:
+            # The way out turns aside to the door.
+            self.roads[box(terrain.door_wall.door, 7)] = True
 
     def slots(self, base: Base, size: str) -> list[Point]:
         if base not in self._slots:
             self._slots[base] = self._lay_out(base)
-        wall = self._wall.get(size, []) if base is self._terrain.home else []
-        return wall + self._slots[base][size]
+        return self._slots[base][size]
 
     def _lay_out(self, base: Base) -> Slots:
         terrain = self._terrain

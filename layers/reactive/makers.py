@@ -78,6 +78,7 @@ class Makers:
             return math.inf if is_fighting else 0
         if (
             maker.kind.is_flying
+            or view.loop < self._scene.roster.busy_until.get(maker.tag, 0)
             or not maker.is_working
             or (recipe.needs_techlab and not self._has_addon(maker, "techlab"))
         ):
@@ -112,7 +113,7 @@ class Makers:
         return max(0, loop + recipe.cooldown_loops + 2 - self._view.loop)
 
     def _free_warp_spots(self) -> list[Point]:
-        """Round the pylons nearest to where units are needed, best last. Only a pylon by a nexus or a gate warps in fast."""
+        """Round the pylons nearest to the front, best last. Only a pylon by a nexus or a gate warps in fast."""
         if self._warp_spots is None:
             view, rally = self._view, self._scene.goal.rally
             if self._scene.goal.stance == Stance.PRESS and not view.raids:

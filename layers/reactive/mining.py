@@ -8,7 +8,7 @@ from layers.geometry import Point, nearest, towards, within
 from layers.reactive.scene import CARRYING, Scene
 from layers.reactive.speed_mining import SpeedMining
 from layers.terrain import Base
-from layers.unit import Unit
+from layers.unit import Unit, value
 from layers.view import View
 
 BALANCE_LOOPS = 24
@@ -19,8 +19,11 @@ MISSING_LOOPS = 200
 FIELD_REACH = 1.35
 """From a field's centre to where a worker stands to mine it."""
 
-GLUT_PER_WORKER = 8
+GLUT_PER_WORKER = 6
 """Workers leave the gas when the bank has this much more of it than of minerals, for each worker."""
+
+SMALLEST_RAID = 200
+"""The value of a banshee, an oracle or two hellions."""
 
 MOST_SPEED_MINERS = 44
 """Beyond this the commands cost more step time than the minerals are worth."""
@@ -111,10 +114,9 @@ class Mining:
             places += [Workplace(field, townhall, False, 2, _stand(view, field, base)) for field in fields]
             for building in within(view.gas_buildings, base.pos, 11):
                 places += [Workplace(building, townhall, True, 3)] if building.is_ready else []
-        if view.townhalls and sum(place.places for place in places if not place.is_gas) < view.worker_count / 3:
-            untaken = [base for base in view.terrain.bases if base not in open_bases and base not in view.enemy_bases]
-            far = next((fields for base in untaken if (fields := view.memory.mineral_fields[base])), [])
-            places += [Workplace(field, None, False, 0) for field in far]
+        # A third worker on a field still brings more than a long walk does, but a fourth brings nothing.
+        if safe and 3 * len(places) < view.worker_count:
+            places += [Workplace(field, None, False, 0) for field in _far_fields(view, list(safe.values()))]
         return {place.resource.pos: place for place in places}
 
     def _balance(self, scene: Scene, miners: list[Unit]) -> None:
@@ -168,6 +170,19 @@ def _stand(view: View, field: Unit, base: Base) -> Point | None:
     return spot if nearest(view.memory.mineral_fields[base], spot) is field and view.terrain.can_walk(spot) else None
 
 
+def _far_fields(view: View, townhalls: list[Unit]) -> list[Unit]:
+    """Those of the nearest base without a townhall, and with no enemy known at it."""
+    held = [base for base, townhall in view.bases.items() if townhall.is_ready] + view.enemy_bases
+    free = [base for base in view.terrain.bases if base not in held and view.memory.mineral_fields[base]]
+    free = [base for base in free if view.terrain.can_reach(base.pos) and not within(view.fresh_fighters, base.pos, 14)]
+    best = min(free, key=lambda base: abs(nearest(townhalls, base.pos).pos - base.pos), default=None)
+    return view.memory.mineral_fields[best] if best else []
+
+
 def _is_overrun(view: View, base: Base) -> bool:
-    raiders = [unit for unit in within(view.dangers, base.mineral_line, 10) if unit.kind.ground_range >= 0]
-    return len(raiders) > 1 and odds(within(view.army + view.defenders + view.workers, base.pos, 14), raiders) < 0.4
+    """Workers count as defenders only against a handful, since they cannot get at an army."""
+    raiders = [unit for unit in within(view.dangers, base.mineral_line, 11) if unit.kind.ground_range >= 0]
+    if value(raiders) < SMALLEST_RAID:
+        return False
+    defenders = view.army + view.defenders + (view.workers if value(raiders) < 3 * SMALLEST_RAID else [])
+    return odds(within(defenders, base.pos, 14), raiders) < 0.4

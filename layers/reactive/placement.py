@@ -10,6 +10,7 @@ from layers.kinds import KINDS, Kind
 from layers.reactive.layout import ADDON_OFFSET, Layout
 from layers.reactive.scene import Scene
 from layers.terrain import Base
+from layers.unit import Unit
 
 TAKES_ADDON = {"Barracks", "Factory", "Starport"}
 NEAR = 7
@@ -46,10 +47,15 @@ class Sites:
                 (site for site in self._geysers() if self._is_safe(site) and not self.occupied[cell(site)]), None
             )
         if kind.is_townhall:
-            candidates: Iterable[Point] = (base.pos for base in self._expansions())
+            candidates: Iterable[Point] = (base.pos for base in self._expansions() if not self._is_cut_off(base))
         else:
             candidates = self._slots(kind) if near is None else self._around(kind, near)
         return next((site for site in candidates if self._suits(kind, site)), None)
+
+    def landing(self, townhall: Unit) -> Point | None:
+        """The base that a flying townhall is over, unless that is mined out, and otherwise our next."""
+        bases = sorted(self._expansions(), key=lambda base: abs(base.pos - townhall.pos) > 5)
+        return next((base.pos for base in bases if self._suits(KINDS[self._view.race.townhall], base.pos)), None)
 
     def unpowered_slot(self, kind: Kind) -> Point | None:
         """A slot that only lacks a pylon."""
@@ -81,7 +87,19 @@ class Sites:
 
     def _is_safe(self, site: Point) -> bool:
         view = self._view
-        return self._scene.lessons.may_build_at(site, view.loop) and not within(view.dangers, site, DANGER_RADIUS)
+        return self._scene.lessons.may_build_at(site, view.loop) and not within(self._threats, site, DANGER_RADIUS)
+
+    @cached_property
+    def _threats(self) -> list[Unit]:
+        """With towers that are still going up."""
+        towers = [unit for unit in self._view.enemy_structures if unit.kind.is_armed and not unit.is_ready]
+        return [unit for unit in self._view.dangers + towers if unit.kind.ground_range >= 0]
+
+    def _is_cut_off(self, base: Base) -> bool:
+        """Whether a builder would have to pass a tower or a dug-in unit."""
+        fixed = [unit for unit in self._threats + self._view.fresh_fighters if not unit.kind.speed]
+        road = self._view.terrain.to_home.path(base.pos)[::3] if fixed else []
+        return any(abs(unit.pos - point) < unit.kind.ground_range + 2 for unit in fixed for point in road)
 
     def _geysers(self) -> Iterator[Point]:
         for base, townhall in self._view.bases.items():
@@ -100,12 +118,17 @@ class Sites:
             safety = 0.4 * min(300, to_enemy.length(base.pos)) * (len(view.bases) > 1)
             return terrain.to_home.length(base.pos) - safety - 4 * len(view.memory.mineral_fields[base])
 
-        return sorted(free, key=cost)
+        claimed = [hall for hall in view.named("CommandCenterFlying", "OrbitalCommandFlying") if hall.is_doing("LAND")]
+        landings = [complex(at.x, at.y) for at in (hall.orders[0].target_world_space_pos for hall in claimed)]
+        return sorted((base for base in free if base.pos not in landings), key=cost)
 
     def _slots(self, kind: Kind) -> Iterator[Point]:
         """At our own bases first. When those are full, at the next ones."""
         view = self._view
         sizes = ["small"] if kind.type.footprint == 2 else ["addon"] if kind.name in TAKES_ADDON else ["large", "addon"]
+        enemy, race = view.memory.enemy_race, view.race
+        if kind.name in race.wall and (enemy is None or enemy.name.lower() in race.walls_against):
+            yield from self._layout.wall.get(sizes[0], ())
         for base in [*view.bases, *(base for base in view.terrain.bases[:4] if base not in view.bases)]:
             for size in sizes:
                 slots = self._layout.slots(base, size)

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from gamedata.units import Race
 from layers.reactive import protoss, terran, upkeep, zerg
 from layers.reactive.layout import Layout
+from layers.reactive.lifting import Lifting
 from layers.reactive.militia import militia
 from layers.reactive.mining import Mining
 from layers.reactive.production import Production
 from layers.reactive.scene import Scene
-from layers.reactive.scouting import WorkerScout
+from layers.reactive.scouting import Picket, WorkerScout, shadow_probe
+from layers.reactive.walls import keep_door
 from layers.view import View
 
 
@@ -29,8 +31,9 @@ def routines(view: View) -> list[Routine]:
             Routine(terran.use_orbitals, 20),
             Routine(terran.man_bunkers, 20),
             Routine(terran.repair, 20),
+            Routine(Lifting(layout), 24),
         ],
-        Race.PROTOSS: [Routine(protoss.chrono_boost, 28), Routine(protoss.open_warp_gates, 28)],
+        Race.PROTOSS: [Routine(protoss.chrono_boost, 28), Routine(protoss.open_warp_gates, 28), Routine(keep_door, 8)],
         Race.ZERG: [Routine(zerg.Queens(layout), 12), Routine(zerg.post_overlords, 44)],
     }
     return [
@@ -38,6 +41,8 @@ def routines(view: View) -> list[Routine]:
         Routine(Production(layout)),
         *chores[view.race.race],
         Routine(WorkerScout(), 20),
+        Routine(shadow_probe, 20),
+        Routine(Picket(), 20),
         Routine(upkeep.set_rallies, 100),
         Routine(upkeep.cancel_doomed, 8),
         Routine(Mining()),

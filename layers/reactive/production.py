@@ -59,6 +59,7 @@ class Round:
         self._makers = Makers(scene, self._sites, warp_ins)
         self._unfunded = list(construction.jobs)
         self._counts = scene.view.counts + Counter(job.recipe.product for job in construction.jobs)
+        self._counts["HighTemplar"] += 2 * self._counts["Archon"]
         self._stalled: set[str] = set()
         """What has been tried in this round and has to wait."""
 

@@ -1,15 +1,25 @@
-"""The first look at the enemy, by a worker."""
+"""Early looks at the enemy: a worker scout, a watch on the enemy's scout, and a picket at its door."""
 
-import cmath
-
-from layers.geometry import Point, within
+from layers.geometry import Point, nearest, within
+from layers.goals import Stance
 from layers.reactive.scene import Scene
+from layers.strategic.threats import is_hiding_producers, ring
 from layers.view import View
 
-JOB = "scout"
-LEAVES_SECONDS, RETURNS_SECONDS = 50, 170
-CIRCLE_RADIUS = 11
+SCOUT_JOB, SHADOW_JOB, PICKET_JOB = "scout", "shadow", "picket"
+LEAVES_SECONDS, RETURNS_SECONDS = 45, 170
 STALE_SECONDS = 20
+HIDEOUTS = 6
+"""How many of the bases nearest to home are searched for a proxy."""
+
+SHADOW_ENDS_SECONDS = 170
+SHADOW_RADIUS = 24
+PICKET_SECONDS = 170
+PICKET_PAUSE_SECONDS = 50
+"""After a picket is lost."""
+
+PICKET_CELLS = 26
+"""From the enemy's natural, along its way to us."""
 
 
 class WorkerScout:
@@ -24,8 +34,8 @@ class WorkerScout:
             and view.worker_count >= 14
             and not view.worker_mob
         ):
-            self._has_left = roster.hire(view, JOB, view.memory.enemy_start.pos) is not None
-        for scout in roster.staff(view, JOB):
+            self._has_left = roster.hire(view, SCOUT_JOB, view.memory.enemy_start.pos) is not None
+        for scout in roster.staff(view, SCOUT_JOB):
             if view.seconds > RETURNS_SECONDS or scout.life_share < 0.5 or within(view.dangers, scout.pos, 8):
                 roster.release(scout.tag)
             elif not scout.is_doing("MOVE") or abs(scout.pos - view.memory.enemy_start.pos) < 45:
@@ -34,12 +44,60 @@ class WorkerScout:
 
 def _next_look(view: View, scout: Point) -> Point:
     """The nearest place that has been out of sight for a while: round the enemy's townhall, or its natural."""
-    start = view.memory.enemy_start
+    start, terrain = view.memory.enemy_start, view.terrain
     if not view.has_seen(start.pos):
         return start.pos
-    circle = [start.pos + cmath.rect(CIRCLE_RADIUS, cmath.tau * eighth / 8) for eighth in range(8)]
-    natural = view.terrain.natural_of(start).pos
-    places = [place for place in circle if view.terrain.can_walk(place) and not view.has_seen(place)]
+    natural = terrain.natural_of(start).pos
+    places = [place for place in ring(view, start.pos) if not view.has_seen(place)]
+    if not places and is_hiding_producers(view):
+        hideouts = [base.pos for base in terrain.bases[1:HIDEOUTS] if terrain.can_reach(base.pos)]
+        places = [place for place in hideouts if not view.has_seen(place) or view.seconds_unseen(place) > 60]
     places = places or [place for place in (start.pos, natural) if view.seconds_unseen(place) > STALE_SECONDS]
-    waiting_spot = view.terrain.to_home.ahead(natural, 7)
-    return min(places, key=lambda place: abs(place - scout), default=waiting_spot)
+    return min(places, key=lambda place: abs(place - scout), default=terrain.to_home.ahead(natural, 7))
+
+
+def shadow_probe(scene: Scene) -> None:
+    """Follow a probe about our main, so that no cannon goes up unseen."""
+    view, roster = scene.view, scene.roster
+    shadows = roster.staff(view, SHADOW_JOB)
+    is_watchful = view.seconds < SHADOW_ENDS_SECONDS and not view.worker_mob
+    near = within(view.enemies, view.terrain.home.pos, SHADOW_RADIUS) if is_watchful else []
+    probes = [unit for unit in near if unit.kind.name == "Probe" and not within(view.enemy_defences, unit.pos, 10)]
+    if probes and not shadows and (hired := roster.hire(view, SHADOW_JOB, probes[0].pos)):
+        shadows = [hired]
+    for shadow in shadows:
+        if probes and shadow.life_share > 0.4:
+            scene.commands.attack(shadow, nearest(probes, shadow.pos))
+        else:
+            roster.release(shadow.tag)
+
+
+class Picket:
+    """One cheap unit where the enemy's army has to pass. One that flies unseen looks over the enemy's main first."""
+
+    def __init__(self) -> None:
+        self._next_seconds: float = PICKET_SECONDS
+
+    def __call__(self, scene: Scene) -> None:
+        view, roster, start = scene.view, scene.roster, scene.view.memory.enemy_start
+        pickets = roster.staff(view, PICKET_JOB)
+        spare = [unit for unit in view.named(view.race.picket) if unit.tag not in roster.jobs]
+        is_detector = any(unit.kind.type.detection for unit in pickets + spare)
+        least_at_home = int("cloak" in scene.goal.threats) if is_detector else 3
+        if scene.goal.stance == Stance.PRESS or view.raids or len(spare) + len(pickets) <= least_at_home:
+            for picket in pickets:
+                roster.release(picket.tag)
+            return
+        post = view.terrain.to_home.ahead(view.terrain.natural_of(start).pos, 10 if is_detector else PICKET_CELLS)
+        if not pickets and view.seconds >= self._next_seconds:
+            pickets = [nearest(spare, post)]
+            roster.jobs[pickets[0].tag] = PICKET_JOB
+        for picket in pickets:
+            self._next_seconds = view.seconds + PICKET_PAUSE_SECONDS
+            near = within(view.enemies, picket.pos, 12 if is_detector else 8)
+            if any(unit.kind.type.detection if is_detector else unit.kind.is_army for unit in near):
+                scene.commands.move(picket, view.terrain.to_home.ahead(picket.pos, 12))
+            elif is_detector and view.seconds_unseen(start.pos) > 150 and picket.life_share == 1:
+                scene.commands.move(picket, start.pos)
+            elif abs(picket.pos - post) > 3 and not picket.orders:
+                scene.commands.move(picket, post)

@@ -18,7 +18,7 @@ WORTH_ITS_TECH = 0.06
 
 
 def army_mix(race: RaceData, own: Mapping[str, float], enemy_roles: Mapping[str, float]) -> dict[str, float]:
-    """Each unit's share: the race's counters, in proportion to the enemy's army. An opening's `own` mix yields only to air."""
+    """Each unit's share, from the race's counters to the enemy's army. An opening's `own` mix yields only to air."""
     parts = [(own or race.army, float(UNSEEN_VALUE))]
     for role, worth in enemy_roles.items():
         if role in AIR_ROLES:

@@ -60,7 +60,9 @@ def producer_want(view: View) -> Want:
     finished = sum(unit.is_ready for unit in built)
     has_room = view.supply_cap - view.supply_used > 3 or view.supply_cap == MOST_SUPPLY
     extra = min(3, view.minerals // SPARE_MINERALS) * has_room
-    return Want(view.race.producer, min(view.race.producers[view.race.producer], finished + extra, view.worker_count // 4))
+    return Want(
+        view.race.producer, min(view.race.producers[view.race.producer], finished + extra, view.worker_count // 4)
+    )
 
 
 def _mining_places(view: View, least_contents: int = 0) -> int:

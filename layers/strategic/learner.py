@@ -15,7 +15,9 @@ MEMORY = 0.9
 """Each game counts for this share of the next, because opponents change."""
 
 
-def choose_opening(openings: Sequence[Opening], past_games: Sequence[PastGame], enemy_race: Race | None = None) -> Opening:
+def choose_opening(
+    openings: Sequence[Opening], past_games: Sequence[PastGame], enemy_race: Race | None = None
+) -> Opening:
     """The opening with the best expected score. Games are oldest first, and `enemy_race` is None for Random."""
     results = [(game.opening, SCORES[game.result]) for game in reversed(past_games) if game.result in SCORES]
 

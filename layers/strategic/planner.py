@@ -66,6 +66,7 @@ class Strategy:
             army_mix=self._mix,
             rally=rally,
             win_probability=0.5 if situation.win_probability is None else situation.win_probability,
+            threats=situation.threats,
             is_all_in=self._is_opening and self.opening.push is not None,
         )
 
@@ -90,9 +91,8 @@ class Strategy:
         race, share = view.race, capacity.army_share(view)
         is_rich = view.minerals > RICH_MINERALS and view.worker_count >= 30
         workers = race.most_workers if is_rich else view.worker_count
-        enemy_race = view.memory.enemy_race
-        plan = [*race.plan, *tech_steps(race, self._mix), *race.answers.get(enemy_race.name.lower() if enemy_race else "", ())]  # fmt: skip
-        plan.sort(key=lambda step: step.trigger)
+        by_race = race.answers.get(enemy.name.lower(), ()) if (enemy := view.memory.enemy_race) else ()
+        plan = sorted([*race.plan, *tech_steps(race, self._mix), *by_race], key=lambda step: step.trigger)
 
         def due(steps: Iterable[Step], by_workers: int = 0) -> list[Want]:
             return _wants(view, [step for step in steps if step.trigger + by_workers <= workers], rally)

@@ -1,15 +1,19 @@
 """Reading the enemy: rushes, towers, air, cloak and raids."""
 
+import cmath
+
 from gamedata.clock import LOOPS_PER_SECOND
 from gamedata.units import Race
-from layers.geometry import near_any, within
+from layers.geometry import Point, near_any, within
 from layers.unit import Unit, value
 from layers.view import View
 
 AIR_SIGNS = {"Spire", "Mutalisk", "BroodLord", "Stargate", "Oracle", "VoidRay", "Carrier", "Tempest"}
 AIR_SIGNS |= {"Banshee", "Liberator", "FusionCore", "Battlecruiser"}
 CLOAK_SIGNS = {"DarkShrine", "DarkTemplar", "Mothership", "Banshee", "Ghost", "LurkerDenMP", "LurkerMP"}
-PROXIES = {"Barracks", "Factory", "Starport", "Gateway", "WarpGate", "RoboticsFacility", "Stargate", "Hatchery"}
+FIRST_PRODUCERS = {"Barracks", "Gateway", "WarpGate"}
+PROXIES = FIRST_PRODUCERS | {"Factory", "Starport", "RoboticsFacility", "Stargate", "Hatchery"}
+RING_RADIUS = 11
 
 RUSH_ENDS_SECONDS = 300
 EARLY_POOL_SECONDS = 38
@@ -70,15 +74,28 @@ def _is_rush(view: View) -> bool:
     )
 
 
+def is_hiding_producers(view: View) -> bool:
+    """Whether the enemy's main has been seen without the barracks or gateway that it should have by now."""
+    start = view.memory.enemy_start.pos
+    names = {unit.kind.name for unit in within(view.enemy_structures, start, 35)}
+    was_circled = all(view.has_seen(place) for place in ring(view, start))
+    is_due = view.memory.enemy_race != Race.ZERG and 70 < view.seconds < 180
+    return is_due and was_circled and bool(names) and names.isdisjoint(FIRST_PRODUCERS) and len(view.enemy_bases) < 2
+
+
+def ring(view: View, townhall: Point) -> list[Point]:
+    """The places from which a scout sees all of a main."""
+    circle = (townhall + cmath.rect(RING_RADIUS, cmath.tau * eighth / 8) for eighth in range(8))
+    return [place for place in circle if view.terrain.can_walk(place)]
+
+
 def _is_all_in_on_one_base(view: View) -> bool:
     """Many barracks or gateways, or none where they should be by now, or a late natural."""
     structures = view.enemy_structures
-    producers = sum(unit.kind.name in ("Barracks", "Gateway", "WarpGate", "SpawningPool") for unit in structures)
-    if producers >= 3:
+    if sum(unit.kind.name in FIRST_PRODUCERS for unit in structures) >= 3:
         return view.seconds < 210
     has_built = any(not unit.kind.is_townhall for unit in structures)
-    is_hiding_them = not producers and has_built and view.memory.enemy_race != Race.ZERG and 115 < view.seconds < 180
-    return is_hiding_them or (has_built and _natural_is_late(view))
+    return (view.seconds > 95 and is_hiding_producers(view)) or (has_built and _natural_is_late(view))
 
 
 def _begun_seconds(view: View, structure: Unit) -> float:

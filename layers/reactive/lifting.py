@@ -1,0 +1,48 @@
+"""Terran townhalls that fly: away from an attack that they cannot survive, and from a base that is mined out."""
+
+from layers.geometry import within
+from layers.reactive.layout import Layout
+from layers.reactive.placement import Sites
+from layers.reactive.scene import Scene
+from layers.unit import Unit
+
+LIFT_BELOW = 0.5
+DANGER_RADIUS = 11
+HOLD_LOOPS = 40
+"""No worker is queued for so long, since a townhall with a queue cannot lift."""
+
+
+class Lifting:
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+
+    def __call__(self, scene: Scene) -> None:
+        view, sites = scene.view, Sites(scene, self._layout, [])
+        flying = view.named("CommandCenterFlying", "OrbitalCommandFlying")
+        for base, townhall in view.bases.items():
+            if not townhall.is_ready or "LIFT" not in townhall.kind.abilities:
+                continue
+            attackers = within(view.dangers, townhall.pos, DANGER_RADIUS)
+            can_follow = sum(unit.kind.air_range >= 0 for unit in attackers) > len(attackers) / 3
+            is_doomed = bool(attackers) and townhall.life_share < LIFT_BELOW and not can_follow
+            is_spent = not view.memory.mineral_fields[base] and not within(view.gas_buildings, base.pos, 11)
+            if is_doomed or (is_spent and not flying and sites.find(townhall.kind)):
+                scene.roster.busy_until[townhall.tag] = view.loop + HOLD_LOOPS
+                is_training = townhall.orders and "CANCEL_LAST" in townhall.kind.abilities
+                scene.cast(townhall, "CANCEL_LAST" if is_training else "LIFT")
+                flying = [*flying, townhall]
+        for townhall in flying:
+            if townhall.kind.is_flying:
+                _fly(scene, sites, townhall)
+
+
+def _fly(scene: Scene, sites: Sites, townhall: Unit) -> None:
+    view = scene.view
+    attackers = within(view.dangers, townhall.pos, DANGER_RADIUS)
+    if any(unit.kind.air_range >= 0 for unit in attackers):
+        scene.commands.move(townhall, scene.goal.rally)
+    elif attackers:
+        if townhall.is_doing("LAND"):
+            scene.cast(townhall, "STOP")
+    elif not townhall.is_doing("LAND") and (site := sites.landing(townhall)):
+        scene.cast(townhall, "LAND", site)
