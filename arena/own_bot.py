@@ -15,7 +15,7 @@ from learning.cases.store import CaseStore
 def make_bot(kind: type[CarlBot], briefing: Briefing, on_decision: Callable[[dict[str, Any]], None]) -> CarlBot:
     path = Path(briefing.cases) if briefing.cases else None
     cases = CaseStore(path, engine=briefing.engine, map_name=briefing.map_name, opponent=briefing.opponent)
-    return kind(cases=cases, advisor=Advisor.load(), seed=briefing.seed, on_decision=on_decision)
+    return kind.made_with(cases=cases, advisor=Advisor.load(), seed=briefing.seed, on_decision=on_decision)
 
 
 def close_bot(bot: CarlBot, result: Result | None = None) -> dict[str, Any]:

@@ -1,9 +1,10 @@
 """CARL as a python-sc2 bot."""
 
+import inspect
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 
 from s2clientprotocol import error_pb2, sc2api_pb2
 from sc2.data import Result
@@ -84,6 +85,15 @@ class CarlBot(TolerantBotAI):
         self.view: View | None = None
         self._stack: Stack | None = None
 
+    @classmethod
+    def made_with(cls, **given: Any) -> Self:
+        """Arguments that a subclass's `__init__` does not take, as is usual in python-sc2, are set after it."""
+        taken = inspect.signature(cls).parameters
+        takes_all = any(parameter.kind is parameter.VAR_KEYWORD for parameter in taken.values())
+        bot = cls(**{name: value for name, value in given.items() if takes_all or name in taken})
+        vars(bot).update({name: value for name, value in given.items() if not takes_all and name not in taken})
+        return bot
+
     async def on_start(self) -> None:
         self.report, self.faults, self._sender = Report(), Faults(), Sender()
         info, observation = self.game_info, self.state.observation
@@ -103,6 +113,8 @@ class CarlBot(TolerantBotAI):
 
     async def on_step(self, iteration: int) -> None:
         if self._stack is None:
+            if self.view is None:
+                raise RuntimeError("CARL was not started; call `await super().on_start()` in your on_start")
             return
         if self.advisor is not None:
             with self.faults.survive("advisor"):

@@ -134,8 +134,8 @@ def _play(folder: Path, trial: Trial, rules: Rules, report: Report) -> bool:
     report.add(replace(finding, remedy=when + finding.remedy) for finding in diagnose(showing, rules))
     written = sorted(name for name, stamp in _files(folder).items() if before.get(name) != stamp)
     if lost := [name for name in written if not name.startswith(("data/", "logs/"))]:
-        problem = f"It wrote {some(lost)}, and the ladder keeps only data/ from game to game."
-        report.add([warning("data", problem, "Write what should last under data/.")])
+        problem = f"It wrote {some(lost)}. The ladder keeps only data/, and may refuse a write anywhere else."
+        report.add([warning("data", problem, "Write under data/, and print what is only to be read.")])
     return any(name.startswith("data/") for name in written)
 
 

@@ -51,7 +51,7 @@ class OnLadder(CarlBot):
             self.cases = CaseStore(engine=self.cases.engine)
             await super().on_start()
         notes = ["data_not_saved"] * (self.cases.path is None) + ["no_models"] * (self.advisor is None)
-        for text in (self.version, self.report.opening, *notes):
+        for text in filter(None, (self.version, self.report.opening, *notes)):
             await self.client.chat_send(tag(text), team_only=True)
 
     async def on_step(self, iteration: int) -> None:
@@ -86,8 +86,8 @@ def play(folder: Path, arguments: Arguments) -> int:
     starting = folder / STARTING_CASES
     cases = open_store(folder / "data", read_export(starting) if starting.exists() else NOTHING)
     cases.opponent = arguments.opponent
-    guarded = type(kind.__name__, (OnLadder, kind), {"version": manifest.version})
-    bot = guarded(cases=cases, advisor=_advisor(), seed=secrets.randbits(31))
+    guarded: Any = type(kind.__name__, (OnLadder, kind), {"version": manifest.version})
+    bot = guarded.made_with(cases=cases, advisor=_advisor(), seed=secrets.randbits(31))
     bot.opponent_id = arguments.opponent
     before = {"cases_before": cases.count(), "games_before": cases.games_played()}
     logger.info("%s is ready to play %r with seed %d: %s", manifest.version, arguments.opponent, bot.seed, before)

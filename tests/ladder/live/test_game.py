@@ -1,8 +1,11 @@
 """CARL's own zips, played from their `run.py`."""
 
+import asyncio
 import io
+import json
 from types import SimpleNamespace
 
+import pytest
 from sc2.data import Race
 
 from arena.ladder_bots import unpack
@@ -11,8 +14,9 @@ from bot.carl_bot import CarlBot
 from ladder import controller
 from ladder.build import build
 from ladder.controller import OPPONENT_ID, Entrant, Rules
-from ladder.diagnosis import carl_report
+from ladder.diagnosis import carl_report, diagnose
 from ladder.live import game
+from ladder.live.manifest import REPORT_PREFIX
 from learning.cases.contents import Case, Contents, Library, add_contents, read_contents
 from learning.cases.library import Task
 from simulator.maps.builtin import DEFAULT_MAP
@@ -21,9 +25,13 @@ CARELESS_BOT = """
 from bot.carl_bot import CarlBot
 
 class Careless(CarlBot):
+    def __init__(self):
+        super().__init__()
+        self.fatal_step = 3
+
     async def on_step(self, iteration):
         await super().on_step(iteration)
-        1 / (3 - iteration)
+        1 / (self.fatal_step - iteration)
 """
 
 
@@ -68,6 +76,16 @@ def test_a_socket_that_drops_in_the_step_past_the_ladders_limit_counts_as_a_tie(
         bot.finish = lambda result: results.append(result and result.name)
         game.finish(bot, {})
     assert results == [None, "Tie"]
+
+
+def test_a_bot_that_does_not_start_carl_is_told_so():
+    bot = CarlBot()
+    with pytest.raises(RuntimeError, match="on_start"):
+        asyncio.run(bot.on_step(0))
+    report = {"opening": bot.report.opening, "models": True, "saved": True, "errors": 0}
+    showing = controller.Showing(exit_status=0, log=[REPORT_PREFIX + json.dumps(report)])
+    (finding,) = diagnose(showing, Rules(DEFAULT_MAP, 1))
+    assert finding.fatal and "super().on_start()" in finding.remedy
 
 
 def test_a_tag_holds_only_what_the_site_keeps():
