@@ -11,7 +11,7 @@ from layers.reactive.militia import militia
 from layers.reactive.mining import Mining
 from layers.reactive.production import Production
 from layers.reactive.scene import Scene
-from layers.reactive.scouting import Picket, WorkerScout, shadow_probe
+from layers.reactive.scouting import Picket, Shadow, WorkerScout
 from layers.reactive.walls import keep_door
 from layers.view import View
 
@@ -41,7 +41,7 @@ def routines(view: View) -> list[Routine]:
         Routine(Production(layout)),
         *chores[view.race.race],
         Routine(WorkerScout(), 20),
-        Routine(shadow_probe, 20),
+        Routine(Shadow(), 20),
         Routine(Picket(), 20),
         Routine(upkeep.set_rallies, 100),
         Routine(upkeep.cancel_doomed, 8),

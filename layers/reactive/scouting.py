@@ -1,5 +1,7 @@
 """Early looks at the enemy: a worker scout, a watch on the enemy's scout, and a picket at its door."""
 
+import math
+
 from layers.geometry import Point, nearest, within
 from layers.goals import Stance
 from layers.reactive.scene import Scene
@@ -14,6 +16,7 @@ HIDEOUTS = 6
 
 SHADOW_ENDS_SECONDS = 170
 SHADOW_RADIUS = 24
+LINGER_SECONDS = 8
 PICKET_SECONDS = 170
 PICKET_PAUSE_SECONDS = 50
 """After a picket is lost."""
@@ -56,20 +59,27 @@ def _next_look(view: View, scout: Point) -> Point:
     return min(places, key=lambda place: abs(place - scout), default=terrain.to_home.ahead(natural, 7))
 
 
-def shadow_probe(scene: Scene) -> None:
-    """Follow a probe about our main, so that no cannon goes up unseen."""
-    view, roster = scene.view, scene.roster
-    shadows = roster.staff(view, SHADOW_JOB)
-    is_watchful = view.seconds < SHADOW_ENDS_SECONDS and not view.worker_mob
-    near = within(view.enemies, view.terrain.home.pos, SHADOW_RADIUS) if is_watchful else []
-    probes = [unit for unit in near if unit.kind.name == "Probe" and not within(view.enemy_defences, unit.pos, 10)]
-    if probes and not shadows and (hired := roster.hire(view, SHADOW_JOB, probes[0].pos)):
-        shadows = [hired]
-    for shadow in shadows:
-        if probes and shadow.life_share > 0.4:
-            scene.commands.attack(shadow, nearest(probes, shadow.pos))
-        else:
-            roster.release(shadow.tag)
+class Shadow:
+    """Follows a probe that lingers in our main, so that no cannon goes up unseen."""
+
+    def __init__(self) -> None:
+        self._first_seen_seconds = math.inf
+
+    def __call__(self, scene: Scene) -> None:
+        view, roster = scene.view, scene.roster
+        shadows = roster.staff(view, SHADOW_JOB)
+        is_watchful = view.seconds < SHADOW_ENDS_SECONDS and not view.worker_mob
+        near = within(view.enemies, view.terrain.home.pos, SHADOW_RADIUS) if is_watchful else []
+        probes = [unit for unit in near if unit.kind.name == "Probe" and not within(view.enemy_defences, unit.pos, 10)]
+        if probes:
+            self._first_seen_seconds = min(self._first_seen_seconds, view.seconds)
+            if not shadows and view.seconds > self._first_seen_seconds + LINGER_SECONDS:
+                roster.hire(view, SHADOW_JOB, probes[0].pos)
+        for shadow in roster.staff(view, SHADOW_JOB):
+            if probes and shadow.life_share > 0.4:
+                scene.commands.attack(shadow, nearest(probes, shadow.pos))
+            else:
+                roster.release(shadow.tag)
 
 
 class Picket:
@@ -89,7 +99,7 @@ class Picket:
                 roster.release(picket.tag)
             return
         post = view.terrain.to_home.ahead(view.terrain.natural_of(start).pos, 10 if is_detector else PICKET_CELLS)
-        if not pickets and view.seconds >= self._next_seconds:
+        if not pickets and not view.dangers and view.seconds >= self._next_seconds:
             pickets = [nearest(spare, post)]
             roster.jobs[pickets[0].tag] = PICKET_JOB
         for picket in pickets:

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from layers.faults import Faults
 from layers.goals import Want
+from layers.strategic.advice import Arrears
 from layers.strategic.enemy import EnemyEstimate
 from layers.strategic.threats import threats
 from layers.view import View
@@ -44,7 +45,7 @@ class StrategicController:
         self._enemy = EnemyEstimate()
         self._advice_loop = 0
         self._win_probability: float | None = None
-        self._next_builds: dict[str, float] = {}
+        self._arrears = Arrears()
 
     def assess(self, view: View) -> Situation:
         self._seen_seconds |= dict.fromkeys(threats(view), view.seconds)
@@ -55,10 +56,7 @@ class StrategicController:
         if self._advice is not None and view.loop >= self._advice_loop:
             self._advice_loop = view.loop + ADVICE_LOOPS
             with self._faults.survive("advisor"):
-                self._win_probability, self._next_builds = (
-                    self._advice.win_probability,
-                    dict(self._advice.next_builds()),
-                )
-        return Situation(
-            frozenset(self._seen_seconds), self._enemy.army_value, self._win_probability, self._enemy.roles
-        )
+                self._win_probability = self._advice.win_probability
+                self._arrears.update(view, dict(self._advice.next_builds()))
+        threatened, enemy = frozenset(self._seen_seconds), self._enemy
+        return Situation(threatened, enemy.army_value, self._win_probability, enemy.roles, self._arrears.wants(view))

@@ -1,5 +1,6 @@
 """What the enemy probably has, beyond what is in sight."""
 
+import math
 from collections import Counter
 
 import numpy as np
@@ -20,6 +21,7 @@ WORKERS_PER_BASE = 22
 INCOME_PER_WORKER_SECOND = 0.95
 NEW_WORKERS_PER_BASE_SECOND = 1 / 14
 FULL_ARMY_VALUE = 10_500
+LONGEST_TICK_SECONDS = 10
 STALE_SECONDS = 75
 """A site that has been out of sight for so long may have been taken."""
 
@@ -65,17 +67,11 @@ class EnemyEstimate:
         self._killed_army_value = 0.0
 
     def update(self, view: View) -> None:
-        memory, elapsed = view.memory, view.seconds - self._seconds
-        bases, usual = _likely_bases(view), float(np.interp(view.seconds, *USUAL_WORKERS))
-        grown = self.workers + NEW_WORKERS_PER_BASE_SECOND * max(bases, 1.1) * elapsed
-        grown -= memory.killed_workers - self._killed_workers
-        self.workers = max(0, min(grown, usual, WORKERS_PER_BASE * bases))
-
-        share = float(np.interp(view.seconds, *USUAL_ARMY_SHARE))
-        if usual > WORKERS_PER_BASE * bases:
-            share = max(share, ALL_IN_ARMY_SHARE)
-        known = value(view.enemy_army)
-        self.army_value += share * self.workers * INCOME_PER_WORKER_SECOND * elapsed
+        memory, elapsed, known = view.memory, view.seconds - self._seconds, value(view.enemy_army)
+        bases, ticks = _likely_bases(view), math.ceil(elapsed / LONGEST_TICK_SECONDS)
+        for tick in range(1, ticks + 1):
+            self._grow(bases, self._seconds + elapsed * tick / ticks, elapsed / ticks)
+        self.workers = max(0, self.workers - (memory.killed_workers - self._killed_workers))
         self.army_value -= memory.killed_army_value - self._killed_army_value
         if len(near_any(view.army, [unit for unit in view.enemy_structures if unit.kind.is_townhall], 12)) >= 5:
             self.army_value -= (self.army_value - known) * min(1, elapsed / SHOWDOWN_SECONDS)
@@ -85,6 +81,12 @@ class EnemyEstimate:
         self.roles = Counter({name: worth * fading for name, worth in self.roles.items()}) | _shown_roles(view)
         self._seconds = view.seconds
         self._killed_workers, self._killed_army_value = memory.killed_workers, memory.killed_army_value
+
+    def _grow(self, bases: int, seconds: float, elapsed: float) -> None:
+        usual, room = float(np.interp(seconds, *USUAL_WORKERS)), WORKERS_PER_BASE * bases
+        self.workers = min(self.workers + NEW_WORKERS_PER_BASE_SECOND * max(bases, 1.1) * elapsed, usual, room)
+        share = max(float(np.interp(seconds, *USUAL_ARMY_SHARE)), ALL_IN_ARMY_SHARE * (usual > room))
+        self.army_value += share * self.workers * INCOME_PER_WORKER_SECOND * elapsed
 
 
 def _likely_bases(view: View) -> int:

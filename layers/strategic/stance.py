@@ -46,8 +46,10 @@ def choose_stance(view: View, situation: Situation, last: Stance) -> Stance:
     has_no_income = bool(ours and view.loop and not view.minerals_per_loop)
     if has_no_income or (is_full and view.minerals > REMAX_BANK / (1 + 2 * is_pressing)):
         return Stance.PRESS
-    needed = FULL_PRESS_ABOVE if view.supply_used >= FULL_SUPPLY else np.interp(size, *PRESS_ABOVE)
-    needed -= KEEP_PRESSING_MARGIN * is_pressing
+    margin = KEEP_PRESSING_MARGIN * is_pressing
+    if view.supply_used >= FULL_SUPPLY and odds(view.army, view.enemy_army) >= FULL_PRESS_ABOVE - margin:
+        return Stance.PRESS
+    needed = np.interp(size, *PRESS_ABOVE) - margin
     if size >= SMALLEST_ATTACK_SUPPLY / (1 + is_pressing) and confidence(view, situation) >= needed:
         return Stance.PRESS
     is_behind = value(unit for unit in view.enemy_army if unit.kind.is_army) > 1.2 * ours + 200

@@ -57,7 +57,7 @@ def _is_rush(view: View) -> bool:
     structures, start = view.enemy_structures, view.memory.enemy_start
 
     def is_on_our_half(unit: Unit) -> bool:
-        return abs(unit.pos - view.terrain.home.pos) < abs(unit.pos - start.pos)
+        return abs(unit.pos - view.terrain.home.pos) < 1.3 * abs(unit.pos - start.pos)
 
     pools = [unit for unit in structures if unit.kind.name == "SpawningPool"]
     army = [unit for unit in view.enemy_army if unit.kind.is_army]

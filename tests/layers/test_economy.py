@@ -82,6 +82,7 @@ def test_units_in_eggs_and_morphed_townhalls_are_counted(shared):
 
 def test_a_missing_requirement_is_built_first_and_only_once(shared):
     stage = wanting(shared, Want("Gateway", 3), race=Race.PROTOSS)
+    stage.bot.enemy_race = Race.TERRAN  # Against Zerg, the first pylon is a walk away at the wall.
     commands = stage.step()
     assert (len(commands["PROTOSSBUILD_PYLON"]), set(commands)) == (1, {"PROTOSSBUILD_PYLON", "HARVEST_GATHER_PROBE"})
     (order,) = commands["PROTOSSBUILD_PYLON"]

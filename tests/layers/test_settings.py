@@ -57,7 +57,7 @@ def test_a_mistake_in_an_opening_is_named_with_its_line(tmp_path, right, wrong, 
     [
         ('worker = "SCV"', 'worker = "Probe"', "unknown Terran unit"),
         ('worker = "SCV"', 'wroker = "SCV"', "the nearest are: worker"),
-        ("walls = true", 'walls = "yes"', "`walls` needs true or false"),
+        ("shares_larvae = false", 'shares_larvae = "yes"', "`shares_larvae` needs true or false"),
     ],
 )
 def test_a_mistake_in_a_races_settings_is_named_with_its_line(tmp_path, right, wrong, cause):

@@ -10,7 +10,7 @@ from layers.goals import Stance, Want
 from layers.steps import Step
 from layers.strategic.controller import Situation, StrategicController
 from layers.strategic.learner import choose_opening
-from layers.strategic.openings import read_opening, shipped_openings
+from layers.strategic.openings import OPPONENTS, read_opening, shipped_openings
 from layers.strategic.planner import Strategy
 from layers.strategic.threats import threats
 from learning.cases.store import PastGame
@@ -43,13 +43,15 @@ def midgame(shared):
 
 
 @pytest.mark.parametrize("race", [Race.TERRAN, Race.PROTOSS, Race.ZERG])
-def test_each_race_has_several_openings_and_one_default(race):
-    assert sorted(opening.is_default for opening in shipped_openings() if opening.race == race) == [False, False, True]
+def test_each_race_has_several_openings_and_one_default_against_each_race(race):
+    openings = [opening for opening in shipped_openings() if opening.race == race]
+    assert len(openings) >= 4
+    assert sorted(enemy for opening in openings for enemy in opening.default_against) == sorted(OPPONENTS)
 
 
 def test_an_opening_is_kept_while_it_wins_and_changed_when_it_loses():
     first = choose_opening(TERRAN_OPENINGS, [])
-    assert first.is_default
+    assert "random" in first.default_against
     assert choose_opening(TERRAN_OPENINGS, [PastGame(first.name, "victory"), PastGame(first.name, None)]) is first
     second = choose_opening(TERRAN_OPENINGS, [PastGame(first.name, "defeat")])
     assert second is not first
@@ -113,20 +115,24 @@ def test_air_is_answered_with_turrets_and_vikings(midgame):
 
 
 def test_the_win_probability_tips_the_stance(midgame):
-    midgame.add("Marine", midgame.ahead(8), 70)
+    midgame.add("Marine", midgame.ahead(8), 58)
     assert goal(midgame, FixedAdvice(0.9)).stance == Stance.PRESS
-    assert goal(midgame, FixedAdvice(0.3)).stance == Stance.GROW
+    assert goal(midgame, FixedAdvice(0.2)).stance == Stance.GROW
 
 
-def test_build_advice_is_taken_within_limits(midgame):
-    advised = goal(midgame, FixedAdvice(builds={"EngineeringBay": 0.3, "Armory": 0.3, "Ghost": 0.2, "Marauder": 0.2}))
-    unadvised = goal(midgame)
-    assert {want.name for want in advised.wants} - {want.name for want in unadvised.wants} == {"EngineeringBay"}
-    assert advised.army_mix["Marauder"] > unadvised.army_mix["Marauder"]
+def test_build_advice_adds_up_over_our_own_starts_and_is_taken_within_limits(midgame):
+    advice = FixedAdvice(builds={"SCV": 0.6, "EngineeringBay": 0.1, "Armory": 0.1, "Ghost": 0.1})
+    controller, advised = StrategicController(advice, Faults()), []
+    for marines in (1, 5, 5):
+        midgame.add("Marine", midgame.ahead(8), marines)
+        midgame.wait(4)
+        midgame.step()
+        advised.append(controller.assess(midgame.bot.view).advised)
+    assert advised == [(), (), (Want("EngineeringBay"),)]
 
 
 def test_a_push_leaves_at_its_size_whatever_the_enemy_is_thought_to_have(midgame):
-    (opening,) = [opening for opening in TERRAN_OPENINGS if opening.push]
+    (opening,) = [opening for opening in TERRAN_OPENINGS if opening.name == "terran-bio-push"]
     strategy, stances = Strategy(opening), []
     for marines in (opening.push.army - 1, 1):
         midgame.add("Marine", midgame.ahead(8), marines)
