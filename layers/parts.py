@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Protocol
 
+from layers.goals import Goal, Mission
 from layers.reactive import planner as reactive_planner
 from layers.reactive.abilities import BEHAVIOURS
 from layers.reactive.micro import Behaviour
@@ -19,6 +21,14 @@ from layers.view import View
 from learning.cases.learner import Parameters
 
 
+class Commander(Protocol):
+    """The tactical layer, as the other two see it."""
+
+    def command(self, view: View, goal: Goal) -> list[Mission]: ...
+
+    def finish(self, view: View, final_reward: float) -> None: ...
+
+
 @dataclass(frozen=True)
 class Parts:
     """Each field defaults to CARL's own. docs/bot.md has an example of replacing each."""
@@ -33,6 +43,8 @@ class Parts:
     parameters: Parameters = FULL_GAME
     scenario: str = "full game"
     """Cases are kept apart by this, by the matchup, and by the names of the tactics, the features and the score."""
+    commander: Commander | None = None
+    """Takes the place of the whole tactical layer, and so of the six fields above."""
     behaviours: Mapping[str, tuple[Behaviour, ...]] = field(default_factory=BEHAVIOURS.copy)
     """By unit type. They are tried before the usual ones."""
     routines: Callable[[View], list[Routine]] = reactive_planner.routines

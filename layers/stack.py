@@ -18,7 +18,7 @@ from layers.tactical.controller import TacticalController
 from layers.view import View
 from learning.cases.contents import Library
 from learning.cases.export import read_export
-from learning.cases.library import Task
+from learning.cases.library import CaseLibrary, Task
 from learning.cases.store import CaseStore
 
 STRATEGY_LOOPS = 24
@@ -51,17 +51,19 @@ class Stack:
         self.opening = choose_opening(openings, cases.past_games(self._matchup), enemy_race)
         cases.note_game(self._matchup, self.opening.name)
 
-        learned = task(parts, self._matchup)
-        library = cases.library(learned, starting_libraries().get(learned))
         self._strategic = StrategicController(advice, faults)
         self._strategy = parts.strategy(self.opening)
-        self._tactical = TacticalController(parts, library, seed, faults, on_decision)
+        self._tactical = parts.commander or TacticalController(parts, self._library(parts), seed, faults, on_decision)
         self._reactive = ReactiveController(parts, first, faults)
         self.lessons = self._reactive.lessons
         self.goal = Goal(self.opening.name, Stance.GROW, (), {}, first.terrain.home.pos)
         self.missions: list[Mission] = []
         self._view = first
         self._strategy_loop = self._tactics_loop = 0
+
+    def _library(self, parts: Parts) -> CaseLibrary:
+        learned = task(parts, self._matchup)
+        return self._cases.library(learned, starting_libraries().get(learned))
 
     def step(self, view: View) -> Commands:
         self._view = view

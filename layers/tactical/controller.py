@@ -14,7 +14,6 @@ from layers.tactical.squads import ANSWER_DISTANCE, Squad, can_hit
 from layers.tactical.tactics import ATTACK, RETREAT, attack, is_hunting, retreat
 from layers.unit import Unit, value
 from layers.view import View
-from learning.cases.learner import CaseLearner
 from learning.cases.library import CaseLibrary
 
 DECISION_LOOPS = 5 * LOOPS_PER_SECOND
@@ -78,7 +77,7 @@ class TacticalController:
         if learner and not learner.tags.isdisjoint(squad.tags):
             self._learners.remove(learner)
         else:
-            cases = CaseLearner(self._library, self._parts.parameters, self._random.getrandbits(32))
+            cases = self._parts.parameters.learner(self._library, self._random.getrandbits(32))
             learner = SquadLearner(cases, self._parts.score(squad.view))
         learner.tags = set(squad.tags)
         return learner

@@ -20,6 +20,8 @@ class Case:
     utilities: tuple[float, ...]
     origin_engine: str
     origin_map: str
+    evidence: tuple[float, ...] | None = None
+    """For each action. None counts as one outcome each."""
 
 
 @dataclass(frozen=True)
@@ -67,8 +69,12 @@ class Contents:
 
 def read_contents(path: Path) -> Contents:
     with open_to_read(path).begin() as connection:
-        rows = connection.execute(libraries.select().order_by(libraries.c.id)).all()
-        return Contents(tuple(_library(connection, row) for row in rows), _games(connection))
+        return contents_of(connection)
+
+
+def contents_of(connection: sa.Connection) -> Contents:
+    rows = connection.execute(libraries.select().order_by(libraries.c.id)).all()
+    return Contents(tuple(_library(connection, row) for row in rows), _games(connection))
 
 
 def add_contents(sources: list[Contents], path: Path) -> int:
@@ -95,8 +101,19 @@ def _library(connection: sa.Connection, row: sa.Row) -> Library:
 
 
 def _cases(connection: sa.Connection, library_id: int) -> tuple[Case, ...]:
-    rows = connection.execute(cases.select().filter_by(library_id=library_id).order_by(cases.c.id))
-    return tuple(Case(tuple(row.state), tuple(row.utilities), row.origin_engine, row.origin_map) for row in rows)
+    # A file that is only read keeps its version, and so may lack a column.
+    held = [cases.c[column["name"]] for column in sa.inspect(connection).get_columns(cases.name)]
+    rows = connection.execute(sa.select(*held).filter_by(library_id=library_id).order_by(cases.c.id)).mappings()
+    return tuple(
+        Case(
+            tuple(row["state"]),
+            tuple(row["utilities"]),
+            row["origin_engine"],
+            row["origin_map"],
+            tuple(row.get("evidence") or ()) or None,
+        )
+        for row in rows
+    )
 
 
 def _games(connection: sa.Connection) -> tuple[Game, ...]:

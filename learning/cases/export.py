@@ -11,7 +11,8 @@ from learning.cases.contents import Case, Contents, Game, Library
 from learning.cases.library import Task
 
 FORMAT = "carl-cases"
-VERSION = 1
+VERSION = 2
+"""Version 1 had no evidence."""
 LARGEST_BYTES = 1 << 30
 
 
@@ -64,6 +65,7 @@ def _library(stored: dict[str, Any]) -> Library:
             _numbers(case["utilities"], actions),
             _text(case["origin_engine"]),
             _text(case["origin_map"]),
+            _evidence(case.get("evidence"), actions),
         )
         for case in stored["cases"]
     )
@@ -80,6 +82,12 @@ def _numbers(values: list[float], names: tuple[str, ...]) -> tuple[float, ...]:
     if len(values) != len(names) or not all(map(math.isfinite, values)):
         raise ValueError(f"{values} is not one finite number for each of {', '.join(names)}")
     return tuple(map(float, values))
+
+
+def _evidence(values: list[float] | None, actions: tuple[str, ...]) -> tuple[float, ...] | None:
+    if values is not None and min(_numbers(values, actions), default=0) < 0:
+        raise ValueError(f"the evidence {values} is below zero")
+    return None if values is None else _numbers(values, actions)
 
 
 def _count(value: int) -> int:

@@ -29,6 +29,9 @@ class Parameters:
     trials_to_halve_epsilon: float = 10
     decisions_to_halve_epsilon: float = 1000
 
+    def learner(self, library: CaseLibrary, seed: int = 0) -> "CaseLearner":
+        return CaseLearner(library, self, seed)
+
 
 @dataclass(frozen=True, eq=False)
 class Neighbours:

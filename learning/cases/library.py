@@ -1,16 +1,17 @@
 """Cases in memory, and the search for the nearest ones."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy.spatial import KDTree
 
 Floats = NDArray[np.float64]
 Rows = NDArray[np.intp]
 
-MOST_UNINDEXED_CASES = 256
-"""New cases are scanned until there are this many, and then the tree is built again."""
+FEWEST_UNINDEXED_CASES = 256
+"""New cases are scanned until there are this many, or more in a large library, and then the tree is built again."""
 
 
 @dataclass(frozen=True)
@@ -26,16 +27,23 @@ class Task:
 
 
 class CaseLibrary:
-    """The cases of one task. Row i of `states` and of `utilities` is case i, for as long as the library lives."""
+    """The cases of one task. Row i of each array is case i, for as long as the library lives."""
 
-    def __init__(self, task: Task, states: Floats | None = None, utilities: Floats | None = None) -> None:
+    def __init__(
+        self, task: Task, states: ArrayLike = (), utilities: ArrayLike = (), evidence: ArrayLike | None = None
+    ) -> None:
         self.task = task
         self.trials = 0
         self.decisions = 0
-        self._states = np.empty((0, len(task.features))) if states is None else np.array(states, dtype=float)
-        self._utilities = np.empty((0, len(task.actions))) if utilities is None else np.array(utilities, dtype=float)
+        self.inherited = np.zeros(np.size(states) // len(task.features), dtype=bool)
+        """Which of the cases that it started with came from another map or engine."""
+        self._states = np.array(states, dtype=float).reshape(-1, len(task.features))
+        self._utilities = np.array(utilities, dtype=float).reshape(-1, len(task.actions))
+        self._evidence = np.ones_like(self._utilities)
+        if evidence is not None:
+            self._evidence[:] = np.reshape(evidence, self._evidence.shape)
         self._count = len(self._states)
-        self._tree = KDTree(self.states)
+        self.measure_by(np.eye(len(task.features)))
 
     def __len__(self) -> int:
         return self._count
@@ -48,24 +56,38 @@ class CaseLibrary:
     def utilities(self) -> Floats:
         return self._utilities[: self._count]
 
+    @property
+    def evidence(self) -> Floats:
+        """For each case and action, how many outcomes its utility rests on. A decision shares one among its cases."""
+        return self._evidence[: self._count]
+
+    def measure_by(self, stretch: Floats) -> None:
+        """From now on the distance between two states is the length of their difference times this matrix."""
+        self.stretch = stretch
+        self._tree = KDTree(self.states @ stretch, balanced_tree=False, compact_nodes=False)
+
     def add(self, state: Floats, utilities: Floats) -> None:
         if self._count == len(self._states):
             room = ((0, self._count + 1), (0, 0))
-            self._states = np.pad(self._states, room)
-            self._utilities = np.pad(self._utilities, room)
+            self._states, self._utilities, self._evidence = (
+                np.pad(values, room) for values in (self._states, self._utilities, self._evidence)
+            )
         self._states[self._count] = state
         self._utilities[self._count] = utilities
         self._count += 1
-        if self._count - self._tree.n > MOST_UNINDEXED_CASES:
-            self._tree = KDTree(self.states)
+        if self._count - self._tree.n > max(FEWEST_UNINDEXED_CASES, 3 * math.sqrt(self._count)):
+            self.measure_by(self.stretch)
 
     def nearest(self, state: Floats, k: int, radius: float) -> tuple[Rows, Floats]:
         """The k nearest cases within the radius and their distances, nearest first."""
         # The tree leaves out a case at exactly its bound, and pads its answer with infinite distances.
-        distances, rows = self._tree.query(state, k, distance_upper_bound=np.nextafter(radius, np.inf))
-        unindexed = np.linalg.norm(self.states[self._tree.n :] - state, axis=1)
-        distances = np.append(distances, unindexed)
-        rows = np.append(rows, np.arange(self._tree.n, self._count))
-        order = distances.argsort(kind="stable")[:k]
-        order = order[distances[order] <= radius]
+        bound = math.nextafter(radius, math.inf)
+        distances, rows = self._tree.query(state[None] @ self.stretch, k, distance_upper_bound=bound)
+        distances, rows = distances.ravel(), rows.ravel()
+        if self._count > self._tree.n:
+            gaps = (self.states[self._tree.n :] - state) @ self.stretch
+            distances = np.concatenate([distances, np.sqrt(np.einsum("ij,ij->i", gaps, gaps))])
+            rows = np.concatenate([rows, np.arange(self._tree.n, self._count)])
+        near = np.flatnonzero(distances <= radius)
+        order = near[distances[near].argsort(kind="stable")[:k]]
         return rows[order], distances[order]

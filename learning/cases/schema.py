@@ -13,8 +13,8 @@ from gamedata.names import InputError
 
 logger = logging.getLogger(__name__)
 
-FORMAT_VERSION = 1
-"""Kept in SQLite's user_version."""
+FORMAT_VERSION = 2
+"""Kept in SQLite's user_version. Version 1 had no evidence."""
 
 APPLICATION_ID = int.from_bytes(b"CARL")
 SQLITE_HEADER = b"SQLite format 3"
@@ -49,6 +49,7 @@ cases = sa.Table(
     sa.Column("utilities", sa.JSON, nullable=False),
     sa.Column("origin_engine", sa.Text, nullable=False),
     sa.Column("origin_map", sa.Text, nullable=False),
+    sa.Column("evidence", sa.JSON(none_as_null=True)),
 )
 
 games = sa.Table(
@@ -129,6 +130,9 @@ def _check_or_create(connection: sa.Connection, path: Path | None, writes: bool)
         raise InputError(f"{path} has format {version} and this CARL reads up to {FORMAT_VERSION}; upgrade CARL")
     elif pragma("quick_check") != "ok":
         raise DamagedError
+    elif version == 1 and writes:
+        connection.exec_driver_sql("ALTER TABLE cases ADD COLUMN evidence JSON")
+        connection.exec_driver_sql(f"PRAGMA user_version = {FORMAT_VERSION}")
 
 
 def _set_aside(path: Path) -> Path:

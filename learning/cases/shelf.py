@@ -1,5 +1,6 @@
 """One library's rows in the case file, and the changes that it has yet to save."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 import numpy as np
@@ -9,6 +10,8 @@ from learning.cases.library import CaseLibrary, Floats, Task
 from learning.cases.schema import cases, libraries
 
 SIMULATOR = "sim"
+CASES_A_QUERY = 900
+"""Below the number of values that any SQLite takes in one statement."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,11 +21,12 @@ class Saved:
     library_id: int
     case_ids: list[int]
     utilities: Floats
+    evidence: Floats
     trials: int
     decisions: int
 
 
-def load(connection: sa.Connection, task: Task, engine: str) -> tuple[CaseLibrary, Saved]:
+def load(connection: sa.Connection, task: Task, engine: str, map_name: str) -> tuple[CaseLibrary, Saved]:
     """The task's library for an engine. The real game's starts as a copy of the simulator's."""
     library_id = find(connection, task, engine)
     if library_id is None:
@@ -30,13 +34,9 @@ def load(connection: sa.Connection, task: Task, engine: str) -> tuple[CaseLibrar
         if engine != SIMULATOR and (source_id := find(connection, task, SIMULATOR)) is not None:
             _copy_cases(connection, source_id, library_id)
 
-    query = sa.select(cases.c.id, cases.c.state, cases.c.utilities).where(cases.c.library_id == library_id)
-    rows = connection.execute(query.order_by(cases.c.id)).all()
-    library = CaseLibrary(
-        task,
-        np.reshape([row.state for row in rows], (-1, len(task.features))),
-        np.reshape([row.utilities for row in rows], (-1, len(task.actions))),
-    )
+    rows = connection.execute(cases.select().filter_by(library_id=library_id).order_by(cases.c.id)).all()
+    library = CaseLibrary(task, [row.state for row in rows], [row.utilities for row in rows], _evidence(rows, task))
+    library.inherited[:] = [(row.origin_engine, row.origin_map) != (engine, map_name) for row in rows]
     counts = connection.execute(libraries.select().where(libraries.c.id == library_id)).one()
     library.trials, library.decisions = counts.trials, counts.decisions
     return library, _as_saved(library, library_id, [row.id for row in rows])
@@ -45,16 +45,17 @@ def load(connection: sa.Connection, task: Task, engine: str) -> tuple[CaseLibrar
 def save(connection: sa.Connection, library: CaseLibrary, saved: Saved, engine: str, map_name: str) -> Saved:
     """Add what changed since the last save to what the file holds now, so that parallel games lose no update."""
     known = len(saved.case_ids)
-    changes = library.utilities[:known] - saved.utilities
-    for row in np.flatnonzero(changes.any(axis=1)):
-        this_case = cases.c.id == saved.case_ids[row]
-        stored = connection.execute(sa.select(cases.c.utilities).where(this_case)).scalar_one()
-        connection.execute(cases.update().where(this_case).values(utilities=(stored + changes[row]).tolist()))
+    moved, gained = library.utilities[:known] - saved.utilities, library.evidence[:known] - saved.evidence
+    changed = np.flatnonzero(moved.any(axis=1) | gained.any(axis=1))
+    for start in range(0, len(changed), CASES_A_QUERY):
+        rows = changed[start : start + CASES_A_QUERY]
+        _add_changes(connection, library.task, [saved.case_ids[row] for row in rows], moved[rows], gained[rows])
 
     origin = {"library_id": saved.library_id, "origin_engine": engine, "origin_map": map_name}
+    columns = (values[known:].tolist() for values in (library.states, library.utilities, library.evidence))
     new_cases = [
-        {"state": state, "utilities": utilities, **origin}
-        for state, utilities in zip(library.states[known:].tolist(), library.utilities[known:].tolist(), strict=True)
+        {"state": state, "utilities": utilities, "evidence": evidence, **origin}
+        for state, utilities, evidence in zip(*columns, strict=True)
     ]
     inserted = cases.insert().returning(cases.c.id, sort_by_parameter_order=True)
     new_ids = connection.execute(inserted, new_cases).scalars().all() if new_cases else []
@@ -70,8 +71,25 @@ def save(connection: sa.Connection, library: CaseLibrary, saved: Saved, engine: 
     return _as_saved(library, saved.library_id, [*saved.case_ids, *new_ids])
 
 
+def _add_changes(connection: sa.Connection, task: Task, ids: list[int], moved: Floats, gained: Floats) -> None:
+    """The ids are in rising order."""
+    rows = connection.execute(cases.select().where(cases.c.id.in_(ids)).order_by(cases.c.id)).all()
+    utilities = np.add([row.utilities for row in rows], moved).tolist()
+    evidence = np.add(_evidence(rows, task), gained).clip(min=0).tolist()
+    values = [
+        dict(zip(("case", "utilities", "evidence"), row, strict=True))
+        for row in zip(ids, utilities, evidence, strict=True)
+    ]
+    connection.execute(cases.update().where(cases.c.id == sa.bindparam("case")), values)
+
+
+def _evidence(rows: Sequence[sa.Row], task: Task) -> list[list[float]]:
+    return [row.evidence or [1.0] * len(task.actions) for row in rows]
+
+
 def _as_saved(library: CaseLibrary, library_id: int, case_ids: list[int]) -> Saved:
-    return Saved(library_id, case_ids, library.utilities.copy(), library.trials, library.decisions)
+    utilities, evidence = library.utilities.copy(), library.evidence.copy()
+    return Saved(library_id, case_ids, utilities, evidence, library.trials, library.decisions)
 
 
 def find(connection: sa.Connection, task: Task, engine: str) -> int | None:
@@ -85,6 +103,6 @@ def create(connection: sa.Connection, task: Task, engine: str) -> int:
 
 
 def _copy_cases(connection: sa.Connection, source_id: int, target_id: int) -> None:
-    columns = [cases.c.state, cases.c.utilities, cases.c.origin_engine, cases.c.origin_map]
+    columns = [cases.c.state, cases.c.utilities, cases.c.origin_engine, cases.c.origin_map, cases.c.evidence]
     source = sa.select(sa.literal(target_id), *columns).where(cases.c.library_id == source_id).order_by(cases.c.id)
     connection.execute(cases.insert().from_select([cases.c.library_id, *columns], source))

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from sqlalchemy.exc import DBAPIError
 
 from learning.cases import shelf
-from learning.cases.contents import Contents, Library, add_library, add_source
+from learning.cases.contents import Contents, Library, add_library, add_source, contents_of
 from learning.cases.library import CaseLibrary, Task
 from learning.cases.schema import cases, games, open_database
 
@@ -69,6 +69,12 @@ class CaseStore:
         with self._database.begin() as connection:
             add_source(connection, contents)
 
+    def contents(self) -> Contents:
+        """All that the store holds, with what has been learned so far."""
+        self.save()
+        with self._database.begin() as connection:
+            return contents_of(connection)
+
     def library(self, task: Task, start_from: Library | None = None) -> CaseLibrary:
         """The task's cases. Each save writes what has changed in them.
 
@@ -79,7 +85,7 @@ class CaseStore:
                 engines = (self.engine, shelf.SIMULATOR)
                 if start_from and all(shelf.find(connection, task, engine) is None for engine in engines):
                     add_library(connection, start_from)
-                self._libraries[task], self._saved[task] = shelf.load(connection, task, self.engine)
+                self._libraries[task], self._saved[task] = shelf.load(connection, task, self.engine, self.map_name)
             self._cases_loaded += len(self._libraries[task])
         return self._libraries[task]
 
@@ -97,7 +103,7 @@ class CaseStore:
 
     def save_if_due(self) -> None:
         """Cheap enough to call on every step."""
-        if time.monotonic() - self._saved_at >= SECONDS_BETWEEN_SAVES:
+        if self.path and time.monotonic() - self._saved_at >= SECONDS_BETWEEN_SAVES:
             self.save()
 
     def save(self) -> None:
