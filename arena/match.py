@@ -10,30 +10,26 @@ from typing import Any
 from s2clientprotocol import sc2api_pb2 as api
 from sc2 import player as sc2_player
 from sc2.main import play_from_websocket
-from sc2.portconfig import Portconfig
 from sqlalchemy.exc import DBAPIError
 
 from arena.briefing import Briefing
-from arena.engines import ask, prepare_engine, running_engine
-from arena.errors import EngineError
+from arena.engines import prepare_engine
 from arena.guest import Terms, Visit
 from arena.human import attend
 from arena.keepsakes import Keepsakes, check_outputs
 from arena.outcome import Account, Outcome
 from arena.players import Carl, Computer, Guest, Human
 from arena.recorder import Recorder
-from arena.seat import Referee, Seat
-from arena.timing import Socket, TimedSocket
+from arena.seat import Seat
+from arena.table import NO_HUMAN, open_table, play_together
+from arena.timing import TimedSocket
 from arena.venue import Venue
-from gamedata.clock import LOOPS_PER_SECOND
 from gamedata.names import InputError
 from learning.cases.store import CaseStore
-from simulator.api.identity import is_simulator
 
 log = logging.getLogger(__name__)
 
 LADDER_LIMIT_SECONDS = 3600
-NO_HUMAN = "a human can only play in StarCraft II itself; install it and name one of its maps, or choose a race"
 
 
 @dataclass(frozen=True)
@@ -88,31 +84,23 @@ class _Game:
         self.library = CaseStore(match.cases)
         self.cases_before = self.library.count()
         self.engine = ""
-        self.base_build = 0
 
     async def play(self) -> Outcome:
         match = self.match
-        players = [match.bot] if isinstance(match.opponent, Computer) else [match.bot, match.opponent]
         async with contextlib.AsyncExitStack() as stack:
-            sockets = await stack.enter_async_context(running_engine(match.venue.installation, len(players)))
-            # StarCraft II takes a person's mouse and keys only in the process that made the game.
-            host = sockets[0]
-            if isinstance(match.opponent, Human):
-                sockets.reverse()
-            await self._create(host)
-            ports = Portconfig() if len(players) > 1 else None
-            if ports:
-                stack.callback(ports.clean)
-            referee = Referee(round(match.time_limit_seconds * LOOPS_PER_SECOND), ports)
-            seats = [Seat(*pair, referee, hosts=pair[0] is host) for pair in zip(sockets, players, strict=True)]
+            table = await stack.enter_async_context(
+                open_table(match.venue, match.bot, match.opponent, match.seed, match.time_limit_seconds, match.realtime)
+            )
+            seats, self.engine = table.seats, table.engine
+            self.spectator.engine_found(self.engine)
             about = {"engine": self.engine, "map": match.venue.map_name, "seed": match.seed}
-            about |= {"bot": match.bot.name, "opponent": match.opponent.name, "base_build": self.base_build}
+            about |= {"bot": match.bot.name, "opponent": match.opponent.name, "base_build": table.base_build}
             self.recorder = Recorder(seats, about, match.record)
             stack.callback(self.recorder.close)
             self.keepsakes = Keepsakes(seats[0], self.engine, match.save_replay)
             stack.callback(self.keepsakes.close)
             seats[0].on_observation.append(self._stepped)
-            accounts = await self._play_all(seats)
+            accounts = await play_together(self._play_seat(seat, first=seat is seats[0]) for seat in seats)
         assert seats[0].result is not None
         cases_after, unsaved = self.cases_before, self.recorder.unsaved + self.keepsakes.unsaved
         with contextlib.suppress(DBAPIError):
@@ -133,36 +121,6 @@ class _Game:
             saved_map=self.keepsakes.saved_map,
             unsaved=unsaved,
         )
-
-    async def _create(self, host: Socket) -> None:
-        match, opponent = self.match, self.match.opponent
-        ping = (await ask(host, api.Request(ping=api.RequestPing()))).ping
-        self.engine, self.base_build = "sim" if is_simulator(ping) else "sc2", ping.base_build
-        if isinstance(opponent, Human) and self.engine == "sim":
-            raise InputError(NO_HUMAN)
-        self.spectator.engine_found(self.engine)
-        game = api.RequestCreateGame(realtime=match.realtime, random_seed=match.seed)
-        game.local_map.map_path = match.venue.map_path
-        game.player_setup.add(type=api.Participant)
-        if isinstance(opponent, Computer):
-            game.player_setup.add(type=api.Computer, race=opponent.race.value, difficulty=opponent.difficulty.value)
-        else:
-            game.player_setup.add(type=api.Participant)
-        answer = await ask(host, api.Request(create_game=game))
-        if answer.create_game.HasField("error"):
-            refusal = answer.create_game
-            cause = refusal.error_details or refusal.Error.Name(refusal.error)
-            raise InputError(f"the engine cannot make a game on {match.venue.map_path} ({cause}); choose another map")
-        if answer.error:
-            raise EngineError("; ".join(answer.error))
-
-    async def _play_all(self, seats: list[Seat]) -> list[Account]:
-        try:
-            async with asyncio.TaskGroup() as group:
-                tasks = [group.create_task(self._play_seat(seat, first=seat is seats[0])) for seat in seats]
-        except ExceptionGroup as faults:
-            raise faults.exceptions[0] from None
-        return [task.result() for task in tasks]
 
     async def _play_seat(self, seat: Seat, *, first: bool) -> Account:
         match = self.match

@@ -7,7 +7,7 @@ import pytest
 from s2clientprotocol import sc2api_pb2 as api
 from sc2.data import Difficulty, Race
 
-from arena import engines, match
+from arena import engines, match, table
 from arena.errors import EngineError
 from arena.players import Carl, Computer, Guest, Human
 from arena.venue import Venue
@@ -48,8 +48,8 @@ def play(monkeypatch):
                 play.host = Quirky(first, quirk)
                 yield [play.host, *others]
 
-        monkeypatch.setattr(match, "running_engine", running)
-        monkeypatch.setattr(match, "is_simulator", lambda ping: False)
+        monkeypatch.setattr(table, "running_engine", running)
+        monkeypatch.setattr(table, "is_simulator", lambda ping: False)
         venue = Venue(object(), DEFAULT_MAP, DEFAULT_MAP, "")
         return match.play(match.Match(venue, bot or Carl(Race.Terran), opponent, 1, time_limit_seconds=2, **settings))
 

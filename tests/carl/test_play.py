@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from sc2 import paths
 
-from arena import engines, match, venue
+from arena import engines, table, venue
 from arena.home import maps_folder
 from dataset.recording import Recording
 from learning.cases.contents import read_contents
@@ -102,8 +102,8 @@ def unlabelled_engine(monkeypatch, tmp_path):
     file = save_map(find_map(DEFAULT_MAP), "Installed", tmp_path / "installed")
     chosen = venue.Venue(object(), str(file), DEFAULT_MAP, "it is installed")
     monkeypatch.setattr(venue, "choose_venue", lambda *_: chosen)
-    monkeypatch.setattr(match, "running_engine", lambda _, clients: engines.running_engine(None, clients))
-    monkeypatch.setattr(match, "is_simulator", lambda ping: False)
+    monkeypatch.setattr(table, "running_engine", lambda _, clients: engines.running_engine(None, clients))
+    monkeypatch.setattr(table, "is_simulator", lambda ping: False)
 
 
 def test_a_game_on_the_real_engine_saves_its_map(run_carl, unlabelled_engine):
