@@ -101,16 +101,14 @@ def _library(connection: sa.Connection, row: sa.Row) -> Library:
 
 
 def _cases(connection: sa.Connection, library_id: int) -> tuple[Case, ...]:
-    # A file that is only read keeps its version, and so may lack a column.
-    held = [cases.c[column["name"]] for column in sa.inspect(connection).get_columns(cases.name)]
-    rows = connection.execute(sa.select(*held).filter_by(library_id=library_id).order_by(cases.c.id)).mappings()
+    rows = connection.execute(cases.select().filter_by(library_id=library_id).order_by(cases.c.id))
     return tuple(
         Case(
-            tuple(row["state"]),
-            tuple(row["utilities"]),
-            row["origin_engine"],
-            row["origin_map"],
-            tuple(row.get("evidence") or ()) or None,
+            tuple(row.state),
+            tuple(row.utilities),
+            row.origin_engine,
+            row.origin_map,
+            row.evidence and tuple(row.evidence),
         )
         for row in rows
     )

@@ -111,7 +111,15 @@ def _open(path: Path | None, *, writes: bool = True) -> sa.Engine:
         if getattr(error.orig, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
             raise DamagedError from error
         raise
+    if not writes:
+        sa.event.listen(engine, "begin", _show_as_current)
     return engine
+
+
+def _show_as_current(connection: sa.Connection) -> None:
+    """A file that is only read is not migrated. This connection alone sees it in today's form."""
+    if connection.exec_driver_sql("PRAGMA user_version").scalar() == 1:
+        connection.exec_driver_sql("CREATE TEMP VIEW cases AS SELECT *, NULL AS evidence FROM main.cases")
 
 
 def _check_or_create(connection: sa.Connection, path: Path | None, writes: bool) -> None:
