@@ -52,6 +52,8 @@ class RaceData:
     wall: list[str]
     walls_against: list[str]
     bases_at_workers: list[int]
+    caution: float
+    army_share: list[list[float]]
     army_floor: list[list[float]]
     army: dict[str, float]
     counters: dict[str, dict[str, float]]

@@ -11,12 +11,6 @@ from layers.goals import Want
 from layers.kinds import KINDS
 from layers.view import MULE_IN_WORKERS, View
 
-ARMY_SHARE = ((20, 40, 60, 66), (0.3, 0.52, 0.7, 0.85))
-"""Workers, and the share of the income that is then left for the army."""
-
-HEADROOM = 1.2
-"""Income grows while a producer is built, and none is busy all the time."""
-
 BANK_LOOPS = 60 * LOOPS_PER_SECOND
 """There should be producers enough to spend the bank in this time, as after a lost army."""
 
@@ -26,14 +20,15 @@ FIRST_GAS_WORKERS = 16
 
 
 def army_share(view: View) -> float:
-    return float(np.interp(view.worker_count, *ARMY_SHARE))
+    """Of the income."""
+    return float(np.interp(view.worker_count, *np.transpose(view.race.army_share)))
 
 
 def producer_wants(view: View, mix: Mapping[str, float], share: float) -> list[Want]:
     """Producers and their add-ons, for those units of the mix whose technology we have begun."""
     mix = _begun(view, mix)
     bank = max(0, view.minerals - SPARE_MINERALS) + min(view.vespene, view.minerals)
-    spending = HEADROOM * share * (view.minerals_per_loop + view.vespene_per_loop) + bank / BANK_LOOPS
+    spending = share * (view.minerals_per_loop + view.vespene_per_loop) + bank / BANK_LOOPS
     minerals, vespene = _price(mix)
     lines: dict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
     for name, weight in mix.items():
@@ -48,7 +43,7 @@ def producer_wants(view: View, mix: Mapping[str, float], share: float) -> list[W
         if reactor not in view.prices:
             wants.append(Want(maker, min(most, round(plain))))
             continue
-        labs = min(most, math.ceil(with_lab - 0.3))
+        labs = min(most, max(with_lab > 0, math.ceil(with_lab - 0.3)))
         wants += [Want(lab, labs), Want(reactor, view.counts[maker] - max(labs, view.counts[lab]) if plain > 1 else 0)]
         wants.append(Want(maker, min(most, max(labs, round((plain + 2 * with_lab) / 2 + 0.2)))))
     return wants

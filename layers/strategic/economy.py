@@ -31,9 +31,9 @@ def supply_want(view: View) -> Want:
     return Want(provider.name, math.ceil((needed - from_townhalls) / provider.supply_provided))
 
 
-def worker_want(view: View) -> Want:
+def worker_want(view: View, spare: int = 5) -> Want:
     """Enough for our bases, finished or not, and a few for the next one."""
-    return Want(view.race.worker, min(view.race.most_workers, _mining_places(view) + 8))
+    return Want(view.race.worker, min(view.race.most_workers, _mining_places(view) + spare))
 
 
 def survival_wants(view: View) -> list[Want]:
@@ -47,11 +47,16 @@ def survival_wants(view: View) -> list[Want]:
 def base_want(view: View) -> Want:
     """As many as the race takes with so many workers, and one more when workers lack places or money lies idle."""
     count = bisect_right(view.race.bases_at_workers, view.worker_count)
-    finished = sum(townhall.is_ready for townhall in view.townhalls)
-    is_crowded = view.worker_count > _mining_places(view, NEARLY_MINED_OUT) + 1
-    if finished == len(view.townhalls) and (is_crowded or view.minerals > 2 * SPARE_MINERALS):
-        count = max(count, view.counts[view.race.townhall] + 1)
-    return Want(view.race.townhall, count)
+    is_rich = view.minerals > 2 * SPARE_MINERALS and all(townhall.is_ready for townhall in view.townhalls)
+    more = view.counts[view.race.townhall] + 1 if is_rich else 0
+    return Want(view.race.townhall, max(count, more, mining_base_want(view).count))
+
+
+def mining_base_want(view: View) -> Want:
+    """One more if workers lack places, or soon will."""
+    is_crowded = view.worker_count > _mining_places(view, NEARLY_MINED_OUT) + 3
+    is_needed = is_crowded and all(townhall.is_ready for townhall in view.townhalls)
+    return Want(view.race.townhall, (view.counts[view.race.townhall] + 1) * is_needed)
 
 
 def producer_want(view: View) -> Want:

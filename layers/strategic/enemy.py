@@ -21,6 +21,8 @@ WORKERS_PER_BASE = 22
 INCOME_PER_WORKER_SECOND = 0.95
 NEW_WORKERS_PER_BASE_SECOND = 1 / 14
 FULL_ARMY_VALUE = 10_500
+FASTEST_PACE = 1.5
+LEAST_TO_JUDGE = 700
 LONGEST_TICK_SECONDS = 10
 STALE_SECONDS = 75
 """A site that has been out of sight for so long may have been taken."""
@@ -62,6 +64,9 @@ class EnemyEstimate:
         self.army_value = 0.0
         self.roles: Counter[str] = Counter()
         """The value in each role that it has shown lately, dead or alive, or has the structures for."""
+        self._pace = 1.0
+        """How much faster than usual its army has been seen to grow."""
+        self._spent = 0.0
         self._seconds = 0.0
         self._killed_workers = 0
         self._killed_army_value = 0.0
@@ -75,6 +80,8 @@ class EnemyEstimate:
         self.army_value -= memory.killed_army_value - self._killed_army_value
         if len(near_any(view.army, [unit for unit in view.enemy_structures if unit.kind.is_townhall], 12)) >= 5:
             self.army_value -= (self.army_value - known) * min(1, elapsed / SHOWDOWN_SECONDS)
+        if known > self.army_value and self._spent > LEAST_TO_JUDGE:
+            self._pace = min(FASTEST_PACE, max(self._pace, (known + memory.killed_army_value) / self._spent))
         self.army_value = max(known, min(self.army_value, FULL_ARMY_VALUE))
 
         fading = np.exp(-elapsed / MIX_MEMORY_SECONDS)
@@ -86,7 +93,9 @@ class EnemyEstimate:
         usual, room = float(np.interp(seconds, *USUAL_WORKERS)), WORKERS_PER_BASE * bases
         self.workers = min(self.workers + NEW_WORKERS_PER_BASE_SECOND * max(bases, 1.1) * elapsed, usual, room)
         share = max(float(np.interp(seconds, *USUAL_ARMY_SHARE)), ALL_IN_ARMY_SHARE * (usual > room))
-        self.army_value += share * self.workers * INCOME_PER_WORKER_SECOND * elapsed
+        spending = share * self.workers * INCOME_PER_WORKER_SECOND * elapsed
+        self._spent += spending
+        self.army_value += self._pace * spending
 
 
 def _likely_bases(view: View) -> int:

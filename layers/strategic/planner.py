@@ -27,10 +27,17 @@ SPENT_SHARE = 0.55
 """A push is over when the army has fallen to this share of the size at which it left."""
 
 PUSH_ARMY_SHARE = 0.75
+SURE_SHARE = 0.85
 FORWARD_SHARE = 0.62
 """How far along the way to the enemy a step `at forward` is built."""
 
-VALUE_PER_SUPPLY = 55
+VALUE_PER_SUPPLY = 62
+CAUTIOUS_FROM_WORKERS = (30, 46)
+"""Between these counts we begin to arm against what the enemy may have, and not only what we have seen."""
+
+DEFENDER_SUPPLY = 2.5
+"""What a queen or an armed structure is worth in army supply."""
+
 RUSH_ARMY = ((100, 180, 270), (4, 16, 30))
 """Seconds of the game, and the army supply that holds a one-base attack at each."""
 
@@ -103,21 +110,26 @@ class Strategy:
         wants = [*economy.survival_wants(view), economy.supply_want(view)]
         wants += _answers(view, situation, rally, "towers", "rush") + due(race.first)
         wants += _answers(view, situation, rally, "cloak")
+        # Producers that the income is sure to fill come early. The rest wait for money that the army leaves over.
+        producers = capacity.producer_wants(view, self._mix, SURE_SHARE * share)
         if self._stance == Stance.DEFEND:
-            producers = capacity.producer_wants(view, self._mix, max(share, PUSH_ARMY_SHARE))
-            is_calm = not view.raids and "rush" not in situation.threats
             # An enemy that stays ahead must not starve us as well.
-            upkeep = [growth, base] if is_calm and not race.shares_larvae else []
-            wants += [*upkeep, gas, floor, growth, *overdue, *producers, *due(plan)]
+            is_calm = not view.raids and "rush" not in situation.threats
+            wants += [economy.mining_base_want(view)] * is_calm
+            wants += [economy.worker_want(view, spare=0)] * (is_calm and not race.shares_larvae)
+            wants += [gas, *producers, floor, growth, *overdue, *due(plan)]
         else:
-            producers = capacity.producer_wants(view, self._mix, share)
-            steady = [gas, *overdue, floor, *due(plan), *producers, *situation.advised]
+            steady = [base, gas, *overdue, *producers, floor, *situation.advised, *due(plan)]
             # Made from larvae, workers could take all the money, so they come last.
-            wants += [base, *steady, growth] if race.shares_larvae else [growth, base, *steady]
+            wants += [*steady, growth] if race.shares_larvae else [growth, *steady]
         # The race's plan may lack the tech for an opening's own army. Wanting one of each unit brings it.
         wants += [Want(name) for name in self.opening.army]
         wants += [Want(race.hunter, 3)] if self._must_hunt_flyers(view) else []
-        wants += [Want(ARMY, economy.MOST_SUPPLY), base, economy.producer_want(view)]
+        wants += [
+            Want(ARMY, economy.MOST_SUPPLY),
+            *capacity.producer_wants(view, self._mix, max(share, PUSH_ARMY_SHARE)),
+        ]
+        wants += [base, economy.producer_want(view)]
         return wants + (due(race.surplus) if is_rich else [])
 
     def _opening_goes_on(self, view: View, situation: Situation) -> bool:
@@ -162,8 +174,11 @@ class Strategy:
         workers, supplies = np.transpose(view.race.army_floor)
         usual = np.interp(view.worker_count, workers, supplies)
         known = value(unit for unit in view.enemy_army if unit.kind.is_army) / VALUE_PER_SUPPLY
-        against_rush = np.interp(view.seconds, *RUSH_ARMY) if "rush" in situation.threats else 0
-        return max(float(usual), known * (1.2 if self._stance == Stance.DEFEND else 0.8), float(against_rush))
+        at_home = DEFENDER_SUPPLY * len(view.defenders)
+        caution = np.interp(view.worker_count, CAUTIOUS_FROM_WORKERS, (0, view.race.caution))
+        feared = caution * situation.enemy_army_value / VALUE_PER_SUPPLY - at_home
+        against_rush = np.interp(view.seconds, *RUSH_ARMY) - at_home if "rush" in situation.threats else 0
+        return max(float(usual), feared, known * (1.2 if self._stance == Stance.DEFEND else 0.8), float(against_rush))
 
     def _must_hunt_flyers(self, view: View) -> bool:
         """What is left of the enemy has lifted off, or stands where walkers cannot find it."""
