@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from carl.evaluate import ModelsOption
-from carl.output import JsonOption, console, print_json
+from carl.output import JsonOption, console, page_path, print_json
 from gamedata.clock import clock
-from gamedata.names import InputError, expanded
+from gamedata.names import expanded
 
 
 def analyze(
@@ -23,9 +23,7 @@ def analyze(
     from gamedata.files import whole_file
 
     summary, records = read_replay(expanded(replay))
-    out = expanded(out or f"{replay.stem}.html")
-    if out.is_dir() or (out.exists() and out.suffix.lower() not in (".html", ".htm")):
-        raise InputError(f"{out} exists and is not a page; give --out a name that ends in .html")
+    out = page_path(out, expanded(replay))
 
     from learning.analysis.page import page
     from learning.analysis.review import review

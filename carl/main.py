@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import typer
 
 from arena.errors import EngineError
-from carl import analyze, arena, cases, dataset, doctor, evaluate, ladder, maps, play, sim, train
+from carl import analyze, arena, cases, dataset, doctor, evaluate, ladder, maps, play, sim, train, watch
 from carl.interrupts import repeat_lost_interrupts
 from gamedata.names import InputError
 from gamedata.startup import spare_imports_from_collection
@@ -23,6 +23,7 @@ app.command()(arena.arena)
 app.command()(train.train)
 app.command()(evaluate.evaluate)
 app.command()(analyze.analyze)
+app.command()(watch.watch)
 app.command()(doctor.doctor)
 
 

@@ -55,3 +55,34 @@ def run_carl(capfd):
         return Ran(stop.value.code, *capfd.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Headless Chromium, which CI must have. While it is open, this thread cannot play a game: both need its loop."""
+    from benchmarks.watch_page import CHROMIUM, chromium
+
+    if CHROMIUM is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs chromium on the PATH")
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page. The test fails if the page reports an error, opens a dialog or loads anything else."""
+    faults = []
+    context = browser.new_context(viewport={"width": 1440, "height": 900})
+    context.on("weberror", lambda fault: faults.append(fault.error))
+    context.on("console", lambda line: faults.append(line.text) if line.type == "error" else None)
+    context.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+    context.on("request", lambda request: None if request.is_navigation_request() else faults.append(request.url))
+
+    def open_page(file, ending=""):
+        tab = context.new_page()
+        tab.goto(file.as_uri() + ending)
+        return tab
+
+    yield open_page
+    context.close()
+    assert not faults

@@ -17,7 +17,7 @@ RESULTS = {Result.WIN: ", won", Result.LOSS: ", lost", Result.TIE: ", tied", Res
 STYLE = """
 :root { color-scheme: light dark; --first: #2a78d6; --second: #d9622b; --faint: #8884; }
 body { font: 15px/1.45 system-ui, sans-serif; max-width: 1100px; margin: 2em auto; padding: 0 1em; }
-bdi { overflow-wrap: anywhere; }
+bdi, td { overflow-wrap: anywhere; }
 .first { color: var(--first); } .second { color: var(--second); } .note { opacity: .7; }
 svg { width: 100%; height: auto; } svg text { fill: currentColor; font-size: 13px; }
 svg line { stroke: var(--faint); } svg rect { fill: #8882; }
@@ -25,7 +25,7 @@ polyline { fill: none; stroke: currentColor; stroke-width: 2.5; stroke-linejoin:
 polyline.first, polyline.second { stroke-width: 1.2; stroke-dasharray: 4 3; }
 table { border-collapse: collapse; width: 100%; }
 th, td { text-align: left; vertical-align: top; padding: .2em .6em; border-bottom: 1px solid var(--faint); }
-th, .figure { white-space: nowrap; font-variant-numeric: tabular-nums; }
+.figure { white-space: nowrap; font-variant-numeric: tabular-nums; }
 .orders { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(480px, 100%), 1fr)); gap: 2em; }
 .orders table { font-size: 13px; } .surprise { background: #e8b33933; } label { margin-right: 1.5em; }
 #workers:not(:checked) ~ .orders .worker, #surprises:checked ~ .orders tbody tr:not(.surprise) { display: none; }

@@ -1,0 +1,139 @@
+"""Reads a recording into all that its page shows."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from s2clientprotocol import common_pb2 as common
+from s2clientprotocol import raw_pb2 as raw
+from s2clientprotocol import sc2api_pb2 as api
+
+from arena.watch.decisions import ENDLESS, Decisions
+from arena.watch.sight import Sight
+from arena.watch.tracks import STEPS_PER_CELL, Cast
+from dataset.recording import Frame, Recording
+from dataset.skips import Reason, UnusableError
+from gamedata.capture import read_grid
+from gamedata.clock import LOOPS_PER_SECOND
+from gamedata.names import InputError
+from simulator.maps.captured import map_from_api
+
+
+@dataclass(frozen=True)
+class Game:
+    told: dict[str, Any]
+    """What the page's script gets: JSON, with NumPy arrays of whole numbers among it."""
+    loops: int
+    result: str | None
+    """None if the recording was cut off."""
+    sides: int
+    """How many players' sight it has."""
+    decisions: int
+
+
+def read_game(path: Path) -> Game:
+    try:
+        with path.open("rb") as stream:
+            return _Reader(Recording(stream, with_opponent=True)).read()
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}; name a file from carl play --record") from error
+    except UnusableError as error:
+        raise InputError(f"cannot watch {path}: {error.detail}") from error
+    except (AttributeError, KeyError, OverflowError, TypeError, ValueError) as error:
+        raise InputError(f"cannot watch {path}: it holds what no game gives ({error!r}); record it again") from error
+
+
+class _Reader:
+    def __init__(self, recording: Recording) -> None:
+        self._recording = recording
+        self._cast = Cast()
+        self._own = Sight(recording.game_info, self._cast)
+        self._other: Sight | None = None
+        self._decisions = Decisions(self._cast, self._own.origin)
+        self._first: api.ResponseObservation | None = None
+        self._deaths: dict[int, int] = {}
+        self._chat: list[tuple[int, int, str]] = []
+
+    def read(self) -> Game:
+        for frame in self._recording.frames():
+            self._add(frame)
+        if self._first is None:
+            raise UnusableError(Reason.CUT_OFF, "it has no observation with units; record a bot of the raw interface")
+        sights = [sight for sight in (self._own, self._other) if sight and sight.loops]
+        if sights[-1].shape != self._own.shape:
+            raise ValueError("the two players' maps differ")
+        for sight in sights:
+            sight.finish()
+        about, outcome, info = self._recording.about, self._recording.outcome, self._recording.game_info
+        result = str(outcome["result"]) if outcome else None
+        told = {
+            "units": {"loopsPerSecond": LOOPS_PER_SECOND, "stepsPerCell": STEPS_PER_CELL, "endless": ENDLESS},
+            "engine": str(about.get("engine")),
+            "map": _text(info.map_name),
+            "seed": str(about.get("seed", "")),
+            "result": result,
+            "players": self._players(sights),
+            "ground": _ground(info, self._first),
+            "sights": [sight.told() for sight in sights],
+            "kinds": self._cast.kinds,
+            "deaths": np.array([self._deaths.get(number, 0) for number in range(len(self._cast.numbers))]),
+            "chat": [
+                {"loop": loop, "side": int(player != self._own.player_id), "text": text}
+                for loop, player, text in self._chat
+            ],
+            "goals": self._decisions.goals,
+            "decisions": self._decisions.decisions,
+        }
+        return Game(told, self._own.loops[-1], result, len(sights), len(self._decisions.decisions))
+
+    def _add(self, frame: Frame) -> None:
+        observation = frame.observation.observation
+        self._own.add(observation, wanted=bool(frame.decisions))
+        if not self._own.loops:
+            return
+        self._first = self._first or frame.observation
+        loop = max(observation.game_loop, self._own.loops[-1])
+        self._deaths |= {self._cast.number(tag): loop for tag in observation.raw_data.event.dead_units}
+        self._chat += [(loop, line.player_id, _text(line.message)) for line in frame.observation.chat]
+        for goal in frame.goals:
+            self._decisions.add_goal(goal)
+        for decision in frame.decisions:
+            self._decisions.add_decision(decision)
+        for seen in frame.opponent:
+            self._other = self._other or Sight(self._recording.opponent_info, self._cast)
+            self._other.add(seen.observation)
+
+    def _players(self, sights: list[Sight]) -> list[dict[str, Any]]:
+        """The bot first."""
+        listed = [each for each in self._recording.game_info.player_info if each.type != api.Observer]
+        own = next((each for each in listed if each.player_id == self._own.player_id), api.PlayerInfo())
+        other = next((each for each in listed if each is not own), api.PlayerInfo())
+        other_race = sights[1].races.get(raw.Self) if len(sights) > 1 else self._own.races.get(raw.Enemy)
+        sides = ((own, "bot", self._own.races.get(raw.Self)), (other, "opponent", other_race))
+        return [
+            {
+                "name": str(self._recording.about.get(role) or _text(player.player_name) or role.capitalize()),
+                "race": race.name.capitalize() if race else common.Race.Name(player.race_requested or common.Random),
+                "isComputer": player.HasField("type") and player.type == api.Computer,
+            }
+            for player, role, race in sides
+        ]
+
+
+def _ground(info: api.ResponseGameInfo, first: api.ResponseObservation) -> dict[str, NDArray]:
+    start = info.start_raw
+    height, buildable = read_grid(start.terrain_height), read_grid(start.placement_grid) != 0
+    try:
+        walkable = map_from_api(info, first).walkable
+    except InputError:  # Not a melee map. Its ground is shown with the holes that the API leaves under rocks.
+        walkable = buildable | (read_grid(start.pathing_grid) != 0)
+    area = start.playable_area
+    grids = {"height": height, "walkable": walkable, "buildable": buildable}
+    return {name: grid[area.p0.y : area.p1.y, area.p0.x : area.p1.x].astype(np.uint8) for name, grid in grids.items()}
+
+
+def _text(text: str | bytes) -> str:
+    """The API gives text that is not UTF-8 as bytes."""
+    return text.decode(errors="replace") if isinstance(text, bytes) else text

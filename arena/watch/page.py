@@ -1,0 +1,57 @@
+"""One HTML file with its style, its script and a game. static/unpack.js reads what `pack` writes.
+
+No name or line of chat is ever part of the markup: all of the game is in one base64 block.
+"""
+
+import base64
+import gzip
+import hashlib
+import json
+import struct
+from collections.abc import Mapping
+from pathlib import Path
+from string import Template
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+STATIC = Path(__file__).with_name("static")
+SCRIPTS = ("unpack", "text", "game", "camera", "ground", "board", "timeline", "decision", "standing", "player")
+"""The parts of one script, each after those that it uses."""
+ALIGNMENT = 8
+
+
+def page(told: Mapping[str, Any]) -> bytes:
+    style = _read("page.css")
+    script = "\n".join(_read(f"{name}.js") for name in SCRIPTS)
+    policy = f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}"
+    game = base64.b64encode(pack(told)).decode()
+    return Template(_read("page.html")).substitute(policy=policy, style=style, script=script, game=game).encode()
+
+
+def pack(told: Mapping[str, Any]) -> bytes:
+    """A gzip of: the length of the JSON, the JSON, and the arrays, to each of which the JSON says the way.
+
+    An array is kept as the difference of each row from the one before, which is mostly zero and so takes no room.
+    """
+    arrays = bytearray()
+
+    def set_aside(array: NDArray) -> dict[str, Any]:
+        whole = array.astype(np.min_scalar_type(int(array.max(initial=0))).newbyteorder("<"))
+        whole[1:] -= whole[:-1].copy()
+        place = {"arrayAt": len(arrays), "bytes": whole.itemsize, "shape": whole.shape}
+        arrays.extend(whole.tobytes() + bytes(-whole.nbytes % ALIGNMENT))
+        return place
+
+    text = json.dumps(told, default=set_aside, separators=(",", ":"), allow_nan=False).encode()
+    text += b" " * (-len(text) % ALIGNMENT)
+    return gzip.compress(struct.pack("<Q", len(text)) + text + arrays, 6, mtime=0)
+
+
+def _read(name: str) -> str:
+    return (STATIC / name).read_text(encoding="utf-8")
+
+
+def _digest(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
