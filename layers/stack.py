@@ -14,6 +14,7 @@ from layers.settings import DATA
 from layers.strategic.controller import Advice, StrategicController
 from layers.strategic.learner import choose_opening
 from layers.strategic.openings import shipped_openings
+from layers.strategic.planner import Strategy
 from layers.tactical.controller import TacticalController
 from layers.view import View
 from learning.cases.contents import Library
@@ -52,7 +53,7 @@ class Stack:
         cases.note_game(self._matchup, self.opening.name)
 
         self._strategic = StrategicController(advice, faults)
-        self._strategy = parts.strategy(self.opening)
+        self._strategy, self._stand_in = parts.strategy(self.opening), Strategy(self.opening)
         self._tactical = parts.commander or TacticalController(parts, self._library(parts), seed, faults, on_decision)
         self._reactive = ReactiveController(parts, first, faults)
         self.lessons = self._reactive.lessons
@@ -70,13 +71,20 @@ class Stack:
         if view.loop >= self._strategy_loop:
             self._strategy_loop = view.loop + STRATEGY_LOOPS
             with self._faults.survive("strategy"):
-                self.goal = self._strategy.plan(view, self._strategic.assess(view))
+                self.goal = self._plan(view)
         if view.loop >= self._tactics_loop:
             self._tactics_loop = view.loop + TACTICS_LOOPS
             with self._faults.survive("tactics"):
                 self.missions = self._tactical.command(view, self.goal)
         self._cases.save_if_due()
         return self._reactive.act(view, self.goal, self.missions)
+
+    def _plan(self, view: View) -> Goal:
+        """While a user's strategy fails, CARL's own stands in, since with no goal nothing would be built."""
+        situation = self._strategic.assess(view)
+        with self._faults.survive(name_of(self._strategy)):
+            return self._strategy.plan(view, situation)
+        return self._stand_in.plan(view, situation)
 
     def finish(self, result: str | None) -> None:
         """Learn from the end of the game, and save. A game that was cut off has no result."""

@@ -21,7 +21,7 @@ class ReactiveController:
         self._combat = Combat(parts.behaviours, faults)
 
     def act(self, view: View, goal: Goal, missions: list[Mission]) -> Commands:
-        scene = Scene(view, goal, Commands(), self._roster, self.lessons, self._cast_loops)
+        scene = Scene(view, goal, Commands(), self._roster, self.lessons, self._cast_loops, self._faults)
         for tag in view.dead:
             self._roster.release(tag)
         for index, routine in enumerate(self._routines):

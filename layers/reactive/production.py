@@ -66,10 +66,13 @@ class Round:
     def spend(self) -> None:
         self._restore_power()
         for want in self._scene.goal.wants:
-            if want.name == ARMY:
-                self._buy_army(want.count)
-            else:
-                self._meet(want)
+            try:
+                if want.name == ARMY:
+                    self._buy_army(want.count)
+                else:
+                    self._meet(want)
+            except Exception:
+                self._scene.faults.note(f"Buying {want.name}")
         for job in list(self._unfunded):
             self._fund(job.recipe.product)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from gamedata.abilities import ABILITIES
 from gamedata.buffs import BUFFS
 from layers.commands import Commands, Target
+from layers.faults import Faults
 from layers.geometry import Point
 from layers.goals import Goal
 from layers.reactive.learner import Lessons
@@ -55,6 +56,7 @@ class Scene:
     lessons: Lessons
     cast_loops: dict[tuple[int, str], int]
     """When each unit last cast each ability. The game does not report cooldowns."""
+    faults: Faults = field(default_factory=Faults)
 
     def can_cast(self, unit: Unit, ability: str) -> bool:
         spell, loop = ABILITIES[ability], self.view.loop

@@ -91,7 +91,7 @@ class Picket:
     def __call__(self, scene: Scene) -> None:
         view, roster, start = scene.view, scene.roster, scene.view.memory.enemy_start
         pickets = roster.staff(view, PICKET_JOB)
-        spare = [unit for unit in view.named(view.race.picket) if unit.tag not in roster.jobs]
+        spare = [unit for unit in view.named(view.race.picket) if unit.is_ready and unit.tag not in roster.jobs]
         is_detector = any(unit.kind.type.detection for unit in pickets + spare)
         least_at_home = int("cloak" in scene.goal.threats) if is_detector else 3
         if scene.goal.stance == Stance.PRESS or view.raids or len(spare) + len(pickets) <= least_at_home:

@@ -111,7 +111,9 @@ def keep_door(scene: Scene) -> None:
     if not is_outside or not all(within(view.structures, site, 1) for site in wall.structures):
         return
     for name in KEEPERS:
-        if near := [unit for unit in within(view.named(name), wall.door, 25) if unit.tag not in roster.jobs]:
+        if near := [
+            unit for unit in within(view.named(name), wall.door, 25) if unit.is_ready and unit.tag not in roster.jobs
+        ]:
             keeper = nearest(near, wall.door)
             roster.jobs[keeper.tag] = KEEPER_JOB
             if abs(keeper.pos - wall.door) > 0.4:

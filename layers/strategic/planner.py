@@ -117,7 +117,8 @@ class Strategy:
             is_calm = not view.raids and "rush" not in situation.threats
             wants += [economy.mining_base_want(view)] * is_calm
             wants += [economy.worker_want(view, spare=0)] * (is_calm and not race.shares_larvae)
-            wants += [gas, *producers, floor, growth, *overdue, *due(plan)]
+            wants += [gas, *producers, floor] if is_calm else [floor, gas, *producers]
+            wants += [growth, *overdue, *due(plan)]
         else:
             steady = [base, gas, *overdue, *producers, floor, *situation.advised, *due(plan)]
             # Made from larvae, workers could take all the money, so they come last.

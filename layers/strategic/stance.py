@@ -23,8 +23,8 @@ KEEP_PRESSING_MARGIN = 0.09
 HOLDS_ABOVE = 0.45
 """At worse odds the rally moves back to the next base."""
 
-WIN_PROBABILITY_WEIGHT = ((240, 600), (0.1, 0.25))
-"""Seconds of the game, and the weight of the model's log-odds. It knows little before there have been fights."""
+WIN_PROBABILITY_WEIGHT = ((0, 3000), (0.05, 0.25))
+"""The value that both sides have lost, and the weight of the model's log-odds. It knows the enemy only by fights."""
 
 
 def confidence(view: View, situation: Situation) -> float:
@@ -36,7 +36,8 @@ def confidence(view: View, situation: Situation) -> float:
     by_fight = _log_odds(odds(view.army, known)) + np.log(seen)
     log_odds = seen * by_fight + (1 - seen) * _log_odds(by_value)
     if situation.win_probability is not None:
-        log_odds += np.interp(view.seconds, *WIN_PROBABILITY_WEIGHT) * _log_odds(situation.win_probability)
+        fought = view.memory.killed_value + view.memory.lost_value
+        log_odds += np.interp(fought, *WIN_PROBABILITY_WEIGHT) * _log_odds(situation.win_probability)
     return float(expit(log_odds))
 
 

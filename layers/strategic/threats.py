@@ -16,7 +16,7 @@ PROXIES = FIRST_PRODUCERS | {"Factory", "Starport", "RoboticsFacility", "Stargat
 RING_RADIUS = 11
 
 RUSH_ENDS_SECONDS = 300
-EARLY_POOL_SECONDS = 38
+EARLY_POOL_SECONDS = 44
 """A pool begun sooner is meant for an attack."""
 
 TOWERS = {"PhotonCannon", "Bunker", "SpineCrawler", "ShieldBattery"}

@@ -19,10 +19,10 @@ read_once = cache(read_capture)
 
 
 class Stage:
-    """Acropolis at loop 0, with a townhall and twelve workers of the race. Nothing moves unless the test moves it."""
+    """A map at loop 0, with a townhall and twelve workers of the race. Nothing moves unless the test moves it."""
 
-    def __init__(self, shared, race=Race.TERRAN, bot=None):
-        capture = read_once(shared / "maps" / "AcropolisLE.xz")
+    def __init__(self, shared, race=Race.TERRAN, bot=None, map_name="AcropolisLE"):
+        capture = read_once(shared / "maps" / f"{map_name}.xz")
         info, self.response = copy.deepcopy(capture.game_info), copy.deepcopy(capture.observation)
         info.player_info[0].race_actual = info.player_info[0].race_requested = race
         self.observation = self.response.observation

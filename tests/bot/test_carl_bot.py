@@ -1,6 +1,7 @@
 import asyncio
 import json
 import logging
+from dataclasses import replace
 
 import pytest
 from s2clientprotocol import error_pb2, raw_pb2, sc2api_pb2
@@ -10,8 +11,10 @@ from sc2.protocol import ConnectionAlreadyClosedError
 
 from bot.carl_bot import CarlBot
 from gamedata.units import Race
+from layers.goals import Want
 from layers.parts import Parts
 from layers.reactive.planner import Routine, routines
+from layers.strategic.planner import Strategy
 from learning.cases.contents import read_contents
 from learning.cases.store import CaseStore, PastGame
 from tests.bot.harness import Tape
@@ -31,6 +34,24 @@ def test_a_faulty_behaviour_is_logged_once_and_counted_and_play_goes_on(shared, 
         stage.wait(1)
         stage.step(faults=2)
     assert [record.args for record in caplog.records] == [("broken",)]
+
+
+class Failing(Strategy):
+    def stance(self, view, situation):
+        raise RuntimeError("on purpose")
+
+
+class Misspelling(Strategy):
+    def plan(self, view, situation):
+        goal = super().plan(view, situation)
+        return replace(goal, wants=(Want("Baracks"), *goal.wants))
+
+
+@pytest.mark.parametrize("strategy", [Failing, Misspelling])
+def test_a_faulty_strategy_is_counted_and_the_bot_still_builds(shared, strategy):
+    bot = CarlBot()
+    bot.parts = Parts(strategy=strategy)
+    assert "COMMANDCENTERTRAIN_SCV" in Stage(shared, bot=bot).step(faults=1)
 
 
 @pytest.mark.parametrize("race", [Race.TERRAN, Race.PROTOSS, Race.ZERG])

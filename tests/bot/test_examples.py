@@ -61,3 +61,16 @@ def test_the_tutorial_builds_a_bot_that_plays(shared, tmp_path):
     stage.add("Marine", stage.ahead(8), 10)
     stage.step()
     assert (stage.bot.report.opening, stage.bot.report.tactic) == ("two_barracks", "Raid")
+
+
+def test_the_models_advise_a_bot_that_has_its_own_bot_and_ladder_modules(run_carl, tmp_path):
+    example = (Path(__file__).parents[2] / "examples" / "with_advice.py").read_text(encoding="utf-8")
+    assert sum("dvisor" in line for line in example.splitlines()) == 5
+    for module in ("bot", "ladder"):
+        (tmp_path / f"{module}.py").write_text("IS_THEIRS = True")
+    own = "import bot, ladder\nassert bot.IS_THEIRS and ladder.IS_THEIRS\n"
+    logged = f"def print(*words): open({str(tmp_path / 'advice.txt')!r}, 'a').write(str(words))\n"
+    (tmp_path / "main.py").write_text(own + logged + example)
+    ran = run_carl("play", "--bot", f"{tmp_path / 'main.py'}:Advised:terran", "--engine", "sim", "--time-limit", "2")
+    assert ran[0] == 0, ran
+    assert "00:00 50%" in (advice := (tmp_path / "advice.txt").read_text()) and "SCV" in advice

@@ -7,8 +7,10 @@ from gamedata.names import InputError
 from gamedata.units import Race
 from layers.faults import Faults
 from layers.goals import Stance, Want
+from layers.kinds import KINDS
 from layers.steps import Step
 from layers.strategic.controller import Situation, StrategicController
+from layers.strategic.enemy import EnemyEstimate
 from layers.strategic.learner import choose_opening
 from layers.strategic.openings import OPPONENTS, read_opening, shipped_openings
 from layers.strategic.planner import Strategy
@@ -94,6 +96,11 @@ def test_a_bad_opening_is_refused_with_its_cause(tmp_path, text, cause):
         (130, "Gateway", 4, 150, {}, {"rush"}),
         (40, "Probe", 12, 6, {}, {"rush"}),
         (120, "Zergling", 6, 80, {}, {"rush"}),
+        (100, "PhotonCannon", 1, 20, {"build_progress": 0.2}, {"towers"}),
+        (100, "Assimilator", 1, 8, {}, set()),
+        (200, "Marine", 8, 150, {}, set()),
+        (200, "Marine", 8, 50, {}, {"rush"}),
+        (330, "Hellion", 3, -5, {}, {"raids"}),
         (330, "Stargate", 1, 150, {}, {"air"}),
         (330, "DarkShrine", 1, 150, {}, {"cloak"}),
         (330, "WidowMineBurrowed", 1, 60, {"display_type": raw_pb2.Hidden}, {"cloak"}),
@@ -116,6 +123,8 @@ def test_air_is_answered_with_turrets_and_vikings(midgame):
 
 def test_the_win_probability_tips_the_stance(midgame):
     midgame.add("Marine", midgame.ahead(8), 58)
+    midgame.step()
+    midgame.bot.view.memory.lost_value = 3000
     assert goal(midgame, FixedAdvice(0.9)).stance == Stance.PRESS
     assert goal(midgame, FixedAdvice(0.2)).stance == Stance.GROW
 
@@ -147,3 +156,29 @@ def test_an_openings_own_army_gets_the_tech_that_the_plan_lacks(midgame, tmp_pat
     midgame.step()
     planned = Strategy(read_opening(tmp_path / "air.toml")).plan(midgame.bot.view, Situation())
     assert Want("Battlecruiser") in planned.wants and set(planned.army_mix) == {"Battlecruiser"}
+
+
+def test_a_capital_ships_structure_turns_the_mix_before_a_ship_is_seen(midgame):
+    assert "VikingFighter" not in goal(midgame).army_mix
+    midgame.add("FleetBeacon", midgame.ahead(150), enemy=True)
+    answer = goal(midgame)
+    assert max(answer.army_mix, key=answer.army_mix.get) in ("VikingFighter", "Marine")
+    assert answer.army_mix["VikingFighter"] > 0.3 and Want("Starport") in answer.wants
+
+
+def test_the_unseen_army_grows_with_time_and_shrinks_by_what_we_kill(midgame):
+    estimate = EnemyEstimate()
+
+    def update():
+        midgame.step()
+        estimate.update(midgame.bot.view)
+        return estimate.army_value
+
+    stalker = midgame.add("Stalker", midgame.ahead(80), enemy=True)
+    before = update()
+    midgame.observation.raw_data.event.dead_units.append(stalker.tag)
+    midgame.remove(stalker)
+    assert 1500 < before < 2500 and update() == before - KINDS["Stalker"].value
+    midgame.observation.raw_data.ClearField("event")
+    midgame.wait(60)
+    assert update() > before + 500

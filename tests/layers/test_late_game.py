@@ -1,0 +1,143 @@
+"""Recovering from losses, and going on when the first bases run dry."""
+
+from collections import Counter
+
+import pytest
+from s2clientprotocol import raw_pb2
+
+from gamedata.units import UNITS, UNITS_BY_ID, Race
+from layers.goals import Want
+from layers.strategic import capacity, economy
+from tests.bot.staging import Stage, point, tags
+from tests.layers.test_economy import next_round, wanting
+
+
+def fields_at(stage, place):
+    fields = [unit for unit in stage.units if "minerals" in UNITS_BY_ID[unit.unit_type].traits]
+    return [unit for unit in fields if abs(complex(unit.pos.x, unit.pos.y) - place) < 11]
+
+
+def seen(stage):
+    stage.step()
+    return stage.bot.view
+
+
+def is_built(commands, ability, place, radius):
+    """Whether a builder is ordered to build there, or is on its way."""
+    return any(
+        abs(point(command) - place) <= radius for name in (ability, "MOVE_MOVE") for command in commands.get(name, ())
+    )
+
+
+def test_a_structure_that_has_lost_its_power_gets_a_pylon(shared):
+    stage = wanting(shared, race=Race.PROTOSS)
+    stage.add("Gateway", stage.ahead(12), is_powered=False)
+    assert is_built(stage.step(), "PROTOSSBUILD_PYLON", stage.ahead(12), 6.4)
+
+
+@pytest.mark.parametrize("race", [Race.TERRAN, Race.PROTOSS, Race.ZERG])
+def test_a_lost_townhall_is_rebuilt_before_anything_else(shared, race):
+    stage = Stage(shared, race)
+    stage.step()
+    stage.remove(stage.townhall)
+    stage.common.minerals = 400
+    stage.wait(400)
+    orders = [order for name, given in next_round(stage).items() if "BUILD" in name for order in given]
+    assert [point(order) for order in orders] == [stage.home]
+
+
+def test_the_last_fifty_minerals_buy_a_worker(shared):
+    stage = Stage(shared)
+    stage.remove(*stage.own("SCV"))
+    stage.add("Barracks", stage.ahead(10))
+    stage.common.food_workers, stage.common.food_used = 0, 0
+    stage.wait(400)
+    assert [name for name in stage.step() if "TRAIN" in name] == ["COMMANDCENTERTRAIN_SCV"]
+
+
+def test_the_last_townhall_is_replaced_before_it_falls(shared):
+    stage = Stage(shared, Race.PROTOSS)
+    stage.add("Roach", stage.ahead(5), 6, enemy=True)
+    assert Want("Nexus", 1) in economy.survival_wants(seen(stage))
+    stage.townhall.health, stage.townhall.shield = 300, 0
+    assert Want("Nexus", 2) in economy.survival_wants(seen(stage))
+
+
+def test_the_next_base_is_wanted_before_the_fields_run_dry(shared):
+    stage = Stage(shared)
+    assert economy.mining_base_want(seen(stage)).count == 0
+    for field in fields_at(stage, stage.home):
+        field.mineral_contents = 100
+    stage.wait(2)
+    assert economy.mining_base_want(seen(stage)).count == 2
+
+
+def test_workers_of_a_mined_out_base_walk_to_the_nearest_fields(shared):
+    stage = wanting(shared, race=Race.PROTOSS)
+    natural = seen(stage).terrain.bases[1]
+    stage.remove(*fields_at(stage, stage.home))
+    stage.wait(2)
+    targets = Counter(command.target_unit_tag for command in next_round(stage)["HARVEST_GATHER_PROBE"])
+    assert targets.total() == 12 and targets.keys() <= {field.tag for field in fields_at(stage, natural.pos)}
+
+
+def test_workers_leave_a_base_where_nothing_can_hit_the_raider(shared):
+    stage = wanting(shared)
+    natural = seen(stage).terrain.bases[1]
+    stage.add("CommandCenter", natural.pos)
+    stage.add("Banshee", stage.bot.view.terrain.home.mineral_line, enemy=True)
+    targets = {command.target_unit_tag for command in next_round(stage)["HARVEST_GATHER_SCV"]}
+    assert targets <= {field.tag for field in fields_at(stage, natural.pos)}
+
+
+@pytest.mark.parametrize(("attacker", "lifts"), [("Roach", True), ("Hydralisk", False)])
+def test_a_failing_townhall_lifts_only_from_what_cannot_follow(shared, attacker, lifts):
+    stage = wanting(shared)
+    stage.townhall.health = 500
+    stage.add(attacker, stage.ahead(6), 8, enemy=True)
+    assert ("LIFT_COMMANDCENTER" in stage.step()) == lifts
+
+
+def test_a_mined_out_orbital_flies_to_the_next_base(shared):
+    stage = wanting(shared)
+    natural = seen(stage).terrain.bases[1]
+    stage.townhall.unit_type = UNITS["OrbitalCommand"].id
+    stage.remove(*fields_at(stage, stage.home))
+    stage.wait(2)
+    assert tags(next_round(stage)["LIFT_ORBITALCOMMAND"]) == {stage.townhall.tag}
+    stage.townhall.unit_type = UNITS["OrbitalCommandFlying"].id
+    assert point(next_round(stage)["LAND_ORBITALCOMMAND"][0]) == natural.pos
+
+
+def test_no_builder_is_sent_past_a_cannon(shared):
+    stage = wanting(shared, Want("CommandCenter", 2))
+    stage.common.minerals = 0
+    ramp = seen(stage).terrain.ramp_top
+    stage.add("PhotonCannon", ramp, enemy=True, display_type=raw_pb2.Snapshot)
+    stage.common.minerals = 1000
+    assert "MOVE_MOVE" not in next_round(stage)
+
+
+def test_producers_follow_the_income_the_mix_and_the_bank(shared):
+    stage = Stage(shared)
+    for name in ("Barracks", "Factory", "Starport"):
+        stage.add(name, stage.ahead(10))
+    stage.common.food_workers, stage.townhall.ideal_harvesters = 60, 48
+
+    def wanted(mix):
+        return {want.name: want.count for want in capacity.producer_wants(seen(stage), mix, 0.8)}
+
+    # 52 minerals a second, of which four fifths fill 15 marine queues, or five factories if there could be so many.
+    assert wanted({"Marine": 1}) == {"Barracks": 8, "BarracksReactor": 1, "BarracksTechLab": 0}
+    assert wanted({"SiegeTank": 1}) == {"Factory": 4, "FactoryReactor": 0, "FactoryTechLab": 4}
+    stage.common.minerals = 3000
+    assert wanted({"Marine": 1})["Barracks"] == 12
+
+
+def test_gas_follows_the_mix(shared):
+    stage = Stage(shared, Race.PROTOSS)
+    for name in ("Gateway", "CyberneticsCore"):
+        stage.add(name, stage.ahead(10))
+    stage.common.food_workers = 60
+    view = seen(stage)
+    assert [capacity.gas_want(view, {name: 1}, 0.8).count for name in ("Zealot", "Stalker")] == [1, 6]

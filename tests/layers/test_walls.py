@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+from scipy import ndimage
+
+from gamedata.units import Race
+from layers.geometry import box, cell
+from layers.goals import Want
+from layers.reactive.walls import wall_slots
+from tests.bot.staging import Stage, point, tags
+from tests.layers.test_economy import next_round, wanting
+
+
+def leads_out(terrain, start, blocked):
+    ground = terrain.walkable.copy()
+    for place, side in blocked:
+        ground[box(place, side)] = False
+    labels, _ = ndimage.label(ground)
+    return labels[cell(start)] == labels[cell(next(iter(terrain.to_enemy_starts)).pos + 4)]
+
+
+def terrain_of(shared, race, name):
+    stage = Stage(shared, race, map_name=name)
+    stage.step()
+    return stage.bot.view.terrain
+
+
+@pytest.mark.parametrize("name", ["AcropolisLE", "GresvanAIE"])
+def test_the_protoss_wall_has_one_door(shared, name):
+    terrain = terrain_of(shared, Race.PROTOSS, name)
+    wall = terrain.door_wall
+    standing = [(site, 3) for site in wall.structures] + [(wall.pylon, 2)]
+    assert leads_out(terrain, terrain.home.pos, standing)
+    assert not leads_out(terrain, terrain.home.pos, [*standing, (wall.door, 1)])
+
+
+@pytest.mark.parametrize("name", ["AcidPlantLE", "Artana"])
+def test_the_zerg_wall_leaves_a_narrow_way_out_of_the_natural(shared, name):
+    terrain = terrain_of(shared, Race.ZERG, name)
+    pieces, natural = wall_slots(terrain, Race.ZERG)["large"], terrain.bases[1].pos
+    assert leads_out(terrain, natural, [(piece, 3) for piece in pieces])
+    assert not leads_out(terrain, natural, [(piece, 9) for piece in pieces[-1:]] + [(piece, 3) for piece in pieces])
+    assert np.all([terrain.buildable[box(piece, 3)] for piece in pieces])
+
+
+@pytest.mark.parametrize(("enemy", "walls"), [(Race.ZERG, True), (Race.TERRAN, False)])
+def test_protoss_walls_only_against_zerg(shared, enemy, walls):
+    stage = wanting(shared, Want("Pylon"), race=Race.PROTOSS)
+    stage.bot.enemy_race = enemy
+    commands = stage.step()
+    (order,) = commands.get("PROTOSSBUILD_PYLON") or commands["MOVE_MOVE"]
+    assert (point(order) == stage.bot.view.terrain.door_wall.pylon) == walls
+
+
+def test_a_zealot_holds_the_door_against_zerglings(shared):
+    stage = wanting(shared, race=Race.PROTOSS)
+    stage.step()
+    terrain = stage.bot.view.terrain
+    for site in terrain.door_wall.structures:
+        stage.add("Gateway", site)
+    zealot = stage.add("Zealot", terrain.door_wall.door)
+    assert "HOLDPOSITION_HOLD" not in next_round(stage)
+    stage.add(
+        "Zergling", terrain.to_enemy_starts[stage.bot.view.memory.enemy_start].ahead(terrain.ramp_top, 8), 6, enemy=True
+    )
+    assert tags(next_round(stage)["HOLDPOSITION_HOLD"]) == {zealot.tag}
