@@ -12,6 +12,7 @@ from dataset.recording import SIGHT_LOOPS, Entry, RecordingWriter
 from simulator.api import identity
 
 GAME_INFO = api.Request(game_info=api.RequestGameInfo())
+UNIT_TYPES = api.Request(data=api.RequestData(unit_type_id=True)).SerializeToString()
 COMPUTER_SIGHT = api.Request(map_command=api.RequestMapCommand(trigger_cmd=identity.COMPUTER_SIGHT)).SerializeToString()
 
 
@@ -58,6 +59,7 @@ class Recorder:
                 self._writer = RecordingWriter(self._path, self._about, info.game_info)
             except OSError as error:
                 self._give_up(error)
+            self._write(Entry.UNIT_TYPES, await exchange(self._seats[0].engine, UNIT_TYPES))
         self._write(Entry.OBSERVATION, data)
 
     async def _opponent_observed(self, answer: api.Response, data: bytes) -> None:

@@ -62,10 +62,12 @@ class Entry(IntEnum):
     """A Response. Without one, the opponent's observations go with the bot's game info."""
     OPPONENT_OBSERVATION = 7
     """A Response."""
+    UNIT_TYPES = 8
+    """A Response with the game's data, since the ids of some types differ between builds."""
 
 
 _OPPONENTS = {Entry.OPPONENT_INFO, Entry.OPPONENT_OBSERVATION}
-_RESPONSES = {Entry.GAME_INFO, Entry.OBSERVATION, *_OPPONENTS}
+_RESPONSES = {Entry.GAME_INFO, Entry.OBSERVATION, Entry.UNIT_TYPES, *_OPPONENTS}
 
 
 class RecordingWriter:
@@ -116,6 +118,8 @@ class Recording:
         self.game_info: api.ResponseGameInfo = self._first(Entry.GAME_INFO).game_info
         self.opponent_info = self.game_info
         """Up to date once a frame holds an observation of the opponent's."""
+        self.unit_types: api.ResponseData | None = None
+        """Set by the first frame, if the recording has them."""
         self.outcome: dict[str, Any] | None = None
         """Set once `frames` has run out, unless the recording was cut off."""
 
@@ -135,6 +139,8 @@ class Recording:
                     frame.opponent.append(entry.observation)
                 case Entry.OPPONENT_INFO:
                     self.opponent_info = entry.game_info
+                case Entry.UNIT_TYPES:
+                    self.unit_types = entry.data
                 case Entry.RESULT:
                     self.outcome = entry
         if frame:

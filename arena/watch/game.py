@@ -75,7 +75,7 @@ class _Reader:
             "seed": str(about.get("seed", "")),
             "result": result,
             "players": self._players(sights),
-            "ground": _ground(info, self._first),
+            "ground": _ground(info, self._first, self._recording.unit_types),
             "sights": [sight.told() for sight in sights],
             "kinds": self._cast.kinds,
             "deaths": np.array([self._deaths.get(number, 0) for number in range(len(self._cast.numbers))]),
@@ -90,6 +90,8 @@ class _Reader:
 
     def _add(self, frame: Frame) -> None:
         observation = frame.observation.observation
+        if not self._first and (data := self._recording.unit_types):
+            self._cast.type_names |= {unit.unit_id: _text(unit.name) for unit in data.units if unit.name}
         self._own.add(observation, wanted=bool(frame.decisions))
         if not self._own.loops:
             return
@@ -122,11 +124,13 @@ class _Reader:
         ]
 
 
-def _ground(info: api.ResponseGameInfo, first: api.ResponseObservation) -> dict[str, NDArray]:
+def _ground(
+    info: api.ResponseGameInfo, first: api.ResponseObservation, data: api.ResponseData | None
+) -> dict[str, NDArray]:
     start = info.start_raw
     height, buildable = read_grid(start.terrain_height), read_grid(start.placement_grid) != 0
     try:
-        walkable = map_from_api(info, first).walkable
+        walkable = map_from_api(info, first, data).walkable
     except InputError:  # Not a melee map. Its ground is shown with the holes that the API leaves under rocks.
         walkable = buildable | (read_grid(start.pathing_grid) != 0)
     area = start.playable_area

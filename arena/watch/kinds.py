@@ -6,7 +6,7 @@ from typing import Any
 from s2clientprotocol import raw_pb2 as raw
 
 from gamedata.buffs import EFFECTS
-from gamedata.units import UNITS_BY_ID, UnitType
+from gamedata.units import UNITS, UnitType
 from simulator.maps.neutrals import neutral
 from simulator.maps.picture import kind_of
 
@@ -23,15 +23,15 @@ _EFFECT_NAMES = {effect.id: effect.friendly_name for effect in EFFECTS.values()}
 Kind = dict[str, Any]
 
 
-def unit_kind(unit: raw.Unit) -> Kind:
-    """A type from a later patch is drawn by what the observation says of it."""
+def unit_kind(unit: raw.Unit, name: str) -> Kind:
+    """A type that our tables lack is drawn by what the observation says of it."""
     if unit.unit_type == BLIP:
         return _kind("Radar blip", "ground", 0.5)
-    known = UNITS_BY_ID.get(unit.unit_type)
+    known = UNITS.get(name)
     if known is None:
         is_large = unit.radius > UNKNOWN_STRUCTURE_RADIUS
         role = "air" if unit.is_flying else "structure" if is_large else "ground"
-        return _kind(f"Unit type {unit.unit_type}", "obstacle" if unit.alliance == raw.Neutral else role, unit.radius)
+        return _kind(name, "obstacle" if unit.alliance == raw.Neutral else role, unit.radius)
     if not known.race:
         placed = neutral(known.name, unit.pos.x, unit.pos.y)
         cells = [[x - unit.pos.x, y - unit.pos.y] for x, y in placed.blocks]
@@ -56,6 +56,6 @@ def _role(known: UnitType) -> str:
 def _kind(name: str, role: str, radius: float) -> Kind:
     """The API's `LurkerMPBurrowed` is named `Lurker Burrowed`, and has the label `LB` where there is room."""
     words = re.sub("(?<=[a-z])(?=[A-Z])", " ", name.replace("MP", "")).split()
-    label = words[0][0] + words[1][0] if len(words) > 1 else name[:2]
+    label = "".join(word[0] for word in words[:2]) if len(words) > 1 else name[:2]
     radius = min(LARGEST_RADIUS, max(SMALLEST_RADIUS, radius))
     return {"name": " ".join(words), "label": label, "role": role, "radius": radius}

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from s2clientprotocol import raw_pb2 as raw
 
 from arena.watch.kinds import FIRST_EFFECT, Kind, effect_kind, unit_kind
+from gamedata.units import UNITS
 
 STEPS_PER_CELL = 16
 SCALES = {
@@ -36,6 +37,7 @@ class Cast:
     numbers: dict[Hashable, int] = field(default_factory=lambda: {0: 0})
     """A small number for each tag. Tag 0, which means none, is number 0."""
     kinds: dict[int, Kind] = field(default_factory=dict)
+    type_names: dict[int, str] = field(default_factory=lambda: {unit.id: unit.name for unit in UNITS.values()})
 
     def number(self, tag: Hashable) -> int:
         return self.numbers.setdefault(tag, len(self.numbers))
@@ -79,7 +81,7 @@ class Tracks:
             if display == placeholder:
                 continue
             if kind not in kinds:
-                kinds[kind] = unit_kind(unit)
+                kinds[kind] = unit_kind(unit, self._cast.type_names.get(kind, f"Unit type {kind}"))
             row = (display, alliance, kind, pos.x, pos.y)
             if alliance == neutral:
                 shown[unit.tag or row] = row + _NEUTRAL_REST

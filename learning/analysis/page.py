@@ -17,7 +17,7 @@ RESULTS = {Result.WIN: ", won", Result.LOSS: ", lost", Result.TIE: ", tied", Res
 STYLE = """
 :root { color-scheme: light dark; --first: #2a78d6; --second: #d9622b; --faint: #8884; }
 body { font: 15px/1.45 system-ui, sans-serif; max-width: 1100px; margin: 2em auto; padding: 0 1em; }
-bdi, td { overflow-wrap: anywhere; }
+bdi { overflow-wrap: anywhere; } @media (max-width: 600px) { td { overflow-wrap: anywhere; } }
 .first { color: var(--first); } .second { color: var(--second); } .note { opacity: .7; }
 svg { width: 100%; height: auto; } svg text { fill: currentColor; font-size: 13px; }
 svg line { stroke: var(--faint); } svg rect { fill: #8882; }

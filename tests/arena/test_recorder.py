@@ -21,7 +21,8 @@ def test_the_simulators_computer_is_recorded_without_the_bot_seeing_it_or_the_ga
     run_carl(*game, "--save-replay", tmp_path / "recorded", "--record", tmp_path / "game.carlrec")
     run_carl(*game, "--save-replay", tmp_path / "unrecorded", "--cases", tmp_path / "other.db")
     assert (tmp_path / "recorded").read_bytes() == (tmp_path / "unrecorded").read_bytes()
-    _, frames = read(tmp_path / "game.carlrec")
+    recording, frames = read(tmp_path / "game.carlrec")
+    assert "Marine" in {unit.name for unit in recording.unit_types.units}
     sights = [seen for frame in frames for seen in frame.opponent]
     assert [seen.observation.game_loop for seen in sights] == list(range(0, 449, 8))
     assert all(owners(frame.observation) == {1} for frame in frames)

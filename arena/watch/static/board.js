@@ -1,9 +1,17 @@
 // Draws the map and what stands on it.
 
-const NEUTRAL_COLOURS = { minerals: "#8fdde6", rich: "#ffd34d", geyser: "#5fc878", watchtower: "#c58be8", obstacle: "#8f7460" };
+const NEUTRAL_COLOURS = {
+  minerals: "#8fdde6",
+  rich: "#ffd34d",
+  geyser: "#5fc878",
+  watchtower: "#c58be8",
+  obstacle: "#8f7460",
+};
 const LAYERS = ["effect", ...Object.keys(NEUTRAL_COLOURS), "structure", "civilian", "ground", "air"];
 const SMALLEST_PIXELS = { ground: 2.4, air: 3.2 };
 const LABEL_FROM_PIXELS = 7;
+/** In pixels for a cell. From further out, an army's health bars would hide it. */
+const LIFE_FROM_SCALE = 7;
 const FIRING_CELLS = 14;
 const POINTER_PIXELS = 6;
 
@@ -23,7 +31,13 @@ class Board {
     pen.fillRect(0, 0, camera.width, camera.height);
     pen.imageSmoothingEnabled = false;
     const ground = this.ground.paint(loop, game.sightsOf(view));
-    pen.drawImage(ground, camera.left(0), camera.top(game.height), game.width * camera.scale, game.height * camera.scale);
+    pen.drawImage(
+      ground,
+      camera.left(0),
+      camera.top(game.height),
+      game.width * camera.scale,
+      game.height * camera.scale,
+    );
     Object.assign(pen, { textAlign: "center", textBaseline: "middle", font: `600 10px ${FONT}` });
 
     this.units = units.filter((unit) => this.#place(unit)).sort((a, b) => a.kind.layer - b.kind.layer);
@@ -36,7 +50,10 @@ class Board {
     }
     pen.globalAlpha = 1;
     this.#shots(units);
-    for (const unit of this.units) if (unit.life < unit.fullLife && unit.percentBuilt === 100 && !unit.dead) this.#life(unit);
+    for (const unit of this.units) {
+      const hasRoom = camera.scale >= LIFE_FROM_SCALE || unit.kind.role === "structure";
+      if (hasRoom && unit.life < unit.fullLife && unit.percentBuilt === 100 && !unit.dead) this.#life(unit);
+    }
     if (rally) this.#flag(rally);
     if (squad) this.#banner(squad);
   }
@@ -90,7 +107,10 @@ class Board {
   }
 
   #neutral({ left, top, size, kind }) {
-    const { pen, camera: { scale } } = this;
+    const {
+      pen,
+      camera: { scale },
+    } = this;
     pen.globalAlpha = 0.6;
     pen.fillStyle = NEUTRAL_COLOURS[kind.role];
     pen.beginPath();
@@ -105,7 +125,9 @@ class Board {
     pen.beginPath();
     pen.arc(unit.left, unit.top, unit.size, 0, 2 * Math.PI);
     Object.assign(pen, { globalAlpha: 0.15, lineWidth: 1 }).fill();
-    Object.assign(pen, { globalAlpha: 0.6 }).stroke();
+    pen.setLineDash([2, 2]);
+    Object.assign(pen, { globalAlpha: 0.8 }).stroke();
+    pen.setLineDash([]);
   }
 
   /** Eggs, larvae and summoned units die in the ordinary course of things. */
@@ -129,7 +151,8 @@ class Board {
     Object.assign(pen, { strokeStyle: "#ffffff70", lineWidth: 0.7 }).beginPath();
     for (const unit of units) {
       const target = unit.target && !unit.dead && byNumber.get(unit.target);
-      if (!target || target.side !== 1 - unit.side || Math.hypot(target.x - unit.x, target.y - unit.y) > FIRING_CELLS) continue;
+      if (!target || target.side !== 1 - unit.side || Math.hypot(target.x - unit.x, target.y - unit.y) > FIRING_CELLS)
+        continue;
       pen.moveTo(unit.left, unit.top);
       pen.lineTo(target.left, target.top);
     }

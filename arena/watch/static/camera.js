@@ -26,7 +26,10 @@ class Camera {
   measure() {
     const { game, canvas } = this;
     [this.width, this.height] = [canvas.clientWidth, canvas.clientHeight];
-    const whole = Math.min((this.width - 2 * MARGIN_PIXELS) / game.width, (this.height - 2 * MARGIN_PIXELS) / game.height);
+    const whole = Math.min(
+      (this.width - 2 * MARGIN_PIXELS) / game.width,
+      (this.height - 2 * MARGIN_PIXELS) / game.height,
+    );
     this.scale = Math.max(0.1, whole) * this.zoom;
   }
 

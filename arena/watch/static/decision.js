@@ -8,6 +8,7 @@ const UNLIKE = 0.15;
 class DecisionPanel {
   constructor(game, squads, account, onChoose) {
     Object.assign(this, { game, squads, account, onChoose });
+    account.classList.toggle("used", game.decisions.length > 0);
   }
 
   /** `standing` are the decisions in force, and `chosen` is the one to show. */
@@ -45,7 +46,9 @@ class DecisionPanel {
     const numbers = new Set(decision.units);
     const members = game.unitsAt(decision.loop, 0).filter((unit) => numbers.has(unit.number));
     const squad = `${decision.main ? "Main squad" : "Another squad"}: ${tally(members) || `${numbers.size} units`}.`;
-    const since = before ? ` Since ${before.tactic} at ${game.clock(before.loop)}: reward ${this.#signed(decision.reward)}.` : "";
+    const since = before
+      ? ` Since ${before.tactic} at ${game.clock(before.loop)}: reward ${this.#signed(decision.reward)}.`
+      : "";
     return [
       element("h2", ...this.#tactic(decision.tactic), ` at ${game.clock(decision.loop)}`),
       element("p.why", decision.why),
@@ -79,12 +82,26 @@ class DecisionPanel {
     const featureRows = features.map(([name, value], at) => {
       const earlier = before?.features[at]?.[1];
       const held = cases.map((each) => each.state[at]?.[1]);
-      const cells = held.map((figure) => element(Math.abs(figure - value) >= UNLIKE ? "td.unlike" : "td", plain(figure)));
+      const cells = held.map((figure) =>
+        element(Math.abs(figure - value) >= UNLIKE ? "td.unlike" : "td", plain(figure)),
+      );
       return row(Math.abs(value - earlier) >= MOVED ? "tr.moved" : "tr", [name], plain(earlier), plain(value), cells);
     });
     const weightRows = [
-      row("tr", ["distance"], "", "", cases.map((each) => element("td", plain(each.distance)))),
-      row("tr", ["weight"], "", "", cases.map((each) => element("td", percent(each.share)))),
+      row(
+        "tr",
+        ["distance"],
+        "",
+        "",
+        cases.map((each) => element("td", plain(each.distance))),
+      ),
+      row(
+        "tr",
+        ["weight"],
+        "",
+        "",
+        cases.map((each) => element("td", percent(each.share))),
+      ),
     ];
     const utilityRows = utilities.map(([tactic, utility], at) => {
       const cells = cases.map((each) => element("td", this.#signed(each.utilities[at]?.[1])));

@@ -11,7 +11,12 @@ const LONGEST_GLIDE_CELLS = 5;
 const DEATH_SHOWN_LOOPS = 45;
 /** A squad decides every 5 seconds, so one that has been silent for this long has died or merged. */
 const DECISION_LASTS_LOOPS = 160;
-const TACTIC_COLOURS = [["Attack", "#f0616d"], ["Explore", "#e5c14b"], ["Retreat", "#a592ff"], ["Conquer", "#4cc38f"]];
+const TACTIC_COLOURS = [
+  ["Attack", "#f0616d"],
+  ["Explore", "#e5c14b"],
+  ["Retreat", "#a592ff"],
+  ["Conquer", "#4cc38f"],
+];
 const SPARE_COLOURS = ["#4fd1d9", "#f08fd0", "#b5d95b", "#d9a679"];
 
 /** The last place from `first` up to `end` whose value is at most `bound`, or `first - 1`. */
@@ -144,7 +149,11 @@ class Game {
     const [ours, theirs] = known.map((units) => units.filter((unit) => unit.side === NOBODY && !unit.dead));
     const theirPlaces = new Set(theirs.map(place));
     const isPresent = (unit) => unit.display === Display.VISIBLE;
-    return [...ours.filter((unit) => isPresent(unit) || theirPlaces.has(place(unit))), ...theirs.filter(isPresent), ...owned];
+    return [
+      ...ours.filter((unit) => isPresent(unit) || theirPlaces.has(place(unit))),
+      ...theirs.filter(isPresent),
+      ...owned,
+    ];
   }
 
   goalAt(loop) {

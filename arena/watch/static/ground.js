@@ -35,7 +35,9 @@ class Ground {
   paint(loop, sights) {
     const { width, height, ground } = this.game;
     const planes = (name) => [sights[0], sights.at(-1)].map((sight) => sight.plane(name, loop));
-    const [[visible, visibleToo], [explored, exploredToo], [creep, creepToo]] = ["visible", "explored", "creep"].map(planes);
+    const [[visible, visibleToo], [explored, exploredToo], [creep, creepToo]] = ["visible", "explored", "creep"].map(
+      planes,
+    );
     const [colours, pixels] = [this.colours, this.picture.data];
     for (let y = 0, cell = 0; y < height; y++) {
       for (let x = 0, pixel = 4 * (height - 1 - y) * width; x < width; x++, cell++, pixel += 4) {

@@ -1,6 +1,9 @@
 // The state of the playback, the controls that change it, and the start of the page.
 
-const ENGINES = new Map([["sim", "the simulator"], ["sc2", "StarCraft II"]]);
+const ENGINES = new Map([
+  ["sim", "the simulator"],
+  ["sc2", "StarCraft II"],
+]);
 const STEP_SECONDS = { small: 1, large: 10 };
 const FOLLOW_ZOOM = 3;
 const ZOOM_STEP = 1.5;
@@ -45,7 +48,9 @@ class Player {
   look(view) {
     if (view > 0 && this.game.sights.length < 2) return;
     this.view = view;
-    byId("views").querySelectorAll("button").forEach((choice, at) => choice.setAttribute("aria-pressed", at === view));
+    byId("views")
+      .querySelectorAll("button")
+      .forEach((choice, at) => choice.setAttribute("aria-pressed", at === view));
     this.redraw();
   }
 
@@ -59,7 +64,8 @@ class Player {
     const order = (decision) => this.game.decisions.indexOf(decision);
     const [now, shown] = [Math.floor(this.loop), this.#chosen(this.game.decisionsAt(this.loop))];
     const lead = (each) => each.loop - now || (shown?.loop === now ? order(each) - order(shown) : 0);
-    const next = direction > 0 ? decisions.find((each) => lead(each) > 0) : decisions.findLast((each) => lead(each) < 0);
+    const next =
+      direction > 0 ? decisions.find((each) => lead(each) > 0) : decisions.findLast((each) => lead(each) < 0);
     if (!next) return;
     this.play(false);
     this.favour(next);
@@ -114,7 +120,10 @@ class Player {
     const unit = this.pointer && this.board.unitAt(...this.pointer);
     tip.hidden = !unit;
     if (!unit) return;
-    tip.replaceChildren(element(`b.${SIDES[unit.side] ?? "faint"}`, unit.kind.name), ...factsOf(unit).map((fact) => `, ${fact}`));
+    tip.replaceChildren(
+      element(`b.${SIDES[unit.side] ?? "faint"}`, unit.kind.name),
+      ...factsOf(unit).map((fact) => `, ${fact}`),
+    );
     tip.style.left = `${Math.max(0, Math.min(this.pointer[0] + 14, this.camera.width - tip.offsetWidth))}px`;
     tip.style.top = `${Math.min(this.pointer[1] + 14, this.camera.height - tip.offsetHeight)}px`;
   }
@@ -123,7 +132,8 @@ class Player {
   #writeAddress() {
     const seconds = Math.floor(this.loop) / this.game.units.loopsPerSecond;
     const hundredths = String(Math.floor((100 * seconds) % 100)).padStart(2, "0");
-    if (this.loop || location.hash) history.replaceState(null, "", `#${this.game.clock(Math.floor(this.loop))}.${hundredths}`);
+    if (this.loop || location.hash)
+      history.replaceState(null, "", `#${this.game.clock(Math.floor(this.loop))}.${hundredths}`);
   }
 
   #readAddress() {
@@ -137,19 +147,28 @@ class Player {
     document.title = `${game.players[0].name} v ${game.players[1].name} on ${game.map}`;
     const end = `${game.result ?? "the recording was cut off"} at ${game.clock(game.lastLoop)}`;
     const seed = game.seed && `, seed ${game.seed}`;
-    byId("about").replaceChildren(element("bdi", game.map), `, in ${ENGINES.get(game.engine) ?? game.engine}${seed}: ${end}`);
+    byId("about").replaceChildren(
+      element("bdi", game.map),
+      `, in ${ENGINES.get(game.engine) ?? game.engine}${seed}: ${end}`,
+    );
     byId("length").textContent = `of ${game.clock(game.lastLoop)}`;
-    const legend = [...game.tacticColours, ...(game.decisions.some((each) => each.explored) ? [["drawn at random", "white"]] : [])];
-    byId("tactics").replaceChildren(...legend.map(([name, colour]) => element("span", swatch(colour), element("bdi", name))));
+    const legend = [
+      ...game.tacticColours,
+      ...(game.decisions.some((each) => each.explored) ? [["drawn at random", "white"]] : []),
+    ];
+    byId("tactics").replaceChildren(
+      ...legend.map(([name, colour]) => element("span", swatch(colour), element("bdi", name))),
+    );
 
     const titles = [named(game, 0), named(game, 1), "Both"];
     const choices = titles.map((title, view) => button(() => this.look(view), title));
     byId("views").append(...choices);
     if (game.sights.length > 1) return;
     for (const choice of choices.slice(1)) choice.disabled = true;
-    const cause = game.players[1].isComputer && game.engine === "sc2"
-      ? "StarCraft II does not tell what its computer player sees"
-      : "The recording does not hold what the opponent saw";
+    const cause =
+      game.players[1].isComputer && game.engine === "sc2"
+        ? "StarCraft II does not tell what its computer player sees"
+        : "The recording does not hold what the opponent saw";
     byId("one-side").replaceChildren(`${cause}, so its units show only where `, named(game, 0), " saw them.");
     byId("one-side").hidden = false;
   }
@@ -160,8 +179,14 @@ class Player {
     byId("scrub").max = game.lastLoop;
     on("scrub", "input", (event) => this.seek(Number(event.target.value)));
     on("play", "click", () => this.play(!this.playing));
-    for (const [id, decisions] of [["decision", game.decisions], ["change", game.changes]]) {
-      for (const [end, direction] of [["before", -1], ["after", 1]]) {
+    for (const [id, decisions] of [
+      ["decision", game.decisions],
+      ["change", game.changes],
+    ]) {
+      for (const [end, direction] of [
+        ["before", -1],
+        ["after", 1],
+      ]) {
         on(`${id}-${end}`, "click", () => this.step(decisions, direction));
         byId(`${id}-${end}`).disabled = !decisions.length;
       }

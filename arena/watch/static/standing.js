@@ -1,13 +1,20 @@
 // How the two players stand, and what they have said.
 
-const COLUMNS = [["Minerals", "minerals"], ["Gas", "vespene"], ["Workers", "workers"], ["Army", "army"]];
+const COLUMNS = [
+  ["Minerals", "minerals"],
+  ["Gas", "vespene"],
+  ["Workers", "workers"],
+  ["Army", "army"],
+];
 
 function showStanding(game, section, loop, view, units) {
   const rows = game.players.map((_, side) => {
     const sight = game.sights[side];
     const figure = (name) => sight.figures[name][sight.frameAt(loop)];
     const cells = sight
-      ? [...COLUMNS.map(([, name]) => figure(name)), `${figure("supply")}/${figure("supplyCap")}`].map((text) => element("td", text))
+      ? [...COLUMNS.map(([, name]) => figure(name)), `${figure("supply")}/${figure("supplyCap")}`].map((text) =>
+          element("td", text),
+        )
       : [Object.assign(element("td.faint", "not in this recording"), { colSpan: COLUMNS.length + 1 })];
     return element("tr", element("th", named(game, side)), ...cells);
   });

@@ -4,7 +4,11 @@ const AXIS_PIXELS = 16;
 const LANE_GAP_PIXELS = 2;
 const LEAST_TICK_PIXELS = 60;
 const TICK_SECONDS = [1, 5, 15, 30, 60, 120, 300, 600, 1800, 3600];
-const STANCE_COLOURS = new Map([["defend", "#5a4a94"], ["grow", "#2c6650"], ["press", "#8f3d48"]]);
+const STANCE_COLOURS = new Map([
+  ["defend", "#5a4a94"],
+  ["grow", "#2c6650"],
+  ["press", "#8f3d48"],
+]);
 
 class Timeline {
   constructor(game, canvas, list) {
@@ -13,7 +17,8 @@ class Timeline {
     const others = decisions.filter((decision) => !decision.main);
     const lanes = [
       goals.length && this.#strategyLane(),
-      mainDecisions.length && this.#tacticLane("Tactic", mainDecisions, 20, (now) => now.filter((each) => each.main).slice(0, 1)),
+      mainDecisions.length &&
+        this.#tacticLane("Tactic", mainDecisions, 20, (now) => now.filter((each) => each.main).slice(0, 1)),
       others.length && this.#tacticLane("Other squads", others, 14, (now) => now.filter((each) => !each.main)),
       goals.some((goal) => goal.chance !== null) && this.#chanceLane(),
       this.#armyLane(),
@@ -76,14 +81,29 @@ class Timeline {
         if (explored) this.pen.fillRect(Math.floor(left), 0, Math.ceil(right - left), 4);
       }
     };
-    return { title, height, draw, now: (_, standing) => [among(standing).map((each) => each.tactic).join(", ")] };
+    return {
+      title,
+      height,
+      draw,
+      now: (_, standing) => [
+        among(standing)
+          .map((each) => each.tactic)
+          .join(", "),
+      ],
+    };
   }
 
   #chanceLane() {
     const { game } = this;
     const draw = (height) => {
       this.#curve([0, game.lastLoop], [0.5, 0.5], 1, height, themeColour("line"));
-      this.#curve(game.goalLoops, game.goals.map((goal) => goal.chance), 1, height, themeColour("ink"));
+      this.#curve(
+        game.goalLoops,
+        game.goals.map((goal) => goal.chance),
+        1,
+        height,
+        themeColour("ink"),
+      );
     };
     const now = (loop) => [game.goalAt(loop) ? percent(game.goalAt(loop).chance) : ""];
     return { title: "Win probability", height: 44, draw, now };
@@ -93,7 +113,8 @@ class Timeline {
     const { sights } = this.game;
     const most = Math.max(...sights.map((sight) => sight.figures.army.reduce((a, b) => Math.max(a, b), 1)));
     const draw = (height) => {
-      for (const { loops, figures, side } of sights) this.#curve(loops, figures.army, most, height, themeColour(SIDES[side]));
+      for (const { loops, figures, side } of sights)
+        this.#curve(loops, figures.army, most, height, themeColour(SIDES[side]));
     };
     const figure = (sight, loop) => element(`span.${SIDES[sight.side]}`, ` ${sight.figures.army[sight.frameAt(loop)]}`);
     return { title: "Army supply", height: 38, draw, now: (loop) => sights.map((sight) => figure(sight, loop)) };
@@ -114,7 +135,8 @@ class Timeline {
     for (let tick = 0; tick * step <= game.lastLoop; tick++) {
       const [left, time] = [this.#left(tick * step), game.clock(tick * step + 1)];
       pen.fillRect(left - 0.5, 0, 1, 5);
-      if (left + 3 + pen.measureText(time).width < this.canvas.clientWidth) pen.fillText(time, left + 3, AXIS_PIXELS / 2);
+      if (left + 3 + pen.measureText(time).width < this.canvas.clientWidth)
+        pen.fillText(time, left + 3, AXIS_PIXELS / 2);
     }
   }
 }

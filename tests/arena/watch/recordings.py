@@ -28,14 +28,14 @@ def observation(player, loop, margin=8):
     visibility = np.zeros((32, 32), np.uint8)
     visibility[np.s_[16:, :16] if player == 1 else np.s_[:16, 16:]] = 2
     visibility = np.pad(visibility, margin)
-    name, tag, x, y = ("SiegeTank", TANK, 4 + 8 * loop / LAST_LOOP, 24) if player == 1 else ("Roach", ROACH, 24, 6)
+    kind, tag, x, y = (4321, TANK, 4 + 8 * loop / LAST_LOOP, 24) if player == 1 else (UNITS["Roach"].id, ROACH, 24, 6)
     seen = api.ResponseObservation()
     seen.observation.game_loop = loop
     seen.observation.player_common.player_id, seen.observation.player_common.minerals = player, 1000 * player + loop
     shown = seen.observation.raw_data
     shown.map_state.visibility.CopyFrom(image(visibility))
     shown.map_state.creep.CopyFrom(image(np.zeros_like(visibility, bool)))
-    unit = shown.units.add(tag=tag, unit_type=UNITS[name].id, alliance=raw.Self, display_type=raw.Visible)
+    unit = shown.units.add(tag=tag, unit_type=kind, alliance=raw.Self, display_type=raw.Visible)
     unit.pos.x, unit.pos.y, unit.health, unit.health_max, unit.build_progress = x + margin, y + margin, 99.5, 175, 1
     return seen
 
@@ -58,9 +58,15 @@ def decision(loop, tactic, odds, **changes):
 
 
 def record(path, *, engine="sim", both=True, decisions=None, result="victory"):
-    """The opponent has had the map cropped, so its places are counted from another corner."""
+    """The opponent has had the map cropped, so its places are counted from another corner.
+
+    The game is of a build in which the tank has another id.
+    """
     decisions = decisions or [decision(112, "Attack", 0.8), decision(228, "Retreat", 0.31)]
     with RecordingWriter(path, {"engine": engine, "bot": MARKUP, "opponent": "Rival", "seed": 4}, info()) as writer:
+        writer.write(
+            Entry.UNIT_TYPES, api.Response(data={"units": [{"unit_id": 4321, "name": "SiegeTank"}]}).SerializeToString()
+        )
         writer.write(Entry.OPPONENT_INFO, api.Response(game_info=info(margin=0)).SerializeToString())
         for loop in range(0, LAST_LOOP + 1, 4):
             seen = observation(1, loop)
