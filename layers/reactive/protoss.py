@@ -15,7 +15,7 @@ def chrono_boost(scene: Scene) -> None:
     # Before the first pylon, faster probes would only reach the supply limit sooner.
     if nexus is None or "Pylon" not in view.tech:
         return
-    order = CHRONO_ORDER_IN_DANGER if scene.goal.stance == Stance.DEFEND else CHRONO_ORDER
+    order: tuple[str, ...] = CHRONO_ORDER_IN_DANGER if scene.goal.stance == Stance.DEFEND else CHRONO_ORDER
     if scene.goal.is_all_in:
         order = CHRONO_ORDER_ALL_IN
     for structure in view.named(*order):

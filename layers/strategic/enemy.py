@@ -1,7 +1,7 @@
 """What the enemy probably has, beyond what is in sight."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 
 import numpy as np
 
@@ -62,7 +62,7 @@ class EnemyEstimate:
     def __init__(self) -> None:
         self.workers = float(USUAL_WORKERS[1][0])
         self.army_value = 0.0
-        self.roles: Counter[str] = Counter()
+        self.roles: dict[str, float] = {}
         """The value in each role that it has shown lately, dead or alive, or has the structures for."""
         self._pace = 1.0
         """How much faster than usual its army has been seen to grow."""
@@ -85,7 +85,7 @@ class EnemyEstimate:
         self.army_value = max(known, min(self.army_value, FULL_ARMY_VALUE))
 
         fading = np.exp(-elapsed / MIX_MEMORY_SECONDS)
-        self.roles = Counter({name: worth * fading for name, worth in self.roles.items()}) | _shown_roles(view)
+        self.roles = _larger({name: worth * fading for name, worth in self.roles.items()}, _shown_roles(view))
         self._seconds = view.seconds
         self._killed_workers, self._killed_army_value = memory.killed_workers, memory.killed_army_value
 
@@ -110,9 +110,9 @@ def _likely_bases(view: View) -> int:
     return count
 
 
-def _shown_roles(view: View) -> Counter[str]:
-    seen: dict[str, float] = Counter()
-    foretold: dict[str, float] = Counter()
+def _shown_roles(view: View) -> dict[str, float]:
+    seen: dict[str, float] = defaultdict(float)
+    foretold: dict[str, float] = defaultdict(float)
     for unit in view.enemy_army + view.enemy_defences:
         # An anti-air tower or a queen says nothing of what the army will meet.
         if unit.kind.is_armed and (unit.kind.is_army or (unit.kind.is_structure and unit.kind.ground_range >= 0)):
@@ -120,4 +120,8 @@ def _shown_roles(view: View) -> Counter[str]:
     for structure in view.enemy_structures:
         if portent := PORTENTS.get(structure.kind.name):
             foretold[role(KINDS[portent[0]])] += KINDS[portent[0]].value * portent[1]
-    return Counter(seen) | Counter(foretold)
+    return _larger(seen, foretold)
+
+
+def _larger(these: dict[str, float], those: dict[str, float]) -> dict[str, float]:
+    return {name: max(these.get(name, 0), those.get(name, 0)) for name in these | those}

@@ -72,5 +72,5 @@ def test_the_models_advise_a_bot_that_has_its_own_bot_and_ladder_modules(run_car
     logged = f"def print(*words): open({str(tmp_path / 'advice.txt')!r}, 'a').write(str(words))\n"
     (tmp_path / "main.py").write_text(own + logged + example)
     ran = run_carl("play", "--bot", f"{tmp_path / 'main.py'}:Advised:terran", "--engine", "sim", "--time-limit", "2")
-    assert ran[0] == 0, ran
+    assert ran.status == 0, ran.err
     assert "00:00 50%" in (advice := (tmp_path / "advice.txt").read_text()) and "SCV" in advice
