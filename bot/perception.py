@@ -94,7 +94,8 @@ class Perception:
         self._remember(enemies)
         if loop >= self._surveyed_loop + SURVEY_LOOPS or len(neutral) != self._neutral_count:
             self._surveyed_loop, self._neutral_count = loop, len(neutral)
-            self._survey_resources(neutral, loop)
+            if view.worker_count or not self.memory.mineral_fields:
+                self._survey_resources(neutral, loop)
             self._survey_fog(view)
         self._last = view
         return view

@@ -60,10 +60,12 @@ def check_workers(workers: int | None) -> None:
 
 
 @contextmanager
-def open_pool(workers: int | None = None, scheduler: str | None = None, *, tasks: int | None = None) -> Iterator[Pool]:
+def open_pool(
+    workers: int | None = None, scheduler: str | None = None, *, tasks: int | None = None, apart: bool = False
+) -> Iterator[Pool]:
     """A Dask cluster if `scheduler` names one, or else `workers` local processes: by default one for each core.
 
-    No more processes start than there are `tasks`, and a single worker is this process itself.
+    No more processes start than there are `tasks`, and a single worker is this process itself unless `apart`.
     """
     check_workers(workers)
     if scheduler:
@@ -72,7 +74,7 @@ def open_pool(workers: int | None = None, scheduler: str | None = None, *, tasks
         return
     size = workers or cores()
     size = min(size, size if tasks is None else tasks, MOST_WINDOWS_WORKERS if os.name == "nt" else size)
-    if size <= 1:
+    if size <= 1 and not apart:
         yield Pool(_InThisProcess(), 1)
         return
     with _processes(size) as executor:

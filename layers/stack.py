@@ -22,7 +22,6 @@ from learning.cases.export import read_export
 from learning.cases.library import CaseLibrary, Task
 from learning.cases.store import CaseStore
 
-STRATEGY_LOOPS = 24
 TACTICS_LOOPS = 16
 SHORTEST_TIE_SECONDS = 1200
 """An earlier tie is a time limit, which says nothing of the opening."""
@@ -69,7 +68,7 @@ class Stack:
     def step(self, view: View) -> Commands:
         self._view = view
         if view.loop >= self._strategy_loop:
-            self._strategy_loop = view.loop + STRATEGY_LOOPS
+            self._strategy_loop = view.loop + self._strategy.every_loops
             with self._faults.survive("strategy"):
                 self.goal = self._plan(view)
         if view.loop >= self._tactics_loop:

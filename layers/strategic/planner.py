@@ -51,6 +51,8 @@ RICH_MINERALS = 900
 class Strategy:
     """Subclass it and override any of the public methods to change the strategy."""
 
+    every_loops = 24
+
     def __init__(self, opening: Opening) -> None:
         self.opening = opening
         self._is_opening = True
