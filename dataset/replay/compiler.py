@@ -5,8 +5,16 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
+from numba.core import caching
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class _Cache(caching.FunctionCache):
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Without first loading all that numba needs to compile, which takes as long as parsing 60 replays."""
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
 
 
 def kernel(function: Function) -> Function:
@@ -19,7 +27,7 @@ def kernel(function: Function) -> Function:
     chosen = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = chosen or platformdirs.user_cache_dir("carl", appauthor=False)
     try:
-        compiled.enable_caching()
+        compiled._cache = _Cache(function)
     except RuntimeError:  # With nowhere to write, every run compiles.
         pass
     finally:

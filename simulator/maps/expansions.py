@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import ndimage
-from scipy.sparse import coo_array, csgraph
 
 from gamedata.units import UNITS_BY_ID
 from simulator.maps.gamemap import GameMap, Neutral
@@ -70,9 +69,11 @@ def walking_distances(game_map: GameMap, start: tuple[float, float]) -> NDArray[
         tails = cells[flat[cells + dx] & flat[cells + dy * width] & flat[cells + dx + dy * width]]
         edges.append((np.full(len(tails), np.hypot(dx, dy)), tails, tails + dx + dy * width))
     lengths, tails, heads = map(np.concatenate, zip(*edges, strict=True))
-    graph = coo_array((lengths, (tails.astype(np.int32), heads.astype(np.int32))), shape=(flat.size, flat.size))
+    graph = scipy.sparse.coo_array(
+        (lengths, (tails.astype(np.int32), heads.astype(np.int32))), shape=(flat.size, flat.size)
+    )
     source = (int(start[1]) + 1) * width + int(start[0]) + 1
-    return csgraph.dijkstra(graph, directed=False, indices=source).reshape(ground.shape)[1:-1, 1:-1]
+    return scipy.sparse.csgraph.dijkstra(graph, directed=False, indices=source).reshape(ground.shape)[1:-1, 1:-1]
 
 
 def _townhall_cells(game_map: GameMap) -> NDArray[np.bool_]:
@@ -85,5 +86,5 @@ def _townhall_cells(game_map: GameMap) -> NDArray[np.bool_]:
     kept = np.ones((2 * KEPT_FROM_RESOURCES + 1,) * 2, np.bool_)
     kept[:: 2 * KEPT_FROM_RESOURCES, :: 2 * KEPT_FROM_RESOURCES] = False
     hall = np.ones((TOWNHALL_SIDE,) * 2, np.bool_)
-    fits = ndimage.binary_erosion(game_map.buildable & ~ndimage.binary_dilation(resources, kept), hall)
-    return fits & ndimage.maximum_filter(resources, 15)
+    fits = scipy.ndimage.binary_erosion(game_map.buildable & ~scipy.ndimage.binary_dilation(resources, kept), hall)
+    return fits & scipy.ndimage.maximum_filter(resources, 15)

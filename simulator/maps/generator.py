@@ -3,7 +3,7 @@
 import contextlib
 
 import numpy as np
-from scipy import ndimage
+import scipy
 
 from gamedata.units import UNITS_BY_ID
 from simulator.maps.bases import layout_away_from
@@ -99,13 +99,13 @@ def _check_ground(terrain: Terrain, bases: list[Area], resources: list[Neutral])
     height = terrain.height.astype(int)
     if (height != terrain.image(height)).any() or (terrain.walkable != terrain.image(terrain.walkable)).any():
         raise DrawError("two ramps overlap")
-    highest = ndimage.maximum_filter(np.where(terrain.walkable, height, 0), 3)
+    highest = scipy.ndimage.maximum_filter(np.where(terrain.walkable, height, 0), 3)
     if (terrain.walkable & (highest - height > CLIFF // 4)).any():
         raise DrawError("a cliff can be climbed")
-    clear = ndimage.binary_erosion(terrain.buildable)
+    clear = scipy.ndimage.binary_erosion(terrain.buildable)
     if not all(clear[y, x] for each in resources for x, y in each.blocks):
         raise DrawError("a resource lies on a cliff or a ramp")
-    clearance = ndimage.distance_transform_edt(terrain.buildable)
+    clearance = scipy.ndimage.distance_transform_edt(terrain.buildable)
     if any(clearance[base.cell[::-1]] < MINING_GROUND for base in bases):
         raise DrawError("a town hall has no room")
 
@@ -114,13 +114,13 @@ def _check_routes(game_map: GameMap, terrain: Terrain, bases: list[Area]) -> Non
     ground = open_ground(game_map)
     main, natural, *_ = cells = [base.cell[::-1] for base in bases]
     # The main ramp is narrower than this, so the main is checked apart.
-    wide, _ = ndimage.label(ndimage.binary_erosion(ground, np.ones((3, 3))))
+    wide, _ = scipy.ndimage.label(scipy.ndimage.binary_erosion(ground, np.ones((3, 3))))
     if len({grid[cell] for grid in (wide, terrain.image(wide)) for cell in cells[1:]}) > 1:
         raise DrawError("a base cannot be reached by large units")
-    regions, _ = ndimage.label(ground)
+    regions, _ = scipy.ndimage.label(ground)
     if regions[main] != regions[natural]:
         raise DrawError("the main has no way out")
-    regions, _ = ndimage.label(game_map.walkable & ~terrain.slope(terrain.ramps[0]), np.ones((3, 3)))
+    regions, _ = scipy.ndimage.label(game_map.walkable & ~terrain.slope(terrain.ramps[0]), np.ones((3, 3)))
     if regions[main] == regions[natural] or (regions == regions[main]).sum() < SMALLEST_MAIN:
         raise DrawError("the main is small or has a second way in")
     enemy_x, enemy_y = game_map.starts[1]

@@ -135,17 +135,24 @@ def _scatter(dice: Dice, symmetry: Symmetry, areas: list[Area], role: Role, *, a
         cells.sort(key=lambda cell: _squared(cell, areas[1].cell))
     elif role is Role.FIELD and not symmetry.turned:
         cells.sort(key=lambda cell: abs(2 * cell[0] - symmetry.columns) < FIELD_SPACING + 6, reverse=True)
-    for cell in cells:
-        area = Area(cell, role, dice.between(LOW, MIDDLE))
-        if all(_has_room(area, other) for other in (*areas, *map(symmetry.area, (*areas, area)))):
+    taken = [_reach(each, role) for area in areas for each in (area, symmetry.area(area))]
+    for x, y in cells:
+        level = dice.between(LOW, MIDDLE)
+        if any((x - other_x) ** 2 + (y - other_y) ** 2 < reach**2 for (other_x, other_y), reach in taken):
+            continue
+        area = Area((x, y), role, level)
+        image, reach = _reach(symmetry.area(area), role)
+        if _squared(area.cell, image) >= reach**2:
             areas.append(area)
+            taken += [(area.cell, reach), (image, reach)]
             if role is Role.BASE and not along_edge:
                 return
 
 
-def _has_room(area: Area, other: Area) -> bool:
-    spacing = FIELD_SPACING if Role.FIELD in (area.role, other.role) else BASE_SPACING
-    return _squared(area.cell, other.cell) >= (spacing + max(other.weight, 0)) ** 2
+def _reach(area: Area, newcomer: Role) -> tuple[Cell, int]:
+    """Its cell, and how far from that a new area must stay."""
+    spacing = FIELD_SPACING if Role.FIELD in (newcomer, area.role) else BASE_SPACING
+    return area.cell, spacing + max(area.weight, 0)
 
 
 def _connect(dice: Dice, symmetry: Symmetry, open_areas: list[Area], areas: list[Area]) -> list[Passage]:

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import ndimage
 
 from simulator.maps.plan import MARGIN, Area, Cell, Dice, DrawError, Passage, Plan, Role
 
@@ -55,8 +55,8 @@ class Terrain:
 
     def __init__(self, plan: Plan, dice: Dice) -> None:
         self._symmetry = plan.symmetry
-        self._y, self._x = np.indices((plan.symmetry.rows, plan.symmetry.columns))
-        self._level = np.full(self._x.shape, VOID)
+        self._y, self._x = np.indices((plan.symmetry.rows, plan.symmetry.columns), sparse=True)
+        self._level = np.full((plan.symmetry.rows, plan.symmetry.columns), VOID)
         self.ramps = [ramp_of(each) for each in plan.passages if each.upper.level != each.lower.level]
         self._draw_areas(plan, dice)
         self._draw_passages(plan)
@@ -66,7 +66,7 @@ class Terrain:
         self.walkable = self.buildable.copy()
         for ramp in self.ramps:
             self._draw_ramp(ramp)
-        regions, _ = ndimage.label(self.walkable)
+        regions, _ = scipy.ndimage.label(self.walkable)
         self.walkable &= regions == regions[plan.areas[0].cell[::-1]]
         self.buildable &= self.walkable
 
@@ -114,18 +114,18 @@ class Terrain:
     def _cut_cliffs(self) -> None:
         """Clears the map's rim, the cells where two levels touch, and slivers."""
         playable = np.pad(np.ones(np.subtract(self._level.shape, 2 * MARGIN + 2), np.bool_), MARGIN + 1)
-        highest = ndimage.maximum_filter(self._level, 3)
-        lowest = ndimage.minimum_filter(np.where(self._level == VOID, highest.max(), self._level), 3)
+        highest = scipy.ndimage.maximum_filter(self._level, 3)
+        lowest = scipy.ndimage.minimum_filter(np.where(self._level == VOID, highest.max(), self._level), 3)
         ground = playable & (self._level != VOID) & (highest == lowest)
         for ramp in self.ramps:
             row, across = self._ramp_axes(ramp)
             flanks = (row >= 0) & (row < RAMP_ROWS) & (across <= ramp.passage.half_width + 6)
             ground &= ~(flanks | self.image(flanks))
-        self._level[~ndimage.binary_opening(ground, ndimage.generate_binary_structure(2, 1))] = VOID
+        self._level[~scipy.ndimage.binary_opening(ground, scipy.ndimage.generate_binary_structure(2, 1))] = VOID
 
     def _rimmed_levels(self) -> NDArray[np.int_]:
         """A cliff's first cell is as high as the ground that it edges, and the rest is a chasm."""
-        return np.where(self._level == VOID, ndimage.maximum_filter(self._level, 3), self._level)
+        return np.where(self._level == VOID, scipy.ndimage.maximum_filter(self._level, 3), self._level)
 
     def _draw_ramp(self, ramp: Ramp) -> None:
         row, across = self._ramp_axes(ramp)
@@ -152,7 +152,7 @@ class Terrain:
         """From each cell to the segment."""
         x, y = self._x - start[0], self._y - start[1]
         dx, dy = end[0] - start[0], end[1] - start[1]
-        along = np.clip((x * dx + y * dy) / max(dx * dx + dy * dy, 1), 0, 1)
+        along = np.clip((x * dx + y * dy) / (dx * dx + dy * dy), 0, 1) if dx or dy else 0.0
         return np.sqrt((x - along * dx) ** 2 + (y - along * dy) ** 2)
 
     def _ripples(self, dice: Dice) -> NDArray[np.float64]:
