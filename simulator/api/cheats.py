@@ -4,11 +4,10 @@ import math
 
 from s2clientprotocol import debug_pb2
 
-from gamedata.units import UNITS_BY_ID
 from simulator.api.points import finite, inside
 from simulator.engine import debug
 from simulator.engine.game import Game
-from simulator.state.codes import MAX_UNITS, NEUTRAL
+from simulator.state.codes import OWNERS
 
 
 def changes_game(command: debug_pb2.DebugCommand) -> bool:
@@ -26,10 +25,8 @@ def apply(game: Game, player: int, command: debug_pb2.DebugCommand) -> None:
             debug.cheat(game, player, command.game_state)
         case "create_unit":
             wanted = command.create_unit
-            if wanted.unit_type in UNITS_BY_ID and (point := finite(wanted.pos)):
-                owner = wanted.owner if wanted.owner in game.players else NEUTRAL
-                count = min(wanted.quantity, MAX_UNITS)
-                debug.create_unit(game, wanted.unit_type, owner, inside(game.map, point), count)
+            if point := finite(wanted.pos):
+                debug.create_unit(game, wanted.unit_type, wanted.owner, inside(game.map, point), wanted.quantity)
         case "kill_unit":
             for tag in command.kill_unit.tag:
                 debug.kill_unit(game, tag)
@@ -39,4 +36,5 @@ def apply(game: Game, player: int, command: debug_pb2.DebugCommand) -> None:
                 vital = debug_pb2.DebugSetUnitValue.UnitValue.Name(setting.unit_value).lower()
                 debug.set_value(game, setting.unit_tag, vital, setting.value)
         case "end_game":
-            debug.end_game(game, player, command.end_game.end_result == debug_pb2.DebugEndGame.DeclareVictory)
+            wins = command.end_game.end_result == debug_pb2.DebugEndGame.DeclareVictory
+            game.concede(OWNERS - player if wins else player)

@@ -8,6 +8,7 @@ from s2clientprotocol import ui_pb2 as ui
 from gamedata.abilities import ABILITIES_BY_ID
 from gamedata.production import RECIPES_BY_ABILITY
 from gamedata.units import UNITS
+from simulator.engine import orders
 from simulator.engine.player import Player
 from simulator.state.unit import Unit
 
@@ -77,7 +78,7 @@ class Selection:
             self._describe_one(panels, units[0])
 
     def _describe_one(self, panels: ui.ObservationUI, unit: Unit) -> None:
-        queue = [order for order in unit.orders[: unit.order_count] if order.shows_progress]
+        queue = [order for order in orders.listed(unit) if order.shows_progress]
         if queue:
             panels.production.unit.CopyFrom(_info(unit))
             for order in queue:

@@ -2,29 +2,13 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Protocol
 
 from s2clientprotocol import sc2api_pb2 as api
 
 from simulator.api.match import Match, Seat
+from simulator.api.relay import Network
 from simulator.api.setup import read_setup
 from simulator.api.shelf import MapShelf
-
-
-class Relay(Protocol):
-    """A connection to the simulator that hosts a game."""
-
-    async def ask(self, request: bytes) -> bytes: ...
-
-    async def close(self) -> None: ...
-
-
-class Network(Protocol):
-    """How two simulator processes meet: by the server port that both clients name when they join."""
-
-    async def host(self, port: int) -> None: ...
-
-    async def reach(self, port: int) -> Relay: ...
 
 
 class Server:

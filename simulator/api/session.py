@@ -16,8 +16,9 @@ from simulator.api import identity
 from simulator.api.match import Match, Seat
 from simulator.api.options import check_options
 from simulator.api.refusal import GAME_OVER, NOT_IN_GAME, RefusalError, RequestError
+from simulator.api.relay import IDLE, Relay
 from simulator.api.replay import Replay, load_replay
-from simulator.api.server import Relay, Server
+from simulator.api.server import Server
 from simulator.api.wire import Parts, embed
 
 log = logging.getLogger(__name__)
@@ -25,7 +26,6 @@ log = logging.getLogger(__name__)
 LINGER_SECONDS = 3
 """python-sc2 kills both processes as soon as one client is done, so a leaving client waits this long for the other."""
 
-IDLE = {api.launched, api.init_game}
 RUNNING = {api.in_game, api.in_replay}
 SEATED = {*RUNNING, api.ended}
 VALID_IN = {
@@ -62,7 +62,7 @@ class Session:
         self.quit = False
         self._seat, server.vacant = server.vacant, None
         self._created: Match | None = None
-        self._relay: Relay | None = None
+        self._relay = Relay()
         self._quick_save: Replay | None = None
 
     @property
@@ -86,7 +86,10 @@ class Session:
         try:
             if kind is None:
                 raise RequestError("The request is empty, or of a kind that the protocol lacks")
-            if (relayed := await self._relayed(kind, request, data)) is not None:
+            port = request.join_game.server_ports.game_port
+            if port and self.server.network and self.status == api.launched:
+                await self._relay.reach(self.server.network, port)
+            if (relayed := await self._relay.answer(kind, data)) is not None:
                 return relayed
             self._check_state(kind)
             serve: Callable[[Any], Awaitable[Answer]] = getattr(self, f"_on_{kind}")
@@ -109,7 +112,7 @@ class Session:
 
     async def close(self) -> None:
         """The connection is gone. Another client is not kept waiting; a game against the computer can be resumed."""
-        await self._end_relay()
+        await self._relay.end()
         resumable = self.server.standing is None and self.status == api.in_game
         if resumable and not self.seat.match.multiplayer:
             self.server.vacant, self._seat = self._seat, None
@@ -140,29 +143,6 @@ class Session:
         if self._seat is not None:
             self._seat.match.leave(self._seat)
             self._seat = None
-
-    async def _relayed(self, kind: str, request: api.Request, data: bytes) -> bytes | None:
-        """The host's answer, if this client plays in a game that another process hosts."""
-        network, port = self.server.network, request.join_game.server_ports.game_port
-        if self._relay is None and network and port and self.status == api.launched:
-            self._relay = await network.reach(port)
-        if kind in ("quit", "create_game", "start_replay"):
-            await self._end_relay()
-        if self._relay is None:
-            return None
-        try:
-            answer = await self._relay.ask(data)
-        except RequestError:
-            await self._end_relay()
-            raise
-        if kind in ("join_game", "leave_game") and api.Response.FromString(answer).status in IDLE:
-            await self._end_relay()
-        return answer
-
-    async def _end_relay(self) -> None:
-        relay, self._relay = self._relay, None
-        if relay is not None:
-            await relay.close()
 
     def _alone(self) -> Match:
         match = self.seat.match

@@ -42,10 +42,8 @@ class Simulation:
         self.replay = replay
         """The replay that is being played back, if any."""
         races = [Race(player.race_actual) for player in players]
-        x0, y0, x1, y1 = setup.game_map.playable
         # On a map without start locations nobody has starting units, and nobody is defeated.
-        centres = None if setup.game_map.starts else [((x0 + x1) / 2, (y0 + y1) / 2)] * len(races)
-        self.game = Game(setup.game_map, races, setup.seed, starts=centres, melee=centres is None)
+        self.game = Game(setup.game_map, races, setup.seed, melee=bool(setup.game_map.starts))
         self.cameras = {number: player.start for number, player in self.game.players.items()}
         self.chat: dict[int, deque[api.ChatReceived]] = {number: deque(maxlen=NEWS_KEPT) for number in self.cameras}
         """What each player has not read yet."""

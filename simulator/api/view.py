@@ -9,13 +9,14 @@ from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
 
 from simulator.api.answers import answer
-from simulator.api.controls import Controls, ScreenControls
+from simulator.api.controls import Controls
 from simulator.api.encoder import write_units
 from simulator.api.grids import Grids
 from simulator.api.layers import Layers
 from simulator.api.news import News
 from simulator.api.points import finite, inside
 from simulator.api.score import write_figures
+from simulator.api.screen_controls import ScreenControls
 from simulator.api.simulation import Simulation
 from simulator.api.surroundings import Surroundings
 from simulator.api.wire import Parts, embed

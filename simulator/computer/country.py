@@ -6,7 +6,8 @@ import numpy as np
 
 from simulator.computer.group import place_of
 from simulator.engine.game import Game
-from simulator.maps.expansions import find_expansions, open_ground, walking_distances
+from simulator.maps.expansions import find_expansions
+from simulator.maps.walking import open_ground, walking_distances
 from simulator.state.codes import Resource
 from simulator.state.unit import Unit
 

@@ -4,11 +4,10 @@ from simulator.computer.country import Base
 from simulator.computer.group import Group, place_of
 from simulator.computer.levels import Skill
 from simulator.computer.seat import Seat
+from simulator.engine.bases import WORKERS_A_FIELD, WORKERS_A_GEYSER
 from simulator.state.codes import Resource, Task
 from simulator.state.unit import Unit
 
-PER_FIELD = 2
-PER_GEYSER = 3
 GAS_GLUT = 400
 """With this much more gas than minerals, geysers get one worker each."""
 MINERS_BEFORE_GAS = 10
@@ -74,7 +73,7 @@ def _is_overrun(seat: Seat, base: Base) -> bool:
 def _staff_gas(seat: Seat, gas_crews: dict[int, list[Unit]], crews: dict[Base, list[Unit]]) -> list[Unit]:
     """Takes miners from `crews` where gas lacks workers, and returns the workers that gas can spare."""
     account = seat.player.account
-    wanted = 1 if account.vespene > account.minerals + GAS_GLUT else PER_GEYSER
+    wanted = 1 if account.vespene > account.minerals + GAS_GLUT else WORKERS_A_GEYSER
     allowed = len(seat.own.workers) - MINERS_BEFORE_GAS
     spared = []
     for slot, crew in gas_crews.items():
@@ -95,7 +94,7 @@ def _staff_minerals(seat: Seat, crews: dict[Base, list[Unit]], loose: list[Unit]
     fields = {base: [each for each in base.fields if each.alive] for base in crews}
 
     def room(base: Base) -> int:
-        return PER_FIELD * len(fields[base]) - len(crews[base])
+        return WORKERS_A_FIELD * len(fields[base]) - len(crews[base])
 
     fullest, emptiest = min(crews, key=room), max(crews, key=room)
     moved = max(min(-room(fullest), room(emptiest), MOST_MOVED), 0)

@@ -7,7 +7,6 @@ from gamedata.units import UNITS, UNITS_BY_ID
 from gamedata.upgrades import UPGRADES
 from simulator.engine import bases, events, placement
 from simulator.engine.actions.training import grant
-from simulator.engine.player import Outcome
 from simulator.maps.neutrals import neutral
 from simulator.state.codes import MAX_UNITS, NEUTRAL
 from simulator.state.unit import Point, Unit
@@ -109,9 +108,3 @@ def cheat(game: "Game", player: int, number: int) -> None:
         missing = [row for row in UPGRADES.values() if row.researched_at and row.name not in sender.upgrades]
         for row in [row for row in missing if all(name in sender.upgrades or name in UNITS for name in row.requires)]:
             grant(game, sender, row)
-
-
-def end_game(game: "Game", player: int, victory: bool) -> None:
-    if not game.results:
-        outcomes = (Outcome.DEFEAT, Outcome.VICTORY)
-        game.results = {other: outcomes[victory == (other == player)] for other in game.players}

@@ -11,7 +11,7 @@ from gamedata.production import RECIPES, Method
 from gamedata.units import UNITS, Attribute, Race, UnitType
 from gamedata.upgrades import UPGRADE_EFFECTS, Stat
 from simulator.state.codes import AIR, GROUND, Category, Mobility, Resource
-from simulator.state.stats import Mending, Stats, Weapon
+from simulator.state.stats import Mending, Stats, Weapon, attribute_mask
 
 ENERGY_REGEN = 0.5625
 SHIELD_REGEN = 2.0
@@ -113,7 +113,7 @@ def _describe_body(stats: Stats, kind: UnitType, upgraded: Upgraded) -> None:
         stats.mobility = Mobility.CLIMBING
     elif kind.radius > WIDE_RADIUS and not kind.is_structure and kind.name not in SLIM:
         stats.mobility = Mobility.WIDE
-    stats.attributes = sum(1 << attribute for attribute in kind.attributes)
+    stats.attributes = attribute_mask(kind.attributes)
     stats.target_priority = kind.target_priority
     stats.cargo_size = kind.cargo_size
     stats.cargo_space = int(upgraded(Stat.CARGO_SPACE, kind.cargo_space))
@@ -165,7 +165,7 @@ def _weapon(row: weapons.Weapon, upgraded: Upgraded) -> Weapon:
         minimum_range=row.minimum_range,
         damage=row.damage + level * row.damage_per_level,
         bonus=upgraded(Stat.BONUS, row.bonus) + level * row.bonus_per_level,
-        bonus_against=sum(1 << attribute for attribute in row.bonus_against),
+        bonus_against=attribute_mask(row.bonus_against),
         structure_bonus=row.structure_bonus + level * row.structure_bonus_per_level,
         cooldown_loops=row.cooldown_loops / rate,
         windup_loops=round(row.damage_point * SECOND / rate),

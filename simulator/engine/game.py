@@ -13,7 +13,6 @@ from simulator.engine.commands import Command
 from simulator.engine.creep import Creep
 from simulator.engine.dispatch import Dispatch
 from simulator.engine.ground import Ground
-from simulator.engine.hooks import Spells
 from simulator.engine.player import Outcome, Player
 from simulator.engine.power import Power
 from simulator.engine.roster import Roster
@@ -69,7 +68,7 @@ class Game:
         self.roster = Roster(self)
         self.sites = Sites(self)
         self.cargo = Cargo(self)
-        self.spells: Spells = Spellbook(self)
+        self.spells = Spellbook(self)
         self.dispatch = Dispatch(self)
         opening.set_up(self)
 

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from gamedata.units import UnitType
 from simulator.engine import relief
-from simulator.state.codes import EDGE, NOBODY, Cell, Mobility, Sight
+from simulator.maps.gamemap import RESOURCE_MARGIN, TOWNHALL_SIDE
+from simulator.state.codes import EDGE, MAP_SIDE, NOBODY, Cell, Mobility, Sight
 from simulator.state.unit import Point, Unit
 from simulator.state.world import MAX_REVEALS, Reveal
 
@@ -18,10 +19,6 @@ if TYPE_CHECKING:
 Cells = tuple[NDArray[np.intp], NDArray[np.intp]]
 """Rows, then columns."""
 Blocks = tuple[tuple[int, int], ...]
-
-TOWNHALL_SIDE = 5
-RESOURCE_MARGIN = 3
-"""No town hall may cover a cell this near a mineral field or geyser."""
 
 
 def square(point: Point, side: int) -> tuple[slice, slice]:
@@ -90,7 +87,7 @@ class Ground:
         if blocks:
             columns, rows = np.array(blocks, np.intp).T
         elif "minerals" in kind.traits:
-            rows, columns = np.full(2, int(y)), np.array([int(x - 0.5), int(x + 0.5)]).clip(0, 255)
+            rows, columns = np.full(2, int(y)), np.array([int(x - 0.5), int(x + 0.5)]).clip(0, MAP_SIDE - 1)
         elif kind.footprint:
             window = square(point, kind.footprint)
             rows, columns = np.indices(self.obstacle[window].shape).reshape(2, -1)

@@ -11,7 +11,7 @@ from simulator.engine.actions.base import Unmodelled
 from simulator.engine.commands import Result
 from simulator.engine.placement import check as check_site
 from simulator.state.codes import NOBODY, Mobility, Task
-from simulator.state.unit import Point, Snapshot, Unit
+from simulator.state.unit import Point, Unit
 
 if TYPE_CHECKING:
     from simulator.engine.game import Game
@@ -79,17 +79,3 @@ def placeholders(game: "Game", player: int) -> list[tuple[int, float, float]]:
             if recipe and recipe.method is Method.BUILD:
                 found.append((UNITS[recipe.product].id, order.x, order.y))
     return found
-
-
-def known_enemies(game: "Game", player: int) -> list[Unit]:
-    """The enemy's units that the player can see and target now."""
-    enemies = (unit for other in game.players.values() if other.id != player for unit in other.units.values())
-    return [unit for unit in enemies if unit.exposed[player] and unit.alive and not unit.hidden]
-
-
-def snapshots(game: "Game", player: int) -> list[tuple[int, Snapshot]]:
-    """What the player remembers in the fog, each with its owner."""
-    table = game.memory["units"][: game.world.slot_count]
-    fogged = table["snapshots"]["present"][:, player] & (table["seen"][:, player] == 0)
-    units = (game.roster.slots[slot] for slot in fogged.nonzero()[0])
-    return [(unit.owner, unit.snapshots[player]) for unit in units]

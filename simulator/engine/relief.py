@@ -5,12 +5,10 @@ import functools
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.maps.gamemap import GameMap
+from simulator.maps.gamemap import CLIFF, GameMap
 from simulator.state.codes import MAP_SIDE, NOBODY, Cell, Mobility
 from simulator.state.world import LEVELS, MAX_SIGHT, SIGHT_STEPS, World
 
-LEVEL_HEIGHT = 16
-"""Of a cliff, in the bytes of the API's terrain_height."""
 WIDEST_CLIFF = 4
 """In cells. Reapers and colossi cross no more."""
 
@@ -73,7 +71,7 @@ def _levels(height: NDArray[np.int16], walkable: NDArray[np.bool_]) -> NDArray[n
     """Counted from the lowest ground of any size. A ramp changes level half way up."""
     counts = np.bincount(height[walkable], minlength=1)
     lowest = np.flatnonzero(counts >= 0.05 * counts.max())[0]
-    return np.clip((height - lowest + LEVEL_HEIGHT // 2) // LEVEL_HEIGHT, 0, LEVELS - 2)
+    return np.clip((height - lowest + CLIFF // 2) // CLIFF, 0, LEVELS - 2)
 
 
 def _cliffs(walkable: NDArray[np.bool_], height: NDArray[np.int16]) -> NDArray[np.bool_]:
@@ -82,7 +80,7 @@ def _cliffs(walkable: NDArray[np.bool_], height: NDArray[np.int16]) -> NDArray[n
     for width in range(1, WIDEST_CLIFF + 1):
         count = MAP_SIDE - width - 1
         climb = np.abs(height[:, :count] - height[:, -count:])
-        runs = walkable[:, :count] & walkable[:, -count:] & (np.abs(climb - LEVEL_HEIGHT) <= LEVEL_HEIGHT // 4)
+        runs = walkable[:, :count] & walkable[:, -count:] & (np.abs(climb - CLIFF) <= CLIFF // 4)
         for offset in range(1, width + 1):
             runs &= ~walkable[:, offset : offset + count]
         for offset in range(1, width + 1):

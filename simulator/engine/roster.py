@@ -1,13 +1,12 @@
-"""Units come, change and go here, and whatever counts them is kept in step."""
+"""Units come, change and go here."""
 
 import ctypes
-import functools
 import heapq
 import math
 from typing import TYPE_CHECKING
 
-from gamedata.units import UNITS_BY_ID, UnitType
-from simulator.engine import bases, larvae, orders, treasury
+from gamedata.units import UnitType
+from simulator.engine import books, orders
 from simulator.engine.commands import Aim
 from simulator.engine.figures import stats_of
 from simulator.state.codes import (
@@ -87,7 +86,7 @@ class Roster:
             game.ground.occupy(unit, blocks)
             for snapshot in unit.snapshots[:]:
                 snapshot.tag = unit.tag + SNAPSHOT_TAG_STEP
-        self._enlist(unit)
+        books.enlist(self.game, unit)
         if blocks is None and structure:
             game.ground.evict(unit.position, stats.radius + 2)
         if life_loops:
@@ -104,7 +103,7 @@ class Roster:
         """Its construction or warp-in has ended."""
         unit.build_progress, unit.self_building = 1, False
         self.refresh(unit)
-        self._count_finished(unit)
+        books.count_finished(self.game, unit)
         self.game.spells.on_finished(unit)
 
     def refresh(self, unit: Unit) -> None:
@@ -132,7 +131,7 @@ class Roster:
     def transform(self, unit: Unit, kind: UnitType, aim: Aim = None) -> None:
         """Change its type in place. It keeps its tag, its share of health and the orders that still make sense."""
         game, former = self.game, unit.type
-        self._discharge(unit, for_good=False)
+        books.discharge(self.game, unit, for_good=False)
         reshaped = (former.footprint, "walkable" in former.traits) != (kind.footprint, "walkable" in kind.traits)
         if reshaped:
             game.ground.vacate(unit)
@@ -146,7 +145,7 @@ class Roster:
             order = unit.orders[index]
             if not order.locked and order.task != Task.PRODUCE and not game.dispatch.adapt(unit, order):
                 orders.drop(game, unit, index)
-        self._enlist(unit, anew=False)
+        books.enlist(self.game, unit, anew=False)
         game.spells.on_transformed(unit, aim)
 
     def teleport(self, unit: Unit, point: Point) -> None:
@@ -160,14 +159,14 @@ class Roster:
 
     def change_owner(self, unit: Unit, owner: int) -> None:
         self._drop_orders(unit)
-        self._discharge(unit, for_good=False)
-        self._book_supply(unit, -1)
+        books.discharge(self.game, unit, for_good=False)
+        books.book_supply(self.game, unit, -1)
         unit.owner = owner
         unit.seen[owner] = unit.exposed[owner] = self.world.vision_stale = self.world.sectors_stale = True
         unit.engaged, unit.engaged_tag, unit.snapshots[owner].present = NOBODY, 0, False
-        self._book_supply(unit, 1)
+        books.book_supply(self.game, unit, 1)
         self.refresh(unit)
-        self._enlist(unit, anew=False)
+        books.enlist(self.game, unit, anew=False)
 
     def hurt(
         self, unit: Unit, amount: float, source: Unit | None = None, *, armor: bool = False, ranged: bool = False
@@ -190,14 +189,12 @@ class Roster:
         del self.by_tag[unit.tag]
         if unit.order_count:
             self._drop_orders(unit)
-        self._book_supply(unit, -1)
-        self._discharge(unit, for_good=True)
+        books.book_supply(self.game, unit, -1)
+        books.discharge(self.game, unit, for_good=True)
         for player in game.players.values():
             if unit.seen[player.id]:
                 player.deaths.append(unit.tag)
-                if unit.snapshots[player.id].present:
-                    unit.snapshots[player.id].present = False
-                    player.account.snapshot_version += 1
+                unit.snapshots[player.id].present = False
             unit.seen[player.id] = unit.exposed[player.id] = False
         game.dispatch.cooldowns.forget(unit)
         if unit.stats.structure or unit.type.footprint:
@@ -248,55 +245,6 @@ class Roster:
         unit.slot, unit.tag = slot, UNIT_TAG + (slot << GENERATION_BITS) + generation
         return unit
 
-    def _enlist(self, unit: Unit, anew: bool = True) -> None:
-        """Enter it in its owner's books."""
-        stats = unit.stats
-        if player := self.game.players.get(unit.owner):
-            player.units[unit.tag] = unit
-            if stats.structure:
-                player.structure_count += _prevents_defeat(unit.type)
-                self.game.power.connect(unit)
-            if unit.build_progress >= 1:
-                self._count_finished(unit, anew)
-
-    def _count_finished(self, unit: Unit, anew: bool = True) -> None:
-        game, kind, stats = self.game, unit.type, unit.stats
-        player = game.players.get(unit.owner)
-        if player is None or unit.hallucination:
-            return
-        for name in _counts_as(kind.id):
-            player.finished[name] += 1
-        if anew:
-            treasury.count_value(player, stats)
-        if "power_source" in kind.traits:
-            game.power.add(unit)
-        if "creep_source" in kind.traits:
-            game.creep.feed(unit, at_once=game.loop == 0)
-        if kind.is_townhall:
-            bases.on_townhalls_changed(game, player)
-            larvae.tend(game, unit, newly_built=anew)
-
-    def _discharge(self, unit: Unit, for_good: bool) -> None:
-        """Take it out of its owner's books, to be entered again unless it goes `for_good`."""
-        game, kind = self.game, unit.type
-        player = game.players.get(unit.owner)
-        if player is None:
-            return
-        del player.units[unit.tag]
-        player.structure_count -= _prevents_defeat(kind)
-        if unit.build_progress >= 1 and not unit.hallucination:
-            for name in _counts_as(kind.id):
-                player.finished[name] -= 1
-        if "power_source" in kind.traits:
-            game.power.remove(unit)
-        if for_good and kind.is_townhall:
-            bases.on_townhalls_changed(game, player)
-
-    def _book_supply(self, unit: Unit, sign: int) -> None:
-        account, stats = self.world.accounts[unit.owner], unit.stats
-        account.supply_used += sign * stats.supply
-        account.supply_provided += sign * stats.supply_provided
-
     def _drop_orders(self, unit: Unit) -> None:
         """What was only queued is refunded. An egg or a cocoon takes its price with it."""
         for index in range(unit.order_count - 1, -1, -1):
@@ -308,12 +256,3 @@ class Roster:
             if unit.stats.worker and not unit.hallucination and unit.owner in self.game.players:
                 self.game.players[unit.owner].alerts.append("MULEExpired")
             self.remove(unit)
-
-
-@functools.cache
-def _counts_as(type_id: int) -> tuple[str, ...]:
-    return UNITS_BY_ID[type_id].counts_as
-
-
-def _prevents_defeat(kind: UnitType) -> bool:
-    return kind.is_structure and kind.minerals > 0 and "temporary" not in kind.traits

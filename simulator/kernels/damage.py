@@ -102,8 +102,7 @@ def _hit(world: World, shot: Missile, victim: Unit, share: float) -> None:
     amount *= stats.air_damage_factor if world.units[shot.source].stats.flying else 1.0
     armored = not (weapon.ignores_armor or (weapon.spares_structures_armor and stats.structure))
     for _ in range(weapon.attacks if amount > 0 else 0):
-        extra = min(weapon.shield_bonus * share, victim.shields)
-        wound(world, victim, amount + extra, source, armored, weapon.ranged)
+        wound(world, victim, amount, source, armored, weapon.ranged)
     if weapon.notifies and source != NOBODY:
         report(world, Happening.HIT, world.units[source], victim.slot)
 

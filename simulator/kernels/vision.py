@@ -142,17 +142,15 @@ def _sees(world: World, player: int, unit: Unit) -> bool:
 
 @inline
 def _remember(world: World, player: int, unit: Unit) -> None:
-    snapshot, account = unit.snapshots[player], world.accounts[player]
+    snapshot = unit.snapshots[player]
     moved = snapshot.x != unit.x or snapshot.y != unit.y
     if unit.exposed[player] and unit.stats.remembered:
-        account.snapshot_version += not snapshot.present or snapshot.type_id != unit.type_id or moved
         snapshot.present, snapshot.type_id, snapshot.build_progress = True, unit.type_id, unit.build_progress
         snapshot.x, snapshot.y, snapshot.radius = unit.x, unit.y, unit.stats.radius
     elif snapshot.present and (
         unit.seen[player] or (moved and _is_area_visible(world, player, snapshot.x, snapshot.y, snapshot.radius))
     ):
         snapshot.present = False
-        account.snapshot_version += 1
 
 
 @kernel
@@ -166,7 +164,6 @@ def _reveal_units(world: World, player: int, first_slot: int) -> None:
             snapshot = unit.snapshots[player]
             if snapshot.present and _is_area_visible(world, player, snapshot.x, snapshot.y, snapshot.radius):
                 snapshot.present = False
-                world.accounts[player].snapshot_version += 1
             continue
         seen = _sees(world, player, unit)
         if unit.seen[player] and not seen:

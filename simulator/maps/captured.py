@@ -15,8 +15,7 @@ from s2clientprotocol import raw_pb2, sc2api_pb2
 from gamedata.capture import read_capture, read_grid
 from gamedata.names import InputError
 from gamedata.units import UNITS, UNITS_BY_ID
-from simulator.maps.expansions import MINING_REACH
-from simulator.maps.gamemap import GameMap, Neutral
+from simulator.maps.gamemap import MINING_REACH, GameMap, Neutral
 from simulator.maps.neutrals import neutral
 from simulator.maps.validity import check_map
 

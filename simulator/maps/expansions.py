@@ -7,15 +7,11 @@ import scipy
 from numpy.typing import NDArray
 
 from gamedata.units import UNITS_BY_ID
-from simulator.maps.gamemap import GameMap, Neutral
+from simulator.maps.gamemap import MINING_REACH, RESOURCE_MARGIN, TOWNHALL_SIDE, GameMap, Neutral
 
-MINING_REACH = 10
-"""From a town hall to the furthest of its resources."""
 FEWEST_RESOURCES = 5
 WALL_FIELD = 100
 """Fields that hold less are walls to mine through."""
-TOWNHALL_SIDE = 5
-KEPT_FROM_RESOURCES = 3
 
 
 @dataclass(frozen=True)
@@ -50,32 +46,6 @@ def find_expansions(game_map: GameMap) -> list[Expansion]:
     return found
 
 
-def open_ground(game_map: GameMap) -> NDArray[np.bool_]:
-    """The cells that can be walked at the start of a game."""
-    ground = game_map.walkable.copy()
-    for each in game_map.neutrals:
-        for x, y in each.blocks:
-            ground[y, x] = False
-    return ground
-
-
-def walking_distances(game_map: GameMap, start: tuple[float, float]) -> NDArray[np.float64]:
-    """From the point to every cell, around cliffs and rocks. Infinite where there is no way."""
-    ground = np.pad(open_ground(game_map), 1)
-    width = ground.shape[1]
-    flat, cells = ground.ravel(), np.flatnonzero(ground)
-    edges = []
-    for dx, dy in ((1, 0), (0, 1), (1, 1), (-1, 1)):
-        tails = cells[flat[cells + dx] & flat[cells + dy * width] & flat[cells + dx + dy * width]]
-        edges.append((np.full(len(tails), np.hypot(dx, dy)), tails, tails + dx + dy * width))
-    lengths, tails, heads = map(np.concatenate, zip(*edges, strict=True))
-    graph = scipy.sparse.coo_array(
-        (lengths, (tails.astype(np.int32), heads.astype(np.int32))), shape=(flat.size, flat.size)
-    )
-    source = (int(start[1]) + 1) * width + int(start[0]) + 1
-    return scipy.sparse.csgraph.dijkstra(graph, directed=False, indices=source).reshape(ground.shape)[1:-1, 1:-1]
-
-
 def _townhall_cells(game_map: GameMap) -> NDArray[np.bool_]:
     """The cells near resources on which a town hall can be centred."""
     resources = np.zeros_like(game_map.buildable)
@@ -83,8 +53,8 @@ def _townhall_cells(game_map: GameMap) -> NDArray[np.bool_]:
         for x, y in each.blocks if each.contents >= WALL_FIELD else ():
             resources[y, x] = True
     # The ground kept clear around a resource has its corners cut.
-    kept = np.ones((2 * KEPT_FROM_RESOURCES + 1,) * 2, np.bool_)
-    kept[:: 2 * KEPT_FROM_RESOURCES, :: 2 * KEPT_FROM_RESOURCES] = False
+    kept = np.ones((2 * RESOURCE_MARGIN + 1,) * 2, np.bool_)
+    kept[:: 2 * RESOURCE_MARGIN, :: 2 * RESOURCE_MARGIN] = False
     hall = np.ones((TOWNHALL_SIDE,) * 2, np.bool_)
     fits = scipy.ndimage.binary_erosion(game_map.buildable & ~scipy.ndimage.binary_dilation(resources, kept), hall)
     return fits & scipy.ndimage.maximum_filter(resources, 15)

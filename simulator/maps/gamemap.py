@@ -5,6 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+CLIFF = 16
+"""The step between two levels, in the bytes of the API's terrain_height."""
+TOWNHALL_SIDE = 5
+RESOURCE_MARGIN = 3
+"""No town hall may cover a cell this near a mineral field or geyser."""
+MINING_REACH = 10
+"""From a town hall to the furthest of its resources."""
+
 
 @dataclass(frozen=True)
 class Neutral:

@@ -7,8 +7,9 @@ from typing import Any
 from gamedata.names import InputError
 from simulator.maps.builtin import BUILT_IN
 from simulator.maps.catalog import load_map, saved_maps
-from simulator.maps.expansions import find_expansions, walking_distances
+from simulator.maps.expansions import find_expansions
 from simulator.maps.gamemap import GameMap
+from simulator.maps.walking import walking_distances
 
 
 def list_maps(folder: Path) -> list[dict[str, Any]]:

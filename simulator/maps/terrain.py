@@ -7,14 +7,14 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
+from simulator.maps.gamemap import CLIFF
 from simulator.maps.plan import MARGIN, Area, Cell, Dice, DrawError, Passage, Plan, Role
 
 Mask = NDArray[np.bool_]
 
 VOID = -1
 LOW_GROUND = 191
-CLIFF = 16
-"""The terrain_height of the lowest level on ladder maps, and the step between levels."""
+"""The terrain_height of the lowest level on ladder maps."""
 RAMP_ROWS = 8
 """Diagonal rows of cells from a ramp's top to its foot."""
 BASE_CLEARING = 10.5

@@ -1,13 +1,12 @@
 """What must hold of a map from a file before kernels, which check no bounds, may run on it."""
 
 from gamedata.units import UNITS_BY_ID
-from simulator.maps.gamemap import GameMap
+from simulator.maps.gamemap import TOWNHALL_SIDE, GameMap
+from simulator.state.codes import MAP_SIDE
 
-LONGEST_SIDE = 256
-"""The game's own limit."""
 MOST_STARTS = 16
 MOST_NEUTRALS = 1000
-TOWNHALL_REACH = 2.5
+TOWNHALL_REACH = TOWNHALL_SIDE / 2
 MOST_CONTENTS = 1_000_000
 
 
@@ -17,7 +16,7 @@ def check_map(game_map: GameMap) -> GameMap:
     x0, y0, x1, y1 = game_map.playable
     if not game_map.walkable.shape == game_map.buildable.shape == (rows, columns):
         raise ValueError("its grids differ in size")
-    if max(rows, columns) > LONGEST_SIDE or rows * columns % 8:
+    if max(rows, columns) > MAP_SIDE or rows * columns % 8:
         raise ValueError(f"the game has no map of {columns} by {rows} cells")
     if not (0 <= x0 < x1 <= columns and 0 <= y0 < y1 <= rows):
         raise ValueError("its playable area lies outside it")

@@ -7,7 +7,6 @@ from gamedata.abilities import Ability
 from gamedata.spells import SPELLS, Spell
 from gamedata.table import grouped
 from simulator.engine.commands import Aim, Refusal, Result
-from simulator.engine.hooks import Spells
 from simulator.spells import carriers, passives, protoss, terran, terran_structures, travel, zerg, zerg_broods
 from simulator.spells.areas import Area, Areas
 from simulator.spells.buffs import Buffs
@@ -23,9 +22,13 @@ _MODULES = carriers, protoss, terran, terran_structures, travel, zerg, zerg_broo
 SPECIAL_CASTS = {ability: cast for module in _MODULES for cast in module.CASTS for ability in cast.abilities}
 
 
-class Spellbook(Spells):
+class Spellbook:
+    """The engine does what all casts share: it checks `Ability.requires`, energy, cooldown and the kind and visibility
+    of the target, picks the caster, walks it into `Ability.range`, pays and starts the cooldown. It asks the rest here.
+    """
+
     def __init__(self, game: "Game") -> None:
-        super().__init__(game)
+        self.game = game
         self.buffs = Buffs(game)
         self.areas = Areas(game)
         self.casts = {name: _kind_of(spell)(self, spell) for name, spell in SPELLS.items()}
@@ -35,34 +38,42 @@ class Spellbook(Spells):
         self._shared_ready_loops: dict[tuple[int, Ability], int] = {}
 
     def handles(self, ability: Ability) -> bool:
+        """Asked once a game for each ability that the engine does not carry out itself. The rest are refused."""
         return ability.name in self.casts or ability.name in self._cancels
 
     def offers(self, caster: Unit, ability: Ability) -> bool:
+        """Whether the ability fits the caster's state, as only one half of a toggle does."""
         if cancelled := self._cancels.get(ability.name):
             return caster.tag in cancelled.under_way
         return self.is_able(caster) and self.casts[ability.name].offers(caster)
 
     def check(self, caster: Unit, ability: Ability, aim: Aim) -> Refusal:
+        """Asked when the command is given, and again just before the cast."""
         if not self.offers(caster, ability):
             return Result.NotSupported
         return self.casts[ability.name].check(caster, aim) if ability.name in self.casts else None
 
     def cast_by_all(self, ability: Ability) -> bool:
+        """Whether every unit of a command casts it, as with stim and blink, and not just one."""
         return ability.name in self._cancels or "all" in SPELLS[ability.name].traits
 
     def is_instant(self, ability: Ability) -> bool:
+        """Whether it is cast at once from where the caster stands, leaving the caster's orders alone."""
         return ability.name in self._cancels or "instant" in SPELLS[ability.name].traits
 
     def cast(self, caster: Unit, ability: Ability, aim: Aim) -> None:
+        """The order has left the caster's queue, and the cast is paid for."""
         if ability.name in self.casts:
             self.casts[ability.name].cast(caster, aim)
         else:
             self._cancels[ability.name].cancel(caster)
 
     def toggle_autocast(self, unit: Unit, ability: Ability) -> None:
+        """For an ability that it handles and that has the trait `autocast`."""
         self.casts[ability.name].toggled ^= {unit.tag}
 
     def effects(self, player: int) -> Iterator[Area]:
+        """The lasting areas that the player can see, for the API's list of effects."""
         return self.areas.seen_by(player)
 
     def is_able(self, caster: Unit) -> bool:
@@ -83,6 +94,7 @@ class Spellbook(Spells):
         return self._rules.get(unit.type.name, ())
 
     def adjust(self, unit: Unit) -> None:
+        """`unit.stats` has just been reset to its type's and upgrades'. Apply its buffs."""
         self.buffs.apply(unit)
         for rule in self._rules_of(unit):
             rule.adjust(unit)
@@ -90,40 +102,49 @@ class Spellbook(Spells):
                 rule.watch(unit)
 
     def on_created(self, unit: Unit) -> None:
+        """Also for a structure that has only been begun."""
         self._join_cooldowns(unit)
         for rule in self._rules_of(unit):
             rule.on_created(unit)
 
     def on_finished(self, unit: Unit) -> None:
+        """Its construction or warp-in has ended."""
         for rule in self._rules_of(unit):
             rule.on_finished(unit)
 
     def on_transformed(self, unit: Unit, aim: Aim) -> None:
+        """It has changed type. `aim` is that of the order, such as a liberator's zone."""
         for rule in self._rules_of(unit):
             rule.on_transformed(unit, aim)
 
     def on_upgraded(self, player: int, upgrade: str) -> None:
+        """The units' stats already have it."""
         for unit in self.game.players[player].units.values():
             if self._rules_of(unit):
                 self.game.roster.refresh(unit)
 
     def on_produced(self, unit: Unit, ability: Ability) -> None:
+        """A PRODUCE order with an ability that it handles has finished, and has left the queue."""
         self.casts[ability.name].on_produced(unit)
 
     def on_removed(self, unit: Unit, killer: Unit | None, died: bool) -> None:
+        """It is no longer alive, but its fields can still be read. `died` is false for an egg that hatches."""
         self.buffs.forget(unit)
         for rule in self._rules_of(unit) if died else ():
             rule.on_removed(unit, killer)
 
     def on_hit(self, attacker: Unit, victim: Unit) -> None:
+        """A weapon that `notifies` has hit. Either unit may have died in this loop."""
         for rule in self._rules_of(attacker):
             rule.on_hit(attacker, victim)
 
     def on_hurt(self, victim: Unit, attacker: Unit | None) -> None:
+        """A unit whose stats say `reports_damage` was hit."""
         for rule in self._rules_of(victim):
             rule.on_hurt(victim)
 
     def on_drained(self, unit: Unit) -> None:
+        """A negative `energy_regen` has used the last of its energy."""
         self.buffs.remove_draining(unit)
 
 

@@ -8,6 +8,7 @@ from gamedata.units import Attribute
 from gamedata.upgrades import UPGRADES
 from simulator.engine.commands import Refusal, Result
 from simulator.state.codes import AIR, GROUND, NEUTRAL
+from simulator.state.stats import attribute_mask
 from simulator.state.unit import Unit
 
 PRODUCTIVE = {maker for recipe in RECIPES if recipe.method is not Method.MODE for maker in recipe.makers}
@@ -29,7 +30,7 @@ class Word(NamedTuple):
 
 
 def _is(*attributes: Attribute) -> Callable[[Side, Unit], object]:
-    mask = sum(1 << attribute for attribute in attributes)
+    mask = attribute_mask(attributes)
     return lambda _, unit: unit.stats.attributes & mask
 
 

@@ -92,8 +92,8 @@ class Salvage(Cast):
     def strike(self, casting: Casting) -> None:
         if self.is_under_way(casting) and (structure := casting.caster):
             self.call_off(casting)
-            prices = (math.ceil(price * self.REFUND) for price in (structure.type.minerals, structure.type.vespene))
-            treasury.refund(self.game.players[structure.owner], *prices)
+            kind = structure.type
+            treasury.refund(self.game.players[structure.owner], kind.minerals, kind.vespene, self.REFUND)
             self.game.roster.remove(structure)
 
 

@@ -1,9 +1,15 @@
 """A unit's figures as they stand now: its type's, changed by upgrades and buffs. Rates are per loop."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from simulator.state.codes import MAX_RINGS, MAX_WEAPONS
 from simulator.state.record import Array, Record, record
+
+
+def attribute_mask(attributes: Iterable[int]) -> int:
+    """As `Stats.attributes`."""
+    return sum(1 << attribute for attribute in attributes)
 
 
 @record
@@ -28,8 +34,6 @@ class Weapon(Record):
     ring_radii: Annotated[Array[float], MAX_RINGS]
     ring_shares: Annotated[Array[float], MAX_RINGS]
     splash_length: float
-    shield_bonus: float
-    """Further damage, to shields alone."""
     ranged: bool
     suicide: bool
     friendly_fire: bool

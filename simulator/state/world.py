@@ -63,8 +63,6 @@ class Account(Record):
     ignores_supply: bool
     revealed: bool
     """Its structures are shown to the enemy."""
-    snapshot_version: int
-    """Rises when the player learns that a structure or resource has come, changed or gone."""
     vision_version: int
     """Rises when the player's grid in `World.vision` changes."""
     creep_version: int

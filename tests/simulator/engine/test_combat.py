@@ -1,7 +1,7 @@
 import pytest
 
 from gamedata.units import UNITS
-from simulator.engine import debug, queries
+from simulator.engine import debug
 from simulator.engine.commands import Command, Result
 from simulator.engine.player import Outcome
 from simulator.state.codes import Category
@@ -168,10 +168,10 @@ def test_cloaked_and_burrowed_units_need_a_detector():
     marine, templar = game.put("Marine", 10, 10), dummy(game, "DarkTemplar", 13, 10)
     roach = game.put("RoachBurrowed", 10, 13, owner=2)
     game.step(30)
-    assert templar.seen[1] and queries.known_enemies(game, 1) == [] and marine.cooldown == 0
+    assert templar.seen[1] and not templar.exposed[1] and not roach.exposed[1] and marine.cooldown == 0
     assert game.ask(marine, "ATTACK", templar) is Result.MustTargetDetectedUnits
     game.put("Raven", 8, 8)
-    assert queries.known_enemies(game, 1) == [templar, roach]
+    assert templar.exposed[1] and roach.exposed[1]
 
 
 def test_a_structure_is_remembered_under_a_new_tag_until_its_place_is_seen_again():
@@ -179,11 +179,11 @@ def test_a_structure_is_remembered_under_a_new_tag_until_its_place_is_seen_again
     pylon, marine = game.put("Pylon", 20, 10, owner=2), game.put("Marine", 12, 10)
     game.do(marine, "MOVE", (2, 10), loops=80)
     debug.kill_unit(game, pylon.tag)
-    ((owner, snapshot),) = queries.snapshots(game, 1)
-    assert (owner, snapshot.type_id) == (2, UNITS["Pylon"].id) and snapshot.tag != pylon.tag
+    snapshot = pylon.snapshots[1]
+    assert snapshot.present and snapshot.type_id == UNITS["Pylon"].id and snapshot.tag != pylon.tag
     assert game.command(1, Command(23, (marine.tag,), snapshot.tag)) == Result.Success
     game.step(100)
-    assert queries.snapshots(game, 1) == [] and not game.me.deaths and marine.order_count == 0
+    assert not snapshot.present and not game.me.deaths and marine.order_count == 0
 
 
 def test_the_player_who_loses_its_last_structure_is_defeated_and_the_score_says_what_was_killed():

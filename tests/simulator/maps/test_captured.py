@@ -3,14 +3,16 @@ import pickle
 
 import numpy as np
 import pytest
-from s2clientprotocol import sc2api_pb2
+from s2clientprotocol import raw_pb2, sc2api_pb2
 from scipy import ndimage
 
+from benchmarks.live_against_replay import messages
 from gamedata.capture import read_capture
 from gamedata.names import InputError
 from gamedata.units import UNITS_BY_ID
 from simulator.maps.captured import load_capture, map_from_api
-from simulator.maps.expansions import find_expansions, open_ground
+from simulator.maps.expansions import find_expansions
+from simulator.maps.walking import open_ground
 
 
 def test_every_real_map_has_joined_starts_with_equal_resources(shared):
@@ -87,3 +89,11 @@ def test_an_unreadable_capture_names_the_cause(tmp_path, contents, cause):
     path.write_bytes(contents)
     with pytest.raises(InputError, match=cause):
         load_capture(path)
+
+
+def test_a_real_games_map_keeps_every_neutral_unit(shared):
+    folder = shared / "observations/ladder-game"
+    info = sc2api_pb2.ResponseGameInfo.FromString(next(messages(folder / "game_info.pb.gz")))
+    first = sc2api_pb2.ResponseObservation.FromString(next(messages(folder / "observations.pb.gz")))
+    shown = [unit.unit_type for unit in first.observation.raw_data.units if unit.alliance == raw_pb2.Neutral]
+    assert sorted(each.type_id for each in map_from_api(info, first).neutrals) == sorted(shown)

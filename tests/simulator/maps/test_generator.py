@@ -12,8 +12,9 @@ from scipy import ndimage
 
 from gamedata.units import UNITS, UNITS_BY_ID
 from simulator.maps.builtin import LADDER_STYLE, built_in
-from simulator.maps.expansions import find_expansions, open_ground, walking_distances
+from simulator.maps.expansions import find_expansions
 from simulator.maps.mapfile import map_to_json
+from simulator.maps.walking import open_ground, walking_distances
 from simulator.rules.data import response_data
 
 DIGESTS = {
