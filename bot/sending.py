@@ -9,7 +9,7 @@ from layers.view import View
 LATENCY_LOOPS = 7
 """An order may not show in the next observation. Within this time it is taken to be on its way."""
 
-GROUPED = {"ATTACK", "MOVE", "EFFECT_STIM"}
+GROUPED = {"ATTACK", "MOVE", "STOP", "EFFECT_STIM", "MORPH_ARCHON"}
 """Abilities that every unit named in an action carries out. For most others, only one of them would."""
 
 

@@ -13,12 +13,14 @@ CANNOT_HIT = -100.0
 VESPENE_WORTH = 1.25
 """In minerals."""
 
+MINE_SHOT = Weapon("WidowMineBurrowed", Targets.ANY, 125, 5, 12, splash=Splash.TARGET)
 STAND_IN_WEAPONS = {
     "Bunker": (replace(WEAPONS["Marine"][0], attacks=4, range=6),),
     "Carrier": (replace(WEAPONS["Interceptor"][0], attacks=16, range=8),),
-    "WidowMineBurrowed": (Weapon("WidowMineBurrowed", Targets.ANY, 125, 5, 12, splash=Splash.TARGET),),
+    "WidowMineBurrowed": (MINE_SHOT,),
     "Disruptor": (Weapon("Disruptor", Targets.GROUND, 100, 9, 10, splash=Splash.TARGET),),
     "LurkerMP": WEAPONS["LurkerMPBurrowed"],
+    "WidowMine": (MINE_SHOT,),
 }
 """For units that do their harm through passengers, spells or another form."""
 
@@ -29,6 +31,8 @@ NOT_ARMY = {"Larva", "Overlord", "OverlordTransport", "Queen"}
 class Kind:
     type: UnitType
     name: str
+    index: int
+    """Its row and column in the tables of `layers.matchups`."""
     counts_as: tuple[str, ...]
     is_structure: bool
     is_flying: bool
@@ -52,7 +56,7 @@ class Kind:
     """The id of each ability that it has, under its own name and under its generic one."""
 
 
-def _kind(unit: UnitType) -> Kind:
+def _kind(unit: UnitType, index: int) -> Kind:
     weapons = STAND_IN_WEAPONS.get(unit.name, WEAPONS.get(unit.name, ()))
     weapons = tuple(weapon for weapon in weapons if "harmless" not in weapon.traits)
     abilities = {ability.name: ability.id for ability in UNIT_ABILITIES.get(unit.name, ())}
@@ -66,6 +70,7 @@ def _kind(unit: UnitType) -> Kind:
     return Kind(
         type=unit,
         name=unit.name,
+        index=index,
         counts_as=tuple(dict.fromkeys((*unit.counts_as, unit.name.removesuffix("Rich")))),
         is_structure=unit.is_structure,
         is_flying=unit.is_flying,
@@ -88,7 +93,7 @@ def _kind(unit: UnitType) -> Kind:
     )
 
 
-KINDS = {name: _kind(unit) for name, unit in UNITS.items()}
+KINDS = {name: _kind(unit, index) for index, (name, unit) in enumerate(UNITS.items())}
 KINDS_BY_ID = {kind.type.id: kind for kind in KINDS.values()}
-UNKNOWN = _kind(UnitType("Unknown", 0))
+UNKNOWN = _kind(UnitType("Unknown", 0), len(KINDS))
 """A type from a later patch. It has no abilities, so it is given no commands."""

@@ -122,8 +122,15 @@ class Terrain:
         return min(self.bases, key=lambda base: (base is enemy_start, routes.length(base.pos)))
 
     def can_walk(self, point: Point) -> bool:
-        (row, column), (rows, columns) = cell(point), self.walkable.shape
-        return 0 <= row < rows and 0 <= column < columns and bool(self.walkable[row, column])
+        return _is_set(self.walkable, point)
+
+    def can_fly(self, point: Point) -> bool:
+        return _is_set(self.playable, point)
 
     def can_reach(self, point: Point) -> bool:
         return self.to_home.length(point) < np.inf
+
+
+def _is_set(mask: Mask, point: Point) -> bool:
+    (row, column), (rows, columns) = cell(point), mask.shape
+    return 0 <= row < rows and 0 <= column < columns and mask.item(row, column)

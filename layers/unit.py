@@ -35,6 +35,11 @@ class Unit:
         return self.proto.display_type == raw_pb2.Hidden or self.proto.cloak == raw_pb2.Cloaked
 
     @property
+    def is_cloaked(self) -> bool:
+        """Cloaked or burrowed, so that it can be attacked only while a detector is near."""
+        return self.is_hidden or self.proto.is_burrowed or self.proto.cloak == raw_pb2.CloakedDetected
+
+    @property
     def is_visible(self) -> bool:
         """In sight and detected, so that it can be attacked."""
         return self.proto.display_type == raw_pb2.Visible and self.proto.cloak != raw_pb2.Cloaked

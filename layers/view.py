@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 from s2clientprotocol import sc2api_pb2
 
-from gamedata.buffs import EFFECTS
 from gamedata.capture import read_grid
 from gamedata.clock import LOOPS_PER_SECOND
 from gamedata.production import Method
@@ -28,12 +27,6 @@ FRESH_LOOPS = 12 * LOOPS_PER_SECOND
 DUG_IN_LOOPS = 30 * LOOPS_PER_SECOND
 HOME_RADIUS = 12
 """An enemy this close to a structure of ours is an intruder."""
-
-HAZARD_RADII = {
-    EFFECTS["PsiStormPersistent"].id: 1.5,
-    EFFECTS["RavagerCorrosiveBileCP"].id: 0.5,
-    EFFECTS["NukePersistent"].id: 8.0,
-}
 
 
 @dataclass
@@ -164,12 +157,6 @@ class View:
         """The centre and radius of each power field."""
         sources = self.observation.raw_data.player.power_sources
         return [(complex(source.pos.x, source.pos.y), source.radius) for source in sources]
-
-    @cached_property
-    def hazards(self) -> list[tuple[Point, float]]:
-        """The centre and radius of each spell that hurts whatever stands in it."""
-        effects = [effect for effect in self.observation.raw_data.effects if effect.effect_id in HAZARD_RADII]
-        return [(complex(at.x, at.y), HAZARD_RADII[effect.effect_id]) for effect in effects for at in effect.pos]
 
     @cached_property
     def range_bonuses(self) -> dict[str, float]:

@@ -6,8 +6,8 @@ from layers.fight import can_kite
 from layers.geometry import Point, nearest, towards, within
 from layers.goals import Mode
 from layers.reactive.contact import Fighter
+from layers.reactive.footwork import escape, reloading_step, step
 from layers.reactive.scene import Scene
-from layers.unit import Unit
 
 Behaviour = Callable[[Fighter, Scene], bool]
 
@@ -17,102 +17,163 @@ CHASE = {Mode.FIGHT: 6, Mode.SEARCH: 6, Mode.HOLD: 2.5}
 HOLD_RADIUS = 11
 """A unit that holds a place chases nothing once it is this much farther from it than its squad is wide."""
 
-STEP = 2.5
-CANNOT_AIM = {"LurkerMP", "Disruptor", "Oracle"}
+JOIN = 6
+"""It goes this much farther to join friends that are fighting."""
+
+WAIT_BAND = 4
+"""A unit that leads its party by more than its leash waits. By this much more, it turns back."""
+
+COVER_SHARE = 0.15
+"""While this share of a party is dug in and firing, the rest let the enemy come to them."""
+
+DODGE_MARGIN = 0.5
+SAFE_MARGIN = 2
+"""How far outside the enemy's range a unit that does not fight stays."""
+
+AT_POST = 1.5
+CANNOT_AIM = {"LurkerMP", "Disruptor", "WidowMine"}
 """The game refuses them an attack on a unit, as they are."""
 
 
+def is_loaded(fighter: Fighter, scene: Scene) -> bool:
+    """Whether it can shoot by the time that an order given now takes effect."""
+    return fighter.unit.cooldown_loops <= scene.view.step_loops + 1
+
+
 def dodge(fighter: Fighter, scene: Scene) -> bool:
-    """Leave storms, bile and nukes."""
-    unit = fighter.unit
-    for place, radius in scene.view.hazards:
-        if abs(unit.pos - place) < radius + unit.kind.type.radius + 0.5 and unit.kind.speed:
-            scene.commands.move(unit, _away(scene, unit, place))
-            return True
-    return False
+    """Leave storms, bile, novas and the like. A liberator's zone is braved by those that can shoot back."""
+    unit, way = fighter.unit, 0j
+    if not unit.kind.speed or "MOVE" not in unit.kind.abilities:
+        return False
+    for hazard in fighter.party.hazards:
+        if hazard.depth(unit, unit.pos) > -DODGE_MARGIN:
+            is_busy = fighter.mission.mode != Mode.HOLD or (fighter.prey and unit.kind.air_range >= 0)
+            if not (hazard.is_zone and is_busy):
+                way += towards(0j, unit.pos - hazard.pos or 1, 1)
+    if way:
+        scene.commands.move(unit, step(scene, unit, way))
+    return bool(way)
 
 
 def fight(fighter: Fighter, scene: Scene) -> bool:
-    """Focus fire when the weapon is ready, and use the time between shots to kite."""
-    unit, mode, threat = fighter.unit, fighter.mission.mode, fighter.threat
+    """Shoot when the weapon is ready, use the time between shots to move, and close in on what is out of range."""
+    unit, mode, target = fighter.unit, fighter.mission.mode, fighter.target
     if fighter.prey is None or not unit.kind.speed or unit.kind.name in CANNOT_AIM:
         return False
-    reach = unit.range_against(fighter.prey)
-    is_loaded = unit.cooldown_loops <= scene.view.step_loops + 1
     if mode not in CHASE:
-        # A shot on the way costs nothing against an enemy that it cannot outrun anyway, or that it can kite.
-        is_free = threat is not None and (threat.kind.speed > unit.kind.speed or can_kite(unit.kind, threat.kind))
-        if not (mode == Mode.FLEE and is_free and is_loaded and fighter.target):
-            return False
-    elif not is_loaded and not unit.kind.is_melee and threat and _kite(fighter, scene, threat, reach):
-        return True
-    if fighter.target and not unit.kind.is_melee:
+        return mode == Mode.FLEE and _parting_shot(fighter, scene)
+    if not unit.kind.is_melee:
+        if not is_loaded(fighter, scene):
+            if place := reloading_step(fighter, scene):
+                scene.commands.move(unit, place)
+                return True
+            if target and unit.is_doing("ATTACK"):
+                return True
+        if target:
+            scene.commands.attack(unit, target)
+            return True
+    return _close_in(fighter, scene)
+
+
+def _parting_shot(fighter: Fighter, scene: Scene) -> bool:
+    """A shot on the way costs nothing against an enemy that it cannot outrun anyway, or that it can kite."""
+    unit, threat = fighter.unit, fighter.threat
+    is_free = threat is not None and (threat.kind.speed > unit.kind.speed or can_kite(unit.kind, threat.kind))
+    if is_free and fighter.target and is_loaded(fighter, scene):
         scene.commands.attack(unit, fighter.target)
-        return True
-    is_leashed = mode == Mode.HOLD and abs(unit.pos - fighter.mission.target) > HOLD_RADIUS + fighter.leash
-    if mode == Mode.FIGHT and unit.kind.is_melee and fighter.prey_gap > 5:
-        is_leashed = abs(unit.pos - fighter.anchor) > fighter.leash
-    is_under_fire = threat is not None and fighter.threat_gap <= threat.range_against(unit) + 0.5
-    chase = CHASE.get(mode, 0) + (4 if unit.kind.is_melee or is_under_fire else 0)
-    is_worth_it = not fighter.prey.kind.is_flying or fighter.prey.kind.is_army or fighter.target
-    if fighter.prey_gap > reach + chase or (is_leashed and not fighter.target) or not is_worth_it:
-        return False
-    scene.commands.attack(unit, fighter.prey.pos)
-    return True
-
-
-def _kite(fighter: Fighter, scene: Scene, threat: Unit, reach: float) -> bool:
-    unit, its_reach = fighter.unit, threat.range_against(fighter.unit)
-    outranges = reach >= its_reach + 1 and threat.kind.speed > 0
-    is_hurt = unit.life_share < 0.3 and unit.kind.type.supply >= 2
-    margin = 4 if unit.kind.speed > threat.kind.speed else 2
-    if (outranges or is_hurt) and fighter.threat_gap < min(its_reach + margin, reach + is_hurt):
-        scene.commands.move(unit, _away(scene, unit, threat.pos))
         return True
     return False
 
 
+def _close_in(fighter: Fighter, scene: Scene) -> bool:
+    unit, mode, prey, party = fighter.unit, fighter.mission.mode, fighter.prey, fighter.party
+    assert prey is not None
+    if not fighter.target:
+        is_leashed = mode == Mode.HOLD and abs(unit.pos - fighter.mission.target) > HOLD_RADIUS + fighter.leash
+        is_leashed = is_leashed or is_too_early(fighter)
+        is_forming = mode == Mode.FIGHT and unit.tag in party.posts
+        is_drawn_in = unit.kind.is_melee or fighter.is_under_fire
+        chase = CHASE[mode] + 4 * is_drawn_in + JOIN * party.is_fighting
+        is_out_of_reach = fighter.prey_gap > unit.range_against(prey) + chase
+        if is_leashed or is_forming or is_out_of_reach or (prey.kind.is_flying and not prey.kind.is_army):
+            return False
+        if party.artillery_share > COVER_SHARE and fighter.exposure < -1.5:
+            _stand(fighter, scene)
+            return True
+    scene.commands.attack(unit, _round_hazards(fighter, scene, prey.pos))
+    return True
+
+
+def is_too_early(fighter: Fighter) -> bool:
+    """Whether it would reach the enemy well before its party does."""
+    party = fighter.party
+    is_far = abs(fighter.unit.pos - party.anchor) > fighter.leash and fighter.prey_gap > 2
+    return fighter.mission.mode == Mode.FIGHT and is_far and not party.has_arrived
+
+
+def _stand(fighter: Fighter, scene: Scene) -> None:
+    if fighter.unit.orders:
+        scene.commands.give(fighter.unit, "STOP")
+
+
+def _round_hazards(fighter: Fighter, scene: Scene, goal: Point) -> Point:
+    """The goal, or a step to the side if a hazard lies just ahead."""
+    unit = fighter.unit
+    for hazard in fighter.party.hazards:
+        if not hazard.is_zone and hazard.depth(unit, towards(unit.pos, goal, 1.2)) > -DODGE_MARGIN:
+            side = (unit.pos - hazard.pos) * 1j
+            return step(scene, unit, side if abs(unit.pos + side - goal) < abs(unit.pos - side - goal) else -side)
+    return goal
+
+
 def escort(fighter: Fighter, scene: Scene) -> bool:
-    """A unit that cannot fight the ground stays over its squad. A detector goes to what is hidden."""
-    unit, view, threat = fighter.unit, scene.view, fighter.threat
-    if unit.kind.ground_range >= 0 or fighter.mission.mode != Mode.FIGHT or fighter.anchor == unit.pos:
+    """A unit that cannot fight the ground stays with its party, out of range. A detector goes to what is hidden."""
+    unit, view, mode = fighter.unit, scene.view, fighter.mission.mode
+    if unit.kind.ground_range >= 0 or not unit.kind.speed or mode not in (Mode.FIGHT, Mode.HOLD):
         return False
-    if unit.kind.is_armed and all(structure.kind.is_flying for structure in view.enemy_structures):
+    if unit.kind.is_armed and mode == Mode.FIGHT and all(one.kind.is_flying for one in view.enemy_structures):
         scene.commands.attack(unit, fighter.mission.target)
         return True
-    post = fighter.anchor
-    if unit.kind.type.detection and (hidden := [foe for foe in within(view.dangers, post, 20) if foe.is_hidden]):
-        post = towards(nearest(hidden, unit.pos).pos, post, 6)
-    elif threat and fighter.threat_gap < threat.range_against(unit) + 1:
-        post = _away(scene, unit, threat.pos)
-    if abs(unit.pos - post) > 1.5:
+    if unit.kind.type.detection and (cloaked := [foe for foe in within(view.dangers, unit.pos, 25) if foe.is_cloaked]):
+        post = towards(nearest(cloaked, fighter.party.anchor).pos, fighter.party.anchor, unit.kind.type.detection - 3)
+        scene.commands.move(unit, escape(fighter, scene) if fighter.exposure > 0 and abs(unit.pos - post) < 3 else post)
+        return True
+    return keep_back(fighter, scene)
+
+
+def keep_back(fighter: Fighter, scene: Scene) -> bool:
+    """Out of the enemy's range, and otherwise in the middle of the party."""
+    unit, post = fighter.unit, fighter.party.anchor
+    if fighter.mission.mode not in (Mode.FIGHT, Mode.HOLD):
+        return False
+    if fighter.exposure > -SAFE_MARGIN + 1:
+        scene.commands.move(unit, escape(fighter, scene))
+    elif fighter.mission.mode == Mode.HOLD or post == unit.pos:
+        return False
+    elif abs(unit.pos - post) > AT_POST and fighter.exposure < -SAFE_MARGIN:
         scene.commands.move(unit, post)
     return True
 
 
 def march(fighter: Fighter, scene: Scene) -> bool:
-    """Go where the mission says. On the way to a fight, a unit that has left its squad behind turns back to it."""
-    unit, mission = fighter.unit, fighter.mission
+    """Go where the mission says. On the way to a fight, a unit that has left its party behind waits for it."""
+    unit, mission, party = fighter.unit, fighter.mission, fighter.party
     if not unit.kind.speed or "MOVE" not in unit.kind.abilities:
         return False
-    goal = mission.target
-    if mission.mode == Mode.FIGHT and abs(unit.pos - fighter.anchor) > fighter.leash and abs(unit.pos - goal) > 8:
-        goal = fighter.anchor
-    if abs(unit.pos - goal) <= (0.6 * fighter.leash if mission.mode == Mode.HOLD else 1):
-        return True
+    goal, slack = mission.target, 0.6 * fighter.leash if mission.mode == Mode.HOLD else 1
     is_running = mission.mode in (Mode.FLEE, Mode.SCOUT) or (mission.mode == Mode.HOLD and fighter.threat is not None)
-    scene.commands.give(unit, "MOVE" if is_running or "ATTACK" not in unit.kind.abilities else "ATTACK", goal)
+    if unit.tag in party.posts and mission.mode in (Mode.FIGHT, Mode.HOLD):
+        goal, slack, is_running = party.posts[unit.tag], AT_POST, is_running or mission.mode == Mode.FIGHT
+    elif mission.mode == Mode.FIGHT and abs(unit.pos - party.anchor) > fighter.leash and not party.has_arrived:
+        is_ahead = abs(unit.pos - goal) < abs(party.anchor - goal) > 5
+        is_running = is_ahead and fighter.exposure > -3
+        if is_ahead and not is_running and abs(unit.pos - party.anchor) < fighter.leash + WAIT_BAND:
+            _stand(fighter, scene)
+            return True
+        goal = party.anchor if abs(party.anchor - goal) > 5 else goal
+    if abs(unit.pos - goal) > slack:
+        scene.commands.give(unit, "MOVE" if is_running or "ATTACK" not in unit.kind.abilities else "ATTACK", goal)
     return True
-
-
-def _away(scene: Scene, unit: Unit, danger: Point) -> Point:
-    """A step away from the danger, turning aside at a cliff, or else a step toward home."""
-    terrain = scene.view.terrain
-    step = towards(unit.pos, danger, -STEP) - unit.pos or STEP
-    for turn in (1, 0.7 + 0.7j, 0.7 - 0.7j, 1j, -1j):
-        if terrain.can_walk(unit.pos + step * turn) and terrain.can_walk(unit.pos + step * turn / 2):
-            return unit.pos + step * turn
-    return terrain.to_home.ahead(unit.pos, 4)
 
 
 USUAL: tuple[Behaviour, ...] = (fight, escort, march)

@@ -74,7 +74,11 @@ class Squad:
 def anchor(units: list[Unit]) -> Point:
     """Where the most central of them stands. Unlike their centre, that is a place that can be walked to."""
     walkers = [unit for unit in units if not unit.kind.is_flying] or units
-    return nearest(walkers, centre(walkers)).pos
+    # The shooters set the pace, or at least not the zerglings. A tail of reinforcements does not drag a median back.
+    body = [unit for unit in walkers if not unit.kind.is_melee]
+    body = body if 3 * value(body) > value(walkers) else [unit for unit in walkers if unit.kind.value > 30] or walkers
+    xs, ys = sorted(unit.pos.real for unit in body), sorted(unit.pos.imag for unit in body)
+    return nearest(body, complex(xs[len(xs) // 2], ys[len(ys) // 2])).pos
 
 
 def can_hit(units: list[Unit], enemies: list[Unit]) -> bool:

@@ -3,7 +3,7 @@ from s2clientprotocol import raw_pb2
 
 from gamedata.buffs import EFFECTS
 from gamedata.units import Race
-from layers.reactive.combat import safe_routes
+from layers.reactive.routes import safe_routes
 from tests.bot.staging import Stage, point, tags
 
 FIELD = 88 + 92j
@@ -52,7 +52,7 @@ def test_marines_stim_once_it_is_researched_and_only_when_fit(stage):
 
 def test_a_tank_sieges_for_an_enemy_and_unsieges_to_follow_the_army(stage):
     near, idle = stage.add("SiegeTank", FIELD), stage.add("SiegeTankSieged", FIELD - 9j)
-    stage.add("Roach", FIELD + 11j, enemy=True)
+    stage.add("Roach", FIELD + 11j, 2, enemy=True)
     commands = stage.step()
     assert (tags(commands["SIEGEMODE_SIEGEMODE"]), tags(commands["UNSIEGE_UNSIEGE"])) == ({near.tag}, {idle.tag})
 

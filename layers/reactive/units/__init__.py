@@ -1,0 +1,1 @@
+"""What particular units do besides moving and shooting. `layers.reactive.abilities` says which does what."""

@@ -1,0 +1,108 @@
+"""Units that dig in to fight: tanks, lurkers, mines and liberators."""
+
+from dataclasses import dataclass
+
+from layers.geometry import centre, towards, within
+from layers.goals import Mode
+from layers.kinds import KINDS
+from layers.reactive.contact import Fighter
+from layers.reactive.micro import is_loaded
+from layers.reactive.scene import Scene
+from layers.unit import Unit, value
+
+
+@dataclass(frozen=True)
+class Emplacement:
+    form: str
+    dig_in: str
+    pack_up: str
+    lead: float
+    """It digs in when a moving enemy is this far beyond the form's range."""
+
+
+EMPLACEMENTS = {
+    "SiegeTank": Emplacement("SiegeTankSieged", "SIEGEMODE_SIEGEMODE", "UNSIEGE_UNSIEGE", 0.5),
+    "LurkerMP": Emplacement("LurkerMPBurrowed", "BURROWDOWN_LURKER", "BURROWUP_LURKER", -0.5),
+    "WidowMine": Emplacement("WidowMineBurrowed", "BURROWDOWN_WIDOWMINE", "BURROWUP_WIDOWMINE", 1.5),
+    "Liberator": Emplacement("LiberatorAG", "MORPH_LIBERATORAGMODE", "MORPH_LIBERATORAAMODE", -0.5),
+}
+DUG_IN = {emplacement.form: emplacement for emplacement in EMPLACEMENTS.values()}
+
+PATIENCE_LOOPS = 70
+"""How long it stays dug in with nothing to shoot, while an enemy is near."""
+
+WORTH_DIGGING_IN = 150
+ZONE_RANGE = 5
+
+
+def dig_in(fighter: Fighter, scene: Scene) -> bool:
+    """When enemies worth it come within the form's range, and on reaching a place that is to be held."""
+    unit, mission, view = fighter.unit, fighter.mission, scene.view
+    emplacement = EMPLACEMENTS[unit.kind.name]
+    if unit.is_doing(emplacement.dig_in):
+        return True
+    if mission.mode not in (Mode.FIGHT, Mode.HOLD) or (unit.kind.is_flying and fighter.target):
+        return False
+    work = _work(fighter, scene, emplacement)
+    post = fighter.party.posts.get(unit.tag)
+    is_there = abs(unit.pos - post) < 2.5 if post else abs(unit.pos - mission.target) < 0.6 * fighter.leash + 1
+    is_too_close = fighter.prey_gap < 1.5 * KINDS[emplacement.form].weapons[0].minimum_range > 0
+    if is_too_close or not (work or (mission.mode == Mode.HOLD and is_there)):
+        return False
+    zone = None
+    if unit.kind.is_flying:
+        ahead = centre(work) if work else view.terrain.to_enemy_starts[view.memory.enemy_start].ahead(unit.pos, 6)
+        zone = towards(unit.pos, ahead, ZONE_RANGE)
+    if scene.cast(unit, emplacement.dig_in, zone):
+        _wait(fighter, scene, 2 * PATIENCE_LOOPS)
+    return True
+
+
+def _work(fighter: Fighter, scene: Scene, emplacement: Emplacement) -> list[Unit]:
+    """The enemies that it would dig in for. A tank shells structures too, from where nothing can be hiding."""
+    unit, form, view = fighter.unit, KINDS[emplacement.form], scene.view
+    reach = form.ground_range + view.range_bonuses.get(form.name, 0) + unit.kind.type.radius
+    foes = [
+        foe
+        for foe in within(view.fresh_fighters + view.worker_mob, unit.pos, reach + 4)
+        if (form.air_range > 0 or not foe.kind.is_flying)
+        and (not foe.kind.is_structure or unit.kind.name in ("SiegeTank", "LurkerMP"))
+        and view.loop - foe.seen_loop < PATIENCE_LOOPS
+    ]
+    gaps = [abs(foe.pos - unit.pos) - foe.kind.type.radius - reach for foe in foes]
+    is_due = any(gap < (emplacement.lead if foe.kind.speed else -0.5) for foe, gap in zip(foes, gaps, strict=True))
+    if is_due and (value(foes) >= WORTH_DIGGING_IN or unit.kind.name != "SiegeTank"):
+        return foes
+    # A lurker has no other way to harm a base.
+    if unit.kind.name == "LurkerMP":
+        return [foe for foe in within(view.enemies, unit.pos, reach - 1) if foe.is_visible and _is_walker(foe)]
+    return []
+
+
+def _is_walker(foe: Unit) -> bool:
+    return foe.kind.is_target and not foe.kind.is_flying
+
+
+def stay_dug_in(fighter: Fighter, scene: Scene) -> bool:
+    """Pick targets, and pack up when there has been nothing to shoot for a while."""
+    unit, mission, view = fighter.unit, fighter.mission, scene.view
+    emplacement = DUG_IN[unit.kind.name]
+    # A liberator's range is its zone, and a mine aims itself.
+    aims = "ATTACK" in unit.kind.abilities and not unit.kind.is_flying
+    if aims and fighter.target and is_loaded(fighter, scene):
+        scene.commands.attack(unit, fighter.target)
+    has_fired = unit.cooldown_loops > 0 and mission.mode != Mode.FLEE
+    if has_fired or (fighter.target and not unit.kind.is_flying):
+        _wait(fighter, scene, PATIENCE_LOOPS)
+        return True
+    if mission.mode == Mode.HOLD and abs(unit.pos - mission.target) < fighter.leash + 6:
+        return True
+    near = [foe for foe in within(view.fresh_fighters, unit.pos, unit.kind.ground_range + 5) if _is_walker(foe)]
+    is_waiting = unit.tag in fighter.party.claims.tags("dug in", view.loop)
+    if not (near and is_waiting and mission.mode != Mode.FLEE) and not unit.is_doing(emplacement.pack_up):
+        scene.cast(unit, emplacement.pack_up)
+    return True
+
+
+def _wait(fighter: Fighter, scene: Scene, loops: int) -> None:
+    fighter.party.claims.add("dug in", scene.view.loop + loops, tag=fighter.unit.tag)

@@ -1,0 +1,171 @@
+"""Terran units."""
+
+from gamedata.buffs import BUFFS
+from gamedata.units import Attribute
+from layers.geometry import nearest, towards, within
+from layers.goals import Mode
+from layers.reactive.contact import Fighter
+from layers.reactive.footwork import escape
+from layers.reactive.scene import Scene
+from layers.unit import Unit, value
+
+STIMS = {"Marine": "EFFECT_STIM_MARINE", "Marauder": "EFFECT_STIM_MARAUDER"}
+STIMMED = (BUFFS["Stimpack"].id, BUFFS["StimpackMarauder"].id)
+STIM_GAP = 7
+FIT_TO_STIM = 0.55
+ROUT_ODDS = 0.93
+"""At better odds the fight is won without paying life for it."""
+
+BOOST = "EFFECT_MEDIVACIGNITEAFTERBURNERS"
+PICK_UP_RADIUS = 3
+CLOAKED = (BUFFS["GhostCloak"].id, BUFFS["BansheeCloak"].id)
+LOCK_ON_GAP = 11
+JUMP_BELOW = 0.25
+
+
+def stim(fighter: Fighter, scene: Scene) -> bool:
+    """To fight, to cross a tank's range, and to get away. It interrupts no order, so other behaviours follow."""
+    unit, prey = fighter.unit, fighter.prey
+    is_in_a_fight = prey is not None and fighter.prey_gap < STIM_GAP and prey.kind.is_armed
+    if fighter.mission.mode == Mode.FLEE:
+        is_in_a_fight = fighter.exposure > -1.5
+    elif fighter.mission.mode == Mode.FIGHT:
+        is_in_a_fight = (is_in_a_fight or fighter.exposure > 0) and unit.tag not in fighter.party.posts
+    is_fit = is_in_a_fight and "Stimpack" in scene.view.upgrades and unit.life_share > FIT_TO_STIM
+    if is_fit and not unit.has_buff(*STIMMED) and fighter.party.odds < ROUT_ODDS:
+        scene.cast(unit, STIMS[unit.kind.name])
+    return False
+
+
+def heal(fighter: Fighter, scene: Scene) -> bool:
+    """A medivac heals by itself on an attack-move, and not on a plain move. Hurt, it boosts out of range."""
+    unit = fighter.unit
+    if fighter.exposure > -1 and (unit.life_share < 0.4 or fighter.mission.mode == Mode.FLEE):
+        scene.cast(unit, BOOST)
+        if fighter.mission.mode != Mode.FLEE:
+            scene.commands.move(unit, escape(fighter, scene))
+            return True
+    if fighter.mission.mode not in (Mode.FIGHT, Mode.HOLD) or unit.energy < 5:
+        return False
+    if unit.is_doing("MEDIVACHEAL_HEAL"):
+        return True
+    patients = [one for one in within(fighter.party.units, unit.pos, 10) if _is_infantry(one) and one.life_share < 1]
+    if patients:
+        scene.commands.attack(unit, nearest(patients, unit.pos).pos)
+    return bool(patients)
+
+
+def _is_infantry(unit: Unit) -> bool:
+    return Attribute.BIOLOGICAL in unit.kind.type.attributes and not unit.kind.is_flying
+
+
+def evacuate(fighter: Fighter, scene: Scene) -> bool:
+    """In a retreat a medivac picks up those that are being caught, and puts them down where it is safe."""
+    unit, proto, view = fighter.unit, fighter.unit.proto, scene.view
+    is_fleeing = fighter.mission.mode == Mode.FLEE
+    if proto.passengers and (not is_fleeing or fighter.field is None or unit.life_share < 0.35):
+        if not view.terrain.can_walk(unit.pos):
+            scene.commands.move(unit, view.terrain.to_home.ahead(unit.pos, 2))
+            return True
+        scene.cast(unit, "UNLOADALLAT_MEDIVAC", unit)
+    elif is_fleeing and fighter.field and unit.life_share > 0.6:
+        room, taken = proto.cargo_space_max - proto.cargo_space_taken, fighter.party.claims.tags("LOAD", view.loop)
+        caught = [
+            other.unit
+            for other in fighter.party.engaged
+            if other.exposure > -2
+            and 0 < other.unit.kind.type.cargo_size <= room
+            and other.unit.kind.speed
+            and abs(other.unit.pos - unit.pos) < PICK_UP_RADIUS
+            and other.unit.tag not in taken
+        ]
+        if unit.is_doing("LOAD_MEDIVAC"):
+            return True
+        if caught:
+            passenger = nearest(caught, unit.pos)
+            scene.commands.give(unit, "LOAD_MEDIVAC", passenger)
+            fighter.party.claims.add("LOAD", view.loop + 12, tag=passenger.tag)
+            return True
+    return False
+
+
+def cloak(fighter: Fighter, scene: Scene) -> bool:
+    """While an enemy could shoot it."""
+    unit, name = fighter.unit, fighter.unit.kind.name.upper()
+    is_cloaked = unit.has_buff(*CLOAKED)
+    if not is_cloaked and fighter.exposure > -2 and unit.energy >= 40:
+        scene.cast(unit, f"BEHAVIOR_CLOAKON_{name}")
+    elif is_cloaked and fighter.threat is None:
+        scene.cast(unit, f"BEHAVIOR_CLOAKOFF_{name}")
+    return False
+
+
+def hold_lock(fighter: Fighter, scene: Scene) -> bool:
+    """A cyclone locks on by itself, and then fires from beyond the enemy's range."""
+    unit, field = fighter.unit, fighter.field
+    if field is None or fighter.exposure < -2 or unit.is_doing("LOCKON_LOCKON"):
+        return False
+    locked = [foe for foe in within(field.theirs, unit.pos, LOCK_ON_GAP - 2) if foe.has_buff(BUFFS["LockOn"].id)]
+    if len(locked) < len(within(scene.view.named("Cyclone"), unit.pos, 6)):
+        return False
+    scene.commands.move(unit, escape(fighter, scene))
+    return True
+
+
+def land(fighter: Fighter, scene: Scene) -> bool:
+    """With nothing left in the air, a viking joins the fight on the ground, from behind the line."""
+    unit, view = fighter.unit, scene.view
+    if fighter.field is None or fighter.mission.mode == Mode.FLEE or _has_air_work(fighter, scene):
+        return unit.is_doing("MORPH_VIKINGASSAULTMODE")
+    is_needed = fighter.party.odds < ROUT_ODDS and any(other.target for other in fighter.party.engaged)
+    if is_needed and not fighter.is_under_fire and view.terrain.can_walk(unit.pos):
+        scene.cast(unit, "MORPH_VIKINGASSAULTMODE")
+        return True
+    return unit.is_doing("MORPH_VIKINGASSAULTMODE")
+
+
+def take_off(fighter: Fighter, scene: Scene) -> bool:
+    if fighter.field is None or fighter.mission.mode == Mode.FLEE or _has_air_work(fighter, scene):
+        scene.cast(fighter.unit, "MORPH_VIKINGFIGHTERMODE")
+        return True
+    return False
+
+
+def _has_air_work(fighter: Fighter, scene: Scene) -> bool:
+    near = within(scene.view.fresh_fighters, fighter.unit.pos, 30)
+    return any((foe.kind.is_flying or "tall" in foe.kind.type.traits) and not foe.is_hidden for foe in near)
+
+
+def choose_payload(fighter: Fighter, scene: Scene) -> bool:
+    """Between fights, a thor takes the missiles that suit the enemy's flyers: splash only for light ones."""
+    unit = fighter.unit
+    if fighter.field is None and (flyers := [foe for foe in scene.view.enemy_army if foe.kind.is_flying]):
+        is_light = 2 * value(foe for foe in flyers if Attribute.LIGHT in foe.kind.type.attributes) > value(flyers)
+        if is_light != (unit.kind.name == "Thor"):
+            scene.cast(unit, "MORPH_THOREXPLOSIVEMODE" if is_light else "MORPH_THORHIGHIMPACTMODE")
+            return True
+    return False
+
+
+def drop_turret(fighter: Fighter, scene: Scene) -> bool:
+    """With energy that a raven's other spells have found no use for."""
+    unit, field = fighter.unit, fighter.field
+    if field is None or fighter.mission.mode == Mode.FLEE or fighter.party.odds > ROUT_ODDS:
+        return False
+    foe = nearest(field.theirs, unit.pos)
+    site = towards(unit.pos, foe.pos, 2)
+    site = complex(round(site.real), round(site.imag))
+    is_clear = scene.view.terrain.buildable[int(site.imag), int(site.real)] and not within(field.ours, site, 1.5)
+    if abs(foe.pos - site) < 7 and is_clear and scene.cast(unit, "BUILDAUTOTURRET_AUTOTURRET", site):
+        scene.roster.busy_until[unit.tag] = scene.view.loop + 12
+        return True
+    return False
+
+
+def jump_home(fighter: Fighter, scene: Scene) -> bool:
+    unit = fighter.unit
+    is_doomed = unit.life_share < JUMP_BELOW and fighter.exposure > 0
+    if is_doomed and scene.cast(unit, "EFFECT_TACTICALJUMP", scene.view.terrain.home.pos):
+        scene.roster.busy_until[unit.tag] = scene.view.loop + 40
+        return True
+    return False
