@@ -31,7 +31,6 @@ def evaluate(
 
     from learning.evaluation.cells import cells_in, evaluate_cells, headline
     from learning.evaluation.ours import evaluate_ours, ours_in
-    from learning.paper.report import tables, write_report
     from learning.training.devices import choose_device
     from learning.weights import SHIPPED
 
@@ -43,6 +42,8 @@ def evaluate(
     ours, cells = evaluate_ours(games, folder, part, chosen), evaluate_cells(games, folder, part, chosen)
     if not (ours or cells):
         raise InputError(f"{dataset} has no games for these networks with --split {split}; try --split all")
+    if cells:
+        from learning.paper.report import tables, write_report
     if out and cells:
         write_report(cells, games, expanded(out))
     if as_json:

@@ -1,5 +1,6 @@
 import json
 import os
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,11 +11,30 @@ from carl.main import main
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI has all that the tests need, so there a skip fails. Other systems than Linux skip what they cannot do."""
+    report = yield
+    if report.skipped and not hasattr(report, "wasxfail") and os.environ.get("CI") and sys.platform == "linux":
+        report.outcome, report.longrepr = "failed", f"CI may skip nothing. {report.longrepr[2]}"
+    return report
+
+
+def pytest_terminal_summary(terminalreporter):
+    """Each skipped test by its name, under its reason."""
+    reasons = {}
+    for report in terminalreporter.stats.get("skipped", ()):
+        reasons.setdefault(report.longrepr[2].removeprefix("Skipped: "), []).append(report.nodeid.partition("[")[0])
+    for reason, names in reasons.items():
+        terminalreporter.section(f"{len(names)} skipped: {reason}")
+        terminalreporter.line("\n".join(sorted(set(names))))
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of real captures and replays beside the checkout. CI must have it."""
     if not SHARED.is_dir():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs the real data in ../shared")
+        pytest.skip("needs the real data in ../shared")
     return SHARED
 
 
@@ -63,7 +83,7 @@ def browser():
     from benchmarks.watch_page import CHROMIUM, chromium
 
     if CHROMIUM is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs chromium on the PATH")
+        pytest.skip("needs chromium on the PATH")
     with chromium() as running:
         yield running
 

@@ -98,6 +98,7 @@ ROWS: dict[str, Callable[[Inputs], Job]] = {
     "play --record": lambda i: play(i, "--record", i.new),
     "play --bot": lambda i: play(i, "--bot", "examples/own_opening.py:TwoBarracks:terran"),
     "arena": arena,
+    "watch": lambda i: command(f"a recording of {size(i.recording)}", "watch", i.recording, "--out", i.new("a.html")),
     "cases show": lambda i: on_cases(i, "show", i.case_file),
     "cases export": lambda i: on_cases(i, "export", i.new, "--cases", i.case_file),
     "cases import": lambda i: on_cases(i, "import", i.case_export, "--cases", i.new),
