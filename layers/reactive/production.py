@@ -23,7 +23,7 @@ LONGEST_WALK_LOOPS = 130
 """Within a base. No builder is looked for while the money is farther off than this."""
 
 OVER_SHARE = 1.5
-SPARE_MINERALS = 170
+SPARE_MINERALS = 110
 """A unit that is over its share of the army by some factor is made only from that many times this spare money."""
 
 

@@ -11,7 +11,7 @@ from layers.strategic import capacity, economy
 from layers.strategic.composition import army_mix, tech_steps
 from layers.strategic.controller import Situation
 from layers.strategic.openings import Opening
-from layers.strategic.stance import choose_rally, choose_stance
+from layers.strategic.stance import FULL_SUPPLY, choose_rally, choose_stance
 from layers.unit import supply, value
 from layers.view import View
 
@@ -133,7 +133,7 @@ class Strategy:
             *capacity.producer_wants(view, self._mix, max(share, PUSH_ARMY_SHARE)),
         ]
         wants += [base, economy.producer_want(view)]
-        return wants + (due(race.surplus) if is_rich else [])
+        return wants + (due(race.surplus) if is_rich and view.supply_used >= FULL_SUPPLY else [])
 
     def _opening_goes_on(self, view: View, situation: Situation) -> bool:
         steps, push = self.opening.steps, self.opening.push
