@@ -1,7 +1,5 @@
 """A series' results, added up and written down."""
 
-import csv
-import io
 import json
 import math
 from collections import Counter
@@ -9,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from arena.spreadsheet import write_csv
 from gamedata.files import whole_file
 
 Row = dict[str, Any]
@@ -17,7 +16,6 @@ SIDES = ("bot", "race", "opponent", "opponent_race")
 COLUMNS = (*SIDES, "map", "seed", "engine", "result", "game_loops", "errors", "crash", "opponent_crash")
 COLUMNS_OF_FILES = ("recording", "replay")
 Z_95 = 1.959963984540054
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def standings(rows: Sequence[Row]) -> dict[str, Any]:
@@ -54,13 +52,10 @@ def tally(rows: Sequence[Row]) -> dict[str, Any]:
 
 
 def write_results(rows: Sequence[Row], folder: Path) -> None:
-    columns, table = (*COLUMNS, *COLUMNS_OF_FILES), io.StringIO()
-    csv.writer(table).writerows([columns, *([_as_text(row.get(column)) for column in columns] for row in rows)])
-    contents = {"summary.json": json.dumps(standings(rows), indent=2).encode()}
-    contents["games.csv"] = table.getvalue().encode("utf-8-sig", errors="backslashreplace")
-    for name, data in contents.items():
-        with whole_file(folder / name, "close it if it is open, and run this again: no game is played twice") as file:
-            file.write(data)
+    columns = (*COLUMNS, *COLUMNS_OF_FILES)
+    write_csv(folder / "games.csv", columns, (map(row.get, columns) for row in rows))
+    with whole_file(folder / "summary.json") as file:
+        file.write(json.dumps(standings(rows), indent=2).encode())
 
 
 def _wilson_interval(wins: int, games: int) -> list[float]:
@@ -68,8 +63,3 @@ def _wilson_interval(wins: int, games: int) -> list[float]:
     centre, reach = wins + Z_95**2 / 2, Z_95 * math.sqrt(wins * (games - wins) / games + Z_95**2 / 4)
     low, high = ((centre + sign * reach) / (games + Z_95**2) for sign in (-1, 1))
     return [low if wins else 0.0, high if wins < games else 1.0]
-
-
-def _as_text(cell: object) -> object:
-    """So that a spreadsheet does not run a name as a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell

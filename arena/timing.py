@@ -22,13 +22,13 @@ class TimedSocket:
         self._steps = 0
         self._started = self._sent = 0.0
         self._waiting = self._thinking = 0.0
-        self._totals = {"bot": 0.0, "python_sc2": 0.0, "engine": 0.0}
+        self.seconds = {"bot": 0.0, "python_sc2": 0.0, "engine": 0.0}
         self._on_step, ai.on_step = ai.on_step, self._timed_step
 
     @property
     def step_ms(self) -> dict[str, float]:
         """Means over the steps so far. `engine` is all the time spent waiting for answers."""
-        return {part: 1000 * seconds / max(self._steps, 1) for part, seconds in self._totals.items()}
+        return {part: 1000 * seconds / max(self._steps, 1) for part, seconds in self.seconds.items()}
 
     async def send_bytes(self, data: bytes) -> None:
         self._sent = perf_counter()
@@ -52,4 +52,4 @@ class TimedSocket:
         self._steps += 1
         self._thinking += ended - began - (self._waiting - waited)
         between = ended - self._started - self._thinking - self._waiting
-        self._totals = {"bot": self._thinking, "python_sc2": between, "engine": self._waiting}
+        self.seconds = {"bot": self._thinking, "python_sc2": between, "engine": self._waiting}

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import typer
 
 from arena.errors import EngineError
-from carl import analyze, arena, cases, dataset, doctor, evaluate, ladder, maps, play, sim, train, watch
+from carl import analyze, arena, cases, dataset, doctor, evaluate, ladder, maps, play, sim, train, transfer, watch
 from carl.interrupts import repeat_lost_interrupts
 from gamedata.names import InputError
 from gamedata.startup import spare_imports_from_collection
@@ -20,6 +20,7 @@ app.add_typer(maps.app, name="maps")
 app.add_typer(sim.app, name="sim")
 app.command()(play.play)
 app.command()(arena.arena)
+app.command()(transfer.transfer)
 app.command()(train.train)
 app.command()(evaluate.evaluate)
 app.command()(analyze.analyze)

@@ -2,7 +2,7 @@
 
 import json
 import math
-from dataclasses import asdict, fields
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +16,16 @@ VERSION = 2
 LARGEST_BYTES = 1 << 30
 
 
+def exported(contents: Contents) -> dict[str, Any]:
+    libraries = [
+        {**vars(library), "task": vars(library.task), "cases": list(map(vars, library.cases))}
+        for library in contents.libraries
+    ]
+    return {"format": FORMAT, "version": VERSION, "libraries": libraries, "games": list(map(vars, contents.games))}
+
+
 def export_text(contents: Contents) -> str:
-    return json.dumps({"format": FORMAT, "version": VERSION, **asdict(contents)})
+    return json.dumps(exported(contents))
 
 
 def write_export(contents: Contents, path: Path) -> None:
@@ -44,7 +52,7 @@ def read_export(path: Path) -> Contents:
             raise ValueError(f"its format is not {FORMAT}")
         if stored["version"] > VERSION:
             raise InputError(f"{path} has format {stored['version']} and this CARL reads up to {VERSION}; upgrade CARL")
-        return Contents(tuple(map(_library, stored["libraries"])), tuple(map(_game, stored["games"])))
+        return _contents(stored)
     except (KeyError, TypeError, ValueError, OverflowError) as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else error
         raise InputError(f"{path} is not a whole export of cases: {cause}; export it again") from error
@@ -52,8 +60,11 @@ def read_export(path: Path) -> Contents:
 
 def checked(contents: Contents) -> Contents:
     """Holds a case file's contents to an export's rules. Raises ValueError or TypeError for a value that breaks one."""
-    stored = ({**vars(each), "task": vars(each.task), "cases": map(vars, each.cases)} for each in contents.libraries)
-    return Contents(tuple(map(_library, stored)), tuple(_game(vars(game)) for game in contents.games))
+    return _contents(exported(contents))
+
+
+def _contents(stored: dict[str, Any]) -> Contents:
+    return Contents(tuple(map(_library, stored["libraries"])), tuple(map(_game, stored["games"])))
 
 
 def _library(stored: dict[str, Any]) -> Library:

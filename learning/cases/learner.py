@@ -49,6 +49,7 @@ class Decision:
     explored: bool
     """Whether the action was drawn at random."""
     utilities: dict[str, float]
+    curiosity: dict[str, float]
     neighbours: Neighbours
     case_utilities: Floats
     """A row for each neighbour, as they were before this decision revised them."""
@@ -115,21 +116,25 @@ class CaseLearner:
         """The weighted mean utility of each action, or 0 with no neighbour."""
         return neighbours.shares @ self.library.utilities[neighbours.rows]
 
+    def curiosity(self, neighbours: Neighbours) -> Floats:
+        """A head start for each action that has been little tried. The paper explores by epsilon alone."""
+        return np.zeros(len(self.library.task.actions))
+
     def reuse(
         self, neighbours: Neighbours, allowed: Collection[str] | None, default: str | None, prior: Mapping[str, float]
     ) -> Decision:
         """The best action or, with chance epsilon, any."""
         utilities = dict(zip(self.library.task.actions, self.utilities(neighbours).tolist(), strict=True))
+        curiosity = dict(zip(utilities, self.curiosity(neighbours).tolist(), strict=True))
         choices = [action for action in utilities if allowed is None or action in allowed]
         explored = self._random.random() < self.epsilon
         if not explored:
-            scores = {action: utilities[action] + prior.get(action, 0.0) for action in choices}
+            scores = {action: utilities[action] + curiosity[action] + prior.get(action, 0.0) for action in choices}
             choices = [action for action in choices if scores[action] == max(scores.values())]
             if default in choices:
                 choices = [default]
-        return Decision(
-            self._random.choice(choices), explored, utilities, neighbours, self.library.utilities[neighbours.rows]
-        )
+        case_utilities = self.library.utilities[neighbours.rows]
+        return Decision(self._random.choice(choices), explored, utilities, curiosity, neighbours, case_utilities)
 
     def revise(self, reward: float, next_utility: float) -> None:
         """Move each utility by its share of the last decision's TD error."""
@@ -137,6 +142,7 @@ class CaseLearner:
             return
         neighbours, action = self._last
         error = reward + self.parameters.gamma * next_utility - self.utilities(neighbours)[action]
+        self.library.evidence[neighbours.rows, action] += neighbours.shares
         utilities = self.library.utilities
         for case_and_action, eligibility in self._eligibility.items():
             utilities[case_and_action] += self.parameters.alpha * error * eligibility

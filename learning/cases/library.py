@@ -35,14 +35,15 @@ class CaseLibrary:
         self.task = task
         self.trials = 0
         self.decisions = 0
-        self.inherited = np.zeros(np.size(states) // len(task.features), dtype=bool)
-        """Which of the cases that it started with came from another map or engine."""
+        self.measured_at_trial = -math.inf
+        """When its metric was last learned."""
         self._states = np.array(states, dtype=float).reshape(-1, len(task.features))
         self._utilities = np.array(utilities, dtype=float).reshape(-1, len(task.actions))
         self._evidence = np.ones_like(self._utilities)
         if evidence is not None:
             self._evidence[:] = np.reshape(evidence, self._evidence.shape)
         self._count = len(self._states)
+        self._inherited = np.zeros(self._count, dtype=bool)
         self.measure_by(np.eye(len(task.features)))
 
     def __len__(self) -> int:
@@ -61,6 +62,11 @@ class CaseLibrary:
         """For each case and action, how many outcomes its utility rests on. A decision shares one among its cases."""
         return self._evidence[: self._count]
 
+    @property
+    def inherited(self) -> NDArray[np.bool_]:
+        """Which cases came from another map or engine than the one in play."""
+        return self._inherited[: self._count]
+
     def measure_by(self, stretch: Floats) -> None:
         """From now on the distance between two states is the length of their difference times this matrix."""
         self.stretch = stretch
@@ -69,6 +75,7 @@ class CaseLibrary:
     def add(self, state: Floats, utilities: Floats) -> None:
         if self._count == len(self._states):
             room = ((0, self._count + 1), (0, 0))
+            self._inherited = np.pad(self._inherited, room[0])
             self._states, self._utilities, self._evidence = (
                 np.pad(values, room) for values in (self._states, self._utilities, self._evidence)
             )

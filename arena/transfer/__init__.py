@@ -1,0 +1,1 @@
+"""The CARL paper's transfer experiments."""

@@ -1,0 +1,76 @@
+"""The paper's protocol: which curves an experiment needs."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from arena.transfer.curve import Curve, Field, FullGames
+from arena.transfer.learners import BASELINES, Learner
+from arena.transfer.scenario import Layout
+from arena.venue import Venue
+from gamedata.names import InputError
+
+SOURCE, TARGET, TRANSFER, SHUFFLED = "S", "T", "T/S", "T/S shuffled"
+LEVELS = {3: Layout.MIRRORED, 4: Layout.LARGER}
+END_TRIALS = 10
+"""The first and the last so many trials give the jump start and the asymptotic gain."""
+MOST_TRIALS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Pair:
+    source: Field
+    target: Field
+
+    @property
+    def name(self) -> str:
+        return f"{self.source.name} to {self.target.name}"
+
+
+def level_pair(venue: Venue, level: int) -> Pair:
+    return Pair(Field(venue, Layout.BASIC), Field(venue, LEVELS[level]))
+
+
+def map_pairs(sources: Sequence[Venue], targets: Sequence[Venue], game: Layout | FullGames) -> list[Pair]:
+    """Each source with each target. A map is its own target only when nothing else is asked for."""
+    if len({venue.installation for venue in (*sources, *targets)}) > 1:
+        raise InputError("some of the maps are for StarCraft II and some for the simulator; set --engine")
+    ends = dict.fromkeys(itertools.product(sources, targets))
+    pairs = [Pair(Field(source, game), Field(target, game)) for source, target in ends]
+    return [pair for pair in pairs if pair.source != pair.target] or pairs
+
+
+@dataclass(frozen=True)
+class Experiment:
+    pairs: Sequence[Pair]
+    learner: Learner
+    trials: int
+    runs: int
+    seed: int = 0
+    controls: bool = False
+    """Whether to add a source with shuffled utilities, and the policies that learn nothing."""
+
+    def __post_init__(self) -> None:
+        if len(self.pairs) * self.trials * self.runs > MOST_TRIALS:
+            raise InputError(f"that is over {MOST_TRIALS:,} trials for a curve; lower --trials or --runs")
+
+    def curves(self, pair: Pair) -> dict[str, list[Curve]]:
+        """By name, one for each run."""
+        runs = [self._run(pair, run) for run in range(self.runs)]
+        return {name: [run[name] for run in runs] for name in runs[0]}
+
+    def all_curves(self) -> list[Curve]:
+        """Run by run. A curve that several pairs share is played once."""
+        runs = (self._run(pair, run) for run in range(self.runs) for pair in self.pairs)
+        return list(dict.fromkeys(curve for run in runs for curve in run.values()))
+
+    def _run(self, pair: Pair, run: int) -> dict[str, Curve]:
+        target = Curve(pair.target, self.learner, self.trials, self.seed, run)
+        # On one field the source must not meet the very opponents that the target will.
+        source = replace(target, field=pair.source, seed=~self.seed if pair.source == pair.target else self.seed)
+        curves = {SOURCE: source, TARGET: target, TRANSFER: replace(target, source=source)}
+        if self.controls:
+            curves[SHUFFLED] = replace(target, source=source, shuffled=True)
+            trials = min(self.trials, END_TRIALS)
+            curves |= {name: replace(target, learner=policy, trials=trials) for name, policy in BASELINES.items()}
+        return curves

@@ -1,0 +1,48 @@
+"""Keeps each curve in a file of its own: an export of its cases, with its trials beside them."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+from arena.transfer.curve import Curve, Progress
+from arena.transfer.trial import Trial
+from gamedata.files import whole_file
+from gamedata.names import InputError
+from learning.cases.contents import Contents
+from learning.cases.export import exported, read_export
+
+VERSION = 1
+FOLDER = "curves"
+
+
+def file_name(curve: Curve) -> str:
+    return f"{FOLDER}/{curve.key}.json"
+
+
+class Journal:
+    def __init__(self, out: Path) -> None:
+        folder = out / FOLDER
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"cannot keep results in {folder}: {error.strerror}; name another folder") from error
+        self._out = out
+
+    def read(self, curve: Curve) -> Progress:
+        if not (path := self._out / file_name(curve)).exists():
+            return Progress()
+        try:
+            kept = json.loads(path.read_bytes())["curve"]
+            if kept["version"] > VERSION:
+                raise InputError(f"{path} was written by a later CARL; upgrade CARL, or name another folder")
+            trials, (library,) = tuple(Trial(**trial) for trial in kept["trials"]), read_export(path).libraries
+            return Progress(trials, library, library.engine, kept["errors"], kept["seconds"])
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise InputError(f"cannot resume from {path} ({error}); delete it to play that curve again") from error
+
+    def write(self, curve: Curve, progress: Progress) -> None:
+        assert progress.library is not None
+        kept = {"version": VERSION, "field": curve.field.name, "run": curve.run + 1, "errors": progress.errors}
+        kept |= {"seconds": progress.seconds, "trials": [asdict(trial) for trial in progress.trials]}
+        with whole_file(self._out / file_name(curve)) as file:
+            file.write(json.dumps({**exported(Contents((progress.library,), ())), "curve": kept}).encode())

@@ -1,0 +1,42 @@
+"""The learners that an experiment can compare, and the policies that learn nothing."""
+
+import math
+from dataclasses import dataclass, replace
+
+from layers.parts import Parts
+from layers.tactical.features import FEATURES as FULL_GAME_FEATURES
+from layers.tactical.tactics import TACTICS
+from layers.territory.features import FEATURES, PAPER_FEATURES
+from learning.cases.adaptive import AdaptiveParameters
+from learning.cases.learner import Parameters
+
+FULL_GAMES = "full games, from nothing"
+"""A scenario of their own keeps the shipped cases out."""
+
+
+@dataclass(frozen=True)
+class Learner:
+    parameters: Parameters
+    features: tuple[str, ...] = tuple(PAPER_FEATURES)
+    tactics: tuple[str, ...] = tuple(TACTICS)
+
+    def full_game_parts(self) -> Parts:
+        """CARL's own learner plays as the bot does, with its hand-coded prior. The others have none."""
+        if isinstance(self.parameters, AdaptiveParameters):
+            return Parts(scenario=FULL_GAMES)
+        return Parts(
+            tactics={name: TACTICS[name] for name in self.tactics},
+            prior=lambda squad: {},
+            features={name: FULL_GAME_FEATURES[name] for name in self.features},
+            parameters=self.parameters,
+            scenario=FULL_GAMES,
+        )
+
+
+PAPER = Learner(Parameters())
+LEARNERS = {"carl": Learner(AdaptiveParameters(), tuple(FEATURES)), "paper": PAPER}
+
+ALWAYS_RANDOM = Parameters(epsilon=1, trials_to_halve_epsilon=math.inf, decisions_to_halve_epsilon=math.inf)
+BASELINES = {"random tactics": Learner(ALWAYS_RANDOM)} | {
+    f"always {tactic}": replace(PAPER, tactics=(tactic,)) for tactic in TACTICS
+}

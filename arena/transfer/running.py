@@ -1,0 +1,130 @@
+"""Plays curves in parallel, leg by leg. A game that fails or hangs is played again, and a killed run resumes."""
+
+import logging
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from contextlib import suppress
+
+from arena.errors import EngineError
+from arena.transfer.curve import Curve, Progress
+from arena.transfer.journal import Journal
+from arena.transfer.leg import Leg, inherited, play_leg
+from arena.transfer.scenario import Layout
+from dataset.executor import PATIENCE_SECONDS, Pool, check_workers, open_pool
+from gamedata.names import InputError
+
+log = logging.getLogger(__name__)
+
+TRIES_A_SEED = 2
+MOST_TRIES = 4
+START_SECONDS = 300
+"""For a worker to start, and the simulator to compile or StarCraft II to load."""
+
+
+class _WorkersLostError(Exception):
+    """Leaving a pool by an error ends its workers."""
+
+
+def patience_seconds(leg: Leg) -> float:
+    """After this long a leg has hung. It is some fifty times what a leg takes."""
+    field = leg.curve.field
+    each = (20 if isinstance(field.game, Layout) else 400) * (20 if field.venue.installation else 1)
+    return START_SECONDS + each * len(leg.numbers)
+
+
+class Runner:
+    def __init__(
+        self,
+        curves: Iterable[Curve],
+        journal: Journal | None = None,
+        play: Callable[[Leg], Progress] = play_leg,
+        patience: Callable[[Leg], float] = patience_seconds,
+    ) -> None:
+        """The curves come after their sources."""
+        self.progress = {curve: journal.read(curve) if journal else Progress() for curve in curves}
+        self.failures: Counter[tuple[Curve, int]] = Counter()
+        """By a curve and its first trial that was still to play."""
+        self.trials_played = 0
+        self._journal, self._play, self._patience = journal, play, patience
+        self._suspects: set[Curve] = set()
+        """Those that were playing when a worker died. Each plays its next leg alone, to find out which was at fault."""
+
+    @property
+    def trials_left(self) -> int:
+        return sum(curve.trials - len(progress.trials) for curve, progress in self.progress.items())
+
+    def run(
+        self, workers: int | None, scheduler: str | None = None, on_trials: Callable[[int], None] = lambda count: None
+    ) -> None:
+        """`on_trials` is told how many each game added."""
+        check_workers(workers)
+        self._on_trials = on_trials
+        if workers is None and any(curve.field.venue.installation for curve in self.progress):
+            workers = 1  # Each StarCraft II takes gigabytes, and a scenario needs two.
+        while ready := self._ready():
+            with suppress(_WorkersLostError), open_pool(workers, scheduler, tasks=len(ready), apart=True) as pool:
+                self._work(pool)
+
+    def _is_done(self, curve: Curve) -> bool:
+        return len(self.progress[curve].trials) >= curve.trials
+
+    def _ready(self) -> list[Curve]:
+        waiting = [curve for curve in self.progress if not self._is_done(curve)]
+        return [curve for curve in waiting if curve.source is None or self._is_done(curve.source)]
+
+    def _next_leg(self, curve: Curve) -> Leg:
+        before = self.progress[curve]
+        if curve.source and not before.trials and (library := self.progress[curve.source].library):
+            before = Progress(library=inherited(library, curve))
+        return Leg(curve, before, self.failures[curve, len(before.trials)] // TRIES_A_SEED)
+
+    def _work(self, pool: Pool) -> None:
+        running: dict[Future[Progress], tuple[Curve, float]] = {}
+        while ready := self._ready():
+            busy = {curve for curve, _ in running.values()}
+            free = [curve for curve in ready if curve not in busy and (curve in self._suspects or not self._suspects)]
+            try:
+                for curve in free[: (1 if self._suspects else pool.size) - len(running)]:
+                    leg = self._next_leg(curve)
+                    running[pool.executor.submit(self._play, leg)] = curve, time.monotonic() + self._patience(leg)
+                for future in self._finished(running):
+                    self._collect(running[future][0], future)
+                    del running[future]
+            except BrokenExecutor:
+                if len(running) == 1:
+                    self._note_failure(next(iter(running.values()))[0], "its worker died")
+                self._suspects.update(curve for curve, _ in running.values())
+                raise _WorkersLostError from None
+
+    def _finished(self, running: dict[Future[Progress], tuple[Curve, float]]) -> set[Future[Progress]]:
+        while not (done := wait(running, PATIENCE_SECONDS, FIRST_COMPLETED).done):
+            for curve, deadline in running.values():
+                if time.monotonic() > deadline:
+                    self._note_failure(curve, "it hung")
+                    raise _WorkersLostError
+        return done
+
+    def _collect(self, curve: Curve, future: Future[Progress]) -> None:
+        try:
+            progress = future.result()
+        except (InputError, BrokenExecutor):
+            raise
+        except Exception as error:
+            self._note_failure(curve, f"{type(error).__name__}: {error}")
+            return
+        if self._journal:
+            self._journal.write(curve, progress)
+        played = len(progress.trials) - len(self.progress[curve].trials)
+        self.progress[curve], self.trials_played = progress, self.trials_played + played
+        self._suspects.discard(curve)
+        self._on_trials(played)
+
+    def _note_failure(self, curve: Curve, cause: str) -> None:
+        place = curve, len(self.progress[curve].trials)
+        self.failures[place] += 1
+        game = f"run {curve.run + 1} on {curve.field.name}, from trial {place[1] + 1}"
+        if self.failures[place] >= MOST_TRIES:
+            raise EngineError(f"{game}, failed {MOST_TRIES} times: {cause}")
+        log.warning("A game failed, and is played again: %s: %s", game, cause)

@@ -1,0 +1,27 @@
+"""How one trial ended, and the paper's score for it."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from layers.territory.features import score
+
+SHORTEST_SECONDS = 50
+"""P's unit of time is the game second. No trial is shorter than this, so the last term is at most 1."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    measures: dict[str, float]
+    """`health`, `troops`, `killed` and `own_territories`, each from 0 to 1."""
+    seconds: float
+    tactics: dict[str, int]
+
+    @classmethod
+    def of(cls, measures: dict[str, float], seconds: float, decisions: Iterable[str]) -> "Trial":
+        return cls(measures, seconds, dict(Counter(decisions)))
+
+    @property
+    def performance(self) -> float:
+        """P = 2 health + 2 killed + 3 troops + 3 territories + 50 / time, which is at most 11."""
+        return score(self.measures) + SHORTEST_SECONDS / max(self.seconds, SHORTEST_SECONDS)

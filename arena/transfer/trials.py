@@ -1,0 +1,113 @@
+"""Plays trials of a territory scenario. One game holds several, since the API's debug commands can reset the field."""
+
+from collections.abc import Awaitable, Callable
+
+from sc2.data import Race
+from sc2.ids.unit_typeid import UnitTypeId
+from sc2.position import Point2
+
+from arena.errors import EngineError
+from arena.players import Carl
+from arena.transfer.opponent import Opponent, Script
+from arena.transfer.scenario import TROOP, Layout, lay_out
+from arena.transfer.trial import Trial
+from bot.carl_bot import CarlBot
+from gamedata.names import InputError
+from gamedata.units import UNITS
+from layers.goals import Goal, Stance
+from layers.parts import Parts
+from layers.strategic.controller import Situation
+from layers.strategic.planner import Strategy
+from layers.territory.campaign import Campaign
+from layers.territory.commander import TerritoryCommander
+from layers.territory.features import measures
+from layers.view import View
+
+Stage = Callable[[int], Awaitable[None]]
+
+STEP_LOOPS = 16
+SIDES = Carl(Race.Protoss), Carl(Race.Protoss, "Scripted opponent")
+RESET_LOOPS = 96
+"""Long enough for the opponent to have seen the field as it is, and for StarCraft II to carry out a debug command."""
+MOST_RESET_LOOPS = 10 * RESET_LOOPS
+
+
+class NoEconomy(Strategy):
+    every_loops = 1 << 30
+
+    def plan(self, view: View, situation: Situation) -> Goal:
+        return Goal("territories", Stance.PRESS, (), {}, view.terrain.home.pos)
+
+
+class TrialBot(CarlBot):
+    """CARL with no economy. Each side keeps its first townhall, out of the way, so that the game goes on."""
+
+    def __init__(self, commander: TerritoryCommander, layout: Layout, seeds: list[int]) -> None:
+        super().__init__()
+        self.parts = Parts(strategy=NoEconomy, commander=commander, routines=lambda view: [])
+        self.opponent = Opponent()
+        self.trials: list[Trial] = []
+        self.refusal: Exception | None = None
+        """python-sc2 would swallow it, and resign."""
+        self._commander, self._layout, self._seeds = commander, layout, seeds
+        self._stage: Stage = self._clear
+        self._stage_loop = 0
+
+    async def on_start(self) -> None:
+        await super().on_start()
+        assert self.view is not None
+        self.client.game_step = STEP_LOOPS
+        try:
+            self._scenario = lay_out(self.view.terrain, self._layout, self.game_info.map_name)
+        except InputError as error:
+            self.refusal = error
+            raise
+
+    async def on_step(self, iteration: int) -> None:
+        await self._stage(iteration)
+
+    def _enter(self, stage: Stage) -> None:
+        self._stage, self._stage_loop = stage, self.state.game_loop
+
+    @property
+    def _stage_loops(self) -> int:
+        return self.state.game_loop - self._stage_loop
+
+    async def _clear(self, iteration: int) -> None:
+        """Remove all that moves, and then place both sides' troops."""
+        if self._stage_loops > MOST_RESET_LOOPS:
+            raise EngineError("the engine ignores debug commands, which a scenario needs")
+        if tags := self.units.tags.union(self.opponent.mobile_tags):
+            await self.client.debug_kill_unit(tags)
+        elif self._stage_loops >= RESET_LOOPS:
+            self.opponent.script = script = Script(self._scenario, self._seeds[len(self.trials)])
+            sides = (self.player_id, self._scenario.our_troops().items()), (3 - self.player_id, script.troops())
+            troop = UnitTypeId(UNITS[TROOP].id)
+            await self.client.debug_create_unit(
+                [(troop, count, Point2((at.real, at.imag)), side) for side, groups in sides for at, count in groups]
+            )
+            self._enter(self._muster)
+
+    async def _muster(self, iteration: int) -> None:
+        scenario, size = self._scenario, self._scenario.size
+        if self._stage_loops > MOST_RESET_LOOPS:
+            raise EngineError("the engine did not create the scenario's troops")
+        if len(self.units) == size.troops:
+            self.view = view = self._perception.see(self.state.observation, self.state.dead_units)
+            view.memory.enemy_units.clear()
+            view.memory.seen_loops.fill(-1)
+            self._commander.begin(
+                Campaign(scenario.territories, scenario.ours, size.enemy_troops, size.time_limit_seconds, view)
+            )
+            self._enter(self._play)
+
+    async def _play(self, iteration: int) -> None:
+        await super().on_step(iteration)
+        campaign = self._commander.campaign
+        if campaign.is_over:
+            self._commander.finish(campaign.view, 0.0)
+            self.trials.append(Trial.of(measures(campaign), campaign.seconds, self._commander.tactics))
+            self.opponent.script = None
+            self._enter(self._clear)
+            if len(self.trials) == len(self._seeds):
+                await self.client.leave()

@@ -1,0 +1,68 @@
+"""What the learner sees of a campaign, and what it is rewarded for. Every feature is in [0, 1] on any map."""
+
+from collections.abc import Callable
+
+from layers.fight import odds
+from layers.geometry import centre, clusters, distances, near_any
+from layers.tactical.squads import CONTACT_RADIUS
+from layers.territory.campaign import Campaign
+
+Feature = Callable[[Campaign], float]
+
+BATTALION_GAP = 14
+FAR = 60
+"""In cells: about a quarter of a minute's march."""
+
+
+def _health(campaign: Campaign) -> float:
+    army = campaign.view.army
+    return sum(unit.life_share for unit in army) / len(army) if army else 0.0
+
+
+def _local_odds(campaign: Campaign) -> float:
+    """In the fight that the field army is in, or 1."""
+    foes = near_any(list(campaign.sightings.values()), campaign.field_army, CONTACT_RADIUS)
+    return odds(near_any(campaign.view.army, foes, CONTACT_RADIUS), foes)
+
+
+def _enemy_distance(campaign: Campaign) -> float:
+    gaps = distances(campaign.field_army, campaign.sightings.values())
+    return 0.7 * min(1, gaps.min() / FAR) if gaps.size else 1.0
+
+
+def _territory_distance(campaign: Campaign) -> float:
+    here = centre(campaign.field_army)
+    walks = [campaign.walk(here, place) for place in campaign.territories if place not in campaign.garrisons]
+    return min(1, min(walks, default=2 * FAR) / (2 * FAR))
+
+
+def _unity(campaign: Campaign) -> float:
+    return max(map(len, clusters(campaign.field_army, BATTALION_GAP))) / len(campaign.field_army)
+
+
+PAPER_FEATURES: dict[str, Feature] = {
+    "health": _health,
+    "troops": lambda campaign: len(campaign.view.army) / campaign.troops,
+    "killed": lambda campaign: campaign.killed / campaign.enemy_troops,
+    "own_territories": lambda campaign: len(campaign.garrisons) / len(campaign.territories),
+    "enemy_territories": lambda campaign: len(campaign.enemy_territories) / len(campaign.territories),
+}
+
+FEATURES: dict[str, Feature] = PAPER_FEATURES | {
+    "local_odds": _local_odds,
+    "enemy_distance": _enemy_distance,
+    "territory_distance": _territory_distance,
+    "unity": _unity,
+    "time": lambda campaign: campaign.time_spent,
+}
+
+WEIGHTS = {"health": 2, "troops": 3, "killed": 2, "own_territories": 3}
+"""Those of the paper's score P, so that a trial's rewards add up to what it gained in P, but for the time."""
+
+
+def measures(campaign: Campaign) -> dict[str, float]:
+    return {name: PAPER_FEATURES[name](campaign) for name in WEIGHTS}
+
+
+def score(measured: dict[str, float]) -> float:
+    return sum(weight * measured[name] for name, weight in WEIGHTS.items())
