@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from layers.geometry import Point, centre, nearest
 from layers.goals import Mission, Mode
+from layers.tactical.squads import anchor
 from layers.tactical.tactics import ATTACK, CONQUER, EXPLORE, RETREAT
 from layers.territory.campaign import TERRITORY_RADIUS, Campaign
 from layers.unit import Unit
@@ -12,28 +13,27 @@ Tactic = Callable[[Campaign, list[Unit]], Mission]
 
 
 def attack(campaign: Campaign, battalion: list[Unit]) -> Mission:
-    """Fight the nearest enemy that we know of. With none known, wait for one."""
-    here = centre(battalion)
+    """Fight the nearest enemy that we know of. With none known, gather and wait for one."""
     if not campaign.sightings:
-        return _mission(battalion, Mode.HOLD, here)
-    return _mission(battalion, Mode.FIGHT, nearest(campaign.sightings.values(), here).pos)
+        return retreat(campaign, battalion)
+    return _mission(battalion, Mode.FIGHT, nearest(campaign.sightings.values(), centre(battalion)).pos)
 
 
 def explore(campaign: Campaign, battalion: list[Unit]) -> Mission:
     """Go to the territory that has been longest out of sight. All battalions go to the same one, and so they meet."""
-    here, unseen = centre(campaign.field_army), campaign.view.seconds_unseen
+    here, unseen = anchor(campaign.field_army), campaign.view.seconds_unseen
     place = min(campaign.territories, key=lambda place: (-unseen(place), campaign.walk(here, place)))
     return _mission(battalion, Mode.HOLD, place)
 
 
 def retreat(campaign: Campaign, battalion: list[Unit]) -> Mission:
-    """Break off, and recover in the nearest territory of ours, or else in the nearest that is not the enemy's."""
-    here, hostile = centre(battalion), campaign.enemy_territories
+    """Break off, and gather in the territory of ours that is nearest to the army, or else in a free one."""
+    here, hostile = anchor(campaign.field_army), campaign.enemy_territories
     place = min(
         campaign.territories,
         key=lambda place: (place not in campaign.garrisons, place in hostile, campaign.walk(here, place)),
     )
-    return _mission(battalion, Mode.HOLD if abs(here - place) < TERRITORY_RADIUS else Mode.FLEE, place)
+    return _mission(battalion, Mode.HOLD if abs(centre(battalion) - place) < TERRITORY_RADIUS else Mode.FLEE, place)
 
 
 def conquer(campaign: Campaign, battalion: list[Unit]) -> Mission:
