@@ -13,6 +13,7 @@ from unittest.mock import patch
 
 from benchmarks.suite.inputs import GAME, MAP, Inputs
 from benchmarks.suite.timing import ROOT, Job, carl, python
+from gamedata.clock import LOOPS_PER_SECOND, clock
 from ladder.upload import TOKEN_VARIABLE
 
 SC2READER = "import sys, sc2reader\nfor file in sys.argv[1:]: sc2reader.load_replay(file, load_level=3, engine=None)"
@@ -26,7 +27,9 @@ def command(text: str, *arguments: object, beside: Job | None = None) -> Job:
 
 def play(inputs: Inputs, *options: object, beside: Job | None = None) -> Job:
     limit = ("--time-limit", inputs.game_seconds, "--cases", partial(inputs.new, "cases.db"))
-    return command(f"{inputs.game_seconds} game seconds", "play", *GAME, *limit, *options, beside=beside)
+    return command(
+        f"to {clock(inputs.game_seconds * LOOPS_PER_SECOND)}", "play", *GAME, *limit, *options, beside=beside
+    )
 
 
 def arena(inputs: Inputs) -> Job:
@@ -35,11 +38,19 @@ def arena(inputs: Inputs) -> Job:
     return command(f"{games} games of {seconds} s, 2 workers", "arena", *GAME, *options)
 
 
+def transfer(inputs: Inputs) -> Job:
+    trials = inputs.pick(1, 10)
+    options = ("--engine", "sim", "--map", MAP, "--runs", 2, "--trials", trials, "--workers", 1, "--out", inputs.new)
+    return command(f"2 runs, curves of {trials}", "transfer", "--level", 3, *options)
+
+
 def dataset_build(inputs: Inputs) -> Job:
     files = inputs.files("replays/intact/*.SC2Replay")[: inputs.pick(1, None)]
     peer = Job("sc2reader, events only", partial(python, "-c", SC2READER, *files))
     options = ("--workers", 1, "--out", inputs.new)
-    return command(f"{len(files)} replays", "dataset", "build", *files, *options, beside=peer)
+    return command(
+        inputs.pick("one replay", f"{len(files)} replays"), "dataset", "build", *files, *options, beside=peer
+    )
 
 
 def on_dataset(inputs: Inputs, *words: object, options: tuple[object, ...] = ()) -> Job:
@@ -57,7 +68,9 @@ def with_maps(inputs: Inputs, *arguments: object, importing: bool = False) -> Jo
     (home / "maps").mkdir(parents=True)
     for path in captures:
         shutil.copyfile(path, home / "maps" / path.name)
-    job = command(f"{len(captures)} real maps", *arguments, *(captures if importing else ()))
+    job = command(
+        inputs.pick("one real map", f"{len(captures)} real maps"), *arguments, *(captures if importing else ())
+    )
 
     def run() -> None:
         with patch.dict(os.environ, CARL_HOME=str(inputs.new() if importing else home)):
@@ -98,6 +111,7 @@ ROWS: dict[str, Callable[[Inputs], Job]] = {
     "play --record": lambda i: play(i, "--record", i.new),
     "play --bot": lambda i: play(i, "--bot", "examples/own_opening.py:TwoBarracks:terran"),
     "arena": arena,
+    "transfer": transfer,
     "watch": lambda i: command(f"a recording of {size(i.recording)}", "watch", i.recording, "--out", i.new("a.html")),
     "cases show": lambda i: on_cases(i, "show", i.case_file),
     "cases export": lambda i: on_cases(i, "export", i.new, "--cases", i.case_file),
