@@ -12,6 +12,8 @@ SMALLEST_PREFERENCE = 0.005
 """A smaller lead shows as 0.00."""
 
 Told = dict[str, Any]
+Scores = Mapping[str, float]
+"""By tactic."""
 
 
 class Decisions:
@@ -38,12 +40,14 @@ class Decisions:
     def add_decision(self, made: Mapping[str, Any]) -> None:
         units = [self._cast.number(tag) for tag in made["tags"]]
         utilities = {tactic: float(utility) for tactic, utility in made["utilities"].items()}
-        prior = {tactic: float(made["prior"].get(tactic, 0)) for tactic in utilities}
+        prior, curiosity = (
+            {tactic: float(made[term].get(tactic, 0)) for tactic in utilities} for term in ("prior", "curiosity")
+        )
         told = {
             "loop": int(made["loop"]),
             "tactic": str(made["tactic"]),
             "explored": bool(made["explored"]),
-            "why": why(made["tactic"], utilities, prior, explored=made["explored"]),
+            "why": why(made["tactic"], utilities, prior, curiosity, explored=made["explored"]),
             "main": bool(made["squad"]["main"]),
             "place": self._place(made["squad"]),
             "units": units,
@@ -52,6 +56,7 @@ class Decisions:
             "features": _figures(made["features"]),
             "utilities": _figures(utilities),
             "prior": _figures(prior),
+            "curiosity": _figures(curiosity),
             "cases": [_case(case) for case in made["cases"]],
         }
         self._last_about |= dict.fromkeys(units, len(self.decisions))
@@ -66,11 +71,14 @@ class Decisions:
         return [_number(point["x"] - self._origin[0]), _number(point["y"] - self._origin[1])]
 
 
-def why(chosen: str, utilities: Mapping[str, float], prior: Mapping[str, float], *, explored: bool) -> str:
-    """Which of the prior, the cases and chance made the choice. The learner takes the best sum of the first two."""
+def why(chosen: str, utilities: Scores, prior: Scores, curiosity: Scores, *, explored: bool) -> str:
+    """What made the choice. The learner takes the best sum of the three scores, unless it draws at random."""
+    sums = {tactic: utilities[tactic] + prior[tactic] for tactic in utilities}
     if explored:
-        best = max(utilities, key=lambda tactic: utilities[tactic] + prior[tactic])
+        best = max(sums, key=lambda tactic: sums[tactic] + curiosity[tactic])
         return f"{chosen} was drawn at random, to learn from it. The best sum was that of {best}."
+    if rival := _preferred(sums, chosen):
+        return f"Curiosity chose {chosen}, which had been little tried here. The prior and the cases made {rival} best."
     of_prior, of_cases = _preferred(prior, chosen), _preferred(utilities, chosen)
     if of_prior and of_cases:
         return f"A compromise: the prior preferred {of_prior} and the cases {of_cases}, but {chosen} had the best sum."
@@ -88,17 +96,17 @@ def why(chosen: str, utilities: Mapping[str, float], prior: Mapping[str, float],
     return f"Neither the prior nor the cases had a preference, and the tie fell to {chosen}."
 
 
-def _preferred(scores: Mapping[str, float], chosen: str) -> str | None:
+def _preferred(scores: Scores, chosen: str) -> str | None:
     """The tactic that these scores put first, if that is not the chosen one."""
     best = max(scores, key=scores.__getitem__)
     return best if scores[best] - scores[chosen] >= SMALLEST_PREFERENCE else None
 
 
-def _has_preference(scores: Mapping[str, float]) -> bool:
+def _has_preference(scores: Scores) -> bool:
     return max(scores.values()) - min(scores.values()) >= SMALLEST_PREFERENCE
 
 
-def _margins(chosen: str, rival: str, utilities: Mapping[str, float], prior: Mapping[str, float]) -> str:
+def _margins(chosen: str, rival: str, utilities: Scores, prior: Scores) -> str:
     in_prior, in_cases = (scores[chosen] - scores[rival] for scores in (prior, utilities))
     return f"Against {rival}, {chosen} stood at {in_prior:+.2f} in the prior and {in_cases:+.2f} in the cases."
 

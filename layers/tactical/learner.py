@@ -52,6 +52,7 @@ class SquadLearner:
             "reward": reward,
             "cases": _retrieved(self.cases.library, decision, cases_before),
             "utilities": decision.utilities,
+            "curiosity": decision.curiosity,
             "prior": {tactic: float(head_start) for tactic, head_start in prior.items()},
         }
 

@@ -58,20 +58,23 @@ class DecisionPanel {
     ];
   }
 
-  /** Each tactic's prior, its utility in the cases, and their sum, which decides. */
-  #choice({ prior, utilities, tactic: chosen }) {
-    const sums = utilities.map(([, utility], at) => utility + prior[at][1]);
+  /** Each tactic's prior, its utility in the cases, any curiosity about it, and their sum, which decides. */
+  #choice({ prior, utilities, curiosity, tactic: chosen }) {
+    const terms = { Prior: prior, Cases: utilities };
+    if (curiosity.some(([, figure]) => figure)) terms.Curiosity = curiosity;
+    const termsOf = (at) => Object.values(terms).map((term) => term[at][1]);
+    const sums = utilities.map((_, at) => termsOf(at).reduce((sum, figure) => sum + figure));
     const possible = sums.filter((sum) => Math.abs(sum) < this.game.units.endless / 2);
     const [least, most] = [Math.min(...possible), Math.max(...possible)];
-    const rows = utilities.map(([tactic, utility], at) => {
+    const rows = utilities.map(([tactic], at) => {
       const bar = element("span");
       bar.style.background = this.game.tacticColours.get(tactic);
       bar.style.width = percent(Math.min(1, Math.max(0, (sums[at] - least) / (most - least) || 0)));
-      const figures = [prior[at][1], utility, sums[at]].map((figure) => element("td", this.#signed(figure)));
+      const figures = [...termsOf(at), sums[at]].map((figure) => element("td", this.#signed(figure)));
       const cells = [element("th", ...this.#tactic(tactic)), ...figures, element("td.bar", bar)];
       return element(tactic === chosen ? "tr.chosen" : "tr", ...cells);
     });
-    return Object.assign(table(["Tactic", "Prior", "Cases", "Sum", ""], rows), { id: "choice" });
+    return Object.assign(table(["Tactic", ...Object.keys(terms), "Sum", ""], rows), { id: "choice" });
   }
 
   /** The squad's features beside each case's, and under them how the cases' utilities make the squad's. */

@@ -53,6 +53,7 @@ def decision(loop, tactic, odds, **changes):
         "reward": -0.4,
         "cases": [case | {"state": {"local_odds": 0.43, MARKUP: 0}}],
         "utilities": utilities,
+        "curiosity": {},
         "prior": {tactic: 1, MARKUP: -np.inf},
     } | changes
 

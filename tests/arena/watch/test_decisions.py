@@ -24,5 +24,5 @@ TACTICS = ("Attack", "Retreat", "Explore")
     ],
 )
 def test_a_choice_is_put_down_to_what_made_it(utilities, prior, explored, said):
-    scores = (dict(zip(TACTICS, each, strict=True)) for each in (utilities, prior))
+    scores = (dict(zip(TACTICS, each, strict=True)) for each in (utilities, prior, (0, 0, 0)))
     assert said in why("Retreat", *scores, explored=explored)

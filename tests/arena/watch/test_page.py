@@ -76,6 +76,14 @@ def test_a_typed_time_shows_why_the_squad_retreated(watch):
     assert tab.locator("#lanes dd").all_text_contents()[:3] == ["defend", "Retreat", "30%"]
 
 
+def test_a_choice_that_curiosity_made_is_put_down_to_it(watch, tmp_path):
+    made = decision(112, "Retreat", 0.8, prior={}, curiosity={"Retreat": 0.8})
+    tab = watch(record(tmp_path / "curious", decisions=[made]), "#0:05")
+    expect(tab.locator(".why")).to_contain_text("Curiosity chose Retreat")
+    head, _, retreat, _ = rows(tab, "#choice")
+    assert (head[3:5], retreat[3:5]) == (["Curiosity", "Sum"], ["+0.80", "+0.30"])
+
+
 def test_each_side_has_its_own_fog_and_units(watch):
     tab, shown = watch(), []
     for view in tab.locator("#views button").all():
@@ -166,7 +174,8 @@ def test_the_page_of_a_game_of_carls_shows_the_cases_that_made_each_choice(watch
         decisions = [made for frame in Recording(stream).frames() for made in frame.decisions]
     assert len(decisions) > 3
     for made in decisions:
-        sums = {tactic: utility + made["prior"].get(tactic, 0) for tactic, utility in made["utilities"].items()}
+        terms = [made[term] for term in ("utilities", "curiosity", "prior")]
+        sums = {tactic: sum(term.get(tactic, 0) for term in terms) for tactic in made["utilities"]}
         assert made["explored"] or sums[made["tactic"]] == max(sums.values())
         for tactic, utility in made["utilities"].items():
             assert sum(case["share"] * case["utilities"][tactic] for case in made["cases"]) == pytest.approx(utility)
