@@ -43,8 +43,10 @@ def choose_venue(engine: str, typed_map: str | None, seed: int) -> Venue:
     return _simulated(typed_map, seed, reason)
 
 
-def _simulated(typed_map: str | None, seed: int, reason: str) -> Venue:
-    typed = random.Random(seed).choice(sorted(LADDER_STYLE)) if typed_map is None else typed_map
+def _simulated(typed: str | None, seed: int, reason: str) -> Venue:
+    if typed is None:
+        name = random.Random(seed).choice(sorted(LADDER_STYLE))
+        return Venue(None, name, name, reason)
     game_map = find_map(typed, maps_folder())
     if len(game_map.starts) < 2:
         raise InputError(f"{game_map.name} has no two start locations; choose a map such as {DEFAULT_MAP}")

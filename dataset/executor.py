@@ -8,6 +8,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -88,11 +89,13 @@ def _processes(count: int) -> Iterator[Executor]:
         executor = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker, (scratch,))
         try:
             yield executor
-        except BaseException:
+        except BaseException as error:
             for pid in list(executor._processes):
                 kill_family(pid)
             # The executor would wait for ever for the rest of an outcome that a worker had begun to send.
             executor._result_queue._writer.close()  # type: ignore[attr-defined]
+            if isinstance(error, BrokenProcessPool):
+                raise InputError("a worker was killed, as happens when memory runs out; use fewer --workers") from error
             raise
         finally:
             executor.shutdown(cancel_futures=True)

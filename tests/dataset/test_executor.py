@@ -36,3 +36,8 @@ def test_bad_workers_or_a_silent_scheduler_are_bad_input(monkeypatch):
             open_pool(None, f"127.0.0.1:{ours.getsockname()[1]}"),
         ):
             pass
+
+
+def test_a_worker_that_dies_is_named_in_one_line():
+    with pytest.raises(InputError, match="fewer --workers"), open_pool(2) as pool:
+        list(pool.map(os._exit, [9]))
