@@ -1,85 +1,129 @@
-"""The fight estimate: Lanchester's square law over what each side can really hit."""
+"""The fight estimate: Lanchester's square law over what each side can really hit.
+
+The constants were fitted to staged fights in the simulator. `python -m benchmarks.fights estimate` tests them on others.
+"""
 
 import math
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache
+from typing import NamedTuple
 
-from gamedata.weapons import Splash, Targets
-from layers.kinds import Kind
+import numpy as np
+from numpy.typing import NDArray
+
+from layers.kinds import KINDS, Kind
+from layers.matchups import DPS, FEARED_RANGE, IS_FLYING, RADIUS, RANGE, SPEED, SPLASHES, VOLLEY, by_kind
 from layers.unit import Unit
 
-PER_RANGE = 0.08
+PER_RANGE = 0.12
 """Each cell of range adds this share to a weapon's worth, for the shots that it gets in first."""
 
-SPLASH_FACTOR = 1.6
+SPLASH_GAIN = 0.56
+"""What splash adds against a very large army, over the radius of its units."""
+
+HALF_SPLASH_CROWD = 190
+"""Against a side of this size, about 28 marines, splash adds half as much."""
+
+CROWD = 100
+"""In a side of this size, half of the melee units cannot get at a target. Longer weapons have more room."""
+
 KITED_FACTOR = 0.7
-SPELL_FACTORS = {"Marine": 1.2, "Marauder": 1.3, "HighTemplar": 12}
-"""What stim and storm add."""
-
-CROWD = 300
-"""Against a side this large, about 45 marines, half of a melee army cannot get at a target."""
-
 PER_UPGRADE = 0.1
-HEALING = {"Medivac": 9.0, "ShieldBattery": 12.0}
-"""Life restored per Normal second, which counts as damage would."""
+SPELL_DPS = {"HighTemplar": 7, "Infestor": 4, "Raven": 4, "Viper": 5}
+"""What a caster's spells are worth, as a weapon with splash."""
 
-WORKER_FACTOR = 0.5
+SPELL_RANGE = 9
+HEALING = {"Medivac": 4.5, "ShieldBattery": 12}
+"""Counts as damage a Normal second would."""
+
+# fmt: off
+FACTORS = {
+    "Marine": 1.1, "Marauder": 1.35, "Ghost": 1.9, "Hellion": 1.15, "HellionTank": 1.3, "Cyclone": 1.55, "Thor": 0.9,
+    "SiegeTankSieged": 1.1, "Viking": 1.25, "Liberator": 1.3, "Banshee": 0.75,
+    "Zealot": 1.1, "Stalker": 1.1, "Adept": 1.1, "Sentry": 0.85, "Archon": 1.1, "Immortal": 1.3, "Colossus": 1.55,
+    "Disruptor": 1.05, "Phoenix": 1.15, "VoidRay": 0.85,
+    "Zergling": 0.85, "Baneling": 0.65, "Roach": 1.1, "Ravager": 1.1, "Hydralisk": 1.05, "LurkerMP": 0.8,
+    "LurkerMPBurrowed": 0.95, "Ultralisk": 1.1, "Mutalisk": 0.7, "BroodLord": 1.25,
+}
+"""What a unit is worth beyond its figures, as by stim, lock-on or a barrier."""
+# fmt: on
+
+WORKER_FACTOR = 0.7
 """Workers get in each other's way, and most of them keep mining."""
 
-Side = dict[tuple[Kind, bool], float]
-"""For each kind, and whether it is hidden, the sum over its units of the root of their life."""
+CAN_KITE = (SPEED[:, None] > 1.15 * SPEED) & (SPEED > 0) & (RANGE >= RANGE.T + 4) & (RANGE.T >= 0) & ~IS_FLYING[:, None]
+"""Whether a kind is faster than another, and outranges it by far."""
+
+
+def _rates() -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.float64]]:
+    """By [attacker, target], the worth of the fire and of its splash. By attacker, its want of room."""
+    life = by_kind(lambda kind: max(1, kind.type.health + kind.type.shields))
+    volleys, reach, splashes = np.maximum(VOLLEY, 0.01), np.maximum(FEARED_RANGE, 0), SPLASHES.copy()
+    rates = DPS * life / (np.ceil(life / volleys) * volleys)  # Less what the last shot wastes.
+    for name, dps in SPELL_DPS.items():
+        row = KINDS[name].index
+        rates[row], reach[row], splashes[row] = dps, SPELL_RANGE, True
+    rates *= np.exp(PER_RANGE * reach) * np.where(CAN_KITE.T, KITED_FACTOR, 1)
+    crowding = ~IS_FLYING / np.sqrt(1 + reach.max(axis=1)) / CROWD
+    return rates, rates * splashes * SPLASH_GAIN / np.maximum(RADIUS, 0.25), crowding
+
+
+def _factor(kind: Kind) -> float:
+    return WORKER_FACTOR if kind.is_worker else FACTORS.get(kind.name, FACTORS.get(kind.counts_as[-1], 1))
+
+
+_RATES, _SPLASH_RATES, _CROWDING = _rates()
+_FACTORS = by_kind(_factor)
+_HEALING = by_kind(lambda kind: HEALING.get(kind.name, 0))
+_COUNTS = (_RATES.any(axis=1) | (_HEALING > 0)).tolist()
+
+
+class _Side(NamedTuple):
+    """An entry for each kind, hidden or not."""
+
+    kinds: NDArray[np.intp]
+    weights: NDArray[np.float64]
+    """The sum over its units of the root of their life."""
+    shares: NDArray[np.float64]
+    """Its share of the weight, or 0 if it is hidden."""
+    size: float
 
 
 def odds(ours: Iterable[Unit], theirs: Iterable[Unit]) -> float:
-    """Our share of the fighting strength: 1/2 in an even fight or if neither can hurt the other, 2/3 at two to one."""
+    """Our share of the fighting strength: 1/2 in an even fight or if neither can hurt the other."""
     us, them = _side(ours, can_hide=False), _side(theirs, can_hide=True)
-    if not them:
+    if them is None:
         return 1.0
-    if not us:
+    if us is None:
         return 0.0
     our_strength, their_strength = _strength(us, them), _strength(them, us)
     return our_strength / (our_strength + their_strength) if our_strength or their_strength else 0.5
 
 
-@cache
-def damage_rate(attacker: Kind, target: Kind) -> float:
-    """Damage per Normal second after bonus and armour, raised for range and splash. 0 if it cannot hit the target."""
-    layer = Targets.ANY if "tall" in target.type.traits else Targets.AIR if target.is_flying else Targets.GROUND
-    best = 0.0
-    for weapon in attacker.weapons:
-        if weapon.targets & layer:
-            bonus = weapon.bonus * any(attribute in target.type.attributes for attribute in weapon.bonus_against)
-            damage = max(0.5, weapon.damage + bonus - target.type.armor) * weapon.attacks
-            worth = (1 + PER_RANGE * weapon.range) * (1 if weapon.splash == Splash.NONE else SPLASH_FACTOR)
-            best = max(best, damage / weapon.cooldown * worth)
-    return best * (KITED_FACTOR if can_kite(target, attacker) else 1)
+def weighted(share: float, factor: float) -> float:
+    """The odds once our strength is multiplied by the factor."""
+    return share * factor / (share * factor + 1 - share)
 
 
-def can_kite(kind: Kind, enemy: Kind) -> bool:
-    """Whether it is faster, and outranges the enemy by far."""
-    return (
-        kind.speed > 1.15 * enemy.speed > 0 and not kind.is_flying and kind.ground_range >= enemy.ground_range + 4 > 0
-    )
-
-
-def _side(units: Iterable[Unit], can_hide: bool) -> Side:
-    side: Side = defaultdict(float)
+def _side(units: Iterable[Unit], can_hide: bool) -> _Side | None:
+    weights: dict[tuple[int, bool], float] = defaultdict(float)
     for unit in units:
-        kind, proto = unit.kind, unit.proto
-        if kind.is_armed or kind.name in HEALING:
+        index, proto = unit.kind.index, unit.proto
+        if _COUNTS[index]:
             upgrades = 1 + PER_UPGRADE * (proto.attack_upgrade_level + proto.armor_upgrade_level)
-            weight = WORKER_FACTOR if kind.is_worker else 1
-            side[kind, can_hide and unit.is_hidden] += math.sqrt(unit.life * upgrades * weight)
-    return side
+            weights[index, can_hide and unit.is_hidden] += math.sqrt(unit.life * upgrades)
+    if not weights:
+        return None
+    size = sum(weights.values())
+    shares = [0 if is_hidden else weight / size for (_, is_hidden), weight in weights.items()]
+    return _Side(np.array([index for index, _ in weights]), np.array(list(weights.values())), np.array(shares), size)
 
 
-def _strength(attackers: Side, targets: Side) -> float:
-    total = sum(targets.values())
-    shares = [(kind, weight / total) for (kind, is_hidden), weight in targets.items() if not is_hidden]
-    rates = {kind: sum(share * damage_rate(kind, target) for target, share in shares) for kind, _ in attackers}
-    for kind in rates:
-        rates[kind] *= SPELL_FACTORS.get(kind.name, 1) / (1 + total / CROWD * kind.is_melee)
-    if not any(rates.values()):
+def _strength(attackers: _Side, targets: _Side) -> float:
+    kinds, pairs = attackers.kinds, (attackers.kinds[:, None], targets.kinds)
+    fire = _RATES[pairs] + _SPLASH_RATES[pairs] * (targets.size / (targets.size + HALF_SPLASH_CROWD))
+    # A unit that can hit only part of the enemy stands idle once that part is dead.
+    rates = (fire @ targets.shares) * np.sqrt((fire > 0) @ targets.shares) / (1 + attackers.size * _CROWDING[kinds])
+    if not rates.any():
         return 0.0
-    return sum(weight * math.sqrt(HEALING.get(kind.name, rates[kind])) for (kind, _), weight in attackers.items())
+    return float((attackers.weights * _FACTORS[kinds]) @ np.sqrt(rates + _HEALING[kinds]))

@@ -139,12 +139,6 @@ class Party:
         return any(abs(place - self.anchor) < ARRIVAL_GAP for place in near)
 
     @cached_property
-    def artillery_share(self) -> float:
-        """The share of its value that is dug in and firing."""
-        firing = sum(one.unit.kind.value for one in self.engaged if one.target and not one.unit.kind.speed)
-        return firing / sum(unit.kind.value for unit in self.units)
-
-    @cached_property
     def life_share(self) -> float:
         return sum(unit.life_share for unit in self.units) / len(self.units)
 

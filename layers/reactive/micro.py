@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from layers.fight import can_kite
+from layers.fight import CAN_KITE
 from layers.geometry import Point, nearest, towards, within
 from layers.goals import Mode
 from layers.reactive.contact import Fighter
@@ -22,9 +22,6 @@ JOIN = 6
 
 WAIT_BAND = 4
 """A unit that leads its party by more than its leash waits. By this much more, it turns back."""
-
-COVER_SHARE = 0.15
-"""While this share of a party is dug in and firing, the rest let the enemy come to them."""
 
 DODGE_MARGIN = 0.5
 SAFE_MARGIN = 2
@@ -78,7 +75,7 @@ def fight(fighter: Fighter, scene: Scene) -> bool:
 def _parting_shot(fighter: Fighter, scene: Scene) -> bool:
     """A shot on the way costs nothing against an enemy that it cannot outrun anyway, or that it can kite."""
     unit, threat = fighter.unit, fighter.threat
-    is_free = threat is not None and (threat.kind.speed > unit.kind.speed or can_kite(unit.kind, threat.kind))
+    is_free = threat is not None and (threat.kind.speed > unit.kind.speed or CAN_KITE[unit.kind.index, threat.kind.index])
     if is_free and fighter.target and is_loaded(fighter, scene):
         scene.commands.attack(unit, fighter.target)
         return True
@@ -97,9 +94,6 @@ def _close_in(fighter: Fighter, scene: Scene) -> bool:
         is_out_of_reach = fighter.prey_gap > unit.range_against(prey) + chase
         if is_leashed or is_forming or is_out_of_reach or (prey.kind.is_flying and not prey.kind.is_army):
             return False
-        if party.artillery_share > COVER_SHARE and fighter.exposure < -1.5:
-            _stand(fighter, scene)
-            return True
     scene.commands.attack(unit, _round_hazards(fighter, scene, prey.pos))
     return True
 

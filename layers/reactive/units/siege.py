@@ -22,7 +22,7 @@ class Emplacement:
 
 EMPLACEMENTS = {
     "SiegeTank": Emplacement("SiegeTankSieged", "SIEGEMODE_SIEGEMODE", "UNSIEGE_UNSIEGE", 0.5),
-    "LurkerMP": Emplacement("LurkerMPBurrowed", "BURROWDOWN_LURKER", "BURROWUP_LURKER", -0.5),
+    "LurkerMP": Emplacement("LurkerMPBurrowed", "BURROWDOWN_LURKER", "BURROWUP_LURKER", -2),
     "WidowMine": Emplacement("WidowMineBurrowed", "BURROWDOWN_WIDOWMINE", "BURROWUP_WIDOWMINE", 1.5),
     "Liberator": Emplacement("LiberatorAG", "MORPH_LIBERATORAGMODE", "MORPH_LIBERATORAAMODE", -0.5),
 }
