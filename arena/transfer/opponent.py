@@ -21,7 +21,7 @@ STEP_LOOPS = 48
 ALARM_RADIUS = 14
 """An enemy this close to a territory of its own calls out the patrol and the reserve."""
 ARRIVED = 6
-MUSTER_SECONDS = (0, 40)
+MUSTER_SECONDS = (120, 180)
 """At a random time between these the patrol joins the reserve, and they set out against our territories."""
 
 

@@ -36,8 +36,8 @@ class Size:
         return self.territories_each * self.enemy_garrison + self.enemy_patrol + self.enemy_reserve
 
 
-BASIC_SIZE = Size(2, troops=14, enemy_garrison=2, enemy_patrol=2, enemy_reserve=8, time_limit_seconds=240)
-LARGER_SIZE = Size(3, troops=21, enemy_garrison=2, enemy_patrol=3, enemy_reserve=12, time_limit_seconds=360)
+BASIC_SIZE = Size(2, troops=14, enemy_garrison=3, enemy_patrol=3, enemy_reserve=5, time_limit_seconds=240)
+LARGER_SIZE = Size(3, troops=21, enemy_garrison=3, enemy_patrol=5, enemy_reserve=8, time_limit_seconds=360)
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from gamedata.names import InputError
 from gamedata.units import UNITS
 from layers.goals import Goal, Stance
 from layers.parts import Parts
+from layers.reactive.planner import Routine
 from layers.strategic.controller import Situation
 from layers.strategic.planner import Strategy
 from layers.territory.campaign import Campaign
@@ -44,7 +45,7 @@ class TrialBot(CarlBot):
 
     def __init__(self, commander: TerritoryCommander, layout: Layout, seeds: list[int]) -> None:
         super().__init__()
-        self.parts = Parts(strategy=NoEconomy, commander=commander, routines=lambda view: [])
+        self.parts = Parts(strategy=NoEconomy, commander=commander, routines=lambda view: [Routine(commander.carry_out)])
         self.opponent = Opponent()
         self.trials: list[Trial] = []
         self.refusal: Exception | None = None

@@ -5,13 +5,15 @@ from collections.abc import Mapping
 from gamedata.clock import LOOPS_PER_SECOND
 from layers.geometry import clusters
 from layers.goals import Goal, Mission, Mode
+from layers.reactive.scene import Scene
 from layers.territory.campaign import Campaign
+from layers.territory.drill import drill
 from layers.territory.features import BATTALION_GAP, Feature, measures, score
 from layers.territory.tactics import TACTICS
 from layers.view import View
 from learning.cases.learner import CaseLearner
 
-DECISION_LOOPS = 10 * LOOPS_PER_SECOND
+DECISION_LOOPS = 20 * LOOPS_PER_SECOND
 SHORTEST_DECISION_LOOPS = 3 * LOOPS_PER_SECOND
 """A change in the score of this much, such as a troop lost or a territory taken, brings a decision forward to here."""
 NOTABLE_CHANGE = 0.4
@@ -23,6 +25,7 @@ class TerritoryCommander:
     def __init__(self, learner: CaseLearner, features: Mapping[str, Feature]) -> None:
         self._learner = learner
         self._features = features
+        self._missions: list[Mission] = []
         self.tactics: list[str] = []
         """This trial's decisions."""
 
@@ -31,14 +34,19 @@ class TerritoryCommander:
         self._score, self._decided_loop = score(measures(campaign)), 0
 
     def command(self, view: View, goal: Goal) -> list[Mission]:
+        """Its missions go to `carry_out`, and none to the bot's usual unit control."""
         campaign = self.campaign
         campaign.update(view)
-        missions = []
+        self._missions = []
         if field_army := campaign.field_army:
             self._decide_if_due(view.loop)
             tactic = TACTICS[self.tactics[-1]]
-            missions = [tactic(campaign, battalion) for battalion in clusters(field_army, BATTALION_GAP)]
-        return missions + [Mission(tags, Mode.HOLD, place) for place, tags in campaign.garrisons.items()]
+            self._missions = [tactic(campaign, battalion) for battalion in clusters(field_army, BATTALION_GAP)]
+        self._missions += [Mission(tags, Mode.HOLD, place) for place, tags in campaign.garrisons.items()]
+        return []
+
+    def carry_out(self, scene: Scene) -> None:
+        drill(scene.view, self._missions, scene.commands)
 
     def finish(self, view: View, final_reward: float) -> None:
         self._learner.finish(score(measures(self.campaign)) - self._score + final_reward)
