@@ -6,15 +6,13 @@ from sc2.position import Point2
 from scipy import ndimage
 
 from layers.geometry import Mask, Point, box, cell, centre, fits, nearest, positions
-from layers.terrain import Base, DoorWall, Ground, Routes, Terrain, Wall
+from layers.terrain import SAME_LEVEL, Base, DoorWall, Ground, Routes, Terrain, Wall
 from layers.unit import Unit
 
 BASE_RADIUS = 10.5
 """No resource of a base is farther from its townhall."""
 
 FEWEST_MINERAL_FIELDS = 4
-SAME_LEVEL = 8
-"""In units of the height grid, where one level is 16 or more."""
 
 PYLON_REACH = 6.4
 WALL_MINERALS = "MineralField450"

@@ -1,6 +1,6 @@
 """The fight estimate: Lanchester's square law over what each side can really hit.
 
-The constants were fitted to staged fights in the simulator. `python -m benchmarks.fights estimate` tests them on others.
+The constants are fitted to staged fights in the simulator. `python -m benchmarks.fights estimate` plays others.
 """
 
 import math

@@ -38,6 +38,8 @@ class Goal:
     rally: Point
     win_probability: float = 0.5
     threats: frozenset[str] = frozenset()
+    enemy_army_value: float = 0.0
+    """An estimate, with what has not been seen."""
     is_all_in: bool = False
     """A timing attack is being made or prepared, so waiting favours the enemy."""
 

@@ -13,6 +13,7 @@ ALL_KINDS = (*KINDS.values(), UNKNOWN)
 LEAST_DAMAGE = 0.5
 
 USUAL_RANGE_UPGRADES = {"Colossus": 2, "Hydralisk": 1}
+USUAL_SPEED_FACTORS = {"Zergling": 1.6, "Zealot": 1.5, "Marine": 1.3, "Marauder": 1.3, "Roach": 1.3, "Hydralisk": 1.2}
 """The game does not show the enemy's research. These are nearly always bought."""
 
 
@@ -26,6 +27,7 @@ def indices(units: Iterable[Unit]) -> NDArray[np.intp]:
 
 RADIUS = by_kind(lambda kind: kind.type.radius)
 SPEED = by_kind(lambda kind: kind.speed)
+USUAL_SPEED = by_kind(lambda kind: kind.speed * USUAL_SPEED_FACTORS.get(kind.name, 1))
 VALUE = by_kind(lambda kind: kind.value)
 IS_FLYING = by_kind(lambda kind: kind.is_flying)
 _LAYERS = np.where(by_kind(lambda kind: "tall" in kind.type.traits), Targets.ANY, 1 + IS_FLYING)

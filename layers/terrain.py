@@ -9,6 +9,9 @@ from scipy.sparse.csgraph import dijkstra
 
 from layers.geometry import Mask, Point, cell
 
+SAME_LEVEL = 8
+"""In units of the height grid, where one level is 16 or more."""
+
 NEIGHBOURS = ((0, 1), (1, 0), (1, 1), (1, -1), (0, -1), (-1, 0), (-1, -1), (-1, 1))
 
 

@@ -7,6 +7,7 @@ from layers.geometry import Point, cell, nearest, within
 from layers.goals import Mission, Mode
 from layers.matchups import FEARED_RANGE, indices
 from layers.reactive.contact import Party
+from layers.terrain import SAME_LEVEL
 from layers.unit import Unit, value
 from layers.view import View
 
@@ -14,8 +15,6 @@ FEWEST_UNITS = 6
 SPACING = 1.7
 HALF_ANGLE = math.radians(65)
 MOST_ROWS = 9
-SAME_LEVEL = 8
-"""In units of the height grid, where one level is 16 or more."""
 
 HOLD_RADIUS = 6
 """A party that holds a place bends round a point this far along the enemy's way to it."""

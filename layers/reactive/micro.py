@@ -75,7 +75,7 @@ def fight(fighter: Fighter, scene: Scene) -> bool:
 def _parting_shot(fighter: Fighter, scene: Scene) -> bool:
     """A shot on the way costs nothing against an enemy that it cannot outrun anyway, or that it can kite."""
     unit, threat = fighter.unit, fighter.threat
-    is_free = threat is not None and (threat.kind.speed > unit.kind.speed or CAN_KITE[unit.kind.index, threat.kind.index])
+    is_free = threat and (threat.kind.speed > unit.kind.speed or CAN_KITE[unit.kind.index, threat.kind.index])
     if is_free and fighter.target and is_loaded(fighter, scene):
         scene.commands.attack(unit, fighter.target)
         return True

@@ -11,7 +11,8 @@ from layers.strategic import capacity, economy
 from layers.strategic.composition import army_mix, tech_steps
 from layers.strategic.controller import Situation
 from layers.strategic.openings import Opening
-from layers.strategic.stance import FULL_SUPPLY, choose_rally, choose_stance
+from layers.strategic.rally import Rally
+from layers.strategic.stance import FULL_SUPPLY, choose_stance
 from layers.unit import supply, value
 from layers.view import View
 
@@ -59,6 +60,7 @@ class Strategy:
         self._pushed_seconds: float | None = None
         self._most_supply = 0.0
         self._stance = Stance.GROW
+        self._rally = Rally()
         self._mix: dict[str, float] = {}
 
     def plan(self, view: View, situation: Situation) -> Goal:
@@ -76,6 +78,7 @@ class Strategy:
             rally=rally,
             win_probability=0.5 if situation.win_probability is None else situation.win_probability,
             threats=situation.threats,
+            enemy_army_value=situation.enemy_army_value,
             is_all_in=self._is_opening and self.opening.push is not None,
         )
 
@@ -88,7 +91,7 @@ class Strategy:
         return choose_stance(view, situation, self._stance)
 
     def rally(self, view: View) -> Point:
-        return choose_rally(view, self._stance)
+        return self._rally.choose(view, self._stance)
 
     def army_mix(self, view: View, situation: Situation) -> dict[str, float]:
         push = self.opening.push

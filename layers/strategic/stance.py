@@ -1,10 +1,9 @@
-"""Whether to defend, grow or press, and where the army waits."""
+"""Whether to defend, grow or press."""
 
 import numpy as np
 from scipy.special import expit, logit
 
 from layers.fight import odds
-from layers.geometry import Point, within
 from layers.goals import Stance
 from layers.strategic.controller import Situation
 from layers.unit import supply, value
@@ -20,8 +19,6 @@ PRESS_ABOVE = ((24, 60, 100), (0.68, 0.61, 0.57))
 
 FULL_PRESS_ABOVE = 0.44
 KEEP_PRESSING_MARGIN = 0.09
-HOLDS_ABOVE = 0.45
-"""At worse odds the rally moves back to the next base."""
 
 WIN_PROBABILITY_WEIGHT = ((0, 3000), (0.05, 0.25))
 """The value that both sides have lost, and the weight of the model's log-odds. It knows the enemy only by fights."""
@@ -55,24 +52,6 @@ def choose_stance(view: View, situation: Situation, last: Stance) -> Stance:
         return Stance.PRESS
     is_behind = value(unit for unit in view.enemy_army if unit.kind.is_army) > 1.2 * ours + 200
     return Stance.DEFEND if is_behind or "rush" in situation.threats else Stance.GROW
-
-
-def choose_rally(view: View, stance: Stance) -> Point:
-    """In front of the base nearest to the enemy that we can hold. At home, behind the wall if there is one."""
-    terrain = view.terrain
-    to_enemy = terrain.to_enemy_starts[view.memory.enemy_start]
-    begun_enough = 1 if stance == Stance.DEFEND and not view.race.shares_larvae else 0.3
-    held = [base for base, townhall in view.bases.items() if townhall.proto.build_progress >= begun_enough]
-    for base in sorted(held, key=lambda base: to_enemy.length(base.pos)):
-        if base is terrain.home:
-            break
-        post = to_enemy.ahead(base.pos, 6)
-        friends = within(view.army, post, 30) + within(view.defenders, post, 12)
-        if odds(friends, within(view.fresh_fighters, post, 20)) > HOLDS_ABOVE:
-            return post
-    if terrain.ramp_top is not None and not view.race.shares_larvae:
-        return terrain.to_home.ahead(terrain.ramp_top, 5)
-    return to_enemy.ahead(terrain.home.pos, 6)
 
 
 def _log_odds(share: float) -> float:

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from gamedata.clock import LOOPS_PER_SECOND
 from layers.faults import Faults
-from layers.geometry import centre, clusters, nearest
+from layers.geometry import clusters
 from layers.goals import Goal, Mission, Mode, Stance
 from layers.parts import Parts
+from layers.tactical.guards import Guards
 from layers.tactical.learner import SquadLearner
-from layers.tactical.squads import ANSWER_DISTANCE, Squad, can_hit
+from layers.tactical.squads import Squad
 from layers.tactical.tactics import ATTACK, RETREAT, attack, is_hunting, retreat
-from layers.unit import Unit, value
 from layers.view import View
 from learning.cases.library import CaseLibrary
 
@@ -25,8 +25,6 @@ SMALLEST_SQUAD_SHARE = 0.35
 
 ERRAND_LOOPS = {Mode.SCOUT: 70 * LOOPS_PER_SECOND, Mode.SEARCH: 45 * LOOPS_PER_SECOND}
 SCOUT_EVERY_LOOPS = 70 * LOOPS_PER_SECOND
-SMALL_RAID_SHARE = 0.15
-"""Intruders worth less than this share of the army are met by a few guards, and the squads carry on."""
 
 
 class TacticalController:
@@ -42,11 +40,14 @@ class TacticalController:
         self._errands: dict[Mission, float] = {}
         """Each with the loop at which it is given up."""
         self._next_scout_loop = 0.0
+        self._guards = Guards()
+        self._calm_loop = 0
+        """When the main squad last had no enemy in range."""
 
     def command(self, view: View, goal: Goal) -> list[Mission]:
         self._errands = {errand: end for errand, end in self._errands.items() if _goes_on(view, errand, end)}
         away = {tag for errand in self._errands for tag in errand.tags}
-        missions = _guards(view, [unit for unit in view.army if unit.tag not in away])
+        missions = self._guards.missions(view, [unit for unit in view.army if unit.tag not in away])
         away.update(tag for mission in missions for tag in mission.tags)
 
         groups = clusters([unit for unit in view.army if unit.tag not in away], SQUAD_GAP)
@@ -54,6 +55,9 @@ class TacticalController:
         learners: list[SquadLearner] = []
         for squad in squads:
             squad.main = None if squad is squads[0] else squads[0]
+            if squad.main is None and not squad.is_locked:
+                self._calm_loop = view.loop
+            squad.fought_seconds = (view.loop - self._calm_loop) / LOOPS_PER_SECOND
             if squad.value < SMALLEST_SQUAD_SHARE * squads[0].value:
                 missions += _reinforce(squad, learners[0].tactic)
                 continue
@@ -114,23 +118,6 @@ def _goes_on(view: View, errand: Mission, end_loop: float) -> bool:
         and view.seconds_unseen(errand.target) > 2
         and (errand.mode == Mode.SCOUT or is_hunting(view))
     )
-
-
-def _guards(view: View, army: list[Unit]) -> list[Mission]:
-    """Meet each small raid with the nearest units that are worth twice as much."""
-    missions, small = [], SMALL_RAID_SHARE * value(army)
-    for raid in view.raids:
-        if value(raid) >= small:
-            continue
-        place = nearest(raid, centre(raid)).pos
-        near = [unit for unit in army if abs(unit.pos - place) < ANSWER_DISTANCE and unit.kind.speed]
-        guards: list[Unit] = []
-        for unit in sorted(near, key=lambda unit: abs(unit.pos - place)):
-            if value(guards) <= 2 * value(raid) and can_hit([unit], raid):
-                guards.append(unit)
-        army = [unit for unit in army if unit not in guards]
-        missions.append(Mission(tuple(unit.tag for unit in guards), Mode.FIGHT, place))
-    return missions
 
 
 def _reinforce(squad: Squad, main_tactic: str | None) -> list[Mission]:

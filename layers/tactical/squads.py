@@ -1,19 +1,46 @@
 """Squads: the army in the groups that it stands in, and what each of them faces."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
-from layers.fight import odds
-from layers.geometry import Point, centre, near_any, nearest
+import numpy as np
+
+from layers.fight import odds, weighted
+from layers.geometry import Point, cell, centre, near_any, nearest
 from layers.goals import Goal
-from layers.unit import Unit, value
+from layers.matchups import USUAL_SPEED
+from layers.terrain import SAME_LEVEL
+from layers.unit import Unit, supply, value
 from layers.view import View
+
+ATTACK, EXPLORE, RETREAT, CONQUER = "Attack", "Explore", "Retreat", "Conquer"
 
 CONTACT_RADIUS = 14
 """A little beyond the longest weapon."""
 
 SUPPORT_RADIUS = 12
 """Units this close to a fight will be in it."""
+
+BREAK_OFF_CELLS = 8
+"""A squad that has turned away minds its enemy for this much farther, or it would turn back at once."""
+
+ARRIVED = 8
+CORNER_RADIUS = 22
+ARTILLERY_RANGE = 7
+"""Waiting for an enemy with this range only gives it free shots."""
+
+LOCKED_RADIUS = 8
+UPHILL_LOSS = 0.2
+
+VANGUARD_TIMES = 4
+"""The enemies that a squad has met may have up to this many times their value behind them."""
+
+SUSPICION = ((0, 6), (0.55, 0.1))
+"""Seconds of fighting, and the share of the unseen army that is still expected to join in."""
+
+SMALL_RAID_SHARE = 0.2
+"""Intruders worth less than this share of the army are met by a few guards, and the squads carry on."""
 
 ANSWER_DISTANCE = 45
 """A squad farther than this from intruders turns back only if they are a match for a good part of it."""
@@ -28,6 +55,8 @@ class Squad:
     """The largest squad, unless this is it."""
     tactic: str | None = None
     """What it has been doing."""
+    fought_seconds: float = 0.0
+    """For how long the army has been exchanging fire."""
 
     @cached_property
     def pos(self) -> Point:
@@ -44,16 +73,42 @@ class Squad:
     @cached_property
     def foes(self) -> list[Unit]:
         """The enemies that it is in contact with, and those that would join them."""
-        return _with_support(self.view, near_any(self.view.fresh_fighters, self.units, CONTACT_RADIUS))
+        fighters = self.view.fresh_fighters
+        radius = CONTACT_RADIUS + BREAK_OFF_CELLS * (self.tactic == RETREAT)
+        dug_in = near_any([unit for unit in fighters if unit.kind.ground_range > 9], self.units, CONTACT_RADIUS + 4)
+        return with_support(self.view, near_any(fighters, self.units, radius) + dug_in)
+
+    @cached_property
+    def is_locked(self) -> bool:
+        """Whether a good part of it is within reach of the enemy."""
+        return value(near_any(self.units, self.view.dangers, LOCKED_RADIUS)) > 0.2 * self.value
+
+    @cached_property
+    def is_at_rally(self) -> bool:
+        return abs(self.pos - self.goal.rally) < ARRIVED + 0.6 * math.sqrt(supply(self.units))
+
+    @cached_property
+    def is_cornered(self) -> bool:
+        """Whether the enemy has followed it to the rally, or shells it there, so that running gains nothing."""
+        if abs(self.pos - self.goal.rally) > CORNER_RADIUS:
+            return False
+        artillery = [foe for foe in self.foes if foe.kind.ground_range >= ARTILLERY_RANGE]
+        is_shelled = bool(near_any(artillery, self.units, CONTACT_RADIUS))
+        return (self.is_locked or is_shelled) and can_hit(self.units, self.foes)
+
+    @cached_property
+    def pursuer_share(self) -> float:
+        """The share of its foes that it cannot outrun."""
+        pace = sum(unit.kind.value * USUAL_SPEED[unit.kind.index] for unit in self.units) / self.value
+        return value(foe for foe in self.foes if USUAL_SPEED[foe.kind.index] > 1.1 * pace) / max(1, value(self.foes))
 
     @cached_property
     def intruders(self) -> list[Unit]:
         """The strongest group of enemies at our structures, if this squad should answer it."""
         groups = [group for group in self.view.raids if can_hit(self.units, group)]
+        least = SMALL_RAID_SHARE * self.value
         worth_it = [
-            group
-            for group in groups
-            if value(group) >= self.value * (0.15 if abs(centre(group) - self.pos) < ANSWER_DISTANCE else 0.4)
+            one for one in groups if value(one) >= least * (1 + (abs(centre(one) - self.pos) > ANSWER_DISTANCE))
         ]
         return max(worth_it, key=value, default=[])
 
@@ -61,9 +116,31 @@ class Squad:
     def local_odds(self) -> float:
         """In the fight that it is in, or else in the one that waits at home. 1 if there is neither."""
         view = self.view
-        foes = self.foes or _with_support(view, self.intruders)
-        friends = near_any(view.army, self.units, SUPPORT_RADIUS) + near_any(view.defenders, foes, 9)
-        return odds(friends, foes)
+        # A skirmish on the way home does not hide what waits there.
+        foes = max(self.foes, with_support(view, self.intruders), key=value)
+        if not foes:
+            return 1.0
+        helpers = view.defenders + [one for one in view.named("ShieldBattery") if one.energy > 20 and one.is_working]
+        friends = near_any(view.army, self.units, SUPPORT_RADIUS) + near_any(helpers, foes, 9)
+        return weighted(odds(friends, foes), self._footing(foes) / self._backing(foes))
+
+    def _footing(self, foes: list[Unit]) -> float:
+        """What our strength is worth if we must climb to the enemy."""
+        height, walkers = self.view.terrain.height, [foe for foe in foes if not foe.kind.is_flying]
+        above = [foe for foe in walkers if height[cell(foe.pos)] > height[cell(self.pos)] + SAME_LEVEL]
+        on_foot = value(unit for unit in self.units if not unit.kind.is_flying) / self.value
+        return 1 - UPHILL_LOSS * on_foot * value(above) / max(1, value(foes))
+
+    def _backing(self, foes: list[Unit]) -> float:
+        """How many times as strong as they look the foes may be, with the rest of their army in the fog behind them."""
+        view = self.view
+        met = value(foe for foe in foes if foe.kind.is_army)
+        unseen = max(self.goal.enemy_army_value, value(view.enemy_army))
+        unseen -= value(unit for unit in view.fresh_fighters if not unit.kind.is_structure)
+        if unseen <= 0:
+            return 1.0
+        suspected = min(unseen, VANGUARD_TIMES * met) * float(np.interp(self.fought_seconds, *SUSPICION))
+        return 1 + suspected / max(1, value(foes))
 
     @cached_property
     def overall_odds(self) -> float:
@@ -86,5 +163,5 @@ def can_hit(units: list[Unit], enemies: list[Unit]) -> bool:
     return any(unit.range_against(enemy) >= 0 for enemy in enemies if not enemy.is_hidden for unit in kinds)
 
 
-def _with_support(view: View, enemies: list[Unit]) -> list[Unit]:
+def with_support(view: View, enemies: list[Unit]) -> list[Unit]:
     return near_any(view.fresh_fighters, enemies, SUPPORT_RADIUS)

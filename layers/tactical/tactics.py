@@ -6,16 +6,14 @@ import numpy as np
 
 from layers.geometry import Point, centre, nearest, positions, within
 from layers.goals import Mission, Mode, Stance
-from layers.tactical.squads import Squad, can_hit
+from layers.tactical.squads import ATTACK, CONQUER, EXPLORE, RETREAT, Squad, can_hit
 from layers.terrain import Base
 from layers.view import View
 
 Tactic = Callable[[Squad], list[Mission]]
 
-ATTACK, EXPLORE, RETREAT, CONQUER = "Attack", "Explore", "Retreat", "Conquer"
-
+HOPELESS_ODDS = 0.27
 JUST_SEEN_LOOPS = 45
-ARRIVED = 9
 SEARCH_STRIDE = 6
 """Cells between the points that a search visits: less than any unit's sight."""
 
@@ -53,9 +51,10 @@ def explore(squad: Squad) -> list[Mission]:
 
 
 def retreat(squad: Squad) -> list[Mission]:
-    """Go back to the rally, and stand there."""
-    rally = squad.goal.rally
-    return [Mission(squad.tags, Mode.HOLD if abs(squad.pos - rally) < ARRIVED else Mode.FLEE, rally)]
+    """Go back to the rally, and stand there. Followed there, turn and fight with everything."""
+    if squad.is_cornered and squad.local_odds > HOPELESS_ODDS:
+        return [Mission(squad.tags, Mode.FIGHT, nearest(squad.foes, squad.pos).pos)]
+    return [Mission(squad.tags, Mode.HOLD if squad.is_at_rally else Mode.FLEE, squad.goal.rally)]
 
 
 def conquer(squad: Squad) -> list[Mission]:

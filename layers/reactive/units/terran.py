@@ -2,7 +2,7 @@
 
 from gamedata.buffs import BUFFS
 from gamedata.units import Attribute
-from layers.geometry import nearest, towards, within
+from layers.geometry import cell, nearest, towards, within
 from layers.goals import Mode
 from layers.reactive.contact import Fighter
 from layers.reactive.footwork import escape
@@ -155,7 +155,7 @@ def drop_turret(fighter: Fighter, scene: Scene) -> bool:
     foe = nearest(field.theirs, unit.pos)
     site = towards(unit.pos, foe.pos, 2)
     site = complex(round(site.real), round(site.imag))
-    is_clear = scene.view.terrain.buildable[int(site.imag), int(site.real)] and not within(field.ours + field.theirs, site, 2.2)
+    is_clear = scene.view.terrain.buildable[cell(site)] and not within(field.ours + field.theirs, site, 2.2)
     if abs(foe.pos - site) < 7 and is_clear and scene.cast(unit, "BUILDAUTOTURRET_AUTOTURRET", site):
         scene.roster.busy_until[unit.tag] = scene.view.loop + 12
         return True

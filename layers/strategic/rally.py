@@ -1,0 +1,87 @@
+"""Where the army waits."""
+
+from gamedata.clock import LOOPS_PER_SECOND
+from layers.fight import odds
+from layers.geometry import Point, centre, clusters, near_any, nearest, within
+from layers.goals import Stance
+from layers.terrain import Base
+from layers.unit import Unit, value
+from layers.view import View
+
+WARNING_RADIUS = 45
+"""An enemy army this near to one of our bases is taken to be coming for it."""
+
+SERIOUS_SHARE = 0.3
+"""A smaller share of our army's value is a raid, which the rally does not follow."""
+
+HOLDS_ABOVE = 0.43
+RETAKES_ABOVE = 0.48
+"""The odds at which a post is kept, and those at which the army goes to one."""
+
+NATURAL_BONUS = 0.13
+"""With three bases, too much lies outside the main to fall back into it lightly."""
+
+STAY_LOOPS = 12 * LOOPS_PER_SECOND
+"""After an enemy army has left our sight, the rally stays where that put it for this long."""
+
+FORWARD_PULL = 0.8
+POST_CELLS = 6
+
+
+class Rally:
+    """In front of the base that is attacked if we can hold it, or else farther back. In peace, amid our bases."""
+
+    def __init__(self) -> None:
+        self._base: Base | None = None
+        self._alarm_loop = -STAY_LOOPS
+
+    def choose(self, view: View, stance: Stance) -> Point:
+        begun_enough = 1 if stance == Stance.DEFEND and not view.race.shares_larvae else 0.3
+        held = [base for base, townhall in view.bases.items() if townhall.proto.build_progress >= begun_enough]
+        held = [base for base in held if view.terrain.can_reach(base.pos)] or [view.terrain.home]
+        if attackers := _attackers(view, held):
+            self._base, self._alarm_loop = self._to_defend(view, held, attackers), view.loop
+        elif self._base not in held or view.loop >= self._alarm_loop + STAY_LOOPS:
+            self._base = _most_central(view, held)
+        assert self._base is not None
+        return post(view, self._base)
+
+    def _to_defend(self, view: View, held: list[Base], attackers: list[Unit]) -> Base:
+        front, to_home = nearest(attackers, centre(attackers)).pos, view.terrain.to_home
+        attacked = min(held, key=lambda base: abs(post(view, base) - front))
+        # The main base is guarded at the natural, until the enemy is past that.
+        if attacked is view.terrain.home and len(held) > 1 and to_home.length(front) > to_home.length(held[1].pos):
+            attacked = held[1]
+        behind = [base for base in held[:2] if to_home.length(base.pos) < to_home.length(attacked.pos)]
+        for base in attacked, *reversed(behind):
+            place = post(view, base)
+            friends = within(view.army, place, 2 * WARNING_RADIUS) + within(view.defenders, place, 12)
+            needed = HOLDS_ABOVE if base is self._base else RETAKES_ABOVE
+            if odds(friends, attackers) > needed - NATURAL_BONUS * (len(held) > 2 and base is held[1]):
+                return base
+        return held[0]
+
+
+def post(view: View, base: Base) -> Point:
+    """On the enemy's way to the base. At home, behind the wall if there is one."""
+    terrain = view.terrain
+    if base is terrain.home and terrain.ramp_top is not None and not view.race.shares_larvae:
+        return terrain.to_home.ahead(terrain.ramp_top, 5)
+    return terrain.to_enemy_starts[view.memory.enemy_start].ahead(base.pos, POST_CELLS)
+
+
+def _attackers(view: View, held: list[Base]) -> list[Unit]:
+    near = near_any([unit for unit in view.fresh_fighters if not unit.kind.is_structure], held, WARNING_RADIUS)
+    strongest = max(clusters(near, 14), key=value, default=[])
+    return strongest if value(strongest) > SERIOUS_SHARE * value(view.army) else []
+
+
+def _most_central(view: View, held: list[Base]) -> Base:
+    """The shortest way to the farthest of our bases, and a short one to the enemy. Never the main, given another."""
+    to_enemy = view.terrain.to_enemy_starts[view.memory.enemy_start]
+
+    def remoteness(base: Base) -> float:
+        farthest = max(abs(base.pos - other.pos) for other in held)
+        return farthest + FORWARD_PULL * min(to_enemy.length(base.pos), 500) / 2
+
+    return min([base for base in held if base is not view.terrain.home] or held, key=remoteness)

@@ -1,0 +1,82 @@
+"""Guards: a few units detached against each raid, so that the squads need not turn for it."""
+
+from dataclasses import dataclass
+
+from gamedata.clock import LOOPS_PER_SECOND
+from layers.fight import odds
+from layers.geometry import Point, centre, clusters, near_any, nearest, within
+from layers.goals import Mission, Mode
+from layers.tactical.squads import ANSWER_DISTANCE, SMALL_RAID_SHARE, can_hit, with_support
+from layers.unit import Unit, value
+from layers.view import HOME_RADIUS, View
+
+WORTH_TIMES = 2
+SURE_ODDS = 0.65
+"""Guards are added until they are worth twice the raid, and have these odds against it."""
+
+MOST_GUARDS_SHARE = 0.5
+KEPT_CELLS = 15
+"""A unit that is a guard already counts as this much nearer."""
+
+WATCH_LOOPS = 25 * LOOPS_PER_SECOND
+"""Flyers come back, so their guards stay at the mineral line for this long."""
+
+
+@dataclass
+class Watch:
+    mission: Mission
+    until_loop: float
+
+
+class Guards:
+    def __init__(self) -> None:
+        self._watches: list[Watch] = []
+        self._tags: set[int] = set()
+
+    def missions(self, view: View, army: list[Unit]) -> list[Mission]:
+        """Each of the army's units is in at most one."""
+        missions, whole = [], value(army)
+        spare = {unit.tag: unit for unit in army}
+        raids = clusters(view.intruders, HOME_RADIUS) if any(foe.is_hidden for foe in view.intruders) else view.raids
+        for raid in sorted(raids, key=value, reverse=True):
+            foes = list({foe.tag: foe for foe in raid + with_support(view, raid)}.values())
+            if value(foes) >= SMALL_RAID_SHARE * whole:
+                if value(raid) >= SMALL_RAID_SHARE * whole:
+                    self._watches = []
+                continue
+            place = nearest(raid, centre(raid)).pos
+            guards = self._choose(view, list(spare.values()), foes, place)
+            if guards and value(spare.values()) - value(guards) >= (1 - MOST_GUARDS_SHARE) * whole:
+                missions.append(Mission(tuple(spare.pop(unit.tag).tag for unit in guards), Mode.FIGHT, place))
+                self._watch(view, missions[-1], raid)
+        self._watches = [watch for watch in self._watches if view.loop < watch.until_loop]
+        for watch in self._watches:
+            if tags := tuple(tag for tag in watch.mission.tags if spare.pop(tag, None)):
+                missions.append(Mission(tags, Mode.HOLD, watch.mission.target))
+        self._tags = {tag for mission in missions for tag in mission.tags}
+        return missions
+
+    def _choose(self, view: View, army: list[Unit], foes: list[Unit], place: Point) -> list[Unit]:
+        """Those that get there first and can hit the raid, with a detector if it is cloaked."""
+        near = [unit for unit in within(army, place, 1.5 * ANSWER_DISTANCE) if unit.kind.speed]
+        near.sort(key=lambda unit: (abs(unit.pos - place) - KEPT_CELLS * (unit.tag in self._tags)) / unit.kind.speed)
+        is_cloaked = any(foe.is_cloaked for foe in foes)
+        detectors = [unit for unit in near if unit.kind.type.detection][:is_cloaked]
+        can_reveal = detectors or any(orbital.energy >= 50 for orbital in view.named("OrbitalCommand"))
+        if not (can_reveal or can_hit(near, foes)):
+            return []
+        visible = [foe for foe in foes if not foe.is_hidden]
+        guards, at_home = list[Unit](), near_any(view.defenders, foes, 9)
+        for unit in near:
+            if any(unit.range_against(foe) >= 0 for foe in (foes if can_reveal else visible)):
+                guards.append(unit)
+                if value(guards) > WORTH_TIMES * value(foes) and odds(guards + at_home, visible) > SURE_ODDS:
+                    break
+        return guards + detectors if guards and odds(guards + at_home, visible) > 0.45 else []
+
+    def _watch(self, view: View, mission: Mission, raid: list[Unit]) -> None:
+        bases = within(view.bases, mission.target, 15)
+        if bases and any(foe.kind.is_flying and foe.kind.ground_range >= 0 for foe in raid):
+            line = nearest(bases, mission.target).mineral_line
+            self._watches = [watch for watch in self._watches if watch.mission.target != line]
+            self._watches.append(Watch(Mission(mission.tags, Mode.HOLD, line), view.loop + WATCH_LOOPS))
