@@ -193,13 +193,14 @@ class Round:
             excess = (fielded(name) - 4) / max(1, share * total)
             if excess > OVER_SHARE and self._bank.minerals.free < SPARE_MINERALS * min(excess, 4):
                 open_names.remove(name)
-            elif not self._buy(name):
+            elif not self._buy(name) and not self._buy_earlier_form(name):
                 open_names.remove(name)
                 self._stalled.add(name)
 
-    def _can_make(self, name: str) -> bool:
+    def _buy_earlier_form(self, name: str) -> bool:
+        """Such as a corruptor, to become a brood lord."""
         recipe = self._view.prices[name][0]
-        has_maker = (
-            KINDS[recipe.makers[0]].is_structure or recipe.method == Method.LARVA or self._counts[recipe.makers[0]] > 3
-        )
-        return has_maker and all(needed in self._view.tech for needed in self._needs(recipe))
+        return recipe.method == Method.MORPH and self._counts[recipe.makers[0]] < 2 and self._buy(recipe.makers[0])
+
+    def _can_make(self, name: str) -> bool:
+        return all(needed in self._view.tech for needed in self._needs(self._view.prices[name][0]))

@@ -5,21 +5,27 @@ from collections.abc import Mapping
 
 from layers.races import RaceData
 from layers.steps import Step
+from layers.view import View
 
 UNSEEN_VALUE = 900
 """Stands for what we have not seen, so that one early unit does not turn the mix over."""
 
+USUAL_WEIGHT = 0.4
+"""The usual mix against a race keeps this weight beside the counters, however much has been seen."""
+
 AIR_ROLES = ("light_air", "heavy_air")
-AIR_WEIGHT = 1.5
+AIR_WEIGHT = 2.0
 """A flyer that nothing can hit does more harm than its price."""
 
-WORTH_ITS_TECH = 0.06
+WORTH_ITS_TECH = 0.05
 """A unit with a smaller share of the mix is made only if what it needs is there anyway."""
 
 
-def army_mix(race: RaceData, own: Mapping[str, float], enemy_roles: Mapping[str, float]) -> dict[str, float]:
+def army_mix(view: View, own: Mapping[str, float], enemy_roles: Mapping[str, float]) -> dict[str, float]:
     """Each unit's share, from the race's counters to the enemy's army. An opening's `own` mix yields only to air."""
-    parts = [(own or race.army, float(UNSEEN_VALUE))]
+    race, enemy = view.race, view.memory.enemy_race
+    usual = own or race.counters.get(enemy.name.lower() if enemy else "", race.army)
+    parts = [(usual, UNSEEN_VALUE + USUAL_WEIGHT * sum(enemy_roles.values()))]
     for role, worth in enemy_roles.items():
         if role in AIR_ROLES:
             parts.append((race.counters[role], AIR_WEIGHT * worth))

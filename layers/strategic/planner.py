@@ -1,6 +1,7 @@
 """The hand-coded strategy: an opening, then a plan that answers threats and takes the models' advice."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,12 +21,12 @@ OPENING_ENDS_SECONDS = 270
 OPENING_SLACK_SUPPLY = 6
 """This far past its last step an opening is over, even if a step could not be met."""
 
-PUSH_ENDS_SECONDS = 450
+PUSH_ENDS_SECONDS = 600
 PUSH_SECONDS = 100
-"""After this long on the way, a push goes on only if the usual stance says so."""
+"""After this long on the way, a push goes on only while it has destroyed more than it has lost."""
 
-SPENT_SHARE = 0.55
-"""A push is over when the army has fallen to this share of the size at which it left."""
+FAILED_SHARE = 0.4
+"""A push is over at once when it has lost this share of the army that left, beyond what it has destroyed."""
 
 PUSH_ARMY_SHARE = 0.75
 SURE_SHARE = 0.85
@@ -49,6 +50,14 @@ RICH_MINERALS = 900
 """With this much in the bank, no step of the plan waits for more workers."""
 
 
+class Departure(NamedTuple):
+    """How things stood when a push left."""
+
+    seconds: float
+    army_value: float
+    traded: float
+
+
 class Strategy:
     """Subclass it and override any of the public methods to change the strategy."""
 
@@ -57,7 +66,7 @@ class Strategy:
     def __init__(self, opening: Opening) -> None:
         self.opening = opening
         self._is_opening = True
-        self._pushed_seconds: float | None = None
+        self._departure: Departure | None = None
         self._most_supply = 0.0
         self._stance = Stance.GROW
         self._rally = Rally()
@@ -84,9 +93,9 @@ class Strategy:
 
     def stance(self, view: View, situation: Situation) -> Stance:
         if (push := self.opening.push) and self._is_opening:
-            if self._pushed_seconds is None and supply(view.army) >= push.army:
-                self._pushed_seconds = view.seconds
-            if self._pushed_seconds is not None:
+            if self._departure is None and supply(view.army) >= push.army:
+                self._departure = Departure(view.seconds, value(view.army), _traded(view))
+            if self._departure:
                 return Stance.PRESS
         return choose_stance(view, situation, self._stance)
 
@@ -96,7 +105,7 @@ class Strategy:
     def army_mix(self, view: View, situation: Situation) -> dict[str, float]:
         push = self.opening.push
         own = push.mix if push and push.mix and self._is_opening else self.opening.army
-        return army_mix(view.race, own, situation.enemy_roles)
+        return army_mix(view, own, situation.enemy_roles)
 
     def wants(self, view: View, situation: Situation, rally: Point) -> list[Want]:
         """What to buy after the opening, most urgent first."""
@@ -141,8 +150,9 @@ class Strategy:
     def _opening_goes_on(self, view: View, situation: Situation) -> bool:
         steps, push = self.opening.steps, self.opening.push
         is_rushed = not situation.threats.isdisjoint(("rush", "towers"))
-        if push and self._pushed_seconds is not None:
-            return supply(view.army) >= SPENT_SHARE * push.army and view.seconds < self._pushed_seconds + PUSH_SECONDS
+        if left := self._departure:
+            gain, is_young = _traded(view) - left.traded, view.seconds < left.seconds + PUSH_SECONDS
+            return view.seconds < PUSH_ENDS_SECONDS and gain > -FAILED_SHARE * left.army_value * is_young
         if push:
             return not is_rushed and view.seconds < PUSH_ENDS_SECONDS
         return (
@@ -171,7 +181,8 @@ class Strategy:
             wants += [*morphs, workers, *listed]
         if push:
             wants.append(Want(ARMY, economy.MOST_SUPPLY))
-            if self._pushed_seconds is not None:
+            if self._departure:
+                wants += [*capacity.producer_wants(view, self._mix, PUSH_ARMY_SHARE), economy.producer_want(view)]
                 wants += [capacity.gas_want(view, self._mix, PUSH_ARMY_SHARE), economy.base_want(view), growth]
         return wants
 
@@ -190,6 +201,10 @@ class Strategy:
         """What is left of the enemy has lifted off, or stands where walkers cannot find it."""
         reachable = [unit for unit in view.enemy_structures if not unit.kind.is_flying]
         return self._stance == Stance.PRESS and not view.enemy_bases and not reachable
+
+
+def _traded(view: View) -> float:
+    return view.memory.killed_value - view.memory.lost_value
 
 
 def _answers(view: View, situation: Situation, rally: Point, *threats: str) -> list[Want]:

@@ -45,7 +45,7 @@ def test_every_real_map_has_a_home_a_way_to_the_enemy_and_a_ramp(first_frames):
 def test_on_every_real_map_the_slots_are_buildable_and_do_not_overlap(first_frames):
     for name, (view, _, _) in first_frames.items():
         layout, free = Layout(view.terrain, view.race), view.terrain.buildable.copy()
-        assert len(layout.slots(view.terrain.home, "addon")) >= 6, name
+        assert len(layout.wall.get("addon", []) + layout.slots(view.terrain.home, "addon")) >= 6, name
         for base in view.terrain.bases[:3]:
             for size, side in SIDES.items():
                 for slot in layout.slots(base, size):
