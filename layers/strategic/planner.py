@@ -181,9 +181,12 @@ class Strategy:
             wants += [*morphs, workers, *listed]
         if push:
             wants.append(Want(ARMY, economy.MOST_SUPPLY))
+            if self._departure or view.worker_count >= push.workers - 2:
+                wants += [*capacity.producer_wants(view, self._mix, 1), economy.producer_want(view)]
+                wants += [capacity.gas_want(view, self._mix, 1)]
             if self._departure:
-                wants += [*capacity.producer_wants(view, self._mix, PUSH_ARMY_SHARE), economy.producer_want(view)]
-                wants += [capacity.gas_want(view, self._mix, PUSH_ARMY_SHARE), economy.base_want(view), growth]
+                wants += [economy.mining_base_want(view)]
+                wants += [economy.base_want(view), growth] if view.minerals > RICH_MINERALS / 2 else []
         return wants
 
     def _army_floor(self, view: View, situation: Situation) -> float:
