@@ -66,12 +66,13 @@ class Ground:
         starts = np.append(0, linked.sum(axis=1).cumsum()).astype(np.int32)
         self._graph = sparse.csr_array((lengths[linked], ends[linked], starts), shape=(len(rows), len(rows)))
         closest = ndimage.distance_transform_edt(~walkable, return_distances=False, return_indices=True)
-        self._node_at = nodes[closest[0] + 1, closest[1] + 1]
+        self.nodes = nodes[closest[0] + 1, closest[1] + 1]
+        """For each cell, the index in `points` of the nearest walkable one."""
 
     def node(self, point: Point) -> int:
         """The walkable cell nearest to the point."""
-        (row, column), (rows, columns) = cell(point), self._node_at.shape
-        return int(self._node_at[min(max(row, 0), rows - 1), min(max(column, 0), columns - 1)])
+        (row, column), (rows, columns) = cell(point), self.nodes.shape
+        return int(self.nodes[min(max(row, 0), rows - 1), min(max(column, 0), columns - 1)])
 
     def routes_to(self, goal: Point, costs: NDArray[np.float64] | None = None) -> "Routes":
         """The cheapest walk from everywhere. `costs` multiplies the length of a step at each of `points`."""

@@ -8,6 +8,7 @@ from layers.goals import Mode
 from layers.reactive.contact import Fighter
 from layers.reactive.footwork import escape, reloading_step, step
 from layers.reactive.scene import Scene
+from layers.tactical.hunt import is_hunting
 
 Behaviour = Callable[[Fighter, Scene], bool]
 
@@ -125,7 +126,7 @@ def escort(fighter: Fighter, scene: Scene) -> bool:
     unit, view, mode = fighter.unit, scene.view, fighter.mission.mode
     if unit.kind.ground_range >= 0 or not unit.kind.speed or mode not in (Mode.FIGHT, Mode.HOLD):
         return False
-    if unit.kind.is_armed and mode == Mode.FIGHT and all(one.kind.is_flying for one in view.enemy_structures):
+    if unit.kind.is_armed and mode == Mode.FIGHT and not fighter.field and is_hunting(view):
         scene.commands.attack(unit, fighter.mission.target)
         return True
     if unit.kind.type.detection and (cloaked := [foe for foe in within(view.dangers, unit.pos, 25) if foe.is_cloaked]):

@@ -10,6 +10,7 @@ from layers.reactive.lifting import Lifting
 from layers.reactive.militia import militia
 from layers.reactive.mining import Mining
 from layers.reactive.production import Production
+from layers.reactive.room import make_room
 from layers.reactive.scene import Scene
 from layers.reactive.scouting import Picket, Shadow, WorkerScout
 from layers.reactive.walls import keep_door
@@ -38,6 +39,7 @@ def routines(view: View) -> list[Routine]:
     }
     return [
         Routine(militia, 8),
+        Routine(make_room, 44),
         Routine(Production(layout)),
         *chores[view.race.race],
         Routine(WorkerScout(), 20),

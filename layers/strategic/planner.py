@@ -14,6 +14,7 @@ from layers.strategic.controller import Situation
 from layers.strategic.openings import Opening
 from layers.strategic.rally import Rally
 from layers.strategic.stance import FULL_SUPPLY, choose_stance
+from layers.tactical.hunt import is_hunting
 from layers.unit import supply, value
 from layers.view import View
 
@@ -202,8 +203,7 @@ class Strategy:
 
     def _must_hunt_flyers(self, view: View) -> bool:
         """What is left of the enemy has lifted off, or stands where walkers cannot find it."""
-        reachable = [unit for unit in view.enemy_structures if not unit.kind.is_flying]
-        return self._stance == Stance.PRESS and not view.enemy_bases and not reachable
+        return self._stance == Stance.PRESS and is_hunting(view)
 
 
 def _traded(view: View) -> float:

@@ -10,9 +10,10 @@ from layers.geometry import clusters
 from layers.goals import Goal, Mission, Mode, Stance
 from layers.parts import Parts
 from layers.tactical.guards import Guards
+from layers.tactical.hunt import hunters, is_hunting
 from layers.tactical.learner import SquadLearner
 from layers.tactical.squads import Squad
-from layers.tactical.tactics import ATTACK, RETREAT, attack, is_hunting, retreat
+from layers.tactical.tactics import ATTACK, RETREAT, attack, retreat
 from layers.view import View
 from learning.cases.library import CaseLibrary
 
@@ -45,9 +46,15 @@ class TacticalController:
         """When the main squad last had no enemy in range."""
 
     def command(self, view: View, goal: Goal) -> list[Mission]:
-        self._errands = {errand: end for errand, end in self._errands.items() if _goes_on(view, errand, end)}
-        away = {tag for errand in self._errands for tag in errand.tags}
-        missions = self._guards.missions(view, [unit for unit in view.army if unit.tag not in away])
+        missions = hunters(view, view.army)
+        away = {tag for mission in missions for tag in mission.tags}
+        self._errands = {
+            errand: end
+            for errand, end in self._errands.items()
+            if _goes_on(view, errand, end) and away.isdisjoint(errand.tags)
+        }
+        away.update(tag for errand in self._errands for tag in errand.tags)
+        missions += self._guards.missions(view, [unit for unit in view.army if unit.tag not in away])
         away.update(tag for mission in missions for tag in mission.tags)
 
         groups = clusters([unit for unit in view.army if unit.tag not in away], SQUAD_GAP)

@@ -107,10 +107,8 @@ class Squad:
         """The strongest group of enemies at our structures, if this squad should answer it."""
         groups = [group for group in self.view.raids if can_hit(self.units, group)]
         least = SMALL_RAID_SHARE * self.value
-        worth_it = [
-            one for one in groups if value(one) >= least * (1 + (abs(centre(one) - self.pos) > ANSWER_DISTANCE))
-        ]
-        return max(worth_it, key=value, default=[])
+        groups = [one for one in groups if value(one) >= least * (1 + (abs(centre(one) - self.pos) > ANSWER_DISTANCE))]
+        return max(groups, key=value, default=[])
 
     @cached_property
     def local_odds(self) -> float:

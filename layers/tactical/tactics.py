@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 
-import numpy as np
-
-from layers.geometry import Point, centre, nearest, positions, within
+from layers.geometry import Point, centre, nearest, within
 from layers.goals import Mission, Mode, Stance
+from layers.tactical.hunt import is_hunting, search
 from layers.tactical.squads import ATTACK, CONQUER, EXPLORE, RETREAT, Squad, can_hit
 from layers.terrain import Base
 from layers.view import View
@@ -14,8 +13,6 @@ Tactic = Callable[[Squad], list[Mission]]
 
 HOPELESS_ODDS = 0.27
 JUST_SEEN_LOOPS = 45
-SEARCH_STRIDE = 6
-"""Cells between the points that a search visits: less than any unit's sight."""
 
 
 def attack(squad: Squad) -> list[Mission]:
@@ -27,7 +24,7 @@ def attack(squad: Squad) -> list[Mission]:
         target = nearest(foes, squad.pos).pos
     elif squad.intruders:
         target = nearest(squad.intruders, centre(squad.intruders)).pos
-    elif squad.main:
+    elif squad.main and not is_hunting(view):
         target = squad.main.pos
     elif squad.foes and squad.goal.stance != Stance.PRESS:
         target = nearest(squad.foes, squad.pos).pos
@@ -42,7 +39,7 @@ def explore(squad: Squad) -> list[Mission]:
     """Send one fast unit to the base that we know least about. With no enemy left to find there, search the map."""
     view = squad.view
     if is_hunting(view):
-        return _search(squad)
+        return search(squad)
     scout = max(squad.units, key=lambda unit: (not unit.kind.is_flying, unit.kind.speed / unit.kind.value))
     missions = retreat(squad)
     if scout.kind.speed and (base := least_known_base(view)):
@@ -74,11 +71,6 @@ def conquer(squad: Squad) -> list[Mission]:
 TACTICS: dict[str, Tactic] = {ATTACK: attack, EXPLORE: explore, RETREAT: retreat, CONQUER: conquer}
 
 
-def is_hunting(view: View) -> bool:
-    """Whether we know of nothing to destroy, though the game goes on."""
-    return not view.enemy_structures and not view.enemy_bases
-
-
 def least_known_base(view: View) -> Base | None:
     """Of the enemy's bases and the two that it would take next, the one longest out of sight."""
     routes = view.terrain.to_enemy_starts[view.memory.enemy_start]
@@ -96,22 +88,4 @@ def _nearest_structure(squad: Squad) -> Point | None:
     # Bases first: the nearest structure as the crow flies may be up a cliff, the whole way round.
     if bases := [base for base in view.enemy_bases if view.terrain.can_reach(base.pos)]:
         return min(bases, key=lambda base: abs(base.pos - squad.pos) + view.terrain.to_home.length(base.pos)).pos
-    return nearest(grounded or structures, squad.pos).pos if structures else None
-
-
-def _search(squad: Squad) -> list[Mission]:
-    """Send each unit to a different place: bases first, then whatever is nearest and longest out of sight."""
-    view, terrain = squad.view, squad.view.terrain
-    rows, columns = np.nonzero(terrain.playable[::SEARCH_STRIDE, ::SEARCH_STRIDE])
-    spots = np.append(positions(terrain.bases), SEARCH_STRIDE * (columns + rows * 1j))
-    cells = spots.imag.astype(int), spots.real.astype(int)
-    can_walk = terrain.walkable[cells] & np.array([terrain.can_reach(spot) for spot in spots.tolist()])
-    staleness = np.minimum(view.loop - view.memory.seen_loops[cells], 6000.0)
-    staleness[: len(terrain.bases)] *= 3
-    missions = []
-    for unit in squad.units:
-        suited = ~can_walk * 2000.0 if unit.kind.is_flying else np.where(can_walk, 0, -np.inf)
-        best = (staleness + suited - 20 * np.abs(spots - unit.pos)).argmax()
-        staleness[np.abs(spots - spots[best]) < 1.5 * SEARCH_STRIDE] = 0
-        missions.append(Mission((unit.tag,), Mode.SEARCH, complex(spots[best])))
-    return missions
+    return nearest(grounded, squad.pos).pos if grounded else None

@@ -12,7 +12,7 @@ def army(count, name, **fields):
 
 def test_odds_follow_numbers():
     assert odds(army(10, "Marine"), army(10, "Marine")) == pytest.approx(1 / 2)
-    assert odds(army(20, "Marine"), army(10, "Marine")) == pytest.approx(2 / 3)
+    assert 0.6 < odds(army(20, "Marine"), army(10, "Marine")) < 2 / 3  # Not all of a crowd can shoot.
 
 
 @pytest.mark.parametrize(

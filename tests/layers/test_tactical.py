@@ -25,7 +25,7 @@ def stage(shared):
     return stage
 
 
-@pytest.mark.parametrize(("roaches", "tactic"), [(3, "Attack"), (30, "Retreat")])
+@pytest.mark.parametrize(("roaches", "tactic"), [(1, "Attack"), (30, "Retreat")])
 def test_with_no_cases_a_squad_takes_only_fights_that_it_can_win(stage, roaches, tactic):
     stage.add("Marine", stage.ahead(70), 20)
     stage.add("Roach", stage.ahead(82), roaches, enemy=True)

@@ -92,12 +92,11 @@ def stay_dug_in(fighter: Fighter, scene: Scene) -> bool:
     if aims and fighter.target and is_loaded(fighter, scene):
         scene.commands.attack(unit, fighter.target)
     has_fired = unit.cooldown_loops > 0 and mission.mode != Mode.FLEE
-    if has_fired or (fighter.target and not unit.kind.is_flying):
-        _wait(fighter, scene, PATIENCE_LOOPS)
+    is_at_post = mission.mode == Mode.HOLD and abs(unit.pos - mission.target) < fighter.leash + 6
+    if has_fired or is_at_post or (fighter.target and not unit.kind.is_flying):
+        _wait(fighter, scene, PATIENCE_LOOPS * (1 + is_at_post))
         return True
-    if mission.mode == Mode.HOLD and abs(unit.pos - mission.target) < fighter.leash + 6:
-        return True
-    near = [foe for foe in within(view.fresh_fighters, unit.pos, unit.kind.ground_range + 5) if _is_walker(foe)]
+    near = [foe for foe in within(view.fresh_fighters, unit.pos, unit.kind.ground_range + 7) if _is_walker(foe)]
     is_waiting = unit.tag in fighter.party.claims.tags("dug in", view.loop)
     if not (near and is_waiting and mission.mode != Mode.FLEE) and not unit.is_doing(emplacement.pack_up):
         scene.cast(unit, emplacement.pack_up)

@@ -115,6 +115,14 @@ def hold_lock(fighter: Fighter, scene: Scene) -> bool:
 def land(fighter: Fighter, scene: Scene) -> bool:
     """With nothing left in the air, a viking joins the fight on the ground, from behind the line."""
     unit, view = fighter.unit, scene.view
+    if _has_island_work(fighter, scene):
+        ground = view.terrain.ground
+        shore = complex(ground.points[ground.node(towards(fighter.mission.target, unit.pos, 4.5))])
+        if abs(unit.pos - shore) < 1.5 or unit.is_doing("MORPH_VIKINGASSAULTMODE"):
+            scene.cast(unit, "MORPH_VIKINGASSAULTMODE")
+        else:
+            scene.commands.move(unit, shore)
+        return True
     if fighter.field is None or fighter.mission.mode == Mode.FLEE or _has_air_work(fighter, scene):
         return unit.is_doing("MORPH_VIKINGASSAULTMODE")
     is_needed = fighter.party.odds < ROUT_ODDS and any(other.target for other in fighter.party.engaged)
@@ -125,10 +133,19 @@ def land(fighter: Fighter, scene: Scene) -> bool:
 
 
 def take_off(fighter: Fighter, scene: Scene) -> bool:
+    if _has_island_work(fighter, scene):
+        return False
     if fighter.field is None or fighter.mission.mode == Mode.FLEE or _has_air_work(fighter, scene):
         scene.cast(fighter.unit, "MORPH_VIKINGFIGHTERMODE")
         return True
     return False
+
+
+def _has_island_work(fighter: Fighter, scene: Scene) -> bool:
+    goal = fighter.mission.target
+    if abs(fighter.unit.pos - goal) > 12 or scene.view.terrain.can_reach(goal):
+        return False
+    return any(not structure.kind.is_flying for structure in within(scene.view.enemy_structures, goal, 1))
 
 
 def _has_air_work(fighter: Fighter, scene: Scene) -> bool:

@@ -1,0 +1,28 @@
+"""Frees supply for the flyers without which the game cannot be ended."""
+
+from layers.geometry import nearest, within
+from layers.reactive.scene import Scene
+from layers.tactical.hunt import is_hunting
+
+JOB = "making room"
+FULL_SUPPLY = 194
+EXECUTIONERS = 3
+
+
+def make_room(scene: Scene) -> None:
+    """At full supply, with only what walkers cannot reach left to destroy, a few workers kill another."""
+    view, roster = scene.view, scene.roster
+    for worker in roster.staff(view, JOB):
+        roster.release(worker.tag)
+    is_wanted = any(want.name == view.race.hunter for want in scene.goal.wants)
+    if view.supply_used <= FULL_SUPPLY or not is_wanted or view.counts[view.race.hunter] >= 2 or not is_hunting(view):
+        return
+    miners = [worker for worker in view.workers if worker.tag not in roster.jobs]
+    if len(miners) > 5 * EXECUTIONERS:
+        victim = min(miners, key=lambda worker: (worker.life, abs(worker.pos - view.terrain.home.pos)))
+        miners = [worker for worker in within(miners, victim.pos, 15) if worker is not victim]
+        for _ in range(min(EXECUTIONERS, len(miners))):
+            worker = nearest(miners, victim.pos)
+            miners.remove(worker)
+            roster.jobs[worker.tag] = JOB
+            scene.commands.attack(worker, victim)
