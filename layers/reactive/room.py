@@ -17,8 +17,11 @@ def make_room(scene: Scene) -> None:
     is_wanted = any(want.name == view.race.hunter for want in scene.goal.wants)
     if view.supply_used <= FULL_SUPPLY or not is_wanted or view.counts[view.race.hunter] >= 2 or not is_hunting(view):
         return
+    recipe = view.prices[view.race.hunter][0]
+    if not view.tech.issuperset(recipe.requires) or not view.named(*recipe.makers):
+        return
     miners = [worker for worker in view.workers if worker.tag not in roster.jobs]
-    if len(miners) > 5 * EXECUTIONERS:
+    if len(miners) > 3 * EXECUTIONERS:
         victim = min(miners, key=lambda worker: (worker.life, abs(worker.pos - view.terrain.home.pos)))
         miners = [worker for worker in within(miners, victim.pos, 15) if worker is not victim]
         for _ in range(min(EXECUTIONERS, len(miners))):

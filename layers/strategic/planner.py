@@ -123,6 +123,7 @@ class Strategy:
         gas, base = capacity.gas_want(view, self._mix, share), economy.base_want(view)
         overdue = [*_answers(view, situation, rally, "air", "raids"), *due(plan, OVERDUE_WORKERS)]
         wants = [*economy.survival_wants(view), economy.supply_want(view)]
+        wants += [Want(race.hunter, 3)] if self._must_hunt_flyers(view) else []
         wants += _answers(view, situation, rally, "towers", "rush") + due(race.first)
         wants += _answers(view, situation, rally, "cloak")
         # Producers that the income is sure to fill come early. The rest wait for money that the army leaves over.
@@ -140,7 +141,6 @@ class Strategy:
             wants += [*steady, growth] if race.shares_larvae else [growth, *steady]
         # The race's plan may lack the tech for an opening's own army. Wanting one of each unit brings it.
         wants += [Want(name) for name in self.opening.army]
-        wants += [Want(race.hunter, 3)] if self._must_hunt_flyers(view) else []
         wants += [
             Want(ARMY, economy.MOST_SUPPLY),
             *capacity.producer_wants(view, self._mix, max(share, PUSH_ARMY_SHARE)),
