@@ -29,7 +29,9 @@ HOME_BONUS = 0.09
 BANK_BONUS = 0.2
 """With full supply and money to rebuild, even a poor trade is a gain."""
 
-ROUT_ABOVE = 0.68
+ROUT_ABOVE = {Stance.GROW: 0.7, Stance.DEFEND: 0.8}
+"""The odds at which a squad leaves a good position to go after the enemy."""
+
 POINTS_PER_ODDS = 8
 STALE_SECONDS = 100
 
@@ -39,7 +41,7 @@ def prior(squad: Squad) -> dict[str, float]:
     is_troubled = bool(squad.intruders) or squad.local_odds < 0.85
     if is_troubled:
         edge = max(-1, min(1, POINTS_PER_ODDS * (squad.local_odds - _odds_needed(squad))))
-        if stance != Stance.PRESS and squad.local_odds < ROUT_ABOVE and _had_better_wait(squad):
+        if stance != Stance.PRESS and squad.local_odds < ROUT_ABOVE[stance] and _had_better_wait(squad):
             edge = min(edge, -0.3)
         return {ATTACK: edge, EXPLORE: -2, CONQUER: -1.5}
     if stance == Stance.PRESS:
@@ -70,7 +72,7 @@ def _odds_needed(squad: Squad) -> float:
 def _had_better_wait(squad: Squad) -> bool:
     """Whether the enemy does no harm where it is, or must walk into the fire of a squad that stands ready."""
     rally = squad.goal.rally
-    if squad.is_locked:
+    if (squad.is_locked and not squad.holds_the_ramp) or near_any(squad.intruders, squad.view.workers, 6):
         return False
     if not squad.is_at_rally:
         return not squad.intruders

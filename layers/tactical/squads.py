@@ -94,7 +94,14 @@ class Squad:
             return False
         artillery = [foe for foe in self.foes if foe.kind.ground_range >= ARTILLERY_RANGE]
         is_shelled = bool(near_any(artillery, self.units, CONTACT_RADIUS))
-        return (self.is_locked or is_shelled) and can_hit(self.units, self.foes)
+        return (is_shelled or (self.is_locked and not self.holds_the_ramp)) and can_hit(self.units, self.foes)
+
+    @cached_property
+    def holds_the_ramp(self) -> bool:
+        """Whether it stands at the rally, with most of its foes still below."""
+        height, level = self.view.terrain.height, self.view.terrain.height[cell(self.goal.rally)] - SAME_LEVEL
+        below = [foe for foe in self.foes if height[cell(foe.pos)] < level and not foe.kind.is_flying]
+        return self.is_at_rally and 2 * value(below) > value(self.foes)
 
     @cached_property
     def pursuer_share(self) -> float:

@@ -3,7 +3,7 @@ from s2clientprotocol import raw_pb2
 
 from gamedata.buffs import EFFECTS
 from gamedata.units import Race
-from layers.reactive.routes import safe_routes
+from layers.reactive.routes import Router, safe_routes
 from tests.bot.staging import Stage, point, tags
 
 FIELD = 88 + 92j
@@ -97,7 +97,21 @@ def test_a_safe_route_goes_round_a_known_army(stage):
     assert abs(safe[-1] - stage.home) < 1 and min(abs(step - ambush) for step in safe) >= 7.5
 
 
-@pytest.mark.parametrize(("name", "count", "defenders"), [("Probe", 1, 0), ("Probe", 8, 11), ("Hellion", 2, 0)])
+def test_a_flyer_goes_round_a_turret_and_straight_over_a_tank(stage):
+    turret = stage.add("MissileTurret", FIELD, enemy=True)
+    stage.add("SiegeTankSieged", FIELD, enemy=True)
+    stage.step()
+    view, router, place, track = stage.bot.view, Router(), FIELD - 30, []
+    harmless = [unit for unit in view.enemies if unit.tag != turret.tag]
+    assert router.waypoint(view, place, FIELD + 30, harmless, flies=True) == FIELD + 30
+    while place != FIELD + 30 and len(track) < 30:
+        track.append(place := router.waypoint(view, place, FIELD + 30, view.enemies, flies=True))
+    assert track[-1] == FIELD + 30 and min(abs(step - FIELD) for step in track) > 9
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "defenders"), [("Probe", 1, 0), ("Probe", 8, 11), ("Hellion", 2, 0)]
+)
 def test_workers_fight_a_worker_rush_but_chase_neither_a_scout_nor_hellions(shared, name, count, defenders):
     stage = Stage(shared, Race.PROTOSS)
     stage.add(name, stage.ahead(4), count, enemy=True)

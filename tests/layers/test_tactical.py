@@ -2,14 +2,22 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from s2clientprotocol import raw_pb2
 
 from bot.carl_bot import CarlBot
 from layers.geometry import cell
+from layers.goals import Mission, Mode
 from layers.parts import Parts
+from layers.reactive.formation import arc
 from layers.stack import starting_libraries, task
+from layers.strategic.rally import post
 from layers.tactical.learner import FULL_GAME
+from layers.tactical.squads import Squad
+from layers.tactical.tactics import retreat
 from learning.cases.store import CaseStore
 from tests.bot.staging import Stage, point, tags
+
+FIELD = 88 + 92j
 
 
 class Greedy(CarlBot):
@@ -77,3 +85,92 @@ def test_when_the_enemy_is_not_at_its_start_the_army_spreads_out_to_find_it(stag
     goals = {point(attack) for attack in stage.step()["ATTACK_ATTACK"]}
     assert len(goals) == 16
     assert len(goals & {base.pos for base in stage.bot.view.terrain.bases}) >= 4
+
+
+def test_a_vanguard_is_feared_for_the_army_that_may_be_behind_it(stage):
+    stage.add("Marine", stage.ahead(70), 30)
+    stage.add("Roach", stage.ahead(82), 6, enemy=True)
+    stage.step()
+    view = stage.bot.view
+    alone, backed = (
+        Squad(view.army, view, replace(stage.bot._stack.goal, enemy_army_value=worth)) for worth in (0, 4000)
+    )
+    assert backed.local_odds < 0.5 < 0.6 < alone.local_odds
+
+
+def test_an_enemy_above_a_ramp_is_a_worse_fight_than_on_the_level(stage):
+    stage.step()
+    terrain = stage.bot.view.terrain
+    stage.add("Marine", terrain.to_enemy_starts[stage.bot.view.memory.enemy_start].ahead(terrain.ramp_top, 8), 8)
+    stage.add("Marine", terrain.to_home.ahead(terrain.ramp_top, 4), 8, enemy=True)
+    stage.step()
+    view = stage.bot.view
+    assert Squad(view.army, view, replace(stage.bot._stack.goal, enemy_army_value=0)).local_odds < 0.46
+
+
+def test_a_squad_that_is_followed_to_the_rally_stops_running(stage):
+    stage.add("Marine", stage.ahead(60), 20)
+    stage.add("Roach", stage.ahead(66), 12, enemy=True)
+    stage.step()
+    view, goal = stage.bot.view, replace(stage.bot._stack.goal, enemy_army_value=0)
+    modes = [retreat(Squad(view.army, view, replace(goal, rally=stage.ahead(at))))[0].mode for at in (10, 50)]
+    assert modes == [Mode.FLEE, Mode.FIGHT]
+
+
+def test_raids_at_two_places_each_get_guards_that_can_hit_them(stage):
+    stage.add("Marauder", stage.ahead(20), 16)
+    stage.add("Marine", stage.ahead(26), 30)
+    stage.add("SupplyDepot", stage.ahead(45))
+    banshee, _ = stage.add("Banshee", stage.ahead(-3), enemy=True), stage.add("Reaper", stage.ahead(50), enemy=True)
+    stage.step()
+    guards = {mission.target: mission.tags for mission in stage.bot._stack.missions if len(mission.tags) < 16}
+    assert len(guards) == 2
+    against_air = guards[complex(banshee.pos.x, banshee.pos.y)]
+    assert {stage.bot.view.own[tag].kind.name for tag in against_air} == {"Marine"}
+
+
+def test_a_cloaked_raider_draws_a_detector(stage):
+    stage.add("Stalker", stage.ahead(25), 16)
+    observer = stage.add("Observer", stage.ahead(25))
+    stage.add("DarkTemplar", stage.ahead(-3), enemy=True, display_type=raw_pb2.Hidden, cloak=raw_pb2.Cloaked)
+    stage.step()
+    (guards,) = [mission for mission in stage.bot._stack.missions if abs(mission.target - stage.home) < 5]
+    assert observer.tag in guards.tags and 3 <= len(guards.tags) <= 8
+
+
+def test_flyers_go_for_a_structure_in_a_corner_while_walkers_search(stage):
+    stage.add("Marine", stage.ahead(70), 8)
+    viking = stage.add("VikingFighter", stage.ahead(70))
+    stage.add("BarracksFlying", 3 + 3j, enemy=True)
+    stage.step()
+    stage.bot.view.memory.seen_loops[cell(stage.enemy_start)] = 1
+    stage.wait(1)
+    stage.step()
+    missions = stage.bot._stack.missions
+    assert Mission((viking.tag,), Mode.FIGHT, 3 + 3j) in missions
+    assert sum(mission.mode == Mode.SEARCH for mission in missions) == 8
+
+
+@pytest.mark.parametrize(("roaches", "holds"), [(8, True), (40, False)])
+def test_the_rally_leaves_a_base_only_if_it_cannot_be_held(stage, roaches, holds):
+    stage.step()
+    natural = stage.bot.view.terrain.bases[1]
+    front = post(stage.bot.view, natural)
+    stage.add("CommandCenter", natural.pos)
+    stage.add("Marine", front, 24)
+    road = stage.bot.view.terrain.to_enemy_starts[stage.bot.view.memory.enemy_start]
+    stage.add("Roach", road.ahead(front, 20), roaches, enemy=True)
+    stage.wait(2)
+    stage.step()
+    assert (stage.bot._stack.goal.rally == front) == holds
+
+
+def test_a_waiting_squad_stands_in_an_arc_with_its_long_weapons_behind(stage):
+    stage.add("Roach", FIELD, 8)
+    stage.add("Hydralisk", FIELD, 8)
+    stage.step()
+    view = stage.bot.view
+    posts = arc(view, view.army, FIELD + 6j, FIELD)
+    depths = {name: [abs(posts[one.tag] - FIELD - 6j) for one in view.named(name)] for name in ("Roach", "Hydralisk")}
+    assert len(set(posts.values())) == 16
+    assert max(depths["Roach"]) <= min(depths["Hydralisk"]) + 0.01 < max(depths["Hydralisk"])

@@ -1,0 +1,36 @@
+"""Whole fights in the simulator."""
+
+import pytest
+
+from benchmarks.fights.armies import FIGHTERS, MIXES, buy
+from benchmarks.fights.sides import AttackMove, Carl, Computer
+from benchmarks.fights.stage import Fight, Setting, Stage
+from layers.kinds import KINDS
+from simulator.maps.builtin import DEFAULT_MAP
+
+
+def result(ours, theirs, side, setting=Setting.MEETING):
+    return Stage(Fight(ours, theirs, setting, DEFAULT_MAP, seed=1), side, Computer).play()
+
+
+@pytest.mark.parametrize("mix", ["bio ghost", "disruptor", "templar", "hydralisk"])
+def test_unit_control_does_far_better_than_an_attack_move(mix):
+    armies = buy(MIXES[mix], 3500), buy(MIXES["roach"], 3500)
+    assert result(*armies, Carl) > result(*armies, AttackMove) + 0.25
+
+
+def test_medivacs_carry_off_what_would_be_caught():
+    assert result({"Marine": 16, "Medivac": 2}, {"Zergling": 80}, Carl, Setting.RETREAT) > -0.2
+
+
+@pytest.mark.parametrize("race", FIGHTERS)
+@pytest.mark.parametrize("setting", [Setting.MEETING, Setting.DEFENCE, Setting.RETREAT])
+def test_every_unit_of_a_race_fights_without_a_fault(race, setting):
+    """A fault raises."""
+    made = [kind for kind in KINDS.values() if kind.is_army and kind.type.race == race]
+    army = {kind.name: 2 for kind in made if "retired" not in kind.type.traits}
+    stage = Stage(Fight(army, buy(MIXES["mech"], 9000), setting, DEFAULT_MAP, seed=1), Carl, Computer)
+    while stage.game.loop < 400:
+        stage.step()
+    assert stage.shares()[1] < 1
+    assert len(stage.sides[1].refused) < 20
