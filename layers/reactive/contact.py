@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from gamedata.buffs import BUFFS
 from layers.fight import odds
 from layers.geometry import Point, Points, positions
 from layers.goals import Mission
@@ -176,6 +177,8 @@ def find_contacts(view: View, fighters: list[Fighter]) -> Field | None:
     enemies = [
         unit for unit in view.enemies if unit.kind.is_target and (unit.kind.is_armed or not unit.kind.is_structure)
     ]
+    if "Oracle" in view.memory.enemy_kinds or view.named("Oracle"):
+        enemies = [unit for unit in enemies if not unit.has_buff(BUFFS["OracleStasisTrapTarget"].id)]
     if not enemies or not fighters:
         return None
     offsets = positions(fighter.unit for fighter in fighters)[:, None] - positions(enemies)

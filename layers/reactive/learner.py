@@ -6,6 +6,8 @@ from layers.geometry import Point
 FIRST_PAUSE_LOOPS = 16
 LONGEST_PAUSE_LOOPS = 10 * LOOPS_PER_SECOND
 SITE_PAUSE_LOOPS = 40 * LOOPS_PER_SECOND
+AIMED_ANEW = {"ATTACK", "MOVE"}
+"""These fail for their target, such as one that has just died. A pause would take the unit out of its fight."""
 
 
 class Lessons:
@@ -16,6 +18,8 @@ class Lessons:
         self._sites: dict[Point, tuple[int, float]] = {}
 
     def note_refusal(self, tag: int, ability: str, loop: int) -> None:
+        if ability in AIMED_ANEW:
+            return
         last_loop, pause = self._commands.get((tag, ability), (0, 0))
         is_in_a_row = loop < last_loop + pause + LONGEST_PAUSE_LOOPS
         self._commands[tag, ability] = loop, min(LONGEST_PAUSE_LOOPS, max(FIRST_PAUSE_LOOPS, 2 * pause * is_in_a_row))

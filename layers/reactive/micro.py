@@ -9,6 +9,7 @@ from layers.reactive.contact import Fighter
 from layers.reactive.footwork import escape, reloading_step, step
 from layers.reactive.scene import Scene
 from layers.tactical.hunt import is_hunting
+from layers.unit import Unit
 
 Behaviour = Callable[[Fighter, Scene], bool]
 
@@ -28,6 +29,7 @@ DODGE_MARGIN = 0.5
 SAFE_MARGIN = 2
 """How far outside the enemy's range a unit that does not fight stays."""
 
+VOLLEY_LOOPS = 4
 AT_POST = 1.5
 CANNOT_AIM = {"LurkerMP", "Disruptor", "WidowMine"}
 """The game refuses them an attack on a unit, as they are."""
@@ -62,7 +64,7 @@ def fight(fighter: Fighter, scene: Scene) -> bool:
         return mode == Mode.FLEE and _parting_shot(fighter, scene)
     if not unit.kind.is_melee:
         if not is_loaded(fighter, scene):
-            if place := reloading_step(fighter, scene):
+            if not _is_mid_volley(unit) and (place := reloading_step(fighter, scene)):
                 scene.commands.move(unit, place)
                 return True
             if target and unit.is_doing("ATTACK"):
@@ -71,6 +73,11 @@ def fight(fighter: Fighter, scene: Scene) -> bool:
             scene.commands.attack(unit, target)
             return True
     return _close_in(fighter, scene)
+
+
+def _is_mid_volley(unit: Unit) -> bool:
+    """The game starts the cooldown with the first of several hits, and a move may call off the others."""
+    return any(one.attacks > 1 and unit.cooldown_loops > one.cooldown_loops - VOLLEY_LOOPS for one in unit.kind.weapons)
 
 
 def _parting_shot(fighter: Fighter, scene: Scene) -> bool:

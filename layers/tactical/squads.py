@@ -112,7 +112,7 @@ class Squad:
     @cached_property
     def intruders(self) -> list[Unit]:
         """The strongest group of enemies at our structures, if this squad should answer it."""
-        groups = [group for group in self.view.raids if can_hit(self.units, group)]
+        groups = [group for group in self.view.raids if can_hit(self.units, group) and _is_harmful(group)]
         least = SMALL_RAID_SHARE * self.value
         groups = [one for one in groups if value(one) >= least * (1 + (abs(centre(one) - self.pos) > ANSWER_DISTANCE))]
         return max(groups, key=value, default=[])
@@ -166,6 +166,11 @@ def anchor(units: list[Unit]) -> Point:
 def can_hit(units: list[Unit], enemies: list[Unit]) -> bool:
     kinds = {unit.kind: unit for unit in units}.values()
     return any(unit.range_against(enemy) >= 0 for enemy in enemies if not enemy.is_hidden for unit in kinds)
+
+
+def _is_harmful(raid: list[Unit]) -> bool:
+    """An army does not leave its post for an overlord."""
+    return any(unit.kind.is_armed or not unit.kind.is_flying or unit.kind.type.cargo_space for unit in raid)
 
 
 def with_support(view: View, enemies: list[Unit]) -> list[Unit]:

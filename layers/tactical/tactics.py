@@ -5,12 +5,14 @@ from collections.abc import Callable
 from layers.geometry import Point, centre, nearest, within
 from layers.goals import Mission, Mode, Stance
 from layers.tactical.hunt import is_hunting, search
-from layers.tactical.squads import ATTACK, CONQUER, EXPLORE, RETREAT, Squad, can_hit
+from layers.tactical.squads import ARTILLERY_RANGE, ATTACK, CONQUER, EXPLORE, RETREAT, Squad, can_hit
 from layers.terrain import Base
+from layers.unit import Unit
 from layers.view import View
 
 Tactic = Callable[[Squad], list[Mission]]
 
+CLOSE_FLYER = 10
 HOPELESS_ODDS = 0.27
 JUST_SEEN_LOOPS = 45
 
@@ -19,6 +21,8 @@ def attack(squad: Squad) -> list[Mission]:
     """Fight the enemy in contact, or the one at home, or else march on the nearest of its structures."""
     view = squad.view
     foes = [foe for foe in squad.foes if view.loop - foe.seen_loop < JUST_SEEN_LOOPS and can_hit(squad.units, [foe])]
+    # Flyers lead walkers a dance, and are shot only as they come close.
+    foes = [foe for foe in foes if not foe.kind.is_flying or foe in squad.intruders or _can_catch(squad, foe)]
     # One stray enemy is not worth turning an army for.
     if sum(foe.kind.value for foe in foes) > 0.1 * squad.value:
         target = nearest(foes, squad.pos).pos
@@ -77,6 +81,12 @@ def least_known_base(view: View) -> Base | None:
     others = [base for base in view.terrain.bases if base not in view.bases and view.terrain.can_reach(base.pos)]
     likely = sorted(others, key=lambda base: routes.length(base.pos))[: len(view.enemy_bases) + 2]
     return max(likely, key=lambda base: view.seconds_unseen(base.pos), default=None)
+
+
+def _can_catch(squad: Squad, flyer: Unit) -> bool:
+    """Whether it is near, or is a slow one that would shell us from afar, or we have flyers to send."""
+    has_wings = any(unit.kind.is_flying and unit.kind.air_range >= 0 for unit in squad.units)
+    return has_wings or flyer.kind.ground_range >= ARTILLERY_RANGE or abs(flyer.pos - squad.pos) < CLOSE_FLYER
 
 
 def _nearest_structure(squad: Squad) -> Point | None:

@@ -41,7 +41,10 @@ def blink(fighter: Fighter, scene: Scene) -> bool:
         landing = towards(unit.pos, threat.pos, BLINK_RANGE)
     else:
         return False
-    return scene.view.terrain.can_walk(landing) and scene.cast(unit, BLINK, landing)
+    # Over a cliff it would be cut off from the others.
+    terrain = scene.view.terrain
+    is_across = abs(terrain.to_home.length(landing) - terrain.to_home.length(unit.pos)) > 1.5 * BLINK_RANGE
+    return terrain.can_walk(landing) and not is_across and scene.cast(unit, BLINK, landing)
 
 
 def _can_dive(fighter: Fighter) -> bool:
