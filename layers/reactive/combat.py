@@ -8,7 +8,7 @@ from layers.faults import Faults, name_of
 from layers.geometry import Point
 from layers.goals import Mission, Mode
 from layers.reactive.claims import Claims
-from layers.reactive.contact import Fighter, Party, find_contacts
+from layers.reactive.contact import Fighter, Party, enemies_near, find_contacts
 from layers.reactive.formation import Formations
 from layers.reactive.hazards import Hazard, hazards
 from layers.reactive.micro import USUAL, Behaviour, dodge
@@ -39,14 +39,15 @@ class Combat:
     def __call__(self, scene: Scene, missions: list[Mission]) -> None:
         view = scene.view
         marches = view.loop >= self._marched_loop + MARCH_LOOPS
+        enemies = enemies_near(view)
         if marches:
             self._marched_loop, self._posts = view.loop, {}
-        elif not view.enemies:
+        elif not enemies:
             return
         dangerous = hazards(view)
         parties = [party for mission in missions if (party := self._party(scene, mission, dangerous))]
         fighters = [fighter for party in parties for fighter in party.fighters]
-        if field := find_contacts(view, fighters):
+        if field := find_contacts(view, fighters, enemies):
             choose_targets(field, fighters, view.step_loops)
         for party in parties:
             if marches:

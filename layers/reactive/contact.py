@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from gamedata.buffs import BUFFS
 from layers.fight import odds
-from layers.geometry import Point, Points, positions
+from layers.geometry import Point, Points, near_any, positions
 from layers.goals import Mission
 from layers.matchups import DPS, FEARED_RANGE, IS_FLYING, RADIUS, RANGE, SPEED, SPLASHES, indices
 from layers.reactive.claims import Claims
@@ -18,6 +18,9 @@ from layers.view import View
 
 AWARE_GAP = 14
 """An enemy farther than this plays no part in a unit's behaviour."""
+
+LATE_LOOPS = 1.5
+"""Against another bot, the game carries out an order a loop late."""
 
 ARRIVAL_GAP = 10
 ELBOW_ROOM = 1.2
@@ -167,18 +170,26 @@ class Fighter:
     exposure: float = -np.inf
     """How far it stands inside the threat's range. Negative outside it."""
 
+    def is_loaded(self, step_loops: int) -> bool:
+        """Whether it can shoot before an order of the next step would take effect."""
+        return self.unit.cooldown_loops <= step_loops + LATE_LOOPS
+
     @property
     def is_under_fire(self) -> bool:
         return self.exposure > -0.5
 
 
-def find_contacts(view: View, fighters: list[Fighter]) -> Field | None:
+def enemies_near(view: View) -> list[Unit]:
+    """Those near our army that are worth its notice: not unarmed structures, and not what is frozen in stasis."""
+    enemies = [one for one in view.enemies if one.kind.is_target and (one.kind.is_armed or not one.kind.is_structure)]
+    enemies = near_any(enemies, view.army, AWARE_GAP + 2) if enemies else []
+    if "Oracle" in view.memory.enemy_kinds:
+        return [unit for unit in enemies if not unit.has_buff(BUFFS["OracleStasisTrapTarget"].id)]
+    return enemies
+
+
+def find_contacts(view: View, fighters: list[Fighter], enemies: list[Unit]) -> Field | None:
     """Fill in each fighter's field, prey and threat."""
-    enemies = [
-        unit for unit in view.enemies if unit.kind.is_target and (unit.kind.is_armed or not unit.kind.is_structure)
-    ]
-    if "Oracle" in view.memory.enemy_kinds or view.named("Oracle"):
-        enemies = [unit for unit in enemies if not unit.has_buff(BUFFS["OracleStasisTrapTarget"].id)]
     if not enemies or not fighters:
         return None
     offsets = positions(fighter.unit for fighter in fighters)[:, None] - positions(enemies)

@@ -35,11 +35,6 @@ CANNOT_AIM = {"LurkerMP", "Disruptor", "WidowMine"}
 """The game refuses them an attack on a unit, as they are."""
 
 
-def is_loaded(fighter: Fighter, scene: Scene) -> bool:
-    """Whether it can shoot by the time that an order given now takes effect."""
-    return fighter.unit.cooldown_loops <= scene.view.step_loops + 1
-
-
 def dodge(fighter: Fighter, scene: Scene) -> bool:
     """Leave storms, bile, novas and the like. A liberator's zone is braved by those that can shoot back."""
     unit, way = fighter.unit, 0j
@@ -63,7 +58,7 @@ def fight(fighter: Fighter, scene: Scene) -> bool:
     if mode not in CHASE:
         return mode == Mode.FLEE and _parting_shot(fighter, scene)
     if not unit.kind.is_melee:
-        if not is_loaded(fighter, scene):
+        if not fighter.is_loaded(scene.view.step_loops):
             if not _is_mid_volley(unit) and (place := reloading_step(fighter, scene)):
                 scene.commands.move(unit, place)
                 return True
@@ -84,7 +79,7 @@ def _parting_shot(fighter: Fighter, scene: Scene) -> bool:
     """A shot on the way costs nothing against an enemy that it cannot outrun anyway, or that it can kite."""
     unit, threat = fighter.unit, fighter.threat
     is_free = threat and (threat.kind.speed > unit.kind.speed or CAN_KITE[unit.kind.index, threat.kind.index])
-    if is_free and fighter.target and is_loaded(fighter, scene):
+    if is_free and fighter.target and fighter.is_loaded(scene.view.step_loops):
         scene.commands.attack(unit, fighter.target)
         return True
     return False

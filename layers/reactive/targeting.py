@@ -62,7 +62,7 @@ def choose_targets(field: Field, fighters: list[Fighter], step_loops: int) -> No
     scores = np.where(in_range, _with_splash(field, gains) * (1 - 0.02 * field.gaps), 0)
     columns = {enemy.tag: column for column, enemy in enumerate(field.theirs)}
     armed = [fighter for fighter in fighters if fighter.field and has_target[fighter.row]]
-    loaded = [fighter.unit.cooldown_loops <= step_loops + 1 for fighter in armed]
+    loaded = [fighter.is_loaded(step_loops) for fighter in armed]
     for fighter, is_loaded in zip(armed, loaded, strict=True):
         if is_loaded and (orders := fighter.unit.orders) and orders[0].target_unit_tag in columns:
             scores[fighter.row, columns[orders[0].target_unit_tag]] *= LOYALTY

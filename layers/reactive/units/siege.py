@@ -6,7 +6,6 @@ from layers.geometry import centre, towards, within
 from layers.goals import Mode
 from layers.kinds import KINDS
 from layers.reactive.contact import Fighter
-from layers.reactive.micro import is_loaded
 from layers.reactive.scene import Scene
 from layers.unit import Unit, value
 
@@ -89,7 +88,7 @@ def stay_dug_in(fighter: Fighter, scene: Scene) -> bool:
     emplacement = DUG_IN[unit.kind.name]
     # A liberator's range is its zone, and a mine aims itself.
     aims = "ATTACK" in unit.kind.abilities and not unit.kind.is_flying
-    if aims and fighter.target and is_loaded(fighter, scene):
+    if aims and fighter.target and fighter.is_loaded(view.step_loops):
         scene.commands.attack(unit, fighter.target)
     has_fired = unit.cooldown_loops > 0 and mission.mode != Mode.FLEE
     is_at_post = mission.mode == Mode.HOLD and abs(unit.pos - mission.target) < fighter.leash + 6
