@@ -41,6 +41,7 @@ class Perception:
         self.terrain = known or analyse(info, own, [unit for unit in units if unit.proto.alliance == raw_pb2.Neutral])
         self._starts = [base for base in self.terrain.bases if base in self.terrain.to_enemy_starts]
         self.memory = Memory(np.full(self.terrain.walkable.shape, -1, dtype=np.int32), self._starts[0])
+        self.memory.enemy_cheats = any(player.difficulty >= sc2api_pb2.CheatMoney for player in info._proto.player_info)
         self._race = race
         self._prices = prices
         self._base_of = {place: base for base in self.terrain.bases for place in base.minerals + base.geysers}

@@ -48,7 +48,7 @@ class Stack:
         self._matchup = f"{race.name[0]}v{enemy_race.name[0] if enemy_race else 'R'}"
         openings = [opening for opening in parts.openings if opening.race == race]
         openings = openings or [opening for opening in shipped_openings() if opening.race == race]
-        self.opening = choose_opening(openings, cases.past_games(self._matchup), enemy_race)
+        self.opening = choose_opening(openings, cases.past_games(self._matchup), enemy_race, first.memory.enemy_cheats)
         cases.note_game(self._matchup, self.opening.name)
 
         self._strategic = StrategicController(advice, faults)

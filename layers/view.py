@@ -38,6 +38,8 @@ class Memory:
     enemy_start: Base
     """Known, or else the nearest start that we have not ruled out."""
     enemy_race: Race | None = None
+    enemy_cheats: bool = False
+    """Whether the game says that the enemy is the computer at a level with extra income."""
     enemy_units: dict[int, Unit] = field(default_factory=dict)
     """Enemies that move, as last seen, but for those seen to die."""
     enemy_kinds: set[str] = field(default_factory=set)

@@ -15,6 +15,7 @@ SUPPLY_LEAD_LOOPS = 130
 """Beyond the build time, for the walk and for finding the money."""
 
 SPARE_MINERALS = 450
+SPARE_PLACES = 24
 FEWEST_WORKERS = 8
 FALLING = 0.4
 NEARLY_MINED_OUT = 220
@@ -48,7 +49,8 @@ def base_want(view: View) -> Want:
     """As many as the race takes with so many workers, and one more when workers lack places or money lies idle."""
     count = bisect_right(view.race.bases_at_workers, view.worker_count)
     is_rich = view.minerals > 2 * SPARE_MINERALS and all(townhall.is_ready for townhall in view.townhalls)
-    more = view.counts[view.race.townhall] + 1 if is_rich else 0
+    has_use = _mining_places(view, NEARLY_MINED_OUT) < view.worker_count + SPARE_PLACES
+    more = view.counts[view.race.townhall] + 1 if is_rich and has_use else 0
     return Want(view.race.townhall, max(count, more, mining_base_want(view).count))
 
 
@@ -64,6 +66,7 @@ def producer_want(view: View) -> Want:
     built = [unit for unit in view.structures if view.race.producer in unit.kind.counts_as]
     finished = sum(unit.is_ready for unit in built)
     has_room = view.supply_cap - view.supply_used > 3 or view.supply_cap == MOST_SUPPLY
+    has_room = has_room and len(view.named("Larva")) < 3
     extra = min(3, view.minerals // SPARE_MINERALS) * has_room
     return Want(
         view.race.producer, min(view.race.producers[view.race.producer], finished + extra, view.worker_count // 4)

@@ -73,6 +73,7 @@ class EnemyEstimate:
 
     def update(self, view: View) -> None:
         memory, elapsed, known = view.memory, view.seconds - self._seconds, value(view.enemy_army)
+        self._pace = max(self._pace, FASTEST_PACE * memory.enemy_cheats)
         bases, ticks = _likely_bases(view), math.ceil(elapsed / LONGEST_TICK_SECONDS)
         for tick in range(1, ticks + 1):
             self._grow(bases, self._seconds + elapsed * tick / ticks, elapsed / ticks)
@@ -92,7 +93,7 @@ class EnemyEstimate:
     def _grow(self, bases: int, seconds: float, elapsed: float) -> None:
         usual, room = float(np.interp(seconds, *USUAL_WORKERS)), WORKERS_PER_BASE * bases
         self.workers = min(self.workers + NEW_WORKERS_PER_BASE_SECOND * max(bases, 1.1) * elapsed, usual, room)
-        share = max(float(np.interp(seconds, *USUAL_ARMY_SHARE)), ALL_IN_ARMY_SHARE * (usual > room))
+        share = max(float(np.interp(seconds, *USUAL_ARMY_SHARE)), ALL_IN_ARMY_SHARE * (usual > room + 4))
         spending = share * self.workers * INCOME_PER_WORKER_SECOND * elapsed
         self._spent += spending
         self.army_value += self._pace * spending

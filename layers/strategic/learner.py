@@ -16,7 +16,7 @@ MEMORY = 0.9
 
 
 def choose_opening(
-    openings: Sequence[Opening], past_games: Sequence[PastGame], enemy_race: Race | None = None
+    openings: Sequence[Opening], past_games: Sequence[PastGame], enemy_race: Race | None = None, cheats: bool = False
 ) -> Opening:
     """The opening with the best expected score. Games are oldest first, and `enemy_race` is None for Random."""
     results = [(game.opening, SCORES[game.result]) for game in reversed(past_games) if game.result in SCORES]
@@ -26,4 +26,5 @@ def choose_opening(
         return (HOPE + sum(weight * score for weight, score in played)) / (1 + sum(weight for weight, _ in played))
 
     enemy = enemy_race.name.lower() if enemy_race else "random"
-    return max(openings, key=lambda opening: (expected_score(opening), enemy in opening.default_against))
+    enemies = [f"cheating {enemy}"] * cheats + [enemy]
+    return max(openings, key=lambda one: (expected_score(one), [name in one.default_against for name in enemies]))

@@ -11,7 +11,9 @@ from layers.settings import DATA, by_key, reading, settings_in
 from layers.steps import Step, by_product, parse_steps
 
 RACES = {race.name.lower(): race for race in Race if race != Race.NEUTRAL}
-OPPONENTS = {name: name for name in (*RACES, "random")}
+ENEMY_RACES = (*RACES, "random")
+OPPONENTS = {name: name for race in ENEMY_RACES for name in (race, f"cheating {race}")}
+"""A computer with extra income outgrows any economy, so it has first choices of its own."""
 KEYS = ("race", "steps", "default", "army", "push")
 
 
@@ -67,9 +69,9 @@ def _mix(weights: dict[str, Any], race: Race) -> dict[str, float]:
 def _default_against(entry: object) -> frozenset[str]:
     match entry:
         case bool():
-            return frozenset(OPPONENTS if entry else ())
+            return frozenset(ENEMY_RACES if entry else ())
         case list():
-            return frozenset(choose("race", str(name), OPPONENTS) for name in entry)
+            return frozenset(choose("opponent", str(name), OPPONENTS) for name in entry)
     raise InputError('cannot read `default`; write true or false, without quotes, or a list like ["zerg"]')
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from layers.geometry import Point, towards
 from layers.goals import ARMY, Goal, Stance, Want
+from layers.kinds import KINDS
 from layers.steps import Step
 from layers.strategic import capacity, economy
 from layers.strategic.composition import army_mix, tech_steps
@@ -46,6 +47,9 @@ RUSH_ARMY = ((100, 180, 270), (4, 16, 30))
 
 OVERDUE_WORKERS = 7
 """A step of the plan waits for the army's floor until we have this many workers more than it asks."""
+
+SURPLUS_MINERALS = 2200
+"""Up to this, a bank at full supply is kept for the next army."""
 
 RICH_MINERALS = 900
 """With this much in the bank, no step of the plan waits for more workers."""
@@ -146,7 +150,9 @@ class Strategy:
             *capacity.producer_wants(view, self._mix, max(share, PUSH_ARMY_SHARE)),
         ]
         wants += [base, economy.producer_want(view)]
-        return wants + (due(race.surplus) if is_rich and view.supply_used >= FULL_SUPPLY else [])
+        return wants + (
+            due(race.surplus) if view.minerals > SURPLUS_MINERALS and view.supply_used >= FULL_SUPPLY else []
+        )
 
     def _opening_goes_on(self, view: View, situation: Situation) -> bool:
         steps, push = self.opening.steps, self.opening.push
@@ -184,10 +190,16 @@ class Strategy:
             wants.append(Want(ARMY, economy.MOST_SUPPLY))
             if self._departure or view.worker_count >= push.workers - 2:
                 wants += [*capacity.producer_wants(view, self._mix, 1), economy.producer_want(view)]
-                wants += [capacity.gas_want(view, self._mix, 1)]
+                lacks_gas = view.vespene < 50 < view.minerals / 4 and any(
+                    KINDS[name].type.vespene for name in self._mix
+                )
+                wants += [capacity.gas_want(view, self._mix, 1)] * lacks_gas
             if self._departure:
                 wants += [economy.mining_base_want(view)]
                 wants += [economy.base_want(view), growth] if view.minerals > RICH_MINERALS / 2 else []
+        elif len(listed) >= len(steps):
+            # Only the last steps are left, and one of them may never be met.
+            wants += self.wants(view, situation, rally)
         return wants
 
     def _army_floor(self, view: View, situation: Situation) -> float:

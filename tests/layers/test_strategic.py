@@ -1,7 +1,7 @@
 from dataclasses import dataclass, field
 
 import pytest
-from s2clientprotocol import raw_pb2
+from s2clientprotocol import raw_pb2, sc2api_pb2
 
 from gamedata.names import InputError
 from gamedata.units import Race
@@ -12,7 +12,7 @@ from layers.steps import Step
 from layers.strategic.controller import Situation, StrategicController
 from layers.strategic.enemy import EnemyEstimate
 from layers.strategic.learner import choose_opening
-from layers.strategic.openings import OPPONENTS, read_opening, shipped_openings
+from layers.strategic.openings import ENEMY_RACES, read_opening, shipped_openings
 from layers.strategic.planner import Strategy
 from layers.strategic.threats import threats
 from learning.cases.store import PastGame
@@ -48,7 +48,8 @@ def midgame(shared):
 def test_each_race_has_several_openings_and_one_default_against_each_race(race):
     openings = [opening for opening in shipped_openings() if opening.race == race]
     assert len(openings) >= 4
-    assert sorted(enemy for opening in openings for enemy in opening.default_against) == sorted(OPPONENTS)
+    named = [enemy for opening in openings for enemy in opening.default_against]
+    assert len(named) == len(set(named)) and set(ENEMY_RACES) <= set(named)
 
 
 def test_an_opening_is_kept_while_it_wins_and_changed_when_it_loses():
@@ -182,3 +183,11 @@ def test_the_unseen_army_grows_with_time_and_shrinks_by_what_we_kill(midgame):
     midgame.observation.raw_data.ClearField("event")
     midgame.wait(60)
     assert update() > before + 500
+
+
+@pytest.mark.parametrize(("level", "opening"), [("VeryHard", "protoss-expand"), ("CheatInsane", "protoss-four-gates")])
+def test_a_computer_with_extra_income_is_attacked_early(shared, level, opening):
+    stage = Stage(shared, Race.PROTOSS)
+    stage.bot.game_info._proto.player_info[1].difficulty = sc2api_pb2.Difficulty.Value(level)
+    stage.step()
+    assert stage.bot.report.opening == opening
