@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
 
+import numpy as np
 from s2clientprotocol import sc2api_pb2 as api
 
 from benchmarks.fights.armies import Army, race_of, with_detector
@@ -69,7 +70,7 @@ class Stage:
     def __init__(self, fight: Fight, our_side: type[Side], their_side: type[Side]) -> None:
         self.fight = fight
         players = tuple(
-            api.PlayerInfo(player_id=number, type=api.Participant, race_requested=race_of(army).value)
+            api.PlayerInfo(player_id=number, type=api.Participant, race_requested=race_of(army).name.title())
             for number, army in ((1, fight.ours), (2, fight.theirs))
         )
         self.simulation = Simulation(Setup(_map(fight.map_name), fight.map_name, players, fight.seed))
@@ -88,7 +89,6 @@ class Stage:
                 unit.energy = min(ENERGY, unit.stats.energy)
 
     def value(self, player: int) -> float:
-        """Templar that are merging count as the archon that they will be."""
         return sum(KINDS[unit.type.name].value for unit in self._army(player))
 
     def play(self) -> float:
@@ -131,8 +131,8 @@ class Stage:
         road = self._road = terrain.to_home.path(complex(*self.game.players[1].start))
         apart = APART // 2 if self.fight.setting == Setting.RETREAT else APART
         theirs = (len(road) + APART) // 2 + random.Random(self.fight.seed).randint(-15, 15)
-        if self.fight.setting == Setting.RAMP and terrain.ramp_top is not None:
-            theirs = min(range(len(road)), key=lambda index: abs(road[index] - terrain.ramp_top)) + 4
+        if self.fight.setting == Setting.RAMP and (top := terrain.ramp_top) is not None:
+            theirs = int(np.abs(np.array(road) - top).argmin()) + 4
         ours = max(index for index in range(theirs) if abs(road[index] - road[theirs]) >= apart - 2 or not index)
         return {1: road[ours], 2: road[theirs]}
 

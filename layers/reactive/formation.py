@@ -79,7 +79,7 @@ def arc(view: View, units: list[Unit], focus: Point, middle: Point) -> dict[int,
     level, walk = terrain.height[cell(middle)], terrain.to_home.length(middle)
     structures = within(view.structures, middle, 25)
     waiting = sorted(units, key=lambda unit: (unit.kind.ground_range if unit.kind.is_armed else 7, unit.tag))
-    posts = {}
+    posts: dict[int, Point] = {}
     for row in range(MOST_ROWS):
         radius = abs(facing) + row * SPACING
         half = int(HALF_ANGLE * radius / SPACING)

@@ -75,6 +75,7 @@ class Strategy:
         self._most_supply = 0.0
         self._stance = Stance.GROW
         self._rally = Rally()
+        self._enemy_army_value = 0.0
         self._mix: dict[str, float] = {}
 
     def plan(self, view: View, situation: Situation) -> Goal:
@@ -82,6 +83,7 @@ class Strategy:
         self._is_opening = self._is_opening and self._opening_goes_on(view, situation)
         self._stance = self.stance(view, situation)
         self._mix = self.army_mix(view, situation)
+        self._enemy_army_value = situation.enemy_army_value
         rally = self.rally(view)
         wants = (self._opening_wants if self._is_opening else self.wants)(view, situation, rally)
         return Goal(
@@ -105,7 +107,7 @@ class Strategy:
         return choose_stance(view, situation, self._stance)
 
     def rally(self, view: View) -> Point:
-        return self._rally.choose(view, self._stance)
+        return self._rally.choose(view, self._stance, self._enemy_army_value)
 
     def army_mix(self, view: View, situation: Situation) -> dict[str, float]:
         push = self.opening.push

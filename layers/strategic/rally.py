@@ -1,9 +1,10 @@
 """Where the army waits."""
 
 from gamedata.clock import LOOPS_PER_SECOND
-from layers.fight import odds
+from layers.fight import odds, weighted
 from layers.geometry import Point, centre, clusters, near_any, nearest, within
 from layers.goals import Stance
+from layers.tactical.squads import backing
 from layers.terrain import Base
 from layers.unit import Unit, value
 from layers.view import View
@@ -14,12 +15,15 @@ WARNING_RADIUS = 45
 SERIOUS_SHARE = 0.3
 """A smaller share of our army's value is a raid, which the rally does not follow."""
 
-HOLDS_ABOVE = 0.43
-RETAKES_ABOVE = 0.48
+HOLDS_ABOVE = 0.42
+RETAKES_ABOVE = 0.46
 """The odds at which a post is kept, and those at which the army goes to one."""
 
-NATURAL_BONUS = 0.13
-"""With three bases, too much lies outside the main to fall back into it lightly."""
+SUSPICION = 0.35
+"""The share of the unseen army that is taken to be behind the attackers."""
+
+NATURAL_BONUS = 0.07
+"""For each of up to two bases that falling back into the main would give up."""
 
 STAY_LOOPS = 12 * LOOPS_PER_SECOND
 """After an enemy army has left our sight, the rally stays where that put it for this long."""
@@ -35,29 +39,31 @@ class Rally:
         self._base: Base | None = None
         self._alarm_loop = -STAY_LOOPS
 
-    def choose(self, view: View, stance: Stance) -> Point:
+    def choose(self, view: View, stance: Stance, enemy_army_value: float) -> Point:
         begun_enough = 1 if stance == Stance.DEFEND and not view.race.shares_larvae else 0.3
         held = [base for base, townhall in view.bases.items() if townhall.proto.build_progress >= begun_enough]
         held = [base for base in held if view.terrain.can_reach(base.pos)] or [view.terrain.home]
         if attackers := _attackers(view, held):
-            self._base, self._alarm_loop = self._to_defend(view, held, attackers), view.loop
+            behind = backing(view, attackers, enemy_army_value, SUSPICION)
+            self._base, self._alarm_loop = self._to_defend(view, held, attackers, behind), view.loop
         elif self._base not in held or view.loop >= self._alarm_loop + STAY_LOOPS:
             self._base = _most_central(view, held)
         assert self._base is not None
         return post(view, self._base)
 
-    def _to_defend(self, view: View, held: list[Base], attackers: list[Unit]) -> Base:
+    def _to_defend(self, view: View, held: list[Base], attackers: list[Unit], behind: float) -> Base:
         front, to_home = nearest(attackers, centre(attackers)).pos, view.terrain.to_home
         attacked = min(held, key=lambda base: abs(post(view, base) - front))
         # The main base is guarded at the natural, until the enemy is past that.
         if attacked is view.terrain.home and len(held) > 1 and to_home.length(front) > to_home.length(held[1].pos):
             attacked = held[1]
-        behind = [base for base in held[:2] if to_home.length(base.pos) < to_home.length(attacked.pos)]
-        for base in attacked, *reversed(behind):
+        inner = [base for base in held[:2] if to_home.length(base.pos) < to_home.length(attacked.pos)]
+        for base in attacked, *reversed(inner):
             place = post(view, base)
             friends = within(view.army, place, 2 * WARNING_RADIUS) + within(view.defenders, place, 12)
             needed = HOLDS_ABOVE if base is self._base else RETAKES_ABOVE
-            if odds(friends, attackers) > needed - NATURAL_BONUS * (len(held) > 2 and base is held[1]):
+            needed -= NATURAL_BONUS * min(2, len(held) - 1) * (base in held[1:2])
+            if weighted(odds(friends, attackers), 1 / behind) > needed:
                 return base
         return held[0]
 

@@ -62,8 +62,9 @@ class TacticalController:
         learners: list[SquadLearner] = []
         for squad in squads:
             squad.main = None if squad is squads[0] else squads[0]
-            if squad.main is None and not squad.is_locked:
-                self._calm_loop = view.loop
+            if squad.main is None:
+                squad.following_value = sum(other.value for other in squads[1:])
+                self._calm_loop = self._calm_loop if squad.is_locked else view.loop
             squad.fought_seconds = (view.loop - self._calm_loop) / LOOPS_PER_SECOND
             if squad.value < SMALLEST_SQUAD_SHARE * squads[0].value:
                 missions += _reinforce(squad, learners[0].tactic)

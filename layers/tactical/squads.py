@@ -55,6 +55,8 @@ class Squad:
     """The largest squad, unless this is it."""
     tactic: str | None = None
     """What it has been doing."""
+    following_value: float = 0.0
+    """Of the other squads, if this is the largest."""
     fought_seconds: float = 0.0
     """For how long the army has been exchanging fire."""
 
@@ -127,7 +129,9 @@ class Squad:
             return 1.0
         helpers = view.defenders + [one for one in view.named("ShieldBattery") if one.energy > 20 and one.is_working]
         friends = near_any(view.army, self.units, SUPPORT_RADIUS) + near_any(helpers, foes, 9)
-        return weighted(odds(friends, foes), self._footing(foes) / self._backing(foes))
+        suspicion = float(np.interp(self.fought_seconds, *SUSPICION))
+        behind = backing(view, foes, self.goal.enemy_army_value, suspicion)
+        return weighted(odds(friends, foes), self._footing(foes) / behind)
 
     def _footing(self, foes: list[Unit]) -> float:
         """What our strength is worth if we must climb to the enemy."""
@@ -135,17 +139,6 @@ class Squad:
         above = [foe for foe in walkers if height[cell(foe.pos)] > height[cell(self.pos)] + SAME_LEVEL]
         on_foot = value(unit for unit in self.units if not unit.kind.is_flying) / self.value
         return 1 - UPHILL_LOSS * on_foot * value(above) / max(1, value(foes))
-
-    def _backing(self, foes: list[Unit]) -> float:
-        """How many times as strong as they look the foes may be, with the rest of their army in the fog behind them."""
-        view = self.view
-        met = value(foe for foe in foes if foe.kind.is_army)
-        unseen = max(self.goal.enemy_army_value, value(view.enemy_army))
-        unseen -= value(unit for unit in view.fresh_fighters if not unit.kind.is_structure)
-        if unseen <= 0:
-            return 1.0
-        suspected = min(unseen, VANGUARD_TIMES * met) * float(np.interp(self.fought_seconds, *SUSPICION))
-        return 1 + suspected / max(1, value(foes))
 
     @cached_property
     def overall_odds(self) -> float:
@@ -161,6 +154,14 @@ def anchor(units: list[Unit]) -> Point:
     body = body if 3 * value(body) > value(walkers) else [unit for unit in walkers if unit.kind.value > 30] or walkers
     xs, ys = sorted(unit.pos.real for unit in body), sorted(unit.pos.imag for unit in body)
     return nearest(body, complex(xs[len(xs) // 2], ys[len(ys) // 2])).pos
+
+
+def backing(view: View, foes: list[Unit], enemy_army_value: float, suspicion: float) -> float:
+    """How many times as strong as they look the foes may be, with that share of their unseen army behind them."""
+    met = value(foe for foe in foes if foe.kind.is_army)
+    located = value(unit for unit in view.fresh_fighters if not unit.kind.is_structure)
+    unseen = max(enemy_army_value, value(view.enemy_army), located) - located
+    return 1 + suspicion * min(unseen, VANGUARD_TIMES * met) / max(1, value(foes))
 
 
 def can_hit(units: list[Unit], enemies: list[Unit]) -> bool:

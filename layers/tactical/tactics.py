@@ -7,11 +7,13 @@ from layers.goals import Mission, Mode, Stance
 from layers.tactical.hunt import is_hunting, search
 from layers.tactical.squads import ARTILLERY_RANGE, ATTACK, CONQUER, EXPLORE, RETREAT, Squad, can_hit
 from layers.terrain import Base
-from layers.unit import Unit
+from layers.unit import Unit, value
 from layers.view import View
 
 Tactic = Callable[[Squad], list[Mission]]
 
+WORTH_WAITING_FOR = 0.3
+SAFE_LEAD = 1.5
 CLOSE_FLYER = 10
 HOPELESS_ODDS = 0.27
 JUST_SEEN_LOOPS = 45
@@ -32,6 +34,8 @@ def attack(squad: Squad) -> list[Mission]:
         target = squad.main.pos
     elif squad.foes and squad.goal.stance != Stance.PRESS:
         target = nearest(squad.foes, squad.pos).pos
+    elif _had_better_gather(squad):
+        return [Mission(squad.tags, Mode.HOLD, squad.pos)]
     elif (structure := _nearest_structure(squad)) is not None:
         target = structure
     else:
@@ -81,6 +85,15 @@ def least_known_base(view: View) -> Base | None:
     others = [base for base in view.terrain.bases if base not in view.bases and view.terrain.can_reach(base.pos)]
     likely = sorted(others, key=lambda base: routes.length(base.pos))[: len(view.enemy_bases) + 2]
     return max(likely, key=lambda base: view.seconds_unseen(base.pos), default=None)
+
+
+def _had_better_gather(squad: Squad) -> bool:
+    """Whether much of the army is still on its way, and would be missed in the fight that lies ahead."""
+    view, goal = squad.view, squad.goal
+    is_short = squad.following_value > WORTH_WAITING_FOR * (1 + goal.is_all_in) * squad.value
+    is_needed = squad.value < SAFE_LEAD * max(goal.enemy_army_value, value(view.enemy_army))
+    is_forward = abs(squad.pos - view.memory.enemy_start.pos) < abs(squad.pos - view.terrain.home.pos)
+    return is_short and is_needed and is_forward and not within(view.enemy_structures, squad.pos, 12)
 
 
 def _can_catch(squad: Squad, flyer: Unit) -> bool:

@@ -13,7 +13,7 @@ from layers.stack import starting_libraries, task
 from layers.strategic.rally import post
 from layers.tactical.learner import FULL_GAME
 from layers.tactical.squads import Squad
-from layers.tactical.tactics import retreat
+from layers.tactical.tactics import attack, retreat
 from learning.cases.store import CaseStore
 from tests.bot.staging import Stage, point, tags
 
@@ -174,3 +174,11 @@ def test_a_waiting_squad_stands_in_an_arc_with_its_long_weapons_behind(stage):
     depths = {name: [abs(posts[one.tag] - FIELD - 6j) for one in view.named(name)] for name in ("Roach", "Hydralisk")}
     assert len(set(posts.values())) == 16
     assert max(depths["Roach"]) <= min(depths["Hydralisk"]) + 0.01 < max(depths["Hydralisk"])
+
+
+@pytest.mark.parametrize(("following", "mode"), [(100, Mode.FIGHT), (600, Mode.HOLD)])
+def test_an_attack_waits_when_much_of_the_army_is_still_on_its_way(stage, following, mode):
+    stage.add("Marine", stage.ahead(100), 20)
+    stage.step()
+    view, goal = stage.bot.view, replace(stage.bot._stack.goal, enemy_army_value=1000)
+    assert attack(Squad(view.army, view, goal, following_value=following))[0].mode == mode
