@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from layers.goals import Want
 from layers.view import View
 
-DUE = 0.8
+DUE = 0.5
 """A thing is due when a strong player would have started this much more of it than we have."""
 
-LEAD_WORKERS = 12
+LEAD_WORKERS = 20
 """Advice may bring a step of the plan forward by this many workers, and no more."""
 
 

@@ -48,6 +48,9 @@ RUSH_ARMY = ((100, 180, 270), (4, 16, 30))
 OVERDUE_WORKERS = 7
 """A step of the plan waits for the army's floor until we have this many workers more than it asks."""
 
+INVESTS_ABOVE = 0.45
+"""From this win probability on, what the build-order model advises comes before the army's floor."""
+
 SURPLUS_MINERALS = 2200
 """Up to this, a bank at full supply is kept for the next army."""
 
@@ -142,7 +145,8 @@ class Strategy:
             wants += [gas, *producers, floor] if is_calm else [floor, gas, *producers]
             wants += [growth, *overdue, *due(plan)]
         else:
-            steady = [base, gas, *overdue, *producers, floor, *situation.advised, *due(plan)]
+            advised = situation.advised if (situation.win_probability or 0) >= INVESTS_ABOVE else ()
+            steady = [base, gas, *advised, *overdue, *producers, floor, *situation.advised, *due(plan)]
             # Made from larvae, workers could take all the money, so they come last.
             wants += [*steady, growth] if race.shares_larvae else [growth, *steady]
         # The race's plan may lack the tech for an opening's own army. Wanting one of each unit brings it.
