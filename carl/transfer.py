@@ -129,7 +129,7 @@ def _print_tables(told: dict[str, Any], out: Path | None) -> None:
     from rich.table import Table
 
     screen = console()
-    screen.print(f"Engine: {told['engine']}. {told['runs']} runs of {told['trials']} trials, with 95% intervals.")
+    screen.print(f"Engine: {told['engine']}. Runs: {told['runs']}. Trials: {told['trials']}. ± gives a 95% interval.")
     for pair in told["pairs"]:
         table = Table("Gain in P", *GAINS.values(), "p", box=None, pad_edge=False)
         for name, gains in (("T/S over T", pair), ("Shuffled over T", pair.get("shuffled"))):

@@ -18,6 +18,7 @@ from gamedata.units import UNITS
 from layers.geometry import Point
 
 STEP_LOOPS = 48
+MOBILE = {UNITS[TROOP].id, UNITS["Probe"].id}
 ALARM_RADIUS = 14
 """An enemy this close to a territory of its own calls out the patrol and the reserve."""
 ARRIVED = 6
@@ -90,13 +91,20 @@ class Script:
             self._muster_loop = math.inf
 
 
+def mobile_tags(observation: api.Observation) -> list[int]:
+    """The player's troops and workers."""
+    return [
+        unit.tag for unit in observation.raw_data.units if unit.unit_type in MOBILE and unit.alliance == raw_pb2.Self
+    ]
+
+
 class Opponent:
     """A client of the raw API, which follows whatever script it has been given."""
 
     def __init__(self) -> None:
         self.script: Script | None = None
         self.mobile_tags: list[int] = []
-        """Its troops and workers, for clearing the field."""
+        """As last seen between trials, for clearing the field."""
 
     async def play(self, seat: Seat) -> None:
         await ask(seat, api.Request(join_game=api.RequestJoinGame(options=api.InterfaceOptions(raw=True))))
@@ -109,11 +117,10 @@ class Opponent:
             await ask(seat, api.Request(step=api.RequestStep(count=STEP_LOOPS)))
 
     def _actions(self, observation: api.Observation) -> list[api.Action]:
-        troop, worker = UNITS[TROOP].id, UNITS["Probe"].id
-        units = [unit for unit in observation.raw_data.units if unit.unit_type in (troop, worker)]
-        self.mobile_tags = [unit.tag for unit in units if unit.alliance == raw_pb2.Self]
         if self.script is None:
+            self.mobile_tags = mobile_tags(observation)
             return []
+        units = [unit for unit in observation.raw_data.units if unit.unit_type in MOBILE]
         own = {unit.tag: complex(unit.pos.x, unit.pos.y) for unit in units if unit.alliance == raw_pb2.Self}
         seen = [complex(unit.pos.x, unit.pos.y) for unit in units if unit.alliance == raw_pb2.Enemy]
         fighting = {unit.tag for unit in units if unit.engaged_target_tag}

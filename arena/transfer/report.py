@@ -10,19 +10,26 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
+from scipy.ndimage import uniform_filter1d
 
 from arena.spreadsheet import write_csv
 from arena.transfer.curve import Curve, Progress
 from arena.transfer.experiment import SHUFFLED, SOURCE, TARGET, TRANSFER, Experiment
-from arena.transfer.gains import Scores, scores
+from arena.transfer.gains import Scores, interval, scores
 from arena.transfer.journal import file_name
 from arena.transfer.learners import BASELINES
+from arena.transfer.trial import WEIGHTS
 from gamedata.files import whole_file
 from layers.tactical.tactics import TACTICS
-from layers.territory.features import WEIGHTS
 
 COLUMNS = ("source", "target", "curve", "run", "trial", "engine", "P", *WEIGHTS, "seconds", *TACTICS, "cases_file")
-COLOURS = {SOURCE: "#999999", TARGET: "#0072b2", TRANSFER: "#d55e00", SHUFFLED: "#009e73"}
+LINES = {
+    SOURCE: ("S: the source task", "#777777"),
+    TARGET: ("T: the target alone", "#0072b2"),
+    TRANSFER: ("T/S: the target after the source", "#d55e00"),
+    SHUFFLED: ("T/S with shuffled utilities", "#009e73"),
+}
+TREND_TRIALS = 9
 ENGINE_NAMES = {"sim": "the simulator", "sc2": "StarCraft II"}
 MOST_PLOTS = 36
 
@@ -34,13 +41,15 @@ def write_report(experiment: Experiment, progress: Mapping[Curve, Progress], tol
     pairs = experiment.pairs[:MOST_PLOTS]
     columns = math.ceil(math.sqrt(len(pairs)))
     rows = math.ceil(len(pairs) / columns)
-    figure = Figure(figsize=(2.5 + 4.5 * columns, 1 + 3.5 * rows), layout="constrained")
+    figure = Figure(figsize=(3 + 4.5 * columns, 1.5 + 3.5 * rows), layout="constrained")
     for number, pair in enumerate(pairs, 1):
         axes = figure.add_subplot(rows, columns, number)
         axes.set_title(pair.name, fontsize=10, parse_math=False)
         _plot(axes, scores(experiment, pair, progress))
-    figure.legend(*axes.get_legend_handles_labels(), loc="outside right center")
-    figure.suptitle(f"Mean of {experiment.runs} runs in {ENGINE_NAMES[told['engine']]}, with the trend of ten trials")
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=2, frameon=False)
+    figure.suptitle(
+        f"Played in {ENGINE_NAMES[told['engine']]}. Runs: {experiment.runs}. Bands are 95% intervals over runs."
+    )
     with whole_file(out / "curves.png") as file:
         figure.savefig(file, format="png", dpi=110)
 
@@ -57,15 +66,20 @@ def _rows(experiment: Experiment, progress: Mapping[Curve, Progress]) -> Iterato
 
 
 def _plot(axes: Axes, curves: Mapping[str, Scores]) -> None:
-    dashes = iter(("-", "--", ":", "-.", (0, (8, 2))))
-    for name, values in curves.items():
-        mean = values.mean(axis=0)
-        if name in BASELINES:
-            axes.axhline(mean.mean(), color="black", linewidth=0.7, linestyle=next(dashes), label=name)
-            continue
-        trials = np.arange(1, len(mean) + 1)
-        trend = [mean[max(0, trial - 5) : trial + 5].mean() for trial in range(len(mean))]
-        axes.plot(trials, mean, ".", color=COLOURS[name], markersize=3, alpha=0.4)
-        axes.plot(trials, trend, color=COLOURS[name], linewidth=2, label=name)
-    axes.set(xlabel="Trial", ylabel="P", ylim=(0, 11))
+    trials = np.arange(1, curves[TARGET].shape[1] + 1)
+    for name, (label, colour) in LINES.items():
+        if name in curves:
+            trends = uniform_filter1d(curves[name], TREND_TRIALS, axis=1, mode="reflect")
+            axes.plot(trials, curves[name].mean(axis=0), ".", color=colour, markersize=3, alpha=0.4)
+            axes.plot(trials, trends.mean(axis=0), ":" if name == SOURCE else "-", color=colour, label=label)
+            if len(trends) > 1 and name != SOURCE:
+                low, high = np.transpose([interval(trend) for trend in trends.T])
+                axes.fill_between(trials, low, high, color=colour, alpha=0.12, linewidth=0)
+    levels = sorted((curves[name].mean(), name) for name in BASELINES if name in curves)
+    label_at = -math.inf
+    for level, name in levels:
+        label_at = max(level, label_at + 0.4)
+        axes.axhline(level, color="black", linewidth=0.5, alpha=0.5)
+        axes.text(1.01, label_at, name, fontsize=8, va="center", transform=axes.get_yaxis_transform())
+    axes.set(xlabel="Trial", ylabel="Performance P", ylim=(0, 11))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from layers.territory.features import score
+WEIGHTS = {"health": 2, "troops": 3, "killed": 2, "own_territories": 3}
 
 SHORTEST_SECONDS = 50
 """P's unit of time is the game second. No trial is shorter than this, so the last term is at most 1."""
@@ -24,4 +24,5 @@ class Trial:
     @property
     def performance(self) -> float:
         """P = 2 health + 2 killed + 3 troops + 3 territories + 50 / time, which is at most 11."""
-        return score(self.measures) + SHORTEST_SECONDS / max(self.seconds, SHORTEST_SECONDS)
+        held = sum(weight * self.measures[name] for name, weight in WEIGHTS.items())
+        return held + SHORTEST_SECONDS / max(self.seconds, SHORTEST_SECONDS)

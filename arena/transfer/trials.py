@@ -8,9 +8,9 @@ from sc2.position import Point2
 
 from arena.errors import EngineError
 from arena.players import Carl
-from arena.transfer.opponent import Opponent, Script
+from arena.transfer.opponent import Opponent, Script, mobile_tags
 from arena.transfer.scenario import TROOP, Layout, lay_out
-from arena.transfer.trial import Trial
+from arena.transfer.trial import WEIGHTS, Trial
 from bot.carl_bot import CarlBot
 from gamedata.names import InputError
 from gamedata.units import UNITS
@@ -21,7 +21,7 @@ from layers.strategic.controller import Situation
 from layers.strategic.planner import Strategy
 from layers.territory.campaign import Campaign
 from layers.territory.commander import TerritoryCommander
-from layers.territory.features import measures
+from layers.territory.features import PAPER_FEATURES
 from layers.view import View
 
 Stage = Callable[[int], Awaitable[None]]
@@ -45,7 +45,9 @@ class TrialBot(CarlBot):
 
     def __init__(self, commander: TerritoryCommander, layout: Layout, seeds: list[int]) -> None:
         super().__init__()
-        self.parts = Parts(strategy=NoEconomy, commander=commander, routines=lambda view: [Routine(commander.carry_out)])
+        self.parts = Parts(
+            strategy=NoEconomy, commander=commander, routines=lambda view: [Routine(commander.carry_out)]
+        )
         self.opponent = Opponent()
         self.trials: list[Trial] = []
         self.refusal: Exception | None = None
@@ -78,7 +80,7 @@ class TrialBot(CarlBot):
         """Remove all that moves, and then place both sides' troops."""
         if self._stage_loops > MOST_RESET_LOOPS:
             raise EngineError("the engine ignores debug commands, which a scenario needs")
-        if tags := self.units.tags.union(self.opponent.mobile_tags):
+        if tags := mobile_tags(self.state.observation) + self.opponent.mobile_tags:
             await self.client.debug_kill_unit(tags)
         elif self._stage_loops >= RESET_LOOPS:
             self.opponent.script = script = Script(self._scenario, self._seeds[len(self.trials)])
@@ -93,7 +95,7 @@ class TrialBot(CarlBot):
         scenario, size = self._scenario, self._scenario.size
         if self._stage_loops > MOST_RESET_LOOPS:
             raise EngineError("the engine did not create the scenario's troops")
-        if len(self.units) == size.troops:
+        if len(mobile_tags(self.state.observation)) == size.troops:
             self.view = view = self._perception.see(self.state.observation, self.state.dead_units)
             view.memory.enemy_units.clear()
             view.memory.seen_loops.fill(-1)
@@ -107,7 +109,8 @@ class TrialBot(CarlBot):
         campaign = self._commander.campaign
         if campaign.is_over:
             self._commander.finish(campaign.view, 0.0)
-            self.trials.append(Trial.of(measures(campaign), campaign.seconds, self._commander.tactics))
+            measures = {name: PAPER_FEATURES[name](campaign) for name in WEIGHTS}
+            self.trials.append(Trial.of(measures, campaign.seconds, self._commander.tactics))
             self.opponent.script = None
             self._enter(self._clear)
             if len(self.trials) == len(self._seeds):

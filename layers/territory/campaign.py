@@ -25,11 +25,13 @@ class Campaign:
     ) -> None:
         self.territories = territories
         """Each with the walks to it."""
+        self.territories_each = len(held)
         self.troops, self.enemy_troops = len(first.army), enemy_troops
         self.garrisons = {place: _first(first.army, lambda unit, at=place: abs(unit.pos - at)) for place in held}
         """Our territories. Each is ours for as long as one of the troops that were left there lives."""
         self.sightings: dict[int, Unit] = {}
         """Enemies as last seen, until a troop of ours finds the place empty."""
+        self.in_sight: list[Unit] = []
         self.killed = 0
         self.view = first
         self._limit_seconds, self._began_seconds = seconds, first.seconds
@@ -37,7 +39,8 @@ class Campaign:
 
     def update(self, view: View) -> None:
         self.view = view
-        in_sight = {unit.tag: unit for unit in view.enemies if unit.kind.is_army}
+        self.in_sight = [unit for unit in view.enemies if unit.kind.is_army]
+        in_sight = {unit.tag: unit for unit in self.in_sight}
         self._met.update(in_sight)
         self.killed += len(self._met & view.dead)
         self.garrisons = {place: tags for place, tags in self.garrisons.items() if view.own.keys() & tags}

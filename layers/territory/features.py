@@ -45,7 +45,7 @@ PAPER_FEATURES: dict[str, Feature] = {
     "troops": lambda campaign: len(campaign.view.army) / campaign.troops,
     "killed": lambda campaign: campaign.killed / campaign.enemy_troops,
     "own_territories": lambda campaign: len(campaign.garrisons) / len(campaign.territories),
-    "enemy_territories": lambda campaign: len(campaign.enemy_territories) / len(campaign.territories),
+    "enemy_territories": lambda campaign: min(1, len(campaign.enemy_territories) / campaign.territories_each),
 }
 
 FEATURES: dict[str, Feature] = PAPER_FEATURES | {
@@ -56,13 +56,10 @@ FEATURES: dict[str, Feature] = PAPER_FEATURES | {
     "time": lambda campaign: campaign.time_spent,
 }
 
-WEIGHTS = {"health": 2, "troops": 3, "killed": 2, "own_territories": 3}
-"""Those of the paper's score P, so that a trial's rewards add up to what it gained in P, but for the time."""
+REWARD_WEIGHTS = {"health": 1, "troops": 3, "killed": 4, "own_territories": 1, "enemy_territories": 0.3}
+"""With the weights of P, a learner shuns fights and spends its troops on garrisons too soon. Finding the enemy pays."""
 
 
-def measures(campaign: Campaign) -> dict[str, float]:
-    return {name: PAPER_FEATURES[name](campaign) for name in WEIGHTS}
-
-
-def score(measured: dict[str, float]) -> float:
-    return sum(weight * measured[name] for name, weight in WEIGHTS.items())
+def worth(campaign: Campaign) -> float:
+    """A decision's reward is how far this rose until the next decision."""
+    return sum(weight * PAPER_FEATURES[name](campaign) for name, weight in REWARD_WEIGHTS.items())

@@ -24,7 +24,7 @@ class Parameters:
     k: int = 5
     retrieve_radius: float = 0.4
     """The paper's tau_k."""
-    retain_radius: float = 0.15
+    retain_radius: float = 0.2
     """The paper's tau_d."""
     trials_to_halve_epsilon: float = 10
     decisions_to_halve_epsilon: float = 1000
@@ -107,10 +107,7 @@ class CaseLearner:
 
     def retrieve(self, state: Floats) -> Neighbours:
         """The nearest cases, weighted by a Gaussian kernel."""
-        radius = self.parameters.retrieve_radius
-        rows, distances = self.library.nearest(state, self.parameters.k, radius)
-        weights = np.exp(-((distances / radius) ** 2))
-        return Neighbours(rows, distances, weights / weights.sum())
+        return self._weighed(*self.library.nearest(state, self.parameters.k, self.parameters.retrieve_radius))
 
     def utilities(self, neighbours: Neighbours) -> Floats:
         """The weighted mean utility of each action, or 0 with no neighbour."""
@@ -152,7 +149,12 @@ class CaseLearner:
         if len(neighbours.rows) and neighbours.distances[0] <= self.parameters.retain_radius:
             return neighbours
         self.library.add(state, self.utilities(neighbours))
-        return self.retrieve(state)
+        rows, distances = np.append(len(self.library) - 1, neighbours.rows), np.append(0.0, neighbours.distances)
+        return self._weighed(rows[: self.parameters.k], distances[: self.parameters.k])
+
+    def _weighed(self, rows: Rows, distances: Floats) -> Neighbours:
+        weights = np.exp(-((distances / self.parameters.retrieve_radius) ** 2))
+        return Neighbours(rows, distances, weights / weights.sum())
 
     def _trace(self, neighbours: Neighbours, action: int) -> None:
         """Raise the chosen action's eligibility in the retrieved cases, and let every other decay."""

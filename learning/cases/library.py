@@ -6,10 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.spatial import KDTree
+from scipy.spatial.distance import cdist
 
 Floats = NDArray[np.float64]
 Rows = NDArray[np.intp]
 
+LEAF_CASES = 48
 FEWEST_UNINDEXED_CASES = 256
 """New cases are scanned until there are this many, or more in a large library, and then the tree is built again."""
 
@@ -70,7 +72,11 @@ class CaseLibrary:
     def measure_by(self, stretch: Floats) -> None:
         """From now on the distance between two states is the length of their difference times this matrix."""
         self.stretch = stretch
-        self._tree = KDTree(self.states @ stretch, balanced_tree=False, compact_nodes=False)
+        points = self.states @ stretch
+        # A search is a third faster where the cases of a leaf lie together in memory.
+        self._tree_rows = KDTree(points, LEAF_CASES, balanced_tree=False).indices
+        self._tree = KDTree(points[self._tree_rows], LEAF_CASES, balanced_tree=False)
+        self._unindexed = np.empty((0, len(stretch)))
 
     def add(self, state: Floats, utilities: Floats) -> None:
         if self._count == len(self._states):
@@ -82,19 +88,21 @@ class CaseLibrary:
         self._states[self._count] = state
         self._utilities[self._count] = utilities
         self._count += 1
+        self._unindexed = np.vstack([self._unindexed, self.states[-1] @ self.stretch])
         if self._count - self._tree.n > max(FEWEST_UNINDEXED_CASES, 3 * math.sqrt(self._count)):
             self.measure_by(self.stretch)
 
     def nearest(self, state: Floats, k: int, radius: float) -> tuple[Rows, Floats]:
         """The k nearest cases within the radius and their distances, nearest first."""
+        point = state @ self.stretch
         # The tree leaves out a case at exactly its bound, and pads its answer with infinite distances.
-        bound = math.nextafter(radius, math.inf)
-        distances, rows = self._tree.query(state[None] @ self.stretch, k, distance_upper_bound=bound)
-        distances, rows = distances.ravel(), rows.ravel()
-        if self._count > self._tree.n:
-            gaps = (self.states[self._tree.n :] - state) @ self.stretch
-            distances = np.concatenate([distances, np.sqrt(np.einsum("ij,ij->i", gaps, gaps))])
-            rows = np.concatenate([rows, np.arange(self._tree.n, self._count)])
-        near = np.flatnonzero(distances <= radius)
-        order = near[distances[near].argsort(kind="stable")[:k]]
+        distances, found = self._tree.query(point[None], k, distance_upper_bound=math.nextafter(radius, math.inf))
+        is_found = distances <= radius
+        distances, rows = distances[is_found], self._tree_rows[found[is_found]]
+        if self._count == self._tree.n:
+            return rows, distances
+        to_new = cdist(point[None], self._unindexed)[0]
+        (near,) = (to_new <= radius).nonzero()
+        distances, rows = np.concatenate([distances, to_new[near]]), np.concatenate([rows, self._tree.n + near])
+        order = distances.argsort(kind="stable")[:k]
         return rows[order], distances[order]

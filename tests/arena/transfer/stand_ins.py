@@ -1,0 +1,46 @@
+"""Legs that play no game, for workers to import."""
+
+import os
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena.transfer.curve import Progress
+from arena.transfer.trial import Trial
+from learning.cases.contents import Case, Library
+from learning.cases.library import Task
+
+TASK = Task("test", "PvP", ("x",), ("a", "b"))
+
+
+def trial(killed, seconds=100.0):
+    return Trial({"health": 0.0, "troops": 0.0, "killed": killed, "own_territories": 0.0}, seconds, {"Attack": 1})
+
+
+def play(leg):
+    """Its trials tell the game's seed and the cases that it began with. Each leg adds a case."""
+    cases = leg.before.library.cases if leg.before.library else ()
+    trials = tuple(trial(leg.curve.seed_for(number, leg.retake) / 2**31, 100.0 + len(cases)) for number in leg.numbers)
+    new = Case((float(len(cases)),), (float(len(cases)), -1.0), "sim", leg.curve.field.name)
+    library = Library("sim", TASK, leg.numbers.stop, 0, (*cases, new))
+    return Progress(leg.before.trials + trials, library, "sim", 0, {"bot": 1.0, "python_sc2": 3.0})
+
+
+@dataclass
+class Faulty:
+    """Fails in the second leg of the first run's curves that have a source, so many times."""
+
+    fault: str
+    times: int
+    tally: Path
+
+    def __call__(self, leg):
+        if leg.curve.run == 0 and leg.curve.source and leg.numbers.start:
+            with self.tally.open("a") as file:
+                file.write("x")
+            if len(self.tally.read_text()) <= self.times:
+                if self.fault == "crash":
+                    os._exit(1)
+                time.sleep(600 if self.fault == "hang" else 0)
+                raise ConnectionError("the engine went away")
+        return play(leg)

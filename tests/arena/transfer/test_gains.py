@@ -1,0 +1,84 @@
+import csv
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from arena.transfer.curve import Progress
+from arena.transfer.experiment import map_pairs
+from arena.transfer.gains import gains, summary
+from arena.transfer.leg import inherited
+from arena.transfer.report import write_report
+from arena.transfer.scenario import Layout
+from arena.transfer.trial import Trial
+from arena.venue import Venue
+from learning.cases.contents import Case, Library
+from tests.arena.transfer.stand_ins import TASK, trial
+
+
+@pytest.mark.parametrize(
+    ("measures", "seconds", "score"),
+    [
+        ((1, 1, 1, 1), 50, 11),
+        ((1, 1, 1, 1), 20, 11),
+        ((0.5, 0.25, 1, 0), 200, 1 + 0.75 + 2 + 0.25),
+        ((0, 0, 0, 1), 100, 3.5),
+    ],
+)
+def test_the_score_is_the_papers(measures, seconds, score):
+    named = dict(zip(("health", "troops", "killed", "own_territories"), measures, strict=True))
+    assert Trial(named, seconds, {}).performance == pytest.approx(score)
+
+
+def test_the_three_gains_are_of_the_first_ten_the_last_ten_and_all_trials():
+    found = gains(np.array([[3.0] * 10 + [0.0] * 10 + [0.6] * 10]) + np.linspace(-0.5, 0.5, 10)[:, None])
+    assert [found[name] for name in ("jump_start", "asymptotic_gain", "overall_gain")] == pytest.approx([3, 0.6, 1.2])
+    assert found["p_value"] == pytest.approx(2 / 2**10)
+    assert found["intervals"]["overall_gain"] == pytest.approx([1.2 - 0.2407, 1.2 + 0.2407], abs=1e-3)
+
+
+def test_many_trials_of_few_runs_prove_nothing():
+    found = gains(np.random.default_rng(0).normal(1, 0.1, (2, 100)))
+    assert found["p_value"] == 0.5 and found["p_value_over_trials"] < 1e-10
+
+
+def test_one_run_with_no_difference_has_no_interval_and_no_significance():
+    found = gains(np.zeros((1, 3)))
+    assert (found["p_value"], found["intervals"]["jump_start"]) == (1, None)
+
+
+def test_exploration_starts_again_and_the_control_only_deals_the_utilities_anew(experiment):
+    cases = tuple(Case((n / 10,), (float(n), n + 0.5), "sim", "A") for n in range(10))
+    curves = replace(experiment, controls=True).curves(experiment.pairs[0])
+    plain, shuffled = (
+        inherited(Library("sim", TASK, 9, 99, cases), curves[name][0]) for name in ("T/S", "T/S shuffled")
+    )
+    assert plain == Library("sim", TASK, 0, 0, cases)
+    assert [case.state for case in shuffled.cases] == [case.state for case in cases]
+    dealt, first = ([value for case in each.cases for value in case.utilities] for each in (shuffled, plain))
+    assert dealt != first and sorted(dealt) == first
+
+
+def test_a_matrix_plays_each_map_alone_once_and_one_map_meets_new_opponents(experiment):
+    venues = [Venue(None, name, name, "") for name in "ABCD"]
+    matrix = replace(experiment, pairs=map_pairs(venues, venues, Layout.BASIC))
+    assert (len(matrix.pairs), len(matrix.all_curves())) == (12, 2 * (4 + 12))
+    (same,) = map_pairs(venues[:1], venues[:1], Layout.BASIC)
+    curves = experiment.curves(same)
+    assert curves["S"][0].seed_for(0) != curves["T"][0].seed_for(0) == curves["T/S"][0].seed_for(0)
+
+
+def test_the_report_holds_every_trial_and_a_maps_name_stays_text(experiment, tmp_path):
+    experiment = replace(experiment, controls=True)
+    progress = {
+        curve: Progress((trial(0.5 * bool(curve.source and not curve.shuffled)),) * curve.trials, engine="sim")
+        for curve in experiment.all_curves()
+    }
+    told = summary(experiment, progress)
+    (pair,) = told["pairs"]
+    assert (told["overall_gain"], pair["shuffled"]["overall_gain"], pair["leads"]["always Attack"]["lead"]) == (1, 0, 1)
+    write_report(experiment, progress, told, tmp_path)
+    rows = list(csv.DictReader((tmp_path / "trials.csv").read_text("utf-8-sig").splitlines()))
+    assert len(rows) == 2 * (4 * 30 + 5 * 10)
+    assert {(row["source"], row["P"]) for row in rows if row["curve"] == "T/S"} == {("'=Map", "1.5")}
+    assert (tmp_path / "curves.png").read_bytes().startswith(b"\x89PNG")

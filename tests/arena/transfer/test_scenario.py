@@ -1,0 +1,90 @@
+import itertools
+
+import pytest
+
+from arena.transfer.curve import Curve, Field, Progress
+from arena.transfer.learners import BASELINES, Learner
+from arena.transfer.leg import Leg, play_leg
+from arena.transfer.opponent import MUSTER_SECONDS, Script
+from arena.transfer.scenario import BASIC_SIZE, LARGER_SIZE, Layout, lay_out
+from arena.venue import choose_venue
+from gamedata.clock import LOOPS_PER_SECOND
+from gamedata.names import InputError
+from learning.cases.learner import CaseLearner, Parameters
+from tests.bot.staging import Stage
+
+
+@pytest.fixture(scope="module")
+def terrain(shared):
+    (stage := Stage(shared)).step()
+    return stage.bot.view.terrain
+
+
+def test_level_4_has_half_as_much_again_of_everything():
+    for name in ("territories_each", "troops", "enemy_troops", "enemy_patrol", "enemy_reserve", "time_limit_seconds"):
+        assert getattr(LARGER_SIZE, name) >= 1.5 * getattr(BASIC_SIZE, name)
+
+
+def test_level_3_swaps_the_territories_and_splits_the_army_far_apart(terrain):
+    basic, mirrored, larger = (lay_out(terrain, layout, "Map") for layout in Layout)
+    assert (len(basic.territories), len(larger.territories)) == (6, 9)
+    assert set(larger.territories) <= {base.pos for base in terrain.bases[1:]}
+    assert (mirrored.ours, mirrored.theirs, set(mirrored.territories)) == (
+        basic.theirs,
+        basic.ours,
+        set(basic.territories),
+    )
+    assert (sorted(basic.our_troops().values()), list(mirrored.our_troops().values())) == ([2, 12], [7, 7])
+    assert mirrored.walk(*mirrored.ours) > 2 * basic.walk(*basic.ours)
+
+
+def test_a_map_with_too_few_bases_is_refused(terrain):
+    small = type(terrain)(
+        **{name: getattr(terrain, name) for name in terrain.__dataclass_fields__} | {"bases": terrain.bases[:8]}
+    )
+    with pytest.raises(InputError, match=r"Tiny has 7 bases .* needs 9"):
+        lay_out(small, Layout.LARGER, "Tiny")
+
+
+def test_the_opponent_garrisons_patrols_answers_an_alarm_and_counter_attacks(terrain):
+    scenario = lay_out(terrain, Layout.BASIC, "Map")
+    script, tags = Script(scenario, 1), itertools.count()
+    own = {next(tags): place for place, count in script.troops() for _ in range(count)}
+    post = script.troops()[-1][0]
+
+    def orders(seconds, seen=()):
+        return {len(tags): goal for tags, goal in script.orders(seconds * LOOPS_PER_SECOND, own, list(seen)) if tags}
+
+    assert list(orders(0)) == [BASIC_SIZE.enemy_patrol] and orders(0)[BASIC_SIZE.enemy_patrol] not in scenario.ours
+    (other,) = set(scenario.theirs) - {post}
+    assert orders(5, [other + 5])[BASIC_SIZE.enemy_reserve] == other
+    own.update({tag: post for tag, place in own.items() if place not in scenario.theirs})
+    script = Script(scenario, 1)
+    orders(0)
+    assert orders(MUSTER_SECONDS[1])[BASIC_SIZE.enemy_patrol + BASIC_SIZE.enemy_reserve] not in scenario.theirs
+
+
+class ByRule(Parameters):
+    """Find the enemy, destroy it, and only then spend troops on garrisons."""
+
+    def learner(self, library, seed):
+        class Ruled(CaseLearner):
+            def decide(self, state, reward):
+                _, _, killed, _, enemy_territories = state
+                tactic = "Conquer" if killed >= 0.75 else "Attack" if enemy_territories else "Explore"
+                return super().decide(state, reward, allowed=[tactic])
+
+        return Ruled(library)
+
+
+@pytest.mark.parametrize("layout", [Layout.BASIC, Layout.MIRRORED])
+def test_no_fixed_tactic_solves_the_scenario(shared, layout):
+    field = Field(choose_venue("sim", str(shared / "maps/AcropolisLE.xz"), 0), layout)
+
+    def score(learner):
+        progress = play_leg(Leg(Curve(field, learner, 3, 0, 0), Progress()))
+        assert not progress.errors and min(trial.seconds for trial in progress.trials) > 50
+        return sum(trial.performance for trial in progress.trials) / 3
+
+    fixed = [score(learner) for name, learner in BASELINES.items() if name.startswith("always")]
+    assert score(Learner(ByRule())) > max(fixed) + 0.5
