@@ -21,7 +21,7 @@ from dataset.split import SPLITS
 from learning.evaluation.measures import Measure
 from learning.evaluation.ours import build_answers, win_answers
 from learning.evaluation.scores import Answers, figure_text, paired, summary
-from learning.network import Compact, Network, Shape
+from learning.network import Network, Ramps
 from learning.training.loop import Bench, Job, fit, log_loss
 from learning.training.ours import BUILD_REGIMEN
 from learning.training.rows import build_sequences, win_sequences
@@ -41,13 +41,12 @@ class Mlp(Network):
 
     def __init__(self, rows: Tensor, outputs: int) -> None:
         super().__init__()
-        scales = Compact.for_rows(Shape(rows.shape[1], 1, 1, 1, 0), rows)
-        self.centre, self.spread = scales.centre, scales.spread
-        hidden = [nn.Linear(rows.shape[1], MLP_WIDTH), nn.ReLU(), nn.Linear(MLP_WIDTH, MLP_WIDTH), nn.ReLU()]
-        self.layers = nn.Sequential(*hidden, nn.Linear(MLP_WIDTH, outputs))
+        standardise = Ramps.for_rows(rows)
+        hidden = [nn.Linear(len(standardise.sources), MLP_WIDTH), nn.ReLU(), nn.Linear(MLP_WIDTH, MLP_WIDTH), nn.ReLU()]
+        self.layers = nn.Sequential(standardise, *hidden, nn.Linear(MLP_WIDTH, outputs))
 
     def forward(self, rows: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
-        return self.layers((rows - self.centre) / self.spread), state
+        return self.layers(rows), state
 
 
 def trees(training: Sequences, validation: Sequences, test: Sequences) -> Answers:

@@ -5,49 +5,65 @@ With --run DIR, a folder of `carl train --model paper`, it also reads from the c
 
 import argparse
 import time
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import torch
 
 from dataset.catalog import ACTIONS
-from dataset.examples import paper_columns
-from dataset.features import features
+from dataset.examples import Task, paper_columns
 from dataset.parse import read_replay
-from dataset.record import Record
-from learning.advice import Stream
+from dataset.record import STAT_LOOPS, Record
+from learning.advice import BuildAdvice, WinAdvice
 from learning.evaluation.cells import cells_in
 from learning.paper.networks import Ends, Global
-from learning.weights import WIN, Model, build_name, load_model
+from learning.weights import WIN, build_name, load_model
 
-SECONDS = 0.3
-ROUNDS = 3
-
-
-def cpu_ms(call: Callable[[], object]) -> float:
-    call()
-    calls, began = 0, time.process_time()
-    while time.process_time() < began + SECONDS:
-        call()
-        calls += 1
-    return 1000 * (time.process_time() - began) / calls
+BUILD_QUERY_LOOPS = 24
+"""As often as the bot asks."""
+ROUNDS, PAPER_QUERIES = 5, 30
 
 
-def query_ms(model: Model, record: Record) -> tuple[float, float]:
-    """One new row in the middle of the game: the network alone, and with the row's features."""
-    stream, row = Stream(model), partial(features, record, [record.loops // 2], model.columns)
-    return cpu_ms(partial(stream.feed, row())), cpu_ms(lambda: stream.feed(row()))
+def growing(record: Record, step: int) -> Iterator[Record]:
+    """The record as a live game would have it, every so many loops."""
+    for loop in range(step, record.loops, step):
+        events, reports = (times.searchsorted(loop, "right") for times in (record.events["loop"], record.stat_loops))
+        yield replace(record, loops=loop, events=record.events[:events], stat_loops=record.stat_loops[:reports])
 
 
-def compare_queries(record: Record) -> None:
-    for task, name, outputs in (("win", WIN, 1), ("build", build_name(record.race), len(ACTIONS[record.race]))):
-        columns = paper_columns(task, record.race, record.enemy_race)
-        models = load_model(name), Model(Global(Ends(len(columns), outputs)).eval(), columns)
-        ours, theirs = np.median([[query_ms(model, record) for model in models] for _ in range(ROUNDS)], axis=0)
-        for title, our_ms, their_ms in zip(("network", "with features"), ours, theirs, strict=True):
-            print(f"{task}, {title}: {our_ms:.3f} ms against {their_ms:.2f} ms, 1/{their_ms / our_ms:.0f}")
+def our_ms(advice: WinAdvice | BuildAdvice, records: list[Record]) -> list[float]:
+    """A whole query, from the new events to the answer: its mean over the game, and in the first and last quarters."""
+    times = [time.process_time()]
+    for record in records:
+        advice.update(record)
+        times.append(time.process_time())
+    costs = 1000 * np.diff(times)
+    first, *_, last = np.array_split(costs, 4)
+    return [costs.mean(), first.mean(), last.mean()]
+
+
+@torch.inference_mode()
+def paper_ms(network: Global) -> float:
+    """One step of the network alone, with its features given."""
+    row, state = torch.rand(1, 1, network.shape.inputs), network.blank_state(1)
+    began = time.process_time()
+    for _ in range(PAPER_QUERIES):
+        _, state = network(row, state)
+    return 1000 * (time.process_time() - began) / PAPER_QUERIES
+
+
+def compare_queries(record: Record, task: Task) -> None:
+    kind, name, step = (
+        (WinAdvice, WIN, STAT_LOOPS) if task == "win" else (BuildAdvice, build_name(record.race), BUILD_QUERY_LOOPS)
+    )
+    model, records = load_model(name), list(growing(record, step))
+    inputs = len(paper_columns(task, record.race, record.enemy_race))
+    paper = Global(Ends(inputs, 1 if task == "win" else len(ACTIONS[record.race]))).eval()
+    rounds = [[*our_ms(kind(model, record), records), paper_ms(paper)] for _ in range(ROUNDS)]
+    ours, early, late, theirs = np.median(rounds, axis=0)
+    print(f"{name}: {ours:.3f} ms ({early:.3f} early, {late:.3f} late) against {theirs:.2f} ms, 1/{theirs / ours:.1f}")
 
 
 def compare_training(folder: Path) -> None:
@@ -68,7 +84,9 @@ def main() -> None:
     parser.add_argument("--run", type=Path)
     options = parser.parse_args()
     torch.set_num_threads(1)
-    compare_queries(read_replay(options.replay)[1][0])
+    first, second = read_replay(options.replay)[1]
+    for record, task in ((first, "win"), (first, "build"), (second, "build")):
+        compare_queries(record, task)
     if options.run:
         compare_training(options.run)
 

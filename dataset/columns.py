@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +11,7 @@ from dataset.record import MOST_SUPPLY, STATS
 from gamedata.units import Race
 
 FEATURE_VERSION = 1
-"""Raised whenever a column's name, place or meaning changes. Weights and exported tables carry it."""
+"""Raised whenever a column's name, scale or meaning changes. Weights and exported tables carry it."""
 
 WINDOWS = (480, 1440)
 """The spans, in loops, over which recent change is measured: about 20 seconds and a minute."""
@@ -22,6 +21,10 @@ MOST_DUE_LOOPS = 448
 TRENDS = {"workers": 40, "income": 2500, "supply_used": 100, "used_army": 10_000, "used_economy": 4000}
 TRENDS |= {"lost_army": 15_000, "lost_economy": 5000, "killed_army": 15_000, "killed_economy": 5000}
 FIGHTS = ("lost_at_home", "lost_away", "killed_at_home", "killed_away", "own_fighting", "enemy_fighting")
+MOMENTS = ("larva", "loss", "kill", "chore")
+"""What sets the rhythm of a player's production. A chore is a creep tumour or a MULE."""
+_SPARE = [f"spare_{name}" for name in ("gas_buildings", "queens", "detectors")]
+_IDLE = [f"idle_{name}" for name in ("bases", "barracks", "factories", "starports", "laboratories")]
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +94,11 @@ BLOCKS: dict[BlockKey, tuple[Column, ...]] = {
         *(Column(f"{name}_change_{loops}", cap, signed=True) for loops in WINDOWS for name, cap in TRENDS.items()),
     ),
     ("values", ANY): (Column("own_army_value", 20_000), Column("met_army_value", 20_000)),
+    ("holdings", ANY): (
+        *(Column(f"{book}_bases", 12) for book in ("own", "placed", "lost", "killed")),
+        *(Column(f"{book}_workers", 200) for book in ("lost", "killed")),
+        Column("upgrades", 30),
+    ),
     ("fights", ANY): tuple(Column(f"{name}_{loops}", 30_000) for loops in WINDOWS for name in FIGHTS),
     **_each("lost", _mortal, lambda thing: 4 * _most(thing)),
     **_each("killed", _mortal, lambda thing: 4 * _most(thing)),
@@ -100,6 +108,17 @@ BLOCKS: dict[BlockKey, tuple[Column, ...]] = {
         Column("vespene_now", 2000, signed=True, backdated=True),
         Column("supply_left_now", 100, signed=True, backdated=True),
         Column("loops_since_start", 960, backdated=True),
+    ),
+    ("outlook", ANY): (
+        Column("workers_soon", 120, backdated=True),
+        Column("spare_workers", 60, signed=True, backdated=True),
+        *(Column(name, 12, signed=True, backdated=True) for name in _SPARE + _IDLE),
+        Column("supply_used_now", MOST_SUPPLY, backdated=True),
+        *(Column(f"supply_room_{when}", 100, signed=True, backdated=True) for when in ("now", "soon")),
+    ),
+    ("rhythm", ANY): (
+        *(Column(f"loops_since_{moment}", 960) for moment in MOMENTS),
+        *(Column(f"{moment}_burst", 30) for moment in MOMENTS),
     ),
     **_each("queue", _repeatable, lambda _: 24, backdated=True),
     **_each("recent", _repeatable, lambda _: 40, backdated=True),
@@ -113,7 +132,7 @@ COLUMNS = {column.name: column for block in BLOCKS.values() for column in block}
 
 
 class Columns:
-    """An ordered choice of columns. Make one once and keep it: it holds the indexes that make `features` quick."""
+    """An ordered choice of columns. Make one once and keep it: `features` caches its indexes by it."""
 
     def __init__(self, names: Iterable[str]) -> None:
         self.names = tuple(names)
@@ -123,17 +142,10 @@ class Columns:
     def __len__(self) -> int:
         return len(self.names)
 
-    @cached_property
-    def places(self) -> dict[BlockKey, tuple[NDArray[np.intp], NDArray[np.intp]]]:
-        """For each block in use: which of its figures are wanted, and where they go."""
-        chosen = {name: at for at, name in enumerate(self.names)}
-        places = {}
-        for key, block in BLOCKS.items():
-            wanted = [(at, column) for at, column in enumerate(block) if column.name in chosen]
-            if wanted:
-                sources = [at if key[1] is ANY else column.place for at, column in wanted]
-                places[key] = np.array(sources), np.array([chosen[column.name] for _, column in wanted])
-        return places
+    def scaled(self, figures: NDArray[np.float32]) -> NDArray[np.float32]:
+        """Figures in their own units to features in [0, 1]."""
+        roots = np.sqrt(np.minimum(np.abs(figures) / self.caps, 1))
+        return np.where(self.signed, 0.5 + 0.5 * np.copysign(roots, figures), roots)
 
     def of_matchup(self, race: Race, enemy_race: Race) -> "Columns":
         """Those that are not always zero for a player of `race` against `enemy_race`: about a third."""
@@ -168,6 +180,7 @@ NOT_LIVE = frozenset(
 )
 """A live game and its replay disagree on these, so a model that is trained on replays and asked live lacks them."""
 BUILD = Columns(name for name in COLUMNS if name not in NOT_LIVE)
-WIN = _causal(BUILD.names)
-WIN_IN_REPLAYS = _causal(name for name in COLUMNS if not name.startswith("seen_"))
+_NOT_FOR_WINS = frozenset(_of_blocks(["seen", "rhythm"]))
+WIN_IN_REPLAYS = _causal(name for name in COLUMNS if name not in _NOT_FOR_WINS)
 """For a model that is only ever asked about replays."""
+WIN = Columns(name for name in WIN_IN_REPLAYS.names if name not in NOT_LIVE)

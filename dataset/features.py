@@ -1,55 +1,20 @@
 """The one feature function: a record to the global vector, for a replay and for a live game alike."""
 
-from functools import cached_property
+from functools import lru_cache
+from itertools import accumulate, pairwise, starmap
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from dataset.catalog import NUMBER, OF_RACE, RACES, THINGS
-from dataset.columns import (
-    ANY,
-    ENEMY_BLOCKS,
-    FIGHTS,
-    MOST_DUE_LOOPS,
-    MOST_WAIT_LOOPS,
-    RECENT_START_LOOPS,
-    TRENDS,
-    WINDOWS,
-    Columns,
-)
-from dataset.record import STATS, USES, Kind, Record
+from dataset import sums
+from dataset.catalog import RACES
+from dataset.columns import ANY, BLOCKS, ENEMY_BLOCKS, MOST_DUE_LOOPS, MOST_WAIT_LOOPS, TRENDS, WINDOWS, Columns
+from dataset.ledger import BOOKS, SLOTS, Ledger, Numbers
+from dataset.record import MOST_SUPPLY, STATS, USES, Record
 from gamedata.clock import LOOPS_PER_SECOND
+from gamedata.units import Race
 
 Figures = NDArray[np.float32]
-Numbers = NDArray[np.int64]
-
-HOME_RANGE = 55
-"""Cells from the start location. It takes in three or four bases on a ladder map."""
-ALERT_LOOPS = 224
-
-_SLOTS = max(len(things) for things in OF_RACE.values())
-_SLOT = np.array([number - NUMBER[OF_RACE[thing.race][0].name] for number, thing in enumerate(THINGS)])
-_VALUE = np.array([thing.value for thing in THINGS], float)
-_BUILD_LOOPS = np.array([thing.loops for thing in THINGS])
-_PRICE = np.array([(thing.minerals, thing.vespene, thing.supply) for thing in THINGS], float)
-_ARMY_VALUE = {
-    race: np.array([thing.value * thing.is_army for thing in things] + [0] * (_SLOTS - len(things)), np.float32)
-    for race, things in OF_RACE.items()
-}
-
-_TALLIES = {
-    "own": ([Kind.APPEARED], [Kind.GONE, Kind.LOST]),
-    "placed": ([Kind.PLACED], [Kind.UNPLACED]),
-    "lost": ([Kind.LOST], []),
-    "killed": ([Kind.KILLED], []),
-    "met": ([Kind.MET], [Kind.FORGOTTEN]),
-    "seen": ([Kind.SEEN], [Kind.UNSEEN]),
-}
-"""The kinds of event that raise each count, and those that lower it."""
-
-_FIGHT = np.full((len(Kind), 2), len(FIGHTS))
-_FIGHT[[Kind.LOST, Kind.KILLED, Kind.OWN_FIGHTING, Kind.ENEMY_FIGHTING]] = [(0, 1), (2, 3), (4, 4), (5, 5)]
-"""The place in FIGHTS of each kind of event, at home and away."""
 
 
 def _sum_of(*parts: str) -> NDArray[np.float32]:
@@ -71,6 +36,28 @@ _BANK = np.column_stack([_STAT["minerals"], _STAT["vespene"], _SUPPLY_LEFT])
 _BANK_A_LOOP = np.column_stack([_STAT["minerals_rate"], _STAT["vespene_rate"], 0 * _SUPPLY_LEFT]) / (
     60 * LOOPS_PER_SECOND
 )
+_NOW = np.column_stack([_RESOURCES, _BANK, _BANK_A_LOOP, _BALANCES])
+_CHANGES = np.kron(np.vstack([np.ones(len(WINDOWS)), -np.eye(len(WINDOWS))]), _TRENDS)
+_FROM_REPORTS = np.hstack([np.kron(np.eye(1 + len(WINDOWS), 1), _NOW), _CHANGES]).astype(np.float32)
+"""The latest report, and those of each of WINDOWS earlier, times this are all the figures that rest on reports."""
+_RESOURCES_AT, _BANK_AT, _INCOME_AT, _TRENDS_AT = starmap(
+    slice, pairwise([0, *accumulate(part.shape[1] for part in (_RESOURCES, _BANK, _BANK_A_LOOP)), None])
+)
+_LOOKS_BACK = np.array((0, *WINDOWS))
+_RACE_FLAGS = {
+    (race, enemy): np.array([each is flag for each in (race, enemy) for flag in RACES], np.float32)
+    for race in Race
+    for enemy in Race
+}
+_VALUES, _HOLDINGS = sums.span("own_army_value", "met_army_value"), sums.span("own_bases", "upgrades")
+_OUTLOOK, _UNREPORTED = (
+    sums.span("workers_soon", "supply_used_now"),
+    sums.span("unreported_minerals", "unreported_supply"),
+)
+_SUPPLY_USED, _SUPPLY_CAPS = (
+    sums.span("supply_used_now", "supply_used_now"),
+    sums.span("supply_cap_now", "supply_cap_soon"),
+)
 
 
 def features(record: Record, loops: ArrayLike, columns: Columns, starts: ArrayLike | None = None) -> Figures:
@@ -78,179 +65,112 @@ def features(record: Record, loops: ArrayLike, columns: Columns, starts: ArrayLi
 
     `starts` says how many of the record's starts each row knows of, for rows between two starts in one loop.
     """
-    rows = figures(record, loops, columns, starts)
-    signs = np.sign(rows[:, columns.signed])
-    np.sqrt(np.minimum(np.abs(rows, out=rows) / columns.caps, 1, out=rows), out=rows)
-    rows[:, columns.signed] = 0.5 + 0.5 * signs * rows[:, columns.signed]
-    return rows
+    return columns.scaled(figures(record, loops, columns, starts))
 
 
 def figures(record: Record, loops: ArrayLike, columns: Columns, starts: ArrayLike | None = None) -> Figures:
     """The same rows in their own units: minerals, counts, loops."""
-    moments = _Moments(record, np.asarray(loops, np.int64), starts)
-    rows = np.zeros((len(moments.loops), len(columns)), np.float32)
-    for (block, race), (sources, targets) in columns.places.items():
-        if race in (ANY, record.enemy_race if block in ENEMY_BLOCKS else record.race):
-            rows[:, targets] = getattr(moments, block)[:, sources]
+    times, known = np.asarray(loops, np.int64), None if starts is None else np.asarray(starts, np.int64)
+    rows = np.empty((len(times), len(columns)), np.float32)
+    if len(times):
+        order = np.lexsort([times] if known is None else [known, times])
+        rows[order] = Follower(record, columns).figures(record, times[order], None if known is None else known[order])
     return rows
 
 
-def _totals(times: Numbers, bins: Numbers, weights: ArrayLike | None, width: int, until: Numbers) -> Figures:
-    """For each of `until`, the sum in each bin of the weights whose time is not later. `times` must be in order."""
-    ends = np.searchsorted(times, until, side="right")
-    order = np.argsort(ends, kind="stable")
-    rows = np.repeat(np.arange(len(ends) + 1) * width, np.diff(ends[order], prepend=0, append=len(times)))
-    sums = np.bincount(rows + bins, weights, (len(ends) + 1) * width)[:-width].reshape(-1, width)
-    totals = np.empty(sums.shape, np.float32)
-    totals[order] = sums.cumsum(axis=0)
-    return totals
+class Follower:
+    """Follows one record as it grows. Each call costs what its new events and rows cost, however long the game."""
+
+    def __init__(self, record: Record, columns: Columns) -> None:
+        self._columns, self._ledger = columns, Ledger(record.home)
+
+    def figures(self, record: Record, loops: Numbers, starts: Numbers | None = None) -> Figures:
+        """At least one row. Neither `loops` nor `starts` may go back, within a call or from the last one."""
+        moments = _Moments(record, loops, starts, self._ledger)
+        blocks, places = _layout(self._columns, record.race, record.enemy_race, observed=record.observed)
+        parts = [moments.totals, np.zeros((len(loops), 1), np.float32), *(getattr(moments, name)() for name in blocks)]
+        return np.concatenate(parts, axis=1, dtype=np.float32).take(places, axis=1)
+
+
+@lru_cache(maxsize=256)
+def _layout(columns: Columns, race: Race, enemy_race: Race, *, observed: bool) -> tuple[list[str], NDArray[np.intp]]:
+    """The blocks to compute, and each column's place in the ledger's totals, a zero and those blocks, end to end."""
+    books = BOOKS | {"upgrade": BOOKS["own"], "research": BOOKS["queue"], "seen": BOOKS["seen" if observed else "met"]}
+    zero = max(book.stop for book in BOOKS.values())
+    blocks, places, width = [], dict.fromkeys(columns.names, zero), zero + 1
+    for (name, owner), block in BLOCKS.items():
+        is_possible = owner in (ANY, enemy_race if name in ENEMY_BLOCKS else race)
+        if not (is_possible and any(column.name in places for column in block)):
+            continue
+        if hasattr(_Moments, name):
+            blocks.append(name)
+            first, width = width, width + (len(block) if owner is ANY else SLOTS)
+        else:
+            first = books[name].start
+        for at, column in enumerate(block):
+            if column.name in places:
+                places[column.name] = first + (at if owner is ANY else column.place)
+    return blocks, np.array(list(places.values()), np.intp)
 
 
 class _Moments:
-    """A record at some loops. Each attribute that is named as a block has that block's figures, a row for each loop."""
+    """A record at some loops. A method gives the block of its name. The other blocks are books of the ledger."""
 
-    def __init__(self, record: Record, loops: Numbers, starts: ArrayLike | None) -> None:
-        self.record, self.loops, self._starts_known = record, loops, starts
-        self._times, self._kinds, self._things = (
-            record.events[field].astype(np.int64) for field in ("loop", "kind", "thing")
+    def __init__(self, record: Record, loops: Numbers, starts: Numbers | None, ledger: Ledger) -> None:
+        self._record, self._loops = record, loops[:, None]
+        reports = np.maximum(
+            record.stat_loops.searchsorted((self._loops - _LOOKS_BACK).astype(np.int32), "right") - 1, 0
         )
-        self._looks_back = (loops - np.array((0, *WINDOWS))[:, None]).ravel()
+        self._reported = record.stat_loops[reports[:, 0]]
+        self._stats = record.stats.take(reports, axis=0).reshape(len(loops), -1).astype(np.float32).dot(_FROM_REPORTS)
+        balances = ledger.settle(record, loops, starts, self._reported)
+        self.totals, self._next_finishes = balances.totals, balances.next_finishes
+        self._ages = np.maximum(self._loops - balances.latest, 0)
+        self._sums = self.totals.dot(sums.weights(record.race, record.enemy_race))
 
-    @cached_property
-    def _counts(self) -> Figures:
-        """Events so far, by loop, kind and thing."""
-        bins = self._kinds * _SLOTS + _SLOT[self._things]
-        return _totals(self._times, bins, None, len(Kind) * _SLOTS, self.loops).reshape(-1, len(Kind), _SLOTS)
-
-    def __getattr__(self, block: str) -> Figures:
-        raising, lowering = _TALLIES["met" if block == "seen" and not self.record.observed else block]
-        tally = self._counts[:, raising[0]]
-        for kind in lowering:
-            tally = tally - self._counts[:, kind]
-        return np.maximum(tally, 0)
-
-    @property
-    def upgrade(self) -> Figures:
-        return self.own
-
-    @property
     def frame(self) -> Numbers:
-        return self.loops[:, None]
+        return self._loops
 
-    @property
-    def races(self) -> NDArray[np.bool_]:
-        flags = np.array([each is race for each in (self.record.race, self.record.enemy_race) for race in RACES])
-        known = (self.loops >= self.record.enemy_race_loop)[:, None] | (np.arange(len(flags)) < len(RACES))
-        return flags & known
+    def races(self) -> Figures:
+        record = self._record
+        flags, own_flag = _RACE_FLAGS[record.race, record.enemy_race], _RACE_FLAGS[record.race, Race.NEUTRAL]
+        return np.where(self._loops >= record.enemy_race_loop, flags, own_flag)
 
-    @cached_property
-    def _stat_rows(self) -> Numbers:
-        """The latest report: at each loop, and then one of each of WINDOWS earlier."""
-        rows = np.searchsorted(self.record.stat_loops, self._looks_back, side="right") - 1
-        return np.maximum(rows, 0).reshape(len(WINDOWS) + 1, -1)
-
-    @cached_property
-    def _stats(self) -> Figures:
-        return self.record.stats[self._stat_rows].astype(np.float32)
-
-    @property
     def resources(self) -> Figures:
-        return np.maximum(self._stats[0] @ _RESOURCES, 0)
+        return np.maximum(self._stats[:, _RESOURCES_AT], 0)
 
-    @property
     def trends(self) -> Figures:
-        now, *earlier = self._stats @ _TRENDS
-        return np.hstack([self._stats[0] @ _BALANCES, *(now - then for then in earlier)])
+        return self._stats[:, _TRENDS_AT]
 
-    @property
     def alerts(self) -> NDArray[np.bool_]:
-        ages = [self.loops[:, None] - self._times[self._kinds == kind] for kind in (Kind.NUKE_ALERT, Kind.NYDUS_ALERT)]
-        return np.column_stack([((age >= 0) & (age < ALERT_LOOPS)).any(axis=1) for age in ages])
+        return self.totals[:, BOOKS["alerts"]] > 0
 
-    @property
     def values(self) -> Figures:
-        enemy_values = _ARMY_VALUE.get(self.record.enemy_race, np.zeros(_SLOTS, np.float32))
-        return np.column_stack([self.own @ _ARMY_VALUE[self.record.race], self.met @ enemy_values])
+        return self._sums[:, _VALUES]
 
-    @property
-    def fights(self) -> Figures:
-        lately = slice(np.searchsorted(self._times, self._looks_back.min(initial=self.record.loops)), None)
-        events, (x, y) = self.record.events[lately], self.record.home
-        away = (events["x"] - float(x)) ** 2 + (events["y"] - float(y)) ** 2 > HOME_RANGE**2
-        bins = _FIGHT[self._kinds[lately], away.view(np.uint8)]
-        totals = _totals(self._times[lately], bins, _VALUE[self._things[lately]], len(FIGHTS) + 1, self._looks_back)
-        now, *earlier = totals[:, :-1].reshape(len(WINDOWS) + 1, -1, len(FIGHTS))
-        return np.hstack([now - then for then in earlier])
+    def holdings(self) -> Figures:
+        return self._sums[:, _HOLDINGS]
 
-    @cached_property
-    def _starts(self) -> tuple[Numbers, Numbers, Numbers]:
-        """The loop and the thing of each start, and how many of them each row knows."""
-        started = np.flatnonzero(self._kinds == Kind.STARTED.value)
-        times = self._times[started]
-        known = np.searchsorted(times, self.loops, side="right") if self._starts_known is None else self._starts_known
-        return times, self._things[started], np.asarray(known, np.int64)
-
-    @cached_property
-    def _started(self) -> Figures:
-        """Starts by thing: all that each row knows, and those of them that are not recent."""
-        times, things, known = self._starts
-        old = np.searchsorted(times, self.loops - RECENT_START_LOOPS, side="right")
-        totals = _totals(np.arange(len(times)), _SLOT[things], None, _SLOTS, np.concatenate([known, old]) - 1)
-        return totals.reshape(2, -1, _SLOTS)
-
-    @property
-    def queue(self) -> Figures:
-        return np.maximum(self._started[0] - self._counts[:, Kind.ENDED], 0)
-
-    research = queue
-
-    @property
-    def recent(self) -> Figures:
-        return self._started[0] - self._started[1]
-
-    @cached_property
-    def _by_thing(self) -> tuple[Numbers, Numbers, Numbers]:
-        """Each start, and its finish one build time later, sorted by thing; and where those of each thing begin."""
-        times, things, _ = self._starts
-        order = np.argsort(things.astype(np.uint8), kind="stable")
-        counts = np.bincount(_SLOT[things], minlength=_SLOTS)
-        return np.append(times[order], 0), np.append((times + _BUILD_LOOPS[things])[order], 0), counts.cumsum() - counts
-
-    @cached_property
-    def _made(self) -> tuple[Numbers, Numbers]:
-        """By thing: how many starts each row knows, and how many of those should have finished."""
-        times, things, _ = self._starts
-        finishes = times + _BUILD_LOOPS[things]
-        order = np.argsort(finishes, kind="stable")
-        finished = _totals(finishes[order], _SLOT[things[order]], None, _SLOTS, self.loops)
-        return self._started[0].astype(np.int64), np.minimum(finished, self._started[0]).astype(np.int64)
-
-    @property
     def waited(self) -> Numbers:
-        (starts, _, firsts), (started, _) = self._by_thing, self._made
-        return np.where(started > 0, np.maximum(self.loops[:, None] - starts[firsts + started - 1], 0), MOST_WAIT_LOOPS)
+        return np.minimum(self._ages[:, BOOKS["started"]], MOST_WAIT_LOOPS)
 
-    @property
     def due(self) -> Numbers:
-        (_, finishes, firsts), (started, finished) = self._by_thing, self._made
-        return np.where(started > finished, finishes[firsts + finished] - self.loops[:, None], MOST_DUE_LOOPS)
+        is_making = self.totals[:, BOOKS["started"]] > self.totals[:, BOOKS["finished"]]
+        return np.where(is_making, self._next_finishes - self._loops, MOST_DUE_LOOPS)
 
-    @property
     def done(self) -> Numbers:
-        (_, finishes, firsts), (_, finished) = self._by_thing, self._made
-        return np.where(finished > 0, self.loops[:, None] - finishes[firsts + finished - 1], MOST_DUE_LOOPS)
+        return np.minimum(self._ages[:, BOOKS["finished"]], MOST_DUE_LOOPS)
 
-    @property
-    def last(self) -> NDArray[np.bool_]:
-        _, things, known = self._starts
-        return np.append(-1, _SLOT[things])[known, None] == np.arange(_SLOTS)
-
-    @property
-    def budget(self) -> Figures:
+    def budget(self) -> NDArray[np.floating]:
         """The latest report's bank and free supply, moved on by income and by what was started since."""
-        times, things, known = self._starts
-        reported = self.record.stat_loops[self._stat_rows[0]]
-        spent = np.vstack([np.zeros(3), _PRICE[things].cumsum(axis=0)])
-        since = spent[known] - spent[np.minimum(np.searchsorted(times, reported, side="right"), known)]
-        bank = self._stats[0] @ _BANK + (self.loops - reported)[:, None] * (self._stats[0] @ _BANK_A_LOOP) - since
-        return np.column_stack([bank, np.maximum(self.loops - np.append(0, times)[known], 0)])
+        income = (self._loops - self._reported[:, None]) * self._stats[:, _INCOME_AT]
+        since_start = np.minimum(self._ages[:, BOOKS["started"]].min(axis=1, keepdims=True), np.maximum(self._loops, 0))
+        return np.concatenate([self._stats[:, _BANK_AT] + income - self._sums[:, _UNREPORTED], since_start], axis=1)
+
+    def outlook(self) -> Figures:
+        room = np.minimum(self._sums[:, _SUPPLY_CAPS], MOST_SUPPLY) - self._sums[:, _SUPPLY_USED]
+        return np.concatenate([self._sums[:, _OUTLOOK], room], axis=1)
+
+    def rhythm(self) -> NDArray[np.floating]:
+        ages = np.minimum(self._ages[:, BOOKS["moments"]], MOST_WAIT_LOOPS)
+        return np.concatenate([ages, self.totals[:, BOOKS["bursts"]]], axis=1)

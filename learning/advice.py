@@ -2,20 +2,21 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from s2clientprotocol import sc2api_pb2
-from scipy.special import expit, softmax
+from scipy.special import expit
 
 from dataset.catalog import RACES
-from dataset.features import features
+from dataset.features import Follower
 from dataset.live.observer import Observer
-from dataset.record import STAT_LOOPS, Record
-from dataset.sample import start_rows
+from dataset.record import MOST_LOOPS, STAT_LOOPS, Kind, Record
 from gamedata.units import Race
 from learning.legal import Rules
+from learning.network import Compact, Wiring
 from learning.weights import WIN, Model, build_name, load_models
 
 
@@ -23,37 +24,72 @@ class Stream:
     """A network's way through one game. Each row costs the same, however many came before."""
 
     def __init__(self, model: Model) -> None:
-        self.model, self.rows_fed = model, 0
-        self._state = model.network.blank_state(1)
+        self._wiring, self._state = Wiring(cast(Compact, model.network)), model.network.blank_state(1)
 
-    def feed(self, rows: NDArray[np.float32]) -> NDArray[np.float32]:
-        """The logits of these next rows, which it then remembers."""
-        logits, self._state = self._run(rows)
-        self.rows_fed += len(rows)
-        return logits
-
-    def peek(self, rows: NDArray[np.float32]) -> NDArray[np.float32]:
-        """The same, but they leave no trace."""
-        return self._run(rows)[0]
-
-    @torch.inference_mode()
-    def _run(self, rows: NDArray[np.float32]) -> tuple[NDArray[np.float32], torch.Tensor]:
-        """On one thread: a row is too little to share out, and idle threads would spin on the game's cores."""
+    def feed(self, rows: NDArray[np.float32], *, ask: bool = False) -> NDArray[np.float32]:
+        """The logits of these next rows, which it remembers. With `ask`, only the last one's, which it forgets."""
         threads = torch.get_num_threads()
-        torch.set_num_threads(1)
+        torch.set_num_threads(1)  # A row is too little to share out, and idle threads would spin on the game's cores.
         try:
-            logits, state = self.model.network.forward(torch.from_numpy(rows[:, None]), self._state)
+            with torch.inference_mode():
+                encoded, states = self._wiring.read(torch.from_numpy(rows[:, None]), self._state)
+                if not ask:
+                    self._state = states[-1]
+                    return self._wiring.answer(encoded, states).numpy()[:, 0]
+                if len(rows) > 1:
+                    self._state = states[-2]
+                return self._wiring.answer(encoded[-1], states[-1]).numpy()
         finally:
             torch.set_num_threads(threads)
-        return logits.numpy()[:, 0], state
 
 
 def ranked(model: Model, logits: NDArray[np.float32], allowed: NDArray[np.bool_]) -> list[tuple[str, float]]:
     """The allowed actions, likeliest first, with probabilities that add up to 1."""
-    places = np.flatnonzero(allowed)
-    places = places[np.argsort(-logits[places], kind="stable")]
-    chances = softmax(logits[places]).tolist() if len(places) else []
-    return [(model.actions[place], chance) for place, chance in zip(places.tolist(), chances, strict=True)]
+    places = (-logits).argsort(kind="stable")
+    places = places[allowed[places]]
+    odds = np.exp(logits[places] - logits[places[:1]])
+    return list(zip(map(model.actions.__getitem__, places.tolist()), (odds / odds.sum()).tolist(), strict=True))
+
+
+class WinAdvice:
+    """Follows one growing record with a win network."""
+
+    def __init__(self, model: Model, record: Record) -> None:
+        self.chance = 0.5
+        self._columns, self._stream, self._follower = model.columns, Stream(model), Follower(record, model.columns)
+        self._next_loop = STAT_LOOPS
+
+    def update(self, record: Record) -> bool:
+        """Whether there was a new report of the economy to move `chance`."""
+        if not len(record.stat_loops) or record.stat_loops[-1] < self._next_loop:
+            return False
+        loops = record.stat_loops[record.stat_loops.searchsorted(np.int32(self._next_loop)) :].astype(np.int64)
+        logits = self._stream.feed(self._columns.scaled(self._follower.figures(record, loops)))
+        self.chance, self._next_loop = float(expit(logits[-1, 0])), int(loops[-1]) + 1
+        return True
+
+
+class BuildAdvice:
+    """Follows one growing record with a build network. As in training, it remembers a row for each start."""
+
+    def __init__(self, model: Model, record: Record) -> None:
+        self.next_builds: list[tuple[str, float]] = []
+        self._model, self._stream, self._rules = model, Stream(model), Rules(model.actions, model.columns)
+        self._follower = Follower(record, self._rules.columns)
+        self._loop, self._events_read, self._starts_read = -1, 0, 0
+
+    def update(self, record: Record) -> bool:
+        """Whether the record had moved on, and so `next_builds` with it."""
+        if record.loops == self._loop:
+            return False
+        new = record.events[self._events_read :]
+        loops = np.concatenate([new["loop"][new["kind"] == Kind.STARTED.value] - 1, [record.loops]], dtype=np.int64)
+        starts = np.arange(self._starts_read, self._starts_read + len(loops))
+        self._loop, self._events_read, self._starts_read = record.loops, len(record.events), starts[-1]
+        rows = self._rules.columns.scaled(self._follower.figures(record, loops, starts))
+        logits = self._stream.feed(rows[:, : len(self._model.columns)], ask=True)[0]
+        self.next_builds = ranked(self._model, logits, self._rules.allowed(rows[-1]))
+        return True
 
 
 class Advisor:
@@ -68,10 +104,8 @@ class Advisor:
         self.queries = 0
         """How many answers the networks have computed in this game."""
         self._has_observed = False
-        self._win, self._win_probability = Stream(self._win_model), 0.5
-        self._build: tuple[Stream, Rules] | None = None
-        self._advised_loop = -1
-        self._next_builds: list[tuple[str, float]] = []
+        self._win: WinAdvice | None = None
+        self._build: BuildAdvice | None = None
 
     @classmethod
     def load(cls, folder: Path | str | None = None) -> "Advisor":
@@ -88,38 +122,24 @@ class Advisor:
         if self._observer is None:
             raise RuntimeError("call Advisor.start(game_info) before Advisor.observe")
         self._observer.observe(observation)
-        self._has_observed = self._has_observed or observation.observation.game_loop < 2**31
+        self._has_observed = self._has_observed or observation.observation.game_loop <= MOST_LOOPS
 
     @property
     def win_probability(self) -> float:
         """It moves with each report of the economy, every 160 loops, and is 0.5 before the first."""
-        if record := self._record():
-            loops = record.stat_loops[record.stat_loops >= STAT_LOOPS][self._win.rows_fed :]
-            if len(loops):
-                logits = self._win.feed(features(record, loops, self._win_model.columns))
-                self._win_probability = float(expit(logits[-1, 0]))
-                self.queries += 1
-        return self._win_probability
+        if (record := self._record()) is None:
+            return 0.5
+        self._win = self._win or WinAdvice(self._win_model, record)
+        self.queries += self._win.update(record)
+        return self._win.chance
 
     def next_builds(self) -> list[tuple[str, float]]:
         """What a strong player would start, if they started something now: of what is legal, likeliest first."""
-        record = self._record()
-        if record and record.race in self._build_models and record.loops != self._advised_loop:
-            self._advised_loop, self._next_builds = record.loops, self._advise(record)
-            self.queries += 1
-        return list(self._next_builds)
-
-    def _advise(self, record: Record) -> list[tuple[str, float]]:
-        model = self._build_models[record.race]
-        if self._build is None:
-            self._build = Stream(model), Rules(model.actions, model.columns)
-        stream, rules = self._build
-        loops = np.append(start_rows(record).loops, record.loops)
-        rows = features(record, loops[stream.rows_fed :], rules.columns, np.arange(stream.rows_fed, len(loops)))
-        starts, now = np.split(rows[:, : len(model.columns)], [-1])
-        if len(starts):
-            stream.feed(starts)
-        return ranked(model, stream.peek(now)[0], rules.allowed(rows[-1:])[0])
+        if (record := self._record()) is None or record.race not in self._build_models:
+            return []
+        self._build = self._build or BuildAdvice(self._build_models[record.race], record)
+        self.queries += self._build.update(record)
+        return list(self._build.next_builds)
 
     def _record(self) -> Record | None:
         return self._observer.record() if self._observer and self._has_observed else None

@@ -26,18 +26,21 @@ class Rules:
         """A network's inputs, and then what only the rules may see, such as Protoss research under way."""
         ways = [(place, way) for place, action in enumerate(actions) for way in _ways(action)]
         needs = list({need: None for _, way in ways for need in way})
-        self._counted = np.array([[name in names for names, _ in needs] for name in columns.names], np.float32)
-        self._least = np.array([least for _, least in needs])
+        counted = {name for names, _ in needs for name in names}.union(*bars)
+        self._places = np.array([at for at, name in enumerate(columns.names) if name in counted])
+        used = [columns.names[at] for at in self._places]
+        self._caps = columns.caps[self._places]
+        self._counted = np.array([[name in names for names, _ in needs] for name in used], np.float32)
+        self._least = np.array([least for _, least in needs], np.float32)
         self._needs_of_ways = np.array([[need in way for _, way in ways] for need in needs], np.float32)
         self._ways_of_actions = np.eye(len(actions), dtype=np.float32)[[place for place, _ in ways]]
-        self._bars = np.array([[name in names for names in bars] for name in columns.names], np.float32)
-        self._caps = columns.caps
+        self._bars = np.array([[name in names for names in bars] for name in used], np.float32)
 
     def allowed(self, rows: NDArray[np.float32]) -> NDArray[np.bool_]:
-        """For rows of `features` in `self.columns`, whether each action can be started."""
-        counts = np.rint(rows**2 * self._caps)
-        is_open = (counts @ self._counted < self._least) @ self._needs_of_ways == 0
-        return (is_open @ self._ways_of_actions > 0) & (counts @ self._bars == 0)
+        """For a row or rows of `features` in `self.columns`, whether each action can be started."""
+        counts = np.rint(np.square(rows.take(self._places, axis=-1)) * self._caps)
+        is_open = (counts.dot(self._counted) < self._least).dot(self._needs_of_ways) == 0
+        return (is_open.dot(self._ways_of_actions) > 0) & (counts.dot(self._bars) == 0)
 
 
 def _ways(action: str) -> list[list[Need]]:

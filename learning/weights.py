@@ -63,15 +63,16 @@ def read_stamped(path: Path) -> dict[str, Any]:
 
 
 def write_model(model: Model, file: IO[bytes]) -> None:
-    """In half precision, which halves the file."""
+    """What was learned is in half precision, which halves the file."""
     network = model.network
+    learned = {name: values.detach().to("cpu", torch.float16) for name, values in network.named_parameters()}
     contents = {
         "kind": type(network).__name__,
         "shape": asdict(network.shape),
         "columns": list(model.columns.names),
         "actions": list(model.actions),
         "about": dict(model.about),
-        "weights": {name: values.to("cpu", torch.float16) for name, values in network.state_dict().items()},
+        "weights": {name: values.cpu() for name, values in network.named_buffers()} | learned,
     }
     torch.save(stamped(contents), file)
 
@@ -87,6 +88,9 @@ def load_model(name: str, folder: Path | None = None) -> Model:
         network = kind(shape(**contents["shape"]))
         network.load_state_dict(contents["weights"])
         network.eval().requires_grad_(False)
+        for layer in network.modules():
+            if isinstance(layer, torch.nn.Linear):  # Stored by columns, it multiplies one row sooner.
+                layer.weight.data = layer.weight.t().contiguous().t()
         return Model(network, Columns(contents["columns"]), tuple(contents["actions"]), contents["about"])
     except (LookupError, TypeError, ValueError, RuntimeError) as error:
         raise InputError(f"{path} is damaged; train again into a new folder") from error

@@ -32,7 +32,7 @@ class Observer:
         self._journal = Journal()
         self._looked_loop = self._observed_loop = -1
         self._dead: set[int] = set()
-        self._stat_loops: list[int] = []
+        self._stat_loops = np.empty(0, np.int32)
         self._stats = np.empty((0, 0), np.int32)
 
     def observe(self, response: sc2api_pb2.ResponseObservation) -> None:
@@ -62,7 +62,7 @@ class Observer:
             self._home,
             self._looked_loop,
             True,
-            np.array(self._stat_loops, np.int32),
+            self._stat_loops,
             self._stats,
             self._journal.events,
         )
@@ -104,7 +104,7 @@ class Observer:
         if self._due(STAT_LOOPS):
             row = _stats(observation)
             self._stats = np.vstack([self._stats.reshape(-1, len(row)), row], dtype=np.int32, casting="unsafe")
-            self._stat_loops.append(observation.game_loop)
+            self._stat_loops = np.append(self._stat_loops, np.int32(observation.game_loop))
         self._journal.settle()
         self._dead.clear()
         self._looked_loop = observation.game_loop

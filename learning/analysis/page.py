@@ -101,11 +101,16 @@ def _turning_points(points: list[TurningPoint], names: list[str]) -> str:
     rows = [
         f'<tr><td class="figure">{number}</td><td class="figure">{clock(point.start_loop)} to {clock(point.end_loop)}'
         f'</td><td class="figure {COLOURS[point.after < point.before]}">{point.before:.0%} to {point.after:.0%}</td>'
-        + "".join(f"<td>{_losses(losses)}</td>" for losses in point.losses)
+        + "".join(_changes(*each) for each in zip(point.losses, point.growth, strict=True))
         + "</tr>"
         for number, point in enumerate(points, 1)
     ]
-    return _table(["", "Time", "Chance", *(f"Lost by {name}" for name in names)], rows)
+    return _table(["", "Time", "Chance", *names], rows)
+
+
+def _changes(losses: dict[str, int], growth: dict[str, int]) -> str:
+    changed = ", ".join(f"{name}&nbsp;{change:+,}" for name, change in growth.items() if change)
+    return f'<td>Lost {_losses(losses)}<br><span class="note">{changed.capitalize()}</span></td>'
 
 
 def _losses(losses: dict[str, int]) -> str:

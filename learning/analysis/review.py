@@ -26,6 +26,8 @@ SWING_ROWS = 8
 LEAST_SWING = 0.1
 MOST_TURNING_POINTS = 5
 SUGGESTIONS = 3
+GROWTH = {"workers": "workers", "own_bases": "bases", "upgrades": "upgrades", "own_army_value": "army value"}
+_GROWTH = Columns(GROWTH)
 _SUPPLY = Columns(["supply_used"])
 
 
@@ -60,6 +62,8 @@ class TurningPoint:
     after: float
     losses: list[dict[str, int]]
     """What each player lost meanwhile, the costliest first."""
+    growth: list[dict[str, int]]
+    """By how much each player's workers, bases, upgrades and army value changed meanwhile."""
 
 
 @dataclass(frozen=True)
@@ -83,8 +87,9 @@ def review(summary: Summary, records: list[Record], folder: Path | None = None) 
     points = []
     for start, end in swings(chances):
         losses = [_losses(record, loops[start], loops[end]) for record in records]
+        growth = [_growth(record, loops[start], loops[end]) for record in records]
         before, after = chances[[start, end]].tolist()
-        points.append(TurningPoint(int(loops[start]), int(loops[end]), before, after, losses))
+        points.append(TurningPoint(int(loops[start]), int(loops[end]), before, after, losses, growth))
     return Review(summary, loops, chances, sides, points)
 
 
@@ -125,6 +130,11 @@ def _steps(model: Model, record: Record) -> list[Step]:
         loop = max(int(loops[at]), 0)
         steps.append(Step(loop, int(supplies[at]), thing.name, thing.is_worker, chance, advice[:SUGGESTIONS]))
     return steps
+
+
+def _growth(record: Record, after: int, until: int) -> dict[str, int]:
+    before, later = figures(record, [after, until], _GROWTH)
+    return dict(zip(GROWTH.values(), (later - before).astype(int).tolist(), strict=True))
 
 
 def _losses(record: Record, after: int, until: int) -> dict[str, int]:

@@ -17,7 +17,7 @@ PAPER_SIDES = tuple(side for side, races in SIDES.items() if side == matchup(*ra
 """The six columns of the paper's tables."""
 
 MODELS = ("global", "spatial", "compact")
-"""The paper's two networks, and ours on the same rows, inputs and loss."""
+"""The paper's two networks, and ours on the same games, rows and inputs."""
 TASKS: tuple[Task, ...] = ("win", "build")
 
 

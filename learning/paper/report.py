@@ -30,6 +30,7 @@ TITLES = {
     ("spatial", "win"): "Table 4: global state evaluation, global and spatial features",
     ("spatial", "build"): "Table 4: build order prediction, global and spatial features",
 }
+MARKS = {"global": "s--", "spatial": "^:", "compact": "o-"}
 PARTS = 10
 BINS = 25
 
@@ -110,10 +111,12 @@ def _figure_3(games: Sequence[Game]) -> Figure:
 def _figure_5(results: Sequence[Result]) -> Figure:
     figure = Figure(figsize=(7, 4.5), layout="constrained")
     axes = figure.subplots()
+    sides = list(dict.fromkeys(result.cell.side for result in results))
     for result in results:
         accuracies = np.array(accuracy_by_part([result.answers], PARTS), float)
-        label = f"{result.cell.model}, {result.cell.side} (epochs: {result.scores['epochs']})"
-        axes.plot((np.arange(PARTS) + 0.5) / PARTS, accuracies, "o-", label=label)
+        cell = result.cell
+        label, colour = f"{cell.model}, {cell.side} ({result.scores['games']} games)", f"C{sides.index(cell.side)}"
+        axes.plot((np.arange(PARTS) + 0.5) / PARTS, accuracies, MARKS[cell.model], color=colour, label=label)
     axes.axhline(0.5, color="grey", linewidth=0.8)
     axes.set(title="Figure 5: global state evaluation", xlabel="progress of the game", ylabel="accuracy", xlim=(0, 1))
     axes.legend(fontsize="small", ncols=1 + len(results) // 10)

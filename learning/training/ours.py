@@ -1,21 +1,22 @@
 """Trains the networks that CARL ships."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from torch import Tensor
-from torch.nn import functional
 
 from dataset import columns as sets
 from dataset.catalog import ACTIONS, RACES
+from dataset.columns import Columns
 from dataset.examples import Task
 from dataset.game import Game
 from gamedata.units import Race
 from learning.network import Compact, Shape
+from learning.training.knots import build_knots, win_knots
 from learning.training.loop import Job, Regimen, log_loss
-from learning.training.rows import build_columns, build_sequences, is_timer, totals, win_sequences
+from learning.training.rows import build_columns, build_sequences, totals, win_sequences
 from learning.training.run import Run
-from learning.training.teacher import Teacher
+from learning.training.teacher import Teacher, lesson_loss
 from learning.weights import BOTH, WIN, build_name
 
 WIN_SHAPE = partial(Shape, outputs=1, width=64, memory=32, blocks=1, dropout=0.1)
@@ -25,8 +26,8 @@ WIN_REGIMENS = {
     WIN: Regimen(epochs=10, lanes=64, steps=16, learning_rate=0.003, weight_decay=0.1, slack=WIN_SLACK),
     BOTH: Regimen(epochs=4, lanes=128, steps=8, learning_rate=0.003, weight_decay=0.1, slack=WIN_SLACK),
 }
-BUILD_SHAPE = partial(Shape, width=256, memory=64, blocks=2, dropout=0.15)
-BUILD_REGIMEN = Regimen(epochs=8, lanes=128, steps=8, learning_rate=0.003, weight_decay=0.3)
+BUILD_SHAPE = partial(Shape, width=192, memory=64, blocks=2, dropout=0.15)
+BUILD_REGIMEN = Regimen(epochs=12, lanes=128, steps=8, learning_rate=0.005, weight_decay=0.3)
 
 
 def train_ours(run: Run, tasks: Sequence[Task]) -> None:
@@ -39,25 +40,28 @@ def train_ours(run: Run, tasks: Sequence[Task]) -> None:
         _train_build(run, race, *_with_validation(_of_race(training, race), _of_race(validation, race)))
 
 
-def lesson_loss(logits: Tensor, targets: Mapping[str, Tensor]) -> Tensor:
-    return functional.binary_cross_entropy_with_logits(logits[:, 0], targets["lesson"])
-
-
 def _train_win(run: Run, training: list[Game], validation: list[Game]) -> None:
     teacher = Teacher(training)
     for name, columns in ((WIN, totals(sets.WIN)), (BOTH, totals(sets.WIN_IN_REPLAYS))):
         rows = win_sequences(training, columns, both=name == BOTH, teach=teacher.lesson)
         checks = win_sequences(validation, columns, both=name == BOTH)
-        network = partial(Compact.for_rows, WIN_SHAPE(rows.features.shape[1]), rows.features)
+        network = partial(_win_network, rows.features)
         run.train(Job(name, network, WIN_REGIMENS[name], rows, checks, lesson_loss), columns)
 
 
 def _train_build(run: Run, race: Race, training: list[Game], validation: list[Game]) -> None:
     columns = build_columns(race)
     rows, checks = (build_sequences(games, race, columns) for games in (training, validation))
-    shape = BUILD_SHAPE(len(columns), len(ACTIONS[race]), timers=sum(map(is_timer, columns.names)))
-    network = partial(Compact.for_rows, shape, rows.features)
+    network = partial(_build_network, race, columns, rows.features)
     run.train(Job(build_name(race), network, BUILD_REGIMEN, rows, checks, log_loss), columns, ACTIONS[race])
+
+
+def _win_network(rows: Tensor) -> Compact:
+    return Compact.for_rows(WIN_SHAPE(rows.shape[1]), rows, win_knots(rows))
+
+
+def _build_network(race: Race, columns: Columns, rows: Tensor) -> Compact:
+    return Compact.for_rows(BUILD_SHAPE(len(columns), len(ACTIONS[race])), rows, build_knots(columns, rows))
 
 
 def _of_race(games: list[Game], race: Race) -> list[Game]:

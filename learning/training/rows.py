@@ -18,19 +18,18 @@ Teach = Callable[[Game, View], Figures]
 
 
 def totals(columns: Columns) -> Columns:
-    """Without the counts by type of unit, by which a win network learns its few thousand games by heart."""
+    """Without the counts by type of unit, by which a win network learns its few thousand games by heart.
+
+    Without the clock too: what has been mined tells the time, at whatever pace the players or the patch go.
+    """
     general = {column.name for (_, race), block in BLOCKS.items() if race is ANY for column in block}
-    return Columns(name for name in columns.names if name in general)
-
-
-def is_timer(column: str) -> bool:
-    return column.startswith(("due_", "done_"))
+    return Columns(name for name in columns.names if name in general and name != "loop")
 
 
 def build_columns(race: Race) -> Columns:
-    """Those that a player of this race can fill, against any enemy. The timers come last."""
+    """Those that a player of this race can fill, against any enemy."""
     possible = {name for enemy in RACES for name in BUILD.of_matchup(race, enemy).names}
-    return Columns(sorted((name for name in BUILD.names if name in possible), key=is_timer))
+    return Columns(name for name in BUILD.names if name in possible)
 
 
 def build_story(game: str, record: Record, columns: Columns) -> Story:

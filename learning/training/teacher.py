@@ -4,26 +4,32 @@ A result is one bit for a whole game, and a few thousand bits teach little. The 
 ahead. Its sight shapes only the targets: a network's inputs stay those that its player knew.
 """
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from scipy.signal import lfilter
-from scipy.special import expit
+from scipy.special import expit, logit
+from torch import Tensor
+from torch.nn import functional
 
 from dataset.columns import WIN_IN_REPLAYS
 from dataset.features import Figures, features
 from dataset.game import Game, View
 from dataset.sample import win_loops
+from gamedata.units import Race
 from learning.network import LEAST_SPREAD
 from learning.training.rows import totals
 
-FORESIGHT = 0.9
-"""The λ of the λ-return: a lesson is the teacher's opinion over about the next 10 rows, or 70 seconds."""
+FORESIGHT = 0.93
+"""The λ of the λ-return: a lesson is the teacher's opinion over about the next 14 rows, or 100 seconds."""
 TOTALS_PENALTY, TYPES_PENALTY = 0.002, 0.15
 """Ridge penalties. The counts by type are many, and each says little."""
 ROW_STRIDE = 7
 """Neighbouring rows are nearly alike, so the teacher is fitted to one in this many."""
 NEWTON_STEPS = 6
+MOST_IMBALANCE = 0.25
+"""In logits: 56% against 44%. More than that is down to who played, and not to the races."""
 
 
 class Teacher:
@@ -32,6 +38,7 @@ class Teacher:
     def __init__(self, games: Sequence[Game]) -> None:
         pairs = [game for game in games if len(game.views) == 2]
         self._weights = _fit(pairs) if pairs else np.zeros(len(WIN_IN_REPLAYS), np.float32)
+        self._imbalances = _imbalances(pairs)
         self._lessons: dict[str, Figures] = {}
 
     def lesson(self, game: Game, view: View) -> Figures:
@@ -40,14 +47,34 @@ class Teacher:
             return np.full(len(win_loops(view.record)), view.won, np.float32)
         if game.id not in self._lessons:
             first, second = _both_rows(game, slice(None))
-            self._lessons[game.id] = lambda_return(expit((first - second) @ self._weights), won=game.views[0].won)
+            chances = lambda_return(expit((first - second) @ self._weights), won=game.views[0].won)
+            self._lessons[game.id] = expit(logit(chances.clip(0, 1)) - self._imbalances.get(_races(game.views[0]), 0))
         return self._lessons[game.id] if view is game.views[0] else 1 - self._lessons[game.id]
+
+
+def lesson_loss(logits: Tensor, targets: Mapping[str, Tensor]) -> Tensor:
+    return functional.binary_cross_entropy_with_logits(logits[:, 0], targets["lesson"])
 
 
 def lambda_return(chances: Figures, *, won: bool) -> Figures:
     """Each chance, mixed with the later ones and at last with the result."""
     backwards, _ = lfilter([1 - FORESIGHT], [1, -FORESIGHT], chances[::-1], zi=[FORESIGHT * won])
     return np.array(backwards[::-1], np.float32)
+
+
+def _races(view: View) -> tuple[Race, Race]:
+    return view.record.race, view.record.enemy_race
+
+
+def _imbalances(games: Sequence[Game]) -> dict[tuple[Race, Race], float]:
+    """Each race's edge over each other one, in logits. It belongs to one patch and its players, so no lesson has it."""
+    loops: dict[tuple[Race, Race], list[int]] = defaultdict(lambda: [1, 1])
+    for view in (view for game in games for view in game.views):
+        loops[_races(view)][view.won] += view.record.loops
+    return {
+        races: float(np.clip(np.log(won / lost), -MOST_IMBALANCE, MOST_IMBALANCE))
+        for races, (lost, won) in loops.items()
+    }
 
 
 def _both_rows(game: Game, which: slice) -> list[Figures]:

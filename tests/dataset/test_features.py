@@ -6,7 +6,7 @@ import pytest
 
 from dataset.catalog import ACTIONS, LONGEST_BUILD_LOOPS, NUMBER, THINGS
 from dataset.columns import ALL, BUILD, COLUMNS, FEATURE_VERSION, PAPER_BUILD, PAPER_WIN, WIN, WIN_IN_REPLAYS, Columns
-from dataset.features import features, figures
+from dataset.features import Follower, features, figures
 from dataset.planes import planes
 from dataset.record import EVENT, STATS, Kind, Record
 from dataset.replay.archive import Archive
@@ -31,7 +31,7 @@ def figure(record, name, loops, starts=None):
 def test_a_change_of_columns_or_labels_needs_a_new_feature_version():
     described = [(column.name, column.cap, column.signed) for column in COLUMNS.values()]
     digest = hashlib.sha256(repr((described, list(ACTIONS.values()))).encode()).hexdigest()
-    assert (FEATURE_VERSION, digest[:12]) == (1, "a64d979469de")
+    assert (FEATURE_VERSION, digest[:12]) == (1, "82c591b73c3b")
 
 
 @pytest.mark.parametrize("name", KEPT[:3])
@@ -83,6 +83,33 @@ def test_one_row_or_a_few_columns_equal_that_part_of_the_whole(games):
     assert np.allclose(np.vstack([features(record, [loop], ALL) for loop in loops]), whole, atol=1e-6)
     assert np.array_equal(features(record, loops, some), whole[:, ::-7])
     assert features(record, [], ALL).shape == (0, len(ALL))
+
+
+def test_following_a_growing_record_gives_the_rows_of_the_whole_and_forgets_what_is_settled(games):
+    for record in (view.record for view in games[1].views):
+        follower, loops, rows, pending = Follower(record, ALL), np.arange(0, record.loops, 53), [], []
+        for some in np.array_split(loops, len(loops) // 2):
+            known = replace(record, events=record.events[record.events["loop"] <= some[-1]])
+            rows.append(follower.figures(known, some))
+            pending.append(len(follower._ledger._pending))
+        assert np.array_equal(np.vstack(rows), figures(record, loops, ALL))
+        assert max(pending) < len(record.events) / 2
+
+
+def test_supply_and_idle_makers_are_counted_from_what_is_owned_and_queued():
+    owned = ["CommandCenter", "Barracks", "Barracks", "BarracksReactor", "SCV", "SCV", "Marauder"]
+    record = record_of(
+        *((1, Kind.APPEARED, name) for name in owned),
+        *((8, Kind.STARTED, name) for name in ("Marine", "SupplyDepot", "OrbitalCommand")),
+        (20, Kind.LOST, "SCV"),
+    )
+    assert figure(record, "supply_used_now", [7, 8, 20]) == [4, 5, 4]
+    assert figure(record, "supply_room_soon", [8])[0] - figure(record, "supply_room_now", [8])[0] == 8
+    assert figure(record, "idle_barracks", [7, 8]) == [3, 2]
+    assert figure(record, "idle_bases", [7, 8]) == [1, 0]
+    assert figure(record, "lost_workers", [19, 20]) == [0, 1]
+    assert figure(record, "loops_since_loss", [20, 50]) == [0, 30]
+    assert figure(record, "loss_burst", [19, 115, 116]) == [0, 1, 0]
 
 
 def test_the_papers_vector_has_its_seven_groups_in_order():

@@ -36,7 +36,8 @@ def test_the_curve_ends_with_the_winner_and_the_page_loads_nothing(shared, tmp_p
     assert result["win_probability"][-1][1] > 0.9 and result["turning_points"]
     shown = Page(out.read_text(encoding="utf-8"))
     assert "polyline" in shown.tags and not {"src", "href"} & shown.attributes
-    assert all(name in shown.text for name in [*result["players"], "SupplyDepot"])
+    assert all(name in shown.text for name in [*result["players"], "SupplyDepot", "army value"])
+    assert any(side["workers"] > 0 for point in result["turning_points"] for side in point["growth"])
 
 
 def test_swapping_the_players_mirrors_the_review(replay):

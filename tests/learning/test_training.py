@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from gamedata.names import InputError
-from learning.network import Compact, Shape
+from learning.network import Compact, Ramps, Shape
 from learning.paper.networks import Ends, Global, Spatial
 from learning.paper.train import PAPER_REGIMEN
 from learning.training import loop
@@ -87,8 +87,8 @@ def test_the_papers_networks_and_schedule_are_as_it_gives_them():
 
 
 def test_a_lesson_leans_from_the_teachers_opinion_to_the_result():
-    lesson = lambda_return(np.full(60, 0.3, np.float32), won=True)
-    assert (lesson[0], lesson[-1]) == pytest.approx((0.3, 0.93), abs=0.002)
+    lesson = lambda_return(np.full(100, 0.3, np.float32), won=True)
+    assert (lesson[0], lesson[-1]) == pytest.approx((0.3, 0.951), abs=0.002)
 
 
 def test_the_teacher_favours_winners_and_gives_a_recording_its_result(games):
@@ -97,6 +97,21 @@ def test_the_teacher_favours_winners_and_gives_a_recording_its_result(games):
     assert teacher.lesson(game, winner).mean() > 0.6
     assert np.allclose(teacher.lesson(game, winner) + teacher.lesson(game, loser), 1)
     assert not teacher.lesson(replace(game, views=(loser,)), loser).any()
+
+
+def test_no_lesson_holds_one_races_edge_over_another(games):
+    game = games[0]
+    upset = replace(game, id="upset", views=tuple(replace(view, won=not view.won) for view in game.views))
+    teacher, winner = Teacher([game] * 11 + [upset] * 9), next(view for view in game.views if view.won)
+    teacher._weights[:] = 0
+    assert teacher.lesson(game, winner)[0] == pytest.approx(0.45, abs=0.005)
+
+
+def test_ramps_cut_an_input_at_its_knots_and_leave_out_what_never_varies():
+    rows = torch.column_stack([torch.linspace(0, 1, 101), torch.ones(101), torch.rand(101)])
+    cut = Ramps.for_rows(rows, [(0, 0.25, 1), (0, 1), ()])(rows)
+    assert [len(ramp.unique()) for ramp in cut.T] == [26, 76]
+    assert cut.mean(0) == pytest.approx([0, 0], abs=1e-5) and cut.std(0) == pytest.approx([1, 1], abs=0.01)
 
 
 @pytest.mark.parametrize(("cuda", "mps", "chosen"), [(True, True, "cuda"), (False, True, "mps"), (False, False, "cpu")])

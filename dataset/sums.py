@@ -1,0 +1,101 @@
+"""Figures that are a weighted sum of a ledger's counts by thing, and so mean the same for every race."""
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dataset.catalog import OF_RACE, Thing
+from dataset.ledger import ACCOUNTS, BOOKS
+from gamedata.production import RECIPES_BY_PRODUCT
+from gamedata.units import UNITS, Race, UnitType
+from gamedata.upgrades import UPGRADES
+
+Weight = Callable[[Thing], float]
+MINERS_A_BASE, MINERS_A_GEYSER, GEYSERS_A_BASE = 16, 3, 2
+_ENEMY_BOOKS = ("killed", "met")
+
+
+def _of_unit(weight: Callable[[UnitType], float]) -> Weight:
+    return lambda thing: 0 if thing.is_research else weight(UNITS[thing.name])
+
+
+_base = _of_unit(lambda unit: unit.is_townhall)
+_worker = _of_unit(lambda unit: unit.is_worker)
+_gas = _of_unit(lambda unit: "gas_building" in unit.traits)
+_supply = _of_unit(lambda unit: unit.supply)
+_provided = _of_unit(lambda unit: unit.supply_provided)
+
+
+def _army_value(thing: Thing) -> float:
+    return thing.value * thing.is_army
+
+
+def _added(weight: Weight) -> Weight:
+    """A lair in the making is no new base, and adds no supply."""
+    return lambda thing: weight(thing) * (thing.is_placed or not thing.is_structure)
+
+
+def _idle(*makers: str) -> dict[str, Weight]:
+    """The queues of these structures, less what is in them. A reactor is a second queue."""
+
+    def takes_one(thing: Thing) -> bool:
+        if thing.is_research:
+            return bool(set(UPGRADES[thing.name].researched_at) & set(makers))
+        return any(set(recipe.makers) & set(makers) for recipe in RECIPES_BY_PRODUCT.get(thing.name, ()))
+
+    return {
+        "own": lambda thing: thing.name.removesuffix("Reactor") in makers,
+        "queue": lambda thing: -takes_one(thing),
+    }
+
+
+def _less_bases(weight: Weight, each: int = 1) -> dict[str, Weight]:
+    """What is finished or being made, less so many for each base."""
+    return {"own": lambda thing: weight(thing) - each * _base(thing), "queue": weight}
+
+
+_TOWNHALLS = [unit.name for unit in UNITS.values() if unit.is_townhall]
+SUMS: dict[str, dict[str, Weight]] = {
+    "own_army_value": {"own": _army_value},
+    "met_army_value": {"met": _army_value},
+    **{f"{book}_bases": {book: _base} for book in ("own", "placed", "lost", "killed")},
+    **{f"{book}_workers": {book: _worker} for book in ("lost", "killed")},
+    "upgrades": {"own": lambda thing: thing.is_research},
+    "workers_soon": {"own": _worker, "queue": _worker},
+    "spare_workers": {
+        "own": lambda thing: _worker(thing) - MINERS_A_BASE * _base(thing) - MINERS_A_GEYSER * _gas(thing),
+        "queue": _worker,
+    },
+    "spare_gas_buildings": _less_bases(_gas, GEYSERS_A_BASE),
+    "spare_queens": _less_bases(lambda thing: thing.name == "Queen"),
+    "spare_detectors": _less_bases(_of_unit(lambda unit: unit.is_structure and unit.detection > 0)),
+    "idle_bases": _idle(*_TOWNHALLS),
+    "idle_barracks": _idle("Barracks", "Gateway"),
+    "idle_factories": _idle("Factory", "RoboticsFacility"),
+    "idle_starports": _idle("Starport", "Stargate"),
+    "idle_laboratories": _idle("EngineeringBay", "EvolutionChamber"),
+    "supply_used_now": {"own": _supply, "queue": lambda thing: max(thing.supply, _supply(thing))},
+    "supply_cap_now": {"own": _provided},
+    "supply_cap_soon": {"own": _provided, "queue": _added(_provided)},
+    "unreported_minerals": {"unreported": lambda thing: thing.minerals},
+    "unreported_vespene": {"unreported": lambda thing: thing.vespene},
+    "unreported_supply": {"unreported": lambda thing: thing.supply},
+}
+"""For each, the books that it draws on and the weight of a thing in each."""
+
+
+def span(first: str, last: str) -> slice:
+    return slice(list(SUMS).index(first), list(SUMS).index(last) + 1)
+
+
+@cache
+def weights(race: Race, enemy_race: Race) -> NDArray[np.float32]:
+    """A ledger's totals times this are SUMS."""
+    table = np.zeros((ACCOUNTS, len(SUMS)), np.float32)
+    for at, books in enumerate(SUMS.values()):
+        for book, weight in books.items():
+            things = OF_RACE.get(enemy_race if book in _ENEMY_BOOKS else race, ())
+            table[BOOKS[book], at][: len(things)] = list(map(weight, things))
+    return table
