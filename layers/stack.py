@@ -1,6 +1,7 @@
 """The three layers, one above the other. Goals go down, and only outcomes come up."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -20,6 +21,7 @@ from layers.view import View
 from learning.cases.contents import Library
 from learning.cases.export import read_export
 from learning.cases.library import CaseLibrary, Task
+from learning.cases.shelf import SIMULATOR
 from learning.cases.store import CaseStore
 
 TACTICS_LOOPS = 16
@@ -63,7 +65,7 @@ class Stack:
 
     def _library(self, parts: Parts) -> CaseLibrary:
         learned = task(parts, self._matchup)
-        return self._cases.library(learned, starting_libraries().get(learned))
+        return self._cases.library(learned, starting_library(learned))
 
     def step(self, view: View) -> Commands:
         self._view = view
@@ -94,9 +96,21 @@ class Stack:
 
 
 @cache
-def starting_libraries() -> dict[Task, Library]:
+def shipped_cases() -> tuple[Library, ...]:
     """What CARL learned in the simulator, with which a new case file begins."""
-    return {library.task: library for library in read_export(DATA / "cases.json").libraries}
+    return read_export(DATA / "cases.json").libraries
+
+
+def starting_library(task: Task) -> Library | None:
+    """Our race's shipped cases from all its matchups, since no feature names the enemy's race."""
+    suited = [
+        library
+        for library in shipped_cases()
+        if library.task.matchup[0] == task.matchup[0] and replace(library.task, matchup=task.matchup) == task
+    ]
+    cases = tuple(case for library in suited for case in library.cases)
+    trials, decisions = sum(library.trials for library in suited), sum(library.decisions for library in suited)
+    return Library(SIMULATOR, task, trials, decisions, cases) if cases else None
 
 
 def task(parts: Parts, matchup: str) -> Task:

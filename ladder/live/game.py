@@ -23,7 +23,7 @@ from bot.carl_bot import Advisor, CarlBot
 from ladder.live.arguments import Arguments
 from ladder.live.data import NOTHING, open_store, trim
 from ladder.live.manifest import REPORT_PREFIX, STARTING_CASES, Manifest
-from layers.stack import starting_libraries
+from layers.stack import shipped_cases
 from layers.strategic.openings import shipped_openings
 from learning.cases.export import read_export
 from learning.cases.store import CaseStore
@@ -82,7 +82,7 @@ def play(folder: Path, arguments: Arguments) -> int:
 
     # Both are cached, so on_start does not read them while the ladder's clock runs.
     shipped_openings()
-    starting_libraries()
+    shipped_cases()
     starting = folder / STARTING_CASES
     cases = open_store(folder / "data", read_export(starting) if starting.exists() else NOTHING)
     cases.opponent = arguments.opponent

@@ -6,18 +6,22 @@ from typing import Any
 
 from layers.tactical.features import Feature
 from layers.tactical.squads import Squad
-from learning.cases.learner import CaseLearner, Decision, Parameters
+from learning.cases.adaptive import AdaptiveParameters
+from learning.cases.learner import CaseLearner, Decision
 from learning.cases.library import CaseLibrary
 
-FULL_GAME = Parameters(
-    alpha=0.1,
+FULL_GAME = AdaptiveParameters(
+    gamma=0.9,
     epsilon=0.05,
-    retrieve_radius=0.45,
+    alpha=0.02,
+    k=12,
     retain_radius=0.2,
     trials_to_halve_epsilon=30,
     decisions_to_halve_epsilon=3000,
+    doubt=10,
+    curiosity=0,
 )
-"""A full game's rewards are noisier than those of the paper's scenarios, and a random tactic can cost the game."""
+"""A full game's rewards are noisy and a wrong tactic can cost it, so cases need much evidence to overrule the prior."""
 
 
 @dataclass
@@ -71,6 +75,7 @@ def _retrieved(library: CaseLibrary, decision: Decision, cases_before: int) -> l
             "share": float(neighbours.shares[place]),
             "state": dict(zip(task.features, library.states[row].tolist(), strict=True)),
             "utilities": dict(zip(task.actions, decision.case_utilities[place].tolist(), strict=True)),
+            "evidence": dict(zip(task.actions, decision.case_evidence[place].tolist(), strict=True)),
         }
         for place, row in enumerate(neighbours.rows.tolist())
     ]

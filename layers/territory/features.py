@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from layers.fight import odds
-from layers.geometry import centre, clusters, distances, near_any
+from layers.geometry import clusters, distances, near_any
 from layers.tactical.squads import CONTACT_RADIUS
 from layers.territory.campaign import Campaign
 
@@ -30,12 +30,6 @@ def _enemy_distance(campaign: Campaign) -> float:
     return 0.7 * min(1, gaps.min() / FAR) if gaps.size else 1.0
 
 
-def _territory_distance(campaign: Campaign) -> float:
-    here = centre(campaign.field_army)
-    walks = [campaign.walk(here, place) for place in campaign.territories if place not in campaign.garrisons]
-    return min(1, min(walks, default=2 * FAR) / (2 * FAR))
-
-
 def _unity(campaign: Campaign) -> float:
     return max(map(len, clusters(campaign.field_army, BATTALION_GAP))) / len(campaign.field_army)
 
@@ -51,7 +45,6 @@ PAPER_FEATURES: dict[str, Feature] = {
 FEATURES: dict[str, Feature] = PAPER_FEATURES | {
     "local_odds": _local_odds,
     "enemy_distance": _enemy_distance,
-    "territory_distance": _territory_distance,
     "unity": _unity,
     "time": lambda campaign: campaign.time_spent,
 }

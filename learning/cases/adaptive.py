@@ -15,20 +15,20 @@ TRIALS_BETWEEN_METRICS = 5
 class AdaptiveParameters(Parameters):
     """`alpha` is the smallest step: a utility is the mean of its outcomes until it rests on 1/alpha of them."""
 
-    gamma: float = 0.95
+    gamma: float = 0.8
     trace_decay: float = 0.8
     epsilon: float = 0.0
     alpha: float = 0.1
-    k: int = 12
-    retrieve_radius: float = 0.5
-    retain_radius: float = 0.2
-    doubt: float = 0.3
+    k: int = 8
+    retrieve_radius: float = 0.6
+    retain_radius: float = 0.15
+    doubt: float = 0.1
     """An action is taken to be as good as the state's average, with the weight of this much evidence."""
-    curiosity: float = 0.8
+    curiosity: float = 0.5
     """The head start of an untried action. It falls with the root of the evidence."""
     metric_share: float = 0.3
     """How much of the metric is learned. The rest is Euclid's."""
-    contradiction: float = 1.5
+    contradiction: float = 1.0
     """An inherited utility keeps exp(-(m / this)²) of its evidence after an outcome that it missed by m."""
 
     def learner(self, library: CaseLibrary, seed: int = 0) -> "AdaptiveLearner":
@@ -37,6 +37,7 @@ class AdaptiveParameters(Parameters):
 
 class AdaptiveLearner(CaseLearner):
     parameters: AdaptiveParameters
+    kernel_widths = 2
 
     def __init__(self, library: CaseLibrary, parameters: AdaptiveParameters, seed: int = 0) -> None:
         super().__init__(library, parameters, seed)
@@ -90,5 +91,4 @@ class AdaptiveLearner(CaseLearner):
             library.measured_at_trial = library.trials
 
     def _weights(self, neighbours: Neighbours) -> Floats:
-        nearness = np.exp(-((2 * neighbours.distances / self.parameters.retrieve_radius) ** 2))
-        return nearness[:, None] * self.library.evidence[neighbours.rows]
+        return neighbours.nearness[:, None] * self.library.evidence[neighbours.rows]

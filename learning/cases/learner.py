@@ -39,8 +39,10 @@ class Neighbours:
 
     rows: Rows
     distances: Floats
+    nearness: Floats
+    """Each case's weight by the kernel."""
     shares: Floats
-    """Each case's share of the weight. They sum to 1."""
+    """Of that weight. They sum to 1."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,10 +55,14 @@ class Decision:
     neighbours: Neighbours
     case_utilities: Floats
     """A row for each neighbour, as they were before this decision revised them."""
+    case_evidence: Floats
 
 
 class CaseLearner:
     """Plays trials with a library, and improves it. Several learners may share one library."""
+
+    kernel_widths = 1
+    """How many of them fit in the radius of retrieval."""
 
     def __init__(self, library: CaseLibrary, parameters: Parameters | None = None, seed: int = 0) -> None:
         self.library = library
@@ -130,8 +136,8 @@ class CaseLearner:
             choices = [action for action in choices if scores[action] == max(scores.values())]
             if default in choices:
                 choices = [default]
-        case_utilities = self.library.utilities[neighbours.rows]
-        return Decision(self._random.choice(choices), explored, utilities, curiosity, neighbours, case_utilities)
+        heard = self.library.utilities[neighbours.rows], self.library.evidence[neighbours.rows]
+        return Decision(self._random.choice(choices), explored, utilities, curiosity, neighbours, *heard)
 
     def revise(self, reward: float, next_utility: float) -> None:
         """Move each utility by its share of the last decision's TD error."""
@@ -153,8 +159,8 @@ class CaseLearner:
         return self._weighed(rows[: self.parameters.k], distances[: self.parameters.k])
 
     def _weighed(self, rows: Rows, distances: Floats) -> Neighbours:
-        weights = np.exp(-((distances / self.parameters.retrieve_radius) ** 2))
-        return Neighbours(rows, distances, weights / weights.sum())
+        weights = np.exp(-((distances / self.parameters.retrieve_radius * self.kernel_widths) ** 2))
+        return Neighbours(rows, distances, weights, weights / weights.sum())
 
     def _trace(self, neighbours: Neighbours, action: int) -> None:
         """Raise the chosen action's eligibility in the retrieved cases, and let every other decay."""

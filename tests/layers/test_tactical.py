@@ -9,7 +9,7 @@ from layers.geometry import cell
 from layers.goals import Mission, Mode
 from layers.parts import Parts
 from layers.reactive.formation import arc
-from layers.stack import starting_libraries, task
+from layers.stack import starting_library, task
 from layers.strategic.rally import post
 from layers.tactical.learner import FULL_GAME
 from layers.tactical.squads import Squad
@@ -46,6 +46,7 @@ def test_cases_overrule_the_prior(stage):
     stage.step()
     library = stage.bot.cases.library(task(Greedy.parts, "TvZ"))
     library.utilities[:, library.task.actions.index("Retreat")] = 2
+    library.evidence[:] = 40
     stage.wait(6)
     commands = stage.step()
     assert [made["tactic"] for made in stage.decisions] == ["Attack", "Retreat"]
@@ -53,11 +54,12 @@ def test_cases_overrule_the_prior(stage):
 
 
 def test_a_new_case_file_begins_with_the_shipped_cases_of_every_matchup(shared):
-    assert set(starting_libraries()) == {task(Parts(), f"{ours}v{theirs}") for ours in "TPZ" for theirs in "TPZ"}
+    assert all(starting_library(task(Parts(), f"{ours}v{theirs}")) for ours in "TPZ" for theirs in "TPZR")
+    assert starting_library(task(Greedy.parts, "TvZ")) is None
     stage = Stage(shared, bot=CarlBot(CaseStore(engine="sim")))
     assert stage.bot.cases.count() == 0
     stage.step()
-    assert stage.bot.cases.count() == len(starting_libraries()[task(Parts(), "TvZ")].cases) > 100
+    assert stage.bot.cases.count() == len(starting_library(task(Parts(), "TvZ")).cases) > 100
 
 
 def test_a_split_army_is_commanded_squad_by_squad(stage):
