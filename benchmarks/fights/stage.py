@@ -7,6 +7,7 @@ from functools import cache
 
 import numpy as np
 from s2clientprotocol import sc2api_pb2 as api
+from s2clientprotocol.common_pb2 import Race
 
 from benchmarks.fights.armies import Army, race_of, with_detector
 from benchmarks.fights.sides import TERRAINS, Carl, Side
@@ -70,7 +71,9 @@ class Stage:
     def __init__(self, fight: Fight, our_side: type[Side], their_side: type[Side]) -> None:
         self.fight = fight
         players = tuple(
-            api.PlayerInfo(player_id=number, type=api.Participant, race_requested=race_of(army).name.title())
+            api.PlayerInfo(
+                player_id=number, type=api.Participant, race_requested=Race.Value(race_of(army).name.title())
+            )
             for number, army in ((1, fight.ours), (2, fight.theirs))
         )
         self.simulation = Simulation(Setup(_map(fight.map_name), fight.map_name, players, fight.seed))

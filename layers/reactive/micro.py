@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from gamedata.buffs import BUFFS
 from layers.fight import CAN_KITE
 from layers.geometry import Point, nearest, towards, within
 from layers.goals import Mode
@@ -55,6 +56,8 @@ def fight(fighter: Fighter, scene: Scene) -> bool:
     unit, mode, target = fighter.unit, fighter.mission.mode, fighter.target
     if fighter.prey is None or not unit.kind.speed or unit.kind.name in CANNOT_AIM:
         return False
+    if "Raven" in scene.view.memory.enemy_kinds and unit.has_buff(BUFFS["RavenScramblerMissile"].id):
+        return keep_back(fighter, scene)
     if mode not in CHASE:
         return mode == Mode.FLEE and _parting_shot(fighter, scene)
     if not unit.kind.is_melee:

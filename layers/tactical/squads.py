@@ -158,7 +158,7 @@ def anchor(units: list[Unit]) -> Point:
 
 def backing(view: View, foes: list[Unit], enemy_army_value: float, suspicion: float) -> float:
     """How many times as strong as they look the foes may be, with that share of their unseen army behind them."""
-    met = value(foe for foe in foes if foe.kind.is_army)
+    met = value(foe for foe in foes if foe.kind.is_army and not foe.kind.is_flying)  # Flyers often come alone.
     located = value(unit for unit in view.fresh_fighters if not unit.kind.is_structure)
     unseen = max(enemy_army_value, value(view.enemy_army), located) - located
     return 1 + suspicion * min(unseen, VANGUARD_TIMES * met) / max(1, value(foes))

@@ -6,11 +6,11 @@ from s2clientprotocol import raw_pb2
 
 from bot.carl_bot import CarlBot
 from layers.geometry import cell
-from layers.goals import Mission, Mode
+from layers.goals import Mission, Mode, Stance
 from layers.parts import Parts
 from layers.reactive.formation import arc
 from layers.stack import starting_library, task
-from layers.strategic.rally import post
+from layers.strategic.rally import Rally, post
 from layers.tactical.learner import FULL_GAME
 from layers.tactical.squads import Squad
 from layers.tactical.tactics import attack, retreat
@@ -162,9 +162,8 @@ def test_the_rally_leaves_a_base_only_if_it_cannot_be_held(stage, roaches, holds
     stage.add("Marine", front, 24)
     road = stage.bot.view.terrain.to_enemy_starts[stage.bot.view.memory.enemy_start]
     stage.add("Roach", road.ahead(front, 20), roaches, enemy=True)
-    stage.wait(2)
     stage.step()
-    assert (stage.bot._stack.goal.rally == front) == holds
+    assert (Rally().choose(stage.bot.view, Stance.GROW, enemy_army_value=0) == front) == holds
 
 
 def test_a_waiting_squad_stands_in_an_arc_with_its_long_weapons_behind(stage):
