@@ -33,7 +33,7 @@ def play(inputs: Inputs, *options: object, beside: Job | None = None) -> Job:
 
 
 def arena(inputs: Inputs) -> Job:
-    games, seconds = inputs.pick((2, 1), (6, 240))
+    games, seconds = inputs.pick((2, 1), (4, 180))
     options = ("--games", games, "--time-limit", seconds, "--workers", 2)
     return command(f"{games} games of {seconds} s, 2 workers", "arena", *GAME, *options)
 

@@ -14,6 +14,7 @@ ARGUMENTS: dict[str, Callable[[Inputs, str | None], list[object]]] = {
     "simulator_start": lambda inputs, smax: [],
     "replay_parsing": lambda inputs, smax: [inputs.replay.parent],
     "dataset_scaling": lambda inputs, smax: [inputs.files("replays/corpus")[0], 1],
+    "case_speed": lambda inputs, smax: [],
     "watch_page": lambda inputs, smax: [inputs.recording],
     "model_speed": lambda inputs, smax: [inputs.replay],
 }

@@ -32,7 +32,7 @@ class NoDataError(Exception):
 class Inputs:
     def __init__(self, data: Path, scratch: Path, large: bool) -> None:
         self.data, self.scratch, self.large = data, scratch, large
-        self.game_seconds = self.pick(1, 600)
+        self.game_seconds = self.pick(1, 360)
         self.case_count = self.pick(100, 50_000)
         self.replay_count = self.pick(40, 400)
         self.msc_count = self.pick(5, 100)
@@ -69,7 +69,7 @@ class Inputs:
     @cached_property
     def recording(self) -> Path:
         out = self.new("game.carlrec")
-        carl("play", *GAME, "--time-limit", self.pick(30, 600), "--cases", self.new("cases.db"), "--record", out)
+        carl("play", *GAME, "--time-limit", self.pick(30, 360), "--cases", self.new("cases.db"), "--record", out)
         return out
 
     @cached_property
