@@ -10,6 +10,7 @@ from gamedata.buffs import BUFFS
 from layers.fight import odds
 from layers.geometry import Point, Points, near_any, positions
 from layers.goals import Mission
+from layers.kinds import KINDS
 from layers.matchups import DPS, FEARED_RANGE, IS_FLYING, RADIUS, RANGE, SPEED, SPLASHES, indices
 from layers.reactive.claims import Claims
 from layers.reactive.hazards import Hazard
@@ -29,6 +30,9 @@ ELBOW_ROOM = 1.2
 SPLASH_DANGER = 2.5
 """A weapon with splash counts as this many without."""
 
+LIFTED = KINDS["Overseer"].index
+"""A walker in a graviton beam is a flyer that cannot shoot."""
+
 SPLASH_CASTERS = {"HighTemplar", "Infestor", "Ghost"}
 
 
@@ -39,6 +43,8 @@ class Field:
         """`offsets` lead from each of theirs to each of ours."""
         self.ours, self.theirs = ours, theirs
         self.our_kinds, self.their_kinds = indices(ours), indices(theirs)
+        if view.named("Phoenix"):
+            self.their_kinds[[enemy.has_buff(BUFFS["GravitonBeam"].id) for enemy in theirs]] = LIFTED
         self.pairs = np.ix_(self.our_kinds, self.their_kinds)
         self._offsets, self.distances = offsets, np.abs(offsets)
         self.gaps = self.distances - RADIUS[self.our_kinds, None] - RADIUS[self.their_kinds]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from gamedata.buffs import BUFFS
 from layers.fight import CAN_KITE
-from layers.geometry import Point, nearest, towards, within
+from layers.geometry import Point, cell, nearest, towards, within
 from layers.goals import Mode
 from layers.reactive.contact import Fighter
 from layers.reactive.footwork import escape, reloading_step, step
@@ -100,6 +100,11 @@ def _close_in(fighter: Fighter, scene: Scene) -> bool:
         is_out_of_reach = fighter.prey_gap > unit.range_against(prey) + chase
         if is_leashed or is_forming or is_out_of_reach or (prey.kind.is_flying and not prey.kind.is_army):
             return False
+        # On an attack-move it would stop at the first structure.
+        height = scene.view.terrain.height
+        if prey.kind.is_worker and mode == Mode.FIGHT and height[cell(prey.pos)] == height[cell(unit.pos)]:
+            scene.commands.attack(unit, prey)
+            return True
     scene.commands.attack(unit, _round_hazards(fighter, scene, prey.pos))
     return True
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from layers.geometry import Point, centre, nearest, within
+from layers.geometry import Point, centre, nearest, towards, within
 from layers.goals import Mission, Mode, Stance
 from layers.tactical.hunt import is_hunting, search
 from layers.tactical.squads import ARTILLERY_RANGE, ATTACK, CONQUER, EXPLORE, RETREAT, Squad, can_hit
@@ -14,6 +14,8 @@ Tactic = Callable[[Squad], list[Mission]]
 
 WORTH_WAITING_FOR = 0.3
 SAFE_LEAD = 1.5
+STRAY_SHARE = 0.1
+NEAR_WORKERS = 20
 CLOSE_FLYER = 10
 HOPELESS_ODDS = 0.27
 JUST_SEEN_LOOPS = 45
@@ -25,8 +27,8 @@ def attack(squad: Squad) -> list[Mission]:
     foes = [foe for foe in squad.foes if view.loop - foe.seen_loop < JUST_SEEN_LOOPS and can_hit(squad.units, [foe])]
     # Flyers lead walkers a dance, and are shot only as they come close.
     foes = [foe for foe in foes if not foe.kind.is_flying or foe in squad.intruders or _can_catch(squad, foe)]
-    # One stray enemy is not worth turning an army for.
-    if sum(foe.kind.value for foe in foes) > 0.1 * squad.value:
+    # Strays are not worth turning an army for, least of all from the enemy's workers.
+    if value(foes) > STRAY_SHARE * (1 + bool(within(view.enemy_bases, squad.pos, 30))) * squad.value:
         target = nearest(foes, squad.pos).pos
     elif squad.intruders:
         target = nearest(squad.intruders, centre(squad.intruders)).pos
@@ -36,8 +38,8 @@ def attack(squad: Squad) -> list[Mission]:
         target = nearest(squad.foes, squad.pos).pos
     elif _had_better_gather(squad):
         return [Mission(squad.tags, Mode.HOLD, squad.pos)]
-    elif (structure := _nearest_structure(squad)) is not None:
-        target = structure
+    elif (objective := _objective(squad)) is not None:
+        target = objective
     else:
         return explore(squad)
     return [Mission(squad.tags, Mode.FIGHT, target)]
@@ -102,13 +104,16 @@ def _can_catch(squad: Squad, flyer: Unit) -> bool:
     return has_wings or flyer.kind.ground_range >= ARTILLERY_RANGE or abs(flyer.pos - squad.pos) < CLOSE_FLYER
 
 
-def _nearest_structure(squad: Squad) -> Point | None:
+def _objective(squad: Squad) -> Point | None:
+    """Workers, then bases, then any structure. What stands in the way is destroyed on the way."""
     view = squad.view
     structures = [unit for unit in view.enemy_structures if can_hit(squad.units, [unit])]
     grounded = [unit for unit in structures if not unit.kind.is_flying and view.terrain.can_reach(unit.pos)]
-    if close := within(grounded, squad.pos, 15):
-        return nearest(close, squad.pos).pos
-    # Bases first: the nearest structure as the crow flies may be up a cliff, the whole way round.
+    workers = [unit for unit in within(view.enemies, squad.pos, NEAR_WORKERS) if unit.kind.is_worker]
+    if len(workers) >= 3 and view.terrain.can_reach(centre(workers)):
+        return nearest(workers, centre(workers)).pos
     if bases := [base for base in view.enemy_bases if view.terrain.can_reach(base.pos)]:
+        if close := within(bases, squad.pos, NEAR_WORKERS):
+            return towards(close[0].pos, close[0].mineral_line, 4)
         return min(bases, key=lambda base: abs(base.pos - squad.pos) + view.terrain.to_home.length(base.pos)).pos
     return nearest(grounded, squad.pos).pos if grounded else None

@@ -183,3 +183,12 @@ def test_an_attack_waits_when_much_of_the_army_is_still_on_its_way(stage, follow
     stage.step()
     view, goal = stage.bot.view, replace(stage.bot._stack.goal, enemy_army_value=1000)
     assert attack(Squad(view.army, view, goal, following_value=following))[0].mode == mode
+
+
+def test_in_a_base_the_workers_come_before_a_nearer_structure(stage):
+    stage.add("Marine", stage.enemy_start + 9, 20)
+    stage.add("Extractor", stage.enemy_start + 12, enemy=True)
+    stage.add("Drone", stage.enemy_start - 3, 6, enemy=True)
+    stage.step()
+    (mission,) = stage.bot._stack.missions
+    assert abs(mission.target - stage.enemy_start + 2) < 2

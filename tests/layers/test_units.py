@@ -141,3 +141,10 @@ def test_a_detector_goes_to_what_is_hidden(stage):
 def test_a_cloaked_banshee_saves_its_energy_when_nothing_can_shoot_it(stage):
     banshee = stage.add("Banshee", FIELD, energy=80, buff_ids=[BUFFS["BansheeCloak"].id])
     assert tags(stage.step()["BEHAVIOR_CLOAKOFF_BANSHEE"]) == {banshee.tag}
+
+
+def test_a_lifted_walker_is_shot_by_those_that_can_hit_the_air(stage):
+    phoenix, immortal = stage.add("Phoenix", FIELD), stage.add("Immortal", FIELD)
+    lifted = stage.add("Roach", FIELD + 4j, enemy=True, buff_ids=[BUFFS["GravitonBeam"].id])
+    shooters = tags(attack for attack in stage.step()["ATTACK_ATTACK"] if attack.target_unit_tag == lifted.tag)
+    assert phoenix.tag in shooters and immortal.tag not in shooters

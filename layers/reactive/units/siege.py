@@ -88,7 +88,9 @@ def stay_dug_in(fighter: Fighter, scene: Scene) -> bool:
     emplacement = DUG_IN[unit.kind.name]
     # A liberator's range is its zone, and a mine aims itself.
     aims = "ATTACK" in unit.kind.abilities and not unit.kind.is_flying
-    if aims and fighter.target and fighter.is_loaded(view.step_loops):
+    # At the edge of its range the order would be refused.
+    is_well_within = fighter.target and abs(fighter.target.pos - unit.pos) < unit.kind.ground_range
+    if aims and fighter.target and is_well_within and fighter.is_loaded(view.step_loops):
         scene.commands.attack(unit, fighter.target)
     has_fired = unit.cooldown_loops > 0 and mission.mode != Mode.FLEE
     is_at_post = mission.mode == Mode.HOLD and abs(unit.pos - mission.target) < fighter.leash + 6

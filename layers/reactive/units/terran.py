@@ -76,6 +76,7 @@ def evacuate(fighter: Fighter, scene: Scene) -> bool:
             if other.exposure > -2
             and 0 < other.unit.kind.type.cargo_size <= room
             and other.unit.kind.speed
+            and other.unit.is_doing("MOVE")
             and abs(other.unit.pos - unit.pos) < PICK_UP_RADIUS
             and other.unit.tag not in taken
         ]
