@@ -50,8 +50,8 @@ def compare(name: str) -> None:
     learner = settings.learner(library)
     points, stretched = states @ library.stretch, queries @ library.stretch
     scan = scanner(points, settings.k, settings.retrieve_radius)
-    same = sum(
-        np.array_equal(scan(point), learner.retrieve(query).rows)
+    same = sum(  # By their states, since two cases may have the same.
+        np.array_equal(states[scan(point)], states[learner.retrieve(query).rows])
         for query, point in zip(queries, stretched, strict=True)
     )
     plain = microseconds(

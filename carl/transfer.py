@@ -73,7 +73,7 @@ def transfer(
         pairs = [level_pair(choose_venue(engine, map_, seed), level)]
     experiment = Experiment(pairs, choose("learner", learner, LEARNERS), trials, runs, seed, controls)
     out = out and expanded(out)
-    runner, began = Runner(experiment.all_curves(), out and Journal(out)), time.perf_counter()
+    runner, began = Runner(experiment.all_curves(), Journal(out) if out else None), time.perf_counter()
     with stdout_guarded(as_json), _progress(runner.trials_left) as advance:
         runner.run(workers, scheduler, advance)
     rate = runner.trials_played / (time.perf_counter() - began)
@@ -103,6 +103,8 @@ def _map_pairs(
     from arena.transfer.scenario import Layout
     from arena.venue import choose_venue
 
+    if sides and read_race(sides[0]).name == "Random":
+        raise InputError("a curve has one library, and each race has its own; give --race terran, protoss or zerg")
     game = sides and FullGames(Carl(read_race(sides[0])), Computer(read_race(sides[1]), read_difficulty(sides[2])))
     venues = {name: choose_venue(engine, name, seed) for name in dict.fromkeys(sources + targets)}
     return map_pairs([venues[name] for name in sources], [venues[name] for name in targets], game or Layout.BASIC)

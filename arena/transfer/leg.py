@@ -11,6 +11,7 @@ from sc2.main import play_from_websocket
 from arena.engines import prepare_engine
 from arena.errors import EngineError
 from arena.logs import quiet_python_sc2
+from arena.players import Player
 from arena.seat import Seat
 from arena.table import Table, open_table, play_together
 from arena.timing import TimedSocket
@@ -63,6 +64,7 @@ def play_leg(leg: Leg) -> Progress:
 async def _play(leg: Leg) -> Progress:
     field, before = leg.curve.field, leg.before
     seed = leg.curve.seed_for("game", leg.numbers.start, leg.retake)
+    sides: tuple[Player, Player]
     if isinstance(field.game, FullGames):
         sides, seconds, play = (field.game.bot, field.game.opponent), full_games.LIMIT_SECONDS, _play_full_game
     else:
@@ -85,6 +87,7 @@ async def _play_trials(leg: Leg, table: Table, store: CaseStore, seed: int) -> t
     seeds = [curve.seed_for("trial", number) for number in leg.numbers]
     bot = trials.TrialBot(commander, curve.field.game, seeds)
     spent, _ = await play_together([_sit(table.seats[0], bot), bot.opponent.play(table.seats[1])])
+    assert spent is not None
     if len(bot.trials) < len(seeds):
         raise bot.refusal or EngineError("the game ended before its trials did")
     return bot, tuple(bot.trials), spent

@@ -1,6 +1,7 @@
 """Plays trials of a territory scenario. One game holds several, since the API's debug commands can reset the field."""
 
 from collections.abc import Awaitable, Callable
+from typing import Any
 
 from sc2.data import Race
 from sc2.ids.unit_typeid import UnitTypeId
@@ -86,9 +87,10 @@ class TrialBot(CarlBot):
             self.opponent.script = script = Script(self._scenario, self._seeds[len(self.trials)])
             sides = (self.player_id, self._scenario.our_troops().items()), (3 - self.player_id, script.troops())
             troop = UnitTypeId(UNITS[TROOP].id)
-            await self.client.debug_create_unit(
-                [(troop, count, Point2((at.real, at.imag)), side) for side, groups in sides for at, count in groups]
-            )
+            orders: list[Any] = [
+                (troop, count, Point2((at.real, at.imag)), side) for side, groups in sides for at, count in groups
+            ]
+            await self.client.debug_create_unit(orders)
             self._enter(self._muster)
 
     async def _muster(self, iteration: int) -> None:

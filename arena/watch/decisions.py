@@ -119,6 +119,7 @@ def _case(case: Mapping[str, Any]) -> Told:
         "share": _number(case["share"]),
         "state": _figures(case["state"]),
         "utilities": _figures(case["utilities"]),
+        "evidence": _figures(case["evidence"]),
     }
 
 

@@ -27,7 +27,7 @@ class Campaign:
         """Each with the walks to it."""
         self.territories_each = len(held)
         self.troops, self.enemy_troops = len(first.army), enemy_troops
-        self.garrisons = {place: _first(first.army, lambda unit, at=place: abs(unit.pos - at)) for place in held}
+        self.garrisons = {place: _nearest_garrison(first.army, place) for place in held}
         """Our territories. Each is ours for as long as one of the troops that were left there lives."""
         self.sightings: dict[int, Unit] = {}
         """Enemies as last seen, until a troop of ours finds the place empty."""
@@ -87,6 +87,10 @@ class Campaign:
         is_clear = within(inside, place, ARRIVED) and not within(self.sightings.values(), place, TERRITORY_RADIUS)
         if is_clear and len(inside) >= GARRISON:
             self.garrisons[place] = _first(inside, lambda unit: unit.life)
+
+
+def _nearest_garrison(troops: list[Unit], place: Point) -> tuple[int, ...]:
+    return _first(troops, lambda unit: abs(unit.pos - place))
 
 
 def _first(troops: list[Unit], rank: Callable[[Unit], float]) -> tuple[int, ...]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from learning.cases.learner import SMALLEST_ELIGIBILITY, CaseLearner, Neighbours, Parameters
-from learning.cases.library import CaseLibrary, Floats
+from learning.cases.library import CaseLibrary, Floats, Rows
 from learning.cases.metric import learned_stretch
 
 TRIALS_BETWEEN_METRICS = 5
@@ -38,6 +38,10 @@ class AdaptiveParameters(Parameters):
 class AdaptiveLearner(CaseLearner):
     parameters: AdaptiveParameters
     kernel_widths = 2
+    _rows: Rows
+    _actions: Rows
+    _steps: Floats
+    """The traces: by how much of a TD error each earlier case and action moves."""
 
     def __init__(self, library: CaseLibrary, parameters: AdaptiveParameters, seed: int = 0) -> None:
         super().__init__(library, parameters, seed)

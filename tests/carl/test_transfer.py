@@ -52,6 +52,7 @@ def test_full_games_on_two_maps_leave_cases_that_can_be_imported(run_carl, tmp_p
         (("--level", 5), "--level"),
         (("--level", 3, "--full-games"), "territory scenario"),
         (("--level", 3, "--race", "zerg"), "add --full-games"),
+        (("--source", DEFAULT_MAP, "--target", DEFAULT_MAP, "--full-games", "--race", "random"), "one library"),
         (("--level", 3, "--learner", "papre"), "paper"),
         (("--level", 3, "--map", "Nowhere"), "Nowhere"),
         (("--level", 3, "--workers", 0), "1 or more"),

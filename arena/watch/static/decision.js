@@ -111,9 +111,13 @@ class DecisionPanel {
       const earlier = this.#signed(before?.utilities[at]?.[1]);
       return row(tactic === chosen ? "tr.chosen" : "tr", this.#tactic(tactic), earlier, this.#signed(utility), cells);
     });
+    const evidenceRows = utilities.map(([tactic], at) => {
+      const cells = cases.map((each) => element("td.faint", each.evidence[at]?.[1].toFixed(1) ?? ""));
+      return row("tr", [`evidence for ${tactic}`], "", "", cells);
+    });
     const titles = cases.map((each) => (each.isNew ? "New" : `#${each.number}`));
     const head = ["Feature", "Before", "Now", ...titles];
-    return Object.assign(table(head, featureRows, weightRows, utilityRows), { id: "cases" });
+    return Object.assign(table(head, featureRows, weightRows, utilityRows, evidenceRows), { id: "cases" });
   }
 
   #signed(figure) {

@@ -43,6 +43,7 @@ def observation(player, loop, margin=8):
 def decision(loop, tactic, odds, **changes):
     utilities = {"Attack": 0.25, "Retreat": -0.5, MARKUP: 0}
     case = {"case": 17, "new": False, "distance": 0.12, "share": 1, "utilities": utilities}
+    case["evidence"] = dict.fromkeys(utilities, 2.5)
     return {
         "loop": loop,
         "squad": {"x": 14, "y": 32, "main": True},

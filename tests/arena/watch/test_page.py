@@ -73,6 +73,7 @@ def test_a_typed_time_shows_why_the_squad_retreated(watch):
     ]
     assert rows(tab, "#cases")[:2] == [["Feature", "Before", "Now", "#17"], ["local_odds", "0.80", "0.31", "0.43"]]
     assert ["Attack", "+0.25", "+0.25", "+0.25"] in rows(tab, "#cases")
+    assert ["evidence for Attack", "", "", "2.5"] in rows(tab, "#cases")
     assert tab.locator("#lanes dd").all_text_contents()[:3] == ["defend", "Retreat", "30%"]
 
 
