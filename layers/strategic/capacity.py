@@ -26,15 +26,10 @@ def army_share(view: View) -> float:
 
 def producer_wants(view: View, mix: Mapping[str, float], share: float) -> list[Want]:
     """Producers and their add-ons, for those units of the mix whose technology we have begun."""
-    mix = _begun(view, mix)
-    bank = max(0, view.minerals - SPARE_MINERALS) + min(view.vespene, view.minerals)
-    spending = share * (view.minerals_per_loop + view.vespene_per_loop) + bank / BANK_LOOPS
-    minerals, vespene = _price(mix)
     lines: dict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
-    for name, weight in mix.items():
-        recipes = view.prices[name]
-        per_loop = spending / (minerals + vespene) * weight / KINDS[name].type.supply
-        lines[recipes[0].makers[0]][recipes[0].needs_techlab] += per_loop * recipes[0].loops
+    for name, per_loop in _rates(view, _begun(view, mix), share).items():
+        recipe = view.prices[name][0]
+        lines[recipe.makers[0]][recipe.needs_techlab] += per_loop * recipe.loops
     wants = []
     for maker, (plain, with_lab) in lines.items():
         if not (most := view.race.producers.get(maker)):
@@ -62,6 +57,27 @@ def gas_want(view: View, mix: Mapping[str, float], share: float) -> Want:
     # Counts include those that have run dry.
     dry = len(view.named(view.race.gas, f"{view.race.gas}Rich")) - len(view.gas_buildings)
     return Want(view.race.gas, count + dry)
+
+
+def value_per_supply(view: View, mix: Mapping[str, float]) -> float:
+    """Of the army that we can make now."""
+    mix = _begun(view, mix) or {view.race.worker: 1}
+    return sum(weight * KINDS[name].value / KINDS[name].type.supply for name, weight in mix.items()) / sum(mix.values())
+
+
+def _rates(view: View, mix: Mapping[str, float], share: float) -> dict[str, float]:
+    """How many of each unit the money buys in a loop. Where gas runs short, the rest goes on a unit that needs none."""
+    minerals = share * view.minerals_per_loop + max(0, view.minerals - SPARE_MINERALS) / BANK_LOOPS
+    vespene = share * view.vespene_per_loop + min(view.vespene, view.minerals) / BANK_LOOPS
+    mineral_price, vespene_price = _price(mix)
+    armies = (minerals + vespene) / max(1e-9, mineral_price + vespene_price)
+    filler = max((name for name in mix if not KINDS[name].type.vespene), key=mix.__getitem__, default=None)
+    if filler and vespene_price:
+        armies = min(armies, vespene / vespene_price)
+    rates = {name: armies * weight / KINDS[name].type.supply for name, weight in mix.items()}
+    if filler:
+        rates[filler] += max(0, minerals - armies * mineral_price) / KINDS[filler].type.minerals
+    return rates
 
 
 def _begun(view: View, mix: Mapping[str, float]) -> dict[str, float]:

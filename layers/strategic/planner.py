@@ -35,7 +35,6 @@ SURE_SHARE = 0.85
 FORWARD_SHARE = 0.62
 """How far along the way to the enemy a step `at forward` is built."""
 
-VALUE_PER_SUPPLY = 62
 CAUTIOUS_FROM_WORKERS = (30, 46)
 """Between these counts we begin to arm against what the enemy may have, and not only what we have seen."""
 
@@ -212,12 +211,12 @@ class Strategy:
         """The army supply that comes before growth."""
         workers, supplies = np.transpose(view.race.army_floor)
         usual = np.interp(view.worker_count, workers, supplies)
-        known = value(unit for unit in view.enemy_army if unit.kind.is_army) / VALUE_PER_SUPPLY
-        at_home = DEFENDER_SUPPLY * len(view.defenders)
+        known = value(unit for unit in view.enemy_army if unit.kind.is_army)
         caution = np.interp(view.worker_count, CAUTIOUS_FROM_WORKERS, (0, view.race.caution))
-        feared = caution * situation.enemy_army_value / VALUE_PER_SUPPLY - at_home
+        feared = max(known * (1.2 if self._stance == Stance.DEFEND else 0.8), caution * situation.enemy_army_value)
+        at_home = DEFENDER_SUPPLY * len(view.defenders)
         against_rush = np.interp(view.seconds, *RUSH_ARMY) - at_home if "rush" in situation.threats else 0
-        return max(float(usual), feared, known * (1.2 if self._stance == Stance.DEFEND else 0.8), float(against_rush))
+        return float(max(usual, feared / capacity.value_per_supply(view, self._mix), against_rush))
 
     def _must_hunt_flyers(self, view: View) -> bool:
         """What is left of the enemy has lifted off, or stands where walkers cannot find it."""
