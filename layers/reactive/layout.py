@@ -45,6 +45,8 @@ class Layout:
             for place in places:
                 self.taken[box(place, SIDES[size])] = True
                 self.taken[box(place + ADDON_OFFSET, 2)] |= size == "addon"
+        self.walled: Mask = self.taken.copy()
+        """The cells of the wall, built or not."""
         if race.race == Race.PROTOSS and terrain.door_wall:
             # The way out turns aside to the door.
             self.roads[box(terrain.door_wall.door, 7)] = True

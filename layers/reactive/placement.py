@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
+from scipy import ndimage
 
 from layers.geometry import Mask, Point, box, cell, fits, within
 from layers.kinds import KINDS, Kind
@@ -17,6 +18,7 @@ NEAR = 7
 """How far from the point that it was wanted at a structure may stand."""
 
 DANGER_RADIUS = 10
+WAY_RADIUS = 12
 
 
 class Sites:
@@ -48,8 +50,11 @@ class Sites:
             )
         if kind.is_townhall:
             candidates: Iterable[Point] = (base.pos for base in self._expansions() if not self._is_cut_off(base))
+        elif near is None:
+            candidates = self._slots(kind)
         else:
-            candidates = self._slots(kind) if near is None else self._around(kind, near)
+            suited = (site for site in self._around(kind, near) if self._suits(kind, site))
+            return next((site for site in suited if not self._closes_a_way(site, kind.type.footprint)), None)
         return next((site for site in candidates if self._suits(kind, site)), None)
 
     def landing(self, townhall: Unit) -> Point | None:
@@ -84,6 +89,14 @@ class Sites:
         if "needs_creep" in traits:
             return bool(creep.all())
         return ("creep_source" in traits or not creep.any()) and ("needs_power" not in traits or self.is_powered(site))
+
+    def _closes_a_way(self, site: Point, side: int) -> bool:
+        """Whether it would cut the ground round it in two for a narrow or a wide unit, as in the door of a wall."""
+        area, layout = box(site, side + 2 * WAY_RADIUS), self._layout
+        before = self._view.terrain.walkable[area] & ~self.occupied[area] & ~layout.walled[area]
+        after = before.copy()
+        after[box(site - complex(area[1].start, area[0].start), side)] = False
+        return any(_ways_out(after, width) > _ways_out(before, width) for width in (1, 2))
 
     def _is_safe(self, site: Point) -> bool:
         view = self._view
@@ -148,6 +161,13 @@ class Sites:
         rows, columns = np.nonzero(fits(free, side, side))
         sites = columns + area[1].start + side / 2 + (rows + area[0].start + side / 2) * 1j
         return in_slots + within_radius(sites.tolist(), near, NEAR - 2 * (kind is KINDS["Pylon"]))
+
+
+def _ways_out(ground: Mask, width: int) -> int:
+    """How many separate parts of the ground reach its edge."""
+    rows, columns = ground.shape
+    labels, _ = ndimage.label(fits(ground, width, width)[: rows - width + 1, : columns - width + 1])
+    return len(set(np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]]).tolist()) - {0})
 
 
 def within_radius(sites: Iterable[Point], point: Point, radius: float) -> list[Point]:

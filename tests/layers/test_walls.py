@@ -3,8 +3,14 @@ import pytest
 from scipy import ndimage
 
 from gamedata.units import Race
+from layers.commands import Commands
 from layers.geometry import box, cell
 from layers.goals import Want
+from layers.kinds import KINDS
+from layers.reactive.layout import Layout
+from layers.reactive.learner import Lessons
+from layers.reactive.placement import Sites
+from layers.reactive.scene import Roster, Scene
 from layers.reactive.walls import wall_slots
 from tests.bot.staging import Stage, point, tags
 from tests.layers.test_economy import next_round, wanting
@@ -63,3 +69,19 @@ def test_a_zealot_holds_the_door_against_zerglings(shared):
         "Zergling", terrain.to_enemy_starts[stage.bot.view.memory.enemy_start].ahead(terrain.ramp_top, 8), 6, enemy=True
     )
     assert tags(next_round(stage)["HOLDPOSITION_HOLD"]) == {zealot.tag}
+
+
+@pytest.mark.parametrize("name", ["AcidPlantLE", "Artana"])
+def test_no_number_of_spines_at_the_wall_closes_its_door(shared, name):
+    stage = Stage(shared, Race.ZERG, map_name=name)
+    stage.step()
+    view = stage.bot.view
+    view.creep = view.terrain.walkable
+    layout, natural = Layout(view.terrain, view.race), view.terrain.bases[1].pos
+    sites = Sites(Scene(view, None, Commands(), Roster(), Lessons(), {}), layout, [])
+    standing, spine = [(piece, 3) for piece in layout.wall["large"]], KINDS["SpineCrawler"]
+    layout.roads[:] = False
+    while site := sites.find(spine, layout.wall["large"][-1]):
+        sites.take(spine, site)
+        standing.append((site, 2))
+    assert len(standing) > 8 and leads_out(view.terrain, natural, standing)
