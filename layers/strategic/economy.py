@@ -26,7 +26,8 @@ def supply_want(view: View) -> Want:
     """Enough for all that the income can buy while more is being built."""
     provider = KINDS[view.race.supply].type
     spending = view.minerals_per_loop * (provider.build_loops + SUPPLY_LEAD_LOOPS)
-    spending += min(view.minerals, spending) / 2
+    # Larvae that have gathered can spend the whole bank at once.
+    spending += min(view.minerals, spending) / 2 + min(view.minerals, MINERALS_PER_SUPPLY * len(view.named("Larva")))
     needed = min(MOST_SUPPLY, view.supply_used + max(2, spending / MINERALS_PER_SUPPLY - 1.5))
     from_townhalls = sum(hall.kind.type.supply_provided for hall in view.townhalls if hall.proto.build_progress > 0.7)
     return Want(provider.name, math.ceil((needed - from_townhalls) / provider.supply_provided))
