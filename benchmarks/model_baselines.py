@@ -22,16 +22,15 @@ from learning.evaluation.measures import Measure
 from learning.evaluation.ours import build_answers, win_answers
 from learning.evaluation.scores import Answers, figure_text, paired, summary
 from learning.network import Network, Ramps
-from learning.training.loop import Bench, Job, fit, log_loss
-from learning.training.ours import BUILD_REGIMEN
+from learning.training.loop import Bench, Job, Regimen, fit, log_loss
 from learning.training.rows import build_sequences, win_sequences
 from learning.training.sequences import Sequences
 from learning.weights import BOTH, WIN, build_name, load_model
 
 CPU = torch.device("cpu")
 MLP_WIDTH = 256
-MLP_REGIMEN = replace(BUILD_REGIMEN, lanes=BUILD_REGIMEN.lanes * BUILD_REGIMEN.steps, steps=1)
-"""Our optimiser, schedule, epochs and batch size, with rows drawn singly."""
+MLP_REGIMEN = Regimen(epochs=8, lanes=1024, steps=1, learning_rate=0.003, weight_decay=0.3)
+"""Our optimiser, schedule and batch size, with rows drawn singly."""
 
 
 class Mlp(Network):

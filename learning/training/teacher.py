@@ -28,7 +28,9 @@ TOTALS_PENALTY, TYPES_PENALTY = 0.002, 0.15
 ROW_STRIDE = 7
 """Neighbouring rows are nearly alike, so the teacher is fitted to one in this many."""
 NEWTON_STEPS = 6
-MOST_IMBALANCE = 0.25
+EVEN_GAMES = 10
+"""Counted into each mean, since few games last long."""
+MOST_EDGE = 0.25
 """In logits: 56% against 44%. More than that is down to who played, and not to the races."""
 
 
@@ -38,18 +40,23 @@ class Teacher:
     def __init__(self, games: Sequence[Game]) -> None:
         pairs = [game for game in games if len(game.views) == 2]
         self._weights = _fit(pairs) if pairs else np.zeros(len(WIN_IN_REPLAYS), np.float32)
-        self._imbalances = _imbalances(pairs)
-        self._lessons: dict[str, Figures] = {}
+        self._chances = {game.id: self._foresee(game) for game in pairs}
+        sides = defaultdict(list)
+        for game in pairs:
+            sides[_races(game.views[0])].append(self._chances[game.id])
+            sides[_races(game.views[1])].append(1 - self._chances[game.id])
+        self._edges = {races: _edge(chances) for races, chances in sides.items()}
 
     def lesson(self, game: Game, view: View) -> Figures:
-        """The chance of winning to aim at in each row. A recording shows one player, so there it is the result."""
+        """The chance of winning to aim at in each row of one of the teacher's games. A recording's is its result."""
         if len(game.views) == 1:
             return np.full(len(win_loops(view.record)), view.won, np.float32)
-        if game.id not in self._lessons:
-            first, second = _both_rows(game, slice(None))
-            chances = lambda_return(expit((first - second) @ self._weights), won=game.views[0].won)
-            self._lessons[game.id] = expit(logit(chances.clip(0, 1)) - self._imbalances.get(_races(game.views[0]), 0))
-        return self._lessons[game.id] if view is game.views[0] else 1 - self._lessons[game.id]
+        chances = self._chances[game.id] if view is game.views[0] else 1 - self._chances[game.id]
+        return expit(logit(chances) - self._edges[_races(view)][: len(chances)])
+
+    def _foresee(self, game: Game) -> Figures:
+        first, second = _both_rows(game, slice(None))
+        return lambda_return(expit((first - second) @ self._weights), won=game.views[0].won).clip(0, 1)
 
 
 def lesson_loss(logits: Tensor, targets: Mapping[str, Tensor]) -> Tensor:
@@ -66,15 +73,14 @@ def _races(view: View) -> tuple[Race, Race]:
     return view.record.race, view.record.enemy_race
 
 
-def _imbalances(games: Sequence[Game]) -> dict[tuple[Race, Race], float]:
-    """Each race's edge over each other one, in logits. It belongs to one patch and its players, so no lesson has it."""
-    loops: dict[tuple[Race, Race], list[int]] = defaultdict(lambda: [1, 1])
-    for view in (view for game in games for view in game.views):
-        loops[_races(view)][view.won] += view.record.loops
-    return {
-        races: float(np.clip(np.log(won / lost), -MOST_IMBALANCE, MOST_IMBALANCE))
-        for races, (lost, won) in loops.items()
-    }
+def _edge(games: Sequence[Figures]) -> Figures:
+    """One race's mean lead over another at each row, in logits.
+
+    It belongs to one patch and its players, so it is taken out of the lessons.
+    """
+    rows = np.concatenate([np.arange(len(chances)) for chances in games])
+    means = (np.bincount(rows, np.concatenate(games)) + EVEN_GAMES / 2) / (np.bincount(rows) + EVEN_GAMES)
+    return np.asarray(logit(means).clip(-MOST_EDGE, MOST_EDGE), np.float32)
 
 
 def _both_rows(game: Game, which: slice) -> list[Figures]:

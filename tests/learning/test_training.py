@@ -5,11 +5,13 @@ import numpy as np
 import pytest
 import torch
 
+from dataset.columns import WIN_IN_REPLAYS
 from gamedata.names import InputError
 from learning.network import Compact, Ramps, Shape
 from learning.paper.networks import Ends, Global, Spatial
 from learning.paper.train import PAPER_REGIMEN
 from learning.training import loop
+from learning.training import teacher as teaching
 from learning.training.devices import choose_device
 from learning.training.loop import Bench, Job, Regimen, fit, log_loss
 from learning.training.sequences import Sequences, Story, predict
@@ -99,12 +101,15 @@ def test_the_teacher_favours_winners_and_gives_a_recording_its_result(games):
     assert not teacher.lesson(replace(game, views=(loser,)), loser).any()
 
 
-def test_no_lesson_holds_one_races_edge_over_another(games):
+def test_no_lesson_holds_one_races_edge_over_another(games, monkeypatch):
+    monkeypatch.setattr(teaching, "_fit", lambda games: np.zeros(len(WIN_IN_REPLAYS), np.float32))
+    monkeypatch.setattr(teaching, "EVEN_GAMES", 0)
     game = games[0]
     upset = replace(game, id="upset", views=tuple(replace(view, won=not view.won) for view in game.views))
-    teacher, winner = Teacher([game] * 11 + [upset] * 9), next(view for view in game.views if view.won)
-    teacher._weights[:] = 0
-    assert teacher.lesson(game, winner)[0] == pytest.approx(0.45, abs=0.005)
+    played = [game] * 11 + [upset] * 9
+    teacher = Teacher(played)
+    means = np.mean([teacher.lesson(each, each.views[0]) for each in played], axis=0)
+    assert means[:-15] == pytest.approx(0.5, abs=0.003)  # Only the last rows, which know the result, keep it.
 
 
 def test_ramps_cut_an_input_at_its_knots_and_leave_out_what_never_varies():
