@@ -73,7 +73,7 @@ def test_a_bad_source_is_named_and_left_as_it_is(run_carl, tmp_path, contents):
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
-        (lambda stored: stored.update(version=2), "upgrade CARL"),
+        (lambda stored: stored.update(version=stored["version"] + 1), "upgrade CARL"),
         (lambda stored: stored.pop("games"), "'games' is missing"),
         (lambda stored: stored["libraries"][0]["cases"][2].update(state=[1]), "each of health, troops"),
         (lambda stored: stored["libraries"][0]["cases"][2].update(utilities=[0, float("nan")]), "finite"),

@@ -1,3 +1,4 @@
+import os
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
@@ -16,7 +17,7 @@ TASK = Task("test", "TvT", ("x", "y"), ("left", "right"))
 
 @pytest.fixture
 def path(tmp_path):
-    path = tmp_path / "new folder" / "cases?#ü.db"
+    path = tmp_path / "new folder" / ("cases#ü.db" if os.name == "nt" else "cases?#ü.db")
     store = CaseStore(path, engine="sim", map_name="First")
     library = store.library(TASK)
     library.add(np.array([0.1, 0.2]), np.array([1.0, 2.0]))
