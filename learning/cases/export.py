@@ -2,10 +2,12 @@
 
 import json
 import math
+import os
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+from gamedata.files import whole_file
 from gamedata.names import InputError
 from learning.cases.contents import Case, Contents, Game, Library
 from learning.cases.library import Task
@@ -29,13 +31,11 @@ def export_text(contents: Contents) -> str:
 
 
 def write_export(contents: Contents, path: Path) -> None:
-    """Never over an existing file."""
-    text = export_text(contents)
-    try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}; name a new file in a folder that exists") from error
+    """Whole or not at all, and never over an existing file."""
+    if os.path.lexists(path):
+        raise InputError(f"{path} exists already; name a new file")
+    with whole_file(path) as file:
+        file.write(export_text(contents).encode())
 
 
 def read_export(path: Path) -> Contents:
@@ -70,6 +70,8 @@ def _contents(stored: dict[str, Any]) -> Contents:
 def _library(stored: dict[str, Any]) -> Library:
     task = stored["task"]
     features, actions = (tuple(map(_text, task[name])) for name in ("features", "actions"))
+    if not (features and actions):
+        raise ValueError("a library has no features or no actions")
     cases = tuple(
         Case(
             _numbers(case["state"], features),
@@ -110,4 +112,5 @@ def _count(value: int) -> int:
 def _text(value: str) -> str:
     if not isinstance(value, str):
         raise ValueError(f"{value!r} is not text")
+    value.encode()  # JSON can spell half of a character, which SQLite cannot store.
     return value

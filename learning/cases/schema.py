@@ -1,7 +1,9 @@
 """The tables of a case file, and opening one safely."""
 
+import contextlib
 import itertools
 import logging
+import os
 import sqlite3
 from pathlib import Path
 from typing import Any
@@ -18,6 +20,8 @@ FORMAT_VERSION = 2
 
 APPLICATION_ID = int.from_bytes(b"CARL")
 SQLITE_HEADER = b"SQLite format 3"
+NOT_TEXT = "Could not decode"
+"""How Python's error begins for stored text that is not UTF-8. It has no code."""
 DATABASE_SUFFIXES = {".db", ".sqlite", ".sqlite3"}
 
 LOCK_WAIT_SECONDS = 10
@@ -66,7 +70,7 @@ games = sa.Table(
 
 
 class DamagedError(Exception):
-    """The file is not a whole SQLite database."""
+    """The file is not a whole SQLite database, or a value in it cannot be read."""
 
 
 def open_database(path: Path | None) -> sa.Engine:
@@ -75,10 +79,12 @@ def open_database(path: Path | None) -> sa.Engine:
         return _open(None)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
+        found = path.stat() if path.exists() else None
         try:
             return _open(path)
         except DamagedError:
-            logger.warning("%s was damaged. It is kept as %s, and a new library starts.", path, _set_aside(path))
+            with contextlib.suppress(FileNotFoundError):
+                _set_aside(path, found or path.stat())
             return _open(path)
     except (OSError, DBAPIError) as error:
         cause = error.orig if isinstance(error, DBAPIError) else error.strerror
@@ -108,9 +114,12 @@ def _open(path: Path | None, *, writes: bool = True) -> sa.Engine:
         with engine.begin() as connection:
             _check_or_create(connection, path, writes)
     except DBAPIError as error:
-        if getattr(error.orig, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        code = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or str(error.orig).startswith(NOT_TEXT):
             raise DamagedError from error
         raise
+    except (ValueError, TypeError) as error:
+        raise DamagedError from error
     if not writes:
         sa.event.listen(engine, "begin", _show_as_current)
     return engine
@@ -136,17 +145,48 @@ def _check_or_create(connection: sa.Connection, path: Path | None, writes: bool)
         raise InputError(f"{path} is another program's database; name a case file, or a new file")
     elif (version := pragma("user_version")) > FORMAT_VERSION:
         raise InputError(f"{path} has format {version} and this CARL reads up to {FORMAT_VERSION}; upgrade CARL")
-    elif pragma("quick_check") != "ok":
+    elif pragma("quick_check") != "ok" or not _is_readable(connection, version):
         raise DamagedError
     elif version == 1 and writes:
         connection.exec_driver_sql("ALTER TABLE cases ADD COLUMN evidence JSON")
         connection.exec_driver_sql(f"PRAGMA user_version = {FORMAT_VERSION}")
 
 
-def _set_aside(path: Path) -> Path:
+def _is_readable(connection: sa.Connection, version: int) -> bool:
+    """SQLite's own check covers its pages, and not the names and values in them."""
+    inspector = sa.inspect(connection)
+    held = {
+        f"{table}.{column['name']}" for table in inspector.get_table_names() for column in inspector.get_columns(table)
+    }
+    wanted = {str(column) for table in metadata.tables.values() for column in table.columns}
+    if wanted - held != ({str(cases.c.evidence)} if version == 1 else set()):
+        return False
+    texts = [*connection.execute(sa.select(cases.c.origin_engine, cases.c.origin_map).distinct())]
+    texts += connection.execute(sa.select(*games.c[1:]).distinct())
+    if not all(isinstance(text, str | None) for row in texts for text in row):
+        return False
+    return all(_is_whole(connection, library, version) for library in connection.execute(libraries.select()).all())
+
+
+def _is_whole(connection: sa.Connection, library: sa.Row, version: int) -> bool:
+    def misfits(column: sa.Column, names: list[str]) -> sa.ColumnElement[bool]:
+        return sa.case((sa.func.json_valid(column) == 1, sa.func.json_array_length(column)), else_=-1) != len(names)
+
+    faults = [misfits(cases.c.state, library.features), misfits(cases.c.utilities, library.actions)]
+    if version > 1:
+        faults.append(cases.c.evidence.is_not(None) & misfits(cases.c.evidence, library.actions))
+    faulty = sa.select(cases.c.id).filter_by(library_id=library.id).where(sa.or_(*faults)).limit(1)
+    return isinstance(library.trials + library.decisions, int) and connection.scalar(faulty) is None
+
+
+def _set_aside(path: Path, damaged: os.stat_result) -> None:
+    """Games that start together all find the damage. The first moves the file, and the rest leave its new one."""
     with path.open("rb") as file:
         header = file.read(len(SQLITE_HEADER))
     if header != SQLITE_HEADER and path.suffix.lower() not in DATABASE_SUFFIXES:
         raise InputError(f"{path} is not a case file; name a case file, or a new file")
     names = (path.with_name(f"{path.name}.damaged-{number}") for number in itertools.count(1))
-    return path.rename(next(name for name in names if not name.exists()))
+    kept = next(name for name in names if not name.exists())
+    if os.path.samestat(path.stat(), damaged):
+        path.rename(kept)
+        logger.warning("%s was damaged. It is kept as %s, and a new library starts.", path, kept)

@@ -2,16 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from typing import NamedTuple
 
 import numpy as np
 import sqlalchemy as sa
 
-from learning.cases.library import CaseLibrary, Floats, Task
+from learning.cases.library import CaseLibrary, Floats, Rows, Task
 from learning.cases.schema import cases, libraries
 
 SIMULATOR = "sim"
 CASES_A_QUERY = 900
 """Below the number of values that any SQLite takes in one statement."""
+
+
+class ReplacedError(Exception):
+    """The file no longer holds the cases that were loaded from it, and their ids may now be others'."""
+
+    def __init__(self) -> None:
+        super().__init__("the file was replaced during the game")
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,12 +52,13 @@ def load(connection: sa.Connection, task: Task, engine: str, map_name: str) -> t
 
 def save(connection: sa.Connection, library: CaseLibrary, saved: Saved, engine: str, map_name: str) -> Saved:
     """Add what changed since the last save to what the file holds now, so that parallel games lose no update."""
+    if find(connection, library.task, engine) != saved.library_id:
+        raise ReplacedError
     known = len(saved.case_ids)
-    moved, gained = library.utilities[:known] - saved.utilities, library.evidence[:known] - saved.evidence
-    changed = np.flatnonzero(moved.any(axis=1) | gained.any(axis=1))
+    is_changed = (library.utilities[:known] != saved.utilities) | (library.evidence[:known] != saved.evidence)
+    changed = np.flatnonzero(is_changed.any(axis=1))
     for start in range(0, len(changed), CASES_A_QUERY):
-        rows = changed[start : start + CASES_A_QUERY]
-        _add_changes(connection, library.task, [saved.case_ids[row] for row in rows], moved[rows], gained[rows])
+        _add_changes(connection, library, saved, changed[start : start + CASES_A_QUERY])
 
     origin = {"library_id": saved.library_id, "origin_engine": engine, "origin_map": map_name}
     columns = (values[known:].tolist() for values in (library.states, library.utilities, library.evidence))
@@ -71,16 +80,43 @@ def save(connection: sa.Connection, library: CaseLibrary, saved: Saved, engine: 
     return _as_saved(library, saved.library_id, [*saved.case_ids, *new_ids])
 
 
-def _add_changes(connection: sa.Connection, task: Task, ids: list[int], moved: Floats, gained: Floats) -> None:
-    """The ids are in rising order."""
-    rows = connection.execute(cases.select().where(cases.c.id.in_(ids)).order_by(cases.c.id)).all()
-    utilities = np.add([row.utilities for row in rows], moved).tolist()
-    evidence = np.add(_evidence(rows, task), gained).clip(min=0).tolist()
+class Beliefs(NamedTuple):
+    """Each has a row for each case and a column for each action."""
+
+    utilities: Floats
+    evidence: Floats
+
+
+def _add_changes(connection: sa.Connection, library: CaseLibrary, saved: Saved, rows: Rows) -> None:
+    """The rows are in rising order, and so are their ids."""
+    ids = [saved.case_ids[row] for row in rows]
+    held = connection.execute(cases.select().where(cases.c.id.in_(ids)).order_by(cases.c.id)).all()
+    if [case.state for case in held] != library.states[rows].tolist():
+        raise ReplacedError
+    before, ours = (Beliefs(each.utilities[rows], each.evidence[rows]) for each in (saved, library))
+    theirs = Beliefs(np.array([case.utilities for case in held]), np.array(_evidence(held, library.task)))
+    merged = _merged(before, ours, theirs)
     values = [
-        dict(zip(("case", "utilities", "evidence"), row, strict=True))
-        for row in zip(ids, utilities, evidence, strict=True)
+        {"case": id_, "utilities": utilities, "evidence": evidence}
+        for id_, utilities, evidence in zip(ids, merged.utilities.tolist(), merged.evidence.tolist(), strict=True)
     ]
     connection.execute(cases.update().where(cases.c.id == sa.bindparam("case")), values)
+
+
+def _merged(before: Beliefs, ours: Beliefs, theirs: Beliefs) -> Beliefs:
+    """Our outcomes join the mean that other games have left in the file.
+
+    Each game moves a utility most of the way to its own outcomes, so the plain sum of their moves would overshoot.
+    """
+    moved, gained = ours.utilities - before.utilities, ours.evidence - before.evidence
+    evidence = (theirs.evidence + gained).clip(min=0)
+    weight = np.maximum(evidence, ours.evidence)
+    pull = ours.evidence * moved + gained.clip(min=0) * (before.utilities - theirs.utilities)
+    is_shared = (theirs.utilities != before.utilities) | (theirs.evidence != before.evidence)
+    np.divide(pull, weight, out=moved, where=is_shared & (weight > 0))
+    # Where several games have each cut the same evidence, it is cut once.
+    floor = np.where(is_shared, np.minimum(theirs.evidence, ours.evidence), 0)
+    return Beliefs(theirs.utilities + moved, np.maximum(evidence, floor))
 
 
 def _evidence(rows: Sequence[sa.Row], task: Task) -> list[list[float]]:

@@ -1,5 +1,6 @@
 """What the bot keeps from game to game: its case libraries, and how each opening fared."""
 
+import contextlib
 import logging
 import time
 from dataclasses import dataclass
@@ -8,8 +9,9 @@ from pathlib import Path
 import sqlalchemy as sa
 from sqlalchemy.exc import DBAPIError
 
+from gamedata.names import InputError
 from learning.cases import shelf
-from learning.cases.contents import Contents, Library, add_library, add_source, contents_of
+from learning.cases.contents import Contents, Library, add_library, add_source, contents_of, read_contents
 from learning.cases.library import CaseLibrary, Task
 from learning.cases.schema import cases, games, open_database
 
@@ -81,13 +83,28 @@ class CaseStore:
         `start_from` holds simulator cases for the task, which fill a file that has no library for it yet.
         """
         if task not in self._libraries:
-            with self._database.begin() as connection:
-                engines = (self.engine, shelf.SIMULATOR)
-                if start_from and all(shelf.find(connection, task, engine) is None for engine in engines):
-                    add_library(connection, start_from)
-                self._libraries[task], self._saved[task] = shelf.load(connection, task, self.engine, self.map_name)
+            try:
+                self._libraries[task], self._saved[task] = self._load(task, start_from)
+            except DBAPIError as error:
+                self._note_error(error.orig)
+                self._libraries[task], _ = self._copy_in_memory()._load(task, start_from)
             self._cases_loaded += len(self._libraries[task])
         return self._libraries[task]
+
+    def _load(self, task: Task, start_from: Library | None) -> tuple[CaseLibrary, shelf.Saved]:
+        with self._database.begin() as connection:
+            engines = (self.engine, shelf.SIMULATOR)
+            if start_from and all(shelf.find(connection, task, engine) is None for engine in engines):
+                add_library(connection, start_from)
+            return shelf.load(connection, task, self.engine, self.map_name)
+
+    def _copy_in_memory(self) -> "CaseStore":
+        """For a game whose library the file has no room for."""
+        copy = CaseStore(engine=self.engine, map_name=self.map_name)
+        if self.path:
+            with contextlib.suppress(InputError, DBAPIError):
+                copy.add(read_contents(self.path))
+        return copy
 
     def past_games(self, matchup: str) -> list[PastGame]:
         """Earlier games against this opponent on this engine, oldest first."""
@@ -111,17 +128,24 @@ class CaseStore:
         try:
             with self._database.begin() as connection:
                 saved = {
-                    task: shelf.save(connection, library, self._saved[task], self.engine, self.map_name)
-                    for task, library in self._libraries.items()
+                    task: shelf.save(connection, self._libraries[task], before, self.engine, self.map_name)
+                    for task, before in self._saved.items()
                 }
                 game_id = self._save_game(connection)
         except DBAPIError as error:
-            if self.save_error is None:
-                logger.warning("Cases could not be saved in %s: %s", self.path, error.orig)
-            self.save_error = str(error.orig)
+            self._note_error(error.orig)
+        except shelf.ReplacedError as error:
+            self._note_error(error)
         else:
-            self._saved, self._game_id, self.save_error = saved, game_id, None
+            self._saved, self._game_id = saved, game_id
+            if saved.keys() == self._libraries.keys():
+                self.save_error = None
         self._saved_at = time.monotonic()
+
+    def _note_error(self, cause: BaseException | None) -> None:
+        if self.save_error is None:
+            logger.warning("Cases could not be saved in %s: %s", self.path, cause)
+        self.save_error = str(cause)
 
     def _save_game(self, connection: sa.Connection) -> int | None:
         if not self._game:

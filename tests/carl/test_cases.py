@@ -57,7 +57,7 @@ def test_merging_keeps_the_targets_cases_leaves_the_source_and_can_be_repeated(r
 
 def test_export_overwrites_nothing(run_carl, first):
     before = first.read_bytes()
-    assert "File exists" in run_carl("cases", "export", first, "--cases", first).error
+    assert "exists already" in run_carl("cases", "export", first, "--cases", first).error
     assert first.read_bytes() == before
 
 
@@ -78,6 +78,8 @@ def test_a_bad_source_is_named_and_left_as_it_is(run_carl, tmp_path, contents):
         (lambda stored: stored["libraries"][0]["cases"][2].update(state=[1]), "each of health, troops"),
         (lambda stored: stored["libraries"][0]["cases"][2].update(utilities=[0, float("nan")]), "finite"),
         (lambda stored: stored["libraries"][0].update(trials=-10), "not a count"),
+        (lambda stored: stored["libraries"][0]["task"].update(actions=[]), "no actions"),
+        (lambda stored: stored["games"][0].update(map="\ud83d"), "surrogates"),
     ],
 )
 def test_a_bad_export_adds_nothing(run_carl, first, tmp_path, spoil, cause):

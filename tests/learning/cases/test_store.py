@@ -1,6 +1,6 @@
 import os
 import sqlite3
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +8,8 @@ import pytest
 import sqlalchemy as sa
 
 from gamedata.names import InputError
+from learning.cases import schema
+from learning.cases.adaptive import AdaptiveParameters
 from learning.cases.contents import Case, Library
 from learning.cases.library import Task
 from learning.cases.store import CaseStore, PastGame
@@ -29,6 +31,19 @@ def path(tmp_path):
 def sql(path, statement):
     with closing(sqlite3.connect(path)) as connection, connection:
         return connection.execute(statement).fetchall()
+
+
+@contextmanager
+def full_disk():
+    def fill(connection, _record):
+        if connection.execute("SELECT file FROM pragma_database_list").fetchone()[0]:
+            connection.execute("PRAGMA max_page_count = 1")
+
+    sa.event.listen(sa.Pool, "connect", fill)
+    try:
+        yield
+    finally:
+        sa.event.remove(sa.Pool, "connect", fill)
 
 
 def test_a_second_game_starts_from_the_first_ones_cases(path):
@@ -56,6 +71,26 @@ def test_parallel_games_lose_no_update(path):
     assert (merged.utilities[0].tolist(), len(merged), merged.trials) == ([4.0, 2.0], 3, 3)
 
 
+def learn_in_parallel(path, rewards):
+    """Each game has one outcome of one action in one case, and none sees another's."""
+    stores = [CaseStore(path, engine="sim", map_name="First") for _ in rewards]
+    for store, reward in zip(stores, rewards, strict=True):
+        learner = AdaptiveParameters().learner(store.library(TASK))
+        learner.decide([0.1, 0.2], allowed=["left"])
+        learner.finish(reward)
+    for store in stores:
+        store.save()
+    merged = CaseStore(path, engine="sim").library(TASK)
+    return merged.utilities[0, 0], merged.evidence[0, 0]
+
+
+def test_parallel_games_leave_the_mean_of_their_outcomes_and_keep_their_evidence(path):
+    rewards = [3.0, 5.0] * 7
+    assert learn_in_parallel(path, rewards) == pytest.approx((np.mean(rewards), 14))
+    _, evidence = learn_in_parallel(path, rewards)
+    assert evidence == 1 / AdaptiveParameters.alpha
+
+
 def test_the_real_game_starts_from_the_simulators_cases_and_leaves_them_alone(path):
     store = CaseStore(path, engine="sc2", map_name="Second")
     library = store.library(TASK)
@@ -78,13 +113,36 @@ def test_results_are_kept_by_opponent_even_for_a_game_that_was_cut_off(path):
     assert CaseStore(path, opponent=name).past_games("TvT") == [PastGame("bio", "victory"), PastGame("mech", None)]
 
 
-@pytest.mark.parametrize("damage", [lambda data: data[: len(data) // 2], lambda data: b"?" * 100 + data[100:]])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: data[: len(data) // 2],
+        lambda data: b"?" * 100 + data[100:],
+        lambda data: data.replace(b"[0.1, 0.2]", b"[0.1, 0.2}"),
+        lambda data: data.replace(b"[1.0, 2.0]", b"[1.0000e2]"),
+        lambda data: data.replace(b'"left"', b'"left!'),
+        lambda data: data.replace(b"First", b"F\xffrst"),
+        lambda data: data.replace(b"origin_map", b"origin_mop"),
+    ],
+)
 def test_a_damaged_file_is_set_aside_whole(path, damage):
     damaged = damage(path.read_bytes())
     for number in (1, 2):
         path.write_bytes(damaged)
         assert CaseStore(path).count() == 0
         assert path.with_name(f"{path.name}.damaged-{number}").read_bytes() == damaged
+
+
+def test_of_two_games_that_find_the_damage_at_once_only_one_sets_the_file_aside(path, monkeypatch):
+    def overtaken(*arguments):
+        monkeypatch.undo()
+        CaseStore(path).note_game("TvT", "bio")
+        schema._set_aside(*arguments)
+
+    path.write_bytes(b"?" * 5000)
+    monkeypatch.setattr(schema, "_set_aside", overtaken)
+    assert CaseStore(path).games_played() == 1
+    assert [file.read_bytes() for file in path.parent.glob("*damaged*")] == [b"?" * 5000]
 
 
 @pytest.mark.parametrize(
@@ -110,23 +168,39 @@ def test_a_document_or_folder_named_by_mistake_is_refused_and_stays(tmp_path):
 
 
 def test_a_full_disk_ends_nothing_and_the_next_save_catches_up(path):
-    def fill_disk(connection, _record):
-        connection.execute("PRAGMA max_page_count = 1")
-
     store = CaseStore(path, engine="sim")
     library = store.library(TASK)
     library.utilities[0, 0] += 1
     for number in range(500):
         library.add(np.array([number, 0]), np.zeros(2))
-    sa.event.listen(sa.Pool, "connect", fill_disk)
-    try:
+    with full_disk():
         store.save()
-    finally:
-        sa.event.remove(sa.Pool, "connect", fill_disk)
     assert (store.save_error, store.count()) == ("database or disk is full", 1)
     store.save()
     assert (store.save_error, store.count()) == (None, 501)
     assert CaseStore(path, engine="sim").library(TASK).utilities[0, 0] == 2
+
+
+def test_a_game_starts_from_its_cases_though_the_disk_has_no_room_for_its_library(path):
+    task = replace(TASK, matchup="TvZ")
+    start = Library("sim", task, 9, 90, tuple(Case((n, 0.5), (7.0, 8.0), "sim", "Shipped") for n in range(500)))
+    store = CaseStore(path, engine="sc2")
+    with full_disk():
+        assert len(store.library(task, start)) == 500
+    store.note_game("TvZ", "bio", "victory")
+    assert (store.save_error, store.count(), store.games_played()) == ("database or disk is full", 1, 1)
+
+
+@pytest.mark.parametrize("task", [TASK, replace(TASK, features=("x",))])
+def test_a_game_whose_file_was_replaced_goes_on_and_leaves_the_new_one_alone(path, task):
+    store = CaseStore(path, engine="sim")
+    store.library(TASK).utilities[0] += 1
+    path.unlink()
+    other = CaseStore(path, engine="sim")
+    other.library(task).add(np.ones(len(task.features)), np.zeros(2))
+    before = other.contents()
+    store.save()
+    assert ("replaced" in store.save_error, other.contents()) == (True, before)
 
 
 @pytest.mark.parametrize("engine", ["sim", "sc2"])
