@@ -4,10 +4,14 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from gamedata.clock import LOOPS_PER_SECOND
+
 WEIGHTS = {"health": 2, "troops": 3, "killed": 2, "own_territories": 3}
 
-SHORTEST_SECONDS = 50
-"""P's unit of time is the game second. No trial is shorter than this, so the last term is at most 1."""
+TIME_UNIT_LOOPS = 16
+"""P's unit of time: a second at the game's Normal speed."""
+SHORTEST_SECONDS = 50 * TIME_UNIT_LOOPS / LOOPS_PER_SECOND
+"""A shorter trial would count as this long, so the last term of P is at most 1."""
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from tests.arena.transfer.stand_ins import TASK, trial
 
 
 @pytest.mark.parametrize(
-    ("measures", "seconds", "score"),
+    ("measures", "time_units", "score"),
     [
         ((1, 1, 1, 1), 50, 11),
         ((1, 1, 1, 1), 20, 11),
@@ -25,9 +25,9 @@ from tests.arena.transfer.stand_ins import TASK, trial
         ((0, 0, 0, 1), 100, 3.5),
     ],
 )
-def test_the_score_is_the_papers(measures, seconds, score):
+def test_the_score_is_the_papers(measures, time_units, score):
     named = dict(zip(("health", "troops", "killed", "own_territories"), measures, strict=True))
-    assert Trial(named, seconds, {}).performance == pytest.approx(score)
+    assert Trial(named, time_units * 16 / 22.4, {}).performance == pytest.approx(score)
 
 
 def test_the_three_gains_are_of_the_first_ten_the_last_ten_and_all_trials():
@@ -76,9 +76,13 @@ def test_the_report_holds_every_trial_and_a_maps_name_stays_text(experiment, tmp
     }
     told = summary(experiment, progress)
     (pair,) = told["pairs"]
-    assert (told["overall_gain"], pair["shuffled"]["overall_gain"], pair["leads"]["always Attack"]["lead"]) == (1, 0, 1)
+    assert (
+        told["overall_gain"],
+        pair["shuffled"]["overall_gain"],
+        pair["leads"]["always Attack"]["lead"],
+    ) == pytest.approx((1, 0, 1))
     write_report(experiment, progress, told, tmp_path)
     rows = list(csv.DictReader((tmp_path / "trials.csv").read_text("utf-8-sig").splitlines()))
     assert len(rows) == 2 * (4 * 30 + 5 * 10)
-    assert {(row["source"], row["P"]) for row in rows if row["curve"] == "T/S"} == {("'=Map", "1.5")}
+    assert {(row["source"], row["P"]) for row in rows if row["curve"] == "T/S"} == {("'=Map", "1.3571")}
     assert (tmp_path / "curves.png").read_bytes().startswith(b"\x89PNG")
