@@ -71,7 +71,8 @@ def transfer(
         pairs = _map_pairs(source or [], target or [], sides, engine, seed)
     else:
         pairs = [level_pair(choose_venue(engine, map_, seed), level)]
-    experiment = Experiment(pairs, choose("learner", learner, LEARNERS), trials, runs, seed, controls)
+    learner = choose("learner", learner, {name: name for name in LEARNERS})
+    experiment = Experiment(pairs, LEARNERS[learner], trials, runs, seed, controls)
     out = out and expanded(out)
     runner, began = Runner(experiment.all_curves(), Journal(out) if out else None), time.perf_counter()
     with stdout_guarded(as_json), _progress(runner.trials_left) as advance:
@@ -80,7 +81,8 @@ def transfer(
 
     from arena.transfer.gains import summary
 
-    told = summary(experiment, runner.progress) | {"trials_per_second": rate, "failed_games": runner.failures.total()}
+    told = summary(experiment, runner.progress)
+    told |= {"learner": learner, "trials_per_second": rate, "failed_games": runner.failures.total()}
     if out:
         from arena.transfer.report import write_report
 
@@ -131,7 +133,8 @@ def _print_tables(told: dict[str, Any], out: Path | None) -> None:
     from rich.table import Table
 
     screen = console()
-    screen.print(f"Engine: {told['engine']}. Runs: {told['runs']}. Trials: {told['trials']}. ± gives a 95% interval.")
+    setting = (f"{key.title()}: {told[key]}." for key in ("engine", "learner", "runs", "trials"))
+    screen.print(*setting, "± gives a 95% interval.")
     for pair in told["pairs"]:
         table = Table("Gain in P", *GAINS.values(), "p", box=None, pad_edge=False)
         for name, gains in (("T/S over T", pair), ("Shuffled over T", pair.get("shuffled"))):

@@ -35,6 +35,11 @@ def map_pairs(sources: Sequence[Venue], targets: Sequence[Venue], game: Layout |
     """Each source with each target. A map is its own target only when nothing else is asked for."""
     if len({venue.installation for venue in (*sources, *targets)}) > 1:
         raise InputError("some of the maps are for StarCraft II and some for the simulator; set --engine")
+    named: dict[str, Venue] = {}
+    for venue in (*sources, *targets):
+        # Seeds, results and the origins of cases all know a map by its name.
+        if (first := named.setdefault(venue.map_name, venue)) != venue:
+            raise InputError(f"{first.map_path} and {venue.map_path} are both {venue.map_name}; name it in one way")
     ends = dict.fromkeys(itertools.product(sources, targets))
     pairs = [Pair(Field(source, game), Field(target, game)) for source, target in ends]
     return [pair for pair in pairs if pair.source != pair.target] or pairs

@@ -28,6 +28,8 @@ from learning.cases.store import CaseStore
 
 TRIALS_A_GAME = 20
 LONGEST_GAME_SECONDS = 20_000
+START_SECONDS = 300
+"""For a worker to start, and the simulator to compile or StarCraft II to load."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,13 @@ class Leg:
         """Of its trials."""
         first, most = len(self.before.trials), TRIALS_A_GAME if isinstance(self.curve.field.game, Layout) else 1
         return range(first, min(first + most, self.curve.trials))
+
+
+def patience_seconds(leg: Leg) -> float:
+    """After this long a leg has hung. It is some fifty times what a leg takes."""
+    field = leg.curve.field
+    each = (20 if isinstance(field.game, Layout) else 400) * (20 if field.venue.installation else 1)
+    return START_SECONDS + each * len(leg.numbers)
 
 
 def inherited(library: Library, curve: Curve) -> Library:
@@ -69,7 +78,9 @@ async def _play(leg: Leg) -> Progress:
         sides, seconds, play = (field.game.bot, field.game.opponent), full_games.LIMIT_SECONDS, _play_full_game
     else:
         sides, seconds, play = trials.SIDES, LONGEST_GAME_SECONDS, _play_trials
-    async with open_table(field.venue, *sides, seed, seconds) as table:
+    first, second = sides
+    # A cluster's worker is not ours to end, so a game that hangs there must give up by itself.
+    async with asyncio.timeout(patience_seconds(leg)), open_table(field.venue, first, second, seed, seconds) as table:
         store = CaseStore(engine=table.engine, map_name=field.name)
         store.add(Contents((before.library,) if before.library else (), ()))
         bot, played, spent = await play(leg, table, store, seed)
@@ -85,7 +96,7 @@ async def _play_trials(leg: Leg, table: Table, store: CaseStore, seed: int) -> t
     features = {name: FEATURES[name] for name in learner.features}
     commander = TerritoryCommander(learner.parameters.learner(library, seed), features)
     seeds = [curve.seed_for("trial", number) for number in leg.numbers]
-    bot = trials.TrialBot(commander, curve.field.game, seeds)
+    bot = trials.TrialBot(commander, curve.field.game, seeds, table.engine)
     spent, _ = await play_together([_sit(table.seats[0], bot), bot.opponent.play(table.seats[1])])
     assert spent is not None
     if len(bot.trials) < len(seeds):

@@ -46,6 +46,11 @@ class Script:
         self._muster_loop = chance.uniform(*MUSTER_SECONDS) * LOOPS_PER_SECOND
         self._groups: list[Group] = []
 
+    @property
+    def has_begun(self) -> bool:
+        """Whether all its troops have appeared."""
+        return bool(self._groups)
+
     def troops(self) -> list[tuple[Point, int]]:
         """Where each group starts, and its size: the garrisons, the patrol and the reserve."""
         size = self._scenario.size
@@ -54,7 +59,7 @@ class Script:
 
     def orders(self, loop: int, own: dict[int, Point], seen: list[Point]) -> list[tuple[list[int], Point]]:
         """Attack-moves: the troops, and where to."""
-        if not self._groups:
+        if not self.has_begun:
             if len(own) != self._scenario.size.enemy_troops:
                 return []
             self._form_groups(own)

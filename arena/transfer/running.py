@@ -4,13 +4,13 @@ import logging
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, wait
 from contextlib import suppress
 
 from arena.errors import EngineError
 from arena.transfer.curve import Curve, Progress
 from arena.transfer.journal import Journal
-from arena.transfer.leg import Leg, inherited, play_leg
+from arena.transfer.leg import Leg, inherited, patience_seconds, play_leg
 from arena.transfer.scenario import Layout
 from dataset.executor import PATIENCE_SECONDS, Pool, check_workers, open_pool
 from gamedata.names import InputError
@@ -19,19 +19,14 @@ log = logging.getLogger(__name__)
 
 TRIES_A_SEED = 2
 MOST_TRIES = 4
-START_SECONDS = 300
-"""For a worker to start, and the simulator to compile or StarCraft II to load."""
+
+
+POOL_FAULTS = (BrokenExecutor, CancelledError)
+"""A local worker died, or Dask lost its scheduler."""
 
 
 class _WorkersLostError(Exception):
     """Leaving a pool by an error ends its workers."""
-
-
-def patience_seconds(leg: Leg) -> float:
-    """After this long a leg has hung. It is some fifty times what a leg takes."""
-    field = leg.curve.field
-    each = (20 if isinstance(field.game, Layout) else 400) * (20 if field.venue.installation else 1)
-    return START_SECONDS + each * len(leg.numbers)
 
 
 class Runner:
@@ -63,16 +58,21 @@ class Runner:
         self._on_trials = on_trials
         if workers is None and any(curve.field.venue.installation for curve in self.progress):
             workers = 1  # Each StarCraft II takes gigabytes, and a scenario needs two.
-        while ready := self._ready():
-            with suppress(_WorkersLostError), open_pool(workers, scheduler, tasks=len(ready), apart=True) as pool:
+        while waiting := self._waiting():
+            with suppress(_WorkersLostError), open_pool(workers, scheduler, tasks=len(waiting), apart=True) as pool:
                 self._work(pool)
 
     def _is_done(self, curve: Curve) -> bool:
         return len(self.progress[curve].trials) >= curve.trials
 
+    def _waiting(self) -> list[Curve]:
+        return [curve for curve in self.progress if not self._is_done(curve)]
+
     def _ready(self) -> list[Curve]:
-        waiting = [curve for curve in self.progress if not self._is_done(curve)]
-        return [curve for curve in waiting if curve.source is None or self._is_done(curve.source)]
+        """Fields that have had no game come first, the largest before all, so that an unfit map is refused early."""
+        ready = [curve for curve in self._waiting() if curve.source is None or self._is_done(curve.source)]
+        tried = {curve.field for curve, progress in self.progress.items() if progress.trials}
+        return sorted(ready, key=lambda curve: 2 if curve.field in tried else curve.field.game != Layout.LARGER)
 
     def _next_leg(self, curve: Curve) -> Leg:
         before = self.progress[curve]
@@ -92,7 +92,7 @@ class Runner:
                 for future in self._finished(running):
                     self._collect(running[future][0], future)
                     del running[future]
-            except BrokenExecutor:
+            except POOL_FAULTS:
                 if len(running) == 1:
                     self._note_failure(next(iter(running.values()))[0], "its worker died")
                 self._suspects.update(curve for curve, _ in running.values())
@@ -109,7 +109,7 @@ class Runner:
     def _collect(self, curve: Curve, future: Future[Progress]) -> None:
         try:
             progress = future.result()
-        except (InputError, BrokenExecutor):
+        except (InputError, *POOL_FAULTS):
             raise
         except Exception as error:
             self._note_failure(curve, f"{type(error).__name__}: {error}")

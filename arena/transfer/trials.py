@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from sc2.data import Race
+from sc2.data import Race, Result
 from sc2.ids.unit_typeid import UnitTypeId
 from sc2.position import Point2
 
@@ -24,6 +24,7 @@ from layers.territory.campaign import Campaign
 from layers.territory.commander import TerritoryCommander
 from layers.territory.features import PAPER_FEATURES
 from layers.view import View
+from learning.cases.shelf import SIMULATOR
 
 Stage = Callable[[int], Awaitable[None]]
 
@@ -32,6 +33,8 @@ SIDES = Carl(Race.Protoss), Carl(Race.Protoss, "Scripted opponent")
 RESET_LOOPS = 96
 """Long enough for the opponent to have seen the field as it is, and for StarCraft II to carry out a debug command."""
 MOST_RESET_LOOPS = 10 * RESET_LOOPS
+STALEMATE_LOOPS = 250 * STEP_LOOPS
+"""StarCraft II has been seen to call a tie some 6,400 loops after anything was last mined, made or destroyed."""
 
 
 class NoEconomy(Strategy):
@@ -44,15 +47,16 @@ class NoEconomy(Strategy):
 class TrialBot(CarlBot):
     """CARL with no economy. Each side keeps its first townhall, out of the way, so that the game goes on."""
 
-    def __init__(self, commander: TerritoryCommander, layout: Layout, seeds: list[int]) -> None:
+    def __init__(self, commander: TerritoryCommander, layout: Layout, seeds: list[int], engine: str) -> None:
         super().__init__()
         self.parts = Parts(
             strategy=NoEconomy, commander=commander, routines=lambda view: [Routine(commander.carry_out)]
         )
         self.opponent = Opponent()
         self.trials: list[Trial] = []
-        self.refusal: Exception | None = None
-        """python-sc2 would swallow it, and resign."""
+        self.refusal: InputError | EngineError | None = None
+        """Why it left early. Raised inside python-sc2, it would be printed with a traceback."""
+        self._has_stalemates = engine != SIMULATOR
         self._commander, self._layout, self._seeds = commander, layout, seeds
         self._stage: Stage = self._clear
         self._stage_loop = 0
@@ -65,10 +69,18 @@ class TrialBot(CarlBot):
             self._scenario = lay_out(self.view.terrain, self._layout, self.game_info.map_name)
         except InputError as error:
             self.refusal = error
-            raise
 
     async def on_step(self, iteration: int) -> None:
-        await self._stage(iteration)
+        if self.refusal is None:
+            try:
+                await self._stage(iteration)
+            except EngineError as error:
+                self.refusal = error
+        if self.refusal or len(self.trials) == len(self._seeds):
+            await self.client.leave()
+
+    async def on_end(self, game_result: Result) -> None:
+        """Each trial has had its own end, and the game's result means nothing."""
 
     def _enter(self, stage: Stage) -> None:
         self._stage, self._stage_loop = stage, self.state.game_loop
@@ -110,10 +122,21 @@ class TrialBot(CarlBot):
         await super().on_step(iteration)
         campaign = self._commander.campaign
         if campaign.is_over:
+            if not (self.opponent.script and self.opponent.script.has_begun):
+                raise EngineError("the engine did not create the opponent's troops")
             self._commander.finish(campaign.view, 0.0)
             measures = {name: PAPER_FEATURES[name](campaign) for name in WEIGHTS}
             self.trials.append(Trial.of(measures, campaign.seconds, self._commander.tactics))
             self.opponent.script = None
             self._enter(self._clear)
-            if len(self.trials) == len(self._seeds):
-                await self.client.leave()
+        elif self._has_stalemates:
+            await self._put_off_stalemate(campaign.view)
+
+    async def _put_off_stalemate(self, view: View) -> None:
+        """A probe is made at home, and removed as soon as it appears."""
+        if view.workers:
+            await self.client.debug_kill_unit([probe.tag for probe in view.workers])
+        elif self._stage_loops % STALEMATE_LOOPS == 0:
+            at = view.terrain.home.mineral_line
+            order: Any = UnitTypeId.PROBE, 1, Point2((at.real, at.imag)), self.player_id
+            await self.client.debug_create_unit([order])

@@ -14,17 +14,16 @@ def numbers(told):
 def test_one_worker_a_cluster_and_a_resumed_run_give_the_same_numbers(run_carl, tmp_path):
     level = (*SMALL, "--level", 3, "--learner", "Paper")
     alone = run_carl(*level, "--workers", 1, "--out", tmp_path / "out").json
-    assert (alone["engine"], alone["errors"], alone["failed_games"]) == ("sim", 0, 0)
-    assert {"jump_start", "asymptotic_gain", "overall_gain", "p_value"} <= alone.keys() and alone[
-        "trials_per_second"
-    ] > 0
+    assert (alone["engine"], alone["learner"], alone["errors"], alone["failed_games"]) == ("sim", "paper", 0, 0)
+    assert {"jump_start", "asymptotic_gain", "overall_gain", "p_value"} <= alone.keys()
+    assert alone["trials_per_second"] > 0
     assert {path.name for path in (tmp_path / "out").iterdir()} == {
         "curves",
         "curves.png",
         "summary.json",
         "trials.csv",
     }
-    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
+    with LocalCluster(n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None) as cluster:
         assert numbers(run_carl(*level, "--scheduler", cluster.scheduler_address).json) == numbers(alone)
     min((tmp_path / "out/curves").iterdir()).unlink()
     resumed = run_carl(*level, "--out", tmp_path / "out")
@@ -43,12 +42,18 @@ def test_full_games_on_two_maps_leave_cases_that_can_be_imported(run_carl, tmp_p
     assert set(library["origins"]) == {f"{DEFAULT_MAP} (sim)", f"{other} (sim)"}
 
 
+def test_a_map_with_too_few_bases_is_refused_in_one_line_before_any_trial(run_carl, shared):
+    ran = run_carl("transfer", "--level", 4, "--map", shared / "maps/BelShirVestigeLE.xz", "--workers", 1)
+    assert "has 8 bases" in ran.error
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         ((), "--level 3 or 4"),
         (("--source", DEFAULT_MAP), "--level 3 or 4"),
         (("--level", 3, "--source", DEFAULT_MAP, "--target", DEFAULT_MAP), "in one way"),
+        (("--source", DEFAULT_MAP, "--target", DEFAULT_MAP.lower()), f"are both {DEFAULT_MAP}"),
         (("--level", 5), "--level"),
         (("--level", 3, "--full-games"), "territory scenario"),
         (("--level", 3, "--race", "zerg"), "add --full-games"),

@@ -1,12 +1,17 @@
+import asyncio
 import itertools
 
 import pytest
+from sc2.client import Client
+from sc2.ids.unit_typeid import UnitTypeId
 
+from arena.errors import EngineError
 from arena.transfer.curve import Curve, Field, Progress
 from arena.transfer.learners import BASELINES, Learner
 from arena.transfer.leg import Leg, play_leg
 from arena.transfer.opponent import MUSTER_SECONDS, Script
 from arena.transfer.scenario import BASIC_SIZE, LARGER_SIZE, Layout, lay_out
+from arena.transfer.trial import SHORTEST_SECONDS
 from arena.venue import choose_venue
 from gamedata.clock import LOOPS_PER_SECOND
 from gamedata.names import InputError
@@ -55,6 +60,7 @@ def test_the_opponent_garrisons_patrols_answers_an_alarm_and_counter_attacks(ter
     def orders(seconds, seen=()):
         return {len(tags): goal for tags, goal in script.orders(seconds * LOOPS_PER_SECOND, own, list(seen)) if tags}
 
+    orders(0)  # The patrol starts at its first stop.
     assert list(orders(0)) == [BASIC_SIZE.enemy_patrol] and orders(0)[BASIC_SIZE.enemy_patrol] not in scenario.ours
     (other,) = set(scenario.theirs) - {post}
     assert orders(5, [other + 5])[BASIC_SIZE.enemy_reserve] == other
@@ -83,8 +89,49 @@ def test_no_fixed_tactic_solves_the_scenario(shared, layout):
 
     def score(learner):
         progress = play_leg(Leg(Curve(field, learner, 3, 0, 0), Progress()))
-        assert not progress.errors and min(trial.seconds for trial in progress.trials) > 50
+        assert not progress.errors and min(trial.seconds for trial in progress.trials) > SHORTEST_SECONDS
         return sum(trial.performance for trial in progress.trials) / 3
 
     fixed = [score(learner) for name, learner in BASELINES.items() if name.startswith("always")]
     assert score(Learner(ByRule())) > max(fixed) + 0.5
+
+
+@pytest.fixture
+def one_trial(shared):
+    field = Field(choose_venue("sim", str(shared / "maps/AcropolisLE.xz"), 0), Layout.BASIC)
+    return Leg(Curve(field, BASELINES["always Retreat"], 1, 0, 0), Progress())
+
+
+def test_on_starcraft_something_is_made_and_removed_before_a_stalemate_is_called(one_trial, monkeypatch):
+    async def create(client, orders):
+        made.append(orders[0][0])
+        await real_create(client, orders)
+
+    made, real_create = [], Client.debug_create_unit
+    monkeypatch.setattr("arena.table.is_simulator", lambda ping: False)
+    monkeypatch.setattr("arena.transfer.trials.STALEMATE_LOOPS", 800)
+    monkeypatch.setattr(Client, "debug_create_unit", create)
+    progress = play_leg(one_trial)
+    probes = int(progress.trials[0].seconds * LOOPS_PER_SECOND) // 800
+    assert probes > 1 and made == [UnitTypeId.STALKER] + [UnitTypeId.PROBE] * probes
+    assert (progress.engine, progress.errors) == ("sc2", 0)
+
+
+@pytest.mark.parametrize(("lost", "whose"), [(0, "scenario's"), (-1, "opponent's")])
+def test_a_trial_whose_troops_were_not_all_made_has_no_score(one_trial, monkeypatch, capfd, lost, whose):
+    async def create(client, orders):
+        del orders[lost]
+        await real_create(client, orders)
+
+    real_create = Client.debug_create_unit
+    monkeypatch.setattr(Client, "debug_create_unit", create)
+    with pytest.raises(EngineError, match=f"did not create the {whose} troops"):
+        play_leg(one_trial)
+    assert not capfd.readouterr().err
+
+
+def test_a_game_that_hangs_frees_its_worker(one_trial, monkeypatch):
+    monkeypatch.setattr("arena.transfer.leg.patience_seconds", lambda leg: 0.5)
+    monkeypatch.setattr("arena.transfer.opponent.Opponent.play", lambda opponent, seat: asyncio.Event().wait())
+    with pytest.raises(TimeoutError):
+        play_leg(one_trial)
