@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from dataset.catalog import LABEL, LONGEST_BUILD_LOOPS
 from dataset.record import STAT_LOOPS, Kind, Record
@@ -40,14 +40,6 @@ def start_rows(record: Record) -> Rows:
     starts = record.of_kind(Kind.STARTED)
     starts = starts[starts["loop"] <= starts_complete_until(record)]
     return Rows(starts["loop"].astype(np.int64) - 1, _LABEL[starts["thing"]], np.arange(len(starts)))
-
-
-def next_start_rows(record: Record, loops: ArrayLike) -> Rows:
-    """The first thing started after each of these loops, however long after. Loops with none known are dropped."""
-    starts, loops = start_rows(record), np.asarray(loops, np.int64)
-    following = np.searchsorted(starts.loops, loops)
-    known = following < len(starts.loops)
-    return Rows(loops[known], starts.labels[following[known]])
 
 
 def paper_loops(record: Record, opponent: Record | None) -> NDArray[np.int64]:

@@ -13,7 +13,7 @@ from dataset.replay.archive import Archive
 from dataset.replay.records import read_records
 from dataset.replay.scan import LOOP
 from dataset.replay.tracker import read_tracker
-from dataset.sample import next_start_rows, paper_loops, paper_rows, start_rows, win_loops
+from dataset.sample import paper_loops, paper_rows, start_rows, win_loops
 from gamedata.units import Race
 from tests.dataset.replays import KEPT, mixed
 
@@ -154,8 +154,6 @@ def test_the_papers_rows_are_the_grid_and_either_players_commands():
     named = [(loop, ACTIONS[Race.TERRAN][label]) for loop, label in zip(rows.loops.tolist(), rows.labels, strict=True)]
     assert named[:5] == [(0, "Nothing"), (16, "SCV"), (40, "Nothing"), (96, "Stimpack"), (192, "Nothing")]
     assert rows.loops[-1] <= 9000 - LONGEST_BUILD_LOOPS < 8900 < paper_loops(own, other)[-1]
-    following = next_start_rows(own, [0, 17, 24, 97])
-    assert [ACTIONS[Race.TERRAN][label] for label in following.labels] == ["SCV", "Marine", "Stimpack"]
 
 
 def test_observed_games_are_labelled_by_commands_to_their_end():
