@@ -145,7 +145,7 @@ def _check_or_create(connection: sa.Connection, path: Path | None, writes: bool)
         raise InputError(f"{path} is another program's database; name a case file, or a new file")
     elif (version := pragma("user_version")) > FORMAT_VERSION:
         raise InputError(f"{path} has format {version} and this CARL reads up to {FORMAT_VERSION}; upgrade CARL")
-    elif pragma("quick_check") != "ok" or not _is_readable(connection, version):
+    elif pragma("integrity_check") != "ok" or not _is_readable(connection, version):
         raise DamagedError
     elif version == 1 and writes:
         connection.exec_driver_sql("ALTER TABLE cases ADD COLUMN evidence JSON")

@@ -123,6 +123,7 @@ def test_results_are_kept_by_opponent_even_for_a_game_that_was_cut_off(path):
         lambda data: data.replace(b'"left"', b'"left!'),
         lambda data: data.replace(b"First", b"F\xffrst"),
         lambda data: data.replace(b"origin_map", b"origin_mop"),
+        lambda data: b"simtestTvZ".join(data.rsplit(b"simtestTvT", 1)),  # In an index.
     ],
 )
 def test_a_damaged_file_is_set_aside_whole(path, damage):
