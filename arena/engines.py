@@ -1,6 +1,7 @@
 """Starts an engine, and gives each player a socket to it."""
 
 import contextlib
+import threading
 from collections.abc import AsyncIterator
 
 from s2clientprotocol import sc2api_pb2 as api
@@ -10,6 +11,9 @@ from arena.home import maps_folder
 from arena.installation import Installation
 from arena.launcher import launched
 from arena.timing import Socket
+
+_warming = threading.Lock()
+"""A Dask worker plays a game in each of its threads, and a kernel can be prepared only once."""
 
 
 async def exchange(socket: Socket, request: bytes) -> bytes:
@@ -29,9 +33,10 @@ async def ask(socket: Socket, request: api.Request) -> api.Response:
 def prepare_engine(installation: Installation | None) -> None:
     """Call it before the event loop starts, which would put off a Ctrl-C for as long as the simulator compiles."""
     if installation is None:
-        from simulator.api.warmup import warm_up
+        with _warming:
+            from simulator.api.warmup import warm_up
 
-        warm_up()
+            warm_up()
 
 
 @contextlib.asynccontextmanager
