@@ -30,7 +30,9 @@ PUSH_SECONDS = 100
 FAILED_SHARE = 0.4
 """A push is over at once when it has lost this share of the army that left, beyond what it has destroyed."""
 
-PUSH_ARMY_SHARE = 0.75
+FULL_ARMY_SHARE = 0.75
+"""Of the income, when workers and technology have all that they need."""
+
 SURE_SHARE = 0.85
 FORWARD_SHARE = 0.62
 """How far along the way to the enemy a step `at forward` is built."""
@@ -150,14 +152,10 @@ class Strategy:
             wants += [*steady, growth] if race.shares_larvae else [growth, *steady]
         # The race's plan may lack the tech for an opening's own army. Wanting one of each unit brings it.
         wants += [Want(name) for name in self.opening.army]
-        wants += [
-            Want(ARMY, economy.MOST_SUPPLY),
-            *capacity.producer_wants(view, self._mix, max(share, PUSH_ARMY_SHARE)),
-        ]
-        wants += [base, economy.producer_want(view)]
-        return wants + (
-            due(race.surplus) if view.minerals > SURPLUS_MINERALS and view.supply_used >= FULL_SUPPLY else []
-        )
+        wants += [Want(ARMY, economy.MOST_SUPPLY)]
+        wants += capacity.producer_wants(view, self._mix, max(share, FULL_ARMY_SHARE))
+        has_surplus = view.minerals > SURPLUS_MINERALS and view.supply_used >= FULL_SUPPLY
+        return [*wants, base, economy.producer_want(view), *(due(race.surplus) if has_surplus else ())]
 
     def _opening_goes_on(self, view: View, situation: Situation) -> bool:
         steps, push = self.opening.steps, self.opening.push
@@ -195,9 +193,8 @@ class Strategy:
             wants.append(Want(ARMY, economy.MOST_SUPPLY))
             if self._departure or view.worker_count >= push.workers - 2:
                 wants += [*capacity.producer_wants(view, self._mix, 1), economy.producer_want(view)]
-                lacks_gas = view.vespene < 50 < view.minerals / 4 and any(
-                    KINDS[name].type.vespene for name in self._mix
-                )
+                needs_gas = any(KINDS[name].type.vespene for name in self._mix)
+                lacks_gas = needs_gas and view.vespene < 50 < view.minerals / 4
                 wants += [capacity.gas_want(view, self._mix, 1)] * lacks_gas
             if self._departure:
                 wants += [economy.mining_base_want(view)]
