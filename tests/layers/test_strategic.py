@@ -131,9 +131,9 @@ def test_the_win_probability_tips_the_stance(midgame):
 
 
 def test_build_advice_adds_up_over_our_own_starts_and_is_taken_within_limits(midgame):
-    advice = FixedAdvice(builds={"SCV": 0.6, "EngineeringBay": 0.1, "Armory": 0.1, "Ghost": 0.1})
+    advice = FixedAdvice(builds={"SCV": 0.6, "EngineeringBay": 0.1, "TerranInfantryWeaponsLevel3": 0.1, "Ghost": 0.1})
     controller, advised = StrategicController(advice, Faults()), []
-    for marines in (1, 5, 5):
+    for marines in (1, 3, 3):
         midgame.add("Marine", midgame.ahead(8), marines)
         midgame.wait(4)
         midgame.step()
