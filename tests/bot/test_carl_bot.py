@@ -145,7 +145,9 @@ def test_a_second_game_starts_from_what_the_first_learned(shared, tmp_path):
 
     (first_opening, first), (second_opening, second) = play(Result.Defeat), play(Result.Victory)
     assert second["utilities"][first["tactic"]] < first["utilities"][first["tactic"]]
-    assert second["cases"][0]["evidence"][first["tactic"]] > first["cases"][0]["evidence"][first["tactic"]]
+    nearest = first["cases"][0]
+    (again,) = (case for case in second["cases"] if case["case"] == nearest["case"])
+    assert again["utilities"][first["tactic"]] < nearest["utilities"][first["tactic"]]
     assert first_opening != second_opening
     games = CaseStore(tmp_path / "cases.db", opponent="x").past_games("TvZ")
     assert games == [PastGame(first_opening, "defeat"), PastGame(second_opening, "victory")]

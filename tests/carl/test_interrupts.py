@@ -23,8 +23,9 @@ class Stubborn(BotAI):
         time.sleep(600)
 """
 LOST = """
-import time
+import signal, time
 from carl.interrupts import repeat_lost_interrupts
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job ignores it.
 repeat_lost_interrupts()
 class Finalised:
     def __del__(self):
