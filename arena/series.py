@@ -11,7 +11,7 @@ from arena.errors import EngineError
 from arena.logs import quiet_python_sc2
 from arena.match import Match, play
 from arena.players import Carl, Computer, Guest, Human
-from arena.venue import choose_venue
+from arena.venue import check_one_engine, choose_venue, workers_for
 from dataset.executor import open_pool
 from dataset.recording import SUFFIX
 from gamedata.names import InputError
@@ -46,8 +46,7 @@ class Series:
             raise InputError(f"that is over {MOST_GAMES:,} games; lower --games")
         named = [choose_venue(self.engine, name, self.seed) for name in self.maps]
         venues = named or [choose_venue(self.engine, None, self.seed + game) for game in range(min(self.games, 100))]
-        if len({venue.installation for venue in venues}) > 1:
-            raise InputError("some of the maps are for StarCraft II and some for the simulator; set --engine")
+        check_one_engine(venues)
         matches: list[Match] = []
         first = max(_last_number(self.recordings), _last_number(self.replays)) + 1
         for game, bot, opponent in itertools.product(range(self.games), self.bots, self.opponents):
@@ -71,8 +70,7 @@ def play_all(
     """Each game's row, in order. Games that the journal holds are not played again, and new ones are added to it."""
     done = _read_journal(journal) if journal else {}
     waiting = [match for match in matches if _key(match) not in done]
-    if workers is None and any(match.venue.installation for match in matches):
-        workers = 1  # Each StarCraft II takes gigabytes, and on Windows and macOS a window.
+    workers = workers_for((match.venue for match in matches), workers)
     with open_pool(workers, scheduler, tasks=len(waiting)) as pool:
         played = pool.map(_play_one, waiting)
         for match in matches:

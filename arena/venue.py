@@ -2,6 +2,7 @@
 
 import os
 import random
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -41,6 +42,16 @@ def choose_venue(engine: str, typed_map: str | None, seed: int) -> Venue:
     if engine == "sc2":
         raise InputError(f"StarCraft II cannot be used, since {reason}; {_remedy(installation)}, or use --engine sim")
     return _simulated(typed_map, seed, reason)
+
+
+def check_one_engine(venues: Iterable[Venue]) -> None:
+    if len({venue.installation for venue in venues}) > 1:
+        raise InputError("some of the maps are for StarCraft II and some for the simulator; set --engine")
+
+
+def workers_for(venues: Iterable[Venue], asked: int | None) -> int | None:
+    """By default one for StarCraft II, each copy of which takes gigabytes, and on Windows and macOS a window."""
+    return 1 if asked is None and any(venue.installation for venue in venues) else asked
 
 
 def _simulated(typed: str | None, seed: int, reason: str) -> Venue:

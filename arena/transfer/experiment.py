@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from arena.transfer.curve import Curve, Field, FullGames
 from arena.transfer.learners import BASELINES, Learner
 from arena.transfer.scenario import Layout
-from arena.venue import Venue
+from arena.venue import Venue, check_one_engine
 from gamedata.names import InputError
 
 SOURCE, TARGET, TRANSFER, SHUFFLED = "S", "T", "T/S", "T/S shuffled"
@@ -33,8 +33,7 @@ def level_pair(venue: Venue, level: int) -> Pair:
 
 def map_pairs(sources: Sequence[Venue], targets: Sequence[Venue], game: Layout | FullGames) -> list[Pair]:
     """Each source with each target. A map is its own target only when nothing else is asked for."""
-    if len({venue.installation for venue in (*sources, *targets)}) > 1:
-        raise InputError("some of the maps are for StarCraft II and some for the simulator; set --engine")
+    check_one_engine((*sources, *targets))
     named: dict[str, Venue] = {}
     for venue in (*sources, *targets):
         # Seeds, results and the origins of cases all know a map by its name.

@@ -12,6 +12,7 @@ from arena.transfer.curve import Curve, Progress
 from arena.transfer.journal import Journal
 from arena.transfer.leg import Leg, inherited, patience_seconds, play_leg
 from arena.transfer.scenario import Layout
+from arena.venue import workers_for
 from dataset.executor import PATIENCE_SECONDS, Pool, check_workers, open_pool
 from gamedata.names import InputError
 
@@ -56,8 +57,7 @@ class Runner:
         """`on_trials` is told how many each game added."""
         check_workers(workers)
         self._on_trials = on_trials
-        if workers is None and any(curve.field.venue.installation for curve in self.progress):
-            workers = 1  # Each StarCraft II takes gigabytes, and a scenario needs two.
+        workers = workers_for((curve.field.venue for curve in self.progress), workers)
         while waiting := self._waiting():
             with suppress(_WorkersLostError), open_pool(workers, scheduler, tasks=len(waiting), apart=True) as pool:
                 self._work(pool)
