@@ -9,7 +9,8 @@ from collections.abc import Callable
 import numpy as np
 
 from arena.transfer.learners import LEARNERS
-from learning.cases.library import CaseLibrary, Floats, Rows, Task
+from learning.cases.library import CaseLibrary, Floats, Rows
+from learning.cases.task import Task
 
 CASES = 100_000
 DECISIONS = 2000

@@ -20,9 +20,10 @@ from layers.tactical.controller import TacticalController
 from layers.view import View
 from learning.cases.contents import Library
 from learning.cases.export import read_export
-from learning.cases.library import CaseLibrary, Task
+from learning.cases.library import CaseLibrary
 from learning.cases.shelf import SIMULATOR
 from learning.cases.store import CaseStore
+from learning.cases.task import Task
 
 TACTICS_LOOPS = 16
 SHORTEST_TIE_SECONDS = 1200

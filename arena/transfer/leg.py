@@ -23,8 +23,8 @@ from bot.carl_bot import CarlBot
 from layers.territory.commander import TerritoryCommander
 from layers.territory.features import FEATURES
 from learning.cases.contents import Contents, Library
-from learning.cases.library import Task
 from learning.cases.store import CaseStore
+from learning.cases.task import Task
 
 TRIALS_A_GAME = 20
 LONGEST_GAME_SECONDS = 20_000

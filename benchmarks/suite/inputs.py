@@ -15,7 +15,7 @@ from dataset.msc_import import ENEMY_WIDTH, OWN_WIDTH
 from gamedata.units import Race
 from learning.cases.contents import Case, Contents, Library, add_contents
 from learning.cases.export import write_export
-from learning.cases.library import Task
+from learning.cases.task import Task
 
 T = TypeVar("T")
 

@@ -9,9 +9,9 @@ import sqlalchemy as sa
 from sqlalchemy.exc import DBAPIError
 
 from gamedata.names import InputError
-from learning.cases import shelf
-from learning.cases.library import Task
+from learning.cases.queries import create_library, find_library, read_cases
 from learning.cases.schema import cases, games, libraries, open_database, open_to_read
+from learning.cases.task import Task
 
 
 @dataclass(frozen=True)
@@ -101,16 +101,10 @@ def _library(connection: sa.Connection, row: sa.Row) -> Library:
 
 
 def _cases(connection: sa.Connection, library_id: int) -> tuple[Case, ...]:
-    rows = connection.execute(cases.select().filter_by(library_id=library_id).order_by(cases.c.id))
+    _, *columns = read_cases(connection, cases.c.library_id == library_id)
     return tuple(
-        Case(
-            tuple(row.state),
-            tuple(row.utilities),
-            row.origin_engine,
-            row.origin_map,
-            row.evidence and tuple(row.evidence),
-        )
-        for row in rows
+        Case(tuple(state), tuple(utilities), engine, map_name, evidence and tuple(evidence))
+        for engine, map_name, state, utilities, evidence in zip(*columns, strict=True)
     )
 
 
@@ -120,10 +114,10 @@ def _games(connection: sa.Connection) -> tuple[Game, ...]:
 
 def add_library(connection: sa.Connection, library: Library) -> int:
     """Add the cases for whose states the file has none, and count them."""
-    library_id = shelf.find(connection, library.task, library.engine)
+    library_id = find_library(connection, library.task, library.engine)
     if library_id is None:
-        library_id = shelf.create(connection, library.task, library.engine)
-    held = {case.state for case in _cases(connection, library_id)}
+        library_id = create_library(connection, library.task, library.engine)
+    held = set(map(tuple, read_cases(connection, cases.c.library_id == library_id).states))
     new = [{"library_id": library_id, **vars(case)} for case in library.cases if case.state not in held]
     if new:
         connection.execute(cases.insert(), new)

@@ -10,11 +10,10 @@ from typing import Any
 from gamedata.files import whole_file
 from gamedata.names import InputError
 from learning.cases.contents import Case, Contents, Game, Library
-from learning.cases.library import Task
+from learning.cases.task import Task
 
 FORMAT = "carl-cases"
 VERSION = 2
-"""Version 1 had no evidence."""
 LARGEST_BYTES = 1 << 30
 
 

@@ -1,12 +1,13 @@
 """Cases in memory, and the search for the nearest ones."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
+
+from learning.cases.task import Task
 
 Floats = NDArray[np.float64]
 Rows = NDArray[np.intp]
@@ -14,18 +15,6 @@ Rows = NDArray[np.intp]
 LEAF_CASES = 48
 FEWEST_UNINDEXED_CASES = 256
 """New cases are scanned until there are this many, or more in a large library, and then the tree is built again."""
-
-
-@dataclass(frozen=True)
-class Task:
-    """What a library's cases are about. Cases of one task never answer for another."""
-
-    scenario: str
-    matchup: str
-    features: tuple[str, ...]
-    actions: tuple[str, ...]
-    feature_version: int = 1
-    """Raise it when a feature keeps its name but changes its meaning."""
 
 
 class CaseLibrary:

@@ -16,7 +16,7 @@ from gamedata.names import InputError
 logger = logging.getLogger(__name__)
 
 FORMAT_VERSION = 2
-"""Kept in SQLite's user_version. Version 1 had no evidence."""
+"""Kept in SQLite's user_version."""
 
 APPLICATION_ID = int.from_bytes(b"CARL")
 SQLITE_HEADER = b"SQLite format 3"
@@ -93,7 +93,7 @@ def open_database(path: Path | None) -> sa.Engine:
 
 def open_to_read(path: Path) -> sa.Engine:
     """A case file that is only to be read. It is neither made nor set aside, and may be write-protected."""
-    if not path.is_file():
+    if not os.path.isfile(path):  # noqa: PTH113  # Path.is_file raises for a folder that cannot be entered.
         raise InputError(f"there is no case file {path}; play a game first, or name another file")
     try:
         return _open(path, writes=False)
@@ -120,15 +120,7 @@ def _open(path: Path | None, *, writes: bool = True) -> sa.Engine:
         raise
     except (ValueError, TypeError) as error:
         raise DamagedError from error
-    if not writes:
-        sa.event.listen(engine, "begin", _show_as_current)
     return engine
-
-
-def _show_as_current(connection: sa.Connection) -> None:
-    """A file that is only read is not migrated. This connection alone sees it in today's form."""
-    if connection.exec_driver_sql("PRAGMA user_version").scalar() == 1:
-        connection.exec_driver_sql("CREATE TEMP VIEW cases AS SELECT *, NULL AS evidence FROM main.cases")
 
 
 def _check_or_create(connection: sa.Connection, path: Path | None, writes: bool) -> None:
@@ -143,38 +135,35 @@ def _check_or_create(connection: sa.Connection, path: Path | None, writes: bool)
         connection.exec_driver_sql(f"PRAGMA user_version = {FORMAT_VERSION}")
     elif pragma("application_id") != APPLICATION_ID:
         raise InputError(f"{path} is another program's database; name a case file, or a new file")
-    elif (version := pragma("user_version")) > FORMAT_VERSION:
-        raise InputError(f"{path} has format {version} and this CARL reads up to {FORMAT_VERSION}; upgrade CARL")
-    elif pragma("integrity_check") != "ok" or not _is_readable(connection, version):
+    elif (version := pragma("user_version")) != FORMAT_VERSION:
+        remedy = "upgrade CARL" if version > FORMAT_VERSION else "move it away, or name another file"
+        raise InputError(f"{path} has format {version} and this CARL reads {FORMAT_VERSION}; {remedy}")
+    elif pragma("integrity_check") != "ok" or not _is_readable(connection):
         raise DamagedError
-    elif version == 1 and writes:
-        connection.exec_driver_sql("ALTER TABLE cases ADD COLUMN evidence JSON")
-        connection.exec_driver_sql(f"PRAGMA user_version = {FORMAT_VERSION}")
 
 
-def _is_readable(connection: sa.Connection, version: int) -> bool:
+def _is_readable(connection: sa.Connection) -> bool:
     """SQLite's own check covers its pages, and not the names and values in them."""
     inspector = sa.inspect(connection)
     held = {
         f"{table}.{column['name']}" for table in inspector.get_table_names() for column in inspector.get_columns(table)
     }
     wanted = {str(column) for table in metadata.tables.values() for column in table.columns}
-    if wanted - held != ({str(cases.c.evidence)} if version == 1 else set()):
+    if wanted - held:
         return False
     texts = [*connection.execute(sa.select(cases.c.origin_engine, cases.c.origin_map).distinct())]
     texts += connection.execute(sa.select(*games.c[1:]).distinct())
     if not all(isinstance(text, str | None) for row in texts for text in row):
         return False
-    return all(_is_whole(connection, library, version) for library in connection.execute(libraries.select()).all())
+    return all(_is_whole(connection, library) for library in connection.execute(libraries.select()).all())
 
 
-def _is_whole(connection: sa.Connection, library: sa.Row, version: int) -> bool:
+def _is_whole(connection: sa.Connection, library: sa.Row) -> bool:
     def misfits(column: sa.Column, names: list[str]) -> sa.ColumnElement[bool]:
         return sa.case((sa.func.json_valid(column) == 1, sa.func.json_array_length(column)), else_=-1) != len(names)
 
     faults = [misfits(cases.c.state, library.features), misfits(cases.c.utilities, library.actions)]
-    if version > 1:
-        faults.append(cases.c.evidence.is_not(None) & misfits(cases.c.evidence, library.actions))
+    faults.append(cases.c.evidence.is_not(None) & misfits(cases.c.evidence, library.actions))
     faulty = sa.select(cases.c.id).filter_by(library_id=library.id).where(sa.or_(*faults)).limit(1)
     return isinstance(library.trials + library.decisions, int) and connection.scalar(faulty) is None
 

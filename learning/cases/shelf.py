@@ -1,14 +1,15 @@
 """One library's rows in the case file, and the changes that it has yet to save."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import sqlalchemy as sa
 
-from learning.cases.library import CaseLibrary, Floats, Rows, Task
+from learning.cases.library import CaseLibrary, Floats, Rows
+from learning.cases.queries import StoredCases, create_library, find_library, read_cases
 from learning.cases.schema import cases, libraries
+from learning.cases.task import Task
 
 SIMULATOR = "sim"
 CASES_A_QUERY = 900
@@ -36,23 +37,24 @@ class Saved:
 
 def load(connection: sa.Connection, task: Task, engine: str, map_name: str) -> tuple[CaseLibrary, Saved]:
     """The task's library for an engine. The real game's starts as a copy of the simulator's."""
-    library_id = find(connection, task, engine)
+    library_id = find_library(connection, task, engine)
     if library_id is None:
-        library_id = create(connection, task, engine)
-        if engine != SIMULATOR and (source_id := find(connection, task, SIMULATOR)) is not None:
+        library_id = create_library(connection, task, engine)
+        if engine != SIMULATOR and (source_id := find_library(connection, task, SIMULATOR)) is not None:
             _copy_cases(connection, source_id, library_id)
 
-    rows = connection.execute(cases.select().filter_by(library_id=library_id).order_by(cases.c.id)).all()
-    library = CaseLibrary(task, [row.state for row in rows], [row.utilities for row in rows], _evidence(rows, task))
-    library.inherited[:] = [(row.origin_engine, row.origin_map) != (engine, map_name) for row in rows]
+    held = read_cases(connection, cases.c.library_id == library_id)
+    library = CaseLibrary(task, held.states, held.utilities, _evidence(held, task))
+    origins = zip(held.origin_engines, held.origin_maps, strict=True)
+    library.inherited[:] = [origin != (engine, map_name) for origin in origins]
     counts = connection.execute(libraries.select().where(libraries.c.id == library_id)).one()
     library.trials, library.decisions = counts.trials, counts.decisions
-    return library, _as_saved(library, library_id, [row.id for row in rows])
+    return library, _as_saved(library, library_id, held.ids)
 
 
 def save(connection: sa.Connection, library: CaseLibrary, saved: Saved, engine: str, map_name: str) -> Saved:
     """Add what changed since the last save to what the file holds now, so that parallel games lose no update."""
-    if find(connection, library.task, engine) != saved.library_id:
+    if find_library(connection, library.task, engine) != saved.library_id:
         raise ReplacedError
     known = len(saved.case_ids)
     is_changed = (library.utilities[:known] != saved.utilities) | (library.evidence[:known] != saved.evidence)
@@ -90,11 +92,11 @@ class Beliefs(NamedTuple):
 def _add_changes(connection: sa.Connection, library: CaseLibrary, saved: Saved, rows: Rows) -> None:
     """The rows are in rising order, and so are their ids."""
     ids = [saved.case_ids[row] for row in rows]
-    held = connection.execute(cases.select().where(cases.c.id.in_(ids)).order_by(cases.c.id)).all()
-    if [case.state for case in held] != library.states[rows].tolist():
+    held = read_cases(connection, cases.c.id.in_(ids))
+    if held.states != library.states[rows].tolist():
         raise ReplacedError
     before, ours = (Beliefs(each.utilities[rows], each.evidence[rows]) for each in (saved, library))
-    theirs = Beliefs(np.array([case.utilities for case in held]), np.array(_evidence(held, library.task)))
+    theirs = Beliefs(np.array(held.utilities), np.array(_evidence(held, library.task)))
     merged = _merged(before, ours, theirs)
     values = [
         {"case": id_, "utilities": utilities, "evidence": evidence}
@@ -119,23 +121,14 @@ def _merged(before: Beliefs, ours: Beliefs, theirs: Beliefs) -> Beliefs:
     return Beliefs(theirs.utilities + moved, np.maximum(evidence, floor))
 
 
-def _evidence(rows: Sequence[sa.Row], task: Task) -> list[list[float]]:
-    return [row.evidence or [1.0] * len(task.actions) for row in rows]
+def _evidence(held: StoredCases, task: Task) -> list[list[float]]:
+    one_each = [1.0] * len(task.actions)
+    return [evidence or one_each for evidence in held.evidence]
 
 
 def _as_saved(library: CaseLibrary, library_id: int, case_ids: list[int]) -> Saved:
     utilities, evidence = library.utilities.copy(), library.evidence.copy()
     return Saved(library_id, case_ids, utilities, evidence, library.trials, library.decisions)
-
-
-def find(connection: sa.Connection, task: Task, engine: str) -> int | None:
-    """The id of the task's library for an engine."""
-    return connection.scalar(sa.select(libraries.c.id).filter_by(engine=engine, **asdict(task)))
-
-
-def create(connection: sa.Connection, task: Task, engine: str) -> int:
-    created = libraries.insert().values(engine=engine, **asdict(task)).returning(libraries.c.id)
-    return connection.execute(created).scalar_one()
 
 
 def _copy_cases(connection: sa.Connection, source_id: int, target_id: int) -> None:

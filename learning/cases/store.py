@@ -12,8 +12,10 @@ from sqlalchemy.exc import DBAPIError
 from gamedata.names import InputError
 from learning.cases import shelf
 from learning.cases.contents import Contents, Library, add_library, add_source, contents_of, read_contents
-from learning.cases.library import CaseLibrary, Task
+from learning.cases.library import CaseLibrary
+from learning.cases.queries import find_library
 from learning.cases.schema import cases, games, open_database
+from learning.cases.task import Task
 
 logger = logging.getLogger(__name__)
 
@@ -94,7 +96,7 @@ class CaseStore:
     def _load(self, task: Task, start_from: Library | None) -> tuple[CaseLibrary, shelf.Saved]:
         with self._database.begin() as connection:
             engines = (self.engine, shelf.SIMULATOR)
-            if start_from and all(shelf.find(connection, task, engine) is None for engine in engines):
+            if start_from and all(find_library(connection, task, engine) is None for engine in engines):
                 add_library(connection, start_from)
             return shelf.load(connection, task, self.engine, self.map_name)
 

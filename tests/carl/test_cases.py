@@ -1,11 +1,13 @@
 import json
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 
 from learning.cases.contents import read_contents
-from learning.cases.library import Task
 from learning.cases.store import CaseStore
+from learning.cases.task import Task
 
 TASK = Task("ladder", "TvZ", ("health", "troops"), ("Attack", "Retreat"))
 
@@ -90,3 +92,8 @@ def test_a_bad_export_adds_nothing(run_carl, first, tmp_path, spoil, cause):
     out.write_text(json.dumps(stored))
     assert cause in run_carl("cases", "import", out, "--cases", tmp_path / "new.db").error
     assert not (tmp_path / "new.db").exists()
+
+
+def test_the_commands_load_neither_numpy_nor_scipy():
+    code = "import sys, learning.cases.export; assert not {'numpy', 'scipy'} & set(sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -9,7 +9,8 @@ from layers.territory.drill import drill
 from layers.territory.features import FEATURES, REWARD_WEIGHTS
 from layers.territory.tactics import TACTICS
 from learning.cases.learner import CaseLearner
-from learning.cases.library import CaseLibrary, Task
+from learning.cases.library import CaseLibrary
+from learning.cases.task import Task
 from tests.bot.staging import Stage
 
 

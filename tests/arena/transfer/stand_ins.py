@@ -8,7 +8,7 @@ from pathlib import Path
 from arena.transfer.curve import Progress
 from arena.transfer.trial import Trial
 from learning.cases.contents import Case, Library
-from learning.cases.library import Task
+from learning.cases.task import Task
 
 TASK = Task("test", "PvP", ("x",), ("a", "b"))
 

@@ -8,7 +8,7 @@ import pytest
 from ladder.live import data
 from ladder.live.data import open_store
 from learning.cases.contents import Case, Contents, Game, Library, add_contents, read_contents
-from learning.cases.library import Task
+from learning.cases.task import Task
 
 TASK = Task("full game", "TvZ", ("a", "b"), ("Attack", "Retreat"))
 

@@ -18,7 +18,7 @@ from ladder.diagnosis import carl_report, diagnose
 from ladder.live import game
 from ladder.live.manifest import REPORT_PREFIX
 from learning.cases.contents import Case, Contents, Library, add_contents, read_contents
-from learning.cases.library import Task
+from learning.cases.task import Task
 from simulator.maps.builtin import DEFAULT_MAP
 
 CARELESS_BOT = """

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from learning.cases.library import CaseLibrary, Task
+from learning.cases.library import CaseLibrary
+from learning.cases.task import Task
 
 TASK = Task("test", "TvT", ("a", "b", "c"), ("go",))
 

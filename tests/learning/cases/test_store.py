@@ -11,8 +11,8 @@ from gamedata.names import InputError
 from learning.cases import schema
 from learning.cases.adaptive import AdaptiveParameters
 from learning.cases.contents import Case, Library
-from learning.cases.library import Task
 from learning.cases.store import CaseStore, PastGame
+from learning.cases.task import Task
 
 TASK = Task("test", "TvT", ("x", "y"), ("left", "right"))
 
@@ -148,9 +148,13 @@ def test_of_two_games_that_find_the_damage_at_once_only_one_sets_the_file_aside(
 
 @pytest.mark.parametrize(
     ("statement", "message"),
-    [("PRAGMA user_version = 99", "upgrade"), ("PRAGMA application_id = 0", "another program")],
+    [
+        ("PRAGMA user_version = 99", "upgrade"),
+        ("PRAGMA user_version = 1", "format 1"),
+        ("PRAGMA application_id = 0", "another program"),
+    ],
 )
-def test_a_newer_or_foreign_database_is_refused_untouched(path, statement, message):
+def test_a_database_of_another_version_or_program_is_refused_untouched(path, statement, message):
     sql(path, statement)
     before = path.read_bytes()
     with pytest.raises(InputError, match=message):

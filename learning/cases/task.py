@@ -1,0 +1,15 @@
+"""What a library's cases are about."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Task:
+    """Cases of one task never answer for another."""
+
+    scenario: str
+    matchup: str
+    features: tuple[str, ...]
+    actions: tuple[str, ...]
+    feature_version: int = 1
+    """Raise it when a feature keeps its name but changes its meaning."""
