@@ -18,7 +18,11 @@ from gamedata.names import InputError
 
 PACKAGES = {"burnysc2": "sc2.bot_ai", "numba": "numba", "torch": "torch", "SQLAlchemy": "sqlalchemy"}
 """By distribution, a module that shows whether it loads."""
-EXTRAS = {"cluster": ("distributed", "--scheduler"), "pysc2": ("pysc2_evolved", "dataset build --route game")}
+EXTRAS = {
+    "cluster": ("distributed", "--scheduler", '"dask[distributed]"'),
+    "pysc2": ("pysc2_evolved", "dataset build --route game", "pysc2-evolved"),
+}
+"""For each, a module that shows whether it is there, what needs it, and what to install."""
 REINSTALL = "install CARL again, in a new virtual environment"
 
 
@@ -132,15 +136,15 @@ def library() -> Diagnosis:
         cause, remedy = _cause_and_remedy(error)
         return Diagnosis(State.BROKEN, cause, remedy if "upgrade" in remedy else "move it away, and a new one starts")
     facts = {"file": str(path), "cases": contents.case_count, "games": len(contents.games)}
-    return Diagnosis(State.OK, "{cases:,} cases and {games:,} games in {file}".format(**facts), facts=facts)
+    return Diagnosis(State.OK, "{file} (cases: {cases:,}, games: {games:,})".format(**facts), facts=facts)
 
 
 def extras() -> Diagnosis:
-    missing = [name for name, (module, _) in EXTRAS.items() if util.find_spec(module) is None]
+    missing = [name for name, (module, *_) in EXTRAS.items() if util.find_spec(module) is None]
     if not missing:
         return Diagnosis(State.OK, f"installed: {', '.join(EXTRAS)}", facts={"missing": missing})
     uses = " and ".join(EXTRAS[name][1] for name in missing)
-    remedy = f'for {uses}, run in the checkout: pip install ".[{",".join(missing)}]"'
+    remedy = f"for {uses}, run: pip install {' '.join(EXTRAS[name][2] for name in missing)}"
     return Diagnosis(State.ABSENT, f"not installed: {', '.join(missing)}", remedy, {"missing": missing})
 
 

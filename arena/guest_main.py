@@ -19,6 +19,7 @@ import aiohttp
 from arena.timing import Socket, TimedSocket
 
 OUR_PACKAGES = ("arena", "bot", "carl", "dataset", "gamedata", "ladder", "layers", "learning", "simulator")
+PROJECT_MARKS = ("pyproject.toml", ".git")
 
 
 class Uplink:
@@ -59,9 +60,15 @@ def put_first(folders: list[Path]) -> None:
 def import_root(file: Path) -> Path:
     """The folder above the packages that the file is in."""
     root = file.parent
-    while root != root.parent and ((root / "__init__.py").is_file() or root.name in OUR_PACKAGES):
+    while root != root.parent and _is_package(root):
         root = root.parent
     return root
+
+
+def _is_package(folder: Path) -> bool:
+    """One such as `bot` often has no __init__.py. A project's own folder may have that name too, or be `carl`."""
+    is_project = any((folder / mark).exists() for mark in PROJECT_MARKS)
+    return (folder / "__init__.py").is_file() or (folder.name in OUR_PACKAGES and not is_project)
 
 
 def load_class(file: Path, name: str, started_in: Path) -> type:

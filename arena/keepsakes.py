@@ -10,17 +10,23 @@ from s2clientprotocol import sc2api_pb2 as api
 from arena.engines import ask
 from arena.home import maps_folder
 from arena.seat import Seat
+from dataset import recording
 from gamedata.names import InputError
 from simulator.api import identity
 from simulator.maps.catalog import save_played_map
 
 log = logging.getLogger(__name__)
 
+REPLAY_MAGIC = b"MPQ"
+"""How the replays of both engines begin."""
 
-def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
-    """Refuse before the game a file that could not be written after it, or that the game also needs."""
+
+def check_outputs(record: Path | None, replay: Path | None, inputs: Iterable[Path | None]) -> None:
+    """Refuse before the game a file that could not be written after it, that the game needs, or of another kind."""
     taken = {_identity(path) for path in inputs if path}
-    for path in filter(None, outputs):
+    for path, kind, magic in ((record, "recording", recording.MAGIC), (replay, "replay", REPLAY_MAGIC)):
+        if path is None:
+            continue
         if _identity(path) in taken:
             raise InputError(f"{path} is named for two purposes; give each its own file")
         taken.add(_identity(path))
@@ -30,8 +36,15 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None])
             path.open("ab").close()
             if not existed:
                 path.unlink()
+            elif path.stat().st_size and not _begins_with(path, magic):
+                raise InputError(f"{path} exists and is not a {kind}; name another file")
         except OSError as error:
             raise InputError(f"cannot write {path}: {error.strerror}; name another file") from error
+
+
+def _begins_with(path: Path, magic: bytes) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(magic)) == magic
 
 
 def _identity(path: Path) -> str:

@@ -46,6 +46,8 @@ class Match:
     save_replay: Path | None = None
     silence_seconds: int = 60
     """A guest that sends nothing for this long has hung, and loses."""
+    editions: tuple[str, ...] = ()
+    """Of the code that plays it. A result that was kept stands only for a game with the same."""
 
 
 class Spectator:
@@ -71,7 +73,7 @@ def play(match: Match, spectator: Spectator | None = None) -> Outcome:
             raise InputError(NO_HUMAN)
         match = replace(match, realtime=True)
     bots = [side.path for side in (match.bot, match.opponent) if isinstance(side, Guest)]
-    check_outputs((match.record, match.save_replay), inputs=(match.cases, Path(match.venue.map_path), *bots))
+    check_outputs(match.record, match.save_replay, inputs=(match.cases, Path(match.venue.map_path), *bots))
     game = _Game(match, spectator or Spectator())
     prepare_engine(match.venue.installation)
     return asyncio.run(game.play())

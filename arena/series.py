@@ -1,25 +1,23 @@
 """Many games, in parallel and resumably."""
 
 import itertools
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
+from arena.editions import guest_edition, own_edition
 from arena.errors import EngineError
+from arena.guest_main import import_root
+from arena.journal import Journal
 from arena.logs import quiet_python_sc2
 from arena.match import Match, play
-from arena.players import Carl, Computer, Guest, Human
+from arena.players import Carl, Computer, Guest, Human, Player
+from arena.standings import Row
 from arena.venue import check_one_engine, choose_venue, workers_for
 from dataset.executor import open_pool
 from dataset.recording import SUFFIX
 from gamedata.names import InputError
 
-Row = dict[str, Any]
-"""One game: who played where, and the keys of `carl play --json`."""
-
-JOURNAL_VERSION = 1
 MOST_GAMES = 100_000
 
 
@@ -47,6 +45,7 @@ class Series:
         named = [choose_venue(self.engine, name, self.seed) for name in self.maps]
         venues = named or [choose_venue(self.engine, None, self.seed + game) for game in range(min(self.games, 100))]
         check_one_engine(venues)
+        guests = {side: _edition(side) for side in (*self.bots, *self.opponents) if isinstance(side, Guest)}
         matches: list[Match] = []
         first = max(_last_number(self.recordings), _last_number(self.replays)) + 1
         for game, bot, opponent in itertools.product(range(self.games), self.bots, self.opponents):
@@ -54,8 +53,13 @@ class Series:
             match = Match(venue, bot, opponent, seed, self.cases, self.time_limit_seconds, self.realtime)
             record = self.recordings and self.recordings / f"game-{first + len(matches)}{SUFFIX}"
             replay = self.replays and self.replays / f"game-{first + len(matches)}.SC2Replay"
-            matches.append(replace(match, record=record, save_replay=replay))
+            editions = (own_edition(), *(guests[side] for side in (bot, opponent) if isinstance(side, Guest)))
+            matches.append(replace(match, record=record, save_replay=replay, editions=editions))
         return matches
+
+
+def _edition(guest: Guest) -> str:
+    return guest_edition(import_root(guest.path) if guest.class_name else guest.path)
 
 
 def _last_number(folder: Path | None) -> int:
@@ -68,16 +72,16 @@ def play_all(
     matches: Sequence[Match], journal: Path | None, workers: int | None, scheduler: str | None
 ) -> Iterator[Row]:
     """Each game's row, in order. Games that the journal holds are not played again, and new ones are added to it."""
-    done = _read_journal(journal) if journal else {}
-    waiting = [match for match in matches if _key(match) not in done]
+    kept, labels = Journal(journal), _labels(matches)
+    rows = [kept.find(match) for match in matches]
+    waiting = [match for match, row in zip(matches, rows, strict=True) if row is None]
     workers = workers_for((match.venue for match in matches), workers)
     with open_pool(workers, scheduler, tasks=len(waiting)) as pool:
         played = pool.map(_play_one, waiting)
-        for match in matches:
-            row = done.get(_key(match)) or next(played)
-            if journal and _key(match) not in done and row["result"]:
-                _append(journal, {"version": JOURNAL_VERSION, "key": _key(match), "row": row})
-            yield row
+        for match, row in zip(matches, rows, strict=True):
+            if row is None and (row := next(played))["result"]:
+                kept.add(match, row)
+            yield row | {"bot": labels[match.bot], "opponent": labels[match.opponent]}
 
 
 def _play_one(match: Match) -> Row:
@@ -91,29 +95,14 @@ def _play_one(match: Match) -> Row:
         return {**row, "result": None, "map": match.venue.map_name, "seed": match.seed, "crash": str(error)}
 
 
-def _key(match: Match) -> str:
-    """What makes two games the same game."""
-    venue = match.venue
-    place = (str(venue.installation and venue.installation.folder), venue.map_path, str(match.cases))
-    sides = [[side.name, side.race.name, str(getattr(side, "path", ""))] for side in (match.bot, match.opponent)]
-    return json.dumps([place, sides, match.seed, match.time_limit_seconds, match.realtime])
-
-
-def _read_journal(journal: Path) -> dict[str, Row]:
-    try:
-        journal.parent.mkdir(parents=True, exist_ok=True)
-        with journal.open("a+b") as file:
-            file.seek(0)
-            whole = file.read().rpartition(b"\n")[0]
-            entries = [json.loads(line) for line in whole.splitlines()]
-            if any(entry["version"] > JOURNAL_VERSION for entry in entries):
-                raise InputError(f"{journal} was written by a later CARL; upgrade CARL, or name another folder")
-            file.truncate(len(whole) + bool(whole))  # A kill may have left half a line.
-        return {entry["key"]: entry["row"] for entry in entries}
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise InputError(f"cannot keep results in {journal} ({error}); name another folder") from error
-
-
-def _append(journal: Path, entry: dict[str, Any]) -> None:
-    with journal.open("ab") as file:
-        file.write(json.dumps(entry).encode() + b"\n")
+def _labels(matches: Sequence[Match]) -> dict[Player, str]:
+    """Two versions of a bot have one name, and would be added up as one. Each gets the end of its path as well."""
+    sides = {side for match in matches for side in (match.bot, match.opponent)}
+    labels = {side: side.name for side in sides}
+    guests = [side for side in sides if isinstance(side, Guest)]
+    for guest in guests:
+        if others := {each.path for each in guests if each.name == guest.name} - {guest.path}:
+            ends = (guest.path.parts[-count:] for count in itertools.count(1))
+            end = next(end for end in ends if all(other.parts[-len(end) :] != end for other in others))
+            labels[guest] = f"{guest.name} ({Path(*end)})"
+    return labels

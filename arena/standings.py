@@ -11,6 +11,7 @@ from arena.spreadsheet import write_csv
 from gamedata.files import whole_file
 
 Row = dict[str, Any]
+"""One game: who played where, and the keys of `carl play --json`."""
 
 SIDES = ("bot", "race", "opponent", "opponent_race")
 COLUMNS = (*SIDES, "map", "seed", "engine", "result", "game_loops", "errors", "crash", "opponent_crash")

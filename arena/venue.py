@@ -13,6 +13,7 @@ from simulator.maps.builtin import BUILT_IN, DEFAULT_MAP, LADDER_STYLE, built_in
 from simulator.maps.catalog import bare_name, find_map, map_file, saved_maps
 
 ENGINES = {name: name for name in ("auto", "sc2", "sim")}
+ENGINE_NAMES = {"sim": "the simulator", "sc2": "StarCraft II"}
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """`carl arena`."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,10 +13,14 @@ from carl.game_options import (
     RACE_HELP,
     SEEDS,
     EngineOption,
+    RealtimeOption,
+    SchedulerOption,
     TimeLimitOption,
+    WorkersOption,
     read_time_limit,
 )
 from carl.output import JsonOption, console, print_json, stdout_guarded
+from carl.progress import progress_bar
 from gamedata.names import expanded
 
 
@@ -36,9 +39,9 @@ def arena(
     time_limit: TimeLimitOption = 3600,
     record: Annotated[Path | None, typer.Option(metavar="DIR", help="Record each game here.")] = None,
     save_replay: Annotated[Path | None, typer.Option(metavar="DIR", help="Save each game's replay here.")] = None,
-    realtime: Annotated[bool, typer.Option("--realtime", help="Play at the speed of a human game.")] = False,
-    workers: Annotated[int | None, typer.Option(help="Default: one a core, or 1 for StarCraft II.")] = None,
-    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster.")] = None,
+    realtime: RealtimeOption = False,
+    workers: WorkersOption = None,
+    scheduler: SchedulerOption = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep results here, and resume from them.")] = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -60,9 +63,11 @@ def arena(
     cases, record, save_replay, out = (path and expanded(path) for path in (cases, record, save_replay, out))
     sides = list(dict.fromkeys(bots)), list(dict.fromkeys(opponents))
     matches = Series(*sides, maps or [], games, engine, seed, seconds, realtime, cases, record, save_replay).matches()
-    with stdout_guarded(as_json):
-        played = play_all(matches, out and out / "games.jsonl", workers, scheduler)
-        rows = list(_with_progress(played, len(matches)))
+    rows = []
+    with stdout_guarded(as_json), progress_bar("Playing", len(matches)) as bar:
+        for row in play_all(matches, out and out / "games.jsonl", workers, scheduler):
+            rows.append(row)
+            bar.show(len(rows), line=f"Game {len(rows)} of {len(matches)}: {row['result'] or 'no result'}")
     if out:
         write_results(rows, out)
     summary = standings(rows)
@@ -73,19 +78,6 @@ def arena(
     _print_faults(rows)
     if summary["failures"]:
         raise typer.Exit(1)
-
-
-def _with_progress(rows: Iterator[dict[str, Any]], total: int) -> Iterator[dict[str, Any]]:
-    """A bar on a terminal, and a line for each game anywhere else."""
-    from rich.progress import track
-
-    errors = console(stderr=True)
-    if errors.is_terminal:
-        yield from track(rows, "Playing", total=total, console=errors, transient=True)
-        return
-    for number, row in enumerate(rows, 1):
-        errors.print(f"Game {number} of {total}: {row['result'] or 'no result'}")
-        yield row
 
 
 def _print_table(summary: dict[str, Any]) -> None:

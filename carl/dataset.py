@@ -1,7 +1,5 @@
 """`carl dataset`: replays and recordings to a training set."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -9,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from carl.output import JsonOption, console, print_json
+from carl.progress import progress_bar
 from dataset.skips import Report
 from gamedata.names import InputError, choose, expanded
 
@@ -46,7 +45,7 @@ def build(
     captures = saved_maps(expanded(maps) if maps else maps_folder())
     if maps and not captures:
         raise InputError(f"{maps} holds no captured maps; give --maps a folder of them, or leave it out")
-    with _progress("Parsing") as progress:
+    with progress_bar("Parsing") as bar:
         report = pipeline.build(
             paths,
             expanded(out),
@@ -54,7 +53,7 @@ def build(
             workers=workers,
             scheduler=scheduler,
             zip_password=zip_password,
-            progress=progress,
+            progress=bar.show,
         )
     add_terrain(expanded(out), captures, _grids)
     _print_report(report, "files", out, as_json=as_json)
@@ -69,8 +68,8 @@ def import_msc(
     """Make a dataset of MSC's published global features and splits."""
     from dataset import msc_import
 
-    with _progress("Importing") as progress:
-        report = msc_import.import_msc(expanded(folder), expanded(out), progress)
+    with progress_bar("Importing") as bar:
+        report = msc_import.import_msc(expanded(folder), expanded(out), bar.show)
     _print_report(report, "games", out, as_json=as_json)
 
 
@@ -110,16 +109,6 @@ def export(
         print_json({"rows": rows})
     else:
         print("\n".join(f"{count:>9,} rows in {out / name}" for name, count in rows.items()) or "It has no games.")
-
-
-@contextmanager
-def _progress(doing: str) -> Iterator[Callable[[int, int], object]]:
-    from rich.progress import MofNCompleteColumn, Progress
-
-    columns, errors = (*Progress.get_default_columns(), MofNCompleteColumn()), console(stderr=True)
-    with Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal) as bar:
-        task = bar.add_task(doing, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
 def _grids(capture: Path) -> tuple["Grid", "Grid"]:

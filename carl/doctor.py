@@ -6,7 +6,7 @@ from carl.output import JsonOption, print_json
 
 
 def doctor(as_json: JsonOption = False) -> None:
-    """Say what is installed, found and missing, and what to do about it."""
+    """Say what is installed, what is missing, and what to do."""
     from arena.doctor import State, examine
 
     told = {}

@@ -17,8 +17,10 @@ DIFFICULTY_HELP = "The computer's level by the API's name: veryeasy, easy, mediu
 BOT_HELP = "Play this bot in CARL's place. Written like a bot for --opponent."
 
 EngineOption = Annotated[str, typer.Option(help="sc2, sim, or auto: StarCraft II if it is installed and has the map.")]
-SeedOption = Annotated[int | None, typer.Option(min=0, max=SEEDS - 1, help="Default: a new one, which is reported.")]
 TimeLimitOption = Annotated[float, typer.Option(metavar="SECONDS", help="Call a tie after this much game time.")]
+RealtimeOption = Annotated[bool, typer.Option("--realtime", help="Play at the speed of a human game.")]
+WorkersOption = Annotated[int | None, typer.Option(help="Default: one a core, or 1 for StarCraft II.")]
+SchedulerOption = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster.")]
 
 
 def read_time_limit(seconds: float) -> float:

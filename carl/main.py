@@ -3,6 +3,7 @@
 import io
 import sys
 from collections.abc import Sequence
+from typing import Annotated
 
 import typer
 
@@ -28,8 +29,18 @@ app.command()(watch.watch)
 app.command()(doctor.doctor)
 
 
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from arena.editions import release
+
+        print(f"carl {release()}")
+        raise typer.Exit
+
+
 @app.callback()
-def carl() -> None:
+def carl(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
     """CARL: a StarCraft II bot that learns, and a simulator to play it on."""
 
 
@@ -44,7 +55,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except typer.TyperException as error:
         message = error.format_message()
         is_help = message.startswith("Usage:")
-        _stop(message if is_help else f"error: {' '.join(message.split())} Add --help to see the options.", 2)
+        cause = " ".join(message.split())
+        cause += "" if cause.endswith((".", "?", "?)")) else "."
+        _stop(message if is_help else f"error: {cause} Add --help to see the options.", 2)
     except InputError as error:
         _stop(f"error: {error}", 2)
     except EngineError as error:

@@ -15,7 +15,7 @@ from carl.game_options import (
     RACE_HELP,
     SEEDS,
     EngineOption,
-    SeedOption,
+    RealtimeOption,
     TimeLimitOption,
     read_time_limit,
 )
@@ -29,16 +29,16 @@ def play(
     opponent: Annotated[str, typer.Option(help=OPPONENT_HELP)] = "random",
     difficulty: Annotated[str, typer.Option(help=DIFFICULTY_HELP)] = "easy",
     engine: EngineOption = "auto",
-    seed: SeedOption = None,
+    seed: Annotated[int | None, typer.Option(min=0, max=SEEDS - 1, help="Default: a new one, which is shown.")] = None,
     cases: CasesOption = None,
     time_limit: TimeLimitOption = 3600,
     record: Annotated[Path | None, typer.Option(metavar="FILE", help="Record what the bot saw and decided.")] = None,
     bot: Annotated[str | None, typer.Option(help=BOT_HELP)] = None,
-    realtime: Annotated[bool, typer.Option("--realtime", help="Play at the speed of a human game.")] = False,
+    realtime: RealtimeOption = False,
     save_replay: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the engine's replay.")] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Play one game, in StarCraft II where it is installed and else in the simulator."""
+    """Play one game, in StarCraft II or in the simulator."""
     from arena.players import read_difficulty, read_first_player, read_opponent
     from arena.venue import choose_venue
 

@@ -13,10 +13,10 @@ from s2clientprotocol import sc2api_pb2 as api
 from arena.match import Match, Spectator
 from arena.outcome import Outcome
 from arena.players import Human
+from arena.venue import ENGINE_NAMES
 from carl.output import console, counts_text
 from gamedata.clock import LOOPS_PER_SECOND, clock
 
-ENGINE_NAMES = {"sim": "the simulator", "sc2": "StarCraft II"}
 CHANCES_SHOWN = 8
 LOOPS_BETWEEN_UPDATES = 22
 LOOPS_BETWEEN_LINES = round(60 * LOOPS_PER_SECOND)

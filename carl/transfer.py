@@ -1,15 +1,14 @@
 """`carl transfer`."""
 
-import contextlib
 import time
-from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from carl.game_options import DIFFICULTY_HELP, SEEDS, EngineOption
+from carl.game_options import DIFFICULTY_HELP, SEEDS, EngineOption, SchedulerOption, WorkersOption
 from carl.output import JsonOption, console, print_json, stdout_guarded
+from carl.progress import progress_bar
 from gamedata.names import InputError, choose, expanded
 
 if TYPE_CHECKING:
@@ -30,7 +29,7 @@ def transfer(
     target: Annotated[list[str] | None, typer.Option(metavar=MAP, help="Then transfer to here.")] = None,
     trials: Annotated[int, typer.Option(min=1, help="Of each curve.")] = 100,
     runs: Annotated[int, typer.Option(min=1, help="Independent repeats. p below 0.01 takes at least 8.")] = 5,
-    seed: Annotated[int, typer.Option(min=0, max=SEEDS - 1)] = 0,
+    seed: Annotated[int, typer.Option(min=0, max=SEEDS - 1, help="Seeds every run.")] = 0,
     learner: Annotated[str, typer.Option(help="carl, or paper for the paper's rule, features and settings.")] = "carl",
     controls: Annotated[
         bool, typer.Option("--controls", help="Also play a shuffled source, random tactics and each fixed tactic.")
@@ -40,8 +39,8 @@ def transfer(
     opponent: Annotated[str | None, typer.Option(help="The computer's race, in full games. Default: terran.")] = None,
     difficulty: Annotated[str | None, typer.Option(help=f"{DIFFICULTY_HELP} Default: cheatinsane.")] = None,
     engine: EngineOption = "auto",
-    workers: Annotated[int | None, typer.Option(help="Default: one a core, or 1 for StarCraft II.")] = None,
-    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster.")] = None,
+    workers: WorkersOption = None,
+    scheduler: SchedulerOption = None,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write the plot, the trials and the cases here, and resume.")
     ] = None,
@@ -75,8 +74,9 @@ def transfer(
     experiment = Experiment(pairs, LEARNERS[learner], trials, runs, seed, controls)
     out = out and expanded(out)
     runner, began = Runner(experiment.all_curves(), Journal(out) if out else None), time.perf_counter()
-    with stdout_guarded(as_json), _progress(runner.trials_left) as advance:
-        runner.run(workers, scheduler, advance)
+    total = runner.trials_left
+    with stdout_guarded(as_json), progress_bar("Playing", total) as bar:
+        runner.run(workers, scheduler, lambda done: bar.show(done, line=f"Trial {done} of {total}"))
     rate = runner.trials_played / (time.perf_counter() - began)
 
     from arena.transfer.gains import summary
@@ -110,23 +110,6 @@ def _map_pairs(
     game = sides and FullGames(Carl(read_race(sides[0])), Computer(read_race(sides[1]), read_difficulty(sides[2])))
     venues = {name: choose_venue(engine, name, seed) for name in dict.fromkeys(sources + targets)}
     return map_pairs([venues[name] for name in sources], [venues[name] for name in targets], game or Layout.BASIC)
-
-
-@contextlib.contextmanager
-def _progress(total: int) -> Iterator[Callable[[int], None]]:
-    """A bar on a terminal, and a line for each game anywhere else."""
-    from rich.progress import Progress
-
-    errors = console(stderr=True)
-    with Progress(console=errors, transient=True, disable=not errors.is_terminal) as bar:
-        task = bar.add_task("Playing", total=total)
-
-        def advance(trials: int) -> None:
-            bar.advance(task, trials)
-            if not errors.is_terminal:
-                errors.print(f"Trial {bar.tasks[0].completed:.0f} of {total}")
-
-        yield advance
 
 
 def _print_tables(told: dict[str, Any], out: Path | None) -> None:

@@ -15,7 +15,7 @@ def watch(
     out: Annotated[Path | None, typer.Option(help="The page. Default: the recording's name, in this folder.")] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Write a page that plays a recorded game back, with each decision and its reasons."""
+    """Write a page that plays a game back, with each decision."""
     from arena.watch.game import read_game
     from arena.watch.page import page
     from gamedata.files import whole_file

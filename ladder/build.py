@@ -1,19 +1,18 @@
 """Writes a ladder zip. The same files give the same bytes."""
 
 import hashlib
-import importlib.metadata
 import io
 import re
-import tomllib
 import zipfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from arena.editions import FRAMEWORK, release
 from arena.players import Carl, Guest
 from gamedata.files import whole_file
 from gamedata.names import InputError
-from ladder.contents import FRAMEWORK, Sources, is_ours
+from ladder.contents import Sources, is_ours
 from ladder.live.manifest import MANIFEST, STARTING_CASES, Manifest
 from learning.cases.contents import Contents, read_contents
 from learning.cases.export import export_text
@@ -95,14 +94,7 @@ def _version(files: Mapping[str, bytes], class_name: str) -> str:
     digest = hashlib.sha256(class_name.encode())
     for name in sorted(files):
         digest.update(name.encode() + hashlib.sha256(files[name]).digest())
-    return f"v{_release().replace('.', '-')}_{digest.hexdigest()[:8]}"
-
-
-def _release() -> str:
-    try:
-        return importlib.metadata.version("carl-sc2")
-    except importlib.metadata.PackageNotFoundError:  # A checkout that was not installed.
-        return tomllib.loads((FRAMEWORK / "pyproject.toml").read_text(encoding="utf-8"))["project"]["version"]
+    return f"v{release().replace('.', '-')}_{digest.hexdigest()[:8]}"
 
 
 def _zipped(files: Mapping[str, bytes]) -> bytes:

@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
+from arena.editions import FRAMEWORK
 from arena.guest_main import OUR_PACKAGES, import_root
 from arena.ladder_bots import ENTRY
 from gamedata.names import InputError, expanded
 from ladder.imports import follow, module_files
 from ladder.live.manifest import MANIFEST, STARTING_CASES
 
-FRAMEWORK = Path(__file__).resolve().parents[1]
 OUR_ENTRY = FRAMEWORK / "ladder" / ENTRY
 NEVER_PACKED = {"arena", "carl", "simulator"}
 LADDERS_FOLDERS = {"data", "logs"}

@@ -19,6 +19,7 @@ from arena.transfer.gains import Scores, interval, scores
 from arena.transfer.journal import file_name
 from arena.transfer.learners import BASELINES
 from arena.transfer.trial import WEIGHTS
+from arena.venue import ENGINE_NAMES
 from gamedata.files import whole_file
 from layers.tactical.tactics import TACTICS
 
@@ -30,7 +31,6 @@ LINES = {
     SHUFFLED: ("T/S with shuffled utilities", "#009e73"),
 }
 TREND_TRIALS = 9
-ENGINE_NAMES = {"sim": "the simulator", "sc2": "StarCraft II"}
 MOST_PLOTS = 36
 
 

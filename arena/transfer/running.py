@@ -20,8 +20,6 @@ log = logging.getLogger(__name__)
 
 TRIES_A_SEED = 2
 MOST_TRIES = 4
-
-
 POOL_FAULTS = (BrokenExecutor, CancelledError)
 """A local worker died, or Dask lost its scheduler."""
 
@@ -54,7 +52,7 @@ class Runner:
     def run(
         self, workers: int | None, scheduler: str | None = None, on_trials: Callable[[int], None] = lambda count: None
     ) -> None:
-        """`on_trials` is told how many each game added."""
+        """`on_trials` is told after each game how many have been played."""
         check_workers(workers)
         self._on_trials = on_trials
         workers = workers_for((curve.field.venue for curve in self.progress), workers)
@@ -119,7 +117,7 @@ class Runner:
         played = len(progress.trials) - len(self.progress[curve].trials)
         self.progress[curve], self.trials_played = progress, self.trials_played + played
         self._suspects.discard(curve)
-        self._on_trials(played)
+        self._on_trials(self.trials_played)
 
     def _note_failure(self, curve: Curve, cause: str) -> None:
         place = curve, len(self.progress[curve].trials)

@@ -21,7 +21,7 @@ def test_it_finds_the_game_its_maps_and_the_library(run_carl, carl_home, tmp_pat
     monkeypatch.setenv("SC2PATH", str(tmp_path))
     CaseStore(carl_home / "cases.db").note_game("TvZ", "expand", "victory")
     out = run_carl("doctor").out
-    assert f"build 94137 in {tmp_path}, with 1 ladder maps" in out and "0 cases and 1 games" in out
+    assert f"build 94137 in {tmp_path}, with 1 ladder maps" in out and "cases: 0, games: 1" in out
 
 
 def test_each_broken_thing_has_its_remedy_and_hides_no_other(run_carl, carl_home, tmp_path, monkeypatch):
