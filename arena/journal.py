@@ -24,7 +24,8 @@ class Journal:
         return row if row and all(name in row for name, file in wanted.items() if file) else None
 
     def add(self, match: Match, row: Row) -> None:
-        if self._path is None:
+        """A game in which the engine failed is left out, to be played again."""
+        if self._path is None or not row["result"]:
             return
         try:
             with self._path.open("ab") as file:

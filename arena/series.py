@@ -79,7 +79,8 @@ def play_all(
     with open_pool(workers, scheduler, tasks=len(waiting)) as pool:
         played = pool.map(_play_one, waiting)
         for match, row in zip(matches, rows, strict=True):
-            if row is None and (row := next(played))["result"]:
+            if row is None:
+                row = next(played)
                 kept.add(match, row)
             yield row | {"bot": labels[match.bot], "opponent": labels[match.opponent]}
 

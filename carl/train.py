@@ -1,12 +1,14 @@
 """`carl train`: a dataset to networks."""
 
+import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from carl.output import JsonOption, console, print_json
+from carl.output import JsonOption, print_json
+from carl.progress import progress_bar
 from gamedata.names import InputError, choose, expanded
 
 if TYPE_CHECKING:
@@ -39,8 +41,6 @@ def train(
     as_json: JsonOption = False,
 ) -> None:
     """Train the win-probability and build-order networks."""
-    from rich.progress import Progress
-
     from dataset.reader import Dataset
 
     kinds, tasks, games = choose("model", model, MODELS), choose("task", task, TASKS), Dataset(dataset)
@@ -56,14 +56,13 @@ def train(
 
     sides = dict.fromkeys(choose("matchup", side, {name: name for name in SIDES}) for side in matchup or PAPER_SIDES)
     cells = [Cell(kind, each, side) for kind in kinds for each in tasks for side in sides]
-    errors, chosen = console(stderr=True), choose_device(device)
-    with Progress(console=errors, transient=True, disable=not errors.is_terminal) as bar:
-        line = bar.add_task("Reading", total=None)
+    chosen = choose_device(device)
+    with progress_bar("Reading") as bar:
         bench = Bench(
             chosen,
             seed,
-            on_update=lambda name, done, total: bar.update(line, description=name, completed=done, total=total),
-            on_point=lambda name, point: errors.print(_point_text(name, point), soft_wrap=True),
+            on_update=lambda name, done, total: bar.show(done, total, doing=name),
+            on_point=lambda name, point: print(_point_text(name, point), file=sys.stderr),
         )
         run = Run(games, expanded(out), bench, resume, epochs)
         if cells:

@@ -4,12 +4,13 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
+from arena.editions import own_edition
 from arena.transfer.curve import Curve, Progress
 from arena.transfer.trial import Trial
 from gamedata.files import whole_file
 from gamedata.names import InputError
 from learning.cases.contents import Contents
-from learning.cases.export import exported, read_export
+from learning.cases.export import exported, from_export
 
 VERSION = 1
 FOLDER = "curves"
@@ -32,17 +33,21 @@ class Journal:
         if not (path := self._out / file_name(curve)).exists():
             return Progress()
         try:
-            kept = json.loads(path.read_bytes())["curve"]
+            stored = json.loads(path.read_bytes())
+            kept = stored["curve"]
             if kept["version"] > VERSION:
                 raise InputError(f"{path} was written by a later CARL; upgrade CARL, or name another folder")
-            trials, (library,) = tuple(Trial(**trial) for trial in kept["trials"]), read_export(path).libraries
+            if kept["edition"] != own_edition():
+                raise InputError(f"{path} was played before CARL's code or tables changed; name another folder")
+            trials = tuple(Trial(**trial) for trial in kept["trials"])
+            (library,) = from_export(stored, path).libraries
             return Progress(trials, library, library.engine, kept["errors"], kept["seconds"])
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise InputError(f"cannot resume from {path} ({error}); delete it to play that curve again") from error
 
     def write(self, curve: Curve, progress: Progress) -> None:
         assert progress.library is not None
-        kept = {"version": VERSION, "field": curve.field.name, "run": curve.run + 1, "errors": progress.errors}
-        kept |= {"seconds": progress.seconds, "trials": [asdict(trial) for trial in progress.trials]}
+        kept = {"version": VERSION, "edition": own_edition(), "field": curve.field.name, "run": curve.run + 1}
+        kept |= {"errors": progress.errors, "seconds": progress.seconds, "trials": list(map(asdict, progress.trials))}
         with whole_file(self._out / file_name(curve)) as file:
             file.write(json.dumps({**exported(Contents((progress.library,), ())), "curve": kept}).encode())

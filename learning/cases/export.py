@@ -46,6 +46,11 @@ def read_export(path: Path) -> Contents:
         raise InputError(f"cannot read {path}: {error.strerror}; name a file from `carl cases export`") from error
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not JSON ({error}); for a case file, use `carl cases merge`") from error
+    return from_export(stored, path)
+
+
+def from_export(stored: Any, path: Path) -> Contents:
+    """From the JSON that was read at `path`."""
     try:
         if stored["format"] != FORMAT:
             raise ValueError(f"its format is not {FORMAT}")

@@ -1,4 +1,5 @@
 import csv
+from pathlib import Path
 
 import pytest
 
@@ -42,6 +43,40 @@ def test_a_series_resumes_with_the_games_that_it_lacks(run_carl, tmp_path, monke
     journal.write_bytes(journal.read_bytes()[:-20])
     assert run_carl(*arena, "--games", 3).json["ties"] == 3
     assert seeds == [0, 1, 1, 2]
+
+
+def test_a_kept_game_stands_neither_for_a_changed_bot_nor_for_one_that_is_to_be_recorded(
+    run_carl, write, tmp_path, monkeypatch
+):
+    played = []
+    monkeypatch.setattr(series, "_play_one", lambda match: played.append(match) or row("tie"))
+    file = write("mine/main.py", "from plans import Mine")
+
+    def is_played(*options):
+        played.clear()
+        out = ("--out", tmp_path / "mine/results")
+        assert run_carl("arena", "--bot", f"{file}:Mine:zerg", "--games", 1, *out, *options, *SHORT).json["ties"] == 1
+        return bool(played)
+
+    assert is_played() and not is_played()
+    for name in ("mine/data/learned.toml", "mine/game.log", "mine/photos/old/script.py"):
+        write(name, "no part of the bot")
+    assert not is_played()
+    write("mine/plans/__init__.py", "class Mine: ...")
+    assert is_played() and not is_played()
+    monkeypatch.setattr(series, "own_edition", lambda: "after an upgrade")
+    assert is_played() and not is_played()
+    assert is_played("--record", tmp_path / "games")
+
+
+def test_two_versions_of_a_bot_are_not_added_up_as_one(run_carl, write, monkeypatch):
+    monkeypatch.setattr(series, "_play_one", lambda match: row("victory" if "new" in match.bot.path.parts else "tie"))
+    bots = [word for age in ("old", "new") for word in ("--bot", f"{write(f'{age}/mine.py')}:Mine:zerg")]
+    pairings = run_carl("arena", *bots, "--games", 1, "--workers", 1, *SHORT).json["pairings"]
+    assert {each["bot"]: each["wins"] for each in pairings} == {
+        f"Mine ({Path('old/mine.py')})": 0,
+        f"Mine ({Path('new/mine.py')})": 1,
+    }
 
 
 def test_a_second_series_keeps_the_first_ones_recordings(run_carl, tmp_path):

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -13,6 +14,11 @@ def test_bad_usage_exits_2_with_one_line(arguments, capsys):
     printed = capsys.readouterr()
     assert (stop.value.code, printed.out) == (2, "")
     assert printed.err.startswith("error: ") and printed.err.count("\n") == 1
+
+
+def test_the_version_is_the_one_at_the_top_of_the_changelog(run_carl):
+    changelog = (Path(__file__).parents[2] / "CHANGELOG.md").read_text(encoding="utf-8")
+    assert run_carl("--version").out.split() == ["carl", changelog.split("## ")[1].split()[0]]
 
 
 def test_help_loads_nothing_heavy():

@@ -73,6 +73,14 @@ def test_a_recording_holds_each_observation_and_the_result(run_carl, tmp_path):
     assert (recording.about["engine"], recording.outcome["result"]) == ("sim", "tie")
 
 
+@pytest.mark.parametrize("option", ["--record", "--save-replay"])
+def test_a_recording_or_replay_replaces_only_one_of_its_kind(run_carl, tmp_path, option):
+    (notes := tmp_path / "notes").write_text("mine")
+    assert "exists and is not a" in run_carl("play", *SHORT, option, notes).error
+    assert notes.read_text() == "mine"
+    assert [run_carl("play", *SHORT, option, tmp_path / "game").status for _ in range(2)] == [0, 0]
+
+
 def test_an_installed_simulator_is_launched_like_the_game_and_still_labelled_sim(run_carl, shared, tmp_path):
     folder, replay = tmp_path / "StarCraft II", tmp_path / "game.SC2Replay"
     assert run_carl("sim", "install", folder, "--map", shared / "maps/PylonAIE.xz").status == 0

@@ -7,9 +7,9 @@ import zipfile
 import pytest
 from sc2.data import Race
 
+from arena.editions import FRAMEWORK
 from arena.players import Carl, Guest
 from ladder.build import build
-from ladder.contents import FRAMEWORK
 
 OWN_BOT = """
 from pathlib import Path
@@ -73,6 +73,13 @@ def test_a_users_bot_brings_what_it_imports_and_names_and_no_more(own_bot):
         "table.csv",
         "x/y.bin",
     ]
+
+
+@pytest.mark.parametrize(("name", "mark"), [("carl", "pyproject.toml"), ("bot", ".git")])
+def test_a_project_may_have_the_name_of_one_of_our_packages(own_bot, name, mark):
+    folder = own_bot.parent.rename(own_bot.parent.with_name(name))
+    (folder / mark).touch()
+    assert build(Guest(Race.Zerg, folder / own_bot.name, "Mine")).manifest.bot_file == own_bot.name
 
 
 def test_the_same_files_give_the_same_bytes_and_a_change_gives_a_new_version(own_bot, tmp_path):
