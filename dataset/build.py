@@ -14,7 +14,6 @@ from dataset import recording
 from dataset.copies import Copies
 from dataset.executor import check_workers, open_pool
 from dataset.game import Game
-from dataset.recorded import parse_recording
 from dataset.skips import PASSING, Reason, Report, UnusableError
 from dataset.sources import Source, find_sources, read_sources
 from dataset.store import Entry, open_writer, read_ledger
@@ -80,6 +79,8 @@ def build(
 
 def parse_batch(settings: Settings, batch: Batch) -> tuple[pa.Table, list[Entry]]:
     """A worker's task. It is sent the bytes, so the workers of a cluster need not see the files."""
+    from dataset.recorded import parse_recording  # Late, as the parsers of replays are.
+
     games, entries = [], []
     with _replay_parser(settings.route) as parse_replay:
         for source, data in batch:

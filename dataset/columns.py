@@ -26,6 +26,8 @@ MOMENTS = ("larva", "loss", "kill", "chore")
 _SPARE = [f"spare_{name}" for name in ("gas_buildings", "queens", "detectors")]
 _IDLE = [f"idle_{name}" for name in ("bases", "barracks", "factories", "starports", "laboratories")]
 
+BlockKey = tuple[str, Race]
+
 
 @dataclass(frozen=True, slots=True)
 class Column:
@@ -52,7 +54,7 @@ def _most(thing: Thing) -> float:
 
 def _each(
     prefix: str, wanted: Callable[[Thing], object], cap: Callable[[Thing], float], *, backdated: bool = False
-) -> dict["BlockKey", tuple[Column, ...]]:
+) -> dict[BlockKey, tuple[Column, ...]]:
     return {
         (prefix, race): tuple(
             Column(f"{prefix}_{thing.name}", cap(thing), backdated=backdated, place=place)
@@ -71,7 +73,6 @@ def _repeatable(thing: Thing) -> bool:
     return bool(thing.verb) and not thing.is_research
 
 
-BlockKey = tuple[str, Race]
 ANY = Race.NEUTRAL
 ENEMY_BLOCKS = ("killed", "met", "seen")
 BLOCKS: dict[BlockKey, tuple[Column, ...]] = {
@@ -131,6 +132,15 @@ BLOCKS: dict[BlockKey, tuple[Column, ...]] = {
 COLUMNS = {column.name: column for block in BLOCKS.values() for column in block}
 
 
+def possible_blocks(race: Race, enemy_race: Race) -> dict[BlockKey, tuple[Column, ...]]:
+    """Those that are not always zero for a player of `race` against `enemy_race`."""
+    return {
+        (name, owner): block
+        for (name, owner), block in BLOCKS.items()
+        if owner in (ANY, enemy_race if name in ENEMY_BLOCKS else race)
+    }
+
+
 class Columns:
     """An ordered choice of columns. Make one once and keep it: `features` caches its indexes by it."""
 
@@ -148,9 +158,8 @@ class Columns:
         return np.where(self.signed, 0.5 + 0.5 * np.copysign(roots, figures), roots)
 
     def of_matchup(self, race: Race, enemy_race: Race) -> "Columns":
-        """Those that are not always zero for a player of `race` against `enemy_race`: about a third."""
-        keys = [key for key in BLOCKS if key[1] in (ANY, enemy_race if key[0] in ENEMY_BLOCKS else race)]
-        possible = {column.name for key in keys for column in BLOCKS[key]}
+        """Those of `possible_blocks`: about a third."""
+        possible = {column.name for block in possible_blocks(race, enemy_race).values() for column in block}
         return Columns(name for name in self.names if name in possible)
 
 

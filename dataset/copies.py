@@ -10,6 +10,7 @@ import pyarrow as pa
 from dataset.record import STATS
 from dataset.skips import Reason
 from dataset.store import GAMES, Entry, read_shard, shards, stored_games
+from dataset.tables import rows_where
 
 MOMENT_LOOP = 9120
 """A replay reports the economy at this loop, and a bot observes it at any usual size of step."""
@@ -46,7 +47,7 @@ class Copies:
                 fresh.add(entry["source"])
             elif self.source_of[game] != entry["source"]:
                 entry |= {"reason": Reason.DUPLICATE.value, "detail": f"the same game as {self.source_of[game]}"}
-        return table.filter(pa.array([source in fresh for source in table["source"].to_pylist()], pa.bool_()))
+        return rows_where(table, [source in fresh for source in table["source"].to_pylist()])
 
     def _read_moments(self) -> None:
         tables = (read_shard(path, ["game", "stat_loop", *_ORIGIN, *STATS]) for path in shards(self._folder, GAMES))

@@ -16,7 +16,7 @@ try:
     from pysc2_evolved.lib import features, protocol, remote_controller, sc_process
     from pysc2_evolved.run_configs.lib import Version
 except ImportError:
-    raise InputError("--route game needs pysc2-evolved; run: pip install 'carl-sc2[pysc2]'") from None
+    raise InputError("--route game needs pysc2-evolved; run: pip install pysc2-evolved") from None
 finally:
     logging.disable(logging.NOTSET)
 

@@ -106,7 +106,7 @@ def _cluster(address: str) -> Iterator[Pool]:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError("--scheduler needs Dask; run: pip install 'carl-sc2[cluster]'") from None
+        raise InputError('--scheduler needs Dask; run: pip install "dask[distributed]"') from None
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

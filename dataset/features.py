@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from dataset import sums
 from dataset.catalog import RACES
-from dataset.columns import ANY, BLOCKS, ENEMY_BLOCKS, MOST_DUE_LOOPS, MOST_WAIT_LOOPS, TRENDS, WINDOWS, Columns
-from dataset.ledger import BOOKS, SLOTS, Ledger, Numbers
+from dataset.columns import ANY, MOST_DUE_LOOPS, MOST_WAIT_LOOPS, TRENDS, WINDOWS, Columns, possible_blocks
+from dataset.ledger import ACCOUNTS, BOOKS, SLOTS, Ledger, Numbers
 from dataset.record import MOST_SUPPLY, STATS, USES, Record
 from gamedata.clock import LOOPS_PER_SECOND
 from gamedata.units import Race
@@ -37,7 +37,9 @@ _BANK_A_LOOP = np.column_stack([_STAT["minerals_rate"], _STAT["vespene_rate"], 0
     60 * LOOPS_PER_SECOND
 )
 _NOW = np.column_stack([_RESOURCES, _BANK, _BANK_A_LOOP, _BALANCES])
+"""One report times this is what it says of its own moment."""
 _CHANGES = np.kron(np.vstack([np.ones(len(WINDOWS)), -np.eye(len(WINDOWS))]), _TRENDS)
+"""For each of WINDOWS, the latest report's TRENDS less those of the report that long before."""
 _FROM_REPORTS = np.hstack([np.kron(np.eye(1 + len(WINDOWS), 1), _NOW), _CHANGES]).astype(np.float32)
 """The latest report, and those of each of WINDOWS earlier, times this are all the figures that rest on reports."""
 _RESOURCES_AT, _BANK_AT, _INCOME_AT, _TRENDS_AT = starmap(
@@ -49,15 +51,12 @@ _RACE_FLAGS = {
     for race in Race
     for enemy in Race
 }
-_VALUES, _HOLDINGS = sums.span("own_army_value", "met_army_value"), sums.span("own_bases", "upgrades")
-_OUTLOOK, _UNREPORTED = (
-    sums.span("workers_soon", "supply_used_now"),
-    sums.span("unreported_minerals", "unreported_supply"),
-)
-_SUPPLY_USED, _SUPPLY_CAPS = (
-    sums.span("supply_used_now", "supply_used_now"),
-    sums.span("supply_cap_now", "supply_cap_soon"),
-)
+_VALUES = sums.span("own_army_value", "met_army_value")
+_HOLDINGS = sums.span("own_bases", "upgrades")
+_OUTLOOK = sums.span("workers_soon", "supply_used_now")
+_SUPPLY_USED = sums.span("supply_used_now", "supply_used_now")
+_SUPPLY_CAPS = sums.span("supply_cap_now", "supply_cap_soon")
+_UNREPORTED = sums.span("unreported_minerals", "unreported_supply")
 
 
 def features(record: Record, loops: ArrayLike, columns: Columns, starts: ArrayLike | None = None) -> Figures:
@@ -96,11 +95,9 @@ class Follower:
 def _layout(columns: Columns, race: Race, enemy_race: Race, *, observed: bool) -> tuple[list[str], NDArray[np.intp]]:
     """The blocks to compute, and each column's place in the ledger's totals, a zero and those blocks, end to end."""
     books = BOOKS | {"upgrade": BOOKS["own"], "research": BOOKS["queue"], "seen": BOOKS["seen" if observed else "met"]}
-    zero = max(book.stop for book in BOOKS.values())
-    blocks, places, width = [], dict.fromkeys(columns.names, zero), zero + 1
-    for (name, owner), block in BLOCKS.items():
-        is_possible = owner in (ANY, enemy_race if name in ENEMY_BLOCKS else race)
-        if not (is_possible and any(column.name in places for column in block)):
+    blocks, places, width = [], dict.fromkeys(columns.names, ACCOUNTS), ACCOUNTS + 1
+    for (name, owner), block in possible_blocks(race, enemy_race).items():
+        if not any(column.name in places for column in block):
             continue
         if hasattr(_Moments, name):
             blocks.append(name)

@@ -133,7 +133,7 @@ class Ledger:
         self._rules, self._is_used = _rules()
         self._events_read = self._starts_read = 0
         self._pending = np.empty((0, 5), np.int64)
-        self._totals, self._latest = np.zeros(ACCOUNTS), np.full(_DATED_ACCOUNTS + 1, -NEVER)
+        self._totals, self._latest = np.zeros(ACCOUNTS, np.float32), np.full(_DATED_ACCOUNTS + 1, -NEVER)
 
     def settle(self, record: Record, loops: Numbers, starts: Numbers | None, reports: Numbers) -> Balances:
         """The balances at these readings of the three clocks, none of which may go back, within a call or between two.
@@ -145,16 +145,17 @@ class Ledger:
             postings = np.concatenate([postings, self._read(record.events[self._events_read :])])
         readings = np.empty((len(Clock), count + 1), np.int64)
         readings[:, :count] = loops, self._starts_until(postings, loops) if starts is None else starts, reports
-        readings[:, count] = NEVER // 2
+        readings[:, count] = NEVER // 2  # A last, extra row takes what is not yet due.
         rows = (readings + _CLOCK_ZEROS).ravel().searchsorted(postings[:, _DUE]) % (count + 1)
         self._pending = postings.compress(rows == count, axis=0)
 
         accounts, dates = postings[:, _ACCOUNT], postings[:, _LOOP]
-        totals = np.zeros((count + 1, ACCOUNTS))
+        totals = np.zeros((count + 1, ACCOUNTS), np.float32)  # Exact up to 16 million, far above any account.
+        # The extra column of these two takes the postings of all other accounts.
         latest = np.full((count + 1, _DATED_ACCOUNTS + 1), -NEVER)
         soonest = np.full((count + 1, SLOTS + 1), NEVER)
         totals[0], latest[0] = self._totals, self._latest
-        np.add.at(totals.ravel(), rows * ACCOUNTS + accounts, postings[:, _AMOUNT].astype(float))
+        np.add.at(totals.ravel(), rows * ACCOUNTS + accounts, postings[:, _AMOUNT].astype(np.float32))
         np.maximum.at(latest.ravel(), rows * latest.shape[1] + np.minimum(accounts, _DATED_ACCOUNTS), dates)
         np.minimum.at(soonest.ravel(), rows * soonest.shape[1] + np.minimum(accounts, SLOTS), dates)
         for row in range(1, count):  # NumPy's own accumulation is several times slower down a wide table.
@@ -162,7 +163,7 @@ class Ledger:
             np.maximum(latest[row], latest[row - 1], out=latest[row])
         self._totals, self._latest = totals[count - 1], latest[count - 1]
         next_finishes = np.minimum.accumulate(soonest[:0:-1, :SLOTS])[::-1]
-        return Balances(np.maximum(totals[:count], 0, dtype=np.float32), latest[:count], next_finishes)
+        return Balances(np.maximum(totals[:count], 0), latest[:count], next_finishes)
 
     def _read(self, events: NDArray[np.void]) -> Numbers:
         kinds = events["kind"].astype(np.intp)

@@ -11,7 +11,7 @@ from dataset.catalog import MATCHUPS
 from dataset.game import Game
 from dataset.split import SPLITS
 from dataset.store import GAMES, MSC_ROUTE, read_settings, read_shard, shards, stored_games
-from dataset.tables import from_table
+from dataset.tables import from_table, rows_where
 from gamedata.names import InputError, choose, expanded
 
 _INDEX = ["game", "split", "matchup", "race", "enemy_race", "won", "source"]
@@ -53,4 +53,4 @@ class Dataset:
             rows = read_shard(path, ["split", "matchup"]).to_pylist()
             wanted = [split in (None, row["split"]) and matchup in (None, row["matchup"]) for row in rows]
             if any(wanted):
-                yield read_shard(path).filter(wanted)
+                yield rows_where(read_shard(path), wanted)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dataset.catalog import OF_RACE, Thing
+from dataset.columns import ENEMY_BLOCKS
 from dataset.ledger import ACCOUNTS, BOOKS
 from gamedata.production import RECIPES_BY_PRODUCT
 from gamedata.units import UNITS, Race, UnitType
@@ -14,7 +15,6 @@ from gamedata.upgrades import UPGRADES
 
 Weight = Callable[[Thing], float]
 MINERS_A_BASE, MINERS_A_GEYSER, GEYSERS_A_BASE = 16, 3, 2
-_ENEMY_BOOKS = ("killed", "met")
 
 
 def _of_unit(weight: Callable[[UnitType], float]) -> Weight:
@@ -87,6 +87,7 @@ SUMS: dict[str, dict[str, Weight]] = {
 
 
 def span(first: str, last: str) -> slice:
+    """Where these two of SUMS are, with those between."""
     return slice(list(SUMS).index(first), list(SUMS).index(last) + 1)
 
 
@@ -96,6 +97,6 @@ def weights(race: Race, enemy_race: Race) -> NDArray[np.float32]:
     table = np.zeros((ACCOUNTS, len(SUMS)), np.float32)
     for at, books in enumerate(SUMS.values()):
         for book, weight in books.items():
-            things = OF_RACE.get(enemy_race if book in _ENEMY_BOOKS else race, ())
+            things = OF_RACE.get(enemy_race if book in ENEMY_BLOCKS else race, ())
             table[BOOKS[book], at][: len(things)] = list(map(weight, things))
     return table

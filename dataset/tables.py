@@ -77,6 +77,11 @@ def from_table(table: pa.Table) -> Iterator[Game]:
         yield Game(game, facts["source"], facts["map"], facts["base_build"], facts["engine"], views)
 
 
+def rows_where(table: pa.Table, wanted: list[bool]) -> pa.Table:
+    """Filtering copies the table and loads pyarrow.compute, and mostly every row is wanted."""
+    return table if all(wanted) else table.filter(wanted)
+
+
 def _facts(game: Game, view: View) -> dict[str, object]:
     record = view.record
     values = (

@@ -1,5 +1,7 @@
 """The terrain planes of the maps that a dataset's games were played on, where a capture is at hand."""
 
+import zipfile
+import zlib
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
@@ -9,7 +11,7 @@ from numpy.typing import NDArray
 from dataset.planes import Grid, shrink_terrain
 from dataset.store import GAMES, read_shard, shards
 from gamedata.files import whole_file
-from gamedata.names import fold
+from gamedata.names import InputError, fold
 
 TERRAIN = "terrain"
 
@@ -26,10 +28,13 @@ def add_terrain(folder: Path, captures: Mapping[str, Path], grids: Callable[[Pat
 
 
 def read_terrain(folder: Path, map_name: str) -> NDArray[np.float32] | None:
-    if not _path(folder, map_name).exists():
+    if not (path := _path(folder, map_name)).exists():
         return None
-    with np.load(_path(folder, map_name)) as stored:
-        return np.asarray(stored["planes"])
+    try:
+        with path.open("rb") as file:
+            return np.asarray(np.load(file)["planes"])
+    except (OSError, ValueError, LookupError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+        raise InputError(f"{path} is damaged; delete it and build again, which restores it") from error
 
 
 def _path(folder: Path, map_name: str) -> Path:

@@ -1,9 +1,11 @@
-"""The hot loop over a tracker stream.
+"""Decodes the game's tagged values: the hot loop over a tracker stream, and the one value of a header or of details.
 
 Each value in the stream begins with a byte that says what it is, so one scan reads every build of the game.
 The stream is read only through `_byte`, which gives END outside it, and each output is as long as the densest
 possible stream could fill. Bounds are checked as well, so that fuzzing would show a mistake in either.
 """
+
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,7 +31,8 @@ _NAME_SLOTS = 16384
 _MOST_DEPTH = 16
 _LEAST_EVENT_BYTES = 8
 _LEAST_ITEM_BYTES = 2
-_MOST_VARINT_BITS = 55
+_MOST_VARINT_BITS = 63
+"""The date of a game takes 58."""
 
 
 @kernel
@@ -41,7 +44,7 @@ def _byte(data: Bytes, at: int) -> int:
 def _varint(data: Bytes, at: int) -> tuple[int, int]:
     """A signed number, and the position after it."""
     value, bits = 0, 0
-    while bits <= _MOST_VARINT_BITS:
+    while bits < _MOST_VARINT_BITS:
         byte = np.int64(_byte(data, at))
         value |= (byte & 0x7F) << bits  # type: ignore[assignment]
         at, bits = at + 1, bits + 7
@@ -195,3 +198,38 @@ def _scan(data: Bytes, events: Ints, items: Ints, slots: Ints, spans: Ints, stac
                 events[count, FIRST_FIELD + tag] = value
         count += 1
     return count, used, names, at == len(data)
+
+
+def read_value(stream: bytes) -> Any:
+    """The stream's first value, in which a struct is a dict by tag. Raises ValueError or IndexError if it is damaged.
+
+    What is absent is None, and so are the kinds of value that a summary has no use for.
+    """
+    data, stack, at = np.frombuffer(stream, np.uint8), np.zeros((2, _MOST_DEPTH), np.int64), 0
+
+    def number() -> int:
+        nonlocal at
+        found, at = _varint(data, at)
+        return found
+
+    def value() -> Any:
+        nonlocal at
+        kind, at = stream[at], at + 1
+        if kind == VARINT:
+            return number()
+        if kind == STRUCT:
+            return {number(): value() for _ in range(number())}
+        if kind == ARRAY:
+            return [value() for _ in range(number())]
+        if kind == OPTIONAL:
+            at += 1
+            return value() if stream[at - 1] else None
+        start, at = at, _skip(data, at - 1, stack)
+        if kind == BLOB:
+            return stream[_varint(data, start)[1] : at]
+        return stream[start] if kind == BYTE else None
+
+    whole = value()
+    if at > len(stream):
+        raise ValueError("its last value runs past the end")
+    return whole

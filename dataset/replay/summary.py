@@ -3,15 +3,13 @@
 import hashlib
 import json
 import re
-import struct
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
-from sc2reader.decoders import BitPackedDecoder
-
 from dataset.record import MOST_LOOPS
 from dataset.replay.archive import Archive
+from dataset.replay.scan import read_value
 from dataset.skips import Reason, UnusableError
 
 METADATA = "replay.gamemetadata.json"
@@ -25,7 +23,7 @@ _NAME, _CONTROL, _TEAM, _OBSERVE, _RESULT = 0, 4, 5, 7, 8
 _HUMAN = 2
 _MOST_FIGURE = 2**31
 
-_DECODING_ERRORS = (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError, struct.error)
+_DECODING_ERRORS = (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError)
 _MODS = ("Void.SC2Mod", "Liberty.SC2Campaign")
 
 
@@ -61,19 +59,12 @@ class Summary:
     is_blizzard_map: bool
 
 
-class _Decoder(BitPackedDecoder):
-    def read_bits(self, count: int) -> int:
-        """sc2reader would allocate for any count that a damaged file states."""
-        raise ValueError("neither the header nor the details have bit arrays")
-
-
 def read_summary(archive: Archive) -> Summary:
     details = archive.read("replay.details", MOST_SUMMARY_BYTES)
     details = details or archive.read("replay.details.backup", MOST_SUMMARY_BYTES)
     metadata = archive.read(METADATA, MOST_SUMMARY_BYTES) or b""
     try:
-        header = _Decoder(archive.header).read_struct()
-        return _summary(header, _Decoder(details or b"").read_struct(), metadata)
+        return _summary(read_value(archive.header), read_value(details or b""), metadata)
     except _DECODING_ERRORS as error:
         raise UnusableError(Reason.DAMAGED, "its header or its details do not decode") from error
 

@@ -248,7 +248,7 @@ def test_the_papers_examples_line_up(mixed_dataset):
 
 
 def test_training_and_live_code_import_only_what_their_hosts_have():
-    absent = "sc2", "sqlalchemy", "numba", "sc2reader"
+    absent = "sc2", "sqlalchemy", "numba"
     check = "import sys, {}; print(*(name for name in {} if name in sys.modules))"
     for modules, names in (
         ("dataset.examples", (*absent, "s2clientprotocol")),

@@ -2,13 +2,16 @@ import os
 import shutil
 import subprocess
 import sys
+from itertools import islice
 
 import numpy as np
 import pyarrow.parquet as pq
 import pytest
 
+from dataset import export
 from dataset.examples import paper_columns, paper_examples
 from dataset.reader import Dataset
+from gamedata.names import InputError
 from gamedata.units import Race
 
 
@@ -65,6 +68,10 @@ def test_terrain_comes_from_a_capture_of_the_same_name(shared, tmp_path, run_car
     known, _, unknown, _ = (each.planes(slice(50, 51))[0] for each in paper_examples(Dataset(tmp_path / "out"), "win"))
     assert not unknown[:2].any()
     assert known[1][known[4] > 0].min() > 0.4  # Structures stand where the map can be walked.
+    (terrain,) = (tmp_path / "out" / "terrain").iterdir()
+    terrain.write_bytes(terrain.read_bytes()[:-30])
+    with pytest.raises(InputError, match="damaged"):
+        list(paper_examples(Dataset(tmp_path / "out"), "win"))
 
 
 def test_export_writes_named_columns_with_labels(folder, tmp_path, run_carl):
@@ -79,3 +86,19 @@ def test_export_writes_named_columns_with_labels(folder, tmp_path, run_carl):
     assert np.array_equal(np.column_stack([table[name] for name in names]), example.features)
     assert {"Nothing", "Drone", "Lair"} < set(table["action"].to_pylist())
     assert "in use" in run_carl("dataset", "export", tmp_path / "out", "--out", folder).error
+
+
+def test_an_export_that_is_stopped_leaves_no_table_and_can_be_run_again(mixed_dataset, tmp_path, monkeypatch):
+    def stopped(games):
+        yield from islice(row_groups(games), 3)
+        raise KeyboardInterrupt
+
+    row_groups = export._row_groups
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(export, "_row_groups", stopped)
+        export.export(Dataset(mixed_dataset), tmp_path, "win")
+    assert not list(tmp_path.iterdir())
+    monkeypatch.setattr(export, "VIEWS_A_ROW_GROUP", 3)
+    written = export.export(Dataset(mixed_dataset), tmp_path, "win")
+    assert {path.name: pq.read_metadata(path).num_rows for path in tmp_path.iterdir()} == written
+    assert sum(written.values()) == sum(len(each.features) for each in paper_examples(Dataset(mixed_dataset), "win"))

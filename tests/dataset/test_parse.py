@@ -7,9 +7,11 @@ from collections import Counter
 
 import mpyq
 import pytest
+from sc2reader.decoders import BitPackedDecoder
 
 from dataset.parse import parse_replay, read_replay
-from dataset.replay.archive import MOST_STREAM_BYTES
+from dataset.replay.archive import MOST_STREAM_BYTES, Archive
+from dataset.replay.scan import read_value
 from dataset.replay.summary import METADATA
 from dataset.replay.tracker import STREAM
 from dataset.skips import Reason, UnusableError
@@ -149,3 +151,23 @@ def test_reading_one_replay_names_the_file_and_the_cause(shared, tmp_path):
         read_replay(mixed(shared, "a73989b3918b"))
     with pytest.raises(InputError, match=r"gone\.SC2Replay.*No such file"):
         read_replay(tmp_path / "gone.SC2Replay")
+
+
+def test_headers_and_details_of_every_build_decode_as_in_sc2reader(shared):
+    def same(ours, theirs):
+        if isinstance(theirs, dict):
+            return ours.keys() == theirs.keys() and all(same(ours[tag], theirs[tag]) for tag in theirs)
+        if isinstance(theirs, list):
+            return len(ours) == len(theirs) and all(map(same, ours, theirs))
+        return ours == theirs or (ours is None and len(theirs) == 4)  # A code of four letters is passed over.
+
+    archives = [Archive(path.read_bytes()) for path in (shared / "replays/mixed").iterdir()]
+    streams = [stream for each in archives for stream in (each.header, each.read("replay.details")) if stream]
+    assert len(streams) > 170
+    assert all(same(read_value(stream), BitPackedDecoder(stream).read_struct()) for stream in streams)
+
+
+def test_details_that_end_early_are_damaged(replay):
+    details = stream_of(replay, "replay.details")
+    cuts = (details[:end] for end in range(100, len(details), 7))
+    assert {reason(with_stream(replay, "replay.details", cut)) for cut in cuts} == {Reason.DAMAGED}
