@@ -52,9 +52,7 @@ class Visit:
             guest = self.guest
             file = guest.path if guest.class_name else files.enter_context(ladder_entry(guest.path))
             async with open_door() as door, self._process(file, door.port) as bot:
-                outcomes: list[asyncio.Future[Any]] = [door.connected, bot.exited]
-                await asyncio.wait(outcomes, timeout=START_SECONDS, return_when="FIRST_COMPLETED")
-                connected = door.connected.done()
+                connected = await door.is_called_by(bot, START_SECONDS)
                 fault = await self._converse(door) if connected else f"it did not connect to port {door.port}"
                 finished = self.seat.result is not None
                 await self.seat.leave()

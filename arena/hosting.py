@@ -25,6 +25,12 @@ class Door:
         self._closed = asyncio.Event()
         self._transport: asyncio.Transport | None = None
 
+    async def is_called_by(self, bot: "BotProcess", patience_seconds: int) -> bool:
+        """Wait until the bot has connected, has exited or has had its time."""
+        outcomes: list[asyncio.Future[Any]] = [self.connected, bot.exited]
+        await asyncio.wait(outcomes, timeout=patience_seconds, return_when="FIRST_COMPLETED")
+        return self.connected.done()
+
     async def next_message(self, patience_seconds: int) -> WSMessage | None:
         # Counted second by second, so that time in which the other player holds this process is not charged.
         for _ in range(patience_seconds):

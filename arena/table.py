@@ -31,6 +31,7 @@ class Table:
     base_build: int
     seats: list[Seat]
     """The first player's, and the opponent's unless that is the computer."""
+    referee: Referee
 
 
 @contextlib.asynccontextmanager
@@ -60,7 +61,7 @@ async def open_table(
             stack.callback(ports.clean)
         referee = Referee(round(limit_seconds * LOOPS_PER_SECOND), ports)
         seats = [Seat(*pair, referee, hosts=pair[0] is host) for pair in zip(sockets, players, strict=True)]
-        yield Table("sim" if is_simulator(ping) else "sc2", ping.base_build, seats)
+        yield Table("sim" if is_simulator(ping) else "sc2", ping.base_build, seats, referee)
 
 
 async def play_together(players: Iterable[Coroutine[Any, Any, Told]]) -> list[Told]:

@@ -19,10 +19,10 @@ from arena.ladder_bots import unpack
 from arena.players import Carl, Computer, Guest
 from gamedata.clock import LOOPS_PER_SECOND
 from ladder import build, controller
-from ladder.controller import Entrant, Fault, Rules, Showing
 from ladder.diagnosis import carl_report, diagnose, ms_per_loop
 from ladder.live.data import CASE_FILE
 from ladder.live.game import TIE_LOOPS
+from ladder.rules import Entrant, Fault, Rules, Showing
 from learning.cases.contents import read_contents
 
 LADDER_UID = 65532

@@ -19,9 +19,9 @@ from arena.venue import choose_venue
 from gamedata.clock import LOOPS_PER_SECOND
 from gamedata.names import InputError
 from ladder import controller, inspection
-from ladder.controller import Entrant, Rules, Showing
 from ladder.diagnosis import carl_report, diagnose, ms_per_loop
 from ladder.findings import Finding, some, warning
+from ladder.rules import Entrant, Rules, Showing
 from ladder.upload import TOKEN_VARIABLE
 from simulator.maps.builtin import DEFAULT_MAP
 

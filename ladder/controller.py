@@ -1,108 +1,17 @@
 """Plays bots' folders on the simulator by the rules of AI Arena's match controller."""
 
 import asyncio
-import contextlib
-import os
-import shutil
-import sys
-import tempfile
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
-from enum import StrEnum
-from pathlib import Path
-from time import perf_counter
-from typing import Any
+from collections.abc import Sequence
 
-from aiohttp import WSMsgType
-from google.protobuf.message import DecodeError
-from s2clientprotocol import sc2api_pb2 as api
-from sc2.data import Race, Result
-from sc2.portconfig import Portconfig
+from sc2.data import Race
 
-from arena.engines import ask, prepare_engine, running_engine
-from arena.errors import EngineError
-from arena.hosting import BotProcess, Door, bot_process, ladder_arguments, open_door
-from arena.ladder_bots import ENTRY
+from arena.engines import prepare_engine
 from arena.players import Computer, Guest
-from arena.seat import Referee, Seat
-from arena.timing import Socket
-from ladder import guard, image
-
-INHERITED = (
-    *("APPDATA", "HOME", "LANG", "LD_LIBRARY_PATH", "LOCALAPPDATA", "PATH", "PATHEXT", "PYTHONUSERBASE"),
-    *("SYSTEMROOT", "TEMP", "TMP", "TMPDIR", "USERNAME", "USERPROFILE"),
-)
-"""All that a bot gets of the environment: what Python needs to start. The ladder has none of the author's."""
-
-OPPONENT_ID = "0b0a7e57-c4ec-4ca5-9e5d-5c2a11add3e2"
-LOG_LINES = 5000
-
-
-class Fault(StrEnum):
-    NO_CONNECTION = "no connection"
-    WRONG_PORTS = "wrong ports"
-    BEFORE_JOINING = "request before joining"
-    NOT_A_REQUEST = "not a request"
-    SILENCE = "silence"
-    STALL = "stall"
-    CRASH = "crash"
-
-
-class BrokenRuleError(Exception):
-    def __init__(self, fault: Fault, detail: str = "") -> None:
-        self.fault, self.detail = fault, detail
-
-
-@dataclass(frozen=True)
-class Entrant:
-    folder: Path
-    race: Race | None = None
-    """The site's setting, which overrides the bot's. With None it plays the race that it asks for."""
-    python: str = sys.executable
-    user: int | None = None
-    """The uid to run as, which takes root."""
-
-
-@dataclass(frozen=True)
-class Rules:
-    map_path: str
-    limit_loops: int
-    seed: int = 1
-    win_at_limit: bool = False
-    """The first bot is then told that it has won, as when its opponent gives up. Else the limit is a tie."""
-    connect_seconds: int = 60
-    silence_seconds: int = 30
-    stall_seconds: float = 60
-    """The most that a bot may spend on one game loop. The ladder would wait until its job is killed."""
-    parting_seconds: int = 60
-
-
-@dataclass
-class Showing:
-    """What one bot did in one game."""
-
-    race: str = ""
-    result: str | None = None
-    fault: Fault | None = None
-    detail: str = ""
-    game_loops: int = 0
-    start_seconds: float = 0.0
-    """From its launch until it connected."""
-    thinking_seconds: float = 0.0
-    """Between answers and its next requests."""
-    longest_silence_seconds: float = 0.0
-    threads: int | None = None
-    """At the end of the game. Known on Linux."""
-    tags: list[str] = field(default_factory=list)
-    debug_cheats: int = 0
-    resigned: bool = False
-    exit_status: int | None = None
-    """None if it had to be killed."""
-    log: list[str] = field(default_factory=list)
-
-
-Watcher = Callable[[Showing, BotProcess], None]
-"""Is called at each observation of the first bot."""
+from arena.table import open_table
+from arena.venue import Venue
+from gamedata.clock import LOOPS_PER_SECOND
+from ladder.proxy import Proxy, Watcher
+from ladder.rules import Entrant, Rules, Showing
 
 
 def play(first: Entrant, second: Entrant | Computer, rules: Rules, watcher: Watcher | None = None) -> list[Showing]:
@@ -112,28 +21,21 @@ def play(first: Entrant, second: Entrant | Computer, rules: Rules, watcher: Watc
 
 
 async def _play(first: Entrant, second: Entrant | Computer, rules: Rules, watcher: Watcher | None) -> list[Showing]:
-    game = api.RequestCreateGame(local_map=api.LocalMap(map_path=rules.map_path), random_seed=rules.seed)
-    game.player_setup.add(type=api.Participant)
-    if isinstance(second, Computer):
-        entrants, ports = [first], None
-        game.player_setup.add(type=api.Computer, race=second.race.value, difficulty=second.difficulty.value)
-    else:
-        entrants, ports = [first, second], Portconfig(1, [1, 2], [[3, 4]])  # One simulator opens none of them.
-        game.player_setup.add(type=api.Participant)
-    referee = Referee(rules.limit_loops + 1, ports)
-    async with running_engine(None, len(entrants)) as sockets:
-        created = await ask(sockets[0], api.Request(create_game=game))
-        if created.error or created.create_game.HasField("error"):
-            raise EngineError(f"the simulator made no game: {created.create_game.error_details or created.error}")
-        proxies = [
-            _Proxy(entrant, rules, socket, referee, hosts=socket is sockets[0])
-            for entrant, socket in zip(entrants, sockets, strict=True)
-        ]
+    venue = Venue(None, rules.map_path, map_name="", reason="the ladder's rules are copied for the simulator")
+    opponent = second if isinstance(second, Computer) else _player(second)
+    seconds = (rules.limit_loops + 1) / LOOPS_PER_SECOND  # The ladder calls its tie once the limit is past.
+    async with open_table(venue, _player(first), opponent, rules.seed, seconds) as table:
+        entrants = [each for each in (first, second) if isinstance(each, Entrant)]
+        proxies = [Proxy(each, rules, seat, table.referee) for each, seat in zip(entrants, table.seats, strict=True)]
         proxies[0].watcher = watcher
         return await _run_all(proxies)
 
 
-async def _run_all(proxies: Sequence["_Proxy"]) -> list[Showing]:
+def _player(entrant: Entrant) -> Guest:
+    return Guest(entrant.race or Race.Random, entrant.folder)
+
+
+async def _run_all(proxies: Sequence[Proxy]) -> list[Showing]:
     tasks = [asyncio.ensure_future(proxy.run()) for proxy in proxies]
     try:
         for finished in asyncio.as_completed(tasks):
@@ -144,144 +46,3 @@ async def _run_all(proxies: Sequence["_Proxy"]) -> list[Showing]:
             task.cancel()
         await asyncio.wait(tasks)
     return [proxy.showing for proxy in proxies]
-
-
-class _Proxy:
-    """Starts one bot, and stands between it and its seat."""
-
-    def __init__(self, entrant: Entrant, rules: Rules, engine: Socket, referee: Referee, *, hosts: bool) -> None:
-        self.entrant, self.rules, self.referee, self.hosts = entrant, rules, referee, hosts
-        self.seat = Seat(engine, Guest(entrant.race or Race.Random, entrant.folder), referee, hosts=hosts)
-        self.showing = Showing()
-        self.watcher: Watcher | None = None
-        self._seconds_on_this_loop = 0.0
-
-    async def run(self) -> Showing:
-        showing = self.showing
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as guard_folder:
-            # The ladder's ports end in 1 and 2, and its rule for the join depends on the last digit.
-            async with open_door(lambda port: port % 10 in (1, 2)) as door, self._launch(door, guard_folder) as bot:
-                try:
-                    await self._converse(door, bot)
-                except BrokenRuleError as broken:
-                    showing.fault, showing.detail = broken.fault, broken.detail
-                with contextlib.suppress(OSError):
-                    showing.threads = len(list(Path(f"/proc/{bot.process.pid}/task").iterdir()))
-                door.drop()
-                await self.seat.leave()
-                if showing.fault in (None, Fault.CRASH):
-                    await asyncio.wait([bot.exited], timeout=self.rules.parting_seconds)
-                showing.exit_status = bot.process.returncode
-                if showing.fault is Fault.CRASH or (showing.fault is Fault.NO_CONNECTION and bot.exited.done()):
-                    showing.detail = bot.last_error()
-        if self.seat.player_id and self.seat.result:
-            showing.result = self.seat.result.name.lower()
-        return showing
-
-    def _launch(self, door: Door, guard_folder: str) -> contextlib.AbstractAsyncContextManager[BotProcess]:
-        entrant = self.entrant
-        shutil.copy(guard.__file__, Path(guard_folder, "sitecustomize.py"))
-        Path(guard_folder).chmod(0o755)
-        environment = {name: os.environ[name] for name in INHERITED if name in os.environ}
-        environment |= {"PYTHONPATH": guard_folder, guard.VARIABLE: " ".join(image.IMPORTABLE)}
-        environment |= {"PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1"}
-        identity = {} if entrant.user is None else {"user": entrant.user, "group": entrant.user, "extra_groups": []}
-        command = [entrant.python, ENTRY, *ladder_arguments(door.port, OPPONENT_ID)]
-        return bot_process(command, self._note_line, cwd=entrant.folder, env=environment, **identity)
-
-    def _note_line(self, line: str) -> None:
-        log = self.showing.log
-        log.append(line)
-        if len(log) > 2 * LOG_LINES:
-            del log[LOG_LINES // 2 : -LOG_LINES // 2]
-
-    async def _converse(self, door: Door, bot: BotProcess) -> None:
-        """Serve the bot until the game is over for it."""
-        showing, launched = self.showing, perf_counter()
-        outcomes: list[asyncio.Future[Any]] = [door.connected, bot.exited]
-        await asyncio.wait(outcomes, timeout=self.rules.connect_seconds, return_when="FIRST_COMPLETED")
-        if not door.connected.done():
-            raise BrokenRuleError(Fault.NO_CONNECTION)
-        showing.start_seconds = perf_counter() - launched
-        while True:
-            request = await self._next_request(door)
-            answer = await (self._serve(request) if self.seat.player_id else self._admit(request, door.port))
-            try:
-                await door.connected.result().send_bytes(answer)
-            except ConnectionError as error:
-                raise BrokenRuleError(Fault.CRASH) from error
-            if request.HasField("observation") and self.watcher:
-                self.watcher(showing, bot)
-            if showing.resigned or (request.HasField("observation") and self.seat.result):
-                return
-
-    async def _next_request(self, door: Door) -> api.Request:
-        showing, began = self.showing, perf_counter()
-        message = await door.next_message(self.rules.silence_seconds)
-        waited = perf_counter() - began
-        showing.longest_silence_seconds = max(showing.longest_silence_seconds, waited)
-        showing.thinking_seconds += waited
-        self._seconds_on_this_loop += waited
-        if message is None:
-            raise BrokenRuleError(Fault.SILENCE)
-        if self._seconds_on_this_loop > self.rules.stall_seconds:
-            raise BrokenRuleError(Fault.STALL)
-        if message.type not in (WSMsgType.BINARY, WSMsgType.TEXT):
-            raise BrokenRuleError(Fault.CRASH)
-        try:
-            return api.Request.FromString(message.data)
-        except (DecodeError, TypeError) as error:
-            raise BrokenRuleError(Fault.NOT_A_REQUEST) from error
-
-    async def _admit(self, request: api.Request, start_port: int) -> bytes:
-        kind, join = request.WhichOneof("request"), request.join_game
-        if kind not in ("ping", "join_game"):
-            raise BrokenRuleError(Fault.BEFORE_JOINING, str(kind))
-        if kind == "join_game":
-            given = join.client_ports[0].base_port if join.client_ports else None
-            if given is None or given // 10 != start_port // 10:
-                raise BrokenRuleError(Fault.WRONG_PORTS, f"{given or 'none'}, when --StartPort was {start_port}")
-            self.seat.player = replace(self.seat.player, race=self.entrant.race or Race(join.race or Race.Random.value))
-            self.showing.race = self.seat.player.race.name.lower()
-            join.options.raw_affects_selection = True
-        return await self.seat.serve(request.SerializeToString())
-
-    async def _serve(self, request: api.Request) -> bytes:
-        showing = self.showing
-        match request.WhichOneof("request"):
-            case "debug":
-                showing.debug_cheats += sum(not command.HasField("draw") for command in request.debug.debug)
-                return api.Response(id=request.id, status=api.in_game, debug=api.ResponseDebug()).SerializeToString()
-            case "observation":
-                return await self._observe(request)
-            case "game_info":
-                return self._masked(await self.seat.serve(request.SerializeToString()))
-            case "action":
-                messages = (action.action_chat.message for action in request.action.actions)
-                showing.tags += [message.removeprefix("Tag:") for message in messages if message.startswith("Tag:")]
-            case "step":
-                self._seconds_on_this_loop = 0.0
-            case "leave_game" | "quit":
-                showing.resigned = True
-        return await self.seat.serve(request.SerializeToString())
-
-    async def _observe(self, request: api.Request) -> bytes:
-        request.observation.ClearField("disable_fog")
-        data = await self.seat.serve(request.SerializeToString())
-        self.showing.game_loops = self.seat.game_loop
-        if self.seat.result is not Result.Tie:
-            return data
-        if self.rules.win_at_limit:
-            self.referee.results = {True: Result.Victory, False: Result.Defeat}
-            return await self.seat.serve(request.SerializeToString())
-        answer = api.Response.FromString(data)
-        answer.observation.ClearField("player_result")
-        return answer.SerializeToString()
-
-    def _masked(self, data: bytes) -> bytes:
-        """A Random opponent's race is not told."""
-        answer = api.Response.FromString(data)
-        for player in answer.game_info.player_info:
-            if player.player_id != self.seat.player_id:
-                player.race_actual = player.race_requested
-        return answer.SerializeToString()

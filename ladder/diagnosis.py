@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from ladder import image
-from ladder.controller import Fault, Rules, Showing
 from ladder.findings import Finding, warning
 from ladder.inspection import lacking
 from ladder.live.manifest import REPORT_PREFIX
+from ladder.rules import Fault, Rules, Showing
 
 BUDGET_MS_PER_LOOP = 40
 MOST_THREADS = 2

@@ -8,6 +8,8 @@ from arena.players import Computer
 from ladder import controller
 from ladder.check import Trial, check
 from ladder.diagnosis import diagnose
+from ladder.proxy import OPPONENT_ID
+from ladder.rules import Entrant, Rules
 from simulator.maps.builtin import DEFAULT_MAP
 
 SHORT = Trial(seconds=1)
@@ -46,7 +48,7 @@ def test_a_bot_meets_the_ladders_rules(raw_bot, monkeypatch):
     port = first.log[0].split()[3]
     assert port[-1] in "12" and first.log[:3] == [
         f"argv run.py --GamePort {port} --LadderServer 127.0.0.1 --StartPort {port} "
-        f"--OpponentId {controller.OPPONENT_ID} True False",
+        f"--OpponentId {OPPONENT_ID} True False",
         "no numba",
         f"minerals 50 enemies 0 race {Race.Random.value}",
     ]
@@ -81,8 +83,8 @@ def test_a_bot_that_would_lose_on_the_ladder_fails(raw_bot, code, words):
 )
 def test_a_bot_that_hangs_is_stopped(raw_bot, tmp_path, code, limit, words):
     unpack(raw_bot(code), tmp_path / "bot")
-    rules = controller.Rules(DEFAULT_MAP, 100, **limit)
-    (showing,) = controller.play(controller.Entrant(tmp_path / "bot"), Computer(Race.Zerg, Difficulty.Easy), rules)
+    rules = Rules(DEFAULT_MAP, 100, **limit)
+    (showing,) = controller.play(Entrant(tmp_path / "bot"), Computer(Race.Zerg, Difficulty.Easy), rules)
     assert words in next(diagnose(showing, rules)).problem
 
 

@@ -13,10 +13,11 @@ from arena.players import Carl
 from bot.carl_bot import CarlBot
 from ladder import controller
 from ladder.build import build
-from ladder.controller import OPPONENT_ID, Entrant, Rules
 from ladder.diagnosis import carl_report, diagnose
 from ladder.live import game
 from ladder.live.manifest import REPORT_PREFIX
+from ladder.proxy import OPPONENT_ID
+from ladder.rules import Entrant, Fault, Rules, Showing
 from learning.cases.contents import Case, Contents, Library, add_contents, read_contents
 from learning.cases.task import Task
 from simulator.maps.builtin import DEFAULT_MAP
@@ -59,7 +60,7 @@ def test_two_zips_play_and_each_learns_from_a_game_in_which_one_was_killed(ladde
             bot.kill()
 
     killed, winner = controller.play(*entrants, Rules(DEFAULT_MAP, 1000), kill)
-    assert (killed.fault, winner.result, winner.race) == (controller.Fault.CRASH, "victory", "protoss")
+    assert (killed.fault, winner.result, winner.race) == (Fault.CRASH, "victory", "protoss")
     again = controller.play(*entrants, Rules(DEFAULT_MAP, 50))
     assert [(each.result, carl_report(each)["games_before"]) for each in again] == [("tie", 1), ("tie", 1)]
     for entrant, results in zip(entrants, ([None, None], ["victory", None]), strict=True):
@@ -83,7 +84,7 @@ def test_a_bot_that_does_not_start_carl_is_told_so():
     with pytest.raises(RuntimeError, match="on_start"):
         asyncio.run(bot.on_step(0))
     report = {"opening": bot.report.opening, "models": True, "saved": True, "errors": 0}
-    showing = controller.Showing(exit_status=0, log=[REPORT_PREFIX + json.dumps(report)])
+    showing = Showing(exit_status=0, log=[REPORT_PREFIX + json.dumps(report)])
     (finding,) = diagnose(showing, Rules(DEFAULT_MAP, 1))
     assert finding.fatal and "super().on_start()" in finding.remedy
 
