@@ -1,6 +1,6 @@
 """Sets the computer's workers and army value beside those of the real AI.
 
-    python benchmarks/computer_fit.py ../shared/replays/bots ../shared/maps/KairosJunctionLE.xz
+    python -m benchmarks.computer_fit ../shared/replays/bots ../shared/maps/KairosJunctionLE.xz
 
 The real games are the files `computer-LEVEL-*.SC2Replay`. The computer plays each race in turn, with a random build.
 Its opponent gives no orders and cannot be harmed, or with --contested is a Terran computer of the same level.

@@ -1,6 +1,6 @@
 """Plays each level of the computer against the one two below it, and times its thinking.
 
-    python benchmarks/computer_levels.py
+    python -m benchmarks.computer_levels
 
 The games go through the nine pairs of races and the built-in maps, with random builds.
 """

@@ -1,6 +1,6 @@
 """Plays CARL's ladder zips through whole games, in a Python that has only the ladder image's packages.
 
-python benchmarks/ladder_games.py PYTHON
+python -m benchmarks.ladder_games PYTHON
 
 `.ci/ladder-python DIR` makes such a Python. Run as root, the bots get the ladder's uid and can write only to data/.
 """
