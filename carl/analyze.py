@@ -18,7 +18,7 @@ def analyze(
     models: ModelsOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Write a page with a game's win probability, turning points and build orders."""
+    """Chart a replay's win probability and build orders."""
     from dataset.parse import read_replay
     from gamedata.files import whole_file
 

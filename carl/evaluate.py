@@ -23,7 +23,7 @@ def evaluate(
     device: DeviceOption = "auto",
     as_json: JsonOption = False,
 ) -> None:
-    """Score the win-probability and build-order networks, with 95% intervals over games."""
+    """Score the win-probability and build-order networks."""
     from dataset.reader import Dataset
 
     splits: dict[str, str | None] = {**{name: name for name in SPLITS}, "all": None}

@@ -1,5 +1,6 @@
 """One file to one game, by the tracker route."""
 
+import os
 from pathlib import Path
 
 from dataset.filter import LEAST_LOOPS, check_one_against_one, check_quality, winner
@@ -10,7 +11,7 @@ from dataset.replay.records import read_records
 from dataset.replay.summary import Summary, read_summary
 from dataset.replay.tracker import Tracker, read_tracker
 from dataset.skips import UnusableError
-from dataset.sources import Source, read_source
+from dataset.sources import Source, is_pack, read_source
 from dataset.split import game_id
 from gamedata.names import InputError
 
@@ -27,6 +28,8 @@ def parse_replay(data: bytes, source: str, *, strict: bool = False) -> Game:
 
 def read_replay(path: Path) -> tuple[Summary, list[Record]]:
     """Any replay of one against one, however short and whoever won: what it says, and both players' records."""
+    if os.path.isdir(path) or is_pack(path):  # noqa: PTH112
+        raise InputError(f"{path} is a folder or a zip pack; name one replay")
     try:
         archive = Archive(read_source(Source.of(path)))
         summary = read_summary(archive)

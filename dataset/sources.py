@@ -58,15 +58,15 @@ def find_sources(paths: Iterable[Path]) -> list[Source]:
             raise InputError(f"{path} does not exist; name replays, recordings, folders or zip packs")
         for file in _walk(path) if path.is_dir() else [path]:
             real = Path(os.path.realpath(file))
-            found.update((source.name, source) for source in (_members(real) if _is_pack(file) else [Source.of(real)]))
+            found.update((source.name, source) for source in (_members(real) if is_pack(file) else [Source.of(real)]))
     return list(found.values())
 
 
 def read_source(source: Source, pack: zipfile.ZipFile | None = None) -> bytes:
     try:
-        if source.size and not pack and _is_pack(source.path):
+        if source.size and not pack and is_pack(source.path):
             raise _broken_pack(source.path)
-        if source.member and _is_pack(PurePosixPath(source.member)):
+        if source.member and is_pack(PurePosixPath(source.member)):
             raise UnusableError(Reason.UNREADABLE, "it is a pack inside a pack; unzip the outer one")
         most = MOST_REPLAY_BYTES if source.name.lower().endswith(_REPLAY_SUFFIX) else MOST_RECORDING_BYTES
         if source.size > most:
@@ -125,7 +125,7 @@ def _is_wanted(file: PurePath) -> bool:
     return file.name.lower().endswith(_SUFFIXES) and not file.name.startswith("._")
 
 
-def _is_pack(file: PurePath) -> bool:
+def is_pack(file: PurePath) -> bool:
     return file.suffix.lower() == _PACK_SUFFIX
 
 

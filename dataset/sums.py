@@ -75,7 +75,7 @@ SUMS: dict[str, dict[str, Weight]] = {
     "idle_barracks": _idle("Barracks", "Gateway"),
     "idle_factories": _idle("Factory", "RoboticsFacility"),
     "idle_starports": _idle("Starport", "Stargate"),
-    "idle_laboratories": _idle("EngineeringBay", "EvolutionChamber"),
+    "idle_laboratories": _idle("EngineeringBay", "EvolutionChamber"),  # A replay misdates a forge's research.
     "supply_used_now": {"own": _supply, "queue": lambda thing: max(thing.supply, _supply(thing))},
     "supply_cap_now": {"own": _provided},
     "supply_cap_soon": {"own": _provided, "queue": _added(_provided)},

@@ -1,6 +1,7 @@
 """Which things a player may start, by the game's rules of makers and technology."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,6 +64,7 @@ def _techlab(recipe: Recipe) -> list[Need]:
     return [(_owning([f"{maker}TechLab" for maker in recipe.makers]), 1)] if recipe.needs_techlab else []
 
 
+@cache
 def _requirement(name: str) -> Need:
     if name in UPGRADES:
         return frozenset([f"upgrade_{name}"]), 1

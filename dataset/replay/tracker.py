@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from dataset.record import USES
 from dataset.replay.archive import Archive
 from dataset.replay.scan import ABSENT, FIRST_FIELD, KIND, LOOP, STATS, Ints, scan
 from dataset.skips import Reason, UnusableError
@@ -29,17 +30,16 @@ EVENT_FIELDS = {
 _OPTIONAL = {"creator_index", "creator_recycle", "ability", "killer_player", "killer_index", "killer_recycle"}
 _OPTIONAL |= {"user", "slot"}
 
-_USES = ("army", "economy", "technology")
 STAT_NAMES = (
     *("minerals", "vespene", "minerals_rate", "vespene_rate", "workers"),
     *(
         f"{resource}_{state}_{use}"
         for state in ("in_progress", "current", "lost", "killed")
         for resource in ("minerals", "vespene")
-        for use in _USES
+        for use in USES
     ),
     *("supply_used", "supply_made", "minerals_active_forces", "vespene_active_forces"),
-    *(f"{resource}_friendly_fire_{use}" for resource in ("minerals", "vespene") for use in _USES),
+    *(f"{resource}_friendly_fire_{use}" for resource in ("minerals", "vespene") for use in USES),
 )
 """The columns of `Tracker.stats`. Supply is in 4096ths."""
 
@@ -75,24 +75,6 @@ class Tracker:
     def stats(self) -> Ints:
         """The figures of each stats event, in the order of STAT_NAMES."""
         return self.items[self.events["stats"]["items"][:, None] + 1 + np.arange(STATS)]
-
-    @property
-    def positions(self) -> Table:
-        """One row for each unit in a positions event, which lists the units lately in a fight."""
-        events = self.events["positions"]
-        counts = self.items[events["items"]] // 3
-        event = np.repeat(np.arange(len(counts)), counts)
-        first = (np.cumsum(counts) - counts)[event]
-        at = events["items"][event] + 1 + 3 * (np.arange(len(event)) - first)
-        steps = self.items[at]
-        walked = np.cumsum(steps)
-        return {
-            "loop": events["loop"][event],
-            "order": events["order"][event],
-            "index": events["first_index"][event] + walked - (walked - steps)[first],
-            "x": self.items[at + 1],
-            "y": self.items[at + 2],
-        }
 
 
 def decode(stream: bytes) -> Tracker:

@@ -2,8 +2,10 @@ import csv
 import io
 import json
 import random
+import shutil
 import tracemalloc
 from collections import Counter
+from pathlib import Path
 
 import mpyq
 import pytest
@@ -151,6 +153,10 @@ def test_reading_one_replay_names_the_file_and_the_cause(shared, tmp_path):
         read_replay(mixed(shared, "a73989b3918b"))
     with pytest.raises(InputError, match=r"gone\.SC2Replay.*No such file"):
         read_replay(tmp_path / "gone.SC2Replay")
+    (tmp_path / "new").mkdir()
+    for several in (tmp_path, shutil.make_archive(tmp_path / "pack", "zip", tmp_path / "new")):
+        with pytest.raises(InputError, match="name one replay"):
+            read_replay(Path(several))
 
 
 def test_headers_and_details_of_every_build_decode_as_in_sc2reader(shared):
