@@ -10,6 +10,7 @@ from s2clientprotocol import error_pb2, sc2api_pb2
 from sc2.data import Result
 from sc2.protocol import ProtocolError
 
+from bot.catalogue import Catalogue
 from bot.perception import Perception
 from bot.sending import Sender, request
 from bot.tolerant import TolerantBotAI
@@ -18,7 +19,6 @@ from layers.commands import Commands
 from layers.faults import Faults
 from layers.goals import Goal
 from layers.parts import Parts
-from layers.prices import prices
 from layers.races import race_data
 from layers.stack import Stack
 from layers.strategic.controller import Advice
@@ -97,10 +97,10 @@ class CarlBot(TolerantBotAI):
     async def on_start(self) -> None:
         self.report, self.faults, self._sender = Report(), Faults(), Sender()
         info, observation = self.game_info, self.state.observation
-        units = {id_: unit._proto for id_, unit in self.game_data.units.items()}
-        upgrades = {id_: upgrade._proto for id_, upgrade in self.game_data.upgrades.items()}
+        units = [unit._proto for unit in self.game_data.units.values()]
+        upgrades = [upgrade._proto for upgrade in self.game_data.upgrades.values()]
         race = RACES.get(self.race.value) or RACES[self.all_own_units.first.race.value]
-        self._perception = Perception(info, observation, race_data(race), prices(units, upgrades))
+        self._perception = Perception(info, observation, race_data(race), Catalogue(units, upgrades))
         enemy_race = self._perception.memory.enemy_race = RACES.get(self.enemy_race.value) if self.enemy_race else None
         if self.advisor is not None:
             with self.faults.survive("advisor"):

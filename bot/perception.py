@@ -4,14 +4,13 @@ import numpy as np
 from s2clientprotocol import raw_pb2, sc2api_pb2
 from sc2.game_info import GameInfo
 
+from bot.catalogue import Catalogue
 from bot.mapping import analyse
 from gamedata.capture import read_grid
 from gamedata.clock import LOOPS_PER_SECOND
-from gamedata.units import Race
-from gamedata.upgrades import UPGRADES_BY_ID
+from gamedata.units import UNITS, Race
 from layers.geometry import within
-from layers.kinds import KINDS_BY_ID, UNKNOWN
-from layers.prices import Prices
+from layers.kinds import UNKNOWN
 from layers.races import RaceData
 from layers.terrain import Terrain
 from layers.unit import Unit
@@ -24,6 +23,7 @@ FORGET_LOOPS = 240 * LOOPS_PER_SECOND
 """An enemy that has not been seen for so long may have died or morphed out of sight."""
 
 IN_SIGHT = 2
+HALF_SUPPLY = tuple(name for name, unit in UNITS.items() if unit.supply == 0.5)
 
 
 class Perception:
@@ -32,18 +32,18 @@ class Perception:
         info: GameInfo,
         first: sc2api_pb2.Observation,
         race: RaceData,
-        prices: Prices,
+        catalogue: Catalogue,
         known: Terrain | None = None,
     ) -> None:
         """`known` is the analysis of this map from this start, if there is one already."""
-        units = [Unit(proto, KINDS_BY_ID.get(proto.unit_type, UNKNOWN), 0) for proto in first.raw_data.units]
+        units = [Unit(proto, catalogue.kinds.get(proto.unit_type, UNKNOWN), 0) for proto in first.raw_data.units]
         own = [unit for unit in units if unit.proto.alliance == raw_pb2.Self]
         self.terrain = known or analyse(info, own, [unit for unit in units if unit.proto.alliance == raw_pb2.Neutral])
         self._starts = [base for base in self.terrain.bases if base in self.terrain.to_enemy_starts]
         self.memory = Memory(np.full(self.terrain.walkable.shape, -1, dtype=np.int32), self._starts[0])
         self.memory.enemy_cheats = any(player.difficulty >= sc2api_pb2.CheatMoney for player in info._proto.player_info)
         self._race = race
-        self._prices = prices
+        self._catalogue = catalogue
         self._base_of = {place: base for base in self.terrain.bases for place in base.minerals + base.geysers}
         self._last: View | None = None
         self._surveyed_loop = -SURVEY_LOOPS
@@ -54,7 +54,7 @@ class Perception:
         own: dict[int, Unit] = {}
         own_by_name: dict[str, list[Unit]] = {}
         enemies, neutral = [], []
-        ours, theirs, kind_of = raw_pb2.Self, raw_pb2.Enemy, KINDS_BY_ID.get
+        ours, theirs, kind_of = raw_pb2.Self, raw_pb2.Enemy, self._catalogue.kinds.get
         for proto in observation.raw_data.units:
             alliance = proto.alliance
             if alliance != ours and alliance != theirs:
@@ -69,23 +69,23 @@ class Perception:
             elif not proto.is_hallucination:
                 enemies.append(unit)
 
-        # The game rounds an odd zergling's half of a supply down.
-        odd_half = len(own_by_name.get("Zergling", ())) % 2
-        upgrade_ids = observation.raw_data.player.upgrade_ids
+        # The game rounds an odd half of a supply down.
+        odd_half = sum(len(own_by_name.get(name, ())) for name in HALF_SUPPLY) % 2
+        upgrade_ids, upgrade_names = observation.raw_data.player.upgrade_ids, self._catalogue.upgrades
         view = View(
             observation=observation,
             loop=loop,
             step_loops=max(1, loop - self._last.loop) if self._last else 1,
             terrain=self.terrain,
             race=self._race,
-            prices=self._prices,
+            prices=self._catalogue.prices,
             memory=self.memory,
             minerals=common.minerals,
             vespene=common.vespene,
             supply_used=common.food_used + odd_half,
             supply_cap=common.food_cap,
             worker_count=common.food_workers,
-            upgrades={UPGRADES_BY_ID[upgrade].name for upgrade in upgrade_ids if upgrade in UPGRADES_BY_ID},
+            upgrades={upgrade_names[upgrade] for upgrade in upgrade_ids if upgrade in upgrade_names},
             own=own,
             own_by_name=own_by_name,
             enemies=enemies,
@@ -119,6 +119,8 @@ class Perception:
             memory.enemy_kinds.update(enemy.kind.counts_as)
             if enemy.kind.value and not enemy.kind.is_structure:
                 memory.enemy_units[enemy.tag] = enemy
+            elif enemy.kind.is_armed and enemy.kind.is_structure and enemy.is_visible and not enemy.is_ready:
+                memory.tower_loops[enemy.pos] = enemy.seen_loop + enemy.loops_until_ready
             if memory.enemy_race is None and enemy.kind.type.race != Race.NEUTRAL:
                 memory.enemy_race = enemy.kind.type.race
 
@@ -127,7 +129,7 @@ class Perception:
         self.memory.mineral_fields = {base: [] for base in self.terrain.bases}
         self.memory.geysers = {base: [] for base in self.terrain.bases}
         for proto in neutral:
-            unit = Unit(proto, KINDS_BY_ID.get(proto.unit_type, UNKNOWN), loop)
+            unit = Unit(proto, self._catalogue.kinds.get(proto.unit_type, UNKNOWN), loop)
             if base := self._base_of.get(unit.pos):
                 if "minerals" in unit.kind.type.traits:
                     self.memory.mineral_fields[base].append(unit)

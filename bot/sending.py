@@ -35,11 +35,13 @@ class Sender:
         return list(batches.values())
 
     def _is_repeat(self, command: Command, aim: int | complex | None, loop: int) -> bool:
-        unit, orders = command.unit, command.unit.orders
+        unit, order = command.unit, command.unit.current_order
+        if command.ability == "HOLDPOSITION" and unit.is_doing("HOLDPOSITION"):
+            return True  # Its attacks show ahead of that order.
         # A far point that has shifted a little is the same point.
         slack = 0.25 + 0.1 * abs(aim - unit.pos) if isinstance(aim, complex) and command.ability in GROUPED else 0.01
-        is_doing = bool(orders) and orders[0].ability_id == command.ability_id
-        if is_doing and _is_same(aim, _order_aim(orders[0]), slack):
+        is_doing = order is not None and order.ability_id == command.ability_id
+        if order and is_doing and _is_same(aim, _order_aim(order), slack):
             return True
         last_ability, last_aim, last_loop = self._last.get(unit.tag, (0, None, 0))
         if last_ability != command.ability_id or not _is_same(aim, last_aim, slack):

@@ -4,7 +4,7 @@ import logging
 from collections.abc import MutableSequence
 from typing import Any
 
-from s2clientprotocol import sc2api_pb2
+from s2clientprotocol import raw_pb2, sc2api_pb2
 from sc2.bot_ai import BotAI
 from sc2.game_state import GameState
 from sc2.ids.unit_typeid import UnitTypeId
@@ -36,14 +36,17 @@ class TolerantBotAI(BotAI):
         try:
             super()._prepare_step(state, proto_game_info)
         except (KeyError, ValueError):
-            units = state.observation_raw.units
-            for index in reversed(range(len(units))):
-                if units[index].unit_type not in KNOWN_UNITS or units[index].unit_type not in self.game_data.units:
-                    del units[index]
+            # Only python-sc2 goes without them. `state.observation` stays whole.
+            known, raw = KNOWN_UNITS & self.game_data.units.keys(), raw_pb2.ObservationRaw()
+            raw.CopyFrom(state.observation_raw)
+            for index in reversed(range(len(raw.units))):
+                if raw.units[index].unit_type not in known:
+                    del raw.units[index]
+            state.observation_raw = raw
             super()._prepare_step(state, proto_game_info)
 
     def _prepare_first_step(self) -> None:  # type: ignore[misc]
         try:
             super()._prepare_first_step()
-        except (AssertionError, IndexError, ValueError):
+        except Exception:
             logger.info("python-sc2 could not analyse this map. CARL has its own analysis, and plays on.")

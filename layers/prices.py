@@ -32,12 +32,12 @@ Prices = dict[str, tuple[Recipe, ...]]
 """The ways to get each thing, the usual one first."""
 
 
-def prices(units: Mapping[int, data_pb2.UnitTypeData], upgrades: Mapping[int, data_pb2.UpgradeData]) -> Prices:
+def prices(units: Mapping[str, data_pb2.UnitTypeData], upgrades: Mapping[str, data_pb2.UpgradeData]) -> Prices:
     """The tables' recipes, corrected wherever the game's data states another cost, as after a balance patch."""
 
     def change(name: str) -> complex:
         listed = UNITS.get(name) or UPGRADES[name]
-        stated = units.get(listed.id) if name in UNITS else upgrades.get(listed.id)
+        stated = units.get(name) if name in UNITS else upgrades.get(name)
         if stated is None or not stated.mineral_cost:
             return 0
         return complex(stated.mineral_cost - listed.minerals, stated.vespene_cost - listed.vespene)

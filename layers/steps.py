@@ -6,12 +6,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from gamedata.names import InputError, choose
+from gamedata.production import Method
 from gamedata.units import UNITS, Race
 from gamedata.upgrades import UPGRADES
 from layers.prices import PURCHASES
 from layers.settings import reading
 
 LINE = re.compile(r"\s*(\d+)\s+(.+?)(?:\s+(\d+))?(?:\s+at\s+(front|bases|forward))?\s*", re.IGNORECASE)
+PLACED_FREELY = {
+    recipe.product
+    for recipe in PURCHASES
+    if recipe.method == Method.BUILD and UNITS[recipe.product].traits.isdisjoint(("townhall", "gas_building"))
+}
 
 
 @dataclass(frozen=True)
@@ -51,4 +57,7 @@ def _step(line: object, race: Race) -> Step:
         if not (match := LINE.fullmatch(str(line))):
             raise InputError(f"cannot read the step {line!r}; write it like '20 CommandCenter 2'")
         trigger, name, count, place = match.groups()
-        return Step(int(trigger), product(name, race), int(count or 1), (place or "").lower())
+        step = Step(int(trigger), product(name, race), int(count or 1), (place or "").lower())
+        if place and step.name not in PLACED_FREELY:
+            raise InputError(f"cannot choose where {step.name} goes; leave out 'at {place}'")
+        return step

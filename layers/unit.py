@@ -30,6 +30,10 @@ class Unit:
         return self.proto.build_progress >= 1 or self.is_hidden
 
     @property
+    def loops_until_ready(self) -> float:
+        return (1 - self.proto.build_progress) * self.kind.type.build_loops
+
+    @property
     def is_hidden(self) -> bool:
         """Cloaked or burrowed, and not detected."""
         return self.proto.display_type == raw_pb2.Hidden or self.proto.cloak == raw_pb2.Cloaked
@@ -71,6 +75,12 @@ class Unit:
     @property
     def orders(self) -> Sequence[raw_pb2.UnitOrder]:
         return self.proto.orders
+
+    @property
+    def current_order(self) -> raw_pb2.UnitOrder | None:
+        """In the real game, a dug-in unit keeps the order that dug it in ahead of its attack."""
+        orders = self.proto.orders
+        return orders[-1 if self.kind.is_army and not self.kind.speed else 0] if orders else None
 
     def is_doing(self, ability: str) -> bool:
         wanted = self.kind.abilities.get(ability)

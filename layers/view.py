@@ -43,6 +43,8 @@ class Memory:
     enemy_units: dict[int, Unit] = field(default_factory=dict)
     """Enemies that move, as last seen, but for those seen to die."""
     enemy_kinds: set[str] = field(default_factory=set)
+    tower_loops: dict[Point, float] = field(default_factory=dict)
+    """When each enemy tower that was seen going up will be finished. In the fog it shows no further progress."""
     mineral_fields: dict[Base, list[Unit]] = field(default_factory=dict)
     geysers: dict[Base, list[Unit]] = field(default_factory=dict)
     killed_value: float = 0.0
@@ -186,7 +188,9 @@ class View:
 
     @cached_property
     def enemy_defences(self) -> list[Unit]:
-        return [unit for unit in self.enemy_structures if unit.kind.is_armed and unit.is_working]
+        finished = {place for place, loop in self.memory.tower_loops.items() if loop <= self.loop}
+        towers = [unit for unit in self.enemy_structures if unit.kind.is_armed]
+        return [unit for unit in towers if unit.is_working or (unit.pos in finished and not unit.is_visible)]
 
     @cached_property
     def dangers(self) -> list[Unit]:
@@ -214,6 +218,11 @@ class View:
     def raids(self) -> list[list[Unit]]:
         """The intruders that we can see, in groups."""
         return clusters([unit for unit in self.intruders if not unit.is_hidden], HOME_RADIUS)
+
+    @cached_property
+    def is_attacked(self) -> bool:
+        """Whether an intruder can do harm, unlike an overlord, a scouting worker or a stolen geyser."""
+        return not set(self.intruders).isdisjoint(self.dangers)
 
     def has_seen(self, point: Point) -> bool:
         return self.memory.seen_loops[cell(point)] >= 0

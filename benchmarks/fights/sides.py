@@ -5,13 +5,13 @@ from typing import Protocol
 from s2clientprotocol import sc2api_pb2 as api
 from sc2.game_info import GameInfo
 
+from bot.catalogue import Catalogue
 from bot.perception import Perception
 from bot.sending import Sender, request
 from layers.faults import Faults
 from layers.geometry import Point
 from layers.goals import Goal, Mission, Mode, Stance
 from layers.parts import Parts
-from layers.prices import prices
 from layers.races import race_data
 from layers.reactive.controller import ReactiveController
 from layers.terrain import Terrain
@@ -67,7 +67,7 @@ class Carl:
         me = simulation.game.players[player]
         first, key = self._observe(), (simulation.game.map.name, me.start)
         info = GameInfo(api.ResponseGameInfo.FromString(b"".join(self.api.grids.game_info())))
-        self.perception = Perception(info, first, race_data(me.race), prices({}, {}), TERRAINS.get(key))
+        self.perception = Perception(info, first, race_data(me.race), Catalogue(), TERRAINS.get(key))
         TERRAINS[key] = self.perception.terrain
         self.view = self.perception.see(first, set())
         self.faults, self.sender = Faults(), Sender()

@@ -1,6 +1,8 @@
 """Terran townhalls that fly: away from an attack that they cannot survive, and from a base that is mined out."""
 
-from layers.geometry import within
+from collections import Counter
+
+from layers.geometry import Point, within
 from layers.reactive.layout import Layout
 from layers.reactive.placement import Sites
 from layers.reactive.scene import Scene
@@ -8,6 +10,9 @@ from layers.unit import Unit
 
 LIFT_BELOW = 0.5
 DANGER_RADIUS = 11
+MOST_LANDINGS = 5
+"""After so many tries, something unseen is taken to block the site, such as a burrowed zergling."""
+
 HOLD_LOOPS = 40
 """No worker is queued for so long, since a townhall with a queue cannot lift."""
 
@@ -15,11 +20,13 @@ HOLD_LOOPS = 40
 class Lifting:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
+        self._landings: Counter[Point] = Counter()
 
     def __call__(self, scene: Scene) -> None:
         view, sites = scene.view, Sites(scene, self._layout, [])
         flying = view.named("CommandCenterFlying", "OrbitalCommandFlying")
         for base, townhall in view.bases.items():
+            del self._landings[base.pos]
             if not townhall.is_ready or "LIFT" not in townhall.kind.abilities:
                 continue
             attackers = within(view.dangers, townhall.pos, DANGER_RADIUS)
@@ -33,16 +40,21 @@ class Lifting:
                 flying = [*flying, townhall]
         for townhall in flying:
             if townhall.kind.is_flying:
-                _fly(scene, sites, townhall)
+                self._fly(scene, sites, townhall)
 
-
-def _fly(scene: Scene, sites: Sites, townhall: Unit) -> None:
-    view = scene.view
-    attackers = within(view.dangers, townhall.pos, DANGER_RADIUS)
-    if any(unit.kind.air_range >= 0 for unit in attackers):
-        scene.commands.move(townhall, scene.goal.rally)
-    elif attackers:
-        if townhall.is_doing("LAND"):
-            scene.cast(townhall, "STOP")
-    elif not townhall.is_doing("LAND") and (site := sites.landing(townhall)):
-        scene.cast(townhall, "LAND", site)
+    def _fly(self, scene: Scene, sites: Sites, townhall: Unit) -> None:
+        view = scene.view
+        attackers = within(view.dangers, townhall.pos, DANGER_RADIUS)
+        if attackers:
+            self._landings.clear()
+        if any(unit.kind.air_range >= 0 for unit in attackers):
+            scene.commands.move(townhall, scene.goal.rally)
+        elif attackers:
+            if townhall.is_doing("LAND"):
+                scene.cast(townhall, "STOP")
+        elif not townhall.is_doing("LAND") and (site := sites.landing(townhall)):
+            if self._landings[site] < MOST_LANDINGS:
+                self._landings[site] += scene.cast(townhall, "LAND", site)
+            else:
+                del self._landings[site]
+                scene.lessons.note_bad_site(site, view.loop)

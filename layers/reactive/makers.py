@@ -116,7 +116,7 @@ class Makers:
         """Round the pylons nearest to the front, best last. Only a pylon by a nexus or a gate warps in fast."""
         if self._warp_spots is None:
             view, rally = self._view, self._scene.goal.rally
-            if self._scene.goal.stance == Stance.PRESS and not view.raids:
+            if self._scene.goal.stance == Stance.PRESS and not view.is_attacked:
                 rally = view.memory.enemy_start.pos
             hubs = view.named("Nexus", "WarpGate")
             pylons = [pylon for pylon in view.named("Pylon") if pylon.is_ready]

@@ -1,7 +1,8 @@
-"""Worker defence: against worker rushes, towers, and raiders that the army is not there to stop."""
+"""Worker defence: against worker rushes, towers, attacks on builders, and raiders that no army stops."""
 
 from layers.fight import odds
-from layers.geometry import Point, cell, nearest, within
+from layers.geometry import Point, cell, near_any, nearest, within
+from layers.reactive import construction
 from layers.reactive.scene import Scene
 from layers.unit import Unit
 from layers.view import View
@@ -15,6 +16,10 @@ TOWER_RADIUS = 24
 TOWER_SECONDS = 270
 """After this, towers are the army's business."""
 
+BITE_RADIUS = 5
+"""A builder moves round its structure, so its attacker is not always beside it."""
+
+HELP_RADIUS = 35
 WORKERS_PER_TOWER = 4
 FIT_LIFE = 11
 """With less, two more hits from a worker kill."""
@@ -35,12 +40,12 @@ def militia(scene: Scene) -> None:
         for worker in _against_raiders(scene, townhall.pos, raiders) if raiders else []:
             roster.jobs[worker.tag] = JOB
             _strike(scene, worker, raiders)
-    if view.seconds < TOWER_SECONDS:
-        for target, count in _tower_targets(view):
-            for worker in _fit(scene, target.pos, 35)[:count]:
-                if len(roster.staff(view, JOB)) < 0.7 * view.worker_count:
-                    roster.jobs[worker.tag] = JOB
-                    scene.commands.attack(worker, target)
+    targets = _tower_targets(view) if view.seconds < TOWER_SECONDS else []
+    for target, count in targets + [(biter, 1) for biter in _biters(scene)]:
+        for worker in _fit(scene, target.pos, HELP_RADIUS)[:count]:
+            if len(roster.staff(view, JOB)) < 0.7 * view.worker_count:
+                roster.jobs[worker.tag] = JOB
+                scene.commands.attack(worker, target)
 
 
 def _fit(scene: Scene, point: Point, radius: float) -> list[Unit]:
@@ -76,6 +81,16 @@ def _strike(scene: Scene, worker: Unit, raiders: list[Unit]) -> None:
     scene.commands.attack(
         worker, min(touching, key=lambda unit: unit.life) if touching else nearest(raiders, worker.pos).pos
     )
+
+
+def _biters(scene: Scene) -> list[Unit]:
+    """A worker or two at a builder, away from the mineral lines. Left alone, one kills builder after builder."""
+    view = scene.view
+    workers = [unit for unit in view.intruders if unit.kind.is_worker and unit.is_visible and not view.worker_mob]
+    workers = [unit for unit in workers if not within(view.townhalls, unit.pos, RAID_RADIUS)]
+    workers = [unit for unit in workers if not within(view.army + view.dangers, unit.pos, RAID_RADIUS)]
+    bitten = [builder for builder in scene.roster.staff(view, construction.JOB) if builder.life_share < 1]
+    return near_any(workers, bitten, BITE_RADIUS)
 
 
 def _tower_targets(view: View) -> list[tuple[Unit, int]]:

@@ -82,7 +82,7 @@ class Mining:
         elif last and is_gathering:
             if not self._may_roam(place, last.target_unit_tag):
                 scene.commands.give(worker, "HARVEST_GATHER", place.resource)
-        elif hurries and len(orders) == 2:
+        elif hurries and len(orders) == 2 and orders[0].ability_id == abilities["MOVE"]:
             return  # A hurried worker's second order can show as a move until it takes effect.
         elif worker.has_buff(*CARRYING) and place.townhall and abs(worker.pos - place.townhall.pos) < 12:
             scene.commands.give(worker, "HARVEST_RETURN")

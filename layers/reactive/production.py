@@ -5,9 +5,11 @@ from collections import Counter
 
 from gamedata.production import Method, Recipe
 from gamedata.units import Race
+from layers.commands import Command
 from layers.geometry import Point, within
 from layers.goals import ARMY, Want
 from layers.kinds import KINDS
+from layers.prices import PURCHASES
 from layers.reactive.bank import Bank
 from layers.reactive.construction import Construction, walk_loops
 from layers.reactive.layout import Layout
@@ -22,6 +24,8 @@ SOON_LOOPS = 130
 LONGEST_WALK_LOOPS = 130
 """Within a base. No builder is looked for while the money is farther off than this."""
 
+ADDON_ABILITIES = {recipe.ability for recipe in PURCHASES if recipe.method == Method.ADDON}
+
 OVER_SHARE = 1.5
 SPARE_MINERALS = 110
 """A unit that is over its share of the army by some factor is made only from that many times this spare money."""
@@ -32,6 +36,7 @@ class Production:
         self._layout = layout
         self._construction = Construction()
         self._warp_ins: WarpIns = {}
+        self._addon_orders: list[Command] = []
         self._next_loop = 0
         self._skips = 0
 
@@ -42,9 +47,18 @@ class Production:
             return
         given = len(scene.commands)
         self._construction.review(scene)
+        self._review_addons(scene)
         Round(scene, self._layout, self._construction, self._warp_ins).spend()
         self._next_loop = scene.view.loop + ROUND_LOOPS
         self._skips = 2 * (len(scene.commands) > given)
+        self._addon_orders = [command for command in scene.commands[given:] if command.ability in ADDON_ABILITIES]
+
+    def _review_addons(self, scene: Scene) -> None:
+        """The game accepts an order for an add-on whose place is blocked, and then drops it without a word."""
+        for command in self._addon_orders:
+            host = scene.view.own.get(command.unit.tag)
+            if host and not host.orders and not host.proto.add_on_tag:
+                scene.lessons.note_refusal(host.tag, command.ability, scene.view.loop)
 
 
 class Round:
@@ -134,9 +148,7 @@ class Round:
         wait = 0.0
         for name in recipe.requires:
             if name not in self._view.tech:
-                rising = self._view.named(name)
-                left = ((1 - unit.proto.build_progress) * unit.kind.type.build_loops for unit in rising)
-                wait = max(wait, min(left, default=math.inf))
+                wait = max(wait, min((unit.loops_until_ready for unit in self._view.named(name)), default=math.inf))
         return wait
 
     def _build(self, recipe: Recipe, near: Point | None, tech_loops: float) -> bool:

@@ -94,7 +94,7 @@ class Picket:
         spare = [unit for unit in view.named(view.race.picket) if unit.is_ready and unit.tag not in roster.jobs]
         is_detector = any(unit.kind.type.detection for unit in pickets + spare)
         least_at_home = int("cloak" in scene.goal.threats) if is_detector else 3
-        if scene.goal.stance == Stance.PRESS or view.raids or len(spare) + len(pickets) <= least_at_home:
+        if scene.goal.stance == Stance.PRESS or view.is_attacked or len(spare) + len(pickets) <= least_at_home:
             for picket in pickets:
                 roster.release(picket.tag)
             return

@@ -64,8 +64,8 @@ def choose_targets(field: Field, fighters: list[Fighter], step_loops: int) -> No
     armed = [fighter for fighter in fighters if fighter.field and has_target[fighter.row]]
     loaded = [fighter.is_loaded(step_loops) for fighter in armed]
     for fighter, is_loaded in zip(armed, loaded, strict=True):
-        if is_loaded and (orders := fighter.unit.orders) and orders[0].target_unit_tag in columns:
-            scores[fighter.row, columns[orders[0].target_unit_tag]] *= LOYALTY
+        if is_loaded and (order := fighter.unit.current_order) and order.target_unit_tag in columns:
+            scores[fighter.row, columns[order.target_unit_tag]] *= LOYALTY
 
     choices, life_left = scores.argmax(axis=1).tolist(), life.tolist()
     for fighter, is_loaded in zip(armed, loaded, strict=True):

@@ -7,7 +7,8 @@ from scipy import ndimage
 from gamedata.units import Race
 from layers.geometry import Point, Points, box, cell, fits, nearest, within
 from layers.reactive.scene import Scene
-from layers.terrain import Terrain
+from layers.terrain import DoorWall, Terrain
+from layers.unit import Unit
 
 CREEP_REACH = 10
 """A structure whose centre is this close to a hatchery stands wholly on its creep."""
@@ -100,24 +101,35 @@ def _lets_through(terrain: Terrain, pieces: list[Point], inside: Point, outside:
 def keep_door(scene: Scene) -> None:
     """While melee units are at the foot of the ramp and our army is above it, one unit stands in the door."""
     view, roster, wall = scene.view, scene.roster, scene.view.terrain.door_wall
-    keepers = roster.staff(view, KEEPER_JOB)
-    for keeper in keepers:
-        roster.release(keeper.tag)
-    if wall is None or abs(scene.goal.rally - wall.door) > 8:
-        return
-    level = view.terrain.height[cell(wall.pylon)]
+    relieved = roster.staff(view, KEEPER_JOB)
+    for unit in relieved:
+        roster.release(unit.tag)
+    keeper = _keeper(scene, wall) if wall and _must_be_shut(scene, wall) else None
+    for unit in relieved:
+        # Nobody can push past a unit that holds its position.
+        if unit is not keeper and unit.is_doing("HOLDPOSITION"):
+            scene.commands.give(unit, "STOP")
+    if wall and keeper:
+        roster.jobs[keeper.tag] = KEEPER_JOB
+        if abs(keeper.pos - wall.door) > 0.4:
+            scene.commands.move(keeper, wall.door)
+        else:
+            scene.commands.give(keeper, "HOLDPOSITION")
+
+
+def _must_be_shut(scene: Scene, wall: DoorWall) -> bool:
+    view, height = scene.view, scene.view.terrain.height
+    if abs(scene.goal.rally - wall.door) > 8:
+        return False
     runners = [unit for unit in within(view.dangers, wall.door, ALARM_RADIUS) if unit.kind.is_melee]
-    is_outside = any(view.terrain.height[cell(unit.pos)] < level or abs(unit.pos - wall.door) < 2 for unit in runners)
-    if not is_outside or not all(within(view.structures, site, 1) for site in wall.structures):
-        return
+    level = height[cell(wall.pylon)]
+    is_outside = any(height[cell(unit.pos)] < level or abs(unit.pos - wall.door) < 2 for unit in runners)
+    return is_outside and all(within(view.structures, site, 1) for site in wall.structures)
+
+
+def _keeper(scene: Scene, wall: DoorWall) -> Unit | None:
     for name in KEEPERS:
-        if near := [
-            unit for unit in within(view.named(name), wall.door, 25) if unit.is_ready and unit.tag not in roster.jobs
-        ]:
-            keeper = nearest(near, wall.door)
-            roster.jobs[keeper.tag] = KEEPER_JOB
-            if abs(keeper.pos - wall.door) > 0.4:
-                scene.commands.move(keeper, wall.door)
-            else:
-                scene.commands.give(keeper, "HOLDPOSITION")
-            return
+        near = within(scene.view.named(name), wall.door, 25)
+        if free := [unit for unit in near if unit.is_ready and unit.tag not in scene.roster.jobs]:
+            return nearest(free, wall.door)
+    return None

@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from gamedata.abilities import ABILITIES
 from gamedata.buffs import BUFFS
 from layers.geometry import Point, cell, nearest, positions, towards, within
 from layers.reactive.layout import Layout
 from layers.reactive.scene import Scene
 from layers.unit import Unit
+from layers.view import View
 
 TUMOURS = ("CreepTumor", "CreepTumorQueen", "CreepTumorBurrowed")
 MOST_TUMOURS = 24
@@ -14,6 +16,8 @@ TUMOUR_REACH = 9
 TUMOUR_WAIT_LOOPS = 320
 """A tumour cannot spread for a while after it has burrowed."""
 
+TUMOUR_ENERGY = ABILITIES["BUILD_CREEPTUMOR_QUEEN"].energy
+INJECT_ENERGY = ABILITIES["EFFECT_INJECTLARVA"].energy
 MOST_INJECTORS = 4
 QUEEN_DEFENDS_WITHIN = 18
 WORTH_A_TRANSFUSION = 75
@@ -46,7 +50,7 @@ class Queens:
                     scene.commands.move(queen, towards(hatchery.pos, queen.pos, 4))
         has_room = len(view.named(*TUMOURS)) < MOST_TUMOURS
         for queen in (queen for queen in queens if not queen.orders):
-            if has_room and queen.energy >= 25 and (site := self._tumour_site(scene, queen.pos, 12)):
+            if has_room and queen.energy >= TUMOUR_ENERGY and (site := self._tumour_site(scene, queen.pos, 12)):
                 scene.cast(queen, "BUILD_CREEPTUMOR_QUEEN", site)
             elif queen.energy < 75 and abs(queen.pos - scene.goal.rally) > 6:
                 scene.commands.attack(queen, scene.goal.rally)
@@ -81,6 +85,8 @@ class Queens:
 def _defend(scene: Scene, queen: Unit) -> bool:
     view = scene.view
     raiders = [unit for unit in within(view.intruders, queen.pos, QUEEN_DEFENDS_WITHIN) if unit.is_visible]
+    if queen.energy >= INJECT_ENERGY:
+        raiders = [unit for unit in raiders if not _is_scout(view, unit)]
     if not raiders:
         return False
     if queen.energy >= 50:
@@ -95,6 +101,11 @@ def _defend(scene: Scene, queen: Unit) -> bool:
                 return True
     scene.commands.attack(queen, nearest(raiders, queen.pos).pos)
     return True
+
+
+def _is_scout(view: View, unit: Unit) -> bool:
+    """One that may stay out of reach for minutes, and is not worth an inject."""
+    return unit.kind.counts_as[-1] in ("Overlord", "Observer") or (unit.kind.is_worker and not view.worker_mob)
 
 
 def post_overlords(scene: Scene) -> None:

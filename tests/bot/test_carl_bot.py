@@ -4,13 +4,16 @@ import logging
 from dataclasses import replace
 
 import pytest
-from s2clientprotocol import error_pb2, raw_pb2, sc2api_pb2
+from s2clientprotocol import data_pb2, error_pb2, raw_pb2, sc2api_pb2
 from sc2.data import Result
+from sc2.game_data import UnitTypeData
 from sc2.game_state import GameState
 from sc2.protocol import ConnectionAlreadyClosedError
 
 from bot.carl_bot import CarlBot
-from gamedata.units import Race
+from bot.catalogue import Catalogue
+from gamedata.abilities import ABILITIES
+from gamedata.units import UNITS_BY_ID, Race
 from layers.goals import Want
 from layers.parts import Parts
 from layers.reactive.planner import Routine, routines
@@ -18,7 +21,7 @@ from layers.strategic.planner import Strategy
 from learning.cases.contents import read_contents
 from learning.cases.store import CaseStore, PastGame
 from tests.bot.harness import Tape
-from tests.bot.staging import Stage, tags
+from tests.bot.staging import Stage, read_once, tags
 
 
 def test_a_faulty_behaviour_is_logged_once_and_counted_and_play_goes_on(shared, caplog):
@@ -158,3 +161,56 @@ def test_a_game_that_a_short_time_limit_ends_does_not_count_against_its_opening(
     stage.step()
     stage.bot.finish(Result.Tie)
     assert [game.result for game in read_contents(stage.bot.cases.path).games] == [None]
+
+
+def test_types_go_by_the_names_that_the_running_game_gives_their_ids(shared):
+    stage = Stage(shared)
+    for id_, name, is_field in ((9001, "RefineryRich", False), (9002, "MineralFieldOfTomorrow", True)):
+        stated = data_pb2.UnitTypeData(unit_id=id_, name=name, available=True, has_minerals=is_field)
+        stage.bot.game_data.units[id_] = UnitTypeData(stage.bot.game_data, stated)
+    for unit in stage.units:
+        if "minerals" in UNITS_BY_ID[unit.unit_type].traits:
+            unit.unit_type = 9002
+    refinery = stage.add("RefineryRich", stage.ahead(7), unit_type=9001, vespene_contents=2000)
+    targets = [command.target_unit_tag for command in stage.step()["HARVEST_GATHER_SCV"]]
+    assert (len(targets), targets.count(refinery.tag)) == (12, 2)
+
+
+def test_an_older_map_numbers_its_upgrades_differently(shared):
+    data = read_once(shared / "maps" / "GresvanAIE.xz").data
+    assert (Catalogue().upgrades[304], Catalogue(data.units, data.upgrades).upgrades[304]) == (
+        "SecretedCoating",
+        "InterferenceMatrix",
+    )
+
+
+@pytest.mark.parametrize(("banelings", "supply"), [(0, 13), (1, 12)])
+def test_an_odd_half_of_a_supply_is_rounded_up(shared, banelings, supply):
+    stage = Stage(shared, Race.ZERG)
+    stage.add("Zergling", stage.ahead(6), 1)
+    for _ in range(banelings):
+        stage.add("Baneling", stage.ahead(7))
+    stage.step()
+    assert stage.bot.view.supply_used == supply
+
+
+def test_a_tower_that_was_seen_going_up_is_finished_in_the_fog(shared):
+    stage = Stage(shared)
+    cannon = stage.add("PhotonCannon", stage.ahead(60), enemy=True, build_progress=0.5)
+    stage.step()
+    cannon.display_type, known = raw_pb2.Snapshot, []
+    for _ in range(2):
+        stage.wait(10)
+        stage.step()
+        known.append(len(stage.bot.view.enemy_defences))
+    assert known == [0, 1]
+
+
+def test_a_sieged_tank_is_not_told_again_to_attack_its_target(shared):
+    stage = Stage(shared)
+    tank = stage.add("SiegeTankSieged", stage.ahead(8), order="SIEGEMODE_SIEGEMODE")
+    roach = stage.add("Roach", stage.ahead(17), enemy=True)
+    assert tank.tag in tags(stage.step()["ATTACK_ATTACK"])
+    tank.orders.add(ability_id=ABILITIES["ATTACK_ATTACK"].id, target_unit_tag=roach.tag)
+    stage.wait(1)
+    assert "ATTACK_ATTACK" not in stage.step()

@@ -3,11 +3,12 @@ from collections import Counter
 import pytest
 
 from bot.carl_bot import CarlBot
+from bot.catalogue import Catalogue
+from gamedata.abilities import ABILITIES
 from gamedata.production import RECIPES_BY_PRODUCT
 from gamedata.units import UNITS, Race
 from layers.goals import ARMY, Goal, Stance, Want
 from layers.parts import Parts
-from layers.prices import prices
 from layers.reactive.bank import Purse
 from layers.strategic.planner import Strategy
 from tests.bot.staging import Stage, point, read_once, tags
@@ -45,7 +46,7 @@ def test_a_reservation_keeps_back_only_what_income_will_not_bring():
 
 def test_prices_follow_the_running_game(shared):
     old = read_once(shared / "maps" / "AcropolisLE.xz").data
-    book = prices({unit.unit_id: unit for unit in old.units}, {up.upgrade_id: up for up in old.upgrades})
+    book = Catalogue(old.units, old.upgrades).prices
     assert [RECIPES_BY_PRODUCT[name][0].minerals for name in ("Queen", "Hatchery", "Lair")] == [175, 275, 150]
     assert [book[name][0].minerals for name in ("Queen", "Hatchery", "Lair")] == [150, 300, 150]
 
@@ -149,3 +150,45 @@ def test_a_queen_injects_and_a_nexus_boosts(shared):
     protoss.add("Pylon", protoss.ahead(8))
     forge = protoss.add("Forge", protoss.ahead(11), order="FORGERESEARCH_PROTOSSGROUNDWEAPONSLEVEL1")
     assert protoss.step()["EFFECT_CHRONOBOOSTENERGYCOST"][0].target_unit_tag == forge.tag
+
+
+@pytest.mark.parametrize(
+    ("intruder", "energy", "ability"),
+    [
+        ("Overlord", 25, "EFFECT_INJECTLARVA"),
+        ("Probe", 25, "EFFECT_INJECTLARVA"),
+        ("Overlord", 5, "ATTACK_ATTACK"),
+        ("Oracle", 25, "ATTACK_ATTACK"),
+    ],
+)
+def test_a_queen_misses_no_inject_for_a_scout(shared, intruder, energy, ability):
+    stage = wanting(shared, race=Race.ZERG)
+    queen = stage.add("Queen", stage.ahead(4), energy=energy)
+    stage.add(intruder, stage.ahead(11), enemy=True)
+    assert [name for name, given in stage.step().items() if queen.tag in tags(given)] == [ability]
+
+
+def test_a_barracks_whose_add_on_is_silently_dropped_goes_back_to_training(shared):
+    stage = wanting(shared, Want("BarracksReactor"), Want("Marine", 5))
+    stage.add("Barracks", stage.ahead(10))
+    assert {"BUILD_REACTOR_BARRACKS", "BARRACKSTRAIN_MARINE"} & stage.step().keys() == {"BUILD_REACTOR_BARRACKS"}
+    assert "BARRACKSTRAIN_MARINE" in next_round(stage)
+
+
+def test_a_worker_that_is_let_go_in_the_middle_of_a_fight_goes_back_to_mining(shared):
+    stage = wanting(shared)
+    worker = stage.own("SCV")[0]
+    worker.orders.add(ability_id=ABILITIES["ATTACK_ATTACK"].id, target_unit_tag=99)
+    worker.orders.add(ability_id=ABILITIES["ATTACK_ATTACK"].id, target_world_space_pos={"x": 9, "y": 9})
+    assert worker.tag in tags(stage.step()["HARVEST_GATHER_SCV"])
+
+
+@pytest.mark.parametrize(("health", "helpers"), [(45, 0), (35, 1)])
+def test_a_miner_comes_to_a_builder_that_a_worker_bites(shared, health, helpers):
+    stage = wanting(shared)
+    stage.add("Barracks", stage.ahead(17), build_progress=0.5)
+    stage.add("SCV", stage.ahead(17), health=health)
+    stage.step()
+    probe = stage.add("Probe", stage.ahead(18), enemy=True)
+    attacks = next_round(stage).get("ATTACK_ATTACK", [])
+    assert [(attack.target_unit_tag, len(attack.unit_tags)) for attack in attacks] == [(probe.tag, 1)] * helpers

@@ -107,6 +107,9 @@ def test_a_mined_out_orbital_flies_to_the_next_base(shared):
     assert tags(next_round(stage)["LIFT_ORBITALCOMMAND"]) == {stage.townhall.tag}
     stage.townhall.unit_type = UNITS["OrbitalCommandFlying"].id
     assert point(next_round(stage)["LAND_ORBITALCOMMAND"][0]) == natural.pos
+    # It never comes down, as if something unseen were in the way.
+    tried = [point(order) for _ in range(7) for order in next_round(stage).get("LAND_ORBITALCOMMAND", ())]
+    assert tried[:4] == [natural.pos] * 4 and tried[4] != natural.pos
 
 
 def test_no_builder_is_sent_past_a_cannon(shared):

@@ -39,6 +39,8 @@ def test_a_file_from_a_windows_editor_reads_as_a_clean_one(tmp_path, encoding):
         ('"13 SupplyDepot"', "13", 4),
         ('"13 SupplyDepot"', "\u201c13 SupplyDepot\u201d", 4),
         ('"14 Barracks"', '"14 Baracks"', 5),
+        ('"14 Barracks"', '"14 CommandCenter 2 at forward"', 5),
+        ('"14 Barracks"', '"14 Marine 2 at front"', 5),
         ("true", '"true"', 7),
         ("army = 10", "army = 0", 8),
         ("Marine", "Marin", 10),

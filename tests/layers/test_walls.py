@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
+from gamedata.abilities import ABILITIES
 from gamedata.units import Race
 from layers.commands import Commands
 from layers.geometry import box, cell
@@ -69,6 +70,12 @@ def test_a_zealot_holds_the_door_against_zerglings(shared):
         "Zergling", terrain.to_enemy_starts[stage.bot.view.memory.enemy_start].ahead(terrain.ramp_top, 8), 6, enemy=True
     )
     assert tags(next_round(stage)["HOLDPOSITION_HOLD"]) == {zealot.tag}
+
+    zealot.orders.add(ability_id=ABILITIES["ATTACK_ATTACK"].id, target_unit_tag=99)
+    zealot.orders.add(ability_id=ABILITIES["HOLDPOSITION_HOLD"].id)
+    assert "HOLDPOSITION_HOLD" not in next_round(stage)
+    stage.remove(*[unit for unit in stage.units if unit.unit_type == KINDS["Zergling"].type.id])
+    assert tags(next_round(stage)["STOP_STOP"]) == {zealot.tag}
 
 
 @pytest.mark.parametrize("name", ["AcidPlantLE", "Artana"])
