@@ -16,7 +16,9 @@ from ladder.run import THREAD_SETTINGS
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        "python -m benchmarks", description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("rows", nargs="*", help="names of rows, their first words, or patterns")
     parser.add_argument("--quick", action="store_true", help="only the small inputs")
     parser.add_argument("--list", action="store_true", help="name the rows, and time nothing")

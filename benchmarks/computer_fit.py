@@ -76,6 +76,8 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1000, help="of the first game; the fit used seeds under 1000")
     parser.add_argument("--contested", action="store_true")
     options = parser.parse_args()
+    if not any(options.replays.glob("computer-*.SC2Replay")):
+        parser.error(f"{options.replays} holds no games of the real AI; see docs/benchmarks.md#real-data")
     game_map = find_map(options.map)
     print("| Level | Figure | " + " | ".join(f"{minute} min" for minute in MINUTES) + " |")
     print("|---|---|" + "---|" * len(MINUTES))

@@ -22,6 +22,8 @@ def read_curves(path: Path) -> dict[tuple[str, str], Scores]:
         if row["curve"] in (TARGET, TRANSFER):
             runs[f"{row['source']} to {row['target']}", row["curve"]][row["run"]].append(float(row["P"]))
     curves = {key: np.array(list(trials.values())) for key, trials in runs.items()}
+    if not curves or any(scores.shape[1] < END_TRIALS for scores in curves.values()):
+        sys.exit(f"{path} has curves of under {END_TRIALS} trials; raise --trials")
     for name in (TARGET, TRANSFER):
         curves["all pairs", name] = np.mean([scores for key, scores in curves.items() if key[1] == name], axis=0)
     return curves
@@ -44,4 +46,6 @@ def main(paper_trials: Path, our_trials: Path) -> None:
 
 
 if __name__ == "__main__":
+    if len(sys.argv) != 3:
+        sys.exit(__doc__)
     main(*map(Path, sys.argv[1:]))

@@ -85,10 +85,14 @@ def main(path: Path) -> None:
     game = read_game(path)
     contents = page(game.told)
     print(f"page of {clock(game.loops)}: {len(contents) / 1e6:.2f} MB, made in {time.process_time() - start:.2f} CPU s")
+    if CHROMIUM is None:
+        return print("opening and scrubbing: skipped, since there is no chromium on the PATH", file=sys.stderr)
     with tempfile.TemporaryDirectory() as folder:
         (file := Path(folder, "page.html")).write_bytes(contents)
         time_in_browser(file)
 
 
 if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
     main(Path(sys.argv[1]))

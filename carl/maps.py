@@ -87,7 +87,8 @@ def show(
         return print_json(figures | {"picture": str(out) if out else None})
     walk = f", {figures['rush_distance']} cells between starts on foot" if figures["rush_distance"] else ""
     console().print(
-        f"{game_map.name}: {_size(figures)} cells, {len(game_map.starts)} starts, {figures['bases']} bases{walk}"
+        f"{game_map.name}: {_size(figures)} cells, {len(game_map.starts)} starts, {figures['bases']} bases{walk}",
+        soft_wrap=True,
     )
     if out:
         console().print(f"Saved the picture as {out}", soft_wrap=True)

@@ -85,6 +85,8 @@ def main() -> None:
     parser.add_argument("--tuning", action="store_true", help="use the games that are set aside for tuning")
     parser.add_argument("--controls", action="store_true", help="also run the trials that show the test's sensitivity")
     options = parser.parse_args()
+    if not (options.folder / "replays" / "index.tsv").is_file():
+        parser.error(f"{options.folder} holds no replays/index.tsv; see docs/benchmarks.md#real-data")
     left_out: Counter[str] = Counter()
     races = Race.TERRAN, Race.PROTOSS, Race.ZERG
     chosen = {
