@@ -17,6 +17,7 @@ from typing import Any
 import aiohttp
 
 from arena.timing import Socket, TimedSocket
+from gamedata.names import InputError
 
 OUR_PACKAGES = ("arena", "bot", "carl", "dataset", "gamedata", "ladder", "layers", "learning", "simulator")
 PROJECT_MARKS = ("pyproject.toml", ".git")
@@ -132,4 +133,7 @@ def main(job: dict[str, Any]) -> None:
 
 
 if __name__ == "__main__":
-    main(json.loads(sys.argv[1]))
+    try:
+        main(json.loads(sys.argv[1]))
+    except InputError as mistake:  # Such as one in the bot's opening file.
+        sys.exit(str(mistake))

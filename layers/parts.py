@@ -4,7 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from gamedata.names import InputError, choose
 from layers.goals import Goal, Mission
+from layers.kinds import KINDS
 from layers.reactive import planner as reactive_planner
 from layers.reactive.abilities import BEHAVIOURS
 from layers.reactive.micro import Behaviour
@@ -19,6 +21,8 @@ from layers.tactical.planner import Prior
 from layers.tactical.tactics import TACTICS, Tactic
 from layers.view import View
 from learning.cases.learner import Parameters
+
+ARMY_UNITS = {name: name for name, kind in KINDS.items() if kind.is_army}
 
 
 class Commander(Protocol):
@@ -48,3 +52,13 @@ class Parts:
     behaviours: Mapping[str, tuple[Behaviour, ...]] = field(default_factory=BEHAVIOURS.copy)
     """By unit type. They are tried before the usual ones."""
     routines: Callable[[View], list[Routine]] = reactive_planner.routines
+
+    def __post_init__(self) -> None:
+        """Refuse what would otherwise be ignored without a word, or fail at every step."""
+        if not all(isinstance(opening, Opening) for opening in self.openings):
+            raise InputError("`openings` needs a list of what `read_opening(path)` returns")
+        for name, behaviours in self.behaviours.items():
+            if (known := choose("army unit", name, ARMY_UNITS)) != name:
+                raise InputError(f"in `behaviours`, write {name!r} as {known!r}")
+            if not isinstance(behaviours, Sequence):
+                raise InputError(f"in `behaviours`, {name} needs a tuple of functions, such as (mine,)")

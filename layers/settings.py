@@ -34,7 +34,7 @@ def settings_in(path: Path) -> Iterator[dict[str, Any]]:
         yield table
     except InputError as error:
         line = _line_of(error.entry, text) if isinstance(error, _EntryError) else None
-        raise InputError(f"{path}, line {line}: {error}" if line else f"{path}: {error}") from error
+        raise InputError(f"{path}, line {line}: {error}" if line else f"{path}: {error}") from None
 
 
 @contextmanager

@@ -18,6 +18,11 @@ class Hazard(NamedTuple):
     """Whether it lasts until its maker is killed or leaves."""
     pos: Point = 0j
 
+    @property
+    def lasts(self) -> bool:
+        """Long enough to move workers for: a liberator's zone, or a nuke on its way."""
+        return self.is_zone or self.radius >= NUKE.radius
+
     def depth(self, unit: Unit, at: Point) -> float:
         """How far the unit's edge would be inside it there. Negative outside."""
         if unit.kind.is_flying and not self.hits_air:
@@ -25,11 +30,12 @@ class Hazard(NamedTuple):
         return self.radius + unit.kind.type.radius - abs(at - self.pos)
 
 
+NUKE = Hazard(8)
 LIBERATOR_ZONE = Hazard(5, hits_air=False, hits_friends=False, is_zone=True)
 BY_EFFECT = {
     EFFECTS["PsiStormPersistent"].id: Hazard(1.5),
     EFFECTS["RavagerCorrosiveBileCP"].id: Hazard(0.5),
-    EFFECTS["NukePersistent"].id: Hazard(8),
+    EFFECTS["NukePersistent"].id: NUKE,
     EFFECTS["BlindingCloudCP"].id: Hazard(2, hits_air=False),
     EFFECTS["LiberatorTargetMorphDelayPersistent"].id: LIBERATOR_ZONE,
     EFFECTS["LiberatorTargetMorphPersistent"].id: LIBERATOR_ZONE,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from layers.fight import odds
 from layers.geometry import Point, nearest, towards, within
+from layers.reactive.hazards import hazards
 from layers.reactive.scene import CARRYING, Scene
 from layers.reactive.speed_mining import SpeedMining
 from layers.terrain import Base
@@ -114,6 +115,7 @@ class Mining:
             places += [Workplace(field, townhall, False, 2, _stand(view, field, base)) for field in fields]
             for building in within(view.gas_buildings, base.pos, 11):
                 places += [Workplace(building, townhall, True, 3)] if building.is_ready else []
+        places = _out_of_hazards(view, places)
         # A third worker on a field still brings more than a long walk does, but a fourth brings nothing.
         if safe and 3 * len(places) < view.worker_count:
             places += [Workplace(field, None, False, 0) for field in _far_fields(view, list(safe.values()))]
@@ -168,6 +170,12 @@ def _cost(worker: Unit, place: Workplace, loads: Counter[Point]) -> float:
 def _stand(view: View, field: Unit, base: Base) -> Point | None:
     spot = towards(field.pos, base.pos, FIELD_REACH)
     return spot if nearest(view.memory.mineral_fields[base], spot) is field and view.terrain.can_walk(spot) else None
+
+
+def _out_of_hazards(view: View, places: list[Workplace]) -> list[Workplace]:
+    for hazard in (hazard for hazard in hazards(view) if hazard.lasts):
+        places = [place for place in places if abs(place.resource.pos - hazard.pos) > hazard.radius + FIELD_REACH]
+    return places
 
 
 def _far_fields(view: View, townhalls: list[Unit]) -> list[Unit]:

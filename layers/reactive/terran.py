@@ -8,6 +8,8 @@ from layers.strategic.threats import CLOAK_SIGNS
 SCAN_LOOPS = 275
 BUNKER_JOB, REPAIR_JOB = "bunker", "repair"
 BUNKER_PLACES = 4
+CREWS = {"Bunker": 4, "PlanetaryFortress": 4, "MissileTurret": 3}
+WALL_CREW = 3
 BURNING = 0.4
 """A structure burns down from a third of its health."""
 
@@ -66,16 +68,18 @@ def man_bunkers(scene: Scene) -> None:
 
 
 def repair(scene: Scene) -> None:
-    """Several SCVs for a wall or a bunker under attack, and one for anything that burns."""
+    """Several SCVs for a wall or a tower under attack, and one for anything that burns."""
     view, roster = scene.view, scene.roster
     crew = roster.staff(view, REPAIR_JOB)
     wall = view.terrain.wall
     holds_the_line = (*wall.depots, wall.barracks) if wall else ()
-    hurt = [unit for unit in view.structures if unit.life_share < 0.99 and unit.is_ready] if view.minerals > 10 else []
+    # Each purchase empties the bank for a moment, which is no reason to walk away from a wall.
+    can_pay = view.minerals > 10 or (crew and view.minerals_per_loop)
+    hurt = [unit for unit in view.structures if unit.life_share < 0.99 and unit.is_ready] if can_pay else []
     attacked = near_any(hurt, view.dangers, 9)
     for structure in hurt:
-        if structure.kind.name in ("Bunker", "MissileTurret") or structure.pos in holds_the_line:
-            wanted = (4 if structure.kind.name == "Bunker" else 3) if structure in attacked else 1
+        if structure.kind.name in CREWS or structure.pos in holds_the_line:
+            wanted = CREWS.get(structure.kind.name, WALL_CREW) if structure in attacked else 1
         else:
             is_begun = bool(within(crew, structure.pos, 5))
             wanted = structure not in attacked and structure.life_share < (0.7 if is_begun else BURNING)

@@ -1,12 +1,17 @@
 import re
 import runpy
+import shutil
 from pathlib import Path
+
+import pytest
 
 from examples.own_behaviour import Merciful
 from examples.own_learning import Careful
 from examples.own_opening import TwoBarracks
 from examples.own_strategy import Impatient
 from examples.own_tactic import Raider
+from gamedata.names import InputError
+from layers.parts import Parts
 from tests.bot.staging import Stage, point, tags
 
 
@@ -74,3 +79,26 @@ def test_the_models_advise_a_bot_that_has_its_own_bot_and_ladder_modules(run_car
     ran = run_carl("play", "--bot", f"{tmp_path / 'main.py'}:Advised:terran", "--engine", "sim", "--time-limit", "2")
     assert ran.status == 0, ran.err
     assert "00:00 50%" in (advice := (tmp_path / "advice.txt").read_text()) and "SCV" in advice
+
+
+@pytest.mark.parametrize(
+    ("parts", "cause"),
+    [
+        ({"behaviours": {"marine": (print,)}}, "write 'marine' as 'Marine'"),
+        ({"behaviours": {"Queen": (print,)}}, "unknown army unit 'Queen'"),
+        ({"behaviours": {"Marine": print}}, "needs a tuple"),
+        ({"openings": ["two_barracks.toml"]}, "read_opening"),
+    ],
+)
+def test_a_part_that_could_never_run_is_refused(parts, cause):
+    with pytest.raises(InputError, match=cause):
+        Parts(**parts)
+
+
+def test_a_mistake_in_an_own_opening_is_told_without_a_traceback(run_carl, tmp_path):
+    examples = Path(__file__).parents[2] / "examples"
+    shutil.copy(examples / "own_opening.py", tmp_path)
+    (tmp_path / "two_barracks.toml").write_text('race = "terran"\nsteps = ["14 Baracks"]')
+    ran = run_carl("play", "--bot", f"{tmp_path / 'own_opening.py'}:TwoBarracks:terran", "--engine", "sim")
+    assert ran.status == 2 and "two_barracks.toml, line 2: unknown Terran unit or upgrade 'Baracks'" in ran.err
+    assert "Traceback" not in ran.err and "InputError" not in ran.err

@@ -1,10 +1,12 @@
 from collections import Counter
 
 import pytest
+from s2clientprotocol import raw_pb2
 
 from bot.carl_bot import CarlBot
 from bot.catalogue import Catalogue
 from gamedata.abilities import ABILITIES
+from gamedata.buffs import EFFECTS
 from gamedata.production import RECIPES_BY_PRODUCT
 from gamedata.units import UNITS, Race
 from layers.goals import ARMY, Goal, Stance, Want
@@ -192,3 +194,28 @@ def test_a_miner_comes_to_a_builder_that_a_worker_bites(shared, health, helpers)
     probe = stage.add("Probe", stage.ahead(18), enemy=True)
     attacks = next_round(stage).get("ATTACK_ATTACK", [])
     assert [(attack.target_unit_tag, len(attack.unit_tags)) for attack in attacks] == [(probe.tag, 1)] * helpers
+
+
+@pytest.mark.parametrize("name", ["Bunker", "PlanetaryFortress"])
+def test_repairs_under_fire_go_on_while_the_bank_is_empty_for_a_moment(shared, name):
+    stage = wanting(shared)
+    stage.add("SCV", stage.ahead(4), 4)
+    stage.common.food_workers = 16
+    stage.add(name, stage.ahead(17), health=300)
+    stage.add("Roach", stage.ahead(22), enemy=True)
+    crew = tags(stage.step()["EFFECT_REPAIR_SCV"])
+    stage.common.minerals = 0
+    assert len(crew) == 4 and tags(next_round(stage)["EFFECT_REPAIR_SCV"]) == crew
+
+
+def test_no_worker_is_sent_to_a_field_in_a_liberators_zone(shared):
+    stage = wanting(shared)
+    stage.step()
+    fields = stage.bot.view.memory.mineral_fields[stage.bot.view.terrain.home]
+    middle = max((field.pos for field in fields), key=lambda place: place.imag)
+    zone = EFFECTS["LiberatorTargetMorphPersistent"].id
+    effects = stage.observation.raw_data.effects
+    effects.add(effect_id=zone, alliance=raw_pb2.Enemy, pos=[{"x": middle.real, "y": middle.imag}])
+    gathers = next_round(stage)["HARVEST_GATHER_SCV"]
+    covered = {field.tag for field in fields if abs(field.pos - middle) < 6}
+    assert len(covered) > 2 and len(gathers) == 12 and covered.isdisjoint(one.target_unit_tag for one in gathers)
