@@ -52,7 +52,7 @@ class RaceData:
     wall: list[str]
     walls_against: list[str]
     bases_at_workers: list[int]
-    caution: float
+    caution: list[list[float]]
     army_share: list[list[float]]
     army_floor: list[list[float]]
     army: dict[str, float]

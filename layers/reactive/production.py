@@ -76,6 +76,8 @@ class Round:
         self._counts["HighTemplar"] += 2 * self._counts["Archon"]
         self._stalled: set[str] = set()
         """What has been tried in this round and has to wait."""
+        self._crowded: set[tuple[str, Point | None]] = set()
+        """What has no room at some place. That does not keep it from being built elsewhere."""
 
     def spend(self) -> None:
         self._restore_power()
@@ -94,6 +96,8 @@ class Round:
         self._fund(want.name)
         while self._count(want) < want.count and want.name not in self._stalled:
             if not self._buy(want.name, want.near):
+                if (want.name, want.near) in self._crowded:
+                    return
                 self._stalled.add(want.name)
 
     def _count(self, want: Want) -> int:
@@ -162,6 +166,8 @@ class Round:
         if site is None:
             if "needs_power" in kind.type.traits:
                 self._power(near or self._sites.unpowered_slot(kind))
+            if near is not None and ("needs_power" not in kind.type.traits or self._sites.is_powered(near)):
+                self._crowded.add((recipe.product, near))
             return False
         builder = self._scene.roster.free_worker(view, site)
         if builder is None:

@@ -4,12 +4,16 @@ from collections import Counter
 from collections.abc import Mapping
 
 from layers.goals import Want
+from layers.kinds import KINDS
 from layers.view import View
 
 DUE = 0.5
 """A thing is due when a strong player would have started this much more of it than we have."""
 
-LEAD_WORKERS = 20
+RESEARCH_DUE = 0.1
+"""Research is named only once its structure stands, and that is paid for whether it works or not."""
+
+LEAD_WORKERS = 14
 """Advice may bring a step of the plan forward by this many workers, and no more."""
 
 
@@ -39,6 +43,6 @@ class Arrears:
             due_at = [step.trigger for step in planned if step.name == name and step.count > counts[name]]
             if name == race.townhall:
                 due_at = race.bases_at_workers[counts[name] :]
-            if owed >= DUE and min(due_at, default=0) <= view.worker_count + LEAD_WORKERS:
+            if owed >= (DUE if name in KINDS else RESEARCH_DUE) and min(due_at, default=0) <= view.worker_count + LEAD_WORKERS:
                 wants.append(Want(name, min(race.advisable[name], counts[name] + 1)))
         return tuple(wants)

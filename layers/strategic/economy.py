@@ -40,7 +40,7 @@ def worker_want(view: View, spare: int = 5) -> Want:
 
 def survival_wants(view: View) -> list[Want]:
     """A few workers and a townhall. The last townhall is replaced before it falls, while there is still an income."""
-    is_last_falling = bool(view.townhalls and view.raids) and all(
+    is_last_falling = bool(view.townhalls and view.is_attacked) and all(
         townhall.is_ready and townhall.life_share < FALLING for townhall in view.townhalls
     )
     return [Want(view.race.worker, FEWEST_WORKERS), Want(view.race.townhall, len(view.townhalls) * is_last_falling + 1)]

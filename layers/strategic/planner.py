@@ -37,8 +37,8 @@ SURE_SHARE = 0.85
 FORWARD_SHARE = 0.62
 """How far along the way to the enemy a step `at forward` is built."""
 
-CAUTIOUS_FROM_WORKERS = (30, 46)
-"""Between these counts we begin to arm against what the enemy may have, and not only what we have seen."""
+SHORT_SHARE = 0.8
+"""An army with less than this share of its floor comes before new bases and technology."""
 
 DEFENDER_SUPPLY = 2.5
 """What a queen or an armed structure is worth in army supply."""
@@ -49,7 +49,7 @@ RUSH_ARMY = ((100, 180, 270), (4, 16, 30))
 OVERDUE_WORKERS = 7
 """A step of the plan waits for the army's floor until we have this many workers more than it asks."""
 
-INVESTS_ABOVE = 0.45
+INVESTS_ABOVE = 0.55
 """From this win probability on, what the build-order model advises comes before the army's floor."""
 
 SURPLUS_MINERALS = 2200
@@ -140,14 +140,18 @@ class Strategy:
         producers = capacity.producer_wants(view, self._mix, SURE_SHARE * share)
         if self._stance == Stance.DEFEND:
             # An enemy that stays ahead must not starve us as well.
-            is_calm = not view.raids and "rush" not in situation.threats
+            is_calm = not view.is_attacked and "rush" not in situation.threats
             wants += [economy.mining_base_want(view)] * is_calm
             wants += [economy.worker_want(view, spare=0)] * (is_calm and not race.shares_larvae)
             wants += [gas, *producers, floor] if is_calm else [floor, gas, *producers]
             wants += [growth, *overdue, *due(plan)]
         else:
             advised = situation.advised if (situation.win_probability or 0) >= INVESTS_ABOVE else ()
-            steady = [base, gas, *advised, *overdue, *producers, floor, *situation.advised, *due(plan)]
+            steady = [base, gas, *overdue, *producers, *advised, floor, *due(plan), *situation.advised]
+            if supply(view.army) < SHORT_SHARE * floor.count - 4:
+                producers = capacity.producer_wants(view, self._mix, max(share, FULL_ARMY_SHARE))
+                urgent = [*_answers(view, situation, rally, "air", "raids"), *due(plan, 2 * OVERDUE_WORKERS)]
+                steady = [economy.mining_base_want(view), gas, *urgent, floor, *producers, *steady]
             # Made from larvae, workers could take all the money, so they come last.
             wants += [*steady, growth] if race.shares_larvae else [growth, *steady]
         # The race's plan may lack the tech for an opening's own army. Wanting one of each unit brings it.
@@ -209,7 +213,7 @@ class Strategy:
         workers, supplies = np.transpose(view.race.army_floor)
         usual = np.interp(view.worker_count, workers, supplies)
         known = value(unit for unit in view.enemy_army if unit.kind.is_army)
-        caution = np.interp(view.worker_count, CAUTIOUS_FROM_WORKERS, (0, view.race.caution))
+        caution = np.interp(view.worker_count, *np.transpose(view.race.caution))
         feared = max(known * (1.2 if self._stance == Stance.DEFEND else 0.8), caution * situation.enemy_army_value)
         at_home = DEFENDER_SUPPLY * len(view.defenders)
         against_rush = np.interp(view.seconds, *RUSH_ARMY) - at_home if "rush" in situation.threats else 0
