@@ -53,7 +53,6 @@ class Weapon:
     minimum_range: float = 0.0
     damage_point: float = 0.0
     """From the start of an attack until the shot leaves."""
-    backswing: float = 0.0
     missile_speed: float = 0.0
     """0 for a weapon that hits at once."""
     splash: Splash = Splash.NONE

@@ -79,6 +79,11 @@ def box(middle: Point, width: float, height: float | None = None) -> tuple[slice
     return slice(max(bottom, 0), max(bottom + round(height), 0)), slice(max(left, 0), max(left + round(width), 0))
 
 
+def origin(area: tuple[slice, slice]) -> Point:
+    """The lower left corner of a `box`."""
+    return complex(area[1].start, area[0].start)
+
+
 def fits(free: Mask, width: int, height: int, margin: int = 0) -> Mask:
     """For each cell, whether a rectangle with its lower left corner there is all free, and a margin round it."""
     rows, columns = free.shape
@@ -86,3 +91,9 @@ def fits(free: Mask, width: int, height: int, margin: int = 0) -> Mask:
     padded[margin : margin + rows, margin : margin + columns] = free
     across = np.logical_and.reduce([padded[:, x : x + columns] for x in range(width + 2 * margin)])
     return np.logical_and.reduce([across[y : y + rows] for y in range(height + 2 * margin)])
+
+
+def squares(free: Mask, side: int) -> Points:
+    """The centre of each square of that side which is all free, row by row."""
+    rows, columns = np.nonzero(fits(free, side, side))
+    return columns + side / 2 + (rows + side / 2) * 1j

@@ -35,7 +35,7 @@ class Commander(Protocol):
 
 @dataclass(frozen=True)
 class Parts:
-    """Each field defaults to CARL's own. docs/bot.md has an example of replacing each."""
+    """Each field defaults to CARL's own. docs/bot.md describes each."""
 
     openings: Sequence[Opening] = ()
     """For a race that has none here, the shipped ones are played."""

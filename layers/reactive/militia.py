@@ -27,8 +27,7 @@ FIT_LIFE = 11
 
 def militia(scene: Scene) -> None:
     view, roster = scene.view, scene.roster
-    for worker in roster.staff(view, JOB):
-        roster.release(worker.tag)
+    roster.dismiss(view, JOB)
     if not view.enemies:
         return
     for townhall in view.townhalls:

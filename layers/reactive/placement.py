@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy import ndimage
 
-from layers.geometry import Mask, Point, box, cell, fits, within
+from layers.geometry import Mask, Point, box, cell, fits, origin, squares, within
 from layers.kinds import KINDS, Kind
 from layers.reactive.layout import ADDON_OFFSET, Layout
 from layers.reactive.scene import Scene
@@ -95,7 +95,7 @@ class Sites:
         area, layout = box(site, side + 2 * WAY_RADIUS), self._layout
         before = self._view.terrain.walkable[area] & ~self.occupied[area] & ~layout.walled[area]
         after = before.copy()
-        after[box(site - complex(area[1].start, area[0].start), side)] = False
+        after[box(site - origin(area), side)] = False
         return any(_ways_out(after, width) > _ways_out(before, width) for width in (1, 2))
 
     def _is_safe(self, site: Point) -> bool:
@@ -154,13 +154,12 @@ class Sites:
     def _around(self, kind: Kind, near: Point) -> list[Point]:
         """Level with the point and off the roads, outside the blocks, nearest first."""
         terrain, layout, side = self._view.terrain, self._layout, kind.type.footprint
-        in_slots = within_radius(self._slots(kind), near, 4) if kind is KINDS["Pylon"] else []
+        in_slots = _nearest_first(self._slots(kind), near, 4) if kind is KINDS["Pylon"] else []
         area = box(near, 2 * NEAR + side)
         free = terrain.buildable[area] & ~(self.occupied[area] | layout.townhall_sites[area] | layout.roads[area])
         free &= ~layout.taken[area] & (np.abs(terrain.height[area] - terrain.height[cell(near)]) < 8)
-        rows, columns = np.nonzero(fits(free, side, side))
-        sites = columns + area[1].start + side / 2 + (rows + area[0].start + side / 2) * 1j
-        return in_slots + within_radius(sites.tolist(), near, NEAR - 2 * (kind is KINDS["Pylon"]))
+        sites = origin(area) + squares(free, side)
+        return in_slots + _nearest_first(sites.tolist(), near, NEAR - 2 * (kind is KINDS["Pylon"]))
 
 
 def _ways_out(ground: Mask, width: int) -> int:
@@ -170,6 +169,6 @@ def _ways_out(ground: Mask, width: int) -> int:
     return len(set(np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]]).tolist()) - {0})
 
 
-def within_radius(sites: Iterable[Point], point: Point, radius: float) -> list[Point]:
-    """Nearest first."""
+def _nearest_first(sites: Iterable[Point], point: Point, radius: float) -> list[Point]:
+    """Those within the radius."""
     return sorted((site for site in sites if abs(site - point) <= radius), key=lambda site: abs(site - point))

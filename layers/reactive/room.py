@@ -12,8 +12,7 @@ EXECUTIONERS = 3
 def make_room(scene: Scene) -> None:
     """At full supply, with only what walkers cannot reach left to destroy, a few workers kill another."""
     view, roster = scene.view, scene.roster
-    for worker in roster.staff(view, JOB):
-        roster.release(worker.tag)
+    roster.dismiss(view, JOB)
     is_wanted = any(want.name == view.race.hunter for want in scene.goal.wants)
     if view.supply_used <= FULL_SUPPLY or not is_wanted or view.counts[view.race.hunter] >= 2 or not is_hunting(view):
         return

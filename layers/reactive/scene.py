@@ -32,6 +32,13 @@ class Roster:
     def release(self, tag: int) -> None:
         self.jobs.pop(tag, None)
 
+    def dismiss(self, view: View, job: str) -> list[Unit]:
+        """Release those in sight that have the job, and say who they were."""
+        staff = self.staff(view, job)
+        for unit in staff:
+            self.release(unit.tag)
+        return staff
+
     def free_worker(self, view: View, near: Point) -> Unit | None:
         """The miner that is missed least and has least far to go."""
 

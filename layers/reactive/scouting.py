@@ -95,8 +95,7 @@ class Picket:
         is_detector = any(unit.kind.type.detection for unit in pickets + spare)
         least_at_home = int("cloak" in scene.goal.threats) if is_detector else 3
         if scene.goal.stance == Stance.PRESS or view.is_attacked or len(spare) + len(pickets) <= least_at_home:
-            for picket in pickets:
-                roster.release(picket.tag)
+            roster.dismiss(view, PICKET_JOB)
             return
         post = view.terrain.to_home.ahead(view.terrain.natural_of(start).pos, 10 if is_detector else PICKET_CELLS)
         if not pickets and not view.dangers and view.seconds >= self._next_seconds:

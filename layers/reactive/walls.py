@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from gamedata.units import Race
-from layers.geometry import Point, Points, box, cell, fits, nearest, within
+from layers.geometry import Point, Points, box, cell, fits, nearest, origin, squares, within
 from layers.reactive.scene import Scene
 from layers.terrain import DoorWall, Terrain
 from layers.unit import Unit
@@ -40,8 +40,7 @@ def _natural_wall(terrain: Terrain) -> list[Point]:
     road = to_enemy.path(natural, 16)
     free = terrain.buildable.copy()
     free[box(natural, 7)] = False
-    rows, columns = np.nonzero(fits(free, 3, 3))
-    sites = columns + 1.5 + (rows + 1.5) * 1j
+    sites = squares(free, 3)
     sites = sites[np.abs(sites - natural) <= CREEP_REACH]
     sites = sites[[to_enemy.length(site) < to_enemy.length(natural) for site in sites.tolist()]]
     sides = _sides(terrain, road[min(8, len(road) - 1)], road)
@@ -71,8 +70,7 @@ def _sides(terrain: Terrain, middle: Point, road: list[Point]) -> tuple[Points, 
     """The cells of the two obstacles between which the road is narrowest."""
     area = box(middle, 26)
     labels, _ = ndimage.label(~terrain.walkable[area], np.ones((3, 3)))
-    rows, columns = np.nonzero(labels)
-    cells, labels = columns + area[1].start + 0.5 + (rows + area[0].start + 0.5) * 1j, labels[rows, columns]
+    cells, labels = origin(area) + squares(labels > 0, 1), labels[labels > 0]
     is_cliff = np.bincount(labels)[labels] > LARGEST_RESOURCE_CELLS
     heading = road[-1] - road[0]
     is_left = ((cells - middle) / heading).imag > 0 if heading else is_cliff
@@ -93,7 +91,7 @@ def _lets_through(terrain: Terrain, pieces: list[Point], inside: Point, outside:
     ground, area = terrain.walkable.copy(), box(inside, 44)
     for piece in pieces:
         ground[box(piece, 3)] = False
-    corner = complex(area[1].start, area[0].start)
+    corner = origin(area)
     labels, _ = ndimage.label(fits(ground[area], 2, 2))
     return labels[cell(inside - corner)] in labels[box(outside - corner, 3)]
 
@@ -101,9 +99,7 @@ def _lets_through(terrain: Terrain, pieces: list[Point], inside: Point, outside:
 def keep_door(scene: Scene) -> None:
     """While melee units are at the foot of the ramp and our army is above it, one unit stands in the door."""
     view, roster, wall = scene.view, scene.roster, scene.view.terrain.door_wall
-    relieved = roster.staff(view, KEEPER_JOB)
-    for unit in relieved:
-        roster.release(unit.tag)
+    relieved = roster.dismiss(view, KEEPER_JOB)
     keeper = _keeper(scene, wall) if wall and _must_be_shut(scene, wall) else None
     for unit in relieved:
         # Nobody can push past a unit that holds its position.

@@ -4,7 +4,7 @@ import numpy as np
 
 from gamedata.abilities import ABILITIES
 from gamedata.buffs import BUFFS
-from layers.geometry import Point, cell, nearest, positions, towards, within
+from layers.geometry import Point, cell, nearest, positions, squares, towards, within
 from layers.reactive.layout import Layout
 from layers.reactive.scene import Scene
 from layers.unit import Unit
@@ -71,8 +71,7 @@ class Queens:
         view, terrain = scene.view, scene.view.terrain
         in_sight = view.memory.seen_loops >= view.loop - 40
         free = view.creep & terrain.buildable & in_sight & ~self._layout.townhall_sites & ~self._layout.taken
-        rows, columns = np.nonzero(free)
-        sites = columns + 0.5 + (rows + 0.5) * 1j
+        sites = squares(free, 1)
         sites = sites[np.abs(sites - origin) <= reach]
         if not len(sites):
             return None
