@@ -4,10 +4,11 @@ import numpy as np
 
 from gamedata.abilities import ABILITIES
 from gamedata.buffs import BUFFS
+from layers.fight import odds
 from layers.geometry import Point, cell, nearest, positions, squares, towards, within
 from layers.reactive.layout import Layout
 from layers.reactive.scene import Scene
-from layers.unit import Unit
+from layers.unit import Unit, value
 from layers.view import View
 
 TUMOURS = ("CreepTumor", "CreepTumorQueen", "CreepTumorBurrowed")
@@ -21,6 +22,11 @@ INJECT_ENERGY = ABILITIES["EFFECT_INJECTLARVA"].energy
 MOST_INJECTORS = 4
 QUEEN_DEFENDS_WITHIN = 18
 WORTH_A_TRANSFUSION = 75
+ARMY_VALUE = 900
+QUEEN_STANDS_ABOVE = 0.4
+"""At worse odds against an army, a queen joins ours at the rally. Against a smaller raid she always fights."""
+
+AT_RALLY = 6
 
 
 class Queens:
@@ -52,7 +58,7 @@ class Queens:
         for queen in (queen for queen in queens if not queen.orders):
             if has_room and queen.energy >= TUMOUR_ENERGY and (site := self._tumour_site(scene, queen.pos, 12)):
                 scene.cast(queen, "BUILD_CREEPTUMOR_QUEEN", site)
-            elif queen.energy < 75 and abs(queen.pos - scene.goal.rally) > 6:
+            elif queen.energy < 75 and abs(queen.pos - scene.goal.rally) > AT_RALLY:
                 scene.commands.attack(queen, scene.goal.rally)
         if has_room:
             self._spread(scene)
@@ -98,7 +104,12 @@ def _defend(scene: Scene, queen: Unit) -> bool:
                 and scene.cast(queen, "TRANSFUSION_TRANSFUSION", friend)
             ):
                 return True
-    scene.commands.attack(queen, nearest(raiders, queen.pos).pos)
+    friends = within(view.army + view.defenders, queen.pos, QUEEN_DEFENDS_WITHIN)
+    is_outmatched = value(raiders) > ARMY_VALUE and odds(friends, raiders) < QUEEN_STANDS_ABOVE
+    if is_outmatched and abs(queen.pos - scene.goal.rally) > AT_RALLY:
+        scene.commands.move(queen, scene.goal.rally)
+    else:
+        scene.commands.attack(queen, nearest(raiders, queen.pos).pos)
     return True
 
 

@@ -43,6 +43,7 @@ class Arrears:
             due_at = [step.trigger for step in planned if step.name == name and step.count > counts[name]]
             if name == race.townhall:
                 due_at = race.bases_at_workers[counts[name] :]
-            if owed >= (DUE if name in KINDS else RESEARCH_DUE) and min(due_at, default=0) <= view.worker_count + LEAD_WORKERS:
+            is_due = owed >= (DUE if name in KINDS else RESEARCH_DUE)
+            if is_due and min(due_at, default=0) <= view.worker_count + LEAD_WORKERS:
                 wants.append(Want(name, min(race.advisable[name], counts[name] + 1)))
         return tuple(wants)

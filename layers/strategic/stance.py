@@ -41,7 +41,10 @@ def confidence(view: View, situation: Situation) -> float:
 def choose_stance(view: View, situation: Situation, last: Stance) -> Stance:
     ours, size, is_pressing = value(view.army), supply(view.army), last == Stance.PRESS
     is_full = view.supply_used >= FULL_SUPPLY - 25 * is_pressing
-    has_no_income = bool(ours and view.loop and not view.minerals_per_loop)
+    will_mine = view.worker_count and any(
+        unit.kind.is_townhall and (unit.kind.is_flying or not unit.is_ready) for unit in view.structures
+    )
+    has_no_income = bool(ours and view.loop and not view.minerals_per_loop and not will_mine)
     if has_no_income or (is_full and view.minerals > REMAX_BANK / (1 + 2 * is_pressing)):
         return Stance.PRESS
     margin = KEEP_PRESSING_MARGIN * is_pressing

@@ -1,7 +1,7 @@
 """Forms squads, has the learner command each, and hands missions to the reactive layer."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from gamedata.clock import LOOPS_PER_SECOND
@@ -12,8 +12,9 @@ from layers.parts import Parts
 from layers.tactical.guards import Guards
 from layers.tactical.hunt import hunters, is_hunting
 from layers.tactical.learner import SquadLearner
+from layers.tactical.planner import prior as usual_prior
 from layers.tactical.squads import Squad
-from layers.tactical.tactics import ATTACK, RETREAT, attack, retreat
+from layers.tactical.tactics import ATTACK, RETREAT, TACTICS, attack, retreat
 from layers.view import View
 from learning.cases.library import CaseLibrary
 
@@ -44,8 +45,10 @@ class TacticalController:
         self._guards = Guards()
         self._calm_loop = 0
         """When the main squad last had no enemy in range."""
+        self._score = 0.0
 
     def command(self, view: View, goal: Goal) -> list[Mission]:
+        self._update_score(view)
         missions = hunters(view, view.army)
         away = {tag for mission in missions for tag in mission.tags}
         self._errands = {
@@ -70,18 +73,28 @@ class TacticalController:
                 missions += _reinforce(squad, learners[0].tactic)
                 continue
             learners.append(self._take_learner(squad))
-            with self._faults.survive("tactic"):
-                missions += self._parts.tactics[self._tactic(squad, learners[-1])](squad)
+            missions += self._missions(squad, learners[-1])
         # What is left commanded squads that have died or merged. Only death ends a trial.
         for learner in self._learners:
             if not learner.tags & view.own.keys():
-                learner.finish(self._parts.score(view))
+                learner.finish(self._score)
         self._learners = learners
         return self._with_errands(view, missions)
 
     def finish(self, view: View, final_reward: float) -> None:
+        self._update_score(view)
         for learner in self._learners:
-            learner.finish(self._parts.score(view) + final_reward)
+            learner.finish(self._score + final_reward)
+
+    def _update_score(self, view: View) -> None:
+        with self._faults.survive("score"):
+            self._score = float(self._parts.score(view))
+
+    def _missions(self, squad: Squad, learner: SquadLearner) -> list[Mission]:
+        """While a user's part fails, CARL's own tactics and prior stand in, or the squad would stand idle."""
+        with self._faults.survive("tactic"):
+            return list(self._parts.tactics[self._tactic(squad, learner)](squad))
+        return TACTICS[_favourite(TACTICS, usual_prior(squad))](squad)
 
     def _take_learner(self, squad: Squad) -> SquadLearner:
         """The learner that has commanded most of these units, or a new one."""
@@ -90,18 +103,18 @@ class TacticalController:
             self._learners.remove(learner)
         else:
             cases = self._parts.parameters.learner(self._library, self._random.getrandbits(32))
-            learner = SquadLearner(cases, self._parts.score(squad.view))
+            learner = SquadLearner(cases, self._score)
         learner.tags = set(squad.tags)
         return learner
 
     def _tactic(self, squad: Squad, learner: SquadLearner) -> str:
         squad.tactic = learner.tactic
         prior = self._parts.prior(squad)
-        favourite = max(self._parts.tactics, key=lambda tactic: prior.get(tactic, 0))
+        favourite = _favourite(self._parts.tactics, prior)
         is_due = squad.view.loop >= learner.decided_loop + DECISION_LOOPS
         if learner.tactic is None or is_due or favourite != learner.favourite:
             learner.favourite = favourite
-            self._on_decision(learner.decide(squad, self._parts.features, prior, self._parts.score(squad.view)))
+            self._on_decision(learner.decide(squad, self._parts.features, prior, self._score))
         assert learner.tactic is not None
         return learner.tactic
 
@@ -117,6 +130,10 @@ class TacticalController:
         staying = [mission for mission in missions if mission.mode not in ERRAND_LOOPS]
         staying = [replace(one, tags=tuple(tag for tag in one.tags if tag not in away)) for one in staying]
         return staying + list(self._errands)
+
+
+def _favourite(tactics: Iterable[str], prior: dict[str, float]) -> str:
+    return max(tactics, key=lambda tactic: prior.get(tactic, 0))
 
 
 def _goes_on(view: View, errand: Mission, end_loop: float) -> bool:

@@ -113,6 +113,10 @@ def _objective(squad: Squad) -> Point | None:
     if len(workers) >= 3 and view.terrain.can_reach(centre(workers)):
         return nearest(workers, centre(workers)).pos
     if bases := [base for base in view.enemy_bases if view.terrain.can_reach(base.pos)]:
+        if squad.goal.is_all_in:
+            # A timing attack has no time for an outlying base, which has few workers and no producers.
+            start = view.memory.enemy_start
+            bases = [base for base in bases if base in (start, view.terrain.natural_of(start))] or bases
         if close := within(bases, squad.pos, NEAR_WORKERS):
             return towards(close[0].pos, close[0].mineral_line, 4)
         return min(bases, key=lambda base: abs(base.pos - squad.pos) + view.terrain.to_home.length(base.pos)).pos

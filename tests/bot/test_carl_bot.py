@@ -94,6 +94,19 @@ def test_an_unknown_upgrade_is_dropped_before_python_sc2_reads_it(shared, monkey
     assert [upgrade.name for upgrade in state.upgrades] == ["STIMPACK"]
 
 
+@pytest.mark.parametrize("part", ["tactics", "prior", "features", "score"])
+def test_while_a_users_tactical_part_fails_the_army_still_defends(shared, part):
+    def broken(_):
+        raise ZeroDivisionError
+
+    bot = CarlBot()
+    bot.parts = Parts(**{part: {"Mine": broken} if part in ("tactics", "features") else broken})
+    stage = Stage(shared, bot=bot)
+    marine = stage.add("Marine", stage.ahead(-4), 8)
+    stage.add("Zealot", stage.ahead(2), 2, enemy=True)
+    assert marine.tag in tags(stage.step(faults=1)["ATTACK_ATTACK"])
+
+
 def test_a_lost_connection_is_no_fault(shared):
     async def closed(action):
         raise ConnectionAlreadyClosedError("Connection already closed.")

@@ -170,6 +170,22 @@ def test_a_queen_misses_no_inject_for_a_scout(shared, intruder, energy, ability)
     assert [name for name, given in stage.step().items() if queen.tag in tags(given)] == [ability]
 
 
+@pytest.mark.parametrize(("marines", "ability"), [(4, "ATTACK_ATTACK"), (30, "MOVE_MOVE")])
+def test_a_queen_fights_a_raid_but_does_not_charge_an_army_alone(shared, marines, ability):
+    stage = wanting(shared, race=Race.ZERG)
+    queen = stage.add("Queen", stage.ahead(-3))
+    stage.add("Marine", stage.ahead(-11), marines, enemy=True)
+    assert [name for name, given in stage.step().items() if queen.tag in tags(given)] == [ability]
+
+
+def test_no_room_at_one_place_does_not_stop_the_same_structure_elsewhere(shared):
+    off_the_ground = 10 + 10j
+    stage = wanting(shared, Want("Barracks", 1, off_the_ground), Want("Barracks"))
+    stage.add("SupplyDepot", stage.ahead(8))
+    stage.step()
+    assert list(stage.bot._stack._reactive._roster.jobs.values()) == ["build"]
+
+
 def test_a_barracks_whose_add_on_is_silently_dropped_goes_back_to_training(shared):
     stage = wanting(shared, Want("BarracksReactor"), Want("Marine", 5))
     stage.add("Barracks", stage.ahead(10))

@@ -6,7 +6,7 @@ from s2clientprotocol import raw_pb2, sc2api_pb2
 from gamedata.names import InputError
 from gamedata.units import Race
 from layers.faults import Faults
-from layers.goals import Stance, Want
+from layers.goals import ARMY, Stance, Want
 from layers.kinds import KINDS
 from layers.steps import Step
 from layers.strategic.controller import Situation, StrategicController
@@ -128,6 +128,31 @@ def test_the_win_probability_tips_the_stance(midgame):
     midgame.bot.view.memory.lost_value = 3000
     assert goal(midgame, FixedAdvice(0.9)).stance == Stance.PRESS
     assert goal(midgame, FixedAdvice(0.2)).stance == Stance.GROW
+
+
+def test_an_army_far_short_of_the_enemys_comes_before_the_next_base(midgame):
+    midgame.common.food_workers, midgame.townhall.ideal_harvesters = 46, 16
+    midgame.add("CommandCenter", midgame.ahead(30), build_progress=0.5)
+    midgame.add("Marine", midgame.ahead(8), 34)
+    midgame.step()
+
+    def first_of_army_and_base(enemy_army_value):
+        strategy, situation = Strategy(TERRAN_OPENINGS[0]), Situation(enemy_army_value=enemy_army_value)
+        strategy._is_opening = False
+        wants = strategy.plan(midgame.bot.view, situation).wants
+        return next(want.name for want in wants if want.name == ARMY or want == Want("CommandCenter", 3))
+
+    assert (first_of_army_and_base(1700), first_of_army_and_base(4000)) == ("CommandCenter", ARMY)
+
+
+@pytest.mark.parametrize(("progress", "stance"), [(None, Stance.PRESS), (0.5, Stance.GROW)])
+def test_with_no_income_the_army_attacks_unless_a_townhall_is_on_its_way(midgame, progress, stance):
+    midgame.add("Marine", midgame.ahead(8), 6)
+    if progress:
+        midgame.townhall.build_progress = progress
+    else:
+        midgame.remove(midgame.townhall)
+    assert goal(midgame).stance == stance
 
 
 def test_build_advice_adds_up_over_our_own_starts_and_is_taken_within_limits(midgame):
