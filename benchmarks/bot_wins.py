@@ -23,6 +23,8 @@ from gamedata.names import InputError
 
 RACES = (Race.Terran, Race.Protoss, Race.Zerg)
 FIRST_HELD_OUT = "L"
+JOURNAL = "games.jsonl"
+TIE_SECONDS = 1800
 ABLATIONS = Path(__file__).with_name("bot_ablations.py")
 EXAMPLES = (
     "worker_rush.py:WorkerRushBot:zerg",
@@ -60,6 +62,10 @@ TARGETS |= {"models-off": 0.6, "random-tactics": 0.75}
 MIRRORS = {"models-off": "ModelsOff", "random-tactics": "RandomTactics"}
 GAMES, MIRROR_GAMES = 40, 67
 """For each race, so that a row against itself has 200 in all."""
+
+
+def is_held_out(game_map: Path) -> bool:
+    return game_map.name[0].upper() >= FIRST_HELD_OUT
 
 
 def opponents(row: str, race: Race, folders: dict[str, Path]) -> Sequence[Computer | Guest]:
@@ -101,13 +107,13 @@ def main() -> None:
     parser.add_argument("--sc2-bots", type=Path, help="a copy of ferryzhou/sc2_bots")
     parser.add_argument("--row", action="append", choices=TARGETS, help="default: all whose opponents are given")
     parser.add_argument("--games", type=int, help=f"for each race; default {GAMES}, and {MIRROR_GAMES} against itself")
-    parser.add_argument("--time-limit", type=int, default=1800, help="game seconds; a tie is not a win")
+    parser.add_argument("--time-limit", type=int, default=TIE_SECONDS, help="game seconds; a tie is not a win")
     parser.add_argument("--workers", type=int)
     given = parser.parse_args()
     outside = {"examples": given.examples, "sc2-bots": given.sc2_bots}
     folders = {row: folder.resolve() for row, folder in outside.items() if folder}
     rows = given.row or [row for row in TARGETS if row in folders or row not in outside]
-    maps = sorted(path for path in given.maps.glob("*.xz") if path.name[0].upper() >= FIRST_HELD_OUT)
+    maps = sorted(filter(is_held_out, given.maps.glob("*.xz")))
     if missing := [row for row in rows if row in outside and row not in folders]:
         parser.error(f"the row {missing[0]} needs --{missing[0]} FOLDER")
     if not maps:
@@ -123,7 +129,7 @@ def main() -> None:
     for row in rows:
         games = given.games or (MIRROR_GAMES if row in MIRRORS else GAMES)
         planned = matches(row, games, maps, folders, given.time_limit)
-        played = list(play_all(planned, given.out / "games.jsonl", given.workers, None))
+        played = list(play_all(planned, given.out / JOURNAL, given.workers, None))
         report(row, played)
         everything += played if row in folders else []
     for name in dict.fromkeys(game["opponent"] for game in everything):

@@ -1,0 +1,123 @@
+"""Many games in one process, and then one of 60 game minutes: no fault, no hang and no growth in memory.
+
+python -m benchmarks.soak MAPS --out DIR
+
+The first 240 games are the rows against the computer of `benchmarks.bot_wins`, which finds them in the same --out.
+The rest are on the other maps, and share one case file. It exits with 1 if a check fails.
+"""
+
+import argparse
+import asyncio
+import faulthandler
+import itertools
+import sys
+from pathlib import Path
+
+import psutil
+from sc2.data import Difficulty, Race
+from sc2.main import play_from_websocket
+from sc2.player import Bot
+
+from arena.logs import quiet_python_sc2
+from arena.match import Match
+from arena.players import Carl, Computer
+from arena.series import play_all
+from arena.standings import tally
+from arena.venue import choose_venue
+from benchmarks.bot_wins import GAMES, JOURNAL, RACES, TIE_SECONDS, is_held_out, matches
+from bot.carl_bot import CarlBot
+from layers.goals import Stance
+from layers.parts import Parts
+from layers.strategic.controller import Situation
+from layers.strategic.planner import Strategy
+from layers.view import View
+from learning.advice import Advisor
+from simulator.api.local import LocalConnection
+from simulator.api.server import Server
+from simulator.api.setup import typed_game
+from simulator.maps.builtin import DEFAULT_MAP
+
+OTHER_GAMES = 60
+LEVELS = (Difficulty.Easy, Difficulty.Hard, Difficulty.VeryHard, Difficulty.CheatInsane)
+LONG_MINUTES = 60
+HANG_SECONDS = 600
+MOST_GROWTH = 1.05
+"""From the first third of a run, in which caches fill and the armies reach their size, to the last."""
+
+
+class NeverPress(Strategy):
+    def stance(self, view: View, situation: Situation) -> Stance:
+        return Stance.GROW
+
+
+class Stayer(CarlBot):
+    """Only defends, so that the game goes on, and notes its memory each minute."""
+
+    parts = Parts(strategy=NeverPress)
+
+    def __init__(self) -> None:
+        super().__init__(advisor=Advisor.load())
+        self.sizes: list[float] = []
+
+    async def on_step(self, iteration: int) -> None:
+        await super().on_step(iteration)
+        if self.time >= 60 * (len(self.sizes) + 1):
+            self.sizes.append(megabytes())
+
+
+def megabytes() -> float:
+    """This process's. It is called after each piece of work, so it also winds up the watch for a hang."""
+    faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
+    return psutil.Process().memory_info().rss / 1e6
+
+
+def is_level(sizes: list[float], unit: str) -> bool:
+    third = len(sizes) // 3
+    peaks = max(sizes[:third]), max(sizes[third:-third]), max(sizes[-third:])
+    print(f"Most memory in each third of {len(sizes)} {unit}:", ", ".join(f"{peak:.0f} MB" for peak in peaks))
+    return peaks[-1] <= MOST_GROWTH * peaks[0]
+
+
+def many_games(maps: list[Path], out: Path) -> bool:
+    held_out, others = [path for path in maps if is_held_out(path)], [path for path in maps if not is_held_out(path)]
+    planned = [match for row in ("veryhard", "cheatinsane") for match in matches(row, GAMES, held_out, {}, TIE_SECONDS)]
+    turns = map(itertools.cycle, (others, itertools.product(RACES, RACES), LEVELS))
+    for seed, path, (race, enemy), level in zip(range(OTHER_GAMES), *turns, strict=False):
+        venue = choose_venue("sim", str(path), seed)
+        planned.append(Match(venue, Carl(race), Computer(enemy, level), seed, out / "cases.db", TIE_SECONDS))
+    megabytes()
+    rows, sizes = zip(*((row, megabytes()) for row in play_all(planned, out / JOURNAL, 1, None)), strict=True)
+    counted, matchups = tally(rows), {(row["race"], row["opponent_race"]) for row in rows}
+    print(f"{len(rows)} games on {len({row['map'] for row in rows})} maps, in {len(matchups)} matchups:", end=" ")
+    print("{failures} with a fault, {ties} ties at the time limit".format(**counted))
+    return is_level(list(sizes), "games") and not counted["failures"]
+
+
+def long_game() -> bool:
+    server, bot = Server(), Stayer()
+    server.create(typed_game(DEFAULT_MAP, "zerg", "hard", seed=1))
+    game = play_from_websocket(
+        LocalConnection(server), Bot(Race.Terran, bot), False, None, game_time_limit=60 * LONG_MINUTES + 1
+    )  # type: ignore[arg-type]
+    asyncio.run(game)
+    assert bot.view is not None
+    print(f"One game: {bot.report.errors} faults, and units worth {bot.view.memory.killed_value:,.0f} destroyed")
+    return is_level(bot.sizes, "minutes") and len(bot.sizes) == LONG_MINUTES and not bot.report.errors
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("maps", type=Path, help="a folder of captured maps")
+    parser.add_argument("--out", type=Path, required=True, help="a new folder for the games")
+    given = parser.parse_args()
+    maps = sorted(given.maps.glob("*.xz"))
+    if len({is_held_out(path) for path in maps}) < 2:
+        parser.error(f"{given.maps} needs captured maps whose names start with A to K, and with L to Z")
+    if (given.out / JOURNAL).exists():
+        parser.error(f"{given.out} holds games already, which would not be played again; name a new folder")
+    quiet_python_sc2()
+    sys.exit(not all([many_games(maps, given.out), long_game()]))
+
+
+if __name__ == "__main__":
+    main()
