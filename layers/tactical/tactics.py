@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from gamedata.units import Race
 from layers.geometry import Point, centre, nearest, towards, within
 from layers.goals import Mission, Mode, Stance
 from layers.tactical.hunt import is_hunting, search
@@ -113,8 +114,8 @@ def _objective(squad: Squad) -> Point | None:
     if len(workers) >= 3 and view.terrain.can_reach(centre(workers)):
         return nearest(workers, centre(workers)).pos
     if bases := [base for base in view.enemy_bases if view.terrain.can_reach(base.pos)]:
-        if squad.goal.is_all_in:
-            # A timing attack has no time for an outlying base, which has few workers and no producers.
+        # A timing attack has no time for an outlying base, unless going there draws tanks out of their siege.
+        if squad.goal.is_all_in and view.memory.enemy_race != Race.TERRAN:
             start = view.memory.enemy_start
             bases = [base for base in bases if base in (start, view.terrain.natural_of(start))] or bases
         if close := within(bases, squad.pos, NEAR_WORKERS):
