@@ -11,6 +11,7 @@ from sc2.data import Result
 from sc2.protocol import ProtocolError
 
 from bot.catalogue import Catalogue
+from bot.pace import Pace
 from bot.perception import Perception
 from bot.sending import Sender, request
 from bot.tolerant import TolerantBotAI
@@ -64,6 +65,8 @@ class CarlBot(TolerantBotAI):
     """Plays whichever race it is given. Subclass it and set `parts` to replace any part of it."""
 
     parts = Parts()
+    calm_step_loops = 8
+    """While nothing needs close control, a step lasts at least this long, which spares most of its cost."""
 
     def __init__(
         self,
@@ -95,7 +98,7 @@ class CarlBot(TolerantBotAI):
         return bot
 
     async def on_start(self) -> None:
-        self.report, self.faults, self._sender = Report(), Faults(), Sender()
+        self.report, self.faults, self._sender, self._pace = Report(), Faults(), Sender(), Pace()
         info, observation = self.game_info, self.state.observation
         units = [unit._proto for unit in self.game_data.units.values()]
         upgrades = [upgrade._proto for upgrade in self.game_data.upgrades.values()]
@@ -129,6 +132,7 @@ class CarlBot(TolerantBotAI):
             if self._stack.goal is not goal:
                 self._note_goal(self.view, self._stack.goal)
             self._update_report(self.view, self._stack)
+            self.client.game_step = self._pace.next_loops(self.view, self.client.game_step, self.calm_step_loops)
         self.report.errors = self.faults.counts.total()
 
     async def on_end(self, game_result: Result) -> None:

@@ -16,6 +16,8 @@ from gamedata.units import UNITS_BY_ID
 class Tape:
     """Stands in for python-sc2's client, and keeps the commands."""
 
+    game_step = 4
+
     def __init__(self, bot, data, game_info, player_id=1):
         self.bot = bot
         self.commands = []

@@ -107,6 +107,21 @@ def test_while_a_users_tactical_part_fails_the_army_still_defends(shared, part):
     assert marine.tag in tags(stage.step(faults=1)["ATTACK_ATTACK"])
 
 
+@pytest.mark.parametrize(("own_loops", "expected"), [(2, [2, 8, 8, 2]), (16, [16, 16, 16, 16])])
+def test_steps_are_longer_only_while_nothing_needs_close_control(shared, own_loops, expected):
+    stage, steps = Stage(shared), []
+    stage.add("Marine", stage.ahead(8))
+    stage.step()
+    stage.bot.client.game_step = own_loops
+    for workers, enemy, cells in ((20, None, 0), (60, None, 0), (60, "PhotonCannon", 100), (60, "Zealot", 30)):
+        stage.common.food_workers = workers
+        if enemy:
+            stage.add(enemy, stage.ahead(cells), enemy=True)
+        stage.step()
+        steps.append(stage.bot.client.game_step)
+    assert steps == expected
+
+
 def test_a_lost_connection_is_no_fault(shared):
     async def closed(action):
         raise ConnectionAlreadyClosedError("Connection already closed.")
