@@ -1,20 +1,26 @@
 """From the build-order model's "what next" to "what is due"."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from layers.goals import Want
-from layers.kinds import KINDS
+from layers.steps import Step
 from layers.view import View
 
 DUE = 0.5
 """A thing is due when a strong player would have started this much more of it than we have."""
 
-RESEARCH_DUE = 0.1
-"""Research is named only once its structure stands, and that is paid for whether it works or not."""
-
 LEAD_WORKERS = 14
 """Advice may bring a step of the plan forward by this many workers, and no more."""
+
+TIMED_FROM_WORKERS = 50
+"""The plan's steps from here on can wait for the model. Earlier ones are the technology that every army needs."""
+
+
+def is_put_off(view: View, step: Step, advised: Iterable[Want]) -> bool:
+    """Whether it is a late investment that a strong player would not have made yet."""
+    is_advisable = step.trigger >= TIMED_FROM_WORKERS and step.name in view.race.advisable
+    return is_advisable and all(want.name != step.name for want in advised)
 
 
 class Arrears:
@@ -43,7 +49,6 @@ class Arrears:
             due_at = [step.trigger for step in planned if step.name == name and step.count > counts[name]]
             if name == race.townhall:
                 due_at = race.bases_at_workers[counts[name] :]
-            is_due = owed >= (DUE if name in KINDS else RESEARCH_DUE)
-            if is_due and min(due_at, default=0) <= view.worker_count + LEAD_WORKERS:
+            if owed >= DUE and min(due_at, default=0) <= view.worker_count + LEAD_WORKERS:
                 wants.append(Want(name, min(race.advisable[name], counts[name] + 1)))
         return tuple(wants)

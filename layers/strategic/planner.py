@@ -10,6 +10,7 @@ from layers.goals import ARMY, Goal, Stance, Want
 from layers.kinds import KINDS
 from layers.steps import Step
 from layers.strategic import capacity, economy
+from layers.strategic.advice import is_put_off
 from layers.strategic.composition import army_mix, tech_steps
 from layers.strategic.controller import Situation
 from layers.strategic.openings import Opening
@@ -49,8 +50,8 @@ RUSH_ARMY = ((100, 180, 270), (4, 16, 30))
 OVERDUE_WORKERS = 7
 """A step of the plan waits for the army's floor until we have this many workers more than it asks."""
 
-INVESTS_ABOVE = 0.55
-"""From this win probability on, what the build-order model advises comes before the army's floor."""
+INVESTS_ABOVE = 0.75
+"""From this win probability on, what the model brings forward comes before more army. Below, it gets spare money."""
 
 SURPLUS_MINERALS = 2200
 """Up to this, a bank at full supply is kept for the next army."""
@@ -125,6 +126,9 @@ class Strategy:
         workers = race.most_workers if is_rich else view.worker_count
         by_race = race.answers.get(enemy.name.lower(), ()) if (enemy := view.memory.enemy_race) else ()
         plan = sorted([*race.plan, *tech_steps(race, self._mix), *by_race], key=lambda step: step.trigger)
+        has_models = situation.win_probability is not None
+        put_off = [step for step in plan if has_models and is_put_off(view, step, situation.advised)]
+        plan = [step for step in plan if step not in put_off]
 
         def due(steps: Iterable[Step], by_workers: int = 0) -> list[Want]:
             return _wants(view, [step for step in steps if step.trigger + by_workers <= workers], rally)
@@ -147,7 +151,7 @@ class Strategy:
             wants += [growth, *overdue, *due(plan)]
         else:
             advised = situation.advised if (situation.win_probability or 0) >= INVESTS_ABOVE else ()
-            steady = [base, gas, *overdue, *producers, *advised, floor, *due(plan), *situation.advised]
+            steady = [base, gas, *overdue, *producers, floor, *due(plan), *advised]
             if supply(view.army) < SHORT_SHARE * floor.count - 4:
                 producers = capacity.producer_wants(view, self._mix, max(share, FULL_ARMY_SHARE))
                 urgent = [*_answers(view, situation, rally, "air", "raids"), *due(plan, 2 * OVERDUE_WORKERS)]
@@ -158,6 +162,7 @@ class Strategy:
         wants += [Want(name) for name in self.opening.army]
         wants += [Want(ARMY, economy.MOST_SUPPLY)]
         wants += capacity.producer_wants(view, self._mix, max(share, FULL_ARMY_SHARE))
+        wants += [*situation.advised, *due(put_off)]
         has_surplus = view.minerals > SURPLUS_MINERALS and view.supply_used >= FULL_SUPPLY
         return [*wants, base, economy.producer_want(view), *(due(race.surplus) if has_surplus else ())]
 

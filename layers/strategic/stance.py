@@ -23,6 +23,9 @@ KEEP_PRESSING_MARGIN = 0.09
 WIN_PROBABILITY_WEIGHT = ((0, 3000), (0.05, 0.25))
 """The value that both sides have lost, and the weight of the model's log-odds. It knows the enemy only by fights."""
 
+SURE_ABOVE = 0.85
+"""A smaller lead only repeats what the armies' sizes say, and counted twice it sends the army into a prepared enemy."""
+
 
 def confidence(view: View, situation: Situation) -> float:
     """Our share of the two armies' strength, moved by the win probability."""
@@ -34,7 +37,9 @@ def confidence(view: View, situation: Situation) -> float:
     log_odds = seen * by_fight + (1 - seen) * _log_odds(by_value)
     if situation.win_probability is not None:
         fought = view.memory.killed_value + view.memory.lost_value
-        log_odds += np.interp(fought, *WIN_PROBABILITY_WEIGHT) * _log_odds(situation.win_probability)
+        lead = _log_odds(situation.win_probability)
+        sway = min(lead, 0) + max(0, lead - _log_odds(SURE_ABOVE))
+        log_odds += np.interp(fought, *WIN_PROBABILITY_WEIGHT) * sway
     return float(expit(log_odds))
 
 

@@ -126,8 +126,27 @@ def test_the_win_probability_tips_the_stance(midgame):
     midgame.add("Marine", midgame.ahead(8), 58)
     midgame.step()
     midgame.bot.view.memory.lost_value = 3000
-    assert goal(midgame, FixedAdvice(0.9)).stance == Stance.PRESS
-    assert goal(midgame, FixedAdvice(0.2)).stance == Stance.GROW
+    stances = [goal(midgame, FixedAdvice(chance)).stance for chance in (0.2, 0.8, 0.98)]
+    assert stances == [Stance.GROW, Stance.GROW, Stance.PRESS]
+
+
+@pytest.mark.parametrize(
+    ("win_probability", "advised", "name", "comes_first"),
+    [
+        (None, (), "Armory", True),
+        (0.5, (), "Armory", False),
+        (0.5, (Want("Armory"),), "Armory", True),
+        (0.5, (), "Stimpack", True),
+        (0.5, (Want("TerranVehicleWeaponsLevel1"),), "TerranVehicleWeaponsLevel1", False),
+        (0.8, (Want("TerranVehicleWeaponsLevel1"),), "TerranVehicleWeaponsLevel1", True),
+    ],
+)
+def test_the_models_time_the_late_investments(midgame, win_probability, advised, name, comes_first):
+    midgame.common.food_workers = 55
+    midgame.step()
+    situation = Situation(win_probability=win_probability, advised=advised)
+    wants = Strategy(choose_opening(TERRAN_OPENINGS, [])).plan(midgame.bot.view, situation).wants
+    assert (wants.index(Want(name)) < wants.index(Want(ARMY, 200))) == comes_first
 
 
 def test_an_army_far_short_of_the_enemys_comes_before_the_next_base(midgame):
