@@ -1,8 +1,8 @@
-"""Many games in one process, and then one of 60 game minutes: no fault, no hang and no growth in memory.
+"""A game of 60 minutes, and then many games in the same process: no fault, no hang and no growth in memory.
 
 python -m benchmarks.soak MAPS --out DIR
 
-The first 240 games are the rows against the computer of `benchmarks.bot_wins`, which finds them in the same --out.
+The first 240 of those are the rows against the computer of `benchmarks.bot_wins`, which finds them in the same --out.
 The rest are on the other maps, and share one case file. It exits with 1 if a check fails.
 """
 
@@ -95,7 +95,7 @@ def many_games(maps: list[Path], out: Path) -> bool:
 
 def long_game() -> bool:
     server, bot = Server(), Stayer()
-    server.create(typed_game(DEFAULT_MAP, "zerg", "hard", seed=1))
+    server.create(typed_game(DEFAULT_MAP, "zerg", "medium", seed=1))
     game = play_from_websocket(
         LocalConnection(server), Bot(Race.Terran, bot), False, None, game_time_limit=60 * LONG_MINUTES + 1
     )  # type: ignore[arg-type]
@@ -116,7 +116,7 @@ def main() -> None:
     if (given.out / JOURNAL).exists():
         parser.error(f"{given.out} holds games already, which would not be played again; name a new folder")
     quiet_python_sc2()
-    sys.exit(not all([many_games(maps, given.out), long_game()]))
+    sys.exit(not all([long_game(), many_games(maps, given.out)]))
 
 
 if __name__ == "__main__":
