@@ -8,22 +8,25 @@ from typing import IO
 
 from gamedata.names import InputError
 
+MAKE_ROOM = "make room or choose another place"
+
 
 @contextmanager
-def whole_file(path: Path, remedy: str = "make room or choose another place") -> Iterator[IO[bytes]]:
+def whole_file(path: Path, remedy: str = MAKE_ROOM) -> Iterator[IO[bytes]]:
     """A file that takes its name only once it is complete, also when several processes write it at once.
 
-    Parquet readers pass over the draft, for its dot.
+    Parquet readers pass over the draft, for its dot. A link stays, and the file that it leads to is written.
     """
-    draft = path.with_name(f".{os.urandom(8).hex()}.draft")
+    real = Path(os.path.realpath(path))
+    draft = real.with_name(f".{os.urandom(8).hex()}.draft")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        real.parent.mkdir(parents=True, exist_ok=True)
         try:
             with draft.open("xb") as file:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(path)
+            draft.replace(real)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
