@@ -130,6 +130,13 @@ def rules_digest() -> str:
     return digest.hexdigest()[:12]
 
 
+def is_simulator_replay(path: Path) -> bool:
+    """Whether the file is a simulator replay of a format that this CARL knows."""
+    with path.open("rb") as file:
+        rest = archive.what_follows(file.read(1024))
+    return len(rest) >= PREAMBLE.size and rest.startswith(MARK) and PREAMBLE.unpack_from(rest)[1] in (1, 2)
+
+
 def read_replay(data: bytes) -> Replay:
     """Raises InputError for anything but a whole simulator replay of a known format."""
     rest = archive.what_follows(data)
