@@ -103,9 +103,9 @@ def parse_batch(settings: Settings, batch: Batch) -> tuple[pa.Table, list[Entry]
 def _replay_parser(route: Route) -> Iterator[Callable[..., Game]]:
     """Imported here, since they load numba and pysc2, which a build with nothing new to do has no need of."""
     if route is Route.TRACKER:
-        from dataset.parse import parse_replay
+        from dataset.simulated import parse_any_replay
 
-        yield parse_replay
+        yield parse_any_replay
     else:
         from dataset.engines import Engines
         from dataset.playback import play_back

@@ -21,6 +21,8 @@ finally:
     logging.disable(logging.NOTSET)
 
 unpack_layer = features.Feature.unpack_layer
+SIMULATOR = "latest"
+"""The version to start for a simulator replay, which the simulator of any later build plays back."""
 _FAILURES = (
     *(OSError, RuntimeError, ValueError, sc_process.SC2LaunchError),
     *(protocol.ConnectionError, protocol.ProtocolError, remote_controller.ConnectError, remote_controller.RequestError),
@@ -51,12 +53,12 @@ class Engines:
     """At most one running game. Close it when done."""
 
     def __init__(self) -> None:
-        self._version: Version | None = None
+        self._version: Version | str | None = None
         self._config: Any = None
         self._process: Any = None
 
     @contextmanager
-    def running(self, version: Version) -> Iterator[Any]:
+    def running(self, version: Version | str) -> Iterator[Any]:
         """A pysc2 controller. If the game fails, that replay is skipped and the next one gets a fresh game."""
         try:
             if version != self._version:
@@ -69,7 +71,8 @@ class Engines:
             if not isinstance(error, remote_controller.RequestError):
                 self.close()
             cause = " ".join(str(error).split())
-            raise UnusableError(Reason.NOT_PLAYED_BACK, f"it needs build {version.build_version}: {cause}") from error
+            needed = "the simulator as SC2PATH" if isinstance(version, str) else f"build {version.build_version}"
+            raise UnusableError(Reason.NOT_PLAYED_BACK, f"it needs {needed}: {cause}") from error
 
     def map_data(self, local_map_path: str) -> bytes | None:
         """A game that a bot played names a map file. A ladder game's map is in Battle.net's cache."""

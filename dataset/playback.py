@@ -1,27 +1,29 @@
 """The game route: the paper's Algorithm 1. The game plays the replay back once for each player, with true fog."""
 
-from collections.abc import Sequence
+from bisect import bisect_right
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
 from s2clientprotocol import common_pb2, sc2api_pb2
 
 from dataset import layers
-from dataset.catalog import RACES
-from dataset.engines import Engines, unpack_layer, version_in
-from dataset.filter import LEAST_LOOPS, check_one_against_one, check_quality, winner
+from dataset.engines import SIMULATOR, Engines, unpack_layer, version_in
+from dataset.filter import LEAST_LOOPS
 from dataset.game import Game
-from dataset.live.observer import Observer
-from dataset.parse import game_of, tracker_id
+from dataset.observed import check_summary, observed_game, observer_of, summary_of
+from dataset.parse import tracker_id
 from dataset.planes import SIDE
-from dataset.record import Kind, Record
-from dataset.replay.archive import SIMULATOR_FRONT_BYTES, Archive, is_simulator_replay
-from dataset.replay.summary import METADATA, MOST_SUMMARY_BYTES, Player, Result, Summary, read_summary
+from dataset.record import Record
+from dataset.replay.archive import Archive
+from dataset.replay.summary import METADATA, MOST_SUMMARY_BYTES, Summary, read_summary
 from dataset.replay.tracker import STREAM, decode
 from dataset.sample import STEP_LOOPS, paper_loops
+from dataset.simulated import open_simulated
 from dataset.skips import Reason, UnusableError
-from dataset.split import game_id
-from gamedata.units import Race
+from gamedata.replay.file import version_of
+from gamedata.replay.ids import Renumbering
 
 CAMERA_CELLS = 24
 INTERFACE = sc2api_pb2.InterfaceOptions(
@@ -34,104 +36,71 @@ INTERFACE = sc2api_pb2.InterfaceOptions(
         allow_cheating_layers=True,  # The minimap's unit type, which the paper uses. It respects the fog.
     ),
 )
-_RESULTS = {sc2api_pb2.Victory: Result.WIN, sc2api_pb2.Defeat: Result.LOSS, sc2api_pb2.Tie: Result.TIE}
 
 
 def play_back(engines: Engines, data: bytes, source: str, *, strict: bool = False) -> Game:
-    simulated = is_simulator_replay(data)
-    metadata, summary, known_id = (
-        (data[:SIMULATOR_FRONT_BYTES], None, None) if simulated else _read(data, strict=strict)
-    )
-    with engines.running(version_in(metadata)) as controller:
-        info = controller.replay_info(data)
-        if summary is None:
-            summary = _summary(info)
-            _check(summary, strict=strict)
-        request = sc2api_pb2.RequestStartReplay(
-            replay_data=data, map_data=None if simulated else engines.map_data(info.local_map_path), options=INTERFACE
-        )
-        watched = [_watch(controller, request, player, summary.loops) for player in (1, 2)]
-    first, second = (record for record, _ in watched)
-    if first.race not in RACES or second.race not in RACES:
-        raise UnusableError(Reason.ARCADE, "a player does not start with the units of a race")
-    records = [_against(first, second, summary.players[1]), _against(second, first, summary.players[0])]
-    game = game_of(known_id or _id(records), source, summary, records)
+    """The filter runs on the file itself, so that no game is started for a replay that it would drop."""
+    if simulated := version_of(data) is not None:
+        file, renumbering = open_simulated(data)
+        version, summary, known_id = SIMULATOR, summary_of(file.info()), None
+        check_summary(summary, strict=strict)
+    else:
+        metadata, summary, known_id = _read(data, strict=strict)
+        version, renumbering = version_in(metadata), Renumbering(None)
+    with engines.running(version) as controller:
+        map_data = None if simulated else engines.map_data(controller.replay_info(data).local_map_path)
+        request = sc2api_pb2.RequestStartReplay(replay_data=data, map_data=map_data, options=INTERFACE)
+        watched = [_watch(controller, request, player, summary.loops, renumbering) for player in (1, 2)]
+    game = observed_game(known_id, source, summary, [record for record, _ in watched], "sim" if simulated else "sc2")
     views = tuple(
-        replace(view, frames={loop: frames[loop] for loop in paper_loops(view.record, game.opponent(view)).tolist()})
+        replace(view, frames=_latest(frames, paper_loops(view.record, game.opponent(view)).tolist()))
         for view, (_, frames) in zip(game.views, watched, strict=True)
     )
-    return replace(game, views=views, engine="sim" if simulated else "sc2")
+    return replace(game, views=views)
 
 
-def pack_layers(observation: sc2api_pb2.Observation) -> bytes:
+def pack_layers(observation: sc2api_pb2.Observation, renumbering: Renumbering | None = None) -> bytes:
+    def layer(drawn: Any, name: str) -> NDArray | None:
+        cells = unpack_layer(getattr(drawn, name))
+        if name == "unit_type" and renumbering and (moves := renumbering.moves["units"]):
+            types, places = np.unique(cells, return_inverse=True)
+            return np.array([moves.get(each, each) for each in types.tolist()])[places]
+        return cells
+
     drawn = observation.feature_layer_data
-    screen = [unpack_layer(getattr(drawn.renders, name)) for name in layers.SCREEN]
-    return layers.pack_frame(screen + [unpack_layer(getattr(drawn.minimap_renders, name)) for name in layers.MINIMAP])
+    screen = [layer(drawn.renders, name) for name in layers.SCREEN]
+    return layers.pack_frame(screen + [layer(drawn.minimap_renders, name) for name in layers.MINIMAP])
 
 
 def _read(data: bytes, *, strict: bool) -> tuple[bytes, Summary, str | None]:
-    """The filter runs on the file itself, so that no game is started for a replay that it would drop."""
     archive = Archive(data)
     summary = read_summary(archive)
-    _check(summary, strict=strict)
+    check_summary(summary, strict=strict)
     stream = archive.read(STREAM)
     return archive.read(METADATA, MOST_SUMMARY_BYTES) or b"", summary, tracker_id(decode(stream)) if stream else None
 
 
-def _check(summary: Summary, *, strict: bool) -> None:
-    check_one_against_one(summary)
-    check_quality(summary, strict=strict)
-    winner(summary)
-
-
-def _summary(info: sc2api_pb2.ResponseReplayInfo) -> Summary:
-    players = tuple(
-        Player(
-            name=each.player_info.player_name,
-            team=each.player_info.player_id,
-            is_human=each.player_info.type == sc2api_pb2.Participant,
-            result=_RESULTS.get(each.player_result.result, Result.UNKNOWN),
-            chose_random=each.player_info.race_requested == common_pb2.Random,
-            apm=each.player_apm if each.player_info.type == sc2api_pb2.Participant else None,
-            mmr=None,
-        )
-        for each in info.player_info
-    )
-    return Summary(info.base_build, info.game_duration_loops, info.map_name, players, True, False, False)
-
-
 def _watch(
-    controller: Any, request: sc2api_pb2.RequestStartReplay, player: int, loops: int
+    controller: Any, request: sc2api_pb2.RequestStartReplay, player: int, loops: int, renumbering: Renumbering
 ) -> tuple[Record, dict[int, bytes]]:
     """One player's record, and their feature layers at every step: which are rows depends on the other player too."""
     request.observed_player_id = player
     controller.start_replay(request)
-    game_info = controller.game_info()
-    for each in game_info.player_info:
-        each.race_requested = common_pb2.Random  # Then the record tells when the opponent was first seen.
-    observer, frames = Observer(game_info, STEP_LOOPS), {}
-    for loop in range(0, loops + STEP_LOOPS, STEP_LOOPS):
+    observer, frames, loop = observer_of(controller.game_info()), {}, 0
+    while loop < loops + STEP_LOOPS:
         response = controller.observe()
-        observer.observe(response)
-        frames[loop] = pack_layers(response.observation)
+        observer.observe(renumbering.apply(response))
+        frames[loop] = pack_layers(response.observation, renumbering)
         if response.player_result or controller.status_ended:
             break
-        controller.step(STEP_LOOPS)
+        loop = max(loop + STEP_LOOPS, controller.step(STEP_LOOPS).simulation_loop)
     record = observer.record()
     if record.loops <= LEAST_LOOPS:
         raise UnusableError(Reason.NOT_PLAYED_BACK, f"it stopped at loop {record.loops:,} of {loops:,}")
     return record, frames
 
 
-def _against(record: Record, other: Record, opponent: Player) -> Record:
-    first_sight = record.loops if record.enemy_race is Race.NEUTRAL else record.enemy_race_loop
-    return replace(record, enemy_race=other.race, enemy_race_loop=first_sight if opponent.chose_random else 0)
-
-
-def _id(records: Sequence[Record]) -> str:
-    """For a replay without tracker events: its economy and its construction, over the time that every copy covers."""
-    placed = [record.of_kind(Kind.PLACED) for record in records]
-    return game_id(
-        *(record.stats[record.stat_loops < LEAST_LOOPS].astype("<i4").tobytes() for record in records),
-        *(events[events["loop"] < LEAST_LOOPS].tobytes() for events in placed),
-    )
+def _latest(frames: dict[int, bytes], loops: list[int]) -> dict[int, bytes]:
+    """What the player had last been shown at each loop. A thinned simulator replay skips steps under other rules."""
+    shown = list(frames)
+    return {loop: frames[shown[bisect_right(shown, loop) - 1]] for loop in loops}

@@ -6,6 +6,7 @@ off still gives what came before the cut.
 """
 
 import json
+import os
 import struct
 import sys
 from collections.abc import Container, Iterator, Mapping
@@ -43,6 +44,8 @@ _COMPRESSION: dict[int, int] = {
     zstd.CompressionParameter.checksum_flag: 1,
 }
 """Unlike gzip, this looks back as far as the observation before, which has nearly the same grids and units."""
+_LAST_BLOCK, _CHECKSUM_BYTES = b"\1\0\0", 4
+"""How a stream ends that was flushed and then closed."""
 
 
 class Entry(IntEnum):
@@ -169,15 +172,23 @@ def _check_version(line: bytes) -> None:
 def _entries(file: IO[bytes], skipped: Container[int]) -> Iterator[tuple[int, Any]]:
     stream, total, count = zstd.ZstdFile(file), 0, 0
     try:
-        while len(head := stream.read(_HEAD.size)) == _HEAD.size:
+        while head := stream.read(_HEAD.size):
             kind, size = _HEAD.unpack(head)
             total, count = total + size, count + 1
             if size > MOST_ENTRY_BYTES or total > MOST_UNPACKED_BYTES or count > MOST_ENTRIES:
                 raise UnusableError(Reason.TOO_LARGE, "the recording unpacks to more than any game does")
-            contents = stream.read(size)
+            if len(contents := stream.read(size)) < size:
+                raise ValueError("an entry is shorter than it says")
             if kind not in skipped:
                 yield kind, api.Response.FromString(contents) if kind in _RESPONSES else dict(json.loads(contents))
-    except EOFError:
-        return
-    except (zstd.ZstdError, DecodeError, ValueError, TypeError, RecursionError) as error:
-        raise UnusableError(Reason.DAMAGED, f"the recording does not decode ({error})") from error
+    except EOFError as error:
+        # A damaged block may claim the rest of the file, which to the decoder looks like a cut.
+        file.seek(-len(_LAST_BLOCK) - _CHECKSUM_BYTES, os.SEEK_END)
+        if file.read(len(_LAST_BLOCK)) == _LAST_BLOCK:
+            raise _damaged("it has its end, but a part before that is wrong") from error
+    except (zstd.ZstdError, DecodeError, ValueError, TypeError, RecursionError, struct.error) as error:
+        raise _damaged(error) from error
+
+
+def _damaged(cause: object) -> UnusableError:
+    return UnusableError(Reason.DAMAGED, f"the recording does not decode ({cause}); use a whole copy")

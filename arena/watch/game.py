@@ -1,6 +1,7 @@
-"""Reads a recording into all that its page shows."""
+"""Reads a recording or a simulator replay into all that its page shows."""
 
 from dataclasses import dataclass
+from io import BufferedReader
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
 
 from arena.watch.decisions import ENDLESS, Decisions
+from arena.watch.replayed import Replayed
 from arena.watch.sight import Sight
 from arena.watch.tracks import STEPS_PER_CELL, Cast
 from dataset.recording import Frame, Recording
@@ -18,7 +20,10 @@ from dataset.skips import Reason, UnusableError
 from gamedata.capture import read_grid
 from gamedata.clock import LOOPS_PER_SECOND
 from gamedata.names import InputError
+from gamedata.replay.file import DAMAGE, FRONT_BYTES, LARGEST_BYTES, read_file, version_of
 from simulator.maps.captured import map_from_api
+
+REAL_REPLAY = b"MPQ\x1b"
 
 
 @dataclass(frozen=True)
@@ -27,7 +32,7 @@ class Game:
     """What the page's script gets: JSON, with NumPy arrays of whole numbers among it."""
     loops: int
     result: str | None
-    """None if the recording was cut off."""
+    """None if the recording was cut off, or the replay saved before the end."""
     sides: int
     """How many players' sight it has."""
     decisions: int
@@ -36,17 +41,28 @@ class Game:
 def read_game(path: Path) -> Game:
     try:
         with path.open("rb") as stream:
-            return _Reader(Recording(stream, with_opponent=True)).read()
+            return _Reader(_opened(stream)).read()
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}; name a file from carl play --record") from error
     except UnusableError as error:
         raise InputError(f"cannot watch {path}: {error.detail}") from error
-    except (AttributeError, KeyError, OverflowError, TypeError, ValueError) as error:
+    except InputError as error:
+        raise InputError(f"cannot watch {path}: {error}") from error
+    except DAMAGE as error:
         raise InputError(f"cannot watch {path}: it holds what no game gives ({error!r}); record it again") from error
 
 
+def _opened(stream: BufferedReader) -> Recording | Replayed:
+    front = stream.peek(FRONT_BYTES)
+    if version_of(front) is not None:
+        return Replayed(read_file(stream.read(LARGEST_BYTES)))
+    if front.startswith(REAL_REPLAY):
+        raise InputError("it is a replay of StarCraft II; open it in the game, or use carl analyze")
+    return Recording(stream, with_opponent=True)
+
+
 class _Reader:
-    def __init__(self, recording: Recording) -> None:
+    def __init__(self, recording: Recording | Replayed) -> None:
         self._recording = recording
         self._cast = Cast()
         self._own = Sight(recording.game_info, self._cast)
@@ -92,6 +108,7 @@ class _Reader:
         observation = frame.observation.observation
         if not self._first and (data := self._recording.unit_types):
             self._cast.type_names |= {unit.unit_id: _text(unit.name) for unit in data.units if unit.name}
+            self._cast.effect_names |= {each.effect_id: _text(each.friendly_name) for each in data.effects}
         self._own.add(observation, wanted=bool(frame.decisions))
         if not self._own.loops:
             return

@@ -5,7 +5,6 @@ from typing import Any
 
 from s2clientprotocol import raw_pb2 as raw
 
-from gamedata.buffs import EFFECTS
 from gamedata.units import UNITS, UnitType
 from simulator.maps.neutrals import neutral
 from simulator.maps.picture import kind_of
@@ -17,8 +16,6 @@ BLIP = 0
 SMALLEST_RADIUS = 0.25
 LARGEST_RADIUS = 30
 UNKNOWN_STRUCTURE_RADIUS = 1.3
-
-_EFFECT_NAMES = {effect.id: effect.friendly_name for effect in EFFECTS.values()}
 
 Kind = dict[str, Any]
 
@@ -41,8 +38,8 @@ def unit_kind(unit: raw.Unit, name: str) -> Kind:
     return _kind(known.name, _role(known), known.footprint / 2 or known.radius) | roles
 
 
-def effect_kind(effect: raw.Effect) -> Kind:
-    return _kind(_EFFECT_NAMES.get(effect.effect_id, f"Effect {effect.effect_id}"), "effect", effect.radius)
+def effect_kind(effect: raw.Effect, name: str | None) -> Kind:
+    return _kind(name or f"Effect {effect.effect_id}", "effect", effect.radius)
 
 
 def _role(known: UnitType) -> str:

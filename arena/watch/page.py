@@ -7,6 +7,7 @@ import base64
 import gzip
 import hashlib
 import json
+import re
 import struct
 from collections.abc import Mapping
 from pathlib import Path
@@ -20,6 +21,9 @@ STATIC = Path(__file__).with_name("static")
 SCRIPTS = ("unpack", "text", "game", "camera", "ground", "board", "timeline", "decision", "standing", "player")
 """The parts of one script, each after those that it uses."""
 ALIGNMENT = 8
+MOST_PAGE_BYTES = 64 << 20
+UNSEALED_DIGEST = "130e41a904cc29d6ddd66592b22987cf266af57099153c68bd2e9f64dd2b1eaa"
+"""Of a page from before pages had seals, without its game."""
 
 
 def page(told: Mapping[str, Any]) -> bytes:
@@ -28,6 +32,13 @@ def page(told: Mapping[str, Any]) -> bytes:
     policy = f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}"
     game = base64.b64encode(pack(told)).decode()
     return Template(_read("page.html")).substitute(policy=policy, style=style, script=script, game=game).encode()
+
+
+def is_unsealed_page(path: Path) -> bool:
+    """Whether it is such a page, as it was written."""
+    with path.open("rb") as file:
+        frame = re.sub(rb'(?<=type="application/octet-stream">)[A-Za-z0-9+/=]*', b"", file.read(MOST_PAGE_BYTES))
+    return hashlib.sha256(frame).hexdigest() == UNSEALED_DIGEST
 
 
 def pack(told: Mapping[str, Any]) -> bytes:

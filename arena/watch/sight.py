@@ -11,7 +11,7 @@ from s2clientprotocol import sc2api_pb2 as api
 from arena.watch.tracks import Cast, Tracks
 from dataset.recording import SIGHT_LOOPS
 from gamedata.capture import read_grid
-from gamedata.units import UNITS_BY_ID, Race
+from gamedata.units import UNITS, Race
 
 FIGURES = {
     "minerals": "minerals",
@@ -57,6 +57,7 @@ class Sight:
         self._window = np.s_[area.p0.y : area.p1.y, area.p0.x : area.p1.x]
         self._figures: dict[str, list[int]] = {name: [] for name in FIGURES}
         self._planes = {name: Plane() for name in ("visible", "explored", "creep")}
+        self._cast = cast
         self._tracks = Tracks(cast)
         self._passed_over: api.Observation | None = None
 
@@ -101,6 +102,7 @@ class Sight:
 
     def _note_races(self, seen: raw.ObservationRaw) -> None:
         for alliance in {raw.Self, raw.Enemy} - self.races.keys():
-            kinds = (UNITS_BY_ID.get(unit.unit_type) for unit in seen.units if unit.alliance == alliance)
+            names = (self._cast.type_names.get(unit.unit_type, "") for unit in seen.units if unit.alliance == alliance)
+            kinds = map(UNITS.get, names)
             if races := Counter(kind.race for kind in kinds if kind and kind.race):
                 self.races[alliance] = races.most_common(1)[0][0]

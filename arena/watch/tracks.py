@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from s2clientprotocol import raw_pb2 as raw
 
 from arena.watch.kinds import FIRST_EFFECT, Kind, effect_kind, unit_kind
+from gamedata.buffs import EFFECTS
 from gamedata.units import UNITS
 
 STEPS_PER_CELL = 16
@@ -38,6 +39,9 @@ class Cast:
     """A small number for each tag. Tag 0, which means none, is number 0."""
     kinds: dict[int, Kind] = field(default_factory=dict)
     type_names: dict[int, str] = field(default_factory=lambda: {unit.id: unit.name for unit in UNITS.values()})
+    effect_names: dict[int, str] = field(
+        default_factory=lambda: {row.id: row.friendly_name for row in EFFECTS.values()}
+    )
 
     def number(self, tag: Hashable) -> int:
         return self.numbers.setdefault(tag, len(self.numbers))
@@ -91,7 +95,7 @@ class Tracks:
             shown[unit.tag or row] = (*row, life, full_life, unit.build_progress, unit.cloak, target and number(target))
         for effect in seen.effects:
             kind = FIRST_EFFECT + effect.effect_id
-            kinds.setdefault(kind, effect_kind(effect))
+            kinds.setdefault(kind, effect_kind(effect, self._cast.effect_names.get(effect.effect_id)))
             for point in effect.pos:
                 row = (raw.Visible, effect.alliance, kind, point.x, point.y)
                 shown[row] = row + _NEUTRAL_REST

@@ -29,14 +29,6 @@ def pack(files: Mapping[str, bytes]) -> bytes:
     return b"".join((header, *files.values(), _encrypt(names, "(hash table)"), _encrypt(blocks, "(block table)")))
 
 
-def what_follows(data: bytes) -> bytes:
-    """The bytes after the archive with which `data` begins. None follow what `pack` did not write."""
-    if len(data) < HEADER.size or not data.startswith(MAGIC):
-        return b""
-    _, _, archive_size, *_ = HEADER.unpack_from(data)
-    return data[archive_size:]
-
-
 def _hash(name: str, part: int) -> int:
     first, second = 0x7FED7FED, 0xEEEEEEEE
     for letter in name.upper().encode():

@@ -13,6 +13,8 @@ UNMODELLED = "carl.unmodelled"
 """The map command that asks for the abilities refused as not modelled. The real game has no such trigger."""
 COMPUTER_SIGHT = "carl.computer_sight"
 """The map command that is answered with an observation, as the computer opponent would get it. For recordings."""
+FULL_REPLAY = "carl.full_replay"
+"""The map command that is answered as `save_replay` is, for a client that takes larger messages than python-sc2."""
 
 
 def ping() -> api.ResponsePing:

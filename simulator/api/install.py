@@ -1,15 +1,17 @@
 """Makes a folder that clients take for an installation of StarCraft II."""
 
+import os
 import platform
 import re
 import shlex
-import shutil
 import sys
 import sysconfig
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
 from gamedata.names import InputError
+from gamedata.outputs import RECEIPTS, Output, begins_with
+from gamedata.startup import python_path
 from simulator.api.identity import BASE_BUILD
 from simulator.api.shelf import MARK, SUFFIX, map_to_bytes
 from simulator.maps.builtin import BUILT_IN
@@ -20,8 +22,12 @@ MARKER = "carl-simulator.txt"
 NOTICE = "This folder is not StarCraft II. `carl sim install` made it, and may write to it again.\n"
 EXECUTABLES = {"Windows": "SC2_x64.exe", "Darwin": "SC2.app/Contents/MacOS/SC2"}
 CONSOLE_SCRIPT = "carl-simulator.exe"
-ROOT = Path(__file__).parents[2]
-CLUTTER = {".DS_Store", "desktop.ini", "Thumbs.db"}
+COMMAND = "sim install"
+LAUNCHER = re.compile(
+    rb'#!/bin/sh\nPYTHONPATH=.* -P -m simulator\.api\.launch -dataDir .* "\$@"\n'
+    rb"|(?s:MZ.*from simulator\.api\.launch import main.*)"
+)
+CLUTTER = {".DS_Store", "desktop.ini", "Thumbs.db", RECEIPTS}
 
 
 def gather_maps(typed: Sequence[str], imported: Path | None) -> dict[str, GameMap]:
@@ -42,22 +48,23 @@ def gather_maps(typed: Sequence[str], imported: Path | None) -> dict[str, GameMa
 
 def install(folder: Path, maps: Mapping[str, GameMap]) -> Path:
     """Write the launcher and the maps, and return the launcher. Only an empty folder or one of ours is written to."""
+    launcher = folder / "Versions" / f"Base{BASE_BUILD}" / EXECUTABLES.get(platform.system(), "SC2_x64")
     try:
         _check_ours(folder)
-        files = {folder / "Maps" / f"{name}{SUFFIX}": game_map for name, game_map in maps.items()}
-        for file in files:
-            if file.exists() and not file.read_bytes().startswith(MARK):
-                raise InputError(f"{file} is not a map that CARL wrote; move it away first")
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / MARKER).write_text(NOTICE, encoding="utf-8")
+        files = {Output(folder / MARKER, COMMAND, _is_notice): NOTICE.encode()}
+        for name, game_map in maps.items():
+            files[Output(folder / "Maps" / f"{name}{SUFFIX}", COMMAND, begins_with(MARK))] = map_to_bytes(game_map)
+        files[Output(launcher, COMMAND, _is_launcher)] = _program() if launcher.suffix == ".exe" else _script(folder)
+        for output in files:
+            output.check()
+        for output, contents in files.items():
+            output.write(contents)
+        launcher.chmod(0o755)
         for name in ("Replays", "Support64"):
             (folder / name).mkdir(exist_ok=True)
-        for file, game_map in files.items():
-            file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_bytes(map_to_bytes(game_map))
-        return _write_launcher(folder / "Versions" / f"Base{BASE_BUILD}")
     except OSError as error:
         raise InputError(f"cannot write to {folder}: {error.strerror}; choose another folder") from error
+    return launcher
 
 
 def _checked(name: str) -> str:
@@ -77,20 +84,25 @@ def _check_ours(folder: Path) -> None:
         raise InputError(f"{folder} is not empty; choose a new or empty folder")
 
 
-def _write_launcher(version: Path) -> Path:
-    launcher = version / EXECUTABLES.get(platform.system(), "SC2_x64")
-    launcher.parent.mkdir(parents=True, exist_ok=True)
-    if launcher.suffix == ".exe":
-        # Windows runs only a real executable under this name, and pip has made one that works from anywhere.
-        schemes = (sysconfig.get_default_scheme(), sysconfig.get_preferred_scheme("user"))
-        scripts = (Path(sysconfig.get_path("scripts", scheme), CONSOLE_SCRIPT) for scheme in schemes)
-        if (script := next(filter(Path.is_file, scripts), None)) is None:
-            raise InputError(f"{CONSOLE_SCRIPT} is missing; install CARL with `pip install .` first")
-        shutil.copyfile(script, launcher)
-    else:
-        # -P and the path keep a bot's own modules, in the working folder, from being taken for ours.
-        python, root, folder = map(shlex.quote, (sys.executable, str(ROOT), str(version.parents[1].absolute())))
-        command = f'PYTHONPATH={root} exec {python} -P -m simulator.api.launch -dataDir {folder} "$@"'
-        launcher.write_text(f"#!/bin/sh\n{command}\n", encoding="utf-8")
-        launcher.chmod(0o755)
-    return launcher
+def _program() -> bytes:
+    """Windows runs only a real executable under the game's name, and pip has made one that works from anywhere."""
+    schemes = (sysconfig.get_default_scheme(), sysconfig.get_preferred_scheme("user"))
+    scripts = (Path(sysconfig.get_path("scripts", scheme), CONSOLE_SCRIPT) for scheme in schemes)
+    if (script := next(filter(Path.is_file, scripts), None)) is None:
+        raise InputError(f"{CONSOLE_SCRIPT} is missing; install CARL with `pip install .` first")
+    return script.read_bytes()
+
+
+def _script(folder: Path) -> bytes:
+    """-P and a path of its own keep a bot's modules, in its folder or on its path, from being taken for ours."""
+    python, path, data = map(shlex.quote, (sys.executable, python_path(), str(folder.absolute())))
+    command = f'PYTHONPATH={path} exec {python} -P -m simulator.api.launch -dataDir {data} "$@"'
+    return os.fsencode(f"#!/bin/sh\n{command}\n")
+
+
+def _is_notice(path: Path) -> bool:
+    return path.read_text(encoding="utf-8", errors="replace") == NOTICE
+
+
+def _is_launcher(path: Path) -> bool:
+    return LAUNCHER.fullmatch(path.read_bytes()) is not None

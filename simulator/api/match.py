@@ -1,6 +1,7 @@
 """A created game: its seats, and the clock that keeps the seated clients in step."""
 
 import asyncio
+import contextlib
 import dataclasses
 import time
 from collections.abc import Callable
@@ -10,13 +11,18 @@ from typing import TYPE_CHECKING
 from s2clientprotocol import sc2api_pb2 as api
 
 from gamedata.clock import LOOPS_PER_SECOND
-from simulator.api.refusal import RefusalError
+from gamedata.names import InputError
+from simulator.api.refusal import NEEDS_RULES, RefusalError, RequestError
+from simulator.api.saver import Saver
 from simulator.api.setup import Setup, fresh_seed
 from simulator.api.wire import Parts
 
 if TYPE_CHECKING:
+    from gamedata.replay.file import ReplayFile
+    from simulator.api.playback import Playback
     from simulator.api.replay import Replay
     from simulator.api.simulation import Simulation
+    from simulator.api.stored_view import StoredView
     from simulator.api.view import View
 
 LONGEST_RUN_LOOPS = 448
@@ -24,6 +30,9 @@ LONGEST_RUN_LOOPS = 448
 
 LONGEST_SLEEP_SECONDS = 0.25
 """In real time, a client that waits for a far loop still hears this soon that the game has ended."""
+
+LINGER_SECONDS = 3
+"""python-sc2 kills both processes as soon as one client is done, so a leaving client waits this long for the other."""
 
 
 @dataclass(eq=False)
@@ -37,15 +46,20 @@ class Seat:
     wanted_loop: int = 0
     knows_result: bool = False
     """As in the real game, a client learns of the end by stepping or observing, never in the middle of its turn."""
-    view: "View" = dataclasses.field(init=False)
+    view: "View | StoredView" = dataclasses.field(init=False)
     _computer_view: "View | None" = dataclasses.field(init=False, default=None)
 
     def look(self) -> None:
         """Take up the player's view of the game from now on."""
+        from simulator.api.playback import Playback
+        from simulator.api.stored_view import StoredView
         from simulator.api.view import View
 
-        self.view = View(self.match.simulation, self.player, self.options, through_fog=self.through_fog)
-        self.view.news.forget()
+        if isinstance(simulation := self.match.simulation, Playback):
+            self.view = StoredView(simulation, self.player, self.options, through_fog=self.through_fog)
+        else:
+            self.view = View(simulation, self.player, self.options, through_fog=self.through_fog)
+            self.view.news.forget()
         self._computer_view = None
 
     def computer_sight(self) -> Parts:
@@ -57,12 +71,12 @@ class Seat:
             if not computers:
                 raise RefusalError("NoTriggerError", "this game has no computer player")
             options = api.InterfaceOptions(raw=True, raw_crop_to_playable_area=self.options.raw_crop_to_playable_area)
-            self._computer_view = View(self.match.simulation, computers[0], options)
+            self._computer_view = View(self.match.computed, computers[0], options)
         return self._computer_view.observe(with_news=False)
 
 
 class Match:
-    simulation: "Simulation"
+    simulation: "Simulation | Playback"
     """Exists once every seat is taken, since the races come with the joins."""
 
     def __init__(self, setup: Setup, *, realtime: bool = False, seeded: bool = True) -> None:
@@ -72,6 +86,9 @@ class Match:
         self.seats: list[Seat] = []
         self.started = False
         self.has_guest = False
+        self.file: ReplayFile | None = None
+        """The replay that is being played back, if any."""
+        self.saver = Saver()
         self._changed = asyncio.Event()
         self._loop_zero_at = 0.0
 
@@ -82,6 +99,15 @@ class Match:
     @property
     def multiplayer(self) -> bool:
         return len(self.participants) > 1
+
+    @property
+    def computed(self) -> "Simulation":
+        """The simulation, for what a replay's stored sight cannot answer."""
+        from simulator.api.simulation import Simulation
+
+        if not isinstance(self.simulation, Simulation):
+            raise RequestError(NEEDS_RULES)
+        return self.simulation
 
     def sit(self, request: api.RequestJoinGame, *, guest: bool = False) -> Seat:
         """Take the seat created under the client's name, or else the first free one. A guest takes the last."""
@@ -100,20 +126,20 @@ class Match:
             self.start()
         return seat
 
-    def start(self, replay: "Replay | None" = None) -> None:
-        """Begin at loop 0. With a replay, its commands are given again."""
+    def start(self, simulation: "Simulation | Playback | None" = None) -> None:
+        """Begin at loop 0 of a new game, or where the given one stands."""
         # Imported here so that a server listens at once, and one that only relays never loads numba.
         from simulator.api.simulation import Simulation
         from simulator.api.warmup import warm_up
 
         if self.realtime:
             warm_up()
-        self.simulation = Simulation(self.setup, replay)
+        self.simulation = simulation or Simulation(self.setup)
         for seat in self.seats:
             seat.look()
             seat.wanted_loop, seat.knows_result = 0, False
         self.started = True
-        self._loop_zero_at = time.monotonic()
+        self._loop_zero_at = time.monotonic() - self.simulation.loop / LOOPS_PER_SECOND
         self._announce()
 
     def restart(self) -> None:
@@ -123,12 +149,16 @@ class Match:
 
     def resume(self, saved: "Replay") -> None:
         """Go back to where `saved` ends, and play on from there."""
+        from simulator.api.simulation import Simulation
+
         self.setup = saved.setup
-        self.start(saved)
-        self.simulation.take_over()
-        self._loop_zero_at = time.monotonic() - saved.loops / LOOPS_PER_SECOND
-        for seat in self.seats:
-            seat.look()
+        simulation = Simulation(saved.setup, saved)
+        simulation.take_over()
+        self.start(simulation)
+
+    async def save(self, most_bytes: int) -> bytes:
+        """The replay's file."""
+        return await self.saver.save(self.file or self.computed.recorded(), most_bytes)
 
     def leave(self, seat: Seat) -> None:
         """Give up the seat. A game under way is conceded, which the other client learns from its next step."""
@@ -136,6 +166,14 @@ class Match:
         if self.started:
             self.simulation.concede(seat.player)
         self._announce()
+
+    async def linger(self) -> None:
+        """Give the other client time to leave too, and to get a replay that it has asked for."""
+        while True:
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self.until(lambda: not self.seats), LINGER_SECONDS)
+            if not await self.saver.finish():
+                return
 
     async def until(self, condition: Callable[[], object]) -> None:
         while not condition():
@@ -167,3 +205,20 @@ class Match:
     def _announce(self) -> None:
         self._changed.set()
         self._changed = asyncio.Event()
+
+
+async def observers_seat(file: "ReplayFile", request: api.RequestStartReplay) -> Seat:
+    """The one seat of a match that plays the replay back."""
+    from simulator.api.playback import play_back
+    from simulator.api.warmup import warm_up
+
+    warm_up()  # Two threads may not prepare a kernel at once.
+    try:
+        simulation = await asyncio.to_thread(play_back, file)
+    except InputError as error:
+        raise RefusalError("InvalidReplayData", str(error)) from error
+    match, observed = Match(simulation.setup, realtime=request.realtime), request.observed_player_id
+    match.file = file
+    match.seats.append(Seat(match, observed or 1, request.options, through_fog=request.disable_fog or not observed))
+    match.start(simulation)
+    return match.seats[0]

@@ -4,6 +4,10 @@ GAME_OVER = "Game has already ended"
 """Clients know the end of a game by exactly these words."""
 
 NOT_IN_GAME = "Not in a game"
+NEEDS_RULES = (
+    "This request needs the rules under which the replay was made, and these differ; "
+    "observe the replay, or play it with the CARL that saved it"
+)
 
 
 class RequestError(Exception):

@@ -1,6 +1,7 @@
 """Turns clicks on the feature layers and presses of buttons into raw actions, and raw actions back into clicks."""
 
 import math
+from collections.abc import Container
 
 from s2clientprotocol import common_pb2 as common
 from s2clientprotocol import raw_pb2 as raw
@@ -17,6 +18,7 @@ from simulator.engine.commands import Result
 from simulator.state.unit import Point
 
 Click = spatial.ActionSpatialUnitSelectionPoint
+ON_MINIMAP = {ability.id for ability in ABILITIES_BY_ID.values() if "minimap" in ability.traits}
 
 
 class ScreenControls(Controls):
@@ -42,8 +44,7 @@ class ScreenControls(Controls):
         game = self._simulation.game
         offered = {ability for unit in self.selection.units() for ability in queries.abilities(game, unit)}
         response.observation.abilities.extend(OFFERS[ability] for ability in sorted(offered))
-        for action in response.actions:
-            self._as_clicked(action.action_raw.unit_command, action.action_feature_layer.unit_command)
+        add_clicks(response, shown, self._layers, ON_MINIMAP)
         response.actions.extend(self._pressed)
         self._pressed.clear()
 
@@ -92,20 +93,6 @@ class ScreenControls(Controls):
         command.target_world_space_pos.x, command.target_world_space_pos.y = point
         return command
 
-    def _as_clicked(self, command: raw.ActionRawUnitCommand, click: spatial.ActionSpatialUnitCommand) -> None:
-        click.ability_id, click.queue_command = command.ability_id, command.queue_command
-        if command.HasField("target_world_space_pos"):
-            point = self._layers.position(command.target_world_space_pos)
-        elif command.HasField("target_unit_tag"):
-            places = (unit.pos for unit in self._shown.units if unit.tag == command.target_unit_tag)
-            point = self._layers.position(next(places, self._shown.player.camera))
-        else:
-            return
-        if self._screen.shows(*point) or "minimap" not in ABILITIES_BY_ID[command.ability_id].traits:
-            click.target_screen_coord.x, click.target_screen_coord.y = self._screen.to_pixel(*point)
-        else:
-            click.target_minimap_coord.x, click.target_minimap_coord.y = self._layers.minimap.to_pixel(*point)
-
     def _unit_at(self, point: Point) -> raw.Unit | None:
         slack = 0.5 / self._screen.scale
         hit = (
@@ -138,3 +125,24 @@ class ScreenControls(Controls):
                     boxed.append(unit)
         mobile = [unit for unit in boxed if not unit.stats.structure]
         return self.selection.choose(mobile or boxed, add=drag.selection_add)
+
+
+def add_clicks(
+    response: api.ResponseObservation, shown: raw.ObservationRaw, layers: Layers, on_minimap: Container[int]
+) -> None:
+    """Give each raw command also as it would have been clicked. `on_minimap` are the abilities that can aim there."""
+    screen = layers.screen(layers.position(shown.player.camera))
+    for action in response.actions:
+        command, click = action.action_raw.unit_command, action.action_feature_layer.unit_command
+        click.ability_id, click.queue_command = command.ability_id, command.queue_command
+        if command.HasField("target_world_space_pos"):
+            point = layers.position(command.target_world_space_pos)
+        elif command.HasField("target_unit_tag"):
+            places = (unit.pos for unit in shown.units if unit.tag == command.target_unit_tag)
+            point = layers.position(next(places, shown.player.camera))
+        else:
+            continue
+        if screen.shows(*point) or command.ability_id not in on_minimap:
+            click.target_screen_coord.x, click.target_screen_coord.y = screen.to_pixel(*point)
+        else:
+            click.target_minimap_coord.x, click.target_minimap_coord.y = layers.minimap.to_pixel(*point)

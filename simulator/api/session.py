@@ -1,7 +1,6 @@
 """The protocol's state machine for one connection: a Request's bytes in, a Response's bytes out."""
 
 import asyncio
-import contextlib
 import json
 import logging
 from collections.abc import Awaitable, Callable
@@ -13,18 +12,17 @@ from s2clientprotocol import sc2api_pb2 as api
 
 from gamedata.names import InputError
 from simulator.api import identity
-from simulator.api.match import Match, Seat
+from simulator.api.match import Match, Seat, observers_seat
 from simulator.api.options import check_options
 from simulator.api.refusal import GAME_OVER, NOT_IN_GAME, RefusalError, RequestError
 from simulator.api.relay import IDLE, Relay
 from simulator.api.replay import Replay, load_replay
+from simulator.api.saver import CLIENT_BYTES, FULL_BYTES
 from simulator.api.server import Server
+from simulator.api.setup import PLAYERS
 from simulator.api.wire import Parts, embed
 
 log = logging.getLogger(__name__)
-
-LINGER_SECONDS = 3
-"""python-sc2 kills both processes as soon as one client is done, so a leaving client waits this long for the other."""
 
 RUNNING = {api.in_game, api.in_replay}
 SEATED = {*RUNNING, api.ended}
@@ -47,6 +45,7 @@ VALID_IN = {
 }
 """The states in which a request is served. One that is not listed is served in all."""
 
+ANSWERED_AS = {identity.COMPUTER_SIGHT: "observation", identity.FULL_REPLAY: "save_replay"}
 FIELD_NUMBERS = {field.name: field.number for field in api.Response.DESCRIPTOR.fields}
 
 Answer = Message | Parts
@@ -72,7 +71,7 @@ class Session:
         if self._seat is not None and self._seat.match.started:
             if self._seat.knows_result:
                 return api.ended
-            return api.in_replay if self._seat.match.simulation.replay else api.in_game
+            return api.in_replay if self._seat.match.file else api.in_game
         return api.launched if self._open_match() is None else api.init_game
 
     async def handle(self, data: bytes) -> bytes:
@@ -94,12 +93,12 @@ class Session:
             self._check_state(kind)
             serve: Callable[[Any], Awaitable[Answer]] = getattr(self, f"_on_{kind}")
             answer = await serve(getattr(request, kind))
-            field = "observation" if request.map_command.trigger_cmd == identity.COMPUTER_SIGHT else kind
+            field = ANSWERED_AS.get(request.map_command.trigger_cmd, kind)
             body = embed(FIELD_NUMBERS[field], answer if isinstance(answer, list) else [answer.SerializeToString()])
         except RefusalError as refusal:
             refused = getattr(response, str(kind))
             refused.error, refused.error_details = refused.Error.Value(refusal.code), str(refusal)
-        except RequestError as error:
+        except (RequestError, InputError) as error:
             response.error.append(str(error))
         except Exception as fault:
             log.exception("The simulator failed on a %s request", kind)
@@ -146,7 +145,7 @@ class Session:
 
     def _alone(self) -> Match:
         match = self.seat.match
-        if match.multiplayer or match.simulation.replay:
+        if match.multiplayer or match.file:
             raise RequestError("Only a game against the computer can be restarted, saved or loaded")
         return match
 
@@ -195,8 +194,7 @@ class Session:
         match = self.seat.match
         self._stand_up()
         if match.has_guest:
-            with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(match.until(lambda: not match.seats), LINGER_SECONDS)
+            await match.linger()
         return []
 
     async def _on_restart_game(self, request: api.RequestRestartGame) -> Answer:
@@ -204,7 +202,7 @@ class Session:
         return []
 
     async def _on_quick_save(self, request: api.RequestQuickSave) -> Answer:
-        self._quick_save = self._alone().simulation.recorded()
+        self._quick_save = self._alone().computed.recorded()
         return []
 
     async def _on_quick_load(self, request: api.RequestQuickLoad) -> Answer:
@@ -217,13 +215,15 @@ class Session:
         return self.seat.view.data(request)
 
     async def _on_game_info(self, request: api.RequestGameInfo) -> Answer:
-        return self.seat.view.grids.game_info()
+        return self.seat.view.game_info()
 
     async def _on_observation(self, request: api.RequestObservation) -> Answer:
         seat = self.seat
         if seat.match.realtime:
             await seat.match.follow_clock(request.game_loop)
-        seat.knows_result = bool(seat.match.simulation.results)
+        simulation = seat.match.simulation
+        seat.knows_result = bool(simulation.results)
+        simulation.observed.add(simulation.loop)
         return seat.view.observe(through_fog=request.disable_fog)
 
     async def _on_step(self, request: api.RequestStep) -> Answer:
@@ -260,7 +260,7 @@ class Session:
             if command.HasField("test_process"):
                 await self._fail_on_purpose(command.test_process)
         if not self.quit:
-            self.seat.match.simulation.debug(self.seat.player, request)
+            self.seat.match.computed.debug(self.seat.player, request)
         return []
 
     async def _fail_on_purpose(self, test: debug_pb2.DebugTestProcess) -> None:
@@ -272,30 +272,24 @@ class Session:
     async def _on_map_command(self, request: api.RequestMapCommand) -> Answer:
         if request.trigger_cmd == identity.COMPUTER_SIGHT:
             return self.seat.computer_sight()
+        if request.trigger_cmd == identity.FULL_REPLAY:
+            return api.ResponseSaveReplay(data=await self.seat.match.save(FULL_BYTES))
         if request.trigger_cmd != identity.UNMODELLED:
-            raise RefusalError(
-                "NoTriggerError", f"the triggers are {identity.UNMODELLED} and {identity.COMPUTER_SIGHT}"
-            )
-        return api.ResponseMapCommand(error_details=json.dumps(self.seat.match.simulation.unmodelled))
+            raise RefusalError("NoTriggerError", f"the triggers are {', '.join((identity.UNMODELLED, *ANSWERED_AS))}")
+        return api.ResponseMapCommand(error_details=json.dumps(self.seat.match.computed.unmodelled))
 
     async def _on_save_replay(self, request: api.RequestSaveReplay) -> Answer:
-        simulation = self.seat.match.simulation
-        return api.ResponseSaveReplay(data=(simulation.replay or simulation.recorded()).to_bytes())
+        return api.ResponseSaveReplay(data=await self.seat.match.save(CLIENT_BYTES))
 
     async def _on_replay_info(self, request: api.RequestReplayInfo) -> Answer:
         return load_replay(request, self.server.replays).info()
 
     async def _on_start_replay(self, request: api.RequestStartReplay) -> Answer:
-        replay = load_replay(request, self.server.replays)
-        replay.check_rules()
+        file = load_replay(request, self.server.replays)
         check_options(request, "LaunchError")
-        observed = request.observed_player_id
-        if not 0 <= observed <= len(replay.setup.players):
+        if not 0 <= request.observed_player_id <= PLAYERS:
             raise RefusalError("InvalidObservedPlayerId", "observe player 1 or 2, or 0 for player 1 without fog")
+        seat = await observers_seat(file, request)
         self._stand_up()
-        match = Match(replay.setup, realtime=request.realtime)
-        clear = request.disable_fog or not observed
-        self._seat = Seat(match, observed or 1, request.options, through_fog=clear)
-        match.seats.append(self._seat)
-        match.start(replay)
+        self._seat = seat
         return []

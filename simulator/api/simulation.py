@@ -14,7 +14,7 @@ from gamedata.units import Race
 from simulator.api import cheats
 from simulator.api.points import finite, inside
 from simulator.api.refusal import RequestError
-from simulator.api.replay import Replay, log_entry, rules_digest
+from simulator.api.replay import Replay, log_entry
 from simulator.api.setup import Setup
 from simulator.api.unloading import Unloading
 from simulator.computer import Computer
@@ -29,6 +29,10 @@ OLD_ABILITIES = {ABILITIES["MORPHZERGLINGTOBANELING_BANELING"].id: ABILITIES["MO
 CHECKSUM_LOOPS = 1344
 LONGEST_CHAT_BYTES = 1039
 """One more brings the real game down."""
+
+
+class DivergedError(RequestError):
+    """A replay's commands have made another game than the one that was played."""
 
 
 class Simulation:
@@ -63,6 +67,9 @@ class Simulation:
         self._said: list[api.ChatReceived] = []
         self._action_counts: Counter[int] = Counter()
         self._checksums: list[int] = []
+        self._ended_in_place = False
+        self.observed = set(replay.observed if replay else ())
+        """The loops at which a client has observed."""
 
     @property
     def loop(self) -> int:
@@ -96,29 +103,42 @@ class Simulation:
         self.game.concede(player)
 
     def step(self, loops: int) -> None:
-        game = self.game
-        last = min(game.loop + loops, self.replay.loops) if self.replay else game.loop + loops
+        game, replay = self.game, self.replay
+        last = min(game.loop + loops, replay.loops) if replay else game.loop + loops
         while game.loop < last and not game.results:
-            self._give_due()
-            self._deliver()
-            stop = min(last, (len(self._checksums) + 1) * CHECKSUM_LOOPS, self._due[0].loop if self._due else last)
-            for number, computer in self._computers.items():
-                if computer.next_loop <= game.loop:
-                    self._let_act(number, computer)
-                stop = min(stop, computer.next_loop)
-            game.step(max(stop - game.loop, 1))
-            if game.loop == (len(self._checksums) + 1) * CHECKSUM_LOOPS:
-                self._take_checksum()
+            self._advance(last)
+        if replay and (game.loop == replay.loops or game.results):
+            if replay.ended_in_place and not game.results:
+                self._advance(last + 1)
+            self._compare(self._checksum(), replay.checksums[-1:])
 
     def recorded(self) -> Replay:
-        log, results, counts = bytes(self._log), self.results, dict(self._action_counts)
-        return Replay(self.setup, log, self.loop, results, counts, tuple(self._checksums), rules_digest())
+        log, counts, checksums = bytes(self._log), dict(self._action_counts), (*self._checksums, self._checksum())
+        observed = frozenset(self.observed)
+        return Replay(self.setup, log, self.loop, self.results, counts, checksums, self._ended_in_place, observed)
 
     def take_over(self) -> None:
         """Play the replay to its end, from where the game goes on as a live one."""
         self.step(self.replay.loops if self.replay else 0)
         self._give_due()
         self.replay = None
+
+    def _advance(self, last: int) -> None:
+        """Up to the next loop at which anyone acts, and at most to `last`."""
+        game, first, taken = self.game, self.loop, len(self._checksums)
+        self._give_due()
+        self._deliver()
+        stop = min(last, (taken + 1) * CHECKSUM_LOOPS, self._due[0].loop if self._due else last)
+        for number, computer in self._computers.items():
+            if computer.next_loop <= first:
+                self._let_act(number, computer)
+            stop = min(stop, computer.next_loop)
+        game.step(max(stop - first, 1))
+        self._ended_in_place = game.loop == first
+        if game.loop == (taken + 1) * CHECKSUM_LOOPS:
+            self._checksums.append(self._checksum())
+            if self.replay:
+                self._compare(self._checksums[-1], self.replay.checksums[taken : taken + 1])
 
     def _let_act(self, number: int, computer: Computer) -> None:
         if self.replay is None:
@@ -148,14 +168,13 @@ class Simulation:
                 unread.extend(sorted(self._said, key=lambda line: line.player_id))
             self._said.clear()
 
-    def _take_checksum(self) -> None:
+    def _checksum(self) -> int:
         units = self.game.memory["units"][: self.game.world.slot_count]
-        checksum = zlib.crc32(b"".join(units[column].tobytes() for column in ("tag", "x", "y", "health")))
-        index = len(self._checksums)
-        self._checksums.append(checksum)
-        if self.replay and self.replay.checksums[index : index + 1] != (checksum,):
-            self.replay = dataclasses.replace(self.replay, loops=self.loop, results={})
-            raise RequestError(f"The replay has gone another way by loop {self.loop}; play it where it was made")
+        return zlib.crc32(b"".join(units[column].tobytes() for column in ("tag", "x", "y", "health")), self.loop)
+
+    def _compare(self, checksum: int, recorded: tuple[int, ...]) -> None:
+        if recorded != (checksum,):
+            raise DivergedError(f"Given its commands again, the game has gone another way by loop {self.loop}")
 
     def _act(self, player: int, action: api.Action) -> int:
         match action.action_raw.WhichOneof("action"):

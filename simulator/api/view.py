@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+from collections.abc import Callable
 
 import numpy as np
 from s2clientprotocol import query_pb2
@@ -21,6 +22,7 @@ from simulator.api.simulation import Simulation
 from simulator.api.surroundings import Surroundings
 from simulator.api.wire import Parts, embed
 from simulator.kernels.compiler import unchecked
+from simulator.maps.gamemap import GameMap
 from simulator.rules.data import response_data
 from simulator.state.page import Page
 from simulator.state.unit import Point
@@ -69,6 +71,9 @@ class View:
         wanted = frozenset(table for flag, table in TABLES.items() if getattr(request, flag))
         return [_tables(wanted, frozenset(self.player.upgrades))]
 
+    def game_info(self) -> Parts:
+        return self.grids.game_info()
+
     def query(self, request: query_pb2.RequestQuery) -> query_pb2.ResponseQuery:
         return answer(self.game, self.player.id, request)
 
@@ -77,12 +82,8 @@ class View:
 
     def direct(self, action: api.ObserverAction) -> None:
         """Move an observer's camera."""
-        if action.HasField("camera_follow_player"):
-            self.camera = None
-        elif action.HasField("camera_move") and (point := finite(action.camera_move.world_pos)):
-            self.camera = inside(self.game.map, point)
-        elif units := [unit for tag in action.camera_follow_units.unit_tags if (unit := self.game.find(tag))]:
-            self.camera = units[0].position
+        find = self.game.find
+        self.camera = aimed(action, self.camera, self.game.map, lambda tag: u.position if (u := find(tag)) else None)
 
     def observe(self, *, through_fog: bool = False, with_news: bool = True) -> Parts:
         """The parts of a ResponseObservation. News is told once, so an onlooker leaves it to the player."""
@@ -109,6 +110,17 @@ class View:
                 observation += embed(api.Observation.RAW_DATA_FIELD_NUMBER, raw_data + self.grids.map_state())
         encoded = embed(api.ResponseObservation.OBSERVATION_FIELD_NUMBER, observation)
         return [*encoded, *actions, response.SerializeToString()]
+
+
+def aimed(
+    action: api.ObserverAction, camera: Point | None, game_map: GameMap, place_of: Callable[[int], Point | None]
+) -> Point | None:
+    """Where the action puts an observer's camera. None is wherever the player's is."""
+    if action.HasField("camera_follow_player"):
+        return None
+    if action.HasField("camera_move") and (point := finite(action.camera_move.world_pos)):
+        return inside(game_map, point)
+    return next(filter(None, map(place_of, action.camera_follow_units.unit_tags)), camera)
 
 
 @functools.lru_cache(maxsize=4)

@@ -17,6 +17,9 @@ class Page(Record):
     through_fog: bool
     show_cloaked: bool
     show_burrowed: bool
+    in_order: bool
+    """Units are listed by slot, and not in a new order each time. For a replay, which then packs to half the size."""
+    only_neutrals: bool
     camera_x: float
     camera_y: float
     screen_half_width: float

@@ -1,0 +1,61 @@
+"""A simulator replay to a game, from what its players saw. It needs neither the simulator nor the rules of its day."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from dataset.game import Game
+from dataset.live.observer import Observer
+from dataset.observed import check_summary, observed_game, observer_of, summary_of
+from dataset.parse import parse_replay
+from dataset.skips import Reason, UnusableError
+from gamedata.names import InputError
+from gamedata.replay.file import (
+    DAMAGE,
+    PLAYER_IDS,
+    NewerReplayError,
+    ReplayFile,
+    SightlessReplayError,
+    read_file,
+    version_of,
+)
+from gamedata.replay.ids import Renumbering
+from gamedata.replay.sight import STEP_LOOPS, StoredSight, thinned
+
+_REASONS = {NewerReplayError: Reason.NEWER_FORMAT, SightlessReplayError: Reason.NOT_PLAYED_BACK}
+
+
+def parse_any_replay(data: bytes, source: str, *, strict: bool = False) -> Game:
+    """One of either engine, without starting it."""
+    return (parse_replay if version_of(data) is None else parse_simulated)(data, source, strict=strict)
+
+
+def parse_simulated(data: bytes, source: str, *, strict: bool = False) -> Game:
+    file, renumbering = open_simulated(data)
+    summary = summary_of(file.info())
+    check_summary(summary, strict=strict)
+    with _reasons():
+        sight = StoredSight(file)
+        observers: dict[int, Observer] = {}
+        # The same loops as the game route steps through, so that both give the same records.
+        for frame in thinned(sight.frames(), STEP_LOOPS, file.loops):
+            observers = observers or {player: observer_of(sight.game_info(player, frame)) for player in PLAYER_IDS}
+            for player, observer in observers.items():
+                observer.observe(renumbering.apply(sight.observation(player, frame)))
+    return observed_game(None, source, summary, [observer.record() for observer in observers.values()], "sim")
+
+
+def open_simulated(data: bytes) -> tuple[ReplayFile, Renumbering]:
+    with _reasons():
+        file = read_file(data)
+        file.check_playable()
+        return file, Renumbering(file)
+
+
+@contextmanager
+def _reasons() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise UnusableError(_REASONS.get(type(error), Reason.DAMAGED), str(error)) from error
+    except DAMAGE as error:
+        raise UnusableError(Reason.DAMAGED, f"it holds what no game gives ({error!r})") from error

@@ -1,0 +1,90 @@
+"""Makes a replay's file. The game is played again from its commands, so one that nobody saves pays nothing for it."""
+
+import dataclasses
+import json
+from collections.abc import Iterable, Iterator
+
+from s2clientprotocol import sc2api_pb2 as api
+
+from gamedata.replay.file import PLAYER_IDS, ReplayFile
+from gamedata.replay.ids import ids_by_name
+from gamedata.replay.sight import STEP_LOOPS, Frame, Opening, Side, StoredSight, pack_sight, thinned
+from simulator.api import archive, identity
+from simulator.api.replay import Replay, shareable
+from simulator.api.simulation import Simulation
+from simulator.api.view import View
+from simulator.rules.data import response_data
+
+METADATA = {
+    "GameVersion": identity.GAME_VERSION,
+    "BaseBuild": f"Base{identity.BASE_BUILD}",
+    "DataBuild": str(identity.BASE_BUILD),
+    "DataVersion": identity.NAME,
+}
+ENGINE = {"game_version": identity.GAME_VERSION, "data_version": identity.NAME, "base_build": identity.BASE_BUILD}
+EVERYTHING = api.InterfaceOptions(
+    raw=True, score=True, show_cloaked=True, show_burrowed_shadows=True, show_placeholders=True
+)
+MOST_EXTRA_FRAMES = 8192
+"""Where clients observed more often than this between the regular frames, saving those too would take too long."""
+
+
+def save(replay: Replay, most_bytes: int) -> bytes:
+    setup = dataclasses.replace(replay.setup, map_path=shareable(replay.setup.map_path))
+    replay = dataclasses.replace(replay, setup=setup)
+    loops = {*range(0, replay.loops, STEP_LOOPS), replay.loops}
+    if len(replay.observed - loops) <= MOST_EXTRA_FRAMES:
+        loops |= replay.observed
+    simulation = Simulation(setup, replay)
+    witnesses = [_Witness(simulation, player) for player in PLAYER_IDS]
+    opening = Opening(response_data().SerializeToString(), *(each.grids.game_info()[0] for each in witnesses))
+    front = archive.pack({"replay.gamemetadata.json": json.dumps(METADATA).encode()})
+    header = replay.header() | {"engine": ENGINE, "ids": ids_by_name(), "frames": len(loops)}
+    sight = pack_sight(opening, _frames(simulation, witnesses, sorted(loops)))
+    return fitted(ReplayFile(front, header, replay.log, sight), most_bytes)
+
+
+def fitted(file: ReplayFile, most_bytes: int) -> bytes:
+    """The file's bytes, with its frames as much further apart as it takes. Fewer than two it cannot have."""
+    spacing = STEP_LOOPS
+    while len(data := file.to_bytes()) > most_bytes and file.header["frames"] > 2:
+        # Frames that are further apart cost more each, so more than these cannot fit.
+        most_frames = max(2, file.header["frames"] * most_bytes // len(data))
+        while (frames := len(range(0, file.loops, spacing)) + 1) > most_frames:
+            spacing *= 2
+        stored = StoredSight(file)
+        sight = pack_sight(stored.opening, thinned(stored.frames(), spacing, file.loops))
+        file = dataclasses.replace(file, header=file.header | {"frames": frames}, sight=sight)
+    return data
+
+
+class _Witness(View):
+    def __init__(self, simulation: Simulation, player: int) -> None:
+        super().__init__(simulation, player, EVERYTHING)
+        self._page.in_order = True
+        self._plain = response_data().units
+        self._upgrade_count, self._upgraded = 0, b""
+
+    def side(self) -> Side:
+        observation, news = b"".join(self.observe(with_news=False)), api.ResponseObservation()
+        actions = self.news.report(news, self._page, raw=True)
+        news.ClearField("player_result")
+        if self._upgrade_count != len(self.player.upgrades):
+            rows = zip(response_data(self.player.upgrades).units, self._plain, strict=True)
+            self._upgraded = api.ResponseData(units=[row for row, plain in rows if row != plain]).SerializeToString()
+            self._upgrade_count = len(self.player.upgrades)
+        pathing = b"".join(self.grids.game_info()[1:])
+        return Side(observation, b"".join((*actions, news.SerializeToString())), pathing, self._upgraded)
+
+    def neutrals(self) -> bytes:
+        page = self._page
+        page.through_fog = page.only_neutrals = True
+        size = self._write_units(self.game.world, page)
+        page.only_neutrals = False
+        return self._written[:size].tobytes()
+
+
+def _frames(simulation: Simulation, witnesses: list[_Witness], loops: Iterable[int]) -> Iterator[Frame]:
+    for loop in loops:
+        simulation.step(loop - simulation.loop)
+        yield Frame(loop, tuple(each.side() for each in witnesses), witnesses[0].neutrals())
