@@ -64,3 +64,5 @@ class Mission:
     tags: tuple[int, ...]
     mode: Mode
     target: Point
+    is_routine: bool = False
+    """Such a scout is sent only now and then, since scouts are often lost."""

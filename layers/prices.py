@@ -49,3 +49,13 @@ def prices(units: Mapping[str, data_pb2.UnitTypeData], upgrades: Mapping[str, da
         priced = replace(recipe, minerals=recipe.minerals + int(extra.real), vespene=recipe.vespene + int(extra.imag))
         book[recipe.product] = (*book.get(recipe.product, ()), priced)
     return book
+
+
+def needs(recipe: Recipe, book: Prices) -> list[str]:
+    """What must be bought before it: its requirements, and its maker or that one's tech lab."""
+    needed, maker = list(recipe.requires), recipe.makers[0]
+    if recipe.needs_techlab:
+        needed.append(f"{maker}TechLab")
+    elif UNITS[maker].is_structure:
+        needed.append(maker)
+    return [name for name in needed if name in book]

@@ -8,8 +8,11 @@ from typing import Any, get_origin
 from gamedata.names import InputError
 from gamedata.units import Race
 from layers.settings import DATA, by_key, reading, settings_in
-from layers.steps import Step, by_product, parse_steps, product
+from layers.steps import Step, by_product, parse_mix, parse_steps, product
 
+RACE_NAMES = ("terran", "protoss", "zerg")
+ROLES = ("swarm", "infantry", "armour", "artillery", "light_air", "heavy_air")
+THREATS = ("rush", "towers", "air", "cloak", "raids")
 WRITTEN_AS = {
     str: (str, "text in quotes"),
     int: (int, "a whole number"),
@@ -78,14 +81,18 @@ def read_race(path: Path, race: Race) -> RaceData:
         for key in ("worker", "townhall", "supply", "gas", "producer", "hunter", "picket"):
             with reading(table[key]):
                 table[key] = product(table[key], race)
-        for key in ("army", "producers", "advisable"):
+        for key in ("producers", "advisable"):
             table[key] = by_product(table[key], race)
         for key in ("first", "plan", "surplus"):
             table[key] = parse_steps(table[key], race)
         table["wall"] = [product(name, race) for name in table["wall"]]
-        table["counters"] = {role: by_product(mix, race) for role, mix in table["counters"].items()}
+        table["walls_against"] = list(by_key(dict.fromkeys(table["walls_against"]), RACE_NAMES))
+        table["army"] = parse_mix(table["army"], race)
+        counters = by_key(table["counters"], ROLES + RACE_NAMES)
+        answers = by_key(table["answers"], THREATS + RACE_NAMES)
+        table["counters"] = {role: parse_mix(mix, race) for role, mix in counters.items()}
         table["unlocks"] = {product(name, race): parse_steps(lines, race) for name, lines in table["unlocks"].items()}
-        table["answers"] = {threat: parse_steps(lines, race) for threat, lines in table["answers"].items()}
+        table["answers"] = {threat: parse_steps(lines, race) for threat, lines in answers.items()}
         table["blocks"] = tuple(Block(**_fields_of(Block, block)) for block in table["blocks"])
         return RaceData(race=race, **table)
 
@@ -98,6 +105,8 @@ def _fields_of(kind: type, typed: dict[str, Any]) -> dict[str, Any]:
         form, words = WRITTEN_AS.get(get_origin(field.type) or field.type, (object, "a value"))  # type: ignore[arg-type]
         is_optional = field.default is not MISSING or field.default_factory is not MISSING
         with reading(field.name):
-            if not (isinstance(table[field.name], form) if field.name in table else is_optional):
+            value = table.get(field.name)
+            fits = isinstance(value, form) and isinstance(value, bool) == (form is bool)
+            if not (fits if field.name in table else is_optional):
                 raise InputError(f"`{field.name}` needs {words}; docs/bot.md explains each key")
     return table

@@ -53,7 +53,9 @@ def by_key(table: dict[str, Any], keys: Iterable[str]) -> dict[str, Any]:
     known, named = {key: key for key in keys}, {}
     for typed, value in table.items():
         with reading(typed):
-            named[choose("key", typed, known)] = value
+            if (key := choose("key", typed, known)) in named:
+                raise InputError(f"`{key}` is given twice; keep one")
+            named[key] = value
     return named
 
 

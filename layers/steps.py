@@ -1,5 +1,6 @@
 """The lines that openings and race files are written in: `20 CommandCenter 2`."""
 
+import json
 import math
 import re
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from layers.prices import PURCHASES
 from layers.settings import reading
 
 LINE = re.compile(r"\s*(\d+)\s+(.+?)(?:\s+(\d+))?(?:\s+at\s+(front|bases|forward))?\s*", re.IGNORECASE)
+MOST_SUPPLY = 200
 PLACED_FREELY = {
     recipe.product
     for recipe in PURCHASES
@@ -42,10 +44,22 @@ def by_product(table: dict[str, Any], race: Race) -> dict[str, Any]:
     named = {}
     for typed, number in table.items():
         with reading(typed):
-            named[product(typed, race)] = number
-            if not (isinstance(number, int | float) and 0 < number < math.inf):
-                raise InputError(f"cannot have {typed} = {number!r}; give a number over 0")
+            if (name := product(typed, race)) in named:
+                raise InputError(f"{name} is given twice; keep one")
+            if type(number) not in (int, float) or not 0 < number < math.inf:
+                raise InputError(f"cannot have {typed} = {json.dumps(number, default=str)}; give a number over 0")
+            named[name] = number
     return named
+
+
+def parse_mix(weights: dict[str, Any], race: Race) -> dict[str, float]:
+    """An army's units, each with its weight."""
+    mix = by_product(weights, race)
+    for typed, name in zip(weights, mix, strict=True):
+        with reading(typed):
+            if name not in UNITS or not UNITS[name].supply or UNITS[name].is_worker:
+                raise InputError(f"an army cannot have {name}; name fighting units")
+    return mix
 
 
 def parse_steps(lines: list[str], race: Race) -> tuple[Step, ...]:
@@ -58,6 +72,8 @@ def _step(line: object, race: Race) -> Step:
             raise InputError(f"cannot read the step {line!r}; write it like '20 CommandCenter 2'")
         trigger, name, count, place = match.groups()
         step = Step(int(trigger), product(name, race), int(count or 1), (place or "").lower())
+        if step.trigger > MOST_SUPPLY or not step.count:
+            raise InputError(f"the step {line!r} would do nothing; start by {MOST_SUPPLY}, with a count of 1 or more")
         if place and step.name not in PLACED_FREELY:
             raise InputError(f"cannot choose where {step.name} goes; leave out 'at {place}'")
         return step

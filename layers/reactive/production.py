@@ -9,7 +9,7 @@ from layers.commands import Command
 from layers.geometry import Point, within
 from layers.goals import ARMY, Want
 from layers.kinds import KINDS
-from layers.prices import PURCHASES
+from layers.prices import PURCHASES, needs
 from layers.reactive.bank import Bank
 from layers.reactive.construction import Construction, walk_loops
 from layers.reactive.layout import Layout
@@ -115,7 +115,7 @@ class Round:
     def _buy(self, name: str, near: Point | None = None) -> bool:
         """Buy one, or else save for it or buy what it needs. Says whether it was bought."""
         recipes = self._view.prices[name]
-        for needed in self._needs(recipes[0]):
+        for needed in needs(recipes[0], self._view.prices):
             self._meet(Want(needed))
         tech_loops = self._tech_loops(recipes[0])
         if tech_loops > SOON_LOOPS:
@@ -137,15 +137,6 @@ class Round:
         self._bank.pay(recipe)
         self._counts[name] += recipe.count
         return True
-
-    def _needs(self, recipe: Recipe) -> list[str]:
-        """Its requirements, and a maker if it has none."""
-        needs, maker = list(recipe.requires), recipe.makers[0]
-        if recipe.needs_techlab:
-            needs.append(f"{maker}TechLab")
-        elif KINDS[maker].is_structure:
-            needs.append(maker)
-        return [name for name in needs if name in self._view.prices]
 
     def _tech_loops(self, recipe: Recipe) -> float:
         """How long until its requirements are met by what is being built."""
@@ -221,4 +212,5 @@ class Round:
         return recipe.method == Method.MORPH and self._counts[recipe.makers[0]] < 2 and self._buy(recipe.makers[0])
 
     def _can_make(self, name: str) -> bool:
-        return all(needed in self._view.tech for needed in self._needs(self._view.prices[name][0]))
+        view = self._view
+        return all(needed in view.tech for needed in needs(view.prices[name][0], view.prices))

@@ -5,9 +5,9 @@ from bisect import bisect_right
 
 from layers.goals import Want
 from layers.kinds import KINDS
+from layers.steps import MOST_SUPPLY
 from layers.view import View
 
-MOST_SUPPLY = 200
 MINERALS_PER_SUPPLY = 55
 """About what the bank pays for each supply that it adds, structures included."""
 

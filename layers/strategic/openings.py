@@ -1,14 +1,14 @@
 """Openings: build orders kept as data files."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from gamedata.names import InputError, choose
-from gamedata.units import UNITS, Race
+from gamedata.units import Race
 from layers.settings import DATA, by_key, reading, settings_in
-from layers.steps import Step, by_product, parse_steps
+from layers.steps import MOST_SUPPLY, Step, parse_mix, parse_steps
 
 RACES = {race.name.lower(): race for race in Race if race != Race.NEUTRAL}
 ENEMY_RACES = (*RACES, "random")
@@ -49,21 +49,12 @@ def read_opening(path: Path | str) -> Opening:
                     race = choose("race", typed_race, RACES)
             case _:
                 raise InputError("an opening needs a `race`, a list of `steps`, and a table for `army` if it has one")
-        army = _mix(weights, race)
+        army = parse_mix(weights, race)
         with reading("default"):
             default = _default_against(table["default"])
         with reading("push"):
             push = _push(table["push"], race) if "push" in table else None
         return Opening(path.stem, race, parse_steps(list(lines), race), army, default, push)
-
-
-def _mix(weights: dict[str, Any], race: Race) -> dict[str, float]:
-    mix = by_product(weights, race)
-    for typed_name, name in zip(weights, mix, strict=False):
-        with reading(typed_name):
-            if not (name in UNITS and UNITS[name].supply):
-                raise InputError(f"an army cannot have {name}; name fighting units")
-    return mix
 
 
 def _default_against(entry: object) -> frozenset[str]:
@@ -77,9 +68,24 @@ def _default_against(entry: object) -> frozenset[str]:
 
 def _push(entry: object, race: Race) -> Push:
     match isinstance(entry, dict) and {"mix": {}, **by_key(entry, ("workers", "army", "mix"))}:
+        case {"workers": bool()} | {"army": bool()}:
+            pass
         case {"workers": int(workers), "army": int(army), "mix": dict(mix)} if workers > 0 and army > 0:
-            return Push(workers, army, _mix(mix, race))
+            if army >= MOST_SUPPLY:
+                raise InputError(f"a push with {army} supply of army would never leave; give less than {MOST_SUPPLY}")
+            return Push(workers, army, parse_mix(mix, race))
     raise InputError("cannot read `push`; write it like { workers = 36, army = 44 }")
+
+
+def openings_for(race: Race, own: Sequence[Opening], *, is_random: bool = False) -> list[Opening]:
+    """A bot's own openings for its race. The shipped ones serve a bot that has none, or was dealt the race."""
+    if suited := [opening for opening in own if opening.race == race]:
+        return suited
+    if own and not is_random:
+        others = ", ".join(f"{opening.name} is for {opening.race.name.lower()}" for opening in own)
+        remedy = "play that race, or add `*shipped_openings()` to its `openings`"
+        raise InputError(f"the bot plays {race.name.lower()} and has no opening for it ({others}); {remedy}")
+    return [opening for opening in shipped_openings() if opening.race == race]
 
 
 @cache

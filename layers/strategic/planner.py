@@ -8,6 +8,7 @@ import numpy as np
 from layers.geometry import Point, towards
 from layers.goals import ARMY, Goal, Stance, Want
 from layers.kinds import KINDS
+from layers.prices import needs
 from layers.steps import Step
 from layers.strategic import capacity, economy
 from layers.strategic.advice import is_put_off
@@ -199,6 +200,8 @@ class Strategy:
             morphs = [want for want in listed if want.name in {step.name for step in view.race.first}]
             wants += [*morphs, workers, *listed]
         if push:
+            if all(self._most_supply >= step.trigger and view.counts[step.name] for step in steps):
+                wants += [Want(name) for name in push.mix or self.opening.army if _lacks_tech(view, name)]
             wants.append(Want(ARMY, economy.MOST_SUPPLY))
             if self._departure or view.worker_count >= push.workers - 2:
                 wants += [*capacity.producer_wants(view, self._mix, 1), economy.producer_want(view)]
@@ -227,6 +230,11 @@ class Strategy:
     def _must_hunt_flyers(self, view: View) -> bool:
         """What is left of the enemy has lifted off, or stands where walkers cannot find it."""
         return self._stance == Stance.PRESS and is_hunting(view)
+
+
+def _lacks_tech(view: View, name: str) -> bool:
+    """Then the army's want passes the unit over, but wanting one of it brings what it needs."""
+    return not all(view.counts[needed] for needed in needs(view.prices[name][0], view.prices))
 
 
 def _traded(view: View) -> float:

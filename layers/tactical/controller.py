@@ -1,10 +1,13 @@
 """Forms squads, has the learner command each, and hands missions to the reactive layer."""
 
+import math
 import random
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from numbers import Integral
 
 from gamedata.clock import LOOPS_PER_SECOND
+from gamedata.names import InputError, choose
 from layers.faults import Faults
 from layers.geometry import clusters
 from layers.goals import Goal, Mission, Mode, Stance
@@ -27,6 +30,7 @@ SMALLEST_SQUAD_SHARE = 0.35
 
 ERRAND_LOOPS = {Mode.SCOUT: 70 * LOOPS_PER_SECOND, Mode.SEARCH: 45 * LOOPS_PER_SECOND}
 SCOUT_EVERY_LOOPS = 70 * LOOPS_PER_SECOND
+SAME_PLACE_CELLS = 5
 
 
 class TacticalController:
@@ -34,6 +38,7 @@ class TacticalController:
         self, parts: Parts, library: CaseLibrary, seed: int, faults: Faults, on_decision: Callable[[dict], None]
     ) -> None:
         self._parts = parts
+        self._tactic_names = {name: name for name in (*TACTICS, *parts.tactics)}
         self._library = library
         self._random = random.Random(seed)
         self._faults = faults
@@ -93,7 +98,7 @@ class TacticalController:
     def _missions(self, squad: Squad, learner: SquadLearner) -> list[Mission]:
         """While a user's part fails, CARL's own tactics and prior stand in, or the squad would stand idle."""
         with self._faults.survive("tactic"):
-            return list(self._parts.tactics[self._tactic(squad, learner)](squad))
+            return [_checked(squad.view, one) for one in self._parts.tactics[self._tactic(squad, learner)](squad)]
         return TACTICS[_favourite(TACTICS, usual_prior(squad))](squad)
 
     def _take_learner(self, squad: Squad) -> SquadLearner:
@@ -109,7 +114,7 @@ class TacticalController:
 
     def _tactic(self, squad: Squad, learner: SquadLearner) -> str:
         squad.tactic = learner.tactic
-        prior = self._parts.prior(squad)
+        prior = self._prior(squad)
         favourite = _favourite(self._parts.tactics, prior)
         is_due = squad.view.loop >= learner.decided_loop + DECISION_LOOPS
         if learner.tactic is None or is_due or favourite != learner.favourite:
@@ -118,18 +123,44 @@ class TacticalController:
         assert learner.tactic is not None
         return learner.tactic
 
+    def _prior(self, squad: Squad) -> dict[str, float]:
+        """Under the tactics' own names. CARL's prior also names those of its tactics that a bot has left out."""
+        prior = {}
+        for typed, head_start in self._parts.prior(squad).items():
+            try:
+                name = self._tactic_names.get(typed) or choose("tactic in the prior", typed, self._tactic_names)
+                if math.isnan(head_start):
+                    raise ValueError(f"the prior gives {name} a head start that is not a number")
+                prior[name] = head_start
+            except (InputError, ValueError):
+                self._faults.note("prior")
+        return prior
+
     def _with_errands(self, view: View, missions: list[Mission]) -> list[Mission]:
-        """Start the errands among the missions. Scouts are often lost, so they are sent only now and then."""
-        for mission in missions:
-            if mission.mode == Mode.SCOUT and view.loop >= self._next_scout_loop:
+        """Start the errands among the missions. A tactic asks for its scouts again and again while they are away."""
+        scouted = [errand.target for errand in self._errands if errand.mode == Mode.SCOUT and not errand.is_routine]
+        for mission in (one for one in missions if one.mode in ERRAND_LOOPS):
+            if mission.is_routine:
+                if view.loop < self._next_scout_loop:
+                    continue
                 self._next_scout_loop = view.loop + SCOUT_EVERY_LOOPS
-            elif mission.mode != Mode.SEARCH:
+            elif mission.mode == Mode.SCOUT and any(abs(mission.target - at) < SAME_PLACE_CELLS for at in scouted):
                 continue
             self._errands[mission] = view.loop + ERRAND_LOOPS[mission.mode]
         away = {tag for errand in self._errands for tag in errand.tags}
         staying = [mission for mission in missions if mission.mode not in ERRAND_LOOPS]
         staying = [replace(one, tags=tuple(tag for tag in one.tags if tag not in away)) for one in staying]
         return staying + list(self._errands)
+
+
+def _checked(view: View, mission: Mission) -> Mission:
+    """Refuses what the reactive layer would pass over without a word."""
+    for tag in mission.tags:
+        if not isinstance(tag, Integral):
+            raise TypeError(f"a mission needs the tags of units, such as `squad.tags`, and was given {tag!r}")
+        if (unit := view.own.get(tag)) and not unit.kind.is_army:
+            raise ValueError(f"a mission is for units of the army, and was given a {unit.kind.name}")
+    return replace(mission, tags=tuple(mission.tags), mode=Mode(mission.mode))
 
 
 def _favourite(tactics: Iterable[str], prior: dict[str, float]) -> str:

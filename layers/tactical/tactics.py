@@ -54,7 +54,7 @@ def explore(squad: Squad) -> list[Mission]:
     scout = max(squad.units, key=lambda unit: (not unit.kind.is_flying, unit.kind.speed / unit.kind.value))
     missions = retreat(squad)
     if scout.kind.speed and (base := least_known_base(view)):
-        missions.append(Mission((scout.tag,), Mode.SCOUT, base.pos))
+        missions.append(Mission((scout.tag,), Mode.SCOUT, base.pos, is_routine=True))
     return missions
 
 

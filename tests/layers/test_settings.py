@@ -6,7 +6,7 @@ from gamedata.names import InputError
 from gamedata.units import Race
 from layers.races import race_data, read_race
 from layers.settings import DATA
-from layers.strategic.openings import read_opening
+from layers.strategic.openings import openings_for, read_opening, shipped_openings
 
 OPENING = """# Déjà vu: "14 Baracks"
 race = "terran"
@@ -46,6 +46,15 @@ def test_a_file_from_a_windows_editor_reads_as_a_clean_one(tmp_path, encoding):
         ("Marine", "Marin", 10),
         ("Marine", "barracks", 10),
         ("= 4", "= nan", 10),
+        ("= 4", "= true", 10),
+        ("Marine", "SCV", 10),
+        ("= 4", "= 4\nmarine = 1", 11),
+        ("default = true", "default = true\nDefault = false", 8),
+        ("workers = 20", "workers = true", 8),
+        ("army = 10", "army = 400", 8),
+        ("army = 10", "army = 10, mix = { SCV = 1 }", 8),
+        ('"14 Barracks"', '"14 Barracks 0"', 5),
+        ('"14 Barracks"', '"214 Barracks"', 5),
     ],
 )
 def test_a_mistake_in_an_opening_is_named_with_its_line(tmp_path, right, wrong, line):
@@ -59,6 +68,7 @@ def test_a_mistake_in_an_opening_is_named_with_its_line(tmp_path, right, wrong, 
     [
         ('worker = "SCV"', 'worker = "Probe"', "unknown Terran unit"),
         ('worker = "SCV"', 'wroker = "SCV"', "the nearest are: worker"),
+        ('protoss = ["36 MissileTurret at front"]', "protos = []", "unknown key 'protos'"),
         ("shares_larvae = false", 'shares_larvae = "yes"', "`shares_larvae` needs true or false"),
     ],
 )
@@ -66,3 +76,12 @@ def test_a_mistake_in_a_races_settings_is_named_with_its_line(tmp_path, right, w
     (path := tmp_path / "terran.toml").write_text(TERRAN.replace(right, wrong), encoding="utf-8")
     with pytest.raises(InputError, match=f"line {TERRAN.splitlines().index(right) + 1}: .*{cause}"):
         read_race(path, Race.TERRAN)
+
+
+def test_an_opening_of_another_race_is_refused_unless_the_race_was_dealt():
+    terran = openings_for(Race.TERRAN, ())[:1]
+    assert openings_for(Race.TERRAN, terran) == terran
+    with pytest.raises(InputError, match=f"plays zerg .*{terran[0].name} is for terran"):
+        openings_for(Race.ZERG, terran)
+    zerg = openings_for(Race.ZERG, terran, is_random=True)
+    assert zerg == openings_for(Race.ZERG, [*terran, *shipped_openings()]) and zerg[0].race == Race.ZERG

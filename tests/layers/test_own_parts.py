@@ -1,0 +1,89 @@
+"""What a user's part says is carried out or reported, and never passed over."""
+
+from dataclasses import replace
+
+import pytest
+
+from bot.carl_bot import CarlBot
+from layers.goals import Mission, Mode
+from layers.parts import Parts
+from layers.strategic.openings import read_opening
+from layers.tactical.learner import FULL_GAME
+from layers.tactical.planner import prior
+from layers.tactical.tactics import TACTICS, explore, retreat
+from tests.bot.staging import Stage
+
+
+def staged(shared, tactic, head_starts):
+    class Mine(CarlBot):
+        parts = Parts(
+            tactics=TACTICS | {"Drop": tactic},
+            prior=lambda squad: prior(squad) | head_starts,
+            parameters=replace(FULL_GAME, epsilon=0),
+        )
+
+    stage = Stage(shared, bot=Mine())
+    stage.add("Marine", stage.ahead(20), 10)
+    return stage
+
+
+def scouting(stage):
+    return [mission for mission in stage.bot._stack.missions if mission.mode == Mode.SCOUT]
+
+
+def test_a_prior_may_name_a_tactic_in_any_case(shared):
+    stage = staged(shared, retreat, {"drop": 9})
+    stage.step()
+    assert stage.bot.report.tactic == "Drop"
+
+
+@pytest.mark.parametrize(
+    ("head_starts", "cause"), [({"Dorp": 9}, "'Dorp'; choose from"), ({"Drop": float("nan")}, "not a number")]
+)
+def test_a_prior_that_cannot_be_used_is_a_fault(shared, caplog, head_starts, cause):
+    staged(shared, retreat, head_starts).step(faults=1)
+    assert cause in caplog.text
+
+
+@pytest.mark.parametrize("who", [lambda squad: (squad.view.workers[0].tag,), lambda squad: tuple(squad.units)])
+def test_a_mission_that_no_unit_would_carry_out_is_a_fault(shared, caplog, who):
+    staged(shared, lambda squad: [Mission(who(squad), Mode.FIGHT, squad.pos)], {"Drop": 9}).step(faults=1)
+    assert "a mission" in caplog.text
+
+
+def test_every_scout_of_a_tactic_goes_and_none_is_sent_after_another(shared):
+    def scout(squad):
+        return [Mission((tag,), Mode.SCOUT, place) for tag, place in zip(squad.tags, places, strict=False)]
+
+    stage = staged(shared, scout, {"Drop": 9})
+    places = [stage.enemy_start, stage.ahead(60)]
+    for wanted in (2, 2, 3):
+        places += [stage.ahead(90)] * (wanted - len(places))
+        stage.step()
+        stage.wait(1)
+        assert [mission.target for mission in scouting(stage)] == places
+
+
+def test_explore_sends_no_second_scout_soon_after_the_first_is_lost(shared):
+    stage = staged(shared, explore, {"Drop": 9})
+    stage.step()
+    (first,) = scouting(stage)
+    stage.remove(*(unit for unit in stage.own() if unit.tag in first.tags))
+    for seconds, scouts in ((10, 0), (70, 1)):
+        stage.wait(seconds)
+        stage.step()
+        assert len(scouting(stage)) == scouts
+
+
+def test_a_push_builds_what_its_mix_needs(shared, tmp_path):
+    text = 'race = "terran"\nsteps = ["12 Barracks"]\npush = { workers = 12, army = 30, mix = { Hellion = 1 } }'
+    (file := tmp_path / "hellions.toml").write_text(text)
+
+    class Mine(CarlBot):
+        parts = Parts(openings=[read_opening(file)])
+
+    stage = Stage(shared, bot=Mine())
+    stage.add("SupplyDepot", stage.ahead(8))
+    stage.add("Barracks", stage.ahead(14))
+    stage.common.minerals, stage.common.vespene, stage.common.food_cap = 1000, 1000, 60
+    assert "TERRANBUILD_FACTORY" in stage.step()
