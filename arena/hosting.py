@@ -2,18 +2,22 @@
 
 import asyncio
 import contextlib
+import os
 import socket
 from collections import deque
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from aiohttp import WSMessage, web
 
-from dataset.processes import kill_family
+from dataset.processes import family, kill_family
 
 LOOPBACK = "127.0.0.1"
 LINES_KEPT = 40
 LONGEST_LINE = 1 << 24
+OUTPUT_SECONDS = 0.25
+"""How long after a process has exited its last lines are waited for."""
 
 
 class Door:
@@ -29,6 +33,9 @@ class Door:
         """Wait until the bot has connected, has exited or has had its time."""
         outcomes: list[asyncio.Future[Any]] = [self.connected, bot.exited]
         await asyncio.wait(outcomes, timeout=patience_seconds, return_when="FIRST_COMPLETED")
+        if bot.process.returncode == 0:  # It may have been a starter, which left the bot running.
+            outcomes = [self.connected, bot.output]
+            await asyncio.wait(outcomes, timeout=patience_seconds, return_when="FIRST_COMPLETED")
         return self.connected.done()
 
     async def next_message(self, patience_seconds: int) -> WSMessage | None:
@@ -81,8 +88,9 @@ class BotProcess:
     def __init__(self, process: asyncio.subprocess.Process, on_output: Callable[[str], None]) -> None:
         self.process = process
         self.last_lines: deque[str] = deque(maxlen=LINES_KEPT)
-        self.exited = asyncio.ensure_future(self._read(on_output))
-        """Done when the process has exited and all its output is read."""
+        self.output = asyncio.ensure_future(self._read(on_output))
+        """Done when the process has exited, and so has each of its children that could still print."""
+        self.exited = asyncio.ensure_future(self._exit())
 
     def last_error(self) -> str:
         """The last line that names an exception, or else the last line."""
@@ -94,30 +102,47 @@ class BotProcess:
         if self.process.returncode is None:
             kill_family(self.process.pid)
 
+    async def _exit(self) -> None:
+        """`Process.wait` would also wait for the children that share its output."""
+        while self.process.returncode is None and not self.output.done():
+            await asyncio.wait([self.output], timeout=OUTPUT_SECONDS)
+        await asyncio.wait([self.output], timeout=OUTPUT_SECONDS)
+
     async def _read(self, on_output: Callable[[str], None]) -> None:
         assert self.process.stdout is not None
-        async for data in self.process.stdout:
-            self.last_lines.append(data.decode(errors="replace").rstrip())
-            on_output(self.last_lines[-1])
+        while not self.process.stdout.at_eof():
+            with contextlib.suppress(ValueError):  # A line over the limit is dropped.
+                if data := await self.process.stdout.readline():
+                    self.last_lines.append(data.decode(errors="replace").rstrip())
+                    on_output(self.last_lines[-1])
         await self.process.wait()
 
 
 @contextlib.asynccontextmanager
 async def bot_process(
-    command: Sequence[str], on_output: Callable[[str], None], **options: Any
+    command: Sequence[str],
+    on_output: Callable[[str], None],
+    *,
+    env: Mapping[str, str] = os.environ,
+    debris: Path | None = None,
+    **options: Any,
 ) -> AsyncIterator[BotProcess]:
-    """It is killed when the block ends. The options are those of `subprocess.Popen`."""
+    """It and all that it starts are killed when the block or this process ends. The options are `Popen`'s."""
     pipes = asyncio.subprocess
-    process = await asyncio.create_subprocess_exec(
-        *command, stdin=pipes.DEVNULL, stdout=pipes.PIPE, stderr=pipes.STDOUT, limit=LONGEST_LINE, **options
-    )
-    bot = BotProcess(process, on_output)
-    try:
-        yield bot
-    finally:
-        bot.kill()
-        await asyncio.wait([bot.exited], timeout=1)
-        bot.exited.cancel()
+    options |= {"stdin": pipes.DEVNULL, "stdout": pipes.PIPE, "stderr": pipes.STDOUT, "start_new_session": True}
+    with family(debris) as members:
+        process = await asyncio.create_subprocess_exec(
+            *command, limit=LONGEST_LINE, env={**env, **members.environment}, **options
+        )
+        members.adopt(process.pid)
+        bot = BotProcess(process, on_output)
+        try:
+            yield bot
+        finally:
+            members.kill()
+            await asyncio.wait([bot.output], timeout=1)
+            bot.output.cancel()
+            bot.exited.cancel()
 
 
 def ladder_arguments(port: int, opponent_id: str) -> list[str]:

@@ -13,6 +13,7 @@ from sc2.sc2process import SC2Process
 
 from arena.installation import Installation
 from arena.timing import Socket
+from dataset.processes import family
 from gamedata.names import InputError
 
 START_SECONDS = 180
@@ -31,10 +32,12 @@ async def launched(installation: Installation) -> AsyncIterator[Socket]:
     and refuses an answer of over 4 MB, such as a long replay.
     """
     process = SC2Process()
-    with _stopped_at_the_end(process):
+    with family() as members, _stopped_at_the_end(process):
         async with aiohttp.ClientSession() as http:
             try:
                 _start(process, installation)
+                assert process._process is not None
+                members.adopt(process._process.pid)
                 async with asyncio.timeout(START_SECONDS):
                     socket = await _connect(process, http)
             except OSError as error:

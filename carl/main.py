@@ -9,7 +9,7 @@ import typer
 
 from arena.errors import EngineError
 from carl import analyze, arena, cases, dataset, doctor, evaluate, ladder, maps, play, sim, train, transfer, watch
-from carl.interrupts import repeat_lost_interrupts
+from carl.interrupts import repeat_lost_interrupts, termination_as_interrupt
 from gamedata.names import InputError
 from gamedata.startup import spare_imports_from_collection
 
@@ -51,7 +51,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # On Windows a pipe has a code page, which lacks most scripts.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        sys.exit(app(args=arguments, prog_name="carl", standalone_mode=False) or 0)
+        with termination_as_interrupt():
+            sys.exit(app(args=arguments, prog_name="carl", standalone_mode=False) or 0)
     except typer.TyperException as error:
         message = error.format_message()
         is_help = message.startswith("Usage:")
