@@ -1,4 +1,4 @@
-"""Names the code that plays a game, so that a result which was kept is never taken for that of a changed bot."""
+"""Names the code and data that play a game, so that a result which was kept is never taken for a changed bot's."""
 
 import functools
 import hashlib
@@ -8,13 +8,18 @@ from collections.abc import Iterable, Iterator
 from importlib import metadata
 from pathlib import Path
 
-from gamedata.names import InputError
+from gamedata.outputs import has_receipt
 
 FRAMEWORK = Path(__file__).resolve().parents[1]
 PLAYING_PACKAGES = ("arena", "bot", "dataset", "gamedata", "layers", "learning", "simulator")
 OUR_SOURCES = (".py", ".toml", ".csv", ".json", ".pt")
-GUEST_SOURCES = (".py", ".toml", ".yml", ".yaml")
-"""A file of any other kind may be one that the bot writes as it plays, or a series' own results."""
+GUEST_FILES = (
+    *(".py", ".pyx", ".so", ".pyd", ".dll", ".dylib", ".exe", ".jar"),
+    *(".toml", ".yml", ".yaml", ".json", ".ini", ".cfg", ".conf", ".xml", ".csv", ".txt"),
+    *(".npy", ".npz", ".pkl", ".pickle", ".pt", ".pth", ".onnx", ".h5", ".pb", ".safetensors"),
+)
+"""Code, settings and weights. They count even if the bot is not seen to open them, as when a library does so in C."""
+GUEST_OUTPUTS = ("data", "logs", "__pycache__")
 
 
 def release() -> str:
@@ -28,29 +33,39 @@ def release() -> str:
 def own_edition() -> str:
     """Of CARL's code, tables, cases and networks, and of the simulator."""
     files = (file for package in PLAYING_PACKAGES for file in (FRAMEWORK / package).rglob("*"))
-    return _digest(file for file in files if file.suffix in OUR_SOURCES)
+    return short_digest(file_digest(file) for file in sorted(files) if file.suffix in OUR_SOURCES)
 
 
-def guest_edition(home: Path) -> str:
-    """Of a zip, or of the code and settings in a bot's folder."""
-    return _digest(_guest_sources(home) if home.is_dir() else [home])
+@functools.cache
+def libraries_edition() -> str:
+    """Of the installed packages, any of which someone's bot may be built on."""
+    return short_digest(sorted({f"{each.name} {each.version}" for each in metadata.distributions()}))
 
 
-def _guest_sources(home: Path) -> Iterator[Path]:
-    """A bot's file may lie among all that its author has, so a folder with no source in it ends the search."""
-    for folder, folders, files in os.walk(home):
-        sources = [Path(folder, name) for name in files if name.endswith(GUEST_SOURCES)]
-        is_code = bool(sources) or Path(folder).name == "src"
-        folders[:] = [name for name in folders if is_code and not name.startswith(".") and name != "data"]
-        yield from filter(Path.is_file, sources)
+def guest_files(home: Path) -> dict[str, str]:
+    """The digest of a zip, or of each file of code, settings or weights in a bot's folder."""
+    return {str(file): file_digest(file) for file in (_guest_files(home) if home.is_dir() else [home])}
 
 
-def _digest(files: Iterable[Path]) -> str:
-    digest = hashlib.sha256()
-    for file in sorted(files):
-        try:
+def file_digest(file: Path) -> str:
+    """Empty for what is not a file that can be read."""
+    try:
+        if file.is_file():
             with file.open("rb") as stream:
-                digest.update(hashlib.file_digest(stream, "sha256").digest())
-        except OSError as error:
-            raise InputError(f"cannot read {file}: {error.strerror}; make it readable or move it") from error
-    return digest.hexdigest()[:16]
+                return hashlib.file_digest(stream, "sha256").hexdigest()[:16]
+    except OSError:
+        pass
+    return ""
+
+
+def short_digest(parts: Iterable[str]) -> str:
+    return hashlib.sha256("\n".join(parts).encode(errors="backslashreplace")).hexdigest()[:16]
+
+
+def _guest_files(home: Path) -> Iterator[Path]:
+    """A bot's file may lie among all that its author has, so a folder with no source in it ends the search."""
+    for folder, folders, names in os.walk(home):
+        is_code = Path(folder) == home or Path(folder).name == "src" or any(name.endswith(".py") for name in names)
+        folders[:] = [name for name in folders if is_code and not name.startswith(".") and name not in GUEST_OUTPUTS]
+        files = (Path(folder, name) for name in names if name.lower().endswith(GUEST_FILES))
+        yield from (file for file in files if not has_receipt(file))

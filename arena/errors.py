@@ -1,5 +1,15 @@
-"""Faults that are neither the user's nor a bot's."""
+"""Why a game has no result."""
+
+from gamedata.names import InputError
 
 
 class EngineError(Exception):
     """The engine stopped or failed, so the game has no result."""
+
+
+class StartError(InputError):
+    """Someone's bot failed before it joined the game."""
+
+    def __init__(self, message: str, is_first: bool) -> None:
+        super().__init__(message)
+        self.is_first = is_first

@@ -16,6 +16,7 @@ from typing import Any
 
 import aiohttp
 
+from arena.file_trace import trace_files
 from arena.timing import Socket, TimedSocket
 from gamedata.names import InputError
 
@@ -123,6 +124,8 @@ async def _play(socket: Socket, ai: Any, race: str, realtime: bool) -> None:
 
 def main(job: dict[str, Any]) -> None:
     file = Path(job["file"])
+    if job["trace"]:
+        trace_files(**job["trace"])
     if job["class"]:
         asyncio.run(play_class(load_class(file, job["class"], Path.cwd()), job))
     else:

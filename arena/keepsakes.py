@@ -1,5 +1,6 @@
 """What is kept of a game beside its result and its recording: the replay, the map and the simulator's refusals."""
 
+import contextlib
 import logging
 import os
 from collections.abc import Iterable
@@ -10,41 +11,40 @@ from s2clientprotocol import sc2api_pb2 as api
 from arena.engines import ask
 from arena.home import maps_folder
 from arena.seat import Seat
-from dataset import recording
+from dataset.recording import Recording
 from gamedata.names import InputError
+from gamedata.outputs import Output
 from simulator.api import identity
+from simulator.api.replay import is_simulator_replay
 from simulator.maps.catalog import save_played_map
 
 log = logging.getLogger(__name__)
 
-REPLAY_MAGIC = b"MPQ"
-"""How the replays of both engines begin."""
+
+def recording_output(path: Path, command: str) -> Output:
+    """A recording names the command that made it, unless that was `play`."""
+
+    def is_own(file: Path) -> bool:
+        with contextlib.suppress(InputError), file.open("rb") as stream:
+            return bool(Recording(stream).about.get("command", "play") == command)
+        return False
+
+    return Output(path, command, is_own)
 
 
-def check_outputs(record: Path | None, replay: Path | None, inputs: Iterable[Path | None]) -> None:
-    """Refuse before the game a file that could not be written after it, that the game needs, or of another kind."""
+def replay_output(path: Path, command: str) -> Output:
+    """StarCraft II's own look the same whoever saved them, so only a receipt tells ours."""
+    return Output(path, command, is_simulator_replay)
+
+
+def check_outputs(outputs: Iterable[Output | None], inputs: Iterable[Path | None]) -> None:
+    """Refuse before the game a file that the game needs, or that could not be written after it."""
     taken = {_identity(path) for path in inputs if path}
-    for path, kind, magic in ((record, "recording", recording.MAGIC), (replay, "replay", REPLAY_MAGIC)):
-        if path is None:
-            continue
-        if _identity(path) in taken:
-            raise InputError(f"{path} is named for two purposes; give each its own file")
-        taken.add(_identity(path))
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            existed = path.exists()
-            path.open("ab").close()
-            if not existed:
-                path.unlink()
-            elif path.stat().st_size and not _begins_with(path, magic):
-                raise InputError(f"{path} exists and is not a {kind}; name another file")
-        except OSError as error:
-            raise InputError(f"cannot write {path}: {error.strerror}; name another file") from error
-
-
-def _begins_with(path: Path, magic: bytes) -> bool:
-    with path.open("rb") as file:
-        return file.read(len(magic)) == magic
+    for output in filter(None, outputs):
+        if _identity(output.path) in taken:
+            raise InputError(f"{output.path} is named for two purposes; give each its own file")
+        taken.add(_identity(output.path))
+        output.check()
 
 
 def _identity(path: Path) -> str:
@@ -54,7 +54,7 @@ def _identity(path: Path) -> str:
 class Keepsakes:
     """Watches one seat. A file that cannot be written is reported in `unsaved`, and the game goes on."""
 
-    def __init__(self, seat: Seat, engine: str, replay: Path | None) -> None:
+    def __init__(self, seat: Seat, engine: str, replay: Output | None) -> None:
         self.refused_abilities: dict[str, dict[str, int]] = {}
         self.saved_map: str | None = None
         self.unsaved: list[str] = []
@@ -68,7 +68,7 @@ class Keepsakes:
 
     def close(self) -> None:
         if self._replay and self._replay_fault:
-            self.unsaved.append(f"{self._replay}: {self._replay_fault}")
+            self.unsaved.append(f"{self._replay.path}: {self._replay_fault}")
 
     async def _observed(self, answer: api.Response, data: bytes) -> None:
         if self._engine == "sc2" and not self._started:
@@ -96,7 +96,7 @@ class Keepsakes:
             try:
                 if not answer.save_replay.data:
                     raise OSError(f"the engine gave no replay ({'; '.join(answer.error)})")
-                self._replay.write_bytes(answer.save_replay.data)
+                self._replay.write(answer.save_replay.data)
                 self._replay_fault = None
-            except OSError as error:
+            except (InputError, OSError) as error:
                 self._replay_fault = error

@@ -16,15 +16,16 @@ from arena.briefing import Briefing
 from arena.engines import prepare_engine
 from arena.guest import Terms, Visit
 from arena.human import attend
-from arena.keepsakes import Keepsakes, check_outputs
+from arena.keepsakes import Keepsakes, check_outputs, recording_output, replay_output
 from arena.outcome import Account, Outcome
-from arena.players import Carl, Computer, Guest, Human
+from arena.players import Carl, Computer, Guest, Human, opponent_id
 from arena.recorder import Recorder
 from arena.seat import Seat
 from arena.table import NO_HUMAN, open_table, play_together
 from arena.timing import TimedSocket
 from arena.venue import Venue
 from gamedata.names import InputError
+from gamedata.outputs import Output
 from learning.cases.store import CaseStore
 
 log = logging.getLogger(__name__)
@@ -45,9 +46,18 @@ class Match:
     record: Path | None = None
     save_replay: Path | None = None
     silence_seconds: int = 60
-    """A guest that sends nothing for this long has hung, and loses."""
-    editions: tuple[str, ...] = ()
-    """Of the code that plays it. A result that was kept stands only for a game with the same."""
+    """A guest that does not step the game for this long has hung, and loses."""
+    in_series: bool = False
+    """Then the first player's debug commands are ignored, as the opponent's always are."""
+    traces_files: bool = False
+    """Whether to find out which files the guests read."""
+
+    @property
+    def outputs(self) -> tuple[Output | None, Output | None]:
+        """Its recording and its replay."""
+        command = "arena" if self.in_series else "play"
+        record = recording_output(self.record, command) if self.record else None
+        return record, replay_output(self.save_replay, command) if self.save_replay else None
 
 
 class Spectator:
@@ -73,7 +83,7 @@ def play(match: Match, spectator: Spectator | None = None) -> Outcome:
             raise InputError(NO_HUMAN)
         match = replace(match, realtime=True)
     bots = [side.path for side in (match.bot, match.opponent) if isinstance(side, Guest)]
-    check_outputs(match.record, match.save_replay, inputs=(match.cases, Path(match.venue.map_path), *bots))
+    check_outputs(match.outputs, inputs=(match.cases, Path(match.venue.map_path), *bots))
     game = _Game(match, spectator or Spectator())
     prepare_engine(match.venue.installation)
     return asyncio.run(game.play())
@@ -94,12 +104,14 @@ class _Game:
                 open_table(match.venue, match.bot, match.opponent, match.seed, match.time_limit_seconds, match.realtime)
             )
             seats, self.engine = table.seats, table.engine
+            seats[0].may_debug = not match.in_series
             self.spectator.engine_found(self.engine)
             about = {"engine": self.engine, "map": match.venue.map_name, "seed": match.seed}
             about |= {"bot": match.bot.name, "opponent": match.opponent.name, "base_build": table.base_build}
+            about |= {"command": "arena"} if match.in_series else {}
             self.recorder = Recorder(seats, about, match.record)
             stack.callback(self.recorder.close)
-            self.keepsakes = Keepsakes(seats[0], self.engine, match.save_replay)
+            self.keepsakes = Keepsakes(seats[0], self.engine, match.outputs[1])
             stack.callback(self.keepsakes.close)
             seats[0].on_observation.append(self._stepped)
             accounts = await play_together(self._play_seat(seat, first=seat is seats[0]) for seat in seats)
@@ -128,10 +140,11 @@ class _Game:
         match = self.match
         cases = str(match.cases.absolute()) if first and match.cases else None
         other = match.opponent if first else match.bot
-        briefing = Briefing(cases, self.engine, match.venue.map_name, other.name, match.seed + (not first))
+        briefing = Briefing(cases, self.engine, match.venue.map_name, opponent_id(other), match.seed + (not first))
         if isinstance(seat.player, Guest):
             listeners = (self.recorder.note_goal, self._decided, self.spectator.printed)
-            terms = Terms(briefing, match.realtime, match.silence_seconds, *(listeners if first else ()))
+            rules = (match.realtime, match.silence_seconds, first, match.traces_files)
+            terms = Terms(briefing, *rules, *(listeners if first else ()))
             account = await Visit(seat.player, seat, terms).play()
         elif isinstance(seat.player, Human):
             await attend(seat)
@@ -141,7 +154,7 @@ class _Game:
         if seat.failure:
             raise seat.failure
         await seat.leave()
-        return account
+        return replace(account, ignored_debug_commands=seat.ignored_debug_commands)
 
     async def _play_carl(self, seat: Seat, briefing: Briefing) -> Account:
         # A game between other bots need not wait for torch to load.

@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from arena.file_trace import FileUse
+
 
 @dataclass
 class Account:
@@ -22,6 +24,9 @@ class Account:
     """None for a ladder bot, which runs python-sc2 by itself."""
     crash: str | None = None
     """Why it stopped before the game was over."""
+    ignored_debug_commands: int = 0
+    files: FileUse = field(default_factory=FileUse)
+    """Known for someone's bot, if the match asks for it."""
 
 
 @dataclass(frozen=True)
@@ -47,11 +52,12 @@ class Outcome:
     def as_json(self) -> dict[str, Any]:
         keys = asdict(self)
         bot, opponent = keys.pop("bot"), keys.pop("opponent")
-        del bot["unsaved_cases"]
+        del bot["unsaved_cases"], bot["files"]
         return {
             **keys,
             **bot,
             "crashed": self.bot.crash is not None,
             "opponent_crashed": self.opponent.crash is not None,
             "opponent_crash": opponent["crash"],
+            "opponent_ignored_debug_commands": opponent["ignored_debug_commands"],
         }

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sc2.data import Difficulty, Race
 
+from arena.editions import short_digest
 from gamedata.names import InputError, choose, fold
 
 RACES = {race.name.lower(): race for race in (Race.Terran, Race.Protoss, Race.Zerg, Race.Random)}
@@ -50,6 +51,11 @@ class Guest:
 
 
 Player = Carl | Computer | Human | Guest
+
+
+def opponent_id(player: Player) -> str:
+    """The key of a bot's history against this player. People's bots often share a name, so their place counts too."""
+    return f"{player.name}-{short_digest([str(player.path)])[:8]}" if isinstance(player, Guest) else player.name
 
 
 def read_race(typed: str) -> Race:

@@ -18,6 +18,8 @@ from arena.timing import Socket
 OPPOSITE = {Result.Victory: Result.Defeat, Result.Defeat: Result.Victory}
 SIMULATOR_FAULT = "The simulator failed"
 """How the simulator begins an error that is its own fault, for which no player should lose."""
+GAME_CONTROLS = {"create_game", "restart_game", "start_replay", "quick_save", "quick_load", "map_command"}
+"""Requests with which a player could undo the game, or see through its opponent's eyes."""
 
 
 @dataclass
@@ -43,6 +45,12 @@ class Seat:
         self.player = player
         self.player_id = 0
         self.game_loop = 0
+        self.stepped_loop = 0
+        """How far it has brought the game, whether or not it has looked."""
+        self.may_debug = False
+        """Otherwise, as on the ladder, its debug commands are answered and do nothing, and it cannot lift the fog."""
+        self.ignored_debug_commands = 0
+        """Without those that only draw."""
         self.on_observation: list[Callable[[api.Response, bytes], Awaitable[None]]] = []
         self.on_leaving: list[Callable[[], Awaitable[None]]] = []
         """Run while the engine still answers questions about the game."""
@@ -89,10 +97,21 @@ class Seat:
                 await ask(self.engine, api.Request(leave_game=api.RequestLeaveGame()))
 
     async def _serve(self, request: api.Request, data: bytes) -> bytes:
-        match request.WhichOneof("request"):
+        match kind := request.WhichOneof("request"):
             case "join_game":
                 return await self._join(request)
+            case "debug" if not self.may_debug:
+                self.ignored_debug_commands += sum(not command.HasField("draw") for command in request.debug.debug)
+                return api.Response(id=request.id, status=api.in_game, debug=api.ResponseDebug()).SerializeToString()
+            case _ if kind in GAME_CONTROLS and not self.may_debug:
+                refusal = f"A player in this game may not send {kind}"
+                return api.Response(id=request.id, status=api.in_game, error=[refusal]).SerializeToString()
+            case "step":
+                return await self._step(request, data)
             case "observation":
+                if request.observation.disable_fog and not self.may_debug:
+                    request.observation.disable_fog = False
+                    data = request.SerializeToString()
                 await asyncio.sleep(0)  # The simulator in this process never waits, so Ctrl-C is taken here.
                 return await self._observe(*await self._exchange(data))
             case "leave_game":
@@ -104,6 +123,14 @@ class Seat:
                 await self.leave()
                 return api.Response(id=request.id, status=api.quit, quit=api.ResponseQuit()).SerializeToString()
         return (await self._exchange(data))[1]
+
+    async def _step(self, request: api.Request, data: bytes) -> bytes:
+        if self.stepped_loop >= self._referee.limit_loops:  # A bot that never looks would not meet the limit.
+            await self._ask_who_won()
+        answer, data = await self._exchange(data)
+        if not answer.error:
+            self.stepped_loop = answer.step.simulation_loop or self.stepped_loop + (request.step.count or 1)
+        return data
 
     async def _exchange(self, request: bytes) -> tuple[api.Response, bytes]:
         data = await exchange(self.engine, request)

@@ -1,14 +1,15 @@
 """Many games, in parallel and resumably."""
 
 import itertools
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from arena.editions import guest_edition, own_edition
-from arena.errors import EngineError
-from arena.guest_main import import_root
+from arena.errors import EngineError, StartError
+from arena.file_trace import FileUse
 from arena.journal import Journal
+from arena.keepsakes import check_outputs
 from arena.logs import quiet_python_sc2
 from arena.match import Match, play
 from arena.players import Carl, Computer, Guest, Human, Player
@@ -19,6 +20,9 @@ from dataset.recording import SUFFIX
 from gamedata.names import InputError
 
 MOST_GAMES = 100_000
+MOST_FAILED_STARTS = 2
+CAUSES = {True: "crash", False: "opponent_crash"}
+"""Where a row says why the first player, or its opponent, stopped."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,6 @@ class Series:
         named = [choose_venue(self.engine, name, self.seed) for name in self.maps]
         venues = named or [choose_venue(self.engine, None, self.seed + game) for game in range(min(self.games, 100))]
         check_one_engine(venues)
-        guests = {side: _edition(side) for side in (*self.bots, *self.opponents) if isinstance(side, Guest)}
         matches: list[Match] = []
         first = max(_last_number(self.recordings), _last_number(self.replays)) + 1
         for game, bot, opponent in itertools.product(range(self.games), self.bots, self.opponents):
@@ -53,13 +56,8 @@ class Series:
             match = Match(venue, bot, opponent, seed, self.cases, self.time_limit_seconds, self.realtime)
             record = self.recordings and self.recordings / f"game-{first + len(matches)}{SUFFIX}"
             replay = self.replays and self.replays / f"game-{first + len(matches)}.SC2Replay"
-            editions = (own_edition(), *(guests[side] for side in (bot, opponent) if isinstance(side, Guest)))
-            matches.append(replace(match, record=record, save_replay=replay, editions=editions))
+            matches.append(replace(match, record=record, save_replay=replay))
         return matches
-
-
-def _edition(guest: Guest) -> str:
-    return guest_edition(import_root(guest.path) if guest.class_name else guest.path)
 
 
 def _last_number(folder: Path | None) -> int:
@@ -71,29 +69,79 @@ def _last_number(folder: Path | None) -> int:
 def play_all(
     matches: Sequence[Match], journal: Path | None, workers: int | None, scheduler: str | None
 ) -> Iterator[Row]:
-    """Each game's row, in order. Games that the journal holds are not played again, and new ones are added to it."""
-    kept, labels = Journal(journal), _labels(matches)
-    rows = [kept.find(match) for match in matches]
+    """Each game's row, in order. Games that the journal holds are not played again, and new ones are added to it.
+
+    A bot that cannot start costs only its own games. Raises InputError if that leaves none.
+    """
+    matches = [replace(match, in_series=True, traces_files=journal is not None) for match in matches]
+    check_outputs((output for match in matches for output in match.outputs), inputs=())
+    kept, labels, starts = Journal(journal) if journal else None, _labels(matches), _Starts()
+    rows = [kept.find(match) if kept else None for match in matches]
     waiting = [match for match, row in zip(matches, rows, strict=True) if row is None]
     workers = workers_for((match.venue for match in matches), workers)
     with open_pool(workers, scheduler, tasks=len(waiting)) as pool:
-        played = pool.map(_play_one, waiting)
+        played = pool.map(_play_unless_refused, map(starts.unless_given_up, waiting))
         for match, row in zip(matches, rows, strict=True):
+            is_kept = row is not None
             if row is None:
                 row = next(played)
-                kept.add(match, row)
-            yield row | {"bot": labels[match.bot], "opponent": labels[match.opponent]}
+                files = row.pop("files", FileUse())
+                if kept:
+                    kept.add(match, row, files)
+            starts.note(match, row)
+            yield row | {"bot": labels[match.bot], "opponent": labels[match.opponent], "kept": is_kept}
+    starts.check_any()
+
+
+class _Starts:
+    """Gives up on a bot that has never started, since each try may take minutes."""
+
+    def __init__(self) -> None:
+        self._started: set[Player] = set()
+        self._failures: defaultdict[Player, list[str]] = defaultdict(list)
+
+    def note(self, match: Match, row: Row) -> None:
+        if side := row.get("not_started"):
+            is_first = side == "bot"
+            self._failures[match.bot if is_first else match.opponent].append(row[CAUSES[is_first]])
+        else:
+            self._started |= {match.bot, match.opponent}
+
+    def unless_given_up(self, match: Match) -> Match | Row:
+        for side, is_first in ((match.bot, True), (match.opponent, False)):
+            if side not in self._started and len(causes := self._failures.get(side, [])) >= MOST_FAILED_STARTS:
+                return _not_started(match, causes[0], is_first)
+        return match
+
+    def check_any(self) -> None:
+        if self._failures and not self._started:
+            raise InputError(next(iter(self._failures.values()))[0])
+
+
+def _play_unless_refused(task: Match | Row) -> Row:
+    return _play_one(task) if isinstance(task, Match) else task
 
 
 def _play_one(match: Match) -> Row:
     quiet_python_sc2()
+    try:
+        outcome = play(match)
+    except StartError as error:
+        return _not_started(match, str(error), error.is_first)
+    except EngineError as error:
+        return _unplayed(match) | {"crash": str(error)}
+    saved = {name: str(file) for name, file in (("recording", match.record), ("replay", match.save_replay)) if file}
+    return _unplayed(match) | saved | outcome.as_json() | {"files": outcome.bot.files | outcome.opponent.files}
+
+
+def _not_started(match: Match, cause: str, is_first: bool) -> Row:
+    return _unplayed(match) | {"not_started": "bot" if is_first else "opponent", CAUSES[is_first]: cause}
+
+
+def _unplayed(match: Match) -> Row:
     bot, opponent = match.bot, match.opponent
     row = {"bot": bot.name, "race": bot.race.name, "opponent": opponent.name, "opponent_race": opponent.race.name}
-    row |= {name: str(file) for name, file in (("recording", match.record), ("replay", match.save_replay)) if file}
-    try:
-        return row | play(match).as_json()
-    except EngineError as error:
-        return {**row, "result": None, "map": match.venue.map_name, "seed": match.seed, "crash": str(error)}
+    return row | {"result": None, "map": match.venue.map_name, "seed": match.seed, "crash": None}
 
 
 def _labels(matches: Sequence[Match]) -> dict[Player, str]:

@@ -1,20 +1,37 @@
-"""CSV files that a spreadsheet opens as they are meant."""
+"""The tables of a results folder: CSV that a spreadsheet opens as it is meant, and the summary."""
 
+import contextlib
 import csv
 import io
+import json
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from gamedata.files import whole_file
+from gamedata.outputs import Output, Recogniser, begins_with
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+IF_OPEN = "close it if it is open, and run this again: no game is played twice"
 
 
-def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+def csv_bytes(columns: Sequence[str], rows: Iterable[Iterable[object]] = ()) -> bytes:
     table = io.StringIO()
     csv.writer(table).writerows([columns, *(map(_as_text, row) for row in rows)])
-    with whole_file(path, "close it if it is open, and run this again: no game is played twice") as file:
-        file.write(table.getvalue().encode("utf-8-sig", errors="backslashreplace"))
+    return table.getvalue().encode("utf-8-sig", errors="backslashreplace")
+
+
+def csv_output(path: Path, command: str, columns: Sequence[str]) -> Output:
+    return Output(path, command, begins_with(csv_bytes(columns)))
+
+
+def has_keys(*keys: str) -> Recogniser:
+    """For a JSON object."""
+
+    def recognises(path: Path) -> bool:
+        with contextlib.suppress(OSError, ValueError, AttributeError):
+            return bool(json.loads(path.read_bytes()).keys() >= set(keys))
+        return False
+
+    return recognises
 
 
 def _as_text(cell: object) -> object:

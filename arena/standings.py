@@ -7,15 +7,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from arena.spreadsheet import write_csv
-from gamedata.files import whole_file
+from arena.spreadsheet import IF_OPEN, csv_bytes, csv_output, has_keys
+from gamedata.outputs import Output
 
 Row = dict[str, Any]
 """One game: who played where, and the keys of `carl play --json`."""
 
 SIDES = ("bot", "race", "opponent", "opponent_race")
-COLUMNS = (*SIDES, "map", "seed", "engine", "result", "game_loops", "errors", "crash", "opponent_crash")
-COLUMNS_OF_FILES = ("recording", "replay")
+COLUMNS: tuple[str, ...] = SIDES
+COLUMNS += ("map", "seed", "engine", "result", "game_loops", "errors", "crash", "opponent_crash")
+COLUMNS += ("recording", "replay")
 Z_95 = 1.959963984540054
 
 
@@ -32,31 +33,37 @@ def standings(rows: Sequence[Row]) -> dict[str, Any]:
 
 
 def tally(rows: Sequence[Row]) -> dict[str, Any]:
-    """The win rate is over all games, with Wilson's 95% interval.
+    """The win rate is over the games that have a result, with Wilson's 95% interval.
 
-    `failures` are games in which the engine or the first player crashed, that player survived an exception, or a file
+    `failures` are games that have none, or in which the first player crashed or survived an exception, or a file
     could not be written.
     `crashes` are those and the games in which the opponent crashed.
     """
     results = Counter(row["result"] for row in rows)
-    failed = [bool(row["crash"] or row["errors"] or row.get("unsaved")) for row in rows]
+    failed = [bool(not row["result"] or row["crash"] or row["errors"] or row.get("unsaved")) for row in rows]
+    played = len(rows) - results[None]
     return {
         "games": len(rows),
         "wins": results["victory"],
         "losses": results["defeat"],
         "ties": results["tie"],
+        "unplayed": results[None],
         "crashes": sum(fault or row["opponent_crashed"] for fault, row in zip(failed, rows, strict=True)),
         "failures": sum(failed),
-        "win_rate": results["victory"] / len(rows),
-        "win_rate_interval": _wilson_interval(results["victory"], len(rows)),
+        "win_rate": results["victory"] / played if played else None,
+        "win_rate_interval": _wilson_interval(results["victory"], played) if played else [0.0, 1.0],
     }
 
 
+def results_files(folder: Path) -> tuple[Output, Output]:
+    summary = Output(folder / "summary.json", "arena", has_keys("engine", "win_rate_interval", "pairings"))
+    return csv_output(folder / "games.csv", "arena", COLUMNS), summary
+
+
 def write_results(rows: Sequence[Row], folder: Path) -> None:
-    columns = (*COLUMNS, *COLUMNS_OF_FILES)
-    write_csv(folder / "games.csv", columns, (map(row.get, columns) for row in rows))
-    with whole_file(folder / "summary.json") as file:
-        file.write(json.dumps(standings(rows), indent=2).encode())
+    games, summary = results_files(folder)
+    games.write(csv_bytes(COLUMNS, (map(row.get, COLUMNS) for row in rows)), IF_OPEN)
+    summary.write(json.dumps(standings(rows), indent=2).encode())
 
 
 def _wilson_interval(wins: int, games: int) -> list[float]:

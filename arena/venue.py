@@ -1,16 +1,19 @@
 """Chooses the engine and the map, and says why."""
 
+import json
 import os
 import random
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from arena.editions import file_digest, short_digest
 from arena.home import maps_folder
 from arena.installation import MAP_SUFFIX, Installation, find_installation
 from gamedata.names import InputError, choose, expanded, fold
 from simulator.maps.builtin import BUILT_IN, DEFAULT_MAP, LADDER_STYLE, built_in
 from simulator.maps.catalog import bare_name, find_map, map_file, saved_maps
+from simulator.maps.mapfile import map_to_json
 
 ENGINES = {name: name for name in ("auto", "sc2", "sim")}
 ENGINE_NAMES = {"sim": "the simulator", "sc2": "StarCraft II"}
@@ -43,6 +46,15 @@ def choose_venue(engine: str, typed_map: str | None, seed: int) -> Venue:
     if engine == "sc2":
         raise InputError(f"StarCraft II cannot be used, since {reason}; {_remedy(installation)}, or use --engine sim")
     return _simulated(typed_map, seed, reason)
+
+
+def venue_edition(venue: Venue) -> str:
+    """Changes with the map's contents, and with the build of an installed game."""
+    if game := venue.installation:
+        return short_digest((str(game.executable), file_digest(game.maps_folder / venue.map_path)))
+    if built_in(venue.map_path):
+        return ""
+    return short_digest([json.dumps(map_to_json(find_map(venue.map_path, maps_folder())))])
 
 
 def check_one_engine(venues: Iterable[Venue]) -> None:

@@ -102,7 +102,7 @@ def report(row: str, rows: list[Row]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("maps", type=Path, help="a folder of captured maps")
-    parser.add_argument("--out", type=Path, required=True, help="keeps the games; use a new one for a changed bot")
+    parser.add_argument("--out", type=Path, required=True, help="keeps the games, to resume from")
     parser.add_argument("--examples", type=Path, help="the examples folder of BurnySc2/python-sc2")
     parser.add_argument("--sc2-bots", type=Path, help="a copy of ferryzhou/sc2_bots")
     parser.add_argument("--row", action="append", choices=TARGETS, help="default: all whose opponents are given")

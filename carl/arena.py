@@ -57,17 +57,20 @@ def arena(
     opponents = [read_opponent(named, level) for named in opponent or ["random"] for level in levels]
     seconds = read_time_limit(time_limit)
 
+    from arena.keepsakes import check_outputs
     from arena.series import Series, play_all
-    from arena.standings import standings, write_results
+    from arena.standings import results_files, standings, write_results
 
     cases, record, save_replay, out = (path and expanded(path) for path in (cases, record, save_replay, out))
     sides = list(dict.fromkeys(bots)), list(dict.fromkeys(opponents))
     matches = Series(*sides, maps or [], games, engine, seed, seconds, realtime, cases, record, save_replay).matches()
+    check_outputs(results_files(out) if out else (), inputs=[cases])
     rows = []
     with stdout_guarded(as_json), progress_bar("Playing", len(matches)) as bar:
         for row in play_all(matches, out and out / "games.jsonl", workers, scheduler):
             rows.append(row)
-            bar.show(len(rows), line=f"Game {len(rows)} of {len(matches)}: {row['result'] or 'no result'}")
+            kept = " (kept from an earlier run)" if row["kept"] else ""
+            bar.show(len(rows), line=f"Game {len(rows)} of {len(matches)}: {row['result'] or 'no result'}{kept}")
     if out:
         write_results(rows, out)
     summary = standings(rows)
@@ -75,6 +78,7 @@ def arena(
         print_json(summary)
     else:
         _print_table(summary)
+    _print_notes(rows, out)
     _print_faults(rows)
     if summary["failures"]:
         raise typer.Exit(1)
@@ -87,14 +91,27 @@ def _print_table(summary: dict[str, Any]) -> None:
     for row in [*summary["pairings"], summary] if len(summary["pairings"]) > 1 else summary["pairings"]:
         names = ("All", "") if row is summary else (_side(row, "bot", "race"), _side(row, "opponent", "opponent_race"))
         counts = (str(row[key]) for key in ("wins", "losses", "ties", "crashes"))
-        table.add_row(*names, *counts, "{:.0%} ({:.0%}-{:.0%})".format(row["win_rate"], *row["win_rate_interval"]))
+        rate = (row["win_rate"], *row["win_rate_interval"])
+        table.add_row(*names, *counts, "not played" if rate[0] is None else "{:.0%} ({:.0%}-{:.0%})".format(*rate))
     console().print(f"Engine: {summary['engine']}", table)
+
+
+def _print_notes(rows: list[dict[str, Any]], out: Path | None) -> None:
+    notes = []
+    if kept := sum(row["kept"] for row in rows):
+        notes.append(f"Games kept from earlier runs in {out}: {kept} of {len(rows)}")
+    for side, key in (("bot", "ignored_debug_commands"), ("opponent", "opponent_ignored_debug_commands")):
+        names = dict.fromkeys(row[side] for row in rows if row.get(key))
+        notes += [f"The debug commands of {name} were ignored, as on the ladder" for name in names]
+    for note in notes:
+        console(stderr=True).print(note, soft_wrap=True)
 
 
 def _print_faults(rows: list[dict[str, Any]]) -> None:
     for row in rows:
         faults = [row["crash"], row.get("errors") and f"{row['errors']} errors survived"]
-        faults.append(row.get("opponent_crash") and f"the opponent crashed: {row['opponent_crash']}")
+        if cause := row.get("opponent_crash"):
+            faults.append(f"the opponent crashed: {cause}" if row["result"] else cause)
         faults += [f"could not write {file}" for file in row.get("unsaved", ())]
         for fault in filter(None, faults):
             game = f"{_side(row, 'bot', 'race')} against {_side(row, 'opponent', 'opponent_race')}"

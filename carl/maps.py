@@ -75,14 +75,19 @@ def show(
 ) -> None:
     """Draw a map and give its figures."""
     from arena.home import maps_folder
+    from gamedata.outputs import Output
     from simulator.maps.catalog import find_map
-    from simulator.maps.picture import save_picture
+    from simulator.maps.picture import png
     from simulator.maps.summary import summarise
 
+    if out and out.suffix.lower() != ".png":
+        raise InputError(f"the picture is a PNG file, so its name must end in .png, not {out.name!r}")
+    if picture := out and Output(expanded(out), "maps show"):
+        picture.check()
     game_map = find_map(name, maps_folder())
     figures = summarise(game_map)
-    if out:
-        save_picture(game_map, expanded(out))
+    if picture:
+        picture.write_sealed(png(game_map))
     if as_json:
         return print_json(figures | {"picture": str(out) if out else None})
     walk = f", {figures['rush_distance']} cells between starts on foot" if figures["rush_distance"] else ""

@@ -94,6 +94,7 @@ def print_summary(out: Console, match: Match, outcome: Outcome) -> None:
         "Errors survived": bot.errors,
         "Crashed": bot.crash,
         "Opponent crashed": outcome.opponent.crash,
+        "Debug commands ignored (opponent)": outcome.opponent.ignored_debug_commands,
         **{f"Not modelled ({side})": counts_text(counts) for side, counts in outcome.refused_abilities.items()},
         "Recording": _if_saved(match.record, outcome),
         "Replay": _if_saved(match.save_replay, outcome),

@@ -72,7 +72,11 @@ def transfer(
         pairs = [level_pair(choose_venue(engine, map_, seed), level)]
     learner = choose("learner", learner, {name: name for name in LEARNERS})
     experiment = Experiment(pairs, LEARNERS[learner], trials, runs, seed, controls)
-    out = out and expanded(out)
+    if out:
+        from arena.transfer.report import report_files, write_report
+
+        for output in report_files(out := expanded(out)):
+            output.check()
     runner, began = Runner(experiment.all_curves(), Journal(out) if out else None), time.perf_counter()
     total = runner.trials_left
     with stdout_guarded(as_json), progress_bar("Playing", total) as bar:
@@ -84,8 +88,6 @@ def transfer(
     told = summary(experiment, runner.progress)
     told |= {"learner": learner, "trials_per_second": rate, "failed_games": runner.failures.total()}
     if out:
-        from arena.transfer.report import write_report
-
         write_report(experiment, runner.progress, told, out)
     if as_json:
         print_json(told)

@@ -53,7 +53,7 @@ class Output:
         receipt = self._receipt(hashlib.sha256(contents).hexdigest())
         with whole_file(self.path, remedy) as file:
             file.write(contents)
-            if receipt not in self._receipts():
+            if receipt not in _receipts(self.path):
                 with self.path.with_name(RECEIPTS).open("a", encoding="ascii") as receipts:
                     receipts.write(f"{receipt}\n")
 
@@ -69,10 +69,10 @@ class Output:
         except FileNotFoundError:
             return True
         if not stat.S_ISREG(status.st_mode):
-            return False
+            raise InputError(f"cannot write {self.path}: it is a folder or a device; name a file")
         if not status.st_size:
             return True
-        if receipts := self._receipts():
+        if receipts := _receipts(self.path):
             with self.path.open("rb") as file:
                 if self._receipt(hashlib.file_digest(file, "sha256").hexdigest()) in receipts:
                     return True
@@ -82,12 +82,6 @@ class Output:
 
     def _receipt(self, digest: str) -> str:
         return json.dumps({"version": VERSION, "file": self.path.name, "command": self.command, "sha256": digest})
-
-    def _receipts(self) -> list[str]:
-        """Those of any command for a file of this name."""
-        file, named = self.path.with_name(RECEIPTS), f'"file": {json.dumps(self.path.name)},'
-        lines = file.read_text(encoding="ascii", errors="replace").splitlines() if file.exists() else []
-        return [line for line in lines if named in line]
 
     def _sealed(self, contents: bytes) -> bytes:
         seal = f"Written by carl {self.command}, seal {VERSION}: {hashlib.sha256(contents).hexdigest()}".encode()
@@ -109,6 +103,17 @@ def begins_with(start: bytes) -> Recogniser:
             return file.read(len(start)) == start
 
     return recognises
+
+
+def has_receipt(path: Path) -> bool:
+    """Whether some command has written a file of this name here."""
+    return bool(_receipts(path))
+
+
+def _receipts(path: Path) -> list[str]:
+    file, named = path.with_name(RECEIPTS), f'"file": {json.dumps(path.name)},'
+    lines = file.read_text(encoding="ascii", errors="replace").splitlines() if os.path.exists(file) else []  # noqa: PTH110
+    return [line for line in lines if named in line]
 
 
 def _check_writable(path: Path) -> None:

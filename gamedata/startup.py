@@ -1,8 +1,20 @@
-"""Keeps Python's collector away from what imports make."""
+"""How a process of our own starts: where it finds CARL, and how it spares Python's collector."""
 
 import functools
 import gc
+import site
 import sys
+from pathlib import Path
+
+
+def python_path() -> str:
+    """What another process of this Python needs on PYTHONPATH to import this very CARL.
+
+    Nothing, if CARL is installed: site-packages would come before the standard library, parts of which it may hide.
+    """
+    root = Path(__file__).resolve().parents[1]
+    libraries = (*site.getsitepackages(), site.getusersitepackages())
+    return "" if any(Path(library).resolve() == root for library in libraries) else str(root)
 
 
 @functools.cache

@@ -1,12 +1,14 @@
 """Keeps each curve in a file of its own: an export of its cases, with its trials beside them."""
 
+import functools
 import json
 from dataclasses import asdict
 from pathlib import Path
 
-from arena.editions import own_edition
+from arena.editions import own_edition, short_digest
 from arena.transfer.curve import Curve, Progress
 from arena.transfer.trial import Trial
+from arena.venue import venue_edition
 from gamedata.files import whole_file
 from gamedata.names import InputError
 from learning.cases.contents import Contents
@@ -28,8 +30,10 @@ class Journal:
         except OSError as error:
             raise InputError(f"cannot keep results in {folder}: {error.strerror}; name another folder") from error
         self._out = out
+        self._venue_edition = functools.cache(venue_edition)
 
     def read(self, curve: Curve) -> Progress:
+        edition = self._edition(curve)
         if not (path := self._out / file_name(curve)).exists():
             return Progress()
         try:
@@ -37,8 +41,8 @@ class Journal:
             kept = stored["curve"]
             if kept["version"] > VERSION:
                 raise InputError(f"{path} was written by a later CARL; upgrade CARL, or name another folder")
-            if kept["edition"] != own_edition():
-                raise InputError(f"{path} was played before CARL's code or tables changed; name another folder")
+            if kept["edition"] != edition:
+                raise InputError(f"{path} was played before CARL, the game or a map changed; name another folder")
             trials = tuple(Trial(**trial) for trial in kept["trials"])
             (library,) = from_export(stored, path).libraries
             return Progress(trials, library, library.engine, kept["errors"], kept["seconds"])
@@ -47,7 +51,11 @@ class Journal:
 
     def write(self, curve: Curve, progress: Progress) -> None:
         assert progress.library is not None
-        kept = {"version": VERSION, "edition": own_edition(), "field": curve.field.name, "run": curve.run + 1}
+        kept = {"version": VERSION, "edition": self._edition(curve), "field": curve.field.name, "run": curve.run + 1}
         kept |= {"errors": progress.errors, "seconds": progress.seconds, "trials": list(map(asdict, progress.trials))}
         with whole_file(self._out / file_name(curve)) as file:
             file.write(json.dumps({**exported(Contents((progress.library,), ())), "curve": kept}).encode())
+
+    def _edition(self, curve: Curve) -> str:
+        maps = (self._venue_edition(each.field.venue) for each in (curve, curve.source) if each)
+        return short_digest((own_edition(), *maps))

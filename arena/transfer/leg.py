@@ -97,6 +97,8 @@ async def _play_trials(leg: Leg, table: Table, store: CaseStore, seed: int) -> t
     commander = TerritoryCommander(learner.parameters.learner(library, seed), features)
     seeds = [curve.seed_for("trial", number) for number in leg.numbers]
     bot = trials.TrialBot(commander, curve.field.game, seeds, table.engine)
+    for seat in table.seats:
+        seat.may_debug = True
     spent, _ = await play_together([_sit(table.seats[0], bot), bot.opponent.play(table.seats[1])])
     assert spent is not None
     if len(bot.trials) < len(seeds):

@@ -1,5 +1,6 @@
 """Writes an experiment's curves as a plot, its trials as CSV and its summary as JSON."""
 
+import io
 import json
 import math
 from collections.abc import Iterator, Mapping
@@ -10,9 +11,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
-from scipy.ndimage import uniform_filter1d
 
-from arena.spreadsheet import write_csv
+from arena.spreadsheet import IF_OPEN, csv_bytes, csv_output, has_keys
 from arena.transfer.curve import Curve, Progress
 from arena.transfer.experiment import SHUFFLED, SOURCE, TARGET, TRANSFER, Experiment
 from arena.transfer.gains import Scores, interval, scores
@@ -20,7 +20,7 @@ from arena.transfer.journal import file_name
 from arena.transfer.learners import BASELINES
 from arena.transfer.trial import WEIGHTS
 from arena.venue import ENGINE_NAMES
-from gamedata.files import whole_file
+from gamedata.outputs import PNG_START, Output, begins_with
 from layers.tactical.tactics import TACTICS
 
 COLUMNS = ("source", "target", "curve", "run", "trial", "engine", "P", *WEIGHTS, "seconds", *TACTICS, "cases_file")
@@ -30,14 +30,26 @@ LINES = {
     TRANSFER: ("T/S: the target after the source", "#d55e00"),
     SHUFFLED: ("T/S with shuffled utilities", "#009e73"),
 }
-TREND_TRIALS = 9
 MOST_PLOTS = 36
 
 
+def report_files(out: Path) -> tuple[Output, Output, Output]:
+    """Without a receipt, a plot is known by the summary beside it."""
+    summary = Output(out / "summary.json", "transfer", has_keys("engine", "jump_start", "p_value_over_trials", "pairs"))
+    is_png = begins_with(PNG_START)
+    plot = Output(out / "curves.png", "transfer", lambda path: is_png(path) and summary.recognises(summary.path))
+    return csv_output(out / "trials.csv", "transfer", COLUMNS), plot, summary
+
+
 def write_report(experiment: Experiment, progress: Mapping[Curve, Progress], told: dict[str, Any], out: Path) -> None:
-    write_csv(out / "trials.csv", COLUMNS, _rows(experiment, progress))
-    with whole_file(out / "summary.json") as file:
-        file.write(json.dumps(told, indent=2).encode())
+    trials, plot, summary = report_files(out)
+    trials.write(csv_bytes(COLUMNS, _rows(experiment, progress)), IF_OPEN)
+    draw(experiment, progress, told["engine"]).savefig(picture := io.BytesIO(), format="png", dpi=110)
+    plot.write(picture.getvalue())
+    summary.write(json.dumps(told, indent=2).encode())
+
+
+def draw(experiment: Experiment, progress: Mapping[Curve, Progress], engine: str) -> Figure:
     pairs = experiment.pairs[:MOST_PLOTS]
     columns = math.ceil(math.sqrt(len(pairs)))
     rows = math.ceil(len(pairs) / columns)
@@ -47,11 +59,10 @@ def write_report(experiment: Experiment, progress: Mapping[Curve, Progress], tol
         axes.set_title(pair.name, fontsize=10, parse_math=False)
         _plot(axes, scores(experiment, pair, progress))
     figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=2, frameon=False)
-    figure.suptitle(
-        f"Played in {ENGINE_NAMES[told['engine']]}. Runs: {experiment.runs}. Bands are 95% intervals over runs."
-    )
-    with whole_file(out / "curves.png") as file:
-        figure.savefig(file, format="png", dpi=110)
+    shown = f" The first {len(pairs)} of {len(experiment.pairs)} pairs." if len(pairs) < len(experiment.pairs) else ""
+    means = f"Each trial's mean of {experiment.runs} runs, with its 95% interval."
+    figure.suptitle(f"Played in {ENGINE_NAMES[engine]}.{shown}\n{means if experiment.runs > 1 else 'One run.'}")
+    return figure
 
 
 def _rows(experiment: Experiment, progress: Mapping[Curve, Progress]) -> Iterator[list[object]]:
@@ -69,11 +80,10 @@ def _plot(axes: Axes, curves: Mapping[str, Scores]) -> None:
     trials = np.arange(1, curves[TARGET].shape[1] + 1)
     for name, (label, colour) in LINES.items():
         if name in curves:
-            trends = uniform_filter1d(curves[name], TREND_TRIALS, axis=1, mode="reflect")
-            axes.plot(trials, curves[name].mean(axis=0), ".", color=colour, markersize=3, alpha=0.4)
-            axes.plot(trials, trends.mean(axis=0), ":" if name == SOURCE else "-", color=colour, label=label)
-            if len(trends) > 1 and name != SOURCE:
-                low, high = np.transpose([interval(trend) for trend in trends.T])
+            style = ".:" if name == SOURCE else ".-"
+            axes.plot(trials, curves[name].mean(axis=0), style, color=colour, label=label, linewidth=1, markersize=3)
+            if len(curves[name]) > 1:
+                low, high = np.transpose([interval(runs) for runs in curves[name].T])
                 axes.fill_between(trials, low, high, color=colour, alpha=0.12, linewidth=0)
     levels = sorted((curves[name].mean(), name) for name in BASELINES if name in curves)
     label_at = -math.inf

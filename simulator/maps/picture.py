@@ -1,11 +1,10 @@
 """Draws a map."""
 
-from pathlib import Path
+import io
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gamedata.names import InputError
 from gamedata.units import UNITS_BY_ID
 from simulator.maps.gamemap import GameMap, Neutral
 
@@ -53,13 +52,8 @@ def thumbnail(game_map: GameMap, most_columns: int) -> NDArray[np.uint8]:
     return image[: len(image) // 2 * 2]
 
 
-def save_picture(game_map: GameMap, path: Path) -> None:
+def png(game_map: GameMap) -> bytes:
     from matplotlib.image import imsave
 
-    if path.suffix.lower() != ".png":
-        raise InputError(f"the picture is a PNG file, so its name must end in .png, not {path.name!r}")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        imsave(path, colours(game_map).repeat(PIXELS_PER_CELL, 0).repeat(PIXELS_PER_CELL, 1), format="png")
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}; choose another place") from error
+    imsave(file := io.BytesIO(), colours(game_map).repeat(PIXELS_PER_CELL, 0).repeat(PIXELS_PER_CELL, 1), format="png")
+    return file.getvalue()

@@ -1,12 +1,17 @@
 import shutil
+import site
 
+import psutil
 import pytest
 from sc2.data import Difficulty, Race
 
+from arena import guest
+from arena.editions import FRAMEWORK
 from arena.match import Match, Spectator, play
 from arena.players import Carl, Computer, Guest
 from arena.venue import choose_venue
 from gamedata.names import InputError
+from learning.cases.contents import read_contents
 from simulator.maps.builtin import DEFAULT_MAP
 
 LADDER_RUN = """
@@ -62,13 +67,59 @@ def test_two_guests_play_to_a_tie_that_both_are_told_of(guests):
 
 @pytest.mark.parametrize(
     ("name", "crash"),
-    [("Raises", "ZeroDivisionError"), ("Dies", ""), ("Hangs", "sent nothing for 3 seconds"), ("Resigns", None)],
+    [
+        ("Raises", "ZeroDivisionError"),
+        ("Dies", ""),
+        ("Hangs", "sent nothing for 3 seconds"),
+        ("Asks", "did not step the game for 3 seconds"),
+        ("Resigns", None),
+    ],
 )
 def test_an_opponent_that_stops_loses(guests, name, crash):
-    outcome, _ = game(Carl(Race.Terran), Guest(Race.Zerg, guests, name), silence_seconds=3 if name == "Hangs" else 60)
+    patience = 3 if name in ("Hangs", "Asks") else 60
+    outcome, _ = game(Carl(Race.Terran), Guest(Race.Zerg, guests, name), silence_seconds=patience)
     assert (outcome.result, outcome.bot.crash) == ("victory", None)
     assert outcome.as_json()["opponent_crashed"] == (crash is not None)
     assert crash is None or crash in outcome.opponent.crash
+
+
+def test_an_opponents_debug_commands_do_nothing(guests):
+    outcome, _ = game(Guest(Race.Terran, guests, "Idle"), Guest(Race.Zerg, guests, "Declares"))
+    assert (outcome.result, outcome.opponent.ignored_debug_commands, outcome.opponent.crash) == ("tie", 1, None)
+
+
+@pytest.mark.parametrize(("in_series", "made"), [(False, 30), (True, 0)])
+def test_the_first_player_may_debug_in_a_single_game_and_not_in_a_series(guests, in_series, made):
+    _, listener = game(Guest(Race.Terran, guests, "Spawns"), in_series=in_series)
+    assert f"battlecruisers {made}" in listener.lines
+    _, listener = game(Guest(Race.Terran, guests, "Peeks"), in_series=in_series)
+    assert ("enemies 0" in listener.lines) == in_series
+    assert any("may not send quick_save" in line for line in listener.lines) == in_series
+
+
+def test_a_bots_children_end_with_its_game(guests, monkeypatch):
+    monkeypatch.setattr(guest, "PARTING_SECONDS", 3600)  # They hold its output open, which must not be waited for.
+    outcome, listener = game(Guest(Race.Terran, guests, "LeavesChildren"))
+    pids = [int(line.split()[1]) for line in listener.lines if line.startswith("child ")]
+    assert (outcome.result, len(pids)) == ("tie", 3)
+    _, left = psutil.wait_procs([each for each in psutil.process_iter() if each.pid in pids], timeout=2)
+    assert all(each.status() == psutil.STATUS_ZOMBIE for each in left)
+
+
+def test_two_bots_of_one_name_have_a_history_each_that_does_not_tell_where_they_lie(guests, write, tmp_path):
+    for author in ("alice", "bob", "alice"):
+        file = write(f"{author}/bot.py", guests.read_text())
+        game(Carl(Race.Terran), Guest(Race.Zerg, file, "Resigns"), cases=tmp_path / "cases.db")
+    first, second, third = (played.opponent for played in read_contents(tmp_path / "cases.db").games)
+    assert first == third != second and "alice" not in first
+
+
+def test_an_installed_carl_keeps_its_folder_from_going_before_the_standard_library(write, monkeypatch):
+    monkeypatch.setattr(site, "getsitepackages", lambda: [str(FRAMEWORK)])
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    file = write("mine.py", "import os\nraise ValueError(os.environ.get('PYTHONPATH', 'it is not set'))")
+    with pytest.raises(InputError, match="it is not set"):
+        game(Guest(Race.Zerg, file, "Mine"))
 
 
 @pytest.mark.parametrize("zipped", [False, True])

@@ -1,9 +1,10 @@
 import csv
+import json
 from pathlib import Path
 
 import pytest
 
-from arena import series
+from arena import journal, series
 from arena.standings import tally, write_results
 from simulator.maps.builtin import DEFAULT_MAP
 
@@ -39,9 +40,11 @@ def test_a_series_resumes_with_the_games_that_it_lacks(run_carl, tmp_path, monke
     monkeypatch.setattr(series, "play", lambda match: seeds.append(match.seed) or play(match))
     arena = ("arena", "--workers", 1, "--out", tmp_path, *SHORT)
     assert run_carl(*arena, "--games", 2).json["ties"] == 2
-    journal = tmp_path / "games.jsonl"
-    journal.write_bytes(journal.read_bytes()[:-20])
-    assert run_carl(*arena, "--games", 3).json["ties"] == 3
+    kept = tmp_path / "games.jsonl"
+    kept.write_bytes(kept.read_bytes()[:-20])
+    resumed = run_carl(*arena, "--games", 3)
+    assert resumed.json["ties"] == 3
+    assert "Game 1 of 3: tie (kept from an earlier run)\nGame 2 of 3: tie\n" in resumed.err
     assert seeds == [0, 1, 1, 2]
 
 
@@ -64,7 +67,7 @@ def test_a_kept_game_stands_neither_for_a_changed_bot_nor_for_one_that_is_to_be_
     assert not is_played()
     write("mine/plans/__init__.py", "class Mine: ...")
     assert is_played() and not is_played()
-    monkeypatch.setattr(series, "own_edition", lambda: "after an upgrade")
+    monkeypatch.setattr(journal, "own_edition", lambda: "after an upgrade")
     assert is_played() and not is_played()
     assert is_played("--record", tmp_path / "games")
 
@@ -89,6 +92,30 @@ def test_a_second_series_keeps_the_first_ones_recordings(run_carl, tmp_path):
 
 def test_a_file_that_was_not_written_is_a_failure():
     assert tally([row("victory", unsaved=["game-1.SC2Replay: the disk is full"])])["failures"] == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [("bad.py:Bad", "import no_such_library", "no_such_library"), ("bad.zip", "text", "cannot unpack")],
+)
+def test_a_bot_that_cannot_start_costs_only_its_own_games(run_carl, write, tmp_path, monkeypatch, name, text, cause):
+    tried, play = [], series.play
+    monkeypatch.setattr(series, "play", lambda match: tried.append(match.opponent.name) or play(match))
+    write(name.partition(":")[0], text)
+    arena = ("arena", "--opponent", f"{tmp_path / name}:zerg", "--workers", 1, "--out", tmp_path / "out", *SHORT)
+    ran = run_carl(*arena, "--opponent", "zerg", "--games", 3)
+    summary = json.loads(ran.out)
+    assert (ran.status, summary["games"], summary["unplayed"], summary["wins"]) == (1, 6, 3, 0)
+    assert [(each["ties"], each["win_rate"]) for each in summary["pairings"]] == [(0, None), (3, 0)]
+    assert cause in ran.err and len(tried) == 3 + series.MOST_FAILED_STARTS
+    assert len((tmp_path / "out/games.csv").read_text(encoding="utf-8").splitlines()) == 7
+    alone = run_carl(*arena, "--games", 1)
+    assert alone.status == 2 and cause in alone.err
+
+
+def test_a_game_with_no_result_is_no_loss():
+    counts = tally([row("victory"), row(None, crash="the engine stopped")])
+    assert (counts["win_rate"], counts["unplayed"], counts["failures"]) == (1, 1, 1)
 
 
 def test_bad_input_to_a_series_is_one_line(run_carl):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from sc2 import paths
 
-from arena import engines, table, venue
+from arena import engines, keepsakes, table, venue
 from arena.home import maps_folder
 from dataset.recording import Recording
 from learning.cases.contents import read_contents
@@ -73,14 +73,6 @@ def test_a_recording_holds_each_observation_and_the_result(run_carl, tmp_path):
     assert (recording.about["engine"], recording.outcome["result"]) == ("sim", "tie")
 
 
-@pytest.mark.parametrize("option", ["--record", "--save-replay"])
-def test_a_recording_or_replay_replaces_only_one_of_its_kind(run_carl, tmp_path, option):
-    (notes := tmp_path / "notes").write_text("mine")
-    assert "exists and is not a" in run_carl("play", *SHORT, option, notes).error
-    assert notes.read_text() == "mine"
-    assert [run_carl("play", *SHORT, option, tmp_path / "game").status for _ in range(2)] == [0, 0]
-
-
 def test_an_installed_simulator_is_launched_like_the_game_and_still_labelled_sim(run_carl, shared, tmp_path):
     folder, replay = tmp_path / "StarCraft II", tmp_path / "game.SC2Replay"
     assert run_carl("sim", "install", folder, "--map", shared / "maps/PylonAIE.xz").status == 0
@@ -120,6 +112,16 @@ def test_a_game_on_the_real_engine_saves_its_map(run_carl, unlabelled_engine):
     saved, played = find_map(game["saved_map"]), find_map(DEFAULT_MAP)
     assert (saved.height == played.height).all() and set(saved.starts) == set(played.starts)
     assert len(saved.neutrals) == len(played.neutrals)
+
+
+def test_a_replay_of_the_real_engine_is_replaced_only_where_play_saved_it(
+    run_carl, unlabelled_engine, monkeypatch, tmp_path
+):
+    monkeypatch.setattr(keepsakes, "is_simulator_replay", lambda path: False)
+    play = ("play", "--time-limit", 1, "--save-replay")
+    assert [run_carl(*play, tmp_path / "last.SC2Replay").status for _ in range(2)] == [0, 0]
+    (tmp_path / "last.SC2Replay").rename(tmp_path / "best.SC2Replay")
+    assert "exists" in run_carl(*play, tmp_path / "best.SC2Replay").error
 
 
 def test_a_human_plays_a_real_time_game(run_carl, unlabelled_engine):

@@ -18,6 +18,7 @@ def test_one_worker_a_cluster_and_a_resumed_run_give_the_same_numbers(run_carl, 
     assert {"jump_start", "asymptotic_gain", "overall_gain", "p_value"} <= alone.keys()
     assert alone["trials_per_second"] > 0
     assert {path.name for path in (tmp_path / "out").iterdir()} == {
+        ".carl-outputs.jsonl",
         "curves",
         "curves.png",
         "summary.json",

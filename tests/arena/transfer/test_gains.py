@@ -8,7 +8,7 @@ from arena.transfer.curve import Progress
 from arena.transfer.experiment import map_pairs
 from arena.transfer.gains import gains, summary
 from arena.transfer.leg import inherited
-from arena.transfer.report import write_report
+from arena.transfer.report import draw, write_report
 from arena.transfer.scenario import Layout
 from arena.transfer.trial import Trial
 from arena.venue import Venue
@@ -86,3 +86,19 @@ def test_the_report_holds_every_trial_and_a_maps_name_stays_text(experiment, tmp
     assert len(rows) == 2 * (4 * 30 + 5 * 10)
     assert {(row["source"], row["P"]) for row in rows if row["curve"] == "T/S"} == {("'=Map", "1.3571")}
     assert (tmp_path / "curves.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_plot_shows_each_trials_own_mean_inside_its_band(experiment):
+    def killed(curve, number):
+        return 0.4 * (number == 5) + 0.01 * curve.run
+
+    progress = {
+        curve: Progress(tuple(trial(killed(curve, number)) for number in range(curve.trials)), engine="sim")
+        for curve in experiment.all_curves()
+    }
+    (axes,) = draw(experiment, progress, "sim").axes
+    means = [trial(0.4 * (number == 5) + 0.005).performance for number in range(experiment.trials)]
+    assert len(axes.lines) == len(axes.collections) == 3
+    for line, band in zip(axes.lines, axes.collections, strict=True):
+        assert line.get_ydata() == pytest.approx(means)
+        assert band.get_paths()[0].contains_points(line.get_xydata()[1:-1]).all()
