@@ -3,6 +3,8 @@
 import shutil
 import sys
 import tempfile
+from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -13,11 +15,11 @@ from carl.output import JsonOption, console, print_json
 from gamedata.names import InputError, expanded
 
 if TYPE_CHECKING:
+    from ladder.build import Built
     from ladder.check import Report, Trial
+    from ladder.findings import Finding
 
 app = typer.Typer(no_args_is_help=True, help="Build, check and upload a bot for the AI Arena ladder.")
-
-MOST_FILES_LISTED = 30
 
 ZipArgument = Annotated[Path, typer.Argument(metavar="ZIP", help="A ladder bot, built here or anywhere else.")]
 PlayOption = Annotated[bool, typer.Option(help="--no-play checks only the size, layout and imports, and runs nothing.")]
@@ -33,7 +35,8 @@ def build(
     out: Annotated[Path, typer.Option(metavar="ZIP", help="It is written only if the check passes.")] = Path("bot.zip"),
     bot: Annotated[str | None, typer.Option(metavar="FILE.py:Class", help="Pack your own bot.")] = None,
     include: Annotated[
-        list[Path] | None, typer.Option(metavar="PATH", help="With --bot: a further file or folder. Repeatable.")
+        list[Path] | None,
+        typer.Option(metavar="PATH", help="With --bot: a further file, folder or pattern. Repeatable."),
     ] = None,
     cases: Annotated[Path | None, typer.Option(metavar="DB", help="Start from this case file's libraries.")] = None,
     models: Annotated[Path | None, typer.Option(metavar="DIR", help="Networks from `carl train` to pack.")] = None,
@@ -46,22 +49,22 @@ def build(
     """Make a zip of CARL or of your own bot, and check it."""
     from arena.players import read_first_player
     from ladder import build as building
-    from ladder.findings import some
 
     out, trial = expanded(out), _trial(play, time_limit, python)
     building.check_destination(out)
     player = read_first_player(bot, race)
-    built = building.build(player, include or (), cases and expanded(cases), models and expanded(models))
+    built = building.build(player, include or (), cases and expanded(cases), models and expanded(models), out)
     with tempfile.TemporaryDirectory() as scratch:
         building.save(built, candidate := Path(scratch, out.name))
-        report = _check(candidate, trial, size_limit)
+        report = _check(candidate, trial, size_limit, built.findings)
     if report.ok:
         building.save(built, out)
     manifest = built.manifest
     facts: dict[str, Any] = {"zip": str(out) if report.ok else None, "race": manifest.race, "version": manifest.version}
-    facts |= {"files": built.file_count, "own_files": built.own_files}
-    if built.own_files and not as_json:
-        console().print(f"Your own files: {some(built.own_files, MOST_FILES_LISTED)}", soft_wrap=True)
+    facts |= {"files": len(built.files), "packed": built.files, "own_files": list(built.own_files)}
+    facts["left_out"] = list(map(asdict, built.left_out))
+    if not as_json:
+        console().print("\n".join(_contents_lines(built)), soft_wrap=True)
     wrote = f"Wrote {out}: {manifest.bot_class} as {manifest.race}, {manifest.version}, {_mib(report)}."
     _conclude(report, facts, wrote if report.ok else f"{out} was not written.", as_json)
 
@@ -135,10 +138,20 @@ def _trial(
     return trial if play else None
 
 
-def _check(file: Path, trial: "Trial | None", size_limit: int) -> "Report":
+def _check(file: Path, trial: "Trial | None", size_limit: int, known: "Sequence[Finding]" = ()) -> "Report":
     from ladder import check as checking
 
-    return checking.check(file, trial, size_limit, lambda text: console(stderr=True).print(text, soft_wrap=True))
+    return checking.check(file, trial, size_limit, lambda text: console(stderr=True).print(text, soft_wrap=True), known)
+
+
+def _contents_lines(built: "Built") -> list[str]:
+    own = built.own_files | built.from_options
+    lines = [f"CARL's files: {', '.join(name for name in built.files if name not in own)}"]
+    if own:
+        lines += ["Your own files:", *(f"  {name} ({why})" for name, why in own.items())]
+    if built.left_out:
+        lines += ["Left out:", *(f"  {each.file}: {each.reason}. {each.remedy}" for each in built.left_out)]
+    return [line.encode(errors="backslashreplace").decode() for line in lines]  # A file's name may be any bytes.
 
 
 def _mib(report: "Report") -> str:
@@ -173,5 +186,5 @@ def _report_lines(told: dict[str, Any]) -> list[str]:
     for label, key in (("warning", "warnings"), ("FAILED", "failures")):
         lines += [f"{label} ({each['rule']}): {each['problem']}\n  {each['remedy']}" for each in told[key]]
     if not told["games"] and told["ok"]:
-        lines.append("Its size, layout and imports are right. It was not played.")
+        lines.append(("" if told["warnings"] else "Its size, layout and imports are right. ") + "It was not played.")
     return lines

@@ -1,7 +1,10 @@
 """Writes a ladder zip. The same files give the same bytes."""
 
+import contextlib
 import hashlib
 import io
+import json
+import os
 import re
 import zipfile
 from collections.abc import Mapping, Sequence
@@ -9,11 +12,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from arena.editions import FRAMEWORK, release
+from arena.ladder_bots import check_members, open_zip, pieces
 from arena.players import Carl, Guest
 from gamedata.files import whole_file
 from gamedata.names import InputError
-from ladder.contents import Sources, is_ours
+from gamedata.outputs import Output
+from ladder.contents import LeftOut, Selection
+from ladder.findings import Finding
 from ladder.live.manifest import MANIFEST, STARTING_CASES, Manifest
+from ladder.own_data import NETWORKS
 from learning.cases.contents import Contents, read_contents
 from learning.cases.export import export_text
 
@@ -26,53 +33,77 @@ UNIX, READABLE_FILE = 3, 0o100644 << 16
 class Built:
     archive: bytes
     manifest: Manifest
-    file_count: int
-    own_files: list[str]
-    """Those that came from the user's folder."""
+    files: list[str]
+    own_files: dict[str, str]
+    """Those that came from the user's folder, with why each is packed."""
+    from_options: dict[str, str]
+    """Those that --cases and --models gave, with the option."""
+    left_out: list[LeftOut]
+    findings: list[Finding]
 
 
 def build(
-    player: Carl | Guest, included: Sequence[Path] = (), cases: Path | None = None, models: Path | None = None
+    player: Carl | Guest,
+    included: Sequence[Path] = (),
+    cases: Path | None = None,
+    models: Path | None = None,
+    out: Path | None = None,
 ) -> Built:
+    """It writes nothing. `out` is named so that the last zip is never packed into the next."""
     if isinstance(player, Guest) and not player.class_name:
         raise InputError(f"{player.path} is a ladder bot already; check it as it is, or write FILE.py:Class")
     if included and isinstance(player, Carl):
         raise InputError("--include adds files to your own bot; name that bot with --bot FILE.py:Class")
     file, class_name = (player.path, player.class_name) if isinstance(player, Guest) else (CARL_FILE, CARL_CLASS)
-    sources = Sources(file)
     try:
-        paths = sources.gather(included)
-        own_files = [name for name in paths if not is_ours(name)]
-        files = _read(paths | (_own_models(models) if models else {}))
+        chosen, networks = Selection(file, included, out), _own_models(models) if models else {}
+        files = _read(chosen.paths | networks)
     except OSError as error:
         raise InputError(f"cannot read {error.filename}: {error.strerror}; make it readable or move it") from error
-    if not re.search(rf"\b{class_name}\b", files[sources.bot_file].decode(errors="replace")):
+    if not re.search(rf"\b{class_name}\b", files[chosen.bot_file].decode(errors="replace")):
         raise InputError(f"{file} has no class {class_name}; write FILE.py:Class with your bot's class")
+    from_options = dict.fromkeys(networks, "--models")
     if cases is not None:
+        # Its games stay behind, since they name the user's opponents.
         files[STARTING_CASES] = export_text(Contents(read_contents(cases).libraries, ())).encode()
-    manifest = Manifest(player.race.name.lower(), sources.bot_file, class_name, _version(files, class_name))
+        from_options[STARTING_CASES] = "--cases"
+    digests = {name: hashlib.sha256(data).digest() for name, data in files.items()}
+    version = f"v{release().replace('.', '-')}_{_digest(digests, class_name)}"
+    manifest = Manifest(player.race.name.lower(), chosen.bot_file, class_name, version)
     files[MANIFEST] = manifest.text().encode()
-    return Built(_zipped(files), manifest, len(files), own_files)
+    own, left_out = dict(sorted(chosen.own.items())), [chosen.left_out[name] for name in sorted(chosen.left_out)]
+    return Built(_zipped(files), manifest, sorted(files), own, from_options, left_out, list(chosen.findings()))
 
 
 def check_destination(out: Path) -> None:
-    """A zip replaces only an empty file or one that was built here."""
-    if out.suffix.lower() != ".zip" or out.is_dir():
+    if out.suffix.lower() != ".zip" or os.path.isdir(out):  # noqa: PTH112  It takes any text.
         raise InputError(f"--out is {out}; name a file that ends in .zip")
-    if out.exists() and out.stat().st_size:
-        try:
-            with zipfile.ZipFile(out) as archive:
-                archive.getinfo(MANIFEST)
-        except (KeyError, OSError, zipfile.BadZipFile) as error:
-            raise InputError(f"{out} is not a zip that CARL built; remove it, or name another file") from error
+    Output(out, "ladder build", _is_as_built).check()
 
 
 def save(built: Built, out: Path) -> None:
+    check_destination(out)
     with whole_file(out) as file:
         file.write(built.archive)
 
 
+def _is_as_built(path: Path) -> bool:
+    """The version in its manifest is a digest of its other files, so a zip that was edited since is the user's."""
+    with contextlib.suppress(InputError, KeyError, TypeError, AttributeError), open_zip(path) as archive:
+        manifest, digests = json.loads(next(pieces(archive, archive.getinfo(MANIFEST)), b"")), {}
+        for member in archive.infolist():
+            if member.filename != MANIFEST:
+                digest = hashlib.sha256()
+                for piece in pieces(archive, member):
+                    digest.update(piece)
+                digests[member.filename] = digest.digest()
+        return manifest["version"].endswith(f"_{_digest(digests, manifest['bot_class'])}")
+    return False
+
+
 def _read(paths: Mapping[str, Path]) -> dict[str, bytes]:
+    if unwritable := [name for name in paths if re.search("[\ud800-\udfff]", name)]:
+        raise InputError(f"the name {unwritable[0]!a} is not text that a zip can hold; rename it")
     sizes = {name: path.stat().st_size for name, path in paths.items()}
     if sum(sizes.values()) > MOST_SOURCE_BYTES:
         largest = max(sizes, key=sizes.__getitem__)
@@ -83,18 +114,17 @@ def _read(paths: Mapping[str, Path]) -> dict[str, bytes]:
 def _own_models(folder: Path) -> dict[str, Path]:
     """The user's networks, under the names of the shipped ones that they replace."""
     from learning.advice import Advisor
-    from learning.weights import SHIPPED
 
     Advisor.load(folder)
-    own = {shipped: folder / shipped.name for shipped in SHIPPED.resolve().iterdir()}
-    return {shipped.relative_to(FRAMEWORK).as_posix(): path for shipped, path in own.items() if path.is_file()}
+    own = {name: folder / Path(name).name for name in NETWORKS}
+    return {name: path for name, path in own.items() if path.is_file()}
 
 
-def _version(files: Mapping[str, bytes], class_name: str) -> str:
+def _digest(digests: Mapping[str, bytes], class_name: str) -> str:
     digest = hashlib.sha256(class_name.encode())
-    for name in sorted(files):
-        digest.update(name.encode() + hashlib.sha256(files[name]).digest())
-    return f"v{release().replace('.', '-')}_{digest.hexdigest()[:8]}"
+    for name in sorted(digests):
+        digest.update(name.encode() + digests[name])
+    return digest.hexdigest()[:8]
 
 
 def _zipped(files: Mapping[str, bytes]) -> bytes:
@@ -104,4 +134,5 @@ def _zipped(files: Mapping[str, bytes]) -> bytes:
             member = zipfile.ZipInfo(name)  # Dated 1980.
             member.create_system, member.external_attr = UNIX, READABLE_FILE
             archive.writestr(member, files[name], zipfile.ZIP_DEFLATED)
+    check_members(archive.infolist(), buffer.tell(), "the zip")
     return buffer.getvalue()

@@ -5,7 +5,6 @@ import os
 import shutil
 import sys
 import tempfile
-import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -13,7 +12,7 @@ from typing import Any
 
 from sc2.data import Difficulty, Race
 
-from arena.ladder_bots import ladder_entry, unpack
+from arena.ladder_bots import ladder_entry, open_zip, unpack
 from arena.players import Computer, Guest
 from arena.venue import choose_venue
 from gamedata.clock import LOOPS_PER_SECOND
@@ -23,6 +22,7 @@ from ladder.diagnosis import carl_report, diagnose, ms_per_loop
 from ladder.findings import Finding, some, warning
 from ladder.rules import Entrant, Rules, Showing
 from ladder.upload import TOKEN_VARIABLE
+from ladder.zip_imports import import_findings
 from simulator.maps.builtin import DEFAULT_MAP
 
 SECOND_GAME_SECONDS = 10
@@ -79,16 +79,18 @@ def check(
     trial: Trial | None,
     limit_mib: int = inspection.FREE_LIMIT_MIB,
     on_progress: Callable[[str], None] = lambda text: None,
+    known: Iterable[Finding] = (),
 ) -> Report:
-    """With no trial, or once a rule has failed, the zip is not run."""
+    """With no trial, or once a rule has failed, the zip is neither unpacked nor run. `known` is from its build."""
     if not path.is_file():
         raise InputError(f"there is no zip at {path}; make one with: carl ladder build --out bot.zip")
-    report = Report(path.stat().st_size)
+    report = Report(path.stat().st_size, list(known))
+    _inspect(path, limit_mib, report)
+    if trial is None or not report.ok:
+        return report
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         first, second = Path(scratch, "first"), Path(scratch, "second")
-        _inspect(path, first, limit_mib, report)
-        if trial is None or not report.ok:
-            return report
+        unpack(path, first)
         map_path = choose_venue("sim", trial.map_name or DEFAULT_MAP, 0).map_path
         rules = Rules(map_path, round(trial.seconds * LOOPS_PER_SECOND))
         on_progress(f"Playing up to {trial.seconds:g} game seconds in the simulator, to a tie that drops the socket.")
@@ -105,19 +107,14 @@ def check(
     return report
 
 
-def _inspect(path: Path, folder: Path, limit_mib: int, report: Report) -> None:
-    """Unpacks the zip too, which shows that each of its files can be read."""
-    try:
-        archive = zipfile.ZipFile(path)
-    except (OSError, zipfile.BadZipFile) as error:
-        raise InputError(f"cannot read {path} as a zip ({error}); build or download it again") from error
-    with archive:
+def _inspect(path: Path, limit_mib: int, report: Report) -> None:
+    with open_zip(path) as archive:
         report.add(inspection.size_findings(archive, report.size, limit_mib))
         report.add(inspection.layout_findings(archive))
-        if report.ok:
-            unpack(path, folder)
-            report.add(inspection.secret_findings(archive, os.environ.get(TOKEN_VARIABLE, "").strip()))
-            report.add(inspection.import_findings(archive))
+        if not report.ok:
+            return
+        report.add(inspection.secret_findings(archive, os.fsencode(os.environ.get(TOKEN_VARIABLE, "").strip())))
+    report.add(import_findings(path))
 
 
 def _play(folder: Path, trial: Trial, rules: Rules, report: Report) -> bool:

@@ -1,107 +1,164 @@
-"""Which files go into a zip: the modules that its entry point imports, and the data files that their source names."""
+"""Which files go into a zip: the code that it imports, the files that the code reads, and what the user lists."""
 
-import ast
+import itertools
 import os
-import re
-from collections.abc import Iterable, Iterator, Sequence
+import posixpath
+import shlex
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from arena.editions import FRAMEWORK
-from arena.guest_main import OUR_PACKAGES, import_root
-from arena.ladder_bots import ENTRY
-from gamedata.names import InputError, expanded
-from ladder.imports import follow, module_files
+from arena.guest_main import import_root
+from gamedata.names import InputError
+from ladder import image
+from ladder.findings import Finding, some
+from ladder.imports import Program
 from ladder.live.manifest import MANIFEST, STARTING_CASES
+from ladder.matching import matches
+from ladder.modules import LADDERS_FOLDERS, Modules, is_ours
+from ladder.own_data import own_data
+from ladder.project import Project
+from ladder.reads.expressions import Uses
 
-OUR_ENTRY = FRAMEWORK / "ladder" / ENTRY
-NEVER_PACKED = {"arena", "carl", "simulator"}
-LADDERS_FOLDERS = {"data", "logs"}
-"""At the top of the zip these are the ladder's own, and what it saved there would mask what was packed."""
+NOT_DATA = (
+    *(".py", ".pyc", ".pyi", ".pyx", ".typed", ".ipynb", ".c", ".h", ".rs", ".sh", ".bat", ".ps1", ".lock", ".log"),
+    *(".md", ".rst", ".pdf", ".html", ".css", ".js", ".sc2replay", ".sc2map", ".carlrec"),
+)
+PROJECT_FILES = ("pyproject.toml", "setup.cfg", "tox.ini", "requirements", "constraints", "license", "readme")
+MOST_FILES_SEEN, MOST_NAMED_IN_A_FOLDER = 20_000, 100
+"""A bot's file may lie among all that its author has."""
+NOT_READ = "the code is not seen to read it"
+NOT_IMPORTED = "the code is not seen to import it"
 
-NAMES_A_FILE = re.compile(r"(?:[\w -][\w .-]*/)*(?:[\w-][\w .-]*|\*\.\w+)/?")
-"""A relative path that is not hidden, or a pattern such as `openings/*.toml`."""
+
+@dataclass(frozen=True)
+class LeftOut:
+    file: str
+    reason: str
+    remedy: str
+    used_at: str | None = None
+    """How the code uses it, if it is seen to."""
 
 
-class Sources:
+class Selection:
     """The framework's files and a user's, by the names that they will have in the zip."""
 
-    def __init__(self, bot_file: Path) -> None:
-        self.root = import_root(bot_file)
-        self.bot_file = bot_file.relative_to(self.root).as_posix()
-        top = PurePosixPath(self.bot_file).parts[0]
-        if self.root != FRAMEWORK and top.removesuffix(".py") in {*OUR_PACKAGES, *LADDERS_FOLDERS, "run"}:
-            raise InputError(f"{self.root / top} has a name that the zip needs for itself; rename it")
+    def __init__(self, bot_file: Path, included: Sequence[Path] = (), out: Path | None = None) -> None:
+        root = import_root(bot_file)
+        self.bot_file = bot_file.relative_to(root).as_posix()
+        self.own: dict[str, str] = {}
+        """The user's files, with why each is packed."""
+        self.left_out: dict[str, LeftOut] = {}
+        self._out = out and os.path.realpath(out)
+        self._project = Project(root, self.bot_file, included)
+        self._modules = Modules(self._project, self.bot_file)
+        self._needed: set[str] = set()
+        self._take_listed()
+        program, uses = self._modules.follow(self.own)
+        self._take_code(program)
+        self._take_read(uses, program)
+        ours = [name for name in program.files if not self._modules.is_users(name)] + list(self._our_data())
+        self.paths = {name: self._modules.path(name) for name in sorted({*self._modules.core, *ours, *self.own})}
+        if self.own:
+            self._note_the_rest()
 
-    def gather(self, included: Sequence[Path] = ()) -> dict[str, Path]:
-        extra = [name for path in included for name in self._included(path)]
-        starts = [ENTRY, self.bot_file, *(name for name in extra if name.endswith(".py"))]
-        program = follow(starts, self._locate, lambda name: self.path(name).read_bytes())
-        named = [name for file, tree in program.sources.items() for name in self._named_in(file, tree)]
-        libraries = [name for file in program.sources for name in self._library_code(file)]
-        names = {*program.sources, *program.unparsed, *named, *libraries, *extra}
-        return {name: self.path(name) for name in sorted(names)}
+    def findings(self) -> Iterator[Finding]:
+        """Of what the bot uses and the zip lacks. A read only warns, since a secret's is often one that never runs."""
+        groups: dict[tuple[str, str, bool], list[LeftOut]] = defaultdict(list)
+        for each in self.left_out.values():
+            if each.used_at and not each.file.startswith(tuple(f"{folder}/" for folder in LADDERS_FOLDERS)):
+                groups[each.used_at, each.reason, each.file in self._needed].append(each)
+        for (used_at, reason, is_needed), group in groups.items():
+            problem = f"The zip lacks {some([each.file for each in group])} ({used_at}), since {reason}."
+            yield Finding("left out", problem, group[0].remedy, fatal=is_needed)
 
-    def path(self, name: str) -> Path:
-        return OUR_ENTRY if name == ENTRY else (FRAMEWORK if is_ours(name) else self.root) / name
+    def _take_listed(self) -> None:
+        for typed, names in self._project.listed.items():
+            if not [name for name in names if self._take(name, "listed")]:
+                held = next((self.left_out[name] for name in names if name in self.left_out), None)
+                why = f"{held.file}: {held.reason}. {held.remedy}" if held else "it holds no file; name another"
+                raise InputError(f"cannot include {typed}: {why}")
 
-    def _locate(self, module: str, importer: str) -> list[str] | None:
-        if module.partition(".")[0] in NEVER_PACKED | LADDERS_FOLDERS:
-            return None
-        folders = [PurePosixPath()] if is_ours(importer) else [PurePosixPath(), PurePosixPath(self.bot_file).parent]
-        found = (module_files(module, folder, self._is_file, self._is_folder) for folder in folders)
-        files = next((files for files in found if files is not None), None)
-        # A user's `random.py` or `sc2/` is packed only if the user's own code asks for it.
-        return None if files and is_ours(importer) and not is_ours(files[0]) else files
+    def _take_code(self, program: Program) -> None:
+        for name in sorted(filter(self._modules.is_users, program.files)):
+            self._take(name, "the bot" if name == self.bot_file else "imported", "imported")
+            # Without a copy of one of the image's packages, the bot gets the image's.
+            if name in program.needed and name.partition("/")[0].removesuffix(".py") not in image.IMPORTABLE:
+                self._needed.add(name)
 
-    def _is_file(self, name: str) -> bool:
-        return self.path(name).is_file()
+    def _take_read(self, uses: Uses, program: Program) -> None:
+        code_folders = {"", posixpath.dirname(self.bot_file)}
+        code_folders |= {posixpath.dirname(name) for name in program.files if self._modules.is_users(name)}
+        starts = ["", *uses.working_folders]
+        for (path, place), start in itertools.product(sorted(uses.read.items()), starts):
+            for match in matches(posixpath.join(start, path), self._project, code_folders):
+                if not match.doubt:
+                    self._take(match.name, f"read in {place}", f"read in {place}")
+                elif match.remedy or (match.name not in self.own and not match.name.endswith((".py", ".pyc"))):
+                    self._leave(match.name, match.doubt, f"read in {place}", match.remedy)
 
-    def _is_folder(self, name: str) -> bool:
-        return self.path(name).is_dir()
+    def _our_data(self) -> Iterator[str]:
+        for name, reason in own_data(FRAMEWORK):
+            if not reason:
+                yield name
+            elif name not in self.own:
+                self.left_out[name] = LeftOut(name, reason, "If CARL's code reads it, name it in ladder/own_data.py.")
 
-    def _library_code(self, file: str) -> list[str]:
-        """All the code of a package beside the bot. A part of one would hide the image's whole copy."""
-        package, _, rest = file.partition("/")
-        if rest != "__init__.py" or is_ours(file) or self.bot_file.startswith(f"{package}/"):
-            return []
-        return [name for name in _names([self.root / package], self.root) if name.endswith((".py", ".so"))]
-
-    def _named_in(self, file: str, tree: ast.Module) -> Iterator[str]:
-        """The data files that a string in the module names, beside it or, for a user's, in the working directory."""
-        values = {node.value for node in ast.walk(tree) if isinstance(node, ast.Constant)}
-        texts = [text for text in values if isinstance(text, str) and NAMES_A_FILE.fullmatch(text) and len(text) < 200]
-        base = FRAMEWORK if is_ours(file) else self.root
-        for folder in {self.path(file).parent} | (set() if is_ours(file) else {base}):
-            paths = (path for text in texts for path in folder.glob(text.rstrip("/")))
-            for name in _names(paths, base):
-                if not name.endswith((".py", ".pyc", ".zip")) and (is_ours(file) or _is_free(name)):
-                    yield name
-
-    def _included(self, typed: Path) -> list[str]:
-        path = expanded(typed).resolve()
-        if not path.exists() or not path.is_relative_to(self.root):
-            raise InputError(f"cannot include {typed}; name a file or folder that is inside {self.root}")
-        if not (names := list(filter(_is_free, _names([path], self.root)))):
-            raise InputError(f"cannot include {typed}: it is empty or the zip needs its name; move it or rename it")
-        return names
-
-
-def is_ours(name: str) -> bool:
-    return name == ENTRY or name.partition("/")[0] in OUR_PACKAGES
-
-
-def _is_free(name: str) -> bool:
-    return not is_ours(name) and name.partition("/")[0] not in {*LADDERS_FOLDERS, MANIFEST, STARTING_CASES}
-
-
-def _names(paths: Iterable[Path], base: Path) -> Iterator[str]:
-    """The files, and those in the folders, without caches, hidden files and virtual environments."""
-    for path in paths:
-        if path.is_file():
-            yield path.relative_to(base).as_posix()
-        for folder, folders, files in os.walk(path):
-            if "pyvenv.cfg" in files:
-                folders.clear()
+    def _note_the_rest(self) -> None:
+        """The likely data files, and the other modules of the packages that are packed."""
+        packages = {posixpath.dirname(name) for name in self.own if name.endswith(".py")} - {""}
+        counts: Counter[str] = Counter()
+        for name in itertools.islice(self._project.walk(""), MOST_FILES_SEEN):
+            folder, file = posixpath.split(name.rstrip("/"))
+            is_code = name.endswith(".py") and folder in packages
+            if name in self.paths or name in self.left_out or not (is_code or _is_likely_data(name)):
                 continue
-            folders[:] = [name for name in folders if not name.startswith(".") and name != "__pycache__"]
-            yield from (Path(folder, name).relative_to(base).as_posix() for name in files if not name.startswith("."))
+            if file.startswith(".") or self._is_out(name) or (self._project.root == FRAMEWORK and is_ours(name)):
+                continue
+            counts[top := name.partition("/")[0] if folder else ""] += 1
+            if counts[top] <= MOST_NAMED_IN_A_FOLDER:
+                reason, remedy = self._obstacle(name) or (NOT_IMPORTED if is_code else NOT_READ, None)
+                self._leave(name, reason, None, remedy)
+        for top, count in counts.items():
+            if count > MOST_NAMED_IN_A_FOLDER:
+                self._leave(f"{top or '.'}/", f"it holds {count - MOST_NAMED_IN_A_FOLDER:,} more such files")
+
+    def _take(self, name: str, why: str, used_at: str | None = None) -> bool:
+        if self._is_out(name) or "__pycache__" in name.split("/"):
+            return False
+        if obstacle := self._obstacle(name):
+            self._leave(name, obstacle[0], used_at, obstacle[1])
+        elif name not in self._modules.core:
+            self.own.setdefault(name, why)
+            if name in self.left_out and self.left_out[name].remedy == self._listing(name):
+                del self.left_out[name]
+        return not obstacle
+
+    def _obstacle(self, name: str) -> tuple[str, str | None] | None:
+        """With its remedy, where that is not to list it."""
+        top = name.partition("/")[0]
+        if top in LADDERS_FOLDERS:
+            return f"{top}/ is the ladder's, for what the bot saves", "To ship it, move it to another folder."
+        if top in (MANIFEST, STARTING_CASES) or (is_ours(name) and self._project.root != FRAMEWORK):
+            return f"the zip needs the name {top} for itself", f"Rename {top}."
+        reason = self._project.obstacle(name)
+        return (reason, None) if reason else None
+
+    def _leave(self, name: str, reason: str, used_at: str | None = None, remedy: str | None = None) -> None:
+        if name not in self.left_out or (used_at and not self.left_out[name].used_at):
+            self.left_out[name] = LeftOut(name, reason, remedy or self._listing(name), used_at)
+
+    def _listing(self, name: str) -> str:
+        path = self._project.root / name
+        typed = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+        return f"To pack it, add --include {shlex.quote(typed.as_posix())}"
+
+    def _is_out(self, name: str) -> bool:
+        return name.lower().endswith(".zip") and os.path.realpath(self._project.root / name) == self._out
+
+
+def _is_likely_data(name: str) -> bool:
+    file = PurePosixPath(name.lower())
+    return name.endswith("/") or not (file.suffix in ("", *NOT_DATA) or file.name.startswith(PROJECT_FILES))

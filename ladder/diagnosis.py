@@ -3,17 +3,20 @@
 import json
 import re
 from collections.abc import Iterator
+from pathlib import PureWindowsPath
 from typing import Any
 
 from ladder import image
 from ladder.findings import Finding, warning
-from ladder.inspection import lacking
 from ladder.live.manifest import REPORT_PREFIX
 from ladder.rules import Fault, Rules, Showing
+from ladder.zip_imports import lacking
 
 BUDGET_MS_PER_LOOP = 40
 MOST_THREADS = 2
 NO_MODULE = re.compile(r"^\W*ModuleNotFoundError: No module named '([\w.]+)'")
+NO_FILE = re.compile(r"^\W*FileNotFoundError: .*?'(?!(?:.*[/\\])?(?:data|logs)[/\\])(.+)'")
+"""Not one in data/, which is empty in a bot's first game."""
 
 FAULTS = {
     Fault.NO_CONNECTION: (
@@ -79,6 +82,9 @@ def diagnose(showing: Showing, rules: Rules) -> Iterator[Finding]:
         yield warning("threads", problem, "Set OMP_NUM_THREADS to 1 before importing NumPy or torch.")
     if report := carl_report(showing):
         yield from _own_report(report)
+        if report["errors"] and (files := [found[1] for line in showing.log if (found := NO_FILE.match(line))]):
+            problem = f"It played on without {PureWindowsPath(files[0]).name}, which it tried to open."
+            yield Finding("left out", problem, HINTS["FileNotFoundError"])
 
 
 def ms_per_loop(showing: Showing) -> float:

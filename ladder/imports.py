@@ -10,6 +10,7 @@ from ladder.image import PYTHON
 
 CATCHES_IMPORTS = {"ImportError", "ModuleNotFoundError", "Exception", "BaseException"}
 ABOUT_THE_HOST = {"platform", "version_info", "nt"}
+UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
 @dataclass(frozen=True)
@@ -20,13 +21,17 @@ class Import:
     """Absolute, with dots."""
     optional: bool
     """Whether the program copes without it, or asks for it only on some systems."""
+    names: tuple[str, ...] = ()
+    """Those taken from it, which may be modules too."""
 
 
 @dataclass
 class Program:
     """The files that can be reached from the starting ones. Names are relative, with forward slashes."""
 
-    sources: dict[str, ast.Module] = field(default_factory=dict)
+    files: set[str] = field(default_factory=set)
+    needed: set[str] = field(default_factory=set)
+    """Those that are reached by imports of which none is optional."""
     unparsed: dict[str, str] = field(default_factory=dict)
     """With the cause."""
     unresolved: list[Import] = field(default_factory=list)
@@ -37,88 +42,105 @@ Locate = Callable[[str, str], list[str] | None]
 """From a module and the file that imports it to the source files that the import runs, or None if there is none."""
 
 
-def follow(starts: Iterable[str], locate: Locate, read: Callable[[str], bytes]) -> Program:
+def follow(
+    starts: Iterable[str], locate: Locate, read: Callable[[str], bytes], optional_starts: Iterable[str] = ()
+) -> Program:
     """The first start is the one that runs as `__main__`."""
     program, starts = Program(), list(starts)
-    queue = [(file, False) for file in starts]
-    seen: set[tuple[str, bool]] = set()
+    queue = [(file, True) for file in optional_starts] + [(file, False) for file in starts]
+    imports: dict[str, list[Import]] = {}  # A tree takes hundreds of times its source's room, so none is kept.
     while queue:
-        file, optional = entry = queue.pop()
-        if entry in seen or (file, False) in seen:
+        file, optional = queue.pop()
+        if file in (program.files if optional else program.needed):
             continue
-        seen.add(entry)
-        try:
-            program.sources[file] = tree = program.sources.get(file) or _parse(read(file))
-        except (SyntaxError, ValueError, RecursionError) as error:
-            program.unparsed[file] = str(error)
-            continue
-        for wanted, names in _Reader(file, is_main=file == starts[0]).imports(tree.body, optional):
+        program.files.add(file)
+        program.needed.update([] if optional else [file])
+        if file not in imports:
+            imports[file], source = [], read(file)
+            try:
+                imports[file] = list(_imports(file, parse(source), is_main=file == starts[0]))
+            except UNPARSABLE as error:
+                program.unparsed[file] = str(error) or "it is too deeply nested, or too large for the memory"
+        for wanted in imports[file]:
+            is_optional = optional or wanted.optional
             files = locate(wanted.module, file) if wanted.module else []
-            if files is None and not wanted.optional:
+            if files is None and not is_optional:
                 program.unresolved.append(wanted)
-            members = (locate(f"{wanted.module}.{name}".lstrip("."), file) for name in names)
-            queue += [(found, wanted.optional) for group in (files, *members) for found in group or ()]
+            members = (locate(f"{wanted.module}.{name}".lstrip("."), file) for name in wanted.names)
+            queue += [(found, is_optional) for group in (files, *members) for found in group or ()]
     program.unresolved.sort(key=lambda wanted: (wanted.file, wanted.line))
     return program
 
 
 def module_files(
-    module: str, folder: PurePosixPath, is_file: Callable[[str], bool], is_folder: Callable[[str], bool]
+    module: str,
+    folder: PurePosixPath,
+    is_file: Callable[[str], bool],
+    is_folder: Callable[[str], bool],
+    compiled: tuple[str, ...] = (),
 ) -> list[str] | None:
-    """The source files that importing the module from a folder on the path runs."""
+    """The files that importing the module from a folder on the path runs. `compiled` has the other suffixes."""
     files = []
     for part in module.split("."):
         folder /= part
         if is_file(f"{folder}/__init__.py"):
             files.append(f"{folder}/__init__.py")
-        elif is_file(f"{folder}.py"):
-            return [*files, f"{folder}.py"]
+        elif file := next((f"{folder}{end}" for end in (*compiled, ".py") if is_file(f"{folder}{end}")), None):
+            return [*files, file]
         elif not is_folder(str(folder)):
             return None
     return files
 
 
-def _parse(source: bytes) -> ast.Module:
+def parse(source: bytes) -> ast.Module:
     with warnings.catch_warnings(action="ignore"):
         return ast.parse(source, feature_version=PYTHON)
 
 
-@dataclass(frozen=True)
-class _Reader:
-    file: str
-    is_main: bool
+def absolute(file: str, level: int, module: str | None) -> str:
+    """The module that the file names with so many leading dots."""
+    package = PurePosixPath(file).parts[:-level] if level else ()
+    return ".".join(filter(None, (*package, module)))
 
-    def imports(self, nodes: Iterable[ast.AST], optional: bool) -> Iterator[tuple[Import, list[str]]]:
-        """Each import that can run, with the names taken from it, since those may be modules too."""
-        for node in nodes:
-            match node:
-                case ast.Import(names=names):
-                    yield from ((Import(self.file, node.lineno, name.name, optional), []) for name in names)
-                case ast.ImportFrom(names=names):
-                    yield Import(self.file, node.lineno, self._absolute(node), optional), [name.name for name in names]
-                case ast.Call(func=called, args=[ast.Constant(value=str(module))]) if _is_importer(called):
-                    yield Import(self.file, node.lineno, module, optional), []
-                case ast.If() if self._never_holds(node.test):
-                    yield from self.imports(node.orelse, optional)
-                case ast.If() if _words(node.test) & ABOUT_THE_HOST:
-                    yield from self.imports(ast.iter_child_nodes(node), True)
-                case ast.Try() if any(not each.type or _words(each.type) & CATCHES_IMPORTS for each in node.handlers):
-                    yield from self.imports([*node.body, *node.handlers, *node.orelse], True)
-                    yield from self.imports(node.finalbody, optional)
-                case ast.With(items=[first, *_]) if "suppress" in _words(first) and _words(first) & CATCHES_IMPORTS:
-                    yield from self.imports(node.body, True)
-                case _:
-                    yield from self.imports(ast.iter_child_nodes(node), optional)
 
-    def _absolute(self, node: ast.ImportFrom) -> str:
-        package = PurePosixPath(self.file).parts[: -node.level] if node.level else ()
-        return ".".join(filter(None, (*package, node.module)))
+def never_holds(test: ast.expr, is_main: bool = False) -> bool:
+    match test:
+        case ast.Name(id="TYPE_CHECKING") | ast.Attribute(attr="TYPE_CHECKING") | ast.Constant(value=False):
+            return True
+        case ast.Compare(left=ast.Name(id="__name__"), ops=[ast.Eq()], comparators=[ast.Constant(value="__main__")]):
+            return not is_main
+    return False
 
-    def _never_holds(self, test: ast.expr) -> bool:
-        text = ast.unparse(test)
-        return text in ("TYPE_CHECKING", "typing.TYPE_CHECKING", "False") or (
-            text == "__name__ == '__main__'" and not self.is_main
-        )
+
+def _imports(file: str, tree: ast.Module, is_main: bool) -> Iterator[Import]:
+    """Each import that can run. It does not recurse, since source may be nested deeper than the stack."""
+    stack: list[tuple[ast.AST, bool]] = [(tree, False)]
+    while stack:
+        node, optional = stack.pop()
+        inner: Iterable[ast.AST] = ast.iter_child_nodes(node)
+        match node:
+            case ast.Name() | ast.Constant():
+                continue
+            case ast.Import(names=names):
+                yield from (Import(file, node.lineno, name.name, optional) for name in names)
+            case ast.ImportFrom(names=names):
+                taken = tuple(name.name for name in names)
+                yield Import(file, node.lineno, absolute(file, node.level, node.module), optional, taken)
+            case ast.Assign(targets=[ast.Name(id="__all__")]) if file.endswith("/__init__.py"):
+                # `from package import *` imports the modules that are named there.
+                yield Import(file, node.lineno, absolute(file, 1, None), True, tuple(sorted(_words(node.value))))
+            case ast.Call(func=called, args=[ast.Constant(value=str(module))]) if _is_importer(called):
+                yield Import(file, node.lineno, module, optional)
+            case ast.If() if never_holds(node.test, is_main):
+                inner = node.orelse
+            case ast.If() if _words(node.test) & ABOUT_THE_HOST:
+                optional = True
+            case ast.Try() if any(not each.type or _words(each.type) & CATCHES_IMPORTS for each in node.handlers):
+                stack += [(last, optional) for last in node.finalbody]
+                inner, optional = [*node.body, *node.handlers, *node.orelse], True
+            case ast.With(items=[first, *_]) if "suppress" in _words(first) and _words(first) & CATCHES_IMPORTS:
+                inner, optional = node.body, True
+        stack += [(child, optional) for child in inner]
 
 
 def _is_importer(called: ast.expr) -> bool:

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from time import perf_counter
+from typing import Any
 
 from aiohttp import WSMsgType
 from google.protobuf.message import DecodeError
@@ -28,7 +29,7 @@ INHERITED = (
 """All that a bot gets of the environment: what Python needs to start. The ladder has none of the author's."""
 
 OPPONENT_ID = "0b0a7e57-c4ec-4ca5-9e5d-5c2a11add3e2"
-LOG_LINES = 5000
+LOG_LINES, LOG_LINE_LENGTH = 5000, 5000
 
 Watcher = Callable[[Showing, BotProcess], None]
 """Is called at each observation of the first bot."""
@@ -46,7 +47,9 @@ class Proxy:
         self.entrant, self.rules, self.seat, self.referee = entrant, rules, seat, referee
         self.showing = Showing()
         self.watcher: Watcher | None = None
-        self._seconds_on_this_loop = 0.0
+        self._furthest_loop = 0
+        self._reached_at = 0.0
+        """When the game got to that loop, put off by the time that the bot has since waited for its opponent."""
 
     async def run(self) -> Showing:
         showing = self.showing
@@ -66,6 +69,7 @@ class Proxy:
                 showing.exit_status = bot.process.returncode
                 if showing.fault is Fault.CRASH or (showing.fault is Fault.NO_CONNECTION and bot.exited.done()):
                     showing.detail = bot.last_error()
+        showing.debug_cheats = self.seat.ignored_debug_commands
         if self.seat.player_id and self.seat.result:
             showing.result = self.seat.result.name.lower()
         return showing
@@ -77,13 +81,15 @@ class Proxy:
         environment = {name: os.environ[name] for name in INHERITED if name in os.environ}
         environment |= {"PYTHONPATH": guard_folder, guard.VARIABLE: " ".join(image.IMPORTABLE)}
         environment |= {"PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1"}
-        identity = {} if entrant.user is None else {"user": entrant.user, "group": entrant.user, "extra_groups": []}
+        identity: dict[str, Any] = {}
+        if entrant.user is not None:
+            identity = {"user": entrant.user, "group": entrant.user, "extra_groups": []}
         command = [entrant.python, ENTRY, *ladder_arguments(door.port, OPPONENT_ID)]
         return bot_process(command, self._note_line, cwd=entrant.folder, env=environment, **identity)
 
     def _note_line(self, line: str) -> None:
         log = self.showing.log
-        log.append(line)
+        log.append(line[:LOG_LINE_LENGTH])
         if len(log) > 2 * LOG_LINES:
             del log[LOG_LINES // 2 : -LOG_LINES // 2]
 
@@ -92,12 +98,18 @@ class Proxy:
         showing, launched = self.showing, perf_counter()
         if not await door.is_called_by(bot, self.rules.connect_seconds):
             raise BrokenRuleError(Fault.NO_CONNECTION)
-        showing.start_seconds = perf_counter() - launched
+        self._reached_at = perf_counter()
+        showing.start_seconds = self._reached_at - launched
         while True:
-            request = await self._next_request(door)
+            request, asked_at = await self._next_request(door), perf_counter()
             answer = await (self._serve(request) if self.seat.player_id else self._admit(request, door.port))
+            self._note_progress(request, perf_counter() - asked_at)
             try:
-                await door.connected.result().send_bytes(answer)
+                # A bot that asks and never reads fills the socket.
+                async with asyncio.timeout(self.rules.stall_seconds):
+                    await door.connected.result().send_bytes(answer)
+            except TimeoutError as error:
+                raise BrokenRuleError(Fault.STALL) from error
             except ConnectionError as error:
                 raise BrokenRuleError(Fault.CRASH) from error
             if request.HasField("observation") and self.watcher:
@@ -105,16 +117,22 @@ class Proxy:
             if showing.resigned or (request.HasField("observation") and self.seat.result):
                 return
 
+    def _note_progress(self, request: api.Request, seconds: float) -> None:
+        """Only a new loop is progress, since a step may be refused."""
+        if self.seat.stepped_loop > self._furthest_loop:
+            self._furthest_loop, self._reached_at = self.seat.stepped_loop, perf_counter()
+        elif request.WhichOneof("request") in ("join_game", "step") and self.referee.ports:
+            self._reached_at += seconds
+
     async def _next_request(self, door: Door) -> api.Request:
         showing, began = self.showing, perf_counter()
         message = await door.next_message(self.rules.silence_seconds)
         waited = perf_counter() - began
         showing.longest_silence_seconds = max(showing.longest_silence_seconds, waited)
         showing.thinking_seconds += waited
-        self._seconds_on_this_loop += waited
         if message is None:
             raise BrokenRuleError(Fault.SILENCE)
-        if self._seconds_on_this_loop > self.rules.stall_seconds:
+        if perf_counter() - self._reached_at > self.rules.stall_seconds:
             raise BrokenRuleError(Fault.STALL)
         if message.type not in (WSMsgType.BINARY, WSMsgType.TEXT):
             raise BrokenRuleError(Fault.CRASH)
@@ -139,9 +157,6 @@ class Proxy:
     async def _serve(self, request: api.Request) -> bytes:
         showing = self.showing
         match request.WhichOneof("request"):
-            case "debug":
-                showing.debug_cheats += sum(not command.HasField("draw") for command in request.debug.debug)
-                return api.Response(id=request.id, status=api.in_game, debug=api.ResponseDebug()).SerializeToString()
             case "observation":
                 return await self._observe(request)
             case "game_info":
@@ -149,14 +164,11 @@ class Proxy:
             case "action":
                 messages = (action.action_chat.message for action in request.action.actions)
                 showing.tags += [message.removeprefix("Tag:") for message in messages if message.startswith("Tag:")]
-            case "step":
-                self._seconds_on_this_loop = 0.0
             case "leave_game" | "quit":
                 showing.resigned = True
         return await self.seat.serve(request.SerializeToString())
 
     async def _observe(self, request: api.Request) -> bytes:
-        request.observation.ClearField("disable_fog")
         data = await self.seat.serve(request.SerializeToString())
         self.showing.game_loops = self.seat.game_loop
         if self.seat.result is not Result.Tie:

@@ -38,7 +38,7 @@ class Rules:
     connect_seconds: int = 60
     silence_seconds: int = 30
     stall_seconds: float = 60
-    """The most that a bot may spend on one game loop. The ladder would wait until its job is killed."""
+    """The most wall time on one game loop, with that of the answers. The ladder would wait until its job is killed."""
     parting_seconds: int = 60
 
 

@@ -3,13 +3,18 @@ import os
 import shutil
 import tomllib
 import zipfile
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from sc2.data import Race
 
 from arena.editions import FRAMEWORK
 from arena.players import Carl, Guest
-from ladder.build import build
+from gamedata.names import InputError
+from ladder.build import build, check_destination
+from ladder.own_data import own_data
+from learning.weights import load_model, write_model
 
 OWN_BOT = """
 from pathlib import Path
@@ -34,7 +39,7 @@ def terran():
 
 @pytest.fixture
 def own_bot(tmp_path):
-    files = {"mine.py": OWN_BOT, "plans.py": "TABLE = 'table.csv'", "train.py": "import numba"}
+    files = {"mine.py": OWN_BOT, "plans.py": "TABLE = open('table.csv')", "train.py": "import numba"}
     files |= dict.fromkeys(["table.csv", "openings/a.toml", "openings/b.txt", "data/mine.json", ".env", "x/y.bin"], "")
     files |= dict.fromkeys(["library/__init__.py", "library/late.py", "library/notes.md"], "")
     for name, text in files.items():
@@ -62,11 +67,10 @@ def test_the_import_contract_names_the_modules_that_are_packed(terran):
     assert covering == set(named)
 
 
-def test_a_users_bot_brings_what_it_imports_and_names_and_no_more(own_bot):
+def test_a_users_bot_brings_what_it_imports_and_reads_and_no_more(own_bot):
     built = build(Guest(Race.Zerg, own_bot, "Mine"), [own_bot.with_name("x")])
-    assert built.own_files == [
+    assert list(built.own_files) == [
         "library/__init__.py",
-        "library/late.py",
         "mine.py",
         "openings/a.toml",
         "plans.py",
@@ -93,7 +97,10 @@ def test_the_same_files_give_the_same_bytes_and_a_change_gives_a_new_version(own
 
 
 def test_a_users_networks_replace_the_shipped_ones(tmp_path):
-    shutil.copy(FRAMEWORK / "learning/shipped/build-zerg.pt", mine := tmp_path / "build-terran.pt")
+    model = load_model("build-terran")
+    with (mine := tmp_path / "build-terran.pt").open("wb") as file:
+        write_model(replace(model, about={**model.about, "seed": 99}), file)
+    assert mine.read_bytes() != (FRAMEWORK / "learning/shipped/build-terran.pt").read_bytes()
     archive = zipfile.ZipFile(io.BytesIO(build(Carl(Race.Terran), models=tmp_path).archive))
     assert archive.read("learning/shipped/build-terran.pt") == mine.read_bytes()
     assert archive.read("learning/shipped/win.pt") == (FRAMEWORK / "learning/shipped/win.pt").read_bytes()
@@ -112,7 +119,7 @@ def test_bad_input_is_refused_and_overwrites_nothing(own_bot, run_carl, zip_of, 
         return run_carl("ladder", "build", "--out", tmp_path / "new.zip", *options).error
 
     others = zip_of({"photo.png": "mine"})
-    assert "not a zip that CARL built" in refusal("--out", others)
+    assert "is not as `carl ladder build` wrote it" in refusal("--out", others)
     assert zipfile.ZipFile(others).namelist() == ["photo.png"]
     assert "ends in .zip" in refusal("--out", own_bot)
     assert "unknown race" in refusal("--race", "orc")
@@ -122,3 +129,65 @@ def test_bad_input_is_refused_and_overwrites_nothing(own_bot, run_carl, zip_of, 
     assert "inside" in refusal("--bot", f"{own_bot}:Mine:zerg", "--include", others)
     assert "rename it" in refusal("--bot", f"{own_bot.rename(own_bot.with_name('run.py'))}:Mine:zerg")
     assert not (tmp_path / "new.zip").exists()
+
+
+def test_a_zip_is_replaced_only_while_it_is_as_it_was_built(terran, tmp_path):
+    released = (Path(__file__).parents[1] / "released" / "ladder-zip" / "bot.zip").read_bytes()
+    for archive in (terran.archive, released):
+        (out := tmp_path / "bot.zip").write_bytes(archive)
+        check_destination(out)
+        with zipfile.ZipFile(out, "a") as edited:
+            edited.writestr("by_hand.txt", "mine")
+        with pytest.raises(InputError, match="is not as"):
+            check_destination(out)
+
+
+def test_every_file_that_is_packed_or_left_out_is_named(project, run_carl):
+    tables = [f"tables/{number}.csv" for number in range(40)]
+    source = "import glob\nclass Mine:\n tables = glob.glob('tables/*.csv')\n key = open('.env')"
+    project({"mine.py": source}, empty=" ".join([*tables, ".env", "README.md", "my.npy"]))
+    options = ("ladder", "build", "--bot", "mine.py:Mine:zerg", "--no-play")
+    told, text = run_carl(*options, "--json").json, run_carl(*options).out
+    packed = zipfile.ZipFile("bot.zip").namelist()
+    assert (told["packed"], told["files"], told["own_files"]) == (packed, len(packed), sorted(["mine.py", *tables]))
+    assert set(packed) <= set(text.replace(",", " ").split())
+    assert [(each["file"], each["used_at"]) for each in told["left_out"]] == [
+        (".env", "read in mine.py, line 4"),
+        ("my.npy", None),
+    ]
+    assert "my.npy: the code is not seen to read it. To pack it, add --include my.npy" in text
+    assert "warning (left out): The zip lacks .env (read in mine.py, line 4), since it is hidden." in text
+
+
+def test_a_zip_holds_no_path_of_this_machine_and_no_opponents_name(own_bot, tmp_path):
+    (own_bot.parent / "x/__pycache__").mkdir()
+    (own_bot.parent / "x/__pycache__/mine.cpython-311.pyc").write_text(str(own_bot))
+    shutil.copy(Path(__file__).parents[1] / "released" / "ladder-zip" / "cases.db", cases := tmp_path / "cases.db")
+    assert b"MyRival" in cases.read_bytes()
+    built = build(Guest(Race.Zerg, own_bot, "Mine"), [own_bot.with_name("x")], cases)
+    archive = zipfile.ZipFile(io.BytesIO(built.archive))
+    assert b"Attack" in archive.read("starting-cases.json")
+    for private in ("MyRival", str(tmp_path), str(FRAMEWORK)):
+        assert [name for name in archive.namelist() if private.encode() in archive.read(name)] == []
+
+
+def test_strays_in_carls_own_checkout_stay_behind(project):
+    openings = "layers/data/openings"
+    strays = ["gamedata/tables/mine.csv", "layers/data/notes.json", f"{openings}/local.toml", "learning/shipped/old.pt"]
+    root = project({".gitignore": "local.*\n*.pt"}, empty=" ".join([*strays, f"{openings}/new.toml", "pyproject.toml"]))
+    found = dict(own_data(root))
+    assert [name for name, reason in found.items() if reason] == strays
+    assert found[f"{openings}/new.toml"] is None and found["learning/shipped/win.pt"] is None
+
+
+def test_a_carl_bot_that_plays_on_without_a_file_fails(project, run_carl, ladder_python):
+    source = """
+        from bot.carl_bot import CarlBot
+
+        class Mine(CarlBot):
+            async def on_step(self, iteration):
+                open("nalp"[::-1] + ".json")
+    """
+    project({"mine.py": source}, empty="plan.json")
+    ran = run_carl("ladder", "build", "--bot", "mine.py:Mine:zerg", "--time-limit", 1, "--python", ladder_python)
+    assert ran.status == 1 and "It played on without plan.json" in ran.out and "--include plan.json" in ran.out

@@ -1,15 +1,17 @@
 import json
 
 import pytest
+from s2clientprotocol import sc2api_pb2 as api
 from sc2.data import Difficulty, Race
 
 from arena.ladder_bots import unpack
 from arena.players import Computer
+from arena.seat import Seat
 from ladder import controller
 from ladder.check import Trial, check
 from ladder.diagnosis import diagnose
 from ladder.proxy import OPPONENT_ID
-from ladder.rules import Entrant, Rules
+from ladder.rules import Entrant, Fault, Rules
 from simulator.maps.builtin import DEFAULT_MAP
 
 SHORT = Trial(seconds=1)
@@ -78,6 +80,8 @@ def test_a_bot_that_would_lose_on_the_ladder_fails(raw_bot, code, words):
     [
         ("async def on_step(ask, seen): time.sleep(600)", {"silence_seconds": 2}, "sent nothing for 2 seconds"),
         ("async def on_step(ask, seen):\n while True: await ask(ping={})", {"stall_seconds": 0.2}, "never stepped"),
+        ("async def before_join(ask):\n while True: await ask(ping={})", {"stall_seconds": 0.2}, "never stepped"),
+        ("async def on_step(ask, seen):\n while True: await ask(step={})", {"stall_seconds": 0.5}, "never stepped"),
         ("time.sleep(600)", {"connect_seconds": 1}, "did not connect"),
     ],
 )
@@ -86,6 +90,22 @@ def test_a_bot_that_hangs_is_stopped(raw_bot, tmp_path, code, limit, words):
     rules = Rules(DEFAULT_MAP, 100, **limit)
     (showing,) = controller.play(Entrant(tmp_path / "bot"), Computer(Race.Zerg, Difficulty.Easy), rules)
     assert words in next(diagnose(showing, rules)).problem
+
+
+def test_the_time_that_its_queries_take_counts_against_a_bot_that_never_steps(raw_bot, tmp_path, monkeypatch):
+    serve, queries = Seat.serve, []
+
+    async def slowly(seat, data):
+        queries.extend([data] * api.Request.FromString(data).HasField("query"))
+        assert len(queries) <= 5
+        return await serve(seat, data)
+
+    # By this clock the bot thinks for no time, and each query takes 20 seconds.
+    monkeypatch.setattr(Seat, "serve", slowly)
+    monkeypatch.setattr("ladder.proxy.perf_counter", lambda: 20.0 * len(queries))
+    unpack(raw_bot("async def on_step(ask, seen):\n while True: await ask(query={})"), tmp_path / "bot")
+    (showing,) = controller.play(Entrant(tmp_path / "bot"), Computer(Race.Zerg, Difficulty.Easy), Rules(DEFAULT_MAP, 9))
+    assert (showing.fault, len(queries)) == (Fault.STALL, 4)
 
 
 def test_a_zip_plays_another_bot_as_the_race_that_the_site_gives_it(raw_bot, run_carl, tmp_path):
