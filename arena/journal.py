@@ -11,7 +11,6 @@ from arena.guest_main import import_root
 from arena.match import Match
 from arena.players import Guest
 from arena.standings import Row
-from arena.venue import venue_edition
 from gamedata.names import InputError
 from gamedata.outputs import Output
 
@@ -36,7 +35,6 @@ class Journal:
         # Each is asked by `find`, and so holds how things stood before the first game.
         self._digest = functools.cache(lambda file: file_digest(Path(file)))
         self._guest_files = functools.cache(guest_files)
-        self._venue_edition = functools.cache(venue_edition)
 
     def find(self, match: Match) -> Row | None:
         """A game whose recording or replay is missing does not stand for one that is to keep it."""
@@ -74,7 +72,7 @@ class Journal:
     def _key(self, match: Match) -> str:
         """What makes two games the same game."""
         venue = match.venue
-        place = (venue.map_path, self._venue_edition(venue), str(match.cases and match.cases.absolute()))
+        place = (venue.map_path, venue.edition, str(match.cases and match.cases.absolute()))
         sides = [[side.name, side.race.name, str(getattr(side, "path", ""))] for side in (match.bot, match.opponent)]
         code, _ = self._files_of_guests(match)
         editions = [own_edition(), *([libraries_edition(), short_digest(code.values())] if code else [])]

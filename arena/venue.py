@@ -27,6 +27,8 @@ class Venue:
     """As create_game takes it."""
     map_name: str
     reason: str
+    edition: str = ""
+    """Changes with the map's contents, and with the build of an installed game."""
 
 
 def choose_venue(engine: str, typed_map: str | None, seed: int) -> Venue:
@@ -41,20 +43,12 @@ def choose_venue(engine: str, typed_map: str | None, seed: int) -> Venue:
         return _simulated(typed_map, seed, "StarCraft II is not installed")
     if file := _installed_map(installation, typed_map, seed):
         reason = f"the installation in {installation.folder} can play the map"
-        return Venue(installation, installation.map_path(file), file.stem, reason)
+        edition = short_digest((str(installation.executable), file_digest(file)))
+        return Venue(installation, installation.map_path(file), file.stem, reason, edition)
     reason = _why_not_installed(installation, typed_map)
     if engine == "sc2":
         raise InputError(f"StarCraft II cannot be used, since {reason}; {_remedy(installation)}, or use --engine sim")
     return _simulated(typed_map, seed, reason)
-
-
-def venue_edition(venue: Venue) -> str:
-    """Changes with the map's contents, and with the build of an installed game."""
-    if game := venue.installation:
-        return short_digest((str(game.executable), file_digest(game.maps_folder / venue.map_path)))
-    if built_in(venue.map_path):
-        return ""
-    return short_digest([json.dumps(map_to_json(find_map(venue.map_path, maps_folder())))])
 
 
 def check_one_engine(venues: Iterable[Venue]) -> None:
@@ -75,7 +69,8 @@ def _simulated(typed: str | None, seed: int, reason: str) -> Venue:
     if len(game_map.starts) < 2:
         raise InputError(f"{game_map.name} has no two start locations; choose a map such as {DEFAULT_MAP}")
     file = map_file(typed)
-    return Venue(None, str(file.absolute()) if file else bare_name(typed), game_map.name, reason)
+    edition = "" if not file and built_in(bare_name(typed)) else short_digest([json.dumps(map_to_json(game_map))])
+    return Venue(None, str(file.absolute()) if file else bare_name(typed), game_map.name, reason, edition)
 
 
 def _installed_map(installation: Installation, typed: str | None, seed: int) -> Path | None:

@@ -1,6 +1,5 @@
 """Keeps each curve in a file of its own: an export of its cases, with its trials beside them."""
 
-import functools
 import json
 from dataclasses import asdict
 from pathlib import Path
@@ -8,7 +7,6 @@ from pathlib import Path
 from arena.editions import own_edition, short_digest
 from arena.transfer.curve import Curve, Progress
 from arena.transfer.trial import Trial
-from arena.venue import venue_edition
 from gamedata.files import whole_file
 from gamedata.names import InputError
 from learning.cases.contents import Contents
@@ -30,10 +28,8 @@ class Journal:
         except OSError as error:
             raise InputError(f"cannot keep results in {folder}: {error.strerror}; name another folder") from error
         self._out = out
-        self._venue_edition = functools.cache(venue_edition)
 
     def read(self, curve: Curve) -> Progress:
-        edition = self._edition(curve)
         if not (path := self._out / file_name(curve)).exists():
             return Progress()
         try:
@@ -41,7 +37,7 @@ class Journal:
             kept = stored["curve"]
             if kept["version"] > VERSION:
                 raise InputError(f"{path} was written by a later CARL; upgrade CARL, or name another folder")
-            if kept["edition"] != edition:
+            if kept["edition"] != _edition(curve):
                 raise InputError(f"{path} was played before CARL, the game or a map changed; name another folder")
             trials = tuple(Trial(**trial) for trial in kept["trials"])
             (library,) = from_export(stored, path).libraries
@@ -51,11 +47,11 @@ class Journal:
 
     def write(self, curve: Curve, progress: Progress) -> None:
         assert progress.library is not None
-        kept = {"version": VERSION, "edition": self._edition(curve), "field": curve.field.name, "run": curve.run + 1}
+        kept = {"version": VERSION, "edition": _edition(curve), "field": curve.field.name, "run": curve.run + 1}
         kept |= {"errors": progress.errors, "seconds": progress.seconds, "trials": list(map(asdict, progress.trials))}
         with whole_file(self._out / file_name(curve)) as file:
             file.write(json.dumps({**exported(Contents((progress.library,), ())), "curve": kept}).encode())
 
-    def _edition(self, curve: Curve) -> str:
-        maps = (self._venue_edition(each.field.venue) for each in (curve, curve.source) if each)
-        return short_digest((own_edition(), *maps))
+
+def _edition(curve: Curve) -> str:
+    return short_digest((own_edition(), *(each.field.venue.edition for each in (curve, curve.source) if each)))
