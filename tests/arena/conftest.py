@@ -27,6 +27,7 @@ class Raises(BotAI):
 
 class Dies(BotAI):
     async def on_step(self, iteration):
+        print("my last words")
         os._exit(9)
 
 

@@ -69,7 +69,7 @@ def test_two_guests_play_to_a_tie_that_both_are_told_of(guests):
     ("name", "crash"),
     [
         ("Raises", "ZeroDivisionError"),
-        ("Dies", ""),
+        ("Dies", "my last words"),
         ("Hangs", "sent nothing for 3 seconds"),
         ("Asks", "did not step the game for 3 seconds"),
         ("Resigns", None),
@@ -144,7 +144,7 @@ def test_a_bot_built_on_carl_learns_and_reports_from_its_own_process(write, tmp_
     file = write("mine.py", "from bot.carl_bot import CarlBot\nclass Mine(CarlBot): pass")
     outcome, listener = game(Guest(Race.Terran, file, "Mine"), seconds=200, cases=tmp_path / "cases.db")
     assert (outcome.bot.errors, outcome.bot.crash) == (0, None)
-    assert outcome.bot.model_queries > 0 and outcome.cases_after > 0
+    assert outcome.bot.model_queries > 0 and outcome.bot.cases_learned > 0
     assert sum(outcome.bot.tactics.values()) == len(listener.decisions) > 0
 
 

@@ -93,7 +93,8 @@ def test_a_game_that_ends_in_the_middle_of_a_turn_keeps_its_result(play, tmp_pat
     outcome = play(COMPUTER, ends_in_mid_turn(stated), cases=tmp_path / "cases.db")
     assert (outcome.result, outcome.bot.crash) == (result, None)
     assert "The bot stopped" not in caplog.text
-    assert result == "tie" or read_contents(tmp_path / "cases.db").games[0].result == result
+    (noted,) = read_contents(tmp_path / "cases.db").games
+    assert noted.result == {"victory": "victory", "tie": None}[result]  # So early a tie says nothing of the opening.
 
 
 def test_a_guest_that_stops_at_such_an_end_has_not_crashed(play, guests):

@@ -53,9 +53,11 @@ def test_prices_follow_the_running_game(shared):
     assert [book[name][0].minerals for name in ("Queen", "Hatchery", "Lair")] == [150, 300, 150]
 
 
-def test_money_is_kept_for_the_more_urgent_want(shared):
-    stage = wanting(shared, Want("CommandCenter", 2), Want("SCV", 20), minerals=100)
-    assert "COMMANDCENTERTRAIN_SCV" not in stage.step()
+@pytest.mark.parametrize("worker_first", [True, False])
+def test_money_is_kept_for_the_more_urgent_want(shared, worker_first):
+    wants = [Want("CommandCenter", 2), Want("SCV", 20)]
+    stage = wanting(shared, *(reversed(wants) if worker_first else wants), minerals=100)
+    assert ("COMMANDCENTERTRAIN_SCV" in stage.step()) == worker_first
 
 
 def test_no_more_is_ordered_than_the_bank_holds(shared):

@@ -112,13 +112,15 @@ def test_a_mined_out_orbital_flies_to_the_next_base(shared):
     assert tried[:4] == [natural.pos] * 4 and tried[4] != natural.pos
 
 
-def test_no_builder_is_sent_past_a_cannon(shared):
+@pytest.mark.parametrize("cannon", [False, True])
+def test_no_builder_is_sent_past_a_cannon(shared, cannon):
     stage = wanting(shared, Want("CommandCenter", 2))
     stage.common.minerals = 0
     ramp = seen(stage).terrain.ramp_top
-    stage.add("PhotonCannon", ramp, enemy=True, display_type=raw_pb2.Snapshot)
+    if cannon:
+        stage.add("PhotonCannon", ramp, enemy=True, display_type=raw_pb2.Snapshot)
     stage.common.minerals = 1000
-    assert "MOVE_MOVE" not in next_round(stage)
+    assert ("MOVE_MOVE" in next_round(stage)) != cannon
 
 
 def test_producers_follow_the_income_the_mix_and_the_bank(shared):

@@ -48,12 +48,13 @@ def test_an_area_spell_goes_to_the_knot_and_only_one_caster_spends_it(stage, cas
     assert abs(point(cast) - (FIELD + 7.2 + 4.4j)) < 1
 
 
-def test_no_storm_falls_on_our_own_army(stage):
+@pytest.mark.parametrize("is_among_them", [True, False])
+def test_no_storm_falls_on_our_own_army(stage, is_among_them):
     stage.research("PsiStormTech")
     stage.add("HighTemplar", FIELD, energy=110)
     stage.add("Hydralisk", FIELD + 6j, 8, enemy=True)
-    stage.add("Stalker", FIELD + 5.5j, 8)
-    assert "PSISTORM_PSISTORM" not in stage.step()
+    stage.add("Stalker", FIELD + (5.5j if is_among_them else -1j), 8)
+    assert ("PSISTORM_PSISTORM" in stage.step()) != is_among_them
 
 
 @pytest.mark.parametrize(
