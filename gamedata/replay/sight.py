@@ -1,7 +1,7 @@
 """What both players saw, as the API's own messages in an xz stream. Each message follows its 32-bit length.
 
-The stream has the game's data and each player's game info, and then a frame for each stored loop, from the first to
-the last. Units are listed in a steady order, which lets a frame be packed as its changes from the one before.
+The stream has an `Opening`, and then a `Frame` for each stored loop, from the first to the last. Units are listed in a
+steady order, which lets a frame be packed as its changes from the one before.
 """
 
 import io
@@ -17,6 +17,8 @@ from gamedata.replay.file import PLAYER_IDS, DamagedReplayError, ReplayFile
 
 STEP_LOOPS = 8
 """Every multiple of this is stored, unless the replay had to be thinned."""
+SLOT_BITS = range(18, 32)
+"""Of a unit's tag."""
 NUMBER = struct.Struct("<I")
 MOST_MESSAGE_BYTES = 64 << 20
 MOST_UNPACKED_BYTES = 16 << 30
@@ -38,8 +40,21 @@ class Side(NamedTuple):
     """A ResponseData with only the unit types that the player's upgrades have changed."""
 
 
+class Shuffle(NamedTuple):
+    """The order in which the game listed its units: from the slot after `start`, by strides, modulo `slots`."""
+
+    start: int
+    stride: int
+    slots: int
+
+    def place(self, tag: int) -> int:
+        slot = tag >> SLOT_BITS.start & (1 << len(SLOT_BITS)) - 1
+        return ((slot - self.start) * pow(self.stride, -1, self.slots) - 1) % self.slots
+
+
 class Frame(NamedTuple):
     loop: int
+    shuffle: Shuffle
     sides: tuple[Side, ...]
     neutrals: bytes
     """An ObservationRaw with the neutral units as they are, whoever sees them."""
@@ -74,8 +89,9 @@ class StoredSight:
             before, loop = loop, self._number()
             if not before < loop <= last:
                 raise DamagedReplayError("its loops are out of order")
+            shuffle = Shuffle(*(self._number() for _ in Shuffle._fields))
             sides = tuple(Side(*self._messages(len(Side._fields))) for _ in PLAYER_IDS)
-            yield Frame(loop, sides, *self._messages(1))
+            yield Frame(loop, shuffle, sides, *self._messages(1))
 
     def observation(self, player: int, frame: Frame, news: bytes | None = None) -> api.ResponseObservation:
         """With the frame's own news, unless other is given. The last one has the result."""
@@ -115,9 +131,9 @@ def pack_sight(opening: Opening, frames: Iterable[Frame]) -> bytes:
     # The file has a CRC of the packed bytes, which are a fiftieth as many.
     packer = lzma.LZMACompressor(check=lzma.CHECK_NONE, preset=PRESET)
     packed = [packer.compress(_framed(opening))]
-    for loop, sides, neutrals in frames:
+    for loop, shuffle, sides, neutrals in frames:
         messages = (*(message for side in sides for message in side), neutrals)
-        packed.append(packer.compress(NUMBER.pack(loop) + _framed(messages)))
+        packed.append(packer.compress(b"".join(map(NUMBER.pack, (loop, *shuffle))) + _framed(messages)))
     return b"".join(packed) + packer.flush()
 
 

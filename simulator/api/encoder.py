@@ -302,10 +302,11 @@ def write_units(world: World, page: Page) -> int:
             at = finish(page, start, _remembered(world, page, start, world.units[slot]))
     scrambled = ((world.loop + 1) * SCRAMBLE % SCRAMBLE_RANGE) ** 2 % SCRAMBLE_RANGE
     slot, stride = scrambled >> 16, scrambled & 0xFFFF | 1
-    if page.in_order:
-        slot, stride = count - 1, 1
     while count and math.gcd(stride, count) > 1:
         stride += 1
+    if page.in_order:
+        page.start_slot, page.stride = slot, stride
+        slot, stride = count - 1, 1
     for _ in range(count):
         slot = (slot + stride) % count
         unit = world.units[slot]

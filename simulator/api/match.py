@@ -210,11 +210,9 @@ class Match:
 async def observers_seat(file: "ReplayFile", request: api.RequestStartReplay) -> Seat:
     """The one seat of a match that plays the replay back."""
     from simulator.api.playback import play_back
-    from simulator.api.warmup import warm_up
 
-    warm_up()  # Two threads may not prepare a kernel at once.
     try:
-        simulation = await asyncio.to_thread(play_back, file)
+        simulation = await play_back(file)
     except InputError as error:
         raise RefusalError("InvalidReplayData", str(error)) from error
     match, observed = Match(simulation.setup, realtime=request.realtime), request.observed_player_id

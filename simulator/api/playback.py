@@ -1,5 +1,7 @@
 """Plays a replay back: from its commands where they still make the same game, and else from what the players saw."""
 
+import asyncio
+
 from s2clientprotocol import sc2api_pb2 as api
 
 from gamedata.capture import read_grid
@@ -8,6 +10,7 @@ from gamedata.replay.sight import StoredSight
 from simulator.api.replay import Replay, rules_digest
 from simulator.api.setup import Setup
 from simulator.api.simulation import DivergedError, Simulation
+from simulator.api.warmup import warm_up
 from simulator.maps.gamemap import GameMap
 
 
@@ -44,14 +47,15 @@ class Playback:
         """An observer who leaves changes nothing."""
 
 
-def play_back(file: ReplayFile) -> Simulation | Playback:
+async def play_back(file: ReplayFile) -> Simulation | Playback:
     """The commands are tried to the end first, since even the same rules may compute otherwise on another machine."""
     file.check_playable()
     if file.header.get("rules") != rules_digest():
         return Playback(file)
     replay = Replay.of(file)
+    warm_up()  # Two threads may not prepare a kernel at once.
     try:
-        Simulation(replay.setup, replay).step(replay.loops)
+        await asyncio.to_thread(Simulation(replay.setup, replay).step, replay.loops)
     except DivergedError:
         return Playback(file)
     return Simulation(replay.setup, replay)

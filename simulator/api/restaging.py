@@ -7,6 +7,7 @@ from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
 
 from gamedata.capture import read_grid
+from gamedata.replay.sight import Shuffle
 from simulator.api.wire import image
 from simulator.state.unit import Point
 
@@ -45,6 +46,22 @@ def lift_fog(
             if rally.tag in real:
                 rally.tag = real[rally.tag]
     seen.units.extend(unseen)
+
+
+def reorder(seen: raw.ObservationRaw, shuffle: Shuffle) -> None:
+    """Snapshots stay first and placeholders last, and a blip stays behind its tower."""
+    places, place = [], -1
+    for unit in seen.units:
+        if unit.display_type == raw.Placeholder:
+            place = shuffle.slots
+        elif unit.tag and (unit.display_type != raw.Snapshot or unit.HasField("health")):
+            place = shuffle.place(unit.tag)
+        places.append(place)
+    ordered = raw.ObservationRaw(
+        units=[seen.units[index] for index in sorted(range(len(places)), key=places.__getitem__)]
+    )
+    seen.ClearField("units")
+    seen.MergeFrom(ordered)
 
 
 def hide_unasked(seen: raw.ObservationRaw, options: api.InterfaceOptions) -> None:

@@ -8,7 +8,7 @@ from s2clientprotocol import sc2api_pb2 as api
 
 from gamedata.replay.file import PLAYER_IDS, ReplayFile
 from gamedata.replay.ids import ids_by_name
-from gamedata.replay.sight import STEP_LOOPS, Frame, Opening, Side, StoredSight, pack_sight, thinned
+from gamedata.replay.sight import STEP_LOOPS, Frame, Opening, Shuffle, Side, StoredSight, pack_sight, thinned
 from simulator.api import archive, identity
 from simulator.api.replay import Replay, shareable
 from simulator.api.simulation import Simulation
@@ -76,6 +76,9 @@ class _Witness(View):
         pathing = b"".join(self.grids.game_info()[1:])
         return Side(observation, b"".join((*actions, news.SerializeToString())), pathing, self._upgraded)
 
+    def shuffle(self) -> Shuffle:
+        return Shuffle(self._page.start_slot, self._page.stride, self.game.world.slot_count)
+
     def neutrals(self) -> bytes:
         page = self._page
         page.through_fog = page.only_neutrals = True
@@ -87,4 +90,5 @@ class _Witness(View):
 def _frames(simulation: Simulation, witnesses: list[_Witness], loops: Iterable[int]) -> Iterator[Frame]:
     for loop in loops:
         simulation.step(loop - simulation.loop)
-        yield Frame(loop, tuple(each.side() for each in witnesses), witnesses[0].neutrals())
+        sides = tuple(each.side() for each in witnesses)
+        yield Frame(loop, witnesses[0].shuffle(), sides, witnesses[0].neutrals())

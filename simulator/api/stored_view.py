@@ -66,6 +66,7 @@ class StoredView:
         seen = response.observation.raw_data
         if lifted := through_fog or self._through_fog:
             self._lift_fog(seen)
+        restaging.reorder(seen, self._playback.frame.shuffle)
         restaging.hide_unasked(seen, options)
         if lifted or self._camera or self._layers:
             camera = self._camera or (seen.player.camera.x, seen.player.camera.y)

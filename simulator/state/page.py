@@ -19,6 +19,9 @@ class Page(Record):
     show_burrowed: bool
     in_order: bool
     """Units are listed by slot, and not in a new order each time. For a replay, which then packs to half the size."""
+    start_slot: int
+    stride: int
+    """With `in_order`, the kernel leaves here how it would have gone through the slots."""
     only_neutrals: bool
     camera_x: float
     camera_y: float

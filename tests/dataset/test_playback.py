@@ -1,12 +1,14 @@
 """The game route through pysc2, against the simulator playing back its own replays."""
 
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
 from s2clientprotocol import sc2api_pb2 as api
 
 from dataset import layers
+from dataset.build import Route, Settings, parse_batch
 from dataset.catalog import ACTIONS
 from dataset.columns import Columns
 from dataset.engines import version_in
@@ -16,9 +18,12 @@ from dataset.reader import Dataset
 from dataset.record import Kind
 from dataset.replay.archive import Archive
 from dataset.replay.summary import METADATA
+from dataset.sources import Source
 from dataset.store import read_ledger
 from gamedata.units import UNITS, Race
 from simulator.api.install import install
+from simulator.api.saver import FULL_BYTES
+from simulator.api.saving import save
 from simulator.api.setup import Setup
 from simulator.api.simulation import Simulation
 from simulator.maps.builtin import DEFAULT_MAP
@@ -35,17 +40,17 @@ def test_a_folder_is_played_back_with_true_fog_and_what_cannot_be_is_skipped(sha
     (folder := tmp_path / "replays").mkdir()
     simulation = Simulation(Setup(find_map(DEFAULT_MAP), DEFAULT_MAP, PLAYERS, 1))
     simulation.step(800)
-    (folder / "short.SC2Replay").write_bytes(simulation.recorded().to_bytes())
+    (folder / "short.SC2Replay").write_bytes(save(simulation.recorded(), FULL_BYTES))
     simulation.step(9300)
     simulation.concede(1)
-    (folder / "whole.SC2Replay").write_bytes(simulation.recorded().to_bytes())
+    (folder / "whole.SC2Replay").write_bytes(save(simulation.recorded(), FULL_BYTES))
     shutil.copy(mixed(shared, "5d83ee5a2191"), folder / "anonymised.SC2Replay")
     shutil.copy(mixed(shared, "a73989b3918b"), folder / "team.SC2Replay")
     install(tmp_path / "game", {})
     monkeypatch.setenv("SC2PATH", str(tmp_path / "game"))
 
     without_game = run_carl("dataset", "build", folder, "--out", tmp_path / "tracker", "--json").json
-    assert without_game["skipped"] == {"no tracker events": 3, "team game": 1}
+    assert without_game["skipped"] == {"no tracker events": 1, "too short": 1, "team game": 1}
     report = run_carl("dataset", "build", folder, "--out", tmp_path / "out", "--route", "game", "--json").json
     assert report["skipped"] == {"game could not play it": 1, "too short": 1, "team game": 1}
     assert any("needs build 60321" in (entry["detail"] or "") for entry in read_ledger(tmp_path / "out").values())
@@ -53,6 +58,11 @@ def test_a_folder_is_played_back_with_true_fog_and_what_cannot_be_is_skipped(sha
     assert "1 were played on the simulator" in run_carl("dataset", "info", tmp_path / "out").out
     (game,) = Dataset(tmp_path / "out").games()
     assert (game.engine, game.matchup, [view.won for view in game.views]) == ("sim", "TvZ", [False, True])
+    (stored,) = Dataset(tmp_path / "tracker").games()
+    assert (stored.id, stored.engine) == (game.id, "sim")
+    for one, other in zip(stored.views, game.views, strict=True):
+        assert np.array_equal(one.record.stats, other.record.stats)
+        assert sorted(one.record.events.tolist()) == sorted(other.record.events.tolist())
     terran = game.views[0].record
     scvs = sum(unit.type.name == "SCV" for unit in simulation.game.players[1].units.values())
     counts = figures(terran, [0, terran.loops], Columns(["own_SCV", "seen_Hatchery"]))
@@ -73,3 +83,10 @@ def test_a_folder_is_played_back_with_true_fog_and_what_cannot_be_is_skipped(sha
 def test_the_version_is_read_even_for_builds_that_pysc2_does_not_list(shared, name, build):
     version = version_in(Archive(mixed(shared, name).read_bytes()).read(METADATA))
     assert (version.build_version, len(version.data_version)) == (build, 32)
+
+
+@pytest.mark.parametrize("route", Route)
+def test_a_replay_of_version_1_is_skipped_with_the_version_that_plays_it(route):
+    path = Path(__file__).parents[1] / "released/replay/game.SC2Replay"
+    table, (entry,) = parse_batch(Settings(route), [(Source.of(path), path.read_bytes())])
+    assert len(table) == 0 and "49847a7" in entry["detail"]

@@ -1,6 +1,7 @@
 import io
 import random
 import struct
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,6 +14,8 @@ from dataset.recorded import parse_recording
 from dataset.recording import MAGIC, Entry, Recording, RecordingWriter, zstd
 from dataset.skips import Reason, UnusableError
 from dataset.sources import Source
+
+RELEASED = Path(__file__).parents[1] / "released/recording/game.carlrec"
 
 
 @pytest.fixture(scope="module")
@@ -83,6 +86,24 @@ def test_newer_foreign_oversized_and_damaged_recordings_are_named(recorded):
     assert reason(MAGIC + b"1\n" + zstd.compress(struct.pack("<BI", 1, 2**31))) is Reason.TOO_LARGE
     for at in dice.sample(range(40, len(data) - 40), 12):
         assert reason(data[:at] + dice.randbytes(9) + data[at + 9 :]) in (Reason.DAMAGED, Reason.TOO_LARGE)
+
+
+def test_damage_that_looks_like_a_cut_is_not_taken_for_one():
+    data = RELEASED.read_bytes()
+    whole = Recording(io.BytesIO(data), with_opponent=True)
+    frames = list(whole.frames())
+    assert (len(frames), sum(len(frame.opponent) for frame in frames), whole.outcome["result"]) == (114, 57, "tie")
+    for at in range(len(data) - 3000, len(data) - 20, 40):
+        with pytest.raises(UnusableError) as refusal:
+            list(Recording(io.BytesIO(data[:at] + data[at + 9 :])).frames())
+        assert refusal.value.reason in (Reason.DAMAGED, Reason.TOO_LARGE)
+
+
+@pytest.mark.parametrize("end", [b"\2\0", struct.pack("<BI", Entry.OBSERVATION, 9)])
+def test_a_whole_stream_that_ends_inside_an_entry_is_damaged(end):
+    line, _, stream = RELEASED.read_bytes().partition(b"\n")
+    with pytest.raises(UnusableError, match="damaged"):
+        list(Recording(io.BytesIO(line + b"\n" + zstd.compress(zstd.decompress(stream) + end))).frames())
 
 
 def test_a_recording_of_any_name_in_a_folder_goes_into_a_dataset(recorded, tmp_path, shared):

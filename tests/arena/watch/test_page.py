@@ -187,6 +187,7 @@ def test_the_page_of_a_game_of_carls_shows_the_cases_that_made_each_choice(watch
         tab.click("#decision-after")
     expect(tab.locator("#account h2")).to_have_text(f"{made['tactic']} at {clock(made['loop'])}")
     shown = {row[0]: row[2:] for row in rows(tab, "#cases")}
+    assert len(made["features"]) > 3 and made["cases"]
     for name, value in made["features"].items():
         figures = [value, *(case["state"][name] for case in made["cases"])]
         assert list(map(float, shown[name])) == pytest.approx(figures, abs=0.0051)

@@ -1,16 +1,20 @@
 import os
+import site
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from gamedata.names import InputError
+from gamedata.outputs import RECEIPTS
 from simulator.api import install as installing
 from simulator.api.install import gather_maps, install
 from simulator.api.shelf import MapShelf
 from simulator.maps.builtin import empty_128
 
 MAPS = {"Empty128": empty_128()}
+RELEASED_LAUNCHER = '#!/bin/sh\nPYTHONPATH=/old exec /old/python -P -m simulator.api.launch -dataDir /game "$@"\n'
 TWO_BOTS = """
 from sc2 import maps
 from sc2.bot_ai import BotAI
@@ -89,9 +93,45 @@ def test_installing_again_keeps_earlier_maps_and_a_users_own_files(tmp_path):
     install(tmp_path, MAPS)
     assert (tmp_path / "Maps/First.SC2Map").is_file()
     (tmp_path / "Maps/Empty128.SC2Map").write_bytes(b"MPQ\x1a the game's own map")
-    with pytest.raises(InputError, match="move it away"):
+    with pytest.raises(InputError, match="move it"):
         install(tmp_path, MAPS)
     assert MapShelf(tmp_path / "Maps").find("Empty128.SC2Map").name == "Empty128"
+
+
+@pytest.mark.parametrize("name", [installing.MARKER, "Maps/Empty128.SC2Map", "launcher"])
+def test_a_file_that_the_user_has_edited_stops_an_install_before_it_writes(tmp_path, name):
+    launcher = install(tmp_path, MAPS)
+    file = launcher if name == "launcher" else tmp_path / name
+    file.write_bytes(edited := file.read_bytes() + b"# mine\n")
+    with pytest.raises(InputError, match="move it"):
+        install(tmp_path, {"New": empty_128(), **MAPS})
+    assert file.read_bytes() == edited
+    assert not (tmp_path / "Maps/New.SC2Map").exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the launcher is pip's program there")
+def test_a_folder_without_receipts_as_the_release_made_it_is_installed_into_again(tmp_path):
+    launcher = install(tmp_path, MAPS)
+    for receipts in tmp_path.rglob(RECEIPTS):
+        receipts.unlink()
+    launcher.write_text(RELEASED_LAUNCHER + "echo mine\n")
+    with pytest.raises(InputError, match="move it"):
+        install(tmp_path, MAPS)
+    launcher.write_text(RELEASED_LAUNCHER)
+    assert sys.executable in install(tmp_path, MAPS).read_text()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the launcher is pip's program there")
+@pytest.mark.parametrize("from_wheel", [True, False])
+def test_the_launcher_puts_a_checkout_on_the_path_but_never_site_packages(tmp_path, monkeypatch, from_wheel):
+    """There it would come before the standard library, whose enum the enum34 of pysc2 hides."""
+    root = str(Path(installing.__file__).resolve().parents[2])
+    (python := tmp_path / "python").write_text('#!/bin/sh\nprintf %s "$PYTHONPATH"')
+    python.chmod(0o755)
+    monkeypatch.setattr(sys, "executable", str(python))
+    monkeypatch.setattr(site, "getsitepackages", lambda: [root] * from_wheel)
+    monkeypatch.setenv("PYTHONPATH", "the bot's")
+    assert subprocess.check_output(install(tmp_path / "game", MAPS), text=True) == ("" if from_wheel else root)
 
 
 @pytest.mark.parametrize("system", ["Windows", "Darwin", "Linux"])
@@ -104,7 +144,7 @@ def test_the_launcher_is_where_python_sc2_looks_on_each_system(tmp_path, monkeyp
     launcher = install(tmp_path / "game", MAPS)
     assert launcher == tmp_path / "game/Versions/Base93272" / BINPATH[system]
     assert launcher.read_bytes().startswith(b"MZ" if system == "Windows" else b"#!/bin/sh")
-    assert (tmp_path / "game" / (CWD[system] or "")).is_dir()
+    assert (tmp_path / "game" / CWD["Windows"]).is_dir()
 
 
 @pytest.mark.parametrize(

@@ -1,15 +1,22 @@
+import asyncio
 import dataclasses
 import struct
+from pathlib import Path
 
 import pytest
 from s2clientprotocol import common_pb2 as common
 from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
 
-from simulator.api import replay
-from simulator.api.simulation import CHECKSUM_LOOPS
-from tests.simulator.api.client import OPTIONS, command, of_type
+from gamedata.replay.file import MARK, VERSION, read_file
+from gamedata.replay.sight import StoredSight
+from simulator.api import identity, match, saving, session
+from simulator.api.replay import is_simulator_replay, shareable
+from simulator.maps.builtin import empty_128
+from simulator.maps.mapfile import write_map
+from tests.simulator.api.client import MAP, OPTIONS, command, of_type, send
 
+RELEASED = Path(__file__).parents[2] / "released/replay/game.SC2Replay"
 STEPS, STEP_LOOPS = 8, 200
 
 
@@ -36,7 +43,7 @@ def watch(client, data, player=1, **settings):
 
 def test_a_replay_shows_exactly_what_the_player_saw(client, played):
     seen, data = played
-    assert len(data) < 20_000
+    assert len(data) < 400_000
     assert watch(client, data).status == api.in_replay
     again = [client.observe(), *(client.step(STEP_LOOPS) for _ in range(STEPS))]
     assert [each.result for each in again[-1].player_result] == [api.Undecided] * 2
@@ -49,6 +56,7 @@ def test_the_size_of_the_steps_does_not_change_a_replay(client, played):
     watch(client, data)
     assert client.send(action={}).error
     client.ask(step={"count": 37})
+    assert client.observe().observation.game_loop == 37
     assert client.step(10_000).observation.score == seen[-1].observation.score
 
 
@@ -88,22 +96,138 @@ def test_replay_info_gives_the_players_the_length_and_the_result(client, tmp_pat
     assert players == [(common.Protoss, api.Victory), (common.Zerg, api.Defeat)]
 
 
-def test_what_is_no_whole_replay_of_these_rules_is_refused_with_the_cause(client, played, shared):
+def newer(data):
+    return data.replace(MARK + struct.pack("<I", VERSION), MARK + struct.pack("<I", VERSION + 1))
+
+
+def test_what_is_no_whole_replay_is_refused_with_the_cause(client, played):
     data = played[1]
-    marked = replay.MARK + struct.pack("<I", replay.VERSION)
     for bad, words in (
         (data[:-20], "damaged"),
-        (data[:-20] + bytes(20), "damaged"),
-        (data.replace(marked, replay.MARK + struct.pack("<I", replay.VERSION + 1)), "upgrade CARL"),
-        (dataclasses.replace(replay.read_replay(data), rules="0123").to_bytes(), "other rules"),
-        ((shared / "observations/ladder-game/game.SC2Replay").read_bytes(), "needs the game itself"),
+        (data[:2000], "damaged"),
+        (data[:-9000] + bytes(20) + data[-8980:], "damaged"),
+        (newer(data), "upgrade CARL"),
+        (b"MPQ\x1b\0\2\0\0\0\4\0\0StarCraft II replay", "needs the game itself"),
     ):
         refusal = watch(client, bad).start_replay
         assert refusal.error == api.ResponseStartReplay.InvalidReplayData
         assert words in refusal.error_details
 
 
-def test_a_playback_that_goes_another_way_stops_with_an_error(client, played):
-    watch(client, dataclasses.replace(replay.read_replay(played[1]), log=b"").to_bytes())
-    assert "another way" in client.send(step={"count": CHECKSUM_LOOPS + 1}).error[0]
-    assert client.observe().observation.game_loop == CHECKSUM_LOOPS
+def test_a_replay_of_version_1_keeps_its_info_and_names_what_plays_it(client):
+    info = client.ask(replay_info={"replay_path": str(RELEASED)})
+    assert (info.map_name, info.game_duration_loops, info.base_build) == ("AmberRidge", 448, 93272)
+    players = [(each.player_info.player_name, each.player_info.race_actual) for each in info.player_info]
+    assert players == [("CARL", common.Terran), ("", common.Zerg)]
+    refusal = watch(client, RELEASED.read_bytes())
+    assert (refusal.status, refusal.start_replay.error) == (api.launched, api.ResponseStartReplay.InvalidReplayData)
+    assert "49847a7" in refusal.start_replay.error_details
+
+
+def test_only_a_replay_of_a_known_version_is_taken_for_ours(played, tmp_path):
+    data, file = played[1], tmp_path / "game"
+    for contents, is_ours in {data: True, RELEASED.read_bytes(): True, newer(data): False, b"MPQ\x1a": False}.items():
+        file.write_bytes(contents)
+        assert is_simulator_replay(file) is is_ours
+
+
+def test_commands_that_make_another_game_give_way_to_what_was_seen(client, played):
+    seen, data = played
+    watch(client, dataclasses.replace(read_file(data), commands=b"").to_bytes())
+    assert client.step(STEP_LOOPS).observation.score == seen[1].observation.score
+    assert client.send(query={}).error
+
+
+def test_a_game_that_its_commands_do_not_make_again_is_not_saved_as_another(client):
+    client.start()
+    client.step(4)
+    next(iter(client.socket.server.match.simulation.game.players[1].units.values())).health = 7
+    assert "another way" in client.send(save_replay={}).error[0]
+
+
+def test_a_game_that_a_debug_command_ends_has_that_end_in_its_replay(client):
+    base = of_type(client.start(), "CommandCenter")[0]
+    client.step(20)
+    client.debug(kill_unit={"tag": [base.tag]})
+    last = client.step()
+    assert (last.observation.game_loop, len(last.player_result)) == (20, 2)
+    watch(client, client.ask(save_replay={}).data)
+    again = client.step(20)
+    assert (again.observation.raw_data, again.player_result) == (last.observation.raw_data, last.player_result)
+
+
+def test_saving_leaves_the_game_as_it_was(client):
+    def play(saves):
+        client.act(command("COMMANDCENTERTRAIN_SCV", of_type(client.start(), "CommandCenter")))
+        client.ask(step={"count": 300})
+        if saves:
+            assert client.ask(save_replay={}).data
+        return client.observe(), client.step(300)
+
+    assert play(saves=True) == play(saves=False)
+
+
+def test_a_replay_too_large_for_python_sc2_is_thinned_and_loses_no_news(client, monkeypatch):
+    client.start()
+    for _ in range(200):
+        client.act(api.Action(action_chat={"message": "hi"}))
+        client.step(5)
+    full = client.send(map_command={"trigger_cmd": identity.FULL_REPLAY}).save_replay.data
+    monkeypatch.setattr(session, "CLIENT_BYTES", len(full) * 3 // 4)
+    thin = client.ask(save_replay={}).data
+    assert len(thin) <= session.CLIENT_BYTES
+    loops = []
+    for data in (full, thin):
+        sight = StoredSight(read_file(data))
+        seen = [sight.observation(2, frame) for frame in sight.frames()]
+        assert sum(len(each.chat) for each in seen) == 200
+        loops.append([each.observation.game_loop for each in seen])
+    assert loops[0] == sorted({*range(0, 1001, 5), *range(0, 1001, 8)})
+    assert loops[1] == [*range(0, 1000, loops[1][1]), 1000]
+
+
+def test_a_client_that_leaves_waits_until_the_other_has_its_replay(pair, monkeypatch):
+    """python-sc2 kills both processes once the first is done."""
+    pair.start(MAP)
+    pair.step(400)
+    pair.first.socket.server.match.has_guest = True
+    monkeypatch.setattr(match, "LINGER_SECONDS", 0.001)
+
+    async def end():
+        saved = asyncio.create_task(send(pair.second.socket, save_replay={}))
+        await asyncio.sleep(0)
+        await send(pair.first.socket, leave_game={})
+        return saved.done()
+
+    assert pair.first.run(end())
+
+
+def test_asking_twice_saves_once(client, monkeypatch):
+    client.start()
+    first = client.ask(save_replay={}).data
+    monkeypatch.setattr(saving, "save", lambda *_: b"again")
+    assert client.ask(save_replay={}).data == first
+    client.step()
+    assert client.ask(save_replay={}).data == b"again"
+
+
+def test_a_replay_does_not_give_away_the_folder_of_its_map(client, tmp_path):
+    write_map(empty_128(), path := tmp_path / "private" / "Flat.carlmap")
+    client.start(path)
+    file = read_file(client.ask(save_replay={}).data)
+    assert file.info().local_map_path == "Flat.carlmap"
+    assert b"private" not in b"".join((file.front, str(file.header).encode(), *StoredSight(file).opening))
+
+
+@pytest.mark.parametrize(
+    ("path", "kept"),
+    [
+        ("Melee/Simple64.SC2Map", "Melee/Simple64.SC2Map"),
+        ("C:\\Users\\ann\\Simple64.SC2Map", "Simple64.SC2Map"),
+        ("/home/ann/Simple64.SC2Map", "Simple64.SC2Map"),
+        ("../ann/Simple64.SC2Map", "Simple64.SC2Map"),
+        ("ann/AcropolisLE.xz", "AcropolisLE.xz"),
+    ],
+)
+def test_of_a_maps_path_only_what_a_client_looks_up_is_kept(path, kept):
+    assert shareable(path) == kept
