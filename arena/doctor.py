@@ -122,7 +122,7 @@ def models() -> Diagnosis:
 
 
 def library() -> Diagnosis:
-    from learning.cases.contents import read_contents
+    from learning.cases.contents import readable_contents
 
     path = default_cases()
     if not (_can_write(home()) and _can_write(path)):
@@ -131,11 +131,15 @@ def library() -> Diagnosis:
         remedy = "the first game makes it, from the shipped cases"
         return Diagnosis(State.ABSENT, f"there is no {path} yet", remedy, {"file": str(path), "cases": 0, "games": 0})
     try:
-        contents = read_contents(path)
+        contents = readable_contents(path)
     except InputError as error:
         cause, remedy = _cause_and_remedy(error)
         return Diagnosis(State.BROKEN, cause, remedy if "upgrade" in remedy else "move it away, and a new one starts")
     facts = {"file": str(path), "cases": contents.case_count, "games": len(contents.games)}
+    if contents.losses:
+        found = f"{path} is damaged, and has lost {contents.lost}"
+        remedy = f"the next game keeps the {contents.case_count:,} cases that can be read, and a copy of the file"
+        return Diagnosis(State.BROKEN, found, remedy, facts)
     return Diagnosis(State.OK, "{file} (cases: {cases:,}, games: {games:,})".format(**facts), facts=facts)
 
 

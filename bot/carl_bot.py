@@ -4,13 +4,14 @@ import inspect
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Protocol, Self
+from typing import Any, ClassVar, Protocol, Self
 
 from s2clientprotocol import error_pb2, sc2api_pb2
 from sc2.data import Result
 from sc2.protocol import ProtocolError
 
 from bot.catalogue import Catalogue
+from bot.naming import class_name, defining_module, script_name
 from bot.pace import Pace
 from bot.perception import Perception
 from bot.sending import Sender, request
@@ -30,6 +31,7 @@ RESULTS = {Result.Victory: "victory", Result.Defeat: "defeat", Result.Tie: "tie"
 RACES = {race.value: race for race in Race if race != Race.NEUTRAL}
 WIN_PROBABILITY_LOOPS = 112
 """How often the report notes the win probability."""
+OUR_PARTS = Parts()
 
 
 class Advisor(Advice, Protocol):
@@ -67,6 +69,13 @@ class CarlBot(TolerantBotAI):
     parts = Parts()
     calm_step_loops = 8
     """While nothing needs close control, a step lasts at least this long, which spares most of its cost."""
+    library_name: str | None = None
+    """Whose cases and openings these are. By default, the class's and its file's. A subclass does not inherit it."""
+    _defined_in: ClassVar[dict[str, Any]] = {}
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        cls._defined_in = defining_module()
 
     def __init__(
         self,
@@ -79,6 +88,7 @@ class CarlBot(TolerantBotAI):
         super().__init__()
         self.distance_calculation_method = 0  # Spares python-sc2 a table of all distances, which CARL does not use.
         self.cases = cases or CaseStore()
+        self.cases.bot = self.class_library_name()
         self.advisor = advisor
         self.seed = seed
         self.on_decision = on_decision
@@ -95,7 +105,22 @@ class CarlBot(TolerantBotAI):
         takes_all = any(parameter.kind is parameter.VAR_KEYWORD for parameter in taken.values())
         bot = cls(**{name: value for name, value in given.items() if takes_all or name in taken})
         vars(bot).update({name: value for name, value in given.items() if not takes_all and name not in taken})
+        if given.get("cases"):
+            given["cases"].bot = cls.class_library_name()
         return bot
+
+    @classmethod
+    def class_library_name(cls) -> str:
+        if (given := vars(cls).get("library_name")) is not None:
+            return given
+        return "" if cls is CarlBot else class_name(cls, cls._defined_in)
+
+    def _library_name(self) -> str:
+        """Only CARL as it is shipped has none."""
+        if (given := vars(self).get("library_name")) is not None:
+            return given
+        is_changed = type(self) is CarlBot and self.parts != OUR_PARTS
+        return script_name(CarlBot.__name__) if is_changed else self.class_library_name()
 
     async def on_start(self) -> None:
         self.report, self.faults, self._sender, self._pace = Report(), Faults(), Sender(), Pace()
@@ -109,6 +134,7 @@ class CarlBot(TolerantBotAI):
             with self.faults.survive("advisor"):
                 self.advisor.start(info._proto, self.player_id)
         self.view = self._perception.see(observation, set())
+        self.cases.belong_to(self._library_name())
         self._stack = Stack(
             self.parts, self.view, enemy_race, self.cases, self.advisor, self.seed, self.faults, self._note_decision
         )

@@ -11,9 +11,11 @@ from carl.output import JsonOption, console, counts_text, print_json
 from gamedata.names import expanded
 
 if TYPE_CHECKING:
-    from learning.cases.contents import Contents
+    from learning.cases.contents import Contents, Library
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Show, export, import and merge case libraries.")
+
+SHOWN = ("Engine", "Scenario", "Matchup", "Trials", "Cases")
 
 CasesOption = Annotated[Path | None, typer.Option(metavar="DB", help="The case file. Default: yours, in CARL_HOME.")]
 
@@ -28,23 +30,25 @@ def show(
     cases: CasesOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Show each library's size, origins and best actions."""
+    """Show each library's bot, size, origins and best actions."""
     from rich.table import Table
 
     from learning.cases.contents import read_contents
 
     path = case_file(file or cases)
     contents = read_contents(path)
-    rows = [library.summary() for library in contents.libraries]
+    rows = [{"bot": _owner(library), **library.summary()} for library in contents.libraries]
     results = Counter(game.result or "cut off" for game in contents.games)
     if as_json:
-        return print_json({"cases": contents.case_count, "libraries": rows, "games": results})
-    table = Table("Engine", "Scenario", "Matchup", "Trials", "Cases", "Best action", "From", box=None, pad_edge=False)
-    for row in rows:
-        plain = (str(row[key]) for key in ("engine", "scenario", "matchup", "trials", "cases"))
-        table.add_row(*plain, counts_text(row["best_action"]), counts_text(row["origins"]))
-    console().print(table)
-    console().print(f"\nGames in {path}: {counts_text(results) or 'none'}", soft_wrap=True)
+        return print_json({"cases": contents.case_count, "libraries": rows, "games": results, **_lost([contents])})
+    for bot in dict.fromkeys(row["bot"] for row in rows):
+        table = Table(*SHOWN, "Best action", "From", box=None, pad_edge=False)
+        for row in (row for row in rows if row["bot"] == bot):
+            plain = (str(row[column.lower()]) for column in SHOWN)
+            table.add_row(*plain, counts_text(row["best_action"]), counts_text(row["origins"]))
+        console().print(f"Libraries of {bot}", soft_wrap=True)
+        console().print(table, "")
+    console().print(f"Games in {path}: {counts_text(results) or 'none'}", soft_wrap=True)
 
 
 @app.command()
@@ -55,12 +59,13 @@ def export(
 ) -> None:
     """Write every case and game as JSON."""
     from learning.cases.contents import read_contents
-    from learning.cases.export import write_export
+    from learning.cases.export import check_export, write_export
 
+    check_export(expanded(out))
     contents = read_contents(case_file(cases))
     write_export(contents, expanded(out))
     if as_json:
-        return print_json({"cases": contents.case_count, "out": str(out)})
+        return print_json({"cases": contents.case_count, "out": str(out), **_lost([contents])})
     print(f"Wrote {contents.case_count} cases to {out}")
 
 
@@ -82,17 +87,32 @@ def merge(
     cases: CasesOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Add the cases of other case files to one."""
+    """Add the cases and games of other case files to one."""
     from learning.cases.contents import read_contents
 
     _add([read_contents(expanded(file)) for file in files], case_file(cases), as_json)
 
 
 def _add(sources: "list[Contents]", path: Path, as_json: bool) -> None:
+    from layers.shipped import starting_library
     from learning.cases.contents import add_contents
 
-    added = add_contents(sources, path)
-    known = sum(source.case_count for source in sources) - added
+    added = add_contents(sources, path, starting_library)
+    known = sum(source.case_count for source in sources) - added.cases
     if as_json:
-        return print_json({"added": added, "already_held": known})
-    print(f"Added {added} cases to {path}. It already had a case for the states of {known} others.")
+        return print_json({"added": added.cases, "already_held": known, **_lost(sources)})
+    print(f"Added {added.cases} cases and {added.games} games to {path}, and revised {added.revised} of its cases.")
+
+
+def _owner(library: "Library") -> str:
+    """Before libraries had owners, a user's bot with other tactics or features also left its own without a name."""
+    from layers.shipped import is_carls
+    from learning.cases.history import is_untraced
+
+    task = library.task
+    return task.bot or ("an unnamed bot" if is_untraced(library.saves) and not is_carls(task) else "CARL")
+
+
+def _lost(sources: "list[Contents]") -> dict[str, list[str]]:
+    losses = [loss for source in sources for loss in source.losses]
+    return {"lost": losses} if losses else {}

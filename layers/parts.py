@@ -46,7 +46,7 @@ class Parts:
     score: Score = tactical_features.score
     parameters: Parameters = FULL_GAME
     scenario: str = "full game"
-    """Cases are kept apart by this, by the matchup, and by the names of the tactics, the features and the score."""
+    """A bot's cases are kept apart by this, by the matchup and by the name of the score."""
     commander: Commander | None = None
     """Takes the place of the whole tactical layer, and so of the six fields above."""
     behaviours: Mapping[str, tuple[Behaviour, ...]] = field(default_factory=BEHAVIOURS.copy)

@@ -1,8 +1,6 @@
 """The three layers, one above the other. Goals go down, and only outcomes come up."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from functools import cache
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from gamedata.units import Race
@@ -11,17 +9,15 @@ from layers.faults import Faults, name_of
 from layers.goals import Goal, Mission, Stance
 from layers.parts import Parts
 from layers.reactive.controller import ReactiveController
-from layers.settings import DATA
+from layers.shipped import starting_library
 from layers.strategic.controller import Advice, StrategicController
 from layers.strategic.learner import choose_opening
 from layers.strategic.openings import shipped_openings
 from layers.strategic.planner import Strategy
 from layers.tactical.controller import TacticalController
+from layers.tactical.learner import OUR_FEATURES, OUR_TACTICS
 from layers.view import View
-from learning.cases.contents import Library
-from learning.cases.export import read_export
 from learning.cases.library import CaseLibrary
-from learning.cases.shelf import SIMULATOR
 from learning.cases.store import CaseStore
 from learning.cases.task import Task
 
@@ -52,7 +48,7 @@ class Stack:
         openings = [opening for opening in parts.openings if opening.race == race]
         openings = openings or [opening for opening in shipped_openings() if opening.race == race]
         self.opening = choose_opening(openings, cases.past_games(self._matchup), enemy_race, first.memory.enemy_cheats)
-        cases.note_game(self._matchup, self.opening.name)
+        self._game = cases.note_game(self._matchup, self.opening.name)
 
         self._strategic = StrategicController(advice, faults)
         self._strategy, self._stand_in = parts.strategy(self.opening), Strategy(self.opening)
@@ -93,28 +89,18 @@ class Stack:
         with self._faults.survive("tactics"):
             self._tactical.finish(self._view, FINAL_REWARDS.get(result or "", 0.0))
         is_cut_short = result == "tie" and self._view.seconds < SHORTEST_TIE_SECONDS
-        self._cases.note_game(self._matchup, self.opening.name, None if is_cut_short else result)
-
-
-@cache
-def shipped_cases() -> tuple[Library, ...]:
-    """What CARL learned in the simulator, with which a new case file begins."""
-    return read_export(DATA / "cases.json").libraries
-
-
-def starting_library(task: Task) -> Library | None:
-    """Our race's shipped cases from all its matchups, since no feature names the enemy's race."""
-    suited = [
-        library
-        for library in shipped_cases()
-        if library.task.matchup[0] == task.matchup[0] and replace(library.task, matchup=task.matchup) == task
-    ]
-    cases = tuple(case for library in suited for case in library.cases)
-    trials, decisions = sum(library.trials for library in suited), sum(library.decisions for library in suited)
-    return Library(SIMULATOR, task, trials, decisions, cases) if cases else None
+        self._cases.note_result(self._game, None if is_cut_short else result)
 
 
 def task(parts: Parts, matchup: str) -> Task:
     """Utilities mean nothing under another reward, so a user's score has a library of its own."""
     scenario = parts.scenario if parts.score is Parts.score else f"{parts.scenario}, by {name_of(parts.score)}"
-    return Task(scenario, matchup, tuple(parts.features), tuple(parts.tactics))
+    features, tactics = tuple(parts.features), tuple(parts.tactics)
+    meanings = _meanings(parts.features, OUR_FEATURES) + _meanings(parts.tactics, OUR_TACTICS)
+    return Task(scenario, matchup, features, tactics, meanings=() if meanings == features + tactics else meanings)
+
+
+def _meanings(functions: Mapping[str, object], ours: Mapping[str, object]) -> tuple[str, ...]:
+    """CARL's function goes by CARL's name for it, and a user's function never does."""
+    names = {id(function): name for name, function in ours.items()}
+    return tuple(names.get(id(each), f"own {name}" if name in ours else name) for name, each in functions.items())

@@ -85,6 +85,7 @@ async def _play(leg: Leg) -> Progress:
         store.add(Contents((before.library,) if before.library else (), ()))
         bot, played, spent = await play(leg, table, store, seed)
     (library,) = store.contents().libraries
+    library = replace(library, saves=None, revisions=())  # Their ids are random, and a leg must not be.
     spent = dict(Counter(before.seconds) + Counter(spent))
     return Progress(before.trials + played, library, table.engine, before.errors + bot.report.errors, spent)
 

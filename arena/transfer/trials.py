@@ -24,7 +24,7 @@ from layers.territory.campaign import Campaign
 from layers.territory.commander import TerritoryCommander
 from layers.territory.features import PAPER_FEATURES
 from layers.view import View
-from learning.cases.shelf import SIMULATOR
+from learning.cases.values import SIMULATOR
 
 Stage = Callable[[int], Awaitable[None]]
 
@@ -46,6 +46,8 @@ class NoEconomy(Strategy):
 
 class TrialBot(CarlBot):
     """CARL with no economy. Each side keeps its first townhall, out of the way, so that the game goes on."""
+
+    library_name = ""
 
     def __init__(self, commander: TerritoryCommander, layout: Layout, seeds: list[int], engine: str) -> None:
         super().__init__()

@@ -21,9 +21,9 @@ from sc2.protocol import ProtocolError
 
 from bot.carl_bot import Advisor, CarlBot
 from ladder.live.arguments import Arguments
-from ladder.live.data import NOTHING, open_store, trim
+from ladder.live.data import NOTHING, name_on_ladder, open_store, trim
 from ladder.live.manifest import REPORT_PREFIX, STARTING_CASES, Manifest
-from layers.stack import shipped_cases
+from layers.shipped import shipped_cases
 from layers.strategic.openings import shipped_openings
 from learning.cases.export import read_export
 from learning.cases.store import CaseStore
@@ -84,9 +84,11 @@ def play(folder: Path, arguments: Arguments) -> int:
     shipped_openings()
     shipped_cases()
     starting = folder / STARTING_CASES
-    cases = open_store(folder / "data", read_export(starting) if starting.exists() else NOTHING)
+    packed = read_export(starting) if starting.exists() else NOTHING
+    name = name_on_ladder(kind.class_library_name(), packed)
+    cases = open_store(folder / "data", packed, name)
     cases.opponent = arguments.opponent
-    guarded: Any = type(kind.__name__, (OnLadder, kind), {"version": manifest.version})
+    guarded: Any = type(kind.__name__, (OnLadder, kind), {"version": manifest.version, "library_name": name})
     bot = guarded.made_with(cases=cases, advisor=_advisor(), seed=secrets.randbits(31))
     bot.opponent_id = arguments.opponent
     before = {"cases_before": cases.count(), "games_before": cases.games_played()}
@@ -143,7 +145,7 @@ def finish(bot: CarlBot, before: dict[str, Any]) -> None:
     bot.finish(Result.Tie if is_tie else None)
     cases = bot.cases
     if cases.path is not None:
-        trim(cases.path)
+        trim(cases.path, cases.bot)
     report = {
         "opening": bot.report.opening,
         "errors": bot.faults.counts.total(),

@@ -4,11 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from layers.tactical.features import Feature
+from layers.tactical.features import FEATURES, Feature
 from layers.tactical.squads import Squad
+from layers.tactical.tactics import TACTICS
 from learning.cases.adaptive import AdaptiveParameters
 from learning.cases.learner import CaseLearner, Decision
 from learning.cases.library import CaseLibrary
+
+OUR_FEATURES, OUR_TACTICS = dict(FEATURES), dict(TACTICS)
+"""What the shipped cases were learned with. They are copies, since a user may change the tables themselves."""
 
 FULL_GAME = AdaptiveParameters(
     gamma=0.9,

@@ -74,6 +74,7 @@ class AdaptiveLearner(CaseLearner):
         kept = np.exp(-shares * library.inherited[rows] * (misses / settings.contradiction) ** 2)
         evidence = np.minimum(library.evidence[rows, action] * kept + shares, 1 / settings.alpha)
         library.evidence[rows, action] = evidence
+        library.outcomes[rows, action] += shares
         library.utilities[rows, action] += shares / evidence * misses
 
         steps = np.concatenate([self._steps, shares / evidence]) * settings.gamma * settings.trace_decay

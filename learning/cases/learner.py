@@ -146,13 +146,16 @@ class CaseLearner:
         neighbours, action = self._last
         error = reward + self.parameters.gamma * next_utility - self.utilities(neighbours)[action]
         self.library.evidence[neighbours.rows, action] += neighbours.shares
+        self.library.outcomes[neighbours.rows, action] += neighbours.shares
         utilities = self.library.utilities
         for case_and_action, eligibility in self._eligibility.items():
             utilities[case_and_action] += self.parameters.alpha * error * eligibility
 
     def retain(self, state: Floats, neighbours: Neighbours) -> Neighbours:
         """Keep the state as a case if none is near it. Returns its neighbours, the new case among them."""
-        if len(neighbours.rows) and neighbours.distances[0] <= self.parameters.retain_radius:
+        near = neighbours.rows[neighbours.distances <= self.parameters.retain_radius]
+        # Cases that lack a feature could never learn what difference it makes.
+        if any(map(self.library.is_fully_measured, near.tolist())):
             return neighbours
         self.library.add(state, self.utilities(neighbours))
         rows, distances = np.append(len(self.library) - 1, neighbours.rows), np.append(0.0, neighbours.distances)

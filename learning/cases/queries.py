@@ -1,13 +1,15 @@
-"""Finds, makes and reads one library in the case file. It needs neither NumPy nor SciPy, so `carl cases` loads none."""
+"""Finds, reads and writes one library in the case file, with neither NumPy nor SciPy, so `carl cases` loads none."""
 
 import json
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from learning.cases.schema import cases, libraries
+from learning.cases.schema import cases, games, libraries, revisions
 from learning.cases.task import Task
+from learning.cases.values import Case, Game, Library
 
 
 class StoredCases(NamedTuple):
@@ -19,6 +21,7 @@ class StoredCases(NamedTuple):
     states: list[list[float]]
     utilities: list[list[float]]
     evidence: list[list[float] | None]
+    unmeasured: list[list[int] | None]
 
 
 def find_library(connection: sa.Connection, task: Task, engine: str) -> int | None:
@@ -26,15 +29,64 @@ def find_library(connection: sa.Connection, task: Task, engine: str) -> int | No
     return connection.scalar(sa.select(libraries.c.id).filter_by(engine=engine, **asdict(task)))
 
 
-def create_library(connection: sa.Connection, task: Task, engine: str) -> int:
-    created = libraries.insert().values(engine=engine, **asdict(task)).returning(libraries.c.id)
-    return connection.execute(created).scalar_one()
+def bot_names(connection: sa.Connection) -> set[str]:
+    return set(connection.scalars(sa.union(sa.select(libraries.c.bot), sa.select(games.c.bot))))
+
+
+def rename_bot(connection: sa.Connection, old: str, new: str) -> None:
+    for table in (libraries, games):
+        connection.execute(table.update().filter_by(bot=old).values(bot=new))
 
 
 def read_cases(connection: sa.Connection, which: sa.ColumnElement[bool]) -> StoredCases:
     """A column of JSON is decoded as one array, which takes half as long as a value at a time."""
     plain = cases.c.id, cases.c.origin_engine, cases.c.origin_map
-    texts = (sa.func.coalesce(sa.cast(cases.c[name], sa.Text), "null") for name in ("state", "utilities", "evidence"))
+    names = ("state", "utilities", "evidence", "unmeasured")
+    texts = (sa.func.coalesce(sa.cast(cases.c[name], sa.Text), "null") for name in names)
     rows = connection.execute(sa.select(*plain, *texts).where(which).order_by(cases.c.id)).all()
     ids, engines, maps, *arrays = ([row[at] for row in rows] for at in range(len(StoredCases._fields)))
     return StoredCases(ids, engines, maps, *(json.loads(f"[{','.join(column)}]") for column in arrays))
+
+
+def create_library(connection: sa.Connection, library: Library) -> int:
+    created = libraries.insert().values(engine=library.engine, **asdict(library.task)).returning(libraries.c.id)
+    library_id = connection.execute(created).scalar_one()
+    update_library(connection, library_id, Library(library.engine, library.task, 0, 0, (), {}), library)
+    return library_id
+
+
+def update_library(connection: sa.Connection, library_id: int, old: Library, new: Library) -> None:
+    """Writes only what differs. Cases keep their ids, so a game that is under way can go on saving."""
+
+    def case_row(case: Case) -> dict[str, Any]:
+        return {**vars(case), "unmeasured": case.unmeasured or None, "library_id": library_id}
+
+    _update_rows(
+        connection, cases, cases.c.library_id == library_id, map(case_row, old.cases), map(case_row, new.cases)
+    )
+    if old.revisions != new.revisions:
+        connection.execute(revisions.delete().filter_by(library_id=library_id))
+        _insert(connection, revisions, [{**vars(each), "library_id": library_id} for each in new.revisions])
+    before, after = ({"trials": one.trials, "decisions": one.decisions, "saves": one.saves or {}} for one in (old, new))
+    if before != after:
+        connection.execute(libraries.update().filter_by(id=library_id).values(after))
+
+
+def update_games(connection: sa.Connection, old: Sequence[Game], new: Sequence[Game]) -> None:
+    _update_rows(connection, games, sa.true(), map(vars, old), map(vars, new))
+
+
+def _update_rows(
+    connection: sa.Connection, table: sa.Table, which: sa.ColumnElement[bool], old: Iterable[dict], new: Iterable[dict]
+) -> None:
+    """The new rows begin with the old ones, changed or not."""
+    ids, rows = connection.scalars(sa.select(table.c.id).where(which).order_by(table.c.id)).all(), list(new)
+    changed = [after | {"row": id_} for id_, before, after in zip(ids, old, rows, strict=False) if before != after]
+    if changed:
+        connection.execute(table.update().where(table.c.id == sa.bindparam("row")), changed)
+    _insert(connection, table, rows[len(ids) :])
+
+
+def _insert(connection: sa.Connection, table: sa.Table, rows: list[dict]) -> None:
+    if rows:
+        connection.execute(table.insert(), rows)

@@ -2,8 +2,9 @@
 
 import contextlib
 import logging
+import secrets
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -11,15 +12,23 @@ from sqlalchemy.exc import DBAPIError
 
 from gamedata.names import InputError
 from learning.cases import shelf
-from learning.cases.contents import Contents, Library, add_library, add_source, contents_of, read_contents
+from learning.cases.contents import readable_contents
+from learning.cases.history import is_untraced
 from learning.cases.library import CaseLibrary
-from learning.cases.queries import find_library
-from learning.cases.schema import cases, games, open_database
+from learning.cases.opening import open_database
+from learning.cases.owners import namesakes, without_place
+from learning.cases.queries import bot_names, rename_bot
+from learning.cases.reading import contents_of
+from learning.cases.schema import cases, games
+from learning.cases.starting import library_id_for
 from learning.cases.task import Task
+from learning.cases.values import Contents, Game, Library
+from learning.cases.writing import add_sources
 
 logger = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_SAVES = 2.0
+MOVED = "%s learns apart from %s, of another folder. If it is that bot, moved, give its class `library_name = %r`."
 
 
 @dataclass(frozen=True)
@@ -42,20 +51,37 @@ class CaseStore:
         self.engine = engine
         self.map_name = map_name
         self.opponent = opponent
+        self.bot = ""
+        """Whose libraries and games it gives. See `belong_to`."""
         self.save_error: str | None = None
         """Why the last save failed, if it did."""
         self._database = open_database(path)
         self._libraries: dict[Task, CaseLibrary] = {}
         self._saved: dict[Task, shelf.Saved] = {}
         self._cases_loaded = 0
-        self._game: dict[str, str | None] = {}
-        self._game_id: int | None = None
+        self._games: dict[str, Game] = {}
+        """By key, those that were noted through this store."""
+        self._unsaved_games: list[str] = []
+        self._game_key = secrets.token_hex(8)
         self._saved_at = time.monotonic()
 
     @property
     def learned(self) -> int:
         """The number of cases that have been retained through this store."""
         return sum(map(len, self._libraries.values())) - self._cases_loaded
+
+    def belong_to(self, bot: str) -> None:
+        """Begin a game of this bot's. What it learned on the ladder, where it had no place, becomes its own."""
+        self.bot, self._game_key = bot, secrets.token_hex(8)
+        if bot == without_place(bot):
+            return
+        with contextlib.suppress(DBAPIError), self._database.begin() as connection:
+            names = bot_names(connection)
+            others = [] if bot in names else namesakes(bot, names)
+            if others == [without_place(bot)]:
+                rename_bot(connection, others[0], bot)
+            elif others:
+                logger.warning(MOVED, bot, others[-1], others[-1])
 
     def count(self) -> int:
         """The number of cases in the file."""
@@ -69,9 +95,9 @@ class CaseStore:
             return connection.execute(query).scalar_one()
 
     def add(self, contents: Contents) -> None:
-        """Add the cases and games that the store lacks. Libraries that were already asked for do not see them."""
+        """Add what they have learned and played. Libraries that were already asked for do not see it."""
         with self._database.begin() as connection:
-            add_source(connection, contents)
+            add_sources(connection, [contents])
 
     def contents(self) -> Contents:
         """All that the store holds, with what has been learned so far."""
@@ -82,8 +108,10 @@ class CaseStore:
     def library(self, task: Task, start_from: Library | None = None) -> CaseLibrary:
         """The task's cases. Each save writes what has changed in them.
 
-        `start_from` holds simulator cases for the task, which fill a file that has no library for it yet.
+        `start_from` holds simulator cases for the task, which fill a library that is new, unless the bot has learned
+        under other features or actions.
         """
+        task = replace(task, bot=task.bot or self.bot)
         if task not in self._libraries:
             try:
                 self._libraries[task], self._saved[task] = self._load(task, start_from)
@@ -95,29 +123,38 @@ class CaseStore:
 
     def _load(self, task: Task, start_from: Library | None) -> tuple[CaseLibrary, shelf.Saved]:
         with self._database.begin() as connection:
-            engines = (self.engine, shelf.SIMULATOR)
-            if start_from and all(find_library(connection, task, engine) is None for engine in engines):
-                add_library(connection, start_from)
-            return shelf.load(connection, task, self.engine, self.map_name)
+            library_id = library_id_for(connection, task, self.engine, start_from)
+            return shelf.load(connection, library_id, task, (self.engine, self.map_name))
 
     def _copy_in_memory(self) -> "CaseStore":
         """For a game whose library the file has no room for."""
         copy = CaseStore(engine=self.engine, map_name=self.map_name)
         if self.path:
             with contextlib.suppress(InputError, DBAPIError):
-                copy.add(read_contents(self.path))
+                copy.add(readable_contents(self.path))
         return copy
 
     def past_games(self, matchup: str) -> list[PastGame]:
-        """Earlier games against this opponent on this engine, oldest first."""
+        """The bot's earlier games against this opponent on this engine, oldest first.
+
+        Games from before a file kept their bots' names may be anyone's, so they count for all.
+        """
         query = games.select().filter_by(engine=self.engine, opponent=self.opponent, matchup=matchup)
         with self._database.begin() as connection:
-            rows = connection.execute(query.order_by(games.c.id)).all()
-        return [PastGame(row.opening, row.result) for row in rows if row.id != self._game_id]
+            rows = connection.execute(query.order_by(games.c.id)).mappings().all()
+        ours = (row for row in rows if row["bot"] == self.bot or (not row["bot"] and is_untraced(row["ids"])))
+        return [PastGame(row["opening"], row["result"]) for row in ours if self._game_key not in row["ids"]]
 
-    def note_game(self, matchup: str, opening: str, result: str | None = None) -> None:
-        """Note this game when it starts, and again with its result."""
-        self._game = {"matchup": matchup, "opening": opening, "result": result}
+    def note_game(self, matchup: str, opening: str, result: str | None = None) -> str:
+        """Note this game when it starts, and again with its result. Returns its key."""
+        key = self._game_key
+        self._games[key] = Game(self.engine, self.map_name, self.opponent, matchup, opening, None, self.bot, (key,))
+        self.note_result(key, result)
+        return key
+
+    def note_result(self, key: str, result: str | None) -> None:
+        self._games[key] = replace(self._games[key], result=result)
+        self._unsaved_games.append(key)
         self.save()
 
     def save_if_due(self) -> None:
@@ -133,13 +170,14 @@ class CaseStore:
                     task: shelf.save(connection, self._libraries[task], before, self.engine, self.map_name)
                     for task, before in self._saved.items()
                 }
-                game_id = self._save_game(connection)
+                for key in self._unsaved_games:
+                    _save_game(connection, self._games[key])
         except DBAPIError as error:
             self._note_error(error.orig)
-        except shelf.ReplacedError as error:
+        except (shelf.ReplacedError, ValueError, TypeError) as error:  # The last two if it was damaged meanwhile.
             self._note_error(error)
         else:
-            self._saved, self._game_id = saved, game_id
+            self._saved, self._unsaved_games = saved, []
             if saved.keys() == self._libraries.keys():
                 self.save_error = None
         self._saved_at = time.monotonic()
@@ -149,11 +187,7 @@ class CaseStore:
             logger.warning("Cases could not be saved in %s: %s", self.path, cause)
         self.save_error = str(cause)
 
-    def _save_game(self, connection: sa.Connection) -> int | None:
-        if not self._game:
-            return None
-        if self._game_id is not None:
-            connection.execute(games.update().filter_by(id=self._game_id).values(self._game))
-            return self._game_id
-        row = {"engine": self.engine, "map": self.map_name, "opponent": self.opponent, **self._game}
-        return connection.execute(games.insert().values(row).returning(games.c.id)).scalar_one()
+
+def _save_game(connection: sa.Connection, game: Game) -> None:
+    if not connection.execute(games.update().filter_by(opponent=game.opponent, ids=game.ids), vars(game)).rowcount:
+        connection.execute(games.insert(), vars(game))

@@ -13,7 +13,9 @@ from sc2.portconfig import Portconfig
 from sc2.position import Point2
 
 from bot.carl_bot import CarlBot
+from layers.shipped import starting_library
 from learning.advice import Advisor
+from learning.cases.contents import read_contents
 from learning.cases.store import CaseStore
 from simulator.api.local import LocalConnection
 from simulator.api.server import Server
@@ -59,7 +61,13 @@ def test_each_race_beats_the_easy_computer_with_its_models_and_keeps_cases(serve
     assert report.tactics.keys() >= {"Attack", "Explore", "Retreat"}
     # A few come by chance. One command that can never work is refused about every ten seconds.
     assert report.refusals.total() < 30
-    assert CaseStore(tmp_path / "cases.db").count() > 10
+    kept = read_contents(tmp_path / "cases.db")
+    (library,) = kept.libraries
+    shipped = starting_library(library.task)
+    assert library.decisions - shipped.decisions == report.tactics.total()
+    assert len(library.cases) - len(shipped.cases) == bot.cases.learned
+    assert sum(ours != theirs for ours, theirs in zip(library.cases, shipped.cases, strict=False)) > 10
+    assert [game.result for game in kept.games] == ["victory"]
 
 
 def test_random_plays_the_race_that_it_is_given(server):

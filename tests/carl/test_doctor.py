@@ -24,6 +24,13 @@ def test_it_finds_the_game_its_maps_and_the_library(run_carl, carl_home, tmp_pat
     assert f"build 94137 in {tmp_path}, with 1 ladder maps" in out and "cases: 0, games: 1" in out
 
 
+def test_a_case_file_with_a_bad_value_is_broken_and_is_left_as_it_is(run_carl, carl_home):
+    CaseStore(path := carl_home / "cases.db").note_game("TvZ", "expand", "victory")
+    path.write_bytes(damaged := path.read_bytes().replace(b"expand", b"ex\xffand"))
+    told = json.loads(run_carl("doctor", "--json").out)["library"]
+    assert told["state"] == "broken" and "1 game" in told["found"] and path.read_bytes() == damaged
+
+
 def test_each_broken_thing_has_its_remedy_and_hides_no_other(run_carl, carl_home, tmp_path, monkeypatch):
     monkeypatch.setenv("SC2PATH", str(tmp_path / "nowhere"))
     monkeypatch.setitem(sys.modules, "torch", None)

@@ -1,8 +1,12 @@
 import contextlib
+import shutil
 import sqlite3
 import subprocess
 import sys
+from dataclasses import replace
+from pathlib import Path
 
+import numpy as np
 import pytest
 
 from ladder.live import data
@@ -44,23 +48,76 @@ def test_a_missing_folder_is_made_and_the_starting_cases_are_added_once(tmp_path
 
 
 @pytest.mark.parametrize(
-    "damage",
+    ("damage", "kept"),
     [
-        lambda path: path.write_bytes(b""),
-        lambda path: path.write_bytes(b"not a database" * 99),
-        lambda path: path.write_bytes(path.read_bytes()[:5000]),
-        lambda path: run_sql(path, "UPDATE cases SET state = '[1, '"),
-        lambda path: run_sql(path, "UPDATE cases SET utilities = '[NaN, 0]'"),
-        lambda path: run_sql(path, "UPDATE cases SET state = '[1]'"),
-        lambda path: run_sql(path, "UPDATE libraries SET trials = 'many'"),
-        lambda path: run_sql(path, "DROP TABLE games"),
-        lambda path: run_sql(path, "ALTER TABLE cases DROP COLUMN origin_map"),
+        (lambda path: path.write_bytes(b"not a database" * 99), 0),
+        (lambda path: path.write_bytes(path.read_bytes()[:-5000]), 3),
+        (lambda path: run_sql(path, "UPDATE cases SET state = '[1, ' WHERE id = 1"), 2),
+        (lambda path: run_sql(path, "UPDATE cases SET utilities = '[NaN, 0]' WHERE id = 1"), 2),
+        (lambda path: run_sql(path, "UPDATE libraries SET trials = 'many'"), 3),
+        (lambda path: run_sql(path, "DROP TABLE games"), 3),
     ],
 )
-def test_damaged_or_older_data_is_replaced_and_learning_goes_on(saved, damage):
+def test_damaged_data_keeps_what_can_be_read_and_a_copy_and_learning_goes_on(saved, damage, kept):
     damage(saved)
-    assert [play(saved.parent), play(saved.parent)] == [0, 1]
+    damaged = saved.read_bytes()
+    assert [play(saved.parent), play(saved.parent)] == [kept, kept + 1]
+    assert [file.read_bytes() for file in saved.parent.iterdir() if file != saved] == [damaged]
+
+
+def test_an_empty_file_is_started_again(saved):
+    saved.write_bytes(b"")
+    assert [play(saved.parent), play(saved.parent)] == [0, 1] and list(saved.parent.iterdir()) == [saved]
+
+
+def test_copies_of_damaged_files_stay_within_their_limit(saved, monkeypatch):
+    monkeypatch.setattr(data, "MOST_BYTES_OF_COPIES", 1500)
+    for letter in b"abc":
+        saved.write_bytes(bytes([letter]) * 1000)
+        play(saved.parent)
+    assert [file.read_bytes() for file in saved.parent.glob("*damaged*")] == [b"c" * 1000]
+
+
+def test_the_releases_data_is_migrated_in_place(saved):
+    before = read_contents(shutil.copy(Path(__file__).parents[2] / "released" / "cases" / "one_game.db", saved))
+    play(saved.parent)
+    after = read_contents(saved)
+    assert (after.libraries[:1], after.games[:1], len(after.games)) == (before.libraries, before.games, 2)
     assert list(saved.parent.iterdir()) == [saved]
+
+
+def test_a_bot_keeps_its_data_through_uploads_and_takes_it_home(tmp_path):
+    def of(bot, cases):
+        return Contents((replace(contents(cases).libraries[0], task=replace(TASK, bot=bot)),), ())
+
+    def play_upload(packed):
+        store = open_store(tmp_path / "data", packed, name := data.name_on_ladder("a.py:A@00000000", packed))
+        store.belong_to(name)
+        store.library(TASK).add([store.count(), 1.0], [0.0, 0.0])
+        store.save()
+        return [(each.task.bot, len(each.cases)) for each in read_contents(store.path).libraries]
+
+    assert play_upload(data.NOTHING) == [("a.py:A", 1)]
+    assert play_upload(of("a.py:A@12345678", 9)) == [("a.py:A@12345678", 2)]
+    assert play_upload(data.NOTHING) == [("a.py:A", 3)]
+    add_contents(
+        [of("a.py:A@12345678", 9), read_contents(tmp_path / "data" / "cases.db")], home := tmp_path / "home.db"
+    )
+    assert [(each.task.bot, len(each.cases)) for each in read_contents(home).libraries] == [("a.py:A@12345678", 12)]
+
+
+def test_a_file_over_the_cap_gives_up_old_revisions_before_any_case(saved, monkeypatch):
+    for _ in range(30):
+        store = open_store(saved.parent)
+        library = store.library(TASK)
+        for _ in range(200 - len(library)):
+            library.add([len(library), 2.0], [0.0, 0.0])
+        library.evidence[:] += np.random.default_rng(0).random(library.evidence.shape)
+        store.save()
+    before = read_contents(saved)
+    monkeypatch.setattr(data, "MOST_BYTES", saved.stat().st_size - 1)
+    data.trim(saved)
+    assert read_contents(saved) == before and 0 < len(read_contents(saved).libraries[0].revisions) < 10
 
 
 @pytest.mark.parametrize("statement", ["PRAGMA user_version = 99", "PRAGMA application_id = 1"])
@@ -106,6 +163,6 @@ def test_a_file_over_the_cap_keeps_its_earliest_cases_and_latest_games(tmp_path,
     add_contents([offered := contents(2000, games=1000)], path := tmp_path / "cases.db")
     kept = play(tmp_path)
     held = read_contents(path)
-    assert path.stat().st_size <= 100_000 and 500 < kept < 2000
+    assert path.stat().st_size <= 100_000 and 400 < kept < 2000
     assert held.libraries[0].cases[:kept] == offered.libraries[0].cases[:kept]
     assert [game.opening for game in held.games[-2:]] == ["opening 999", "latest"]

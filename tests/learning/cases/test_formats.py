@@ -1,16 +1,23 @@
 """The case file as its version lays it out, and what a kill leaves."""
 
+import json
+import shutil
 import sqlite3
 import subprocess
 import sys
 import time
 from contextlib import closing
+from pathlib import Path
+
+import pytest
 
 from learning.cases.contents import Case, read_contents
+from learning.cases.export import exported, read_export
 from learning.cases.schema import APPLICATION_ID
 from learning.cases.store import CaseStore, PastGame
 from learning.cases.task import Task
 
+RELEASED = Path(__file__).parents[2] / "released" / "cases"
 TASK = Task("test", "TvT", ("x",), ("left", "right"))
 VERSION_2 = f"""
 PRAGMA application_id = {APPLICATION_ID};
@@ -43,6 +50,32 @@ def test_a_file_of_version_2_is_read_untouched_and_played_on_whole(tmp_path):
     library.evidence[:, 1] += 2
     store.save()
     assert [case.evidence for case in read_contents(path).libraries[0].cases] == [(4, 2), (1, 3)]
+
+
+@pytest.mark.parametrize("name", ["one_game.db", "raider.db", None])
+def test_a_file_that_the_release_wrote_is_migrated_whole(tmp_path, request, name):
+    source = RELEASED / name if name else request.getfixturevalue("shared") / "released" / "cases.db"
+    path = shutil.copyfile(source, tmp_path / "cases.db")
+
+    def rows():
+        with closing(sqlite3.connect(path)) as connection:
+            tables = {"libraries": 9, "cases": 7, "games": 7}
+            held = [
+                row[:count] for name, count in tables.items() for row in connection.execute(f"SELECT * FROM {name}")
+            ]
+            return held, connection.execute("PRAGMA user_version").fetchone()[0]
+
+    held, _ = rows()
+    CaseStore(path)
+    assert rows() == (held, 3) and list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize("name", ["two_games.json", None])
+def test_an_export_that_the_release_wrote_is_read_whole(request, name):
+    path = RELEASED / name if name else request.getfixturevalue("shared") / "released" / "cases.json"
+    stored, again = json.loads(path.read_text()), json.loads(json.dumps(exported(read_export(path))))
+    assert [library["cases"] for library in again["libraries"]] == [library["cases"] for library in stored["libraries"]]
+    assert all(old.items() <= new.items() for old, new in zip(stored["games"], again["games"], strict=True))
 
 
 WRITER = """

@@ -8,7 +8,6 @@ import pytest
 import sqlalchemy as sa
 
 from gamedata.names import InputError
-from learning.cases import schema
 from learning.cases.adaptive import AdaptiveParameters
 from learning.cases.contents import Case, Library
 from learning.cases.store import CaseStore, PastGame
@@ -113,44 +112,18 @@ def test_results_are_kept_by_opponent_even_for_a_game_that_was_cut_off(path):
     assert CaseStore(path, opponent=name).past_games("TvT") == [PastGame("bio", "victory"), PastGame("mech", None)]
 
 
-@pytest.mark.parametrize(
-    "damage",
-    [
-        lambda data: data[: len(data) // 2],
-        lambda data: b"?" * 100 + data[100:],
-        lambda data: data.replace(b"[0.1, 0.2]", b"[0.1, 0.2}"),
-        lambda data: data.replace(b"[1.0, 2.0]", b"[1.0000e2]"),
-        lambda data: data.replace(b'"left"', b'"left!'),
-        lambda data: data.replace(b"First", b"F\xffrst"),
-        lambda data: data.replace(b"origin_map", b"origin_mop"),
-        lambda data: b"simtestTvZ".join(data.rsplit(b"simtestTvT", 1)),  # In an index.
-    ],
-)
-def test_a_damaged_file_is_set_aside_whole(path, damage):
-    damaged = damage(path.read_bytes())
-    for number in (1, 2):
-        path.write_bytes(damaged)
-        assert CaseStore(path).count() == 0
-        assert path.with_name(f"{path.name}.damaged-{number}").read_bytes() == damaged
-
-
-def test_of_two_games_that_find_the_damage_at_once_only_one_sets_the_file_aside(path, monkeypatch):
-    def overtaken(*arguments):
-        monkeypatch.undo()
-        CaseStore(path).note_game("TvT", "bio")
-        schema._set_aside(*arguments)
-
-    path.write_bytes(b"?" * 5000)
-    monkeypatch.setattr(schema, "_set_aside", overtaken)
-    assert CaseStore(path).games_played() == 1
-    assert [file.read_bytes() for file in path.parent.glob("*damaged*")] == [b"?" * 5000]
+def test_a_store_that_serves_several_games_keeps_each(path):
+    store = CaseStore(path)
+    for result in ("victory", "defeat"):
+        store.belong_to("")
+        store.note_result(store.note_game("TvT", "bio"), result)
+    assert [game.result for game in CaseStore(path).past_games("TvT")] == ["victory", "defeat"]
 
 
 @pytest.mark.parametrize(
     ("statement", "message"),
     [
         ("PRAGMA user_version = 99", "upgrade"),
-        ("PRAGMA user_version = 1", "format 1"),
         ("PRAGMA application_id = 0", "another program"),
     ],
 )

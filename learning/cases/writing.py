@@ -1,0 +1,47 @@
+"""Adds one file's contents to another's."""
+
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from learning.cases.history import traced
+from learning.cases.merge import Starts, merged_games, merged_library
+from learning.cases.owners import as_known_to
+from learning.cases.queries import bot_names, create_library, find_library, update_games, update_library
+from learning.cases.reading import library_of, outline_of
+from learning.cases.untraced import strangers
+from learning.cases.values import Contents
+
+
+@dataclass
+class Added:
+    cases: int = 0
+    revised: int = 0
+    """Cases that the file had, and that took in what a source had learned."""
+    games: int = 0
+
+
+def no_starts(task: object) -> None:
+    """For libraries that began empty."""
+
+
+def add_sources(connection: sa.Connection, sources: list[Contents], starts: Starts = no_starts) -> Added:
+    added = Added()
+    for source in sources:
+        source = as_known_to(traced(source), bot_names(connection))
+        played = outline_of(connection).games
+        kinships = strangers(played, source.games)
+        for library in source.libraries:
+            if (library_id := find_library(connection, library.task, library.engine)) is None:
+                create_library(connection, library)
+                added.cases += len(library.cases)
+                continue
+            held = library_of(connection, library_id)
+            merged = merged_library(held, library, starts, kinships)
+            update_library(connection, library_id, held, merged)
+            added.cases += len(merged.cases) - len(held.cases)
+            added.revised += sum(old != new for old, new in zip(held.cases, merged.cases, strict=False))
+        games = merged_games(played, source.games, kinships)
+        update_games(connection, played, games)
+        added.games += len(games) - len(played)
+    return added
