@@ -38,17 +38,18 @@ def ladder_entry(path: Path) -> Iterator[Path]:
         yield folder / ENTRY
 
 
-def unpack(path: Path, folder: Path) -> None:
+def unpack(path: Path | io.BytesIO, folder: Path) -> None:
     with open_zip(path) as archive:
         archive.extractall(folder)
 
 
 @contextlib.contextmanager
-def open_zip(path: Path) -> Iterator[zipfile.ZipFile]:
+def open_zip(path: Path | io.BytesIO) -> Iterator[zipfile.ZipFile]:
     """Damage that is met in the block is bad input too."""
     try:
-        with _ShortReads(io.FileIO(path)) as file, zipfile.ZipFile(file) as archive:
-            check_members(archive.infolist(), path.stat().st_size, str(path))
+        raw = path if isinstance(path, io.BytesIO) else io.FileIO(path)
+        with _ShortReads(raw) as file, zipfile.ZipFile(file) as archive:
+            check_members(archive.infolist(), file.seek(0, io.SEEK_END), str(path))
             yield archive
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, OverflowError, RuntimeError, ValueError) as error:
         cause = str(error)[:200] or "it ends too soon"
@@ -97,5 +98,5 @@ class _ShortReads(io.BufferedReader):
 
     def read(self, size: int | None = -1, /) -> bytes:
         if size is not None and size > MOST_INDEX_BYTES:
-            raise _too_many_files(str(self.name))
+            raise _too_many_files(str(getattr(self.raw, "name", "the zip")))
         return super().read(size)

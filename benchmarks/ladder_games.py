@@ -65,7 +65,14 @@ class Evidence:
         return Entrant(folder, race, self.python, self.user)
 
     def play(
-        self, title: str, first: Entrant, second: Entrant | Computer, limit_loops: int, *, kill: bool = False
+        self,
+        title: str,
+        first: Entrant,
+        second: Entrant | Computer,
+        limit_loops: int,
+        *,
+        kill: bool = False,
+        saves: bool = True,
     ) -> list[Showing]:
         def kill_late(showing: Showing, bot: BotProcess) -> None:
             if kill and showing.game_loops >= CUT_OFF_LOOPS:
@@ -81,8 +88,9 @@ class Evidence:
                 f"    {carl_report(game)}",
                 flush=True,
             )
-            if not (kill and game.fault is Fault.CRASH) and "data_not_saved" not in game.tags:
-                self.failures += [f"{title}: {finding.problem}" for finding in diagnose(game, rules)]
+            if not (kill and game.fault is Fault.CRASH):
+                found = (finding for finding in diagnose(game, rules) if saves or finding.rule != "data")
+                self.failures += [f"{title}: {finding.problem}" for finding in found]
         return showings
 
     def expect(self, holds: object, claim: str) -> None:
@@ -124,7 +132,7 @@ class Evidence:
     def read_only(self, entrant: Entrant) -> None:
         for path in (entrant.folder / "data", entrant.folder / "data" / CASE_FILE):
             os.chown(path, 0, 0)
-        (game,) = self.play("read-only data", entrant, Computer(Race.Terran, Difficulty.Hard), 200)
+        (game,) = self.play("read-only data", entrant, Computer(Race.Terran, Difficulty.Hard), 200, saves=False)
         self.expect(game.fault is None and (carl_report(game) or {}).get("games_before"), "it plays with what it read")
 
 

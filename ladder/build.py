@@ -21,8 +21,9 @@ from ladder.contents import LeftOut, Selection
 from ladder.findings import Finding
 from ladder.live.manifest import MANIFEST, STARTING_CASES, Manifest
 from ladder.own_data import NETWORKS
-from learning.cases.contents import Contents, read_contents
+from learning.cases.contents import read_contents
 from learning.cases.export import export_text
+from learning.cases.owners import to_pack
 
 CARL_FILE, CARL_CLASS = FRAMEWORK / "bot" / "carl_bot.py", "CarlBot"
 MOST_SOURCE_BYTES = 2 << 30
@@ -65,7 +66,7 @@ def build(
     from_options = dict.fromkeys(networks, "--models")
     if cases is not None:
         # Its games stay behind, since they name the user's opponents.
-        files[STARTING_CASES] = export_text(Contents(read_contents(cases).libraries, ())).encode()
+        files[STARTING_CASES] = export_text(to_pack(read_contents(cases), chosen.paths.values())).encode()
         from_options[STARTING_CASES] = "--cases"
     digests = {name: hashlib.sha256(data).digest() for name, data in files.items()}
     version = f"v{release().replace('.', '-')}_{_digest(digests, class_name)}"

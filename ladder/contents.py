@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from arena.editions import FRAMEWORK
-from arena.guest_main import import_root
+from arena.guest_main import OUR_PACKAGES, import_root
+from arena.ladder_bots import ENTRY
 from gamedata.names import InputError
 from ladder import image
 from ladder.findings import Finding, some
@@ -82,10 +83,13 @@ class Selection:
                 raise InputError(f"cannot include {typed}: {why}")
 
     def _take_code(self, program: Program) -> None:
-        for name in sorted(filter(self._modules.is_users, program.files)):
+        for name in sorted({*filter(self._modules.is_users, program.files), *self._modules.masked}):
             self._take(name, "the bot" if name == self.bot_file else "imported", "imported")
             # Without a copy of one of the image's packages, the bot gets the image's.
-            if name in program.needed and name.partition("/")[0].removesuffix(".py") not in image.IMPORTABLE:
+            if (
+                name in program.needed | self._modules.masked
+                and name.partition("/")[0].removesuffix(".py") not in image.IMPORTABLE
+            ):
                 self._needed.add(name)
 
     def _take_read(self, uses: Uses, program: Program) -> None:
@@ -141,7 +145,9 @@ class Selection:
         top = name.partition("/")[0]
         if top in LADDERS_FOLDERS:
             return f"{top}/ is the ladder's, for what the bot saves", "To ship it, move it to another folder."
-        if top in (MANIFEST, STARTING_CASES) or (is_ours(name) and self._project.root != FRAMEWORK):
+        if top in (ENTRY, MANIFEST, STARTING_CASES) or (
+            top.removesuffix(".py") in OUR_PACKAGES and self._project.root != FRAMEWORK
+        ):
             return f"the zip needs the name {top} for itself", f"Rename {top}."
         reason = self._project.obstacle(name)
         return (reason, None) if reason else None

@@ -7,11 +7,11 @@ import posixpath
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from pathlib import Path, PureWindowsPath
+from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from gamedata.names import expanded
 from ladder.project import Project
-from ladder.reads.values import ABOVE, STAR, TOP, UNKNOWN, WILDCARDS
+from ladder.reads.values import ABOVE, EVERY_FOLDER, STAR, TOP, UNKNOWN, WILDCARDS
 
 AS_GLOB = str.maketrans({UNKNOWN: "*", **{mark: sign for sign, mark in WILDCARDS.items()}})
 MOST_MATCHES = 50_000
@@ -43,7 +43,9 @@ def matches(path: str, project: Project, code_folders: Collection[str]) -> Itera
         elif not name.startswith(("/proc/", "/sys/", "/dev/")) and any(_files(str(expanded(name)), project.root)):
             yield Match(name.translate(AS_GLOB), doubt, MOVE_IT)
         return
-    found = list(itertools.islice(_files(name, project.root), MOST_MATCHES))
+    found = list(
+        itertools.islice(_below(name, project) if EVERY_FOLDER in name else _files(name, project.root), MOST_MATCHES)
+    )
     if "\\" in path:
         yield from (Match(file, "Linux does not read its path's backslashes", "Write it with `/`.") for file in found)
     elif _is_too_wide(name, code_folders):
@@ -56,10 +58,18 @@ def matches(path: str, project: Project, code_folders: Collection[str]) -> Itera
 
 
 def _files(name: str, folder: Path) -> Iterator[str]:
-    """Hidden ones are matched only by name."""
     pattern = glob.escape(re.sub(f"{UNKNOWN}+", UNKNOWN, name)).translate(AS_GLOB)
-    found = glob.iglob(pattern, root_dir=folder, recursive=True)  # noqa: PTH207
+    found = glob.iglob(pattern, root_dir=folder, include_hidden=True)  # noqa: PTH207
     return (Path(file).as_posix() for file in found if os.path.isfile(folder / file))  # noqa: PTH113
+
+
+def _below(name: str, project: Project) -> Iterator[str]:
+    """For a pattern with `**`, with which glob would go round links and through virtual environments."""
+    start, _, rest = name.partition(EVERY_FOLDER)
+    ending = glob.escape(rest.rpartition(EVERY_FOLDER)[2].lstrip("/") or STAR).translate(AS_GLOB)
+    folders = glob.glob(glob.escape(start).translate(AS_GLOB), root_dir=project.root) if start else [""]  # noqa: PTH207
+    files = (file for folder in folders for file in project.walk("/".join(Path(folder).parts)))
+    return (file for file in files if not file.endswith("/") and PurePosixPath(file).match(ending))
 
 
 def _is_too_wide(name: str, code_folders: Collection[str]) -> bool:

@@ -35,6 +35,8 @@ class Modules:
             raise InputError(f"{project.root / top} has a name that the zip needs for itself; rename it")
         self._homes = [PurePosixPath(), PurePosixPath(bot_file).parent]
         self._trees: dict[str, ast.Module] = {}
+        self.masked: set[str] = set()
+        """The user's modules that are imported under a name of CARL's."""
         self.core = follow([ENTRY], self._locate, lambda name: self.path(name).read_bytes()).files
         """What every zip holds."""
 
@@ -71,7 +73,11 @@ class Modules:
         return self.path(name).read_bytes()
 
     def _locate(self, module: str, importer: str) -> list[str] | None:
-        if module.partition(".")[0] in NEVER_PACKED | LADDERS_FOLDERS:
+        top = module.partition(".")[0]
+        if top in OUR_PACKAGES and not is_ours(importer) and self.project.root != FRAMEWORK:
+            names = (f"{top}.py", f"{top}/__init__.py", f"{module.replace('.', '/')}.py")
+            self.masked.update(name for name in names if (self.project.root / name).is_file())
+        if top in NEVER_PACKED | LADDERS_FOLDERS:
             return None
         homes = self._homes[:1] if is_ours(importer) and importer != self.bot_file else self._homes
         found = (module_files(module, home, self._is_file, self._is_folder, image.EXTENSION_SUFFIXES) for home in homes)

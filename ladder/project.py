@@ -60,7 +60,7 @@ class Project:
         queue: list[tuple[str, tuple[Path, ...]]] = [(folder, ())]
         for parent, above in queue:
             real = Path(os.path.realpath(self.root / parent))
-            if real in above or not os.access(real, os.R_OK | os.X_OK):
+            if real in above or not real.is_dir() or not os.access(real, os.R_OK | os.X_OK):
                 continue
             if not real.is_relative_to(home) and not real.is_relative_to(self.root):
                 yield f"{parent}/"

@@ -238,6 +238,8 @@ class Evaluator(ABC):
             if call.last == "map":
                 return many(self._apply(called, tuple(map(elements, given)), {}, node, scope))
             return self._apply(called, tuple(given), call.keywords, node, scope)
+        if "default_factory" in call.keywords:
+            return self._apply(call.keywords["default_factory"], (), {}, node, scope)
         if call.last in ("import_module", "__import__"):
             packages = texts(call.argument(1, "package")) or [posixpath.dirname(scope.file)]
             names = frozenset(

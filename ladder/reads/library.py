@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from ladder.reads.values import (
+    EVERY_FOLDER,
     NOTHING,
     STAR,
     TOP,
     UNKNOWN,
     WILDCARDS,
+    Dotted,
     Items,
     Table,
     Value,
@@ -39,7 +41,6 @@ PATH_KEYWORDS = re.compile(r"f|fp|src|io|fname|name|database|folder|\w*(file|pat
 FOLDER_READERS = ("copytree", "from_pretrained", "load_model", "saved_model.load")
 WRITING_MODE = re.compile(r"[bt]?[wax][bt+]*([:|]\w*)?")
 PATTERN = str.maketrans(WILDCARDS)
-EVERY_FOLDER = STAR * 2
 FIELD = re.compile(r"\{(\w*)([^{}]*)\}|%(?:\((\w+)\))?([\d.]*)[a-z]")
 
 ON_TEXT: dict[str, Callable[[str], str]] = {
@@ -94,6 +95,8 @@ def paths_read(call: Call) -> Value:
         return joined(_package_folder(call.argument(0)), call.argument(1))
     if call.last == "spec_from_file_location":
         return call.argument(1, "location")
+    if call.name == "os.open":
+        return call.argument(0) if Dotted("os.O_RDONLY") in call.argument(1) else NOTHING
     if call.last == "create_engine":
         return frozenset(url.removeprefix("sqlite:///") for url in texts(call.argument(0, "url")))
     if not (READERS.fullmatch(call.last) or call.name in OTHER_READERS) or not _reads(call.argument(1, "mode")):

@@ -13,6 +13,7 @@ MOST_POSSIBILITIES = 512
 UNKNOWN = "\ue000"
 """A part that is computed as the bot plays."""
 STAR = "\ue001"
+EVERY_FOLDER = STAR * 2
 WILDCARDS = {"*": STAR, "?": "\ue002", "[": "\ue003"}
 """Those of a pattern that the bot itself lists a folder with."""
 ABOVE = "/\ue004"

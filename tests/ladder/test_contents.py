@@ -136,3 +136,14 @@ def test_a_pipe_or_a_broken_link_is_passed_over(project):
     project({"mine.py": reading("assets/pipe", "assets/circle", "x" * 300)}, links, "assets/a.bin")
     os.mkfifo("assets/pipe")
     assert sorted(select("assets").own) == ["assets/a.bin", "mine.py"]
+
+
+def test_a_module_that_carls_would_replace_fails(project):
+    project({"mine.py": "import dataset"}, empty="dataset.py ladder.py")
+    assert told(select(), fatal=True).endswith("the zip needs the name dataset.py for itself. Rename dataset.py.")
+
+
+def test_a_pattern_over_every_folder_goes_round_no_link_and_into_no_environment(project):
+    files = {"mine.py": "import pathlib\npathlib.Path().rglob('*.toml')"}
+    project(files, {"a/round": "."}, "a/b/plan.toml venv/pyvenv.cfg venv/other.toml")
+    assert sorted(select().own) == ["a/b/plan.toml", "mine.py"]

@@ -16,6 +16,7 @@ def failures(path, **options):
         ({"run_bot.py": ""}, "Rename run_bot.py to run.py"),
         ({"Run.py": ""}, "Rename Run.py to run.py"),
         ({"run.py": "", "../evil.py": ""}, "would unpack outside"),
+        ({"run.py": "", "a": "", "a/b": ""}, "both a file and a folder"),
         ({"run.py": "", "data/model.pt": "weights"}, "will mask data/model.pt"),
         ({"run.py": "import numpy\nimport numba.core"}, "run.py, line 2, imports numba,"),
         (
@@ -52,7 +53,8 @@ def test_a_mistake_fails_with_its_remedy(zip_of, files, told):
     ],
 )
 def test_what_works_on_the_ladder_passes(zip_of, files):
-    assert failures(zip_of(files)) == []
+    # Source that cannot be parsed may be only a warning.
+    assert [each for each in check(zip_of(files), None).findings if each.fatal or each.rule == "import"] == []
 
 
 @pytest.mark.skipif(os.sep == "\\", reason="zipfile mends such names on Windows")

@@ -79,6 +79,8 @@ def packed(found):
             "F('a.json').get(); F('b.json').put()",
             "a.json",
         ),
+        ("class C:\n p: Path = field(default_factory=lambda: Path('a.json'))\nPath.read_text(C().p)", "a.json"),
+        ("os.open('a.json', os.O_RDONLY); os.open('b.json', os.O_WRONLY | os.O_CREAT)", "a.json"),
         ("def f(p): return f(p + '/x') or open(p)\nf('a.json')", "a.json"),
         ("x = " + "1 + " * 900 + "1\nopen('a.json')", "a.json"),
     ],

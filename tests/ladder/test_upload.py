@@ -10,6 +10,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from gamedata.names import InputError
+from ladder.upload import read_destination
+
 TOKEN = "9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e"
 
 
@@ -127,3 +130,9 @@ def test_nothing_is_sent_without_a_usable_token_and_address(site, upload, monkey
     monkeypatch.delenv("AIARENA_TOKEN")
     assert "is not set" in upload().error
     assert site.requests == []
+
+
+def test_plain_http_is_refused_beyond_loopback(monkeypatch):
+    monkeypatch.setenv("AIARENA_TOKEN", TOKEN)
+    with pytest.raises(InputError, match="https://"):
+        read_destination("http://ladder.invalid", 7)  # This only reads the address.
