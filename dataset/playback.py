@@ -40,9 +40,10 @@ INTERFACE = sc2api_pb2.InterfaceOptions(
 
 def play_back(engines: Engines, data: bytes, source: str, *, strict: bool = False) -> Game:
     """The filter runs on the file itself, so that no game is started for a replay that it would drop."""
+    known_id: str | None
     if simulated := version_of(data) is not None:
-        file, renumbering = open_simulated(data)
-        version, summary, known_id = SIMULATOR, summary_of(file.info()), None
+        file, known_id, renumbering = open_simulated(data)
+        version, summary = SIMULATOR, summary_of(file.info())
         check_summary(summary, strict=strict)
     else:
         metadata, summary, known_id = _read(data, strict=strict)

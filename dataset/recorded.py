@@ -1,14 +1,21 @@
 """A recording to a game with one view, through the same observer as a live game."""
 
 import io
+import json
 
 from dataset.filter import check_length
 from dataset.game import Game, View
 from dataset.live.observer import Observer
-from dataset.recording import Recording
+from dataset.recording import SHARES_ID, Recording
 from dataset.skips import Reason, UnusableError
 from dataset.split import game_id
+from gamedata.replay.file import last_figures
 from gamedata.units import Race
+
+
+def simulated_id(map_name: str, seed: object, loops: int, figures: list[int]) -> str:
+    """The same for a simulator game's recording and for its replay, however that was thinned."""
+    return game_id(json.dumps([str(map_name), seed, loops, figures]).encode())
 
 
 def parse_recording(data: bytes, source: str, *, strict: bool = False) -> Game:
@@ -32,9 +39,15 @@ def parse_recording(data: bytes, source: str, *, strict: bool = False) -> Game:
         raise UnusableError(Reason.NO_MMR, "--strict-msc needs both players' MMR and APM")
     if Race.NEUTRAL in (record.race, record.enemy_race):
         raise UnusableError(Reason.NO_RESULT, "the opponent was never seen, so the matchup is unknown")
-    about = recording.about
+    about, last = recording.about, frame.observation.observation
+    if about.get("engine") == "sim" and about.get(SHARES_ID) and "seed" in about:
+        id_ = simulated_id(
+            recording.game_info.map_name, about["seed"], last.game_loop, last_figures(last.player_common)
+        )
+    else:
+        id_ = game_id(record.events.tobytes(), record.stats.tobytes())
     return Game(
-        game_id(record.events.tobytes(), record.stats.tobytes()),
+        id_,
         source,
         recording.game_info.map_name,
         about["base_build"] if about.get("base_build") in range(10**6) else 0,

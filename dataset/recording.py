@@ -29,6 +29,8 @@ else:
 MAGIC = b"CARL recording "
 VERSION = 1
 SUFFIX = ".carlrec"
+SHARES_ID = "shares_id"
+"""In a dataset, a simulator recording with this key has its replay's id. An older one keeps the id it always had."""
 SIGHT_LOOPS = 8
 """The opponent's observations are kept this far apart, and a page shows both players' this far apart."""
 
@@ -82,7 +84,7 @@ class RecordingWriter:
             raise InputError(f"cannot write {path}: {error.strerror}; choose another file to record to") from error
         self._file.write(b"%s%d\n" % (MAGIC, VERSION))
         self._stream = zstd.ZstdFile(self._file, "wb", options=_COMPRESSION)
-        self.write(Entry.ABOUT, about)
+        self.write(Entry.ABOUT, {**about, SHARES_ID: True})
         self.write(Entry.GAME_INFO, api.Response(game_info=game_info).SerializeToString())
 
     def write(self, kind: Entry, contents: bytes | Mapping[str, object]) -> None:

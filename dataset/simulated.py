@@ -7,6 +7,7 @@ from dataset.game import Game
 from dataset.live.observer import Observer
 from dataset.observed import check_summary, observed_game, observer_of, summary_of
 from dataset.parse import parse_replay
+from dataset.recorded import simulated_id
 from dataset.skips import Reason, UnusableError
 from gamedata.names import InputError
 from gamedata.replay.file import (
@@ -30,7 +31,7 @@ def parse_any_replay(data: bytes, source: str, *, strict: bool = False) -> Game:
 
 
 def parse_simulated(data: bytes, source: str, *, strict: bool = False) -> Game:
-    file, renumbering = open_simulated(data)
+    file, id_, renumbering = open_simulated(data)
     summary = summary_of(file.info())
     check_summary(summary, strict=strict)
     with _reasons():
@@ -41,14 +42,16 @@ def parse_simulated(data: bytes, source: str, *, strict: bool = False) -> Game:
             observers = observers or {player: observer_of(sight.game_info(player, frame)) for player in PLAYER_IDS}
             for player, observer in observers.items():
                 observer.observe(renumbering.apply(sight.observation(player, frame)))
-    return observed_game(None, source, summary, [observer.record() for observer in observers.values()], "sim")
+    return observed_game(id_, source, summary, [observer.record() for observer in observers.values()], "sim")
 
 
-def open_simulated(data: bytes) -> tuple[ReplayFile, Renumbering]:
+def open_simulated(data: bytes) -> tuple[ReplayFile, str, Renumbering]:
+    """With its game's id."""
     with _reasons():
         file = read_file(data)
         file.check_playable()
-        return file, Renumbering(file)
+        id_ = simulated_id(file.info().map_name, file.header["seed"], file.loops, file.header["last_figures"])
+        return file, id_, Renumbering(file)
 
 
 @contextmanager

@@ -98,6 +98,11 @@ class ReplayFile:
         return b"".join((self.front, PREAMBLE.pack(MARK, VERSION), body, self.sight))
 
 
+def last_figures(player: api.PlayerCommon) -> list[int]:
+    """Of player 1 at the end. They tell a game from others of its seed, in its replay and its recording alike."""
+    return [player.player_id, player.minerals, player.vespene, player.food_workers, player.food_army]
+
+
 def version_of(data: bytes) -> int | None:
     """Of the simulator replay that begins with `data`, or None for any other file."""
     at = _archive_bytes(data)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from s2clientprotocol import sc2api_pb2 as api
 
-from gamedata.replay.file import PLAYER_IDS, ReplayFile
+from gamedata.replay.file import PLAYER_IDS, ReplayFile, last_figures
 from gamedata.replay.ids import ids_by_name
 from gamedata.replay.sight import STEP_LOOPS, Frame, Opening, Shuffle, Side, StoredSight, pack_sight, thinned
 from simulator.api import archive, identity
@@ -39,8 +39,10 @@ def save(replay: Replay, most_bytes: int) -> bytes:
     witnesses = [_Witness(simulation, player) for player in PLAYER_IDS]
     opening = Opening(response_data().SerializeToString(), *(each.grids.game_info()[0] for each in witnesses))
     front = archive.pack({"replay.gamemetadata.json": json.dumps(METADATA).encode()})
-    header = replay.header() | {"engine": ENGINE, "ids": ids_by_name(), "frames": len(loops)}
     sight = pack_sight(opening, _frames(simulation, witnesses, sorted(loops)))
+    last = api.ResponseObservation.FromString(witnesses[0].side().observation).observation.player_common
+    header = replay.header() | {"engine": ENGINE, "ids": ids_by_name(), "frames": len(loops)}
+    header["last_figures"] = last_figures(last)
     return fitted(ReplayFile(front, header, replay.log, sight), most_bytes)
 
 

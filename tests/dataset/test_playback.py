@@ -8,7 +8,7 @@ import pytest
 from s2clientprotocol import sc2api_pb2 as api
 
 from dataset import layers
-from dataset.build import Route, Settings, parse_batch
+from dataset.build import Route, Settings, build, parse_batch
 from dataset.catalog import ACTIONS
 from dataset.columns import Columns
 from dataset.engines import version_in
@@ -16,16 +16,19 @@ from dataset.examples import paper_examples
 from dataset.features import figures
 from dataset.reader import Dataset
 from dataset.record import Kind
+from dataset.recording import Entry, RecordingWriter
 from dataset.replay.archive import Archive
 from dataset.replay.summary import METADATA
 from dataset.sources import Source
 from dataset.store import read_ledger
+from gamedata.replay.file import read_file
 from gamedata.units import UNITS, Race
 from simulator.api.install import install
 from simulator.api.saver import FULL_BYTES
-from simulator.api.saving import save
+from simulator.api.saving import fitted, save
 from simulator.api.setup import Setup
 from simulator.api.simulation import Simulation
+from simulator.api.view import View
 from simulator.maps.builtin import DEFAULT_MAP
 from simulator.maps.catalog import find_map
 from tests.dataset.replays import mixed
@@ -90,3 +93,22 @@ def test_a_replay_of_version_1_is_skipped_with_the_version_that_plays_it(route):
     path = Path(__file__).parents[1] / "released/replay/game.SC2Replay"
     table, (entry,) = parse_batch(Settings(route), [(Source.of(path), path.read_bytes())])
     assert len(table) == 0 and "49847a7" in entry["detail"]
+
+
+def test_a_simulator_games_recording_and_its_replays_count_once(tmp_path):
+    (folder := tmp_path / "games").mkdir()
+    for seed in (1, 2):
+        simulation = Simulation(Setup(find_map(DEFAULT_MAP), DEFAULT_MAP, PLAYERS, seed))
+        view = View(simulation, 1, api.InterfaceOptions(raw=True, score=True))
+        info = api.ResponseGameInfo.FromString(b"".join(view.game_info()))
+        with RecordingWriter(folder / f"{seed}.carlrec", {"engine": "sim", "seed": seed}, info) as writer:
+            for loops in (0, *[1010] * 10):
+                simulation.step(loops)
+                seen = api.ResponseObservation.FromString(b"".join(view.observe()))
+                writer.write(Entry.OBSERVATION, api.Response(observation=seen).SerializeToString())
+            writer.write(Entry.RESULT, {"result": "defeat"})
+    simulation.concede(1)
+    (folder / "2.SC2Replay").write_bytes(data := save(simulation.recorded(), FULL_BYTES))
+    (folder / "2 thinned.SC2Replay").write_bytes(fitted(read_file(data), len(data) // 8))
+    report = build([folder], tmp_path / "out", Settings(), workers=1)
+    assert (report.games, report.skipped) == (2, {"duplicate": 2})

@@ -121,7 +121,7 @@ def test_a_real_games_recording_and_its_replay_count_once(recorded, shared, fold
         for paths in builds:
             report = build(paths, tmp_path / out, Settings(), workers=1)
         assert (report.games, report.skipped) == (5, {"duplicate": 1})
-        assert Dataset(tmp_path / out).index()[0]["source"] == str(first.resolve())
+        assert Dataset(tmp_path / out).index()[0]["source"] == first.name
         assert build([first, second], tmp_path / out, Settings(), workers=1).new_files == 0
 
 
