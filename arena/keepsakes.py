@@ -20,6 +20,10 @@ from simulator.maps.catalog import save_played_map
 
 log = logging.getLogger(__name__)
 
+SAVE_REPLAY = api.Request(save_replay=api.RequestSaveReplay())
+FULL_REPLAY = api.Request(map_command=api.RequestMapCommand(trigger_cmd=identity.FULL_REPLAY))
+"""Not thinned to the size of message that python-sc2 takes."""
+
 
 def recording_output(path: Path, command: str) -> Output:
     """A recording names the command that made it, unless that was `play`."""
@@ -92,7 +96,7 @@ class Keepsakes:
             sides = {player: "bot" if player == self._seat.player_id else "opponent" for player in counts}
             self.refused_abilities = {sides[player]: refused for player, refused in counts.items() if refused}
         if self._replay:
-            answer = await ask(self._seat.engine, api.Request(save_replay=api.RequestSaveReplay()))
+            answer = await ask(self._seat.engine, FULL_REPLAY if self._engine == "sim" else SAVE_REPLAY)
             try:
                 if not answer.save_replay.data:
                     raise OSError(f"the engine gave no replay ({'; '.join(answer.error)})")

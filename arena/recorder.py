@@ -10,6 +10,7 @@ from arena.engines import ask, exchange
 from arena.seat import Seat
 from dataset.recording import SIGHT_LOOPS, Entry, RecordingWriter
 from simulator.api import identity
+from simulator.api.replay import shareable
 
 GAME_INFO = api.Request(game_info=api.RequestGameInfo())
 UNIT_TYPES = api.Request(data=api.RequestData(unit_type_id=True)).SerializeToString()
@@ -54,7 +55,7 @@ class Recorder:
 
     async def _observed(self, answer: api.Response, data: bytes) -> None:
         if self._path and not self._writer:
-            info = await ask(self._seats[0].engine, GAME_INFO)
+            info = await _game_info(self._seats[0])
             try:
                 self._writer = RecordingWriter(self._path, self._about, info.game_info)
             except OSError as error:
@@ -66,7 +67,7 @@ class Recorder:
         seat, is_first = self._seats[1], self._sighted_loop is None
         if self._take_sighting(seat):
             if is_first:
-                self._write(Entry.OPPONENT_INFO, await exchange(seat.engine, GAME_INFO.SerializeToString()))
+                self._write(Entry.OPPONENT_INFO, (await _game_info(seat)).SerializeToString())
             self._write(Entry.OPPONENT_OBSERVATION, data)
 
     async def _ask_computer(self, answer: api.Response, data: bytes) -> None:
@@ -92,3 +93,10 @@ class Recorder:
     def _give_up(self, error: OSError) -> None:
         self.unsaved.append(f"{self._path}: from loop {self._seats[0].game_loop} on, {error}")
         self._path = self._writer = None
+
+
+async def _game_info(seat: Seat) -> api.Response:
+    """Recordings are shared, so the map's path loses the user's folders."""
+    answer = await ask(seat.engine, GAME_INFO)
+    answer.game_info.local_map_path = shareable(answer.game_info.local_map_path)
+    return answer

@@ -2,6 +2,8 @@ from s2clientprotocol import raw_pb2 as raw
 
 from dataset.recording import Recording
 from gamedata.units import Race
+from simulator.maps.builtin import DEFAULT_MAP
+from simulator.maps.catalog import find_map, save_map
 
 BUILT_ON_CARL = "from bot.carl_bot import CarlBot\nclass Mine(CarlBot):\n    pass\n"
 
@@ -46,3 +48,12 @@ def test_two_hosted_bots_are_both_recorded_with_the_goals_of_the_first(run_carl,
     assert all(owners(seen) == {3 - ours} for seen in sights)
     assert recording.opponent_info.player_info[2 - ours].race_actual == Race.PROTOSS
     assert [goal["loop"] for frame in frames for goal in frame.goals] == [0, 24, 48, 72]
+
+
+def test_a_recording_does_not_tell_where_the_map_lay(run_carl, guests, tmp_path):
+    file = save_map(find_map(DEFAULT_MAP), "Mine", tmp_path / "private")
+    options = ("--map", file, "--time-limit", 1, "--opponent", f"{guests}:Idle:zerg", "--record", tmp_path / "game")
+    assert run_carl("play", *options).status == 0
+    recording, _ = read(tmp_path / "game")
+    assert recording.opponent_info is not recording.game_info
+    assert recording.game_info.local_map_path == recording.opponent_info.local_map_path == "Mine.carlmap"
