@@ -32,6 +32,8 @@ Starts = Callable[[Task], Library | None]
 
 def merged_library(ours: Library, theirs: Library, starts: Starts, kinships: Kinships) -> Library:
     """Our cases keep their places. It adds to `kinships`."""
+    if _is_behind(theirs, ours) and theirs.cases == ours.cases:
+        return ours
     held, offered = _by_key(ours), _by_key(theirs)
     if _is_behind(theirs, ours):
         return replace(ours, cases=tuple(_union(held, offered).values()))

@@ -22,6 +22,8 @@ logger = logging.getLogger(__name__)
 
 DATABASE_SUFFIXES = {".db", ".sqlite", ".sqlite3"}
 LONGEST_NUMBER = len("-1.2345678901234567e-100, ")
+ODD_SIGNS = '"n{[E'
+"""One of them, or an `e` that is no small exponent, is in any JSON value that is not a modest number."""
 
 
 def open_database(path: Path | None) -> sa.Engine:
@@ -142,14 +144,15 @@ def _is_doubtful(task: Task) -> sa.ColumnElement[bool]:
     def misfits(column: sa.Column, count: int) -> sa.ColumnElement[bool]:
         text = sa.type_coerce(column, sa.Text)
         length = sa.case((sa.func.json_valid(text) == 1, sa.func.json_array_length(text)), else_=-1)
-        # All that is left of a list of modest numbers, once its small exponents are gone, is digits and signs.
-        is_odd = sa.func.replace(sa.func.substr(text, 2), "e-", "").op("GLOB", is_comparison=True)("*[^]0-9., -]*")
-        return (length != count) | is_odd | (sa.func.length(text) > count * LONGEST_NUMBER)
+        has_sign = (sa.func.instr(sa.func.substr(text, 2) if sign == "[" else text, sign) > 0 for sign in ODD_SIGNS)
+        is_large = (sa.func.instr(text, "e") > 0) & (sa.func.instr(sa.func.replace(text, "e-", ""), "e") > 0)
+        return sa.or_(length != count, sa.func.length(text) > count * LONGEST_NUMBER, is_large, *has_sign)
 
-    is_negative = sa.type_coerce(cases.c.evidence, sa.Text).op("GLOB", is_comparison=True)("*[^e]-*")
+    evidence = sa.type_coerce(cases.c.evidence, sa.Text)
+    is_negative = sa.func.instr(sa.func.replace(evidence, "e-", ""), "-") > 0
     return sa.or_(
         misfits(cases.c.state, len(task.features)),
         misfits(cases.c.utilities, len(task.actions)),
-        cases.c.evidence.is_not(None) & (misfits(cases.c.evidence, len(task.actions)) | is_negative),
+        evidence.is_not(None) & (misfits(cases.c.evidence, len(task.actions)) | is_negative),
         cases.c.unmeasured.is_not(None),
     )

@@ -1,7 +1,6 @@
 """Reads rows straight from the pages of an SQLite file that SQLite itself refuses.
 
 SQLite reaches a row only through its header, its schema and each page above it. Here every page stands alone.
-The layout is that of https://www.sqlite.org/fileformat.html.
 """
 
 import contextlib

@@ -66,8 +66,9 @@ class _Parser:
         unmeasured = tuple(stored.get("unmeasured") or ())
         if unmeasured and not all(type(n) is int and 0 <= n < len(state) for n in unmeasured):
             raise ValueError(f"{_shown(unmeasured)} are not features")
-        engine = self._or(UNKNOWN, "name", _text, stored.get("origin_engine"))
-        map_name = self._or(UNKNOWN, "name", _text, stored.get("origin_map"))
+        engine, map_name = stored.get("origin_engine", UNKNOWN), stored.get("origin_map", UNKNOWN)
+        if not (type(engine) is type(map_name) is str and engine.isascii() and map_name.isascii()):
+            engine, map_name = (self._or(UNKNOWN, "name", _text, name) for name in (engine, map_name))
         return Case(state, utilities, engine, map_name, evidence, unmeasured)
 
     def game(self, stored: Stored) -> Game:

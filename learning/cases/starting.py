@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from learning.cases.history import as_start, is_untraced
 from learning.cases.inheritance import inherited
 from learning.cases.merge import merged_library
-from learning.cases.queries import create_library, find_library
+from learning.cases.queries import create_library, find_library, update_library
 from learning.cases.reading import library_of, outline_of
 from learning.cases.schema import libraries
 from learning.cases.task import Task
@@ -17,6 +17,8 @@ from learning.cases.values import SIMULATOR, Library
 def library_id_for(connection: sa.Connection, task: Task, engine: str, shipped: Library | None) -> int:
     """The real game's library starts as a copy of the simulator's, and from then on they are apart."""
     if (library_id := find_library(connection, task, engine)) is not None:
+        if task.bot:
+            _take_in_unnamed(connection, library_id, task, engine, shipped)
         return library_id
     shipped = shipped and replace(as_start(shipped), task=task)
     simulated_id = find_library(connection, task, SIMULATOR)
@@ -55,6 +57,22 @@ def _from_earlier(connection: sa.Connection, task: Task, engine: str, shipped: L
         if start := inherited(library, task):
             return start if is_own or _has_shipped_cases(start, shipped) else _by_names(library, task)
     return None
+
+
+def _take_in_unnamed(
+    connection: sa.Connection, library_id: int, task: Task, engine: str, shipped: Library | None
+) -> None:
+    """What it learned before libraries had owners may be merged into the file after its own library has begun."""
+    unnamed_id = find_library(connection, replace(task, bot="", meanings=()), engine)
+    if unnamed_id is None:
+        return
+    saves = sa.select(libraries.c.saves)
+    theirs, ours = (connection.scalar(saves.filter_by(id=each)) or {} for each in (unnamed_id, library_id))
+    if is_untraced(theirs.keys() - ours.keys()):
+        unnamed = library_of(connection, unnamed_id)
+        if (adapted := inherited(unnamed, task)) and not _has_shipped_cases(adapted, shipped):
+            held, unnamed = library_of(connection, library_id), replace(unnamed, task=task)
+            update_library(connection, library_id, held, merged_library(held, unnamed, lambda _: shipped, {}))
 
 
 def _has_shipped_cases(library: Library, shipped: Library | None) -> bool:

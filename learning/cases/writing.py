@@ -38,7 +38,8 @@ def add_sources(connection: sa.Connection, sources: list[Contents], starts: Star
                 continue
             held = library_of(connection, library_id)
             merged = merged_library(held, library, starts, kinships)
-            update_library(connection, library_id, held, merged)
+            if merged is not held:
+                update_library(connection, library_id, held, merged)
             added.cases += len(merged.cases) - len(held.cases)
             added.revised += sum(old != new for old, new in zip(held.cases, merged.cases, strict=False))
         games = merged_games(played, source.games, kinships)

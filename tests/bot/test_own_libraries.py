@@ -13,7 +13,7 @@ from layers.parts import Parts
 from layers.shipped import shipped_cases
 from layers.tactical.features import FEATURES
 from layers.tactical.tactics import TACTICS
-from learning.cases.contents import read_contents
+from learning.cases.contents import add_contents, read_contents
 from learning.cases.store import CaseStore
 from tests.bot.staging import Stage
 
@@ -133,3 +133,13 @@ def test_what_a_bot_learned_under_the_release_is_where_it_starts(lose, path, kin
     pairs = zip(before.cases, own.cases, strict=False)
     assert sum(old.evidence[0] > 0 and old.utilities[0] == new.utilities[0] for old, new in pairs) > 0
     assert [case.state for case in own.cases[:8]] == [case.state for case in before.cases]
+
+
+def test_what_a_bot_learned_under_the_release_reaches_it_once_when_that_is_merged_in_later(lose, path):
+    lose(Raider)
+    add_contents([released := read_contents(RELEASED / "raider.db")], path)
+    lose(Raider)
+    lose(Raider)
+    own, (unnamed,) = read_contents(path).libraries[0], released.libraries
+    assert own.trials == shipped_cases()[0].trials + unnamed.trials + 3
+    assert {case.state for case in unnamed.cases} < {case.state for case in own.cases}

@@ -3,13 +3,15 @@
 import asyncio
 import io
 import json
+import runpy
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
-from sc2.data import Race
+from sc2.data import Difficulty, Race
 
 from arena.ladder_bots import unpack
-from arena.players import Carl
+from arena.players import Carl, Computer, Guest
 from bot.carl_bot import CarlBot
 from ladder import controller
 from ladder.build import build
@@ -18,6 +20,8 @@ from ladder.live import game
 from ladder.live.manifest import REPORT_PREFIX
 from ladder.proxy import OPPONENT_ID
 from ladder.rules import Entrant, Fault, Rules, Showing
+from layers.parts import Parts
+from layers.stack import task
 from learning.cases.contents import Case, Contents, Library, add_contents, read_contents
 from learning.cases.task import Task
 from simulator.maps.builtin import DEFAULT_MAP
@@ -91,3 +95,18 @@ def test_a_bot_that_does_not_start_carl_is_told_so():
 
 def test_a_tag_holds_only_what_the_site_keeps():
     assert game.tag("Two Barracks v1.2 " + "x" * 40) == "Tag:two barracks v1_2 " + "x" * 14
+
+
+def test_a_packed_bot_goes_on_in_its_own_library_and_not_in_a_namesakes(ladder_python, tmp_path):
+    libraries = []
+    for trials, owner in ((7, "alice"), (9, "bob")):
+        (tmp_path / owner).mkdir()
+        (file := tmp_path / owner / "careless.py").write_text(CARELESS_BOT)
+        own = replace(task(Parts(), "TvT"), bot=runpy.run_path(str(file))["Careless"].class_library_name())
+        libraries += [Library("sim", replace(own, matchup=f"Tv{race}"), trials, 1, ()) for race in "TPZR"]
+    add_contents([Contents(tuple(libraries), ())], cases := tmp_path / "cases.db")
+    entrant = Entrant(tmp_path / "unpacked", python=ladder_python)
+    unpack(io.BytesIO(build(Guest(Race.Terran, file, "Careless"), cases=cases).archive), entrant.folder)
+    controller.play(entrant, Computer(Race.Zerg, Difficulty.Easy), Rules(DEFAULT_MAP, 50))
+    saved = read_contents(entrant.folder / "data" / "cases.db")
+    assert saved.libraries == tuple(libraries[4:]) and [each.bot for each in saved.games] == [own.bot]
