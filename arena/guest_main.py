@@ -97,9 +97,10 @@ async def play_class(kind: type, job: dict[str, Any]) -> None:
         built_on_carl = any(base.__module__ == "bot.carl_bot" for base in kind.__mro__)
         if built_on_carl:
             from arena.briefing import Briefing
-            from arena.own_bot import close_bot, make_bot
+            from arena.own_bot import check_race, close_bot, make_bot
 
             ai = make_bot(kind, Briefing(**job["briefing"]), lambda made: uplink.notes.append({"decision": made}))
+            check_race(ai, job["race"])
             ai.on_goal = lambda goal: uplink.notes.append({"goal": goal})
         else:
             ai = kind()

@@ -8,6 +8,7 @@ from sc2.data import Result
 
 from arena.briefing import Briefing
 from bot.carl_bot import CarlBot
+from layers.strategic.openings import RACES, openings_for
 from learning.advice import Advisor
 from learning.cases.store import CaseStore
 
@@ -16,6 +17,12 @@ def make_bot(kind: type[CarlBot], briefing: Briefing, on_decision: Callable[[dic
     path = Path(briefing.cases) if briefing.cases else None
     cases = CaseStore(path, engine=briefing.engine, map_name=briefing.map_name, opponent=briefing.opponent)
     return kind.made_with(cases=cases, advisor=Advisor.load(), seed=briefing.seed, on_decision=on_decision)
+
+
+def check_race(bot: CarlBot, race: str) -> None:
+    """Refuse before the game a race for which the bot has no opening."""
+    if race.lower() in RACES:
+        openings_for(RACES[race.lower()], bot.parts.openings)
 
 
 def close_bot(bot: CarlBot, result: Result | None = None) -> dict[str, Any]:

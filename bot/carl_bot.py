@@ -135,9 +135,10 @@ class CarlBot(TolerantBotAI):
                 self.advisor.start(info._proto, self.player_id)
         self.view = self._perception.see(observation, set())
         self.cases.belong_to(self._library_name())
-        self._stack = Stack(
-            self.parts, self.view, enemy_race, self.cases, self.advisor, self.seed, self.faults, self._note_decision
-        )
+        requested = {player.player_id: player.race_requested for player in info._proto.player_info}
+        is_random = requested.get(self.player_id) not in RACES
+        given = (self.cases, self.advisor, self.seed, self.faults, self._note_decision)
+        self._stack = Stack(self.parts, self.view, enemy_race, *given, is_random)
         self.report.opening = self.report.strategy = self._stack.opening.name
 
     async def on_step(self, iteration: int) -> None:

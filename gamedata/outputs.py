@@ -35,14 +35,15 @@ class Output:
     command: str
     recognises: Recogniser = lambda path: False
     """Whether a file with neither seal nor receipt is this command's, by its contents."""
+    is_backup: bool = False
+    """Then not even an earlier one of the command's own is replaced."""
 
     def check(self) -> None:
         """Call it before the work starts. It changes nothing."""
         try:
             if not self._is_free_or_own():
-                raise InputError(
-                    f"{self.path} exists, and is not as `carl {self.command}` wrote it; move it, or name another place"
-                )
+                cause = "a backup replaces nothing" if self.is_backup else f"is not as `carl {self.command}` wrote it"
+                raise InputError(f"{self.path} exists, and {cause}; move it, or name another place")
             _check_writable(self.path)
         except OSError as error:
             raise InputError(f"cannot write {self.path}: {error.strerror}; name another place") from error
@@ -72,6 +73,8 @@ class Output:
             raise InputError(f"cannot write {self.path}: it is a folder or a device; name a file")
         if not status.st_size:
             return True
+        if self.is_backup:
+            return False
         if receipts := _receipts(self.path):
             with self.path.open("rb") as file:
                 if self._receipt(hashlib.file_digest(file, "sha256").hexdigest()) in receipts:

@@ -115,6 +115,8 @@ def _missing_module(module: str) -> Finding:
 def _own_report(report: dict[str, Any]) -> Iterator[Finding]:
     if not report["opening"]:
         yield Finding("start", "CARL's layers never started.", "Call `await super().on_start()` in your on_start.")
+    if "openings" in report.get("failed_parts", ()):
+        yield Finding("openings", "None of its own openings is for its race.", "Build it for their race, or add one.")
     if not report["models"]:
         yield Finding("models", "Its models did not load.", "Mend the error that its log shows, and build it again.")
     if not report["saved"]:

@@ -38,7 +38,7 @@ class Parts:
     """Each field defaults to CARL's own. docs/bot.md describes each."""
 
     openings: Sequence[Opening] = ()
-    """For a race that has none here, the shipped ones are played."""
+    """With none, the shipped ones are played."""
     strategy: Callable[[Opening], Strategy] = Strategy
     tactics: Mapping[str, Tactic] = field(default_factory=TACTICS.copy)
     prior: Prior = tactical_planner.prior
@@ -57,6 +57,9 @@ class Parts:
         """Refuse what would otherwise be ignored without a word, or fail at every step."""
         if not all(isinstance(opening, Opening) for opening in self.openings):
             raise InputError("`openings` needs a list of what `read_opening(path)` returns")
+        named = {(opening.race, opening.name): opening for opening in self.openings}
+        if twin := next((one for one in self.openings if named[one.race, one.name] != one), None):
+            raise InputError(f"two openings are named {twin.name}, and results are kept by name; rename one's file")
         for name, behaviours in self.behaviours.items():
             if (known := choose("army unit", name, ARMY_UNITS)) != name:
                 raise InputError(f"in `behaviours`, write {name!r} as {known!r}")

@@ -12,7 +12,7 @@ from layers.reactive.controller import ReactiveController
 from layers.shipped import starting_library
 from layers.strategic.controller import Advice, StrategicController
 from layers.strategic.learner import choose_opening
-from layers.strategic.openings import shipped_openings
+from layers.strategic.openings import openings_for
 from layers.strategic.planner import Strategy
 from layers.tactical.controller import TacticalController
 from layers.tactical.learner import OUR_FEATURES, OUR_TACTICS
@@ -39,14 +39,16 @@ class Stack:
         seed: int,
         faults: Faults,
         on_decision: Callable[[dict[str, Any]], None],
+        is_random: bool = False,
     ) -> None:
-        """`enemy_race` is None against Random."""
+        """`enemy_race` is None against Random, and `is_random` says that our own race was dealt."""
         race = first.race.race
         self._cases = cases
         self._faults = faults
         self._matchup = f"{race.name[0]}v{enemy_race.name[0] if enemy_race else 'R'}"
-        openings = [opening for opening in parts.openings if opening.race == race]
-        openings = openings or [opening for opening in shipped_openings() if opening.race == race]
+        openings = openings_for(race, ())
+        with faults.survive("openings"):
+            openings = openings_for(race, parts.openings, is_random=is_random)
         self.opening = choose_opening(openings, cases.past_games(self._matchup), enemy_race, first.memory.enemy_cheats)
         self._game = cases.note_game(self._matchup, self.opening.name)
 

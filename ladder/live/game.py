@@ -149,6 +149,7 @@ def finish(bot: CarlBot, before: dict[str, Any]) -> None:
     report = {
         "opening": bot.report.opening,
         "errors": bot.faults.counts.total(),
+        "failed_parts": sorted(bot.faults.counts),
         "models": bot.advisor is not None,
         "model_queries": bot.report.model_queries,
         "saved": cases.path is not None and cases.save_error is None,

@@ -32,8 +32,7 @@ def export_text(contents: Contents) -> str:
 
 
 def check_export(path: Path) -> None:
-    """An export is a backup, so it leaves no proof of its writer, and a later one never replaces it."""
-    Output(path, "cases export").check()
+    Output(path, "cases export", is_backup=True).check()
 
 
 def write_export(contents: Contents, path: Path) -> None:

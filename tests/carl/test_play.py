@@ -10,6 +10,7 @@ from sc2 import paths
 from arena import engines, keepsakes, table, venue
 from arena.home import maps_folder
 from dataset.recording import Recording
+from layers.shipped import starting_library
 from learning.cases.contents import read_contents
 from simulator.maps.builtin import DEFAULT_MAP
 from simulator.maps.catalog import find_map, save_map
@@ -39,7 +40,9 @@ def test_a_second_game_starts_from_the_first_ones_cases(run_carl, tmp_path):
     (learned,) = read_contents(cases).libraries
     summary = run_carl(*play).out
     (relearned,) = read_contents(cases).libraries
-    assert len(learned.cases) == first["cases_after"] > 0 and relearned.trials > learned.trials > 0
+    shipped = starting_library(learned.task)
+    assert len(learned.cases) == first["cases_after"] == len(shipped.cases) + first["cases_learned"]
+    assert relearned.trials > learned.trials > shipped.trials
     assert [case.state for case in relearned.cases[: len(learned.cases)]] == [case.state for case in learned.cases]
     assert summary.startswith("Engine: sim (the simulator), because StarCraft II is not installed.")
     assert f"{len(relearned.cases) - len(learned.cases)} new, {len(relearned.cases)} in" in summary

@@ -191,3 +191,9 @@ def test_a_carl_bot_that_plays_on_without_a_file_fails(project, run_carl, ladder
     project({"mine.py": source}, empty="plan.json")
     ran = run_carl("ladder", "build", "--bot", "mine.py:Mine:zerg", "--time-limit", 1, "--python", ladder_python)
     assert ran.status == 1 and "It played on without plan.json" in ran.out and "--include plan.json" in ran.out
+
+
+def test_a_bot_whose_openings_are_all_for_another_race_is_not_built(run_carl, tmp_path):
+    bot = f"{FRAMEWORK / 'examples/own_opening.py'}:TwoBarracks:zerg"
+    ran = run_carl("ladder", "build", "--bot", bot, "--out", tmp_path / "bot.zip", "--time-limit", 1)
+    assert ran.status == 1 and "FAILED (openings)" in ran.out and not (tmp_path / "bot.zip").exists()

@@ -1,17 +1,23 @@
 """What a user's part says is carried out or reported, and never passed over."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
+from s2clientprotocol import common_pb2
 
 from bot.carl_bot import CarlBot
+from gamedata.names import InputError
+from gamedata.units import Race
 from layers.goals import Mission, Mode
 from layers.parts import Parts
-from layers.strategic.openings import read_opening
+from layers.strategic.openings import openings_for, read_opening
 from layers.tactical.learner import FULL_GAME
 from layers.tactical.planner import prior
 from layers.tactical.tactics import TACTICS, explore, retreat
 from tests.bot.staging import Stage
+
+OWN_OPENING = Path(__file__).parents[2] / "examples/own_opening.py"
 
 
 def staged(shared, tactic, head_starts):
@@ -87,3 +93,25 @@ def test_a_push_builds_what_its_mix_needs(shared, tmp_path):
     stage.add("Barracks", stage.ahead(14))
     stage.common.minerals, stage.common.vespene, stage.common.food_cap = 1000, 1000, 60
     assert "TERRANBUILD_FACTORY" in stage.step()
+
+
+def test_an_opening_of_the_wrong_race_is_refused_before_the_game(run_carl):
+    ran = run_carl("play", "--time-limit", 1, "--bot", f"{OWN_OPENING}:TwoBarracks:zerg")
+    assert ran.status == 2 and "two_barracks is for terran" in ran.err.splitlines()[-1]
+
+
+@pytest.mark.parametrize(("requested", "faults"), [(common_pb2.Zerg, 1), (common_pb2.Random, 0)])
+def test_in_a_game_that_has_begun_it_is_a_fault_unless_the_race_was_dealt(shared, requested, faults):
+    class Mine(CarlBot):
+        parts = Parts(openings=openings_for(Race.TERRAN, ()))
+
+    stage = Stage(shared, Race.ZERG, bot=Mine())
+    stage.bot.game_info._proto.player_info[0].race_requested = requested
+    stage.step(faults=faults)
+    assert stage.bot.report.opening.startswith("zerg")
+
+
+def test_two_openings_may_not_share_a_name():
+    first, second, *_ = openings_for(Race.TERRAN, ())
+    with pytest.raises(InputError, match=f"two openings are named {first.name}"):
+        Parts(openings=[first, replace(second, name=first.name)])
