@@ -14,13 +14,13 @@ from unittest.mock import patch
 
 import psutil
 
-from dataset import parse
+from dataset import simulated
 from dataset.build import Settings, build
 from dataset.game import Game
 from dataset.reader import Dataset
 from dataset.split import game_id
 
-parse_replay = parse.parse_replay
+parse_replay = simulated.parse_replay
 
 
 def parse_as_new(data: bytes, source: str, **options: Any) -> Game:
@@ -33,7 +33,7 @@ def main(folder: Path, times: int) -> None:
     def note_memory(*_: object) -> None:
         sizes.append(psutil.Process().memory_info().rss)
 
-    with tempfile.TemporaryDirectory() as scratch, patch.object(parse, "parse_replay", parse_as_new):
+    with tempfile.TemporaryDirectory() as scratch, patch.object(simulated, "parse_replay", parse_as_new):
         replays, out = Path(scratch, "replays"), Path(scratch, "out")
         shutil.copytree(folder, replays / "0", copy_function=shutil.copyfile)
         (replays / "0").chmod(0o755)

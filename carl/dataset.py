@@ -1,6 +1,8 @@
 """`carl dataset`: replays and recordings to a training set."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -8,6 +10,7 @@ import typer
 
 from carl.output import JsonOption, console, print_json
 from carl.progress import progress_bar
+from carl.threads import limit_threads
 from dataset.skips import Report
 from gamedata.names import InputError, choose, expanded
 
@@ -17,10 +20,21 @@ if TYPE_CHECKING:
 
 app = typer.Typer(no_args_is_help=True, help="Build and inspect training sets of replays.")
 
+
+@app.callback()
+def _before_each() -> None:
+    limit_threads()
+
+
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The dataset's folder.")]
 Out = Annotated[Path, typer.Option(help="The dataset's folder. Using it again adds only what is new.")]
+ForgetLost = Annotated[
+    bool,
+    typer.Option("--forget-lost", help="Go on without games and terrain that the dataset lost and cannot restore."),
+]
 LABELS_SHOWN = 12
 FILES_SHOWN = 5
+PATHS_SHOWN = 20
 
 
 @app.command()
@@ -33,12 +47,12 @@ def build(
     workers: Annotated[int | None, typer.Option(help="Processes to use. Default: one for each core.")] = None,
     scheduler: Annotated[str | None, typer.Option(help="The address of a Dask scheduler to run on.")] = None,
     zip_password: Annotated[str, typer.Option(help="For packs that have one, as Blizzard's do.")] = "",
+    forget_lost: ForgetLost = False,
     as_json: JsonOption = False,
 ) -> None:
     """Filter, parse and split games into a dataset."""
     from arena.home import maps_folder
     from dataset import build as pipeline
-    from dataset.terrain import add_terrain
     from simulator.maps.catalog import saved_maps
 
     settings = pipeline.Settings(choose("route", route, {each.value: each for each in pipeline.Route}), strict_msc)
@@ -53,9 +67,10 @@ def build(
             workers=workers,
             scheduler=scheduler,
             zip_password=zip_password,
+            captures={name: partial(_grids, capture) for name, capture in captures.items()},
+            forget_lost=forget_lost,
             progress=bar.show,
         )
-    add_terrain(expanded(out), captures, _grids)
     _print_report(report, "files", out, as_json=as_json)
 
 
@@ -63,13 +78,14 @@ def build(
 def import_msc(
     folder: Annotated[Path, typer.Argument(help="MSC's folder, with train_val_test and parsed_replays in it.")],
     out: Out,
+    forget_lost: ForgetLost = False,
     as_json: JsonOption = False,
 ) -> None:
     """Make a dataset of MSC's published global features and splits."""
     from dataset import msc_import
 
     with progress_bar("Importing") as bar:
-        report = msc_import.import_msc(expanded(folder), expanded(out), bar.show)
+        report = msc_import.import_msc(expanded(folder), expanded(out), bar.show, forget_lost=forget_lost)
     _print_report(report, "games", out, as_json=as_json)
 
 
@@ -90,12 +106,13 @@ def info(
         _print_games(description)
         _print_labels(description, None if everything else LABELS_SHOWN)
         _print_skipped(description, None if everything else FILES_SHOWN)
+        _print_gaps(description["unknown_names"], description["outdated_games"])
 
 
 @app.command()
 def export(
     folder: Folder,
-    out: Annotated[Path, typer.Option(help="A new folder for the Parquet files.")],
+    out: Annotated[Path, typer.Option(help="A folder for the Parquet files: a new one, or an earlier export.")],
     task: Annotated[str, typer.Option(help="build, with actions, or win, without any input dated back.")] = "build",
     as_json: JsonOption = False,
 ) -> None:
@@ -119,13 +136,34 @@ def _grids(capture: Path) -> tuple["Grid", "Grid"]:
 
 
 def _print_report(report: Report, noun: str, out: Path, *, as_json: bool) -> None:
+    for name, path in list(report.paths.items())[:PATHS_SHOWN]:
+        console(stderr=True).print(f"Skipped {name}, which is {path}", soft_wrap=True)
     if as_json:
-        print_json(asdict(report))
+        print_json({key: value for key, value in asdict(report).items() if key != "paths"})
         return
     print(f"{noun.title()}: {report.files:,} ({report.new_files:,} new), of which {report.kept:,} kept")
     for reason, count in report.skipped.items():
         print(f"{count:>7,} skipped: {reason}")
+    if report.reparsed_games:
+        print(f"Games parsed again, since an earlier CARL had read them: {report.reparsed_games:,}")
+    _print_gaps(report.unknown_names, report.outdated_games)
     print(f"Games in the dataset: {report.games:,}. For more, run: carl dataset info {out}")
+
+
+def _print_gaps(unknown_names: dict[str, int], outdated_games: int) -> None:
+    if unknown_names:
+        print_unknown(
+            f"{name} ({games:,} {'game' if games == 1 else 'games'})" for name, games in unknown_names.items()
+        )
+    if outdated_games:
+        print(
+            f"Games that an earlier CARL read, which may lack skinned ghosts: {outdated_games:,}. "
+            "To parse them again, build their replays into this dataset."
+        )
+
+
+def print_unknown(names: Iterable[str]) -> None:
+    console().print(f"Left out, as units or research unknown to this CARL: {', '.join(names)}", soft_wrap=True)
 
 
 def _print_games(description: dict[str, Any]) -> None:

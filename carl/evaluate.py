@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from carl.output import JsonOption, print_json
+from carl.threads import limit_threads
 from carl.train import DatasetArgument, DeviceOption
 from dataset.split import SPLITS
 from gamedata.names import InputError, choose, expanded
@@ -24,6 +25,7 @@ def evaluate(
     as_json: JsonOption = False,
 ) -> None:
     """Score the win-probability and build-order networks."""
+    limit_threads()
     from dataset.reader import Dataset
 
     splits: dict[str, str | None] = {**{name: name for name in SPLITS}, "all": None}
@@ -31,7 +33,7 @@ def evaluate(
 
     from learning.evaluation.cells import cells_in, evaluate_cells, headline
     from learning.evaluation.ours import evaluate_ours, ours_in
-    from learning.training.devices import choose_device
+    from learning.training.devices import choose_device, threads_for
     from learning.weights import SHIPPED
 
     folder, chosen = expanded(models) if models else SHIPPED, choose_device(device)
@@ -39,13 +41,17 @@ def evaluate(
         raise InputError(f"{folder} holds no networks; give --models a folder that carl train wrote")
     if out and not cells_in(folder):
         raise InputError("--out is for networks under the paper's protocol; make them with carl train --model paper")
-    ours, cells = evaluate_ours(games, folder, part, chosen), evaluate_cells(games, folder, part, chosen)
-    if not (ours or cells):
+    if cells_in(folder):
+        from learning.paper.report import report_outputs, tables, write_report
+    report = report_outputs(expanded(out), "evaluate") if out else []
+    for output in report:
+        output.check()
+    with threads_for():
+        ours, cells = evaluate_ours(games, folder, part, chosen), evaluate_cells(games, folder, part, chosen)
+    if not (ours or cells) or (report and not cells):
         raise InputError(f"{dataset} has no games for these networks with --split {split}; try --split all")
-    if cells:
-        from learning.paper.report import tables, write_report
-    if out and cells:
-        write_report(cells, games, expanded(out))
+    if report:
+        write_report(cells, games, report)
     if as_json:
         paper = {result.cell.name: result.scores for result in cells}
         print_json({"split": part or "all", **headline(cells), **ours, "paper": paper})

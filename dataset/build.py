@@ -1,7 +1,7 @@
 """The whole pipeline over many files: find, parse in parallel, drop copies, store."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass
 from enum import StrEnum
@@ -15,9 +15,12 @@ from dataset.copies import Copies
 from dataset.executor import check_workers, open_pool
 from dataset.game import Game
 from dataset.skips import PASSING, Reason, Report, UnusableError
+from dataset.source_names import FOLDER, SourceNames, is_unchanged, unnumbered
 from dataset.sources import Source, find_sources, read_sources
-from dataset.store import Entry, open_writer, read_ledger
+from dataset.store import Entry, StoredGame, count_unknown
 from dataset.tables import to_table
+from dataset.terrain import Captures, new_terrain
+from dataset.writer import open_writer
 from gamedata.names import InputError
 
 BATCH_BYTES = 16 * 2**20
@@ -49,9 +52,14 @@ def build(
     workers: int | None = None,
     scheduler: str | None = None,
     zip_password: str = "",
+    captures: Captures | None = None,
+    forget_lost: bool = False,
     progress: Callable[[int, int], object] = lambda done, total: None,
 ) -> Report:
-    """Add to the dataset in `folder` each file that it has not met, or that has changed since."""
+    """Add to the dataset in `folder` each file that it has not met, or that has changed since.
+
+    A file is also parsed again if the dataset has lost its game, or has it from an earlier parser.
+    """
     check_workers(workers)
     sources = find_sources(paths)
     if not sources:
@@ -60,21 +68,50 @@ def build(
         from dataset.engines import check_installed
 
         check_installed()
-    with open_writer(folder, asdict(settings)) as writer:
-        ledger, copies = read_ledger(folder), Copies(folder)
-        new = [source for source in sources if not _settled(source, ledger.get(source.name), copies.source_of)]
-        plan = _plan(new, BATCH_FILES[settings.route])
+    with open_writer(folder, asdict(settings), forget_lost=forget_lost) as writer:
+        named = {source.name for source in sources}
+        sources += [source for source in writer.former_sources if source.name not in named]
+        current = {id_ for id_, game in writer.games.items() if not game.is_outdated}
+        names, copies = SourceNames(writer.ledger, sources, current), Copies(folder, writer.games)
+        earlier_ids = _earlier_ids(sources, names.entries)
+        due = [source for source in sources if not _settled(source, names.entries.get(source.name), current)]
+        new_files = sum(each.name in named and earlier_ids.get(each.name) not in writer.games for each in due)
+        plan = _plan(due, BATCH_FILES[settings.route])
         done = 0
         with open_pool(workers, scheduler, tasks=len(plan)) as pool:
-            progress(done, len(new))
-            batches = _batches(read_sources(new, zip_password), plan)
+            progress(done, len(due))
+            batches = _batches(read_sources(due, zip_password), plan)
             for table, entries in pool.map(partial(parse_batch, settings), batches):
-                writer.add(copies.drop(table, entries), entries)
-                ledger.update((entry["source"], entry) for entry in entries)
+                by_path = {entry["source"]: entry for entry in entries if entry["game"] or entry["source"] in named}
+                for entry in by_path.values():
+                    names.enter(entry)
+                fresh, reparsed = copies.sort(table, by_path, earlier_ids)
+                writer.replace_games(reparsed)
+                writer.add(fresh, list(by_path.values()))
                 done += len(entries)
-                progress(done, len(new))
-    reasons = Counter(ledger[source.name]["reason"] for source in sources)
-    return Report(len(sources), reasons.pop(None, 0), dict(reasons.most_common()), len(new), len(copies.source_of))
+                progress(done, len(due))
+        writer.add(None, names.opened())
+        for name, contents in new_terrain(folder, captures or {}):
+            writer.add_terrain(name, contents)
+    offered = {source.name: names.entries[source.name] for source in sources if source.name in named}
+    return _report(offered, writer.games.values(), new_files, len(copies.reparsed))
+
+
+def _report(entries: Mapping[str, Entry], games: Collection[StoredGame], new_files: int, reparsed: int) -> Report:
+    reasons = Counter(entry["reason"] for entry in entries.values())
+    skipped = {entry["source"]: path for path, entry in entries.items() if entry["reason"]}
+    unclear = {FOLDER, *(unnumbered(each["source"]) for each in entries.values() if each["source"].startswith("#"))}
+    return Report(
+        files=len(entries),
+        kept=reasons.pop(None, 0),
+        skipped=dict(reasons.most_common()),
+        new_files=new_files,
+        games=len(games),
+        unknown_names=count_unknown(games),
+        outdated_games=sum(game.is_outdated for game in games),
+        reparsed_games=reparsed,
+        paths={name: path for name, path in skipped.items() if unnumbered(name) in unclear},
+    )
 
 
 def parse_batch(settings: Settings, batch: Batch) -> tuple[pa.Table, list[Entry]]:
@@ -114,10 +151,16 @@ def _replay_parser(route: Route) -> Iterator[Callable[..., Game]]:
             yield partial(play_back, engines)
 
 
-def _settled(source: Source, entry: Entry | None, stored: Mapping[str, str]) -> bool:
-    if entry is None or (entry["size"], entry["stamp"]) != (source.size, source.stamp):
+def _settled(source: Source, entry: Entry | None, current: Collection[str]) -> bool:
+    if entry is None or not is_unchanged(source, entry):
         return False
-    return entry["game"] in stored if entry["game"] else entry["reason"] not in PASSING
+    return entry["game"] in current if entry["game"] else entry["reason"] not in PASSING
+
+
+def _earlier_ids(sources: Iterable[Source], entries: Mapping[str, Entry]) -> dict[str, str]:
+    """The game that each unchanged file gave before."""
+    met = ((source, entries[source.name]) for source in sources if source.name in entries)
+    return {source.name: entry["game"] for source, entry in met if entry["game"] and is_unchanged(source, entry)}
 
 
 def _plan(sources: Iterable[Source], most_files: int) -> list[int]:

@@ -1,12 +1,13 @@
 """What a record counts: units, structures and research, by name, so that they carry across builds of the game."""
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import combinations_with_replacement
 
 from gamedata.abilities import ABILITIES
 from gamedata.production import RECIPES, RECIPES_BY_PRODUCT, Method
-from gamedata.units import UNITS, Race, UnitType
+from gamedata.units import UNIT_VARIANTS, UNITS, UNITS_BY_ID, Race, UnitType
 from gamedata.upgrades import UPGRADES, Upgrade
 
 RACES = (Race.TERRAN, Race.PROTOSS, Race.ZERG)
@@ -35,6 +36,8 @@ _VERBS = {
 _PLACING = (Method.BUILD, Method.ADDON, Method.WARP, Method.MERGE)
 _SAME_AS = {"WarpGate": "Gateway", "AssimilatorRich": "Assimilator", "ExtractorRich": "Extractor"}
 _SAME_AS |= {"RefineryRich": "Refinery"}
+_EARLIER_RESEARCH = {"hydraliskspeed": (67, "EvolveMuscularAugments")}
+"""Today's research under the name and id that it had before patch 3.8."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,6 +129,10 @@ BY_UNIT_NAME = {unit: NUMBER[name] for unit, name in _COUNTED_AS.items()}
 BY_UNIT_ID = {UNITS[unit].id: number for unit, number in BY_UNIT_NAME.items()}
 BY_UPGRADE_NAME = {upgrade.name: NUMBER[upgrade.name] for upgrade in _RESEARCH}
 BY_UPGRADE_ID = {upgrade.id: NUMBER[upgrade.name] for upgrade in _RESEARCH}
+BY_UNIT_NAME |= {variant: NUMBER[name] for variant, (_, name) in UNIT_VARIANTS.items()}
+BY_UNIT_ID |= {id_: NUMBER[name] for id_, name in UNIT_VARIANTS.values()}
+BY_UPGRADE_NAME |= {earlier: NUMBER[name] for earlier, (_, name) in _EARLIER_RESEARCH.items()}
+BY_UPGRADE_ID |= {id_: NUMBER[name] for id_, name in _EARLIER_RESEARCH.values()}
 BY_ABILITY_ID = {
     ABILITIES[ability].id: number
     for ability, number in [
@@ -143,6 +150,30 @@ LABEL = tuple(ACTIONS[thing.race].index(thing.name) if thing.verb else 0 for thi
 """The label of each thing."""
 
 LONGEST_BUILD_LOOPS = max(thing.loops for thing in THINGS)
+
+# Left out on purpose, as is whatever the tables list as temporary or retired.
+_DUMMIES = {"BroodlingEscort": 143, "InvisibleTargetDummy": 607, "LocustMPPrecursor": 799}
+_DUMMIES |= {"ReleaseInterceptorsBeacon": 800, "ParasiticBombRelayDummy": 1942, "SpecialNexus": 0}
+"""Units by which the game carries out a spell or an attack, with their ids. One has none in the API."""
+_BEACON_IDS = range(296, 311)
+_KNOWN_UNIT_IDS = {*BY_UNIT_ID, *UNITS_BY_ID, *_DUMMIES.values(), *_BEACON_IDS}
+_RETIRED_RESEARCH = {"EnhancedShockwaves", "InfestorEnergyUpgrade", "UltraliskBurrowChargeUpgrade"}
+_COSMETIC = re.compile(r"RewardDance\w+|Spray\w+|\w+Skin|ColossusTal|GhostAlternate|GameHeartActive")
+LAST_UPGRADE_ID = 305
+"""The API's ids up to this one are of research in the tables, retired research and cosmetics."""
+
+
+def is_known_unit(name: str) -> bool:
+    """Whether a player's unit of this name is counted, or is left out on purpose."""
+    return name in BY_UNIT_NAME or name in UNITS or name in _DUMMIES or name.startswith("Beacon")
+
+
+def is_known_unit_id(id_: int) -> bool:
+    return id_ in _KNOWN_UNIT_IDS
+
+
+def is_known_upgrade(name: str) -> bool:
+    return name in BY_UPGRADE_NAME or name in UPGRADES or name in _RETIRED_RESEARCH or bool(_COSMETIC.fullmatch(name))
 
 
 def matchup(race: Race, enemy_race: Race) -> str:

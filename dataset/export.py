@@ -9,16 +9,21 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from dataset.catalog import ACTIONS
-from dataset.columns import FEATURE_VERSION
+from dataset.catalog import ACTIONS, RACES
+from dataset.columns import FEATURE_VERSION, PAPER_BUILD, PAPER_WIN
 from dataset.examples import Task, paper_columns, task_rows
 from dataset.features import features
 from dataset.game import Game, View
 from dataset.reader import Dataset
 from gamedata.files import whole_file
 from gamedata.names import InputError
+from gamedata.outputs import Output
 
+VERSION = 2
+"""In version 1 a file has only the columns of its own matchup."""
 VIEWS_A_ROW_GROUP = 32
+_COMMAND = "dataset export"
+_MARK = b"written_by_carl"
 
 Group = Sequence[tuple[Game, View]]
 """Views with one race and one enemy race."""
@@ -27,11 +32,11 @@ Group = Sequence[tuple[Game, View]]
 def export(dataset: Dataset, folder: Path, task: Task) -> dict[str, int]:
     """Write the paper's rows to one Parquet file for each race and enemy race. Returns the rows in each file.
 
-    The files take their names only at the end, so an export that is stopped leaves none.
+    The files take their names only at the end, so an export that is stopped leaves the folder as it was.
     """
     if dataset.is_imported:
         raise InputError(f"{dataset.folder} holds MSC's own features, which have no names; export a built dataset")
-    _check_unused(folder)
+    _earlier_export(folder)
     writers: dict[str, pq.ParquetWriter] = {}
     written: Counter[str] = Counter()
     with ExitStack() as stack:
@@ -39,18 +44,45 @@ def export(dataset: Dataset, folder: Path, task: Task) -> dict[str, int]:
             table = _table(group, task)
             if name not in writers:
                 file = stack.enter_context(whole_file(folder / name))
-                writers[name] = stack.enter_context(pq.ParquetWriter(file, table.schema, compression="zstd"))
+                writer = pq.ParquetWriter(file, table.schema, compression="zstd", use_dictionary=_varying(group, task))
+                writers[name] = stack.enter_context(writer)
             writers[name].write_table(table)
             written[name] += table.num_rows
+        for name, writer in writers.items():
+            writer.add_key_value_metadata({_MARK: _mark(name, written[name], len(writer.schema))})
+        for path in _earlier_export(folder):
+            if path.name not in writers:
+                path.unlink()
     return dict(sorted(written.items()))
 
 
-def _check_unused(folder: Path) -> None:
+def _earlier_export(folder: Path) -> list[Path]:
+    """Anything else in the folder is refused, since a reader of the folder would take it for more rows."""
     try:
-        if folder.exists() and (folder.is_file() or any(not path.name.startswith(".") for path in folder.iterdir())):
-            raise InputError(f"{folder} is in use; give --out a new or empty folder")
+        paths = [path for path in folder.iterdir() if not path.name.startswith(".")] if folder.exists() else []
     except OSError as error:
         raise InputError(f"cannot use {folder}: {error.strerror}; give --out a folder that you can write") from error
+    try:
+        for path in paths:
+            Output(path, _COMMAND, _is_exported).check()
+    except InputError as error:
+        raise InputError(f"{folder} is in use: {error}") from error
+    if any(path.suffix != ".parquet" for path in paths):
+        raise InputError(f"{folder} is in use; give --out a new or empty folder")
+    Output(folder / "Terran_vs_Terran.parquet", _COMMAND, _is_exported).check()  # Whether it can be written at all.
+    return paths
+
+
+def _is_exported(path: Path) -> bool:
+    try:
+        facts = pq.read_metadata(path)
+    except (OSError, pa.ArrowException):
+        return False
+    return bool((facts.metadata or {}).get(_MARK) == _mark(path.name, facts.num_rows, facts.num_columns))
+
+
+def _mark(name: str, rows: int, columns: int) -> bytes:
+    return f"{name}: {rows} rows, {columns} columns".encode(errors="replace")
 
 
 def _row_groups(games: Iterable[Game]) -> Iterator[tuple[str, Group]]:
@@ -65,6 +97,19 @@ def _row_groups(games: Iterable[Game]) -> Iterator[tuple[str, Group]]:
     yield from waiting.items()
 
 
+def _varying(group: Group, task: Task) -> list[str]:
+    """The other columns are constant, and are written three times as fast without a dictionary."""
+    record = group[0][1].record
+    return [
+        "game",
+        "player",
+        "split",
+        "game_loop",
+        "action",
+        *paper_columns(task, record.race, record.enemy_race).names,
+    ]
+
+
 def _table(group: Group, task: Task) -> pa.Table:
     records = [view.record for _, view in group]
     columns = paper_columns(task, records[0].race, records[0].enemy_race)
@@ -76,5 +121,10 @@ def _table(group: Group, task: Task) -> pa.Table:
         table["action"] = pa.array(ACTIONS[records[0].race]).take(np.concatenate(labels))
     by_column = np.empty((len(columns), of_rows.num_rows), np.float32)
     np.concatenate([features(*each, columns).T for each in zip(records, loops, strict=True)], axis=1, out=by_column)
+    # Readers of a folder take its columns from one file, so each has them all. Those of other races are truly zero.
+    zeros, ones = (pa.array(np.full(of_rows.num_rows, value, np.float32)) for value in (0, 1))
+    table |= dict.fromkeys((PAPER_WIN if task == "win" else PAPER_BUILD).names, zeros)
     table |= dict(zip(columns.names, by_column, strict=True))
-    return pa.table(table, metadata={"feature_version": str(FEATURE_VERSION)})
+    for side, own in (("race", records[0].race), ("enemy_race", records[0].enemy_race)):
+        table |= {f"{side}_{race.name.lower()}": ones if race is own else zeros for race in RACES}
+    return pa.table(table, metadata={"version": str(VERSION), "feature_version": str(FEATURE_VERSION)})

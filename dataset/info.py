@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -10,10 +9,11 @@ from numpy.typing import NDArray
 
 from dataset import msc
 from dataset.catalog import ACTIONS, MATCHUPS, NOTHING, RACES
+from dataset.migration import opened_paths
 from dataset.reader import Dataset
 from dataset.sample import paper_rows
 from dataset.split import SPLITS
-from dataset.store import Entry, read_ledger
+from dataset.store import Entry, count_unknown, read_ledger
 from gamedata.units import Race
 
 
@@ -22,7 +22,7 @@ def describe(dataset: Dataset) -> dict[str, Any]:
     index = dataset.index()
     games = Counter((row["split"], row["matchup"]) for row in {row["game"]: row for row in index}.values())
     players = Counter((row["split"], row["won"]) for row in index)
-    skipped = _skipped(read_ledger(dataset.folder))
+    skipped, stored = _skipped(dataset), dataset.stored_games().values()
     labels: dict[Race, Counter[str]] = {race: Counter() for race in RACES}
     for race, names, numbers in _labels(dataset):
         labels[race].update({names[at]: count for at, count in enumerate(np.bincount(numbers).tolist()) if count})
@@ -43,14 +43,15 @@ def describe(dataset: Dataset) -> dict[str, Any]:
         },
         "skipped": dict(Counter(entry["reason"] for entry in skipped).most_common()),
         "skipped_files": [{key: entry[key] for key in ("source", "reason", "detail")} for entry in skipped],
+        "unknown_names": count_unknown(stored),
+        "outdated_games": sum(game.is_outdated for game in stored),
     }
 
 
-def _skipped(ledger: dict[str, Entry]) -> list[Entry]:
-    """A pack or a folder that would not open at first no longer counts once a file inside it has been handled."""
-    places = {PurePath(name).parent for name in ledger}
-    opened = places.union(*(place.parents for place in places))
-    return [entry for name, entry in ledger.items() if entry["reason"] and PurePath(name) not in opened]
+def _skipped(dataset: Dataset) -> list[Entry]:
+    ledger = read_ledger(dataset.folder)
+    opened = opened_paths(ledger) if dataset.version == 1 else set()
+    return [entry for name, entry in ledger.items() if entry["reason"] and name not in opened]
 
 
 def _labels(dataset: Dataset) -> Iterator[tuple[Race, tuple[str, ...], NDArray[np.int64]]]:

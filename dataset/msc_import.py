@@ -16,9 +16,11 @@ from numpy.typing import NDArray
 from dataset.catalog import matchup
 from dataset.msc import ACTIONS
 from dataset.skips import Reason, Report, UnusableError
+from dataset.source_names import place_of, without_folders
 from dataset.sources import Source
 from dataset.split import game_id
-from dataset.store import MSC_ROUTE, open_writer, stored_games
+from dataset.store import MSC_ROUTE
+from dataset.writer import open_writer
 from gamedata.names import InputError
 from gamedata.units import Race
 
@@ -36,27 +38,33 @@ Listed = tuple[str, list[tuple[Race, Path]]]
 """A game in a split file: its split, and each player's race and file."""
 
 
-def import_msc(root: Path, folder: Path, progress: Callable[[int, int], object] = lambda done, total: None) -> Report:
+def import_msc(
+    root: Path,
+    folder: Path,
+    progress: Callable[[int, int], object] = lambda done, total: None,
+    *,
+    forget_lost: bool = False,
+) -> Report:
     """Add the games that the split files under `root` list, with the splits that they give. Counts are of games."""
     listed = list(_listed_games(root))
     if not listed:
         raise InputError(f"no MSC split files under {root}; name the folder with train_val_test and parsed_replays")
     reasons: Counter[str] = Counter()
-    with open_writer(folder, {"route": MSC_ROUTE}) as writer:
-        stored = set(stored_games(folder))
+    with open_writer(folder, {"route": MSC_ROUTE}, forget_lost=forget_lost) as writer:
+        stored = set(writer.games)
         new = [game for game in listed if _id(game) not in stored]
         waiting = iter(new)
         for done in range(0, len(new), SHARD_GAMES):
             rows, entries = [], []
             for game in islice(waiting, SHARD_GAMES):
-                entry = {"source": Source.of(game[1][0][1]).name, "game": _id(game)}
+                entry = {"source": _name(game[1][0][1]), "game": _id(game)}
                 try:
                     if _id(game) in stored:
                         raise UnusableError(Reason.DUPLICATE, "the split files list it twice")
                     rows += _rows(game)
                     stored.add(_id(game))
                 except UnusableError as error:
-                    entry |= {"reason": error.reason.value, "detail": error.detail}
+                    entry |= {"reason": error.reason.value, "detail": without_folders(error.detail)}
                     reasons[error.reason.value] += 1
                 entries.append(entry)
             writer.add(pa.Table.from_pylist(rows), entries)
@@ -91,6 +99,10 @@ def _id(game: Listed) -> str:
     return game_id(max(path.name.partition("@")[2] or path.name for _, path in game[1]).encode(errors="replace"))
 
 
+def _name(path: Path) -> str:
+    return place_of(Source.of(path).name)[0]
+
+
 def _rows(game: Listed) -> list[dict[str, Any]]:
     split, players = game
     rows = []
@@ -101,7 +113,7 @@ def _rows(game: Listed) -> list[dict[str, Any]]:
         inputs = matrix[:, FIRST_INPUT:].ravel()
         places = np.flatnonzero(inputs).astype(np.int32)
         rows.append(
-            {"game": _id(game), "split": split, "matchup": matchup(race, enemy_race), "source": Source.of(path).name}
+            {"game": _id(game), "split": split, "matchup": matchup(race, enemy_race), "source": _name(path)}
             | {"race": race.name.title(), "enemy_race": enemy_race.name.title(), "won": bool(matrix[0, RESULT] == 1)}
             | {
                 "width": matrix.shape[1] - FIRST_INPUT,

@@ -9,8 +9,9 @@ import pyarrow as pa
 
 from dataset.catalog import MATCHUPS
 from dataset.game import Game
+from dataset.integrity import survey
 from dataset.split import SPLITS
-from dataset.store import GAMES, MSC_ROUTE, read_settings, read_shard, shards, stored_games
+from dataset.store import GAMES, MSC_ROUTE, StoredGame, read_description, read_shard, read_stored_games
 from dataset.tables import from_table, rows_where
 from gamedata.names import InputError, choose, expanded
 
@@ -21,8 +22,17 @@ _MATCHUPS = {name: each for each in MATCHUPS for name in (each, each[::-1])}
 
 class Dataset:
     def __init__(self, folder: Path) -> None:
+        """A dataset that lacks a file, or has a damaged one, is refused."""
         self.folder = expanded(folder)
-        self.settings = read_settings(self.folder)
+        self.version, self.settings = read_description(self.folder)
+        found = survey(self.folder, self.version)
+        if found.lost:
+            raise found.refusal(self.folder, self.settings["route"])
+        self._shards = [self.folder / name for name in found.whole if name.startswith(GAMES)]
+        self.game_count = len(found.games())
+
+    def stored_games(self) -> dict[str, StoredGame]:
+        return read_stored_games(self._shards)
 
     @property
     def is_imported(self) -> bool:
@@ -31,13 +41,13 @@ class Dataset:
 
     def index(self) -> list[dict[str, Any]]:
         """For each player of each game: game, split, matchup, race, enemy_race, won and source."""
-        return [row for path in shards(self.folder, GAMES) for row in read_shard(path, _INDEX).to_pylist()]
+        return [row for path in self._shards for row in read_shard(path, _INDEX).to_pylist()]
 
     def engines(self) -> Counter[str]:
         """How many of the games were played on StarCraft II (`sc2`), and how many on the simulator (`sim`)."""
         if self.is_imported:
-            return Counter(sc2=len(stored_games(self.folder)))
-        rows = (row for path in shards(self.folder, GAMES) for row in read_shard(path, ["game", "engine"]).to_pylist())
+            return Counter(sc2=self.game_count)
+        rows = (row for path in self._shards for row in read_shard(path, ["game", "engine"]).to_pylist())
         return Counter({row["game"]: row["engine"] for row in rows}.values())
 
     def games(self, split: str | None = None, matchup: str | None = None) -> Iterator[Game]:
@@ -49,7 +59,7 @@ class Dataset:
 
     def tables(self, split: str | None = None, matchup: str | None = None) -> Iterator[pa.Table]:
         split, matchup = split and choose("split", split, _SPLITS), matchup and choose("matchup", matchup, _MATCHUPS)
-        for path in shards(self.folder, GAMES):
+        for path in self._shards:
             rows = read_shard(path, ["split", "matchup"]).to_pylist()
             wanted = [split in (None, row["split"]) and matchup in (None, row["matchup"]) for row in rows]
             if any(wanted):

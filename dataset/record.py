@@ -17,6 +17,9 @@ FIGHT_LOOPS = 240
 CONTACT_RANGE = 9
 """An enemy this close to one of the player's units is in its sight."""
 
+PARSER_VERSION = 2
+"""Raise it when a file would give another record. A dataset then parses its files again."""
+
 USES = ("army", "economy", "technology")
 STATS = (
     *("minerals", "vespene", "minerals_rate", "vespene_rate", "workers", "supply_used", "supply_cap"),
@@ -85,6 +88,8 @@ class Record:
     stats: NDArray[np.int32]
     events: NDArray[np.void]
     """Rows of EVENT, in order of time."""
+    unknown: tuple[str, ...] = ()
+    """The player's units and research that CARL has no name for, and that the events therefore lack."""
 
     def of_kind(self, kind: Kind) -> NDArray[np.void]:
         return self.events[self.events["kind"] == kind.value]

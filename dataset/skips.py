@@ -1,6 +1,6 @@
 """Why a file gives no game to the dataset."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from gamedata.names import InputError
@@ -44,7 +44,14 @@ class Report:
     skipped: dict[str, int]
     new_files: int
     games: int
-    """In the whole dataset."""
+    """In the whole dataset, as are the next two."""
+    unknown_names: dict[str, int] = field(default_factory=dict)
+    """Units and research that CARL has no name for, and the number of games that lack each."""
+    outdated_games: int = 0
+    """Those that an earlier parser read, and whose files this build was not given."""
+    reparsed_games: int = 0
+    paths: dict[str, str] = field(default_factory=dict)
+    """Where each skipped file is whose name in the dataset does not say, such as `#2/game.SC2Replay`."""
 
 
 class UnusableError(InputError):

@@ -2,6 +2,7 @@
 
 import lzma
 import os
+import stat
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
@@ -34,18 +35,20 @@ class Source:
     size: int
     stamp: int
     """It changes when the contents do: the time of change, or a member's checksum."""
+    is_folder: bool = False
+    """One that cannot be listed."""
 
     @classmethod
     def of(cls, path: Path) -> "Source":
         try:
             status = path.stat()
         except OSError:
-            return cls(path, None, 0, 0)  # Reading it will give the reason.
-        return cls(path, None, status.st_size, status.st_mtime_ns)
+            return cls(path, None, 0, 0, not is_wanted(path))  # Reading it will give the reason.
+        return cls(path, None, status.st_size, status.st_mtime_ns, stat.S_ISDIR(status.st_mode))
 
     @property
     def name(self) -> str:
-        """As text that can be stored and printed, whatever bytes the file system allows in a name."""
+        """The full path as text, whatever bytes the file system allows in a name. No dataset stores it."""
         name = str(self.path) if self.member is None else f"{self.path}/{self.member}"
         return name.encode(errors="backslashreplace").decode()
 
@@ -115,12 +118,12 @@ def _walk(folder: Path) -> Iterator[Path]:
         visited.add(real)
         folders.sort()
         for file in (Path(parent, name) for name in sorted(names)):
-            if _is_wanted(file) or _is_recording(file):
+            if is_wanted(file) or _is_recording(file):
                 yield file
     yield from (Path(error.filename) for error in refusals)
 
 
-def _is_wanted(file: PurePath) -> bool:
+def is_wanted(file: PurePath) -> bool:
     """macOS leaves a `._` file of attributes beside each file that it zips or copies."""
     return file.name.lower().endswith(_SUFFIXES) and not file.name.startswith("._")
 
@@ -155,5 +158,5 @@ def _members(path: Path) -> list[Source]:
     if pack is None:
         return [Source.of(path)]
     with pack:
-        wanted = [info for info in pack.infolist() if _is_wanted(PurePosixPath(info.filename)) and not info.is_dir()]
+        wanted = [info for info in pack.infolist() if is_wanted(PurePosixPath(info.filename)) and not info.is_dir()]
     return [Source(path, info.filename, info.file_size, info.CRC) for info in wanted]

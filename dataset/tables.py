@@ -9,7 +9,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from dataset.game import Game, View
-from dataset.record import EVENT, STATS, Record
+from dataset.record import EVENT, PARSER_VERSION, STATS, Record
 from gamedata.units import Race
 
 EVENT_FIELDS = EVENT.names or ()
@@ -49,7 +49,21 @@ def to_table(games: Sequence[Game]) -> pa.Table:
         "frame_loop": pa.array([list(view.frames) for view in views], pa.list_(pa.int32())),
         "frame": pa.array([list(view.frames.values()) for view in views], pa.list_(pa.binary())),
     }
-    return pa.table(dict(zip(table.column_names, table.columns, strict=True)) | lists)
+    table = pa.table(dict(zip(table.column_names, table.columns, strict=True)) | lists)
+    return with_parser_columns(table, PARSER_VERSION, [record.unknown for record in records])
+
+
+def with_parser_columns(table: pa.Table, parser: int, unknown: Sequence[Sequence[str]] = ()) -> pa.Table:
+    """The version of the parser that made the rows, and the names that it did not know. Version 1 has neither."""
+    table = table.append_column("parser", pa.array([parser] * table.num_rows, pa.int16()))
+    return table.append_column("unknown", pa.array(unknown or [()] * table.num_rows, pa.list_(pa.string())))
+
+
+def with_columns(table: pa.Table, **texts: list[str]) -> pa.Table:
+    """With other values in some columns of text."""
+    for name, values in texts.items():
+        table = table.set_column(table.column_names.index(name), name, pa.array(values, pa.string()))
+    return table
 
 
 def from_table(table: pa.Table) -> Iterator[Game]:
@@ -66,6 +80,7 @@ def from_table(table: pa.Table) -> Iterator[Game]:
             *(Race[row["race"].upper()], Race[row["enemy_race"].upper()], row["enemy_race_loop"]),
             *((row["home_x"], row["home_y"]), row["loops"], row["observed"]),
             *(stat_loops[reported], stats[reported], events[happened]),
+            tuple(table["unknown"][at].as_py()) if "unknown" in table.column_names else (),
         )
         frames = dict(zip(table["frame_loop"][at].as_py(), table["frame"][at].as_py(), strict=True))
         return View(row["player"], row["won"], record, row["apm"], row["mmr"], frames)
@@ -79,7 +94,7 @@ def from_table(table: pa.Table) -> Iterator[Game]:
 
 def rows_where(table: pa.Table, wanted: list[bool]) -> pa.Table:
     """Filtering copies the table and loads pyarrow.compute, and mostly every row is wanted."""
-    return table if all(wanted) else table.filter(wanted)
+    return table if all(wanted) else table.filter(wanted) if any(wanted) else table.slice(0, 0)
 
 
 def _facts(game: Game, view: View) -> dict[str, object]:

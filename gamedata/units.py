@@ -99,3 +99,5 @@ class UnitType:
 
 UNITS = {unit.name: unit for unit in read_table(TABLES / "units.csv", UnitType)}
 UNITS_BY_ID = {unit.id: unit for unit in UNITS.values()}
+UNIT_VARIANTS = {"GhostAlternate": (144, "Ghost"), "GhostNova": (145, "Ghost"), "PylonOvercharged": (894, "Pylon")}
+"""Skins and passing states that the game gives a type of their own: each one's id, and the unit that it is."""

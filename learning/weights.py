@@ -1,6 +1,9 @@
 """A network in a file, with the names of its inputs and outputs and the versions that it was made under."""
 
+import os
 import pickle
+import zipfile
+import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -8,6 +11,7 @@ from typing import IO, Any
 
 import torch
 
+from dataset.catalog import ACTIONS
 from dataset.columns import COLUMNS, FEATURE_VERSION, Columns
 from gamedata.names import InputError, expanded
 from gamedata.units import Race
@@ -21,6 +25,10 @@ WIN, BOTH = "win", "win-both"
 """The names of the networks that see one player, and both."""
 
 _KINDS = {"Compact": (Compact, Shape), "Global": (Global, Ends), "Spatial": (Spatial, Ends)}
+_READING_ERRORS = (
+    *(OSError, RuntimeError, EOFError, ValueError, LookupError),
+    *(pickle.UnpicklingError, zipfile.BadZipFile, zlib.error),
+)
 
 
 def build_name(race: Race) -> str:
@@ -45,11 +53,15 @@ def stamped(contents: Mapping[str, Any]) -> dict[str, Any]:
 def read_stamped(path: Path) -> dict[str, Any]:
     """The contents of a file of weights or a checkpoint. It can hold tensors and plain values, and no code."""
     try:
-        contents = torch.load(path, map_location="cpu", weights_only=True)
+        with path.open("rb") as file:
+            if part := zipfile.ZipFile(file).testzip():  # torch writes checksums, and does not read them.
+                raise ValueError(f"the checksum of {part} is wrong")
+            file.seek(0)
+            contents = torch.load(file, map_location="cpu", weights_only=True)
     except FileNotFoundError as error:
         raise InputError(f"{path} is missing; make it with: carl train DATASET --out {path.parent}") from error
-    except (OSError, RuntimeError, EOFError, ValueError, LookupError, pickle.UnpicklingError) as error:
-        raise InputError(f"{path} is damaged or not CARL's; train again into a new folder") from error
+    except _READING_ERRORS as error:
+        raise InputError(f"{path} is damaged or not CARL's; copy it again, or train into a new folder") from error
     if not isinstance(contents, dict) or contents.get("format") != FORMAT:
         raise InputError(f"{path} holds no weights of CARL's; give a folder that carl train wrote")
     if contents.get("version") != VERSION:
@@ -62,17 +74,24 @@ def read_stamped(path: Path) -> dict[str, Any]:
     return contents
 
 
-def write_model(model: Model, file: IO[bytes]) -> None:
+def check_name(path: Path, name: str | None) -> None:
+    """`name` is the network that the file holds, or None if that cannot be told."""
+    if name not in (None, path.stem):
+        raise InputError(f"{path} holds the network {name}; give the file that name back, or train {path.stem}")
+
+
+def write_model(name: str, model: Model, file: IO[bytes]) -> None:
     """What was learned is in half precision, which halves the file."""
     network = model.network
-    learned = {name: values.detach().to("cpu", torch.float16) for name, values in network.named_parameters()}
+    learned = {part: values.detach().to("cpu", torch.float16) for part, values in network.named_parameters()}
     contents = {
+        "name": name,
         "kind": type(network).__name__,
         "shape": asdict(network.shape),
         "columns": list(model.columns.names),
         "actions": list(model.actions),
         "about": dict(model.about),
-        "weights": {name: values.cpu() for name, values in network.named_buffers()} | learned,
+        "weights": {part: values.cpu() for part, values in network.named_buffers()} | learned,
     }
     torch.save(stamped(contents), file)
 
@@ -81,7 +100,10 @@ def load_model(name: str, folder: Path | None = None) -> Model:
     """The network of this name from a folder that `carl train` wrote, or the shipped one."""
     path = (folder or SHIPPED) / f"{name}.pt"
     contents = read_stamped(path)
+    if "optimiser" in contents:
+        raise InputError(f"{path} is a checkpoint; give the folder that holds checkpoints/, which has the weights")
     try:
+        check_name(path, contents.get("name") or _name_by_shape(path, contents))
         if unknown := [name for name in contents["columns"] if name not in COLUMNS]:
             raise InputError(f"{path} needs the feature {unknown[0]}, which this CARL lacks; train again")
         kind, shape = _KINDS[contents["kind"]]
@@ -92,14 +114,30 @@ def load_model(name: str, folder: Path | None = None) -> Model:
             if isinstance(layer, torch.nn.Linear):  # Stored by columns, it multiplies one row sooner.
                 layer.weight.data = layer.weight.t().contiguous().t()
         return Model(network, Columns(contents["columns"]), tuple(contents["actions"]), contents["about"])
-    except (LookupError, TypeError, ValueError, RuntimeError) as error:
+    except (OSError, LookupError, TypeError, ValueError, RuntimeError) as error:
         raise InputError(f"{path} is damaged; train again into a new folder") from error
+
+
+def _name_by_shape(path: Path, contents: Mapping[str, Any]) -> str | None:
+    """For a file that does not state its name. The dataset's width tells a matchup under the paper's protocol."""
+    inputs, outputs = contents["shape"]["inputs"], contents["shape"]["outputs"]
+    if contents["columns"] and outputs == 1:
+        return BOTH if inputs == 2 * len(contents["columns"]) else WIN
+    if contents["columns"]:
+        return {actions: build_name(race) for race, actions in ACTIONS.items()}[tuple(contents["actions"])]
+    start = f"{contents['kind'].lower()}-{'win' if outputs == 1 else 'build'}-"
+    if not path.stem.startswith(start):
+        return f"{start}MATCHUP"
+    # Two matchups may have one width. The curves that were written with the weights still tell them apart.
+    loss = f",{contents['about']['curve'][0]['training_loss']},".encode()
+    named = [curve.stem for curve in sorted(path.parent.glob(f"curves/{start}*.csv")) if loss in curve.read_bytes()]
+    return named[0] if len(named) == 1 else None
 
 
 def load_models(names: Sequence[str], folder: Path | str | None = None) -> list[Model]:
     """Those in the folder, and the shipped one for any that it lacks, as it does after `carl train --task`."""
     place = expanded(folder) if folder else SHIPPED
-    own = [name for name in names if (place / f"{name}.pt").exists()]
+    own = [name for name in names if os.path.lexists(place / f"{name}.pt")]
     if not own:
         raise InputError(f"{place} holds none of our networks; give a folder that carl train --model ours wrote")
     return [load_model(name, place if name in own else SHIPPED) for name in names]

@@ -65,6 +65,7 @@ class Observer:
             self._stat_loops,
             self._stats,
             self._journal.events,
+            tuple(sorted(self._own.unknown)),
         )
 
     def _due(self, period: int) -> bool:

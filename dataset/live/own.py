@@ -4,7 +4,17 @@ from collections.abc import Iterable, Set
 
 from s2clientprotocol import raw_pb2
 
-from dataset.catalog import BY_ABILITY_ID, BY_UNIT_ID, BY_UPGRADE_ID, NUMBER, PLACING_ABILITY_IDS, THINGS, Verb
+from dataset.catalog import (
+    BY_ABILITY_ID,
+    BY_UNIT_ID,
+    BY_UPGRADE_ID,
+    LAST_UPGRADE_ID,
+    NUMBER,
+    PLACING_ABILITY_IDS,
+    THINGS,
+    Verb,
+    is_known_unit_id,
+)
 from dataset.live.journal import Journal, Tracked
 from dataset.record import Kind
 from gamedata.production import RECIPES, Method
@@ -28,6 +38,8 @@ class OwnUnits:
     def __init__(self, race: Race, journal: Journal) -> None:
         self.units: dict[int, Tracked] = {}
         self.just_lost: list[Tracked] = []
+        self.unknown: set[str] = set()
+        """An observation has no names, so these are numbers."""
         self._thing_of = {unit_id: thing for unit_id, thing in BY_UNIT_ID.items() if THINGS[thing].race is race}
         self._race, self._journal = race, journal
         self._jobs: dict[int, list[Job]] = {}
@@ -40,6 +52,8 @@ class OwnUnits:
             unit_type, tag = unit.unit_type, unit.tag
             thing = self._thing_of.get(unit_type)
             if thing is None:
+                if not is_known_unit_id(unit_type):
+                    self.unknown.add(f"unit type {unit_type}")
                 continue
             tracked = self.units.get(tag)
             if tracked is None:
@@ -69,6 +83,8 @@ class OwnUnits:
             self._upgrades.add(upgrade)
             if upgrade in BY_UPGRADE_ID and THINGS[BY_UPGRADE_ID[upgrade]].race is self._race:
                 self._journal.note(Kind.APPEARED, BY_UPGRADE_ID[upgrade])
+            elif upgrade > LAST_UPGRADE_ID:
+                self.unknown.add(f"upgrade {upgrade}")
 
     def _start(self, thing: int, progress: float) -> None:
         self._journal.note(Kind.STARTED, thing, loop=self._journal.loop - progress * THINGS[thing].loops)

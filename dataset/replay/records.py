@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from dataset.catalog import BY_UNIT_NAME, BY_UPGRADE_NAME
+from dataset.catalog import BY_UNIT_NAME, BY_UPGRADE_NAME, is_known_unit, is_known_upgrade
 from dataset.record import EVENT, MOST_LOOPS, MOST_SUPPLY, STAT_LOOPS, STATS, USES, Kind, Record
 from dataset.replay.follow import FACTS, NONE, NOTE, SPECIAL, UNIT, World, follow
 from dataset.replay.scan import LOOP
-from dataset.replay.tracker import STAT_NAMES, Tracker
+from dataset.replay.tracker import STAT_NAMES, Table, Tracker
 from dataset.skips import Reason, UnusableError
 from gamedata.units import Race
 
@@ -47,10 +47,32 @@ def read_records(tracker: Tracker, loops: int, chose_random: tuple[bool, bool] =
         race_loop = int(contact.min(initial=loops)) if chose_random[1 - side] else 0
         own = np.flatnonzero((reports["player"] == player) & (reports["loop"] <= loops))
         stat_loops, stats = _stats(reports["loop"][own], figures[own])
-        records.append(
-            Record(races[side], races[1 - side], race_loop, homes[side], loops, False, stat_loops, stats, events)
-        )
+        facts = races[side], races[1 - side], race_loop, homes[side], loops
+        records.append(Record(*facts, False, stat_loops, stats, events, unknown_names(tracker, player)))
     return records
+
+
+def unknown_names(tracker: Tracker, player: int) -> tuple[str, ...]:
+    """The player's units and research that the catalogue neither counts nor leaves out on purpose."""
+
+    def named(events: Table, rows: NDArray[np.bool_]) -> set[str]:
+        return {tracker.names[name] for name in set(events["name"][rows].tolist())}
+
+    changed, upgraded = tracker.events["type_changed"], tracker.events["upgraded"]
+    units, is_own_change = set(), np.zeros(len(changed["name"]), bool)
+    might_be_unknown = not all(is_known_unit(tracker.names[name]) for name in set(changed["name"].tolist()))
+    for arrived in (tracker.events["born"], tracker.events["started"]):
+        is_own = arrived["owner"] == player
+        units |= named(arrived, is_own)
+        if might_be_unknown:  # A change names no owner, and rocks change too.
+            is_own_change |= np.isin(_tags(changed), _tags(arrived)[is_own])
+    unknown = {name for name in units | named(changed, is_own_change) if not is_known_unit(name)}
+    unknown |= {name for name in named(upgraded, upgraded["player"] == player) if not is_known_upgrade(name)}
+    return tuple(sorted(unknown))
+
+
+def _tags(events: Table) -> NDArray[np.int64]:
+    return events["recycle"] * MOST_UNIT_INDEX + events["index"]
 
 
 def _start(tracker: Tracker, player: int) -> tuple[Race, tuple[int, int]]:

@@ -39,12 +39,14 @@ def page(review: Review) -> str:
     ]
     title = " v ".join(escape(side.player.name) for side in review.sides)
     orders = "".join(_build_order(name, side) for name, side in zip(names, review.sides, strict=True))
+    unknown = escape(", ".join(review.unknown))
+    gaps = f"\n<p>Left out, as units or research unknown to this CARL: <bdi>{unknown}</bdi></p>" if unknown else ""
     return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>{title}</title><style>{STYLE}</style></head><body>
 <h1>{" v ".join(players)}</h1>
-<p><bdi>{escape(summary.map_name)}</bdi>, {clock(summary.loops)}, build {summary.base_build}.</p>
+<p><bdi>{escape(summary.map_name)}</bdi>, {clock(summary.loops)}, build {summary.base_build}.</p>{gaps}
 <h2>The chance that {names[0]} wins</h2>
 {_chart(review)}
 <p class="note">The solid line uses the state of both players. The dashed lines use only what {names[0]} knew, and only

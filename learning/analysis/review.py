@@ -74,6 +74,8 @@ class Review:
     """The first player's chance of winning, from the state of both."""
     sides: list[Side]
     turning_points: list[TurningPoint]
+    unknown: list[str]
+    """Units and research that CARL has no name for, and that all of the above therefore lacks."""
 
 
 def review(summary: Summary, records: list[Record], folder: Path | None = None) -> Review:
@@ -90,7 +92,7 @@ def review(summary: Summary, records: list[Record], folder: Path | None = None) 
         growth = [_growth(record, loops[start], loops[end]) for record in records]
         before, after = chances[[start, end]].tolist()
         points.append(TurningPoint(int(loops[start]), int(loops[end]), before, after, losses, growth))
-    return Review(summary, loops, chances, sides, points)
+    return Review(summary, loops, chances, sides, points, sorted({name for each in records for name in each.unknown}))
 
 
 def swings(chances: Chances) -> list[tuple[int, int]]:

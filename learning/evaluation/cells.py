@@ -30,12 +30,15 @@ def evaluate_cells(dataset: Dataset, folder: Path, split: str | None, device: to
     """Ours is paired with each of the paper's networks that has the same task and matchup."""
     results: list[Result] = []
     for cell in cells_in(folder):
-        sequences = cell.sequences(dataset, split)
+        model, sequences = load_model(cell.name, folder), cell.sequences(dataset, split)
         if not sequences:
             continue
-        model = load_model(cell.name, folder)
-        if model.network.shape.inputs != sequences.features.shape[1]:
-            raise InputError(f"{cell.name} was trained on other features than {dataset.folder} has; train it there")
+        shape = model.network.shape
+        if (shape.inputs, shape.outputs) != (sequences.features.shape[1], cell.outputs(dataset)):
+            raise InputError(
+                f"{folder / cell.name}.pt was trained on another matchup, or on other features than {dataset.folder} "
+                "has; train it there"
+            )
         answers = Answers.of(model.network, sequences, device, fast=True)
         scores = {**summary(answers), "epochs": len(model.about["curve"])}
         if cell.task == "build":

@@ -1,11 +1,17 @@
-"""Means over rows, with intervals that resample whole games, since the rows of one game are far from independent."""
+"""Means over rows, with intervals that count whole games, since the rows of one game are far from independent."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.special import stdtrit
 
-RESAMPLES = 2000
+DRAWS = 2000
+TAILS = (0.025, 0.975)
+BAD_WIN_LOSS = 3.0
+"""The log loss of being 95% sure and wrong for a whole game."""
+UNSEEN_GAP = 0.25
+"""Two networks that agree on a few games may differ on the next. One game that is this far off is always counted in."""
 CALIBRATION_BINS = 10
 
 Floats = NDArray[np.float64]
@@ -17,23 +23,39 @@ class Measure:
 
     values: Floats
     games: NDArray[np.str_]
+    limits: tuple[float, float] | None = None
+    """The least and the most that a game may score. A difference has none."""
 
     @property
     def mean(self) -> float:
         return float(self.values.mean())
 
     def interval(self) -> tuple[float, float]:
-        """The 95% interval of the mean."""
-        return self.interval_over(Measure(np.ones(len(self.values)), self.games))
+        """The 95% interval of the mean, for any number of games.
+
+        Resampling alone never leaves the range of the games seen, which for a few is far too narrow. This is Gaffke's
+        bound: the games get random weights, and so does one more game at either limit. For games that score 0 or 1 it
+        is the Clopper-Pearson interval, and for many games it meets the bootstrap's.
+        """
+        if self.limits is None:
+            return self.interval_over(Measure(np.ones(len(self.values)), self.games))
+        _, game = np.unique(self.games, return_inverse=True)
+        sums, rows = np.bincount(game, self.values), np.bincount(game).astype(float)
+        limits = np.array([self.limits[0], max(self.limits[1], (sums / rows).max())])
+        random, means = np.random.default_rng(0), np.empty((DRAWS, 2))
+        for draw in range(DRAWS):
+            weights, unseen = random.standard_exponential(len(sums)), random.standard_exponential() * rows.mean()
+            means[draw] = (weights @ sums + unseen * limits) / (weights @ rows + unseen)
+        return float(np.quantile(means[:, 0], TAILS[0])), float(np.quantile(means[:, 1], TAILS[1]))
 
     def interval_over(self, divisor: "Measure") -> tuple[float, float]:
-        """The 95% interval of this mean divided by another, on the same rows."""
+        """The 95% interval of this mean divided by another on the same rows: Student's t over the games."""
         _, game = np.unique(self.games, return_inverse=True)
         above, below = np.bincount(game, self.values), np.bincount(game, divisor.values)
-        random = np.random.default_rng(0)
-        draws = (random.integers(len(above), size=len(above)) for _ in range(RESAMPLES))
-        low, high = np.percentile([above[draw].sum() / below[draw].sum() for draw in draws], [2.5, 97.5])
-        return float(low), float(high)
+        ratio, freedom = above.sum() / below.sum(), max(len(above) - 1, 1)
+        squares = np.square((above - ratio * below) / below.mean()).sum() + UNSEEN_GAP**2
+        reach = stdtrit(freedom, TAILS[1]) * np.sqrt(squares / freedom / len(above))
+        return float(ratio - reach), float(ratio + reach)
 
     def __sub__(self, other: "Measure") -> "Measure":
         """The paired difference."""
@@ -46,21 +68,22 @@ def win_measures(logits: ArrayLike, won: ArrayLike, games: NDArray[np.str_]) -> 
     """An even call counts as half right."""
     for_the_truth = np.asarray(logits, float) * (2 * np.asarray(won, float) - 1)
     return {
-        "accuracy": Measure((np.sign(for_the_truth) + 1) / 2, games),
-        "log_loss": Measure(np.logaddexp(0, -for_the_truth), games),
+        "accuracy": Measure((np.sign(for_the_truth) + 1) / 2, games, (0, 1)),
+        "log_loss": Measure(np.logaddexp(0, -for_the_truth), games, (0, BAD_WIN_LOSS)),
     }
 
 
 def build_measures(
     logits: NDArray[np.float32], labels: NDArray[np.int64], games: NDArray[np.str_]
 ) -> dict[str, Measure]:
-    """A tie counts against the network."""
+    """A tie counts against the network. A bad game's log loss is that of giving every action the same chance."""
     true = np.take_along_axis(logits, labels[:, None], 1)
+    losses = np.logaddexp.reduce(logits - true, axis=1).astype(float)
     rank = (~(logits < true)).sum(axis=1)
     return {
-        "top1": Measure((rank <= 1).astype(float), games),
-        "top3": Measure((rank <= 3).astype(float), games),
-        "log_loss": Measure(np.logaddexp.reduce(logits - true, axis=1).astype(float), games),
+        "top1": Measure((rank <= 1).astype(float), games, (0, 1)),
+        "top3": Measure((rank <= 3).astype(float), games, (0, 1)),
+        "log_loss": Measure(losses, games, (0, np.log(logits.shape[1]))),
     }
 
 

@@ -60,8 +60,8 @@ def summary(*answers: Answers) -> dict[str, Any]:
     """The scores over all the rows of these networks, which have one task."""
     games = np.concatenate([each.games for each in answers])
     measures = {
-        name: Measure(np.concatenate([each.measures[name].values for each in answers]), games)
-        for name in answers[0].measures
+        name: Measure(np.concatenate([each.measures[name].values for each in answers]), games, first.limits)
+        for name, first in answers[0].measures.items()
     }
     scores: dict[str, Any] = {name: measure.mean for name, measure in measures.items()}
     if answers[0].is_win:
@@ -74,7 +74,10 @@ def summary(*answers: Answers) -> dict[str, Any]:
 def paired(answers: Answers, baseline: Answers) -> dict[str, Any]:
     """By how much each score is above the baseline's on the same rows."""
     gaps = {name: measure - baseline.measures[name] for name, measure in answers.measures.items()}
-    return {**{name: gap.mean for name, gap in gaps.items()}, "intervals": {n: gaps[n].interval() for n in gaps}}
+    intervals = {name: gap.interval() for name, gap in gaps.items()}
+    for name in intervals.keys() - {"log_loss"}:
+        intervals[name] = max(intervals[name][0], -1.0), min(intervals[name][1], 1.0)
+    return {**{name: gap.mean for name, gap in gaps.items()}, "intervals": intervals}
 
 
 def figure_text(scores: Mapping[str, Any], name: str, form: str) -> str:

@@ -11,10 +11,11 @@ from dataset.features import figures
 from dataset.game import Game
 from dataset.reader import Dataset
 from dataset.sample import win_loops
-from gamedata.files import whole_file
+from gamedata.outputs import Output
 from learning.evaluation.cells import Result
 from learning.evaluation.scores import accuracy_by_part, figure_text
 from learning.paper.protocol import SIDES
+from learning.training.figures import is_figure, png_of
 
 PRINTED = {
     ("global", "win"): (61.1, 59.1, 59.8, 51.4, 59.7, 59.9),
@@ -33,18 +34,36 @@ TITLES = {
 MARKS = {"global": "s--", "spatial": "^:", "compact": "o-"}
 PARTS = 10
 BINS = 25
+SIZE_INCHES, DPI = (7, 4.5), 130
 
 
-def write_report(results: Sequence[Result], dataset: Dataset, folder: Path) -> None:
+def report_outputs(folder: Path, command: str) -> list[Output]:
+    """The tables, and Figures 3 and 5. Those that have no receipt are known by their form."""
+    figures = (folder / name for name in ("figure3.png", "figure5.png"))
+    return [
+        Output(folder / "tables.md", command, _is_tables),
+        *(Output(figure, command, lambda path: is_figure(path, SIZE_INCHES, DPI)) for figure in figures),
+    ]
+
+
+def write_report(results: Sequence[Result], dataset: Dataset, outputs: Sequence[Output]) -> None:
     """Figure 3 needs both players' records, which MSC's imported files and recordings lack."""
-    with whole_file(folder / "tables.md") as file:
-        file.write(tables(results).encode())
+    markdown, *pictures = outputs
     games = [] if dataset.is_imported else [game for game in dataset.games() if len(game.views) == 2]
     wins = [result for result in results if result.cell.task == "win"]
-    for name, figure in (("figure3", games and _figure_3(games)), ("figure5", wins and _figure_5(wins))):
+    drawn = (_figure_3(games) if games else None, _figure_5(wins) if wins else None)
+    markdown.write(tables(results).encode())
+    for picture, figure in zip(pictures, drawn, strict=True):
         if figure:
-            with whole_file(folder / f"{name}.png") as file:
-                figure.savefig(file, format="png", dpi=130)
+            picture.write(png_of(figure, DPI))
+        else:  # An earlier report's would pass for this one's.
+            picture.check()
+            picture.path.unlink(missing_ok=True)
+
+
+def _is_tables(path: Path) -> bool:
+    titles, lines = {f"## {title}".encode() for title in TITLES.values()}, path.read_bytes().splitlines()
+    return lines[0] in titles and all(not line or line in titles or line.startswith(b"| ") for line in lines)
 
 
 def tables(results: Sequence[Result]) -> str:
@@ -98,7 +117,7 @@ def observed_shares(games: Iterable[Game]) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _figure_3(games: Sequence[Game]) -> Figure:
-    figure = Figure(figsize=(7, 4.5), layout="constrained")
+    figure = Figure(figsize=SIZE_INCHES, layout="constrained")
     axes = figure.subplots()
     *_, mesh = axes.hist2d(*observed_shares(games), bins=BINS, range=[(0, 1), (0, 1)], density=True, norm="log")
     figure.colorbar(mesh, label="density")
@@ -109,7 +128,7 @@ def _figure_3(games: Sequence[Game]) -> Figure:
 
 
 def _figure_5(results: Sequence[Result]) -> Figure:
-    figure = Figure(figsize=(7, 4.5), layout="constrained")
+    figure = Figure(figsize=SIZE_INCHES, layout="constrained")
     axes = figure.subplots()
     sides = list(dict.fromkeys(result.cell.side for result in results))
     for result in results:

@@ -17,7 +17,7 @@ from learning.paper.protocol import SIDES, Cell
 from learning.training.knots import win_knots
 from learning.training.loop import Job, Regimen, log_loss
 from learning.training.rows import totals
-from learning.training.run import Run
+from learning.training.run import Part, Run
 from learning.training.sequences import Sequences
 from learning.training.teacher import Teacher, lesson_loss
 
@@ -34,16 +34,18 @@ COMPACT_REGIMENS = {
 }
 
 
-def train_cells(run: Run, cells: Sequence[Cell]) -> None:
-    run.claim([cell.name for cell in cells])
-    for cell in cells:
-        training, validation = (cell.sequences(run.dataset, split) for split in ("train", "validation"))
-        ends = Ends(training.features.shape[1], cell.outputs(run.dataset) if training else 0)
-        if cell.model == "compact":
-            run.train(_compact_job(cell, run.dataset, ends, training, validation))
-        else:
-            network = partial(Global if cell.model == "global" else Spatial, ends)
-            run.train(Job(cell.name, network, PAPER_REGIMEN, training, validation, log_loss))
+def cell_parts(cells: Sequence[Cell]) -> list[Part]:
+    return [Part((cell.name,), partial(_train_cell, cell), is_large=cell.model != "compact") for cell in cells]
+
+
+def _train_cell(cell: Cell, run: Run) -> None:
+    training, validation = (cell.sequences(run.dataset, split) for split in ("train", "validation"))
+    ends = Ends(training.features.shape[1], cell.outputs(run.dataset) if training else 0)
+    if cell.model == "compact":
+        run.train(_compact_job(cell, run.dataset, ends, training, validation))
+    else:
+        network = partial(Global if cell.model == "global" else Spatial, ends)
+        run.train(Job(cell.name, network, PAPER_REGIMEN, training, validation, log_loss))
 
 
 def _compact_job(cell: Cell, dataset: Dataset, ends: Ends, training: Sequences, validation: Sequences) -> Job:

@@ -1,5 +1,6 @@
 """A training curve as a table and as a picture."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import astuple, fields
 from pathlib import Path
@@ -7,15 +8,26 @@ from pathlib import Path
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from gamedata.files import whole_file
+from gamedata.outputs import Output
+from learning.training.figures import is_figure, png_of
 from learning.training.loop import Point
+
+SIZE_INCHES, DPI = (6, 4), 100
+_HEADER = ",".join(field.name for field in fields(Point))
+_TABLE = re.compile(rf"{_HEADER}\n(([-+.0-9a-z]+,){{6}}(True|False)\n)+".encode())
+
+
+def curve_outputs(stem: Path) -> tuple[Output, Output]:
+    """The table and the picture. Those that have no receipt are known by their form."""
+    table = Output(stem.with_suffix(".csv"), "train", lambda path: bool(_TABLE.fullmatch(path.read_bytes())))
+    return table, Output(stem.with_suffix(".png"), "train", lambda path: is_figure(path, SIZE_INCHES, DPI))
 
 
 def write_curve(curve: Sequence[Point], stem: Path) -> None:
-    lines = [[field.name for field in fields(Point)], *map(astuple, curve)]
-    with whole_file(stem.with_suffix(".csv")) as file:
-        file.write("".join(",".join(map(str, line)) + "\n" for line in lines).encode())
-    figure = Figure(figsize=(6, 4), layout="constrained")
+    table, picture = curve_outputs(stem)
+    lines = [_HEADER, *(",".join(map(str, astuple(point))) for point in curve)]
+    table.write("".join(f"{line}\n" for line in lines).encode())
+    figure = Figure(figsize=SIZE_INCHES, layout="constrained")
     axes = figure.subplots()
     epochs = [point.epoch for point in curve]
     axes.plot(epochs, [point.training_loss for point in curve], "o-", label="training")
@@ -24,5 +36,4 @@ def write_curve(curve: Sequence[Point], stem: Path) -> None:
     axes.set(title=stem.name, xlabel="epoch", ylabel="loss")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.legend()
-    with whole_file(stem.with_suffix(".png")) as file:
-        figure.savefig(file, format="png")
+    picture.write(png_of(figure, DPI))

@@ -1,8 +1,31 @@
-"""Where a network trains, and in what precision."""
+"""Where a network trains, on how many threads, and in what precision."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import torch
 
 from gamedata.names import InputError, choose
+from learning.network import Network
+from learning.paper.networks import Global, Spatial
+
+_ALL_THREADS = torch.get_num_threads()
+"""One for each core, or what OMP_NUM_THREADS says."""
+
+
+@contextmanager
+def threads_for(network: Network | None = None) -> Iterator[None]:
+    """One thread, unless the network is one of the paper's large ones.
+
+    Threads meet after every operation, and on a busy machine each meeting waits for one that has no core. Only long
+    operations repay that. The number never follows the load, since the last bits of a sum depend on it.
+    """
+    before = torch.get_num_threads()
+    torch.set_num_threads(_ALL_THREADS if isinstance(network, (Global, Spatial)) else 1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
 
 
 def choose_device(typed: str) -> torch.device:

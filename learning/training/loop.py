@@ -16,9 +16,9 @@ from torch.nn import functional
 from gamedata.files import whole_file
 from gamedata.names import InputError
 from learning.network import Network
-from learning.training.devices import mixed_precision
+from learning.training.devices import mixed_precision, threads_for
 from learning.training.sequences import Sequences, predict
-from learning.weights import read_stamped, stamped
+from learning.weights import check_name, read_stamped, stamped
 
 Loss = Callable[[Tensor, Mapping[str, Tensor]], Tensor]
 CHECKPOINT_SECONDS = 20
@@ -72,6 +72,10 @@ class Job:
     """What is minimised. The best epoch is chosen by `log_loss` alone."""
 
 
+def _ignore(*_: object) -> None:
+    """Unlike a lambda, it can be sent to another process."""
+
+
 @dataclass(frozen=True)
 class Bench:
     """What the jobs of one run share."""
@@ -79,8 +83,8 @@ class Bench:
     device: torch.device = field(default_factory=lambda: torch.device("cpu"))
     seed: int = 0
     checkpoints: Path | None = None
-    on_update: Callable[[str, int, int], object] = lambda name, done, total: None
-    on_point: Callable[[str, Point], object] = lambda name, point: None
+    on_update: Callable[[str, int, int], object] = _ignore
+    on_point: Callable[[str, Point], object] = _ignore
 
 
 def log_loss(logits: Tensor, targets: Mapping[str, Tensor]) -> Tensor:
@@ -97,13 +101,26 @@ def fit(job: Job, bench: Bench) -> tuple[Network, list[Point]]:
     if path and path.exists():
         trainer.restore(path)
     saved = time.monotonic()
-    for point in trainer.epochs():
-        if path and (time.monotonic() > saved + CHECKPOINT_SECONDS or point.epoch == job.regimen.epochs):
-            trainer.save(path)
-            saved = time.monotonic()
-        bench.on_point(job.name, point)
+    with threads_for(trainer.network):
+        for point in trainer.epochs():
+            if path and (time.monotonic() > saved + CHECKPOINT_SECONDS or point.epoch == job.regimen.epochs):
+                trainer.save(path)
+                saved = time.monotonic()
+            bench.on_point(job.name, point)
     trainer.network.load_state_dict(trainer.best)
     return trainer.network.eval(), trainer.curve
+
+
+def read_checkpoint(path: Path) -> dict[str, Any]:
+    kept = read_stamped(path)
+    if "identity" not in kept:
+        raise InputError(f"{path} holds weights, and no checkpoint; move it, or use a new --out")
+    check_name(path, kept.get("name"))
+    return kept
+
+
+def another_run(checkpoint: Path, difference: str) -> InputError:
+    return InputError(f"{checkpoint} is from a run with another {difference}; repeat that run, or use a new --out")
 
 
 def _shuffled_forever(count: int, seed: int) -> Iterator[int]:
@@ -168,21 +185,22 @@ class _Trainer:
         return {
             "seed": self.bench.seed,
             "settings": {**asdict(self.job.regimen), "epochs": None},
+            "set of games": [sorted(self.training.games), sorted(self.validation.games)],
             "network": {name: list(values.shape) for name, values in self.network.state_dict().items()},
-            "set of games": [self.training.games, self.validation.games],
         }
 
     def save(self, path: Path) -> None:
         parts = {name: getattr(self, name).state_dict() for name in ("network", "optimiser", "scaler")}
-        kept = {"identity": self._identity(), "state": self.state, "best": self.best, **parts}
+        kept = {"name": self.job.name, "identity": self._identity(), "state": self.state, "best": self.best, **parts}
         with whole_file(path) as file:
             torch.save(stamped({**kept, "curve": [asdict(point) for point in self.curve]}), file)
 
     def restore(self, path: Path) -> None:
-        kept = read_stamped(path)
+        kept = read_checkpoint(path)
+        kept["identity"]["set of games"] = list(map(sorted, kept["identity"]["set of games"]))
         for name, value in self._identity().items():
-            if kept.get("identity", {}).get(name) != value:
-                raise InputError(f"{path} is from a run with another {name}; repeat that run, or use a new --out")
+            if kept["identity"].get(name) != value:
+                raise another_run(path, name)
         self.network.load_state_dict(kept["network"])
         self.optimiser.load_state_dict(kept["optimiser"])
         if kept["scaler"]:

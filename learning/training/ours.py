@@ -15,7 +15,7 @@ from learning.network import Compact, Shape
 from learning.training.knots import build_knots, win_knots
 from learning.training.loop import Job, Regimen, log_loss
 from learning.training.rows import build_columns, build_sequences, totals, win_sequences
-from learning.training.run import Run
+from learning.training.run import Part, Run
 from learning.training.teacher import Teacher, lesson_loss
 from learning.weights import BOTH, WIN, build_name
 
@@ -30,17 +30,16 @@ BUILD_SHAPE = partial(Shape, width=192, memory=64, blocks=2, dropout=0.15)
 BUILD_REGIMEN = Regimen(epochs=12, lanes=128, steps=8, learning_rate=0.005, weight_decay=0.3)
 
 
-def train_ours(run: Run, tasks: Sequence[Task]) -> None:
-    names = {"win": [WIN, BOTH], "build": [build_name(race) for race in RACES]}
-    run.claim([name for task in tasks for name in names[task]])
-    training, validation = (list(run.dataset.games(split)) for split in ("train", "validation"))
-    if "win" in tasks:
-        _train_win(run, *_with_validation(training, validation))
-    for race in RACES if "build" in tasks else ():
-        _train_build(run, race, *_with_validation(_of_race(training, race), _of_race(validation, race)))
+def our_parts(tasks: Sequence[Task]) -> list[Part]:
+    parts = {
+        "win": [Part((WIN, BOTH), _train_win)],
+        "build": [Part((build_name(race),), partial(_train_build, race)) for race in RACES],
+    }
+    return [part for task in tasks for part in parts[task]]
 
 
-def _train_win(run: Run, training: list[Game], validation: list[Game]) -> None:
+def _train_win(run: Run) -> None:
+    training, validation = _with_validation(*run.games)
     teacher = Teacher(training)
     for name, columns in ((WIN, totals(sets.WIN)), (BOTH, totals(sets.WIN_IN_REPLAYS))):
         rows = win_sequences(training, columns, both=name == BOTH, teach=teacher.lesson)
@@ -49,7 +48,8 @@ def _train_win(run: Run, training: list[Game], validation: list[Game]) -> None:
         run.train(Job(name, network, WIN_REGIMENS[name], rows, checks, lesson_loss), columns)
 
 
-def _train_build(run: Run, race: Race, training: list[Game], validation: list[Game]) -> None:
+def _train_build(race: Race, run: Run) -> None:
+    training, validation = _with_validation(*(_of_race(games, race) for games in run.games))
     columns = build_columns(race)
     rows, checks = (build_sequences(games, race, columns) for games in (training, validation))
     network = partial(_build_network, race, columns, rows.features)

@@ -14,7 +14,7 @@ from torch import Tensor
 from dataset.examples import Planes
 from dataset.planes import PLANES, SIDE
 from learning.network import Network
-from learning.training.devices import fast_type, mixed_precision
+from learning.training.devices import fast_type, mixed_precision, threads_for
 
 Numbers = NDArray[np.int64]
 PREDICTION_LANES, PREDICTION_STEPS = 64, 32
@@ -119,7 +119,7 @@ def predict(network: Network, sequences: Sequences, *, fast: bool = False) -> Te
     state = network.blank_state(min(PREDICTION_LANES, len(sequences)))
     longest_first = iter(np.argsort(-sequences.lengths, kind="stable").tolist())
     logits, rows = [], []
-    with mixed_precision(state.device, enabled=fast):
+    with threads_for(network), mixed_precision(state.device, enabled=fast):
         for chunk in sequences.chunks(longest_first, PREDICTION_LANES, PREDICTION_STEPS):
             some_logits, some_rows, state = sequences.run(network, chunk, state)
             logits.append(some_logits)

@@ -2,9 +2,12 @@
 
 import bz2
 import io
+import shutil
 import struct
+from pathlib import Path
 
 import mpyq
+import pyarrow.parquet as pq
 
 KEPT = ("5c8b124cf739", "0ab4cf49d43b", "7827d5f44063", "faf882cbbe52")
 """In replays/mixed: a PvT, a PvZ, a ZvT and a TvT that pass the filter."""
@@ -39,3 +42,15 @@ def _encrypted(words, key):
         out.append(word ^ (key + state) & WORD)
         key, state = ((~key << 21) + 0x11111111 | key >> 11) & WORD, (word + 33 * state + 3) & WORD
     return struct.pack(f"<{len(out)}I", *out)
+
+
+def everything_in(folder):
+    """All that a folder gives away, as text: its files' names and bytes, and the tables unpacked."""
+    files = [path for path in folder.rglob("*") if path.is_file()]
+    tables = [pq.read_table(path).to_pylist() for path in files if path.suffix == ".parquet"]
+    return repr([tables, [(path.relative_to(folder), path.read_bytes()) for path in files]])
+
+
+def released(name, into):
+    """A copy of a folder that release 49847a7 wrote, from made-up games."""
+    return Path(shutil.copytree(Path(__file__).parents[1] / "released" / name, into / name))

@@ -21,8 +21,9 @@ from dataset.features import features
 from dataset.info import describe
 from dataset.reader import Dataset
 from dataset.split import game_id, split_of
+from dataset.writer import open_writer
 from gamedata.names import InputError
-from tests.dataset.replays import KEPT
+from tests.dataset.replays import KEPT, everything_in
 
 
 def run(source, out, **options):
@@ -146,6 +147,8 @@ def test_a_folder_that_cannot_be_listed_is_skipped_until_it_can(folder, tmp_path
         patch.setattr(os, "scandir", refusing)
         report = run(folder, tmp_path / "out")
     assert (report.kept, report.skipped) == (3, {"unreadable": 1})
+    assert "My Music" not in everything_in(tmp_path / "out")
+    assert report.paths == {"(a folder)": str(locked.resolve())}
     assert run(folder, tmp_path / "out").kept == 4
     assert describe(Dataset(tmp_path / "out"))["skipped"] == {}
 
@@ -193,20 +196,6 @@ def test_a_killed_build_resumes_with_nothing_lost(shared, tmp_path):
     assert len(Dataset(out).index()) == len(contents(out))
 
 
-@pytest.mark.parametrize("lost", [store.GAMES, store.FILES])
-def test_either_half_of_a_shard_is_restored_by_building_again(folder, tmp_path, lost):
-    out = tmp_path / "out"
-    run(folder, out)
-    before = contents(out)
-    (shard,) = store.shards(out, lost)
-    shard.write_bytes(shard.read_bytes()[:-50])
-    with pytest.raises(InputError, match="damaged; delete it and build again"):
-        run(folder, out)
-    shard.rename(shard.with_name(f".{shard.name}.draft"))
-    assert run(folder, out).kept == 4
-    assert (contents(out), len(pq.read_table(out / "games"))) == (before, 8)
-
-
 def test_a_dask_cluster_of_two_workers_builds_the_same_dataset(shared, tmp_path, mixed_dataset):
     with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
         run(shared / "replays/mixed", tmp_path / "out", scheduler=cluster.scheduler_address)
@@ -222,7 +211,7 @@ def test_what_is_not_ours_or_is_newer_is_refused_and_left_alone(folder, tmp_path
     with pytest.raises(InputError, match="`build --route tracker`; use the same options"):
         build([folder], out, Settings(strict_msc=True))
     with (
-        store.open_writer(out, {"route": "tracker", "strict_msc": False}),
+        open_writer(out, {"route": "tracker", "strict_msc": False}),
         pytest.raises(InputError, match="another build"),
     ):
         run(folder, out)
@@ -230,10 +219,10 @@ def test_what_is_not_ours_or_is_newer_is_refused_and_left_alone(folder, tmp_path
     (out / "dataset.json").write_text(ours.replace("CARL dataset", "images"))
     with pytest.raises(InputError, match="not CARL's"):
         run(folder, out)
-    newer = ours.replace('"version": 1', '"version": 2').replace('"settings"', '"options"')
+    newer = ours.replace('"version": 2', '"version": 3').replace('"settings"', '"options"')
     (out / "dataset.json").write_text(newer)
     for use in (lambda: run(folder, out), lambda: Dataset(out)):
-        with pytest.raises(InputError, match=r"format 2 .* upgrade CARL"):
+        with pytest.raises(InputError, match=r"format 3 .* upgrade CARL"):
             use()
     assert (out / "dataset.json").read_text() == newer
 

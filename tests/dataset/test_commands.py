@@ -5,11 +5,14 @@ import sys
 from itertools import islice
 
 import numpy as np
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 import pytest
 
 from dataset import export
-from dataset.examples import paper_columns, paper_examples
+from dataset.columns import PAPER_BUILD, PAPER_WIN
+from dataset.examples import paper_columns, paper_examples, task_rows
+from dataset.features import features
 from dataset.reader import Dataset
 from gamedata.names import InputError
 from gamedata.units import Race
@@ -42,7 +45,7 @@ def test_bad_arguments_exit_2_and_write_nothing(folder, tmp_path, run_carl, monk
 def test_info_gives_table_1_label_shares_and_each_skip(mixed_dataset, run_carl):
     info = run_carl("dataset", "info", mixed_dataset, "--json").json
     assert list(info["matchups"]) == ["TvT", "TvP", "TvZ", "PvP", "PvZ", "ZvZ"]
-    assert sum(info["matchups"].values()) == info["games"] == 90 - len(info["skipped_files"])
+    assert sum(info["matchups"].values()) == info["games"] == 90 - len(info["skipped_files"]) == 36
     assert info["engines"] == {"sc2": info["games"]}
     for shares in info["labels"].values():
         assert sum(shares.values()) == pytest.approx(1)
@@ -69,9 +72,14 @@ def test_terrain_comes_from_a_capture_of_the_same_name(shared, tmp_path, run_car
     assert not unknown[:2].any()
     assert known[1][known[4] > 0].min() > 0.4  # Structures stand where the map can be walked.
     (terrain,) = (tmp_path / "out" / "terrain").iterdir()
-    terrain.write_bytes(terrain.read_bytes()[:-30])
-    with pytest.raises(InputError, match="damaged"):
-        list(paper_examples(Dataset(tmp_path / "out"), "win"))
+    build, whole = ("dataset", "build", *replays, "--out", tmp_path / "out"), terrain.read_bytes()
+    for harm, cause in ((lambda: terrain.write_bytes(whole[:-30]), "damaged"), (terrain.unlink, "missing")):
+        harm()
+        with pytest.raises(InputError, match=f"{terrain.name} is {cause}"):
+            Dataset(tmp_path / "out")
+        assert "--maps" in run_carl(*build).error
+        assert run_carl(*build, "--maps", maps).status == 0
+        assert np.array_equal(next(paper_examples(Dataset(tmp_path / "out"), "win")).planes(slice(50, 51))[0], known)
 
 
 def test_export_writes_named_columns_with_labels(folder, tmp_path, run_carl):
@@ -86,6 +94,37 @@ def test_export_writes_named_columns_with_labels(folder, tmp_path, run_carl):
     assert np.array_equal(np.column_stack([table[name] for name in names]), example.features)
     assert {"Nothing", "Drone", "Lair"} < set(table["action"].to_pylist())
     assert "in use" in run_carl("dataset", "export", tmp_path / "out", "--out", folder).error
+
+
+@pytest.mark.parametrize(("task", "columns"), [("build", PAPER_BUILD), ("win", PAPER_WIN)])
+def test_an_exports_folder_reads_as_one_table_with_every_matchups_columns(folder, tmp_path, run_carl, task, columns):
+    """pandas.read_parquet is pyarrow's read_table."""
+    run_carl("dataset", "build", folder, "--out", tmp_path / "out")
+    run_carl("dataset", "export", tmp_path / "out", "--out", tmp_path / "tables", "--task", task)
+    table = pq.read_table(tmp_path / "tables")
+    for game in Dataset(tmp_path / "out").games():
+        for view in game.views:
+            rows = table.filter((pc.field("game") == game.id) & (pc.field("player") == view.player))
+            expected = features(view.record, task_rows(game, view, task)[0], columns)
+            assert np.allclose(np.column_stack([rows[name] for name in columns.names]), expected, atol=1e-6)
+            flags = {name for name in rows.column_names[-6:] if rows[name][0].as_py()}
+            assert flags == {
+                f"race_{view.record.race.name.lower()}",
+                f"enemy_race_{view.record.enemy_race.name.lower()}",
+            }
+
+
+def test_an_export_replaces_an_earlier_one_whole_and_nothing_else(folder, tmp_path, run_carl):
+    run_carl("dataset", "build", folder, "--out", tmp_path / "four")
+    run_carl("dataset", "build", min(folder.iterdir()), "--out", tmp_path / "one")
+    tables = tmp_path / "tables"
+    assert len(run_carl("dataset", "export", tmp_path / "four", "--out", tables, "--json").json["rows"]) == 7
+    again = ("dataset", "export", tmp_path / "one", "--out", tables)
+    assert list(run_carl(*again, "--json").json["rows"]) == sorted(path.name for path in tables.iterdir())
+    edited = min(tables.iterdir())
+    pq.write_table(pq.read_table(edited).slice(0, 5), edited)
+    assert f"{edited.name} exists" in run_carl(*again).error
+    assert pq.read_metadata(edited).num_rows == 5
 
 
 def test_an_export_that_is_stopped_leaves_no_table_and_can_be_run_again(mixed_dataset, tmp_path, monkeypatch):

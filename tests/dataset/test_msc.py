@@ -10,6 +10,7 @@ from dataset.examples import paper_examples
 from dataset.reader import Dataset
 from gamedata.names import InputError
 from gamedata.units import Race
+from tests.dataset.replays import everything_in
 
 WIDTHS = {"Terran": 1131, "Zerg": 1121}
 
@@ -55,6 +56,19 @@ def test_missing_damaged_and_misshapen_files_are_skipped(published, tmp_path, ru
     sparse.save_npz(narrow, sparse.csc_matrix(np.ones((4, 20))))
     report = run_carl("dataset", "import-msc", root, "--out", tmp_path / "out", "--json").json
     assert (report["kept"], report["skipped"]) == (2, {"unreadable": 1, "damaged": 1, "not a replay": 1})
+    assert "1@a.SC2Replay.npz" in everything_in(tmp_path / "out")
+    assert not any(name in everything_in(tmp_path / "out") for name in (tmp_path.name, "parsed_replays"))
+
+
+def test_an_import_that_lost_its_shard_is_refused_until_it_is_imported_again(published, tmp_path, run_carl):
+    command, info = (
+        ("dataset", "import-msc", published[0], "--out", tmp_path / "out"),
+        ("dataset", "info", tmp_path / "out"),
+    )
+    run_carl(*command)
+    (tmp_path / "out/games/000001.parquet").unlink()
+    assert "carl dataset import-msc" in run_carl(*info).error
+    assert run_carl(*command, "--json").json["games"] == run_carl(*info, "--json").json["games"] == 5
 
 
 def test_a_folder_without_split_files_is_bad_input(tmp_path, run_carl):

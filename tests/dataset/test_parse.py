@@ -43,7 +43,7 @@ def with_results(replay, won, lost):
 
 
 def test_each_file_of_a_real_folder_is_used_or_skipped_for_its_true_reason(shared, mixed_dataset):
-    found = {name[-22:]: entry["reason"] for name, entry in read_ledger(mixed_dataset).items()}
+    found = {name: entry["reason"] for name, entry in read_ledger(mixed_dataset).items()}
     with (shared / "replays/index.tsv").open(encoding="utf-8") as file:
         rows = [row for row in csv.DictReader(file, delimiter="\t") if row["file"].startswith("mixed/")]
     expected = {}

@@ -70,7 +70,7 @@ def test_turning_points_are_the_quick_swings_and_not_the_drift():
 def test_bad_input_is_refused_and_no_replay_is_written_over(shared, tmp_path, run_carl):
     replay = tmp_path / "game.SC2Replay"
     replay.write_bytes(data := mixed(shared, KEPT[0]).read_bytes())
-    assert "not a page" in run_carl("analyze", replay, "--out", replay).error
+    assert "game.SC2Replay exists" in run_carl("analyze", replay, "--out", replay).error
     assert replay.read_bytes() == data
     replay.write_bytes(data[:2000])
     assert "cannot use" in run_carl("analyze", replay, "--out", tmp_path / "page.html").error

@@ -25,9 +25,9 @@ def test_networks_are_trained_scored_loaded_and_never_written_over(small_dataset
     out, train = tmp_path / "out", ("train", small_dataset, "--out", tmp_path / "out")
     trained = run_carl(*train, "--epochs", 1, "--json").json
     assert set(trained["networks"]) == {"win", "win-both", "build-terran", "build-protoss", "build-zerg"}
-    assert load_model("win", out).about["games"] <= len(list(Dataset(small_dataset).games("train")))
+    assert load_model("win", out).about["games"] == len(list(Dataset(small_dataset).games("train")))
     assert "top-3" in run_carl("evaluate", small_dataset, "--models", out, "--split", "all").out
-    assert Advisor.load(out).queries == 0
+    assert Advisor.load(out)._win_model.about == load_model("win", out).about != load_model("win").about
 
     before = (out / "win.pt").read_bytes()
     assert "--resume" in run_carl(*train).error
@@ -60,7 +60,7 @@ def test_one_command_makes_the_papers_tables_and_figures(short_games, tmp_path, 
     trained = run_carl("train", short_games, "--out", tmp_path / "out", *options).json
     assert list(trained["networks"]) == ["global-win-PvZ", "spatial-win-PvZ", "compact-win-PvZ"]
     report = tmp_path / "out" / "report"
-    assert {path.name for path in report.iterdir()} == {"tables.md", "figure3.png", "figure5.png"}
+    assert {path.name for path in report.glob("[!.]*")} == {"tables.md", "figure3.png", "figure5.png"}
     tables = (report / "tables.md").read_text()
     assert all(text in tables for text in ("Table 2", "Table 4", "| 59.7% |", "| Its epochs | 1 |", "Our lead"))
     shutil.rmtree(tmp_path / "out")  # The global network's checkpoint is 500 MB.

@@ -1,4 +1,6 @@
 import pathlib
+import shutil
+from itertools import permutations
 
 import pytest
 import torch
@@ -30,6 +32,28 @@ def test_a_file_that_is_cut_short_or_foreign_is_refused(tmp_path, contents):
     (tmp_path / "win.pt").write_bytes(contents)
     with pytest.raises(InputError, match="damaged"):
         load_model(WIN, tmp_path)
+
+
+def test_zeroed_bytes_anywhere_in_the_weights_are_found(tmp_path):
+    whole = (SHIPPED / "win.pt").read_bytes()
+    for start in range(0, len(whole) - 8192, 3001):
+        (tmp_path / "win.pt").write_bytes(whole[:start] + bytes(8192) + whole[start + 8192 :])
+        with pytest.raises(InputError, match="damaged"):
+            Advisor.load(tmp_path)
+
+
+def test_no_network_loads_under_the_name_of_another(tmp_path):
+    pairs = list(permutations(SHIPPED.glob("*.pt"), 2))
+    for true, false in pairs:
+        shutil.copy(true, tmp_path / false.name)
+        with pytest.raises(InputError, match=f"holds the network {true.stem};"):
+            load_model(false.stem, tmp_path)
+    assert len(pairs) == 20
+
+
+def test_the_releases_own_networks_load(shared):
+    folder = shared / "released/models"
+    assert [load_model(name, folder).network.shape.outputs for name in ("win", "build-protoss")] == [1, 62]
 
 
 def test_a_folder_with_no_networks_does_not_quietly_mean_the_shipped_ones(tmp_path):

@@ -161,6 +161,6 @@ def test_unknown_types_placeholders_and_the_closing_stub_are_passed_over(odd):
 @pytest.mark.parametrize("races", [(Race.TERRAN, Race.ZERG), (Race.PROTOSS, Race.ZERG)])
 def test_simulator_games_agree_with_their_tracker_events(races):
     shares = by_block(gaps(simulated_game(races, seed=0, loops=11_000)))
-    assert max(shares.get(block, 0) for block in ("resources", "trends", "upgrade", "own", "placed", "lost")) < 0.02
+    assert max(shares[block] for block in ("resources", "trends", "upgrade", "own", "placed", "lost")) < 0.02
     assert shares["killed"] < 0.05
     assert max(shares[block] for block in ("queue", "recent", "waited")) < 0.05

@@ -60,6 +60,7 @@ def test_one_players_kills_are_among_the_others_losses(games):
 def test_nothing_is_known_of_the_enemy_away_from_the_players_own_units(games):
     for record in (view.record for game in games for view in game.views):
         own, enemy = record.of_kind(Kind.OWN_FIGHTING), record.of_kind(Kind.ENEMY_FIGHTING)
+        assert len(enemy) > 0
         gaps = np.hypot(*(enemy[axis].astype(int)[:, None] - own[axis] for axis in "xy"))
         assert ((gaps <= CONTACT_RANGE) & (enemy["loop"][:, None] == own["loop"])).any(axis=1).all()
         met = record.of_kind(Kind.MET)
