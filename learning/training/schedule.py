@@ -13,8 +13,8 @@ from learning.training.run import Part, Run
 
 LEAST_GAMES_APART = 500
 """With fewer, loading torch in each process takes longer than it saves."""
-PROCESS_BYTES, BYTES_A_GAME = 2**29, 2**19
-"""What a process needs, at most."""
+PROCESS_BYTES, BYTES_A_GAME = 2**29, 3 * 2**18
+"""What a process may need. The largest takes 1.7 GiB for 2,573 games."""
 
 Progress = Callable[[str, int, int], object]
 
