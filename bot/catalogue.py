@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from s2clientprotocol import common_pb2, data_pb2
 
+from gamedata.units import UNIT_VARIANTS
 from gamedata.upgrades import UPGRADES_BY_ID
 from layers.kinds import KINDS, KINDS_BY_ID, UNKNOWN, Kind
 from layers.prices import prices
@@ -23,9 +24,12 @@ class Catalogue:
 
 
 def _kind(unit: data_pb2.UnitTypeData) -> Kind:
-    """A resource in a new dress is mined like any other."""
+    """A unit in a skin is that unit, and a resource in a new dress is mined like any other."""
     if unit.name in KINDS:
         return KINDS[unit.name]
+    if unit.name in UNIT_VARIANTS:
+        _, plain = UNIT_VARIANTS[unit.name]
+        return KINDS[plain]
     if unit.race == common_pb2.NoRace and (unit.has_minerals or unit.has_vespene):
         return KINDS["MineralField" if unit.has_minerals else "VespeneGeyser"]
     return UNKNOWN

@@ -22,7 +22,7 @@ from gamedata.replay.file import (
 from gamedata.replay.ids import Renumbering
 from gamedata.replay.sight import STEP_LOOPS, StoredSight, thinned
 
-_REASONS = {NewerReplayError: Reason.NEWER_FORMAT, SightlessReplayError: Reason.NOT_PLAYED_BACK}
+_REASONS = {NewerReplayError: Reason.NEWER_FORMAT, SightlessReplayError: Reason.SIGHTLESS_REPLAY}
 
 
 def parse_any_replay(data: bytes, source: str, *, strict: bool = False) -> Game:

@@ -14,6 +14,7 @@ class Reason(StrEnum):
     TOO_LARGE = "too large"
     UNREADABLE = "unreadable"
     NEWER_FORMAT = "newer format"
+    SIGHTLESS_REPLAY = "simulator replay of version 1, which CARL's commit 49847a7 plays"
     OLDER_EXPANSION = "older expansion"
     CO_OP = "co-op"
     ARCADE = "arcade"

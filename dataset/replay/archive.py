@@ -92,9 +92,7 @@ def _check_layout(data: bytes) -> None:
     if not data:
         raise UnusableError(Reason.EMPTY, "it has no bytes")
     if is_simulator_replay(data):
-        raise UnusableError(
-            Reason.NO_TRACKER, "it is a simulator replay; use --route game, with the simulator as SC2PATH"
-        )
+        raise UnusableError(Reason.NO_TRACKER, "it is a simulator replay; use `carl watch`")
     if not MAGIC.startswith(data[: len(MAGIC)]) or (len(data) > 64 and SIGNATURE not in data[:64]):
         raise UnusableError(Reason.FOREIGN, "it does not begin as a StarCraft II replay does")
     try:

@@ -204,6 +204,11 @@ def test_types_go_by_the_names_that_the_running_game_gives_their_ids(shared):
     assert (len(targets), targets.count(refinery.tag)) == (12, 2)
 
 
+def test_a_ghost_in_a_skin_is_a_ghost():
+    skinned = data_pb2.UnitTypeData(unit_id=144, name="GhostAlternate")
+    assert Catalogue([skinned]).kinds[144].name == "Ghost"
+
+
 def test_an_older_map_numbers_its_upgrades_differently(shared):
     data = read_once(shared / "maps" / "GresvanAIE.xz").data
     assert (Catalogue().upgrades[304], Catalogue(data.units, data.upgrades).upgrades[304]) == (

@@ -92,7 +92,7 @@ def test_the_version_is_read_even_for_builds_that_pysc2_does_not_list(shared, na
 def test_a_replay_of_version_1_is_skipped_with_the_version_that_plays_it(route):
     path = Path(__file__).parents[1] / "released/replay/game.SC2Replay"
     table, (entry,) = parse_batch(Settings(route), [(Source.of(path), path.read_bytes())])
-    assert len(table) == 0 and "49847a7" in entry["detail"]
+    assert len(table) == 0 and "49847a7" in entry["reason"]
 
 
 def test_a_simulator_games_recording_and_its_replays_count_once(tmp_path):
