@@ -3,6 +3,7 @@
 import itertools
 import os
 import posixpath
+import re
 import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -27,7 +28,10 @@ NOT_DATA = (
     *(".py", ".pyc", ".pyi", ".pyx", ".typed", ".ipynb", ".c", ".h", ".rs", ".sh", ".bat", ".ps1", ".lock", ".log"),
     *(".md", ".rst", ".pdf", ".html", ".css", ".js", ".sc2replay", ".sc2map", ".carlrec"),
 )
-PROJECT_FILES = ("pyproject.toml", "setup.cfg", "tox.ini", "requirements", "constraints", "license", "readme")
+PROJECT_FILES = re.compile(
+    r"pyproject\.toml|setup\.cfg|tox\.ini|(make|docker|pip)file"
+    r"|(requirements|constraints|licen[cs]e|readme)[\w-]*(\.txt)?"
+)
 MOST_FILES_SEEN, MOST_NAMED_IN_A_FOLDER = 20_000, 100
 """A bot's file may lie among all that its author has."""
 NOT_READ = "the code is not seen to read it"
@@ -102,6 +106,11 @@ class Selection:
                     self._take(match.name, f"read in {place}", f"read in {place}")
                 elif match.remedy or (match.name not in self.own and not match.name.endswith((".py", ".pyc"))):
                     self._leave(match.name, match.doubt, f"read in {place}", match.remedy)
+        for (path, place), start in itertools.product(sorted(uses.sought.items()), starts):
+            for match in matches(posixpath.join(start, path), self._project, code_folders):
+                if match.name not in self.own and not match.name.endswith((".py", ".pyc")):
+                    reason, remedy = (None if match.doubt else self._obstacle(match.name)) or (NOT_READ, match.remedy)
+                    self._leave(match.name, reason, f"looked for in {place}", remedy)
 
     def _our_data(self) -> Iterator[str]:
         for name, reason in own_data(FRAMEWORK):
@@ -167,4 +176,4 @@ class Selection:
 
 def _is_likely_data(name: str) -> bool:
     file = PurePosixPath(name.lower())
-    return name.endswith("/") or not (file.suffix in ("", *NOT_DATA) or file.name.startswith(PROJECT_FILES))
+    return name.endswith("/") or not (file.suffix in NOT_DATA or PROJECT_FILES.fullmatch(file.name))

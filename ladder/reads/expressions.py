@@ -40,6 +40,9 @@ class Uses:
     """Paths and names, each with the first file and line that uses it."""
 
     read: dict[str, str] = field(default_factory=dict)
+    sought: dict[str, str] = field(default_factory=dict)
+    """By `glob`. They are taken to be read, unless the code shows another purpose."""
+    counted_or_deleted: dict[str, str] = field(default_factory=dict)
     imported: dict[str, str] = field(default_factory=dict)
     """By `import_module`."""
     on_path: dict[str, str] = field(default_factory=dict)
@@ -87,7 +90,8 @@ class Evaluator(ABC):
             case ast.Subscript(slice=ast.Slice()):
                 return many(elements(self.value(node.value, scope)))
             case ast.Subscript():
-                return item(self.value(node.value, scope), self.value(node.slice, scope))
+                owner, index = self.value(node.value, scope), self.value(node.slice, scope)
+                return one(TOP) if (owner, index) == (one(Dotted("sys.path")), one(0)) else item(owner, index)
             case ast.List() | ast.Tuple() | ast.Set():
                 return row(*self._spread(node.elts, scope))
             case ast.Dict():
@@ -253,6 +257,8 @@ class Evaluator(ABC):
             note(self.uses.working_folders, call.argument(0))
         else:
             note(self.uses.read, library.paths_read(call))
+            note(self.uses.sought, library.paths_sought(call))
+            note(self.uses.counted_or_deleted, library.paths_counted_or_deleted(call))
         return library.result(call)
 
 

@@ -53,7 +53,7 @@ ON_TEXT: dict[str, Callable[[str], str]] = {
     "strip": str.strip,
     "dirname": posixpath.dirname,
     "basename": posixpath.basename,
-    **dict.fromkeys(("str", "fspath", "as_posix", "as_file", "normpath", "expanduser", "expandvars"), str),
+    **dict.fromkeys(("str", "fspath", "as_posix", "as_file", "normpath", "relpath", "expanduser", "expandvars"), str),
     **dict.fromkeys(("resolve", "absolute", "abspath", "realpath"), lambda path: posixpath.normpath(_absolute(path))),
 }
 ON_TWO_TEXTS: dict[str, Callable[[str, str], str]] = {
@@ -84,10 +84,18 @@ class Call:
         return self.arguments[place] if place < len(self.arguments) else self.keywords.get(keyword, NOTHING)
 
 
+def paths_sought(call: Call) -> Value:
+    """By a pattern. A listing of everything says nothing of what is read, until one of its names is opened."""
+    found = texts(elements(result(call))) if call.last in ("glob", "iglob", "rglob") else ()
+    return frozenset(path for path in found if posixpath.basename(path).strip(f"{STAR}."))
+
+
+def paths_counted_or_deleted(call: Call) -> Value:
+    subject = call.owner or call.argument(0)
+    return subject | elements(subject) if call.last in ("len", "unlink") or call.name == "os.remove" else NOTHING
+
+
 def paths_read(call: Call) -> Value:
-    if call.last in ("glob", "iglob", "rglob"):
-        # A listing of everything says nothing of what is read, until one of its names is opened.
-        return frozenset(path for path in texts(elements(result(call))) if posixpath.basename(path).strip(f"{STAR}."))
     if texts(call.owner):
         is_read = call.last in ("read_text", "read_bytes") or (call.last == "open" and _reads(call.argument(0, "mode")))
         return call.owner if is_read else NOTHING
@@ -139,6 +147,8 @@ def result(call: Call) -> Value:
         case "split" | "splitext" if not call.owner and texts(first):
             split = posixpath.split if call.last == "split" else posixpath.splitext
             return either(row(*map(one, split(path))) for path in texts(first))
+        case "split" if call.owner and not rest:
+            return many(frozenset(word for text in texts(first) for word in text.split()))
         case "files" if "resources" in call.name:
             return _package_folder(first) if first else NOTHING
         case "glob" | "iglob" | "rglob" | "iterdir" | "scandir" | "listdir" | "walk":
@@ -187,8 +197,10 @@ def _listing(call: Call, first: Value, second: Value) -> Value:
 def _of_collection(call: Call, first: Value, rest: list[Value]) -> Value:
     rows = [pair for each in first if isinstance(each, Table) for pair in each.rows]
     match call.last:
-        case "list" | "tuple" | "set" | "frozenset" | "sorted" | "reversed" | "iter" | "keys" | "sample":
+        case "list" | "tuple" | "set" | "frozenset" | "sorted" | "reversed" | "iter" | "keys" | "sample" | "cycle":
             return many(elements(first))
+        case "chain":
+            return many(either(map(elements, call.arguments)))
         case "choice" | "max" | "min" | "next":
             return elements(first)
         case "filter" if rest:

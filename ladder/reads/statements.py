@@ -23,7 +23,9 @@ def find_uses(trees: Mapping[str, ast.Module], file_of: Callable[[str], str | No
     first.read_all()
     second.earlier_attributes, second.known_callees = first.attributes, first.callees
     second.read_all()
-    return second.uses
+    uses = second.uses
+    uses.read = {path: place for path, place in uses.sought.items() if path not in uses.counted_or_deleted} | uses.read
+    return uses
 
 
 class _Reader(Evaluator):
@@ -101,7 +103,8 @@ class _Reader(Evaluator):
             arguments = (one(function.bound), *arguments)
         names |= zip(places, arguments, strict=False)
         names |= {name: value for name, value in keywords.items() if name in defaults}
-        for rest, value in ((taken.vararg, row(*arguments[len(places) :])), (taken.kwarg, NOTHING)):
+        others = tuple((one(name), value) for name, value in keywords.items() if name and name not in defaults)
+        for rest, value in ((taken.vararg, row(*arguments[len(places) :])), (taken.kwarg, one(Table(others)))):
             names |= {rest.arg: value} if rest else {}
         return Scope(outer.file, outer, names)
 

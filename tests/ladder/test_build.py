@@ -99,7 +99,7 @@ def test_the_same_files_give_the_same_bytes_and_a_change_gives_a_new_version(own
 def test_a_users_networks_replace_the_shipped_ones(tmp_path):
     model = load_model("build-terran")
     with (mine := tmp_path / "build-terran.pt").open("wb") as file:
-        write_model(replace(model, about={**model.about, "seed": 99}), file)
+        write_model("build-terran", replace(model, about={**model.about, "seed": 99}), file)
     assert mine.read_bytes() != (FRAMEWORK / "learning/shipped/build-terran.pt").read_bytes()
     archive = zipfile.ZipFile(io.BytesIO(build(Carl(Race.Terran), models=tmp_path).archive))
     assert archive.read("learning/shipped/build-terran.pt") == mine.read_bytes()

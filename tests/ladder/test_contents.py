@@ -138,6 +138,20 @@ def test_a_pipe_or_a_broken_link_is_passed_over(project):
     assert sorted(select("assets").own) == ["assets/a.bin", "mine.py"]
 
 
+def test_files_that_are_only_counted_are_named_and_not_packed(project):
+    source = "import glob\nlen(glob.glob('replays/*.SC2Replay'))\n[open(name) for name in glob.glob('plans/*.json')]"
+    project({"mine.py": source}, empty="replays/1.SC2Replay plans/a.json")
+    chosen = select()
+    assert sorted(chosen.own) == ["mine.py", "plans/a.json"] and list(chosen.left_out) == ["replays/1.SC2Replay"]
+    assert "looked for in mine.py, line 2" in told(chosen, fatal=False)
+
+
+def test_any_file_that_may_be_data_is_named(project):
+    data = "constraints.json nets/policy requirements_by_race.csv"
+    project(empty=f"mine.py {data} requirements-dev.txt LICENSE Makefile README.md pyproject.toml")
+    assert sorted(select().left_out) == data.split()
+
+
 def test_a_module_that_carls_would_replace_fails(project):
     project({"mine.py": "import dataset"}, empty="dataset.py ladder.py")
     assert told(select(), fatal=True).endswith("the zip needs the name dataset.py for itself. Rename dataset.py.")
