@@ -11,7 +11,7 @@ from sc2.data import Result
 from sc2.protocol import ProtocolError
 
 from bot.catalogue import Catalogue
-from bot.naming import class_name, defining_module, script_name
+from bot.naming import class_name, defining_module, file_of, script_name
 from bot.pace import Pace
 from bot.perception import Perception
 from bot.sending import Sender, request
@@ -134,7 +134,7 @@ class CarlBot(TolerantBotAI):
             with self.faults.survive("advisor"):
                 self.advisor.start(info._proto, self.player_id)
         self.view = self._perception.see(observation, set())
-        self.cases.belong_to(self._library_name())
+        self.cases.belong_to(self._library_name(), file_of(self._defined_in))
         requested = {player.player_id: player.race_requested for player in info._proto.player_info}
         is_random = requested.get(self.player_id) not in RACES
         given = (self.cases, self.advisor, self.seed, self.faults, self._note_decision)

@@ -27,7 +27,11 @@ def class_name(kind: type, module: dict[str, Any]) -> str:
 
 def name_in(module: dict[str, Any], name: str) -> str:
     """A notebook or a prompt has no file, and goes by its folder."""
-    return bot_name(Path(module.get("__file__") or "interactive"), name)
+    return bot_name(file_of(module) or Path("interactive"), name)
+
+
+def file_of(module: dict[str, Any]) -> Path | None:
+    return Path(module["__file__"]) if module.get("__file__") else None
 
 
 def script_name(name: str) -> str:

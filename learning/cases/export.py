@@ -4,13 +4,14 @@ import base64
 import contextlib
 import json
 import logging
+import re
 from pathlib import Path
 from typing import Any
 
 from gamedata.files import whole_file
 from gamedata.names import InputError
 from gamedata.outputs import Output
-from learning.cases.parsing import FAULTS, parsed
+from learning.cases.parsing import FAULTS, NUMBERS, parsed
 from learning.cases.values import Case, Contents, Library
 
 logger = logging.getLogger(__name__)
@@ -20,6 +21,11 @@ VERSION = 3
 LARGEST_BYTES = 1 << 30
 ENDINGS = ("]}]}", "]}")
 """What an export lacks that was cut off after a case, and after a library or a game."""
+ENTRY = re.compile(r'\{\s*"(?:state|engine)"[^{}]*\}')
+"""A case or a game. Neither holds another object."""
+LIST_END = re.compile(r"\}\s*\]")
+LONGEST_ENTRY = 1000
+"""In characters other than spaces."""
 
 
 def exported(contents: Contents) -> dict[str, Any]:
@@ -68,20 +74,47 @@ def from_export(stored: Any, path: Path) -> Contents:
 
 
 def _decoded(data: bytes) -> tuple[Any, tuple[str, ...]]:
+    # A byte that is no text becomes half a character, which the parser refuses.
+    text = data.decode(json.detect_encoding(data), errors="surrogateescape")
+    with contextlib.suppress(json.JSONDecodeError):
+        return json.loads(text), ()
+    text, losses = _without_broken_entries(text)
     try:
-        return json.loads(data), ()
+        return json.loads(text), losses
     except json.JSONDecodeError as error:
-        before = error.doc[: error.doc.rfind("}", 0, error.pos) + 1]
+        before = text[: text.rfind("}", 0, error.pos) + 1]
         for ending in ENDINGS:
             with contextlib.suppress(ValueError):
-                return {"games": []} | json.loads(before + ending), (f"all after character {len(before):,}",)
+                rest = f"all after character {len(before):,}"
+                return {"games": []} | json.loads(before + ending), (*losses, rest)
         raise
+
+
+def _without_broken_entries(text: str) -> tuple[str, tuple[str, ...]]:
+    """Blanks out each case or game that is not JSON. Every other character keeps its place."""
+    parts, done, losses = [], 0, []
+    for entry in ENTRY.finditer(text):
+        with contextlib.suppress(ValueError):
+            json.loads(entry[0])
+            continue
+        start, end = entry.span()
+        if start < done:
+            continue
+        if len("".join(entry[0].split())) > LONGEST_ENTRY:
+            # The damage may hide where another library begins, so the cases after it may be anyone's.
+            end = last.start() + 1 if (last := LIST_END.search(text, end - 1)) else len(text)
+            losses.append(f"characters {start:,} to {end:,}")
+        parts += [text[done:start], "{}".ljust(end - start)]
+        done = end
+    return "".join([*parts, text[done:]]), tuple(losses)
 
 
 def _contents(stored: Any, path: Path, losses: tuple[str, ...]) -> Contents:
     try:
         if stored["format"] != FORMAT:
             raise ValueError(f"its format is not {FORMAT}")
+        if type(stored["version"]) not in NUMBERS:
+            raise ValueError("its version is not a number")
         if stored["version"] > VERSION:
             raise InputError(f"{path} has format {stored['version']} and this CARL reads up to {VERSION}; upgrade CARL")
         libraries = [_with_bytes(library) for library in stored["libraries"]]

@@ -20,7 +20,7 @@ from learning.cases.history import (
 )
 from learning.cases.pooling import correction, pooled
 from learning.cases.task import Task
-from learning.cases.untraced import Kinship, Kinships
+from learning.cases.untraced import Kinship, Kinships, Past
 from learning.cases.values import SIMULATOR, Case, Game, Library
 
 USUAL_CAPS = (10, 50)
@@ -28,26 +28,31 @@ USUAL_CAPS = (10, 50)
 
 Starts = Callable[[Task], Library | None]
 """The shipped cases with which a library of a task begins."""
+Games = tuple[Sequence[Game], Sequence[Game]]
+"""Ours and theirs."""
 
 
-def merged_library(ours: Library, theirs: Library, starts: Starts, kinships: Kinships) -> Library:
+def merged_library(
+    ours: Library, theirs: Library, starts: Starts, kinships: Kinships, games: Games = ((), ())
+) -> Library:
     """Our cases keep their places. It adds to `kinships`."""
-    if _is_behind(theirs, ours) and theirs.cases == ours.cases:
-        return ours
     held, offered = _by_key(ours), _by_key(theirs)
-    if _is_behind(theirs, ours):
+    if is_behind(theirs, ours):
         return replace(ours, cases=tuple(_union(held, offered).values()))
-    if _is_behind(ours, theirs):
+    if is_behind(ours, theirs):
         return replace(theirs, cases=tuple((held | offered).values()))
 
     def is_rare(key: bytes) -> bool:
         case = held.get(key) or offered.get(key)
         return key not in shipped and case is not None and any(value != round(value, 6) for value in case.state)
 
+    def past(old: Unpacked, new: Unpacked) -> Past:
+        return untraced.common_past(*games, (old.saves, new.saves), ours)
+
     start = _start(starts(ours.task), ours.engine)
     shipped = start.changes if start else {}
     our_history, their_history = _history(ours, start), _history(theirs, start)
-    history = _joined_history(our_history, their_history, is_rare, kinships)
+    history = _joined_history(our_history, their_history, is_rare, past, kinships)
     to_us, to_them = _news(history, our_history), _news(history, their_history)
 
     cases, corrections = _union(held, offered), Changes()
@@ -89,18 +94,18 @@ def merged_games(ours: Sequence[Game], theirs: Sequence[Game], kinships: Kinship
     return (*games, *(game for n, game in enumerate(theirs) if n not in same))
 
 
+def is_behind(library: Library, other: Library) -> bool:
+    """Whether it has learned from nothing that the other has not."""
+    saves = {source: count for source, count in (library.saves or {}).items() if not source.startswith(MERGE)}
+    return is_within(saves, other.saves or {})
+
+
 def _by_key(library: Library) -> dict[bytes, Case]:
     return dict(zip(case_keys(case.state for case in library.cases), library.cases, strict=True))
 
 
 def _union(held: dict[bytes, Case], offered: dict[bytes, Case]) -> dict[bytes, Case]:
     return held | offered | held
-
-
-def _is_behind(library: Library, other: Library) -> bool:
-    """Whether it has learned from nothing that the other has not."""
-    saves = {source: count for source, count in (library.saves or {}).items() if not source.startswith(MERGE)}
-    return is_within(saves, other.saves or {})
 
 
 def _start(shipped: Library | None, engine: str) -> Unpacked | None:
@@ -137,7 +142,11 @@ def _with_outcomes(rest: Unpacked, library: Library) -> Unpacked:
 
 
 def _joined_history(
-    ours: list[Unpacked], theirs: list[Unpacked], is_rare: Callable[[bytes], bool], kinships: Kinships
+    ours: list[Unpacked],
+    theirs: list[Unpacked],
+    is_rare: Callable[[bytes], bool],
+    past: Callable[[Unpacked, Unpacked], Past],
+    kinships: Kinships,
 ) -> list[Unpacked]:
     """Each source is in one revision of the result."""
     history = list(ours)
@@ -151,10 +160,11 @@ def _joined_history(
             for old in [each for each in history if is_untraced(each.saves) and not is_within(each.saves, their_saves)]:
                 pairs = list(itertools.product(old.saves, new.saves))
                 is_apart = all(Kinship.APART in kinships.get(pair, ()) for pair in pairs)
-                if not is_apart and (how := untraced.kinship(old, new, is_rare)):
+                if not is_apart and (how := untraced.kinship(old, new, is_rare, shared := past(old, new))):
                     for pair in pairs:
                         kinships.setdefault(pair, set()).add(how)
-                    new, history = untraced.combined(old, new, how), [each for each in history if each is not old]
+                    new = untraced.combined(old, new, how, shared)
+                    history = [each for each in history if each is not old]
         history.append(new)
     return history
 

@@ -4,13 +4,17 @@ A name is `FILE.py:Class@PLACE`. The place is a digest of the file's full path, 
 the same names, survives every edit, and gives away no folder. A bot on the ladder may have no place.
 """
 
+import contextlib
 import hashlib
+import json
 import os
 import re
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from gamedata.files import whole_file
+from gamedata.names import InputError
 from learning.cases.values import Contents
 
 PLACE = re.compile(r"@[0-9a-f]{8}$")
@@ -31,6 +35,22 @@ def without_place(name: str) -> str:
 def namesakes(name: str, names: Iterable[str]) -> list[str]:
     """The other bots with its file's name and its class's name."""
     return sorted({other for other in names if other != name and without_place(other) == without_place(name)})
+
+
+def files_of_bots(case_file: Path) -> dict[str, str]:
+    """By name, where each bot that has played from this case file was. It is kept apart, as a case file is shared."""
+    with contextlib.suppress(OSError, ValueError, AttributeError):
+        return {name: str(file) for name, file in json.loads(_list_of_bots(case_file).read_bytes()).items()}
+    return {}
+
+
+def note_files_of_bots(case_file: Path, files: dict[str, str]) -> None:
+    with contextlib.suppress(OSError, InputError), whole_file(_list_of_bots(case_file)) as file:
+        file.write(json.dumps(files, indent=2).encode())
+
+
+def _list_of_bots(case_file: Path) -> Path:
+    return case_file.with_name(f"{case_file.name}.bots")
 
 
 def bots_of(contents: Contents) -> set[str]:

@@ -43,13 +43,15 @@ class _Parser:
         kept = []
         for item in stored:
             try:
+                if item == {}:
+                    raise ValueError("it cannot be read")
                 kept.append(parse(item))
             except FAULTS as error:
                 self._lose(kind, error)
         return tuple(kept)
 
     def library(self, stored: Stored) -> Library:
-        task, engine = _task(stored["task"]), _text(stored["engine"])
+        task, engine = self.task(stored["task"]), self._or(UNKNOWN, "name", _text, stored.get("engine"))
         trials, decisions = (self._or(0, "count", _count, stored.get(name)) for name in ("trials", "decisions"))
         cases = self.each("case", stored.get("cases"), lambda case: self.case(case, task))
         revisions = self.each("merge record", stored.get("revisions", []), lambda each: _revision(each, task))
@@ -57,6 +59,16 @@ class _Parser:
         if saves is not None:
             saves = joined([saves, *(revision.saves for revision in revisions)])
         return Library(engine, task, trials, decisions, cases, saves, revisions)
+
+    def task(self, stored: Stored) -> Task:
+        features, actions = _texts(stored["features"]), _texts(stored["actions"])
+        meanings = _texts(stored.get("meanings", []))
+        if not (features and actions) or len(meanings) not in (0, len(features) + len(actions)):
+            raise ValueError("it has no features or no actions")
+        names = stored.get("scenario"), stored.get("matchup"), stored.get("bot", "")
+        scenario, matchup, bot = (self._or(UNKNOWN, "name", _text, name) for name in names)
+        version = self._or(1, "count", _count, stored.get("feature_version"))
+        return Task(scenario, matchup, features, actions, version, bot, meanings)
 
     def case(self, stored: Stored, task: Task) -> Case:
         state, utilities = _numbers(stored["state"], task.features), _numbers(stored["utilities"], task.actions)
@@ -93,15 +105,6 @@ class _Parser:
         self._causes.setdefault(kind, f"{error} is missing" if isinstance(error, KeyError) else str(error))
 
 
-def _task(stored: Stored) -> Task:
-    features, actions = _texts(stored["features"]), _texts(stored["actions"])
-    meanings = _texts(stored.get("meanings", []))
-    if not (features and actions) or len(meanings) not in (0, len(features) + len(actions)):
-        raise ValueError("it has no features or no actions")
-    scenario, matchup, bot = _text(stored["scenario"]), _text(stored["matchup"]), _text(stored.get("bot", ""))
-    return Task(scenario, matchup, features, actions, _count(stored["feature_version"]), bot, meanings)
-
-
 def _revision(stored: Stored, task: Task) -> Revision:
     inflated(stored["changes"], len(task.actions))
     trials, decisions = (_count(stored[name], least=-(1 << 40)) for name in ("trials", "decisions"))
@@ -119,10 +122,10 @@ def _numbers(values: list[float], names: tuple[str, ...]) -> tuple[float, ...]:
     return tuple(map(float, values))
 
 
-def _count(value: int, least: int = 0) -> int:
-    if type(value) is not int or not least <= value < 1 << 53:
+def _count(value: float, least: int = 0) -> int:
+    if type(value) not in NUMBERS or not least <= value < 1 << 53 or value % 1:
         raise ValueError(f"{_shown(value)} is not a count")
-    return value
+    return int(value)
 
 
 def _texts(values: list[str]) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """Finds, reads and writes one library in the case file, with neither NumPy nor SciPy, so `carl cases` loads none."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from typing import Any, NamedTuple
@@ -46,6 +47,13 @@ def read_cases(connection: sa.Connection, which: sa.ColumnElement[bool]) -> Stor
     rows = connection.execute(sa.select(*plain, *texts).where(which).order_by(cases.c.id)).all()
     ids, engines, maps, *arrays = ([row[at] for row in rows] for at in range(len(StoredCases._fields)))
     return StoredCases(ids, engines, maps, *(json.loads(f"[{','.join(column)}]") for column in arrays))
+
+
+def holds_states(connection: sa.Connection, library_id: int, offered: Iterable[Case]) -> bool:
+    """Whether the library has a case for each of these. It reads only the states."""
+    texts = connection.scalars(sa.select(sa.cast(cases.c.state, sa.Text)).where(cases.c.library_id == library_id))
+    held = Counter(map(tuple, json.loads(f"[{','.join(texts.all())}]")))
+    return all(count <= held[state] for state, count in Counter(case.state for case in offered).items())
 
 
 def create_library(connection: sa.Connection, library: Library) -> int:

@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import os
 import secrets
 import time
 from dataclasses import dataclass, replace
@@ -16,7 +17,7 @@ from learning.cases.contents import readable_contents
 from learning.cases.history import is_untraced
 from learning.cases.library import CaseLibrary
 from learning.cases.opening import open_database
-from learning.cases.owners import namesakes, without_place
+from learning.cases.owners import files_of_bots, namesakes, note_files_of_bots, place_of, without_place
 from learning.cases.queries import bot_names, rename_bot
 from learning.cases.reading import contents_of
 from learning.cases.schema import cases, games
@@ -28,7 +29,8 @@ from learning.cases.writing import add_sources
 logger = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_SAVES = 2.0
-MOVED = "%s learns apart from %s, of another folder. If it is that bot, moved, give its class `library_name = %r`."
+MOVED = "%s is gone, so %s is taken to be that bot, moved, and keeps what it learned."
+APART = "%s learns apart from %s, of another folder. If it is the same bot, give its class `library_name = %r`."
 
 
 @dataclass(frozen=True)
@@ -70,18 +72,23 @@ class CaseStore:
         """The number of cases that have been retained through this store."""
         return sum(map(len, self._libraries.values())) - self._cases_loaded
 
-    def belong_to(self, bot: str) -> None:
-        """Begin a game of this bot's. What it learned on the ladder, where it had no place, becomes its own."""
+    def belong_to(self, bot: str, file: Path | None = None) -> None:
+        """Begin a game of this bot's. What it learned on the ladder, or before its file was moved, becomes its own."""
         self.bot, self._game_key = bot, secrets.token_hex(8)
         if bot == without_place(bot):
             return
         with contextlib.suppress(DBAPIError), self._database.begin() as connection:
-            names = bot_names(connection)
+            names, files = bot_names(connection), files_of_bots(self.path) if self.path else {}
             others = [] if bot in names else namesakes(bot, names)
-            if others == [without_place(bot)]:
-                rename_bot(connection, others[0], bot)
+            moved = [name for name in others if name in files and not os.path.exists(files[name])]  # noqa: PTH110
+            if len(former := others if others == [without_place(bot)] else moved) == 1:
+                rename_bot(connection, former[0], bot)
+                if moved:
+                    logger.warning(MOVED, files[moved[0]], bot)
             elif others:
-                logger.warning(MOVED, bot, others[-1], others[-1])
+                logger.warning(APART, bot, others[-1], others[-1])
+            if self.path and file and bot not in files and bot.endswith(place_of(file)):
+                note_files_of_bots(self.path, files | {bot: str(file.resolve())})
 
     def count(self) -> int:
         """The number of cases in the file."""

@@ -1,10 +1,13 @@
 """Infers what two files share when they kept no history, as those of format 2 did not."""
 
+import itertools
+from collections import Counter
 from collections.abc import Callable, Sequence
 from enum import Enum
+from typing import NamedTuple
 
-from learning.cases.history import ROUNDING, UNTRACED, Unpacked, are_close, joined
-from learning.cases.values import Game
+from learning.cases.history import ROUNDING, UNTRACED, Changes, Unpacked, are_close, joined
+from learning.cases.values import SIMULATOR, Game, Library, Saves
 
 SURE_MARKS = 12
 """So many numbers alike are no chance. Fewer can be, since games open alike."""
@@ -24,7 +27,25 @@ Kinships = dict[tuple[str, str], set[Kinship]]
 """For the ids of two untraced files, ours and theirs, how they were found to be related."""
 
 
-def kinship(first: Unpacked, second: Unpacked, is_rare: Callable[[bytes], bool]) -> Kinship | None:
+class Past(NamedTuple):
+    """The share of each side's games that the other has too."""
+
+    first: float
+    second: float
+    has_forked: bool = False
+    """Whether each has a game that the other has not."""
+
+    def part_of(self, first: float, second: float) -> float:
+        """Of an amount that grows with each game. The larger estimate, so that the past is seldom counted twice."""
+        return max(self.first * first, self.second * second)
+
+
+ALL_PAST = Past(1, 1)
+
+
+def kinship(
+    first: Unpacked, second: Unpacked, is_rare: Callable[[bytes], bool], past: Past = ALL_PAST
+) -> Kinship | None:
     """None if the two were learned apart. `is_rare` says of a case that no other game would have kept its state."""
     ours, theirs = first.changes, second.changes
     shared = ours.keys() & theirs.keys()
@@ -37,21 +58,70 @@ def kinship(first: Unpacked, second: Unpacked, is_rare: Callable[[bytes], bool])
     needed = min(SURE_MARKS, SHARE_OF_MARKS * len(earlier.changes))
     if marks == 0 or (marks < needed and not has_grown):
         return None
-    return (Kinship.EARLIER if earlier is first else Kinship.LATER) if has_grown else Kinship.FORKED
+    if past.has_forked or not has_grown:
+        return Kinship.FORKED
+    return Kinship.EARLIER if earlier is first else Kinship.LATER
 
 
-def combined(first: Unpacked, second: Unpacked, how: Kinship) -> Unpacked:
-    """Where a fork began is not known, so each utility that both changed comes from the side that saw more of it."""
+def combined(first: Unpacked, second: Unpacked, how: Kinship, past: Past = ALL_PAST) -> Unpacked:
     saves = joined([first.saves, second.saves])
     if how != Kinship.FORKED:
         kept = second if how == Kinship.EARLIER else first
         return Unpacked(saves, kept.trials, kept.decisions, kept.changes)
-    changes = first.changes | second.changes
-    for key in first.changes.keys() & second.changes.keys():
-        pairs = zip(_by_action(first.changes[key]), _by_action(second.changes[key]), strict=True)
-        best = (max(pair, key=lambda change: (change[2], abs(change[0]), abs(change[1]))) for pair in pairs)
-        changes[key] = tuple(value for part in zip(*best, strict=True) for value in part)
-    return Unpacked(saves, max(first.trials, second.trials), max(first.decisions, second.decisions), changes)
+    trials, decisions = (
+        sum(counts) - min(*counts, round(past.part_of(*counts)))
+        for counts in ((first.trials, second.trials), (first.decisions, second.decisions))
+    )
+    return Unpacked(saves, trials, decisions, _rejoined(first.changes, second.changes, past))
+
+
+def common_past(ours: Sequence[Game], theirs: Sequence[Game], files: tuple[Saves, Saves], library: Library) -> Past:
+    """Of the games from which the library has learned, in some of our untraced files and some of theirs."""
+
+    def taught(games: Sequence[Game], sources: Saves) -> list[list[int]]:
+        kinds = {(engine, library.task.matchup) for engine in (library.engine, SIMULATOR)}
+        held = (places for file, places in by_file(games).items() if file in sources)
+        return [[n for n in places if (games[n].engine, games[n].matchup) in kinds] for places in held]
+
+    first, second = taught(ours, files[0]), taught(theirs, files[1])
+    played = [Counter(games[n] for n in set().union(*each)) for games, each in ((ours, first), (theirs, second))]
+    if not all(played):
+        return ALL_PAST
+    shared = max(
+        len(same_games([ours[n] for n in held], [theirs[n] for n in offered], {Kinship.FORKED}))
+        for held, offered in itertools.product(first, second)
+    )
+    has_forked = not (played[0] <= played[1] or played[1] <= played[0])
+    return Past(shared / played[0].total(), shared / played[1].total(), has_forked)
+
+
+def _rejoined(first: Changes, second: Changes, past: Past) -> Changes:
+    """Where a fork began is not stored, so it is estimated.
+
+    A change that both sides have alike is from their past. Of any other, the larger counts whole, and as much of the
+    smaller as leaves the past its part of all the evidence gained.
+    """
+    pairs = {
+        key: [sorted(pair, key=_size) for pair in zip(_by_action(first[key]), _by_action(second[key]), strict=True)]
+        for key in first
+        if key in second
+    }
+    differing = sum(max(0, less[0]) for each in pairs.values() for less, more in each if not are_close(less, more))
+    in_both = sum(max(0, less[0]) for each in pairs.values() for less, _ in each)
+    gains = (sum(max(0, gain) for each in side.values() for gain, *_ in _by_action(each)) for side in (first, second))
+    since = min(1.0, max(0.0, in_both - past.part_of(*gains)) / (differing or 1))
+    changes = first | second
+    for key, each in pairs.items():
+        sums = (
+            [b + since * a * (not are_close(less, more)) for a, b in zip(less, more, strict=True)]
+            for less, more in each
+        )
+        changes[key] = tuple(value for part in zip(*sums, strict=True) for value in part)
+    return changes
+
+
+def _size(change: tuple[float, ...]) -> tuple[float, ...]:
+    return change[2], abs(change[0]), abs(change[1])
 
 
 def same_games(ours: Sequence[Game], theirs: Sequence[Game], found: set[Kinship]) -> list[tuple[int, int]]:

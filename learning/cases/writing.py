@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from learning.cases.history import traced
-from learning.cases.merge import Starts, merged_games, merged_library
+from learning.cases.merge import Starts, is_behind, merged_games, merged_library
 from learning.cases.owners import as_known_to
-from learning.cases.queries import bot_names, create_library, find_library, update_games, update_library
+from learning.cases.queries import bot_names, create_library, find_library, holds_states, update_games, update_library
 from learning.cases.reading import library_of, outline_of
 from learning.cases.untraced import strangers
 from learning.cases.values import Contents
@@ -29,17 +29,20 @@ def add_sources(connection: sa.Connection, sources: list[Contents], starts: Star
     added = Added()
     for source in sources:
         source = as_known_to(traced(source), bot_names(connection))
-        played = outline_of(connection).games
+        outline = outline_of(connection)
+        played, outlines = outline.games, {(each.engine, each.task): each for each in outline.libraries}
         kinships = strangers(played, source.games)
         for library in source.libraries:
             if (library_id := find_library(connection, library.task, library.engine)) is None:
                 create_library(connection, library)
                 added.cases += len(library.cases)
                 continue
+            known = outlines.get((library.engine, library.task))
+            if known and is_behind(library, known) and holds_states(connection, library_id, library.cases):
+                continue
             held = library_of(connection, library_id)
-            merged = merged_library(held, library, starts, kinships)
-            if merged is not held:
-                update_library(connection, library_id, held, merged)
+            merged = merged_library(held, library, starts, kinships, (played, source.games))
+            update_library(connection, library_id, held, merged)
             added.cases += len(merged.cases) - len(held.cases)
             added.revised += sum(old != new for old, new in zip(held.cases, merged.cases, strict=False))
         games = merged_games(played, source.games, kinships)

@@ -72,13 +72,23 @@ def test_no_bot_changes_the_cases_or_the_openings_of_carl_or_of_another(lose, pa
     assert str(tmp_path).encode() not in path.read_bytes()
 
 
-def test_a_bot_keeps_its_learning_when_it_is_edited_and_by_its_name_when_it_is_moved(lose, path, tmp_path, caplog):
+def test_a_bot_keeps_its_learning_when_it_is_edited_and_by_its_name_when_it_is_copied(lose, path, tmp_path, caplog):
     first = lose(bot_in(tmp_path / "old"))
     assert lose(bot_in(tmp_path / "old", "calm_step_loops = 0"))["opening"] != first["opening"]
     lose(bot_in(tmp_path / "new"))
     setting = caplog.text.split("`")[1]
     lose(bot_in(tmp_path / "new", setting))
     assert [library.trials - shipped_cases()[0].trials for library in read_contents(path).libraries] == [3, 1]
+
+
+def test_a_moved_bot_keeps_its_learning_and_leaves_that_of_its_namesake(lose, path, tmp_path):
+    for folder in ("other", "old"):
+        first = lose(bot_in(tmp_path / folder))
+    other, _ = read_contents(path).libraries
+    (tmp_path / "old").rename(tmp_path / "new")
+    assert lose(bot_in(tmp_path / "new"))["opening"] != first["opening"]
+    kept, moved = read_contents(path).libraries
+    assert kept == other and moved.trials == shipped_cases()[0].trials + 2
 
 
 def test_a_new_tactic_keeps_the_shipped_cases_and_the_bots_own_for_the_others(lose, path):

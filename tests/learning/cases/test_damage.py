@@ -74,6 +74,7 @@ def test_a_bad_value_costs_its_case(path, caplog, column, value):
         ("UPDATE cases SET origin_map = NULL WHERE id = 5", 600, 3),
         ("UPDATE cases SET origin_map = CAST(x'ff' AS TEXT) WHERE id = 5", 600, 3),
         ("UPDATE libraries SET trials = 'many'", 600, 3),
+        ("UPDATE libraries SET scenario = NULL, feature_version = 'x' WHERE id = 1", 600, 3),
         ("UPDATE libraries SET saves = '['", 600, 3),
         ("UPDATE libraries SET features = '[\"x' WHERE id = 1", 300, 3),
         ("UPDATE games SET opening = NULL WHERE id = 2", 600, 2),
@@ -159,3 +160,28 @@ def test_an_export_that_was_cut_off_keeps_the_cases_before_the_cut(tmp_path, cap
     (path := tmp_path / "cases.json").write_text(text[: text.rindex(json.dumps(CASES[100].state)) + 5])
     first, second = read_export(path).libraries
     assert (first.cases, second.cases) == (CASES, CASES[:100]) and "all after character" in caplog.text
+
+
+@pytest.mark.parametrize("indent", [None, 4])
+@pytest.mark.parametrize("bad", [b"x", b"0.1.2", b"\xff\0", b'"', b"1]"])
+def test_a_value_of_an_export_that_is_not_json_costs_only_its_case(tmp_path, caplog, bad, indent):
+    text = json.dumps(json.loads(export_text(WHOLE)), indent=indent).encode()
+    (path := tmp_path / "cases.json").write_bytes(text.replace(repr(CASES[4].state[0]).encode(), bad, 1))
+    first, second = (read := read_export(path)).libraries
+    assert (first.cases, second.cases, read.games) == (CASES[:4] + CASES[5:], CASES, WHOLE.games)
+    assert "1 case (" in caplog.text
+
+
+@pytest.mark.parametrize(("before_second", "libraries"), [(3 * PAGE, 2), (PAGE // 2, 1)])
+def test_a_zeroed_block_of_an_export_gives_no_library_the_cases_of_another(tmp_path, caplog, before_second, libraries):
+    text = export_text(WHOLE).encode()
+    start = text.index(b"TvZ") - before_second
+    (path := tmp_path / "cases.json").write_bytes(text[:start] + bytes(PAGE) + text[start + PAGE :])
+    first, *others = (read := read_export(path)).libraries
+    assert first.cases == CASES[: len(first.cases)] and len(first.cases) > 200 and "characters" in caplog.text
+    assert (tuple(others), read.games) == (WHOLE.libraries[1:libraries], WHOLE.games)
+
+
+def test_an_export_whose_counts_were_saved_with_a_point_is_whole(tmp_path):
+    (path := tmp_path / "cases.json").write_text(json.dumps(json.loads(export_text(WHOLE), parse_int=float)))
+    assert read_export(path) == WHOLE and not read_export(path).losses

@@ -198,10 +198,25 @@ def test_files_of_the_release_count_what_they_share_once(files, names, counted):
     assert gained(merged_into(files[0], *names)) == pytest.approx(expected, abs=0.5)
 
 
-def test_a_fork_of_the_release_keeps_every_game_and_never_counts_its_past_twice(files):
+def test_a_fork_of_the_release_keeps_every_game_and_about_the_evidence_of_both_sides(files):
     past, *sides = (gained(released(name)) for name in ("one_game.db", "two_games.json", "forked.json"))
     evidence, games = gained(merged_into(files[0], "one_game.db", "two_games.json", "forked.json"))
-    assert games == 3 and max(side[0] for side in sides) < evidence <= (sum(sides) - past)[0]
+    assert (evidence, games) == (pytest.approx((sum(sides) - past)[0], rel=0.1), 3)
+
+
+@pytest.mark.parametrize("shared", [1, 20])
+def test_an_untraced_fork_that_met_no_new_state_is_not_taken_for_an_earlier_copy(files, shared):
+    def side(reward, openings):
+        """Each game gave one outcome at a state of its own making, and the shared ones gave 1."""
+        games = tuple(Game("sim", "Map", "Computer", "TvT", each, "victory") for each in ["bio"] * shared + openings)
+        case = Case((1 / 3,), ((shared + reward * len(openings)) / len(games), 0.0), "sim", "Map", (len(games), 0.0))
+        return Contents((Library("sim", TASK, len(games), len(games), (case,)),), games)
+
+    add_contents([side(4, ["mech"]), side(4, ["air", "air"])], files[0])
+    utility, evidence, games = belief(files[0], 1 / 3).expected
+    assert (evidence, games) == (pytest.approx(shared + 3), shared + 3)
+    assert utility == pytest.approx((shared + 12) / (shared + 3), rel=0.15)
+    assert read_contents(files[0]).libraries[0].trials == shared + 3
 
 
 def test_equal_games_of_untraced_files_that_share_no_learning_are_all_kept(files):
