@@ -1,8 +1,9 @@
 """`carl analyze`: a replay to a page."""
 
 from dataclasses import asdict
+from functools import cache, partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -13,6 +14,11 @@ from carl.threads import limit_threads
 from gamedata.clock import clock
 from gamedata.names import expanded
 
+if TYPE_CHECKING:
+    from learning.analysis.review import Review
+
+PAGE_START = b'<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
+
 
 def analyze(
     replay: Annotated[Path, typer.Argument(help="A .SC2Replay of one against one.")],
@@ -22,20 +28,18 @@ def analyze(
 ) -> None:
     """Chart a replay's win probability and build orders."""
     limit_threads()
-    from dataset.parse import read_replay
-    from gamedata.outputs import Output
+    from gamedata.outputs import Output, begins_with
 
-    output = Output(expanded(out or f"{replay.stem}.html"), "analyze")
+    analysed = cache(partial(_analysed, expanded(replay), models))
+
+    def is_unsealed_page(path: Path) -> bool:
+        """A page from before pages had seals is known to be unedited only if it is this very page."""
+        return begins_with(PAGE_START)(path) and path.read_bytes() == analysed()[1]
+
+    output = Output(expanded(out or f"{replay.stem}.html"), "analyze", is_unsealed_page)
     output.check()
-    summary, records = read_replay(expanded(replay))
-
-    from learning.analysis.page import page
-    from learning.analysis.review import review
-    from learning.training.devices import threads_for
-
-    with threads_for():
-        game = review(summary, records, models)
-    output.write_sealed(page(game).encode())
+    game, contents = analysed()
+    output.write_sealed(contents)
     names = [side.player.name for side in game.sides]
     if as_json:
         curve = list(zip(game.loops.tolist(), game.chances.tolist(), strict=True))
@@ -49,3 +53,17 @@ def analyze(
     if game.unknown:
         print_unknown(game.unknown)
     console().print(f"Wrote {output.path}", soft_wrap=True)
+
+
+def _analysed(replay: Path, models: Path | None) -> tuple["Review", bytes]:
+    from dataset.parse import read_replay
+
+    summary, records = read_replay(replay)
+
+    from learning.analysis.page import page
+    from learning.analysis.review import review
+    from learning.training.devices import threads_for
+
+    with threads_for():
+        game = review(summary, records, models)
+    return game, page(game).encode()

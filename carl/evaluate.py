@@ -32,9 +32,9 @@ def evaluate(
     part, games = choose("split", split, splits), Dataset(dataset)
 
     from learning.evaluation.cells import cells_in, evaluate_cells, headline
-    from learning.evaluation.ours import evaluate_ours, ours_in
+    from learning.evaluation.ours import evaluate_ours
     from learning.training.devices import choose_device, threads_for
-    from learning.weights import SHIPPED
+    from learning.weights import SHIPPED, ours_in
 
     folder, chosen = expanded(models) if models else SHIPPED, choose_device(device)
     if not (ours_in(folder) or cells_in(folder)):

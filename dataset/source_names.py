@@ -29,10 +29,12 @@ _FOLDERS = re.compile(r"""[^\s'"(]*[\\/](.*[\\/])?""", re.DOTALL)
 def place_of(path: str, *, in_pack: bool = False, is_folder: bool = False) -> Place:
     """From a full path, which another system may have written."""
     path = _with_slashes(path)
+    if in_pack and (pack := _PACK.search(path)):  # Some packers on Windows leave backslashes in a member's path.
+        path = path[: pack.end()] + path[pack.end() :].replace("\\", "/")
     folder, _, name = path.rpartition("/")
     if is_folder:
         folder, name = path, FOLDER
-    elif in_pack and (pack := _PACK.search(path)):
+    elif in_pack and pack:
         name = f"{pack[1]}/{name}"
     return name, zlib.crc32(folder.encode()) % FOLDER_TAGS
 

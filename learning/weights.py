@@ -11,7 +11,7 @@ from typing import IO, Any
 
 import torch
 
-from dataset.catalog import ACTIONS
+from dataset.catalog import ACTIONS, RACES
 from dataset.columns import COLUMNS, FEATURE_VERSION, Columns
 from gamedata.names import InputError, expanded
 from gamedata.units import Race
@@ -110,6 +110,8 @@ def load_model(name: str, folder: Path | None = None) -> Model:
         network = kind(shape(**contents["shape"]))
         network.load_state_dict(contents["weights"])
         network.eval().requires_grad_(False)
+        if not all(values.sum().isfinite() for values in network.parameters()):
+            raise ValueError("a weight is not a number")
         for layer in network.modules():
             if isinstance(layer, torch.nn.Linear):  # Stored by columns, it multiplies one row sooner.
                 layer.weight.data = layer.weight.t().contiguous().t()
@@ -134,10 +136,20 @@ def _name_by_shape(path: Path, contents: Mapping[str, Any]) -> str | None:
     return named[0] if len(named) == 1 else None
 
 
+def ours_in(folder: Path) -> list[str]:
+    """A link that leads nowhere counts, so that loading reports it."""
+    return [name for name in (WIN, BOTH, *map(build_name, RACES)) if os.path.lexists(folder / f"{name}.pt")]
+
+
 def load_models(names: Sequence[str], folder: Path | str | None = None) -> list[Model]:
-    """Those in the folder, and the shipped one for any that it lacks, as it does after `carl train --task`."""
-    place = expanded(folder) if folder else SHIPPED
-    own = [name for name in names if os.path.lexists(place / f"{name}.pt")]
-    if not own:
+    """Those in the folder, and the shipped one for any that it lacks, as it does after `carl train --task`.
+
+    The folder's other networks are checked too, since one that was renamed would pass for one that it lacks.
+    """
+    if not folder:
+        return [load_model(name) for name in names]
+    place = expanded(folder)
+    own = {name: load_model(name, place) for name in ours_in(place)}
+    if own.keys().isdisjoint(names):
         raise InputError(f"{place} holds none of our networks; give a folder that carl train --model ours wrote")
-    return [load_model(name, place if name in own else SHIPPED) for name in names]
+    return [own.get(name) or load_model(name) for name in names]

@@ -1,5 +1,6 @@
 """Scores the networks that were trained under the paper's protocol."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,7 +24,7 @@ class Result:
 
 def cells_in(folder: Path) -> list[Cell]:
     cells = (Cell(model, task, side) for task in TASKS for side in SIDES for model in MODELS)
-    return [cell for cell in cells if (folder / f"{cell.name}.pt").exists()]
+    return [cell for cell in cells if os.path.lexists(folder / f"{cell.name}.pt")]
 
 
 def evaluate_cells(dataset: Dataset, folder: Path, split: str | None, device: torch.device) -> list[Result]:

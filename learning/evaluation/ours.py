@@ -14,11 +14,7 @@ from gamedata.units import Race
 from learning.evaluation.scores import Answers, summary
 from learning.training.rows import build_sequences, win_sequences
 from learning.training.sequences import predict
-from learning.weights import BOTH, WIN, Model, build_name, load_model
-
-
-def ours_in(folder: Path) -> list[str]:
-    return [name for name in (WIN, BOTH, *map(build_name, RACES)) if (folder / f"{name}.pt").exists()]
+from learning.weights import BOTH, WIN, Model, build_name, load_model, ours_in
 
 
 def evaluate_ours(dataset: Dataset, folder: Path, split: str | None, device: torch.device) -> dict[str, Any]:

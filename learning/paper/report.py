@@ -38,12 +38,13 @@ SIZE_INCHES, DPI = (7, 4.5), 130
 
 
 def report_outputs(folder: Path, command: str) -> list[Output]:
-    """The tables, and Figures 3 and 5. Those that have no receipt are known by their form."""
-    figures = (folder / name for name in ("figure3.png", "figure5.png"))
-    return [
-        Output(folder / "tables.md", command, _is_tables),
-        *(Output(figure, command, lambda path: is_figure(path, SIZE_INCHES, DPI)) for figure in figures),
-    ]
+    """The tables, and Figures 3 and 5. Those that have no receipt are known by their form, and come together."""
+    markdown = Output(folder / "tables.md", command, _is_tables)
+
+    def is_own(path: Path) -> bool:
+        return markdown.path.exists() and is_figure(path, SIZE_INCHES, DPI)
+
+    return [markdown, *(Output(folder / name, command, is_own) for name in ("figure3.png", "figure5.png"))]
 
 
 def write_report(results: Sequence[Result], dataset: Dataset, outputs: Sequence[Output]) -> None:

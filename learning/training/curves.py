@@ -18,9 +18,13 @@ _TABLE = re.compile(rf"{_HEADER}\n(([-+.0-9a-z]+,){{6}}(True|False)\n)+".encode(
 
 
 def curve_outputs(stem: Path) -> tuple[Output, Output]:
-    """The table and the picture. Those that have no receipt are known by their form."""
+    """The table and the picture. Those that have no receipt are known by their form, and come together."""
     table = Output(stem.with_suffix(".csv"), "train", lambda path: bool(_TABLE.fullmatch(path.read_bytes())))
-    return table, Output(stem.with_suffix(".png"), "train", lambda path: is_figure(path, SIZE_INCHES, DPI))
+
+    def is_own(path: Path) -> bool:
+        return table.path.exists() and is_figure(path, SIZE_INCHES, DPI)
+
+    return table, Output(stem.with_suffix(".png"), "train", is_own)
 
 
 def write_curve(curve: Sequence[Point], stem: Path) -> None:

@@ -37,6 +37,13 @@ def test_no_folder_of_the_users_is_in_a_dataset_or_what_is_made_of_it(folder, tm
     assert skipped["#2/game.SC2Replay"] == "the same game as pack.zip/copy.SC2Replay"
 
 
+def test_a_pack_with_backslashes_gives_away_no_folder(replay, tmp_path):
+    with zipfile.ZipFile(tmp_path / "pack.zip", "w") as pack:
+        pack.writestr("alice\\Replays\\game.SC2Replay", replay)
+    run(tmp_path / "pack.zip", tmp_path / "out")
+    assert sources(tmp_path / "out") == ["pack.zip/game.SC2Replay"]
+
+
 @pytest.mark.parametrize("tags", [source_names.FOLDER_TAGS, 1])
 def test_files_of_one_name_stay_apart_even_if_their_folders_share_a_tag(folder, tmp_path, monkeypatch, tags):
     monkeypatch.setattr(source_names, "FOLDER_TAGS", tags)

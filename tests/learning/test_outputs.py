@@ -1,6 +1,7 @@
 """What `train`, `evaluate` and `analyze` may write over, and the folders that release 49847a7 wrote."""
 
 import shutil
+import sys
 
 import pytest
 import torch
@@ -44,6 +45,21 @@ def test_train_refuses_a_file_of_the_users_before_it_trains(data, tmp_path, run_
     mine.write_text("mine")
     assert mine.name in run_carl("train", data, "--out", tmp_path / "out", *CELLS, "--resume").error
     assert [path.read_text() for path in (tmp_path / "out").rglob("*") if path.is_file()] == ["mine"]
+
+
+@pytest.mark.parametrize(("command", "name"), [("train", f"curves/{CELL}.png"), ("evaluate", "report/figure3.png")])
+def test_a_lone_plot_of_the_same_size_is_the_users(data, run, tmp_path, run_carl, command, name):
+    (mine := tmp_path / "out" / name).parent.mkdir(parents=True)
+    shutil.copy(run / name, mine)
+    options = ("--out", tmp_path / "out", *CELLS) if command == "train" else ("--out", mine.parent, "--models", run)
+    assert f"{mine.name} exists" in run_carl(command, data, *options).error
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="making a link needs a privilege")
+@pytest.mark.parametrize("name", ["win.pt", "compact-win-PvZ.pt"])
+def test_evaluate_does_not_pass_over_a_link_that_leads_nowhere(data, run, run_carl, name):
+    (run / name).symlink_to("gone.pt")
+    assert f"{name} is missing" in run_carl("evaluate", data, "--models", run).error
 
 
 def test_resuming_keeps_weights_that_another_run_trained(data, run, tmp_path, run_carl):
@@ -103,6 +119,16 @@ def test_analyze_replaces_only_its_own_page(shared, tmp_path, run_carl, monkeypa
     page.write_bytes(edited := page.read_bytes().replace(b"<h1>", b"<h1>My notes on "))
     assert f"{page.name} exists" in run_carl(*analyze).error
     assert page.read_bytes() == edited
+
+
+def test_analyze_replaces_an_unsealed_page_only_if_it_is_unedited(shared, tmp_path, run_carl):
+    analyze = ("analyze", mixed(shared, KEPT[0]), "--out", page := tmp_path / "page.html")
+    assert run_carl(*analyze).status == 0
+    unsealed, _, _ = page.read_bytes().rpartition(b"<!-- Written by")
+    page.write_bytes(unsealed)
+    assert run_carl(*analyze).status == 0
+    page.write_bytes(unsealed.replace(b"<h1>", b"<h1>My notes on "))
+    assert "page.html exists" in run_carl(*analyze).error
 
 
 def test_analyze_refuses_a_build_network_named_win(shared, tmp_path, run_carl):

@@ -51,6 +51,21 @@ def test_no_network_loads_under_the_name_of_another(tmp_path):
     assert len(pairs) == 20
 
 
+def test_weights_that_are_not_numbers_are_refused(tmp_path):
+    contents = read_stamped(SHIPPED / "win.pt")
+    contents["weights"]["encode.weight"][0, 0] = torch.nan
+    torch.save(contents, tmp_path / "win.pt")
+    with pytest.raises(InputError, match="damaged"):
+        Advisor.load(tmp_path)
+
+
+def test_a_renamed_network_is_not_quietly_replaced_by_the_shipped_one(tmp_path):
+    shutil.copy(SHIPPED / "build-zerg.pt", tmp_path)
+    shutil.copy(SHIPPED / "win.pt", tmp_path / "win-both.pt")
+    with pytest.raises(InputError, match="holds the network win;"):
+        Advisor.load(tmp_path)
+
+
 def test_the_releases_own_networks_load(shared):
     folder = shared / "released/models"
     assert [load_model(name, folder).network.shape.outputs for name in ("win", "build-protoss")] == [1, 62]
