@@ -15,8 +15,11 @@ from pathlib import Path
 
 from gamedata.files import whole_file
 from gamedata.names import InputError
+from gamedata.outputs import Output
 from learning.cases.values import Contents
 
+VERSION = 1
+"""Of the list of bots beside a case file."""
 PLACE = re.compile(r"@[0-9a-f]{8}$")
 
 
@@ -39,14 +42,22 @@ def namesakes(name: str, names: Iterable[str]) -> list[str]:
 
 def files_of_bots(case_file: Path) -> dict[str, str]:
     """By name, where each bot that has played from this case file was. It is kept apart, as a case file is shared."""
-    with contextlib.suppress(OSError, ValueError, AttributeError):
-        return {name: str(file) for name, file in json.loads(_list_of_bots(case_file).read_bytes()).items()}
-    return {}
+    return _read_list(_list_of_bots(case_file)) or {}
 
 
 def note_files_of_bots(case_file: Path, files: dict[str, str]) -> None:
-    with contextlib.suppress(OSError, InputError), whole_file(_list_of_bots(case_file)) as file:
-        file.write(json.dumps(files, indent=2).encode())
+    path = _list_of_bots(case_file)
+    with contextlib.suppress(InputError):
+        Output(path, "play", lambda found: _read_list(found) is not None).check()
+        with whole_file(path) as file:
+            file.write(json.dumps({"version": VERSION, "bots": files}, indent=2).encode())
+
+
+def _read_list(path: Path) -> dict[str, str] | None:
+    with contextlib.suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
+        if (stored := json.loads(path.read_bytes()))["version"] == VERSION:
+            return {name: str(file) for name, file in stored["bots"].items()}
+    return None
 
 
 def _list_of_bots(case_file: Path) -> Path:

@@ -13,6 +13,7 @@ import pytest
 
 from learning.cases.contents import Case, read_contents
 from learning.cases.export import exported, read_export
+from learning.cases.owners import files_of_bots, note_files_of_bots
 from learning.cases.schema import APPLICATION_ID
 from learning.cases.store import CaseStore, PastGame
 from learning.cases.task import Task
@@ -110,3 +111,13 @@ def test_writers_that_are_killed_in_mid_save_lose_no_finished_save_and_leave_non
     assert library.decisions == library.utilities[0, 0] == len(library) - 1
     assert library.decisions >= finished >= 3
     assert not list(tmp_path.glob("*damaged*"))
+
+
+@pytest.mark.parametrize("other", ["my notes", '{"version": 99, "bots": {}}'])
+def test_the_list_of_bots_replaces_only_one_of_its_own_version(tmp_path, other):
+    for files in ({"a": "a.py"}, {"b": "b.py"}):
+        note_files_of_bots(tmp_path / "cases.db", files)
+        assert files_of_bots(tmp_path / "cases.db") == files
+    (listed := tmp_path / "cases.db.bots").write_text(other)
+    note_files_of_bots(tmp_path / "cases.db", files)
+    assert listed.read_text() == other
