@@ -2,11 +2,14 @@
 
 import functools
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from arena.editions import file_digest, guest_files, libraries_edition, own_edition, short_digest
-from arena.file_trace import FileUse
+from arena.editions import GUEST_FILES, guest_files, libraries_edition, own_edition, short_digest
+from arena.file_trace import FileUse, input_digest
 from arena.guest_main import import_root
 from arena.match import Match
 from arena.players import Guest
@@ -16,6 +19,8 @@ from gamedata.outputs import Output
 
 VERSION = 1
 LINE_START = b'{"version": '
+MEMORY = "memory"
+"""The key of a line that is no game. It says how a run left the files that bots write, or which had been edited."""
 
 
 @dataclass(frozen=True)
@@ -28,13 +33,29 @@ class Journal:
     """A kept game stands only while all that decided it is unchanged: code, map, and the files of people's bots."""
 
     def __init__(self, path: Path) -> None:
-        Output(path, "arena", _is_journal).check()
+        journal_output(path).check()
         self._path = path
-        self._games = _read(path)
+        self._games, left = _read(path)
+        read = _all_read(self._games)
+        self._edited = [
+            file for file, was in left.items() if (now := input_digest(file)) != was and (now or file in read)
+        ]
+        self._games = _without(self._games, self._edited)
         self._written_by_bots = {file for kept in self._games.values() for file in kept.files.changed}
         # Each is asked by `find`, and so holds how things stood before the first game.
-        self._digest = functools.cache(lambda file: file_digest(Path(file)))
+        self._digest = functools.cache(input_digest)
         self._guest_files = functools.cache(guest_files)
+
+    @contextmanager
+    def playing(self) -> Iterator[None]:
+        """What changes in the block is the bots' doing, and what changes after it is an edit, unless it is killed."""
+        if self._edited or self._memory():
+            self._append(MEMORY, left={}, edited=self._edited)
+        try:
+            yield
+        finally:
+            if memory := self._memory():
+                self._append(MEMORY, left={file: input_digest(file) for file in memory}, edited=[])
 
     def find(self, match: Match) -> Row | None:
         """A game whose recording or replay is missing does not stand for one that is to keep it."""
@@ -54,11 +75,20 @@ class Journal:
             return
         code, data = self._files_of_guests(match)
         read = data | {file: digest for file, digest in files.read.items() if code.get(file) != digest}
-        entry = {"version": VERSION, "key": self._key(match), "row": row}
-        entry |= {"read": read, "changed": sorted(files.changed)}
+        cases = [str(match.cases.absolute())] if match.cases else []
+        used = FileUse(read | dict.fromkeys(cases, ""), files.changed.union(cases))
+        self._games[key := self._key(match)] = _Kept(row, used)
+        self._append(key, row=row, read=used.read, changed=sorted(used.changed))
+
+    def _memory(self) -> list[str]:
+        """What bots write that may decide a game, unlike a log."""
+        read, changed = _all_read(self._games), {file for kept in self._games.values() for file in kept.files.changed}
+        return sorted(file for file in changed if file in read or file.lower().endswith(GUEST_FILES))
+
+    def _append(self, key: str, **fields: Any) -> None:
         try:
             with self._path.open("ab") as file:
-                file.write(json.dumps(entry).encode() + b"\n")
+                file.write(json.dumps({"version": VERSION, "key": key, **fields}).encode() + b"\n")
         except OSError as error:
             raise InputError(f"cannot write {self._path}: {error.strerror}; make room, and run this again") from error
 
@@ -79,8 +109,24 @@ class Journal:
         return json.dumps([place, sides, match.seed, match.time_limit_seconds, match.realtime, *editions])
 
 
+def journal_output(path: Path) -> Output:
+    return Output(path, "arena", _is_journal)
+
+
 def _guests(match: Match) -> list[Guest]:
     return [side for side in (match.bot, match.opponent) if isinstance(side, Guest)]
+
+
+def _all_read(games: dict[str, _Kept]) -> set[str]:
+    return {file for kept in games.values() for file in kept.files.read}
+
+
+def _without(games: dict[str, _Kept], edited: list[str]) -> dict[str, _Kept]:
+    return {
+        key: kept
+        for key, kept in games.items()
+        if not any(file in kept.files.read or file in kept.files.changed for file in edited)
+    }
 
 
 def _is_journal(path: Path) -> bool:
@@ -89,7 +135,10 @@ def _is_journal(path: Path) -> bool:
     return all(line.startswith(LINE_START) for line in lines) and LINE_START.startswith(last[: len(LINE_START)])
 
 
-def _read(path: Path) -> dict[str, _Kept]:
+def _read(path: Path) -> tuple[dict[str, _Kept], dict[str, str]]:
+    """The games, and the digests of the bots' memory as the last run left it."""
+    games: dict[str, _Kept] = {}
+    left = {}
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("a+b") as file:
@@ -98,14 +147,16 @@ def _read(path: Path) -> dict[str, _Kept]:
             entries = [json.loads(line) for line in whole.splitlines()]
             if any(entry["version"] > VERSION for entry in entries):
                 raise InputError(f"{path} was written by a later CARL; upgrade CARL, or name another folder")
-            games = {
-                entry["key"]: _Kept(entry["row"], FileUse(entry.get("read", {}), set(entry.get("changed", ()))))
-                for entry in entries
-            }
+            for entry in entries:
+                if entry["key"] == MEMORY:
+                    games, left = _without(games, entry["edited"]), entry["left"]
+                else:
+                    files = FileUse(entry.get("read", {}), set(entry.get("changed", ())))
+                    games[entry["key"]] = _Kept(entry["row"], files)
             own_start = b'%b%d, "key": "' % (LINE_START, VERSION)
             if not own_start.startswith(unfinished[: len(own_start)]):
                 raise ValueError("its last line is not a game's")
             file.truncate(len(whole) + bool(whole))
-        return games
+        return games, left
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(f"cannot keep results in {path} ({error}); name another folder") from error

@@ -14,8 +14,8 @@ from arena.seat import Seat
 from dataset.recording import Recording
 from gamedata.names import InputError
 from gamedata.outputs import Output
+from gamedata.replay.file import FRONT_BYTES, version_of
 from simulator.api import identity
-from simulator.api.replay import is_simulator_replay
 from simulator.maps.catalog import save_played_map
 
 log = logging.getLogger(__name__)
@@ -37,8 +37,13 @@ def recording_output(path: Path, command: str) -> Output:
 
 
 def replay_output(path: Path, command: str) -> Output:
-    """StarCraft II's own look the same whoever saved them, so only a receipt tells ours."""
-    return Output(path, command, is_simulator_replay)
+    """A replay looks the same whoever saved it, so a receipt tells ours. The simulator's of version 1 have none."""
+
+    def is_of_version_1(file: Path) -> bool:
+        with file.open("rb") as stream:
+            return version_of(stream.read(FRONT_BYTES)) == 1
+
+    return Output(path, command, is_of_version_1)
 
 
 def check_outputs(outputs: Iterable[Output | None], inputs: Iterable[Path | None]) -> None:

@@ -3,6 +3,7 @@
 import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -79,7 +80,7 @@ def play_all(
     rows = [kept.find(match) if kept else None for match in matches]
     waiting = [match for match, row in zip(matches, rows, strict=True) if row is None]
     workers = workers_for((match.venue for match in matches), workers)
-    with open_pool(workers, scheduler, tasks=len(waiting)) as pool:
+    with kept.playing() if kept else nullcontext(), open_pool(workers, scheduler, tasks=len(waiting)) as pool:
         played = pool.map(_play_unless_refused, map(starts.unless_given_up, waiting))
         for match, row in zip(matches, rows, strict=True):
             is_kept = row is not None

@@ -7,7 +7,7 @@ import json
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from gamedata.outputs import Output, Recogniser, begins_with
+from gamedata.outputs import Output, Recogniser
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 IF_OPEN = "close it if it is open, and run this again: no game is played twice"
@@ -19,16 +19,26 @@ def csv_bytes(columns: Sequence[str], rows: Iterable[Iterable[object]] = ()) -> 
     return table.getvalue().encode("utf-8-sig", errors="backslashreplace")
 
 
-def csv_output(path: Path, command: str, columns: Sequence[str]) -> Output:
-    return Output(path, command, begins_with(csv_bytes(columns)))
+def csv_output(path: Path, command: str, columns: Sequence[str], journal: str) -> Output:
+    """Without a receipt, a table is known by its shape and by the journal beside it."""
+
+    def recognises(file: Path) -> bool:
+        with contextlib.suppress(ValueError, csv.Error):
+            data = file.read_bytes()
+            _, *rows = csv.reader(io.StringIO(data.decode("utf-8-sig"), newline=""))
+            is_shaped = data.startswith(csv_bytes(columns)) and all(len(row) == len(columns) for row in rows)
+            return is_shaped and file.with_name(journal).exists()
+        return False
+
+    return Output(path, command, recognises)
 
 
-def has_keys(*keys: str) -> Recogniser:
-    """For a JSON object."""
+def has_keys(*keys: str, optional: Iterable[str] = ()) -> Recogniser:
+    """For a JSON object with these and no others."""
 
     def recognises(path: Path) -> bool:
         with contextlib.suppress(OSError, ValueError, AttributeError):
-            return bool(json.loads(path.read_bytes()).keys() >= set(keys))
+            return bool(json.loads(path.read_bytes()).keys() - set(optional) == set(keys))
         return False
 
     return recognises

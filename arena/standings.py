@@ -17,6 +17,7 @@ SIDES = ("bot", "race", "opponent", "opponent_race")
 COLUMNS: tuple[str, ...] = SIDES
 COLUMNS += ("map", "seed", "engine", "result", "game_loops", "errors", "crash", "opponent_crash")
 COLUMNS += ("recording", "replay")
+JOURNAL = "games.jsonl"
 Z_95 = 1.959963984540054
 
 
@@ -56,8 +57,9 @@ def tally(rows: Sequence[Row]) -> dict[str, Any]:
 
 
 def results_files(folder: Path) -> tuple[Output, Output]:
-    summary = Output(folder / "summary.json", "arena", has_keys("engine", "win_rate_interval", "pairings"))
-    return csv_output(folder / "games.csv", "arena", COLUMNS), summary
+    is_summary = has_keys(*standings([]).keys() - {"unplayed"}, optional=["unplayed"])
+    table = csv_output(folder / "games.csv", "arena", COLUMNS, JOURNAL)
+    return table, Output(folder / "summary.json", "arena", is_summary)
 
 
 def write_results(rows: Sequence[Row], folder: Path) -> None:

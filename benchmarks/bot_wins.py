@@ -17,13 +17,12 @@ from sc2.data import Difficulty, Race
 from arena.match import Match
 from arena.players import Carl, Computer, Guest, read_bot
 from arena.series import Row, play_all
-from arena.standings import tally
+from arena.standings import JOURNAL, tally
 from arena.venue import choose_venue
 from gamedata.names import InputError
 
 RACES = (Race.Terran, Race.Protoss, Race.Zerg)
 FIRST_HELD_OUT = "L"
-JOURNAL = "games.jsonl"
 TIE_SECONDS = 1800
 ABLATIONS = Path(__file__).with_name("bot_ablations.py")
 EXAMPLES = (

@@ -22,9 +22,9 @@ from arena.logs import quiet_python_sc2
 from arena.match import Match
 from arena.players import Carl, Computer
 from arena.series import play_all
-from arena.standings import tally
+from arena.standings import JOURNAL, tally
 from arena.venue import choose_venue
-from benchmarks.bot_wins import GAMES, JOURNAL, RACES, TIE_SECONDS, is_held_out, matches
+from benchmarks.bot_wins import GAMES, RACES, TIE_SECONDS, is_held_out, matches
 from bot.carl_bot import CarlBot
 from layers.goals import Stance
 from layers.parts import Parts

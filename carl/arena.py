@@ -57,17 +57,19 @@ def arena(
     opponents = [read_opponent(named, level) for named in opponent or ["random"] for level in levels]
     seconds = read_time_limit(time_limit)
 
+    from arena.journal import journal_output
     from arena.keepsakes import check_outputs
     from arena.series import Series, play_all
-    from arena.standings import results_files, standings, write_results
+    from arena.standings import JOURNAL, results_files, standings, write_results
 
     cases, record, save_replay, out = (path and expanded(path) for path in (cases, record, save_replay, out))
     sides = list(dict.fromkeys(bots)), list(dict.fromkeys(opponents))
     matches = Series(*sides, maps or [], games, engine, seed, seconds, realtime, cases, record, save_replay).matches()
-    check_outputs(results_files(out) if out else (), inputs=[cases])
+    journal = out and out / JOURNAL
+    check_outputs((*results_files(out), journal_output(journal)) if out and journal else (), inputs=[cases])
     rows = []
     with stdout_guarded(as_json), progress_bar("Playing", len(matches)) as bar:
-        for row in play_all(matches, out and out / "games.jsonl", workers, scheduler):
+        for row in play_all(matches, journal, workers, scheduler):
             rows.append(row)
             kept = " (kept from an earlier run)" if row["kept"] else ""
             bar.show(len(rows), line=f"Game {len(rows)} of {len(matches)}: {row['result'] or 'no result'}{kept}")

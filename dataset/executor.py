@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import shutil
 import signal
 import tempfile
 import threading
@@ -135,6 +136,7 @@ def _start_worker(scratch: str) -> None:
     def follow() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
+            shutil.rmtree(scratch, ignore_errors=True)
             kill_family(os.getpid())
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -1,6 +1,5 @@
 """Writes an experiment's curves as a plot, its trials as CSV and its summary as JSON."""
 
-import io
 import json
 import math
 from collections.abc import Iterator, Mapping
@@ -16,12 +15,13 @@ from arena.spreadsheet import IF_OPEN, csv_bytes, csv_output, has_keys
 from arena.transfer.curve import Curve, Progress
 from arena.transfer.experiment import SHUFFLED, SOURCE, TARGET, TRANSFER, Experiment
 from arena.transfer.gains import Scores, interval, scores
-from arena.transfer.journal import file_name
+from arena.transfer.journal import FOLDER, file_name
 from arena.transfer.learners import BASELINES
 from arena.transfer.trial import WEIGHTS
 from arena.venue import ENGINE_NAMES
-from gamedata.outputs import PNG_START, Output, begins_with
+from gamedata.outputs import Output
 from layers.tactical.tactics import TACTICS
+from learning.training.figures import is_figure, png_of
 
 COLUMNS = ("source", "target", "curve", "run", "trial", "engine", "P", *WEIGHTS, "seconds", *TACTICS, "cases_file")
 LINES = {
@@ -31,29 +31,37 @@ LINES = {
     SHUFFLED: ("T/S with shuffled utilities", "#009e73"),
 }
 MOST_PLOTS = 36
+SUMMARY_KEYS = (
+    *("engine", "jump_start", "asymptotic_gain", "overall_gain", "p_value", "p_value_over_trials", "p_values"),
+    *("intervals", "trials", "runs", "seed", "errors", "time_shares", "pairs", "learner", "trials_per_second"),
+    "failed_games",
+)
+DPI = 110
 
 
 def report_files(out: Path) -> tuple[Output, Output, Output]:
     """Without a receipt, a plot is known by the summary beside it."""
-    summary = Output(out / "summary.json", "transfer", has_keys("engine", "jump_start", "p_value_over_trials", "pairs"))
-    is_png = begins_with(PNG_START)
-    plot = Output(out / "curves.png", "transfer", lambda path: is_png(path) and summary.recognises(summary.path))
-    return csv_output(out / "trials.csv", "transfer", COLUMNS), plot, summary
+    summary = Output(out / "summary.json", "transfer", has_keys(*SUMMARY_KEYS))
+
+    def is_plot(path: Path) -> bool:
+        sizes = (_layout(pairs)[2] for pairs in range(1, MOST_PLOTS + 1))
+        return summary.recognises(summary.path) and any(is_figure(path, inches, DPI) for inches in sizes)
+
+    table = csv_output(out / "trials.csv", "transfer", COLUMNS, FOLDER)
+    return table, Output(out / "curves.png", "transfer", is_plot), summary
 
 
 def write_report(experiment: Experiment, progress: Mapping[Curve, Progress], told: dict[str, Any], out: Path) -> None:
     trials, plot, summary = report_files(out)
     trials.write(csv_bytes(COLUMNS, _rows(experiment, progress)), IF_OPEN)
-    draw(experiment, progress, told["engine"]).savefig(picture := io.BytesIO(), format="png", dpi=110)
-    plot.write(picture.getvalue())
+    plot.write(png_of(draw(experiment, progress, told["engine"]), DPI))
     summary.write(json.dumps(told, indent=2).encode())
 
 
 def draw(experiment: Experiment, progress: Mapping[Curve, Progress], engine: str) -> Figure:
     pairs = experiment.pairs[:MOST_PLOTS]
-    columns = math.ceil(math.sqrt(len(pairs)))
-    rows = math.ceil(len(pairs) / columns)
-    figure = Figure(figsize=(3 + 4.5 * columns, 1.5 + 3.5 * rows), layout="constrained")
+    rows, columns, inches = _layout(len(pairs))
+    figure = Figure(figsize=inches, layout="constrained")
     for number, pair in enumerate(pairs, 1):
         axes = figure.add_subplot(rows, columns, number)
         axes.set_title(pair.name, fontsize=10, parse_math=False)
@@ -63,6 +71,13 @@ def draw(experiment: Experiment, progress: Mapping[Curve, Progress], engine: str
     means = f"Each trial's mean of {experiment.runs} runs, with its 95% interval."
     figure.suptitle(f"Played in {ENGINE_NAMES[engine]}.{shown}\n{means if experiment.runs > 1 else 'One run.'}")
     return figure
+
+
+def _layout(pairs: int) -> tuple[int, int, tuple[float, float]]:
+    """Rows, columns, and the size in inches."""
+    columns = math.ceil(math.sqrt(pairs))
+    rows = math.ceil(pairs / columns)
+    return rows, columns, (3 + 4.5 * columns, 1.5 + 3.5 * rows)
 
 
 def _rows(experiment: Experiment, progress: Mapping[Curve, Progress]) -> Iterator[list[object]]:

@@ -159,8 +159,10 @@ class Strategy:
                 steady = [economy.mining_base_want(view), gas, *urgent, floor, *producers, *steady]
             # Made from larvae, workers could take all the money, so they come last.
             wants += [*steady, growth] if race.shares_larvae else [growth, *steady]
-        # The race's plan may lack the tech for an opening's own army. Wanting one of each unit brings it.
-        wants += [Want(name) for name in self.opening.army]
+        # The race's plan may lack the tech for an opening's or a subclass's own army. Wanting one of each brings it.
+        usual = Strategy.army_mix(self, view, situation)
+        added = [name for name in self._mix if name not in usual and _lacks_tech(view, name)]
+        wants += [Want(name) for name in (*self.opening.army, *added)]
         wants += [Want(ARMY, economy.MOST_SUPPLY)]
         wants += capacity.producer_wants(view, self._mix, max(share, FULL_ARMY_SHARE))
         wants += [*situation.advised, *due(put_off)]

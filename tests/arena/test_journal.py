@@ -80,3 +80,60 @@ def test_a_journal_that_is_the_users_own_is_left_as_it_is(run_carl, tmp_path, mi
     (file := tmp_path / "games.jsonl").write_bytes(mine)
     assert "games.jsonl" in run_carl("arena", "--games", 1, "--time-limit", 1, "--out", tmp_path).error
     assert file.read_bytes() == mine
+
+
+@pytest.mark.parametrize("writes", ["always", "if missing"])
+def test_an_edit_counts_in_a_file_that_the_bot_writes_too(run_carl, write, tmp_path, writes):
+    bot = f"""
+    import json
+    from pathlib import Path
+
+    from sc2.bot_ai import BotAI
+
+    class Mine(BotAI):
+        async def on_start(self):
+            file = Path(__file__).with_name("settings.json")
+            self.settings = json.loads(file.read_text()) if file.exists() else {{"resign": False, "games": 0}}
+            if {writes == "always"} or not file.exists():
+                file.write_text(json.dumps(self.settings | {{"games": self.settings["games"] + 1}}))
+
+        async def on_step(self, iteration):
+            if self.settings["resign"]:
+                await self.client.leave()
+    """
+    arena = ("arena", "--bot", f"{write('mine/main.py', bot)}:Mine:zerg", "--map", DEFAULT_MAP, "--time-limit", 1)
+    arena += ("--out", tmp_path / "out", "--workers", 1, "--json", "--games")
+    assert [played(run_carl(*arena, games)) for games in (1, 2, 2)] == [1, 1, 0]
+    write("mine/settings.json", '{"resign": true, "games": 2}')
+    assert [played(run_carl(*arena, games)) for games in (1, 2)] == [1, 1]
+    assert played(ran := run_carl(*arena, 2)) == 0 and ran.json["losses"] == 2
+
+
+def test_a_game_is_played_again_when_a_variable_that_its_bot_reads_changes(run_carl, write, tmp_path, monkeypatch):
+    bot = """
+    import os
+
+    from sc2.bot_ai import BotAI
+
+    class Mine(BotAI):
+        async def on_step(self, iteration):
+            if os.getenv("RESIGN"):
+                await self.client.leave()
+    """
+    arena = ("arena", "--bot", f"{write('mine/main.py', bot)}:Mine:zerg", "--map", DEFAULT_MAP, "--time-limit", 1)
+    arena += ("--out", tmp_path / "out", "--json", "--games", 1)
+    assert run_carl(*arena).json["ties"] == 1
+    monkeypatch.setenv("LOGURU_LEVEL", "INFO")  # A library reads it.
+    assert played(run_carl(*arena)) == 0
+    monkeypatch.setenv("RESIGN", "yes")
+    assert run_carl(*arena).json["losses"] == 1
+
+
+def test_a_game_is_played_again_when_its_cases_were_changed_outside_the_series(run_carl, tmp_path):
+    game = ("--map", DEFAULT_MAP, "--time-limit", 1, "--cases", tmp_path / "cases.db")
+    arena = ("arena", *game, "--out", tmp_path / "out", "--workers", 1, "--games")
+    assert [played(run_carl(*arena, games)) for games in (1, 2)] == [1, 1]
+    assert run_carl("cases", "show", *game[-2:]).status == 0
+    assert played(run_carl(*arena, 2)) == 0
+    assert run_carl("play", *game).status == 0
+    assert played(run_carl(*arena, 2)) == 2

@@ -66,6 +66,7 @@ def is_alive(process):
         ("arena --workers 2", "killpg", "SIGTERM", 143),
         ("play", "kill", "SIGHUP", 129),
         ("play", "killpg", "SIGKILL", -9),
+        ("arena --workers 2", "kill", "SIGKILL", -9),
     ],
 )
 def test_a_signal_ends_a_hung_game_in_silence_and_leaves_nothing_behind(tmp_path, command, send, name, status):
@@ -92,7 +93,8 @@ def test_a_signal_ends_a_hung_game_in_silence_and_leaves_nothing_behind(tmp_path
     finally:
         if carl.poll() is None:
             kill_family(carl.pid)
-    assert (carl.returncode, out) == (status, b"") and b"Traceback" not in err and b"Warning" not in err
+    assert (carl.returncode, out) == (status, b"") and b"Traceback" not in err
+    assert name == "SIGKILL" or b"Warning" not in err  # Python then says that it clears up the pool's locks.
     deadline = time.monotonic() + 10
     while any(map(is_alive, family)) and time.monotonic() < deadline:
         time.sleep(0.05)

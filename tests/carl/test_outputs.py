@@ -7,6 +7,7 @@ import pytest
 
 from arena import match, series
 from arena.transfer.running import Runner
+from gamedata.outputs import RECEIPTS
 from simulator.maps.builtin import DEFAULT_MAP
 
 RELEASED = Path(__file__).parents[1] / "released"
@@ -76,6 +77,42 @@ def test_a_transfer_folder_of_the_release_is_used_again_and_its_curve_opens(run_
     assert run_carl("cases", "import", curve, "--json").json["added"] == 16
     assert run_carl(*TRANSFER, "--seed", 1).status == 0
     assert curve.read_bytes() == (RELEASED / "transfer" / curve).read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("command", "file", "edit"),
+    [
+        (ARENA, "series/games.csv", lambda data: data + b"my note\r\n"),
+        (ARENA, "series/summary.json", lambda data: data.replace(b"{", b'{"note": 1,', 1)),
+        (TRANSFER, "transfer/trials.csv", lambda data: data + b"my note\r\n"),
+        (TRANSFER, "transfer/curves.png", lambda data: USERS_OWN[".png"]),
+    ],
+)
+def test_a_file_of_the_release_that_was_added_to_is_the_users(run_carl, command, file, edit):
+    shutil.copytree((RELEASED / file).parent, ".", dirs_exist_ok=True)
+    (mine := Path(Path(file).name)).write_bytes(edit(mine.read_bytes()))
+    assert f"{mine} exists" in run_carl(*command).error
+
+
+@pytest.mark.parametrize("command", [ARENA, TRANSFER], ids=["arena", "transfer"])
+def test_a_folder_that_was_copied_without_its_hidden_files_is_used_again(run_carl, command):
+    assert run_carl(*command).status == 0
+    Path(RECEIPTS).unlink()
+    assert run_carl(*command).status == 0
+
+
+def test_a_table_that_was_copied_away_is_the_users(run_carl):
+    shutil.copy(RELEASED / "series/games.csv", ".")
+    assert "games.csv exists" in run_carl(*ARENA).error
+
+
+def test_a_replay_of_the_release_is_replaced_by_the_next(run_carl):
+    shutil.copy(RELEASED / "replay/game.SC2Replay", ".")
+    assert run_carl("play", *SHORT, "--save-replay", "game.SC2Replay").status == 0
+
+
+def test_the_journal_is_no_case_file(run_carl):
+    assert "two purposes" in run_carl(*ARENA, "--cases", "games.jsonl").error
 
 
 def test_a_map_that_the_release_imported_opens_whole(run_carl):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from sc2 import paths
 
-from arena import engines, keepsakes, table, venue
+from arena import engines, table, venue
 from arena.home import maps_folder
 from dataset.recording import Recording
 from layers.shipped import starting_library
@@ -117,10 +117,7 @@ def test_a_game_on_the_real_engine_saves_its_map(run_carl, unlabelled_engine):
     assert len(saved.neutrals) == len(played.neutrals)
 
 
-def test_a_replay_of_the_real_engine_is_replaced_only_where_play_saved_it(
-    run_carl, unlabelled_engine, monkeypatch, tmp_path
-):
-    monkeypatch.setattr(keepsakes, "is_simulator_replay", lambda path: False)
+def test_a_replay_is_replaced_only_where_play_saved_it(run_carl, tmp_path):
     play = ("play", "--time-limit", 1, "--save-replay")
     assert [run_carl(*play, tmp_path / "last.SC2Replay").status for _ in range(2)] == [0, 0]
     (tmp_path / "last.SC2Replay").rename(tmp_path / "best.SC2Replay")

@@ -12,6 +12,7 @@ from gamedata.units import Race
 from layers.goals import Mission, Mode
 from layers.parts import Parts
 from layers.strategic.openings import openings_for, read_opening
+from layers.strategic.planner import Strategy
 from layers.tactical.learner import FULL_GAME
 from layers.tactical.planner import prior
 from layers.tactical.tactics import TACTICS, explore, retreat
@@ -93,6 +94,20 @@ def test_a_push_builds_what_its_mix_needs(shared, tmp_path):
     stage.add("Barracks", stage.ahead(14))
     stage.common.minerals, stage.common.vespene, stage.common.food_cap = 1000, 1000, 60
     assert "TERRANBUILD_FACTORY" in stage.step()
+
+
+def test_a_strategy_gets_the_tech_for_its_own_mix(shared):
+    class Fleet(Strategy):
+        def army_mix(self, view, situation):
+            return {"Marine": 1, "Battlecruiser": 1}
+
+    class Mine(CarlBot):
+        parts = Parts(strategy=Fleet)
+
+    stage = Stage(shared, bot=Mine())
+    stage.wait(600)
+    stage.step()
+    assert "Battlecruiser" in [want.name for want in stage.bot._stack.goal.wants]
 
 
 def test_an_opening_of_the_wrong_race_is_refused_before_the_game(run_carl):
