@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from s2clientprotocol import sc2api_pb2 as api
+from sc2.data import Result
 
 from arena.engines import ask
 from arena.home import maps_folder
@@ -23,6 +24,8 @@ log = logging.getLogger(__name__)
 SAVE_REPLAY = api.Request(save_replay=api.RequestSaveReplay())
 FULL_REPLAY = api.Request(map_command=api.RequestMapCommand(trigger_cmd=identity.FULL_REPLAY))
 """Not thinned to the size of message that python-sc2 takes."""
+CONCEDE = api.Request(map_command=api.RequestMapCommand(trigger_cmd=identity.CONCEDE))
+"""A bot that resigns or crashes leaves only after its replay is saved, which would then have no result."""
 
 
 def recording_output(path: Path, command: str) -> Output:
@@ -101,6 +104,8 @@ class Keepsakes:
             sides = {player: "bot" if player == self._seat.player_id else "opponent" for player in counts}
             self.refused_abilities = {sides[player]: refused for player, refused in counts.items() if refused}
         if self._replay:
+            if self._engine == "sim" and self._seat.result is Result.Defeat:
+                await ask(self._seat.engine, CONCEDE)
             answer = await ask(self._seat.engine, FULL_REPLAY if self._engine == "sim" else SAVE_REPLAY)
             try:
                 if not answer.save_replay.data:

@@ -15,6 +15,8 @@ COMPUTER_SIGHT = "carl.computer_sight"
 """The map command that is answered with an observation, as the computer opponent would get it. For recordings."""
 FULL_REPLAY = "carl.full_replay"
 """The map command that is answered as `save_replay` is, for a client that takes larger messages than python-sc2."""
+CONCEDE = "carl.concede"
+"""The map command that gives the game up without leaving it, so that its replay can be saved with the result."""
 
 
 def ping() -> api.ResponsePing:

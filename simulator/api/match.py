@@ -163,6 +163,9 @@ class Match:
     def leave(self, seat: Seat) -> None:
         """Give up the seat. A game under way is conceded, which the other client learns from its next step."""
         self.seats.remove(seat)
+        self.concede(seat)
+
+    def concede(self, seat: Seat) -> None:
         if self.started:
             self.simulation.concede(seat.player)
         self._announce()

@@ -14,14 +14,11 @@ from s2clientprotocol import sc2api_pb2 as api
 from gamedata.names import InputError
 from gamedata.replay.file import (
     DAMAGE,
-    FRONT_BYTES,
     LARGEST_BYTES,
     PLAYER_IDS,
-    VERSION,
     DamagedReplayError,
     ReplayFile,
     read_file,
-    version_of,
 )
 from simulator.api.refusal import RefusalError
 from simulator.api.setup import Setup
@@ -120,12 +117,6 @@ def rules_digest() -> str:
     for file in sorted(files, key=Path.as_posix):
         digest.update(file.read_text(encoding="utf-8").encode())
     return digest.hexdigest()[:12]
-
-
-def is_simulator_replay(path: Path) -> bool:
-    """Whether the file is a simulator replay of a format that this CARL knows."""
-    with path.open("rb") as file:
-        return version_of(file.read(FRONT_BYTES)) in range(1, VERSION + 1)
 
 
 def load_replay(request: api.RequestReplayInfo | api.RequestStartReplay, folders: Sequence[Path]) -> ReplayFile:

@@ -274,8 +274,13 @@ class Session:
             return self.seat.computer_sight()
         if request.trigger_cmd == identity.FULL_REPLAY:
             return api.ResponseSaveReplay(data=await self.seat.match.save(FULL_BYTES))
+        if request.trigger_cmd == identity.CONCEDE:
+            if self.status == api.in_game:
+                self.seat.match.concede(self.seat)
+            return []
         if request.trigger_cmd != identity.UNMODELLED:
-            raise RefusalError("NoTriggerError", f"the triggers are {', '.join((identity.UNMODELLED, *ANSWERED_AS))}")
+            triggers = ", ".join((identity.UNMODELLED, identity.CONCEDE, *ANSWERED_AS))
+            raise RefusalError("NoTriggerError", f"the triggers are {triggers}")
         return api.ResponseMapCommand(error_details=json.dumps(self.seat.match.computed.unmodelled))
 
     async def _on_save_replay(self, request: api.RequestSaveReplay) -> Answer:

@@ -1,3 +1,4 @@
+import pytest
 from s2clientprotocol import raw_pb2 as raw
 
 from dataset.recording import Recording
@@ -57,3 +58,11 @@ def test_a_recording_does_not_tell_where_the_map_lay(run_carl, guests, tmp_path)
     recording, _ = read(tmp_path / "game")
     assert recording.opponent_info is not recording.game_info
     assert recording.game_info.local_map_path == recording.opponent_info.local_map_path == "Mine.carlmap"
+
+
+@pytest.mark.parametrize(("bot", "opponent", "result"), [("Resigns", "Idle", "defeat"), ("Idle", "Raises", "victory")])
+def test_the_replay_of_a_game_that_a_bot_leaves_has_its_result(run_carl, guests, tmp_path, bot, opponent, result):
+    sides = ("--bot", f"{guests}:{bot}:zerg", "--opponent", f"{guests}:{opponent}:zerg")
+    played = run_carl("play", *sides, "--save-replay", replay := tmp_path / "game.SC2Replay", "--json").json
+    watched = run_carl("watch", replay, "--out", tmp_path / "game.html", "--json").json
+    assert played["result"] == watched["result"] == result

@@ -11,7 +11,7 @@ from s2clientprotocol import sc2api_pb2 as api
 from gamedata.replay.file import MARK, VERSION, read_file
 from gamedata.replay.sight import StoredSight
 from simulator.api import identity, match, saving, session
-from simulator.api.replay import is_simulator_replay, shareable
+from simulator.api.replay import shareable
 from simulator.maps.builtin import empty_128
 from simulator.maps.mapfile import write_map
 from tests.simulator.api.client import MAP, OPTIONS, command, of_type, send
@@ -122,13 +122,6 @@ def test_a_replay_of_version_1_keeps_its_info_and_names_what_plays_it(client):
     refusal = watch(client, RELEASED.read_bytes())
     assert (refusal.status, refusal.start_replay.error) == (api.launched, api.ResponseStartReplay.InvalidReplayData)
     assert "49847a7" in refusal.start_replay.error_details
-
-
-def test_only_a_replay_of_a_known_version_is_taken_for_ours(played, tmp_path):
-    data, file = played[1], tmp_path / "game"
-    for contents, is_ours in {data: True, RELEASED.read_bytes(): True, newer(data): False, b"MPQ\x1a": False}.items():
-        file.write_bytes(contents)
-        assert is_simulator_replay(file) is is_ours
 
 
 def test_commands_that_make_another_game_give_way_to_what_was_seen(client, played):
