@@ -20,12 +20,13 @@ from gamedata.outputs import Output
 from ladder.contents import LeftOut, Selection
 from ladder.findings import Finding
 from ladder.live.manifest import MANIFEST, STARTING_CASES, Manifest
+from ladder.modules import CARL_FILE
 from ladder.own_data import NETWORKS
 from learning.cases.contents import read_contents
 from learning.cases.export import export_text
 from learning.cases.owners import to_pack
 
-CARL_FILE, CARL_CLASS = FRAMEWORK / "bot" / "carl_bot.py", "CarlBot"
+CARL = FRAMEWORK / CARL_FILE, "CarlBot"
 MOST_SOURCE_BYTES = 2 << 30
 UNIX, READABLE_FILE = 3, 0o100644 << 16
 
@@ -55,7 +56,7 @@ def build(
         raise InputError(f"{player.path} is a ladder bot already; check it as it is, or write FILE.py:Class")
     if included and isinstance(player, Carl):
         raise InputError("--include adds files to your own bot; name that bot with --bot FILE.py:Class")
-    file, class_name = (player.path, player.class_name) if isinstance(player, Guest) else (CARL_FILE, CARL_CLASS)
+    file, class_name = (player.path, player.class_name) if isinstance(player, Guest) else CARL
     try:
         chosen, networks = Selection(file, included, out), _own_models(models) if models else {}
         files = _read(chosen.paths | networks)

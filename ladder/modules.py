@@ -18,6 +18,7 @@ from ladder.reads.expressions import Uses
 from ladder.reads.statements import find_uses
 
 OUR_ENTRY = FRAMEWORK / "ladder" / ENTRY
+CARL_FILE = "bot/carl_bot.py"
 NEVER_PACKED = {"arena", "carl", "simulator"}
 LADDERS_FOLDERS = {"data", "logs"}
 """At the top of the zip these are the ladder's own, and what it saved there would mask what was packed."""
@@ -77,7 +78,8 @@ class Modules:
         if top in OUR_PACKAGES and not is_ours(importer) and self.project.root != FRAMEWORK:
             names = (f"{top}.py", f"{top}/__init__.py", f"{module.replace('.', '/')}.py")
             self.masked.update(name for name in names if (self.project.root / name).is_file())
-        if top in NEVER_PACKED | LADDERS_FOLDERS:
+        # An installed CARL lies among other people's packages, which are not its project.
+        if top in NEVER_PACKED | LADDERS_FOLDERS or (importer == CARL_FILE and top not in OUR_PACKAGES):
             return None
         homes = self._homes[:1] if is_ours(importer) and importer != self.bot_file else self._homes
         found = (module_files(module, home, self._is_file, self._is_folder, image.EXTENSION_SUFFIXES) for home in homes)

@@ -12,8 +12,10 @@ from sc2.data import Race
 from arena.editions import FRAMEWORK
 from arena.players import Carl, Guest
 from gamedata.names import InputError
+from ladder import modules
 from ladder.build import build, check_destination
 from ladder.own_data import own_data
+from ladder.project import Project
 from learning.weights import load_model, write_model
 
 OWN_BOT = """
@@ -197,3 +199,16 @@ def test_a_bot_whose_openings_are_all_for_another_race_is_not_built(run_carl, tm
     bot = f"{FRAMEWORK / 'examples/own_opening.py'}:TwoBarracks:zerg"
     ran = run_carl("ladder", "build", "--bot", bot, "--out", tmp_path / "bot.zip", "--time-limit", 1)
     assert ran.status == 1 and "FAILED (openings)" in ran.out and not (tmp_path / "bot.zip").exists()
+
+
+def test_an_installed_carl_packs_none_of_the_packages_beside_it(tmp_path, monkeypatch):
+    for name, text in {
+        modules.CARL_FILE: "import numpy, layers",
+        "numpy/__init__.py": "",
+        "layers/__init__.py": "",
+    }.items():
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / name).write_text(text)
+    monkeypatch.setattr(modules, "FRAMEWORK", tmp_path)
+    program, _ = modules.Modules(Project(tmp_path, modules.CARL_FILE), modules.CARL_FILE).follow(())
+    assert program.files == {"run.py", modules.CARL_FILE, "layers/__init__.py"}
