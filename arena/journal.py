@@ -17,7 +17,7 @@ from arena.standings import Row
 from gamedata.names import InputError
 from gamedata.outputs import Output
 
-VERSION = 1
+VERSION = 2
 LINE_START = b'{"version": '
 MEMORY = "memory"
 """The key of a line that is no game. It says how a run left the files that bots write, or which had been edited."""
@@ -153,8 +153,8 @@ def _read(path: Path) -> tuple[dict[str, _Kept], dict[str, str]]:
                 else:
                     files = FileUse(entry.get("read", {}), set(entry.get("changed", ())))
                     games[entry["key"]] = _Kept(entry["row"], files)
-            own_start = b'%b%d, "key": "' % (LINE_START, VERSION)
-            if not own_start.startswith(unfinished[: len(own_start)]):
+            starts = (b'%b%d, "key": "' % (LINE_START, version) for version in range(1, VERSION + 1))
+            if not any(start.startswith(unfinished[: len(start)]) for start in starts):
                 raise ValueError("its last line is not a game's")
             file.truncate(len(whole) + bool(whole))
         return games, left
