@@ -11,6 +11,7 @@ from typing import Any
 import mpyq
 
 from dataset.skips import Reason, UnusableError
+from gamedata.replay.file import version_of
 
 MAGIC = b"MPQ\x1b"
 SIGNATURE = b"StarCraft II replay"
@@ -18,8 +19,6 @@ MOST_STREAM_BYTES = 32 * 2**20
 """An hour of 1v1 has under 3 MiB of tracker events."""
 MOST_TABLE_ENTRIES = 1024
 """A replay has about 15 streams. mpyq decrypts its tables in pure Python, so a false count would stall it."""
-SIMULATOR_FRONT_BYTES = 512
-"""A simulator replay begins as a bare archive that holds its metadata unpacked, within this many bytes."""
 
 _USER_DATA = struct.Struct("<4s3I")
 _HEADER = struct.Struct("<4s2I2H4I")
@@ -73,10 +72,6 @@ class Archive:
             yield packed[begin:end], min(sector_bytes, block.size - done)
 
 
-def is_simulator_replay(data: bytes) -> bool:
-    return data.startswith(b"MPQ\x1a") and b'"carl-simulator"' in data[:SIMULATOR_FRONT_BYTES]
-
-
 def _unpack(packed: bytes, size: int) -> bytes:
     if len(packed) == size:
         return packed
@@ -91,7 +86,7 @@ def _check_layout(data: bytes) -> None:
     """Tell empty, foreign, cut-off and damaged files apart, which mpyq's exceptions do not."""
     if not data:
         raise UnusableError(Reason.EMPTY, "it has no bytes")
-    if is_simulator_replay(data):
+    if version_of(data) is not None:
         raise UnusableError(Reason.NO_TRACKER, "it is a simulator replay; use `carl watch`")
     if not MAGIC.startswith(data[: len(MAGIC)]) or (len(data) > 64 and SIGNATURE not in data[:64]):
         raise UnusableError(Reason.FOREIGN, "it does not begin as a StarCraft II replay does")
