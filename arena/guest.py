@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import json
-import os
 import sys
 import time
 from collections.abc import Callable
@@ -24,7 +23,7 @@ from arena.outcome import Account
 from arena.players import Guest
 from arena.seat import Seat
 from gamedata.names import InputError
-from gamedata.startup import python_path
+from gamedata.startup import child_environment
 
 START_SECONDS = 120
 PARTING_SECONDS = 30
@@ -133,11 +132,10 @@ class Visit:
     ) -> contextlib.AbstractAsyncContextManager[BotProcess]:
         passed_over = [str(path) for path in (unpacked, self.terms.briefing.cases) if path]
         job = self._job(file, port) | {"trace": trace and {"log": str(trace), "passed_over": passed_over}}
-        paths = os.pathsep.join(filter(None, (os.environ.get("PYTHONPATH"), python_path())))
         return bot_process(
             (sys.executable, "-P", "-u", "-m", "arena.guest_main", json.dumps(job)),
             self.terms.on_output,
-            env={**os.environ, "PYTHONIOENCODING": "utf-8"} | ({"PYTHONPATH": paths} if paths else {}),
+            env=child_environment() | {"PYTHONIOENCODING": "utf-8"},
             debris=unpacked,
         )
 

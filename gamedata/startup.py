@@ -2,6 +2,7 @@
 
 import functools
 import gc
+import os
 import site
 import sys
 from pathlib import Path
@@ -15,6 +16,12 @@ def python_path() -> str:
     root = Path(__file__).resolve().parents[1]
     libraries = (*site.getsitepackages(), site.getusersitepackages())
     return "" if any(Path(library).resolve() == root for library in libraries) else str(root)
+
+
+def child_environment() -> dict[str, str]:
+    """This process's, in which such a process imports this very CARL."""
+    paths = os.pathsep.join(filter(None, (os.environ.get("PYTHONPATH"), python_path())))
+    return dict(os.environ) | ({"PYTHONPATH": paths} if paths else {})
 
 
 @functools.cache

@@ -13,6 +13,7 @@ from dataclasses import asdict
 from pathlib import Path, PurePosixPath
 
 from arena.ladder_bots import ENTRY, MIB, open_zip, pieces
+from gamedata.startup import child_environment
 from ladder import image
 from ladder.findings import Finding, some, warning
 from ladder.imports import Import, follow, module_files
@@ -24,14 +25,13 @@ MOST_MODULE_BYTES = 512 << 10
 MOST_SOURCE_BYTES = 16 * MIB
 MOST_SECONDS = 20
 MOST_FINDINGS = 50
-CHILD = "import sys; sys.path[:] = sys.argv[3:]; from ladder.zip_imports import main; main(*sys.argv[1:3])"
 LESS_CODE = "Keep large tables in data files, and leave out libraries that the bot does not need."
 
 
 def import_findings(path: Path) -> list[Finding]:
     """In a process of its own, since some source takes Python's parser minutes, and nothing else can stop that."""
-    command = [sys.executable, "-P", "-c", CHILD, str(path), str(MOST_SECONDS), *sys.path]
-    done = subprocess.run(command, capture_output=True, check=False)
+    command = [sys.executable, "-P", "-m", __name__, str(path), str(MOST_SECONDS)]
+    done = subprocess.run(command, capture_output=True, check=False, env=child_environment())
     if done.returncode:
         problem = f"Its code could not be read within {MOST_SECONDS} seconds and the memory that there is."
         return [Finding("import", problem, LESS_CODE)]
@@ -145,3 +145,7 @@ class _Modules:
 
     def _is_folder_or_loadable(self, path: str) -> bool:
         return path in self._folders or any(path + end in self._files for end in (".pyc", *image.EXTENSION_SUFFIXES))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
