@@ -41,10 +41,11 @@ class Journal:
             file for file, was in left.items() if (now := input_digest(file)) != was and (now or file in read)
         ]
         self._games = _without(self._games, self._edited)
-        self._written_by_bots = {file for kept in self._games.values() for file in kept.files.changed}
+        self._written_by_bots = _all_changed(self._games)
         # Each is asked by `find`, and so holds how things stood before the first game.
         self._digest = functools.cache(input_digest)
         self._guest_files = functools.cache(guest_files)
+        self._files_of = functools.cache(self._code_and_data)
 
     @contextmanager
     def playing(self) -> Iterator[None]:
@@ -61,7 +62,7 @@ class Journal:
         """A game whose recording or replay is missing does not stand for one that is to keep it."""
         if (kept := self._games.get(self._key(match))) is None:
             return None
-        _, data = self._files_of_guests(match)
+        _, data = self._files_of(_guests(match))
         wanted = {"recording": match.record, "replay": match.save_replay}
         if not all(Path(kept.row.get(name, "")).is_file() for name, file in wanted.items() if file):
             return None
@@ -73,7 +74,7 @@ class Journal:
         """A game with no result is left out, to be played again."""
         if not row["result"]:
             return
-        code, data = self._files_of_guests(match)
+        code, data = self._files_of(_guests(match))
         read = data | {file: digest for file, digest in files.read.items() if code.get(file) != digest}
         cases = [str(match.cases.absolute())] if match.cases else []
         used = FileUse(read | dict.fromkeys(cases, ""), files.changed.union(cases))
@@ -82,7 +83,7 @@ class Journal:
 
     def _memory(self) -> list[str]:
         """What bots write that may decide a game, unlike a log."""
-        read, changed = _all_read(self._games), {file for kept in self._games.values() for file in kept.files.changed}
+        read, changed = _all_read(self._games), _all_changed(self._games)
         return sorted(file for file in changed if file in read or file.lower().endswith(GUEST_FILES))
 
     def _append(self, key: str, **fields: Any) -> None:
@@ -92,9 +93,9 @@ class Journal:
         except OSError as error:
             raise InputError(f"cannot write {self._path}: {error.strerror}; make room, and run this again") from error
 
-    def _files_of_guests(self, match: Match) -> tuple[dict[str, str], dict[str, str]]:
+    def _code_and_data(self, guests: tuple[Guest, ...]) -> tuple[dict[str, str], dict[str, str]]:
         """The digests of their code, which goes into the key, and of the rest, which they may write themselves."""
-        homes = (import_root(guest.path) if guest.class_name else guest.path for guest in _guests(match))
+        homes = (import_root(guest.path) if guest.class_name else guest.path for guest in guests)
         files = {file: digest for home in homes for file, digest in self._guest_files(home).items()}
         code = {file: files.pop(file) for file in sorted(files) if file.lower().endswith((".py", ".zip"))}
         return code, files
@@ -104,7 +105,7 @@ class Journal:
         venue = match.venue
         place = (venue.map_path, venue.edition, str(match.cases and match.cases.absolute()))
         sides = [[side.name, side.race.name, str(getattr(side, "path", ""))] for side in (match.bot, match.opponent)]
-        code, _ = self._files_of_guests(match)
+        code, _ = self._files_of(_guests(match))
         editions = [own_edition(), *([libraries_edition(), short_digest(code.values())] if code else [])]
         return json.dumps([place, sides, match.seed, match.time_limit_seconds, match.realtime, *editions])
 
@@ -113,12 +114,16 @@ def journal_output(path: Path) -> Output:
     return Output(path, "arena", _is_journal)
 
 
-def _guests(match: Match) -> list[Guest]:
-    return [side for side in (match.bot, match.opponent) if isinstance(side, Guest)]
+def _guests(match: Match) -> tuple[Guest, ...]:
+    return tuple(side for side in (match.bot, match.opponent) if isinstance(side, Guest))
 
 
 def _all_read(games: dict[str, _Kept]) -> set[str]:
     return {file for kept in games.values() for file in kept.files.read}
+
+
+def _all_changed(games: dict[str, _Kept]) -> set[str]:
+    return {file for kept in games.values() for file in kept.files.changed}
 
 
 def _without(games: dict[str, _Kept], edited: list[str]) -> dict[str, _Kept]:
