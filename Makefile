@@ -1,17 +1,22 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: play test
+.PHONY: play test types
 
 play: .venv/play-ready
 	$(BIN)/python run_bot.py --race terran $(ARGS)
 
-test: .venv/test-ready
+test: .venv/test-ready types
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -n 2 --dist worksteal
+
+# mypy needs the package under its own name, which the checkout's folder need not have.
+types: .venv/test-ready
+	rm -rf build
+	$(BIN)/pip install -q --no-deps --target build/site .
+	cd build/site && ../../$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache -p carl_sc2
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -2,7 +2,7 @@
 
 import sys
 
-from carl.main import main
+from carl_sc2.cli.main import main
 
 if __name__ == "__main__":
     main(["play", *sys.argv[1:]])

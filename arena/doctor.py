@@ -13,8 +13,8 @@ from importlib import import_module, metadata, util
 from pathlib import Path
 from typing import Any
 
-from arena.home import default_cases, home, maps_folder
-from gamedata.names import InputError
+from ..common.errors import InputError
+from ..common.home import default_cases, home, maps_folder
 
 PACKAGES = {"burnysc2": "sc2.bot_ai", "numba": "numba", "torch": "torch", "SQLAlchemy": "sqlalchemy"}
 """By distribution, a module that shows whether it loads."""
@@ -50,8 +50,8 @@ def python() -> Diagnosis:
 
 
 def game() -> Diagnosis:
-    from arena.installation import find_installation
-    from simulator.api.install import MARKER
+    from ..simulator.api.install import MARKER
+    from .engines.installation import find_installation
 
     installation = find_installation()
     if installation is None:
@@ -68,8 +68,8 @@ def game() -> Diagnosis:
 
 
 def simulator() -> Diagnosis:
-    from simulator.kernels.compiler import cache_folder
-    from simulator.kernels.loop import advance
+    from ..simulator.kernels.compiler import cache_folder
+    from ..simulator.kernels.loop import advance
 
     folder = cache_folder()
     if any(Path(advance.stats.cache_path).glob("*.nbc")):  # type: ignore[attr-defined]
@@ -81,8 +81,8 @@ def simulator() -> Diagnosis:
 
 
 def maps() -> Diagnosis:
-    from simulator.maps.builtin import LADDER_STYLE
-    from simulator.maps.catalog import load_map, saved_maps
+    from ..simulator.maps.builtin import LADDER_STYLE
+    from ..simulator.maps.catalog import load_map, saved_maps
 
     own = saved_maps(maps_folder())
     for path in own.values():
@@ -95,7 +95,7 @@ def maps() -> Diagnosis:
 def gpu() -> Diagnosis:
     import torch
 
-    from learning.training.devices import choose_device
+    from ..learning.training.devices import choose_device
 
     device = choose_device("auto").type
     if device != "cpu":
@@ -108,8 +108,8 @@ def gpu() -> Diagnosis:
 
 
 def models() -> Diagnosis:
-    from learning.advice import Advisor
-    from learning.weights import SHIPPED, load_model
+    from ..learning.advice import Advisor
+    from ..learning.weights import SHIPPED, load_model
 
     try:
         Advisor.load()
@@ -122,7 +122,7 @@ def models() -> Diagnosis:
 
 
 def library() -> Diagnosis:
-    from learning.cases.contents import readable_contents
+    from ..learning.cases.contents import readable_contents
 
     path = default_cases()
     if not (_can_write(home()) and _can_write(path)):

@@ -1,6 +1,6 @@
 """Why a game has no result."""
 
-from gamedata.names import InputError
+from ..common.errors import InputError
 
 
 class EngineError(Exception):

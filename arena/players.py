@@ -6,8 +6,9 @@ from pathlib import Path
 
 from sc2.data import Difficulty, Race
 
-from arena.editions import short_digest
-from gamedata.names import InputError, choose, fold
+from ..common.digests import short_digest
+from ..common.errors import InputError
+from ..common.names import choose, fold
 
 RACES = {race.name.lower(): race for race in (Race.Terran, Race.Protoss, Race.Zerg, Race.Random)}
 DIFFICULTIES = {difficulty.name.lower(): difficulty for difficulty in Difficulty}
@@ -38,7 +39,7 @@ class Human:
 
 
 @dataclass(frozen=True)
-class Guest:
+class ExternalBot:
     """Someone's bot: a class in a Python file, or a ladder bot's folder or zip."""
 
     race: Race
@@ -50,12 +51,12 @@ class Guest:
         return self.class_name or self.path.stem
 
 
-Player = Carl | Computer | Human | Guest
+Player = Carl | Computer | Human | ExternalBot
 
 
 def opponent_id(player: Player) -> str:
     """The key of a bot's history against this player. People's bots often share a name, so their place counts too."""
-    return f"{player.name}-{short_digest([str(player.path)])[:8]}" if isinstance(player, Guest) else player.name
+    return f"{player.name}-{short_digest([str(player.path)])[:8]}" if isinstance(player, ExternalBot) else player.name
 
 
 def read_race(typed: str) -> Race:
@@ -66,7 +67,7 @@ def read_difficulty(typed: str) -> Difficulty:
     return choose("difficulty", typed, DIFFICULTIES)
 
 
-def read_first_player(bot: str | None, race: str | None) -> Carl | Guest:
+def read_first_player(bot: str | None, race: str | None) -> Carl | ExternalBot:
     """CARL, or the bot that takes its place."""
     asked = None if race is None else read_race(race)
     if bot is None:
@@ -77,7 +78,7 @@ def read_first_player(bot: str | None, race: str | None) -> Carl | Guest:
     return guest
 
 
-def read_opponent(typed: str, difficulty: Difficulty) -> Computer | Human | Guest:
+def read_opponent(typed: str, difficulty: Difficulty) -> Computer | Human | ExternalBot:
     """A race for the computer, `human` or `human:race`, or a bot."""
     first, _, rest = typed.partition(":")
     if fold(first) == HUMAN and not Path(first).suffix:
@@ -89,7 +90,7 @@ def read_opponent(typed: str, difficulty: Difficulty) -> Computer | Human | Gues
     raise InputError(f"unknown opponent {typed!r}; choose from: {', '.join(RACES)}, {HUMAN}, {BOT_FORMS}")
 
 
-def read_bot(typed: str, default_race: Race | None = None) -> Guest:
+def read_bot(typed: str, default_race: Race | None = None) -> ExternalBot:
     """`FILE.py:Class:race`, `FOLDER:race` or `ZIP:race`. With a default, the race may be left out."""
     path, fields = _split(typed.strip())
     is_source = path.suffix.lower() == ".py"
@@ -101,7 +102,7 @@ def read_bot(typed: str, default_race: Race | None = None) -> Guest:
     race = read_race(fields[0]) if fields else default_race
     if race is None:
         raise InputError(f"{typed!r} names no race; write {typed}:race, with one of {', '.join(RACES)}")
-    return Guest(race, path.resolve(), class_name)
+    return ExternalBot(race, path.resolve(), class_name)
 
 
 def _split(typed: str) -> tuple[Path, list[str]]:

@@ -12,7 +12,7 @@ import tempfile
 from fnmatch import fnmatch
 from pathlib import Path
 
-from ladder.run import THREAD_SETTINGS
+from carl_sc2.ladder.run import THREAD_SETTINGS
 
 
 def main() -> None:

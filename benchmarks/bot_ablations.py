@@ -6,9 +6,9 @@ carl arena --race terran --opponent benchmarks/bot_ablations.py:ModelsOff:terran
 import math
 from dataclasses import replace
 
-from bot.carl_bot import CarlBot
-from layers.parts import Parts
-from layers.tactical.learner import FULL_GAME
+from carl_sc2.bot.carl_bot import CarlBot
+from carl_sc2.layers.parts import Parts
+from carl_sc2.layers.tactical.learner import FULL_GAME
 
 
 class ModelsOff(CarlBot):

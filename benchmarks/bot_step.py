@@ -14,12 +14,12 @@ from sc2.data import Race
 from sc2.main import play_from_websocket
 from sc2.player import Bot
 
-from bot.carl_bot import CarlBot
-from learning.advice import Advisor
-from simulator.api.local import LocalConnection
-from simulator.api.server import Server
-from simulator.api.setup import typed_game
-from simulator.maps.builtin import DEFAULT_MAP
+from carl_sc2.bot.carl_bot import CarlBot
+from carl_sc2.learning.advice import Advisor
+from carl_sc2.simulator.api.local import LocalConnection
+from carl_sc2.simulator.api.server import Server
+from carl_sc2.simulator.api.setup import typed_game
+from carl_sc2.simulator.maps.builtin import DEFAULT_MAP
 
 
 class Connection(LocalConnection):

@@ -14,12 +14,12 @@ from pathlib import Path
 
 from sc2.data import Difficulty, Race
 
-from arena.match import Match
-from arena.players import Carl, Computer, Guest, read_bot
-from arena.series import Row, play_all
-from arena.standings import JOURNAL, tally
-from arena.venue import choose_venue
-from gamedata.names import InputError
+from carl_sc2.arena.engines.choice import choose_engine
+from carl_sc2.arena.match.play import Match
+from carl_sc2.arena.players import Carl, Computer, ExternalBot, read_bot
+from carl_sc2.arena.series.running import Row, play_all
+from carl_sc2.arena.series.standings import JOURNAL, tally
+from carl_sc2.common.errors import InputError
 
 RACES = (Race.Terran, Race.Protoss, Race.Zerg)
 FIRST_HELD_OUT = "L"
@@ -67,9 +67,9 @@ def is_held_out(game_map: Path) -> bool:
     return game_map.name[0].upper() >= FIRST_HELD_OUT
 
 
-def opponents(row: str, race: Race, folders: dict[str, Path]) -> Sequence[Computer | Guest]:
+def opponents(row: str, race: Race, folders: dict[str, Path]) -> Sequence[Computer | ExternalBot]:
     if row in MIRRORS:
-        return [Guest(race, ABLATIONS.resolve(), MIRRORS[row])]
+        return [ExternalBot(race, ABLATIONS.resolve(), MIRRORS[row])]
     if row in folders:
         return [read_bot(f"{folders[row]}{os.sep}{bot}") for bot in (EXAMPLES if row == "examples" else SC2_BOTS)]
     return [Computer(enemy, Difficulty.VeryHard if row == "veryhard" else Difficulty.CheatInsane) for enemy in RACES]
@@ -81,7 +81,7 @@ def matches(row: str, games: int, maps: list[Path], folders: dict[str, Path], se
     for game, (index, race) in itertools.product(range(games), enumerate(RACES)):
         seed, rivals = 1000 * list(TARGETS).index(row) + len(RACES) * game + index, opponents(row, race, folders)
         rival = rivals[(game + index * len(rivals) // len(RACES)) % len(rivals)]
-        venue = choose_venue("sim", str(maps[seed % len(maps)]), seed)
+        venue = choose_engine("sim", str(maps[seed % len(maps)]), seed)
         planned.append(Match(venue, Carl(race), rival, seed, time_limit_seconds=seconds))
     return planned
 

@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 from spawningtool.parser import GameParser
 
-from dataset.catalog import BY_UNIT_NAME, BY_UPGRADE_NAME, THINGS
-from dataset.parse import read_replay
-from dataset.record import Kind, Record
-from gamedata.clock import LOOPS_PER_SECOND
+from carl_sc2.dataset.catalog import BY_UNIT_NAME, BY_UPGRADE_NAME, THINGS
+from carl_sc2.dataset.parse import read_replay
+from carl_sc2.dataset.record import Kind, Record
+from carl_sc2.gamedata.clock import LOOPS_PER_SECOND
 
 Starts = dict[str, list[float]]
 THEIR_NAMES = {"RavagerCocoon": "Ravager", "LurkerMPEgg": "LurkerMP", "TransportOverlordCocoon": "OverlordTransport"}

@@ -8,9 +8,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from arena.transfer.learners import LEARNERS
-from learning.cases.library import CaseLibrary, Floats, Rows
-from learning.cases.task import Task
+from carl_sc2.arena.transfer.learners import LEARNERS
+from carl_sc2.learning.cases.library import CaseLibrary, Floats, Rows
+from carl_sc2.learning.cases.task import Task
 
 CASES = 100_000
 DECISIONS = 2000

@@ -11,16 +11,16 @@ from pathlib import Path
 
 import numpy as np
 
-from dataset.replay.archive import Archive
-from dataset.replay.tracker import STAT_NAMES, read_tracker
-from gamedata.clock import LOOPS_PER_SECOND
-from gamedata.units import Race
-from simulator.computer import Computer, run_until
-from simulator.computer.levels import LEVELS, Level
-from simulator.engine.game import Game
-from simulator.maps.catalog import find_map
-from simulator.maps.gamemap import GameMap
-from simulator.state.codes import Category
+from carl_sc2.dataset.replay.archive import Archive
+from carl_sc2.dataset.replay.tracker import STAT_NAMES, read_tracker
+from carl_sc2.gamedata.clock import LOOPS_PER_SECOND
+from carl_sc2.gamedata.units import Race
+from carl_sc2.simulator.computer import Computer, run_until
+from carl_sc2.simulator.computer.levels import LEVELS, Level
+from carl_sc2.simulator.engine.game import Game
+from carl_sc2.simulator.maps.catalog import find_map
+from carl_sc2.simulator.maps.gamemap import GameMap
+from carl_sc2.simulator.state.codes import Category
 
 RACES = (Race.TERRAN, Race.PROTOSS, Race.ZERG)
 MINUTES = (4, 6, 8, 10)

@@ -10,13 +10,13 @@ import itertools
 import time
 from collections import Counter
 
-from gamedata.clock import LOOPS_PER_SECOND, clock
-from gamedata.units import Race
-from simulator.computer import Computer, run_until
-from simulator.computer.levels import LEVELS
-from simulator.engine.game import Game
-from simulator.engine.player import Outcome
-from simulator.maps.builtin import BUILT_IN, LADDER_STYLE
+from carl_sc2.gamedata.clock import LOOPS_PER_SECOND, clock
+from carl_sc2.gamedata.units import Race
+from carl_sc2.simulator.computer import Computer, run_until
+from carl_sc2.simulator.computer.levels import LEVELS
+from carl_sc2.simulator.engine.game import Game
+from carl_sc2.simulator.engine.player import Outcome
+from carl_sc2.simulator.maps.builtin import BUILT_IN, LADDER_STYLE
 
 MATCHUPS = list(itertools.product((Race.TERRAN, Race.PROTOSS, Race.ZERG), repeat=2))
 LAST_LOOP = round(40 * 60 * LOOPS_PER_SECOND)

@@ -14,11 +14,11 @@ from unittest.mock import patch
 
 import psutil
 
-from dataset import simulated
-from dataset.build import Settings, build
-from dataset.game import Game
-from dataset.reader import Dataset
-from dataset.split import game_id
+from carl_sc2.dataset import simulated
+from carl_sc2.dataset.build import Settings, build
+from carl_sc2.dataset.game import Game
+from carl_sc2.dataset.reader import Dataset
+from carl_sc2.dataset.split import game_id
 
 parse_replay = simulated.parse_replay
 

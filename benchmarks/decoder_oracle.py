@@ -14,9 +14,9 @@ from typing import Any
 import mpyq
 import s2protocol
 
-from dataset.replay.archive import Archive
-from dataset.replay.scan import ABSENT, FIRST_FIELD, KIND, LOOP, STATS
-from dataset.replay.tracker import EVENT_FIELDS, STREAM, Tracker, read_tracker
+from carl_sc2.dataset.replay.archive import Archive
+from carl_sc2.dataset.replay.scan import ABSENT, FIRST_FIELD, KIND, LOOP, STATS
+from carl_sc2.dataset.replay.tracker import EVENT_FIELDS, STREAM, Tracker, read_tracker
 
 MODULES = {
     int(path.stem.removeprefix("protocol")): path

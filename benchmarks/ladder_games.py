@@ -14,16 +14,16 @@ from pathlib import Path
 
 from sc2.data import Difficulty, Race
 
-from arena.hosting import BotProcess
-from arena.ladder_bots import unpack
-from arena.players import Carl, Computer, Guest
-from gamedata.clock import LOOPS_PER_SECOND
-from ladder import build, controller
-from ladder.diagnosis import carl_report, diagnose, ms_per_loop
-from ladder.live.data import CASE_FILE
-from ladder.live.game import TIE_LOOPS
-from ladder.rules import Entrant, Fault, Rules, Showing
-from learning.cases.contents import read_contents
+from carl_sc2.arena.external.hosting import BotProcess
+from carl_sc2.arena.external.ladder_bots import unpack
+from carl_sc2.arena.players import Carl, Computer, ExternalBot
+from carl_sc2.gamedata.clock import LOOPS_PER_SECOND
+from carl_sc2.ladder import build, controller
+from carl_sc2.ladder.diagnosis import carl_report, diagnose, ms_per_loop
+from carl_sc2.ladder.live.data import CASE_FILE
+from carl_sc2.ladder.live.game import TIE_LOOPS
+from carl_sc2.ladder.rules import Entrant, Fault, Rules, Showing
+from carl_sc2.learning.cases.contents import read_contents
 
 LADDER_UID = 65532
 RACES = (Race.Terran, Race.Protoss, Race.Zerg)
@@ -31,7 +31,7 @@ MAP = "Generated4242"
 """No shipped case comes from it, so a case with this origin was learned here."""
 CUT_OFF_LOOPS = round(7 * 60 * LOOPS_PER_SECOND)
 DAWDLER = """
-from bot.carl_bot import CarlBot
+from carl_sc2.bot.carl_bot import CarlBot
 
 class Dawdler(CarlBot):
     async def on_step(self, iteration):
@@ -122,7 +122,7 @@ class Evidence:
 
     def hour_long_tie(self) -> None:
         (file := self.scratch / "dawdler.py").write_text(DAWDLER, encoding="utf-8")
-        build.save(build.build(Guest(Race.Terran, file, "Dawdler")), self.scratch / "Dawdler.zip")
+        build.save(build.build(ExternalBot(Race.Terran, file, "Dawdler")), self.scratch / "Dawdler.zip")
         entrants = [self.entrant(Race.Terran, "Dawdler") for _ in range(2)]
         self.play("to the ladder's limit", *entrants, TIE_LOOPS)
         self.expect(

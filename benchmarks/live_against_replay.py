@@ -19,15 +19,15 @@ import numpy as np
 from numpy.typing import NDArray
 from s2clientprotocol import sc2api_pb2 as api
 
-from dataset.catalog import RACES
-from dataset.columns import ALL, BLOCKS, NOT_LIVE
-from dataset.features import features
-from dataset.live.observer import LOOK_LOOPS, Observer
-from dataset.parse import read_replay
-from dataset.record import Record
-from dataset.replay.records import read_records
-from dataset.sample import starts_complete_until, win_loops
-from gamedata.units import Race
+from carl_sc2.dataset.catalog import RACES
+from carl_sc2.dataset.columns import ALL, BLOCKS, NOT_LIVE
+from carl_sc2.dataset.features import features
+from carl_sc2.dataset.live.observer import LOOK_LOOPS, Observer
+from carl_sc2.dataset.parse import read_replay
+from carl_sc2.dataset.record import Record
+from carl_sc2.dataset.replay.records import read_records
+from carl_sc2.dataset.sample import starts_complete_until, win_loops
+from carl_sc2.gamedata.units import Race
 
 Pair = tuple[Record, Record, NDArray[np.int64]]
 """The live record, the replay's, and the loops at which to compare them."""
@@ -55,11 +55,11 @@ def ladder_game(folder: Path) -> Pair:
 def simulated_game(races: tuple[Race, Race], seed: int, loops: int = SIMULATED_LOOPS) -> list[Pair]:
     """Two computer players, each watched through the API."""
     from benchmarks.simulated_tracker import SimulatedTracker
-    from simulator.api.setup import Setup
-    from simulator.api.simulation import Simulation
-    from simulator.api.view import View
-    from simulator.maps.builtin import DEFAULT_MAP
-    from simulator.maps.catalog import find_map
+    from carl_sc2.simulator.api.setup import Setup
+    from carl_sc2.simulator.api.simulation import Simulation
+    from carl_sc2.simulator.api.view import View
+    from carl_sc2.simulator.maps.builtin import DEFAULT_MAP
+    from carl_sc2.simulator.maps.catalog import find_map
 
     players = tuple(
         api.PlayerInfo(player_id=number, type=api.Computer, race_requested=race, difficulty=api.VeryHard)

@@ -13,19 +13,19 @@ import torch
 from sklearn.ensemble import HistGradientBoostingClassifier
 from torch import Tensor, nn
 
-from dataset.catalog import RACES
-from dataset.columns import PAPER_BUILD, Columns
-from dataset.game import Game
-from dataset.reader import Dataset
-from dataset.split import SPLITS
-from learning.evaluation.measures import Measure
-from learning.evaluation.ours import build_answers, win_answers
-from learning.evaluation.scores import Answers, figure_text, paired, summary
-from learning.network import Network, Ramps
-from learning.training.loop import Bench, Job, Regimen, fit, log_loss
-from learning.training.rows import build_sequences, win_sequences
-from learning.training.sequences import Sequences
-from learning.weights import BOTH, WIN, build_name, load_model
+from carl_sc2.dataset.catalog import RACES
+from carl_sc2.dataset.columns import PAPER_BUILD, Columns
+from carl_sc2.dataset.game import Game
+from carl_sc2.dataset.reader import Dataset
+from carl_sc2.dataset.split import SPLITS
+from carl_sc2.learning.evaluation.measures import Measure
+from carl_sc2.learning.evaluation.ours import build_answers, win_answers
+from carl_sc2.learning.evaluation.scores import Answers, figure_text, paired, summary
+from carl_sc2.learning.network import Network, Ramps
+from carl_sc2.learning.training.loop import Bench, Job, Regimen, fit, log_loss
+from carl_sc2.learning.training.rows import build_sequences, win_sequences
+from carl_sc2.learning.training.sequences import Sequences
+from carl_sc2.learning.weights import BOTH, WIN, build_name, load_model
 
 CPU = torch.device("cpu")
 MLP_WIDTH = 256

@@ -12,14 +12,14 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from dataset.catalog import ACTIONS
-from dataset.examples import Task, paper_columns
-from dataset.parse import read_replay
-from dataset.record import STAT_LOOPS, Record
-from learning.advice import BuildAdvice, WinAdvice
-from learning.evaluation.cells import cells_in
-from learning.paper.networks import Ends, Global
-from learning.weights import WIN, build_name, load_model
+from carl_sc2.dataset.catalog import ACTIONS
+from carl_sc2.dataset.examples import Task, paper_columns
+from carl_sc2.dataset.parse import read_replay
+from carl_sc2.dataset.record import STAT_LOOPS, Record
+from carl_sc2.learning.advice import BuildAdvice, WinAdvice
+from carl_sc2.learning.evaluation.cells import cells_in
+from carl_sc2.learning.paper.networks import Ends, Global
+from carl_sc2.learning.weights import WIN, build_name, load_model
 
 BUILD_QUERY_LOOPS = 24
 """As often as the bot asks."""

@@ -12,9 +12,9 @@ from pathlib import Path
 
 import sc2reader
 
-from dataset.build import Settings, build
-from dataset.replay.archive import Archive
-from dataset.replay.tracker import STREAM, read_tracker
+from carl_sc2.dataset.build import Settings, build
+from carl_sc2.dataset.replay.archive import Archive
+from carl_sc2.dataset.replay.tracker import STREAM, read_tracker
 
 ROUNDS = 5
 

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from dataset.record import FIGHT_LOOPS, STAT_LOOPS, USES
-from dataset.replay.scan import ABSENT, FIELDS
-from dataset.replay.tracker import EVENT_FIELDS, STAT_NAMES, Tracker
-from gamedata.production import RECIPES_BY_PRODUCT, Method
-from gamedata.units import UnitType
-from simulator.engine.game import Game
-from simulator.state.codes import Category
-from simulator.state.unit import Point, Unit
+from carl_sc2.dataset.record import FIGHT_LOOPS, STAT_LOOPS, USES
+from carl_sc2.dataset.replay.scan import ABSENT, FIELDS
+from carl_sc2.dataset.replay.tracker import EVENT_FIELDS, STAT_NAMES, Tracker
+from carl_sc2.gamedata.production import RECIPES_BY_PRODUCT, Method
+from carl_sc2.gamedata.units import UnitType
+from carl_sc2.simulator.engine.game import Game
+from carl_sc2.simulator.state.codes import Category
+from carl_sc2.simulator.state.unit import Point, Unit
 
 
 class SimulatedTracker:

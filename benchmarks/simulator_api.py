@@ -16,11 +16,11 @@ from sc2.bot_ai import BotAI
 from sc2.client import Client
 from sc2.game_state import GameState
 
-from gamedata.abilities import ABILITIES
-from gamedata.units import UNITS
-from simulator.api.identity import BASE_BUILD
-from simulator.api.local import LocalConnection
-from simulator.maps.builtin import DEFAULT_MAP
+from carl_sc2.gamedata.abilities import ABILITIES
+from carl_sc2.gamedata.units import UNITS
+from carl_sc2.simulator.api.identity import BASE_BUILD
+from carl_sc2.simulator.api.local import LocalConnection
+from carl_sc2.simulator.maps.builtin import DEFAULT_MAP
 
 ROUNDS = 5
 FIGHT_TURNS = 25

@@ -19,14 +19,14 @@ import numpy as np
 from s2clientprotocol import common_pb2 as common
 from s2clientprotocol import sc2api_pb2 as api
 
-from gamedata.abilities import ABILITIES
-from gamedata.units import UNITS
-from simulator.api.setup import Setup
-from simulator.api.simulation import Simulation
-from simulator.api.view import View
-from simulator.engine import debug
-from simulator.engine.commands import Command
-from simulator.maps.gamemap import GameMap
+from carl_sc2.gamedata.abilities import ABILITIES
+from carl_sc2.gamedata.units import UNITS
+from carl_sc2.simulator.api.setup import Setup
+from carl_sc2.simulator.api.simulation import Simulation
+from carl_sc2.simulator.api.view import View
+from carl_sc2.simulator.engine import debug
+from carl_sc2.simulator.engine.commands import Command
+from carl_sc2.simulator.maps.gamemap import GameMap
 
 Army = dict[str, int]
 

@@ -18,11 +18,11 @@ def play() -> None:
     from s2clientprotocol import common_pb2 as common
     from s2clientprotocol import sc2api_pb2 as api
 
-    from simulator.api.setup import Setup
-    from simulator.api.simulation import Simulation
-    from simulator.api.view import View
-    from simulator.maps.builtin import DEFAULT_MAP
-    from simulator.maps.catalog import find_map
+    from carl_sc2.simulator.api.setup import Setup
+    from carl_sc2.simulator.api.simulation import Simulation
+    from carl_sc2.simulator.api.view import View
+    from carl_sc2.simulator.maps.builtin import DEFAULT_MAP
+    from carl_sc2.simulator.maps.catalog import find_map
 
     players = tuple(
         api.PlayerInfo(player_id=number, type=api.Computer, race_requested=race, difficulty=api.VeryHard)

@@ -18,24 +18,24 @@ from sc2.data import Difficulty, Race
 from sc2.main import play_from_websocket
 from sc2.player import Bot
 
-from arena.logs import quiet_python_sc2
-from arena.match import Match
-from arena.players import Carl, Computer
-from arena.series import play_all
-from arena.standings import JOURNAL, tally
-from arena.venue import choose_venue
 from benchmarks.bot_wins import GAMES, RACES, TIE_SECONDS, is_held_out, matches
-from bot.carl_bot import CarlBot
-from layers.goals import Stance
-from layers.parts import Parts
-from layers.strategic.controller import Situation
-from layers.strategic.planner import Strategy
-from layers.view import View
-from learning.advice import Advisor
-from simulator.api.local import LocalConnection
-from simulator.api.server import Server
-from simulator.api.setup import typed_game
-from simulator.maps.builtin import DEFAULT_MAP
+from carl_sc2.arena.engines.choice import choose_engine
+from carl_sc2.arena.match.logs import quiet_python_sc2
+from carl_sc2.arena.match.play import Match
+from carl_sc2.arena.players import Carl, Computer
+from carl_sc2.arena.series.running import play_all
+from carl_sc2.arena.series.standings import JOURNAL, tally
+from carl_sc2.bot.carl_bot import CarlBot
+from carl_sc2.layers.goals import Stance
+from carl_sc2.layers.parts import Parts
+from carl_sc2.layers.strategic.controller import Situation
+from carl_sc2.layers.strategic.planner import Strategy
+from carl_sc2.layers.view import View
+from carl_sc2.learning.advice import Advisor
+from carl_sc2.simulator.api.local import LocalConnection
+from carl_sc2.simulator.api.server import Server
+from carl_sc2.simulator.api.setup import typed_game
+from carl_sc2.simulator.maps.builtin import DEFAULT_MAP
 
 OTHER_GAMES = 60
 LEVELS = (Difficulty.Easy, Difficulty.Hard, Difficulty.VeryHard, Difficulty.CheatInsane)
@@ -83,7 +83,7 @@ def many_games(maps: list[Path], out: Path) -> bool:
     planned = [match for row in ("veryhard", "cheatinsane") for match in matches(row, GAMES, held_out, {}, TIE_SECONDS)]
     turns = map(itertools.cycle, (others, itertools.product(RACES, RACES), LEVELS))
     for seed, path, (race, enemy), level in zip(range(OTHER_GAMES), *turns, strict=False):
-        venue = choose_venue("sim", str(path), seed)
+        venue = choose_engine("sim", str(path), seed)
         planned.append(Match(venue, Carl(race), Computer(enemy, level), seed, out / "cases.db", TIE_SECONDS))
     megabytes()
     rows, sizes = zip(*((row, megabytes()) for row in play_all(planned, out / JOURNAL, 1, None)), strict=True)

@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from arena.transfer.experiment import END_TRIALS, TARGET, TRANSFER
-from arena.transfer.gains import Scores
+from carl_sc2.arena.transfer.experiment import END_TRIALS, TARGET, TRANSFER
+from carl_sc2.arena.transfer.gains import Scores
 
 
 def read_curves(path: Path) -> dict[tuple[str, str], Scores]:

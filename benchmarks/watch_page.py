@@ -16,10 +16,10 @@ import numpy as np
 from playwright.sync_api import Browser, sync_playwright
 from s2clientprotocol import sc2api_pb2 as api
 
-from arena.watch.game import read_game
-from arena.watch.page import page
-from dataset.recording import Entry, Recording, RecordingWriter
-from gamedata.clock import clock
+from carl_sc2.arena.watch.game import read_game
+from carl_sc2.arena.watch.page import page
+from carl_sc2.dataset.recording import Entry, Recording, RecordingWriter
+from carl_sc2.gamedata.clock import clock
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]

@@ -10,22 +10,22 @@ from s2clientprotocol import error_pb2, sc2api_pb2
 from sc2.data import Result
 from sc2.protocol import ProtocolError
 
-from bot.catalogue import Catalogue
-from bot.naming import class_name, defining_module, file_of, script_name
-from bot.pace import Pace
-from bot.perception import Perception
-from bot.sending import Sender, request
-from bot.tolerant import TolerantBotAI
-from gamedata.units import Race
-from layers.commands import Commands
-from layers.faults import Faults
-from layers.goals import Goal
-from layers.parts import Parts
-from layers.races import race_data
-from layers.stack import Stack
-from layers.strategic.controller import Advice
-from layers.view import View
-from learning.cases.store import CaseStore
+from ..gamedata.units import Race
+from ..layers.commands import Commands
+from ..layers.faults import Faults
+from ..layers.goals import Goal
+from ..layers.parts import Parts
+from ..layers.races import race_data
+from ..layers.stack import Stack
+from ..layers.strategic.controller import Advice
+from ..layers.view import View
+from ..learning.cases.store import CaseStore
+from .catalogue import Catalogue
+from .naming import class_name, defining_module, file_of, script_name
+from .pace import Pace
+from .perception import Perception
+from .sending import Sender, request
+from .tolerant import TolerantBotAI
 
 RESULTS = {Result.Victory: "victory", Result.Defeat: "defeat", Result.Tie: "tie"}
 RACES = {race.value: race for race in Race if race != Race.NEUTRAL}

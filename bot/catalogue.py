@@ -4,10 +4,10 @@ from collections.abc import Collection
 
 from s2clientprotocol import common_pb2, data_pb2
 
-from gamedata.units import UNIT_VARIANTS
-from gamedata.upgrades import UPGRADES_BY_ID
-from layers.kinds import KINDS, KINDS_BY_ID, UNKNOWN, Kind
-from layers.prices import prices
+from ..gamedata.units import UNIT_VARIANTS
+from ..gamedata.upgrades import UPGRADES_BY_ID
+from ..layers.kinds import KINDS, KINDS_BY_ID, UNKNOWN, Kind
+from ..layers.prices import prices
 
 
 class Catalogue:

@@ -5,9 +5,9 @@ from sc2.game_info import GameInfo, Ramp
 from sc2.position import Point2
 from scipy import ndimage
 
-from layers.geometry import Mask, Point, box, cell, centre, fits, nearest, positions
-from layers.terrain import SAME_LEVEL, Base, DoorWall, Ground, Routes, Terrain, Wall
-from layers.unit import Unit
+from ..layers.geometry import Mask, Point, box, cell, centre, fits, nearest, positions
+from ..layers.terrain import SAME_LEVEL, Base, DoorWall, Ground, Routes, Terrain, Wall
+from ..layers.unit import Unit
 
 BASE_RADIUS = 10.5
 """No resource of a base is farther from its townhall."""

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from learning.cases.owners import bot_name
+from ..learning.cases.owners import bot_name
 
 CLASS_MAKERS = ("defining_module", "__init_subclass__", "__new__")
 

@@ -1,8 +1,8 @@
 """How long each step lasts."""
 
-from layers.geometry import near_any
-from layers.reactive.mining import MOST_SPEED_MINERS
-from layers.view import View
+from ..layers.geometry import near_any
+from ..layers.reactive.mining import MOST_SPEED_MINERS
+from ..layers.view import View
 
 TOWER_RADIUS = 16
 

@@ -4,17 +4,17 @@ import numpy as np
 from s2clientprotocol import raw_pb2, sc2api_pb2
 from sc2.game_info import GameInfo
 
-from bot.catalogue import Catalogue
-from bot.mapping import analyse
-from gamedata.capture import read_grid
-from gamedata.clock import LOOPS_PER_SECOND
-from gamedata.units import UNITS, Race
-from layers.geometry import within
-from layers.kinds import UNKNOWN
-from layers.races import RaceData
-from layers.terrain import Terrain
-from layers.unit import Unit
-from layers.view import Memory, View
+from ..formats.capture import read_grid
+from ..gamedata.clock import LOOPS_PER_SECOND
+from ..gamedata.units import UNITS, Race
+from ..layers.geometry import within
+from ..layers.kinds import UNKNOWN
+from ..layers.races import RaceData
+from ..layers.terrain import Terrain
+from ..layers.unit import Unit
+from ..layers.view import Memory, View
+from .catalogue import Catalogue
+from .mapping import analyse
 
 SURVEY_LOOPS = 32
 """How often to read what changes slowly: resources and the fog."""

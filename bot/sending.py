@@ -2,9 +2,9 @@
 
 from s2clientprotocol import raw_pb2, sc2api_pb2
 
-from layers.commands import Command, Commands, Target
-from layers.unit import Unit
-from layers.view import View
+from ..layers.commands import Command, Commands, Target
+from ..layers.unit import Unit
+from ..layers.view import View
 
 LATENCY_LOOPS = 7
 """An order may not show in the next observation. Within this time it is taken to be on its way."""

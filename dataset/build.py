@@ -10,18 +10,18 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from dataset import recording
-from dataset.copies import Copies
-from dataset.executor import check_workers, open_pool
-from dataset.game import Game
-from dataset.skips import PASSING, Reason, Report, UnusableError
-from dataset.source_names import FOLDER, SourceNames, is_unchanged, unnumbered
-from dataset.sources import Source, find_sources, read_sources
-from dataset.store import Entry, StoredGame, count_unknown
-from dataset.tables import to_table
-from dataset.terrain import Captures, new_terrain
-from dataset.writer import open_writer
-from gamedata.names import InputError
+from ..common.errors import InputError
+from ..common.executor import check_workers, open_pool
+from . import recording
+from .copies import Copies
+from .game import Game
+from .skips import PASSING, Reason, Report, UnusableError
+from .source_names import FOLDER, SourceNames, is_unchanged, unnumbered
+from .sources import Source, find_sources, read_sources
+from .store import Entry, StoredGame, count_unknown
+from .tables import to_table
+from .terrain import Captures, new_terrain
+from .writer import open_writer
 
 BATCH_BYTES = 16 * 2**20
 """A batch is one task and one shard, and the most that a kill can cost each worker."""
@@ -65,7 +65,7 @@ def build(
     if not sources:
         raise InputError(f"no replays or recordings in {', '.join(map(str, paths))}; name a folder that has some")
     if settings.route is Route.GAME and not scheduler:
-        from dataset.engines import check_installed
+        from .engines import check_installed
 
         check_installed()
     with open_writer(folder, asdict(settings), forget_lost=forget_lost) as writer:
@@ -116,7 +116,7 @@ def _report(entries: Mapping[str, Entry], games: Collection[StoredGame], new_fil
 
 def parse_batch(settings: Settings, batch: Batch) -> tuple[pa.Table, list[Entry]]:
     """A worker's task. It is sent the bytes, so the workers of a cluster need not see the files."""
-    from dataset.recorded import parse_recording  # Late, as the parsers of replays are.
+    from .recorded import parse_recording  # Late, as the parsers of replays are.
 
     games, entries = [], []
     with _replay_parser(settings.route) as parse_replay:
@@ -140,12 +140,12 @@ def parse_batch(settings: Settings, batch: Batch) -> tuple[pa.Table, list[Entry]
 def _replay_parser(route: Route) -> Iterator[Callable[..., Game]]:
     """Imported here, since they load numba and pysc2, which a build with nothing new to do has no need of."""
     if route is Route.TRACKER:
-        from dataset.simulated import parse_any_replay
+        from .simulated import parse_any_replay
 
         yield parse_any_replay
     else:
-        from dataset.engines import Engines
-        from dataset.playback import play_back
+        from .engines import Engines
+        from .playback import play_back
 
         with closing(Engines()) as engines:
             yield partial(play_back, engines)

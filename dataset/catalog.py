@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import combinations_with_replacement
 
-from gamedata.abilities import ABILITIES
-from gamedata.production import RECIPES, RECIPES_BY_PRODUCT, Method
-from gamedata.units import UNIT_VARIANTS, UNITS, UNITS_BY_ID, Race, UnitType
-from gamedata.upgrades import UPGRADES, Upgrade
+from ..gamedata.abilities import ABILITIES
+from ..gamedata.production import RECIPES, RECIPES_BY_PRODUCT, Method
+from ..gamedata.units import UNIT_VARIANTS, UNITS, UNITS_BY_ID, Race, UnitType
+from ..gamedata.upgrades import UPGRADES, Upgrade
 
 RACES = (Race.TERRAN, Race.PROTOSS, Race.ZERG)
 """In the order in which the paper names matchups."""

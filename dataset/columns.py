@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from dataset.catalog import OF_RACE, RACES, Thing, Verb
-from dataset.record import MOST_SUPPLY, STATS
-from gamedata.units import Race
+from ..gamedata.units import Race
+from .catalog import OF_RACE, RACES, Thing, Verb
+from .record import MOST_SUPPLY, STATS
 
 FEATURE_VERSION = 1
 """Raised whenever a column's name, scale or meaning changes. Weights and exported tables carry it."""

@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from dataset.record import STATS
-from dataset.skips import Reason
-from dataset.split import split_of
-from dataset.store import GAMES, Entry, StoredGame, read_shard, shards
-from dataset.tables import rows_where, with_columns
+from .record import STATS
+from .skips import Reason
+from .split import split_of
+from .store import GAMES, Entry, StoredGame, read_shard, shards
+from .tables import rows_where, with_columns
 
 MOMENT_LOOP = 9120
 """A replay reports the economy at this loop, and a bot observes it at any usual size of step."""

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from dataset.skips import Reason, UnusableError
-from gamedata.names import InputError
+from ..common.errors import InputError
+from .skips import Reason, UnusableError
 
 logging.disable(logging.WARNING)  # pysc2 logs its settings as a warning when it is imported.
 try:

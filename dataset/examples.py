@@ -8,16 +8,16 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from dataset import layers, msc
-from dataset.catalog import ACTIONS
-from dataset.columns import PAPER_BUILD, PAPER_WIN, Columns
-from dataset.features import features
-from dataset.game import Game, View
-from dataset.planes import planes
-from dataset.reader import Dataset
-from dataset.sample import paper_loops, paper_rows
-from dataset.terrain import read_terrain
-from gamedata.units import Race
+from ..gamedata.units import Race
+from . import layers, msc
+from .catalog import ACTIONS
+from .columns import PAPER_BUILD, PAPER_WIN, Columns
+from .features import features
+from .game import Game, View
+from .planes import planes
+from .reader import Dataset
+from .sample import paper_loops, paper_rows
+from .terrain import read_terrain
 
 Task = Literal["win", "build"]
 Planes = Callable[[slice], NDArray[np.float32]]

@@ -9,15 +9,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from dataset.catalog import ACTIONS, RACES
-from dataset.columns import FEATURE_VERSION, PAPER_BUILD, PAPER_WIN
-from dataset.examples import Task, paper_columns, task_rows
-from dataset.features import features
-from dataset.game import Game, View
-from dataset.reader import Dataset
-from gamedata.files import whole_file
-from gamedata.names import InputError
-from gamedata.outputs import Output
+from ..common.errors import InputError
+from ..common.files import whole_file
+from ..common.outputs import Output
+from .catalog import ACTIONS, RACES
+from .columns import FEATURE_VERSION, PAPER_BUILD, PAPER_WIN
+from .examples import Task, paper_columns, task_rows
+from .features import features
+from .game import Game, View
+from .reader import Dataset
 
 VERSION = 2
 """In version 1 a file has only the columns of its own matchup."""

@@ -6,13 +6,13 @@ from itertools import accumulate, pairwise, starmap
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from dataset import sums
-from dataset.catalog import RACES
-from dataset.columns import ANY, MOST_DUE_LOOPS, MOST_WAIT_LOOPS, TRENDS, WINDOWS, Columns, possible_blocks
-from dataset.ledger import ACCOUNTS, BOOKS, SLOTS, Ledger, Numbers
-from dataset.record import MOST_SUPPLY, STATS, USES, Record
-from gamedata.clock import LOOPS_PER_SECOND
-from gamedata.units import Race
+from ..gamedata.clock import LOOPS_PER_SECOND
+from ..gamedata.units import Race
+from . import sums
+from .catalog import RACES
+from .columns import ANY, MOST_DUE_LOOPS, MOST_WAIT_LOOPS, TRENDS, WINDOWS, Columns, possible_blocks
+from .ledger import ACCOUNTS, BOOKS, SLOTS, Ledger, Numbers
+from .record import MOST_SUPPLY, STATS, USES, Record
 
 Figures = NDArray[np.float32]
 

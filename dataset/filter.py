@@ -1,7 +1,7 @@
 """Which games go into a dataset: one against one, decided, and passing the paper's three rules."""
 
-from dataset.replay.summary import Result, Summary
-from dataset.skips import Reason, UnusableError
+from .replay.summary import Result, Summary
+from .skips import Reason, UnusableError
 
 LEAST_LOOPS = 10_000
 LEAST_APM = 10

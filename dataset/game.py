@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from dataset.catalog import matchup
-from dataset.record import Record
-from dataset.split import split_of
+from .catalog import matchup
+from .record import Record
+from .split import split_of
 
 
 @dataclass(frozen=True)

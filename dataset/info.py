@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dataset import msc
-from dataset.catalog import ACTIONS, MATCHUPS, NOTHING, RACES
-from dataset.migration import opened_paths
-from dataset.reader import Dataset
-from dataset.sample import paper_rows
-from dataset.split import SPLITS
-from dataset.store import Entry, count_unknown, read_ledger
-from gamedata.units import Race
+from ..gamedata.units import Race
+from . import msc
+from .catalog import ACTIONS, MATCHUPS, NOTHING, RACES
+from .migration import opened_paths
+from .reader import Dataset
+from .sample import paper_rows
+from .split import SPLITS
+from .store import Entry, count_unknown, read_ledger
 
 
 def describe(dataset: Dataset) -> dict[str, Any]:

@@ -6,10 +6,10 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from dataset.manifest import MANIFEST, Listing, Manifest, read_manifest
-from dataset.store import FILES, GAMES, MSC_ROUTE, TERRAIN, game_ids, read_shard, shard_name, shards
-from dataset.terrain import load_planes
-from gamedata.names import InputError
+from ..common.errors import InputError
+from .manifest import MANIFEST, Listing, Manifest, read_manifest
+from .store import FILES, GAMES, MSC_ROUTE, TERRAIN, game_ids, read_shard, shard_name, shards
+from .terrain import load_planes
 
 _COLUMNS = {GAMES: {"game", "split", "matchup", "source"}, FILES: {"source", "game", "reason", "detail"}}
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from dataset.planes import SIDE
+from .planes import SIDE
 
 UNIT_TYPE_IDS = 2048
 SCREEN = {"height_map": 255, "visibility_map": 3, "creep": 1, "power": 1, "player_relative": 4}

@@ -12,9 +12,9 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from dataset.catalog import OF_RACE, THINGS, Thing
-from dataset.columns import FIGHTS, MOMENTS, RECENT_START_LOOPS, WINDOWS
-from dataset.record import Kind, Record
+from .catalog import OF_RACE, THINGS, Thing
+from .columns import FIGHTS, MOMENTS, RECENT_START_LOOPS, WINDOWS
+from .record import Kind, Record
 
 Numbers = NDArray[np.int64]
 

@@ -9,8 +9,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from gamedata.files import MAKE_ROOM, whole_file
-from gamedata.names import InputError
+from ..common.errors import InputError
+from ..common.files import MAKE_ROOM, whole_file
 
 MANIFEST = "manifest.jsonl"
 HEADER = b'{"format": "CARL dataset manifest"}\n'

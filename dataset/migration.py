@@ -8,14 +8,14 @@ from pathlib import Path, PurePosixPath
 
 import pyarrow as pa
 
-from dataset.integrity import Survey
-from dataset.manifest import Listing, write_manifest
-from dataset.skips import Reason
-from dataset.source_names import Numbering, as_opened, is_unchanged, parents_of, place_of, without_folders
-from dataset.sources import Source, find_sources, is_wanted
-from dataset.store import FILES, GAMES, LEDGER, Entry, ledger_entries, read_shard, shard_bytes, write_description
-from dataset.tables import with_columns, with_parser_columns
-from gamedata.files import whole_file
+from ..common.files import whole_file
+from .integrity import Survey
+from .manifest import Listing, write_manifest
+from .skips import Reason
+from .source_names import Numbering, as_opened, is_unchanged, parents_of, place_of, without_folders
+from .sources import Source, find_sources, is_wanted
+from .store import FILES, GAMES, LEDGER, Entry, ledger_entries, read_shard, shard_bytes, write_description
+from .tables import with_columns, with_parser_columns
 
 _STAGE = ".version-2"
 _SAME_GAME = "the same game as "

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from gamedata.units import Race
+from ..gamedata.units import Race
 
 ACTIONS = {Race.TERRAN: 75, Race.PROTOSS: 61, Race.ZERG: 74}
 """With "do nothing", which is MSC's last label and becomes 0 here."""

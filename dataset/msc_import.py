@@ -13,16 +13,16 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from dataset.catalog import matchup
-from dataset.msc import ACTIONS
-from dataset.skips import Reason, Report, UnusableError
-from dataset.source_names import place_of, without_folders
-from dataset.sources import Source
-from dataset.split import game_id
-from dataset.store import MSC_ROUTE
-from dataset.writer import open_writer
-from gamedata.names import InputError
-from gamedata.units import Race
+from ..common.errors import InputError
+from ..gamedata.units import Race
+from .catalog import matchup
+from .msc import ACTIONS
+from .skips import Reason, Report, UnusableError
+from .source_names import place_of, without_folders
+from .sources import Source
+from .split import game_id
+from .store import MSC_ROUTE
+from .writer import open_writer
 
 OWN_WIDTH = {Race.TERRAN: 753, Race.PROTOSS: 653, Race.ZERG: 1121}
 ENEMY_WIDTH = {Race.TERRAN: 0, Race.PROTOSS: -90, Race.ZERG: 378}

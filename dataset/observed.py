@@ -5,17 +5,17 @@ from dataclasses import replace
 
 from s2clientprotocol import common_pb2, sc2api_pb2
 
-from dataset.catalog import RACES
-from dataset.filter import LEAST_LOOPS, check_one_against_one, check_quality, winner
-from dataset.game import Game
-from dataset.live.observer import Observer
-from dataset.parse import game_of
-from dataset.record import Kind, Record
-from dataset.replay.summary import Player, Result, Summary
-from dataset.sample import STEP_LOOPS
-from dataset.skips import Reason, UnusableError
-from dataset.split import game_id
-from gamedata.units import Race
+from ..gamedata.units import Race
+from .catalog import RACES
+from .filter import LEAST_LOOPS, check_one_against_one, check_quality, winner
+from .game import Game
+from .live.observer import Observer
+from .parse import game_of
+from .record import Kind, Record
+from .replay.summary import Player, Result, Summary
+from .sample import STEP_LOOPS
+from .skips import Reason, UnusableError
+from .split import game_id
 
 _RESULTS = {sc2api_pb2.Victory: Result.WIN, sc2api_pb2.Defeat: Result.LOSS, sc2api_pb2.Tie: Result.TIE}
 

@@ -3,17 +3,17 @@
 import os
 from pathlib import Path
 
-from dataset.filter import LEAST_LOOPS, check_one_against_one, check_quality, winner
-from dataset.game import Game, View
-from dataset.record import Record
-from dataset.replay.archive import Archive
-from dataset.replay.records import read_records
-from dataset.replay.summary import Summary, read_summary
-from dataset.replay.tracker import Tracker, read_tracker
-from dataset.skips import UnusableError
-from dataset.sources import Source, is_pack, read_source
-from dataset.split import game_id
-from gamedata.names import InputError
+from ..common.errors import InputError
+from .filter import LEAST_LOOPS, check_one_against_one, check_quality, winner
+from .game import Game, View
+from .record import Record
+from .replay.archive import Archive
+from .replay.records import read_records
+from .replay.summary import Summary, read_summary
+from .replay.tracker import Tracker, read_tracker
+from .skips import UnusableError
+from .sources import Source, is_pack, read_source
+from .split import game_id
 
 
 def parse_replay(data: bytes, source: str, *, strict: bool = False) -> Game:

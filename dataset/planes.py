@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from dataset.catalog import NUMBER, OF_RACE, THINGS
-from dataset.record import Kind, Record
+from .catalog import NUMBER, OF_RACE, THINGS
+from .record import Kind, Record
 
 Grid = NDArray[np.uint8] | NDArray[np.bool_]
 

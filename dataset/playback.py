@@ -8,22 +8,22 @@ import numpy as np
 from numpy.typing import NDArray
 from s2clientprotocol import common_pb2, sc2api_pb2
 
-from dataset import layers
-from dataset.engines import SIMULATOR, Engines, unpack_layer, version_in
-from dataset.filter import LEAST_LOOPS
-from dataset.game import Game
-from dataset.observed import check_summary, observed_game, observer_of, summary_of
-from dataset.parse import tracker_id
-from dataset.planes import SIDE
-from dataset.record import Record
-from dataset.replay.archive import Archive
-from dataset.replay.summary import METADATA, MOST_SUMMARY_BYTES, Summary, read_summary
-from dataset.replay.tracker import STREAM, decode
-from dataset.sample import STEP_LOOPS, paper_loops
-from dataset.simulated import open_simulated
-from dataset.skips import Reason, UnusableError
-from gamedata.replay.file import version_of
-from gamedata.replay.ids import Renumbering
+from ..formats.replay.file import version_of
+from ..formats.replay.ids import Renumbering
+from . import layers
+from .engines import SIMULATOR, Engines, unpack_layer, version_in
+from .filter import LEAST_LOOPS
+from .game import Game
+from .observed import check_summary, observed_game, observer_of, summary_of
+from .parse import tracker_id
+from .planes import SIDE
+from .record import Record
+from .replay.archive import Archive
+from .replay.summary import METADATA, MOST_SUMMARY_BYTES, Summary, read_summary
+from .replay.tracker import STREAM, decode
+from .sample import STEP_LOOPS, paper_loops
+from .simulated import open_simulated
+from .skips import Reason, UnusableError
 
 CAMERA_CELLS = 24
 INTERFACE = sc2api_pb2.InterfaceOptions(

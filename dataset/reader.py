@@ -7,13 +7,14 @@ from typing import Any
 
 import pyarrow as pa
 
-from dataset.catalog import MATCHUPS
-from dataset.game import Game
-from dataset.integrity import survey
-from dataset.split import SPLITS
-from dataset.store import GAMES, MSC_ROUTE, StoredGame, read_description, read_shard, read_stored_games
-from dataset.tables import from_table, rows_where
-from gamedata.names import InputError, choose, expanded
+from ..common.errors import InputError
+from ..common.names import choose, expanded
+from .catalog import MATCHUPS
+from .game import Game
+from .integrity import survey
+from .split import SPLITS
+from .store import GAMES, MSC_ROUTE, StoredGame, read_description, read_shard, read_stored_games
+from .tables import from_table, rows_where
 
 _INDEX = ["game", "split", "matchup", "race", "enemy_race", "won", "source"]
 _SPLITS = dict(zip(SPLITS, SPLITS, strict=True))

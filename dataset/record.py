@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from gamedata.units import Race
+from ..gamedata.units import Race
 
 MOST_LOOPS = 2**22
 """Two days. A file that claims more is damaged."""

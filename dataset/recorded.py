@@ -3,14 +3,14 @@
 import io
 import json
 
-from dataset.filter import check_length
-from dataset.game import Game, View
-from dataset.live.observer import Observer
-from dataset.recording import SHARES_ID, Recording
-from dataset.skips import Reason, UnusableError
-from dataset.split import game_id
-from gamedata.replay.file import last_figures
-from gamedata.units import Race
+from ..formats.replay.file import last_figures
+from ..gamedata.units import Race
+from .filter import check_length
+from .game import Game, View
+from .live.observer import Observer
+from .recording import SHARES_ID, Recording
+from .skips import Reason, UnusableError
+from .split import game_id
 
 
 def simulated_id(map_name: str, seed: object, loops: int, figures: list[int]) -> str:

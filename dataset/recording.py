@@ -18,8 +18,8 @@ from typing import IO, Any, Self
 from google.protobuf.message import DecodeError
 from s2clientprotocol import sc2api_pb2 as api
 
-from dataset.skips import Reason, UnusableError
-from gamedata.names import InputError
+from ..common.errors import InputError
+from .skips import Reason, UnusableError
 
 if sys.version_info >= (3, 14):
     from compression import zstd

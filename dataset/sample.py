@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from dataset.catalog import LABEL, LONGEST_BUILD_LOOPS
-from dataset.record import STAT_LOOPS, Kind, Record
+from .catalog import LABEL, LONGEST_BUILD_LOOPS
+from .record import STAT_LOOPS, Kind, Record
 
 STEP_LOOPS = 8
 """The paper's resolution."""

@@ -3,14 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from dataset.game import Game
-from dataset.live.observer import Observer
-from dataset.observed import check_summary, observed_game, observer_of, summary_of
-from dataset.parse import parse_replay
-from dataset.recorded import simulated_id
-from dataset.skips import Reason, UnusableError
-from gamedata.names import InputError
-from gamedata.replay.file import (
+from ..common.errors import InputError
+from ..formats.replay.file import (
     DAMAGE,
     PLAYER_IDS,
     NewerReplayError,
@@ -19,8 +13,14 @@ from gamedata.replay.file import (
     read_file,
     version_of,
 )
-from gamedata.replay.ids import Renumbering
-from gamedata.replay.sight import STEP_LOOPS, StoredSight, thinned
+from ..formats.replay.ids import Renumbering
+from ..formats.replay.sight import STEP_LOOPS, StoredSight, thinned
+from .game import Game
+from .live.observer import Observer
+from .observed import check_summary, observed_game, observer_of, summary_of
+from .parse import parse_replay
+from .recorded import simulated_id
+from .skips import Reason, UnusableError
 
 _REASONS = {NewerReplayError: Reason.NEWER_FORMAT, SightlessReplayError: Reason.SIGHTLESS_REPLAY}
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from gamedata.names import InputError
+from ..common.errors import InputError
 
 
 class Reason(StrEnum):

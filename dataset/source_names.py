@@ -9,8 +9,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import PurePosixPath
 
-from dataset.sources import Source, is_pack
-from dataset.store import Entry
+from .sources import Source, is_pack
+from .store import Entry
 
 FOLDER = "(a folder)"
 """The name of one that could not be listed."""

@@ -11,10 +11,11 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path, PurePath, PurePosixPath
 
-from dataset.recording import MAGIC as RECORDING_MAGIC
-from dataset.recording import SUFFIX as RECORDING_SUFFIX
-from dataset.skips import Reason, UnusableError
-from gamedata.names import InputError, expanded
+from ..common.errors import InputError
+from ..common.names import expanded
+from .recording import MAGIC as RECORDING_MAGIC
+from .recording import SUFFIX as RECORDING_SUFFIX
+from .skips import Reason, UnusableError
 
 MOST_REPLAY_BYTES = 64 * 2**20
 """A replay has about 200 KB."""

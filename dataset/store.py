@@ -17,11 +17,11 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from dataset.catalog import THINGS
-from dataset.record import PARSER_VERSION, Kind
-from dataset.tables import RISING, SMALL
-from gamedata.files import whole_file
-from gamedata.names import InputError
+from ..common.errors import InputError
+from ..common.files import whole_file
+from .catalog import THINGS
+from .record import PARSER_VERSION, Kind
+from .tables import RISING, SMALL
 
 FORMAT = "CARL dataset"
 VERSION = 2

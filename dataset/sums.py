@@ -6,12 +6,12 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from dataset.catalog import OF_RACE, Thing
-from dataset.columns import ENEMY_BLOCKS
-from dataset.ledger import ACCOUNTS, BOOKS
-from gamedata.production import RECIPES_BY_PRODUCT
-from gamedata.units import UNITS, Race, UnitType
-from gamedata.upgrades import UPGRADES
+from ..gamedata.production import RECIPES_BY_PRODUCT
+from ..gamedata.units import UNITS, Race, UnitType
+from ..gamedata.upgrades import UPGRADES
+from .catalog import OF_RACE, Thing
+from .columns import ENEMY_BLOCKS
+from .ledger import ACCOUNTS, BOOKS
 
 Weight = Callable[[Thing], float]
 MINERS_A_BASE, MINERS_A_GEYSER, GEYSERS_A_BASE = 16, 3, 2

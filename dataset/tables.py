@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from dataset.game import Game, View
-from dataset.record import EVENT, PARSER_VERSION, STATS, Record
-from gamedata.units import Race
+from ..gamedata.units import Race
+from .game import Game, View
+from .record import EVENT, PARSER_VERSION, STATS, Record
 
 EVENT_FIELDS = EVENT.names or ()
 FACTS = pa.schema(

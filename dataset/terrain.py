@@ -9,9 +9,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from dataset.planes import Grid, shrink_terrain
-from dataset.store import GAMES, TERRAIN, read_shard, shards
-from gamedata.names import InputError, fold
+from ..common.errors import InputError
+from ..common.names import fold
+from .planes import Grid, shrink_terrain
+from .store import GAMES, TERRAIN, read_shard, shards
 
 Captures = Mapping[str, Callable[[], tuple[Grid, Grid]]]
 """By a map's name, what reads its height and the cells that can be walked."""

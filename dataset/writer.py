@@ -8,15 +8,15 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from dataset import store
-from dataset.integrity import Survey, survey
-from dataset.manifest import HEADER, MANIFEST, Listing, extend_manifest, write_manifest
-from dataset.migration import finish_migration, migrate
-from dataset.sources import Source
-from dataset.store import DESCRIPTION, FILES, GAMES, LEDGER, MSC_ROUTE, TERRAIN, game_ids, shard_bytes, shard_name
-from gamedata.files import whole_file
-from gamedata.names import InputError
-from gamedata.outputs import Output, begins_with
+from ..common.errors import InputError
+from ..common.files import whole_file
+from ..common.outputs import Output, begins_with
+from . import store
+from .integrity import Survey, survey
+from .manifest import HEADER, MANIFEST, Listing, extend_manifest, write_manifest
+from .migration import finish_migration, migrate
+from .sources import Source
+from .store import DESCRIPTION, FILES, GAMES, LEDGER, MSC_ROUTE, TERRAIN, game_ids, shard_bytes, shard_name
 
 _LOCK = ".lock"
 

@@ -1,10 +1,10 @@
 """carl play --bot examples/own_learning.py:Careful:terran"""
 
-from bot.carl_bot import CarlBot
-from layers.parts import Parts
-from layers.tactical.features import FEATURES
-from layers.tactical.squads import Squad
-from layers.view import View
+from carl_sc2.bot.carl_bot import CarlBot
+from carl_sc2.layers.parts import Parts
+from carl_sc2.layers.tactical.features import FEATURES
+from carl_sc2.layers.tactical.squads import Squad
+from carl_sc2.layers.view import View
 
 
 def air_share(squad: Squad) -> float:

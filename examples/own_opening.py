@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from bot.carl_bot import CarlBot
-from layers.parts import Parts
-from layers.strategic.openings import read_opening
+from carl_sc2.bot.carl_bot import CarlBot
+from carl_sc2.layers.parts import Parts
+from carl_sc2.layers.strategic.openings import read_opening
 
 
 class TwoBarracks(CarlBot):

@@ -1,11 +1,11 @@
 """carl play --bot examples/own_strategy.py:Impatient:terran"""
 
-from bot.carl_bot import CarlBot
-from layers.goals import Stance
-from layers.parts import Parts
-from layers.strategic.controller import Situation
-from layers.strategic.planner import Strategy
-from layers.view import View
+from carl_sc2.bot.carl_bot import CarlBot
+from carl_sc2.layers.goals import Stance
+from carl_sc2.layers.parts import Parts
+from carl_sc2.layers.strategic.controller import Situation
+from carl_sc2.layers.strategic.planner import Strategy
+from carl_sc2.layers.view import View
 
 
 class PressWithTen(Strategy):

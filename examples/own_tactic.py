@@ -1,11 +1,11 @@
 """carl play --bot examples/own_tactic.py:Raider:terran"""
 
-from bot.carl_bot import CarlBot
-from layers.goals import Mission, Mode
-from layers.parts import Parts
-from layers.tactical.planner import prior
-from layers.tactical.squads import Squad
-from layers.tactical.tactics import TACTICS
+from carl_sc2.bot.carl_bot import CarlBot
+from carl_sc2.layers.goals import Mission, Mode
+from carl_sc2.layers.parts import Parts
+from carl_sc2.layers.tactical.planner import prior
+from carl_sc2.layers.tactical.squads import Squad
+from carl_sc2.layers.tactical.tactics import TACTICS
 
 
 def raid(squad: Squad) -> list[Mission]:

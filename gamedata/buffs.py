@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gamedata.table import TABLES, read_table
+from .table import TABLES, read_table
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from gamedata.table import TABLES, grouped, read_table
+from .table import TABLES, grouped, read_table
 
 
 class Method(StrEnum):

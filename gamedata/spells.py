@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from gamedata.table import TABLES, read_table
-from gamedata.units import Attribute
+from .table import TABLES, read_table
+from .units import Attribute
 
 
 @dataclass(frozen=True, slots=True)

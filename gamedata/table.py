@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
-from gamedata.names import InputError
+from ..common.errors import InputError
 
 Row = TypeVar("Row")
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
-from gamedata.table import TABLES, read_table
+from .table import TABLES, read_table
 
 
 class Race(IntEnum):

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from gamedata.table import TABLES, grouped, read_table
-from gamedata.units import Race
+from .table import TABLES, grouped, read_table
+from .units import Race
 
 
 @dataclass(frozen=True, slots=True)

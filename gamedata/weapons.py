@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
-from gamedata.clock import LOOPS_PER_NORMAL_SECOND
-from gamedata.table import TABLES, grouped, read_table
-from gamedata.units import Attribute
+from .clock import LOOPS_PER_NORMAL_SECOND
+from .table import TABLES, grouped, read_table
+from .units import Attribute
 
 
 class Targets(IntEnum):

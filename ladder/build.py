@@ -11,20 +11,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena.editions import FRAMEWORK, release
-from arena.ladder_bots import check_members, open_zip, pieces
-from arena.players import Carl, Guest
-from gamedata.files import whole_file
-from gamedata.names import InputError
-from gamedata.outputs import Output
-from ladder.contents import LeftOut, Selection
-from ladder.findings import Finding
-from ladder.live.manifest import MANIFEST, STARTING_CASES, Manifest
-from ladder.modules import CARL_FILE
-from ladder.own_data import NETWORKS
-from learning.cases.contents import read_contents
-from learning.cases.export import export_text
-from learning.cases.owners import to_pack
+from ..arena.external.ladder_bots import check_members, open_zip, pieces
+from ..arena.players import Carl, ExternalBot
+from ..common.errors import InputError
+from ..common.files import whole_file
+from ..common.outputs import Output
+from ..common.startup import FRAMEWORK, release
+from ..learning.cases.contents import read_contents
+from ..learning.cases.export import export_text
+from ..learning.cases.owners import to_pack
+from .contents import LeftOut, Selection
+from .findings import Finding
+from .live.manifest import MANIFEST, STARTING_CASES, Manifest
+from .modules import CARL_FILE
+from .own_data import NETWORKS
 
 CARL = FRAMEWORK / CARL_FILE, "CarlBot"
 MOST_SOURCE_BYTES = 2 << 30
@@ -45,18 +45,18 @@ class Built:
 
 
 def build(
-    player: Carl | Guest,
+    player: Carl | ExternalBot,
     included: Sequence[Path] = (),
     cases: Path | None = None,
     models: Path | None = None,
     out: Path | None = None,
 ) -> Built:
     """It writes nothing. `out` is named so that the last zip is never packed into the next."""
-    if isinstance(player, Guest) and not player.class_name:
+    if isinstance(player, ExternalBot) and not player.class_name:
         raise InputError(f"{player.path} is a ladder bot already; check it as it is, or write FILE.py:Class")
     if included and isinstance(player, Carl):
         raise InputError("--include adds files to your own bot; name that bot with --bot FILE.py:Class")
-    file, class_name = (player.path, player.class_name) if isinstance(player, Guest) else CARL
+    file, class_name = (player.path, player.class_name) if isinstance(player, ExternalBot) else CARL
     try:
         chosen, networks = Selection(file, included, out), _own_models(models) if models else {}
         files = _read(chosen.paths | networks)
@@ -115,7 +115,7 @@ def _read(paths: Mapping[str, Path]) -> dict[str, bytes]:
 
 def _own_models(folder: Path) -> dict[str, Path]:
     """The user's networks, under the names of the shipped ones that they replace."""
-    from learning.advice import Advisor
+    from ..learning.advice import Advisor
 
     Advisor.load(folder)
     own = {name: folder / Path(name).name for name in NETWORKS}

@@ -12,18 +12,18 @@ from typing import Any
 
 from sc2.data import Difficulty, Race
 
-from arena.ladder_bots import ladder_entry, open_zip, unpack
-from arena.players import Computer, Guest
-from arena.venue import choose_venue
-from gamedata.clock import LOOPS_PER_SECOND
-from gamedata.names import InputError
-from ladder import controller, inspection
-from ladder.diagnosis import carl_report, diagnose, ms_per_loop
-from ladder.findings import Finding, some, warning
-from ladder.rules import Entrant, Rules, Showing
-from ladder.upload import TOKEN_VARIABLE
-from ladder.zip_imports import import_findings
-from simulator.maps.builtin import DEFAULT_MAP
+from ..arena.engines.choice import choose_engine
+from ..arena.external.ladder_bots import ladder_entry, open_zip, unpack
+from ..arena.players import Computer, ExternalBot
+from ..common.errors import InputError
+from ..gamedata.clock import LOOPS_PER_SECOND
+from ..simulator.maps.builtin import DEFAULT_MAP
+from . import controller, inspection
+from .diagnosis import carl_report, diagnose, ms_per_loop
+from .findings import Finding, some, warning
+from .rules import Entrant, Rules, Showing
+from .upload import TOKEN_VARIABLE
+from .zip_imports import import_findings
 
 SECOND_GAME_SECONDS = 10
 """It only has to show that the bot starts with its saved data, and takes a result."""
@@ -37,7 +37,7 @@ class Trial:
 
     seconds: float = 120
     race: Race | None = None
-    opponent: Computer | Guest = field(default_factory=lambda: Computer(Race.Random, Difficulty.Easy))
+    opponent: Computer | ExternalBot = field(default_factory=lambda: Computer(Race.Random, Difficulty.Easy))
     map_name: str | None = None
     python: str = sys.executable
 
@@ -91,7 +91,7 @@ def check(
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         first, second = Path(scratch, "first"), Path(scratch, "second")
         unpack(path, first)
-        map_path = choose_venue("sim", trial.map_name or DEFAULT_MAP, 0).map_path
+        map_path = choose_engine("sim", trial.map_name or DEFAULT_MAP, 0).map_path
         rules = Rules(map_path, round(trial.seconds * LOOPS_PER_SECOND))
         on_progress(f"Playing up to {trial.seconds:g} game seconds in the simulator, to a tie that drops the socket.")
         saved_first = _play(first, trial, rules, report)

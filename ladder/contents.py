@@ -10,19 +10,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from arena.editions import FRAMEWORK
-from arena.guest_main import OUR_PACKAGES, import_root
-from arena.ladder_bots import ENTRY
-from gamedata.names import InputError
-from ladder import image
-from ladder.findings import Finding, some
-from ladder.imports import Program
-from ladder.live.manifest import MANIFEST, STARTING_CASES
-from ladder.matching import matches
-from ladder.modules import LADDERS_FOLDERS, Modules, is_ours
-from ladder.own_data import own_data
-from ladder.project import Project
-from ladder.reads.expressions import Uses
+from ..arena.external.ladder_bots import ENTRY
+from ..arena.external.main import OUR_PACKAGES, import_root
+from ..common.errors import InputError
+from ..common.startup import FRAMEWORK
+from . import image
+from .findings import Finding, some
+from .imports import Program
+from .live.manifest import MANIFEST, STARTING_CASES
+from .matching import matches
+from .modules import LADDERS_FOLDERS, Modules, is_ours
+from .own_data import own_data
+from .project import Project
+from .reads.expressions import Uses
 
 NOT_DATA = (
     *(".py", ".pyc", ".pyi", ".pyx", ".typed", ".ipynb", ".c", ".h", ".rs", ".sh", ".bat", ".ps1", ".lock", ".log"),

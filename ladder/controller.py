@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from sc2.data import Race
 
-from arena.engines import prepare_engine
-from arena.players import Computer, Guest
-from arena.table import open_table
-from arena.venue import Venue
-from gamedata.clock import LOOPS_PER_SECOND
-from ladder.proxy import Proxy, Watcher
-from ladder.rules import Entrant, Rules, Showing
+from ..arena.engines.choice import EngineChoice
+from ..arena.engines.connection import prepare_engine
+from ..arena.match.lobby import open_lobby
+from ..arena.players import Computer, ExternalBot
+from ..gamedata.clock import LOOPS_PER_SECOND
+from .proxy import Proxy, Watcher
+from .rules import Entrant, Rules, Showing
 
 
 def play(first: Entrant, second: Entrant | Computer, rules: Rules, watcher: Watcher | None = None) -> list[Showing]:
@@ -21,18 +21,18 @@ def play(first: Entrant, second: Entrant | Computer, rules: Rules, watcher: Watc
 
 
 async def _play(first: Entrant, second: Entrant | Computer, rules: Rules, watcher: Watcher | None) -> list[Showing]:
-    venue = Venue(None, rules.map_path, map_name="", reason="the ladder's rules are copied for the simulator")
+    venue = EngineChoice(None, rules.map_path, map_name="", reason="the ladder's rules are copied for the simulator")
     opponent = second if isinstance(second, Computer) else _player(second)
     seconds = (rules.limit_loops + 1) / LOOPS_PER_SECOND  # The ladder calls its tie once the limit is past.
-    async with open_table(venue, _player(first), opponent, rules.seed, seconds) as table:
+    async with open_lobby(venue, _player(first), opponent, rules.seed, seconds) as table:
         entrants = [each for each in (first, second) if isinstance(each, Entrant)]
         proxies = [Proxy(each, rules, seat, table.referee) for each, seat in zip(entrants, table.seats, strict=True)]
         proxies[0].watcher = watcher
         return await _run_all(proxies)
 
 
-def _player(entrant: Entrant) -> Guest:
-    return Guest(entrant.race or Race.Random, entrant.folder)
+def _player(entrant: Entrant) -> ExternalBot:
+    return ExternalBot(entrant.race or Race.Random, entrant.folder)
 
 
 async def _run_all(proxies: Sequence[Proxy]) -> list[Showing]:

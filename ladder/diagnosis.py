@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from pathlib import PureWindowsPath
 from typing import Any
 
-from ladder import image
-from ladder.findings import Finding, warning
-from ladder.live.manifest import REPORT_PREFIX
-from ladder.rules import Fault, Rules, Showing
-from ladder.zip_imports import lacking
+from . import image
+from .findings import Finding, warning
+from .live.manifest import REPORT_PREFIX
+from .rules import Fault, Rules, Showing
+from .zip_imports import lacking
 
 BUDGET_MS_PER_LOOP = 40
 MOST_THREADS = 2

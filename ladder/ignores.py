@@ -12,7 +12,8 @@ from dulwich.config import ConfigFile, StackedConfig
 from dulwich.ignore import IgnoreFilter, Pattern, default_user_ignore_filter_path, read_ignore_patterns
 from dulwich.index import Index
 
-from gamedata.names import InputError, expanded
+from ..common.errors import InputError
+from ..common.names import expanded
 
 
 @dataclass(frozen=True, eq=False)

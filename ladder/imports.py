@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from ladder.image import PYTHON
+from .image import PYTHON
 
 CATCHES_IMPORTS = {"ImportError", "ModuleNotFoundError", "Exception", "BaseException"}
 ABOUT_THE_HOST = {"platform", "version_info", "nt"}

@@ -4,8 +4,8 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import PureWindowsPath
 
-from arena.ladder_bots import ENTRY, MIB, pieces
-from ladder.findings import Finding, some
+from ..arena.external.ladder_bots import ENTRY, MIB, pieces
+from .findings import Finding, some
 
 FREE_LIMIT_MIB = 50
 CODE_AND_MODELS = (".py", ".pt", ".pth", ".onnx", ".safetensors", ".h5", ".keras")

@@ -9,9 +9,9 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
-from gamedata.names import expanded
-from ladder.project import Project
-from ladder.reads.values import ABOVE, EVERY_FOLDER, STAR, TOP, UNKNOWN, WILDCARDS
+from ..common.names import expanded
+from .project import Project
+from .reads.values import ABOVE, EVERY_FOLDER, STAR, TOP, UNKNOWN, WILDCARDS
 
 AS_GLOB = str.maketrans({UNKNOWN: "*", **{mark: sign for sign, mark in WILDCARDS.items()}})
 MOST_MATCHES = 50_000

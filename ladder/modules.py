@@ -6,16 +6,16 @@ import functools
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
-from arena.editions import FRAMEWORK
-from arena.guest_main import OUR_PACKAGES
-from arena.ladder_bots import ENTRY
-from gamedata.names import InputError
-from ladder import image
-from ladder.imports import UNPARSABLE, Program, follow, module_files, parse
-from ladder.matching import from_top, matches
-from ladder.project import Project
-from ladder.reads.expressions import Uses
-from ladder.reads.statements import find_uses
+from ..arena.external.ladder_bots import ENTRY
+from ..arena.external.main import OUR_PACKAGES
+from ..common.errors import InputError
+from ..common.startup import FRAMEWORK
+from . import image
+from .imports import UNPARSABLE, Program, follow, module_files, parse
+from .matching import from_top, matches
+from .project import Project
+from .reads.expressions import Uses
+from .reads.statements import find_uses
 
 OUR_ENTRY = FRAMEWORK / "ladder" / ENTRY
 CARL_FILE = "bot/carl_bot.py"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from ladder.project import Project
+from .project import Project
 
 TABLES = ("abilities", "buffs", "effects", "production", "spells", "units", "upgrade_effects", "upgrades", "weapons")
 RACES = ("protoss", "terran", "zerg")

@@ -7,8 +7,9 @@ import stat
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
-from gamedata.names import InputError, expanded
-from ladder.ignores import Ignores
+from ..common.errors import InputError
+from ..common.names import expanded
+from .ignores import Ignores
 
 HIDDEN = "it is hidden"
 IGNORED = "git ignores it"

@@ -16,11 +16,11 @@ from google.protobuf.message import DecodeError
 from s2clientprotocol import sc2api_pb2 as api
 from sc2.data import Race, Result
 
-from arena.hosting import BotProcess, Door, bot_process, ladder_arguments, open_door
-from arena.ladder_bots import ENTRY
-from arena.seat import Referee, Seat
-from ladder import guard, image
-from ladder.rules import Entrant, Fault, Rules, Showing
+from ..arena.external.hosting import BotProcess, Door, bot_process, ladder_arguments, open_door
+from ..arena.external.ladder_bots import ENTRY
+from ..arena.match.slot import PlayerSlot, Referee
+from . import guard, image
+from .rules import Entrant, Fault, Rules, Showing
 
 INHERITED = (
     *("APPDATA", "HOME", "LANG", "LD_LIBRARY_PATH", "LOCALAPPDATA", "PATH", "PATHEXT", "PYTHONUSERBASE"),
@@ -43,7 +43,7 @@ class BrokenRuleError(Exception):
 class Proxy:
     """Starts one bot, and stands between it and its seat."""
 
-    def __init__(self, entrant: Entrant, rules: Rules, seat: Seat, referee: Referee) -> None:
+    def __init__(self, entrant: Entrant, rules: Rules, seat: PlayerSlot, referee: Referee) -> None:
         self.entrant, self.rules, self.seat, self.referee = entrant, rules, seat, referee
         self.showing = Showing()
         self.watcher: Watcher | None = None

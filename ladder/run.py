@@ -11,11 +11,11 @@ def main() -> int:
     # NumPy and torch read these when they load. They would start a thread for each core of the host, not of the bot.
     os.environ.update(dict.fromkeys(THREAD_SETTINGS, "1"))
 
-    from ladder.live.arguments import read_arguments
+    from carl_sc2.ladder.live.arguments import read_arguments
 
     arguments = read_arguments(sys.argv[1:])
 
-    from ladder.live.game import play
+    from carl_sc2.ladder.live.game import play
 
     return play(Path(__file__).resolve().parent, arguments)
 

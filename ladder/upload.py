@@ -11,8 +11,8 @@ from typing import Any
 import aiohttp
 from yarl import URL
 
-from gamedata.names import InputError
-from ladder.findings import Finding, warning
+from ..common.errors import InputError
+from .findings import Finding, warning
 
 TOKEN_VARIABLE = "AIARENA_TOKEN"
 LOOPBACK_HOSTS = ("127.0.0.1", "::1", "localhost")

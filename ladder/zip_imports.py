@@ -12,12 +12,12 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path, PurePosixPath
 
-from arena.ladder_bots import ENTRY, MIB, open_zip, pieces
-from gamedata.startup import child_environment
-from ladder import image
-from ladder.findings import Finding, some, warning
-from ladder.imports import Import, follow, module_files
-from ladder.live.manifest import MANIFEST
+from ..arena.external.ladder_bots import ENTRY, MIB, open_zip, pieces
+from ..common.startup import child_environment
+from . import image
+from .findings import Finding, some, warning
+from .imports import Import, follow, module_files
+from .live.manifest import MANIFEST
 
 COMPILED = (".so", ".pyd")
 MOST_MODULE_BYTES = 512 << 10

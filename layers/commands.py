@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from layers.geometry import Point
-from layers.unit import Unit
+from .geometry import Point
+from .unit import Unit
 
 Target = Unit | Point | None
 

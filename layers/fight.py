@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from layers.kinds import KINDS, Kind
-from layers.matchups import DPS, FEARED_RANGE, IS_FLYING, RADIUS, RANGE, SPEED, SPLASHES, VOLLEY, by_kind
-from layers.unit import Unit
+from .kinds import KINDS, Kind
+from .matchups import DPS, FEARED_RANGE, IS_FLYING, RADIUS, RANGE, SPEED, SPLASHES, VOLLEY, by_kind
+from .unit import Unit
 
 PER_RANGE = 0.12
 """Each cell of range adds this share to a weapon's worth, for the shots that it gets in first."""

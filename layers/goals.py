@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
-from layers.geometry import Point
+from .geometry import Point
 
 ARMY = "Army"
 """As the name of a want: units of the goal's mix, counted in supply."""

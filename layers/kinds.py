@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from gamedata.abilities import UNIT_ABILITIES
-from gamedata.clock import LOOPS_PER_NORMAL_SECOND
-from gamedata.units import UNITS, UnitType
-from gamedata.weapons import WEAPONS, Splash, Targets, Weapon
+from ..gamedata.abilities import UNIT_ABILITIES
+from ..gamedata.clock import LOOPS_PER_NORMAL_SECOND
+from ..gamedata.units import UNITS, UnitType
+from ..gamedata.weapons import WEAPONS, Splash, Targets, Weapon
 
 CANNOT_HIT = -100.0
 """The range of a weapon that the unit lacks."""
@@ -32,7 +32,7 @@ class Kind:
     type: UnitType
     name: str
     index: int
-    """Its row and column in the tables of `layers.matchups`."""
+    """Its row and column in the tables of `carl_sc2.layers.matchups`."""
     counts_as: tuple[str, ...]
     is_structure: bool
     is_flying: bool

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from gamedata.weapons import Splash, Targets
-from layers.kinds import CANNOT_HIT, KINDS, UNKNOWN, Kind
-from layers.unit import Unit
+from ..gamedata.weapons import Splash, Targets
+from .kinds import CANNOT_HIT, KINDS, UNKNOWN, Kind
+from .unit import Unit
 
 ALL_KINDS = (*KINDS.values(), UNKNOWN)
 LEAST_DAMAGE = 0.5

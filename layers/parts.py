@@ -4,23 +4,24 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from gamedata.names import InputError, choose
-from layers.goals import Goal, Mission
-from layers.kinds import KINDS
-from layers.reactive import planner as reactive_planner
-from layers.reactive.abilities import BEHAVIOURS
-from layers.reactive.micro import Behaviour
-from layers.reactive.planner import Routine
-from layers.strategic.openings import Opening
-from layers.strategic.planner import Strategy
-from layers.tactical import features as tactical_features
-from layers.tactical import planner as tactical_planner
-from layers.tactical.features import FEATURES, Feature, Score
-from layers.tactical.learner import FULL_GAME
-from layers.tactical.planner import Prior
-from layers.tactical.tactics import TACTICS, Tactic
-from layers.view import View
-from learning.cases.learner import Parameters
+from ..common.errors import InputError
+from ..common.names import choose
+from ..learning.cases.learner import Parameters
+from .goals import Goal, Mission
+from .kinds import KINDS
+from .reactive import planner as reactive_planner
+from .reactive.abilities import BEHAVIOURS
+from .reactive.micro import Behaviour
+from .reactive.planner import Routine
+from .strategic.openings import Opening
+from .strategic.planner import Strategy
+from .tactical import features as tactical_features
+from .tactical import planner as tactical_planner
+from .tactical.features import FEATURES, Feature, Score
+from .tactical.learner import FULL_GAME
+from .tactical.planner import Prior
+from .tactical.tactics import TACTICS, Tactic
+from .view import View
 
 ARMY_UNITS = {name: name for name, kind in KINDS.items() if kind.is_army}
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from s2clientprotocol import data_pb2
 
-from gamedata.abilities import ABILITIES
-from gamedata.production import RECIPES, Method, Recipe
-from gamedata.units import UNITS
-from gamedata.upgrades import UPGRADES
+from ..gamedata.abilities import ABILITIES
+from ..gamedata.production import RECIPES, Method, Recipe
+from ..gamedata.units import UNITS
+from ..gamedata.upgrades import UPGRADES
 
 RESEARCH = tuple(
     Recipe(

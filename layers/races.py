@@ -5,10 +5,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any, get_origin
 
-from gamedata.names import InputError
-from gamedata.units import Race
-from layers.settings import DATA, by_key, reading, settings_in
-from layers.steps import Step, by_product, parse_mix, parse_steps, product
+from ..common.errors import InputError
+from ..gamedata.units import Race
+from .settings import DATA, by_key, reading, settings_in
+from .steps import Step, by_product, parse_mix, parse_steps, product
 
 RACE_NAMES = ("terran", "protoss", "zerg")
 ROLES = ("swarm", "infantry", "armour", "artillery", "light_air", "heavy_air")

@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from gamedata.names import InputError, choose
+from ..common.errors import InputError
+from ..common.names import choose
 
 DATA = Path(__file__).with_name("data")
 

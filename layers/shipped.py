@@ -3,12 +3,12 @@
 from dataclasses import replace
 from functools import cache
 
-from layers.settings import DATA
-from learning.cases.export import read_export
-from learning.cases.history import as_start
-from learning.cases.inheritance import inherited
-from learning.cases.task import Task
-from learning.cases.values import Library
+from ..learning.cases.export import read_export
+from ..learning.cases.history import as_start
+from ..learning.cases.inheritance import inherited
+from ..learning.cases.task import Task
+from ..learning.cases.values import Library
+from .settings import DATA
 
 
 @cache

@@ -3,23 +3,23 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from gamedata.units import Race
-from layers.commands import Commands
-from layers.faults import Faults, name_of
-from layers.goals import Goal, Mission, Stance
-from layers.parts import Parts
-from layers.reactive.controller import ReactiveController
-from layers.shipped import starting_library
-from layers.strategic.controller import Advice, StrategicController
-from layers.strategic.learner import choose_opening
-from layers.strategic.openings import openings_for
-from layers.strategic.planner import Strategy
-from layers.tactical.controller import TacticalController
-from layers.tactical.learner import OUR_FEATURES, OUR_TACTICS
-from layers.view import View
-from learning.cases.library import CaseLibrary
-from learning.cases.store import CaseStore
-from learning.cases.task import Task
+from ..gamedata.units import Race
+from ..learning.cases.library import CaseLibrary
+from ..learning.cases.store import CaseStore
+from ..learning.cases.task import Task
+from .commands import Commands
+from .faults import Faults, name_of
+from .goals import Goal, Mission, Stance
+from .parts import Parts
+from .reactive.controller import ReactiveController
+from .shipped import starting_library
+from .strategic.controller import Advice, StrategicController
+from .strategic.learner import choose_opening
+from .strategic.openings import openings_for
+from .strategic.planner import Strategy
+from .tactical.controller import TacticalController
+from .tactical.learner import OUR_FEATURES, OUR_TACTICS
+from .view import View
 
 TACTICS_LOOPS = 16
 SHORTEST_TIE_SECONDS = 1200

@@ -6,12 +6,13 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from gamedata.names import InputError, choose
-from gamedata.production import Method
-from gamedata.units import UNITS, Race
-from gamedata.upgrades import UPGRADES
-from layers.prices import PURCHASES
-from layers.settings import reading
+from ..common.errors import InputError
+from ..common.names import choose
+from ..gamedata.production import Method
+from ..gamedata.units import UNITS, Race
+from ..gamedata.upgrades import UPGRADES
+from .prices import PURCHASES
+from .settings import reading
 
 LINE = re.compile(r"\s*(\d+)\s+(.+?)(?:\s+(\d+))?(?:\s+at\s+(front|bases|forward))?\s*", re.IGNORECASE)
 MOST_SUPPLY = 200

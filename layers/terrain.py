@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy import ndimage, sparse
 from scipy.sparse.csgraph import dijkstra
 
-from layers.geometry import Mask, Point, cell
+from .geometry import Mask, Point, cell
 
 SAME_LEVEL = 8
 """In units of the height grid, where one level is 16 or more."""

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from s2clientprotocol import raw_pb2
 
-from layers.geometry import Point
-from layers.kinds import Kind
+from .geometry import Point
+from .kinds import Kind
 
 
 class Unit:

@@ -8,16 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 from s2clientprotocol import sc2api_pb2
 
-from gamedata.capture import read_grid
-from gamedata.clock import LOOPS_PER_SECOND
-from gamedata.production import Method
-from gamedata.units import Race
-from gamedata.upgrades import UPGRADE_EFFECTS, Stat
-from layers.geometry import Mask, Point, cell, clusters, near_any, within
-from layers.prices import PURCHASES_BY_ABILITY_ID, Prices
-from layers.races import RaceData
-from layers.terrain import Base, Terrain
-from layers.unit import Unit
+from ..formats.capture import read_grid
+from ..gamedata.clock import LOOPS_PER_SECOND
+from ..gamedata.production import Method
+from ..gamedata.units import Race
+from ..gamedata.upgrades import UPGRADE_EFFECTS, Stat
+from .geometry import Mask, Point, cell, clusters, near_any, within
+from .prices import PURCHASES_BY_ABILITY_ID, Prices
+from .races import RaceData
+from .terrain import Base, Terrain
+from .unit import Unit
 
 MINERALS_PER_WORKER_LOOP = 0.042
 VESPENE_PER_WORKER_LOOP = 0.04

@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from s2clientprotocol import sc2api_pb2
 from scipy.special import expit
 
-from dataset.catalog import RACES
-from dataset.features import Follower
-from dataset.live.observer import Observer
-from dataset.record import MOST_LOOPS, STAT_LOOPS, Kind, Record
-from gamedata.units import Race
-from learning.legal import Rules
-from learning.network import Compact, Wiring
-from learning.weights import WIN, Model, build_name, load_models
+from ..dataset.catalog import RACES
+from ..dataset.features import Follower
+from ..dataset.live.observer import Observer
+from ..dataset.record import MOST_LOOPS, STAT_LOOPS, Kind, Record
+from ..gamedata.units import Race
+from .legal import Rules
+from .network import Compact, Wiring
+from .weights import WIN, Model, build_name, load_models
 
 
 class Stream:

@@ -6,11 +6,11 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from dataset.catalog import BY_UNIT_NAME, NOTHING, NUMBER, THINGS
-from dataset.columns import Columns
-from gamedata.production import RECIPES_BY_PRODUCT, Method, Recipe
-from gamedata.units import UNITS
-from gamedata.upgrades import UPGRADES
+from ..dataset.catalog import BY_UNIT_NAME, NOTHING, NUMBER, THINGS
+from ..dataset.columns import Columns
+from ..gamedata.production import RECIPES_BY_PRODUCT, Method, Recipe
+from ..gamedata.units import UNITS
+from ..gamedata.upgrades import UPGRADES
 
 Need = tuple[frozenset[str], int]
 """At least this many, in all, in these columns."""

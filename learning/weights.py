@@ -11,12 +11,13 @@ from typing import IO, Any
 
 import torch
 
-from dataset.catalog import ACTIONS, RACES
-from dataset.columns import COLUMNS, FEATURE_VERSION, Columns
-from gamedata.names import InputError, expanded
-from gamedata.units import Race
-from learning.network import Compact, Network, Shape
-from learning.paper.networks import Ends, Global, Spatial
+from ..common.errors import InputError
+from ..common.names import expanded
+from ..dataset.catalog import ACTIONS, RACES
+from ..dataset.columns import COLUMNS, FEATURE_VERSION, Columns
+from ..gamedata.units import Race
+from .network import Compact, Network, Shape
+from .paper.networks import Ends, Global, Spatial
 
 FORMAT = "CARL weights"
 VERSION = 1

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from carl.main import main
+from carl_sc2.cli.main import main
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 

@@ -3,12 +3,12 @@
 import hashlib
 from dataclasses import dataclass, field
 
-from arena.players import Carl, Computer
-from arena.transfer.learners import Learner
-from arena.transfer.scenario import Layout
-from arena.transfer.trial import Trial
-from arena.venue import Venue
-from learning.cases.contents import Library
+from ...learning.cases.contents import Library
+from ..engines.choice import EngineChoice
+from ..players import Carl, Computer
+from .learners import Learner
+from .scenario import Layout
+from .trial import Trial
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class FullGames:
 class Field:
     """The paper's task: a map, and what is played on it."""
 
-    venue: Venue
+    venue: EngineChoice
     game: Layout | FullGames
 
     @property

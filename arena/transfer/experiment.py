@@ -4,11 +4,11 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from arena.transfer.curve import Curve, Field, FullGames
-from arena.transfer.learners import BASELINES, Learner
-from arena.transfer.scenario import Layout
-from arena.venue import Venue, check_one_engine
-from gamedata.names import InputError
+from ...common.errors import InputError
+from ..engines.choice import EngineChoice, check_one_engine
+from .curve import Curve, Field, FullGames
+from .learners import BASELINES, Learner
+from .scenario import Layout
 
 SOURCE, TARGET, TRANSFER, SHUFFLED = "S", "T", "T/S", "T/S shuffled"
 LEVELS = {3: Layout.MIRRORED, 4: Layout.LARGER}
@@ -27,14 +27,14 @@ class Pair:
         return f"{self.source.name} to {self.target.name}"
 
 
-def level_pair(venue: Venue, level: int) -> Pair:
+def level_pair(venue: EngineChoice, level: int) -> Pair:
     return Pair(Field(venue, Layout.BASIC), Field(venue, LEVELS[level]))
 
 
-def map_pairs(sources: Sequence[Venue], targets: Sequence[Venue], game: Layout | FullGames) -> list[Pair]:
+def map_pairs(sources: Sequence[EngineChoice], targets: Sequence[EngineChoice], game: Layout | FullGames) -> list[Pair]:
     """Each source with each target. A map is its own target only when nothing else is asked for."""
     check_one_engine((*sources, *targets))
-    named: dict[str, Venue] = {}
+    named: dict[str, EngineChoice] = {}
     for venue in (*sources, *targets):
         # Seeds, results and the origins of cases all know a map by its name.
         if (first := named.setdefault(venue.map_name, venue)) != venue:

@@ -2,12 +2,12 @@
 
 from sc2.data import Result
 
-from arena.errors import EngineError
-from arena.transfer.trial import Trial
-from bot.carl_bot import CarlBot
-from layers.parts import Parts
-from layers.unit import value
-from learning.cases.store import CaseStore
+from ...bot.carl_bot import CarlBot
+from ...layers.parts import Parts
+from ...layers.unit import value
+from ...learning.cases.store import CaseStore
+from ..errors import EngineError
+from .trial import Trial
 
 STEP_LOOPS = 8
 LIMIT_SECONDS = 1200
@@ -17,7 +17,7 @@ class FullGameBot(CarlBot):
     library_name = ""  # A curve's cases go from leg to leg, wherever each worker has CARL installed.
 
     def __init__(self, parts: Parts, cases: CaseStore, seed: int) -> None:
-        from learning.advice import Advisor  # Scenarios need no torch.
+        from ...learning.advice import Advisor  # Scenarios need no torch.
 
         super().__init__(cases, Advisor.load(), seed)
         self.parts = parts

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
 
-from arena.transfer.curve import Curve, Progress
-from arena.transfer.experiment import END_TRIALS, SHUFFLED, TARGET, TRANSFER, Experiment, Pair
-from arena.transfer.learners import BASELINES
+from .curve import Curve, Progress
+from .experiment import END_TRIALS, SHUFFLED, TARGET, TRANSFER, Experiment, Pair
+from .learners import BASELINES
 
 Scores = NDArray[np.float64]
 """P, with a row for each run and a column for each trial."""

@@ -4,13 +4,14 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
-from arena.editions import own_edition, short_digest
-from arena.transfer.curve import Curve, Progress
-from arena.transfer.trial import Trial
-from gamedata.files import whole_file
-from gamedata.names import InputError
-from learning.cases.contents import Contents
-from learning.cases.export import exported, from_export
+from ...common.digests import short_digest
+from ...common.errors import InputError
+from ...common.files import whole_file
+from ...learning.cases.contents import Contents
+from ...learning.cases.export import exported, from_export
+from ..code_hash import own_edition
+from .curve import Curve, Progress
+from .trial import Trial
 
 VERSION = 1
 FOLDER = "curves"

@@ -3,12 +3,12 @@
 import math
 from dataclasses import dataclass, replace
 
-from layers.parts import Parts
-from layers.tactical.features import FEATURES as FULL_GAME_FEATURES
-from layers.tactical.tactics import TACTICS
-from layers.territory.features import FEATURES, PAPER_FEATURES
-from learning.cases.adaptive import AdaptiveParameters
-from learning.cases.learner import Parameters
+from ...layers.parts import Parts
+from ...layers.tactical.features import FEATURES as FULL_GAME_FEATURES
+from ...layers.tactical.tactics import TACTICS
+from ...learning.cases.adaptive import AdaptiveParameters
+from ...learning.cases.learner import Parameters
+from .territory.features import FEATURES, PAPER_FEATURES
 
 FULL_GAMES = "full games, from nothing"
 """A scenario of their own keeps the shipped cases out."""

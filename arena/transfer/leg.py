@@ -8,23 +8,23 @@ import numpy as np
 from sc2 import player as sc2_player
 from sc2.main import play_from_websocket
 
-from arena.engines import prepare_engine
-from arena.errors import EngineError
-from arena.logs import quiet_python_sc2
-from arena.players import Player
-from arena.seat import Seat
-from arena.table import Table, open_table, play_together
-from arena.timing import TimedSocket
-from arena.transfer import full_games, trials
-from arena.transfer.curve import Curve, FullGames, Progress
-from arena.transfer.scenario import Layout
-from arena.transfer.trial import Trial
-from bot.carl_bot import CarlBot
-from layers.territory.commander import TerritoryCommander
-from layers.territory.features import FEATURES
-from learning.cases.contents import Contents, Library
-from learning.cases.store import CaseStore
-from learning.cases.task import Task
+from ...bot.carl_bot import CarlBot
+from ...learning.cases.contents import Contents, Library
+from ...learning.cases.store import CaseStore
+from ...learning.cases.task import Task
+from ..engines.connection import prepare_engine
+from ..errors import EngineError
+from ..match.lobby import Table, open_lobby, play_together
+from ..match.logs import quiet_python_sc2
+from ..match.slot import PlayerSlot
+from ..match.timing import TimedSocket
+from ..players import Player
+from . import full_games, trials
+from .curve import Curve, FullGames, Progress
+from .scenario import Layout
+from .territory.commander import TerritoryCommander
+from .territory.features import FEATURES
+from .trial import Trial
 
 TRIALS_A_GAME = 20
 LONGEST_GAME_SECONDS = 20_000
@@ -80,7 +80,7 @@ async def _play(leg: Leg) -> Progress:
         sides, seconds, play = trials.SIDES, LONGEST_GAME_SECONDS, _play_trials
     first, second = sides
     # A cluster's worker is not ours to end, so a game that hangs there must give up by itself.
-    async with asyncio.timeout(patience_seconds(leg)), open_table(field.venue, first, second, seed, seconds) as table:
+    async with asyncio.timeout(patience_seconds(leg)), open_lobby(field.venue, first, second, seed, seconds) as table:
         store = CaseStore(engine=table.engine, map_name=field.name)
         store.add(Contents((before.library,) if before.library else (), ()))
         bot, played, spent = await play(leg, table, store, seed)
@@ -116,7 +116,7 @@ async def _play_full_game(
     return bot, (bot.as_trial(seat.result),), spent
 
 
-async def _sit(seat: Seat, bot: CarlBot) -> dict[str, float]:
+async def _sit(seat: PlayerSlot, bot: CarlBot) -> dict[str, float]:
     timed = TimedSocket(seat, bot)
     await play_from_websocket(timed, sc2_player.Bot(seat.player.race, bot), False, None)  # type: ignore[arg-type]
     if seat.failure:

@@ -10,12 +10,12 @@ from s2clientprotocol import raw_pb2
 from s2clientprotocol import sc2api_pb2 as api
 from sc2.ids.ability_id import AbilityId
 
-from arena.engines import ask
-from arena.seat import Seat
-from arena.transfer.scenario import TROOP, Scenario
-from gamedata.clock import LOOPS_PER_SECOND
-from gamedata.units import UNITS
-from layers.geometry import Point
+from ...gamedata.clock import LOOPS_PER_SECOND
+from ...gamedata.units import UNITS
+from ...layers.geometry import Point
+from ..engines.connection import ask
+from ..match.slot import PlayerSlot
+from .scenario import TROOP, Scenario
 
 STEP_LOOPS = 48
 MOBILE = {UNITS[TROOP].id, UNITS["Probe"].id}
@@ -111,7 +111,7 @@ class Opponent:
         self.mobile_tags: list[int] = []
         """As last seen between trials, for clearing the field."""
 
-    async def play(self, seat: Seat) -> None:
+    async def play(self, seat: PlayerSlot) -> None:
         await ask(seat, api.Request(join_game=api.RequestJoinGame(options=api.InterfaceOptions(raw=True))))
         while True:
             seen = (await ask(seat, api.Request(observation=api.RequestObservation()))).observation.observation

@@ -11,17 +11,17 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from arena.spreadsheet import IF_OPEN, csv_bytes, csv_output, has_keys
-from arena.transfer.curve import Curve, Progress
-from arena.transfer.experiment import SHUFFLED, SOURCE, TARGET, TRANSFER, Experiment
-from arena.transfer.gains import Scores, interval, scores
-from arena.transfer.journal import FOLDER, file_name
-from arena.transfer.learners import BASELINES
-from arena.transfer.trial import WEIGHTS
-from arena.venue import ENGINE_NAMES
-from gamedata.outputs import Output
-from layers.tactical.tactics import TACTICS
-from learning.training.figures import is_figure, png_of
+from ...common.outputs import Output
+from ...common.spreadsheet import IF_OPEN, csv_bytes, csv_output, has_keys
+from ...layers.tactical.tactics import TACTICS
+from ...learning.training.figures import is_figure, png_of
+from ..engines.choice import ENGINE_NAMES
+from .curve import Curve, Progress
+from .experiment import SHUFFLED, SOURCE, TARGET, TRANSFER, Experiment
+from .gains import Scores, interval, scores
+from .journal import FOLDER, file_name
+from .learners import BASELINES
+from .trial import WEIGHTS
 
 COLUMNS = ("source", "target", "curve", "run", "trial", "engine", "P", *WEIGHTS, "seconds", *TACTICS, "cases_file")
 LINES = {

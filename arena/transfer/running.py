@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, wait
 from contextlib import suppress
 
-from arena.errors import EngineError
-from arena.transfer.curve import Curve, Progress
-from arena.transfer.journal import Journal
-from arena.transfer.leg import Leg, inherited, patience_seconds, play_leg
-from arena.transfer.scenario import Layout
-from arena.venue import workers_for
-from dataset.executor import PATIENCE_SECONDS, Pool, check_workers, open_pool
-from gamedata.names import InputError
+from ...common.errors import InputError
+from ...common.executor import PATIENCE_SECONDS, Pool, check_workers, open_pool
+from ..engines.choice import workers_for
+from ..errors import EngineError
+from .curve import Curve, Progress
+from .journal import Journal
+from .leg import Leg, inherited, patience_seconds, play_leg
+from .scenario import Layout
 
 log = logging.getLogger(__name__)
 

@@ -4,10 +4,10 @@ import itertools
 from dataclasses import dataclass
 from enum import StrEnum
 
-from gamedata.names import InputError
-from layers.geometry import Point
-from layers.terrain import Routes, Terrain
-from layers.territory.campaign import GARRISON
+from ...common.errors import InputError
+from ...layers.geometry import Point
+from ...layers.terrain import Routes, Terrain
+from .territory.campaign import GARRISON
 
 TROOP = "Stalker"
 """Half of its life is shields, which come back out of a fight. So a retreat can pay."""

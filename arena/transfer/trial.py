@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from gamedata.clock import LOOPS_PER_SECOND
+from ...gamedata.clock import LOOPS_PER_SECOND
 
 WEIGHTS = {"health": 2, "troops": 3, "killed": 2, "own_territories": 3}
 

@@ -7,24 +7,24 @@ from sc2.data import Race, Result
 from sc2.ids.unit_typeid import UnitTypeId
 from sc2.position import Point2
 
-from arena.errors import EngineError
-from arena.players import Carl
-from arena.transfer.opponent import Opponent, Script, mobile_tags
-from arena.transfer.scenario import TROOP, Layout, lay_out
-from arena.transfer.trial import WEIGHTS, Trial
-from bot.carl_bot import CarlBot
-from gamedata.names import InputError
-from gamedata.units import UNITS
-from layers.goals import Goal, Stance
-from layers.parts import Parts
-from layers.reactive.planner import Routine
-from layers.strategic.controller import Situation
-from layers.strategic.planner import Strategy
-from layers.territory.campaign import Campaign
-from layers.territory.commander import TerritoryCommander
-from layers.territory.features import PAPER_FEATURES
-from layers.view import View
-from learning.cases.values import SIMULATOR
+from ...bot.carl_bot import CarlBot
+from ...common.errors import InputError
+from ...gamedata.units import UNITS
+from ...layers.goals import Goal, Stance
+from ...layers.parts import Parts
+from ...layers.reactive.planner import Routine
+from ...layers.strategic.controller import Situation
+from ...layers.strategic.planner import Strategy
+from ...layers.view import View
+from ...learning.cases.values import SIMULATOR
+from ..errors import EngineError
+from ..players import Carl
+from .opponent import Opponent, Script, mobile_tags
+from .scenario import TROOP, Layout, lay_out
+from .territory.campaign import Campaign
+from .territory.commander import TerritoryCommander
+from .territory.features import PAPER_FEATURES
+from .trial import WEIGHTS, Trial
 
 Stage = Callable[[int], Awaitable[None]]
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from arena.watch.tracks import Cast
+from .tracks import Cast
 
 ENDLESS = 1e9
 """Stands for infinity, which JSON lacks. A prior may use it to rule a tactic out."""

@@ -11,17 +11,17 @@ from s2clientprotocol import common_pb2 as common
 from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
 
-from arena.watch.decisions import ENDLESS, Decisions
-from arena.watch.replayed import Replayed
-from arena.watch.sight import Sight
-from arena.watch.tracks import STEPS_PER_CELL, Cast
-from dataset.recording import Frame, Recording
-from dataset.skips import Reason, UnusableError
-from gamedata.capture import read_grid
-from gamedata.clock import LOOPS_PER_SECOND
-from gamedata.names import InputError
-from gamedata.replay.file import DAMAGE, FRONT_BYTES, LARGEST_BYTES, read_file, version_of
-from simulator.maps.captured import map_from_api
+from ...common.errors import InputError
+from ...dataset.recording import Frame, Recording
+from ...dataset.skips import Reason, UnusableError
+from ...formats.capture import read_grid
+from ...formats.replay.file import DAMAGE, FRONT_BYTES, LARGEST_BYTES, read_file, version_of
+from ...gamedata.clock import LOOPS_PER_SECOND
+from ...simulator.maps.captured import map_from_api
+from .decisions import ENDLESS, Decisions
+from .replayed import Replayed
+from .sight import Sight
+from .tracks import STEPS_PER_CELL, Cast
 
 REAL_REPLAY = b"MPQ\x1b"
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from s2clientprotocol import raw_pb2 as raw
 
-from gamedata.units import UNITS, UnitType
-from simulator.maps.neutrals import neutral
-from simulator.maps.picture import kind_of
+from ...gamedata.units import UNITS, UnitType
+from ...simulator.maps.neutrals import neutral
+from ...simulator.maps.picture import kind_of
 
 FIRST_EFFECT = 60_000
 """Effects are numbered with the unit types, from here on."""

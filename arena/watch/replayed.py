@@ -5,9 +5,9 @@ from itertools import chain
 
 from s2clientprotocol import sc2api_pb2 as api
 
-from dataset.recording import SIGHT_LOOPS, Frame
-from gamedata.replay.file import ReplayFile
-from gamedata.replay.sight import StoredSight, thinned
+from ...dataset.recording import SIGHT_LOOPS, Frame
+from ...formats.replay.file import ReplayFile
+from ...formats.replay.sight import StoredSight, thinned
 
 RESULTS = {api.Victory: "victory", api.Defeat: "defeat", api.Tie: "tie"}
 

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
 
-from arena.watch.tracks import Cast, Tracks
-from dataset.recording import SIGHT_LOOPS
-from gamedata.capture import read_grid
-from gamedata.units import UNITS, Race
+from ...dataset.recording import SIGHT_LOOPS
+from ...formats.capture import read_grid
+from ...gamedata.units import UNITS, Race
+from .tracks import Cast, Tracks
 
 FIGURES = {
     "minerals": "minerals",

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from s2clientprotocol import raw_pb2 as raw
 
-from arena.watch.kinds import FIRST_EFFECT, Kind, effect_kind, unit_kind
-from gamedata.buffs import EFFECTS
-from gamedata.units import UNITS
+from ...gamedata.buffs import EFFECTS
+from ...gamedata.units import UNITS
+from .kinds import FIRST_EFFECT, Kind, effect_kind, unit_kind
 
 STEPS_PER_CELL = 16
 SCALES = {

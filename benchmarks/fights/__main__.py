@@ -14,9 +14,9 @@ from s2clientprotocol import raw_pb2
 from benchmarks.fights.armies import MIXES, Army, buy, random_mix, with_detector
 from benchmarks.fights.sides import AttackMove, Carl, Computer
 from benchmarks.fights.stage import Fight, Setting, Stage
-from layers.fight import odds
-from layers.kinds import KINDS
-from layers.unit import Unit, value
+from carl_sc2.layers.fight import odds
+from carl_sc2.layers.kinds import KINDS
+from carl_sc2.layers.unit import Unit, value
 
 MAPS = ("BasaltSteps", "EchoMesa")
 """Neither was used for tuning."""

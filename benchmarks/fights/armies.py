@@ -2,8 +2,8 @@
 
 import random
 
-from gamedata.units import Race
-from layers.kinds import KINDS
+from carl_sc2.gamedata.units import Race
+from carl_sc2.layers.kinds import KINDS
 
 Army = dict[str, int]
 Mix = dict[str, float]

@@ -5,21 +5,21 @@ from typing import Protocol
 from s2clientprotocol import sc2api_pb2 as api
 from sc2.game_info import GameInfo
 
-from bot.catalogue import Catalogue
-from bot.perception import Perception
-from bot.sending import Sender, request
-from layers.faults import Faults
-from layers.geometry import Point
-from layers.goals import Goal, Mission, Mode, Stance
-from layers.parts import Parts
-from layers.races import race_data
-from layers.reactive.controller import ReactiveController
-from layers.terrain import Terrain
-from simulator.api.simulation import Simulation
-from simulator.api.view import View as ApiView
-from simulator.computer.levels import LEVELS
-from simulator.computer.seat import Seat
-from simulator.computer.tactics import Tactics
+from carl_sc2.bot.catalogue import Catalogue
+from carl_sc2.bot.perception import Perception
+from carl_sc2.bot.sending import Sender, request
+from carl_sc2.layers.faults import Faults
+from carl_sc2.layers.geometry import Point
+from carl_sc2.layers.goals import Goal, Mission, Mode, Stance
+from carl_sc2.layers.parts import Parts
+from carl_sc2.layers.races import race_data
+from carl_sc2.layers.reactive.controller import ReactiveController
+from carl_sc2.layers.terrain import Terrain
+from carl_sc2.simulator.api.simulation import Simulation
+from carl_sc2.simulator.api.view import View as ApiView
+from carl_sc2.simulator.computer.levels import LEVELS
+from carl_sc2.simulator.computer.seat import Seat
+from carl_sc2.simulator.computer.tactics import Tactics
 
 OPTIONS = api.InterfaceOptions(raw=True, show_cloaked=True, show_burrowed_shadows=True)
 TERRAINS: dict[tuple[str, tuple[float, float]], Terrain] = {}

@@ -11,17 +11,17 @@ from s2clientprotocol.common_pb2 import Race
 
 from benchmarks.fights.armies import Army, race_of, with_detector
 from benchmarks.fights.sides import TERRAINS, Carl, Side
-from gamedata.clock import LOOPS_PER_SECOND
-from gamedata.units import UNITS
-from gamedata.upgrades import UPGRADES
-from layers.geometry import Point
-from layers.goals import Mode
-from layers.kinds import KINDS
-from simulator.api.setup import Setup
-from simulator.api.simulation import Simulation
-from simulator.engine import debug
-from simulator.engine.actions.training import grant
-from simulator.maps.catalog import find_map
+from carl_sc2.gamedata.clock import LOOPS_PER_SECOND
+from carl_sc2.gamedata.units import UNITS
+from carl_sc2.gamedata.upgrades import UPGRADES
+from carl_sc2.layers.geometry import Point
+from carl_sc2.layers.goals import Mode
+from carl_sc2.layers.kinds import KINDS
+from carl_sc2.simulator.api.setup import Setup
+from carl_sc2.simulator.api.simulation import Simulation
+from carl_sc2.simulator.engine import debug
+from carl_sc2.simulator.engine.actions.training import grant
+from carl_sc2.simulator.maps.catalog import find_map
 
 STEP_LOOPS = 4
 FIGHT_LOOPS = 45 * LOOPS_PER_SECOND

@@ -17,14 +17,14 @@ import numpy as np
 
 from benchmarks.openings.opening import Opening, UnsuitableError, read_opening
 from benchmarks.openings.replayer import Outcome, replay
-from dataset.replay.archive import Archive
-from dataset.replay.tracker import read_tracker
-from gamedata.clock import LOOPS_PER_SECOND
-from gamedata.names import fold
-from gamedata.production import Method
-from gamedata.units import Race
-from simulator.maps.catalog import load_map
-from simulator.maps.gamemap import GameMap
+from carl_sc2.common.names import fold
+from carl_sc2.dataset.replay.archive import Archive
+from carl_sc2.dataset.replay.tracker import read_tracker
+from carl_sc2.gamedata.clock import LOOPS_PER_SECOND
+from carl_sc2.gamedata.production import Method
+from carl_sc2.gamedata.units import Race
+from carl_sc2.simulator.maps.catalog import load_map
+from carl_sc2.simulator.maps.gamemap import GameMap
 
 FIRST_BUILD = 72282
 """Of 2019. Older patches differ from today's in more than two prices."""

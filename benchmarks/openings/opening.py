@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dataset.replay.scan import ABSENT
-from dataset.replay.tracker import STAT_NAMES, Tracker
-from gamedata.buffs import BUFFS
-from gamedata.production import RECIPES_BY_PRODUCT, Method, Recipe
-from gamedata.units import UNITS, Race
-from gamedata.upgrades import UPGRADES
+from carl_sc2.dataset.replay.scan import ABSENT
+from carl_sc2.dataset.replay.tracker import STAT_NAMES, Tracker
+from carl_sc2.gamedata.buffs import BUFFS
+from carl_sc2.gamedata.production import RECIPES_BY_PRODUCT, Method, Recipe
+from carl_sc2.gamedata.units import UNITS, Race
+from carl_sc2.gamedata.upgrades import UPGRADES
 
 END_LOOP = 5376
 SAMPLE_LOOPS = 160

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from benchmarks.openings.opening import END_LOOP, OLD_MINERAL_PRICES, Item, Opening
-from gamedata.abilities import ABILITIES
-from gamedata.production import RECIPES_BY_ABILITY, Method
-from gamedata.units import UNITS
-from simulator.engine import bases, placement, queries, rallies
-from simulator.engine.commands import Aim, Command, Result
-from simulator.engine.game import Game
-from simulator.maps.gamemap import GameMap
-from simulator.state.codes import Resource, Task
-from simulator.state.unit import Point, Unit
+from carl_sc2.gamedata.abilities import ABILITIES
+from carl_sc2.gamedata.production import RECIPES_BY_ABILITY, Method
+from carl_sc2.gamedata.units import UNITS
+from carl_sc2.simulator.engine import bases, placement, queries, rallies
+from carl_sc2.simulator.engine.commands import Aim, Command, Result
+from carl_sc2.simulator.engine.game import Game
+from carl_sc2.simulator.maps.gamemap import GameMap
+from carl_sc2.simulator.state.codes import Resource, Task
+from carl_sc2.simulator.state.unit import Point, Unit
 
 STEP_LOOPS = 4
 GRACE_LOOPS = 672

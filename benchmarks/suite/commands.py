@@ -13,8 +13,8 @@ from unittest.mock import patch
 
 from benchmarks.suite.inputs import GAME, MAP, Inputs
 from benchmarks.suite.timing import ROOT, Job, carl, python
-from gamedata.clock import LOOPS_PER_SECOND, clock
-from ladder.upload import TOKEN_VARIABLE
+from carl_sc2.gamedata.clock import LOOPS_PER_SECOND, clock
+from carl_sc2.ladder.upload import TOKEN_VARIABLE
 
 SC2READER = "import sys, sc2reader\nfor file in sys.argv[1:]: sc2reader.load_replay(file, load_level=3, engine=None)"
 PLAY_IMPORTS = "import os, gc; gc.disable(); import sc2.main, sqlalchemy, scipy.ndimage, numba, torch; os._exit(0)"
@@ -80,7 +80,7 @@ def with_maps(inputs: Inputs, *arguments: object, importing: bool = False) -> Jo
 
 
 def serve() -> None:
-    arguments = [sys.executable, "-m", "carl", "sim", "serve", "--port", "0"]
+    arguments = [sys.executable, "-m", "carl_sc2", "sim", "serve", "--port", "0"]
     with subprocess.Popen(arguments, cwd=ROOT, stdout=subprocess.PIPE) as server:
         assert server.stdout and b"listening" in server.stdout.readline()
         server.kill()

@@ -9,23 +9,23 @@ import sc2reader
 
 from benchmarks.suite.inputs import TASK, Inputs
 from benchmarks.suite.timing import ROOT, Job
-from dataset.columns import WIN
-from dataset.examples import paper_examples
-from dataset.features import features
-from dataset.parse import read_replay
-from dataset.reader import Dataset
-from dataset.recording import Recording
-from dataset.sample import win_loops
-from gamedata.units import UNITS, Race
-from layers.strategic.openings import read_opening
-from learning.advice import Advisor
-from learning.cases.learner import CaseLearner
-from learning.cases.library import CaseLibrary
-from learning.cases.store import CaseStore
-from simulator.engine import debug
-from simulator.engine.game import Game
-from simulator.maps.builtin import DEFAULT_MAP
-from simulator.maps.catalog import find_map
+from carl_sc2.dataset.columns import WIN
+from carl_sc2.dataset.examples import paper_examples
+from carl_sc2.dataset.features import features
+from carl_sc2.dataset.parse import read_replay
+from carl_sc2.dataset.reader import Dataset
+from carl_sc2.dataset.recording import Recording
+from carl_sc2.dataset.sample import win_loops
+from carl_sc2.gamedata.units import UNITS, Race
+from carl_sc2.layers.strategic.openings import read_opening
+from carl_sc2.learning.advice import Advisor
+from carl_sc2.learning.cases.learner import CaseLearner
+from carl_sc2.learning.cases.library import CaseLibrary
+from carl_sc2.learning.cases.store import CaseStore
+from carl_sc2.simulator.engine import debug
+from carl_sc2.simulator.engine.game import Game
+from carl_sc2.simulator.maps.builtin import DEFAULT_MAP
+from carl_sc2.simulator.maps.catalog import find_map
 
 STEPS_BETWEEN_QUERIES = 6
 TRIAL_DECISIONS = 50

@@ -11,11 +11,11 @@ import numpy as np
 from scipy import sparse
 
 from benchmarks.suite.timing import carl
-from dataset.msc_import import ENEMY_WIDTH, OWN_WIDTH
-from gamedata.units import Race
-from learning.cases.contents import Case, Contents, Library, add_contents
-from learning.cases.export import write_export
-from learning.cases.task import Task
+from carl_sc2.dataset.msc_import import ENEMY_WIDTH, OWN_WIDTH
+from carl_sc2.gamedata.units import Race
+from carl_sc2.learning.cases.contents import Case, Contents, Library, add_contents
+from carl_sc2.learning.cases.export import write_export
+from carl_sc2.learning.cases.task import Task
 
 T = TypeVar("T")
 

@@ -31,7 +31,7 @@ def python(*arguments: object) -> None:
 
 
 def carl(*arguments: object) -> None:
-    python("-m", "carl", *arguments)
+    python("-m", "carl_sc2", *arguments)
 
 
 def cpu_seconds() -> float:

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 
 from s2clientprotocol import raw_pb2
 
-from dataset.catalog import BY_UNIT_ID, BY_UNIT_NAME, NUMBER, THINGS
-from dataset.live.journal import Journal, Tracked
-from dataset.record import CONTACT_RANGE, Kind
-from gamedata.units import Race
-from gamedata.weapons import WEAPONS
+from ...gamedata.units import Race
+from ...gamedata.weapons import WEAPONS
+from ..catalog import BY_UNIT_ID, BY_UNIT_NAME, NUMBER, THINGS
+from ..record import CONTACT_RANGE, Kind
+from .journal import Journal, Tracked
 
 JUST_SEEN_LOOPS = 48
 """A death is a kill only if the unit was in sight this lately."""

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from s2clientprotocol import raw_pb2
 
-from dataset.record import EVENT, Kind
+from ..record import EVENT, Kind
 
 _MOST_CELL = 255
 

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 import numpy as np
 from s2clientprotocol import raw_pb2, sc2api_pb2
 
-from dataset.catalog import BY_ABILITY_ID, BY_UNIT_ID, RACES, THINGS
-from dataset.live.enemy import EnemyUnits
-from dataset.live.journal import Journal
-from dataset.live.own import OwnUnits
-from dataset.record import FIGHT_LOOPS, MOST_LOOPS, MOST_SUPPLY, STAT_LOOPS, USES, Kind, Record
-from gamedata.abilities import ABILITIES, ABILITIES_BY_ID, UNIT_ABILITIES
-from gamedata.units import UNITS_BY_ID, Race
+from ...gamedata.abilities import ABILITIES, ABILITIES_BY_ID, UNIT_ABILITIES
+from ...gamedata.units import UNITS_BY_ID, Race
+from ..catalog import BY_ABILITY_ID, BY_UNIT_ID, RACES, THINGS
+from ..record import FIGHT_LOOPS, MOST_LOOPS, MOST_SUPPLY, STAT_LOOPS, USES, Kind, Record
+from .enemy import EnemyUnits
+from .journal import Journal
+from .own import OwnUnits
 
 LOOK_LOOPS = 16
 """How often the units are gone through. It divides STAT_LOOPS and FIGHT_LOOPS."""

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Set
 
 from s2clientprotocol import raw_pb2
 
-from dataset.catalog import (
+from ...gamedata.production import RECIPES, Method
+from ...gamedata.units import UNITS, Race
+from ..catalog import (
     BY_ABILITY_ID,
     BY_UNIT_ID,
     BY_UPGRADE_ID,
@@ -15,10 +17,8 @@ from dataset.catalog import (
     Verb,
     is_known_unit_id,
 )
-from dataset.live.journal import Journal, Tracked
-from dataset.record import Kind
-from gamedata.production import RECIPES, Method
-from gamedata.units import UNITS, Race
+from ..record import Kind
+from .journal import Journal, Tracked
 
 _MAKES = {ability: thing for ability, thing in BY_ABILITY_ID.items() if ability not in PLACING_ABILITY_IDS}
 _BECOMES = {

@@ -10,8 +10,8 @@ from typing import Any
 
 import mpyq
 
-from dataset.skips import Reason, UnusableError
-from gamedata.replay.file import version_of
+from ...formats.replay.file import version_of
+from ..skips import Reason, UnusableError
 
 MAGIC = b"MPQ\x1b"
 SIGNATURE = b"StarCraft II replay"

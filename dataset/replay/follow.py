@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dataset.catalog import LONGEST_BUILD_LOOPS, NUMBER, THINGS, Verb
-from dataset.record import CONTACT_RANGE, Kind
-from dataset.replay.compiler import kernel
-from dataset.replay.scan import FIRST_FIELD, KIND, LOOP, Ints
-from dataset.replay.tracker import EVENT_FIELDS
-from gamedata.units import Race
+from ...gamedata.units import Race
+from ..catalog import LONGEST_BUILD_LOOPS, NUMBER, THINGS, Verb
+from ..record import CONTACT_RANGE, Kind
+from .compiler import kernel
+from .scan import FIRST_FIELD, KIND, LOOP, Ints
+from .tracker import EVENT_FIELDS
 
 NONE = -1
 MOST_LISTED = 256

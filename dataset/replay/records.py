@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from dataset.catalog import BY_UNIT_NAME, BY_UPGRADE_NAME, is_known_unit, is_known_upgrade
-from dataset.record import EVENT, MOST_LOOPS, MOST_SUPPLY, STAT_LOOPS, STATS, USES, Kind, Record
-from dataset.replay.follow import FACTS, NONE, NOTE, SPECIAL, UNIT, World, follow
-from dataset.replay.scan import LOOP
-from dataset.replay.tracker import STAT_NAMES, Table, Tracker
-from dataset.skips import Reason, UnusableError
-from gamedata.units import Race
+from ...gamedata.units import Race
+from ..catalog import BY_UNIT_NAME, BY_UPGRADE_NAME, is_known_unit, is_known_upgrade
+from ..record import EVENT, MOST_LOOPS, MOST_SUPPLY, STAT_LOOPS, STATS, USES, Kind, Record
+from ..skips import Reason, UnusableError
+from .follow import FACTS, NONE, NOTE, SPECIAL, UNIT, World, follow
+from .scan import LOOP
+from .tracker import STAT_NAMES, Table, Tracker
 
 MOST_UNIT_INDEX = 2**14
 """The API's tags have 14 bits for it."""

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dataset.replay.compiler import kernel
+from .compiler import kernel
 
 Bytes = NDArray[np.uint8]
 Ints = NDArray[np.int64]

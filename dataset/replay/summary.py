@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
-from dataset.record import MOST_LOOPS
-from dataset.replay.archive import Archive
-from dataset.replay.scan import read_value
-from dataset.skips import Reason, UnusableError
+from ..record import MOST_LOOPS
+from ..skips import Reason, UnusableError
+from .archive import Archive
+from .scan import read_value
 
 METADATA = "replay.gamemetadata.json"
 MOST_SUMMARY_BYTES = 2**20

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from dataset.record import USES
-from dataset.replay.archive import Archive
-from dataset.replay.scan import ABSENT, FIRST_FIELD, KIND, LOOP, STATS, Ints, scan
-from dataset.skips import Reason, UnusableError
+from ..record import USES
+from ..skips import Reason, UnusableError
+from .archive import Archive
+from .scan import ABSENT, FIRST_FIELD, KIND, LOOP, STATS, Ints, scan
 
 STREAM = "replay.tracker.events"
 

@@ -19,14 +19,14 @@ from sc2.player import Bot
 from sc2.portconfig import Portconfig
 from sc2.protocol import ProtocolError
 
-from bot.carl_bot import Advisor, CarlBot
-from ladder.live.arguments import Arguments
-from ladder.live.data import NOTHING, name_on_ladder, open_store, trim
-from ladder.live.manifest import REPORT_PREFIX, STARTING_CASES, Manifest
-from layers.shipped import shipped_cases
-from layers.strategic.openings import shipped_openings
-from learning.cases.export import read_export
-from learning.cases.store import CaseStore
+from ...bot.carl_bot import Advisor, CarlBot
+from ...layers.shipped import shipped_cases
+from ...layers.strategic.openings import shipped_openings
+from ...learning.cases.export import read_export
+from ...learning.cases.store import CaseStore
+from .arguments import Arguments
+from .data import NOTHING, name_on_ladder, open_store, trim
+from .manifest import REPORT_PREFIX, STARTING_CASES, Manifest
 
 logger = logging.getLogger(__name__)
 
@@ -110,7 +110,7 @@ def _bot_class(folder: Path, manifest: Manifest) -> type[BotAI]:
 
 def _advisor() -> Advisor | None:
     try:
-        from learning import advice
+        from ...learning import advice
 
         return advice.Advisor.load()
     except Exception:

@@ -7,11 +7,11 @@ from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 
-from ladder.imports import absolute
-from ladder.reads import library
-from ladder.reads.library import Call
-from ladder.reads.scopes import Class, Function, Instance, Scope
-from ladder.reads.values import (
+from ..imports import absolute
+from . import library
+from .library import Call
+from .scopes import Class, Function, Instance, Scope
+from .values import (
     NOTHING,
     TOP,
     UNKNOWN,

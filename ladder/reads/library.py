@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from ladder.reads.values import (
+from .values import (
     EVERY_FOLDER,
     NOTHING,
     STAR,

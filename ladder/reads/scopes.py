@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ladder.reads.values import NOTHING, STAR, Dotted, Value, either, one
+from .values import NOTHING, STAR, Dotted, Value, either, one
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 

@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
 
-from ladder.imports import absolute, never_holds
-from ladder.reads.expressions import Evaluator, Uses
-from ladder.reads.scopes import Class, Definition, Function, Instance, Scope
-from ladder.reads.values import NOTHING, TOP, Dotted, Table, Value, either, elements, item, one, row
+from ..imports import absolute, never_holds
+from .expressions import Evaluator, Uses
+from .scopes import Class, Definition, Function, Instance, Scope
+from .values import NOTHING, TOP, Dotted, Table, Value, either, elements, item, one, row
 
 MOST_DEPTH = 12
 MOST_CALLS = 300

@@ -1,7 +1,7 @@
 """Which behaviours each type of unit has, besides moving and shooting. They are tried in turn."""
 
-from layers.reactive.micro import Behaviour
-from layers.reactive.units import protoss, siege, spells, terran, zerg
+from .micro import Behaviour
+from .units import protoss, siege, spells, terran, zerg
 
 BEHAVIOURS: dict[str, tuple[Behaviour, ...]] = {
     **dict.fromkeys(siege.EMPLACEMENTS, (siege.dig_in,)),

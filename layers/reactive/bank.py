@@ -2,9 +2,9 @@
 
 import math
 
-from gamedata.clock import LOOPS_PER_SECOND
-from gamedata.production import Recipe
-from layers.view import View
+from ...gamedata.clock import LOOPS_PER_SECOND
+from ...gamedata.production import Recipe
+from ..view import View
 
 LONGEST_SAVING_LOOPS = 45 * LOOPS_PER_SECOND
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from layers.geometry import Point
+from ..geometry import Point
 
 
 class Claims:

@@ -4,20 +4,20 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 
-from layers.faults import Faults, name_of
-from layers.geometry import Point
-from layers.goals import Mission, Mode
-from layers.reactive.claims import Claims
-from layers.reactive.contact import Fighter, Party, enemies_near, find_contacts
-from layers.reactive.formation import Formations
-from layers.reactive.hazards import Hazard, hazards
-from layers.reactive.micro import USUAL, Behaviour, dodge
-from layers.reactive.routes import Router
-from layers.reactive.scene import Scene
-from layers.reactive.targeting import choose_targets
-from layers.tactical.squads import anchor
-from layers.unit import supply
-from layers.view import View
+from ..faults import Faults, name_of
+from ..geometry import Point
+from ..goals import Mission, Mode
+from ..tactical.squads import anchor
+from ..unit import supply
+from ..view import View
+from .claims import Claims
+from .contact import Fighter, Party, enemies_near, find_contacts
+from .formation import Formations
+from .hazards import Hazard, hazards
+from .micro import USUAL, Behaviour, dodge
+from .routes import Router
+from .scene import Scene
+from .targeting import choose_targets
 
 MARCH_LOOPS = 16
 """A unit with no enemy near is looked at only this often."""

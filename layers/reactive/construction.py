@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
-from gamedata.clock import LOOPS_PER_SECOND
-from gamedata.production import Recipe
-from gamedata.units import Race
-from layers.geometry import Point, within
-from layers.kinds import KINDS, Kind
-from layers.reactive.bank import Bank
-from layers.reactive.scene import SETTLE_LOOPS, Scene
-from layers.unit import Unit
-from layers.view import View
+from ...gamedata.clock import LOOPS_PER_SECOND
+from ...gamedata.production import Recipe
+from ...gamedata.units import Race
+from ..geometry import Point, within
+from ..kinds import KINDS, Kind
+from ..unit import Unit
+from ..view import View
+from .bank import Bank
+from .scene import SETTLE_LOOPS, Scene
 
 JOB = "build"
 DETOUR = 1.25

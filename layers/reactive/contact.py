@@ -6,16 +6,16 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from gamedata.buffs import BUFFS
-from layers.fight import odds
-from layers.geometry import Point, Points, near_any, positions
-from layers.goals import Mission
-from layers.kinds import KINDS
-from layers.matchups import DPS, FEARED_RANGE, IS_FLYING, RADIUS, RANGE, SPEED, SPLASHES, indices
-from layers.reactive.claims import Claims
-from layers.reactive.hazards import Hazard
-from layers.unit import Unit
-from layers.view import View
+from ...gamedata.buffs import BUFFS
+from ..fight import odds
+from ..geometry import Point, Points, near_any, positions
+from ..goals import Mission
+from ..kinds import KINDS
+from ..matchups import DPS, FEARED_RANGE, IS_FLYING, RADIUS, RANGE, SPEED, SPLASHES, indices
+from ..unit import Unit
+from ..view import View
+from .claims import Claims
+from .hazards import Hazard
 
 AWARE_GAP = 14
 """An enemy farther than this plays no part in a unit's behaviour."""

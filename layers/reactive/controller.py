@@ -1,13 +1,13 @@
 """Runs the reactive layer at each step, and collects its commands."""
 
-from layers.commands import Commands
-from layers.faults import Faults, name_of
-from layers.goals import Goal, Mission
-from layers.parts import Parts
-from layers.reactive.combat import Combat
-from layers.reactive.learner import Lessons
-from layers.reactive.scene import Roster, Scene
-from layers.view import View
+from ..commands import Commands
+from ..faults import Faults, name_of
+from ..goals import Goal, Mission
+from ..parts import Parts
+from ..view import View
+from .combat import Combat
+from .learner import Lessons
+from .scene import Roster, Scene
 
 
 class ReactiveController:

@@ -1,9 +1,9 @@
 """Where a unit steps while its weapon reloads."""
 
-from layers.geometry import Point, towards
-from layers.reactive.contact import Fighter
-from layers.reactive.scene import Scene
-from layers.unit import Unit
+from ..geometry import Point, towards
+from ..unit import Unit
+from .contact import Fighter
+from .scene import Scene
 
 STEP = 2.5
 KITE_MARGIN = 3

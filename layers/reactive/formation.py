@@ -3,13 +3,13 @@
 import cmath
 import math
 
-from layers.geometry import Point, cell, nearest, within
-from layers.goals import Mission, Mode
-from layers.matchups import FEARED_RANGE, indices
-from layers.reactive.contact import Party
-from layers.terrain import SAME_LEVEL
-from layers.unit import Unit, value
-from layers.view import View
+from ..geometry import Point, cell, nearest, within
+from ..goals import Mission, Mode
+from ..matchups import FEARED_RANGE, indices
+from ..terrain import SAME_LEVEL
+from ..unit import Unit, value
+from ..view import View
+from .contact import Party
 
 FEWEST_UNITS = 6
 SPACING = 1.7

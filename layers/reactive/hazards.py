@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from s2clientprotocol import raw_pb2
 
-from gamedata.buffs import EFFECTS
-from layers.geometry import Point
-from layers.unit import Unit
-from layers.view import View
+from ...gamedata.buffs import EFFECTS
+from ..geometry import Point
+from ..unit import Unit
+from ..view import View
 
 
 class Hazard(NamedTuple):

@@ -3,11 +3,11 @@
 import numpy as np
 from scipy import ndimage
 
-from gamedata.units import Race
-from layers.geometry import Mask, Point, box, cell, fits, towards
-from layers.races import Block, RaceData
-from layers.reactive.walls import wall_slots
-from layers.terrain import Base, Terrain
+from ...gamedata.units import Race
+from ..geometry import Mask, Point, box, cell, fits, towards
+from ..races import Block, RaceData
+from ..terrain import Base, Terrain
+from .walls import wall_slots
 
 SIDES = {"small": 2, "large": 3, "addon": 3}
 ADDON_OFFSET = 2.5 - 0.5j

@@ -1,7 +1,7 @@
 """Learns, within a game, what the game will not do, so that no behaviour keeps asking for it."""
 
-from gamedata.clock import LOOPS_PER_SECOND
-from layers.geometry import Point
+from ...gamedata.clock import LOOPS_PER_SECOND
+from ..geometry import Point
 
 FIRST_PAUSE_LOOPS = 16
 LONGEST_PAUSE_LOOPS = 10 * LOOPS_PER_SECOND

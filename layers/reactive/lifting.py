@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-from layers.geometry import Point, within
-from layers.reactive.layout import Layout
-from layers.reactive.placement import Sites
-from layers.reactive.scene import Scene
-from layers.unit import Unit
+from ..geometry import Point, within
+from ..unit import Unit
+from .layout import Layout
+from .placement import Sites
+from .scene import Scene
 
 LIFT_BELOW = 0.5
 DANGER_RADIUS = 11

@@ -3,13 +3,13 @@
 import math
 from collections import Counter
 
-from gamedata.production import Method, Recipe
-from layers.geometry import Point, cell, within
-from layers.goals import Stance
-from layers.prices import PURCHASES_BY_ABILITY_ID
-from layers.reactive.placement import Sites
-from layers.reactive.scene import SETTLE_LOOPS, Scene
-from layers.unit import Unit
+from ...gamedata.production import Method, Recipe
+from ..geometry import Point, cell, within
+from ..goals import Stance
+from ..prices import PURCHASES_BY_ABILITY_ID
+from ..unit import Unit
+from .placement import Sites
+from .scene import SETTLE_LOOPS, Scene
 
 QUEUE_AHEAD_LOOPS = 16
 """The next unit is queued this long before the last is done, so that no structure waits for our next step."""

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 
-from gamedata.buffs import BUFFS
-from layers.fight import CAN_KITE
-from layers.geometry import Point, cell, nearest, towards, within
-from layers.goals import Mode
-from layers.reactive.contact import Fighter
-from layers.reactive.footwork import escape, reloading_step, step
-from layers.reactive.scene import Scene
-from layers.tactical.hunt import is_hunting
-from layers.unit import Unit
+from ...gamedata.buffs import BUFFS
+from ..fight import CAN_KITE
+from ..geometry import Point, cell, nearest, towards, within
+from ..goals import Mode
+from ..tactical.hunt import is_hunting
+from ..unit import Unit
+from .contact import Fighter
+from .footwork import escape, reloading_step, step
+from .scene import Scene
 
 Behaviour = Callable[[Fighter, Scene], bool]
 

@@ -1,11 +1,11 @@
 """Worker defence: against worker rushes, towers, attacks on builders, and raiders that no army stops."""
 
-from layers.fight import odds
-from layers.geometry import Point, cell, near_any, nearest, within
-from layers.reactive import construction
-from layers.reactive.scene import Scene
-from layers.unit import Unit
-from layers.view import View
+from ..fight import odds
+from ..geometry import Point, cell, near_any, nearest, within
+from ..unit import Unit
+from ..view import View
+from . import construction
+from .scene import Scene
 
 JOB = "militia"
 RAID_RADIUS = 10

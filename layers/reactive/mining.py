@@ -3,14 +3,14 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from layers.fight import odds
-from layers.geometry import Point, nearest, towards, within
-from layers.reactive.hazards import hazards
-from layers.reactive.scene import CARRYING, Scene
-from layers.reactive.speed_mining import SpeedMining
-from layers.terrain import Base
-from layers.unit import Unit, value
-from layers.view import View
+from ..fight import odds
+from ..geometry import Point, nearest, towards, within
+from ..terrain import Base
+from ..unit import Unit, value
+from ..view import View
+from .hazards import hazards
+from .scene import CARRYING, Scene
+from .speed_mining import SpeedMining
 
 BALANCE_LOOPS = 24
 WORK_LOOPS = 12

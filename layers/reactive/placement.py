@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 from scipy import ndimage
 
-from layers.geometry import Mask, Point, box, cell, fits, origin, squares, within
-from layers.kinds import KINDS, Kind
-from layers.reactive.layout import ADDON_OFFSET, Layout
-from layers.reactive.scene import Scene
-from layers.terrain import Base
-from layers.unit import Unit
+from ..geometry import Mask, Point, box, cell, fits, origin, squares, within
+from ..kinds import KINDS, Kind
+from ..terrain import Base
+from ..unit import Unit
+from .layout import ADDON_OFFSET, Layout
+from .scene import Scene
 
 TAKES_ADDON = {"Barracks", "Factory", "Starport"}
 NEAR = 7

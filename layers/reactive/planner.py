@@ -3,18 +3,18 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from gamedata.units import Race
-from layers.reactive import protoss, terran, upkeep, zerg
-from layers.reactive.layout import Layout
-from layers.reactive.lifting import Lifting
-from layers.reactive.militia import militia
-from layers.reactive.mining import Mining
-from layers.reactive.production import Production
-from layers.reactive.room import make_room
-from layers.reactive.scene import Scene
-from layers.reactive.scouting import Picket, Shadow, WorkerScout
-from layers.reactive.walls import keep_door
-from layers.view import View
+from ...gamedata.units import Race
+from ..view import View
+from . import protoss, terran, upkeep, zerg
+from .layout import Layout
+from .lifting import Lifting
+from .militia import militia
+from .mining import Mining
+from .production import Production
+from .room import make_room
+from .scene import Scene
+from .scouting import Picket, Shadow, WorkerScout
+from .walls import keep_door
 
 
 @dataclass(frozen=True)

@@ -3,19 +3,19 @@
 import math
 from collections import Counter
 
-from gamedata.production import Method, Recipe
-from gamedata.units import Race
-from layers.commands import Command
-from layers.geometry import Point, within
-from layers.goals import ARMY, Want
-from layers.kinds import KINDS
-from layers.prices import PURCHASES, needs
-from layers.reactive.bank import Bank
-from layers.reactive.construction import Construction, walk_loops
-from layers.reactive.layout import Layout
-from layers.reactive.makers import Makers, WarpIns
-from layers.reactive.placement import NEAR, Sites
-from layers.reactive.scene import Scene
+from ...gamedata.production import Method, Recipe
+from ...gamedata.units import Race
+from ..commands import Command
+from ..geometry import Point, within
+from ..goals import ARMY, Want
+from ..kinds import KINDS
+from ..prices import PURCHASES, needs
+from .bank import Bank
+from .construction import Construction, walk_loops
+from .layout import Layout
+from .makers import Makers, WarpIns
+from .placement import NEAR, Sites
+from .scene import Scene
 
 ROUND_LOOPS = 12
 SOON_LOOPS = 130

@@ -1,8 +1,8 @@
 """Protoss chores: chrono boost and warp gates."""
 
-from gamedata.buffs import BUFFS
-from layers.goals import Stance
-from layers.reactive.scene import Scene
+from ...gamedata.buffs import BUFFS
+from ..goals import Stance
+from .scene import Scene
 
 CHRONO_ORDER = ("RoboticsBay", "TwilightCouncil", "Forge", "RoboticsFacility", "Stargate", "Nexus", "CyberneticsCore")
 CHRONO_ORDER_IN_DANGER = ("RoboticsFacility", "Gateway", "CyberneticsCore")

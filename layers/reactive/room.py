@@ -1,8 +1,8 @@
 """Frees supply for the flyers without which the game cannot be ended."""
 
-from layers.geometry import nearest, within
-from layers.reactive.scene import Scene
-from layers.tactical.hunt import is_hunting
+from ..geometry import nearest, within
+from ..tactical.hunt import is_hunting
+from .scene import Scene
 
 JOB = "making room"
 FULL_SUPPLY = 194

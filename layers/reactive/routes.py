@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from layers.geometry import Point, Points, positions
-from layers.terrain import Ground, Routes
-from layers.unit import Unit
-from layers.view import View
+from ..geometry import Point, Points, positions
+from ..terrain import Ground, Routes
+from ..unit import Unit
+from ..view import View
 
 ROUTE_LOOPS = 90
 WAYPOINT_CELLS = 12

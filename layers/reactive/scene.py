@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass, field
 
-from gamedata.abilities import ABILITIES
-from gamedata.buffs import BUFFS
-from layers.commands import Commands, Target
-from layers.faults import Faults
-from layers.geometry import Point
-from layers.goals import Goal
-from layers.reactive.learner import Lessons
-from layers.unit import Unit
-from layers.view import View
+from ...gamedata.abilities import ABILITIES
+from ...gamedata.buffs import BUFFS
+from ..commands import Commands, Target
+from ..faults import Faults
+from ..geometry import Point
+from ..goals import Goal
+from ..unit import Unit
+from ..view import View
+from .learner import Lessons
 
 CARRYING = tuple(buff.id for name, buff in BUFFS.items() if name.startswith("Carry"))
 SETTLE_LOOPS = 12

@@ -2,11 +2,11 @@
 
 import math
 
-from layers.geometry import Point, nearest, within
-from layers.goals import Stance
-from layers.reactive.scene import Scene
-from layers.strategic.threats import is_hiding_producers, ring
-from layers.view import View
+from ..geometry import Point, nearest, within
+from ..goals import Stance
+from ..strategic.threats import is_hiding_producers, ring
+from ..view import View
+from .scene import Scene
 
 SCOUT_JOB, SHADOW_JOB, PICKET_JOB = "scout", "shadow", "picket"
 LEAVES_SECONDS, RETURNS_SECONDS = 45, 170

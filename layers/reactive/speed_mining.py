@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from statistics import fmean
 
-from layers.geometry import Point, towards
-from layers.reactive.scene import Scene
-from layers.unit import Unit
+from ..geometry import Point, towards
+from ..unit import Unit
+from .scene import Scene
 
 BRAKING = (0.75, 2.0)
 """The distances from its goal between which a harvester is told to move."""

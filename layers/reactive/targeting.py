@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from layers.kinds import Kind
-from layers.matchups import IS_FLYING, SPLASHES, VOLLEY, by_kind
-from layers.reactive.contact import Field, Fighter
+from ..kinds import Kind
+from ..matchups import IS_FLYING, SPLASHES, VOLLEY, by_kind
+from .contact import Field, Fighter
 
 DANGER_PER_VALUE = 0.01
 SUPPORT_DANGERS = {

@@ -1,9 +1,9 @@
 """Terran chores: depots, MULEs, scans, bunkers and repairs."""
 
-from layers.geometry import near_any, within
-from layers.goals import Stance
-from layers.reactive.scene import Scene
-from layers.strategic.threats import CLOAK_SIGNS
+from ..geometry import near_any, within
+from ..goals import Stance
+from ..strategic.threats import CLOAK_SIGNS
+from .scene import Scene
 
 SCAN_LOOPS = 275
 BUNKER_JOB, REPAIR_JOB = "bunker", "repair"

@@ -1,7 +1,7 @@
 """Chores that every race has."""
 
-from layers.geometry import within
-from layers.reactive.scene import Scene
+from ..geometry import within
+from .scene import Scene
 
 RALLIED = ("Barracks", "Factory", "Starport", "Gateway", "RoboticsFacility", "Stargate")
 

@@ -4,11 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from gamedata.units import Race
-from layers.geometry import Point, Points, box, cell, fits, nearest, origin, squares, within
-from layers.reactive.scene import Scene
-from layers.terrain import DoorWall, Terrain
-from layers.unit import Unit
+from ...gamedata.units import Race
+from ..geometry import Point, Points, box, cell, fits, nearest, origin, squares, within
+from ..terrain import DoorWall, Terrain
+from ..unit import Unit
+from .scene import Scene
 
 CREEP_REACH = 10
 """A structure whose centre is this close to a hatchery stands wholly on its creep."""

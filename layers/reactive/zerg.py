@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from gamedata.abilities import ABILITIES
-from gamedata.buffs import BUFFS
-from layers.fight import odds
-from layers.geometry import Point, cell, nearest, positions, squares, towards, within
-from layers.reactive.layout import Layout
-from layers.reactive.scene import Scene
-from layers.unit import Unit, value
-from layers.view import View
+from ...gamedata.abilities import ABILITIES
+from ...gamedata.buffs import BUFFS
+from ..fight import odds
+from ..geometry import Point, cell, nearest, positions, squares, towards, within
+from ..unit import Unit, value
+from ..view import View
+from .layout import Layout
+from .scene import Scene
 
 TUMOURS = ("CreepTumor", "CreepTumorQueen", "CreepTumorBurrowed")
 MOST_TUMOURS = 24

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from layers.goals import Want
-from layers.steps import Step
-from layers.view import View
+from ..goals import Want
+from ..steps import Step
+from ..view import View
 
 DUE = 0.5
 """A thing is due when a strong player would have started this much more of it than we have."""

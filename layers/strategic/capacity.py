@@ -6,10 +6,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from gamedata.clock import LOOPS_PER_SECOND
-from layers.goals import Want
-from layers.kinds import KINDS
-from layers.view import MULE_IN_WORKERS, View
+from ...gamedata.clock import LOOPS_PER_SECOND
+from ..goals import Want
+from ..kinds import KINDS
+from ..view import MULE_IN_WORKERS, View
 
 BANK_LOOPS = 60 * LOOPS_PER_SECOND
 """There should be producers enough to spend the bank in this time, as after a lost army."""

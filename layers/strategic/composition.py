@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from layers.races import RaceData
-from layers.steps import Step
-from layers.view import View
+from ..races import RaceData
+from ..steps import Step
+from ..view import View
 
 UNSEEN_VALUE = 900
 """Stands for what we have not seen, so that one early unit does not turn the mix over."""

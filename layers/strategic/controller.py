@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from layers.faults import Faults
-from layers.goals import Want
-from layers.strategic.advice import Arrears
-from layers.strategic.enemy import EnemyEstimate
-from layers.strategic.threats import threats
-from layers.view import View
+from ..faults import Faults
+from ..goals import Want
+from ..view import View
+from .advice import Arrears
+from .enemy import EnemyEstimate
+from .threats import threats
 
 ADVICE_LOOPS = 72
 ALERT_SECONDS = {"rush": 40, "towers": 20}
@@ -17,7 +17,7 @@ ALERT_SECONDS = {"rush": 40, "towers": 20}
 
 
 class Advice(Protocol):
-    """What the layers ask of `learning.advice.Advisor`."""
+    """What the layers ask of `carl_sc2.learning.advice.Advisor`."""
 
     @property
     def win_probability(self) -> float: ...

@@ -3,10 +3,10 @@
 import math
 from bisect import bisect_right
 
-from layers.goals import Want
-from layers.kinds import KINDS
-from layers.steps import MOST_SUPPLY
-from layers.view import View
+from ..goals import Want
+from ..kinds import KINDS
+from ..steps import MOST_SUPPLY
+from ..view import View
 
 MINERALS_PER_SUPPLY = 55
 """About what the bank pays for each supply that it adds, structures included."""

@@ -5,10 +5,10 @@ from collections import defaultdict
 
 import numpy as np
 
-from layers.geometry import near_any
-from layers.kinds import KINDS, Kind
-from layers.unit import value
-from layers.view import View
+from ..geometry import near_any
+from ..kinds import KINDS, Kind
+from ..unit import value
+from ..view import View
 
 USUAL_WORKERS = ((0, 120, 240, 360, 480, 600), (12, 21, 34, 50, 63, 70))
 """Seconds of the game, and the workers of a player who is left alone."""

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from gamedata.units import Race
-from layers.strategic.openings import Opening
-from learning.cases.store import PastGame
+from ...gamedata.units import Race
+from ...learning.cases.store import PastGame
+from .openings import Opening
 
 SCORES = {"victory": 1.0, "tie": 0.3, "defeat": 0.0}
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from gamedata.names import InputError, choose
-from gamedata.units import Race
-from layers.settings import DATA, by_key, reading, settings_in
-from layers.steps import MOST_SUPPLY, Step, parse_mix, parse_steps
+from ...common.errors import InputError
+from ...common.names import choose
+from ...gamedata.units import Race
+from ..settings import DATA, by_key, reading, settings_in
+from ..steps import MOST_SUPPLY, Step, parse_mix, parse_steps
 
 RACES = {race.name.lower(): race for race in Race if race != Race.NEUTRAL}
 ENEMY_RACES = (*RACES, "random")

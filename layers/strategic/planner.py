@@ -5,21 +5,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from layers.geometry import Point, towards
-from layers.goals import ARMY, Goal, Stance, Want
-from layers.kinds import KINDS
-from layers.prices import needs
-from layers.steps import Step
-from layers.strategic import capacity, economy
-from layers.strategic.advice import is_put_off
-from layers.strategic.composition import army_mix, tech_steps
-from layers.strategic.controller import Situation
-from layers.strategic.openings import Opening
-from layers.strategic.rally import Rally
-from layers.strategic.stance import FULL_SUPPLY, choose_stance
-from layers.tactical.hunt import is_hunting
-from layers.unit import supply, value
-from layers.view import View
+from ..geometry import Point, towards
+from ..goals import ARMY, Goal, Stance, Want
+from ..kinds import KINDS
+from ..prices import needs
+from ..steps import Step
+from ..tactical.hunt import is_hunting
+from ..unit import supply, value
+from ..view import View
+from . import capacity, economy
+from .advice import is_put_off
+from .composition import army_mix, tech_steps
+from .controller import Situation
+from .openings import Opening
+from .rally import Rally
+from .stance import FULL_SUPPLY, choose_stance
 
 OPENING_ENDS_SECONDS = 270
 OPENING_SLACK_SUPPLY = 6

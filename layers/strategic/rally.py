@@ -1,13 +1,13 @@
 """Where the army waits."""
 
-from gamedata.clock import LOOPS_PER_SECOND
-from layers.fight import odds, weighted
-from layers.geometry import Point, centre, clusters, near_any, nearest, within
-from layers.goals import Stance
-from layers.tactical.squads import backing
-from layers.terrain import Base
-from layers.unit import Unit, value
-from layers.view import View
+from ...gamedata.clock import LOOPS_PER_SECOND
+from ..fight import odds, weighted
+from ..geometry import Point, centre, clusters, near_any, nearest, within
+from ..goals import Stance
+from ..tactical.squads import backing
+from ..terrain import Base
+from ..unit import Unit, value
+from ..view import View
 
 WARNING_RADIUS = 45
 """An enemy army this near to one of our bases is taken to be coming for it."""

@@ -3,11 +3,11 @@
 import numpy as np
 from scipy.special import expit, logit
 
-from layers.fight import odds
-from layers.goals import Stance
-from layers.strategic.controller import Situation
-from layers.unit import supply, value
-from layers.view import View
+from ..fight import odds
+from ..goals import Stance
+from ..unit import supply, value
+from ..view import View
+from .controller import Situation
 
 FULL_SUPPLY = 186
 REMAX_BANK = 1500

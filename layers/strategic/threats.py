@@ -2,11 +2,11 @@
 
 import cmath
 
-from gamedata.clock import LOOPS_PER_SECOND
-from gamedata.units import Race
-from layers.geometry import Point, near_any, within
-from layers.unit import Unit, value
-from layers.view import View
+from ...gamedata.clock import LOOPS_PER_SECOND
+from ...gamedata.units import Race
+from ..geometry import Point, near_any, within
+from ..unit import Unit, value
+from ..view import View
 
 AIR_SIGNS = {"Spire", "Mutalisk", "BroodLord", "Stargate", "Oracle", "VoidRay", "Carrier", "Tempest"}
 AIR_SIGNS |= {"Banshee", "Liberator", "FusionCore", "Battlecruiser"}

@@ -6,20 +6,21 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from numbers import Integral
 
-from gamedata.clock import LOOPS_PER_SECOND
-from gamedata.names import InputError, choose
-from layers.faults import Faults
-from layers.geometry import clusters
-from layers.goals import Goal, Mission, Mode, Stance
-from layers.parts import Parts
-from layers.tactical.guards import Guards
-from layers.tactical.hunt import hunters, is_hunting
-from layers.tactical.learner import SquadLearner
-from layers.tactical.planner import prior as usual_prior
-from layers.tactical.squads import Squad
-from layers.tactical.tactics import ATTACK, RETREAT, TACTICS, attack, retreat
-from layers.view import View
-from learning.cases.library import CaseLibrary
+from ...common.errors import InputError
+from ...common.names import choose
+from ...gamedata.clock import LOOPS_PER_SECOND
+from ...learning.cases.library import CaseLibrary
+from ..faults import Faults
+from ..geometry import clusters
+from ..goals import Goal, Mission, Mode, Stance
+from ..parts import Parts
+from ..view import View
+from .guards import Guards
+from .hunt import hunters, is_hunting
+from .learner import SquadLearner
+from .planner import prior as usual_prior
+from .squads import Squad
+from .tactics import ATTACK, RETREAT, TACTICS, attack, retreat
 
 DECISION_LOOPS = 5 * LOOPS_PER_SECOND
 """A squad decides this often, and at once when the prior changes its mind."""

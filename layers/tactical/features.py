@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from layers.tactical.squads import Squad
-from layers.unit import supply, value
-from layers.view import View
+from ..unit import supply, value
+from ..view import View
+from .squads import Squad
 
 Feature = Callable[[Squad], float]
 Score = Callable[[View], float]

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from gamedata.clock import LOOPS_PER_SECOND
-from layers.fight import odds
-from layers.geometry import Point, centre, clusters, near_any, nearest, within
-from layers.goals import Mission, Mode
-from layers.tactical.squads import ANSWER_DISTANCE, SMALL_RAID_SHARE, can_hit, with_support
-from layers.unit import Unit, value
-from layers.view import HOME_RADIUS, View
+from ...gamedata.clock import LOOPS_PER_SECOND
+from ..fight import odds
+from ..geometry import Point, centre, clusters, near_any, nearest, within
+from ..goals import Mission, Mode
+from ..unit import Unit, value
+from ..view import HOME_RADIUS, View
+from .squads import ANSWER_DISTANCE, SMALL_RAID_SHARE, can_hit, with_support
 
 WORTH_TIMES = 2
 SURE_ODDS = 0.65

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from layers.geometry import nearest, positions
-from layers.goals import Mission, Mode
-from layers.tactical.squads import Squad
-from layers.unit import Unit
-from layers.view import View
+from ..geometry import nearest, positions
+from ..goals import Mission, Mode
+from ..unit import Unit
+from ..view import View
+from .squads import Squad
 
 SEARCH_STRIDE = 6
 """Cells between the points that a search visits: less than any unit's sight."""

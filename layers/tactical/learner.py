@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from layers.tactical.features import FEATURES, Feature
-from layers.tactical.squads import Squad
-from layers.tactical.tactics import TACTICS
-from learning.cases.adaptive import AdaptiveParameters
-from learning.cases.learner import CaseLearner, Decision
-from learning.cases.library import CaseLibrary
+from ...learning.cases.adaptive import AdaptiveParameters
+from ...learning.cases.learner import CaseLearner, Decision
+from ...learning.cases.library import CaseLibrary
+from .features import FEATURES, Feature
+from .squads import Squad
+from .tactics import TACTICS
 
 OUR_FEATURES, OUR_TACTICS = dict(FEATURES), dict(TACTICS)
 """What the shipped cases were learned with. They are copies, since a user may change the tables themselves."""

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from layers.geometry import centre, near_any, nearest
-from layers.goals import Stance
-from layers.tactical.hunt import is_hunting
-from layers.tactical.squads import ARTILLERY_RANGE, CONTACT_RADIUS, Squad
-from layers.tactical.tactics import ATTACK, CONQUER, EXPLORE, RETREAT, least_known_base
+from ..geometry import centre, near_any, nearest
+from ..goals import Stance
+from .hunt import is_hunting
+from .squads import ARTILLERY_RANGE, CONTACT_RADIUS, Squad
+from .tactics import ATTACK, CONQUER, EXPLORE, RETREAT, least_known_base
 
 Prior = Callable[[Squad], dict[str, float]]
 """A head start for each tactic, on the scale of the reward. A tactic that it leaves out gets none."""

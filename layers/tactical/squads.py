@@ -6,13 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from layers.fight import odds, weighted
-from layers.geometry import Point, cell, centre, near_any, nearest
-from layers.goals import Goal
-from layers.matchups import USUAL_SPEED
-from layers.terrain import SAME_LEVEL
-from layers.unit import Unit, supply, value
-from layers.view import View
+from ..fight import odds, weighted
+from ..geometry import Point, cell, centre, near_any, nearest
+from ..goals import Goal
+from ..matchups import USUAL_SPEED
+from ..terrain import SAME_LEVEL
+from ..unit import Unit, supply, value
+from ..view import View
 
 ATTACK, EXPLORE, RETREAT, CONQUER = "Attack", "Explore", "Retreat", "Conquer"
 

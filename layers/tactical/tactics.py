@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 
-from gamedata.units import Race
-from layers.geometry import Point, centre, nearest, towards, within
-from layers.goals import Mission, Mode, Stance
-from layers.tactical.hunt import is_hunting, search
-from layers.tactical.squads import ARTILLERY_RANGE, ATTACK, CONQUER, EXPLORE, RETREAT, Squad, can_hit
-from layers.terrain import Base
-from layers.unit import Unit, value
-from layers.view import View
+from ...gamedata.units import Race
+from ..geometry import Point, centre, nearest, towards, within
+from ..goals import Mission, Mode, Stance
+from ..terrain import Base
+from ..unit import Unit, value
+from ..view import View
+from .hunt import is_hunting, search
+from .squads import ARTILLERY_RANGE, ATTACK, CONQUER, EXPLORE, RETREAT, Squad, can_hit
 
 Tactic = Callable[[Squad], list[Mission]]
 

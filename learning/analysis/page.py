@@ -3,9 +3,9 @@
 import math
 from html import escape
 
-from dataset.replay.summary import Result
-from gamedata.clock import LOOPS_PER_SECOND, clock
-from learning.analysis.review import Chances, Review, Side, Step, TurningPoint
+from ...dataset.replay.summary import Result
+from ...gamedata.clock import LOOPS_PER_SECOND, clock
+from .review import Chances, Review, Side, Step, TurningPoint
 
 WIDTH, HEIGHT, LEFT, TOP, RIGHT, BOTTOM = 1000, 330, 48, 22, 20, 26
 MOST_TICKS = 12

@@ -8,16 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from dataset.catalog import LABEL, THINGS
-from dataset.columns import Columns
-from dataset.features import features, figures
-from dataset.record import Kind, Record
-from dataset.replay.summary import Player, Summary
-from dataset.sample import win_loops
-from learning.advice import Stream, ranked
-from learning.legal import Rules
-from learning.training.rows import win_rows
-from learning.weights import BOTH, WIN, Model, build_name, load_models
+from ...dataset.catalog import LABEL, THINGS
+from ...dataset.columns import Columns
+from ...dataset.features import features, figures
+from ...dataset.record import Kind, Record
+from ...dataset.replay.summary import Player, Summary
+from ...dataset.sample import win_loops
+from ..advice import Stream, ranked
+from ..legal import Rules
+from ..training.rows import win_rows
+from ..weights import BOTH, WIN, Model, build_name, load_models
 
 Chances = NDArray[np.float32]
 

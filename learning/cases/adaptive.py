@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from learning.cases.learner import SMALLEST_ELIGIBILITY, CaseLearner, Neighbours, Parameters
-from learning.cases.library import CaseLibrary, Floats, Rows
-from learning.cases.metric import learned_stretch
+from .learner import SMALLEST_ELIGIBILITY, CaseLearner, Neighbours, Parameters
+from .library import CaseLibrary, Floats, Rows
+from .metric import learned_stretch
 
 TRIALS_BETWEEN_METRICS = 5
 

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from sqlalchemy.exc import DBAPIError
 
-from gamedata.names import InputError
-from learning.cases.merge import Starts
-from learning.cases.opening import open_database
-from learning.cases.reading import DamagedError, checked_version, contents_of, finding_damage, salvaged
-from learning.cases.schema import connect
-from learning.cases.values import Case, Contents, Game, Library
-from learning.cases.writing import Added, add_sources, no_starts
+from ...common.errors import InputError
+from .merge import Starts
+from .opening import open_database
+from .reading import DamagedError, checked_version, contents_of, finding_damage, salvaged
+from .schema import connect
+from .values import Case, Contents, Game, Library
+from .writing import Added, add_sources, no_starts
 
 __all__ = ["Case", "Contents", "Game", "Library", "add_contents", "read_contents", "readable_contents"]
 

@@ -8,11 +8,11 @@ import re
 from pathlib import Path
 from typing import Any
 
-from gamedata.files import whole_file
-from gamedata.names import InputError
-from gamedata.outputs import Output
-from learning.cases.parsing import FAULTS, NUMBERS, parsed
-from learning.cases.values import Case, Contents, Library
+from ...common.errors import InputError
+from ...common.files import whole_file
+from ...common.outputs import Output
+from .parsing import FAULTS, NUMBERS, parsed
+from .values import Case, Contents, Library
 
 logger = logging.getLogger(__name__)
 

@@ -14,7 +14,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from learning.cases.values import Case, Contents, Library, Revision, Saves
+from .values import Case, Contents, Library, Revision, Saves
 
 UNTRACED = "untraced-"
 """Begins the id of what a file held before it kept a history, or after it lost that."""

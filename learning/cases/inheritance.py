@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from learning.cases.history import Changes, case_keys, packed, unpacked
-from learning.cases.task import Task
-from learning.cases.values import Case, Library
+from .history import Changes, case_keys, packed, unpacked
+from .task import Task
+from .values import Case, Library
 
 UNMEASURED = 0.5
 """Stands in a state for a feature that was not measured. No distance uses it."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from learning.cases.library import CaseLibrary, Floats, Rows
+from .library import CaseLibrary, Floats, Rows
 
 SMALLEST_ELIGIBILITY = 1e-6
 """A trace is dropped below this, so that an update touches a few dozen cases and not the library."""

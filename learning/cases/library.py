@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
-from learning.cases.task import Task
+from .task import Task
 
 Floats = NDArray[np.float64]
 Rows = NDArray[np.intp]

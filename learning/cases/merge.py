@@ -5,23 +5,12 @@ import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from learning.cases import untraced
-from learning.cases.history import (
-    MERGE,
-    ROUNDING,
-    Changes,
-    Unpacked,
-    case_keys,
-    is_untraced,
-    is_within,
-    joined,
-    summed,
-    whole,
-)
-from learning.cases.pooling import correction, pooled
-from learning.cases.task import Task
-from learning.cases.untraced import Kinship, Kinships, Past
-from learning.cases.values import SIMULATOR, Case, Game, Library
+from . import untraced
+from .history import MERGE, ROUNDING, Changes, Unpacked, case_keys, is_untraced, is_within, joined, summed, whole
+from .pooling import correction, pooled
+from .task import Task
+from .untraced import Kinship, Kinships, Past
+from .values import SIMULATOR, Case, Game, Library
 
 USUAL_CAPS = (10, 50)
 """Of evidence, in scenarios and in full games."""

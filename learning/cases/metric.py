@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from learning.cases.library import CaseLibrary, Floats
+from .library import CaseLibrary, Floats
 
 RIDGE = 1.0
 """In units of evidence. It keeps a feature that hardly varies from getting a steep slope."""

@@ -10,13 +10,13 @@ from pathlib import Path
 import sqlalchemy as sa
 from sqlalchemy.exc import DBAPIError
 
-from gamedata.names import InputError
-from learning.cases.pages import HEADER
-from learning.cases.reading import DamagedError, checked_version, contents_of, finding_damage, outline_of, salvaged
-from learning.cases.schema import FORMAT_VERSION, cases, connect, create_tables, libraries, metadata
-from learning.cases.task import Task
-from learning.cases.values import Contents
-from learning.cases.writing import add_sources
+from ...common.errors import InputError
+from .pages import HEADER
+from .reading import DamagedError, checked_version, contents_of, finding_damage, outline_of, salvaged
+from .schema import FORMAT_VERSION, cases, connect, create_tables, libraries, metadata
+from .task import Task
+from .values import Contents
+from .writing import add_sources
 
 logger = logging.getLogger(__name__)
 

@@ -13,10 +13,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from gamedata.files import whole_file
-from gamedata.names import InputError
-from gamedata.outputs import Output
-from learning.cases.values import Contents
+from ...common.errors import InputError
+from ...common.files import whole_file
+from ...common.outputs import Output
+from .values import Contents
 
 VERSION = 1
 """Of the list of bots beside a case file."""

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from learning.cases.history import inflated, joined, traced
-from learning.cases.task import Task
-from learning.cases.values import Case, Contents, Game, Library, Revision, Saves
+from .history import inflated, joined, traced
+from .task import Task
+from .values import Case, Contents, Game, Library, Revision, Saves
 
 LARGEST = 1e100
 """Of any number. Squares and sums of larger ones would overflow."""

@@ -4,8 +4,8 @@ import operator
 from collections.abc import Sequence
 from dataclasses import replace
 
-from learning.cases.history import ROUNDING, Changes, are_close, as_change
-from learning.cases.values import Case
+from .history import ROUNDING, Changes, are_close, as_change
+from .values import Case
 
 
 def pooled(ours: Case, theirs: Case, our_gain: Sequence[float], their_gain: Sequence[float]) -> Case:

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from learning.cases.schema import cases, games, libraries, revisions
-from learning.cases.task import Task
-from learning.cases.values import Case, Game, Library
+from .schema import cases, games, libraries, revisions
+from .task import Task
+from .values import Case, Game, Library
 
 
 class StoredCases(NamedTuple):

@@ -11,19 +11,10 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.exc import DBAPIError
 
-from learning.cases import pages
-from learning.cases.parsing import Stored, parsed
-from learning.cases.schema import (
-    FORMAT_VERSION,
-    LIBRARY_KEY,
-    cases,
-    check_format,
-    games,
-    libraries,
-    metadata,
-    revisions,
-)
-from learning.cases.values import Contents, Library
+from . import pages
+from .parsing import Stored, parsed
+from .schema import FORMAT_VERSION, LIBRARY_KEY, cases, check_format, games, libraries, metadata, revisions
+from .values import Contents, Library
 
 NOT_TEXT = "Could not decode"
 """How Python's error begins for stored text that is not UTF-8. It has no code."""

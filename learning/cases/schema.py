@@ -4,7 +4,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from gamedata.names import InputError
+from ...common.errors import InputError
 
 FORMAT_VERSION = 3
 """Kept in SQLite's user_version. Each version has only added tables, and columns at the ends of the others."""

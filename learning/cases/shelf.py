@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 import sqlalchemy as sa
 
-from learning.cases.history import Changes, add_changes, case_key, packed
-from learning.cases.library import CaseLibrary, Floats, Rows
-from learning.cases.queries import StoredCases, find_library, read_cases
-from learning.cases.schema import cases, libraries, revisions
-from learning.cases.task import Task
+from .history import Changes, add_changes, case_key, packed
+from .library import CaseLibrary, Floats, Rows
+from .queries import StoredCases, find_library, read_cases
+from .schema import cases, libraries, revisions
+from .task import Task
 
 CASES_A_QUERY = 900
 """Below the number of values that any SQLite takes in one statement."""

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import sqlalchemy as sa
 
-from learning.cases.history import as_start, is_untraced
-from learning.cases.inheritance import inherited
-from learning.cases.merge import merged_library
-from learning.cases.queries import create_library, find_library, update_library
-from learning.cases.reading import library_of, outline_of
-from learning.cases.schema import libraries
-from learning.cases.task import Task
-from learning.cases.values import SIMULATOR, Library
+from .history import as_start, is_untraced
+from .inheritance import inherited
+from .merge import merged_library
+from .queries import create_library, find_library, update_library
+from .reading import library_of, outline_of
+from .schema import libraries
+from .task import Task
+from .values import SIMULATOR, Library
 
 
 def library_id_for(connection: sa.Connection, task: Task, engine: str, shipped: Library | None) -> int:

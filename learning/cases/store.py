@@ -11,20 +11,20 @@ from pathlib import Path
 import sqlalchemy as sa
 from sqlalchemy.exc import DBAPIError
 
-from gamedata.names import InputError
-from learning.cases import shelf
-from learning.cases.contents import readable_contents
-from learning.cases.history import is_untraced
-from learning.cases.library import CaseLibrary
-from learning.cases.opening import open_database
-from learning.cases.owners import files_of_bots, namesakes, note_files_of_bots, place_of, without_place
-from learning.cases.queries import bot_names, rename_bot
-from learning.cases.reading import contents_of
-from learning.cases.schema import cases, games
-from learning.cases.starting import library_id_for
-from learning.cases.task import Task
-from learning.cases.values import Contents, Game, Library
-from learning.cases.writing import add_sources
+from ...common.errors import InputError
+from . import shelf
+from .contents import readable_contents
+from .history import is_untraced
+from .library import CaseLibrary
+from .opening import open_database
+from .owners import files_of_bots, namesakes, note_files_of_bots, place_of, without_place
+from .queries import bot_names, rename_bot
+from .reading import contents_of
+from .schema import cases, games
+from .starting import library_id_for
+from .task import Task
+from .values import Contents, Game, Library
+from .writing import add_sources
 
 logger = logging.getLogger(__name__)
 

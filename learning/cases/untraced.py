@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from enum import Enum
 from typing import NamedTuple
 
-from learning.cases.history import ROUNDING, UNTRACED, Changes, Unpacked, are_close, joined
-from learning.cases.values import SIMULATOR, Game, Library, Saves
+from .history import ROUNDING, UNTRACED, Changes, Unpacked, are_close, joined
+from .values import SIMULATOR, Game, Library, Saves
 
 SURE_MARKS = 12
 """So many numbers alike are no chance. Fewer can be, since games open alike."""

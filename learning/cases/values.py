@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from learning.cases.task import Task
+from .task import Task
 
 SIMULATOR = "sim"
 

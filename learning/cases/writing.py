@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from learning.cases.history import traced
-from learning.cases.merge import Starts, is_behind, merged_games, merged_library
-from learning.cases.owners import as_known_to
-from learning.cases.queries import bot_names, create_library, find_library, holds_states, update_games, update_library
-from learning.cases.reading import library_of, outline_of
-from learning.cases.untraced import strangers
-from learning.cases.values import Contents
+from .history import traced
+from .merge import Starts, is_behind, merged_games, merged_library
+from .owners import as_known_to
+from .queries import bot_names, create_library, find_library, holds_states, update_games, update_library
+from .reading import library_of, outline_of
+from .untraced import strangers
+from .values import Contents
 
 
 @dataclass

@@ -8,11 +8,11 @@ from typing import Any
 
 import torch
 
-from dataset.reader import Dataset
-from gamedata.names import InputError
-from learning.evaluation.scores import Answers, paired, summary
-from learning.paper.protocol import MODELS, SIDES, TASKS, Cell
-from learning.weights import load_model
+from ...common.errors import InputError
+from ...dataset.reader import Dataset
+from ..paper.protocol import MODELS, SIDES, TASKS, Cell
+from ..weights import load_model
+from .scores import Answers, paired, summary
 
 
 @dataclass(frozen=True)

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 import torch
 
-from dataset.catalog import RACES
-from dataset.game import Game
-from dataset.reader import Dataset
-from gamedata.units import Race
-from learning.evaluation.scores import Answers, summary
-from learning.training.rows import build_sequences, win_sequences
-from learning.training.sequences import predict
-from learning.weights import BOTH, WIN, Model, build_name, load_model, ours_in
+from ...dataset.catalog import RACES
+from ...dataset.game import Game
+from ...dataset.reader import Dataset
+from ...gamedata.units import Race
+from ..training.rows import build_sequences, win_sequences
+from ..training.sequences import predict
+from ..weights import BOTH, WIN, Model, build_name, load_model, ours_in
+from .scores import Answers, summary
 
 
 def evaluate_ours(dataset: Dataset, folder: Path, split: str | None, device: torch.device) -> dict[str, Any]:

@@ -10,9 +10,9 @@ import torch
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from learning.evaluation.measures import Measure, build_measures, calibration_error, win_measures
-from learning.network import Network
-from learning.training.sequences import Sequences, predict
+from ..network import Network
+from ..training.sequences import Sequences, predict
+from .measures import Measure, build_measures, calibration_error, win_measures
 
 
 @dataclass(frozen=True)

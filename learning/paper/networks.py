@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from learning.network import Network
+from ..network import Network
 
 PLANES = 13
 

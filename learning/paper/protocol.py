@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dataset.catalog import RACES, matchup
-from dataset.examples import Example, Task, paper_examples
-from dataset.reader import Dataset
-from gamedata.names import InputError
-from learning.training.sequences import Sequences, Story
+from ...common.errors import InputError
+from ...dataset.catalog import RACES, matchup
+from ...dataset.examples import Example, Task, paper_examples
+from ...dataset.reader import Dataset
+from ..training.sequences import Sequences, Story
 
 SIDES = {f"{race.name[0]}v{enemy.name[0]}": (race, enemy) for race in RACES for enemy in RACES}
 """The player's race comes first, so ZvP is the other side of PvZ's games."""

@@ -6,16 +6,16 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from dataset.columns import ALL, Columns
-from dataset.features import figures
-from dataset.game import Game
-from dataset.reader import Dataset
-from dataset.sample import win_loops
-from gamedata.outputs import Output
-from learning.evaluation.cells import Result
-from learning.evaluation.scores import accuracy_by_part, figure_text
-from learning.paper.protocol import SIDES
-from learning.training.figures import is_figure, png_of
+from ...common.outputs import Output
+from ...dataset.columns import ALL, Columns
+from ...dataset.features import figures
+from ...dataset.game import Game
+from ...dataset.reader import Dataset
+from ...dataset.sample import win_loops
+from ..evaluation.cells import Result
+from ..evaluation.scores import accuracy_by_part, figure_text
+from ..training.figures import is_figure, png_of
+from .protocol import SIDES
 
 PRINTED = {
     ("global", "win"): (61.1, 59.1, 59.8, 51.4, 59.7, 59.9),

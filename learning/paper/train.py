@@ -7,19 +7,19 @@ from functools import partial
 import numpy as np
 import torch
 
-from dataset.catalog import matchup
-from dataset.examples import paper_columns, task_rows
-from dataset.reader import Dataset
-from dataset.sample import win_loops
-from learning.network import Compact, Shape
-from learning.paper.networks import Ends, Global, Spatial
-from learning.paper.protocol import SIDES, Cell
-from learning.training.knots import win_knots
-from learning.training.loop import Job, Regimen, log_loss
-from learning.training.rows import totals
-from learning.training.run import Part, Run
-from learning.training.sequences import Sequences
-from learning.training.teacher import Teacher, lesson_loss
+from ...dataset.catalog import matchup
+from ...dataset.examples import paper_columns, task_rows
+from ...dataset.reader import Dataset
+from ...dataset.sample import win_loops
+from ..network import Compact, Shape
+from ..training.knots import win_knots
+from ..training.loop import Job, Regimen, log_loss
+from ..training.rows import totals
+from ..training.run import Part, Run
+from ..training.sequences import Sequences
+from ..training.teacher import Teacher, lesson_loss
+from .networks import Ends, Global, Spatial
+from .protocol import SIDES, Cell
 
 PAPER_REGIMEN = Regimen(epochs=10, lanes=256, steps=20, learning_rate=0.001, halving=True)
 """Section 4.4. The number of epochs is that of its published code."""

@@ -8,9 +8,9 @@ from pathlib import Path
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from gamedata.outputs import Output
-from learning.training.figures import is_figure, png_of
-from learning.training.loop import Point
+from ...common.outputs import Output
+from .figures import is_figure, png_of
+from .loop import Point
 
 SIZE_INCHES, DPI = (6, 4), 100
 _HEADER = ",".join(field.name for field in fields(Point))

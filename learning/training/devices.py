@@ -5,9 +5,10 @@ from contextlib import contextmanager
 
 import torch
 
-from gamedata.names import InputError, choose
-from learning.network import Network
-from learning.paper.networks import Global, Spatial
+from ...common.errors import InputError
+from ...common.names import choose
+from ..network import Network
+from ..paper.networks import Global, Spatial
 
 _ALL_THREADS = torch.get_num_threads()
 """One for each core, or what OMP_NUM_THREADS says."""

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from gamedata.outputs import PNG_START
+from ...common.outputs import PNG_START
 
 _HEAD_BYTES = 128
 

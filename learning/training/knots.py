@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from dataset.columns import Columns
-from learning.network import Knots, sample_of
+from ...dataset.columns import Columns
+from ..network import Knots, sample_of
 
 WIN_RAMPS = 4
 FINE = (

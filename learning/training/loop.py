@@ -13,12 +13,12 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from gamedata.files import whole_file
-from gamedata.names import InputError
-from learning.network import Network
-from learning.training.devices import mixed_precision, threads_for
-from learning.training.sequences import Sequences, predict
-from learning.weights import check_name, read_stamped, stamped
+from ...common.errors import InputError
+from ...common.files import whole_file
+from ..network import Network
+from ..weights import check_name, read_stamped, stamped
+from .devices import mixed_precision, threads_for
+from .sequences import Sequences, predict
 
 Loss = Callable[[Tensor, Mapping[str, Tensor]], Tensor]
 CHECKPOINT_SECONDS = 20

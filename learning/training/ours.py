@@ -5,19 +5,19 @@ from functools import partial
 
 from torch import Tensor
 
-from dataset import columns as sets
-from dataset.catalog import ACTIONS, RACES
-from dataset.columns import Columns
-from dataset.examples import Task
-from dataset.game import Game
-from gamedata.units import Race
-from learning.network import Compact, Shape
-from learning.training.knots import build_knots, win_knots
-from learning.training.loop import Job, Regimen, log_loss
-from learning.training.rows import build_columns, build_sequences, totals, win_sequences
-from learning.training.run import Part, Run
-from learning.training.teacher import Teacher, lesson_loss
-from learning.weights import BOTH, WIN, build_name
+from ...dataset import columns as sets
+from ...dataset.catalog import ACTIONS, RACES
+from ...dataset.columns import Columns
+from ...dataset.examples import Task
+from ...dataset.game import Game
+from ...gamedata.units import Race
+from ..network import Compact, Shape
+from ..weights import BOTH, WIN, build_name
+from .knots import build_knots, win_knots
+from .loop import Job, Regimen, log_loss
+from .rows import build_columns, build_sequences, totals, win_sequences
+from .run import Part, Run
+from .teacher import Teacher, lesson_loss
 
 WIN_SHAPE = partial(Shape, outputs=1, width=64, memory=32, blocks=1, dropout=0.1)
 WIN_SLACK = 0.003

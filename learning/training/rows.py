@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
-from dataset.catalog import RACES
-from dataset.columns import ANY, BLOCKS, BUILD, Columns
-from dataset.features import Figures, features
-from dataset.game import Game, View
-from dataset.record import Record
-from dataset.sample import start_rows, win_loops
-from gamedata.units import Race
-from learning.training.sequences import Sequences, Story
+from ...dataset.catalog import RACES
+from ...dataset.columns import ANY, BLOCKS, BUILD, Columns
+from ...dataset.features import Figures, features
+from ...dataset.game import Game, View
+from ...dataset.record import Record
+from ...dataset.sample import start_rows, win_loops
+from ...gamedata.units import Race
+from .sequences import Sequences, Story
 
 Teach = Callable[[Game, View], Figures]
 """A chance of winning to aim at, for each of a view's rows."""

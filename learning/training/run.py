@@ -6,15 +6,15 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from dataset.columns import Columns
-from dataset.game import Game
-from dataset.reader import Dataset
-from gamedata.files import whole_file
-from gamedata.names import InputError
-from gamedata.outputs import Output
-from learning.training.curves import curve_outputs, write_curve
-from learning.training.loop import Bench, Job, Point, another_run, fit, read_checkpoint
-from learning.weights import Model, read_stamped, write_model
+from ...common.errors import InputError
+from ...common.files import whole_file
+from ...common.outputs import Output
+from ...dataset.columns import Columns
+from ...dataset.game import Game
+from ...dataset.reader import Dataset
+from ..weights import Model, read_stamped, write_model
+from .curves import curve_outputs, write_curve
+from .loop import Bench, Job, Point, another_run, fit, read_checkpoint
 
 CHECKPOINTS, CURVES = "checkpoints", "curves"
 

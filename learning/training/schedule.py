@@ -6,10 +6,10 @@ from functools import partial
 
 import psutil
 
-from dataset.executor import cores, open_pool
-from learning.training.devices import threads_for
-from learning.training.loop import Point
-from learning.training.run import Part, Run
+from ...common.executor import cores, open_pool
+from .devices import threads_for
+from .loop import Point
+from .run import Part, Run
 
 LEAST_GAMES_APART = 500
 """With fewer, loading torch in each process takes longer than it saves."""

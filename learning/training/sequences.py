@@ -11,10 +11,10 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from dataset.examples import Planes
-from dataset.planes import PLANES, SIDE
-from learning.network import Network
-from learning.training.devices import fast_type, mixed_precision, threads_for
+from ...dataset.examples import Planes
+from ...dataset.planes import PLANES, SIDE
+from ..network import Network
+from .devices import fast_type, mixed_precision, threads_for
 
 Numbers = NDArray[np.int64]
 PREDICTION_LANES, PREDICTION_STEPS = 64, 32

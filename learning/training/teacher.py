@@ -13,13 +13,13 @@ from scipy.special import expit, logit
 from torch import Tensor
 from torch.nn import functional
 
-from dataset.columns import WIN_IN_REPLAYS
-from dataset.features import Figures, features
-from dataset.game import Game, View
-from dataset.sample import win_loops
-from gamedata.units import Race
-from learning.network import LEAST_SPREAD
-from learning.training.rows import totals
+from ...dataset.columns import WIN_IN_REPLAYS
+from ...dataset.features import Figures, features
+from ...dataset.game import Game, View
+from ...dataset.sample import win_loops
+from ...gamedata.units import Race
+from ..network import LEAST_SPREAD
+from .rows import totals
 
 FORESIGHT = 0.93
 """The λ of the λ-return: a lesson is the teacher's opinion over about the next 14 rows, or 100 seconds."""

@@ -3,12 +3,12 @@
 from s2clientprotocol import common_pb2 as common
 from s2clientprotocol import query_pb2
 
-from gamedata.abilities import ABILITIES_BY_ID, Target
-from simulator.api.points import finite
-from simulator.engine import queries
-from simulator.engine.commands import Result
-from simulator.engine.game import Game
-from simulator.state.unit import Unit
+from ...gamedata.abilities import ABILITIES_BY_ID, Target
+from ..engine import queries
+from ..engine.commands import Result
+from ..engine.game import Game
+from ..state.unit import Unit
+from .points import finite
 
 OFFERS = {
     ability.id: common.AvailableAbility(

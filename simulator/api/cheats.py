@@ -4,10 +4,10 @@ import math
 
 from s2clientprotocol import debug_pb2
 
-from simulator.api.points import finite, inside
-from simulator.engine import debug
-from simulator.engine.game import Game
-from simulator.state.codes import OWNERS
+from ..engine import debug
+from ..engine.game import Game
+from ..state.codes import OWNERS
+from .points import finite, inside
 
 
 def changes_game(command: debug_pb2.DebugCommand) -> bool:

@@ -6,10 +6,10 @@ from s2clientprotocol import common_pb2 as common
 from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
 
-from simulator.api.selection import Selection
-from simulator.api.simulation import Simulation
-from simulator.state.page import Page
-from simulator.state.unit import Point
+from ..state.page import Page
+from ..state.unit import Point
+from .selection import Selection
+from .simulation import Simulation
 
 
 class Controls:

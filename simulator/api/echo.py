@@ -10,9 +10,9 @@ from collections.abc import Iterable
 from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
 
-from simulator.api.wire import Parts, embed
-from simulator.engine.commands import Command
-from simulator.state.unit import Point
+from ..engine.commands import Command
+from ..state.unit import Point
+from .wire import Parts, embed
 
 ACTIONS = api.ResponseObservation.ACTIONS_FIELD_NUMBER
 POINT = struct.Struct("<BfBf")

@@ -8,14 +8,14 @@ import math
 from s2clientprotocol import common_pb2 as common
 from s2clientprotocol import raw_pb2 as raw
 
-from gamedata.buffs import BUFFS
-from gamedata.units import UNITS
-from simulator.kernels.compiler import entry, inline, kernel
-from simulator.kernels.wire import begin, field_numbers, finish, put_integer, put_real
-from simulator.state.codes import NEUTRAL, NOBODY, Resource
-from simulator.state.page import Page
-from simulator.state.unit import Order, Unit
-from simulator.state.world import ROW_WORDS, World
+from ...gamedata.buffs import BUFFS
+from ...gamedata.units import UNITS
+from ..kernels.compiler import entry, inline, kernel
+from ..kernels.wire import begin, field_numbers, finish, put_integer, put_real
+from ..state.codes import NEUTRAL, NOBODY, Resource
+from ..state.page import Page
+from ..state.unit import Order, Unit
+from ..state.world import ROW_WORDS, World
 
 OBSERVATION, UNIT, ORDER = field_numbers(raw.ObservationRaw), field_numbers(raw.Unit), field_numbers(raw.UnitOrder)
 PASSENGER, RALLY, RING = field_numbers(raw.PassengerUnit), field_numbers(raw.RallyTarget), field_numbers(raw.RadarRing)

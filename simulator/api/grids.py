@@ -6,10 +6,10 @@ from s2clientprotocol import common_pb2 as common
 from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
 
-from simulator.api.setup import Setup
-from simulator.api.wire import Parts, embed, image
-from simulator.engine.game import Game
-from simulator.state.codes import Cell, Mobility, Sight
+from ..engine.game import Game
+from ..state.codes import Cell, Mobility, Sight
+from .setup import Setup
+from .wire import Parts, embed, image
 
 MODS = tuple(f"Mods/{name}.SC2Mod" for name in ("Core", "Liberty", "Swarm", "Void"))
 

@@ -9,14 +9,14 @@ import sysconfig
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
-from gamedata.names import InputError
-from gamedata.outputs import RECEIPTS, Output, begins_with
-from gamedata.startup import python_path
-from simulator.api.identity import BASE_BUILD
-from simulator.api.shelf import MARK, SUFFIX, map_to_bytes
-from simulator.maps.builtin import BUILT_IN
-from simulator.maps.catalog import bare_name, find_map, load_map, map_file, saved_maps
-from simulator.maps.gamemap import GameMap
+from ...common.errors import InputError
+from ...common.outputs import RECEIPTS, Output, begins_with
+from ...common.startup import python_path
+from ..maps.builtin import BUILT_IN
+from ..maps.catalog import bare_name, find_map, load_map, map_file, saved_maps
+from ..maps.gamemap import GameMap
+from .identity import BASE_BUILD
+from .shelf import MARK, SUFFIX, map_to_bytes
 
 MARKER = "carl-simulator.txt"
 NOTICE = "This folder is not StarCraft II. `carl sim install` made it, and may write to it again.\n"
@@ -24,8 +24,8 @@ EXECUTABLES = {"Windows": "SC2_x64.exe", "Darwin": "SC2.app/Contents/MacOS/SC2"}
 CONSOLE_SCRIPT = "carl-simulator.exe"
 COMMAND = "sim install"
 LAUNCHER = re.compile(
-    rb'#!/bin/sh\nPYTHONPATH=.* -P -m simulator\.api\.launch -dataDir .* "\$@"\n'
-    rb"|(?s:MZ.*from simulator\.api\.launch import main.*)"
+    rb'#!/bin/sh\nPYTHONPATH=.* -P -m (?:carl_sc2\.)?simulator\.api\.launch -dataDir .* "\$@"\n'
+    rb"|(?s:MZ.*from (?:carl_sc2\.)?simulator\.api\.launch import main.*)"
 )
 CLUTTER = {".DS_Store", "desktop.ini", "Thumbs.db", RECEIPTS}
 
@@ -96,7 +96,7 @@ def _program() -> bytes:
 def _script(folder: Path) -> bytes:
     """-P and a path of its own keep a bot's modules, in its folder or on its path, from being taken for ours."""
     python, path, data = map(shlex.quote, (sys.executable, python_path(), str(folder.absolute())))
-    command = f'PYTHONPATH={path} exec {python} -P -m simulator.api.launch -dataDir {data} "$@"'
+    command = f'PYTHONPATH={path} exec {python} -P -m carl_sc2.simulator.api.launch -dataDir {data} "$@"'
     return os.fsencode(f"#!/bin/sh\n{command}\n")
 
 

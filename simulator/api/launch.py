@@ -5,10 +5,10 @@ import asyncio
 import sys
 from pathlib import Path
 
-from gamedata.names import InputError
-from gamedata.startup import spare_imports_from_collection
-from simulator.api.server import Server
-from simulator.api.websocket import LOOPBACK, serve_until_quit
+from ...common.errors import InputError
+from ...common.startup import spare_imports_from_collection
+from .server import Server
+from .websocket import LOOPBACK, serve_until_quit
 
 
 def main() -> None:

@@ -10,10 +10,10 @@ from s2clientprotocol import common_pb2 as common
 from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
 
-from gamedata.units import UNITS
-from simulator.api.wire import image
-from simulator.maps.gamemap import GameMap
-from simulator.state.unit import Point
+from ...gamedata.units import UNITS
+from ..maps.gamemap import GameMap
+from ..state.unit import Point
+from .wire import image
 
 COVERED = 16
 """What a unit adds to unit_density_aa where it covers the whole pixel."""

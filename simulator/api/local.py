@@ -2,8 +2,8 @@
 
 from collections import deque
 
-from simulator.api.server import Server
-from simulator.api.session import Session
+from .server import Server
+from .session import Session
 
 
 class LocalConnection:

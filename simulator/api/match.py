@@ -10,20 +10,20 @@ from typing import TYPE_CHECKING
 
 from s2clientprotocol import sc2api_pb2 as api
 
-from gamedata.clock import LOOPS_PER_SECOND
-from gamedata.names import InputError
-from simulator.api.refusal import NEEDS_RULES, RefusalError, RequestError
-from simulator.api.saver import Saver
-from simulator.api.setup import Setup, fresh_seed
-from simulator.api.wire import Parts
+from ...common.errors import InputError
+from ...gamedata.clock import LOOPS_PER_SECOND
+from .refusal import NEEDS_RULES, RefusalError, RequestError
+from .saver import Saver
+from .setup import Setup, fresh_seed
+from .wire import Parts
 
 if TYPE_CHECKING:
-    from gamedata.replay.file import ReplayFile
-    from simulator.api.playback import Playback
-    from simulator.api.replay import Replay
-    from simulator.api.simulation import Simulation
-    from simulator.api.stored_view import StoredView
-    from simulator.api.view import View
+    from ...formats.replay.file import ReplayFile
+    from .playback import Playback
+    from .replay import Replay
+    from .simulation import Simulation
+    from .stored_view import StoredView
+    from .view import View
 
 LONGEST_RUN_LOOPS = 448
 """A long step is taken in pieces, between which the server answers its other clients."""
@@ -51,9 +51,9 @@ class Seat:
 
     def look(self) -> None:
         """Take up the player's view of the game from now on."""
-        from simulator.api.playback import Playback
-        from simulator.api.stored_view import StoredView
-        from simulator.api.view import View
+        from .playback import Playback
+        from .stored_view import StoredView
+        from .view import View
 
         if isinstance(simulation := self.match.simulation, Playback):
             self.view = StoredView(simulation, self.player, self.options, through_fog=self.through_fog)
@@ -64,7 +64,7 @@ class Seat:
 
     def computer_sight(self) -> Parts:
         """The parts of a ResponseObservation for the computer opponent. Another client's sight is its own."""
-        from simulator.api.view import View
+        from .view import View
 
         if self._computer_view is None:
             computers = [player.player_id for player in self.match.setup.players if player.type == api.Computer]
@@ -103,7 +103,7 @@ class Match:
     @property
     def computed(self) -> "Simulation":
         """The simulation, for what a replay's stored sight cannot answer."""
-        from simulator.api.simulation import Simulation
+        from .simulation import Simulation
 
         if not isinstance(self.simulation, Simulation):
             raise RequestError(NEEDS_RULES)
@@ -129,8 +129,8 @@ class Match:
     def start(self, simulation: "Simulation | Playback | None" = None) -> None:
         """Begin at loop 0 of a new game, or where the given one stands."""
         # Imported here so that a server listens at once, and one that only relays never loads numba.
-        from simulator.api.simulation import Simulation
-        from simulator.api.warmup import warm_up
+        from .simulation import Simulation
+        from .warmup import warm_up
 
         if self.realtime:
             warm_up()
@@ -149,7 +149,7 @@ class Match:
 
     def resume(self, saved: "Replay") -> None:
         """Go back to where `saved` ends, and play on from there."""
-        from simulator.api.simulation import Simulation
+        from .simulation import Simulation
 
         self.setup = saved.setup
         simulation = Simulation(saved.setup, saved)
@@ -212,7 +212,7 @@ class Match:
 
 async def observers_seat(file: "ReplayFile", request: api.RequestStartReplay) -> Seat:
     """The one seat of a match that plays the replay back."""
-    from simulator.api.playback import play_back
+    from .playback import play_back
 
     try:
         simulation = await play_back(file)

@@ -2,11 +2,11 @@
 
 from s2clientprotocol import sc2api_pb2 as api
 
-from simulator.api.echo import echo
-from simulator.api.simulation import Simulation
-from simulator.api.wire import Parts
-from simulator.state.page import Page
-from simulator.state.unit import Point
+from ..state.page import Page
+from ..state.unit import Point
+from .echo import echo
+from .simulation import Simulation
+from .wire import Parts
 
 CALM_LOOPS = 6300
 """An attack on a unit raises an alert only after it has been left alone for this long."""

@@ -2,7 +2,7 @@
 
 from s2clientprotocol import sc2api_pb2 as api
 
-from simulator.api.refusal import RefusalError
+from .refusal import RefusalError
 
 LARGEST_LAYER_SIDE = 1024
 WIDEST_CAMERA = 256

@@ -4,14 +4,14 @@ import asyncio
 
 from s2clientprotocol import sc2api_pb2 as api
 
-from gamedata.capture import read_grid
-from gamedata.replay.file import PLAYER_IDS, ReplayFile
-from gamedata.replay.sight import StoredSight
-from simulator.api.replay import Replay, rules_digest
-from simulator.api.setup import Setup
-from simulator.api.simulation import DivergedError, Simulation
-from simulator.api.warmup import warm_up
-from simulator.maps.gamemap import GameMap
+from ...formats.capture import read_grid
+from ...formats.replay.file import PLAYER_IDS, ReplayFile
+from ...formats.replay.sight import StoredSight
+from ..maps.gamemap import GameMap
+from .replay import Replay, rules_digest
+from .setup import Setup
+from .simulation import DivergedError, Simulation
+from .warmup import warm_up
 
 
 class Playback:

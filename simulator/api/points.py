@@ -4,8 +4,8 @@ import math
 
 from s2clientprotocol import common_pb2 as common
 
-from simulator.maps.gamemap import GameMap
-from simulator.state.unit import Point
+from ..maps.gamemap import GameMap
+from ..state.unit import Point
 
 
 def finite(point: common.Point | common.Point2D) -> Point | None:

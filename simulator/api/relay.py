@@ -4,7 +4,7 @@ from typing import Protocol
 
 from s2clientprotocol import sc2api_pb2 as api
 
-from simulator.api.refusal import RequestError
+from .refusal import RequestError
 
 IDLE = {api.launched, api.init_game}
 

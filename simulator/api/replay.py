@@ -11,25 +11,18 @@ from typing import Any, NamedTuple
 from google.protobuf import json_format
 from s2clientprotocol import sc2api_pb2 as api
 
-from gamedata.names import InputError
-from gamedata.replay.file import (
-    DAMAGE,
-    LARGEST_BYTES,
-    PLAYER_IDS,
-    DamagedReplayError,
-    ReplayFile,
-    read_file,
-)
-from simulator.api.refusal import RefusalError
-from simulator.api.setup import Setup
-from simulator.api.shelf import SUFFIX
-from simulator.maps.mapfile import map_from_json, map_to_json
+from ...common.errors import InputError
+from ...formats.replay.file import DAMAGE, LARGEST_BYTES, PLAYER_IDS, DamagedReplayError, ReplayFile, read_file
+from ..maps.mapfile import map_from_json, map_to_json
+from .refusal import RefusalError
+from .setup import Setup
+from .shelf import SUFFIX
 
 ENTRY = struct.Struct("<IBI")
 """A loop, a player and the length of the Request that follows."""
 
 ROOT = Path(__file__).parents[2]
-RULES = ("gamedata", "simulator")
+RULES = ("formats", "gamedata", "simulator")
 
 
 class Entry(NamedTuple):

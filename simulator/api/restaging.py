@@ -6,10 +6,10 @@ from s2clientprotocol import common_pb2 as common
 from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
 
-from gamedata.capture import read_grid
-from gamedata.replay.sight import Shuffle
-from simulator.api.wire import image
-from simulator.state.unit import Point
+from ...formats.capture import read_grid
+from ...formats.replay.sight import Shuffle
+from ..state.unit import Point
+from .wire import image
 
 Area = tuple[int, int, int, int]
 

@@ -2,8 +2,8 @@
 
 import asyncio
 
-from gamedata.replay.file import ReplayFile
-from simulator.api.replay import Replay
+from ...formats.replay.file import ReplayFile
+from .replay import Replay
 
 CLIENT_BYTES = (4 << 20) - 1024
 """python-sc2 drops its connection at a message of 4 MiB."""
@@ -19,8 +19,8 @@ class Saver:
         self._work: asyncio.Task[bytes] | None = None
 
     async def save(self, replay: Replay | ReplayFile, most_bytes: int) -> bytes:
-        from simulator.api.saving import fitted, save
-        from simulator.api.warmup import warm_up
+        from .saving import fitted, save
+        from .warmup import warm_up
 
         if self._work is None or self._wanted != (replay, most_bytes):
             warm_up()  # Two threads may not prepare a kernel at once.

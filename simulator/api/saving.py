@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator
 
 from s2clientprotocol import sc2api_pb2 as api
 
-from gamedata.replay.file import PLAYER_IDS, ReplayFile, last_figures
-from gamedata.replay.ids import ids_by_name
-from gamedata.replay.sight import STEP_LOOPS, Frame, Opening, Shuffle, Side, StoredSight, pack_sight, thinned
-from simulator.api import archive, identity
-from simulator.api.replay import Replay, shareable
-from simulator.api.simulation import Simulation
-from simulator.api.view import View
-from simulator.rules.data import response_data
+from ...formats.replay.file import PLAYER_IDS, ReplayFile, last_figures
+from ...formats.replay.ids import ids_by_name
+from ...formats.replay.sight import STEP_LOOPS, Frame, Opening, Shuffle, Side, StoredSight, pack_sight, thinned
+from ..rules.data import response_data
+from . import archive, identity
+from .replay import Replay, shareable
+from .simulation import Simulation
+from .view import View
 
 METADATA = {
     "GameVersion": identity.GAME_VERSION,

@@ -3,12 +3,12 @@
 from s2clientprotocol import sc2api_pb2 as api
 from s2clientprotocol import score_pb2
 
-from gamedata.clock import LOOPS_PER_NORMAL_SECOND
-from simulator.kernels.compiler import entry, kernel
-from simulator.kernels.wire import begin, field_numbers, finish, put_integer, put_real
-from simulator.state.codes import MAX_SUPPLY, Category
-from simulator.state.page import Page
-from simulator.state.world import Account, World
+from ...gamedata.clock import LOOPS_PER_NORMAL_SECOND
+from ..kernels.compiler import entry, kernel
+from ..kernels.wire import begin, field_numbers, finish, put_integer, put_real
+from ..state.codes import MAX_SUPPLY, Category
+from ..state.page import Page
+from ..state.world import Account, World
 
 OBSERVATION, COMMON = field_numbers(api.Observation), field_numbers(api.PlayerCommon)
 SCORE, DETAILS = field_numbers(score_pb2.Score), field_numbers(score_pb2.ScoreDetails)

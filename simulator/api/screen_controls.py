@@ -8,14 +8,14 @@ from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
 from s2clientprotocol import spatial_pb2 as spatial
 
-from gamedata.abilities import ABILITIES_BY_ID, Target
-from simulator.api.answers import OFFERS
-from simulator.api.controls import Controls
-from simulator.api.layers import Layers
-from simulator.api.simulation import Simulation
-from simulator.engine import queries
-from simulator.engine.commands import Result
-from simulator.state.unit import Point
+from ...gamedata.abilities import ABILITIES_BY_ID, Target
+from ..engine import queries
+from ..engine.commands import Result
+from ..state.unit import Point
+from .answers import OFFERS
+from .controls import Controls
+from .layers import Layers
+from .simulation import Simulation
 
 Click = spatial.ActionSpatialUnitSelectionPoint
 ON_MINIMAP = {ability.id for ability in ABILITIES_BY_ID.values() if "minimap" in ability.traits}

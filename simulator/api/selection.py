@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import ui_pb2 as ui
 
-from gamedata.abilities import ABILITIES_BY_ID
-from gamedata.production import RECIPES_BY_ABILITY
-from gamedata.units import UNITS
-from simulator.engine import orders
-from simulator.engine.player import Player
-from simulator.state.unit import Unit
+from ...gamedata.abilities import ABILITIES_BY_ID
+from ...gamedata.production import RECIPES_BY_ABILITY
+from ...gamedata.units import UNITS
+from ..engine import orders
+from ..engine.player import Player
+from ..state.unit import Unit
 
 GROUPS = 10
 Group, Idle, Multi = ui.ActionControlGroup, ui.ActionSelectIdleWorker, ui.ActionMultiPanel

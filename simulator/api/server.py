@@ -5,10 +5,10 @@ from pathlib import Path
 
 from s2clientprotocol import sc2api_pb2 as api
 
-from simulator.api.match import Match, Seat
-from simulator.api.relay import Network
-from simulator.api.setup import read_setup
-from simulator.api.shelf import MapShelf
+from .match import Match, Seat
+from .relay import Network
+from .setup import read_setup
+from .shelf import MapShelf
 
 
 class Server:

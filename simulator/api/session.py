@@ -10,17 +10,17 @@ from google.protobuf.message import DecodeError, Message
 from s2clientprotocol import debug_pb2, query_pb2
 from s2clientprotocol import sc2api_pb2 as api
 
-from gamedata.names import InputError
-from simulator.api import identity
-from simulator.api.match import Match, Seat, observers_seat
-from simulator.api.options import check_options
-from simulator.api.refusal import GAME_OVER, NOT_IN_GAME, RefusalError, RequestError
-from simulator.api.relay import IDLE, Relay
-from simulator.api.replay import Replay, load_replay
-from simulator.api.saver import CLIENT_BYTES, FULL_BYTES
-from simulator.api.server import Server
-from simulator.api.setup import PLAYERS
-from simulator.api.wire import Parts, embed
+from ...common.errors import InputError
+from . import identity
+from .match import Match, Seat, observers_seat
+from .options import check_options
+from .refusal import GAME_OVER, NOT_IN_GAME, RefusalError, RequestError
+from .relay import IDLE, Relay
+from .replay import Replay, load_replay
+from .saver import CLIENT_BYTES, FULL_BYTES
+from .server import Server
+from .setup import PLAYERS
+from .wire import Parts, embed
 
 log = logging.getLogger(__name__)
 

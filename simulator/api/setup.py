@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from s2clientprotocol import common_pb2 as common
 from s2clientprotocol import sc2api_pb2 as api
 
-from gamedata.names import InputError, choose
-from simulator.api.refusal import RefusalError
-from simulator.api.shelf import MapShelf
-from simulator.maps.gamemap import GameMap
+from ...common.errors import InputError
+from ...common.names import choose
+from ..maps.gamemap import GameMap
+from .refusal import RefusalError
+from .shelf import MapShelf
 
 PLAYERS = 2
 SEED_BITS = 32

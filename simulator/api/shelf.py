@@ -3,11 +3,12 @@
 import json
 from pathlib import Path
 
-from gamedata.names import InputError, fold
-from simulator.maps.builtin import BUILT_IN
-from simulator.maps.catalog import bare_name, find_map, map_file, saved_maps
-from simulator.maps.gamemap import GameMap
-from simulator.maps.mapfile import map_from_json, map_to_json
+from ...common.errors import InputError
+from ...common.names import fold
+from ..maps.builtin import BUILT_IN
+from ..maps.catalog import bare_name, find_map, map_file, saved_maps
+from ..maps.gamemap import GameMap
+from ..maps.mapfile import map_from_json, map_to_json
 
 SUFFIX = ".SC2Map"
 MARK = b"CARL map\n"

@@ -9,19 +9,19 @@ from s2clientprotocol import common_pb2 as common
 from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
 
-from gamedata.abilities import ABILITIES
-from gamedata.units import Race
-from simulator.api import cheats
-from simulator.api.points import finite, inside
-from simulator.api.refusal import RequestError
-from simulator.api.replay import Replay, log_entry
-from simulator.api.setup import Setup
-from simulator.api.unloading import Unloading
-from simulator.computer import Computer
-from simulator.engine.commands import Command, Result
-from simulator.engine.game import Game
-from simulator.engine.player import NEWS_KEPT
-from simulator.state.unit import Point
+from ...gamedata.abilities import ABILITIES
+from ...gamedata.units import Race
+from ..computer import Computer
+from ..engine.commands import Command, Result
+from ..engine.game import Game
+from ..engine.player import NEWS_KEPT
+from ..state.unit import Point
+from . import cheats
+from .points import finite, inside
+from .refusal import RequestError
+from .replay import Replay, log_entry
+from .setup import Setup
+from .unloading import Unloading
 
 RACES = (Race.TERRAN, Race.ZERG, Race.PROTOSS)
 OLD_ABILITIES = {ABILITIES["MORPHZERGLINGTOBANELING_BANELING"].id: ABILITIES["MORPHTOBANELING_BANELING"].id}

@@ -4,15 +4,15 @@ from s2clientprotocol import data_pb2, query_pb2
 from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
 
-from gamedata.capture import read_grid
-from simulator.api import restaging
-from simulator.api.layers import Layers
-from simulator.api.playback import Playback
-from simulator.api.refusal import NEEDS_RULES, RequestError
-from simulator.api.screen_controls import add_clicks
-from simulator.api.view import CAMERA_WIDTH, TABLES, aimed
-from simulator.api.wire import Parts
-from simulator.state.unit import Point
+from ...formats.capture import read_grid
+from ..state.unit import Point
+from . import restaging
+from .layers import Layers
+from .playback import Playback
+from .refusal import NEEDS_RULES, RequestError
+from .screen_controls import add_clicks
+from .view import CAMERA_WIDTH, TABLES, aimed
+from .wire import Parts
 
 
 class StoredView:

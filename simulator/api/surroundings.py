@@ -2,12 +2,12 @@
 
 from s2clientprotocol import raw_pb2 as raw
 
-from gamedata.units import UNITS_BY_ID
-from simulator.api.encoder import HEIGHT_STEP, LOWEST_HEIGHT, NEUTRAL_OWNER
-from simulator.engine import queries
-from simulator.engine.game import Game
-from simulator.state.codes import NEUTRAL
-from simulator.state.unit import Point
+from ...gamedata.units import UNITS_BY_ID
+from ..engine import queries
+from ..engine.game import Game
+from ..state.codes import NEUTRAL
+from ..state.unit import Point
+from .encoder import HEIGHT_STEP, LOWEST_HEIGHT, NEUTRAL_OWNER
 
 
 class Surroundings:

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from simulator.engine.commands import Result
-from simulator.engine.game import Game
+from ..engine.commands import Result
+from ..engine.game import Game
 
 
 class Unloading:

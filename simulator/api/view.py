@@ -9,23 +9,23 @@ from s2clientprotocol import query_pb2
 from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
 
-from simulator.api.answers import answer
-from simulator.api.controls import Controls
-from simulator.api.encoder import write_units
-from simulator.api.grids import Grids
-from simulator.api.layers import Layers
-from simulator.api.news import News
-from simulator.api.points import finite, inside
-from simulator.api.score import write_figures
-from simulator.api.screen_controls import ScreenControls
-from simulator.api.simulation import Simulation
-from simulator.api.surroundings import Surroundings
-from simulator.api.wire import Parts, embed
-from simulator.kernels.compiler import unchecked
-from simulator.maps.gamemap import GameMap
-from simulator.rules.data import response_data
-from simulator.state.page import Page
-from simulator.state.unit import Point
+from ..kernels.compiler import unchecked
+from ..maps.gamemap import GameMap
+from ..rules.data import response_data
+from ..state.page import Page
+from ..state.unit import Point
+from .answers import answer
+from .controls import Controls
+from .encoder import write_units
+from .grids import Grids
+from .layers import Layers
+from .news import News
+from .points import finite, inside
+from .score import write_figures
+from .screen_controls import ScreenControls
+from .simulation import Simulation
+from .surroundings import Surroundings
+from .wire import Parts, embed
 
 CAMERA_WIDTH = 24
 TABLES = {

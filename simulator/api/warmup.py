@@ -6,11 +6,11 @@ import functools
 from s2clientprotocol import common_pb2 as common
 from s2clientprotocol import sc2api_pb2 as api
 
-from simulator.api.setup import Setup
-from simulator.api.simulation import Simulation
-from simulator.api.view import View
-from simulator.engine import queries
-from simulator.maps.builtin import empty_128
+from ..engine import queries
+from ..maps.builtin import empty_128
+from .setup import Setup
+from .simulation import Simulation
+from .view import View
 
 
 @functools.cache

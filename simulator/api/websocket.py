@@ -9,10 +9,10 @@ from collections.abc import AsyncIterator
 import aiohttp
 from aiohttp import web
 
-from gamedata.names import InputError
-from simulator.api.refusal import RefusalError, RequestError
-from simulator.api.server import Server
-from simulator.api.session import Session
+from ...common.errors import InputError
+from .refusal import RefusalError, RequestError
+from .server import Server
+from .session import Session
 
 log = logging.getLogger(__name__)
 

@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 
-from gamedata.clock import LOOPS_PER_SECOND
-from simulator.computer.defence import Defence
-from simulator.computer.group import Group, place_of, point_of, towards
-from simulator.computer.kinds import KINDS, WORKER_STRENGTH
-from simulator.computer.levels import Skill
-from simulator.computer.scouting import Scouting
-from simulator.computer.seat import SERIOUS_THREAT, Seat
-from simulator.state.unit import Unit
+from ...gamedata.clock import LOOPS_PER_SECOND
+from ..state.unit import Unit
+from .defence import Defence
+from .group import Group, place_of, point_of, towards
+from .kinds import KINDS, WORKER_STRENGTH
+from .levels import Skill
+from .scouting import Scouting
+from .seat import SERIOUS_THREAT, Seat
 
 STAYS_HOME = "Queen"
 RALLY_STEPS = 9

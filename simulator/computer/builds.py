@@ -3,9 +3,9 @@
 import random
 from dataclasses import dataclass
 
-from gamedata.table import read_table
-from gamedata.units import Race
-from simulator.computer.levels import TABLES
+from ...gamedata.table import read_table
+from ...gamedata.units import Race
+from .levels import TABLES
 
 
 @dataclass(frozen=True)

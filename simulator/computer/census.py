@@ -3,14 +3,14 @@
 from collections import Counter, defaultdict
 from functools import cached_property
 
-from gamedata.abilities import ABILITIES
-from gamedata.production import RECIPES, Method, Recipe
-from gamedata.units import UNITS
-from simulator.computer.group import Group
-from simulator.computer.kinds import KINDS, Role
-from simulator.engine.player import Player
-from simulator.state.codes import Task
-from simulator.state.unit import Order, Unit
+from ...gamedata.abilities import ABILITIES
+from ...gamedata.production import RECIPES, Method, Recipe
+from ...gamedata.units import UNITS
+from ..engine.player import Player
+from ..state.codes import Task
+from ..state.unit import Order, Unit
+from .group import Group
+from .kinds import KINDS, Role
 
 RECIPE_OF_ORDER = {ABILITIES[each.ability].id: each for each in RECIPES if each.method is not Method.MODE}
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from simulator.computer.army import Army
-from simulator.computer.levels import LEVELS, Skill
-from simulator.computer.mining import assign_workers
-from simulator.computer.purchases import SHORTEST_TURN_LOOPS
-from simulator.computer.seat import Seat
-from simulator.computer.spending import Spending
-from simulator.computer.tactics import Tactics
-from simulator.computer.upkeep import keep_up
-from simulator.engine.game import Game
+from ..engine.game import Game
+from .army import Army
+from .levels import LEVELS, Skill
+from .mining import assign_workers
+from .purchases import SHORTEST_TURN_LOOPS
+from .seat import Seat
+from .spending import Spending
+from .tactics import Tactics
+from .upkeep import keep_up
 
 NEVER = 1 << 62
 MINING_TURN_LOOPS = 72

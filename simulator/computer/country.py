@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simulator.computer.group import place_of
-from simulator.engine.game import Game
-from simulator.maps.expansions import find_expansions
-from simulator.maps.walking import open_ground, walking_distances
-from simulator.state.codes import Resource
-from simulator.state.unit import Unit
+from ..engine.game import Game
+from ..maps.expansions import find_expansions
+from ..maps.walking import open_ground, walking_distances
+from ..state.codes import Resource
+from ..state.unit import Unit
+from .group import place_of
 
 AT_BASE = 6
 """How near a town hall stands to the base that it mines."""

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from simulator.computer.group import Group, Mask, place_of
-from simulator.computer.kinds import WORKER_STRENGTH
-from simulator.computer.levels import Skill
-from simulator.computer.mining import spare_workers
-from simulator.computer.seat import SERIOUS_THREAT, Seat
+from .group import Group, Mask, place_of
+from .kinds import WORKER_STRENGTH
+from .levels import Skill
+from .mining import spare_workers
+from .seat import SERIOUS_THREAT, Seat
 
 CLUSTER_RADIUS = 12
 OVERKILL = 3

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.computer.kinds import KINDS, Kind
-from simulator.state.unit import Point, Unit
+from ..state.unit import Point, Unit
+from .kinds import KINDS, Kind
 
 Mask = NDArray[np.bool_]
 

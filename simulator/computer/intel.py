@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from gamedata.units import Attribute
-from simulator.computer.group import Group, place_of
-from simulator.computer.kinds import KINDS, Kind, Role
-from simulator.engine.game import Game
-from simulator.state.codes import Sight
+from ...gamedata.units import Attribute
+from ..engine.game import Game
+from ..state.codes import Sight
+from .group import Group, place_of
+from .kinds import KINDS, Kind, Role
 
 MEMORY_LOOPS = 4000
 """How long a soldier that has left sight is taken to be alive."""

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from gamedata.abilities import UNIT_ABILITIES
-from gamedata.units import UNITS, UnitType
-from gamedata.weapons import WEAPONS, Targets
+from ...gamedata.abilities import UNIT_ABILITIES
+from ...gamedata.units import UNITS, UnitType
+from ...gamedata.weapons import WEAPONS, Targets
 
 ARMED_OTHERWISE = {
     "Bunker": Targets.ANY,

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from gamedata.clock import LOOPS_PER_NORMAL_SECOND
-from gamedata.table import read_table
+from ...gamedata.clock import LOOPS_PER_NORMAL_SECOND
+from ...gamedata.table import read_table
 
 TABLES = Path(__file__).with_name("tables")
 

@@ -1,12 +1,12 @@
 """Keeps the workers where they earn most, and out of harm's way."""
 
-from simulator.computer.country import Base
-from simulator.computer.group import Group, place_of
-from simulator.computer.levels import Skill
-from simulator.computer.seat import Seat
-from simulator.engine.bases import WORKERS_A_FIELD, WORKERS_A_GEYSER
-from simulator.state.codes import Resource, Task
-from simulator.state.unit import Unit
+from ..engine.bases import WORKERS_A_FIELD, WORKERS_A_GEYSER
+from ..state.codes import Resource, Task
+from ..state.unit import Unit
+from .country import Base
+from .group import Group, place_of
+from .levels import Skill
+from .seat import Seat
 
 GAS_GLUT = 400
 """With this much more gas than minerals, geysers get one worker each."""

@@ -1,14 +1,14 @@
 """Turns the name of a unit, structure or upgrade into an order, and keeps count of the money meanwhile."""
 
-from gamedata.production import RECIPES_BY_PRODUCT, Method, Recipe
-from gamedata.units import UNITS, UnitType
-from gamedata.upgrades import UPGRADES, Upgrade
-from simulator.computer.group import Group, place_of
-from simulator.computer.kinds import KINDS, Role
-from simulator.computer.mining import spare_workers
-from simulator.computer.seat import Seat
-from simulator.computer.sites import Sites
-from simulator.state.unit import Unit
+from ...gamedata.production import RECIPES_BY_PRODUCT, Method, Recipe
+from ...gamedata.units import UNITS, UnitType
+from ...gamedata.upgrades import UPGRADES, Upgrade
+from ..state.unit import Unit
+from .group import Group, place_of
+from .kinds import KINDS, Role
+from .mining import spare_workers
+from .seat import Seat
+from .sites import Sites
 
 SEARCH_PAUSE_LOOPS = 112
 """After finding no place for a structure."""

@@ -2,12 +2,12 @@
 
 import math
 
-from simulator.computer.group import Group, place_of
-from simulator.computer.kinds import KINDS
-from simulator.computer.levels import Skill
-from simulator.computer.mining import spare_workers
-from simulator.computer.seat import Seat
-from simulator.state.unit import Unit
+from ..state.unit import Unit
+from .group import Group, place_of
+from .kinds import KINDS
+from .levels import Skill
+from .mining import spare_workers
+from .seat import Seat
 
 FIRST_SCOUT_SECONDS = 75
 PATROL_SECONDS = (330, 120)

@@ -3,19 +3,19 @@
 import random
 from collections.abc import Iterable
 
-from gamedata.abilities import ABILITIES
-from gamedata.clock import LOOPS_PER_SECOND
-from simulator.computer.builds import choose_build
-from simulator.computer.census import Census
-from simulator.computer.country import Base, Country
-from simulator.computer.group import Group, place_of, point_of
-from simulator.computer.intel import Intel
-from simulator.computer.kinds import KINDS
-from simulator.computer.levels import Level, Skill
-from simulator.engine.commands import Command, Result
-from simulator.engine.game import Game
-from simulator.state.codes import Task
-from simulator.state.unit import Unit
+from ...gamedata.abilities import ABILITIES
+from ...gamedata.clock import LOOPS_PER_SECOND
+from ..engine.commands import Command, Result
+from ..engine.game import Game
+from ..state.codes import Task
+from ..state.unit import Unit
+from .builds import choose_build
+from .census import Census
+from .country import Base, Country
+from .group import Group, place_of, point_of
+from .intel import Intel
+from .kinds import KINDS
+from .levels import Level, Skill
 
 SAME_GOAL = 3
 """An order to a point this near to a unit's present one is not given."""

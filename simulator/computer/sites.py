@@ -6,16 +6,16 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from gamedata.abilities import ABILITIES
-from gamedata.production import RECIPES, Method, Recipe
-from gamedata.units import UNITS, UnitType
-from gamedata.weapons import WEAPONS
-from simulator.computer.country import AT_BASE, Base
-from simulator.computer.group import Group, Mask, place_of, point_of
-from simulator.computer.seat import Seat
-from simulator.engine import queries
-from simulator.engine.commands import Result
-from simulator.state.unit import Unit
+from ...gamedata.abilities import ABILITIES
+from ...gamedata.production import RECIPES, Method, Recipe
+from ...gamedata.units import UNITS, UnitType
+from ...gamedata.weapons import WEAPONS
+from ..engine import queries
+from ..engine.commands import Result
+from ..state.unit import Unit
+from .country import AT_BASE, Base
+from .group import Group, Mask, place_of, point_of
+from .seat import Seat
 
 Places = NDArray[np.complex128]
 Standing = list[tuple[UnitType, complex]]

@@ -2,15 +2,15 @@
 
 import math
 
-from gamedata.production import RECIPES_BY_PRODUCT, Method
-from gamedata.units import UNITS, Attribute, Race
-from gamedata.upgrades import UPGRADES
-from simulator.computer.builds import Step, Troop
-from simulator.computer.kinds import KINDS
-from simulator.computer.mining import GAS_GLUT
-from simulator.computer.purchases import Purchases
-from simulator.computer.seat import SERIOUS_THREAT, Seat
-from simulator.state.codes import MAX_SUPPLY
+from ...gamedata.production import RECIPES_BY_PRODUCT, Method
+from ...gamedata.units import UNITS, Attribute, Race
+from ...gamedata.upgrades import UPGRADES
+from ..state.codes import MAX_SUPPLY
+from .builds import Step, Troop
+from .kinds import KINDS
+from .mining import GAS_GLUT
+from .purchases import Purchases
+from .seat import SERIOUS_THREAT, Seat
 
 UNHURRIED_SECONDS = 100
 """Steps before this are on time at every level."""

@@ -6,15 +6,15 @@ from enum import StrEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from gamedata.abilities import ABILITIES
-from gamedata.production import RECIPES_BY_PRODUCT
-from gamedata.table import read_table
-from simulator.computer.group import Group, place_of, towards
-from simulator.computer.kinds import Kind
-from simulator.computer.levels import TABLES, Skill
-from simulator.computer.seat import Seat
-from simulator.computer.upkeep import SCAN, charged
-from simulator.state.unit import Unit
+from ...gamedata.abilities import ABILITIES
+from ...gamedata.production import RECIPES_BY_PRODUCT
+from ...gamedata.table import read_table
+from ..state.unit import Unit
+from .group import Group, place_of, towards
+from .kinds import Kind
+from .levels import TABLES, Skill
+from .seat import Seat
+from .upkeep import SCAN, charged
 
 CONTACT = 15
 DUG_IN = {"SiegeTank": ("SiegeTankSieged", 13.0), "LurkerMP": ("LurkerMPBurrowed", 9.0)}

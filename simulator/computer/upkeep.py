@@ -1,14 +1,14 @@
 """Each race's chores: MULEs, depots and repairs, chrono boost, injects."""
 
-from gamedata.abilities import ABILITIES
-from gamedata.units import Race
-from simulator.computer.group import Group, place_of
-from simulator.computer.kinds import WORKER_STRENGTH
-from simulator.computer.levels import Skill
-from simulator.computer.mining import spare_workers
-from simulator.computer.seat import Seat
-from simulator.state.codes import Task
-from simulator.state.unit import Unit
+from ...gamedata.abilities import ABILITIES
+from ...gamedata.units import Race
+from ..state.codes import Task
+from ..state.unit import Unit
+from .group import Group, place_of
+from .kinds import WORKER_STRENGTH
+from .levels import Skill
+from .mining import spare_workers
+from .seat import Seat
 
 MULE, SCAN = "CALLDOWNMULE_CALLDOWNMULE", "SCANNERSWEEP_SCAN"
 CHRONO, INJECT = "EFFECT_CHRONOBOOSTENERGYCOST", "EFFECT_INJECTLARVA"

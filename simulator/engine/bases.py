@@ -3,12 +3,12 @@
 import math
 from typing import TYPE_CHECKING
 
-from simulator.engine.player import Player
-from simulator.state.codes import NOBODY, Resource
-from simulator.state.unit import Point, Unit
+from ..state.codes import NOBODY, Resource
+from ..state.unit import Point, Unit
+from .player import Player
 
 if TYPE_CHECKING:
-    from simulator.engine.game import Game
+    from .game import Game
 
 BASE_RADIUS = 9.0
 WORKERS_A_FIELD = 2

@@ -3,12 +3,12 @@
 import functools
 from typing import TYPE_CHECKING
 
-from gamedata.units import UNITS_BY_ID, UnitType
-from simulator.engine import bases, larvae, treasury
-from simulator.state.unit import Unit
+from ...gamedata.units import UNITS_BY_ID, UnitType
+from ..state.unit import Unit
+from . import bases, larvae, treasury
 
 if TYPE_CHECKING:
-    from simulator.engine.game import Game
+    from .game import Game
 
 
 def enlist(game: "Game", unit: Unit, anew: bool = True) -> None:

@@ -2,14 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from gamedata.units import Attribute
-from simulator.engine import orders, rallies
-from simulator.engine.commands import Refusal, Result
-from simulator.state.codes import MAX_PASSENGERS, NOBODY, Mobility
-from simulator.state.unit import Unit
+from ...gamedata.units import Attribute
+from ..state.codes import MAX_PASSENGERS, NOBODY, Mobility
+from ..state.unit import Unit
+from . import orders, rallies
+from .commands import Refusal, Result
 
 if TYPE_CHECKING:
-    from simulator.engine.game import Game
+    from .game import Game
 
 BUNKER_LARGEST_CARGO = 2
 DROP_REACH = 1.0

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from s2clientprotocol import error_pb2
 
-from simulator.state.unit import Point, Unit
+from ..state.unit import Point, Unit
 
 if TYPE_CHECKING:
     Result = error_pb2

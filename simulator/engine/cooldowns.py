@@ -1,8 +1,8 @@
 """When each unit can use an ability again."""
 
-from gamedata.abilities import Ability
-from simulator.state.unit import Unit
-from simulator.state.world import World
+from ...gamedata.abilities import Ability
+from ..state.unit import Unit
+from ..state.world import World
 
 
 class Cooldowns:

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.engine import relief
-from simulator.engine.ground import square
-from simulator.state.codes import MAP_SIDE
-from simulator.state.unit import Point, Unit
+from ..state.codes import MAP_SIDE
+from ..state.unit import Point, Unit
+from . import relief
+from .ground import square
 
 if TYPE_CHECKING:
-    from simulator.engine.game import Game
+    from .game import Game
 
 TOWNHALL_RADIUS = 12.5
 RADIUS = 10.5

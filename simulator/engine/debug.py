@@ -3,16 +3,16 @@
 from enum import IntEnum
 from typing import TYPE_CHECKING
 
-from gamedata.units import UNITS, UNITS_BY_ID
-from gamedata.upgrades import UPGRADES
-from simulator.engine import bases, events, placement
-from simulator.engine.actions.training import grant
-from simulator.maps.neutrals import neutral
-from simulator.state.codes import MAX_UNITS, NEUTRAL
-from simulator.state.unit import Point, Unit
+from ...gamedata.units import UNITS, UNITS_BY_ID
+from ...gamedata.upgrades import UPGRADES
+from ..maps.neutrals import neutral
+from ..state.codes import MAX_UNITS, NEUTRAL
+from ..state.unit import Point, Unit
+from . import bases, events, placement
+from .actions.training import grant
 
 if TYPE_CHECKING:
-    from simulator.engine.game import Game
+    from .game import Game
 
 GIFT = 5000
 

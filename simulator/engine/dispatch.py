@@ -5,21 +5,21 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from gamedata.abilities import ABILITIES, ABILITIES_BY_ID, UNIT_ABILITIES, Ability, Target
-from gamedata.units import UNITS_BY_ID, UnitType
-from simulator.engine import orders
-from simulator.engine.actions.base import Action, Unmodelled
-from simulator.engine.actions.catalog import Catalog
-from simulator.engine.actions.morphing import ChangeForm
-from simulator.engine.actions.moving import Attack, Move
-from simulator.engine.commands import Aim, Command, Refusal, Result, position_of
-from simulator.engine.cooldowns import Cooldowns
-from simulator.engine.player import Player
-from simulator.state.codes import GENERATION_BITS, NEUTRAL, NOBODY, UNIT_TAG, Task
-from simulator.state.unit import Order, Unit
+from ...gamedata.abilities import ABILITIES, ABILITIES_BY_ID, UNIT_ABILITIES, Ability, Target
+from ...gamedata.units import UNITS_BY_ID, UnitType
+from ..state.codes import GENERATION_BITS, NEUTRAL, NOBODY, UNIT_TAG, Task
+from ..state.unit import Order, Unit
+from . import orders
+from .actions.base import Action, Unmodelled
+from .actions.catalog import Catalog
+from .actions.morphing import ChangeForm
+from .actions.moving import Attack, Move
+from .commands import Aim, Command, Refusal, Result, position_of
+from .cooldowns import Cooldowns
+from .player import Player
 
 if TYPE_CHECKING:
-    from simulator.engine.game import Game
+    from .game import Game
 
 SUCCESS = Result.Success
 TAKES_NOTHING = Target.NONE, Target.POINT_OR_NONE

@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from simulator.engine import orders
-from simulator.engine.commands import Result
-from simulator.state.codes import NOBODY, Happening, Resource, Task
-from simulator.state.unit import Unit
+from ..state.codes import NOBODY, Happening, Resource, Task
+from ..state.unit import Unit
+from . import orders
+from .commands import Result
 
 if TYPE_CHECKING:
-    from simulator.engine.game import Game
+    from .game import Game
 
 DIED = int(Happening.DIED)
 

@@ -4,14 +4,14 @@ import functools
 import math
 from collections.abc import Iterable
 
-from gamedata import weapons
-from gamedata.abilities import UNIT_ABILITIES
-from gamedata.clock import LOOPS_PER_NORMAL_SECOND as SECOND
-from gamedata.production import RECIPES, Method
-from gamedata.units import UNITS, Attribute, Race, UnitType
-from gamedata.upgrades import UPGRADE_EFFECTS, Stat
-from simulator.state.codes import AIR, GROUND, Category, Mobility, Resource
-from simulator.state.stats import Mending, Stats, Weapon, attribute_mask
+from ...gamedata import weapons
+from ...gamedata.abilities import UNIT_ABILITIES
+from ...gamedata.clock import LOOPS_PER_NORMAL_SECOND as SECOND
+from ...gamedata.production import RECIPES, Method
+from ...gamedata.units import UNITS, Attribute, Race, UnitType
+from ...gamedata.upgrades import UPGRADE_EFFECTS, Stat
+from ..state.codes import AIR, GROUND, Category, Mobility, Resource
+from ..state.stats import Mending, Stats, Weapon, attribute_mask
 
 ENERGY_REGEN = 0.5625
 SHIELD_REGEN = 2.0

@@ -2,14 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from gamedata.units import UNITS_BY_ID
-from simulator.engine.figures import stats_of
-from simulator.state.codes import NEUTRAL
-from simulator.state.stats import Stats
-from simulator.state.unit import Point, Unit
+from ...gamedata.units import UNITS_BY_ID
+from ..state.codes import NEUTRAL
+from ..state.stats import Stats
+from ..state.unit import Point, Unit
+from .figures import stats_of
 
 if TYPE_CHECKING:
-    from simulator.engine.game import Game
+    from .game import Game
 
 
 def is_snapshot(unit: Unit, player: int) -> bool:

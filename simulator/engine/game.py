@@ -5,31 +5,31 @@ import itertools
 import random
 from collections.abc import Callable, Sequence
 
-from gamedata.names import InputError
-from gamedata.units import Race
-from simulator.engine import events, opening
-from simulator.engine.cargo import Cargo
-from simulator.engine.commands import Command
-from simulator.engine.creep import Creep
-from simulator.engine.dispatch import Dispatch
-from simulator.engine.ground import Ground
-from simulator.engine.player import Outcome, Player
-from simulator.engine.power import Power
-from simulator.engine.roster import Roster
-from simulator.engine.sites import Sites
-from simulator.engine.veil import Veil
-from simulator.kernels.bound import Kernels
-from simulator.maps.gamemap import GameMap
-from simulator.spells.book import Spellbook
-from simulator.state.codes import MAP_SIDE
-from simulator.state.unit import Point, Unit
-from simulator.state.world import new_world
+from ...common.errors import InputError
+from ...gamedata.units import Race
+from ..kernels.bound import Kernels
+from ..maps.gamemap import GameMap
+from ..spells.book import Spellbook
+from ..state.codes import MAP_SIDE
+from ..state.unit import Point, Unit
+from ..state.world import new_world
+from . import events, opening
+from .cargo import Cargo
+from .commands import Command
+from .creep import Creep
+from .dispatch import Dispatch
+from .ground import Ground
+from .player import Outcome, Player
+from .power import Power
+from .roster import Roster
+from .sites import Sites
+from .veil import Veil
 
 
 class Game:
     """The same map, races, seed and commands give the same game, however it is cut into steps.
 
-    Players are 1 and 2. `simulator.engine.queries` and `simulator.engine.debug` hold the API's other requests.
+    Players are 1 and 2. `queries` and `debug` hold the API's other requests.
     """
 
     def __init__(

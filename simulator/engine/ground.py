@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from gamedata.units import UnitType
-from simulator.engine import relief
-from simulator.maps.gamemap import RESOURCE_MARGIN, TOWNHALL_SIDE
-from simulator.state.codes import EDGE, MAP_SIDE, NOBODY, Cell, Mobility, Sight
-from simulator.state.unit import Point, Unit
-from simulator.state.world import MAX_REVEALS, Reveal
+from ...gamedata.units import UnitType
+from ..maps.gamemap import RESOURCE_MARGIN, TOWNHALL_SIDE
+from ..state.codes import EDGE, MAP_SIDE, NOBODY, Cell, Mobility, Sight
+from ..state.unit import Point, Unit
+from ..state.world import MAX_REVEALS, Reveal
+from . import relief
 
 if TYPE_CHECKING:
-    from simulator.engine.game import Game
+    from .game import Game
 
 Cells = tuple[NDArray[np.intp], NDArray[np.intp]]
 """Rows, then columns."""

@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from gamedata.units import UNITS
-from simulator.state.unit import Unit
+from ...gamedata.units import UNITS
+from ..state.unit import Unit
 
 if TYPE_CHECKING:
-    from simulator.engine.game import Game
+    from .game import Game
 
 LARVA = UNITS["Larva"]
 PERIOD_LOOPS = 240

@@ -4,16 +4,16 @@ import math
 import random
 from typing import TYPE_CHECKING
 
-from gamedata.names import InputError
-from gamedata.units import UNITS, UNITS_BY_ID, Race
-from simulator.engine import bases, orders, rallies
-from simulator.engine.player import Player
-from simulator.maps.gamemap import GameMap
-from simulator.state.codes import NEUTRAL, Task
-from simulator.state.unit import Point, Unit
+from ...common.errors import InputError
+from ...gamedata.units import UNITS, UNITS_BY_ID, Race
+from ..maps.gamemap import GameMap
+from ..state.codes import NEUTRAL, Task
+from ..state.unit import Point, Unit
+from . import bases, orders, rallies
+from .player import Player
 
 if TYPE_CHECKING:
-    from simulator.engine.game import Game
+    from .game import Game
 
 MINERALS = 50
 WORKERS = 12

@@ -2,14 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from simulator.engine import fog, treasury
-from simulator.engine.commands import Aim
-from simulator.engine.player import Failure
-from simulator.state.codes import MAX_ORDERS, NOBODY, Task
-from simulator.state.unit import Order, Unit
+from ..state.codes import MAX_ORDERS, NOBODY, Task
+from ..state.unit import Order, Unit
+from . import fog, treasury
+from .commands import Aim
+from .player import Failure
 
 if TYPE_CHECKING:
-    from simulator.engine.game import Game
+    from .game import Game
 
 ANYWHERE = 1e9
 """The reach of an order that only waits for its turn."""

@@ -3,16 +3,16 @@
 import math
 from typing import TYPE_CHECKING
 
-from gamedata.units import Race, UnitType
-from simulator.engine import fog
-from simulator.engine.commands import Refusal, Result
-from simulator.engine.ground import square
-from simulator.engine.player import Player
-from simulator.state.codes import NEUTRAL, NOBODY, Sight
-from simulator.state.unit import Point, Unit
+from ...gamedata.units import Race, UnitType
+from ..state.codes import NEUTRAL, NOBODY, Sight
+from ..state.unit import Point, Unit
+from . import fog
+from .commands import Refusal, Result
+from .ground import square
+from .player import Player
 
 if TYPE_CHECKING:
-    from simulator.engine.game import Game
+    from .game import Game
 
 ADDON_OFFSET = 2.5, -0.5
 NEEDS_SIGHT = frozenset({"CreepTumor", "NydusCanal"})

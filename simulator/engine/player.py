@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
-from gamedata.units import Race
-from simulator.engine.commands import Command
-from simulator.state.codes import MAX_SUPPLY
-from simulator.state.unit import Point, Unit
-from simulator.state.world import Account
+from ...gamedata.units import Race
+from ..state.codes import MAX_SUPPLY
+from ..state.unit import Point, Unit
+from ..state.world import Account
+from .commands import Command
 
 NEWS_KEPT = 8192
 """Of each kind, for a player whose news nobody reads."""

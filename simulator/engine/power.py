@@ -4,11 +4,11 @@ import functools
 import math
 from typing import TYPE_CHECKING
 
-from simulator.engine import treasury
-from simulator.state.unit import Point, Unit
+from ..state.unit import Point, Unit
+from . import treasury
 
 if TYPE_CHECKING:
-    from simulator.engine.game import Game
+    from .game import Game
 
 PYLON_RADIUS = 6.5
 PRISM_RADIUS = 3.75

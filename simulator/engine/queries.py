@@ -3,18 +3,18 @@
 import math
 from typing import TYPE_CHECKING
 
-from gamedata.abilities import ABILITIES_BY_ID, UNIT_ABILITIES
-from gamedata.production import RECIPES_BY_ABILITY, Method
-from gamedata.units import UNITS
-from simulator.engine import orders
-from simulator.engine.actions.base import Unmodelled
-from simulator.engine.commands import Result
-from simulator.engine.placement import check as check_site
-from simulator.state.codes import NOBODY, Mobility, Task
-from simulator.state.unit import Point, Unit
+from ...gamedata.abilities import ABILITIES_BY_ID, UNIT_ABILITIES
+from ...gamedata.production import RECIPES_BY_ABILITY, Method
+from ...gamedata.units import UNITS
+from ..state.codes import NOBODY, Mobility, Task
+from ..state.unit import Point, Unit
+from . import orders
+from .actions.base import Unmodelled
+from .commands import Result
+from .placement import check as check_site
 
 if TYPE_CHECKING:
-    from simulator.engine.game import Game
+    from .game import Game
 
 GENERIC_SITES = {
     "BUILD_CREEPTUMOR": "BUILD_CREEPTUMOR_QUEEN",

@@ -3,14 +3,14 @@
 import math
 from typing import TYPE_CHECKING
 
-from gamedata.units import UnitType
-from simulator.engine import bases, fog
-from simulator.engine.commands import Aim
-from simulator.state.codes import NOBODY
-from simulator.state.unit import Point, Rally, Unit
+from ...gamedata.units import UnitType
+from ..state.codes import NOBODY
+from ..state.unit import Point, Rally, Unit
+from . import bases, fog
+from .commands import Aim
 
 if TYPE_CHECKING:
-    from simulator.engine.game import Game
+    from .game import Game
 
 FOR_UNITS, FOR_WORKERS = 0, 1
 

@@ -5,9 +5,9 @@ import functools
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.maps.gamemap import CLIFF, GameMap
-from simulator.state.codes import MAP_SIDE, NOBODY, Cell, Mobility
-from simulator.state.world import LEVELS, MAX_SIGHT, SIGHT_STEPS, World
+from ..maps.gamemap import CLIFF, GameMap
+from ..state.codes import MAP_SIDE, NOBODY, Cell, Mobility
+from ..state.world import LEVELS, MAX_SIGHT, SIGHT_STEPS, World
 
 WIDEST_CLIFF = 4
 """In cells. Reapers and colossi cross no more."""

@@ -5,11 +5,8 @@ import heapq
 import math
 from typing import TYPE_CHECKING
 
-from gamedata.units import UnitType
-from simulator.engine import books, orders
-from simulator.engine.commands import Aim
-from simulator.engine.figures import stats_of
-from simulator.state.codes import (
+from ...gamedata.units import UnitType
+from ..state.codes import (
     GENERATION_BITS,
     MAX_UNITS,
     NEUTRAL,
@@ -20,10 +17,13 @@ from simulator.state.codes import (
     UNIT_TAG,
     Task,
 )
-from simulator.state.unit import Point, Unit
+from ..state.unit import Point, Unit
+from . import books, orders
+from .commands import Aim
+from .figures import stats_of
 
 if TYPE_CHECKING:
-    from simulator.engine.game import Game
+    from .game import Game
 
 LONG_AGO = -10_000
 FACING = 1.5 * math.pi

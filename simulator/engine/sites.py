@@ -3,13 +3,13 @@
 import math
 from typing import TYPE_CHECKING
 
-from gamedata.units import UNITS, Race, UnitType
-from simulator.engine import bases, larvae, orders, placement, treasury
-from simulator.state.codes import NOBODY, Resource, Task
-from simulator.state.unit import Point, Unit
+from ...gamedata.units import UNITS, Race, UnitType
+from ..state.codes import NOBODY, Resource, Task
+from ..state.unit import Point, Unit
+from . import bases, larvae, orders, placement, treasury
 
 if TYPE_CHECKING:
-    from simulator.engine.game import Game
+    from .game import Game
 
 TUMOR_WAIT_LOOPS = 240
 """Before a new tumour can spread."""

@@ -2,9 +2,9 @@
 
 import math
 
-from simulator.engine.commands import Refusal, Result
-from simulator.engine.player import Player
-from simulator.state.stats import Stats
+from ..state.stats import Stats
+from .commands import Refusal, Result
+from .player import Player
 
 CANCEL_REFUND = 0.75
 """Of a structure, an add-on or a morph. Training and research are refunded in full."""

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gamedata.units import UNITS_BY_ID
-from simulator.state.codes import NOBODY
+from ...gamedata.units import UNITS_BY_ID
+from ..state.codes import NOBODY
 
 if TYPE_CHECKING:
-    from simulator.engine.game import Game
+    from .game import Game
 
 GRIDS = ("walking", "obstacle", "roomy")
 """All that `Ground.mark` writes to."""

@@ -2,10 +2,10 @@
 
 import math
 
-from simulator.kernels.compiler import copy, entry, inline, kernel
-from simulator.state.codes import MAX_ORDERS, MAX_UNITS, NOBODY, Happening
-from simulator.state.unit import Order, Unit
-from simulator.state.world import MAX_EVENTS, World
+from ..state.codes import MAX_ORDERS, MAX_UNITS, NOBODY, Happening
+from ..state.unit import Order, Unit
+from ..state.world import MAX_EVENTS, World
+from .compiler import copy, entry, inline, kernel
 
 
 @inline

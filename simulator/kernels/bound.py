@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from simulator.kernels import basics, census, damage, loop, paths, steering, terrain
-from simulator.kernels.compiler import unchecked
-from simulator.state.world import World
+from ..state.world import World
+from . import basics, census, damage, loop, paths, steering, terrain
+from .compiler import unchecked
 
 
 class Kernels:

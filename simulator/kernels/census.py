@@ -2,11 +2,11 @@
 
 import math
 
-from gamedata.clock import LOOPS_PER_SECOND
-from simulator.kernels.compiler import entry, inline, kernel
-from simulator.state.codes import NOBODY, OWNERS, Category, Resource, Task
-from simulator.state.unit import Unit
-from simulator.state.world import INCOME_SAMPLE_LOOPS, INCOME_SAMPLES, World
+from ...gamedata.clock import LOOPS_PER_SECOND
+from ..state.codes import NOBODY, OWNERS, Category, Resource, Task
+from ..state.unit import Unit
+from ..state.world import INCOME_SAMPLE_LOOPS, INCOME_SAMPLES, World
+from .compiler import entry, inline, kernel
 
 CATEGORIES = len(Category)
 UPGRADE = int(Category.UPGRADE)

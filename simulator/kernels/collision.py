@@ -1,11 +1,11 @@
 """Units that overlap push each other apart, and each learns which of its neighbours will not give way."""
 
-from simulator.kernels.basics import chance, length
-from simulator.kernels.compiler import copy, inline, kernel
-from simulator.kernels.sectors import may_meet_stranger
-from simulator.state.codes import MAP_SIDE, MAX_CONTACTS, OWNERS
-from simulator.state.unit import Unit
-from simulator.state.world import World
+from ..state.codes import MAP_SIDE, MAX_CONTACTS, OWNERS
+from ..state.unit import Unit
+from ..state.world import World
+from .basics import chance, length
+from .compiler import copy, inline, kernel
+from .sectors import may_meet_stranger
 
 CONTACT_MARGIN = 0.3
 LEAST_OVERLAP = 0.02

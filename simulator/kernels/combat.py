@@ -1,12 +1,12 @@
 """Choosing a target, closing with it and firing."""
 
-from simulator.kernels.basics import chance, close_with, gap, is_present, length, turn
-from simulator.kernels.compiler import copy, inline, kernel
-from simulator.kernels.damage import die, land
-from simulator.kernels.sectors import gather_near
-from simulator.state.codes import NEUTRAL, NOBODY, OWNERS
-from simulator.state.unit import Unit
-from simulator.state.world import MAX_MISSILES, World
+from ..state.codes import NEUTRAL, NOBODY, OWNERS
+from ..state.unit import Unit
+from ..state.world import MAX_MISSILES, World
+from .basics import chance, close_with, gap, is_present, length, turn
+from .compiler import copy, inline, kernel
+from .damage import die, land
+from .sectors import gather_near
 
 LEAST_SCAN_RANGE = 5.0
 SCAN_MARGIN = 0.5

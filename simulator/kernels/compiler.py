@@ -20,7 +20,7 @@ import platformdirs
 from numba import extending
 from numba.core import caching, cgutils, codegen, compiler, registry
 
-from simulator.state.record import Record, dtype_of
+from ..state.record import Record, dtype_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

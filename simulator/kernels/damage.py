@@ -1,13 +1,13 @@
 """Hits, splash, missiles and deaths."""
 
-from gamedata.units import Attribute
-from gamedata.weapons import Splash
-from simulator.kernels.basics import is_present, length, report
-from simulator.kernels.compiler import copy, entry, inline, kernel
-from simulator.kernels.sectors import gather_near
-from simulator.state.codes import AIR, GROUND, NEUTRAL, NOBODY, OWNERS, Happening
-from simulator.state.unit import Unit
-from simulator.state.world import Missile, World
+from ...gamedata.units import Attribute
+from ...gamedata.weapons import Splash
+from ..state.codes import AIR, GROUND, NEUTRAL, NOBODY, OWNERS, Happening
+from ..state.unit import Unit
+from ..state.world import Missile, World
+from .basics import is_present, length, report
+from .compiler import copy, entry, inline, kernel
+from .sectors import gather_near
 
 LEAST_DAMAGE = 0.5
 GOD_FACTOR = 10

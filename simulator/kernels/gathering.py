@@ -1,10 +1,10 @@
 """A worker's round between a resource and a town hall."""
 
-from simulator.kernels.basics import aim_at, finish_order, head_for, length, report, start_afresh
-from simulator.kernels.compiler import inline, kernel
-from simulator.state.codes import NOBODY, Happening, Resource, Task
-from simulator.state.unit import Order, Unit
-from simulator.state.world import World
+from ..state.codes import NOBODY, Happening, Resource, Task
+from ..state.unit import Order, Unit
+from ..state.world import World
+from .basics import aim_at, finish_order, head_for, length, report, start_afresh
+from .compiler import inline, kernel
 
 MINERAL_REACH = 1.325
 """From a worker's centre to a mineral field's."""

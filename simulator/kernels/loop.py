@@ -1,20 +1,20 @@
 """The game loop."""
 
-from simulator.kernels.basics import chance
-from simulator.kernels.census import sample_income
-from simulator.kernels.collision import separate
-from simulator.kernels.combat import choose_target, disengage, fight
-from simulator.kernels.compiler import entry, inline
-from simulator.kernels.damage import fly_missiles
-from simulator.kernels.gathering import gather, return_load
-from simulator.kernels.movement import move
-from simulator.kernels.sectors import index_units
-from simulator.kernels.tasks import approach, channel, follow, guard, pursue, travel
-from simulator.kernels.vision import look
-from simulator.kernels.work import construct, grow, look_for_patient, mend, produce, recover
-from simulator.state.codes import NOBODY, Task
-from simulator.state.unit import Unit
-from simulator.state.world import INCOME_SAMPLE_LOOPS, World
+from ..state.codes import NOBODY, Task
+from ..state.unit import Unit
+from ..state.world import INCOME_SAMPLE_LOOPS, World
+from .basics import chance
+from .census import sample_income
+from .collision import separate
+from .combat import choose_target, disengage, fight
+from .compiler import entry, inline
+from .damage import fly_missiles
+from .gathering import gather, return_load
+from .movement import move
+from .sectors import index_units
+from .tasks import approach, channel, follow, guard, pursue, travel
+from .vision import look
+from .work import construct, grow, look_for_patient, mend, produce, recover
 
 COLLISION_LOOPS = 2
 VISION_LOOPS = 4

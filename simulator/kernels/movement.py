@@ -2,13 +2,13 @@
 
 import math
 
-from simulator.kernels.basics import length, turn
-from simulator.kernels.compiler import inline, kernel
-from simulator.kernels.paths import plan
-from simulator.kernels.terrain import slide
-from simulator.state.codes import EDGE, NOBODY
-from simulator.state.unit import Unit
-from simulator.state.world import World
+from ..state.codes import EDGE, NOBODY
+from ..state.unit import Unit
+from ..state.world import World
+from .basics import length, turn
+from .compiler import inline, kernel
+from .paths import plan
+from .terrain import slide
 
 REPLAN_LOOPS = 128
 CORNER_REACHED = 0.45

@@ -1,11 +1,11 @@
 """Routes on the ground: A* from the goal outward, kept so that later units resume it, and straightened by sight."""
 
-from simulator.kernels.basics import length
-from simulator.kernels.compiler import entry, inline, kernel
-from simulator.kernels.terrain import is_line_open, is_open
-from simulator.state.codes import MAP_SIDE, Cell
-from simulator.state.unit import Route
-from simulator.state.world import FIELDS, LOOK_AHEAD_CELLS, MAX_FRONTIER, Field, World
+from ..state.codes import MAP_SIDE, Cell
+from ..state.unit import Route
+from ..state.world import FIELDS, LOOK_AHEAD_CELLS, MAX_FRONTIER, Field, World
+from .basics import length
+from .compiler import entry, inline, kernel
+from .terrain import is_line_open, is_open
 
 STRAIGHT_COST = 10
 DIAGONAL_COST = 14

@@ -2,10 +2,10 @@
 
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from simulator.kernels.compiler import inline, kernel
-from simulator.state.codes import NOBODY, OWNERS
-from simulator.state.unit import Unit
-from simulator.state.world import SECTOR_SIDE, SECTORS, World
+from ..state.codes import NOBODY, OWNERS
+from ..state.unit import Unit
+from ..state.world import SECTOR_SIDE, SECTORS, World
+from .compiler import inline, kernel
 
 LARGEST_RADIUS = 2.75
 

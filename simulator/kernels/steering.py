@@ -1,9 +1,9 @@
 """The commonest command, a move or an attack to a point, given without the general machinery of actions."""
 
-from simulator.kernels.basics import start_afresh
-from simulator.kernels.compiler import entry
-from simulator.state.codes import EDGE, NOBODY, Task
-from simulator.state.world import World
+from ..state.codes import EDGE, NOBODY, Task
+from ..state.world import World
+from .basics import start_afresh
+from .compiler import entry
 
 
 @entry

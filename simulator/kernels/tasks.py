@@ -1,11 +1,11 @@
 """What a unit does in one loop about its first order, or for want of one."""
 
-from simulator.kernels.basics import close_with, finish_order, head_for, is_present, length, report, take_up
-from simulator.kernels.combat import can_fire_on, choose_target, disengage, engage, is_in_range
-from simulator.kernels.compiler import inline, kernel
-from simulator.state.codes import NOBODY, Happening, Task
-from simulator.state.unit import Order, Unit
-from simulator.state.world import World
+from ..state.codes import NOBODY, Happening, Task
+from ..state.unit import Order, Unit
+from ..state.world import World
+from .basics import close_with, finish_order, head_for, is_present, length, report, take_up
+from .combat import can_fire_on, choose_target, disengage, engage, is_in_range
+from .compiler import inline, kernel
 
 ARRIVAL = 0.02
 OBSTRUCTED_ARRIVAL = 0.6

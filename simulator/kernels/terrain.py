@@ -2,11 +2,11 @@
 
 import math
 
-from simulator.kernels.basics import length
-from simulator.kernels.compiler import entry, inline, kernel
-from simulator.state.codes import NOBODY, Cell
-from simulator.state.unit import Unit
-from simulator.state.world import World
+from ..state.codes import NOBODY, Cell
+from ..state.unit import Unit
+from ..state.world import World
+from .basics import length
+from .compiler import entry, inline, kernel
 
 CLEARANCE = 0.375
 """How far a unit's centre keeps from a wall. Width beyond that is a matter of `Mobility`."""

@@ -2,11 +2,11 @@
 
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from simulator.kernels.compiler import inline, kernel
-from simulator.kernels.sectors import gather_near
-from simulator.state.codes import AIR, MAP_SIDE, NEUTRAL, OWNERS, SNAPSHOT_TAG_STEP, Sight
-from simulator.state.unit import Unit
-from simulator.state.world import LEVELS, MAX_SIGHT, ROW_WORDS, SIGHT_STEPS, World
+from ..state.codes import AIR, MAP_SIDE, NEUTRAL, OWNERS, SNAPSHOT_TAG_STEP, Sight
+from ..state.unit import Unit
+from ..state.world import LEVELS, MAX_SIGHT, ROW_WORDS, SIGHT_STEPS, World
+from .compiler import inline, kernel
+from .sectors import gather_near
 
 SKY = LEVELS - 1
 DETECTION = LEVELS

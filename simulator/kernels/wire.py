@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from simulator.kernels.compiler import inline, kernel
-from simulator.state.page import Page
+from ..state.page import Page
+from .compiler import inline, kernel
 
 VARINT, DELIMITED, FIXED32 = 0, 2, 5
 

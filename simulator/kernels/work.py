@@ -1,12 +1,12 @@
 """Building, producing, mending, and what a unit regains or loses by itself."""
 
-from simulator.kernels.basics import close_with, finish_order, gap, is_present, report, take_up
-from simulator.kernels.compiler import inline, kernel
-from simulator.kernels.damage import die, wound
-from simulator.kernels.sectors import gather_near
-from simulator.state.codes import MAX_SUPPLY, NOBODY, STARTING_HEALTH, Happening, Task
-from simulator.state.unit import Order, Unit
-from simulator.state.world import World
+from ..state.codes import MAX_SUPPLY, NOBODY, STARTING_HEALTH, Happening, Task
+from ..state.unit import Order, Unit
+from ..state.world import World
+from .basics import close_with, finish_order, gap, is_present, report, take_up
+from .compiler import inline, kernel
+from .damage import die, wound
+from .sectors import gather_near
 
 SHIELD_DELAY_LOOPS = 160
 BURNING_SHARE = 1 / 3

@@ -6,10 +6,10 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from gamedata.names import fold
-from simulator.maps.gamemap import GameMap
-from simulator.maps.generator import generate
-from simulator.maps.terrain import LOW_GROUND
+from ...common.names import fold
+from .gamemap import GameMap
+from .generator import generate
+from .terrain import LOW_GROUND
 
 LADDER_STYLE = {
     "AmberRidge": 6,

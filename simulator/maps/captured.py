@@ -12,12 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 from s2clientprotocol import raw_pb2, sc2api_pb2
 
-from gamedata.capture import read_capture, read_grid
-from gamedata.names import InputError
-from gamedata.units import UNITS, UNITS_BY_ID
-from simulator.maps.gamemap import MINING_REACH, GameMap, Neutral
-from simulator.maps.neutrals import neutral
-from simulator.maps.validity import check_map
+from ...common.errors import InputError
+from ...formats.capture import read_capture, read_grid
+from ...gamedata.units import UNITS, UNITS_BY_ID
+from .gamemap import MINING_REACH, GameMap, Neutral
+from .neutrals import neutral
+from .validity import check_map
 
 STEEPEST_RAMP = 8
 """Units of terrain_height from one cell to the next. A cliff is 16."""

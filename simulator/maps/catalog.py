@@ -9,11 +9,12 @@ from pathlib import Path, PureWindowsPath
 
 from s2clientprotocol import sc2api_pb2
 
-from gamedata.names import InputError, choose, fold
-from simulator.maps.builtin import LADDER_STYLE, built_in
-from simulator.maps.captured import load_capture, map_from_api
-from simulator.maps.gamemap import GameMap
-from simulator.maps.mapfile import SUFFIX, NewerFormatError, map_to_json, read_map, write_map
+from ...common.errors import InputError
+from ...common.names import choose, fold
+from .builtin import LADDER_STYLE, built_in
+from .captured import load_capture, map_from_api
+from .gamemap import GameMap
+from .mapfile import SUFFIX, NewerFormatError, map_to_json, read_map, write_map
 
 CAPTURE_SUFFIX = ".xz"
 FILE_SUFFIXES = (SUFFIX, CAPTURE_SUFFIX)

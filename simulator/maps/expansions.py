@@ -6,8 +6,8 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
-from gamedata.units import UNITS_BY_ID
-from simulator.maps.gamemap import MINING_REACH, RESOURCE_MARGIN, TOWNHALL_SIDE, GameMap, Neutral
+from ...gamedata.units import UNITS_BY_ID
+from .gamemap import MINING_REACH, RESOURCE_MARGIN, TOWNHALL_SIDE, GameMap, Neutral
 
 FEWEST_RESOURCES = 5
 WALL_FIELD = 100

@@ -5,13 +5,13 @@ import contextlib
 import numpy as np
 import scipy
 
-from gamedata.units import UNITS_BY_ID
-from simulator.maps.bases import layout_away_from
-from simulator.maps.gamemap import CLIFF, GameMap, Neutral
-from simulator.maps.neutrals import neutral
-from simulator.maps.plan import MARGIN, Area, Dice, DrawError, Plan, Role, Symmetry, draw_plan, draw_symmetry
-from simulator.maps.terrain import RAMP_ROWS, Ramp, Terrain, ramp_of
-from simulator.maps.walking import open_ground, walking_distances
+from ...gamedata.units import UNITS_BY_ID
+from .bases import layout_away_from
+from .gamemap import CLIFF, GameMap, Neutral
+from .neutrals import neutral
+from .plan import MARGIN, Area, Dice, DrawError, Plan, Role, Symmetry, draw_plan, draw_symmetry
+from .terrain import RAMP_ROWS, Ramp, Terrain, ramp_of
+from .walking import open_ground, walking_distances
 
 SMALLEST_MAIN = 850
 """Cells. Ladder mains have about 900 to 1,200."""

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from gamedata.capture import unpack
-from gamedata.files import whole_file
-from gamedata.names import InputError
-from gamedata.units import UNITS, UNITS_BY_ID
-from simulator.maps.gamemap import GameMap, Neutral
-from simulator.maps.validity import check_map
+from ...common.errors import InputError
+from ...common.files import whole_file
+from ...formats.capture import unpack
+from ...gamedata.units import UNITS, UNITS_BY_ID
+from .gamemap import GameMap, Neutral
+from .validity import check_map
 
 SUFFIX = ".carlmap"
 VERSION = 1

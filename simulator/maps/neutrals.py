@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable
 from functools import cache
 
-from gamedata.units import UNITS
-from simulator.maps.gamemap import Neutral
+from ...gamedata.units import UNITS
+from .gamemap import Neutral
 
 Shape = Callable[[float, float], bool]
 """Whether a unit covers the cell whose centre lies at this offset from its own."""

@@ -5,8 +5,8 @@ import io
 import numpy as np
 from numpy.typing import NDArray
 
-from gamedata.units import UNITS_BY_ID
-from simulator.maps.gamemap import GameMap, Neutral
+from ...gamedata.units import UNITS_BY_ID
+from .gamemap import GameMap, Neutral
 
 COLOURS = {
     "cliff": (28, 30, 38),

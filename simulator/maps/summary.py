@@ -4,12 +4,12 @@ import math
 from pathlib import Path
 from typing import Any
 
-from gamedata.names import InputError
-from simulator.maps.builtin import BUILT_IN
-from simulator.maps.catalog import load_map, saved_maps
-from simulator.maps.expansions import find_expansions
-from simulator.maps.gamemap import GameMap
-from simulator.maps.walking import walking_distances
+from ...common.errors import InputError
+from .builtin import BUILT_IN
+from .catalog import load_map, saved_maps
+from .expansions import find_expansions
+from .gamemap import GameMap
+from .walking import walking_distances
 
 
 def list_maps(folder: Path) -> list[dict[str, Any]]:

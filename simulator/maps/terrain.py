@@ -7,8 +7,8 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
-from simulator.maps.gamemap import CLIFF
-from simulator.maps.plan import MARGIN, Area, Cell, Dice, DrawError, Passage, Plan, Role
+from .gamemap import CLIFF
+from .plan import MARGIN, Area, Cell, Dice, DrawError, Passage, Plan, Role
 
 Mask = NDArray[np.bool_]
 

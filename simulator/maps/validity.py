@@ -1,8 +1,8 @@
 """What must hold of a map from a file before kernels, which check no bounds, may run on it."""
 
-from gamedata.units import UNITS_BY_ID
-from simulator.maps.gamemap import TOWNHALL_SIDE, GameMap
-from simulator.state.codes import MAP_SIDE
+from ...gamedata.units import UNITS_BY_ID
+from ..state.codes import MAP_SIDE
+from .gamemap import TOWNHALL_SIDE, GameMap
 
 MOST_STARTS = 16
 MOST_NEUTRALS = 1000

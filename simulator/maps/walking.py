@@ -4,7 +4,7 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
-from simulator.maps.gamemap import GameMap
+from .gamemap import GameMap
 
 
 def open_ground(game_map: GameMap) -> NDArray[np.bool_]:

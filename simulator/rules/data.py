@@ -12,13 +12,13 @@ from typing import Any
 
 from s2clientprotocol import data_pb2, sc2api_pb2
 
-from gamedata.abilities import ABILITIES, Ability
-from gamedata.buffs import BUFFS, EFFECTS
-from gamedata.production import RECIPES_BY_ABILITY
-from gamedata.table import read_table
-from gamedata.units import UNITS, Attribute, UnitType
-from gamedata.upgrades import UPGRADE_EFFECTS, UPGRADES, Stat, Upgrade
-from gamedata.weapons import WEAPONS, Weapon
+from ...gamedata.abilities import ABILITIES, Ability
+from ...gamedata.buffs import BUFFS, EFFECTS
+from ...gamedata.production import RECIPES_BY_ABILITY
+from ...gamedata.table import read_table
+from ...gamedata.units import UNITS, Attribute, UnitType
+from ...gamedata.upgrades import UPGRADE_EFFECTS, UPGRADES, Stat, Upgrade
+from ...gamedata.weapons import WEAPONS, Weapon
 
 TABLE_LENGTHS = {"units": 2005, "abilities": 4134, "upgrades": 306, "buffs": 303, "effects": 13}
 """As in the ladder's game."""

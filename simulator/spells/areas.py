@@ -3,12 +3,12 @@
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from gamedata.buffs import EFFECTS, Effect
-from simulator.state.unit import Point
+from ...gamedata.buffs import EFFECTS, Effect
+from ..state.unit import Point
 
 if TYPE_CHECKING:
-    from simulator.engine.game import Game
-    from simulator.spells.cast import Casting
+    from ..engine.game import Game
+    from .cast import Casting
 
 
 class Area(NamedTuple):

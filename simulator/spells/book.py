@@ -3,20 +3,20 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from gamedata.abilities import Ability
-from gamedata.spells import SPELLS, Spell
-from gamedata.table import grouped
-from simulator.engine.commands import Aim, Refusal, Result
-from simulator.spells import carriers, passives, protoss, terran, terran_structures, travel, zerg, zerg_broods
-from simulator.spells.areas import Area, Areas
-from simulator.spells.buffs import Buffs
-from simulator.spells.cast import Cast
-from simulator.spells.channel import Channel
-from simulator.spells.rule import Rule
-from simulator.state.unit import Unit
+from ...gamedata.abilities import Ability
+from ...gamedata.spells import SPELLS, Spell
+from ...gamedata.table import grouped
+from ..engine.commands import Aim, Refusal, Result
+from ..state.unit import Unit
+from . import carriers, passives, protoss, terran, terran_structures, travel, zerg, zerg_broods
+from .areas import Area, Areas
+from .buffs import Buffs
+from .cast import Cast
+from .channel import Channel
+from .rule import Rule
 
 if TYPE_CHECKING:
-    from simulator.engine.game import Game
+    from ..engine.game import Game
 
 _MODULES = carriers, protoss, terran, terran_structures, travel, zerg, zerg_broods
 SPECIAL_CASTS = {ability: cast for module in _MODULES for cast in module.CASTS for ability in cast.abilities}

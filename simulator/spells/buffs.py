@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from gamedata.buffs import BUFFS, Buff
-from gamedata.clock import LOOPS_PER_NORMAL_SECOND
-from gamedata.weapons import WEAPONS
-from simulator.state.codes import AIR, MAX_BUFFS
-from simulator.state.stats import Stats
-from simulator.state.unit import BuffMark, Unit
+from ...gamedata.buffs import BUFFS, Buff
+from ...gamedata.clock import LOOPS_PER_NORMAL_SECOND
+from ...gamedata.weapons import WEAPONS
+from ..state.codes import AIR, MAX_BUFFS
+from ..state.stats import Stats
+from ..state.unit import BuffMark, Unit
 
 if TYPE_CHECKING:
-    from simulator.engine.game import Game
+    from ..engine.game import Game
 
 FLAGS = {
     "cloaked": "cloaked",

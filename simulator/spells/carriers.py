@@ -3,16 +3,16 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from gamedata.spells import Spell
-from gamedata.units import UNITS
-from simulator.engine import orders
-from simulator.engine.commands import Aim, Refusal, Result
-from simulator.spells.cast import Cast, Casting
-from simulator.spells.geometry import gap
-from simulator.state.unit import Unit
+from ...gamedata.spells import Spell
+from ...gamedata.units import UNITS
+from ..engine import orders
+from ..engine.commands import Aim, Refusal, Result
+from ..state.unit import Unit
+from .cast import Cast, Casting
+from .geometry import gap
 
 if TYPE_CHECKING:
-    from simulator.spells.book import Spellbook
+    from .book import Spellbook
 
 FIRST_INTERCEPTORS = 4
 DOCKING_GAP = 1.0

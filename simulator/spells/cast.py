@@ -5,20 +5,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from gamedata.abilities import ABILITIES
-from gamedata.clock import LOOPS_PER_NORMAL_SECOND
-from gamedata.spells import Spell
-from gamedata.units import UNITS
-from simulator.engine import treasury
-from simulator.engine.commands import Aim, Refusal, Result, position_of
-from simulator.spells.geometry import gap
-from simulator.spells.rule import Rule
-from simulator.spells.targets import Side, objection
-from simulator.state.unit import Point, Unit
+from ...gamedata.abilities import ABILITIES
+from ...gamedata.clock import LOOPS_PER_NORMAL_SECOND
+from ...gamedata.spells import Spell
+from ...gamedata.units import UNITS
+from ..engine import treasury
+from ..engine.commands import Aim, Refusal, Result, position_of
+from ..state.unit import Point, Unit
+from .geometry import gap
+from .rule import Rule
+from .targets import Side, objection
 
 if TYPE_CHECKING:
-    from simulator.engine.game import Game
-    from simulator.spells.book import Spellbook
+    from ..engine.game import Game
+    from .book import Spellbook
 
 
 @dataclass(eq=False, slots=True)

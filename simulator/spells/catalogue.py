@@ -4,12 +4,12 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from gamedata.abilities import ABILITIES, Ability
-from gamedata.buffs import BUFFS
-from gamedata.spells import SPELLS, Spell
-from simulator.engine.actions.cancelling import NeverOffered
-from simulator.engine.actions.catalog import engine_action
-from simulator.engine.actions.working import Mend
+from ...gamedata.abilities import ABILITIES, Ability
+from ...gamedata.buffs import BUFFS
+from ...gamedata.spells import SPELLS, Spell
+from ..engine.actions.cancelling import NeverOffered
+from ..engine.actions.catalog import engine_action
+from ..engine.actions.working import Mend
 
 MARKER = "<!-- The rest is written by `python -m simulator.spells.catalogue docs/abilities.md`. -->"
 MOST_UNITS_NAMED = 3

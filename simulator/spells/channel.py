@@ -1,10 +1,10 @@
 """Spells that hold the caster still for a while, and come to nothing if it is broken off."""
 
-from simulator.engine import orders
-from simulator.engine.commands import Aim
-from simulator.spells.cast import Cast, Casting
-from simulator.state.codes import Task
-from simulator.state.unit import Unit
+from ..engine import orders
+from ..engine.commands import Aim
+from ..state.codes import Task
+from ..state.unit import Unit
+from .cast import Cast, Casting
 
 POLL_LOOPS = 2
 

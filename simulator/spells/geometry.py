@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from simulator.state.unit import Point, Unit
+from ..state.unit import Point, Unit
 
 STRIDE = 0.25
 

@@ -2,18 +2,18 @@
 
 from typing import TYPE_CHECKING
 
-from gamedata.abilities import ABILITIES
-from gamedata.buffs import BUFFS, EFFECTS
-from gamedata.units import UNITS, Attribute
-from simulator.engine import orders
-from simulator.engine.commands import Aim, position_of
-from simulator.spells.geometry import toward
-from simulator.spells.rule import Rule
-from simulator.spells.targets import Side, objection
-from simulator.state.unit import Point, Unit
+from ...gamedata.abilities import ABILITIES
+from ...gamedata.buffs import BUFFS, EFFECTS
+from ...gamedata.units import UNITS, Attribute
+from ..engine import orders
+from ..engine.commands import Aim, position_of
+from ..state.unit import Point, Unit
+from .geometry import toward
+from .rule import Rule
+from .targets import Side, objection
 
 if TYPE_CHECKING:
-    from simulator.spells.book import Spellbook
+    from .book import Spellbook
 
 
 class ConcussiveShells(Rule):

@@ -1,11 +1,11 @@
 """The Protoss spells that their rows cannot say in full."""
 
-from simulator.engine.commands import Aim, Refusal, Result
-from simulator.spells.cast import Cast, Casting
-from simulator.spells.geometry import gap
-from simulator.spells.targets import Side
-from simulator.state.codes import NEUTRAL, Task
-from simulator.state.unit import Unit
+from ..engine.commands import Aim, Refusal, Result
+from ..state.codes import NEUTRAL, Task
+from ..state.unit import Unit
+from .cast import Cast, Casting
+from .geometry import gap
+from .targets import Side
 
 
 class EnergyRecharge(Cast):

@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from simulator.engine.commands import Aim
-from simulator.state.unit import Unit
+from ..engine.commands import Aim
+from ..state.unit import Unit
 
 if TYPE_CHECKING:
-    from simulator.spells.book import Spellbook
+    from .book import Spellbook
 
 
 class Rule:

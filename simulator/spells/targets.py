@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from gamedata.production import RECIPES, Method
-from gamedata.units import Attribute
-from gamedata.upgrades import UPGRADES
-from simulator.engine.commands import Refusal, Result
-from simulator.state.codes import AIR, GROUND, NEUTRAL
-from simulator.state.stats import attribute_mask
-from simulator.state.unit import Unit
+from ...gamedata.production import RECIPES, Method
+from ...gamedata.units import Attribute
+from ...gamedata.upgrades import UPGRADES
+from ..engine.commands import Refusal, Result
+from ..state.codes import AIR, GROUND, NEUTRAL
+from ..state.stats import attribute_mask
+from ..state.unit import Unit
 
 PRODUCTIVE = {maker for recipe in RECIPES if recipe.method is not Method.MODE for maker in recipe.makers}
 PRODUCTIVE |= {structure for upgrade in UPGRADES.values() for structure in upgrade.researched_at}

@@ -5,19 +5,19 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from gamedata.spells import Spell
-from gamedata.units import UNITS
-from simulator.engine import placement
-from simulator.engine.commands import Aim, Refusal, Result, position_of
-from simulator.spells.cast import Cast, Casting
-from simulator.spells.channel import Channel
-from simulator.spells.geometry import line, toward
-from simulator.spells.targets import objection
-from simulator.state.codes import NEUTRAL
-from simulator.state.unit import Unit
+from ...gamedata.spells import Spell
+from ...gamedata.units import UNITS
+from ..engine import placement
+from ..engine.commands import Aim, Refusal, Result, position_of
+from ..state.codes import NEUTRAL
+from ..state.unit import Unit
+from .cast import Cast, Casting
+from .channel import Channel
+from .geometry import line, toward
+from .targets import objection
 
 if TYPE_CHECKING:
-    from simulator.spells.book import Spellbook
+    from .book import Spellbook
 
 
 class Snipe(Channel):

@@ -3,14 +3,14 @@
 import math
 from typing import cast
 
-from simulator.engine import orders, treasury
-from simulator.engine.actions import training
-from simulator.engine.commands import Aim, Refusal, Result
-from simulator.spells.cast import Cast, Casting
-from simulator.spells.geometry import toward
-from simulator.spells.terran import Nuke
-from simulator.state.codes import Task
-from simulator.state.unit import Unit
+from ..engine import orders, treasury
+from ..engine.actions import training
+from ..engine.commands import Aim, Refusal, Result
+from ..state.codes import Task
+from ..state.unit import Unit
+from .cast import Cast, Casting
+from .geometry import toward
+from .terran import Nuke
 
 
 class Mule(Cast):

@@ -2,15 +2,15 @@
 
 import math
 
-from gamedata.units import UNITS
-from simulator.engine import orders
-from simulator.engine.commands import Aim, Refusal, Result, position_of
-from simulator.spells.cast import Cast, Casting
-from simulator.spells.channel import Channel
-from simulator.spells.geometry import line, toward
-from simulator.spells.targets import Side
-from simulator.state.codes import Task
-from simulator.state.unit import Order, Point, Unit
+from ...gamedata.units import UNITS
+from ..engine import orders
+from ..engine.commands import Aim, Refusal, Result, position_of
+from ..state.codes import Task
+from ..state.unit import Order, Point, Unit
+from .cast import Cast, Casting
+from .channel import Channel
+from .geometry import line, toward
+from .targets import Side
 
 
 class Blink(Cast):

@@ -1,12 +1,12 @@
 """The spells of Zerg fighters and casters that their rows cannot say in full."""
 
-from gamedata.units import UNITS
-from gamedata.weapons import WEAPONS
-from simulator.engine.commands import Aim, Refusal, Result
-from simulator.spells.cast import Cast, Casting
-from simulator.spells.channel import Channel
-from simulator.spells.targets import Side
-from simulator.state.unit import Unit
+from ...gamedata.units import UNITS
+from ...gamedata.weapons import WEAPONS
+from ..engine.commands import Aim, Refusal, Result
+from ..state.unit import Unit
+from .cast import Cast, Casting
+from .channel import Channel
+from .targets import Side
 
 
 class Transfusion(Cast):

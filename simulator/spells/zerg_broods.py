@@ -3,15 +3,15 @@
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from gamedata.spells import Spell
-from gamedata.units import UNITS, Race
-from simulator.engine import larvae
-from simulator.engine.commands import Aim
-from simulator.spells.cast import Cast, Casting
-from simulator.state.unit import Unit
+from ...gamedata.spells import Spell
+from ...gamedata.units import UNITS, Race
+from ..engine import larvae
+from ..engine.commands import Aim
+from ..state.unit import Unit
+from .cast import Cast, Casting
 
 if TYPE_CHECKING:
-    from simulator.spells.book import Spellbook
+    from .book import Spellbook
 
 
 class Inject(Cast):

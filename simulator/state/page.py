@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from simulator.state.codes import MAX_UNITS
-from simulator.state.record import Array, Byte, Long, Record, record
+from .codes import MAX_UNITS
+from .record import Array, Byte, Long, Record, record
 
 LONGEST_UNIT_BYTES = 2048
 """More than a full transport with a full queue of orders takes."""

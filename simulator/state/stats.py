@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Annotated
 
-from simulator.state.codes import MAX_RINGS, MAX_WEAPONS
-from simulator.state.record import Array, Record, record
+from .codes import MAX_RINGS, MAX_WEAPONS
+from .record import Array, Record, record
 
 
 def attribute_mask(attributes: Iterable[int]) -> int:
@@ -26,7 +26,7 @@ class Weapon(Record):
     """A bit mask like `Stats.attributes`."""
     structure_bonus: float
     splash: int
-    """A `gamedata.weapons.Splash`."""
+    """A `carl_sc2.gamedata.weapons.Splash`."""
     cooldown_loops: float
     windup_loops: int
     missile_speed: float
@@ -116,7 +116,7 @@ class Stats(Record):
     planes: int
     mobility: int
     attributes: int
-    """Bit n is set for `gamedata.units.Attribute` n."""
+    """Bit n is set for `carl_sc2.gamedata.units.Attribute` n."""
     target_priority: int
     weapon_count: int
 

@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from gamedata.units import UNITS_BY_ID, UnitType
-from simulator.state.codes import MAX_BUFFS, MAX_CONTACTS, MAX_ORDERS, MAX_PASSENGERS, OWNERS
-from simulator.state.record import Array, Byte, Long, Record, Short, record
-from simulator.state.stats import Stats
+from ...gamedata.units import UNITS_BY_ID, UnitType
+from .codes import MAX_BUFFS, MAX_CONTACTS, MAX_ORDERS, MAX_PASSENGERS, OWNERS
+from .record import Array, Byte, Long, Record, Short, record
+from .stats import Stats
 
 Point = tuple[float, float]
 

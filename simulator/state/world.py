@@ -5,10 +5,10 @@ from typing import Annotated
 
 import numpy as np
 
-from simulator.state.codes import MAP_SIDE, MAX_UNITS, OWNERS, Category, Mobility
-from simulator.state.record import Array, Byte, Long, Record, Short, dtype_of, record
-from simulator.state.stats import Weapon
-from simulator.state.unit import Route, Unit
+from .codes import MAP_SIDE, MAX_UNITS, OWNERS, Category, Mobility
+from .record import Array, Byte, Long, Record, Short, dtype_of, record
+from .stats import Weapon
+from .unit import Route, Unit
 
 MAX_EVENTS = 8 * MAX_UNITS
 MAX_MISSILES = 2048

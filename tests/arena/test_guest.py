@@ -5,14 +5,14 @@ import psutil
 import pytest
 from sc2.data import Difficulty, Race
 
-from arena import guest
-from arena.editions import FRAMEWORK
-from arena.match import Match, Spectator, play
-from arena.players import Carl, Computer, Guest
-from arena.venue import choose_venue
-from gamedata.names import InputError
-from learning.cases.contents import read_contents
-from simulator.maps.builtin import DEFAULT_MAP
+from carl_sc2.arena.engines.choice import choose_engine
+from carl_sc2.arena.external import session as guest
+from carl_sc2.arena.match.play import Match, Spectator, play
+from carl_sc2.arena.players import Carl, Computer, ExternalBot
+from carl_sc2.common.errors import InputError
+from carl_sc2.common.startup import FRAMEWORK
+from carl_sc2.learning.cases.contents import read_contents
+from carl_sc2.simulator.maps.builtin import DEFAULT_MAP
 
 LADDER_RUN = """
 import argparse
@@ -53,12 +53,12 @@ class Listener(Spectator):
 def game(bot, opponent=None, seconds=3, **settings):
     opponent = opponent or Computer(Race.Zerg, Difficulty.Easy)
     listener = Listener()
-    match = Match(choose_venue("sim", DEFAULT_MAP, 0), bot, opponent, 1, time_limit_seconds=seconds, **settings)
+    match = Match(choose_engine("sim", DEFAULT_MAP, 0), bot, opponent, 1, time_limit_seconds=seconds, **settings)
     return play(match, listener), listener
 
 
 def test_two_guests_play_to_a_tie_that_both_are_told_of(guests):
-    outcome, listener = game(Guest(Race.Protoss, guests, "Idle"), Guest(Race.Zerg, guests, "Idle"))
+    outcome, listener = game(ExternalBot(Race.Protoss, guests, "Idle"), ExternalBot(Race.Zerg, guests, "Idle"))
     assert (outcome.result, outcome.game_loops) == ("tie", 68)
     assert outcome.bot.crash is outcome.opponent.crash is None
     assert "ended Protoss Tie" in listener.lines and not any("Random" in line for line in listener.lines)
@@ -77,29 +77,29 @@ def test_two_guests_play_to_a_tie_that_both_are_told_of(guests):
 )
 def test_an_opponent_that_stops_loses(guests, name, crash):
     patience = 3 if name in ("Hangs", "Asks") else 60
-    outcome, _ = game(Carl(Race.Terran), Guest(Race.Zerg, guests, name), silence_seconds=patience)
+    outcome, _ = game(Carl(Race.Terran), ExternalBot(Race.Zerg, guests, name), silence_seconds=patience)
     assert (outcome.result, outcome.bot.crash) == ("victory", None)
     assert outcome.as_json()["opponent_crashed"] == (crash is not None)
     assert crash is None or crash in outcome.opponent.crash
 
 
 def test_an_opponents_debug_commands_do_nothing(guests):
-    outcome, _ = game(Guest(Race.Terran, guests, "Idle"), Guest(Race.Zerg, guests, "Declares"))
+    outcome, _ = game(ExternalBot(Race.Terran, guests, "Idle"), ExternalBot(Race.Zerg, guests, "Declares"))
     assert (outcome.result, outcome.opponent.ignored_debug_commands, outcome.opponent.crash) == ("tie", 1, None)
 
 
 @pytest.mark.parametrize(("in_series", "made"), [(False, 30), (True, 0)])
 def test_the_first_player_may_debug_in_a_single_game_and_not_in_a_series(guests, in_series, made):
-    _, listener = game(Guest(Race.Terran, guests, "Spawns"), in_series=in_series)
+    _, listener = game(ExternalBot(Race.Terran, guests, "Spawns"), in_series=in_series)
     assert f"battlecruisers {made}" in listener.lines
-    _, listener = game(Guest(Race.Terran, guests, "Peeks"), in_series=in_series)
+    _, listener = game(ExternalBot(Race.Terran, guests, "Peeks"), in_series=in_series)
     assert ("enemies 0" in listener.lines) == in_series
     assert any("may not send quick_save" in line for line in listener.lines) == in_series
 
 
 def test_a_bots_children_end_with_its_game(guests, monkeypatch):
     monkeypatch.setattr(guest, "PARTING_SECONDS", 3600)  # They hold its output open, which must not be waited for.
-    outcome, listener = game(Guest(Race.Terran, guests, "LeavesChildren"))
+    outcome, listener = game(ExternalBot(Race.Terran, guests, "LeavesChildren"))
     pids = [int(line.split()[1]) for line in listener.lines if line.startswith("child ")]
     assert (outcome.result, len(pids)) == ("tie", 3)
     _, left = psutil.wait_procs([each for each in psutil.process_iter() if each.pid in pids], timeout=2)
@@ -109,7 +109,7 @@ def test_a_bots_children_end_with_its_game(guests, monkeypatch):
 def test_two_bots_of_one_name_have_a_history_each_that_does_not_tell_where_they_lie(guests, write, tmp_path):
     for author in ("alice", "bob", "alice"):
         file = write(f"{author}/bot.py", guests.read_text())
-        game(Carl(Race.Terran), Guest(Race.Zerg, file, "Resigns"), cases=tmp_path / "cases.db")
+        game(Carl(Race.Terran), ExternalBot(Race.Zerg, file, "Resigns"), cases=tmp_path / "cases.db")
     first, second, third = (played.opponent for played in read_contents(tmp_path / "cases.db").games)
     assert first == third != second and "alice" not in first
 
@@ -119,7 +119,7 @@ def test_an_installed_carl_keeps_its_folder_from_going_before_the_standard_libra
     monkeypatch.delenv("PYTHONPATH", raising=False)
     file = write("mine.py", "import os\nraise ValueError(os.environ.get('PYTHONPATH', 'it is not set'))")
     with pytest.raises(InputError, match="it is not set"):
-        game(Guest(Race.Zerg, file, "Mine"))
+        game(ExternalBot(Race.Zerg, file, "Mine"))
 
 
 @pytest.mark.parametrize("zipped", [False, True])
@@ -129,20 +129,20 @@ def test_a_ladder_bot_gets_its_own_modules_and_the_ladders_arguments(guests, wri
     path = write("entry/run.py", LADDER_RUN).parent
     if zipped:
         path = tmp_path / shutil.make_archive(tmp_path / "entry", "zip", path)
-    outcome, listener = game(Guest(Race.Zerg, path))
+    outcome, listener = game(ExternalBot(Race.Zerg, path))
     assert (outcome.result, outcome.bot.crash) == ("tie", None)
     assert {"its own Computer (easy) True", "ended Zerg Tie"} <= set(listener.lines)
 
 
 def test_a_class_in_a_package_named_bot_finds_its_own_modules(guests, write):
     write("project/bot/idle.py", guests.read_text())
-    outcome, _ = game(Guest(Race.Zerg, write("project/bot/main.py", "from bot.idle import Idle"), "Idle"))
+    outcome, _ = game(ExternalBot(Race.Zerg, write("project/bot/main.py", "from bot.idle import Idle"), "Idle"))
     assert (outcome.result, outcome.bot.crash) == ("tie", None)
 
 
 def test_a_bot_built_on_carl_learns_and_reports_from_its_own_process(write, tmp_path):
-    file = write("mine.py", "from bot.carl_bot import CarlBot\nclass Mine(CarlBot): pass")
-    outcome, listener = game(Guest(Race.Terran, file, "Mine"), seconds=200, cases=tmp_path / "cases.db")
+    file = write("mine.py", "from carl_sc2.bot.carl_bot import CarlBot\nclass Mine(CarlBot): pass")
+    outcome, listener = game(ExternalBot(Race.Terran, file, "Mine"), seconds=200, cases=tmp_path / "cases.db")
     assert (outcome.bot.errors, outcome.bot.crash) == (0, None)
     assert outcome.bot.model_queries > 0 and outcome.bot.cases_learned > 0
     assert sum(outcome.bot.tactics.values()) == len(listener.decisions) > 0
@@ -157,12 +157,12 @@ def test_a_bot_built_on_carl_learns_and_reports_from_its_own_process(write, tmp_
 )
 def test_a_bot_that_cannot_start_is_bad_input(write, source, cause):
     with pytest.raises(InputError, match=cause):
-        game(Carl(Race.Terran), Guest(Race.Zerg, write("rush.py", source), "Rash"))
+        game(Carl(Race.Terran), ExternalBot(Race.Zerg, write("rush.py", source), "Rash"))
 
 
 def test_a_damaged_or_nested_zip_is_named_as_such(write, tmp_path):
     with pytest.raises(InputError, match="cannot unpack"):
-        game(Guest(Race.Zerg, write("bot.zip", "text")))
+        game(ExternalBot(Race.Zerg, write("bot.zip", "text")))
     write("outer/inner/run.py")
     with pytest.raises(InputError, match="it is inside inner/"):
-        game(Guest(Race.Zerg, tmp_path / shutil.make_archive(tmp_path / "nested", "zip", tmp_path / "outer")))
+        game(ExternalBot(Race.Zerg, tmp_path / shutil.make_archive(tmp_path / "nested", "zip", tmp_path / "outer")))

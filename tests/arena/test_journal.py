@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from simulator.maps.builtin import DEFAULT_MAP, LADDER_STYLE
-from simulator.maps.catalog import find_map, save_map
+from carl_sc2.simulator.maps.builtin import DEFAULT_MAP, LADDER_STYLE
+from carl_sc2.simulator.maps.catalog import find_map, save_map
 
 RELEASED = Path(__file__).parents[1] / "released"
 BOT = """

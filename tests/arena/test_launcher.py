@@ -8,10 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sc2 import paths
 
-from arena import launcher
-from arena.engines import exchange
-from arena.errors import EngineError
-from arena.installation import find_installation
+from carl_sc2.arena.engines import launcher
+from carl_sc2.arena.engines.connection import exchange
+from carl_sc2.arena.engines.installation import find_installation
+from carl_sc2.arena.errors import EngineError
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in for the game is a script")
 
@@ -37,8 +37,8 @@ web.run_app(application, host=given["-listen"], port=int(given["-port"]), handle
 
 PLAYER = """
 import asyncio
-from arena.engines import exchange, running_engine
-from arena.installation import find_installation
+from carl_sc2.arena.engines.connection import exchange, running_engine
+from carl_sc2.arena.engines.installation import find_installation
 
 async def play():
     async with running_engine(find_installation(), 1) as (socket,):

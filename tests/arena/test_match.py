@@ -7,14 +7,16 @@ import pytest
 from s2clientprotocol import sc2api_pb2 as api
 from sc2.data import Difficulty, Race
 
-from arena import engines, match, table
-from arena.errors import EngineError
-from arena.players import Carl, Computer, Guest, Human
-from arena.venue import Venue
-from learning.cases import schema
-from learning.cases.contents import read_contents
-from simulator.api.simulation import Simulation
-from simulator.maps.builtin import DEFAULT_MAP
+from carl_sc2.arena.engines import connection as engines
+from carl_sc2.arena.engines.choice import EngineChoice
+from carl_sc2.arena.errors import EngineError
+from carl_sc2.arena.match import lobby as table
+from carl_sc2.arena.match import play as match
+from carl_sc2.arena.players import Carl, Computer, ExternalBot, Human
+from carl_sc2.learning.cases import schema
+from carl_sc2.learning.cases.contents import read_contents
+from carl_sc2.simulator.api.simulation import Simulation
+from carl_sc2.simulator.maps.builtin import DEFAULT_MAP
 
 COMPUTER = Computer(Race.Zerg, Difficulty.Easy)
 
@@ -50,7 +52,7 @@ def play(monkeypatch):
 
         monkeypatch.setattr(table, "running_engine", running)
         monkeypatch.setattr(table, "is_simulator", lambda ping: False)
-        venue = Venue(object(), DEFAULT_MAP, DEFAULT_MAP, "")
+        venue = EngineChoice(object(), DEFAULT_MAP, DEFAULT_MAP, "")
         return match.play(match.Match(venue, bot or Carl(Race.Terran), opponent, 1, time_limit_seconds=2, **settings))
 
     return play
@@ -98,7 +100,7 @@ def test_a_game_that_ends_in_the_middle_of_a_turn_keeps_its_result(play, tmp_pat
 
 
 def test_a_guest_that_stops_at_such_an_end_has_not_crashed(play, guests):
-    outcome = play(COMPUTER, ends_in_mid_turn(api.Victory), bot=Guest(Race.Zerg, guests, "Idle"))
+    outcome = play(COMPUTER, ends_in_mid_turn(api.Victory), bot=ExternalBot(Race.Zerg, guests, "Idle"))
     assert (outcome.result, outcome.bot.crash) == ("victory", None)
 
 

@@ -1,8 +1,8 @@
 import pytest
 from sc2.data import Difficulty, Race
 
-from arena.players import Carl, Computer, Guest, Human, read_difficulty, read_first_player, read_opponent
-from gamedata.names import InputError
+from carl_sc2.arena.players import Carl, Computer, ExternalBot, Human, read_difficulty, read_first_player, read_opponent
+from carl_sc2.common.errors import InputError
 
 
 @pytest.fixture
@@ -26,10 +26,10 @@ def test_each_form_of_opponent_is_read(bots):
     assert read("ZERG") == Computer(Race.Zerg, Difficulty.Hard)
     assert read("Human") == Human(Race.Random)
     assert read("human:protoss") == Human(Race.Protoss)
-    assert read("my bots/rush.py:Rush:Zerg") == Guest(Race.Zerg, bots / "my bots/rush.py", "Rush")
-    assert read("human.py:Rush:zerg") == Guest(Race.Zerg, bots / "human.py", "Rush")
-    assert read("my bots:terran") == Guest(Race.Terran, bots / "my bots")
-    assert read(f"{bots / 'Rush.ZIP'}:random") == Guest(Race.Random, bots / "Rush.ZIP")
+    assert read("my bots/rush.py:Rush:Zerg") == ExternalBot(Race.Zerg, bots / "my bots/rush.py", "Rush")
+    assert read("human.py:Rush:zerg") == ExternalBot(Race.Zerg, bots / "human.py", "Rush")
+    assert read("my bots:terran") == ExternalBot(Race.Terran, bots / "my bots")
+    assert read(f"{bots / 'Rush.ZIP'}:random") == ExternalBot(Race.Random, bots / "Rush.ZIP")
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,12 @@
 import pytest
 from s2clientprotocol import raw_pb2 as raw
 
-from dataset.recording import Recording
-from gamedata.units import Race
-from simulator.maps.builtin import DEFAULT_MAP
-from simulator.maps.catalog import find_map, save_map
+from carl_sc2.dataset.recording import Recording
+from carl_sc2.gamedata.units import Race
+from carl_sc2.simulator.maps.builtin import DEFAULT_MAP
+from carl_sc2.simulator.maps.catalog import find_map, save_map
 
-BUILT_ON_CARL = "from bot.carl_bot import CarlBot\nclass Mine(CarlBot):\n    pass\n"
+BUILT_ON_CARL = "from carl_sc2.bot.carl_bot import CarlBot\nclass Mine(CarlBot):\n    pass\n"
 
 
 def read(path):

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from arena import journal, series
-from arena.standings import tally, write_results
-from simulator.maps.builtin import DEFAULT_MAP
+from carl_sc2.arena.series import journal
+from carl_sc2.arena.series import running as series
+from carl_sc2.arena.series.standings import tally, write_results
+from carl_sc2.simulator.maps.builtin import DEFAULT_MAP
 
 SHORT = ("--map", DEFAULT_MAP, "--time-limit", 2, "--json")
 

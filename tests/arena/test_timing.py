@@ -1,7 +1,7 @@
 import asyncio
 from types import SimpleNamespace
 
-from arena import timing
+from carl_sc2.arena.match import timing
 
 
 def test_a_query_inside_a_step_is_charged_to_the_engine(monkeypatch):

@@ -6,9 +6,9 @@ import pytest
 from benchmarks.openings.__main__ import openings
 from benchmarks.openings.opening import read_opening
 from benchmarks.openings.replayer import replay
-from dataset.replay.archive import Archive
-from dataset.replay.tracker import read_tracker
-from gamedata.units import Race
+from carl_sc2.dataset.replay.archive import Archive
+from carl_sc2.dataset.replay.tracker import read_tracker
+from carl_sc2.gamedata.units import Race
 
 
 @pytest.mark.parametrize(("loop", "minerals", "vespene"), [(2432, 1360, 112), (3648, 2215, 260), (4864, 3220, 520)])

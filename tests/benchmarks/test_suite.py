@@ -3,7 +3,7 @@ import typer
 
 from benchmarks.suite import commands
 from benchmarks.suite.timing import Job, carl, line
-from carl.main import app
+from carl_sc2.cli.main import app
 
 
 def names(command, words=()):

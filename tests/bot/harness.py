@@ -9,8 +9,8 @@ from sc2.game_data import GameData
 from sc2.game_info import GameInfo
 from sc2.game_state import GameState
 
-from gamedata.abilities import UNIT_ABILITIES
-from gamedata.units import UNITS_BY_ID
+from carl_sc2.gamedata.abilities import UNIT_ABILITIES
+from carl_sc2.gamedata.units import UNITS_BY_ID
 
 
 class Tape:

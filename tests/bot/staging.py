@@ -5,14 +5,14 @@ from functools import cache
 
 from s2clientprotocol import raw_pb2
 
-from bot.carl_bot import CarlBot
-from gamedata.abilities import ABILITIES, ABILITIES_BY_ID
-from gamedata.capture import read_capture
-from gamedata.clock import LOOPS_PER_SECOND
-from gamedata.units import UNITS, UNITS_BY_ID, Race
-from gamedata.upgrades import UPGRADES
-from layers.geometry import towards
-from layers.races import race_data
+from carl_sc2.bot.carl_bot import CarlBot
+from carl_sc2.formats.capture import read_capture
+from carl_sc2.gamedata.abilities import ABILITIES, ABILITIES_BY_ID
+from carl_sc2.gamedata.clock import LOOPS_PER_SECOND
+from carl_sc2.gamedata.units import UNITS, UNITS_BY_ID, Race
+from carl_sc2.gamedata.upgrades import UPGRADES
+from carl_sc2.layers.geometry import towards
+from carl_sc2.layers.races import race_data
 from tests.bot.harness import Tape
 
 read_once = cache(read_capture)

@@ -10,16 +10,16 @@ from sc2.game_data import UnitTypeData
 from sc2.game_state import GameState
 from sc2.protocol import ConnectionAlreadyClosedError
 
-from bot.carl_bot import CarlBot
-from bot.catalogue import Catalogue
-from gamedata.abilities import ABILITIES
-from gamedata.units import UNITS_BY_ID, Race
-from layers.goals import Want
-from layers.parts import Parts
-from layers.reactive.planner import Routine, routines
-from layers.strategic.planner import Strategy
-from learning.cases.contents import read_contents
-from learning.cases.store import CaseStore, PastGame
+from carl_sc2.bot.carl_bot import CarlBot
+from carl_sc2.bot.catalogue import Catalogue
+from carl_sc2.gamedata.abilities import ABILITIES
+from carl_sc2.gamedata.units import UNITS_BY_ID, Race
+from carl_sc2.layers.goals import Want
+from carl_sc2.layers.parts import Parts
+from carl_sc2.layers.reactive.planner import Routine, routines
+from carl_sc2.layers.strategic.planner import Strategy
+from carl_sc2.learning.cases.contents import read_contents
+from carl_sc2.learning.cases.store import CaseStore, PastGame
 from tests.bot.harness import Tape
 from tests.bot.staging import Stage, read_once, tags
 

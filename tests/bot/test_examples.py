@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pytest
 
+from carl_sc2.common.errors import InputError
+from carl_sc2.layers.parts import Parts
 from examples.own_behaviour import Merciful
 from examples.own_learning import Careful
 from examples.own_opening import TwoBarracks
 from examples.own_strategy import Impatient
 from examples.own_tactic import Raider
-from gamedata.names import InputError
-from layers.parts import Parts
 from tests.bot.staging import Stage, point, tags
 
 

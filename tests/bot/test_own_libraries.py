@@ -7,14 +7,14 @@ from pathlib import Path
 import pytest
 from sc2.data import Result
 
-from bot.carl_bot import CarlBot
+from carl_sc2.bot.carl_bot import CarlBot
+from carl_sc2.layers.parts import Parts
+from carl_sc2.layers.shipped import shipped_cases
+from carl_sc2.layers.tactical.features import FEATURES
+from carl_sc2.layers.tactical.tactics import TACTICS
+from carl_sc2.learning.cases.contents import add_contents, read_contents
+from carl_sc2.learning.cases.store import CaseStore
 from examples.own_tactic import Raider, raid
-from layers.parts import Parts
-from layers.shipped import shipped_cases
-from layers.tactical.features import FEATURES
-from layers.tactical.tactics import TACTICS
-from learning.cases.contents import add_contents, read_contents
-from learning.cases.store import CaseStore
 from tests.bot.staging import Stage
 
 RELEASED = Path(__file__).parents[1] / "released" / "cases"
@@ -47,7 +47,7 @@ def lose(shared, path):
 
 def bot_in(folder, body="pass"):
     folder.mkdir(exist_ok=True)
-    (file := folder / "main.py").write_text(f"from bot.carl_bot import *\nclass MyBot(CarlBot):\n    {body}\n")
+    (file := folder / "main.py").write_text(f"from carl_sc2.bot.carl_bot import *\nclass MyBot(CarlBot):\n    {body}\n")
     return runpy.run_path(str(file))["MyBot"]
 
 

@@ -3,11 +3,11 @@ import copy
 import pytest
 from s2clientprotocol import raw_pb2, sc2api_pb2
 
-from bot.carl_bot import CarlBot
-from gamedata.abilities import ABILITIES
-from gamedata.capture import read_capture
-from layers.geometry import box
-from layers.reactive.layout import SIDES, Layout
+from carl_sc2.bot.carl_bot import CarlBot
+from carl_sc2.formats.capture import read_capture
+from carl_sc2.gamedata.abilities import ABILITIES
+from carl_sc2.layers.geometry import box
+from carl_sc2.layers.reactive.layout import SIDES, Layout
 from tests.bot.harness import Tape, read_messages
 from tests.bot.staging import read_once
 

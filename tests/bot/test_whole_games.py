@@ -12,15 +12,15 @@ from sc2.player import Bot
 from sc2.portconfig import Portconfig
 from sc2.position import Point2
 
-from bot.carl_bot import CarlBot
-from layers.shipped import starting_library
-from learning.advice import Advisor
-from learning.cases.contents import read_contents
-from learning.cases.store import CaseStore
-from simulator.api.local import LocalConnection
-from simulator.api.server import Server
-from simulator.api.setup import typed_game
-from simulator.maps.builtin import DEFAULT_MAP
+from carl_sc2.bot.carl_bot import CarlBot
+from carl_sc2.layers.shipped import starting_library
+from carl_sc2.learning.advice import Advisor
+from carl_sc2.learning.cases.contents import read_contents
+from carl_sc2.learning.cases.store import CaseStore
+from carl_sc2.simulator.api.local import LocalConnection
+from carl_sc2.simulator.api.server import Server
+from carl_sc2.simulator.api.setup import typed_game
+from carl_sc2.simulator.maps.builtin import DEFAULT_MAP
 
 
 class Brisk(CarlBot):

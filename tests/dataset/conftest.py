@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
-from dataset.build import Settings, build
-from dataset.parse import parse_replay
+from carl_sc2.dataset.build import Settings, build
+from carl_sc2.dataset.parse import parse_replay
 from tests.dataset.replays import KEPT, mixed
 
 

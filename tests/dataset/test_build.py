@@ -13,16 +13,16 @@ import pyarrow.parquet as pq
 import pytest
 from distributed import LocalCluster
 
-from dataset import store
-from dataset.build import Settings, build
-from dataset.columns import ALL
-from dataset.examples import paper_examples
-from dataset.features import features
-from dataset.info import describe
-from dataset.reader import Dataset
-from dataset.split import game_id, split_of
-from dataset.writer import open_writer
-from gamedata.names import InputError
+from carl_sc2.common.errors import InputError
+from carl_sc2.dataset import store
+from carl_sc2.dataset.build import Settings, build
+from carl_sc2.dataset.columns import ALL
+from carl_sc2.dataset.examples import paper_examples
+from carl_sc2.dataset.features import features
+from carl_sc2.dataset.info import describe
+from carl_sc2.dataset.reader import Dataset
+from carl_sc2.dataset.split import game_id, split_of
+from carl_sc2.dataset.writer import open_writer
 from tests.dataset.replays import KEPT, everything_in
 
 
@@ -172,7 +172,7 @@ def test_a_damaged_or_oversized_member_of_a_pack_stops_nothing(folder, tmp_path,
         pack.writestr("bomb.SC2Replay", bytes(2**21), zipfile.ZIP_DEFLATED)
     data = (tmp_path / "pack.zip").read_bytes()
     (tmp_path / "pack.zip").write_bytes(data[:2000] + b"oops" + data[2004:])
-    monkeypatch.setattr("dataset.sources.MOST_REPLAY_BYTES", 2**20)
+    monkeypatch.setattr("carl_sc2.dataset.sources.MOST_REPLAY_BYTES", 2**20)
     report = run(tmp_path / "pack.zip", tmp_path / "out")
     assert (report.kept, report.skipped) == (3, {"damaged": 1, "too large": 1})
 
@@ -183,7 +183,7 @@ def test_a_killed_build_resumes_with_nothing_lost(shared, tmp_path):
     for path in sorted((shared / "replays/corpus").glob("*.SC2Replay"))[:330]:
         shutil.copy(path, source)
     process = subprocess.Popen(
-        [sys.executable, "-m", "carl", "dataset", "build", source, "--out", out, "--workers", "2"]
+        [sys.executable, "-m", "carl_sc2", "dataset", "build", source, "--out", out, "--workers", "2"]
     )
     while not store.shards(out, store.FILES):
         assert process.poll() is None

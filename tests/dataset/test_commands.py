@@ -9,13 +9,13 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 import pytest
 
-from dataset import export
-from dataset.columns import PAPER_BUILD, PAPER_WIN
-from dataset.examples import paper_columns, paper_examples, task_rows
-from dataset.features import features
-from dataset.reader import Dataset
-from gamedata.names import InputError
-from gamedata.units import Race
+from carl_sc2.common.errors import InputError
+from carl_sc2.dataset import export
+from carl_sc2.dataset.columns import PAPER_BUILD, PAPER_WIN
+from carl_sc2.dataset.examples import paper_columns, paper_examples, task_rows
+from carl_sc2.dataset.features import features
+from carl_sc2.dataset.reader import Dataset
+from carl_sc2.gamedata.units import Race
 
 
 def test_build_reports_files_kept_and_skipped(folder, tmp_path, run_carl):
@@ -57,7 +57,7 @@ def test_info_gives_table_1_label_shares_and_each_skip(mixed_dataset, run_carl):
 def test_info_prints_any_name_to_a_windows_pipe(tmp_path, run_carl):
     (replay := tmp_path / "결승.SC2Replay").touch()
     run_carl("dataset", "build", replay, "--out", tmp_path / "out")
-    command = [sys.executable, "-m", "carl", "dataset", "info", tmp_path / "out"]
+    command = [sys.executable, "-m", "carl_sc2", "dataset", "info", tmp_path / "out"]
     assert rb"\uacb0\uc2b9.SC2Replay" in subprocess.check_output(
         command, env=os.environ | {"PYTHONIOENCODING": "cp1252"}
     )

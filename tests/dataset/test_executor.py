@@ -3,9 +3,9 @@ import socket
 
 import pytest
 
-from dataset import executor
-from dataset.executor import open_pool
-from gamedata.names import InputError
+from carl_sc2.common import executor
+from carl_sc2.common.errors import InputError
+from carl_sc2.common.executor import open_pool
 
 
 @pytest.mark.parametrize("workers", [1, 2])

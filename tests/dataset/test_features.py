@@ -4,17 +4,27 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from dataset.catalog import ACTIONS, LONGEST_BUILD_LOOPS, NUMBER, THINGS
-from dataset.columns import ALL, BUILD, COLUMNS, FEATURE_VERSION, PAPER_BUILD, PAPER_WIN, WIN, WIN_IN_REPLAYS, Columns
-from dataset.features import Follower, features, figures
-from dataset.planes import planes
-from dataset.record import EVENT, STATS, Kind, Record
-from dataset.replay.archive import Archive
-from dataset.replay.records import read_records
-from dataset.replay.scan import LOOP
-from dataset.replay.tracker import read_tracker
-from dataset.sample import paper_loops, paper_rows, start_rows, win_loops
-from gamedata.units import Race
+from carl_sc2.dataset.catalog import ACTIONS, LONGEST_BUILD_LOOPS, NUMBER, THINGS
+from carl_sc2.dataset.columns import (
+    ALL,
+    BUILD,
+    COLUMNS,
+    FEATURE_VERSION,
+    PAPER_BUILD,
+    PAPER_WIN,
+    WIN,
+    WIN_IN_REPLAYS,
+    Columns,
+)
+from carl_sc2.dataset.features import Follower, features, figures
+from carl_sc2.dataset.planes import planes
+from carl_sc2.dataset.record import EVENT, STATS, Kind, Record
+from carl_sc2.dataset.replay.archive import Archive
+from carl_sc2.dataset.replay.records import read_records
+from carl_sc2.dataset.replay.scan import LOOP
+from carl_sc2.dataset.replay.tracker import read_tracker
+from carl_sc2.dataset.sample import paper_loops, paper_rows, start_rows, win_loops
+from carl_sc2.gamedata.units import Race
 from tests.dataset.replays import KEPT, mixed
 
 

@@ -5,10 +5,10 @@ import shutil
 import pyarrow.parquet as pq
 import pytest
 
-from dataset import build as pipeline
-from dataset import writer
-from dataset.reader import Dataset
-from gamedata.names import InputError
+from carl_sc2.common.errors import InputError
+from carl_sc2.dataset import build as pipeline
+from carl_sc2.dataset import writer
+from carl_sc2.dataset.reader import Dataset
 from tests.dataset.replays import released
 from tests.dataset.test_build import contents, reasons, run
 

@@ -9,13 +9,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from dataset import catalog, migration, simulated
-from dataset.build import Settings, build, parse_batch
-from dataset.info import describe
-from dataset.reader import Dataset
-from dataset.sources import find_sources, read_sources
-from dataset.store import LEDGER
-from gamedata.names import InputError
+from carl_sc2.common.errors import InputError
+from carl_sc2.dataset import catalog, migration, simulated
+from carl_sc2.dataset.build import Settings, build, parse_batch
+from carl_sc2.dataset.info import describe
+from carl_sc2.dataset.reader import Dataset
+from carl_sc2.dataset.sources import find_sources, read_sources
+from carl_sc2.dataset.store import LEDGER
 from tests.dataset.replays import everything_in, released
 from tests.dataset.test_build import contents, run
 

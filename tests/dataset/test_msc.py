@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from dataset.examples import paper_examples
-from dataset.reader import Dataset
-from gamedata.names import InputError
-from gamedata.units import Race
+from carl_sc2.common.errors import InputError
+from carl_sc2.dataset.examples import paper_examples
+from carl_sc2.dataset.reader import Dataset
+from carl_sc2.gamedata.units import Race
 from tests.dataset.replays import everything_in
 
 WIDTHS = {"Terran": 1131, "Zerg": 1121}

@@ -5,16 +5,16 @@ from collections import Counter
 import pytest
 from s2clientprotocol import raw_pb2
 
-from dataset.catalog import BY_UNIT_ID, BY_UNIT_NAME, NUMBER, is_known_unit, is_known_unit_id
-from dataset.filter import check_one_against_one
-from dataset.parse import read_replay
-from dataset.record import Kind
-from dataset.replay.archive import Archive
-from dataset.replay.records import read_records, unknown_names
-from dataset.replay.summary import read_summary
-from dataset.replay.tracker import STREAM, read_tracker
-from dataset.skips import Reason, UnusableError
-from gamedata.capture import read_capture
+from carl_sc2.dataset.catalog import BY_UNIT_ID, BY_UNIT_NAME, NUMBER, is_known_unit, is_known_unit_id
+from carl_sc2.dataset.filter import check_one_against_one
+from carl_sc2.dataset.parse import read_replay
+from carl_sc2.dataset.record import Kind
+from carl_sc2.dataset.replay.archive import Archive
+from carl_sc2.dataset.replay.records import read_records, unknown_names
+from carl_sc2.dataset.replay.summary import read_summary
+from carl_sc2.dataset.replay.tracker import STREAM, read_tracker
+from carl_sc2.dataset.skips import Reason, UnusableError
+from carl_sc2.formats.capture import read_capture
 from tests.dataset.live.test_observer import Watcher, unit
 from tests.dataset.replays import mixed, stream_of, with_stream
 

@@ -11,14 +11,14 @@ import mpyq
 import pytest
 from sc2reader.decoders import BitPackedDecoder
 
-from dataset.parse import parse_replay, read_replay
-from dataset.replay.archive import MOST_STREAM_BYTES, Archive
-from dataset.replay.scan import read_value
-from dataset.replay.summary import METADATA
-from dataset.replay.tracker import STREAM
-from dataset.skips import Reason, UnusableError
-from dataset.store import read_ledger
-from gamedata.names import InputError
+from carl_sc2.common.errors import InputError
+from carl_sc2.dataset.parse import parse_replay, read_replay
+from carl_sc2.dataset.replay.archive import MOST_STREAM_BYTES, Archive
+from carl_sc2.dataset.replay.scan import read_value
+from carl_sc2.dataset.replay.summary import METADATA
+from carl_sc2.dataset.replay.tracker import STREAM
+from carl_sc2.dataset.skips import Reason, UnusableError
+from carl_sc2.dataset.store import read_ledger
 from tests.dataset.replays import mixed, stream_of, with_stream
 
 WIN, LOSS, TIE, UNDECIDED = (b"\x10\x09" + bytes([2 * result]) for result in (1, 2, 3, 0))

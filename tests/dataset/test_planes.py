@@ -4,10 +4,10 @@ import numpy as np
 from google.protobuf import text_format
 from s2clientprotocol import sc2api_pb2
 
-from dataset import layers
-from dataset.planes import PLANES, planes, shrink_terrain
-from dataset.playback import pack_layers
-from dataset.record import Kind
+from carl_sc2.dataset import layers
+from carl_sc2.dataset.planes import PLANES, planes, shrink_terrain
+from carl_sc2.dataset.playback import pack_layers
+from carl_sc2.dataset.record import Kind
 from tests.dataset.test_features import record_of
 
 

@@ -7,30 +7,30 @@ import numpy as np
 import pytest
 from s2clientprotocol import sc2api_pb2 as api
 
-from dataset import layers
-from dataset.build import Route, Settings, build, parse_batch
-from dataset.catalog import ACTIONS
-from dataset.columns import Columns
-from dataset.engines import version_in
-from dataset.examples import paper_examples
-from dataset.features import figures
-from dataset.reader import Dataset
-from dataset.record import Kind
-from dataset.recording import Entry, RecordingWriter
-from dataset.replay.archive import Archive
-from dataset.replay.summary import METADATA
-from dataset.sources import Source
-from dataset.store import read_ledger
-from gamedata.replay.file import read_file
-from gamedata.units import UNITS, Race
-from simulator.api.install import install
-from simulator.api.saver import FULL_BYTES
-from simulator.api.saving import fitted, save
-from simulator.api.setup import Setup
-from simulator.api.simulation import Simulation
-from simulator.api.view import View
-from simulator.maps.builtin import DEFAULT_MAP
-from simulator.maps.catalog import find_map
+from carl_sc2.dataset import layers
+from carl_sc2.dataset.build import Route, Settings, build, parse_batch
+from carl_sc2.dataset.catalog import ACTIONS
+from carl_sc2.dataset.columns import Columns
+from carl_sc2.dataset.engines import version_in
+from carl_sc2.dataset.examples import paper_examples
+from carl_sc2.dataset.features import figures
+from carl_sc2.dataset.reader import Dataset
+from carl_sc2.dataset.record import Kind
+from carl_sc2.dataset.recording import Entry, RecordingWriter
+from carl_sc2.dataset.replay.archive import Archive
+from carl_sc2.dataset.replay.summary import METADATA
+from carl_sc2.dataset.sources import Source
+from carl_sc2.dataset.store import read_ledger
+from carl_sc2.formats.replay.file import read_file
+from carl_sc2.gamedata.units import UNITS, Race
+from carl_sc2.simulator.api.install import install
+from carl_sc2.simulator.api.saver import FULL_BYTES
+from carl_sc2.simulator.api.saving import fitted, save
+from carl_sc2.simulator.api.setup import Setup
+from carl_sc2.simulator.api.simulation import Simulation
+from carl_sc2.simulator.api.view import View
+from carl_sc2.simulator.maps.builtin import DEFAULT_MAP
+from carl_sc2.simulator.maps.catalog import find_map
 from tests.dataset.replays import mixed
 
 PLAYERS = tuple(

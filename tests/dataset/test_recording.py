@@ -8,12 +8,12 @@ import pytest
 from s2clientprotocol import sc2api_pb2 as api
 
 from benchmarks.live_against_replay import ladder_game, messages
-from dataset.build import Route, Settings, build, parse_batch
-from dataset.reader import Dataset
-from dataset.recorded import parse_recording
-from dataset.recording import MAGIC, Entry, Recording, RecordingWriter, zstd
-from dataset.skips import Reason, UnusableError
-from dataset.sources import Source
+from carl_sc2.dataset.build import Route, Settings, build, parse_batch
+from carl_sc2.dataset.reader import Dataset
+from carl_sc2.dataset.recorded import parse_recording
+from carl_sc2.dataset.recording import MAGIC, Entry, Recording, RecordingWriter, zstd
+from carl_sc2.dataset.skips import Reason, UnusableError
+from carl_sc2.dataset.sources import Source
 
 RELEASED = Path(__file__).parents[1] / "released/recording/game.carlrec"
 

@@ -4,10 +4,10 @@ import zipfile
 
 import pytest
 
-from dataset import source_names
-from dataset.info import describe
-from dataset.reader import Dataset
-from dataset.source_names import without_folders
+from carl_sc2.dataset import source_names
+from carl_sc2.dataset.info import describe
+from carl_sc2.dataset.reader import Dataset
+from carl_sc2.dataset.source_names import without_folders
 from tests.dataset.replays import everything_in
 from tests.dataset.test_build import run
 

@@ -1,7 +1,7 @@
 import pytest
 
-from gamedata.files import whole_file
-from gamedata.names import InputError
+from carl_sc2.common.errors import InputError
+from carl_sc2.common.files import whole_file
 
 
 def test_an_interrupted_write_leaves_the_old_file_and_no_draft(tmp_path):

@@ -1,6 +1,7 @@
 import pytest
 
-from gamedata.names import InputError, choose
+from carl_sc2.common.errors import InputError
+from carl_sc2.common.names import choose
 
 
 @pytest.mark.parametrize("typed", ["veryhard", "Very Hard", "VERY_HARD", " very-hard "])

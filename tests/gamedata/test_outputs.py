@@ -4,8 +4,8 @@ import os
 import pytest
 from matplotlib.image import imread, imsave
 
-from gamedata.names import InputError
-from gamedata.outputs import RECEIPTS, Output, begins_with
+from carl_sc2.common.errors import InputError
+from carl_sc2.common.outputs import RECEIPTS, Output, begins_with
 
 
 def picture():

@@ -9,19 +9,19 @@ from pathlib import Path
 import pytest
 from sc2.data import Race
 
-from arena.editions import FRAMEWORK
-from arena.players import Carl, Guest
-from gamedata.names import InputError
-from ladder import modules
-from ladder.build import build, check_destination
-from ladder.own_data import own_data
-from ladder.project import Project
-from learning.weights import load_model, write_model
+from carl_sc2.arena.players import Carl, ExternalBot
+from carl_sc2.common.errors import InputError
+from carl_sc2.common.startup import FRAMEWORK
+from carl_sc2.ladder import modules
+from carl_sc2.ladder.build import build, check_destination
+from carl_sc2.ladder.own_data import own_data
+from carl_sc2.ladder.project import Project
+from carl_sc2.learning.weights import load_model, write_model
 
 OWN_BOT = """
 from pathlib import Path
 
-from bot.carl_bot import CarlBot
+from carl_sc2.bot.carl_bot import CarlBot
 import library, plans
 
 class Mine(CarlBot):
@@ -70,7 +70,7 @@ def test_the_import_contract_names_the_modules_that_are_packed(terran):
 
 
 def test_a_users_bot_brings_what_it_imports_and_reads_and_no_more(own_bot):
-    built = build(Guest(Race.Zerg, own_bot, "Mine"), [own_bot.with_name("x")])
+    built = build(ExternalBot(Race.Zerg, own_bot, "Mine"), [own_bot.with_name("x")])
     assert list(built.own_files) == [
         "library/__init__.py",
         "mine.py",
@@ -85,17 +85,17 @@ def test_a_users_bot_brings_what_it_imports_and_reads_and_no_more(own_bot):
 def test_a_project_may_have_the_name_of_one_of_our_packages(own_bot, name, mark):
     folder = own_bot.parent.rename(own_bot.parent.with_name(name))
     (folder / mark).touch()
-    assert build(Guest(Race.Zerg, folder / own_bot.name, "Mine")).manifest.bot_file == own_bot.name
+    assert build(ExternalBot(Race.Zerg, folder / own_bot.name, "Mine")).manifest.bot_file == own_bot.name
 
 
 def test_the_same_files_give_the_same_bytes_and_a_change_gives_a_new_version(own_bot, tmp_path):
-    first = build(Guest(Race.Zerg, own_bot, "Mine"))
+    first = build(ExternalBot(Race.Zerg, own_bot, "Mine"))
     moved = shutil.copytree(own_bot.parent, tmp_path / "elsewhere") / own_bot.name
     os.utime(moved, (1e9, 1e9))
     moved.chmod(0o755)
-    assert build(Guest(Race.Zerg, moved, "Mine")).archive == first.archive
+    assert build(ExternalBot(Race.Zerg, moved, "Mine")).archive == first.archive
     moved.with_name("table.csv").write_text("changed")
-    assert build(Guest(Race.Zerg, moved, "Mine")).manifest.version != first.manifest.version
+    assert build(ExternalBot(Race.Zerg, moved, "Mine")).manifest.version != first.manifest.version
 
 
 def test_a_users_networks_replace_the_shipped_ones(tmp_path):
@@ -166,7 +166,7 @@ def test_a_zip_holds_no_path_of_this_machine_and_no_opponents_name(own_bot, tmp_
     (own_bot.parent / "x/__pycache__/mine.cpython-311.pyc").write_text(str(own_bot))
     shutil.copy(Path(__file__).parents[1] / "released" / "ladder-zip" / "cases.db", cases := tmp_path / "cases.db")
     assert b"MyRival" in cases.read_bytes()
-    built = build(Guest(Race.Zerg, own_bot, "Mine"), [own_bot.with_name("x")], cases)
+    built = build(ExternalBot(Race.Zerg, own_bot, "Mine"), [own_bot.with_name("x")], cases)
     archive = zipfile.ZipFile(io.BytesIO(built.archive))
     assert b"Attack" in archive.read("starting-cases.json")
     for private in ("MyRival", str(tmp_path), str(FRAMEWORK)):
@@ -184,7 +184,7 @@ def test_strays_in_carls_own_checkout_stay_behind(project):
 
 def test_a_carl_bot_that_plays_on_without_a_file_fails(project, run_carl, ladder_python):
     source = """
-        from bot.carl_bot import CarlBot
+        from carl_sc2.bot.carl_bot import CarlBot
 
         class Mine(CarlBot):
             async def on_step(self, iteration):

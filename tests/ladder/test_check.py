@@ -4,15 +4,15 @@ import pytest
 from s2clientprotocol import sc2api_pb2 as api
 from sc2.data import Difficulty, Race
 
-from arena.ladder_bots import unpack
-from arena.players import Computer
-from arena.seat import Seat
-from ladder import controller
-from ladder.check import Trial, check
-from ladder.diagnosis import diagnose
-from ladder.proxy import OPPONENT_ID
-from ladder.rules import Entrant, Fault, Rules
-from simulator.maps.builtin import DEFAULT_MAP
+from carl_sc2.arena.external.ladder_bots import unpack
+from carl_sc2.arena.match.slot import PlayerSlot
+from carl_sc2.arena.players import Computer
+from carl_sc2.ladder import controller
+from carl_sc2.ladder.check import Trial, check
+from carl_sc2.ladder.diagnosis import diagnose
+from carl_sc2.ladder.proxy import OPPONENT_ID
+from carl_sc2.ladder.rules import Entrant, Fault, Rules
+from carl_sc2.simulator.maps.builtin import DEFAULT_MAP
 
 SHORT = Trial(seconds=1)
 
@@ -93,7 +93,7 @@ def test_a_bot_that_hangs_is_stopped(raw_bot, tmp_path, code, limit, words):
 
 
 def test_the_time_that_its_queries_take_counts_against_a_bot_that_never_steps(raw_bot, tmp_path, monkeypatch):
-    serve, queries = Seat.serve, []
+    serve, queries = PlayerSlot.serve, []
 
     async def slowly(seat, data):
         queries.extend([data] * api.Request.FromString(data).HasField("query"))
@@ -101,8 +101,8 @@ def test_the_time_that_its_queries_take_counts_against_a_bot_that_never_steps(ra
         return await serve(seat, data)
 
     # By this clock the bot thinks for no time, and each query takes 20 seconds.
-    monkeypatch.setattr(Seat, "serve", slowly)
-    monkeypatch.setattr("ladder.proxy.perf_counter", lambda: 20.0 * len(queries))
+    monkeypatch.setattr(PlayerSlot, "serve", slowly)
+    monkeypatch.setattr("carl_sc2.ladder.proxy.perf_counter", lambda: 20.0 * len(queries))
     unpack(raw_bot("async def on_step(ask, seen):\n while True: await ask(query={})"), tmp_path / "bot")
     (showing,) = controller.play(Entrant(tmp_path / "bot"), Computer(Race.Zerg, Difficulty.Easy), Rules(DEFAULT_MAP, 9))
     assert (showing.fault, len(queries)) == (Fault.STALL, 4)

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from gamedata.names import InputError
-from ladder.contents import Selection
-from ladder.project import Project
+from carl_sc2.common.errors import InputError
+from carl_sc2.ladder.contents import Selection
+from carl_sc2.ladder.project import Project
 
 
 def select(*included, bot="mine.py"):

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from ladder.check import check
+from carl_sc2.ladder.check import check
 
 
 def failures(path, **options):

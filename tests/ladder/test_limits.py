@@ -6,11 +6,11 @@ import zipfile
 
 import pytest
 
-from arena import ladder_bots
-from arena.ladder_bots import MIB, unpack
-from gamedata.names import InputError
-from ladder import zip_imports
-from ladder.check import check
+from carl_sc2.arena.external import ladder_bots
+from carl_sc2.arena.external.ladder_bots import MIB, unpack
+from carl_sc2.common.errors import InputError
+from carl_sc2.ladder import zip_imports
+from carl_sc2.ladder.check import check
 
 DEFLATE = zipfile.ZIP_DEFLATED
 PACKED_SIZE, UNPACKED_SIZE = 20, 24

@@ -5,9 +5,9 @@ import textwrap
 
 import pytest
 
-from ladder.matching import matches
-from ladder.project import Project
-from ladder.reads.statements import find_uses
+from carl_sc2.ladder.matching import matches
+from carl_sc2.ladder.project import Project
+from carl_sc2.ladder.reads.statements import find_uses
 
 FILES = "a.json b.json notes/a.txt notes/key.pem pkg/c.json builds/x.toml builds/y.toml builds/z.bak map_1.npy m/win.pt"
 HEAD = "import glob, json, os, numpy as np, torch\nfrom os.path import dirname, join\nfrom pathlib import Path\n"
@@ -44,8 +44,11 @@ def packed(found):
         ("open(str(Path.cwd() / 'a') + '.json')", "a.json"),
         ("open('%s.json' % 'a'); open('{}/{n}.txt'.format('notes', n='a'))", "a.json notes/a.txt"),
         ("open(os.sep.join(['notes', 'a.txt']))", "notes/a.txt"),
-        ("from layers.strategic.openings import read_opening as r\nr(Path('builds') / 'x.toml')", "builds/x.toml"),
-        ("from learning.advice import Advisor\nAdvisor.load('m')", "m/win.pt"),
+        (
+            "from carl_sc2.layers.strategic.openings import read_opening as r\nr(Path('builds') / 'x.toml')",
+            "builds/x.toml",
+        ),
+        ("from carl_sc2.learning.advice import Advisor\nAdvisor.load('m')", "m/win.pt"),
         ("import pandas, configparser\npandas.read_csv('a.json')\nconfigparser.X().read(['b.json'])", "a.json b.json"),
         ("from importlib.resources import files\n(files('pkg') / 'c.json').read_text()", "pkg/c.json"),
         ("import pkgutil\npkgutil.get_data(__package__, 'c.json')", "pkg/c.json"),

@@ -10,8 +10,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from gamedata.names import InputError
-from ladder.upload import read_destination
+from carl_sc2.common.errors import InputError
+from carl_sc2.ladder.upload import read_destination
 
 TOKEN = "9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e"
 

@@ -3,16 +3,16 @@ from collections import Counter
 import pytest
 from s2clientprotocol import raw_pb2
 
-from bot.carl_bot import CarlBot
-from bot.catalogue import Catalogue
-from gamedata.abilities import ABILITIES
-from gamedata.buffs import EFFECTS
-from gamedata.production import RECIPES_BY_PRODUCT
-from gamedata.units import UNITS, Race
-from layers.goals import ARMY, Goal, Stance, Want
-from layers.parts import Parts
-from layers.reactive.bank import Purse
-from layers.strategic.planner import Strategy
+from carl_sc2.bot.carl_bot import CarlBot
+from carl_sc2.bot.catalogue import Catalogue
+from carl_sc2.gamedata.abilities import ABILITIES
+from carl_sc2.gamedata.buffs import EFFECTS
+from carl_sc2.gamedata.production import RECIPES_BY_PRODUCT
+from carl_sc2.gamedata.units import UNITS, Race
+from carl_sc2.layers.goals import ARMY, Goal, Stance, Want
+from carl_sc2.layers.parts import Parts
+from carl_sc2.layers.reactive.bank import Purse
+from carl_sc2.layers.strategic.planner import Strategy
 from tests.bot.staging import Stage, point, read_once, tags
 
 

@@ -1,9 +1,9 @@
 import pytest
 from s2clientprotocol import raw_pb2
 
-from layers.fight import odds
-from layers.kinds import KINDS
-from layers.unit import Unit
+from carl_sc2.layers.fight import odds
+from carl_sc2.layers.kinds import KINDS
+from carl_sc2.layers.unit import Unit
 
 
 def army(count, name, **fields):

@@ -5,8 +5,8 @@ import pytest
 from benchmarks.fights.armies import FIGHTERS, MIXES, buy
 from benchmarks.fights.sides import AttackMove, Carl, Computer
 from benchmarks.fights.stage import Fight, Setting, Stage
-from layers.kinds import KINDS
-from simulator.maps.builtin import DEFAULT_MAP
+from carl_sc2.layers.kinds import KINDS
+from carl_sc2.simulator.maps.builtin import DEFAULT_MAP
 
 
 def result(ours, theirs, side, setting=Setting.MEETING):

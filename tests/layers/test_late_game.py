@@ -5,9 +5,9 @@ from collections import Counter
 import pytest
 from s2clientprotocol import raw_pb2
 
-from gamedata.units import UNITS, UNITS_BY_ID, Race
-from layers.goals import Want
-from layers.strategic import capacity, economy
+from carl_sc2.gamedata.units import UNITS, UNITS_BY_ID, Race
+from carl_sc2.layers.goals import Want
+from carl_sc2.layers.strategic import capacity, economy
 from tests.bot.staging import Stage, point, tags
 from tests.layers.test_economy import next_round, wanting
 

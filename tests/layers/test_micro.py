@@ -1,9 +1,9 @@
 import pytest
 from s2clientprotocol import raw_pb2
 
-from gamedata.buffs import EFFECTS
-from gamedata.units import Race
-from layers.reactive.routes import Router, safe_routes
+from carl_sc2.gamedata.buffs import EFFECTS
+from carl_sc2.gamedata.units import Race
+from carl_sc2.layers.reactive.routes import Router, safe_routes
 from tests.bot.staging import Stage, point, tags
 
 FIELD = 88 + 92j

@@ -6,16 +6,16 @@ from pathlib import Path
 import pytest
 from s2clientprotocol import common_pb2
 
-from bot.carl_bot import CarlBot
-from gamedata.names import InputError
-from gamedata.units import Race
-from layers.goals import Mission, Mode
-from layers.parts import Parts
-from layers.strategic.openings import openings_for, read_opening
-from layers.strategic.planner import Strategy
-from layers.tactical.learner import FULL_GAME
-from layers.tactical.planner import prior
-from layers.tactical.tactics import TACTICS, explore, retreat
+from carl_sc2.bot.carl_bot import CarlBot
+from carl_sc2.common.errors import InputError
+from carl_sc2.gamedata.units import Race
+from carl_sc2.layers.goals import Mission, Mode
+from carl_sc2.layers.parts import Parts
+from carl_sc2.layers.strategic.openings import openings_for, read_opening
+from carl_sc2.layers.strategic.planner import Strategy
+from carl_sc2.layers.tactical.learner import FULL_GAME
+from carl_sc2.layers.tactical.planner import prior
+from carl_sc2.layers.tactical.tactics import TACTICS, explore, retreat
 from tests.bot.staging import Stage
 
 OWN_OPENING = Path(__file__).parents[2] / "examples/own_opening.py"

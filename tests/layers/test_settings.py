@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from gamedata.names import InputError
-from gamedata.units import Race
-from layers.races import race_data, read_race
-from layers.settings import DATA
-from layers.strategic.openings import openings_for, read_opening, shipped_openings
+from carl_sc2.common.errors import InputError
+from carl_sc2.gamedata.units import Race
+from carl_sc2.layers.races import race_data, read_race
+from carl_sc2.layers.settings import DATA
+from carl_sc2.layers.strategic.openings import openings_for, read_opening, shipped_openings
 
 OPENING = """# Déjà vu: "14 Baracks"
 race = "terran"

@@ -3,10 +3,10 @@ from types import SimpleNamespace
 import pytest
 from s2clientprotocol import raw_pb2
 
-from layers.commands import Commands
-from layers.kinds import KINDS
-from layers.reactive.speed_mining import SpeedMining
-from layers.unit import Unit
+from carl_sc2.layers.commands import Commands
+from carl_sc2.layers.kinds import KINDS
+from carl_sc2.layers.reactive.speed_mining import SpeedMining
+from carl_sc2.layers.unit import Unit
 
 
 def unit(name, x):

@@ -3,19 +3,19 @@ from dataclasses import dataclass, field
 import pytest
 from s2clientprotocol import raw_pb2, sc2api_pb2
 
-from gamedata.names import InputError
-from gamedata.units import Race
-from layers.faults import Faults
-from layers.goals import ARMY, Stance, Want
-from layers.kinds import KINDS
-from layers.steps import Step
-from layers.strategic.controller import Situation, StrategicController
-from layers.strategic.enemy import EnemyEstimate
-from layers.strategic.learner import choose_opening
-from layers.strategic.openings import ENEMY_RACES, read_opening, shipped_openings
-from layers.strategic.planner import Strategy
-from layers.strategic.threats import threats
-from learning.cases.store import PastGame
+from carl_sc2.common.errors import InputError
+from carl_sc2.gamedata.units import Race
+from carl_sc2.layers.faults import Faults
+from carl_sc2.layers.goals import ARMY, Stance, Want
+from carl_sc2.layers.kinds import KINDS
+from carl_sc2.layers.steps import Step
+from carl_sc2.layers.strategic.controller import Situation, StrategicController
+from carl_sc2.layers.strategic.enemy import EnemyEstimate
+from carl_sc2.layers.strategic.learner import choose_opening
+from carl_sc2.layers.strategic.openings import ENEMY_RACES, read_opening, shipped_openings
+from carl_sc2.layers.strategic.planner import Strategy
+from carl_sc2.layers.strategic.threats import threats
+from carl_sc2.learning.cases.store import PastGame
 from tests.bot.staging import Stage
 
 TERRAN_OPENINGS = [opening for opening in shipped_openings() if opening.race == Race.TERRAN]

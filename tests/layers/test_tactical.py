@@ -4,17 +4,17 @@ import numpy as np
 import pytest
 from s2clientprotocol import raw_pb2
 
-from bot.carl_bot import CarlBot
-from layers.geometry import cell
-from layers.goals import Mission, Mode, Stance
-from layers.parts import Parts
-from layers.reactive.formation import arc
-from layers.stack import starting_library, task
-from layers.strategic.rally import Rally, post
-from layers.tactical.learner import FULL_GAME
-from layers.tactical.squads import Squad
-from layers.tactical.tactics import attack, retreat
-from learning.cases.store import CaseStore
+from carl_sc2.bot.carl_bot import CarlBot
+from carl_sc2.layers.geometry import cell
+from carl_sc2.layers.goals import Mission, Mode, Stance
+from carl_sc2.layers.parts import Parts
+from carl_sc2.layers.reactive.formation import arc
+from carl_sc2.layers.stack import starting_library, task
+from carl_sc2.layers.strategic.rally import Rally, post
+from carl_sc2.layers.tactical.learner import FULL_GAME
+from carl_sc2.layers.tactical.squads import Squad
+from carl_sc2.layers.tactical.tactics import attack, retreat
+from carl_sc2.learning.cases.store import CaseStore
 from tests.bot.staging import Stage, point, tags
 
 FIELD = 88 + 92j

@@ -1,16 +1,16 @@
 import pytest
 
-from layers.commands import Commands
-from layers.goals import Mission, Mode
-from layers.tactical.tactics import ATTACK, CONQUER, EXPLORE, RETREAT
-from layers.territory.campaign import Campaign
-from layers.territory.commander import TerritoryCommander
-from layers.territory.drill import drill
-from layers.territory.features import FEATURES, REWARD_WEIGHTS
-from layers.territory.tactics import TACTICS
-from learning.cases.learner import CaseLearner
-from learning.cases.library import CaseLibrary
-from learning.cases.task import Task
+from carl_sc2.arena.transfer.territory.campaign import Campaign
+from carl_sc2.arena.transfer.territory.commander import TerritoryCommander
+from carl_sc2.arena.transfer.territory.drill import drill
+from carl_sc2.arena.transfer.territory.features import FEATURES, REWARD_WEIGHTS
+from carl_sc2.arena.transfer.territory.tactics import TACTICS
+from carl_sc2.layers.commands import Commands
+from carl_sc2.layers.goals import Mission, Mode
+from carl_sc2.layers.tactical.tactics import ATTACK, CONQUER, EXPLORE, RETREAT
+from carl_sc2.learning.cases.learner import CaseLearner
+from carl_sc2.learning.cases.library import CaseLibrary
+from carl_sc2.learning.cases.task import Task
 from tests.bot.staging import Stage
 
 

@@ -3,10 +3,10 @@
 import pytest
 from s2clientprotocol import raw_pb2
 
-from gamedata.buffs import BUFFS, EFFECTS
-from layers.kinds import KINDS
-from layers.reactive.abilities import BEHAVIOURS
-from layers.reactive.units.spells import Spell
+from carl_sc2.gamedata.buffs import BUFFS, EFFECTS
+from carl_sc2.layers.kinds import KINDS
+from carl_sc2.layers.reactive.abilities import BEHAVIOURS
+from carl_sc2.layers.reactive.units.spells import Spell
 from tests.bot.staging import Stage, point, tags
 from tests.layers.test_tactical import Greedy
 

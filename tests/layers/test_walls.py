@@ -2,17 +2,17 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from gamedata.abilities import ABILITIES
-from gamedata.units import Race
-from layers.commands import Commands
-from layers.geometry import box, cell
-from layers.goals import Want
-from layers.kinds import KINDS
-from layers.reactive.layout import Layout
-from layers.reactive.learner import Lessons
-from layers.reactive.placement import Sites
-from layers.reactive.scene import Roster, Scene
-from layers.reactive.walls import wall_slots
+from carl_sc2.gamedata.abilities import ABILITIES
+from carl_sc2.gamedata.units import Race
+from carl_sc2.layers.commands import Commands
+from carl_sc2.layers.geometry import box, cell
+from carl_sc2.layers.goals import Want
+from carl_sc2.layers.kinds import KINDS
+from carl_sc2.layers.reactive.layout import Layout
+from carl_sc2.layers.reactive.learner import Lessons
+from carl_sc2.layers.reactive.placement import Sites
+from carl_sc2.layers.reactive.scene import Roster, Scene
+from carl_sc2.layers.reactive.walls import wall_slots
 from tests.bot.staging import Stage, point, tags
 from tests.layers.test_economy import next_round, wanting
 

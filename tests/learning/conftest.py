@@ -1,8 +1,8 @@
 import pytest
 import torch
 
-from dataset.build import Settings, build
-from dataset.parse import parse_replay
+from carl_sc2.dataset.build import Settings, build
+from carl_sc2.dataset.parse import parse_replay
 from tests.dataset.replays import KEPT, mixed
 
 

@@ -8,19 +8,19 @@ import torch
 from s2clientprotocol import raw_pb2, sc2api_pb2
 from scipy.special import expit
 
-from dataset.catalog import ACTIONS
-from dataset.columns import COLUMNS, NOT_LIVE
-from dataset.features import features
-from dataset.live.observer import Observer
-from dataset.record import Kind
-from dataset.sample import start_rows, win_loops
-from gamedata.capture import read_capture
-from gamedata.units import UNITS, Race
-from learning.advice import Advisor, Stream, ranked
-from learning.legal import Rules
-from learning.training.rows import build_columns, build_story, win_rows
-from learning.training.sequences import Sequences, Story, predict
-from learning.weights import BOTH, WIN, build_name, load_model
+from carl_sc2.dataset.catalog import ACTIONS
+from carl_sc2.dataset.columns import COLUMNS, NOT_LIVE
+from carl_sc2.dataset.features import features
+from carl_sc2.dataset.live.observer import Observer
+from carl_sc2.dataset.record import Kind
+from carl_sc2.dataset.sample import start_rows, win_loops
+from carl_sc2.formats.capture import read_capture
+from carl_sc2.gamedata.units import UNITS, Race
+from carl_sc2.learning.advice import Advisor, Stream, ranked
+from carl_sc2.learning.legal import Rules
+from carl_sc2.learning.training.rows import build_columns, build_story, win_rows
+from carl_sc2.learning.training.sequences import Sequences, Story, predict
+from carl_sc2.learning.weights import BOTH, WIN, build_name, load_model
 from tests.bot.harness import read_messages
 
 

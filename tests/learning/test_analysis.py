@@ -4,10 +4,10 @@ from html.parser import HTMLParser
 import numpy as np
 import pytest
 
-from dataset.parse import read_replay
-from dataset.record import Kind
-from learning.analysis.page import page
-from learning.analysis.review import review, swings
+from carl_sc2.dataset.parse import read_replay
+from carl_sc2.dataset.record import Kind
+from carl_sc2.learning.analysis.page import page
+from carl_sc2.learning.analysis.review import review, swings
 from tests.dataset.replays import KEPT, mixed
 
 

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from dataset.parse import read_replay
-from learning.analysis.page import page
-from learning.analysis.review import review
+from carl_sc2.dataset.parse import read_replay
+from carl_sc2.learning.analysis.page import page
+from carl_sc2.learning.analysis.review import review
 from tests.arena.watch.recordings import MARKUP
 
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from dataset.build import Settings, build
-from dataset.reader import Dataset
-from learning.advice import Advisor
-from learning.paper import protocol
-from learning.weights import load_model
+from carl_sc2.dataset.build import Settings, build
+from carl_sc2.dataset.reader import Dataset
+from carl_sc2.learning.advice import Advisor
+from carl_sc2.learning.paper import protocol
+from carl_sc2.learning.weights import load_model
 from tests.dataset.replays import KEPT, mixed
 from tests.dataset.test_msc import published  # noqa: F401
 

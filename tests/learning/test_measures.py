@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
-from learning.evaluation.measures import Measure, build_measures, calibration_error, win_measures
+from carl_sc2.learning.evaluation.measures import Measure, build_measures, calibration_error, win_measures
 
 GAMES = np.array(list("aabb"))
 
@@ -52,7 +52,7 @@ def test_two_games_that_happen_to_agree_prove_little():
 
 @pytest.mark.parametrize("count", [1, 2, 5, 20])
 def test_intervals_cover_the_truth_for_few_games(count, monkeypatch):
-    monkeypatch.setattr("learning.evaluation.measures.DRAWS", 200)
+    monkeypatch.setattr("carl_sc2.learning.evaluation.measures.DRAWS", 200)
     dice, games, covered = np.random.default_rng(1), np.arange(count).astype(str), []
     for _ in range(200):
         first, second = (Measure(dice.beta(3, 1, count), games, (0, 1)) for _ in range(2))

@@ -6,10 +6,10 @@ import sys
 import pytest
 import torch
 
-from learning.network import Compact, Shape
-from learning.paper.networks import Ends, Spatial
-from learning.training import devices
-from learning.weights import SHIPPED, load_model
+from carl_sc2.learning.network import Compact, Shape
+from carl_sc2.learning.paper.networks import Ends, Spatial
+from carl_sc2.learning.training import devices
+from carl_sc2.learning.weights import SHIPPED, load_model
 from tests.dataset.replays import KEPT, everything_in, mixed, released
 
 CELL = "compact-win-TvP"

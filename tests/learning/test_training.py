@@ -5,17 +5,17 @@ import numpy as np
 import pytest
 import torch
 
-from dataset.columns import WIN_IN_REPLAYS
-from gamedata.names import InputError
-from learning.network import Compact, Ramps, Shape
-from learning.paper.networks import Ends, Global, Spatial
-from learning.paper.train import PAPER_REGIMEN
-from learning.training import loop
-from learning.training import teacher as teaching
-from learning.training.devices import choose_device
-from learning.training.loop import Bench, Job, Regimen, fit, log_loss
-from learning.training.sequences import Sequences, Story, predict
-from learning.training.teacher import Teacher, lambda_return
+from carl_sc2.common.errors import InputError
+from carl_sc2.dataset.columns import WIN_IN_REPLAYS
+from carl_sc2.learning.network import Compact, Ramps, Shape
+from carl_sc2.learning.paper.networks import Ends, Global, Spatial
+from carl_sc2.learning.paper.train import PAPER_REGIMEN
+from carl_sc2.learning.training import loop
+from carl_sc2.learning.training import teacher as teaching
+from carl_sc2.learning.training.devices import choose_device
+from carl_sc2.learning.training.loop import Bench, Job, Regimen, fit, log_loss
+from carl_sc2.learning.training.sequences import Sequences, Story, predict
+from carl_sc2.learning.training.teacher import Teacher, lambda_return
 
 
 def remembering(count, seed):

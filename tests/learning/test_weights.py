@@ -5,9 +5,9 @@ from itertools import permutations
 import pytest
 import torch
 
-from gamedata.names import InputError
-from learning.advice import Advisor
-from learning.weights import SHIPPED, WIN, load_model, read_stamped
+from carl_sc2.common.errors import InputError
+from carl_sc2.learning.advice import Advisor
+from carl_sc2.learning.weights import SHIPPED, WIN, load_model, read_stamped
 
 
 @pytest.mark.parametrize(

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from gamedata.buffs import BUFFS
-from gamedata.units import Attribute
-from layers.geometry import nearest, towards, within
-from layers.goals import Mode
-from layers.matchups import RADIUS
-from layers.reactive.contact import Fighter
-from layers.reactive.footwork import escape
-from layers.reactive.micro import keep_back
-from layers.reactive.scene import Scene
-from layers.reactive.units import spells
-from layers.unit import value
+from ....gamedata.buffs import BUFFS
+from ....gamedata.units import Attribute
+from ...geometry import nearest, towards, within
+from ...goals import Mode
+from ...matchups import RADIUS
+from ...unit import value
+from ..contact import Fighter
+from ..footwork import escape
+from ..micro import keep_back
+from ..scene import Scene
+from . import spells
 
 BLINK = "EFFECT_BLINK_STALKER"
 BLINK_BACK = 6

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from layers.geometry import centre, towards, within
-from layers.goals import Mode
-from layers.kinds import KINDS
-from layers.reactive.contact import Fighter
-from layers.reactive.scene import Scene
-from layers.unit import Unit, value
+from ...geometry import centre, towards, within
+from ...goals import Mode
+from ...kinds import KINDS
+from ...unit import Unit, value
+from ..contact import Fighter
+from ..scene import Scene
 
 
 @dataclass(frozen=True)

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gamedata.abilities import ABILITIES, Target
-from gamedata.spells import SPELLS
-from gamedata.units import Attribute
-from layers.geometry import Point
-from layers.goals import Mode
-from layers.matchups import RADIUS
-from layers.reactive.contact import Field, Fighter
-from layers.reactive.scene import SETTLE_LOOPS, Scene
-from layers.unit import Unit
+from ....gamedata.abilities import ABILITIES, Target
+from ....gamedata.spells import SPELLS
+from ....gamedata.units import Attribute
+from ...geometry import Point
+from ...goals import Mode
+from ...matchups import RADIUS
+from ...unit import Unit
+from ..contact import Field, Fighter
+from ..scene import SETTLE_LOOPS, Scene
 
 BOLDNESS = 2.5
 """While its party draws the fire, a caster walks this many times as far."""

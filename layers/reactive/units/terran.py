@@ -1,13 +1,13 @@
 """Terran units."""
 
-from gamedata.buffs import BUFFS
-from gamedata.units import Attribute
-from layers.geometry import cell, nearest, towards, within
-from layers.goals import Mode
-from layers.reactive.contact import Fighter
-from layers.reactive.footwork import escape
-from layers.reactive.scene import Scene
-from layers.unit import Unit, value
+from ....gamedata.buffs import BUFFS
+from ....gamedata.units import Attribute
+from ...geometry import cell, nearest, towards, within
+from ...goals import Mode
+from ...unit import Unit, value
+from ..contact import Fighter
+from ..footwork import escape
+from ..scene import Scene
 
 STIMS = {"Marine": "EFFECT_STIM_MARINE", "Marauder": "EFFECT_STIM_MARAUDER"}
 STIMMED = (BUFFS["Stimpack"].id, BUFFS["StimpackMarauder"].id)

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from gamedata.weapons import WEAPONS
-from layers.geometry import nearest, towards, within
-from layers.goals import Mode
-from layers.matchups import RADIUS, VALUE, VOLLEY
-from layers.reactive.contact import Fighter
-from layers.reactive.micro import is_too_early, keep_back
-from layers.reactive.scene import Scene
+from ....gamedata.weapons import WEAPONS
+from ...geometry import nearest, towards, within
+from ...goals import Mode
+from ...matchups import RADIUS, VALUE, VOLLEY
+from ..contact import Fighter
+from ..micro import is_too_early, keep_back
+from ..scene import Scene
 
 BLAST_RADIUS = WEAPONS["Baneling"][0].splash_radii[0]
 GOOD_BLAST = 90

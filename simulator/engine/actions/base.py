@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from gamedata.abilities import Ability
-from simulator.engine.commands import Aim, Refusal, Result
-from simulator.engine.player import Player
-from simulator.state.unit import Order, Point, Unit
+from ....gamedata.abilities import Ability
+from ...state.unit import Order, Point, Unit
+from ..commands import Aim, Refusal, Result
+from ..player import Player
 
 if TYPE_CHECKING:
-    from simulator.engine.game import Game
+    from ..game import Game
 
 
 class Action:

@@ -2,16 +2,16 @@
 
 import math
 
-from gamedata.units import UNITS, Race
-from simulator.engine import orders, placement
-from simulator.engine.actions.base import Costly
-from simulator.engine.actions.making import Make, is_producing
-from simulator.engine.commands import Aim, Refusal, Result
-from simulator.engine.figures import own_ability
-from simulator.engine.player import Player
-from simulator.engine.sites import SPREAD_TUMOR
-from simulator.state.codes import NOBODY, Task
-from simulator.state.unit import Order, Point, Unit
+from ....gamedata.units import UNITS, Race
+from ...state.codes import NOBODY, Task
+from ...state.unit import Order, Point, Unit
+from .. import orders, placement
+from ..commands import Aim, Refusal, Result
+from ..figures import own_ability
+from ..player import Player
+from ..sites import SPREAD_TUMOR
+from .base import Costly
+from .making import Make, is_producing
 
 REACHES = {
     SPREAD_TUMOR: 10.0,

@@ -1,14 +1,14 @@
 """Cancel and halt."""
 
-from gamedata.abilities import ABILITIES_BY_ID
-from gamedata.production import RECIPES_BY_ABILITY, Method
-from gamedata.units import UNITS_BY_ID
-from simulator.engine import orders, treasury
-from simulator.engine.actions.base import Action
-from simulator.engine.actions.training import queued
-from simulator.engine.commands import Aim
-from simulator.state.codes import NOBODY, Task
-from simulator.state.unit import Unit
+from ....gamedata.abilities import ABILITIES_BY_ID
+from ....gamedata.production import RECIPES_BY_ABILITY, Method
+from ....gamedata.units import UNITS_BY_ID
+from ...state.codes import NOBODY, Task
+from ...state.unit import Unit
+from .. import orders, treasury
+from ..commands import Aim
+from .base import Action
+from .training import queued
 
 
 class CancelLast(Action):

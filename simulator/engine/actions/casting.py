@@ -3,15 +3,15 @@
 import math
 from typing import TYPE_CHECKING
 
-from gamedata.abilities import Ability
-from simulator.engine import orders
-from simulator.engine.actions.base import Costly
-from simulator.engine.commands import Aim, Refusal, Result, position_of
-from simulator.state.codes import Task
-from simulator.state.unit import Order, Unit
+from ....gamedata.abilities import Ability
+from ...state.codes import Task
+from ...state.unit import Order, Unit
+from .. import orders
+from ..commands import Aim, Refusal, Result, position_of
+from .base import Costly
 
 if TYPE_CHECKING:
-    from simulator.engine.game import Game
+    from ..game import Game
 
 
 class Cast(Costly):

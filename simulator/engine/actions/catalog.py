@@ -2,17 +2,17 @@
 
 from typing import TYPE_CHECKING
 
-from gamedata.abilities import ABILITIES, ABILITIES_BY_ID, Ability
-from gamedata.production import RECIPES_BY_ABILITY, Method
-from gamedata.upgrades import UPGRADES_BY_ABILITY
-from simulator.engine.actions import building, cancelling, morphing, moving, training, transport, working
-from simulator.engine.actions.base import Action, Unmodelled
-from simulator.engine.actions.casting import Cast
-from simulator.engine.actions.smart import Smart
-from simulator.engine.figures import MENDING
+from ....gamedata.abilities import ABILITIES, ABILITIES_BY_ID, Ability
+from ....gamedata.production import RECIPES_BY_ABILITY, Method
+from ....gamedata.upgrades import UPGRADES_BY_ABILITY
+from ..figures import MENDING
+from . import building, cancelling, morphing, moving, training, transport, working
+from .base import Action, Unmodelled
+from .casting import Cast
+from .smart import Smart
 
 if TYPE_CHECKING:
-    from simulator.engine.game import Game
+    from ..game import Game
 
 BY_METHOD: dict[Method, type[Action]] = {
     Method.TRAIN: training.Train,

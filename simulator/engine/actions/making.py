@@ -2,17 +2,17 @@
 
 from typing import TYPE_CHECKING
 
-from gamedata.abilities import Ability
-from gamedata.production import RECIPES_BY_ABILITY
-from gamedata.units import UNITS
-from simulator.engine import orders, treasury
-from simulator.engine.actions.base import Costly
-from simulator.engine.commands import Refusal
-from simulator.state.codes import NOBODY, Task
-from simulator.state.unit import Order, Unit
+from ....gamedata.abilities import Ability
+from ....gamedata.production import RECIPES_BY_ABILITY
+from ....gamedata.units import UNITS
+from ...state.codes import NOBODY, Task
+from ...state.unit import Order, Unit
+from .. import orders, treasury
+from ..commands import Refusal
+from .base import Costly
 
 if TYPE_CHECKING:
-    from simulator.engine.game import Game
+    from ..game import Game
 
 
 class Make(Costly):

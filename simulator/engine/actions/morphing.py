@@ -2,19 +2,19 @@
 
 from typing import TYPE_CHECKING
 
-from gamedata.abilities import ABILITIES, Ability
-from gamedata.units import UNITS
-from gamedata.upgrades import Stat
-from simulator.engine import orders, placement, rallies
-from simulator.engine.actions.making import Make, is_producing
-from simulator.engine.commands import Aim, Refusal, Result
-from simulator.engine.figures import Upgraded
-from simulator.engine.player import Player
-from simulator.state.codes import NEUTRAL, Task
-from simulator.state.unit import Order, Point, Unit
+from ....gamedata.abilities import ABILITIES, Ability
+from ....gamedata.units import UNITS
+from ....gamedata.upgrades import Stat
+from ...state.codes import NEUTRAL, Task
+from ...state.unit import Order, Point, Unit
+from .. import orders, placement, rallies
+from ..commands import Aim, Refusal, Result
+from ..figures import Upgraded
+from ..player import Player
+from .making import Make, is_producing
 
 if TYPE_CHECKING:
-    from simulator.engine.game import Game
+    from ..game import Game
 
 LANDING_REACH = 0.1
 MERGE_REACH = 0.2

@@ -2,11 +2,11 @@
 
 import math
 
-from simulator.engine import fog, orders, rallies
-from simulator.engine.actions.base import Action
-from simulator.engine.commands import Aim, Refusal, Result
-from simulator.state.codes import AIR, NOBODY, Task
-from simulator.state.unit import Order, Unit
+from ...state.codes import AIR, NOBODY, Task
+from ...state.unit import Order, Unit
+from .. import fog, orders, rallies
+from ..commands import Aim, Refusal, Result
+from .base import Action
 
 
 class Move(Action):

@@ -1,14 +1,14 @@
 """The right click."""
 
-from gamedata.abilities import ABILITIES
-from gamedata.production import RECIPES_BY_PRODUCT
-from gamedata.units import Race
-from simulator.engine import orders
-from simulator.engine.actions.base import Action
-from simulator.engine.actions.transport import board
-from simulator.engine.commands import Aim, Refusal, Result
-from simulator.state.codes import NEUTRAL, Task
-from simulator.state.unit import Unit
+from ....gamedata.abilities import ABILITIES
+from ....gamedata.production import RECIPES_BY_PRODUCT
+from ....gamedata.units import Race
+from ...state.codes import NEUTRAL, Task
+from ...state.unit import Unit
+from .. import orders
+from ..commands import Aim, Refusal, Result
+from .base import Action
+from .transport import board
 
 
 class Smart(Action):

@@ -3,20 +3,20 @@
 import math
 from typing import TYPE_CHECKING
 
-from gamedata.abilities import Ability
-from gamedata.units import UNITS
-from gamedata.upgrades import UPGRADE_EFFECTS, UPGRADES_BY_ABILITY, Upgrade
-from simulator.engine import larvae, orders, rallies, treasury
-from simulator.engine.actions.base import Action
-from simulator.engine.actions.making import Make
-from simulator.engine.commands import Aim, Refusal, Result
-from simulator.engine.player import Player
-from simulator.engine.power import PYLON_RADIUS
-from simulator.state.codes import NOBODY, Category, Task
-from simulator.state.unit import Order, Point, Unit
+from ....gamedata.abilities import Ability
+from ....gamedata.units import UNITS
+from ....gamedata.upgrades import UPGRADE_EFFECTS, UPGRADES_BY_ABILITY, Upgrade
+from ...state.codes import NOBODY, Category, Task
+from ...state.unit import Order, Point, Unit
+from .. import larvae, orders, rallies, treasury
+from ..commands import Aim, Refusal, Result
+from ..player import Player
+from ..power import PYLON_RADIUS
+from .base import Action
+from .making import Make
 
 if TYPE_CHECKING:
-    from simulator.engine.game import Game
+    from ..game import Game
 
 QUEUE_LENGTHS = {1: 5, 2: 8}
 """By the number of production lines."""

@@ -3,17 +3,17 @@
 import math
 from typing import TYPE_CHECKING
 
-from gamedata.abilities import Ability
-from simulator.engine import orders
-from simulator.engine.actions.base import Action
-from simulator.engine.cargo import is_nydus
-from simulator.engine.commands import Aim, Refusal, Result, position_of
-from simulator.engine.figures import own_ability
-from simulator.state.codes import Task
-from simulator.state.unit import Order, Unit
+from ....gamedata.abilities import Ability
+from ...state.codes import Task
+from ...state.unit import Order, Unit
+from .. import orders
+from ..cargo import is_nydus
+from ..commands import Aim, Refusal, Result, position_of
+from ..figures import own_ability
+from .base import Action
 
 if TYPE_CHECKING:
-    from simulator.engine.game import Game
+    from ..game import Game
 
 BOARDING_REACH = 0.3
 FLYING_REACH = 1.0

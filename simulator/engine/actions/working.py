@@ -1,10 +1,10 @@
 """Gather, return, repair, heal and recharge."""
 
-from simulator.engine import orders
-from simulator.engine.actions.base import Action
-from simulator.engine.commands import Aim, Refusal, Result
-from simulator.state.codes import NOBODY, Resource, Task
-from simulator.state.unit import Unit
+from ...state.codes import NOBODY, Resource, Task
+from ...state.unit import Unit
+from .. import orders
+from ..commands import Aim, Refusal, Result
+from .base import Action
 
 
 class Gather(Action):

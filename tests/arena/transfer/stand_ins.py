@@ -5,10 +5,10 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena.transfer.curve import Progress
-from arena.transfer.trial import Trial
-from learning.cases.contents import Case, Library
-from learning.cases.task import Task
+from carl_sc2.arena.transfer.curve import Progress
+from carl_sc2.arena.transfer.trial import Trial
+from carl_sc2.learning.cases.contents import Case, Library
+from carl_sc2.learning.cases.task import Task
 
 TASK = Task("test", "PvP", ("x",), ("a", "b"))
 

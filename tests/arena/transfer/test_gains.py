@@ -4,15 +4,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from arena.transfer.curve import Progress
-from arena.transfer.experiment import map_pairs
-from arena.transfer.gains import gains, summary
-from arena.transfer.leg import inherited
-from arena.transfer.report import draw, write_report
-from arena.transfer.scenario import Layout
-from arena.transfer.trial import Trial
-from arena.venue import Venue
-from learning.cases.contents import Case, Library
+from carl_sc2.arena.engines.choice import EngineChoice
+from carl_sc2.arena.transfer.curve import Progress
+from carl_sc2.arena.transfer.experiment import map_pairs
+from carl_sc2.arena.transfer.gains import gains, summary
+from carl_sc2.arena.transfer.leg import inherited
+from carl_sc2.arena.transfer.report import draw, write_report
+from carl_sc2.arena.transfer.scenario import Layout
+from carl_sc2.arena.transfer.trial import Trial
+from carl_sc2.learning.cases.contents import Case, Library
 from tests.arena.transfer.stand_ins import TASK, trial
 
 
@@ -60,7 +60,7 @@ def test_exploration_starts_again_and_the_control_only_deals_the_utilities_anew(
 
 
 def test_a_matrix_plays_each_map_alone_once_and_one_map_meets_new_opponents(experiment):
-    venues = [Venue(None, name, name, "") for name in "ABCD"]
+    venues = [EngineChoice(None, name, name, "") for name in "ABCD"]
     matrix = replace(experiment, pairs=map_pairs(venues, venues, Layout.BASIC))
     assert (len(matrix.pairs), len(matrix.all_curves())) == (12, 2 * (4 + 12))
     (same,) = map_pairs(venues[:1], venues[:1], Layout.BASIC)

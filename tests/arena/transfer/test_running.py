@@ -3,11 +3,11 @@ from dataclasses import replace
 
 import pytest
 
-from arena.errors import EngineError
-from arena.transfer.journal import Journal, file_name
-from arena.transfer.running import Runner
-from gamedata.names import InputError
-from learning.cases.export import read_export
+from carl_sc2.arena.errors import EngineError
+from carl_sc2.arena.transfer.journal import Journal, file_name
+from carl_sc2.arena.transfer.running import Runner
+from carl_sc2.common.errors import InputError
+from carl_sc2.learning.cases.export import read_export
 from tests.arena.transfer.stand_ins import Faulty, play
 
 

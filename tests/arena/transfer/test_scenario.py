@@ -5,17 +5,17 @@ import pytest
 from sc2.client import Client
 from sc2.ids.unit_typeid import UnitTypeId
 
-from arena.errors import EngineError
-from arena.transfer.curve import Curve, Field, Progress
-from arena.transfer.learners import BASELINES, Learner
-from arena.transfer.leg import Leg, play_leg
-from arena.transfer.opponent import MUSTER_SECONDS, Script
-from arena.transfer.scenario import BASIC_SIZE, LARGER_SIZE, Layout, lay_out
-from arena.transfer.trial import SHORTEST_SECONDS
-from arena.venue import choose_venue
-from gamedata.clock import LOOPS_PER_SECOND
-from gamedata.names import InputError
-from learning.cases.learner import CaseLearner, Parameters
+from carl_sc2.arena.engines.choice import choose_engine
+from carl_sc2.arena.errors import EngineError
+from carl_sc2.arena.transfer.curve import Curve, Field, Progress
+from carl_sc2.arena.transfer.learners import BASELINES, Learner
+from carl_sc2.arena.transfer.leg import Leg, play_leg
+from carl_sc2.arena.transfer.opponent import MUSTER_SECONDS, Script
+from carl_sc2.arena.transfer.scenario import BASIC_SIZE, LARGER_SIZE, Layout, lay_out
+from carl_sc2.arena.transfer.trial import SHORTEST_SECONDS
+from carl_sc2.common.errors import InputError
+from carl_sc2.gamedata.clock import LOOPS_PER_SECOND
+from carl_sc2.learning.cases.learner import CaseLearner, Parameters
 from tests.bot.staging import Stage
 
 
@@ -85,7 +85,7 @@ class ByRule(Parameters):
 
 @pytest.mark.parametrize("layout", [Layout.BASIC, Layout.MIRRORED])
 def test_no_fixed_tactic_solves_the_scenario(shared, layout):
-    field = Field(choose_venue("sim", str(shared / "maps/AcropolisLE.xz"), 0), layout)
+    field = Field(choose_engine("sim", str(shared / "maps/AcropolisLE.xz"), 0), layout)
 
     def score(learner):
         progress = play_leg(Leg(Curve(field, learner, 3, 0, 0), Progress()))
@@ -98,7 +98,7 @@ def test_no_fixed_tactic_solves_the_scenario(shared, layout):
 
 @pytest.fixture
 def one_trial(shared):
-    field = Field(choose_venue("sim", str(shared / "maps/AcropolisLE.xz"), 0), Layout.BASIC)
+    field = Field(choose_engine("sim", str(shared / "maps/AcropolisLE.xz"), 0), Layout.BASIC)
     return Leg(Curve(field, BASELINES["always Retreat"], 1, 0, 0), Progress())
 
 
@@ -108,8 +108,8 @@ def test_on_starcraft_something_is_made_and_removed_before_a_stalemate_is_called
         await real_create(client, orders)
 
     made, real_create = [], Client.debug_create_unit
-    monkeypatch.setattr("arena.table.is_simulator", lambda ping: False)
-    monkeypatch.setattr("arena.transfer.trials.STALEMATE_LOOPS", 800)
+    monkeypatch.setattr("carl_sc2.arena.match.lobby.is_simulator", lambda ping: False)
+    monkeypatch.setattr("carl_sc2.arena.transfer.trials.STALEMATE_LOOPS", 800)
     monkeypatch.setattr(Client, "debug_create_unit", create)
     progress = play_leg(one_trial)
     probes = int(progress.trials[0].seconds * LOOPS_PER_SECOND) // 800
@@ -131,7 +131,7 @@ def test_a_trial_whose_troops_were_not_all_made_has_no_score(one_trial, monkeypa
 
 
 def test_a_game_that_hangs_frees_its_worker(one_trial, monkeypatch):
-    monkeypatch.setattr("arena.transfer.leg.patience_seconds", lambda leg: 0.5)
-    monkeypatch.setattr("arena.transfer.opponent.Opponent.play", lambda opponent, seat: asyncio.Event().wait())
+    monkeypatch.setattr("carl_sc2.arena.transfer.leg.patience_seconds", lambda leg: 0.5)
+    monkeypatch.setattr("carl_sc2.arena.transfer.opponent.Opponent.play", lambda opponent, seat: asyncio.Event().wait())
     with pytest.raises(TimeoutError):
         play_leg(one_trial)

@@ -4,9 +4,9 @@ import numpy as np
 from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
 
-from dataset.recording import Entry, RecordingWriter
-from gamedata.units import UNITS
-from simulator.api.wire import image
+from carl_sc2.dataset.recording import Entry, RecordingWriter
+from carl_sc2.gamedata.units import UNITS
+from carl_sc2.simulator.api.wire import image
 
 MARKUP = '</script></title><img src=x onerror=alert(1)> ${x} $game & "저그" <!--'
 LAST_LOOP = 448

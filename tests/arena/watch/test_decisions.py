@@ -1,6 +1,6 @@
 import pytest
 
-from arena.watch.decisions import why
+from carl_sc2.arena.watch.decisions import why
 
 TACTICS = ("Attack", "Retreat", "Explore")
 

@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 from s2clientprotocol import sc2api_pb2 as api
 
 from benchmarks.live_against_replay import messages
-from dataset.recording import Entry, Recording, RecordingWriter
-from gamedata.clock import clock
+from carl_sc2.dataset.recording import Entry, Recording, RecordingWriter
+from carl_sc2.gamedata.clock import clock
 from tests.arena.watch.recordings import MARKUP, TANK, decision, record
 
 BOT_BLUE, OPPONENT_ORANGE = [88, 169, 255], [255, 138, 71]
@@ -170,7 +170,7 @@ def test_a_real_game_plays_back(watch, shared, tmp_path):
 
 def test_the_page_of_a_game_of_carls_shows_the_cases_that_made_each_choice(watch, tmp_path):
     game = ["play", "--engine", "sim", "--seed", "1", "--time-limit", "200", "--record", tmp_path / "game"]
-    subprocess.run([sys.executable, "-m", "carl", *game], check=True, capture_output=True)
+    subprocess.run([sys.executable, "-m", "carl_sc2", *game], check=True, capture_output=True)
     with (tmp_path / "game").open("rb") as stream:
         decisions = [made for frame in Recording(stream).frames() for made in frame.decisions]
     assert len(decisions) > 3

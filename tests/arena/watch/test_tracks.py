@@ -1,6 +1,6 @@
 from s2clientprotocol import raw_pb2 as raw
 
-from arena.watch.tracks import Cast, Tracks
+from carl_sc2.arena.watch.tracks import Cast, Tracks
 
 
 def marine(x, **changes):

@@ -6,16 +6,16 @@ from s2clientprotocol import common_pb2, raw_pb2
 from s2clientprotocol import sc2api_pb2 as api
 
 from benchmarks.live_against_replay import by_block, gaps, ladder_game, messages, simulated_game
-from dataset.catalog import THINGS
-from dataset.columns import ALL, Columns
-from dataset.features import features, figures
-from dataset.live.observer import Observer
-from dataset.record import Kind
-from dataset.replay.archive import Archive
-from dataset.replay.tracker import read_tracker
-from dataset.sample import starts_complete_until
-from gamedata.abilities import ABILITIES
-from gamedata.units import UNITS, Race
+from carl_sc2.dataset.catalog import THINGS
+from carl_sc2.dataset.columns import ALL, Columns
+from carl_sc2.dataset.features import features, figures
+from carl_sc2.dataset.live.observer import Observer
+from carl_sc2.dataset.record import Kind
+from carl_sc2.dataset.replay.archive import Archive
+from carl_sc2.dataset.replay.tracker import read_tracker
+from carl_sc2.dataset.sample import starts_complete_until
+from carl_sc2.gamedata.abilities import ABILITIES
+from carl_sc2.gamedata.units import UNITS, Race
 
 
 def unit(tag, name, x=30, y=30, *, enemy=False, orders=(), **fields):

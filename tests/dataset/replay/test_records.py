@@ -3,16 +3,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from dataset.catalog import NUMBER, THINGS
-from dataset.columns import Columns
-from dataset.features import figures
-from dataset.record import CONTACT_RANGE, STATS, Kind
-from dataset.replay.archive import Archive
-from dataset.replay.records import read_records
-from dataset.replay.scan import LOOP
-from dataset.replay.tracker import read_tracker
-from dataset.sample import win_loops
-from gamedata.units import Race
+from carl_sc2.dataset.catalog import NUMBER, THINGS
+from carl_sc2.dataset.columns import Columns
+from carl_sc2.dataset.features import figures
+from carl_sc2.dataset.record import CONTACT_RANGE, STATS, Kind
+from carl_sc2.dataset.replay.archive import Archive
+from carl_sc2.dataset.replay.records import read_records
+from carl_sc2.dataset.replay.scan import LOOP
+from carl_sc2.dataset.replay.tracker import read_tracker
+from carl_sc2.dataset.sample import win_loops
+from carl_sc2.gamedata.units import Race
 from tests.dataset.replays import KEPT, mixed
 
 

@@ -2,9 +2,9 @@ import random
 from collections import Counter
 
 from benchmarks.decoder_oracle import compare
-from dataset.replay.records import read_records
-from dataset.replay.tracker import STREAM, decode
-from dataset.skips import Reason, UnusableError
+from carl_sc2.dataset.replay.records import read_records
+from carl_sc2.dataset.replay.tracker import STREAM, decode
+from carl_sc2.dataset.skips import Reason, UnusableError
 from tests.dataset.replays import stream_of
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from ladder.live.arguments import Arguments, opponent_key, read_arguments
+from carl_sc2.ladder.live.arguments import Arguments, opponent_key, read_arguments
 
 UUID = "5b1f4c1e-7a52-4a39-9a7b-2f0d6c1e8b44"
 

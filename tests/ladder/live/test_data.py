@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from ladder.live import data
-from ladder.live.data import open_store
-from learning.cases.contents import Case, Contents, Game, Library, add_contents, read_contents
-from learning.cases.task import Task
+from carl_sc2.ladder.live import data
+from carl_sc2.ladder.live.data import open_store
+from carl_sc2.learning.cases.contents import Case, Contents, Game, Library, add_contents, read_contents
+from carl_sc2.learning.cases.task import Task
 
 TASK = Task("full game", "TvZ", ("a", "b"), ("Attack", "Retreat"))
 

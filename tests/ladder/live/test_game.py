@@ -10,24 +10,24 @@ from types import SimpleNamespace
 import pytest
 from sc2.data import Difficulty, Race
 
-from arena.ladder_bots import unpack
-from arena.players import Carl, Computer, Guest
-from bot.carl_bot import CarlBot
-from ladder import controller
-from ladder.build import build
-from ladder.diagnosis import carl_report, diagnose
-from ladder.live import game
-from ladder.live.manifest import REPORT_PREFIX
-from ladder.proxy import OPPONENT_ID
-from ladder.rules import Entrant, Fault, Rules, Showing
-from layers.parts import Parts
-from layers.stack import task
-from learning.cases.contents import Case, Contents, Library, add_contents, read_contents
-from learning.cases.task import Task
-from simulator.maps.builtin import DEFAULT_MAP
+from carl_sc2.arena.external.ladder_bots import unpack
+from carl_sc2.arena.players import Carl, Computer, ExternalBot
+from carl_sc2.bot.carl_bot import CarlBot
+from carl_sc2.ladder import controller
+from carl_sc2.ladder.build import build
+from carl_sc2.ladder.diagnosis import carl_report, diagnose
+from carl_sc2.ladder.live import game
+from carl_sc2.ladder.live.manifest import REPORT_PREFIX
+from carl_sc2.ladder.proxy import OPPONENT_ID
+from carl_sc2.ladder.rules import Entrant, Fault, Rules, Showing
+from carl_sc2.layers.parts import Parts
+from carl_sc2.layers.stack import task
+from carl_sc2.learning.cases.contents import Case, Contents, Library, add_contents, read_contents
+from carl_sc2.learning.cases.task import Task
+from carl_sc2.simulator.maps.builtin import DEFAULT_MAP
 
 CARELESS_BOT = """
-from bot.carl_bot import CarlBot
+from carl_sc2.bot.carl_bot import CarlBot
 
 class Careless(CarlBot):
     def __init__(self):
@@ -106,7 +106,7 @@ def test_a_packed_bot_goes_on_in_its_own_library_and_not_in_a_namesakes(ladder_p
         libraries += [Library("sim", replace(own, matchup=f"Tv{race}"), trials, 1, ()) for race in "TPZR"]
     add_contents([Contents(tuple(libraries), ())], cases := tmp_path / "cases.db")
     entrant = Entrant(tmp_path / "unpacked", python=ladder_python)
-    unpack(io.BytesIO(build(Guest(Race.Terran, file, "Careless"), cases=cases).archive), entrant.folder)
+    unpack(io.BytesIO(build(ExternalBot(Race.Terran, file, "Careless"), cases=cases).archive), entrant.folder)
     controller.play(entrant, Computer(Race.Zerg, Difficulty.Easy), Rules(DEFAULT_MAP, 50))
     saved = read_contents(entrant.folder / "data" / "cases.db")
     assert saved.libraries == tuple(libraries[4:]) and [each.bot for each in saved.games] == [own.bot]

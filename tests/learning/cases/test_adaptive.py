@@ -4,10 +4,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from learning.cases.adaptive import AdaptiveParameters
-from learning.cases.library import CaseLibrary
-from learning.cases.metric import learned_stretch
-from learning.cases.task import Task
+from carl_sc2.learning.cases.adaptive import AdaptiveParameters
+from carl_sc2.learning.cases.library import CaseLibrary
+from carl_sc2.learning.cases.metric import learned_stretch
+from carl_sc2.learning.cases.task import Task
 
 TASK = Task("test", "TvT", ("x",), ("left", "right"))
 PLAIN = AdaptiveParameters(curiosity=0, gamma=0.9, alpha=0.01)

@@ -7,12 +7,12 @@ from contextlib import closing
 
 import pytest
 
-from learning.cases import opening
-from learning.cases.contents import Case, Contents, Game, Library, add_contents, read_contents
-from learning.cases.export import export_text, read_export
-from learning.cases.reading import salvaged
-from learning.cases.store import CaseStore
-from learning.cases.task import Task
+from carl_sc2.learning.cases import opening
+from carl_sc2.learning.cases.contents import Case, Contents, Game, Library, add_contents, read_contents
+from carl_sc2.learning.cases.export import export_text, read_export
+from carl_sc2.learning.cases.reading import salvaged
+from carl_sc2.learning.cases.store import CaseStore
+from carl_sc2.learning.cases.task import Task
 
 TASKS = [Task("test", matchup, ("x", "y"), ("left", "right")) for matchup in ("TvT", "TvZ")]
 CASES = tuple(Case((n / 7, 0.5), (1.0, -2e-7), "sim", "First", (3.0, 0.0)) for n in range(300))

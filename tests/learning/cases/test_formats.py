@@ -11,12 +11,12 @@ from pathlib import Path
 
 import pytest
 
-from learning.cases.contents import Case, read_contents
-from learning.cases.export import exported, read_export
-from learning.cases.owners import files_of_bots, note_files_of_bots
-from learning.cases.schema import APPLICATION_ID
-from learning.cases.store import CaseStore, PastGame
-from learning.cases.task import Task
+from carl_sc2.learning.cases.contents import Case, read_contents
+from carl_sc2.learning.cases.export import exported, read_export
+from carl_sc2.learning.cases.owners import files_of_bots, note_files_of_bots
+from carl_sc2.learning.cases.schema import APPLICATION_ID
+from carl_sc2.learning.cases.store import CaseStore, PastGame
+from carl_sc2.learning.cases.task import Task
 
 RELEASED = Path(__file__).parents[2] / "released" / "cases"
 TASK = Task("test", "TvT", ("x",), ("left", "right"))
@@ -83,8 +83,8 @@ WRITER = """
 import sys
 from pathlib import Path
 import numpy as np
-from learning.cases.task import Task
-from learning.cases.store import CaseStore
+from carl_sc2.learning.cases.task import Task
+from carl_sc2.learning.cases.store import CaseStore
 
 store = CaseStore(Path(sys.argv[1]), engine="sim")
 library = store.library(Task("test", "TvT", ("x",), ("left", "right")))

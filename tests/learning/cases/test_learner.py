@@ -4,9 +4,9 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from learning.cases.learner import CaseLearner, Parameters
-from learning.cases.library import CaseLibrary
-from learning.cases.task import Task
+from carl_sc2.learning.cases.learner import CaseLearner, Parameters
+from carl_sc2.learning.cases.library import CaseLibrary
+from carl_sc2.learning.cases.task import Task
 
 TASK = Task("test", "TvT", ("x",), ("left", "right"))
 GREEDY = Parameters(epsilon=0, retrieve_radius=1.0, retain_radius=0.5)

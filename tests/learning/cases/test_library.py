@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from learning.cases.library import CaseLibrary
-from learning.cases.task import Task
+from carl_sc2.learning.cases.library import CaseLibrary
+from carl_sc2.learning.cases.task import Task
 
 TASK = Task("test", "TvT", ("a", "b", "c"), ("go",))
 

@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from ladder.live import data
-from layers.shipped import starting_library
-from learning.cases.adaptive import AdaptiveParameters
-from learning.cases.contents import Case, Contents, Game, Library, add_contents, read_contents
-from learning.cases.export import export_text, from_export, read_export
-from learning.cases.store import CaseStore
-from learning.cases.task import Task
+from carl_sc2.ladder.live import data
+from carl_sc2.layers.shipped import starting_library
+from carl_sc2.learning.cases.adaptive import AdaptiveParameters
+from carl_sc2.learning.cases.contents import Case, Contents, Game, Library, add_contents, read_contents
+from carl_sc2.learning.cases.export import export_text, from_export, read_export
+from carl_sc2.learning.cases.store import CaseStore
+from carl_sc2.learning.cases.task import Task
 
 RELEASED = Path(__file__).parents[2] / "released" / "cases"
 TASK = Task("test", "TvT", ("x",), ("left", "right"))

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 import sqlalchemy as sa
 
-from gamedata.names import InputError
-from learning.cases.adaptive import AdaptiveParameters
-from learning.cases.contents import Case, Library
-from learning.cases.store import CaseStore, PastGame
-from learning.cases.task import Task
+from carl_sc2.common.errors import InputError
+from carl_sc2.learning.cases.adaptive import AdaptiveParameters
+from carl_sc2.learning.cases.contents import Case, Library
+from carl_sc2.learning.cases.store import CaseStore, PastGame
+from carl_sc2.learning.cases.task import Task
 
 TASK = Task("test", "TvT", ("x", "y"), ("left", "right"))
 

@@ -8,9 +8,9 @@ from s2clientprotocol import debug_pb2
 from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
 
-from gamedata.abilities import ABILITIES
-from gamedata.units import UNITS
-from simulator.api.local import LocalConnection
+from carl_sc2.gamedata.abilities import ABILITIES
+from carl_sc2.gamedata.units import UNITS
+from carl_sc2.simulator.api.local import LocalConnection
 
 MAP = "AmberRidge"
 PARTICIPANT = api.PlayerSetup(type=api.Participant)

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from gamedata.names import InputError
-from gamedata.outputs import RECEIPTS
-from simulator.api import install as installing
-from simulator.api.install import gather_maps, install
-from simulator.api.shelf import MapShelf
-from simulator.maps.builtin import empty_128
+from carl_sc2.common.errors import InputError
+from carl_sc2.common.outputs import RECEIPTS
+from carl_sc2.simulator.api import install as installing
+from carl_sc2.simulator.api.install import gather_maps, install
+from carl_sc2.simulator.api.shelf import MapShelf
+from carl_sc2.simulator.maps.builtin import empty_128
 
 MAPS = {"Empty128": empty_128()}
 RELEASED_LAUNCHER = '#!/bin/sh\nPYTHONPATH=/old exec /old/python -P -m simulator.api.launch -dataDir /game "$@"\n'

@@ -18,16 +18,16 @@ REPLAY = Path(__file__).with_name("version-2.SC2Replay")
 PROGRAM = """
 import asyncio, json, os, sys
 from pathlib import Path
-from arena.watch.game import read_game
+from carl_sc2.arena.watch.game import read_game
 from dataset import layers
-from dataset.build import Route, Settings, build
-from dataset.catalog import THINGS
-from dataset.columns import Columns
-from dataset.features import figures
-from dataset.reader import Dataset
-from dataset.record import Kind
-from gamedata.units import UNITS, UNITS_BY_ID
-from simulator.api.install import install
+from carl_sc2.dataset.build import Route, Settings, build
+from carl_sc2.dataset.catalog import THINGS
+from carl_sc2.dataset.columns import Columns
+from carl_sc2.dataset.features import figures
+from carl_sc2.dataset.reader import Dataset
+from carl_sc2.dataset.record import Kind
+from carl_sc2.gamedata.units import UNITS, UNITS_BY_ID
+from carl_sc2.simulator.api.install import install
 from tests.simulator.api.client import OPTIONS, Client
 
 replay = Path(sys.argv[1])

@@ -7,10 +7,10 @@ import pytest
 from google.protobuf import text_format
 from s2clientprotocol import sc2api_pb2 as api
 
-from gamedata.capture import read_capture, read_grid
-from simulator.api.layers import Layers
-from simulator.maps.captured import load_capture
-from simulator.maps.gamemap import GameMap
+from carl_sc2.formats.capture import read_capture, read_grid
+from carl_sc2.simulator.api.layers import Layers
+from carl_sc2.simulator.maps.captured import load_capture
+from carl_sc2.simulator.maps.gamemap import GameMap
 
 
 def cells(image):

@@ -3,7 +3,7 @@ import time
 
 from s2clientprotocol import sc2api_pb2 as api
 
-from gamedata.clock import LOOPS_PER_SECOND
+from carl_sc2.gamedata.clock import LOOPS_PER_SECOND
 from tests.simulator.api.client import MAP, PARTICIPANT, Client, command, creation, joining, of_type, send
 
 

@@ -6,11 +6,11 @@ from s2clientprotocol import debug_pb2, error_pb2
 from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
 
-from gamedata.abilities import ABILITIES
-from gamedata.buffs import BUFFS, EFFECTS
-from gamedata.capture import read_grid
-from gamedata.units import UNITS
-from simulator.api import identity
+from carl_sc2.formats.capture import read_grid
+from carl_sc2.gamedata.abilities import ABILITIES
+from carl_sc2.gamedata.buffs import BUFFS, EFFECTS
+from carl_sc2.gamedata.units import UNITS
+from carl_sc2.simulator.api import identity
 from tests.simulator.api.client import PARTICIPANT, command, creation, joining, of_type
 
 

@@ -9,10 +9,10 @@ from pysc2_evolved.lib.get_replay_version import get_replay_version
 from pysc2_evolved.maps.lib import Map
 from s2clientprotocol import sc2api_pb2 as api
 
-from gamedata.abilities import ABILITIES
-from simulator.api.answers import OFFERS
-from simulator.api.install import install
-from simulator.api.shelf import MapShelf
+from carl_sc2.gamedata.abilities import ABILITIES
+from carl_sc2.simulator.api.answers import OFFERS
+from carl_sc2.simulator.api.install import install
+from carl_sc2.simulator.api.shelf import MapShelf
 from tests.simulator.api.client import LAYERS, MAP
 
 PLAYERS = [sc2_env.Agent(sc2_env.Race.terran), sc2_env.Bot(sc2_env.Race.zerg, sc2_env.Difficulty.very_easy)]

@@ -10,8 +10,8 @@ from s2clientprotocol import debug_pb2
 from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
 
-from gamedata.capture import read_capture, read_grid
-from gamedata.units import UNITS_BY_ID
+from carl_sc2.formats.capture import read_capture, read_grid
+from carl_sc2.gamedata.units import UNITS_BY_ID
 from tests.simulator.api.client import command, of_type
 
 PRESENCE_VARIES = {"is_powered"}

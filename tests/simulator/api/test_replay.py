@@ -8,12 +8,12 @@ from s2clientprotocol import common_pb2 as common
 from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
 
-from gamedata.replay.file import MARK, VERSION, read_file
-from gamedata.replay.sight import StoredSight
-from simulator.api import identity, match, saving, session
-from simulator.api.replay import shareable
-from simulator.maps.builtin import empty_128
-from simulator.maps.mapfile import write_map
+from carl_sc2.formats.replay.file import MARK, VERSION, read_file
+from carl_sc2.formats.replay.sight import StoredSight
+from carl_sc2.simulator.api import identity, match, saving, session
+from carl_sc2.simulator.api.replay import shareable
+from carl_sc2.simulator.maps.builtin import empty_128
+from carl_sc2.simulator.maps.mapfile import write_map
 from tests.simulator.api.client import MAP, OPTIONS, command, of_type, send
 
 RELEASED = Path(__file__).parents[2] / "released/replay/game.SC2Replay"

@@ -6,10 +6,10 @@ from s2clientprotocol import common_pb2 as common
 from s2clientprotocol import debug_pb2
 from s2clientprotocol import sc2api_pb2 as api
 
-from gamedata.abilities import ABILITIES_BY_ID
-from gamedata.units import UNITS_BY_ID
-from simulator.api import identity
-from simulator.api.refusal import GAME_OVER, NOT_IN_GAME
+from carl_sc2.gamedata.abilities import ABILITIES_BY_ID
+from carl_sc2.gamedata.units import UNITS_BY_ID
+from carl_sc2.simulator.api import identity
+from carl_sc2.simulator.api.refusal import GAME_OVER, NOT_IN_GAME
 from tests.simulator.api.client import COMPUTER, LAYERS, PARTICIPANT, Client, command, creation, joining, of_type
 
 SURRENDER = {"end_result": debug_pb2.DebugEndGame.Surrender}

@@ -11,8 +11,8 @@ from sc2.client import Client as PythonSc2Client
 from sc2.data import Result
 from sc2.main import _play_replay
 
-from gamedata.units import UNITS
-from simulator.api import playback
+from carl_sc2.gamedata.units import UNITS
+from carl_sc2.simulator.api import playback
 from tests.simulator.api.client import LAYERS, OPTIONS, Client, command, of_type
 
 STEPS = (3, 5, 8, 16, 104)

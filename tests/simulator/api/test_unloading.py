@@ -3,8 +3,8 @@ from s2clientprotocol import error_pb2
 from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
 
-from gamedata.units import UNITS
-from simulator.api import identity
+from carl_sc2.gamedata.units import UNITS
+from carl_sc2.simulator.api import identity
 from tests.simulator.api.client import LAYERS, OPTIONS, command, of_type
 
 

@@ -9,11 +9,11 @@ from sc2.main import play_from_websocket
 from sc2.player import Bot
 from sc2.portconfig import Portconfig
 
-from gamedata.names import InputError
-from simulator.api.local import LocalConnection
-from simulator.api.server import Server
-from simulator.api.setup import typed_game
-from simulator.api.websocket import listening
+from carl_sc2.common.errors import InputError
+from carl_sc2.simulator.api.local import LocalConnection
+from carl_sc2.simulator.api.server import Server
+from carl_sc2.simulator.api.setup import typed_game
+from carl_sc2.simulator.api.websocket import listening
 from tests.simulator.api.client import MAP, PARTICIPANT, creation, joining, send
 
 

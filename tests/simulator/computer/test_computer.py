@@ -1,14 +1,14 @@
 import pytest
 from s2clientprotocol import sc2api_pb2 as api
 
-from gamedata.abilities import ABILITIES
-from gamedata.units import UNITS, Race
-from simulator.computer import Computer, run_until
-from simulator.engine import debug
-from simulator.engine.commands import Command
-from simulator.engine.game import Game
-from simulator.engine.player import Outcome
-from simulator.maps.builtin import BUILT_IN, empty_128
+from carl_sc2.gamedata.abilities import ABILITIES
+from carl_sc2.gamedata.units import UNITS, Race
+from carl_sc2.simulator.computer import Computer, run_until
+from carl_sc2.simulator.engine import debug
+from carl_sc2.simulator.engine.commands import Command
+from carl_sc2.simulator.engine.game import Game
+from carl_sc2.simulator.engine.player import Outcome
+from carl_sc2.simulator.maps.builtin import BUILT_IN, empty_128
 
 RACES = [Race.TERRAN, Race.PROTOSS, Race.ZERG]
 MINUTE = 1344

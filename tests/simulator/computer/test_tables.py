@@ -3,13 +3,13 @@ import random
 import pytest
 from s2clientprotocol import sc2api_pb2
 
-from gamedata.abilities import ABILITIES
-from gamedata.production import RECIPES_BY_PRODUCT
-from gamedata.units import UNITS, Race
-from gamedata.upgrades import UPGRADES
-from simulator.computer.builds import STYLES, choose_build
-from simulator.computer.levels import LEVELS, PACE_SECONDS
-from simulator.computer.tactics import CASTS
+from carl_sc2.gamedata.abilities import ABILITIES
+from carl_sc2.gamedata.production import RECIPES_BY_PRODUCT
+from carl_sc2.gamedata.units import UNITS, Race
+from carl_sc2.gamedata.upgrades import UPGRADES
+from carl_sc2.simulator.computer.builds import STYLES, choose_build
+from carl_sc2.simulator.computer.levels import LEVELS, PACE_SECONDS
+from carl_sc2.simulator.computer.tactics import CASTS
 
 
 def test_the_levels_and_styles_are_those_of_the_api():

@@ -3,12 +3,12 @@
 import math
 import random
 
-from gamedata.abilities import ABILITIES_BY_ID, Target
-from gamedata.production import RECIPES
-from gamedata.units import UNITS
-from simulator.engine import debug, orders, queries
-from simulator.engine.commands import Command
-from simulator.state.codes import MAX_ORDERS, NOBODY, Task
+from carl_sc2.gamedata.abilities import ABILITIES_BY_ID, Target
+from carl_sc2.gamedata.production import RECIPES
+from carl_sc2.gamedata.units import UNITS
+from carl_sc2.simulator.engine import debug, orders, queries
+from carl_sc2.simulator.engine.commands import Command
+from carl_sc2.simulator.state.codes import MAX_ORDERS, NOBODY, Task
 
 MADE = sorted({recipe.product for recipe in RECIPES})
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from gamedata.abilities import ABILITIES
-from gamedata.units import UNITS, Race
-from simulator.engine import debug, orders
-from simulator.engine.commands import Command, Result
-from simulator.engine.game import Game
-from simulator.maps.gamemap import GameMap
-from simulator.state.unit import Unit
+from carl_sc2.gamedata.abilities import ABILITIES
+from carl_sc2.gamedata.units import UNITS, Race
+from carl_sc2.simulator.engine import debug, orders
+from carl_sc2.simulator.engine.commands import Command, Result
+from carl_sc2.simulator.engine.game import Game
+from carl_sc2.simulator.maps.gamemap import GameMap
+from carl_sc2.simulator.state.unit import Unit
 
 LOW, HIGH = 191, 207
 

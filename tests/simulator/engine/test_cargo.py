@@ -1,4 +1,4 @@
-from simulator.engine.commands import Result
+from carl_sc2.simulator.engine.commands import Result
 from tests.simulator.engine.stage import Stage, plateau
 
 

@@ -1,10 +1,10 @@
 import pytest
 
-from gamedata.units import UNITS
-from simulator.engine import debug
-from simulator.engine.commands import Command, Result
-from simulator.engine.player import Outcome
-from simulator.state.codes import Category
+from carl_sc2.gamedata.units import UNITS
+from carl_sc2.simulator.engine import debug
+from carl_sc2.simulator.engine.commands import Command, Result
+from carl_sc2.simulator.engine.player import Outcome
+from carl_sc2.simulator.state.codes import Category
 from tests.simulator.engine.stage import Stage, flat, order_names, plateau
 
 

@@ -1,10 +1,10 @@
 import pytest
 
-from gamedata.abilities import ABILITIES
-from gamedata.units import UNITS
-from simulator.engine import orders, queries
-from simulator.engine.commands import Result
-from simulator.maps.neutrals import neutral
+from carl_sc2.gamedata.abilities import ABILITIES
+from carl_sc2.gamedata.units import UNITS
+from carl_sc2.simulator.engine import orders, queries
+from carl_sc2.simulator.engine.commands import Result
+from carl_sc2.simulator.maps.neutrals import neutral
 from tests.simulator.engine.stage import Stage, flat, order_names, plateau
 
 

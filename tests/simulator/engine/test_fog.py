@@ -3,11 +3,11 @@ import math
 import pytest
 from s2clientprotocol import query_pb2
 
-from gamedata.abilities import ABILITIES
-from simulator.api.answers import answer
-from simulator.engine import debug, queries
-from simulator.engine.commands import Result
-from simulator.maps.neutrals import neutral
+from carl_sc2.gamedata.abilities import ABILITIES
+from carl_sc2.simulator.api.answers import answer
+from carl_sc2.simulator.engine import debug, queries
+from carl_sc2.simulator.engine.commands import Result
+from carl_sc2.simulator.maps.neutrals import neutral
 from tests.simulator.engine.stage import Stage, flat
 
 SEEN_AT, FLOWN_TO = (40.5, 10.5), (40.5, 50.5)

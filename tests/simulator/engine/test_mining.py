@@ -5,12 +5,12 @@ import math
 
 import pytest
 
-from gamedata.clock import LOOPS_PER_SECOND
-from gamedata.units import UNITS, Race
-from simulator.engine import bases, debug
-from simulator.engine.commands import Result
-from simulator.maps.catalog import find_map
-from simulator.maps.neutrals import neutral
+from carl_sc2.gamedata.clock import LOOPS_PER_SECOND
+from carl_sc2.gamedata.units import UNITS, Race
+from carl_sc2.simulator.engine import bases, debug
+from carl_sc2.simulator.engine.commands import Result
+from carl_sc2.simulator.maps.catalog import find_map
+from carl_sc2.simulator.maps.neutrals import neutral
 from tests.simulator.engine.stage import Stage, flat
 
 MINUTE = round(60 * LOOPS_PER_SECOND)

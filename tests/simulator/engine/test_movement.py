@@ -3,10 +3,10 @@ import math
 
 import pytest
 
-from gamedata.units import UNITS
-from simulator.engine import queries
-from simulator.engine.commands import Result
-from simulator.maps.neutrals import neutral
+from carl_sc2.gamedata.units import UNITS
+from carl_sc2.simulator.engine import queries
+from carl_sc2.simulator.engine.commands import Result
+from carl_sc2.simulator.maps.neutrals import neutral
 from tests.simulator.engine.stage import Stage, plateau
 
 

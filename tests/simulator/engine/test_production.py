@@ -1,10 +1,10 @@
-from gamedata.abilities import ABILITIES, UNIT_ABILITIES
-from gamedata.production import RECIPES, Method
-from gamedata.units import UNITS, Race
-from gamedata.upgrades import UPGRADES
-from simulator.engine import debug, queries
-from simulator.engine.actions.training import grant
-from simulator.engine.commands import Command, Result
+from carl_sc2.gamedata.abilities import ABILITIES, UNIT_ABILITIES
+from carl_sc2.gamedata.production import RECIPES, Method
+from carl_sc2.gamedata.units import UNITS, Race
+from carl_sc2.gamedata.upgrades import UPGRADES
+from carl_sc2.simulator.engine import debug, queries
+from carl_sc2.simulator.engine.actions.training import grant
+from carl_sc2.simulator.engine.commands import Command, Result
 from tests.simulator.engine.stage import Stage, order_names
 
 

@@ -8,9 +8,9 @@ import sys
 import numpy as np
 import pytest
 
-from simulator.engine import debug, dispatch, queries
-from simulator.maps.neutrals import neutral
-from simulator.state.codes import AIR
+from carl_sc2.simulator.engine import debug, dispatch, queries
+from carl_sc2.simulator.maps.neutrals import neutral
+from carl_sc2.simulator.state.codes import AIR
 from tests.simulator.engine.chaos import Chaos, check_books, walkers
 from tests.simulator.engine.stage import Stage, order_names, plateau
 

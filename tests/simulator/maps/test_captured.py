@@ -7,12 +7,12 @@ from s2clientprotocol import raw_pb2, sc2api_pb2
 from scipy import ndimage
 
 from benchmarks.live_against_replay import messages
-from gamedata.capture import read_capture
-from gamedata.names import InputError
-from gamedata.units import UNITS_BY_ID
-from simulator.maps.captured import load_capture, map_from_api
-from simulator.maps.expansions import find_expansions
-from simulator.maps.walking import open_ground
+from carl_sc2.common.errors import InputError
+from carl_sc2.formats.capture import read_capture
+from carl_sc2.gamedata.units import UNITS_BY_ID
+from carl_sc2.simulator.maps.captured import load_capture, map_from_api
+from carl_sc2.simulator.maps.expansions import find_expansions
+from carl_sc2.simulator.maps.walking import open_ground
 
 
 def test_every_real_map_has_joined_starts_with_equal_resources(shared):

@@ -5,12 +5,12 @@ import sys
 
 import pytest
 
-from carl.main import main
-from gamedata.capture import read_capture
-from gamedata.names import InputError
-from simulator.maps.builtin import empty_128
-from simulator.maps.catalog import find_map, import_map, load_map, save_map, save_played_map
-from simulator.maps.mapfile import map_from_json, map_to_json
+from carl_sc2.cli.main import main
+from carl_sc2.common.errors import InputError
+from carl_sc2.formats.capture import read_capture
+from carl_sc2.simulator.maps.builtin import empty_128
+from carl_sc2.simulator.maps.catalog import find_map, import_map, load_map, save_map, save_played_map
+from carl_sc2.simulator.maps.mapfile import map_from_json, map_to_json
 
 
 @pytest.fixture

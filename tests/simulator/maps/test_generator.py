@@ -10,12 +10,12 @@ from sc2.game_info import GameInfo
 from sc2.game_state import GameState
 from scipy import ndimage
 
-from gamedata.units import UNITS, UNITS_BY_ID
-from simulator.maps.builtin import LADDER_STYLE, built_in
-from simulator.maps.expansions import find_expansions
-from simulator.maps.mapfile import map_to_json
-from simulator.maps.walking import open_ground, walking_distances
-from simulator.rules.data import response_data
+from carl_sc2.gamedata.units import UNITS, UNITS_BY_ID
+from carl_sc2.simulator.maps.builtin import LADDER_STYLE, built_in
+from carl_sc2.simulator.maps.expansions import find_expansions
+from carl_sc2.simulator.maps.mapfile import map_to_json
+from carl_sc2.simulator.maps.walking import open_ground, walking_distances
+from carl_sc2.simulator.rules.data import response_data
 
 DIGESTS = {
     "AmberRidge": "1893e8dc3a3f",

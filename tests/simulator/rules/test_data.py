@@ -7,11 +7,11 @@ from sc2.dicts.unit_unit_alias import UNIT_UNIT_ALIAS
 from sc2.game_data import GameData
 from sc2.ids.unit_typeid import UnitTypeId
 
-from gamedata.abilities import ABILITIES
-from gamedata.buffs import BUFFS, EFFECTS
-from gamedata.units import UNITS
-from gamedata.upgrades import UPGRADES
-from simulator.rules.data import response_data
+from carl_sc2.gamedata.abilities import ABILITIES
+from carl_sc2.gamedata.buffs import BUFFS, EFFECTS
+from carl_sc2.gamedata.units import UNITS
+from carl_sc2.gamedata.upgrades import UPGRADES
+from carl_sc2.simulator.rules.data import response_data
 
 ROWS = {"units": UNITS, "abilities": ABILITIES, "upgrades": UPGRADES, "buffs": BUFFS, "effects": EFFECTS}
 

@@ -1,14 +1,14 @@
 import pytest
 
-from gamedata.abilities import ABILITIES
-from gamedata.buffs import BUFFS, EFFECTS
-from gamedata.units import UNITS, Race
-from gamedata.upgrades import UPGRADES
-from simulator.engine import queries
-from simulator.engine.commands import Command, Result
-from simulator.engine.game import Game
-from simulator.maps.catalog import find_map
-from simulator.state.unit import Unit
+from carl_sc2.gamedata.abilities import ABILITIES
+from carl_sc2.gamedata.buffs import BUFFS, EFFECTS
+from carl_sc2.gamedata.units import UNITS, Race
+from carl_sc2.gamedata.upgrades import UPGRADES
+from carl_sc2.simulator.engine import queries
+from carl_sc2.simulator.engine.commands import Command, Result
+from carl_sc2.simulator.engine.game import Game
+from carl_sc2.simulator.maps.catalog import find_map
+from carl_sc2.simulator.state.unit import Unit
 
 BUFF_NAMES = {buff.id: name for name, buff in BUFFS.items()}
 EFFECT_NAMES = {effect.id: effect.friendly_name for effect in EFFECTS.values()}

@@ -2,15 +2,15 @@ from pathlib import Path
 
 import pytest
 
-from gamedata.abilities import ABILITIES, Target
-from gamedata.buffs import BUFFS, EFFECTS
-from gamedata.spells import SPELLS
-from gamedata.units import UNITS
-from simulator.engine.actions.catalog import engine_action
-from simulator.engine.commands import Result
-from simulator.spells.book import SPECIAL_CASTS
-from simulator.spells.catalogue import interface_only, unmodelled, unmodelled_autocasts, with_tables
-from simulator.spells.targets import WORDS
+from carl_sc2.gamedata.abilities import ABILITIES, Target
+from carl_sc2.gamedata.buffs import BUFFS, EFFECTS
+from carl_sc2.gamedata.spells import SPELLS
+from carl_sc2.gamedata.units import UNITS
+from carl_sc2.simulator.engine.actions.catalog import engine_action
+from carl_sc2.simulator.engine.commands import Result
+from carl_sc2.simulator.spells.book import SPECIAL_CASTS
+from carl_sc2.simulator.spells.catalogue import interface_only, unmodelled, unmodelled_autocasts, with_tables
+from carl_sc2.simulator.spells.targets import WORDS
 
 PAGE = Path(__file__).parents[3] / "docs" / "abilities.md"
 

@@ -4,11 +4,11 @@ import random
 
 import pytest
 
-from gamedata.abilities import ABILITIES, ABILITIES_BY_ID, Target
-from gamedata.spells import SPELLS
-from gamedata.units import UNITS
-from simulator.engine import debug, queries
-from simulator.engine.commands import Command, Result
+from carl_sc2.gamedata.abilities import ABILITIES, ABILITIES_BY_ID, Target
+from carl_sc2.gamedata.spells import SPELLS
+from carl_sc2.gamedata.units import UNITS
+from carl_sc2.simulator.engine import debug, queries
+from carl_sc2.simulator.engine.commands import Command, Result
 
 CASTS = [ABILITIES[name] for spell in SPELLS.values() for name in (spell.ability, *spell.cancel)]
 CAST_IDS = {ability.id: ability for ability in CASTS}

@@ -2,8 +2,8 @@ import math
 
 import pytest
 
-from gamedata.spells import SPELLS
-from simulator.engine.commands import Result
+from carl_sc2.gamedata.spells import SPELLS
+from carl_sc2.simulator.engine.commands import Result
 
 
 def test_a_chrono_boost_trains_half_again_as_fast_for_448_loops(field):

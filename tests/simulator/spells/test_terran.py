@@ -1,8 +1,8 @@
 import pytest
 
-from gamedata.abilities import ABILITIES
-from simulator.engine import queries
-from simulator.engine.commands import Result
+from carl_sc2.gamedata.abilities import ABILITIES
+from carl_sc2.simulator.engine import queries
+from carl_sc2.simulator.engine.commands import Result
 
 
 def test_stim_costs_health_and_gives_half_again_for_240_loops(field):

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from simulator.engine.commands import Result
+from carl_sc2.simulator.engine.commands import Result
 
 
 def test_injects_queue_and_each_gives_three_larvae_after_670_loops(field):

@@ -1,0 +1,1 @@
+"""CARL: a StarCraft II bot framework that learns."""

@@ -1,0 +1,1 @@
+"""Finds, chooses and starts an engine: StarCraft II or the simulator."""

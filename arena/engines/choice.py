@@ -1,0 +1,107 @@
+"""Chooses the engine and the map, and says why."""
+
+import json
+import os
+import random
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...common.digests import file_digest, short_digest
+from ...common.errors import InputError
+from ...common.home import maps_folder
+from ...common.names import choose, expanded, fold
+from ...simulator.maps.builtin import BUILT_IN, DEFAULT_MAP, LADDER_STYLE, built_in
+from ...simulator.maps.catalog import bare_name, find_map, map_file, saved_maps
+from ...simulator.maps.mapfile import map_to_json
+from .installation import MAP_SUFFIX, Installation, find_installation
+
+ENGINES = {name: name for name in ("auto", "sc2", "sim")}
+ENGINE_NAMES = {"sim": "the simulator", "sc2": "StarCraft II"}
+
+
+@dataclass(frozen=True)
+class EngineChoice:
+    installation: Installation | None
+    """None for the simulator in this process."""
+    map_path: str
+    """As create_game takes it."""
+    map_name: str
+    reason: str
+    edition: str = ""
+    """Changes with the map's contents, and with the build of an installed game."""
+
+
+def choose_engine(engine: str, typed_map: str | None, seed: int) -> EngineChoice:
+    """With no map named, the seed picks one."""
+    engine = choose("engine", engine, ENGINES)
+    if engine == "sim":
+        return _simulated(typed_map, seed, "it was asked for")
+    installation = find_installation()
+    if installation is None:
+        if engine == "sc2":
+            raise InputError("StarCraft II was not found; set SC2PATH to its folder, or use --engine sim")
+        return _simulated(typed_map, seed, "StarCraft II is not installed")
+    if file := _installed_map(installation, typed_map, seed):
+        reason = f"the installation in {installation.folder} can play the map"
+        edition = short_digest((str(installation.executable), file_digest(file)))
+        return EngineChoice(installation, installation.map_path(file), file.stem, reason, edition)
+    reason = _why_not_installed(installation, typed_map)
+    if engine == "sc2":
+        raise InputError(f"StarCraft II cannot be used, since {reason}; {_remedy(installation)}, or use --engine sim")
+    return _simulated(typed_map, seed, reason)
+
+
+def check_one_engine(venues: Iterable[EngineChoice]) -> None:
+    if len({venue.installation for venue in venues}) > 1:
+        raise InputError("some of the maps are for StarCraft II and some for the simulator; set --engine")
+
+
+def workers_for(venues: Iterable[EngineChoice], asked: int | None) -> int | None:
+    """By default one for StarCraft II, each copy of which takes gigabytes, and on Windows and macOS a window."""
+    return 1 if asked is None and any(venue.installation for venue in venues) else asked
+
+
+def _simulated(typed: str | None, seed: int, reason: str) -> EngineChoice:
+    if typed is None:
+        name = random.Random(seed).choice(sorted(LADDER_STYLE))
+        return EngineChoice(None, name, name, reason)
+    game_map = find_map(typed, maps_folder())
+    if len(game_map.starts) < 2:
+        raise InputError(f"{game_map.name} has no two start locations; choose a map such as {DEFAULT_MAP}")
+    file = map_file(typed)
+    edition = "" if not file and built_in(bare_name(typed)) else short_digest([json.dumps(map_to_json(game_map))])
+    return EngineChoice(None, str(file.absolute()) if file else bare_name(typed), game_map.name, reason, edition)
+
+
+def _installed_map(installation: Installation, typed: str | None, seed: int) -> Path | None:
+    if typed is None:
+        files = sorted(installation.ladder_maps().values())
+        return random.Random(seed).choice(files) if files else None
+    for file in (expanded(typed), installation.maps_folder / typed):
+        if file.suffix.lower() == MAP_SUFFIX and os.path.exists(file):  # noqa: PTH110  It takes any text.
+            return file.absolute()
+    if map_file(typed):
+        return None
+    return next((file for name, file in installation.maps().items() if fold(name) == fold(bare_name(typed))), None)
+
+
+def _why_not_installed(installation: Installation, typed: str | None) -> str:
+    """Why the map is one for the simulator. A name that neither engine has is an error."""
+    if typed is None:
+        return f"{installation.maps_folder} holds no ladder map"
+    if map_file(typed):
+        return "the map is a capture"
+    if built_in(bare_name(typed)):
+        return "the map is a generated one"
+    try:
+        find_map(typed, maps_folder())
+    except InputError:
+        choose("map", bare_name(typed), dict.fromkeys([*installation.maps(), *saved_maps(maps_folder()), *BUILT_IN]))
+        raise
+    return f"{installation.maps_folder} does not hold the map"
+
+
+def _remedy(installation: Installation) -> str:
+    examples = ", ".join(list(installation.ladder_maps())[:3])
+    return f"name one of its maps, such as {examples}" if examples else "put a .SC2Map file there"

@@ -1,0 +1,63 @@
+"""What a game gives back."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from ..external.file_trace import FileUse
+
+
+@dataclass
+class Account:
+    """How one player got on. Only CARL and the bots built on it have tactics and models to tell of."""
+
+    errors: int = 0
+    """Exceptions that it survived."""
+    tactics: dict[str, int] = field(default_factory=dict)
+    cases_learned: int = 0
+    """New in this game, unlike those that a new library starts with."""
+    unsaved_cases: str | None = None
+    """Why its last save of cases failed."""
+    model_queries: int = 0
+    win_probability: list[list[float]] = field(default_factory=list)
+    """Pairs of game loop and chance."""
+    step_ms: dict[str, float] | None = None
+    """None for a ladder bot, which runs python-sc2 by itself."""
+    crash: str | None = None
+    """Why it stopped before the game was over."""
+    ignored_debug_commands: int = 0
+    files: FileUse = field(default_factory=FileUse)
+    """Known for someone's bot, if the match asks for it."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """From the side of the first player."""
+
+    result: str
+    engine: str
+    map: str
+    seed: int
+    game_loops: int
+    bot: Account
+    opponent: Account
+    cases_before: int
+    cases_after: int
+    refused_abilities: dict[str, dict[str, int]]
+    """For `bot` and `opponent`: how often the simulator refused each ability that it does not model."""
+    saved_map: str | None
+    """Where the map of a real game is kept for the simulator."""
+    unsaved: list[str]
+    """The recording, replay or case file that could not be written, with the cause."""
+
+    def as_json(self) -> dict[str, Any]:
+        keys = asdict(self)
+        bot, opponent = keys.pop("bot"), keys.pop("opponent")
+        del bot["unsaved_cases"], bot["files"]
+        return {
+            **keys,
+            **bot,
+            "crashed": self.bot.crash is not None,
+            "opponent_crashed": self.opponent.crash is not None,
+            "opponent_crash": opponent["crash"],
+            "opponent_ignored_debug_commands": opponent["ignored_debug_commands"],
+        }

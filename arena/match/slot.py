@@ -1,0 +1,192 @@
+"""A player's place in a game. Every request passes through it, whoever the player and whatever the engine."""
+
+import asyncio
+import contextlib
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+
+from s2clientprotocol import common_pb2 as common
+from s2clientprotocol import sc2api_pb2 as api
+from sc2.data import Result
+from sc2.portconfig import Portconfig
+
+from ..engines.connection import ask, exchange
+from ..errors import EngineError
+from ..players import Player
+from .timing import Socket
+
+OPPOSITE = {Result.Victory: Result.Defeat, Result.Defeat: Result.Victory}
+SIMULATOR_FAULT = "The simulator failed"
+"""How the simulator begins an error that is its own fault, for which no player should lose."""
+GAME_CONTROLS = {"create_game", "restart_game", "start_replay", "quick_save", "quick_load", "map_command"}
+"""Requests with which a player could undo the game, or see through its opponent's eyes."""
+
+
+@dataclass
+class Referee:
+    """Keeps the first result that either player earns, and calls a tie at the time limit."""
+
+    limit_loops: int
+    ports: Portconfig | None = None
+    """Where two engine processes meet. None against the computer."""
+    results: dict[bool, Result] = field(default_factory=dict)
+    """By whether the seat is the host's."""
+
+    def decide(self, hosts: bool, result: Result) -> None:
+        if not self.results:
+            self.results = {hosts: result, not hosts: OPPOSITE.get(result, result)}
+
+
+class PlayerSlot:
+    """A `Socket` to the engine that sets the player's race and ports, notes the result and enforces the time limit."""
+
+    def __init__(self, engine: Socket, player: Player, referee: Referee, *, hosts: bool) -> None:
+        self.engine = engine
+        self.player = player
+        self.player_id = 0
+        self.game_loop = 0
+        self.stepped_loop = 0
+        """How far it has brought the game, whether or not it has looked."""
+        self.may_debug = False
+        """Otherwise, as on the ladder, its debug commands are answered and do nothing, and it cannot lift the fog."""
+        self.ignored_debug_commands = 0
+        """Without those that only draw."""
+        self.on_observation: list[Callable[[api.Response, bytes], Awaitable[None]]] = []
+        self.on_leaving: list[Callable[[], Awaitable[None]]] = []
+        """Run while the engine still answers questions about the game."""
+        self.failure: EngineError | None = None
+        """Kept here because a bot may swallow the exception."""
+        self._referee = referee
+        self._hosts = hosts
+        self._request: bytes | None = None
+        self._left = False
+
+    @property
+    def result(self) -> Result | None:
+        return self._referee.results.get(self._hosts)
+
+    async def send_bytes(self, data: bytes) -> None:
+        self._request = data
+
+    async def receive_bytes(self) -> bytes:
+        # python-sc2 asks again for the answer to a request that was cancelled.
+        request, self._request = self._request, None
+        return b"" if request is None else await self.serve(request)
+
+    async def close(self) -> None:
+        """The match closes the engine's socket, once it has asked its own questions."""
+
+    async def serve(self, data: bytes) -> bytes:
+        try:
+            return await self._serve(api.Request.FromString(data), data)
+        except EngineError as error:
+            if self.result is None:
+                self.failure = error
+            raise
+
+    async def leave(self) -> None:
+        """Leaving a game that has no result yet is resigning it."""
+        if self._left:
+            return
+        self._left = True
+        self._referee.decide(self._hosts, Result.Defeat)
+        if self.player_id and self.failure is None:
+            with contextlib.suppress(EngineError):
+                for call in self.on_leaving:
+                    await call()
+                await ask(self.engine, api.Request(leave_game=api.RequestLeaveGame()))
+
+    async def _serve(self, request: api.Request, data: bytes) -> bytes:
+        match kind := request.WhichOneof("request"):
+            case "join_game":
+                return await self._join(request)
+            case "debug" if not self.may_debug:
+                self.ignored_debug_commands += sum(not command.HasField("draw") for command in request.debug.debug)
+                return api.Response(id=request.id, status=api.in_game, debug=api.ResponseDebug()).SerializeToString()
+            case _ if kind in GAME_CONTROLS and not self.may_debug:
+                refusal = f"A player in this game may not send {kind}"
+                return api.Response(id=request.id, status=api.in_game, error=[refusal]).SerializeToString()
+            case "step":
+                return await self._step(request, data)
+            case "observation":
+                if request.observation.disable_fog and not self.may_debug:
+                    request.observation.disable_fog = False
+                    data = request.SerializeToString()
+                await asyncio.sleep(0)  # The simulator in this process never waits, so Ctrl-C is taken here.
+                return await self._observe(*await self._exchange(data))
+            case "leave_game":
+                await self.leave()
+                return api.Response(
+                    id=request.id, status=api.launched, leave_game=api.ResponseLeaveGame()
+                ).SerializeToString()
+            case "quit":
+                await self.leave()
+                return api.Response(id=request.id, status=api.quit, quit=api.ResponseQuit()).SerializeToString()
+        return (await self._exchange(data))[1]
+
+    async def _step(self, request: api.Request, data: bytes) -> bytes:
+        if self.stepped_loop >= self._referee.limit_loops:  # A bot that never looks would not meet the limit.
+            await self._ask_who_won()
+        answer, data = await self._exchange(data)
+        if not answer.error:
+            self.stepped_loop = answer.step.simulation_loop or self.stepped_loop + (request.step.count or 1)
+        return data
+
+    async def _exchange(self, request: bytes) -> tuple[api.Response, bytes]:
+        data = await exchange(self.engine, request)
+        answer = api.Response.FromString(data)
+        if answer.error and answer.error[0].startswith(SIMULATOR_FAULT):
+            raise EngineError(answer.error[0])
+        if answer.error and answer.status == api.ended:
+            await self._ask_who_won()
+        return answer, data
+
+    async def _ask_who_won(self) -> None:
+        """In real time a game can end in the middle of a turn, and the bot then stops at its refused request.
+
+        The game may say that it has ended one observation before it says who won.
+        """
+        for _ in range(2):
+            if self.result is None:
+                data = await exchange(
+                    self.engine, api.Request(observation=api.RequestObservation()).SerializeToString()
+                )
+                await self._observe(api.Response.FromString(data), data)
+
+    async def _join(self, request: api.Request) -> bytes:
+        join = request.join_game
+        join.race, join.player_name = common.Race.Value(self.player.race.name), self.player.name
+        for name in ("shared_port", "server_ports", "client_ports"):
+            join.ClearField(name)
+        if ports := self._referee.ports:
+            join.server_ports.game_port, join.server_ports.base_port = ports.server
+            join.client_ports.add(game_port=ports.players[0][0], base_port=ports.players[0][1])
+        answer = await ask(self.engine, request)
+        if answer.error or answer.join_game.HasField("error"):
+            cause = "; ".join(answer.error) or answer.join_game.error_details or str(answer.join_game).strip()
+            raise EngineError(f"the engine did not let {self.player.name} join: {cause}")
+        self.player_id = answer.join_game.player_id
+        return answer.SerializeToString()
+
+    async def _observe(self, answer: api.Response, data: bytes) -> bytes:
+        if not answer.HasField("observation"):
+            return data
+        seen = answer.observation
+        if seen.observation.HasField("raw_data"):  # The last one may be a stub with no true loop.
+            self.game_loop = seen.observation.game_loop
+        for stated in seen.player_result:
+            if stated.player_id == self.player_id:
+                self._referee.decide(
+                    self._hosts, Result.Tie if stated.result == api.Undecided else Result(stated.result)
+                )
+        if self.game_loop >= self._referee.limit_loops:
+            self._referee.decide(self._hosts, Result.Tie)
+        if self.result is not None:
+            del seen.player_result[:]
+            for player_id in (1, 2):
+                result = self._referee.results[self._hosts == (player_id == self.player_id)]
+                seen.player_result.add(player_id=player_id, result=result.value)
+            data = answer.SerializeToString()
+        for call in self.on_observation:
+            await call(answer, data)
+        return data

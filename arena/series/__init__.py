@@ -1,0 +1,1 @@
+"""Many games, with their journal and their standings."""

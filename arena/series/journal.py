@@ -1,0 +1,168 @@
+"""The games of a series that have been played, a line of JSON each, so that none is played twice."""
+
+import functools
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ...common.digests import short_digest
+from ...common.errors import InputError
+from ...common.outputs import Output
+from ..code_hash import GUEST_FILES, guest_files, libraries_edition, own_edition
+from ..external.file_trace import FileUse, input_digest
+from ..external.main import import_root
+from ..match.play import Match
+from ..players import ExternalBot
+from .standings import Row
+
+VERSION = 2
+LINE_START = b'{"version": '
+MEMORY = "memory"
+"""The key of a line that is no game. It says how a run left the files that bots write, or which had been edited."""
+
+
+@dataclass(frozen=True)
+class _Kept:
+    row: Row
+    files: FileUse
+
+
+class Journal:
+    """A kept game stands only while all that decided it is unchanged: code, map, and the files of people's bots."""
+
+    def __init__(self, path: Path) -> None:
+        journal_output(path).check()
+        self._path = path
+        self._games, left = _read(path)
+        read = _all_read(self._games)
+        self._edited = [
+            file for file, was in left.items() if (now := input_digest(file)) != was and (now or file in read)
+        ]
+        self._games = _without(self._games, self._edited)
+        self._written_by_bots = _all_changed(self._games)
+        # Each is asked by `find`, and so holds how things stood before the first game.
+        self._digest = functools.cache(input_digest)
+        self._guest_files = functools.cache(guest_files)
+        self._files_of = functools.cache(self._code_and_data)
+
+    @contextmanager
+    def playing(self) -> Iterator[None]:
+        """What changes in the block is the bots' doing, and what changes after it is an edit, unless it is killed."""
+        if self._edited or self._memory():
+            self._append(MEMORY, left={}, edited=self._edited)
+        try:
+            yield
+        finally:
+            if memory := self._memory():
+                self._append(MEMORY, left={file: input_digest(file) for file in memory}, edited=[])
+
+    def find(self, match: Match) -> Row | None:
+        """A game whose recording or replay is missing does not stand for one that is to keep it."""
+        if (kept := self._games.get(self._key(match))) is None:
+            return None
+        _, data = self._files_of(_guests(match))
+        wanted = {"recording": match.record, "replay": match.save_replay}
+        if not all(Path(kept.row.get(name, "")).is_file() for name, file in wanted.items() if file):
+            return None
+        inputs = (data.keys() | kept.files.read.keys()) - self._written_by_bots
+        is_unchanged = all((data.get(file) or self._digest(file)) == kept.files.read.get(file) for file in inputs)
+        return kept.row if is_unchanged else None
+
+    def add(self, match: Match, row: Row, files: FileUse) -> None:
+        """A game with no result is left out, to be played again."""
+        if not row["result"]:
+            return
+        code, data = self._files_of(_guests(match))
+        read = data | {file: digest for file, digest in files.read.items() if code.get(file) != digest}
+        cases = [str(match.cases.absolute())] if match.cases else []
+        used = FileUse(read | dict.fromkeys(cases, ""), files.changed.union(cases))
+        self._games[key := self._key(match)] = _Kept(row, used)
+        self._append(key, row=row, read=used.read, changed=sorted(used.changed))
+
+    def _memory(self) -> list[str]:
+        """What bots write that may decide a game, unlike a log."""
+        read, changed = _all_read(self._games), _all_changed(self._games)
+        return sorted(file for file in changed if file in read or file.lower().endswith(GUEST_FILES))
+
+    def _append(self, key: str, **fields: Any) -> None:
+        try:
+            with self._path.open("ab") as file:
+                file.write(json.dumps({"version": VERSION, "key": key, **fields}).encode() + b"\n")
+        except OSError as error:
+            raise InputError(f"cannot write {self._path}: {error.strerror}; make room, and run this again") from error
+
+    def _code_and_data(self, guests: tuple[ExternalBot, ...]) -> tuple[dict[str, str], dict[str, str]]:
+        """The digests of their code, which goes into the key, and of the rest, which they may write themselves."""
+        homes = (import_root(guest.path) if guest.class_name else guest.path for guest in guests)
+        files = {file: digest for home in homes for file, digest in self._guest_files(home).items()}
+        code = {file: files.pop(file) for file in sorted(files) if file.lower().endswith((".py", ".zip"))}
+        return code, files
+
+    def _key(self, match: Match) -> str:
+        """What makes two games the same game."""
+        venue = match.venue
+        place = (venue.map_path, venue.edition, str(match.cases and match.cases.absolute()))
+        sides = [[side.name, side.race.name, str(getattr(side, "path", ""))] for side in (match.bot, match.opponent)]
+        code, _ = self._files_of(_guests(match))
+        editions = [own_edition(), *([libraries_edition(), short_digest(code.values())] if code else [])]
+        return json.dumps([place, sides, match.seed, match.time_limit_seconds, match.realtime, *editions])
+
+
+def journal_output(path: Path) -> Output:
+    return Output(path, "arena", _is_journal)
+
+
+def _guests(match: Match) -> tuple[ExternalBot, ...]:
+    return tuple(side for side in (match.bot, match.opponent) if isinstance(side, ExternalBot))
+
+
+def _all_read(games: dict[str, _Kept]) -> set[str]:
+    return {file for kept in games.values() for file in kept.files.read}
+
+
+def _all_changed(games: dict[str, _Kept]) -> set[str]:
+    return {file for kept in games.values() for file in kept.files.changed}
+
+
+def _without(games: dict[str, _Kept], edited: list[str]) -> dict[str, _Kept]:
+    return {
+        key: kept
+        for key, kept in games.items()
+        if not any(file in kept.files.read or file in kept.files.changed for file in edited)
+    }
+
+
+def _is_journal(path: Path) -> bool:
+    """A kill may have left the last line unfinished."""
+    *lines, last = path.read_bytes().split(b"\n")
+    return all(line.startswith(LINE_START) for line in lines) and LINE_START.startswith(last[: len(LINE_START)])
+
+
+def _read(path: Path) -> tuple[dict[str, _Kept], dict[str, str]]:
+    """The games, and the digests of the bots' memory as the last run left it."""
+    games: dict[str, _Kept] = {}
+    left = {}
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("a+b") as file:
+            file.seek(0)
+            whole, _, unfinished = file.read().rpartition(b"\n")
+            entries = [json.loads(line) for line in whole.splitlines()]
+            if any(entry["version"] > VERSION for entry in entries):
+                raise InputError(f"{path} was written by a later CARL; upgrade CARL, or name another folder")
+            for entry in entries:
+                if entry["key"] == MEMORY:
+                    games, left = _without(games, entry["edited"]), entry["left"]
+                else:
+                    files = FileUse(entry.get("read", {}), set(entry.get("changed", ())))
+                    games[entry["key"]] = _Kept(entry["row"], files)
+            starts = (b'%b%d, "key": "' % (LINE_START, version) for version in range(1, VERSION + 1))
+            if not any(start.startswith(unfinished[: len(start)]) for start in starts):
+                raise ValueError("its last line is not a game's")
+            file.truncate(len(whole) + bool(whole))
+        return games, left
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise InputError(f"cannot keep results in {path} ({error}); name another folder") from error

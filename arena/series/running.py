@@ -1,0 +1,158 @@
+"""Many games, in parallel and resumably."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ...common.errors import InputError
+from ...common.executor import open_pool
+from ...dataset.recording import SUFFIX
+from ..engines.choice import check_one_engine, choose_engine, workers_for
+from ..errors import EngineError, StartError
+from ..external.file_trace import FileUse
+from ..match.artifacts import check_outputs
+from ..match.logs import quiet_python_sc2
+from ..match.play import Match, play
+from ..players import Carl, Computer, ExternalBot, Human, Player
+from .journal import Journal
+from .standings import Row
+
+MOST_GAMES = 100_000
+MOST_FAILED_STARTS = 2
+CAUSES = {True: "crash", False: "opponent_crash"}
+"""Where a row says why the first player, or its opponent, stopped."""
+
+
+@dataclass(frozen=True)
+class Series:
+    """Each bot plays each opponent `games` times. Every pairing gets the same seeds and takes the maps in turn."""
+
+    bots: Sequence[Carl | ExternalBot]
+    opponents: Sequence[Computer | Human | ExternalBot]
+    maps: Sequence[str]
+    games: int
+    engine: str
+    seed: int
+    time_limit_seconds: float
+    realtime: bool = False
+    cases: Path | None = None
+    recordings: Path | None = None
+    replays: Path | None = None
+
+    def matches(self) -> list[Match]:
+        if any(isinstance(opponent, Human) for opponent in self.opponents):
+            raise InputError("a human plays one game at a time; use `carl play`")
+        if self.games * len(self.bots) * len(self.opponents) > MOST_GAMES:
+            raise InputError(f"that is over {MOST_GAMES:,} games; lower --games")
+        named = [choose_engine(self.engine, name, self.seed) for name in self.maps]
+        venues = named or [choose_engine(self.engine, None, self.seed + game) for game in range(min(self.games, 100))]
+        check_one_engine(venues)
+        matches: list[Match] = []
+        first = max(_last_number(self.recordings), _last_number(self.replays)) + 1
+        for game, bot, opponent in itertools.product(range(self.games), self.bots, self.opponents):
+            venue, seed = venues[game % len(venues)], self.seed + game
+            match = Match(venue, bot, opponent, seed, self.cases, self.time_limit_seconds, self.realtime)
+            record = self.recordings and self.recordings / f"game-{first + len(matches)}{SUFFIX}"
+            replay = self.replays and self.replays / f"game-{first + len(matches)}.SC2Replay"
+            matches.append(replace(match, record=record, save_replay=replay))
+        return matches
+
+
+def _last_number(folder: Path | None) -> int:
+    """Files are numbered on from those of earlier series, so that none is overwritten."""
+    numbers = (file.stem.removeprefix("game-") for file in folder.glob("game-*")) if folder else ()
+    return max((int(number) for number in numbers if number.isdecimal()), default=0)
+
+
+def play_all(
+    matches: Sequence[Match], journal: Path | None, workers: int | None, scheduler: str | None
+) -> Iterator[Row]:
+    """Each game's row, in order. Games that the journal holds are not played again, and new ones are added to it.
+
+    A bot that cannot start costs only its own games. Raises InputError if that leaves none.
+    """
+    matches = [replace(match, in_series=True, traces_files=journal is not None) for match in matches]
+    check_outputs((output for match in matches for output in match.outputs), inputs=())
+    kept, labels, starts = Journal(journal) if journal else None, _labels(matches), _Starts()
+    rows = [kept.find(match) if kept else None for match in matches]
+    waiting = [match for match, row in zip(matches, rows, strict=True) if row is None]
+    workers = workers_for((match.venue for match in matches), workers)
+    with kept.playing() if kept else nullcontext(), open_pool(workers, scheduler, tasks=len(waiting)) as pool:
+        played = pool.map(_play_unless_refused, map(starts.unless_given_up, waiting))
+        for match, row in zip(matches, rows, strict=True):
+            is_kept = row is not None
+            if row is None:
+                row = next(played)
+                files = row.pop("files", FileUse())
+                if kept:
+                    kept.add(match, row, files)
+            starts.note(match, row)
+            yield row | {"bot": labels[match.bot], "opponent": labels[match.opponent], "kept": is_kept}
+    starts.check_any()
+
+
+class _Starts:
+    """Gives up on a bot that has never started, since each try may take minutes."""
+
+    def __init__(self) -> None:
+        self._started: set[Player] = set()
+        self._failures: defaultdict[Player, list[str]] = defaultdict(list)
+
+    def note(self, match: Match, row: Row) -> None:
+        if side := row.get("not_started"):
+            is_first = side == "bot"
+            self._failures[match.bot if is_first else match.opponent].append(row[CAUSES[is_first]])
+        else:
+            self._started |= {match.bot, match.opponent}
+
+    def unless_given_up(self, match: Match) -> Match | Row:
+        for side, is_first in ((match.bot, True), (match.opponent, False)):
+            if side not in self._started and len(causes := self._failures.get(side, [])) >= MOST_FAILED_STARTS:
+                return _not_started(match, causes[0], is_first)
+        return match
+
+    def check_any(self) -> None:
+        if self._failures and not self._started:
+            raise InputError(next(iter(self._failures.values()))[0])
+
+
+def _play_unless_refused(task: Match | Row) -> Row:
+    return _play_one(task) if isinstance(task, Match) else task
+
+
+def _play_one(match: Match) -> Row:
+    quiet_python_sc2()
+    try:
+        outcome = play(match)
+    except StartError as error:
+        return _not_started(match, str(error), error.is_first)
+    except EngineError as error:
+        return _unplayed(match) | {"crash": str(error)}
+    saved = {name: str(file) for name, file in (("recording", match.record), ("replay", match.save_replay)) if file}
+    return _unplayed(match) | saved | outcome.as_json() | {"files": outcome.bot.files | outcome.opponent.files}
+
+
+def _not_started(match: Match, cause: str, is_first: bool) -> Row:
+    return _unplayed(match) | {"not_started": "bot" if is_first else "opponent", CAUSES[is_first]: cause}
+
+
+def _unplayed(match: Match) -> Row:
+    bot, opponent = match.bot, match.opponent
+    row = {"bot": bot.name, "race": bot.race.name, "opponent": opponent.name, "opponent_race": opponent.race.name}
+    return row | {"result": None, "map": match.venue.map_name, "seed": match.seed, "crash": None}
+
+
+def _labels(matches: Sequence[Match]) -> dict[Player, str]:
+    """Two versions of a bot have one name, and would be added up as one. Each gets the end of its path as well."""
+    sides = {side for match in matches for side in (match.bot, match.opponent)}
+    labels = {side: side.name for side in sides}
+    guests = [side for side in sides if isinstance(side, ExternalBot)]
+    for guest in guests:
+        if others := {each.path for each in guests if each.name == guest.name} - {guest.path}:
+            ends = (guest.path.parts[-count:] for count in itertools.count(1))
+            end = next(end for end in ends if all(other.parts[-len(end) :] != end for other in others))
+            labels[guest] = f"{guest.name} ({Path(*end)})"
+    return labels

@@ -1,0 +1,75 @@
+"""A series' results, added up and written down."""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from ...common.outputs import Output
+from ...common.spreadsheet import IF_OPEN, csv_bytes, csv_output, has_keys
+
+Row = dict[str, Any]
+"""One game: who played where, and the keys of `carl play --json`."""
+
+SIDES = ("bot", "race", "opponent", "opponent_race")
+COLUMNS: tuple[str, ...] = SIDES
+COLUMNS += ("map", "seed", "engine", "result", "game_loops", "errors", "crash", "opponent_crash")
+COLUMNS += ("recording", "replay")
+JOURNAL = "games.jsonl"
+Z_95 = 1.959963984540054
+
+
+def standings(rows: Sequence[Row]) -> dict[str, Any]:
+    """The whole series, and under `pairings` the same for each bot and opponent."""
+    pairings: dict[tuple[str, ...], list[Row]] = {}
+    for row in rows:
+        pairings.setdefault(tuple(row[key] for key in SIDES), []).append(row)
+    return {
+        "engine": next((row["engine"] for row in rows if row["result"]), None),
+        **tally(rows),
+        "pairings": [dict(zip(SIDES, sides, strict=True)) | tally(games) for sides, games in pairings.items()],
+    }
+
+
+def tally(rows: Sequence[Row]) -> dict[str, Any]:
+    """The win rate is over the games that have a result, with Wilson's 95% interval.
+
+    `failures` are games that have none, or in which the first player crashed or survived an exception, or a file
+    could not be written.
+    `crashes` are those and the games in which the opponent crashed.
+    """
+    results = Counter(row["result"] for row in rows)
+    failed = [bool(not row["result"] or row["crash"] or row["errors"] or row.get("unsaved")) for row in rows]
+    played = len(rows) - results[None]
+    return {
+        "games": len(rows),
+        "wins": results["victory"],
+        "losses": results["defeat"],
+        "ties": results["tie"],
+        "unplayed": results[None],
+        "crashes": sum(fault or row["opponent_crashed"] for fault, row in zip(failed, rows, strict=True)),
+        "failures": sum(failed),
+        "win_rate": results["victory"] / played if played else None,
+        "win_rate_interval": _wilson_interval(results["victory"], played) if played else [0.0, 1.0],
+    }
+
+
+def results_files(folder: Path) -> tuple[Output, Output]:
+    is_summary = has_keys(*standings([]).keys() - {"unplayed"}, optional=["unplayed"])
+    table = csv_output(folder / "games.csv", "arena", COLUMNS, JOURNAL)
+    return table, Output(folder / "summary.json", "arena", is_summary)
+
+
+def write_results(rows: Sequence[Row], folder: Path) -> None:
+    games, summary = results_files(folder)
+    games.write(csv_bytes(COLUMNS, (map(row.get, COLUMNS) for row in rows)), IF_OPEN)
+    summary.write(json.dumps(standings(rows), indent=2).encode())
+
+
+def _wilson_interval(wins: int, games: int) -> list[float]:
+    """SciPy has it, in a module that takes longer to load than a short game to play."""
+    centre, reach = wins + Z_95**2 / 2, Z_95 * math.sqrt(wins * (games - wins) / games + Z_95**2 / 4)
+    low, high = ((centre + sign * reach) / (games + Z_95**2) for sign in (-1, 1))
+    return [low if wins else 0.0, high if wins < games else 1.0]

@@ -1,0 +1,97 @@
+"""What the bot knows of one trial: who holds each territory, and where the enemy was last seen."""
+
+from collections.abc import Callable, Sequence
+
+from ....layers.geometry import Point, within
+from ....layers.terrain import Routes
+from ....layers.unit import Unit
+from ....layers.view import View
+
+TERRITORY_RADIUS = 9
+"""A territory is clear when no enemy stands this close to its middle."""
+
+GARRISON = 2
+"""Conquering a territory takes this many troops out of the field army."""
+
+ARRIVED = 4
+"""A troop this close to a place sees whatever stands there."""
+
+
+class Campaign:
+    """The bot is told the territories, which are its own, the enemy's number and the time limit. It finds the rest."""
+
+    def __init__(
+        self, territories: dict[Point, Routes], held: Sequence[Point], enemy_troops: int, seconds: float, first: View
+    ) -> None:
+        self.territories = territories
+        """Each with the walks to it."""
+        self.territories_each = len(held)
+        self.troops, self.enemy_troops = len(first.army), enemy_troops
+        self.garrisons = {place: _nearest_garrison(first.army, place) for place in held}
+        """Our territories. Each is ours for as long as one of the troops that were left there lives."""
+        self.sightings: dict[int, Unit] = {}
+        """Enemies as last seen, until a troop of ours finds the place empty."""
+        self.in_sight: list[Unit] = []
+        self.killed = 0
+        self.view = first
+        self._limit_seconds, self._began_seconds = seconds, first.seconds
+        self._met: set[int] = set()
+
+    def update(self, view: View) -> None:
+        self.view = view
+        self.in_sight = [unit for unit in view.enemies if unit.kind.is_army]
+        in_sight = {unit.tag: unit for unit in self.in_sight}
+        self._met.update(in_sight)
+        self.killed += len(self._met & view.dead)
+        self.garrisons = {place: tags for place, tags in self.garrisons.items() if view.own.keys() & tags}
+        self.sightings = in_sight | {
+            tag: unit
+            for tag, unit in self.sightings.items()
+            if tag not in in_sight and tag not in view.dead and not within(view.army, unit.pos, ARRIVED)
+        }
+
+    @property
+    def seconds(self) -> float:
+        return self.view.seconds - self._began_seconds
+
+    @property
+    def time_spent(self) -> float:
+        """As a share of the limit."""
+        return min(1, self.seconds / self._limit_seconds)
+
+    @property
+    def field_army(self) -> list[Unit]:
+        """The troops that are in no garrison."""
+        posted = {tag for tags in self.garrisons.values() for tag in tags}
+        return [unit for unit in self.view.army if unit.tag not in posted]
+
+    @property
+    def enemy_territories(self) -> list[Point]:
+        return [place for place in self.territories if within(self.sightings.values(), place, TERRITORY_RADIUS)]
+
+    @property
+    def is_over(self) -> bool:
+        """Time is up, all our troops are dead, or all the enemy's are and we hold as many territories as we can."""
+        if self.time_spent == 1:
+            return True
+        if self.killed < self.enemy_troops:
+            return not self.view.army
+        return len(self.garrisons) == len(self.territories) or len(self.field_army) < GARRISON
+
+    def walk(self, start: Point, territory: Point) -> float:
+        return self.territories[territory].length(start)
+
+    def garrison(self, place: Point, troops: list[Unit]) -> None:
+        """Leave the weakest of the troops that have reached the territory, if it is clear."""
+        inside = within(troops, place, TERRITORY_RADIUS)
+        is_clear = within(inside, place, ARRIVED) and not within(self.sightings.values(), place, TERRITORY_RADIUS)
+        if is_clear and len(inside) >= GARRISON:
+            self.garrisons[place] = _first(inside, lambda unit: unit.life)
+
+
+def _nearest_garrison(troops: list[Unit], place: Point) -> tuple[int, ...]:
+    return _first(troops, lambda unit: abs(unit.pos - place))
+
+
+def _first(troops: list[Unit], rank: Callable[[Unit], float]) -> tuple[int, ...]:
+    return tuple(unit.tag for unit in sorted(troops, key=rank)[:GARRISON])

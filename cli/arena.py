@@ -1,0 +1,124 @@
+"""`carl arena`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ..common.names import expanded
+from .game_options import (
+    BOT_HELP,
+    DIFFICULTY_HELP,
+    MAP_HELP,
+    OPPONENT_HELP,
+    RACE_HELP,
+    SEEDS,
+    EngineOption,
+    RealtimeOption,
+    SchedulerOption,
+    TimeLimitOption,
+    WorkersOption,
+    read_time_limit,
+)
+from .output import JsonOption, console, print_json, stdout_guarded
+from .progress import progress_bar
+
+
+def arena(
+    race: Annotated[list[str] | None, typer.Option(help=RACE_HELP)] = None,
+    maps: Annotated[list[str] | None, typer.Option("--map", metavar="NAME_OR_CAPTURE", help=MAP_HELP)] = None,
+    opponent: Annotated[list[str] | None, typer.Option(help=OPPONENT_HELP)] = None,
+    difficulty: Annotated[list[str] | None, typer.Option(help=DIFFICULTY_HELP)] = None,
+    bot: Annotated[list[str] | None, typer.Option(help=BOT_HELP)] = None,
+    games: Annotated[int, typer.Option(min=1, help="Games for each bot against each opponent.")] = 10,
+    engine: EngineOption = "auto",
+    seed: Annotated[int, typer.Option(min=0, max=SEEDS - 1, help="The first game's. Each next one adds 1.")] = 0,
+    cases: Annotated[
+        Path | None, typer.Option(metavar="DB", help="Learn in this case file. Default: every game starts afresh.")
+    ] = None,
+    time_limit: TimeLimitOption = 3600,
+    record: Annotated[Path | None, typer.Option(metavar="DIR", help="Record each game here.")] = None,
+    save_replay: Annotated[Path | None, typer.Option(metavar="DIR", help="Save each game's replay here.")] = None,
+    realtime: RealtimeOption = False,
+    workers: WorkersOption = None,
+    scheduler: SchedulerOption = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep results here, and resume from them.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Play many games in parallel and report win rates.
+
+    --race, --bot, --opponent, --difficulty and --map may each be given more than once.
+    """
+    from ..arena.players import read_difficulty, read_first_player, read_opponent
+
+    races: list[str | None] = [*(race or ())] or [None]
+    bots = [read_first_player(named, plays) for named in [*(bot or ())] or [None] for plays in races]
+    levels = [read_difficulty(level) for level in difficulty or ["easy"]]
+    opponents = [read_opponent(named, level) for named in opponent or ["random"] for level in levels]
+    seconds = read_time_limit(time_limit)
+
+    from ..arena.match.artifacts import check_outputs
+    from ..arena.series.journal import journal_output
+    from ..arena.series.running import Series, play_all
+    from ..arena.series.standings import JOURNAL, results_files, standings, write_results
+
+    cases, record, save_replay, out = (path and expanded(path) for path in (cases, record, save_replay, out))
+    sides = list(dict.fromkeys(bots)), list(dict.fromkeys(opponents))
+    matches = Series(*sides, maps or [], games, engine, seed, seconds, realtime, cases, record, save_replay).matches()
+    journal = out and out / JOURNAL
+    check_outputs((*results_files(out), journal_output(journal)) if out and journal else (), inputs=[cases])
+    rows = []
+    with stdout_guarded(as_json), progress_bar("Playing", len(matches)) as bar:
+        for row in play_all(matches, journal, workers, scheduler):
+            rows.append(row)
+            kept = " (kept from an earlier run)" if row["kept"] else ""
+            bar.show(len(rows), line=f"Game {len(rows)} of {len(matches)}: {row['result'] or 'no result'}{kept}")
+    if out:
+        write_results(rows, out)
+    summary = standings(rows)
+    if as_json:
+        print_json(summary)
+    else:
+        _print_table(summary)
+    _print_notes(rows, out)
+    _print_faults(rows)
+    if summary["failures"]:
+        raise typer.Exit(1)
+
+
+def _print_table(summary: dict[str, Any]) -> None:
+    from rich.table import Table
+
+    table = Table("Bot", "Opponent", "Won", "Lost", "Tied", "Crashes", "Win rate (95%)", box=None, pad_edge=False)
+    for row in [*summary["pairings"], summary] if len(summary["pairings"]) > 1 else summary["pairings"]:
+        names = ("All", "") if row is summary else (_side(row, "bot", "race"), _side(row, "opponent", "opponent_race"))
+        counts = (str(row[key]) for key in ("wins", "losses", "ties", "crashes"))
+        rate = (row["win_rate"], *row["win_rate_interval"])
+        table.add_row(*names, *counts, "not played" if rate[0] is None else "{:.0%} ({:.0%}-{:.0%})".format(*rate))
+    console().print(f"Engine: {summary['engine']}", table)
+
+
+def _print_notes(rows: list[dict[str, Any]], out: Path | None) -> None:
+    notes = []
+    if kept := sum(row["kept"] for row in rows):
+        notes.append(f"Games kept from earlier runs in {out}: {kept} of {len(rows)}")
+    for side, key in (("bot", "ignored_debug_commands"), ("opponent", "opponent_ignored_debug_commands")):
+        names = dict.fromkeys(row[side] for row in rows if row.get(key))
+        notes += [f"The debug commands of {name} were ignored, as on the ladder" for name in names]
+    for note in notes:
+        console(stderr=True).print(note, soft_wrap=True)
+
+
+def _print_faults(rows: list[dict[str, Any]]) -> None:
+    for row in rows:
+        faults = [row["crash"], row.get("errors") and f"{row['errors']} errors survived"]
+        if cause := row.get("opponent_crash"):
+            faults.append(f"the opponent crashed: {cause}" if row["result"] else cause)
+        faults += [f"could not write {file}" for file in row.get("unsaved", ())]
+        for fault in filter(None, faults):
+            game = f"{_side(row, 'bot', 'race')} against {_side(row, 'opponent', 'opponent_race')}"
+            console(stderr=True).print(f"{game} on {row['map']}, seed {row['seed']}: {fault}", soft_wrap=True)
+
+
+def _side(row: dict[str, Any], name: str, race: str) -> str:
+    return f"{row[name]} {row[race]}"

@@ -1,0 +1,29 @@
+"""The options that the commands which play games have in common."""
+
+from typing import Annotated
+
+import typer
+
+from ..common.errors import InputError
+
+SEEDS = 1 << 31
+LONGEST_GAME_SECONDS = 23_400
+"""StarCraft II stops a game at 2^19 loops."""
+
+RACE_HELP = "terran (the default), protoss, zerg or random."
+MAP_HELP = "A map's name, or a captured map's file. Default: the seed picks one."
+OPPONENT_HELP = "A race for the computer, FILE.py:Class:race, a ladder bot's FOLDER:race or ZIP:race, or human[:race]."
+DIFFICULTY_HELP = "The computer's level by the API's name: veryeasy, easy, medium ... veryhard ... cheatinsane."
+BOT_HELP = "Play this bot in CARL's place. Written like a bot for --opponent."
+
+EngineOption = Annotated[str, typer.Option(help="sc2, sim, or auto: StarCraft II if it is installed and has the map.")]
+TimeLimitOption = Annotated[float, typer.Option(metavar="SECONDS", help="Call a tie after this much game time.")]
+RealtimeOption = Annotated[bool, typer.Option("--realtime", help="Play at the speed of a human game.")]
+WorkersOption = Annotated[int | None, typer.Option(help="Default: one a core, or 1 for StarCraft II.")]
+SchedulerOption = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster.")]
+
+
+def read_time_limit(seconds: float) -> float:
+    if not 0 < seconds <= LONGEST_GAME_SECONDS:
+        raise InputError(f"--time-limit is {seconds:g}; give over 0 and up to {LONGEST_GAME_SECONDS} game seconds")
+    return seconds

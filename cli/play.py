@@ -1,0 +1,66 @@
+"""`carl play`."""
+
+import secrets
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..common.names import expanded
+from .cases import CasesOption, case_file
+from .game_options import (
+    BOT_HELP,
+    DIFFICULTY_HELP,
+    MAP_HELP,
+    OPPONENT_HELP,
+    RACE_HELP,
+    SEEDS,
+    EngineOption,
+    RealtimeOption,
+    TimeLimitOption,
+    read_time_limit,
+)
+from .output import JsonOption, console, print_json, stdout_guarded
+
+
+def play(
+    race: Annotated[str | None, typer.Option(help=RACE_HELP)] = None,
+    map_name: Annotated[str | None, typer.Option("--map", metavar="NAME_OR_CAPTURE", help=MAP_HELP)] = None,
+    opponent: Annotated[str, typer.Option(help=OPPONENT_HELP)] = "random",
+    difficulty: Annotated[str, typer.Option(help=DIFFICULTY_HELP)] = "easy",
+    engine: EngineOption = "auto",
+    seed: Annotated[int | None, typer.Option(min=0, max=SEEDS - 1, help="Default: a new one, which is shown.")] = None,
+    cases: CasesOption = None,
+    time_limit: TimeLimitOption = 3600,
+    record: Annotated[Path | None, typer.Option(metavar="FILE", help="Record what the bot saw and decided.")] = None,
+    bot: Annotated[str | None, typer.Option(help=BOT_HELP)] = None,
+    realtime: RealtimeOption = False,
+    save_replay: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the engine's replay.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Play one game, in StarCraft II or in the simulator."""
+    from ..arena.engines.choice import choose_engine
+    from ..arena.players import read_difficulty, read_first_player, read_opponent
+
+    seed = secrets.randbelow(SEEDS) if seed is None else seed
+    first, second = read_first_player(bot, race), read_opponent(opponent, read_difficulty(difficulty))
+    seconds = read_time_limit(time_limit)
+    venue = choose_engine(engine, map_name, seed)
+
+    from ..arena.match import play as match
+    from ..arena.match.logs import quiet_python_sc2
+    from .play_display import Progress, print_summary
+
+    quiet_python_sc2()
+    record, save_replay = record and expanded(record), save_replay and expanded(save_replay)
+    game = match.Match(venue, first, second, seed, case_file(cases), seconds, realtime, record, save_replay)
+    with stdout_guarded(as_json), Progress(game) as progress:
+        outcome = match.play(game, progress)
+    if as_json:
+        print_json(outcome.as_json())
+    else:
+        print_summary(console(), game, outcome)
+    for file in outcome.unsaved:
+        console(stderr=True).print(f"error: could not write {file}", soft_wrap=True)
+    if outcome.bot.crash or outcome.unsaved:
+        raise typer.Exit(1)

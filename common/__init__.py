@@ -1,0 +1,1 @@
+"""Plumbing that every package shares: errors, names as typed, whole files, digests and processes."""

@@ -1,0 +1,70 @@
+import pytest
+from distributed import LocalCluster
+
+from carl_sc2.simulator.maps.builtin import DEFAULT_MAP, LADDER_STYLE
+
+SMALL = ("transfer", "--trials", 2, "--runs", 2, "--json")
+TIMINGS = ("trials_per_second", "time_shares")
+
+
+def numbers(told):
+    return {key: value for key, value in told.items() if key not in TIMINGS}
+
+
+def test_one_worker_a_cluster_and_a_resumed_run_give_the_same_numbers(run_carl, tmp_path):
+    level = (*SMALL, "--level", 3, "--learner", "Paper")
+    alone = run_carl(*level, "--workers", 1, "--out", tmp_path / "out").json
+    assert (alone["engine"], alone["learner"], alone["errors"], alone["failed_games"]) == ("sim", "paper", 0, 0)
+    assert {"jump_start", "asymptotic_gain", "overall_gain", "p_value"} <= alone.keys()
+    assert alone["trials_per_second"] > 0
+    assert {path.name for path in (tmp_path / "out").iterdir()} == {
+        ".carl-outputs.jsonl",
+        "curves",
+        "curves.png",
+        "summary.json",
+        "trials.csv",
+    }
+    with LocalCluster(n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None) as cluster:
+        assert numbers(run_carl(*level, "--scheduler", cluster.scheduler_address).json) == numbers(alone)
+    min((tmp_path / "out/curves").iterdir()).unlink()
+    resumed = run_carl(*level, "--out", tmp_path / "out")
+    assert numbers(resumed.json) == numbers(alone) and "Trial 2 of 2" in resumed.err
+
+
+def test_full_games_on_two_maps_leave_cases_that_can_be_imported(run_carl, tmp_path):
+    other = next(name for name in sorted(LADDER_STYLE) if name != DEFAULT_MAP)
+    maps = ("--source", DEFAULT_MAP, "--target", other)
+    ran = run_carl(
+        "transfer", *maps, "--full-games", "--difficulty", "easy", "--trials", 1, "--runs", 1, "--out", tmp_path
+    )
+    assert ran.status == 0 and f"{DEFAULT_MAP} to {other}" in ran.out
+    assert run_carl("cases", "import", *(tmp_path / "curves").iterdir()).status == 0
+    (library,) = run_carl("cases", "show", "--json").json["libraries"]
+    assert set(library["origins"]) == {f"{DEFAULT_MAP} (sim)", f"{other} (sim)"}
+
+
+def test_a_map_with_too_few_bases_is_refused_in_one_line_before_any_trial(run_carl, shared):
+    ran = run_carl("transfer", "--level", 4, "--map", shared / "maps/BelShirVestigeLE.xz", "--workers", 1)
+    assert "has 8 bases" in ran.error
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ((), "--level 3 or 4"),
+        (("--source", DEFAULT_MAP), "--level 3 or 4"),
+        (("--level", 3, "--source", DEFAULT_MAP, "--target", DEFAULT_MAP), "in one way"),
+        (("--source", DEFAULT_MAP, "--target", DEFAULT_MAP.lower()), f"are both {DEFAULT_MAP}"),
+        (("--level", 5), "--level"),
+        (("--level", 3, "--full-games"), "territory scenario"),
+        (("--level", 3, "--race", "zerg"), "add --full-games"),
+        (("--source", DEFAULT_MAP, "--target", DEFAULT_MAP, "--full-games", "--race", "random"), "one library"),
+        (("--level", 3, "--learner", "papre"), "paper"),
+        (("--level", 3, "--map", "Nowhere"), "Nowhere"),
+        (("--level", 3, "--workers", 0), "1 or more"),
+        (("--level", 3, "--trials", 10**9), "lower --trials"),
+        (("--level", 3, "--engine", "sc2"), "not found"),
+    ],
+)
+def test_bad_usage_is_refused_in_one_line(run_carl, arguments, message):
+    assert message in run_carl("transfer", *arguments).error
