@@ -5,7 +5,6 @@ no room for one, has a receipt in a hidden file beside it. Both hold a digest, s
 user's. A file in a format of CARL's own is recognised by its contents.
 """
 
-import hashlib
 import json
 import os
 import stat
@@ -15,6 +14,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from .digests import bytes_digest, full_file_digest
 from .errors import InputError
 from .files import MAKE_ROOM, whole_file
 
@@ -51,7 +51,7 @@ class Output:
     def write(self, contents: bytes, remedy: str = MAKE_ROOM) -> None:
         """With a receipt. That is written first, so that whichever file a kill leaves has one."""
         self.check()
-        receipt = self._receipt(hashlib.sha256(contents).hexdigest())
+        receipt = self._receipt(bytes_digest(contents))
         with whole_file(self.path, remedy) as file:
             file.write(contents)
             if receipt not in _receipts(self.path):
@@ -76,9 +76,8 @@ class Output:
         if self.is_backup:
             return False
         if receipts := _receipts(self.path):
-            with self.path.open("rb") as file:
-                if self._receipt(hashlib.file_digest(file, "sha256").hexdigest()) in receipts:
-                    return True
+            if self._receipt(full_file_digest(self.path)) in receipts:
+                return True
         elif self.recognises(self.path):
             return True
         return status.st_size <= MOST_SEALED_BYTES and self._bears_seal(self.path.read_bytes())
@@ -87,7 +86,7 @@ class Output:
         return json.dumps({"version": VERSION, "file": self.path.name, "command": self.command, "sha256": digest})
 
     def _sealed(self, contents: bytes) -> bytes:
-        seal = f"Written by carl {self.command}, seal {VERSION}: {hashlib.sha256(contents).hexdigest()}".encode()
+        seal = f"Written by carl {self.command}, seal {VERSION}: {bytes_digest(contents)}".encode()
         if not contents.startswith(PNG_START):
             return b"%b<!-- %b -->\n" % (contents, seal)
         chunk = b"tEXtComment\0" + seal

@@ -1,6 +1,6 @@
 """Training, validation and test sets, 7:1:2 by game."""
 
-import hashlib
+from ..common.digests import SHORT, bytes_digest
 
 SPLITS = ("train", "validation", "test")
 _TENTHS = ("train",) * 7 + ("validation",) + ("test",) * 2
@@ -8,7 +8,7 @@ _TENTHS = ("train",) * 7 + ("validation",) + ("test",) * 2
 
 def game_id(*parts: bytes) -> str:
     """A name for the game that has these contents, the same for every copy of it."""
-    return hashlib.sha256(b"".join(parts)).hexdigest()[:16]
+    return bytes_digest(*parts)[:SHORT]
 
 
 def split_of(game: str) -> str:

@@ -1,12 +1,12 @@
 """What a replay says of its game outside the events: who played, for how long, and how it ended."""
 
-import hashlib
 import json
 import re
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
+from ...common.digests import text_digest
 from ..record import MOST_LOOPS
 from ..skips import Reason, UnusableError
 from .archive import Archive
@@ -72,7 +72,7 @@ def read_summary(archive: Archive) -> Summary:
 def _summary(header: Any, details: Any, metadata: bytes) -> Summary:
     handles, paths = details.get(_CACHE_HANDLES) or [], details.get(_MOD_PATHS) or []
     void, campaign = (
-        any(handle.endswith(hashlib.sha256(f"Standard Data: {mod}".encode()).digest()) for handle in handles)
+        any(handle.endswith(bytes.fromhex(text_digest(f"Standard Data: {mod}"))) for handle in handles)
         or any(path.endswith(mod.encode()) for path in paths)
         for mod in _MODS
     )

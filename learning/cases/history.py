@@ -4,7 +4,6 @@ A change adds to a case's evidence and to its total, which is evidence times uti
 changes can be added and taken away in any order.
 """
 
-import hashlib
 import itertools
 import operator
 import struct
@@ -14,6 +13,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from ...common.digests import key_digest
 from .values import Case, Contents, Library, Revision, Saves
 
 UNTRACED = "untraced-"
@@ -105,7 +105,7 @@ def is_within(saves: Saves, known: Saves) -> bool:
 
 def case_key(state: Sequence[float], earlier: int) -> bytes:
     """Parallel games may each keep a case for one state, so the number of earlier ones is part of the key."""
-    return hashlib.blake2b(struct.pack(f"<{len(state)}dq", *state, earlier), digest_size=8).digest()
+    return key_digest(struct.pack(f"<{len(state)}dq", *state, earlier))
 
 
 def case_keys(states: Iterable[tuple[float, ...]]) -> list[bytes]:
@@ -140,12 +140,12 @@ def inflated(changes: bytes, actions: int) -> bytes:
 
 def digest(contents: Contents) -> str:
     """The same for a file, a copy of it and an export of it."""
-    hashed = hashlib.blake2b(repr([list(vars(game).values())[:6] for game in contents.games]).encode(), digest_size=8)
+    parts = [repr([list(vars(game).values())[:6] for game in contents.games]).encode()]
     for library in contents.libraries:
-        hashed.update(repr((library.task.matchup, library.trials, library.decisions)).encode())
+        parts.append(repr((library.task.matchup, library.trials, library.decisions)).encode())
         numbers = ((*case.state, *case.utilities, *case.weights) for case in library.cases)
-        hashed.update(array("d", itertools.chain.from_iterable(numbers)).tobytes())
-    return hashed.hexdigest()
+        parts.append(array("d", itertools.chain.from_iterable(numbers)).tobytes())
+    return key_digest(*parts).hex()
 
 
 def as_start(library: Library) -> Library:

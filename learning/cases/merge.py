@@ -1,10 +1,10 @@
 """Joins two libraries of one task, or two lists of games. All is kept, and what they share counts once."""
 
-import hashlib
 import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from ...common.digests import key_digest
 from . import untraced
 from .history import MERGE, ROUNDING, Changes, Unpacked, case_keys, is_untraced, is_within, joined, summed, whole
 from .pooling import correction, pooled
@@ -54,7 +54,7 @@ def merged_library(
             cases[key] = offered[key]
     saves = joined(each.saves for each in history)
     if corrections:
-        source = MERGE + hashlib.blake2b(repr(sorted(saves.items())).encode(), digest_size=8).hexdigest()
+        source = MERGE + key_digest(repr(sorted(saves.items())).encode()).hex()
         history.append(Unpacked({source: 1}, 0, 0, corrections))
         saves[source] = 1
     trials, decisions = max(0, ours.trials + to_us.trials), max(0, ours.decisions + to_us.decisions)

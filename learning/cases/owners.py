@@ -5,7 +5,6 @@ the same names, survives every edit, and gives away no folder. A bot on the ladd
 """
 
 import contextlib
-import hashlib
 import json
 import os
 import re
@@ -13,6 +12,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from ...common.digests import bytes_digest
 from ...common.errors import InputError
 from ...common.files import whole_file
 from ...common.outputs import Output
@@ -28,7 +28,7 @@ def bot_name(file: Path, class_name: str) -> str:
 
 
 def place_of(file: Path) -> str:
-    return "@" + hashlib.sha256(os.fsencode(os.path.normcase(file.resolve()))).hexdigest()[:8]
+    return "@" + bytes_digest(os.fsencode(os.path.normcase(file.resolve())))[:8]
 
 
 def without_place(name: str) -> str:
