@@ -12,37 +12,37 @@ from ..common.startup import FRAMEWORK
 
 PLAYING_PACKAGES = ("arena", "bot", "common", "dataset", "formats", "gamedata", "layers", "learning", "simulator")
 OUR_SOURCES = (".py", ".toml", ".csv", ".json", ".pt")
-GUEST_FILES = (
+BOT_FILES = (
     *(".py", ".pyx", ".so", ".pyd", ".dll", ".dylib", ".exe", ".jar"),
     *(".toml", ".yml", ".yaml", ".json", ".ini", ".cfg", ".conf", ".xml", ".csv", ".txt"),
     *(".npy", ".npz", ".pkl", ".pickle", ".pt", ".pth", ".onnx", ".h5", ".pb", ".safetensors"),
 )
 """Code, settings and weights. They count even if the bot is not seen to open them, as when a library does so in C."""
-GUEST_OUTPUTS = ("data", "logs", "__pycache__")
+BOT_OUTPUTS = ("data", "logs", "__pycache__")
 
 
 @functools.cache
-def own_edition() -> str:
+def code_hash() -> str:
     """Of CARL's code, tables, cases and networks, and of the simulator."""
     files = (file for package in PLAYING_PACKAGES for file in (FRAMEWORK / package).rglob("*"))
     return short_digest(file_digest(file) for file in sorted(files) if file.suffix in OUR_SOURCES)
 
 
 @functools.cache
-def libraries_edition() -> str:
+def packages_hash() -> str:
     """Of the installed packages, any of which someone's bot may be built on."""
     return short_digest(sorted({f"{each.name} {each.version}" for each in metadata.distributions()}))
 
 
-def guest_files(home: Path) -> dict[str, str]:
+def bot_files(home: Path) -> dict[str, str]:
     """The digest of a zip, or of each file of code, settings or weights in a bot's folder."""
-    return {str(file): file_digest(file) for file in (_guest_files(home) if home.is_dir() else [home])}
+    return {str(file): file_digest(file) for file in (_bot_files(home) if home.is_dir() else [home])}
 
 
-def _guest_files(home: Path) -> Iterator[Path]:
+def _bot_files(home: Path) -> Iterator[Path]:
     """A bot's file may lie among all that its author has, so a folder with no source in it ends the search."""
     for folder, folders, names in os.walk(home):
         is_code = Path(folder) == home or Path(folder).name == "src" or any(name.endswith(".py") for name in names)
-        folders[:] = [name for name in folders if is_code and not name.startswith(".") and name not in GUEST_OUTPUTS]
-        files = (Path(folder, name) for name in names if name.lower().endswith(GUEST_FILES))
+        folders[:] = [name for name in folders if is_code and not name.startswith(".") and name not in BOT_OUTPUTS]
+        files = (Path(folder, name) for name in names if name.lower().endswith(BOT_FILES))
         yield from (file for file in files if not has_receipt(file))

@@ -72,10 +72,10 @@ def read_first_player(bot: str | None, race: str | None) -> Carl | ExternalBot:
     asked = None if race is None else read_race(race)
     if bot is None:
         return Carl(asked or Race.Terran)
-    guest = read_bot(bot, asked)
-    if asked not in (None, guest.race):
-        raise InputError(f"--race is {race}, but --bot plays {guest.race.name.lower()}; give the race once")
-    return guest
+    external = read_bot(bot, asked)
+    if asked not in (None, external.race):
+        raise InputError(f"--race is {race}, but --bot plays {external.race.name.lower()}; give the race once")
+    return external
 
 
 def read_opponent(typed: str, difficulty: Difficulty) -> Computer | Human | ExternalBot:

@@ -81,8 +81,8 @@ def matches(row: str, games: int, maps: list[Path], folders: dict[str, Path], se
     for game, (index, race) in itertools.product(range(games), enumerate(RACES)):
         seed, rivals = 1000 * list(TARGETS).index(row) + len(RACES) * game + index, opponents(row, race, folders)
         rival = rivals[(game + index * len(rivals) // len(RACES)) % len(rivals)]
-        venue = choose_engine("sim", str(maps[seed % len(maps)]), seed)
-        planned.append(Match(venue, Carl(race), rival, seed, time_limit_seconds=seconds))
+        choice = choose_engine("sim", str(maps[seed % len(maps)]), seed)
+        planned.append(Match(choice, Carl(race), rival, seed, time_limit_seconds=seconds))
     return planned
 
 

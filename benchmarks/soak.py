@@ -83,8 +83,8 @@ def many_games(maps: list[Path], out: Path) -> bool:
     planned = [match for row in ("veryhard", "cheatinsane") for match in matches(row, GAMES, held_out, {}, TIE_SECONDS)]
     turns = map(itertools.cycle, (others, itertools.product(RACES, RACES), LEVELS))
     for seed, path, (race, enemy), level in zip(range(OTHER_GAMES), *turns, strict=False):
-        venue = choose_engine("sim", str(path), seed)
-        planned.append(Match(venue, Carl(race), Computer(enemy, level), seed, out / "cases.db", TIE_SECONDS))
+        choice = choose_engine("sim", str(path), seed)
+        planned.append(Match(choice, Carl(race), Computer(enemy, level), seed, out / "cases.db", TIE_SECONDS))
     megabytes()
     rows, sizes = zip(*((row, megabytes()) for row in play_all(planned, out / JOURNAL, 1, None)), strict=True)
     counted, matchups = tally(rows), {(row["race"], row["opponent_race"]) for row in rows}

@@ -83,7 +83,7 @@ def main(path: Path) -> None:
     print(f"recording: {path.stat().st_size / 1e6:.1f} MB, written in {writing_seconds(path):.2f} CPU s")
     start = time.process_time()
     game = read_game(path)
-    contents = page(game.told)
+    contents = page(game.page_data)
     print(f"page of {clock(game.loops)}: {len(contents) / 1e6:.2f} MB, made in {time.process_time() - start:.2f} CPU s")
     if CHROMIUM is None:
         return print("opening and scrubbing: skipped, since there is no chromium on the PATH", file=sys.stderr)

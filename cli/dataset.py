@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ..common.engines import SIMULATOR
 from ..common.errors import InputError
 from ..common.names import choose, expanded
 from ..dataset.skips import Report
@@ -170,7 +171,7 @@ def print_unknown(names: Iterable[str]) -> None:
 def _print_games(description: dict[str, Any]) -> None:
     splits = description["splits"]
     names = [*description["matchups"], "winners", "losers"]
-    simulated = description["engines"].get("sim")
+    simulated = description["engines"].get(SIMULATOR)
     origin = f", of which {simulated:,} were played on the simulator" if simulated else ""
     print(f"Games: {description['games']:,}, by the {description['settings']['route']} route{origin}\n")
     totals = {name: sum(counts[name] for counts in splits.values()) for name in names}

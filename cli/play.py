@@ -45,16 +45,16 @@ def play(
     seed = secrets.randbelow(SEEDS) if seed is None else seed
     first, second = read_first_player(bot, race), read_opponent(opponent, read_difficulty(difficulty))
     seconds = read_time_limit(time_limit)
-    venue = choose_engine(engine, map_name, seed)
+    choice = choose_engine(engine, map_name, seed)
 
     from ..arena.match import play as match
     from ..arena.match.logs import quiet_python_sc2
-    from .play_display import Progress, print_summary
+    from .play_display import ProgressDisplay, print_summary
 
     quiet_python_sc2()
     record, save_replay = record and expanded(record), save_replay and expanded(save_replay)
-    game = match.Match(venue, first, second, seed, case_file(cases), seconds, realtime, record, save_replay)
-    with stdout_guarded(as_json), Progress(game) as progress:
+    game = match.Match(choice, first, second, seed, case_file(cases), seconds, realtime, record, save_replay)
+    with stdout_guarded(as_json), ProgressDisplay(game) as progress:
         outcome = match.play(game, progress)
     if as_json:
         print_json(outcome.as_json())

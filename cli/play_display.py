@@ -11,8 +11,8 @@ from rich.table import Table
 from s2clientprotocol import sc2api_pb2 as api
 
 from ..arena.engines.choice import ENGINE_NAMES
-from ..arena.match.outcome import Outcome
 from ..arena.match.play import Match, Spectator
+from ..arena.match.results import MatchResult
 from ..arena.players import Human
 from ..gamedata.clock import LOOPS_PER_SECOND, clock
 from .output import console, counts_text
@@ -22,7 +22,7 @@ LOOPS_BETWEEN_UPDATES = 22
 LOOPS_BETWEEN_LINES = round(60 * LOOPS_PER_SECOND)
 
 
-class Progress(Spectator):
+class ProgressDisplay(Spectator):
     """One line that changes on a terminal, and a line for each game minute anywhere else."""
 
     def __init__(self, match: Match) -> None:
@@ -43,8 +43,8 @@ class Progress(Spectator):
         match = self._match
         sides = " against ".join(f"{side.name} as {side.race.name}" for side in (match.bot, match.opponent))
         self._hide_status()  # While it shows, what is printed goes to standard error.
-        print(f"Engine: {engine} ({ENGINE_NAMES[engine]}), because {match.venue.reason}.")
-        print(f"{sides} on {match.venue.map_name}, seed {match.seed}.", flush=True)
+        print(f"Engine: {engine} ({ENGINE_NAMES[engine]}), because {match.engine_choice.reason}.")
+        print(f"{sides} on {match.engine_choice.map_name}, seed {match.seed}.", flush=True)
         if isinstance(match.opponent, Human):
             print("The window that opened first is yours. Alt+Enter makes it fill the screen.")
         self._status.update("Loading the game")
@@ -81,7 +81,7 @@ class Progress(Spectator):
             self._status.stop()
 
 
-def print_summary(out: Console, match: Match, outcome: Outcome) -> None:
+def print_summary(out: Console, match: Match, outcome: MatchResult) -> None:
     bot = outcome.bot
     learned = f"{bot.cases_learned} new, {outcome.cases_after} in {match.cases}"
     rows = {
@@ -110,7 +110,7 @@ def print_summary(out: Console, match: Match, outcome: Outcome) -> None:
     out.print(table)
 
 
-def _if_saved(file: Path | None, outcome: Outcome) -> Path | None:
+def _if_saved(file: Path | None, outcome: MatchResult) -> Path | None:
     return None if any(fault.startswith(f"{file}:") for fault in outcome.unsaved) else file
 
 

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from ..common.engines import SIMULATOR
 from ..common.errors import InputError
 from ..common.names import expanded
 from .output import JsonOption, print_json
@@ -48,7 +49,7 @@ def serve(
     async def run() -> None:
         async with listening(server, host, port) as listener:
             if as_json:
-                print_json({"engine": "sim", "url": listener.url, "host": host, "port": listener.port})
+                print_json({"engine": SIMULATOR, "url": listener.url, "host": host, "port": listener.port})
             else:
                 print(f"The simulator is listening at {listener.url}. Ctrl-C stops it.")
             sys.stdout.flush()

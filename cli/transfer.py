@@ -62,7 +62,7 @@ def transfer(
 
     from ..arena.engines.choice import choose_engine
     from ..arena.transfer.experiment import Experiment, level_pair
-    from ..arena.transfer.journal import Journal
+    from ..arena.transfer.journal import CurveJournal
     from ..arena.transfer.learners import LEARNERS
     from ..arena.transfer.running import Runner
 
@@ -78,7 +78,7 @@ def transfer(
 
         for output in report_files(out := expanded(out)):
             output.check()
-    runner, began = Runner(experiment.all_curves(), Journal(out) if out else None), time.perf_counter()
+    runner, began = Runner(experiment.all_curves(), CurveJournal(out) if out else None), time.perf_counter()
     total = runner.trials_left
     with stdout_guarded(as_json), progress_bar("Playing", total) as bar:
         runner.run(workers, scheduler, lambda done: bar.show(done, line=f"Trial {done} of {total}"))
@@ -86,16 +86,16 @@ def transfer(
 
     from ..arena.transfer.gains import summary
 
-    told = summary(experiment, runner.progress)
-    told |= {"learner": learner, "trials_per_second": rate, "failed_games": runner.failures.total()}
+    results = summary(experiment, runner.progress)
+    results |= {"learner": learner, "trials_per_second": rate, "failed_games": runner.failures.total()}
     if out:
-        write_report(experiment, runner.progress, told, out)
+        write_report(experiment, runner.progress, results, out)
     if as_json:
-        print_json(told)
+        print_json(results)
     else:
-        _print_tables(told, out)
-    if told["errors"]:
-        console(stderr=True).print(f"The bot survived {told['errors']} errors")
+        _print_tables(results, out)
+    if results["errors"]:
+        console(stderr=True).print(f"The bot survived {results['errors']} errors")
         raise typer.Exit(1)
 
 
@@ -106,22 +106,24 @@ def _map_pairs(
     from ..arena.players import Carl, Computer, read_difficulty, read_race
     from ..arena.transfer.curve import FullGames
     from ..arena.transfer.experiment import map_pairs
-    from ..arena.transfer.scenario import Layout
+    from ..arena.transfer.scenario import ScenarioVariant
 
     if sides and read_race(sides[0]).name == "Random":
         raise InputError("a curve has one library, and each race has its own; give --race terran, protoss or zerg")
     game = sides and FullGames(Carl(read_race(sides[0])), Computer(read_race(sides[1]), read_difficulty(sides[2])))
-    venues = {name: choose_engine(engine, name, seed) for name in dict.fromkeys(sources + targets)}
-    return map_pairs([venues[name] for name in sources], [venues[name] for name in targets], game or Layout.BASIC)
+    choices = {name: choose_engine(engine, name, seed) for name in dict.fromkeys(sources + targets)}
+    return map_pairs(
+        [choices[name] for name in sources], [choices[name] for name in targets], game or ScenarioVariant.BASIC
+    )
 
 
-def _print_tables(told: dict[str, Any], out: Path | None) -> None:
+def _print_tables(results: dict[str, Any], out: Path | None) -> None:
     from rich.table import Table
 
     screen = console()
-    setting = (f"{key.title()}: {told[key]}." for key in ("engine", "learner", "runs", "trials"))
+    setting = (f"{key.title()}: {results[key]}." for key in ("engine", "learner", "runs", "trials"))
     screen.print(*setting, "± gives a 95% interval.")
-    for pair in told["pairs"]:
+    for pair in results["pairs"]:
         table = Table("Gain in P", *GAINS.values(), "p", box=None, pad_edge=False)
         for name, gains in (("T/S over T", pair), ("Shuffled over T", pair.get("shuffled"))):
             if gains:
@@ -129,9 +131,9 @@ def _print_tables(told: dict[str, Any], out: Path | None) -> None:
                 table.add_row(name, *cells, f"{gains['p_value']:.2g}")
         scores = ", ".join(f"{name} {score:.2f}" for name, score in pair["final_scores"].items())
         screen.print(f"\n{pair['source']} to {pair['target']}", table, f"Final P: {scores}")
-    if len(told["pairs"]) > 1:
-        gain = _with_interval(told["overall_gain"], told["intervals"]["overall_gain"])
-        screen.print(f"\nOverall gain in all pairs: {gain}, p {told['p_value']:.2g}")
+    if len(results["pairs"]) > 1:
+        gain = _with_interval(results["overall_gain"], results["intervals"]["overall_gain"])
+        screen.print(f"\nOverall gain in all pairs: {gain}, p {results['p_value']:.2g}")
     screen.print(f"\nThe plot and the trials are in {out}" if out else "\nAdd --out DIR for the plot and the trials.")
 
 

@@ -25,7 +25,7 @@ def watch(
     output = Output(out, "watch", is_unsealed_page)
     output.check()
     game = read_game(recording)
-    output.write_sealed(page(game.told))
+    output.write_sealed(page(game.page_data))
     size = out.stat().st_size
     if as_json:
         facts = {"game_loops": game.loops, "result": game.result, "sides": game.sides, "decisions": game.decisions}

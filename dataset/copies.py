@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from ..common.engines import STARCRAFT
 from .record import STATS
 from .skips import Reason
 from .split import split_of
@@ -78,7 +79,7 @@ class Copies:
 
 
 def _has_real_recording(table: pa.Table) -> bool:
-    return {"observed": True, "engine": "sc2"} in table.select(_ORIGIN).to_pylist()
+    return {"observed": True, "engine": STARCRAFT} in table.select(_ORIGIN).to_pylist()
 
 
 def _moments(table: pa.Table) -> dict[str, list[Moment]]:

@@ -21,7 +21,7 @@ finally:
     logging.disable(logging.NOTSET)
 
 unpack_layer = features.Feature.unpack_layer
-SIMULATOR = "latest"
+SIMULATOR_VERSION = "latest"
 """The version to start for a simulator replay, which the simulator of any later build plays back."""
 _FAILURES = (
     *(OSError, RuntimeError, ValueError, sc_process.SC2LaunchError),

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from ..common.engines import STARCRAFT
 from ..common.errors import InputError
 from .filter import LEAST_LOOPS, check_one_against_one, check_quality, winner
 from .game import Game, View
@@ -45,7 +46,7 @@ def game_of(id: str, source: str, summary: Summary, records: list[Record]) -> Ga
         View(number, number == won, record, player.apm, player.mmr)
         for number, (player, record) in enumerate(zip(summary.players, records, strict=True), 1)
     )
-    return Game(id, source, summary.map_name, summary.base_build, "sc2", views)
+    return Game(id, source, summary.map_name, summary.base_build, STARCRAFT, views)
 
 
 def tracker_id(tracker: Tracker) -> str:

@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 from s2clientprotocol import common_pb2, sc2api_pb2
 
+from ..common.engines import SIMULATOR, STARCRAFT
 from ..formats.replay.file import version_of
 from ..formats.replay.ids import Renumbering
 from . import layers
-from .engines import SIMULATOR, Engines, unpack_layer, version_in
+from .engines import SIMULATOR_VERSION, Engines, unpack_layer, version_in
 from .filter import LEAST_LOOPS
 from .game import Game
 from .observed import check_summary, observed_game, observer_of, summary_of
@@ -43,7 +44,7 @@ def play_back(engines: Engines, data: bytes, source: str, *, strict: bool = Fals
     known_id: str | None
     if simulated := version_of(data) is not None:
         file, known_id, renumbering = open_simulated(data)
-        version, summary = SIMULATOR, summary_of(file.info())
+        version, summary = SIMULATOR_VERSION, summary_of(file.info())
         check_summary(summary, strict=strict)
     else:
         metadata, summary, known_id = _read(data, strict=strict)
@@ -52,7 +53,9 @@ def play_back(engines: Engines, data: bytes, source: str, *, strict: bool = Fals
         map_data = None if simulated else engines.map_data(controller.replay_info(data).local_map_path)
         request = sc2api_pb2.RequestStartReplay(replay_data=data, map_data=map_data, options=INTERFACE)
         watched = [_watch(controller, request, player, summary.loops, renumbering) for player in (1, 2)]
-    game = observed_game(known_id, source, summary, [record for record, _ in watched], "sim" if simulated else "sc2")
+    game = observed_game(
+        known_id, source, summary, [record for record, _ in watched], SIMULATOR if simulated else STARCRAFT
+    )
     views = tuple(
         replace(view, frames=_latest(frames, paper_loops(view.record, game.opponent(view)).tolist()))
         for view, (_, frames) in zip(game.views, watched, strict=True)

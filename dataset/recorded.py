@@ -3,6 +3,7 @@
 import io
 import json
 
+from ..common.engines import SIMULATOR
 from ..formats.replay.file import last_figures
 from ..gamedata.units import Race
 from .filter import check_length
@@ -40,7 +41,7 @@ def parse_recording(data: bytes, source: str, *, strict: bool = False) -> Game:
     if Race.NEUTRAL in (record.race, record.enemy_race):
         raise UnusableError(Reason.NO_RESULT, "the opponent was never seen, so the matchup is unknown")
     about, last = recording.about, frame.observation.observation
-    if about.get("engine") == "sim" and about.get(SHARES_ID) and "seed" in about:
+    if about.get("engine") == SIMULATOR and about.get(SHARES_ID) and "seed" in about:
         id_ = simulated_id(
             recording.game_info.map_name, about["seed"], last.game_loop, last_figures(last.player_common)
         )

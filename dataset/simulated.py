@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from ..common.engines import SIMULATOR
 from ..common.errors import InputError
 from ..formats.replay.file import (
     DAMAGE,
@@ -42,7 +43,7 @@ def parse_simulated(data: bytes, source: str, *, strict: bool = False) -> Game:
             observers = observers or {player: observer_of(sight.game_info(player, frame)) for player in PLAYER_IDS}
             for player, observer in observers.items():
                 observer.observe(renumbering.apply(sight.observation(player, frame)))
-    return observed_game(id_, source, summary, [observer.record() for observer in observers.values()], "sim")
+    return observed_game(id_, source, summary, [observer.record() for observer in observers.values()], SIMULATOR)
 
 
 def open_simulated(data: bytes) -> tuple[ReplayFile, str, Renumbering]:

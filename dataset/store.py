@@ -17,6 +17,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from ..common.engines import STARCRAFT
 from ..common.errors import InputError
 from ..common.files import whole_file
 from .catalog import THINGS
@@ -129,7 +130,8 @@ def stored_games(tables: Iterable[pa.Table]) -> dict[str, StoredGame]:
     games: dict[str, StoredGame] = {}
     for table in tables:
         for row in table.select([name for name in STORED_COLUMNS if name in table.column_names]).to_pylist():
-            is_real = row.get("engine") == "sc2"  # The simulator has no name that a parser lacked, and MSC no parser.
+            # The simulator has no name that a parser lacked, and MSC no parser.
+            is_real = row.get("engine") == STARCRAFT
             other_view = games[row["game"]].unknown if row["game"] in games else frozenset()
             games[row["game"]] = StoredGame(
                 row["source"],

@@ -15,6 +15,7 @@ from sc2.data import Difficulty, Race
 from ..arena.engines.choice import choose_engine
 from ..arena.external.ladder_bots import ladder_entry, open_zip, unpack
 from ..arena.players import Computer, ExternalBot
+from ..common.engines import SIMULATOR
 from ..common.errors import InputError
 from ..gamedata.clock import LOOPS_PER_SECOND
 from ..simulator.maps.builtin import DEFAULT_MAP
@@ -69,7 +70,7 @@ class Report:
             {**asdict(game), "log": game.log[-LOG_TAIL:], "ms_per_loop": ms_per_loop(game), "carl": carl_report(game)}
             for game in self.games
         ]
-        engine = "sim" if games else None
+        engine = SIMULATOR if games else None
         found = {"failures": listed(True), "warnings": listed(False)}
         return {"ok": self.ok, "bytes": self.size, **found, "engine": engine, "games": games}
 
@@ -91,7 +92,7 @@ def check(
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         first, second = Path(scratch, "first"), Path(scratch, "second")
         unpack(path, first)
-        map_path = choose_engine("sim", trial.map_name or DEFAULT_MAP, 0).map_path
+        map_path = choose_engine(SIMULATOR, trial.map_name or DEFAULT_MAP, 0).map_path
         rules = Rules(map_path, round(trial.seconds * LOOPS_PER_SECOND))
         on_progress(f"Playing up to {trial.seconds:g} game seconds in the simulator, to a tie that drops the socket.")
         saved_first = _play(first, trial, rules, report)

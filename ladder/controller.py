@@ -26,7 +26,7 @@ async def _play(first: Entrant, second: Entrant | Computer, rules: Rules, watche
     seconds = (rules.limit_loops + 1) / LOOPS_PER_SECOND  # The ladder calls its tie once the limit is past.
     async with open_lobby(venue, _player(first), opponent, rules.seed, seconds) as table:
         entrants = [each for each in (first, second) if isinstance(each, Entrant)]
-        proxies = [Proxy(each, rules, seat, table.referee) for each, seat in zip(entrants, table.seats, strict=True)]
+        proxies = [Proxy(each, rules, seat, table.referee) for each, seat in zip(entrants, table.slots, strict=True)]
         proxies[0].watcher = watcher
         return await _run_all(proxies)
 

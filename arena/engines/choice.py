@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...common.digests import file_digest, short_digest
+from ...common.engines import SIMULATOR, STARCRAFT
 from ...common.errors import InputError
 from ...common.home import maps_folder
 from ...common.names import choose, expanded, fold
@@ -16,8 +17,8 @@ from ...simulator.maps.catalog import bare_name, find_map, map_file, saved_maps
 from ...simulator.maps.mapfile import map_to_json
 from .installation import MAP_SUFFIX, Installation, find_installation
 
-ENGINES = {name: name for name in ("auto", "sc2", "sim")}
-ENGINE_NAMES = {"sim": "the simulator", "sc2": "StarCraft II"}
+ENGINES = {name: name for name in ("auto", STARCRAFT, SIMULATOR)}
+ENGINE_NAMES = {SIMULATOR: "the simulator", STARCRAFT: "StarCraft II"}
 
 
 @dataclass(frozen=True)
@@ -28,38 +29,38 @@ class EngineChoice:
     """As create_game takes it."""
     map_name: str
     reason: str
-    edition: str = ""
+    map_hash: str = ""
     """Changes with the map's contents, and with the build of an installed game."""
 
 
 def choose_engine(engine: str, typed_map: str | None, seed: int) -> EngineChoice:
     """With no map named, the seed picks one."""
     engine = choose("engine", engine, ENGINES)
-    if engine == "sim":
+    if engine == SIMULATOR:
         return _simulated(typed_map, seed, "it was asked for")
     installation = find_installation()
     if installation is None:
-        if engine == "sc2":
+        if engine == STARCRAFT:
             raise InputError("StarCraft II was not found; set SC2PATH to its folder, or use --engine sim")
         return _simulated(typed_map, seed, "StarCraft II is not installed")
     if file := _installed_map(installation, typed_map, seed):
         reason = f"the installation in {installation.folder} can play the map"
-        edition = short_digest((str(installation.executable), file_digest(file)))
-        return EngineChoice(installation, installation.map_path(file), file.stem, reason, edition)
+        map_hash = short_digest((str(installation.executable), file_digest(file)))
+        return EngineChoice(installation, installation.map_path(file), file.stem, reason, map_hash)
     reason = _why_not_installed(installation, typed_map)
-    if engine == "sc2":
+    if engine == STARCRAFT:
         raise InputError(f"StarCraft II cannot be used, since {reason}; {_remedy(installation)}, or use --engine sim")
     return _simulated(typed_map, seed, reason)
 
 
-def check_one_engine(venues: Iterable[EngineChoice]) -> None:
-    if len({venue.installation for venue in venues}) > 1:
+def check_one_engine(choices: Iterable[EngineChoice]) -> None:
+    if len({choice.installation for choice in choices}) > 1:
         raise InputError("some of the maps are for StarCraft II and some for the simulator; set --engine")
 
 
-def workers_for(venues: Iterable[EngineChoice], asked: int | None) -> int | None:
+def workers_for(choices: Iterable[EngineChoice], asked: int | None) -> int | None:
     """By default one for StarCraft II, each copy of which takes gigabytes, and on Windows and macOS a window."""
-    return 1 if asked is None and any(venue.installation for venue in venues) else asked
+    return 1 if asked is None and any(choice.installation for choice in choices) else asked
 
 
 def _simulated(typed: str | None, seed: int, reason: str) -> EngineChoice:
@@ -70,8 +71,8 @@ def _simulated(typed: str | None, seed: int, reason: str) -> EngineChoice:
     if len(game_map.starts) < 2:
         raise InputError(f"{game_map.name} has no two start locations; choose a map such as {DEFAULT_MAP}")
     file = map_file(typed)
-    edition = "" if not file and built_in(bare_name(typed)) else short_digest([json.dumps(map_to_json(game_map))])
-    return EngineChoice(None, str(file.absolute()) if file else bare_name(typed), game_map.name, reason, edition)
+    map_hash = "" if not file and built_in(bare_name(typed)) else short_digest([json.dumps(map_to_json(game_map))])
+    return EngineChoice(None, str(file.absolute()) if file else bare_name(typed), game_map.name, reason, map_hash)
 
 
 def _installed_map(installation: Installation, typed: str | None, seed: int) -> Path | None:

@@ -18,7 +18,7 @@ from ...common.errors import InputError
 from ...common.startup import child_environment
 from ..errors import EngineError, StartError
 from ..match.context import MatchContext
-from ..match.outcome import Account
+from ..match.results import PlayerReport
 from ..match.slot import PlayerSlot
 from ..players import ExternalBot
 from .file_trace import FileUse, read_trace
@@ -49,9 +49,9 @@ class Visit:
         self.guest = guest
         self.seat = seat
         self.terms = terms
-        self.account = Account()
+        self.account = PlayerReport()
 
-    async def play(self) -> Account:
+    async def play(self) -> PlayerReport:
         """A bot that fails before it joins raises StartError. One that fails later has crashed, and loses."""
         guest = self.guest
         with contextlib.ExitStack() as files:
@@ -125,7 +125,7 @@ class Visit:
         if "decision" in note:
             self.terms.on_decision(note["decision"])
         if "account" in note:
-            self.account = Account(**note["account"])
+            self.account = PlayerReport(**note["account"])
 
     def _process(
         self, file: Path, port: int, unpacked: Path | None, trace: Path | None

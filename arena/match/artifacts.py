@@ -9,6 +9,7 @@ from pathlib import Path
 from s2clientprotocol import sc2api_pb2 as api
 from sc2.data import Result
 
+from ...common.engines import SIMULATOR, STARCRAFT
 from ...common.errors import InputError
 from ...common.home import maps_folder
 from ...common.outputs import Output
@@ -64,49 +65,49 @@ def _identity(path: Path) -> str:
 
 
 class Artifacts:
-    """Watches one seat. A file that cannot be written is reported in `unsaved`, and the game goes on."""
+    """Watches one slot. A file that cannot be written is reported in `unsaved`, and the game goes on."""
 
-    def __init__(self, seat: PlayerSlot, engine: str, replay: Output | None) -> None:
+    def __init__(self, slot: PlayerSlot, engine: str, replay: Output | None) -> None:
         self.refused_abilities: dict[str, dict[str, int]] = {}
         self.saved_map: str | None = None
         self.unsaved: list[str] = []
-        self._seat = seat
+        self._slot = slot
         self._engine = engine
         self._replay = replay
         self._started = False
         self._replay_fault: object = "the engine was gone before it could be asked"
-        seat.on_observation.append(self._observed)
-        seat.on_leaving.append(self._leaving)
+        slot.on_observation.append(self._observed)
+        slot.on_leaving.append(self._leaving)
 
     def close(self) -> None:
         if self._replay and self._replay_fault:
             self.unsaved.append(f"{self._replay.path}: {self._replay_fault}")
 
     async def _observed(self, answer: api.Response, data: bytes) -> None:
-        if self._engine == "sc2" and not self._started:
+        if self._engine == STARCRAFT and not self._started:
             self._started = True
-            info = await ask(self._seat.engine, api.Request(game_info=api.RequestGameInfo()))
+            info = await ask(self._slot.engine, api.Request(game_info=api.RequestGameInfo()))
             await self._save_map(info.game_info, answer.observation)
 
     async def _save_map(self, info: api.ResponseGameInfo, first: api.ResponseObservation) -> None:
-        units = await ask(self._seat.engine, api.Request(data=api.RequestData(unit_type_id=True)))
+        units = await ask(self._slot.engine, api.Request(data=api.RequestData(unit_type_id=True)))
         try:
             self.saved_map = str(save_played_map(info, first, maps_folder(), units.data))
         except (InputError, ValueError) as error:
             log.warning("The map was not kept for the simulator: %s", error)
 
     async def _leaving(self) -> None:
-        if self._engine == "sim":
+        if self._engine == SIMULATOR:
             answer = await ask(
-                self._seat.engine, api.Request(map_command=api.RequestMapCommand(trigger_cmd=identity.UNMODELLED))
+                self._slot.engine, api.Request(map_command=api.RequestMapCommand(trigger_cmd=identity.UNMODELLED))
             )
             counts = identity.read_unmodelled(answer.map_command) if answer.HasField("map_command") else {}
-            sides = {player: "bot" if player == self._seat.player_id else "opponent" for player in counts}
+            sides = {player: "bot" if player == self._slot.player_id else "opponent" for player in counts}
             self.refused_abilities = {sides[player]: refused for player, refused in counts.items() if refused}
         if self._replay:
-            if self._engine == "sim" and self._seat.result is Result.Defeat:
-                await ask(self._seat.engine, CONCEDE)
-            answer = await ask(self._seat.engine, FULL_REPLAY if self._engine == "sim" else SAVE_REPLAY)
+            if self._engine == SIMULATOR and self._slot.result is Result.Defeat:
+                await ask(self._slot.engine, CONCEDE)
+            answer = await ask(self._slot.engine, FULL_REPLAY if self._engine == SIMULATOR else SAVE_REPLAY)
             try:
                 if not answer.save_replay.data:
                     raise OSError(f"the engine gave no replay ({'; '.join(answer.error)})")

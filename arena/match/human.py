@@ -1,4 +1,4 @@
-"""The seat of a person, who plays in the game's own window."""
+"""The slot of a person, who plays in the game's own window."""
 
 import asyncio
 import contextlib
@@ -13,12 +13,12 @@ from .slot import PlayerSlot
 SECONDS_BETWEEN_LOOKS = 0.1
 
 
-async def attend(seat: PlayerSlot) -> None:
+async def attend(slot: PlayerSlot) -> None:
     """Join, and watch for the end. Leaving the game or closing its window is resigning."""
-    client = Client(seat)  # type: ignore[arg-type]
-    await client.join_game(seat.player.name, seat.player.race)
+    client = Client(slot)  # type: ignore[arg-type]
+    await client.join_game(slot.player.name, slot.player.race)
     with contextlib.suppress(ProtocolError, EngineError):
-        while seat.result is None:
+        while slot.result is None:
             await asyncio.sleep(SECONDS_BETWEEN_LOOKS)
             await client._execute(observation=api.RequestObservation())
-    await seat.leave()
+    await slot.leave()

@@ -1,4 +1,4 @@
-"""Makes a game on an engine, and seats its players."""
+"""Makes a game on an engine, and gives each player a slot in it."""
 
 import asyncio
 import contextlib
@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 from s2clientprotocol import sc2api_pb2 as api
 from sc2.portconfig import Portconfig
 
+from ...common.engines import SIMULATOR, engine_of
 from ...common.errors import InputError
 from ...gamedata.clock import LOOPS_PER_SECOND
-from ...simulator.api.identity import is_simulator
 from ..engines.choice import EngineChoice
 from ..engines.connection import ask, running_engine
 from ..errors import EngineError
@@ -19,37 +19,37 @@ from ..players import Computer, Human, Player
 from .slot import PlayerSlot, Referee
 from .timing import Socket
 
-Told = TypeVar("Told")
+Returned = TypeVar("Returned")
 
 NO_HUMAN = "a human can only play in StarCraft II itself; install it and name one of its maps, or choose a race"
 
 
 @dataclass(frozen=True)
-class Table:
+class Lobby:
     engine: str
     """`sc2` or `sim`, by the engine's own word."""
     base_build: int
-    seats: list[PlayerSlot]
+    slots: list[PlayerSlot]
     """The first player's, and the opponent's unless that is the computer."""
     referee: Referee
 
 
 @contextlib.asynccontextmanager
 async def open_lobby(
-    venue: EngineChoice, first: Player, opponent: Player, seed: int, limit_seconds: float, realtime: bool = False
-) -> AsyncIterator[Table]:
+    choice: EngineChoice, first: Player, opponent: Player, seed: int, limit_seconds: float, realtime: bool = False
+) -> AsyncIterator[Lobby]:
     """Raises InputError for what cannot be played, and EngineError if the engine fails."""
     players = [first] if isinstance(opponent, Computer) else [first, opponent]
     async with contextlib.AsyncExitStack() as stack:
-        sockets = await stack.enter_async_context(running_engine(venue.installation, len(players)))
+        sockets = await stack.enter_async_context(running_engine(choice.installation, len(players)))
         host = sockets[0]
         ping = (await ask(host, api.Request(ping=api.RequestPing()))).ping
         if isinstance(opponent, Human):
-            if is_simulator(ping):
+            if engine_of(ping) == SIMULATOR:
                 raise InputError(NO_HUMAN)
             sockets.reverse()  # StarCraft II takes a person's mouse and keys only in the process that made the game.
         game = api.RequestCreateGame(realtime=realtime, random_seed=seed)
-        game.local_map.map_path = venue.map_path
+        game.local_map.map_path = choice.map_path
         for player in (first, opponent):
             if isinstance(player, Computer):
                 game.player_setup.add(type=api.Computer, race=player.race.value, difficulty=player.difficulty.value)
@@ -60,11 +60,11 @@ async def open_lobby(
         if ports:
             stack.callback(ports.clean)
         referee = Referee(round(limit_seconds * LOOPS_PER_SECOND), ports)
-        seats = [PlayerSlot(*pair, referee, hosts=pair[0] is host) for pair in zip(sockets, players, strict=True)]
-        yield Table("sim" if is_simulator(ping) else "sc2", ping.base_build, seats, referee)
+        slots = [PlayerSlot(*pair, referee, hosts=pair[0] is host) for pair in zip(sockets, players, strict=True)]
+        yield Lobby(engine_of(ping), ping.base_build, slots, referee)
 
 
-async def play_together(players: Iterable[Coroutine[Any, Any, Told]]) -> list[Told]:
+async def play_together(players: Iterable[Coroutine[Any, Any, Returned]]) -> list[Returned]:
     """The first to fail ends them all, and its fault is raised."""
     try:
         async with asyncio.TaskGroup() as group:

@@ -13,10 +13,10 @@ from ...learning.cases.store import CaseStore
 from .context import MatchContext
 
 
-def make_bot(kind: type[CarlBot], briefing: MatchContext, on_decision: Callable[[dict[str, Any]], None]) -> CarlBot:
-    path = Path(briefing.cases) if briefing.cases else None
-    cases = CaseStore(path, engine=briefing.engine, map_name=briefing.map_name, opponent=briefing.opponent)
-    return kind.made_with(cases=cases, advisor=Advisor.load(), seed=briefing.seed, on_decision=on_decision)
+def make_bot(kind: type[CarlBot], context: MatchContext, on_decision: Callable[[dict[str, Any]], None]) -> CarlBot:
+    path = Path(context.cases) if context.cases else None
+    cases = CaseStore(path, engine=context.engine, map_name=context.map_name, opponent=context.opponent)
+    return kind.made_with(cases=cases, advisor=Advisor.load(), seed=context.seed, on_decision=on_decision)
 
 
 def check_race(bot: CarlBot, race: str) -> None:
@@ -26,7 +26,7 @@ def check_race(bot: CarlBot, race: str) -> None:
 
 
 def close_bot(bot: CarlBot, result: Result | None = None) -> dict[str, Any]:
-    """Save what it learned, however the game ended, and give the fields of its `Account`."""
+    """Save what it learned, however the game ended, and give the fields of its `PlayerReport`."""
     bot.finish(result)
     report = bot.report
     return {

@@ -23,8 +23,8 @@ from .artifacts import Artifacts, check_outputs, recording_output, replay_output
 from .context import MatchContext
 from .human import attend
 from .lobby import NO_HUMAN, open_lobby, play_together
-from .outcome import Account, Outcome
 from .recorder import Recorder
+from .results import MatchResult, PlayerReport
 from .slot import PlayerSlot
 from .timing import TimedSocket
 
@@ -35,7 +35,7 @@ LADDER_LIMIT_SECONDS = 3600
 
 @dataclass(frozen=True)
 class Match:
-    venue: EngineChoice
+    engine_choice: EngineChoice
     bot: Carl | ExternalBot
     opponent: Computer | Human | ExternalBot
     seed: int
@@ -46,11 +46,11 @@ class Match:
     record: Path | None = None
     save_replay: Path | None = None
     silence_seconds: int = 60
-    """A guest that does not step the game for this long has hung, and loses."""
+    """An external bot that does not step the game for this long has hung, and loses."""
     in_series: bool = False
     """Then the first player's debug commands are ignored, as the opponent's always are."""
     traces_files: bool = False
-    """Whether to find out which files the guests read."""
+    """Whether to find out which files the external bots read."""
 
     @property
     def outputs(self) -> tuple[Output | None, Output | None]:
@@ -73,19 +73,19 @@ class Spectator:
         """Each decision of CARL, or of a bot built on it."""
 
     def printed(self, line: str) -> None:
-        """Each line that a guest prints."""
+        """Each line that an external bot prints."""
 
 
-def play(match: Match, spectator: Spectator | None = None) -> Outcome:
+def play(match: Match, spectator: Spectator | None = None) -> MatchResult:
     """Raises InputError for what cannot be played, and EngineError if the engine fails."""
     if isinstance(match.opponent, Human):
-        if match.venue.installation is None:
+        if match.engine_choice.installation is None:
             raise InputError(NO_HUMAN)
         match = replace(match, realtime=True)
     bots = [side.path for side in (match.bot, match.opponent) if isinstance(side, ExternalBot)]
-    check_outputs(match.outputs, inputs=(match.cases, Path(match.venue.map_path), *bots))
+    check_outputs(match.outputs, inputs=(match.cases, Path(match.engine_choice.map_path), *bots))
     game = _Game(match, spectator or Spectator())
-    prepare_engine(match.venue.installation)
+    prepare_engine(match.engine_choice.installation)
     return asyncio.run(game.play())
 
 
@@ -97,86 +97,90 @@ class _Game:
         self.cases_before = self.library.count()
         self.engine = ""
 
-    async def play(self) -> Outcome:
+    async def play(self) -> MatchResult:
         match = self.match
         async with contextlib.AsyncExitStack() as stack:
-            table = await stack.enter_async_context(
-                open_lobby(match.venue, match.bot, match.opponent, match.seed, match.time_limit_seconds, match.realtime)
+            lobby = await stack.enter_async_context(
+                open_lobby(
+                    match.engine_choice, match.bot, match.opponent, match.seed, match.time_limit_seconds, match.realtime
+                )
             )
-            seats, self.engine = table.seats, table.engine
-            seats[0].may_debug = not match.in_series
+            slots, self.engine = lobby.slots, lobby.engine
+            slots[0].may_debug = not match.in_series
             self.spectator.engine_found(self.engine)
-            about = {"engine": self.engine, "map": match.venue.map_name, "seed": match.seed}
-            about |= {"bot": match.bot.name, "opponent": match.opponent.name, "base_build": table.base_build}
+            about = {"engine": self.engine, "map": match.engine_choice.map_name, "seed": match.seed}
+            about |= {"bot": match.bot.name, "opponent": match.opponent.name, "base_build": lobby.base_build}
             about |= {"command": "arena"} if match.in_series else {}
-            self.recorder = Recorder(seats, about, match.record)
+            self.recorder = Recorder(slots, about, match.record)
             stack.callback(self.recorder.close)
-            self.keepsakes = Artifacts(seats[0], self.engine, match.outputs[1])
-            stack.callback(self.keepsakes.close)
-            seats[0].on_observation.append(self._stepped)
-            accounts = await play_together(self._play_seat(seat, first=seat is seats[0]) for seat in seats)
-        assert seats[0].result is not None
-        cases_after, unsaved = self.cases_before, self.recorder.unsaved + self.keepsakes.unsaved
+            self.artifacts = Artifacts(slots[0], self.engine, match.outputs[1])
+            stack.callback(self.artifacts.close)
+            slots[0].on_observation.append(self._stepped)
+            reports = await play_together(self._play_slot(slot, first=slot is slots[0]) for slot in slots)
+        assert slots[0].result is not None
+        cases_after, unsaved = self.cases_before, self.recorder.unsaved + self.artifacts.unsaved
         with contextlib.suppress(DBAPIError):
             cases_after = self.library.count()
-        if accounts[0].unsaved_cases:
-            unsaved.append(f"{match.cases}: {accounts[0].unsaved_cases}")
-        return Outcome(
-            result=seats[0].result.name.lower(),
+        if reports[0].unsaved_cases:
+            unsaved.append(f"{match.cases}: {reports[0].unsaved_cases}")
+        return MatchResult(
+            result=slots[0].result.name.lower(),
             engine=self.engine,
-            map=match.venue.map_name,
+            map=match.engine_choice.map_name,
             seed=match.seed,
-            game_loops=seats[0].game_loop,
-            bot=accounts[0],
-            opponent=accounts[1] if len(accounts) > 1 else Account(),
+            game_loops=slots[0].game_loop,
+            bot=reports[0],
+            opponent=reports[1] if len(reports) > 1 else PlayerReport(),
             cases_before=self.cases_before,
             cases_after=cases_after,
-            refused_abilities=self.keepsakes.refused_abilities,
-            saved_map=self.keepsakes.saved_map,
+            refused_abilities=self.artifacts.refused_abilities,
+            saved_map=self.artifacts.saved_map,
             unsaved=unsaved,
         )
 
-    async def _play_seat(self, seat: PlayerSlot, *, first: bool) -> Account:
+    async def _play_slot(self, slot: PlayerSlot, *, first: bool) -> PlayerReport:
         match = self.match
         cases = str(match.cases.absolute()) if first and match.cases else None
         other = match.opponent if first else match.bot
-        briefing = MatchContext(cases, self.engine, match.venue.map_name, opponent_id(other), match.seed + (not first))
-        if isinstance(seat.player, ExternalBot):
+        context = MatchContext(
+            cases, self.engine, match.engine_choice.map_name, opponent_id(other), match.seed + (not first)
+        )
+        if isinstance(slot.player, ExternalBot):
             listeners = (self.recorder.note_goal, self._decided, self.spectator.printed)
             rules = (match.realtime, match.silence_seconds, first, match.traces_files)
-            terms = Terms(briefing, *rules, *(listeners if first else ()))
-            account = await Visit(seat.player, seat, terms).play()
-        elif isinstance(seat.player, Human):
-            await attend(seat)
-            return Account()
+            terms = Terms(context, *rules, *(listeners if first else ()))
+            report = await Visit(slot.player, slot, terms).play()
+        elif isinstance(slot.player, Human):
+            await attend(slot)
+            return PlayerReport()
         else:
-            account = await self._play_carl(seat, briefing)
-        if seat.failure:
-            raise seat.failure
-        await seat.leave()
-        return replace(account, ignored_debug_commands=seat.ignored_debug_commands)
+            report = await self._play_carl(slot, context)
+        if slot.failure:
+            raise slot.failure
+        await slot.leave()
+        return replace(report, ignored_debug_commands=slot.ignored_debug_commands)
 
-    async def _play_carl(self, seat: PlayerSlot, briefing: MatchContext) -> Account:
+    async def _play_carl(self, slot: PlayerSlot, context: MatchContext) -> PlayerReport:
         # A game between other bots need not wait for torch to load.
         from ...bot.carl_bot import CarlBot
         from .own_bot import close_bot, make_bot
 
-        bot = make_bot(CarlBot, briefing, self._decided)
+        bot = make_bot(CarlBot, context, self._decided)
         bot.on_goal = self.recorder.note_goal
-        timed = TimedSocket(seat, bot)
+        timed = TimedSocket(slot, bot)
         crash = "it failed before its first step"
         try:
-            player = sc2_player.Bot(seat.player.race, bot)
+            player = sc2_player.Bot(slot.player.race, bot)
             await play_from_websocket(timed, player, self.match.realtime, None)  # type: ignore[arg-type]
         except InputError:
             raise
         except Exception as error:
-            if seat.result is None and seat.failure is None:
+            if slot.result is None and slot.failure is None:
                 log.exception("The bot stopped")
             crash = f"{type(error).__name__}: {error}"
         finally:
-            told = close_bot(bot, seat.result)
-        return Account(**told, step_ms=timed.step_ms, crash=None if seat.result else crash)
+            told = close_bot(bot, slot.result)
+        return PlayerReport(**told, step_ms=timed.step_ms, crash=None if slot.result else crash)
 
     async def _stepped(self, answer: api.Response, data: bytes) -> None:
         self.spectator.stepped(answer.observation.observation)

@@ -1,4 +1,4 @@
-"""Writes a game's recording as it is played: all that the first seat observes, and its opponent's sight."""
+"""Writes a game's recording as it is played: all that the first slot observes, and its opponent's sight."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -6,6 +6,7 @@ from typing import Any
 
 from s2clientprotocol import sc2api_pb2 as api
 
+from ...common.engines import SIMULATOR
 from ...dataset.recording import SIGHT_LOOPS, Entry, RecordingWriter
 from ...simulator.api import identity
 from ...simulator.api.replay import shareable
@@ -23,19 +24,19 @@ class Recorder:
     StarCraft II shows nobody what its computer player sees, so a recording of such a game has one side.
     """
 
-    def __init__(self, seats: list[PlayerSlot], about: dict[str, Any], path: Path | None) -> None:
+    def __init__(self, slots: list[PlayerSlot], about: dict[str, Any], path: Path | None) -> None:
         self.unsaved: list[str] = []
-        self._seats = seats
+        self._slots = slots
         self._about = about
         self._path = path
         self._writer: RecordingWriter | None = None
         self._sighted_loop: int | None = None
         if path:
-            seats[0].on_observation.append(self._observed)
-            if len(seats) > 1:
-                seats[1].on_observation.append(self._opponent_observed)
-            elif about["engine"] == "sim":
-                seats[0].on_observation.append(self._ask_computer)
+            slots[0].on_observation.append(self._observed)
+            if len(slots) > 1:
+                slots[1].on_observation.append(self._opponent_observed)
+            elif about["engine"] == SIMULATOR:
+                slots[0].on_observation.append(self._ask_computer)
 
     def note_goal(self, goal: dict[str, Any]) -> None:
         self._write(Entry.GOAL, goal)
@@ -44,9 +45,9 @@ class Recorder:
         self._write(Entry.DECISION, decision)
 
     def close(self) -> None:
-        seat = self._seats[0]
-        if seat.result:
-            self._write(Entry.RESULT, {"result": seat.result.name.lower(), "game_loops": seat.game_loop})
+        slot = self._slots[0]
+        if slot.result:
+            self._write(Entry.RESULT, {"result": slot.result.name.lower(), "game_loops": slot.game_loop})
         if self._writer:
             try:
                 self._writer.close()
@@ -55,32 +56,32 @@ class Recorder:
 
     async def _observed(self, answer: api.Response, data: bytes) -> None:
         if self._path and not self._writer:
-            info = await _game_info(self._seats[0])
+            info = await _game_info(self._slots[0])
             try:
                 self._writer = RecordingWriter(self._path, self._about, info.game_info)
             except OSError as error:
                 self._give_up(error)
-            self._write(Entry.UNIT_TYPES, await exchange(self._seats[0].engine, UNIT_TYPES))
+            self._write(Entry.UNIT_TYPES, await exchange(self._slots[0].engine, UNIT_TYPES))
         self._write(Entry.OBSERVATION, data)
 
     async def _opponent_observed(self, answer: api.Response, data: bytes) -> None:
-        seat, is_first = self._seats[1], self._sighted_loop is None
-        if self._take_sighting(seat):
+        slot, is_first = self._slots[1], self._sighted_loop is None
+        if self._take_sighting(slot):
             if is_first:
-                self._write(Entry.OPPONENT_INFO, (await _game_info(seat)).SerializeToString())
+                self._write(Entry.OPPONENT_INFO, (await _game_info(slot)).SerializeToString())
             self._write(Entry.OPPONENT_OBSERVATION, data)
 
     async def _ask_computer(self, answer: api.Response, data: bytes) -> None:
-        """Asked of the engine past the seat, so the bot gets none of it."""
-        if self._take_sighting(self._seats[0]):
-            self._write(Entry.OPPONENT_OBSERVATION, await exchange(self._seats[0].engine, COMPUTER_SIGHT))
+        """Asked of the engine past the slot, so the bot gets none of it."""
+        if self._take_sighting(self._slots[0]):
+            self._write(Entry.OPPONENT_OBSERVATION, await exchange(self._slots[0].engine, COMPUTER_SIGHT))
 
-    def _take_sighting(self, seat: PlayerSlot) -> bool:
+    def _take_sighting(self, slot: PlayerSlot) -> bool:
         """Whether the opponent's sight at this loop is to be kept. The last one always is."""
-        is_due = self._sighted_loop is None or seat.game_loop // SIGHT_LOOPS > self._sighted_loop // SIGHT_LOOPS
-        if not self._writer or not (is_due or seat.result):
+        is_due = self._sighted_loop is None or slot.game_loop // SIGHT_LOOPS > self._sighted_loop // SIGHT_LOOPS
+        if not self._writer or not (is_due or slot.result):
             return False
-        self._sighted_loop = seat.game_loop
+        self._sighted_loop = slot.game_loop
         return True
 
     def _write(self, kind: Entry, contents: bytes | Mapping[str, object]) -> None:
@@ -91,12 +92,12 @@ class Recorder:
                 self._give_up(error)
 
     def _give_up(self, error: OSError) -> None:
-        self.unsaved.append(f"{self._path}: from loop {self._seats[0].game_loop} on, {error}")
+        self.unsaved.append(f"{self._path}: from loop {self._slots[0].game_loop} on, {error}")
         self._path = self._writer = None
 
 
-async def _game_info(seat: PlayerSlot) -> api.Response:
+async def _game_info(slot: PlayerSlot) -> api.Response:
     """Recordings are shared, so the map's path loses the user's folders."""
-    answer = await ask(seat.engine, GAME_INFO)
+    answer = await ask(slot.engine, GAME_INFO)
     answer.game_info.local_map_path = shareable(answer.game_info.local_map_path)
     return answer

@@ -30,7 +30,7 @@ class Referee:
     ports: Portconfig | None = None
     """Where two engine processes meet. None against the computer."""
     results: dict[bool, Result] = field(default_factory=dict)
-    """By whether the seat is the host's."""
+    """By whether the slot is the host's."""
 
     def decide(self, hosts: bool, result: Result) -> None:
         if not self.results:

@@ -10,8 +10,9 @@ from typing import Any
 
 from ...common.digests import short_digest
 from ...common.errors import InputError
+from ...common.journal import check_journal_version, make_journal_folder, reading_journal
 from ...common.outputs import Output
-from ..code_hash import GUEST_FILES, guest_files, libraries_edition, own_edition
+from ..code_hash import BOT_FILES, bot_files, code_hash, packages_hash
 from ..external.file_trace import FileUse, input_digest
 from ..external.main import import_root
 from ..match.play import Match
@@ -30,7 +31,7 @@ class _Kept:
     files: FileUse
 
 
-class Journal:
+class SeriesJournal:
     """A kept game stands only while all that decided it is unchanged: code, map, and the files of people's bots."""
 
     def __init__(self, path: Path) -> None:
@@ -45,7 +46,7 @@ class Journal:
         self._written_by_bots = _all_changed(self._games)
         # Each is asked by `find`, and so holds how things stood before the first game.
         self._digest = functools.cache(input_digest)
-        self._guest_files = functools.cache(guest_files)
+        self._bot_files = functools.cache(bot_files)
         self._files_of = functools.cache(self._code_and_data)
 
     @contextmanager
@@ -63,7 +64,7 @@ class Journal:
         """A game whose recording or replay is missing does not stand for one that is to keep it."""
         if (kept := self._games.get(self._key(match))) is None:
             return None
-        _, data = self._files_of(_guests(match))
+        _, data = self._files_of(_external_bots(match))
         wanted = {"recording": match.record, "replay": match.save_replay}
         if not all(Path(kept.row.get(name, "")).is_file() for name, file in wanted.items() if file):
             return None
@@ -75,7 +76,7 @@ class Journal:
         """A game with no result is left out, to be played again."""
         if not row["result"]:
             return
-        code, data = self._files_of(_guests(match))
+        code, data = self._files_of(_external_bots(match))
         read = data | {file: digest for file, digest in files.read.items() if code.get(file) != digest}
         cases = [str(match.cases.absolute())] if match.cases else []
         used = FileUse(read | dict.fromkeys(cases, ""), files.changed.union(cases))
@@ -85,7 +86,7 @@ class Journal:
     def _memory(self) -> list[str]:
         """What bots write that may decide a game, unlike a log."""
         read, changed = _all_read(self._games), _all_changed(self._games)
-        return sorted(file for file in changed if file in read or file.lower().endswith(GUEST_FILES))
+        return sorted(file for file in changed if file in read or file.lower().endswith(BOT_FILES))
 
     def _append(self, key: str, **fields: Any) -> None:
         try:
@@ -94,28 +95,28 @@ class Journal:
         except OSError as error:
             raise InputError(f"cannot write {self._path}: {error.strerror}; make room, and run this again") from error
 
-    def _code_and_data(self, guests: tuple[ExternalBot, ...]) -> tuple[dict[str, str], dict[str, str]]:
+    def _code_and_data(self, bots: tuple[ExternalBot, ...]) -> tuple[dict[str, str], dict[str, str]]:
         """The digests of their code, which goes into the key, and of the rest, which they may write themselves."""
-        homes = (import_root(guest.path) if guest.class_name else guest.path for guest in guests)
-        files = {file: digest for home in homes for file, digest in self._guest_files(home).items()}
+        homes = (import_root(external.path) if external.class_name else external.path for external in bots)
+        files = {file: digest for home in homes for file, digest in self._bot_files(home).items()}
         code = {file: files.pop(file) for file in sorted(files) if file.lower().endswith((".py", ".zip"))}
         return code, files
 
     def _key(self, match: Match) -> str:
         """What makes two games the same game."""
-        venue = match.venue
-        place = (venue.map_path, venue.edition, str(match.cases and match.cases.absolute()))
+        choice = match.engine_choice
+        place = (choice.map_path, choice.map_hash, str(match.cases and match.cases.absolute()))
         sides = [[side.name, side.race.name, str(getattr(side, "path", ""))] for side in (match.bot, match.opponent)]
-        code, _ = self._files_of(_guests(match))
-        editions = [own_edition(), *([libraries_edition(), short_digest(code.values())] if code else [])]
-        return json.dumps([place, sides, match.seed, match.time_limit_seconds, match.realtime, *editions])
+        code, _ = self._files_of(_external_bots(match))
+        hashes = [code_hash(), *([packages_hash(), short_digest(code.values())] if code else [])]
+        return json.dumps([place, sides, match.seed, match.time_limit_seconds, match.realtime, *hashes])
 
 
 def journal_output(path: Path) -> Output:
     return Output(path, "arena", _is_journal)
 
 
-def _guests(match: Match) -> tuple[ExternalBot, ...]:
+def _external_bots(match: Match) -> tuple[ExternalBot, ...]:
     return tuple(side for side in (match.bot, match.opponent) if isinstance(side, ExternalBot))
 
 
@@ -145,24 +146,20 @@ def _read(path: Path) -> tuple[dict[str, _Kept], dict[str, str]]:
     """The games, and the digests of the bots' memory as the last run left it."""
     games: dict[str, _Kept] = {}
     left = {}
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("a+b") as file:
-            file.seek(0)
-            whole, _, unfinished = file.read().rpartition(b"\n")
-            entries = [json.loads(line) for line in whole.splitlines()]
-            if any(entry["version"] > VERSION for entry in entries):
-                raise InputError(f"{path} was written by a later CARL; upgrade CARL, or name another folder")
-            for entry in entries:
-                if entry["key"] == MEMORY:
-                    games, left = _without(games, entry["edited"]), entry["left"]
-                else:
-                    files = FileUse(entry.get("read", {}), set(entry.get("changed", ())))
-                    games[entry["key"]] = _Kept(entry["row"], files)
-            starts = (b'%b%d, "key": "' % (LINE_START, version) for version in range(1, VERSION + 1))
-            if not any(start.startswith(unfinished[: len(start)]) for start in starts):
-                raise ValueError("its last line is not a game's")
-            file.truncate(len(whole) + bool(whole))
-        return games, left
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise InputError(f"cannot keep results in {path} ({error}); name another folder") from error
+    make_journal_folder(path.parent)
+    with reading_journal(path), path.open("a+b") as file:
+        file.seek(0)
+        whole, _, unfinished = file.read().rpartition(b"\n")
+        entries = [json.loads(line) for line in whole.splitlines()]
+        check_journal_version(path, max((entry["version"] for entry in entries), default=VERSION), VERSION)
+        for entry in entries:
+            if entry["key"] == MEMORY:
+                games, left = _without(games, entry["edited"]), entry["left"]
+            else:
+                files = FileUse(entry.get("read", {}), set(entry.get("changed", ())))
+                games[entry["key"]] = _Kept(entry["row"], files)
+        starts = (b'%b%d, "key": "' % (LINE_START, version) for version in range(1, VERSION + 1))
+        if not any(start.startswith(unfinished[: len(start)]) for start in starts):
+            raise ValueError("its last line is not a game's")
+        file.truncate(len(whole) + bool(whole))
+    return games, left

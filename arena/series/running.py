@@ -17,7 +17,7 @@ from ..match.artifacts import check_outputs
 from ..match.logs import quiet_python_sc2
 from ..match.play import Match, play
 from ..players import Carl, Computer, ExternalBot, Human, Player
-from .journal import Journal
+from .journal import SeriesJournal
 from .standings import Row
 
 MOST_GAMES = 100_000
@@ -48,13 +48,13 @@ class Series:
         if self.games * len(self.bots) * len(self.opponents) > MOST_GAMES:
             raise InputError(f"that is over {MOST_GAMES:,} games; lower --games")
         named = [choose_engine(self.engine, name, self.seed) for name in self.maps]
-        venues = named or [choose_engine(self.engine, None, self.seed + game) for game in range(min(self.games, 100))]
-        check_one_engine(venues)
+        choices = named or [choose_engine(self.engine, None, self.seed + game) for game in range(min(self.games, 100))]
+        check_one_engine(choices)
         matches: list[Match] = []
         first = max(_last_number(self.recordings), _last_number(self.replays)) + 1
         for game, bot, opponent in itertools.product(range(self.games), self.bots, self.opponents):
-            venue, seed = venues[game % len(venues)], self.seed + game
-            match = Match(venue, bot, opponent, seed, self.cases, self.time_limit_seconds, self.realtime)
+            choice, seed = choices[game % len(choices)], self.seed + game
+            match = Match(choice, bot, opponent, seed, self.cases, self.time_limit_seconds, self.realtime)
             record = self.recordings and self.recordings / f"game-{first + len(matches)}{SUFFIX}"
             replay = self.replays and self.replays / f"game-{first + len(matches)}.SC2Replay"
             matches.append(replace(match, record=record, save_replay=replay))
@@ -76,10 +76,10 @@ def play_all(
     """
     matches = [replace(match, in_series=True, traces_files=journal is not None) for match in matches]
     check_outputs((output for match in matches for output in match.outputs), inputs=())
-    kept, labels, starts = Journal(journal) if journal else None, _labels(matches), _Starts()
+    kept, labels, starts = SeriesJournal(journal) if journal else None, _labels(matches), _Starts()
     rows = [kept.find(match) if kept else None for match in matches]
     waiting = [match for match, row in zip(matches, rows, strict=True) if row is None]
-    workers = workers_for((match.venue for match in matches), workers)
+    workers = workers_for((match.engine_choice for match in matches), workers)
     with kept.playing() if kept else nullcontext(), open_pool(workers, scheduler, tasks=len(waiting)) as pool:
         played = pool.map(_play_unless_refused, map(starts.unless_given_up, waiting))
         for match, row in zip(matches, rows, strict=True):
@@ -142,17 +142,17 @@ def _not_started(match: Match, cause: str, is_first: bool) -> Row:
 def _unplayed(match: Match) -> Row:
     bot, opponent = match.bot, match.opponent
     row = {"bot": bot.name, "race": bot.race.name, "opponent": opponent.name, "opponent_race": opponent.race.name}
-    return row | {"result": None, "map": match.venue.map_name, "seed": match.seed, "crash": None}
+    return row | {"result": None, "map": match.engine_choice.map_name, "seed": match.seed, "crash": None}
 
 
 def _labels(matches: Sequence[Match]) -> dict[Player, str]:
     """Two versions of a bot have one name, and would be added up as one. Each gets the end of its path as well."""
     sides = {side for match in matches for side in (match.bot, match.opponent)}
     labels = {side: side.name for side in sides}
-    guests = [side for side in sides if isinstance(side, ExternalBot)]
-    for guest in guests:
-        if others := {each.path for each in guests if each.name == guest.name} - {guest.path}:
-            ends = (guest.path.parts[-count:] for count in itertools.count(1))
+    bots = [side for side in sides if isinstance(side, ExternalBot)]
+    for external in bots:
+        if others := {each.path for each in bots if each.name == external.name} - {external.path}:
+            ends = (external.path.parts[-count:] for count in itertools.count(1))
             end = next(end for end in ends if all(other.parts[-len(end) :] != end for other in others))
-            labels[guest] = f"{guest.name} ({Path(*end)})"
+            labels[external] = f"{external.name} ({Path(*end)})"
     return labels

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 
 from ...common.errors import InputError
 from ..engines.choice import EngineChoice, check_one_engine
-from .curve import Curve, Field, FullGames
+from .curve import Curve, FullGames, TransferTask
 from .learners import BASELINES, Learner
-from .scenario import Layout
+from .scenario import ScenarioVariant
 
 SOURCE, TARGET, TRANSFER, SHUFFLED = "S", "T", "T/S", "T/S shuffled"
-LEVELS = {3: Layout.MIRRORED, 4: Layout.LARGER}
+LEVELS = {3: ScenarioVariant.MIRRORED, 4: ScenarioVariant.LARGER}
 END_TRIALS = 10
 """The first and the last so many trials give the jump start and the asymptotic gain."""
 MOST_TRIALS = 1_000_000
@@ -19,28 +19,30 @@ MOST_TRIALS = 1_000_000
 
 @dataclass(frozen=True)
 class Pair:
-    source: Field
-    target: Field
+    source: TransferTask
+    target: TransferTask
 
     @property
     def name(self) -> str:
         return f"{self.source.name} to {self.target.name}"
 
 
-def level_pair(venue: EngineChoice, level: int) -> Pair:
-    return Pair(Field(venue, Layout.BASIC), Field(venue, LEVELS[level]))
+def level_pair(choice: EngineChoice, level: int) -> Pair:
+    return Pair(TransferTask(choice, ScenarioVariant.BASIC), TransferTask(choice, LEVELS[level]))
 
 
-def map_pairs(sources: Sequence[EngineChoice], targets: Sequence[EngineChoice], game: Layout | FullGames) -> list[Pair]:
+def map_pairs(
+    sources: Sequence[EngineChoice], targets: Sequence[EngineChoice], game: ScenarioVariant | FullGames
+) -> list[Pair]:
     """Each source with each target. A map is its own target only when nothing else is asked for."""
     check_one_engine((*sources, *targets))
     named: dict[str, EngineChoice] = {}
-    for venue in (*sources, *targets):
+    for choice in (*sources, *targets):
         # Seeds, results and the origins of cases all know a map by its name.
-        if (first := named.setdefault(venue.map_name, venue)) != venue:
-            raise InputError(f"{first.map_path} and {venue.map_path} are both {venue.map_name}; name it in one way")
+        if (first := named.setdefault(choice.map_name, choice)) != choice:
+            raise InputError(f"{first.map_path} and {choice.map_path} are both {choice.map_name}; name it in one way")
     ends = dict.fromkeys(itertools.product(sources, targets))
-    pairs = [Pair(Field(source, game), Field(target, game)) for source, target in ends]
+    pairs = [Pair(TransferTask(source, game), TransferTask(target, game)) for source, target in ends]
     return [pair for pair in pairs if pair.source != pair.target] or pairs
 
 
@@ -70,8 +72,8 @@ class Experiment:
 
     def _run(self, pair: Pair, run: int) -> dict[str, Curve]:
         target = Curve(pair.target, self.learner, self.trials, self.seed, run)
-        # On one field the source must not meet the very opponents that the target will.
-        source = replace(target, field=pair.source, seed=~self.seed if pair.source == pair.target else self.seed)
+        # On one task the source must not meet the very opponents that the target will.
+        source = replace(target, task=pair.source, seed=~self.seed if pair.source == pair.target else self.seed)
         curves = {SOURCE: source, TARGET: target, TRANSFER: replace(target, source=source)}
         if self.controls:
             curves[SHUFFLED] = replace(target, source=source, shuffled=True)

@@ -14,7 +14,7 @@ LIMIT_SECONDS = 1200
 
 
 class FullGameBot(CarlBot):
-    library_name = ""  # A curve's cases go from leg to leg, wherever each worker has CARL installed.
+    library_name = ""  # A curve's cases go from batch to batch, wherever each worker has CARL installed.
 
     def __init__(self, parts: Parts, cases: CaseStore, seed: int) -> None:
         from ...learning.advice import Advisor  # Scenarios need no torch.

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
 
-from .curve import Curve, Progress
+from .curve import Curve, CurveProgress
 from .experiment import END_TRIALS, SHUFFLED, TARGET, TRANSFER, Experiment, Pair
 from .learners import BASELINES
 
@@ -18,7 +18,7 @@ Scores = NDArray[np.float64]
 SPANS = {"jump_start": slice(END_TRIALS), "asymptotic_gain": slice(-END_TRIALS, None), "overall_gain": slice(None)}
 
 
-def scores(experiment: Experiment, pair: Pair, progress: Mapping[Curve, Progress]) -> dict[str, Scores]:
+def scores(experiment: Experiment, pair: Pair, progress: Mapping[Curve, CurveProgress]) -> dict[str, Scores]:
     return {
         name: np.array([[trial.performance for trial in progress[curve].trials] for curve in runs])
         for name, runs in experiment.curves(pair).items()
@@ -49,7 +49,7 @@ def gains(differences: Scores) -> dict[str, Any]:
     }
 
 
-def summary(experiment: Experiment, progress: Mapping[Curve, Progress]) -> dict[str, Any]:
+def summary(experiment: Experiment, progress: Mapping[Curve, CurveProgress]) -> dict[str, Any]:
     """The gains are the mean over all pairs, and `pairs` has each by itself."""
     by_pair = {pair: scores(experiment, pair, progress) for pair in experiment.pairs}
     played = [progress[curve] for curve in experiment.all_curves()]
@@ -68,13 +68,13 @@ def summary(experiment: Experiment, progress: Mapping[Curve, Progress]) -> dict[
 
 def _pair_summary(pair: Pair, curves: Mapping[str, Scores]) -> dict[str, Any]:
     final = {name: values[:, -END_TRIALS:].mean(axis=1) for name, values in curves.items()}
-    told = {"source": pair.source.name, "target": pair.target.name, **gains(curves[TRANSFER] - curves[TARGET])}
-    told["final_scores"] = {name: float(values.mean()) for name, values in final.items()}
+    results = {"source": pair.source.name, "target": pair.target.name, **gains(curves[TRANSFER] - curves[TARGET])}
+    results["final_scores"] = {name: float(values.mean()) for name, values in final.items()}
     if SHUFFLED in curves:
         leads = {name: final[TRANSFER] - final[name] for name in BASELINES}
-        told["shuffled"] = gains(curves[SHUFFLED] - curves[TARGET])
-        told["leads"] = {
+        results["shuffled"] = gains(curves[SHUFFLED] - curves[TARGET])
+        results["leads"] = {
             name: {"lead": float(lead.mean()), "interval": interval(lead), "p_value": signed_rank(lead)}
             for name, lead in leads.items()
         }
-    return told
+    return results

@@ -7,10 +7,11 @@ from pathlib import Path
 from ...common.digests import short_digest
 from ...common.errors import InputError
 from ...common.files import whole_file
+from ...common.journal import ANOTHER_FOLDER, check_journal_version, make_journal_folder, reading_journal
 from ...learning.cases.contents import Contents
 from ...learning.cases.export import exported, from_export
-from ..code_hash import own_edition
-from .curve import Curve, Progress
+from ..code_hash import code_hash
+from .curve import Curve, CurveProgress
 from .trial import Trial
 
 VERSION = 1
@@ -21,38 +22,31 @@ def file_name(curve: Curve) -> str:
     return f"{FOLDER}/{curve.key}.json"
 
 
-class Journal:
+class CurveJournal:
     def __init__(self, out: Path) -> None:
-        folder = out / FOLDER
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"cannot keep results in {folder}: {error.strerror}; name another folder") from error
+        make_journal_folder(out / FOLDER)
         self._out = out
 
-    def read(self, curve: Curve) -> Progress:
+    def read(self, curve: Curve) -> CurveProgress:
         if not (path := self._out / file_name(curve)).exists():
-            return Progress()
-        try:
+            return CurveProgress()
+        with reading_journal(path, "delete it to play that curve again"):
             stored = json.loads(path.read_bytes())
             kept = stored["curve"]
-            if kept["version"] > VERSION:
-                raise InputError(f"{path} was written by a later CARL; upgrade CARL, or name another folder")
-            if kept["edition"] != _edition(curve):
-                raise InputError(f"{path} was played before CARL, the game or a map changed; name another folder")
+            check_journal_version(path, kept["version"], VERSION)
+            if kept["edition"] != _hash(curve):
+                raise InputError(f"{path} was played before CARL, the game or a map changed; {ANOTHER_FOLDER}")
             trials = tuple(Trial(**trial) for trial in kept["trials"])
             (library,) = from_export(stored, path).libraries
-            return Progress(trials, library, library.engine, kept["errors"], kept["seconds"])
-        except (OSError, ValueError, KeyError, TypeError) as error:
-            raise InputError(f"cannot resume from {path} ({error}); delete it to play that curve again") from error
+            return CurveProgress(trials, library, library.engine, kept["errors"], kept["seconds"])
 
-    def write(self, curve: Curve, progress: Progress) -> None:
+    def write(self, curve: Curve, progress: CurveProgress) -> None:
         assert progress.library is not None
-        kept = {"version": VERSION, "edition": _edition(curve), "field": curve.field.name, "run": curve.run + 1}
+        kept = {"version": VERSION, "edition": _hash(curve), "field": curve.task.name, "run": curve.run + 1}
         kept |= {"errors": progress.errors, "seconds": progress.seconds, "trials": list(map(asdict, progress.trials))}
         with whole_file(self._out / file_name(curve)) as file:
             file.write(json.dumps({**exported(Contents((progress.library,), ())), "curve": kept}).encode())
 
 
-def _edition(curve: Curve) -> str:
-    return short_digest((own_edition(), *(each.field.venue.edition for each in (curve, curve.source) if each)))
+def _hash(curve: Curve) -> str:
+    return short_digest((code_hash(), *(each.task.engine_choice.map_hash for each in (curve, curve.source) if each)))

@@ -22,12 +22,12 @@ MOBILE = {UNITS[TROOP].id, UNITS["Probe"].id}
 ALARM_RADIUS = 14
 """An enemy this close to a territory of its own calls out the patrol and the reserve."""
 ARRIVED = 6
-MUSTER_SECONDS = (120, 180)
+COUNTER_ATTACK_SECONDS = (120, 180)
 """At a random time between these the patrol joins the reserve, and they set out against our territories."""
 
 
 @dataclass
-class Group:
+class ScriptedSquad:
     tags: list[int]
     stops: Iterator[Point]
     goal: Point
@@ -40,11 +40,11 @@ class Script:
     def __init__(self, scenario: Scenario, seed: int) -> None:
         chance = random.Random(seed)
         self._scenario = scenario
-        self._beat = [place for place in scenario.territories if place not in scenario.ours]
-        chance.shuffle(self._beat)
+        self._patrol_route = [place for place in scenario.territories if place not in scenario.ours]
+        chance.shuffle(self._patrol_route)
         self._post = chance.choice(scenario.theirs)
-        self._muster_loop = chance.uniform(*MUSTER_SECONDS) * LOOPS_PER_SECOND
-        self._groups: list[Group] = []
+        self._counter_attack_loop = chance.uniform(*COUNTER_ATTACK_SECONDS) * LOOPS_PER_SECOND
+        self._groups: list[ScriptedSquad] = []
 
     @property
     def has_begun(self) -> bool:
@@ -55,7 +55,7 @@ class Script:
         """Where each group starts, and its size: the garrisons, the patrol and the reserve."""
         size = self._scenario.size
         garrisons = [(place, size.enemy_garrison) for place in self._scenario.theirs]
-        return [*garrisons, (self._beat[0], size.enemy_patrol), (self._post, size.enemy_reserve)]
+        return [*garrisons, (self._patrol_route[0], size.enemy_patrol), (self._post, size.enemy_reserve)]
 
     def orders(self, loop: int, own: dict[int, Point], seen: list[Point]) -> list[tuple[list[int], Point]]:
         """Attack-moves: the troops, and where to."""
@@ -63,14 +63,14 @@ class Script:
             if len(own) != self._scenario.size.enemy_troops:
                 return []
             self._form_groups(own)
-            self._muster_loop += loop
+            self._counter_attack_loop += loop
         for group in self._groups:
             group.tags = [tag for tag in group.tags if tag in own]
             group.here = sum(own[tag] for tag in group.tags) / len(group.tags) if group.tags else self._post
         *_, patrol, reserve = self._groups
-        if loop >= self._muster_loop:
-            self._muster(patrol, reserve)
-        alarms = [place for place in self._scenario.theirs if any(abs(foe - place) < ALARM_RADIUS for foe in seen)]
+        if loop >= self._counter_attack_loop:
+            self._counter_attack(patrol, reserve)
+        alarms = [place for place in self._scenario.theirs if any(abs(enemy - place) < ALARM_RADIUS for enemy in seen)]
         for group in (patrol, reserve):
             if alarms:
                 group.goal = min(alarms, key=lambda place: self._scenario.walk(group.here, place))
@@ -82,18 +82,18 @@ class Script:
         free = dict(own)
         for place, count in self.troops():
             tags = sorted(free, key=lambda tag: abs(free[tag] - place))[:count]
-            self._groups.append(Group(tags, itertools.repeat(place), place))
+            self._groups.append(ScriptedSquad(tags, itertools.repeat(place), place))
             free = {tag: pos for tag, pos in free.items() if tag not in tags}
-        self._groups[-2].stops = itertools.cycle(self._beat)
+        self._groups[-2].stops = itertools.cycle(self._patrol_route)
 
-    def _muster(self, patrol: Group, reserve: Group) -> None:
+    def _counter_attack(self, patrol: ScriptedSquad, reserve: ScriptedSquad) -> None:
         """Once the patrol is in, the reserve tours the territories that are not its own, the nearest first."""
         patrol.goal, patrol.stops = self._post, itertools.repeat(self._post)
         if abs(patrol.here - self._post) < ALARM_RADIUS:
             reserve.tags, patrol.tags = reserve.tags + patrol.tags, []
             targets = [place for place in self._scenario.territories if place not in self._scenario.theirs]
             reserve.stops = itertools.cycle(sorted(targets, key=lambda place: self._scenario.walk(self._post, place)))
-            self._muster_loop = math.inf
+            self._counter_attack_loop = math.inf
 
 
 def mobile_tags(observation: api.Observation) -> list[int]:
@@ -109,17 +109,17 @@ class Opponent:
     def __init__(self) -> None:
         self.script: Script | None = None
         self.mobile_tags: list[int] = []
-        """As last seen between trials, for clearing the field."""
+        """As last seen between trials, so that they can be removed."""
 
-    async def play(self, seat: PlayerSlot) -> None:
-        await ask(seat, api.Request(join_game=api.RequestJoinGame(options=api.InterfaceOptions(raw=True))))
+    async def play(self, slot: PlayerSlot) -> None:
+        await ask(slot, api.Request(join_game=api.RequestJoinGame(options=api.InterfaceOptions(raw=True))))
         while True:
-            seen = (await ask(seat, api.Request(observation=api.RequestObservation()))).observation.observation
-            if seat.result is not None:
+            seen = (await ask(slot, api.Request(observation=api.RequestObservation()))).observation.observation
+            if slot.result is not None:
                 return
             if actions := self._actions(seen):
-                await ask(seat, api.Request(action=api.RequestAction(actions=actions)))
-            await ask(seat, api.Request(step=api.RequestStep(count=STEP_LOOPS)))
+                await ask(slot, api.Request(action=api.RequestAction(actions=actions)))
+            await ask(slot, api.Request(step=api.RequestStep(count=STEP_LOOPS)))
 
     def _actions(self, observation: api.Observation) -> list[api.Action]:
         if self.script is None:

@@ -16,7 +16,7 @@ from ...common.spreadsheet import IF_OPEN, csv_bytes, csv_output, has_keys
 from ...layers.tactical.tactics import TACTICS
 from ...learning.training.figures import is_figure, png_of
 from ..engines.choice import ENGINE_NAMES
-from .curve import Curve, Progress
+from .curve import Curve, CurveProgress
 from .experiment import SHUFFLED, SOURCE, TARGET, TRANSFER, Experiment
 from .gains import Scores, interval, scores
 from .journal import FOLDER, file_name
@@ -44,23 +44,25 @@ def report_files(out: Path) -> tuple[Output, Output, Output]:
     summary = Output(out / "summary.json", "transfer", has_keys(*SUMMARY_KEYS))
 
     def is_plot(path: Path) -> bool:
-        sizes = (_layout(pairs)[2] for pairs in range(1, MOST_PLOTS + 1))
+        sizes = (_variant(pairs)[2] for pairs in range(1, MOST_PLOTS + 1))
         return summary.recognises(summary.path) and any(is_figure(path, inches, DPI) for inches in sizes)
 
     table = csv_output(out / "trials.csv", "transfer", COLUMNS, FOLDER)
     return table, Output(out / "curves.png", "transfer", is_plot), summary
 
 
-def write_report(experiment: Experiment, progress: Mapping[Curve, Progress], told: dict[str, Any], out: Path) -> None:
+def write_report(
+    experiment: Experiment, progress: Mapping[Curve, CurveProgress], results: dict[str, Any], out: Path
+) -> None:
     trials, plot, summary = report_files(out)
     trials.write(csv_bytes(COLUMNS, _rows(experiment, progress)), IF_OPEN)
-    plot.write(png_of(draw(experiment, progress, told["engine"]), DPI))
-    summary.write(json.dumps(told, indent=2).encode())
+    plot.write(png_of(draw(experiment, progress, results["engine"]), DPI))
+    summary.write(json.dumps(results, indent=2).encode())
 
 
-def draw(experiment: Experiment, progress: Mapping[Curve, Progress], engine: str) -> Figure:
+def draw(experiment: Experiment, progress: Mapping[Curve, CurveProgress], engine: str) -> Figure:
     pairs = experiment.pairs[:MOST_PLOTS]
-    rows, columns, inches = _layout(len(pairs))
+    rows, columns, inches = _variant(len(pairs))
     figure = Figure(figsize=inches, layout="constrained")
     for number, pair in enumerate(pairs, 1):
         axes = figure.add_subplot(rows, columns, number)
@@ -73,14 +75,14 @@ def draw(experiment: Experiment, progress: Mapping[Curve, Progress], engine: str
     return figure
 
 
-def _layout(pairs: int) -> tuple[int, int, tuple[float, float]]:
+def _variant(pairs: int) -> tuple[int, int, tuple[float, float]]:
     """Rows, columns, and the size in inches."""
     columns = math.ceil(math.sqrt(pairs))
     rows = math.ceil(pairs / columns)
     return rows, columns, (3 + 4.5 * columns, 1.5 + 3.5 * rows)
 
 
-def _rows(experiment: Experiment, progress: Mapping[Curve, Progress]) -> Iterator[list[object]]:
+def _rows(experiment: Experiment, progress: Mapping[Curve, CurveProgress]) -> Iterator[list[object]]:
     for pair in experiment.pairs:
         for name, runs in experiment.curves(pair).items():
             for curve in runs:

@@ -1,4 +1,4 @@
-"""Plays curves in parallel, leg by leg. A game that fails or hangs is played again, and a killed run resumes."""
+"""Plays curves in parallel, batch by batch. A game that fails or hangs is played again, and a killed run resumes."""
 
 import logging
 import time
@@ -11,10 +11,10 @@ from ...common.errors import InputError
 from ...common.executor import PATIENCE_SECONDS, Pool, check_workers, open_pool
 from ..engines.choice import workers_for
 from ..errors import EngineError
-from .curve import Curve, Progress
-from .journal import Journal
-from .leg import Leg, inherited, patience_seconds, play_leg
-from .scenario import Layout
+from .batch import Batch, inherited, patience_seconds, play_batch
+from .curve import Curve, CurveProgress
+from .journal import CurveJournal
+from .scenario import ScenarioVariant
 
 log = logging.getLogger(__name__)
 
@@ -32,18 +32,18 @@ class Runner:
     def __init__(
         self,
         curves: Iterable[Curve],
-        journal: Journal | None = None,
-        play: Callable[[Leg], Progress] = play_leg,
-        patience: Callable[[Leg], float] = patience_seconds,
+        journal: CurveJournal | None = None,
+        play: Callable[[Batch], CurveProgress] = play_batch,
+        patience: Callable[[Batch], float] = patience_seconds,
     ) -> None:
         """The curves come after their sources."""
-        self.progress = {curve: journal.read(curve) if journal else Progress() for curve in curves}
+        self.progress = {curve: journal.read(curve) if journal else CurveProgress() for curve in curves}
         self.failures: Counter[tuple[Curve, int]] = Counter()
         """By a curve and its first trial that was still to play."""
         self.trials_played = 0
         self._journal, self._play, self._patience = journal, play, patience
         self._suspects: set[Curve] = set()
-        """Those that were playing when a worker died. Each plays its next leg alone, to find out which was at fault."""
+        """Those that were playing when a worker died. Each plays its next batch alone, to find the one at fault."""
 
     @property
     def trials_left(self) -> int:
@@ -55,7 +55,7 @@ class Runner:
         """`on_trials` is told after each game how many have been played."""
         check_workers(workers)
         self._on_trials = on_trials
-        workers = workers_for((curve.field.venue for curve in self.progress), workers)
+        workers = workers_for((curve.task.engine_choice for curve in self.progress), workers)
         while waiting := self._waiting():
             with suppress(_WorkersLostError), open_pool(workers, scheduler, tasks=len(waiting), apart=True) as pool:
                 self._work(pool)
@@ -67,26 +67,26 @@ class Runner:
         return [curve for curve in self.progress if not self._is_done(curve)]
 
     def _ready(self) -> list[Curve]:
-        """Fields that have had no game come first, the largest before all, so that an unfit map is refused early."""
+        """Tasks that have had no game come first, the largest before all, so that an unfit map is refused early."""
         ready = [curve for curve in self._waiting() if curve.source is None or self._is_done(curve.source)]
-        tried = {curve.field for curve, progress in self.progress.items() if progress.trials}
-        return sorted(ready, key=lambda curve: 2 if curve.field in tried else curve.field.game != Layout.LARGER)
+        tried = {curve.task for curve, progress in self.progress.items() if progress.trials}
+        return sorted(ready, key=lambda curve: 2 if curve.task in tried else curve.task.game != ScenarioVariant.LARGER)
 
-    def _next_leg(self, curve: Curve) -> Leg:
+    def _next_batch(self, curve: Curve) -> Batch:
         before = self.progress[curve]
         if curve.source and not before.trials and (library := self.progress[curve.source].library):
-            before = Progress(library=inherited(library, curve))
-        return Leg(curve, before, self.failures[curve, len(before.trials)] // TRIES_A_SEED)
+            before = CurveProgress(library=inherited(library, curve))
+        return Batch(curve, before, self.failures[curve, len(before.trials)] // TRIES_A_SEED)
 
     def _work(self, pool: Pool) -> None:
-        running: dict[Future[Progress], tuple[Curve, float]] = {}
+        running: dict[Future[CurveProgress], tuple[Curve, float]] = {}
         while ready := self._ready():
             busy = {curve for curve, _ in running.values()}
             free = [curve for curve in ready if curve not in busy and (curve in self._suspects or not self._suspects)]
             try:
                 for curve in free[: (1 if self._suspects else pool.size) - len(running)]:
-                    leg = self._next_leg(curve)
-                    running[pool.executor.submit(self._play, leg)] = curve, time.monotonic() + self._patience(leg)
+                    batch = self._next_batch(curve)
+                    running[pool.executor.submit(self._play, batch)] = curve, time.monotonic() + self._patience(batch)
                 for future in self._finished(running):
                     self._collect(running[future][0], future)
                     del running[future]
@@ -96,7 +96,7 @@ class Runner:
                 self._suspects.update(curve for curve, _ in running.values())
                 raise _WorkersLostError from None
 
-    def _finished(self, running: dict[Future[Progress], tuple[Curve, float]]) -> set[Future[Progress]]:
+    def _finished(self, running: dict[Future[CurveProgress], tuple[Curve, float]]) -> set[Future[CurveProgress]]:
         while not (done := wait(running, PATIENCE_SECONDS, FIRST_COMPLETED).done):
             for curve, deadline in running.values():
                 if time.monotonic() > deadline:
@@ -104,7 +104,7 @@ class Runner:
                     raise _WorkersLostError
         return done
 
-    def _collect(self, curve: Curve, future: Future[Progress]) -> None:
+    def _collect(self, curve: Curve, future: Future[CurveProgress]) -> None:
         try:
             progress = future.result()
         except (InputError, *POOL_FAULTS):
@@ -122,7 +122,7 @@ class Runner:
     def _note_failure(self, curve: Curve, cause: str) -> None:
         place = curve, len(self.progress[curve].trials)
         self.failures[place] += 1
-        game = f"run {curve.run + 1} on {curve.field.name}, from trial {place[1] + 1}"
+        game = f"run {curve.run + 1} on {curve.task.name}, from trial {place[1] + 1}"
         if self.failures[place] >= MOST_TRIES:
             raise EngineError(f"{game}, failed {MOST_TRIES} times: {cause}")
         log.warning("A game failed, and is played again: %s: %s", game, cause)

@@ -7,13 +7,13 @@ from enum import StrEnum
 from ...common.errors import InputError
 from ...layers.geometry import Point
 from ...layers.terrain import Routes, Terrain
-from .territory.campaign import GARRISON
+from .territory.state import GARRISON
 
 TROOP = "Stalker"
 """Half of its life is shields, which come back out of a fight. So a retreat can pay."""
 
 
-class Layout(StrEnum):
+class ScenarioVariant(StrEnum):
     BASIC = "basic"
     MIRRORED = "mirrored"
     """The paper's level 3: the sides change territories, so ours lie apart and the army starts split."""
@@ -59,16 +59,16 @@ class Scenario:
         return self.territories[territory].length(start)
 
 
-def lay_out(terrain: Terrain, layout: Layout, map_name: str) -> Scenario:
+def lay_out(terrain: Terrain, variant: ScenarioVariant, map_name: str) -> Scenario:
     """We hold the bases nearest to our start. The enemy's are on its half, and as far apart as they can be."""
-    size = LARGER_SIZE if layout == Layout.LARGER else BASIC_SIZE
+    size = LARGER_SIZE if variant == ScenarioVariant.LARGER else BASIC_SIZE
     count = size.territories_each
     starts = {terrain.home, *terrain.to_enemy_starts}
     places = [base.pos for base in terrain.bases if base not in starts and terrain.can_reach(base.pos)]
     if len(places) < 3 * count:
         raise InputError(
             f"{map_name} has {len(places)} bases that can be walked to besides the starts, "
-            f"and the {layout} scenario needs {3 * count}; choose a larger map"
+            f"and the {variant} scenario needs {3 * count}; choose a larger map"
         )
     routes = {place: terrain.ground.routes_to(place) for place in places}
 
@@ -80,6 +80,6 @@ def lay_out(terrain: Terrain, layout: Layout, map_name: str) -> Scenario:
     unheld = [place for place in rest if place not in far]
     between = sorted(unheld, key=lambda place: sum(routes[place].length(held) for held in near + far))[:count]
     territories = {place: routes[place] for place in (*near, *between, *far)}
-    if layout == Layout.MIRRORED:
+    if variant == ScenarioVariant.MIRRORED:
         return Scenario(size, territories, ours=far, theirs=near, camps=far)
     return Scenario(size, territories, ours=near, theirs=far, camps=near[-1:])

@@ -8,6 +8,7 @@ from sc2.ids.unit_typeid import UnitTypeId
 from sc2.position import Point2
 
 from ...bot.carl_bot import CarlBot
+from ...common.engines import SIMULATOR
 from ...common.errors import InputError
 from ...gamedata.units import UNITS
 from ...layers.goals import Goal, Stance
@@ -16,14 +17,13 @@ from ...layers.reactive.planner import Routine
 from ...layers.strategic.controller import Situation
 from ...layers.strategic.planner import Strategy
 from ...layers.view import View
-from ...learning.cases.values import SIMULATOR
 from ..errors import EngineError
 from ..players import Carl
 from .opponent import Opponent, Script, mobile_tags
-from .scenario import TROOP, Layout, lay_out
-from .territory.campaign import Campaign
+from .scenario import TROOP, ScenarioVariant, lay_out
 from .territory.commander import TerritoryCommander
 from .territory.features import PAPER_FEATURES
+from .territory.state import TrialState
 from .trial import WEIGHTS, Trial
 
 Stage = Callable[[int], Awaitable[None]]
@@ -49,7 +49,7 @@ class TrialBot(CarlBot):
 
     library_name = ""
 
-    def __init__(self, commander: TerritoryCommander, layout: Layout, seeds: list[int], engine: str) -> None:
+    def __init__(self, commander: TerritoryCommander, variant: ScenarioVariant, seeds: list[int], engine: str) -> None:
         super().__init__()
         self.parts = Parts(
             strategy=NoEconomy, commander=commander, routines=lambda view: [Routine(commander.carry_out)]
@@ -59,7 +59,7 @@ class TrialBot(CarlBot):
         self.refusal: InputError | EngineError | None = None
         """Why it left early. Raised inside python-sc2, it would be printed with a traceback."""
         self._has_stalemates = engine != SIMULATOR
-        self._commander, self._layout, self._seeds = commander, layout, seeds
+        self._commander, self._variant, self._seeds = commander, variant, seeds
         self._stage: Stage = self._clear
         self._stage_loop = 0
 
@@ -68,7 +68,7 @@ class TrialBot(CarlBot):
         assert self.view is not None
         self.client.game_step = STEP_LOOPS
         try:
-            self._scenario = lay_out(self.view.terrain, self._layout, self.game_info.map_name)
+            self._scenario = lay_out(self.view.terrain, self._variant, self.game_info.map_name)
         except InputError as error:
             self.refusal = error
 
@@ -116,23 +116,23 @@ class TrialBot(CarlBot):
             view.memory.enemy_units.clear()
             view.memory.seen_loops.fill(-1)
             self._commander.begin(
-                Campaign(scenario.territories, scenario.ours, size.enemy_troops, size.time_limit_seconds, view)
+                TrialState(scenario.territories, scenario.ours, size.enemy_troops, size.time_limit_seconds, view)
             )
             self._enter(self._play)
 
     async def _play(self, iteration: int) -> None:
         await super().on_step(iteration)
-        campaign = self._commander.campaign
-        if campaign.is_over:
+        trial = self._commander.trial
+        if trial.is_over:
             if not (self.opponent.script and self.opponent.script.has_begun):
                 raise EngineError("the engine did not create the opponent's troops")
-            self._commander.finish(campaign.view, 0.0)
-            measures = {name: PAPER_FEATURES[name](campaign) for name in WEIGHTS}
-            self.trials.append(Trial.of(measures, campaign.seconds, self._commander.tactics))
+            self._commander.finish(trial.view, 0.0)
+            measures = {name: PAPER_FEATURES[name](trial) for name in WEIGHTS}
+            self.trials.append(Trial.of(measures, trial.seconds, self._commander.tactics))
             self.opponent.script = None
             self._enter(self._clear)
         elif self._has_stalemates:
-            await self._put_off_stalemate(campaign.view)
+            await self._put_off_stalemate(trial.view)
 
     async def _put_off_stalemate(self, view: View) -> None:
         """A probe is made at home, and removed as soon as it appears."""

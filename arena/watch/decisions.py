@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from .tracks import Cast
+from .tracks import UnitIndex
 
 ENDLESS = 1e9
 """Stands for infinity, which JSON lacks. A prior may use it to rule a tactic out."""
@@ -17,10 +17,10 @@ Scores = Mapping[str, float]
 
 
 class Decisions:
-    def __init__(self, cast: Cast, origin: tuple[int, int]) -> None:
+    def __init__(self, index: UnitIndex, origin: tuple[int, int]) -> None:
         self.goals: list[Told] = []
         self.decisions: list[Told] = []
-        self._cast = cast
+        self._index = index
         self._origin = origin
         self._last_about: dict[int, int] = {}
         """By a unit's number, the place in `decisions` of the last one for its squad."""
@@ -38,12 +38,12 @@ class Decisions:
         )
 
     def add_decision(self, made: Mapping[str, Any]) -> None:
-        units = [self._cast.number(tag) for tag in made["tags"]]
+        units = [self._index.number(tag) for tag in made["tags"]]
         utilities = {tactic: float(utility) for tactic, utility in made["utilities"].items()}
         prior, curiosity = (
             {tactic: float(made[term].get(tactic, 0)) for tactic in utilities} for term in ("prior", "curiosity")
         )
-        told = {
+        page_data = {
             "loop": int(made["loop"]),
             "tactic": str(made["tactic"]),
             "explored": bool(made["explored"]),
@@ -60,7 +60,7 @@ class Decisions:
             "cases": [_case(case) for case in made["cases"]],
         }
         self._last_about |= dict.fromkeys(units, len(self.decisions))
-        self.decisions.append(told)
+        self.decisions.append(page_data)
 
     def _before(self, units: list[int]) -> int | None:
         """The decision under which most of these units last stood."""

@@ -19,16 +19,16 @@ from ...formats.replay.file import DAMAGE, FRONT_BYTES, LARGEST_BYTES, read_file
 from ...gamedata.clock import LOOPS_PER_SECOND
 from ...simulator.maps.captured import map_from_api
 from .decisions import ENDLESS, Decisions
+from .history import PlayerHistory
 from .replayed import Replayed
-from .sight import Sight
-from .tracks import STEPS_PER_CELL, Cast
+from .tracks import STEPS_PER_CELL, UnitIndex
 
 REAL_REPLAY = b"MPQ\x1b"
 
 
 @dataclass(frozen=True)
-class Game:
-    told: dict[str, Any]
+class WatchedGame:
+    page_data: dict[str, Any]
     """What the page's script gets: JSON, with NumPy arrays of whole numbers among it."""
     loops: int
     result: str | None
@@ -38,10 +38,10 @@ class Game:
     decisions: int
 
 
-def read_game(path: Path) -> Game:
+def read_game(path: Path) -> WatchedGame:
     try:
         with path.open("rb") as stream:
-            return _Reader(_opened(stream)).read()
+            return _GameReader(_opened(stream)).read()
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}; name a file from carl play --record") from error
     except UnusableError as error:
@@ -61,40 +61,40 @@ def _opened(stream: BufferedReader) -> Recording | Replayed:
     return Recording(stream, with_opponent=True)
 
 
-class _Reader:
+class _GameReader:
     def __init__(self, recording: Recording | Replayed) -> None:
         self._recording = recording
-        self._cast = Cast()
-        self._own = Sight(recording.game_info, self._cast)
-        self._other: Sight | None = None
-        self._decisions = Decisions(self._cast, self._own.origin)
+        self._index = UnitIndex()
+        self._own = PlayerHistory(recording.game_info, self._index)
+        self._other: PlayerHistory | None = None
+        self._decisions = Decisions(self._index, self._own.origin)
         self._first: api.ResponseObservation | None = None
         self._deaths: dict[int, int] = {}
         self._chat: list[tuple[int, int, str]] = []
 
-    def read(self) -> Game:
+    def read(self) -> WatchedGame:
         for frame in self._recording.frames():
             self._add(frame)
         if self._first is None:
             raise UnusableError(Reason.CUT_OFF, "it has no observation with units; record a bot of the raw interface")
-        sights = [sight for sight in (self._own, self._other) if sight and sight.loops]
-        if sights[-1].shape != self._own.shape:
+        histories = [history for history in (self._own, self._other) if history and history.loops]
+        if histories[-1].shape != self._own.shape:
             raise ValueError("the two players' maps differ")
-        for sight in sights:
-            sight.finish()
+        for history in histories:
+            history.finish()
         about, outcome, info = self._recording.about, self._recording.outcome, self._recording.game_info
         result = str(outcome["result"]) if outcome else None
-        told = {
+        page_data = {
             "units": {"loopsPerSecond": LOOPS_PER_SECOND, "stepsPerCell": STEPS_PER_CELL, "endless": ENDLESS},
             "engine": str(about.get("engine")),
             "map": _text(info.map_name),
             "seed": str(about.get("seed", "")),
             "result": result,
-            "players": self._players(sights),
+            "players": self._players(histories),
             "ground": _ground(info, self._first, self._recording.unit_types),
-            "sights": [sight.told() for sight in sights],
-            "kinds": self._cast.kinds,
-            "deaths": np.array([self._deaths.get(number, 0) for number in range(len(self._cast.numbers))]),
+            "sights": [history.page_data() for history in histories],
+            "kinds": self._index.kinds,
+            "deaths": np.array([self._deaths.get(number, 0) for number in range(len(self._index.numbers))]),
             "chat": [
                 {"loop": loop, "side": int(player != self._own.player_id), "text": text}
                 for loop, player, text in self._chat
@@ -102,34 +102,34 @@ class _Reader:
             "goals": self._decisions.goals,
             "decisions": self._decisions.decisions,
         }
-        return Game(told, self._own.loops[-1], result, len(sights), len(self._decisions.decisions))
+        return WatchedGame(page_data, self._own.loops[-1], result, len(histories), len(self._decisions.decisions))
 
     def _add(self, frame: Frame) -> None:
         observation = frame.observation.observation
         if not self._first and (data := self._recording.unit_types):
-            self._cast.type_names |= {unit.unit_id: _text(unit.name) for unit in data.units if unit.name}
-            self._cast.effect_names |= {each.effect_id: _text(each.friendly_name) for each in data.effects}
+            self._index.type_names |= {unit.unit_id: _text(unit.name) for unit in data.units if unit.name}
+            self._index.effect_names |= {each.effect_id: _text(each.friendly_name) for each in data.effects}
         self._own.add(observation, wanted=bool(frame.decisions))
         if not self._own.loops:
             return
         self._first = self._first or frame.observation
         loop = max(observation.game_loop, self._own.loops[-1])
-        self._deaths |= {self._cast.number(tag): loop for tag in observation.raw_data.event.dead_units}
+        self._deaths |= {self._index.number(tag): loop for tag in observation.raw_data.event.dead_units}
         self._chat += [(loop, line.player_id, _text(line.message)) for line in frame.observation.chat]
         for goal in frame.goals:
             self._decisions.add_goal(goal)
         for decision in frame.decisions:
             self._decisions.add_decision(decision)
         for seen in frame.opponent:
-            self._other = self._other or Sight(self._recording.opponent_info, self._cast)
+            self._other = self._other or PlayerHistory(self._recording.opponent_info, self._index)
             self._other.add(seen.observation)
 
-    def _players(self, sights: list[Sight]) -> list[dict[str, Any]]:
+    def _players(self, histories: list[PlayerHistory]) -> list[dict[str, Any]]:
         """The bot first."""
         listed = [each for each in self._recording.game_info.player_info if each.type != api.Observer]
         own = next((each for each in listed if each.player_id == self._own.player_id), api.PlayerInfo())
         other = next((each for each in listed if each is not own), api.PlayerInfo())
-        other_race = sights[1].races.get(raw.Self) if len(sights) > 1 else self._own.races.get(raw.Enemy)
+        other_race = histories[1].races.get(raw.Self) if len(histories) > 1 else self._own.races.get(raw.Enemy)
         sides = ((own, "bot", self._own.races.get(raw.Self)), (other, "opponent", other_race))
         return [
             {

@@ -5,7 +5,6 @@ No name or line of chat is ever part of the markup: all of the game is in one ba
 
 import base64
 import gzip
-import hashlib
 import json
 import re
 import struct
@@ -17,6 +16,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ...common.digests import bytes_digest, text_digest
+
 STATIC = Path(__file__).with_name("static")
 SCRIPTS = ("unpack", "text", "game", "camera", "ground", "board", "timeline", "decision", "standing", "player")
 """The parts of one script, each after those that it uses."""
@@ -26,11 +27,11 @@ UNSEALED_DIGEST = "130e41a904cc29d6ddd66592b22987cf266af57099153c68bd2e9f64dd2b1
 """Of a page from before pages had seals, without its game."""
 
 
-def page(told: Mapping[str, Any]) -> bytes:
+def page(page_data: Mapping[str, Any]) -> bytes:
     style = _read("page.css")
     script = "\n".join(_read(f"{name}.js") for name in SCRIPTS)
     policy = f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}"
-    game = base64.b64encode(pack(told)).decode()
+    game = base64.b64encode(pack(page_data)).decode()
     return Template(_read("page.html")).substitute(policy=policy, style=style, script=script, game=game).encode()
 
 
@@ -38,10 +39,10 @@ def is_unsealed_page(path: Path) -> bool:
     """Whether it is such a page, as it was written."""
     with path.open("rb") as file:
         frame = re.sub(rb'(?<=type="application/octet-stream">)[A-Za-z0-9+/=]*', b"", file.read(MOST_PAGE_BYTES))
-    return hashlib.sha256(frame).hexdigest() == UNSEALED_DIGEST
+    return bytes_digest(frame) == UNSEALED_DIGEST
 
 
-def pack(told: Mapping[str, Any]) -> bytes:
+def pack(page_data: Mapping[str, Any]) -> bytes:
     """A gzip of: the length of the JSON, the JSON, and the arrays, to each of which the JSON says the way.
 
     An array is kept as the difference of each row from the one before, which is mostly zero and so takes no room.
@@ -55,7 +56,7 @@ def pack(told: Mapping[str, Any]) -> bytes:
         arrays.extend(whole.tobytes() + bytes(-whole.nbytes % ALIGNMENT))
         return place
 
-    text = json.dumps(told, default=set_aside, separators=(",", ":"), allow_nan=False).encode()
+    text = json.dumps(page_data, default=set_aside, separators=(",", ":"), allow_nan=False).encode()
     text += b" " * (-len(text) % ALIGNMENT)
     return gzip.compress(struct.pack("<Q", len(text)) + text + arrays, 6, mtime=0)
 
@@ -65,4 +66,4 @@ def _read(name: str) -> str:
 
 
 def _digest(source: str) -> str:
-    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
+    return f"'sha256-{base64.b64encode(bytes.fromhex(text_digest(source))).decode()}'"

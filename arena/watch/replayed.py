@@ -5,6 +5,7 @@ from itertools import chain
 
 from s2clientprotocol import sc2api_pb2 as api
 
+from ...common.engines import SIMULATOR
 from ...dataset.recording import SIGHT_LOOPS, Frame
 from ...formats.replay.file import ReplayFile
 from ...formats.replay.sight import StoredSight, thinned
@@ -24,7 +25,7 @@ class Replayed:
         self._frames = chain([first], frames)
         self.game_info, self.opponent_info = (self._sight.game_info(player, first) for player in self._sides)
         self.unit_types = self._sight.data()
-        self.about = {"engine": "sim", "seed": file.header["seed"]}
+        self.about = {"engine": SIMULATOR, "seed": file.header["seed"]}
         if opponent.type == api.Computer and not opponent.player_name:
             self.about["opponent"] = f"Computer ({api.Difficulty.Name(opponent.difficulty).lower()})"
         result = file.results.get(bot.player_id)

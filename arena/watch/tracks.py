@@ -32,7 +32,7 @@ _NEUTRAL_REST = (0, 0, 1, 0, 0)
 
 
 @dataclass
-class Cast:
+class UnitIndex:
     """What both sides' tracks refer to. The game gives a unit the same tag for both players."""
 
     numbers: dict[Hashable, int] = field(default_factory=lambda: {0: 0})
@@ -48,8 +48,8 @@ class Cast:
 
 
 class Tracks:
-    def __init__(self, cast: Cast) -> None:
-        self._cast = cast
+    def __init__(self, index: UnitIndex) -> None:
+        self._index = index
         self._shown: dict[Hashable, tuple[float, ...]] = {}
         self._rows = array("f")
         self._keys = array("I")
@@ -59,7 +59,7 @@ class Tracks:
         before, shown = self._shown, self._read(seen)
         changes = [(tag, row) for tag, row in shown.items() if before.get(tag) != row]
         for tag, row in changes + [(tag, GONE) for tag in before.keys() - shown.keys()]:
-            self._keys.extend((self._cast.number(tag), frame))
+            self._keys.extend((self._index.number(tag), frame))
             self._rows.extend(row)
         self._shown = shown
 
@@ -78,14 +78,14 @@ class Tracks:
 
     def _read(self, seen: raw.ObservationRaw) -> dict[Hashable, tuple[float, ...]]:
         shown: dict[Hashable, tuple[float, ...]] = {}
-        kinds, number = self._cast.kinds, self._cast.number
+        kinds, number = self._index.kinds, self._index.number
         neutral, placeholder = raw.Neutral, raw.Placeholder
         for unit in seen.units:
             display, alliance, kind, pos = unit.display_type, unit.alliance, unit.unit_type, unit.pos
             if display == placeholder:
                 continue
             if kind not in kinds:
-                kinds[kind] = unit_kind(unit, self._cast.type_names.get(kind, f"Unit type {kind}"))
+                kinds[kind] = unit_kind(unit, self._index.type_names.get(kind, f"Unit type {kind}"))
             row = (display, alliance, kind, pos.x, pos.y)
             if alliance == neutral:
                 shown[unit.tag or row] = row + _NEUTRAL_REST
@@ -95,7 +95,7 @@ class Tracks:
             shown[unit.tag or row] = (*row, life, full_life, unit.build_progress, unit.cloak, target and number(target))
         for effect in seen.effects:
             kind = FIRST_EFFECT + effect.effect_id
-            kinds.setdefault(kind, effect_kind(effect, self._cast.effect_names.get(effect.effect_id)))
+            kinds.setdefault(kind, effect_kind(effect, self._index.effect_names.get(effect.effect_id)))
             for point in effect.pos:
                 row = (raw.Visible, effect.alliance, kind, point.x, point.y)
                 shown[row] = row + _NEUTRAL_REST

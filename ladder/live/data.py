@@ -7,12 +7,12 @@ from pathlib import Path
 
 from sqlalchemy.exc import DBAPIError
 
+from ...common.engines import SIMULATOR
 from ...common.errors import InputError
 from ...learning.cases.contents import Contents, Library, readable_contents
 from ...learning.cases.opening import keep_copy, replace_contents, tell_of_repair
 from ...learning.cases.owners import bots_of, namesakes, renamed, without_place
 from ...learning.cases.store import CaseStore
-from ...learning.cases.values import SIMULATOR
 
 logger = logging.getLogger(__name__)
 

@@ -20,6 +20,7 @@ from sc2.portconfig import Portconfig
 from sc2.protocol import ProtocolError
 
 from ...bot.carl_bot import Advisor, CarlBot
+from ...common.engines import engine_of
 from ...layers.shipped import shipped_cases
 from ...layers.strategic.openings import shipped_openings
 from ...learning.cases.export import read_export
@@ -135,7 +136,7 @@ async def _connect_and_play(player: Bot, arguments: Arguments) -> int:
 async def _engine(socket: aiohttp.ClientWebSocketResponse) -> str:
     """Cases are kept apart by the engine that taught them, so a trial run leaves the ladder's own as they are."""
     await socket.send_bytes(api.Request(ping=api.RequestPing()).SerializeToString())
-    return "sim" if "simulator" in api.Response.FromString(await socket.receive_bytes()).ping.data_version else "sc2"
+    return engine_of(api.Response.FromString(await socket.receive_bytes()).ping)
 
 
 def finish(bot: CarlBot, before: dict[str, Any]) -> None:

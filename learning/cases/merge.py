@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ...common.digests import key_digest
+from ...common.engines import SIMULATOR
 from . import untraced
 from .history import MERGE, ROUNDING, Changes, Unpacked, case_keys, is_untraced, is_within, joined, summed, whole
 from .pooling import correction, pooled
 from .task import Task
 from .untraced import Kinship, Kinships, Past
-from .values import SIMULATOR, Case, Game, Library
+from .values import Case, Game, Library
 
 USUAL_CAPS = (10, 50)
 """Of evidence, in scenarios and in full games."""

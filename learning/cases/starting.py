@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import sqlalchemy as sa
 
+from ...common.engines import SIMULATOR
 from .history import as_start, is_untraced
 from .inheritance import inherited
 from .merge import merged_library
@@ -11,7 +12,7 @@ from .queries import create_library, find_library, update_library
 from .reading import library_of, outline_of
 from .schema import libraries
 from .task import Task
-from .values import SIMULATOR, Library
+from .values import Library
 
 
 def library_id_for(connection: sa.Connection, task: Task, engine: str, shipped: Library | None) -> int:

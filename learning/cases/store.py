@@ -11,6 +11,7 @@ from pathlib import Path
 import sqlalchemy as sa
 from sqlalchemy.exc import DBAPIError
 
+from ...common.engines import STARCRAFT
 from ...common.errors import InputError
 from . import shelf
 from .contents import readable_contents
@@ -47,7 +48,7 @@ class CaseStore:
     """
 
     def __init__(
-        self, path: Path | None = None, *, engine: str = "sc2", map_name: str = "", opponent: str = ""
+        self, path: Path | None = None, *, engine: str = STARCRAFT, map_name: str = "", opponent: str = ""
     ) -> None:
         self.path = path
         self.engine = engine

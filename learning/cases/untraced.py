@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 from enum import Enum
 from typing import NamedTuple
 
+from ...common.engines import SIMULATOR
 from .history import ROUNDING, UNTRACED, Changes, Unpacked, are_close, joined
-from .values import SIMULATOR, Game, Library, Saves
+from .values import Game, Library, Saves
 
 SURE_MARKS = 12
 """So many numbers alike are no chance. Fewer can be, since games open alike."""

@@ -7,8 +7,6 @@ from typing import Any
 
 from .task import Task
 
-SIMULATOR = "sim"
-
 Saves = Mapping[str, int]
 """A version vector: by the id of each game or other source of learning, how many of its saves are included."""
 

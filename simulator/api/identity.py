@@ -4,11 +4,13 @@ import json
 
 from s2clientprotocol import sc2api_pb2 as api
 
+from ...common.engines import SIMULATOR, SIMULATOR_DATA_VERSION, engine_of
+
 BASE_BUILD = 93272
 """The build of 5.0.14, whose balance the simulator has."""
 
 GAME_VERSION = f"5.0.14.{BASE_BUILD}"
-NAME = "carl-simulator"
+NAME = SIMULATOR_DATA_VERSION
 UNMODELLED = "carl.unmodelled"
 """The map command that asks for the abilities refused as not modelled. The real game has no such trigger."""
 COMPUTER_SIGHT = "carl.computer_sight"
@@ -26,7 +28,7 @@ def ping() -> api.ResponsePing:
 
 
 def is_simulator(answer: api.ResponsePing) -> bool:
-    return answer.data_version == NAME
+    return engine_of(answer) == SIMULATOR
 
 
 def read_unmodelled(answer: api.ResponseMapCommand) -> dict[int, dict[str, int]]:

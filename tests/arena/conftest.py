@@ -2,7 +2,7 @@ import textwrap
 
 import pytest
 
-GUESTS = """
+BOTS = """
 import os
 import subprocess
 import sys
@@ -92,6 +92,6 @@ def write(tmp_path):
 
 
 @pytest.fixture
-def guests(write):
+def bots_file(write):
     """A file of small python-sc2 bots."""
-    return write("guests.py", GUESTS)
+    return write("small_bots.py", BOTS)

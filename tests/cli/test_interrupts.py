@@ -33,7 +33,7 @@ asyncio.run(play_from_websocket(url, Bot(Race.Zerg, Stubborn()), False, None))
 """
 LOST = """
 import signal, time
-from carl.interrupts import repeat_lost_interrupts
+from carl_sc2.cli.interrupts import repeat_lost_interrupts
 signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job ignores it.
 repeat_lost_interrupts()
 class Finalised:

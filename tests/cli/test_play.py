@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from sc2 import paths
 
-from carl_sc2.arena.engines import choice as venue
+from carl_sc2.arena.engines import choice
 from carl_sc2.arena.engines import connection as engines
-from carl_sc2.arena.match import lobby as table
+from carl_sc2.arena.match import lobby
 from carl_sc2.common.home import maps_folder
 from carl_sc2.dataset.recording import Recording
 from carl_sc2.layers.shipped import starting_library
@@ -105,10 +105,10 @@ def test_a_game_that_does_not_start_is_reported_at_once(tmp_path):
 def unlabelled_engine(monkeypatch, tmp_path):
     """The simulator, taken for an installed StarCraft II."""
     file = save_map(find_map(DEFAULT_MAP), "Installed", tmp_path / "installed")
-    chosen = venue.EngineChoice(object(), str(file), DEFAULT_MAP, "it is installed")
-    monkeypatch.setattr(venue, "choose_engine", lambda *_: chosen)
-    monkeypatch.setattr(table, "running_engine", lambda _, clients: engines.running_engine(None, clients))
-    monkeypatch.setattr(table, "is_simulator", lambda ping: False)
+    chosen = choice.EngineChoice(object(), str(file), DEFAULT_MAP, "it is installed")
+    monkeypatch.setattr(choice, "choose_engine", lambda *_: chosen)
+    monkeypatch.setattr(lobby, "running_engine", lambda _, clients: engines.running_engine(None, clients))
+    monkeypatch.setattr(lobby, "engine_of", lambda ping: "sc2")
 
 
 def test_a_game_on_the_real_engine_saves_its_map(run_carl, unlabelled_engine):

@@ -7,8 +7,8 @@ SMALL = ("transfer", "--trials", 2, "--runs", 2, "--json")
 TIMINGS = ("trials_per_second", "time_shares")
 
 
-def numbers(told):
-    return {key: value for key, value in told.items() if key not in TIMINGS}
+def numbers(results):
+    return {key: value for key, value in results.items() if key not in TIMINGS}
 
 
 def test_one_worker_a_cluster_and_a_resumed_run_give_the_same_numbers(run_carl, tmp_path):

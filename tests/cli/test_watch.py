@@ -72,9 +72,9 @@ def test_only_a_page_as_watch_wrote_it_is_replaced(run_carl, tmp_path):
 
 def test_a_recording_of_the_release_opens_whole():
     game = read_game(RELEASED / "recording/game.carlrec")
-    assert (game.loops, game.result, len(game.told["goals"]) > 0) == (448, "tie", True)
-    assert [sight["loops"].tolist() for sight in game.told["sights"]] == [list(range(0, 449, 8))] * 2
-    assert [(each["name"], each["race"]) for each in game.told["players"]] == [
+    assert (game.loops, game.result, len(game.page_data["goals"]) > 0) == (448, "tie", True)
+    assert [sight["loops"].tolist() for sight in game.page_data["sights"]] == [list(range(0, 449, 8))] * 2
+    assert [(each["name"], each["race"]) for each in game.page_data["players"]] == [
         ("CARL", "Terran"),
         ("Computer (veryeasy)", "Zerg"),
     ]
@@ -88,7 +88,7 @@ def test_the_releases_longer_recording_opens_whole(run_carl, shared, tmp_path):
 def test_a_replay_gives_the_page_that_the_games_recording_does(run_carl, tmp_path):
     files = ("--record", tmp_path / "recording", "--save-replay", tmp_path / "replay")
     assert run_carl("play", "--engine", "sim", "--seed", 1, "--time-limit", 20, *files).status == 0
-    recorded, replayed = (read_game(path).told for path in files[1::2])
+    recorded, replayed = (read_game(path).page_data for path in files[1::2])
     assert replayed["players"] == recorded["players"]
     for one, other in zip(recorded["sights"], replayed["sights"], strict=True):
         assert other["figures"]["minerals"].tolist() == one["figures"]["minerals"].tolist()

@@ -10,9 +10,9 @@ from ....layers.tactical.squads import CONTACT_RADIUS
 from ....layers.tactical.tactics import ATTACK, RETREAT
 from ....layers.view import View
 from ....learning.cases.learner import CaseLearner
-from .campaign import Campaign
-from .drill import drill
-from .features import BATTALION_GAP, Feature, worth
+from .features import SQUAD_GAP, Feature, worth
+from .micro import control_troops
+from .state import TrialState
 from .tactics import TACTICS
 
 SHORTEST_SECONDS, LONGEST_IDLE_SECONDS, LONGEST_SECONDS = 2, 15, 40
@@ -29,26 +29,26 @@ class Tally(NamedTuple):
     enemy_territories: int
 
 
-def _tally(campaign: Campaign) -> Tally:
-    territories = len(campaign.garrisons), len(campaign.enemy_territories)
-    return Tally(campaign.seconds, len(campaign.view.army), campaign.killed, *territories)
+def _tally(trial: TrialState) -> Tally:
+    territories = len(trial.garrisons), len(trial.enemy_territories)
+    return Tally(trial.seconds, len(trial.view.army), trial.killed, *territories)
 
 
-def has_run_its_course(tactic: str, campaign: Campaign, before: Tally) -> bool:
+def has_run_its_course(tactic: str, trial: TrialState, before: Tally) -> bool:
     """A tactic lasts until something has come of it, so that its reward is its own."""
-    now = _tally(campaign)
-    waited, is_idle = now.seconds - before.seconds, tactic == RETREAT or (tactic == ATTACK and not campaign.sightings)
+    now = _tally(trial)
+    waited, is_idle = now.seconds - before.seconds, tactic == RETREAT or (tactic == ATTACK and not trial.sightings)
     return waited >= SHORTEST_SECONDS and (
         waited >= (LONGEST_IDLE_SECONDS if is_idle else LONGEST_SECONDS)
         or now.territories != before.territories
         or now.enemy_territories > before.enemy_territories
-        or before.troops - now.troops >= HEAVY_LOSS * campaign.troops
-        or (now.killed > before.killed and not near_any(campaign.in_sight, campaign.field_army, CONTACT_RADIUS))
+        or before.troops - now.troops >= HEAVY_LOSS * trial.troops
+        or (now.killed > before.killed and not near_any(trial.in_sight, trial.field_army, CONTACT_RADIUS))
     )
 
 
 class TerritoryCommander:
-    campaign: Campaign
+    trial: TrialState
 
     def __init__(self, learner: CaseLearner, features: Mapping[str, Feature]) -> None:
         self._learner = learner
@@ -57,35 +57,35 @@ class TerritoryCommander:
         self.tactics: list[str] = []
         """This trial's decisions."""
 
-    def begin(self, campaign: Campaign) -> None:
-        self.campaign, self.tactics = campaign, []
-        self._worth, self._decided_at = worth(campaign), _tally(campaign)
+    def begin(self, trial: TrialState) -> None:
+        self.trial, self.tactics = trial, []
+        self._worth, self._decided_at = worth(trial), _tally(trial)
 
     def command(self, view: View, goal: Goal) -> list[Mission]:
         """Its missions go to `carry_out`, and none to the bot's usual unit control."""
-        campaign = self.campaign
-        campaign.update(view)
+        trial = self.trial
+        trial.update(view)
         self._missions = []
-        if field_army := campaign.field_army:
+        if field_army := trial.field_army:
             self._decide_if_due()
             tactic = TACTICS[self.tactics[-1]]
-            self._missions = [tactic(campaign, battalion) for battalion in clusters(field_army, BATTALION_GAP)]
-        self._missions += [Mission(tags, Mode.HOLD, place) for place, tags in campaign.garrisons.items()]
+            self._missions = [tactic(trial, squad) for squad in clusters(field_army, SQUAD_GAP)]
+        self._missions += [Mission(tags, Mode.HOLD, place) for place, tags in trial.garrisons.items()]
         return []
 
     def carry_out(self, scene: Scene) -> None:
-        drill(scene.view, self._missions, scene.commands)
+        control_troops(scene.view, self._missions, scene.commands)
 
     def finish(self, view: View, final_reward: float) -> None:
         self._learner.finish(self._take_reward() + final_reward)
 
     def _decide_if_due(self) -> None:
-        campaign = self.campaign
-        if not self.tactics or has_run_its_course(self.tactics[-1], campaign, self._decided_at):
-            state = [feature(campaign) for feature in self._features.values()]
+        trial = self.trial
+        if not self.tactics or has_run_its_course(self.tactics[-1], trial, self._decided_at):
+            state = [feature(trial) for feature in self._features.values()]
             self.tactics.append(self._learner.decide(state, self._take_reward()).action)
-            self._decided_at = _tally(campaign)
+            self._decided_at = _tally(trial)
 
     def _take_reward(self) -> float:
-        before, self._worth = self._worth, worth(self.campaign)
+        before, self._worth = self._worth, worth(self.trial)
         return self._worth - before

@@ -1,58 +1,58 @@
-"""What the learner sees of a campaign, and what it is rewarded for. Every feature is in [0, 1] on any map."""
+"""What the learner sees of a trial, and what it is rewarded for. Every feature is in [0, 1] on any map."""
 
 from collections.abc import Callable
 
 from ....layers.fight import odds
 from ....layers.geometry import clusters, distances, near_any
 from ....layers.tactical.squads import CONTACT_RADIUS
-from .campaign import Campaign
+from .state import TrialState
 
-Feature = Callable[[Campaign], float]
+Feature = Callable[[TrialState], float]
 
-BATTALION_GAP = 14
+SQUAD_GAP = 14
 FAR = 60
 """In cells: about a quarter of a minute's march."""
 
 
-def _health(campaign: Campaign) -> float:
-    army = campaign.view.army
+def _health(trial: TrialState) -> float:
+    army = trial.view.army
     return sum(unit.life_share for unit in army) / len(army) if army else 0.0
 
 
-def _local_odds(campaign: Campaign) -> float:
+def _local_odds(trial: TrialState) -> float:
     """In the fight that the field army is in, or 1."""
-    foes = near_any(list(campaign.sightings.values()), campaign.field_army, CONTACT_RADIUS)
-    return odds(near_any(campaign.view.army, foes, CONTACT_RADIUS), foes)
+    enemies = near_any(list(trial.sightings.values()), trial.field_army, CONTACT_RADIUS)
+    return odds(near_any(trial.view.army, enemies, CONTACT_RADIUS), enemies)
 
 
-def _enemy_distance(campaign: Campaign) -> float:
-    gaps = distances(campaign.field_army, campaign.sightings.values())
+def _enemy_distance(trial: TrialState) -> float:
+    gaps = distances(trial.field_army, trial.sightings.values())
     return 0.7 * min(1, gaps.min() / FAR) if gaps.size else 1.0
 
 
-def _unity(campaign: Campaign) -> float:
-    return max(map(len, clusters(campaign.field_army, BATTALION_GAP))) / len(campaign.field_army)
+def _unity(trial: TrialState) -> float:
+    return max(map(len, clusters(trial.field_army, SQUAD_GAP))) / len(trial.field_army)
 
 
 PAPER_FEATURES: dict[str, Feature] = {
     "health": _health,
-    "troops": lambda campaign: len(campaign.view.army) / campaign.troops,
-    "killed": lambda campaign: campaign.killed / campaign.enemy_troops,
-    "own_territories": lambda campaign: len(campaign.garrisons) / len(campaign.territories),
-    "enemy_territories": lambda campaign: min(1, len(campaign.enemy_territories) / campaign.territories_each),
+    "troops": lambda trial: len(trial.view.army) / trial.troops,
+    "killed": lambda trial: trial.killed / trial.enemy_troops,
+    "own_territories": lambda trial: len(trial.garrisons) / len(trial.territories),
+    "enemy_territories": lambda trial: min(1, len(trial.enemy_territories) / trial.territories_each),
 }
 
 FEATURES: dict[str, Feature] = PAPER_FEATURES | {
     "local_odds": _local_odds,
     "enemy_distance": _enemy_distance,
     "unity": _unity,
-    "time": lambda campaign: campaign.time_spent,
+    "time": lambda trial: trial.time_spent,
 }
 
 REWARD_WEIGHTS = {"health": 1, "troops": 3, "killed": 4, "own_territories": 1, "enemy_territories": 0.3}
 """With the weights of P, a learner shuns fights and spends its troops on garrisons too soon. Finding the enemy pays."""
 
 
-def worth(campaign: Campaign) -> float:
+def worth(trial: TrialState) -> float:
     """A decision's reward is how far this rose until the next decision."""
-    return sum(weight * PAPER_FEATURES[name](campaign) for name, weight in REWARD_WEIGHTS.items())
+    return sum(weight * PAPER_FEATURES[name](trial) for name, weight in REWARD_WEIGHTS.items())

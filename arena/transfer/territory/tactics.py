@@ -1,4 +1,4 @@
-"""The paper's four tactics, for one battalion: troops of the field army that stand together."""
+"""The paper's four tactics, for one squad: troops of the field army that stand together."""
 
 from collections.abc import Callable
 
@@ -7,48 +7,48 @@ from ....layers.goals import Mission, Mode
 from ....layers.tactical.squads import anchor
 from ....layers.tactical.tactics import ATTACK, CONQUER, EXPLORE, RETREAT
 from ....layers.unit import Unit
-from .campaign import TERRITORY_RADIUS, Campaign
+from .state import TERRITORY_RADIUS, TrialState
 
-Tactic = Callable[[Campaign, list[Unit]], Mission]
+Tactic = Callable[[TrialState, list[Unit]], Mission]
 
 
-def attack(campaign: Campaign, battalion: list[Unit]) -> Mission:
+def attack(trial: TrialState, squad: list[Unit]) -> Mission:
     """Fight the nearest enemy that we know of. With none known, gather and wait for one."""
-    if not campaign.sightings:
-        return retreat(campaign, battalion)
-    return _mission(battalion, Mode.FIGHT, nearest(campaign.sightings.values(), centre(battalion)).pos)
+    if not trial.sightings:
+        return retreat(trial, squad)
+    return _mission(squad, Mode.FIGHT, nearest(trial.sightings.values(), centre(squad)).pos)
 
 
-def explore(campaign: Campaign, battalion: list[Unit]) -> Mission:
-    """Go to the territory that has been longest out of sight. All battalions go to the same one, and so they meet."""
-    here, unseen = anchor(campaign.field_army), campaign.view.seconds_unseen
-    place = min(campaign.territories, key=lambda place: (-unseen(place), campaign.walk(here, place)))
-    return _mission(battalion, Mode.HOLD, place)
+def explore(trial: TrialState, squad: list[Unit]) -> Mission:
+    """Go to the territory that has been longest out of sight. All squads go to the same one, and so they meet."""
+    here, unseen = anchor(trial.field_army), trial.view.seconds_unseen
+    place = min(trial.territories, key=lambda place: (-unseen(place), trial.walk(here, place)))
+    return _mission(squad, Mode.HOLD, place)
 
 
-def retreat(campaign: Campaign, battalion: list[Unit]) -> Mission:
+def retreat(trial: TrialState, squad: list[Unit]) -> Mission:
     """Break off, and gather in the territory of ours that is nearest to the army, or else in a free one."""
-    here, hostile = anchor(campaign.field_army), campaign.enemy_territories
+    here, hostile = anchor(trial.field_army), trial.enemy_territories
     place = min(
-        campaign.territories,
-        key=lambda place: (place not in campaign.garrisons, place in hostile, campaign.walk(here, place)),
+        trial.territories,
+        key=lambda place: (place not in trial.garrisons, place in hostile, trial.walk(here, place)),
     )
-    return _mission(battalion, Mode.HOLD if abs(centre(battalion) - place) < TERRITORY_RADIUS else Mode.FLEE, place)
+    return _mission(squad, Mode.HOLD if abs(centre(squad) - place) < TERRITORY_RADIUS else Mode.FLEE, place)
 
 
-def conquer(campaign: Campaign, battalion: list[Unit]) -> Mission:
+def conquer(trial: TrialState, squad: list[Unit]) -> Mission:
     """Clear the nearest territory that is not ours, and leave a garrison there."""
-    here = centre(battalion)
-    wanted = [place for place in campaign.territories if place not in campaign.garrisons]
+    here = centre(squad)
+    wanted = [place for place in trial.territories if place not in trial.garrisons]
     if not wanted:
-        return _mission(battalion, Mode.HOLD, here)
-    place = min(wanted, key=lambda place: campaign.walk(here, place))
-    campaign.garrison(place, battalion)
-    return _mission(battalion, Mode.FIGHT, place)
+        return _mission(squad, Mode.HOLD, here)
+    place = min(wanted, key=lambda place: trial.walk(here, place))
+    trial.garrison(place, squad)
+    return _mission(squad, Mode.FIGHT, place)
 
 
 TACTICS: dict[str, Tactic] = {ATTACK: attack, EXPLORE: explore, RETREAT: retreat, CONQUER: conquer}
 
 
-def _mission(battalion: list[Unit], mode: Mode, target: Point) -> Mission:
-    return Mission(tuple(unit.tag for unit in battalion), mode, target)
+def _mission(squad: list[Unit], mode: Mode, target: Point) -> Mission:
+    return Mission(tuple(unit.tag for unit in squad), mode, target)

@@ -1,11 +1,11 @@
-"""Legs that play no game, for workers to import."""
+"""Batches that play no game, for workers to import."""
 
 import os
 import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from carl_sc2.arena.transfer.curve import Progress
+from carl_sc2.arena.transfer.curve import CurveProgress
 from carl_sc2.arena.transfer.trial import Trial
 from carl_sc2.learning.cases.contents import Case, Library
 from carl_sc2.learning.cases.task import Task
@@ -17,25 +17,27 @@ def trial(killed, seconds=100.0):
     return Trial({"health": 0.0, "troops": 0.0, "killed": killed, "own_territories": 0.0}, seconds, {"Attack": 1})
 
 
-def play(leg):
-    """Its trials tell the game's seed and the cases that it began with. Each leg adds a case."""
-    cases = leg.before.library.cases if leg.before.library else ()
-    trials = tuple(trial(leg.curve.seed_for(number, leg.retake) / 2**31, 100.0 + len(cases)) for number in leg.numbers)
-    new = Case((float(len(cases)),), (float(len(cases)), -1.0), "sim", leg.curve.field.name)
-    library = Library("sim", TASK, leg.numbers.stop, 0, (*cases, new))
-    return Progress(leg.before.trials + trials, library, "sim", 0, {"bot": 1.0, "python_sc2": 3.0})
+def play(batch):
+    """Its trials tell the game's seed and the cases that it began with. Each batch adds a case."""
+    cases = batch.before.library.cases if batch.before.library else ()
+    trials = tuple(
+        trial(batch.curve.seed_for(number, batch.retake) / 2**31, 100.0 + len(cases)) for number in batch.numbers
+    )
+    new = Case((float(len(cases)),), (float(len(cases)), -1.0), "sim", batch.curve.task.name)
+    library = Library("sim", TASK, batch.numbers.stop, 0, (*cases, new))
+    return CurveProgress(batch.before.trials + trials, library, "sim", 0, {"bot": 1.0, "python_sc2": 3.0})
 
 
 @dataclass
 class Faulty:
-    """Fails in the second leg of the first run's curves that have a source, so many times."""
+    """Fails in the second batch of the first run's curves that have a source, so many times."""
 
     fault: str
     times: int
     tally: Path
 
-    def __call__(self, leg):
-        if leg.curve.run == 0 and leg.curve.source and leg.numbers.start:
+    def __call__(self, batch):
+        if batch.curve.run == 0 and batch.curve.source and batch.numbers.start:
             with self.tally.open("a") as file:
                 file.write("x")
             if len(self.tally.read_text()) <= self.times:
@@ -43,4 +45,4 @@ class Faulty:
                     os._exit(1)
                 time.sleep(600 if self.fault == "hang" else 0)
                 raise ConnectionError("the engine went away")
-        return play(leg)
+        return play(batch)

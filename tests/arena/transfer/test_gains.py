@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 
 from carl_sc2.arena.engines.choice import EngineChoice
-from carl_sc2.arena.transfer.curve import Progress
+from carl_sc2.arena.transfer.batch import inherited
+from carl_sc2.arena.transfer.curve import CurveProgress
 from carl_sc2.arena.transfer.experiment import map_pairs
 from carl_sc2.arena.transfer.gains import gains, summary
-from carl_sc2.arena.transfer.leg import inherited
 from carl_sc2.arena.transfer.report import draw, write_report
-from carl_sc2.arena.transfer.scenario import Layout
+from carl_sc2.arena.transfer.scenario import ScenarioVariant
 from carl_sc2.arena.transfer.trial import Trial
 from carl_sc2.learning.cases.contents import Case, Library
 from tests.arena.transfer.stand_ins import TASK, trial
@@ -60,10 +60,10 @@ def test_exploration_starts_again_and_the_control_only_deals_the_utilities_anew(
 
 
 def test_a_matrix_plays_each_map_alone_once_and_one_map_meets_new_opponents(experiment):
-    venues = [EngineChoice(None, name, name, "") for name in "ABCD"]
-    matrix = replace(experiment, pairs=map_pairs(venues, venues, Layout.BASIC))
+    choices = [EngineChoice(None, name, name, "") for name in "ABCD"]
+    matrix = replace(experiment, pairs=map_pairs(choices, choices, ScenarioVariant.BASIC))
     assert (len(matrix.pairs), len(matrix.all_curves())) == (12, 2 * (4 + 12))
-    (same,) = map_pairs(venues[:1], venues[:1], Layout.BASIC)
+    (same,) = map_pairs(choices[:1], choices[:1], ScenarioVariant.BASIC)
     curves = experiment.curves(same)
     assert curves["S"][0].seed_for(0) != curves["T"][0].seed_for(0) == curves["T/S"][0].seed_for(0)
 
@@ -71,17 +71,17 @@ def test_a_matrix_plays_each_map_alone_once_and_one_map_meets_new_opponents(expe
 def test_the_report_holds_every_trial_and_a_maps_name_stays_text(experiment, tmp_path):
     experiment = replace(experiment, controls=True)
     progress = {
-        curve: Progress((trial(0.5 * bool(curve.source and not curve.shuffled)),) * curve.trials, engine="sim")
+        curve: CurveProgress((trial(0.5 * bool(curve.source and not curve.shuffled)),) * curve.trials, engine="sim")
         for curve in experiment.all_curves()
     }
-    told = summary(experiment, progress)
-    (pair,) = told["pairs"]
+    results = summary(experiment, progress)
+    (pair,) = results["pairs"]
     assert (
-        told["overall_gain"],
+        results["overall_gain"],
         pair["shuffled"]["overall_gain"],
         pair["leads"]["always Attack"]["lead"],
     ) == pytest.approx((1, 0, 1))
-    write_report(experiment, progress, told, tmp_path)
+    write_report(experiment, progress, results, tmp_path)
     rows = list(csv.DictReader((tmp_path / "trials.csv").read_text("utf-8-sig").splitlines()))
     assert len(rows) == 2 * (4 * 30 + 5 * 10)
     assert {(row["source"], row["P"]) for row in rows if row["curve"] == "T/S"} == {("'=Map", "1.3571")}
@@ -93,7 +93,7 @@ def test_the_plot_shows_each_trials_own_mean_inside_its_band(experiment):
         return 0.4 * (number == 5) + 0.01 * curve.run
 
     progress = {
-        curve: Progress(tuple(trial(killed(curve, number)) for number in range(curve.trials)), engine="sim")
+        curve: CurveProgress(tuple(trial(killed(curve, number)) for number in range(curve.trials)), engine="sim")
         for curve in experiment.all_curves()
     }
     (axes,) = draw(experiment, progress, "sim").axes

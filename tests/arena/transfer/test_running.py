@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from carl_sc2.arena.errors import EngineError
-from carl_sc2.arena.transfer.journal import Journal, file_name
+from carl_sc2.arena.transfer.journal import CurveJournal, file_name
 from carl_sc2.arena.transfer.running import Runner
 from carl_sc2.common.errors import InputError
 from carl_sc2.learning.cases.export import read_export
@@ -39,8 +39,8 @@ def test_a_transfer_starts_from_the_sources_last_cases_and_leaves_them_alone(exp
 
 @pytest.mark.parametrize("fault", ["error", "crash", "hang"])
 def test_a_game_that_fails_once_changes_no_number(experiment, clean, tmp_path, fault):
-    def patience(leg):
-        return 0.5 if fault == "hang" and leg.curve.source and leg.numbers.start and not tally.exists() else 300
+    def patience(batch):
+        return 0.5 if fault == "hang" and batch.curve.source and batch.numbers.start and not tally.exists() else 300
 
     tally = tmp_path / "tally"
     runner = run(experiment, 1 + (fault == "crash"), player=Faulty(fault, 1, tally), patience=patience)
@@ -57,14 +57,14 @@ def test_a_game_that_always_kills_its_worker_gets_another_seed_and_no_other_game
 
 def test_a_run_that_stops_goes_on_from_its_last_game(experiment, clean, tmp_path):
     with pytest.raises(EngineError, match=r"run 1 on =Map, mirrored, from trial 21, failed 4 times: .*went away"):
-        run(experiment, journal=Journal(tmp_path), player=Faulty("error", 9, tmp_path / "tally"))
-    resumed = run(experiment, journal=Journal(tmp_path))
+        run(experiment, journal=CurveJournal(tmp_path), player=Faulty("error", 9, tmp_path / "tally"))
+    resumed = run(experiment, journal=CurveJournal(tmp_path))
     assert resumed.progress == clean(experiment)
     assert resumed.trials_played == 10 + 90
 
 
 def test_a_curves_file_is_an_export_of_its_cases_and_a_bad_one_is_refused_untouched(experiment, clean, tmp_path):
-    curve, journal = curve_named(experiment, "S"), Journal(tmp_path)
+    curve, journal = curve_named(experiment, "S"), CurveJournal(tmp_path)
     journal.write(curve, progress := clean(experiment)[curve])
     path = tmp_path / file_name(curve)
     assert read_export(path).libraries == (progress.library,)

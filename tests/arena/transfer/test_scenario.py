@@ -7,11 +7,11 @@ from sc2.ids.unit_typeid import UnitTypeId
 
 from carl_sc2.arena.engines.choice import choose_engine
 from carl_sc2.arena.errors import EngineError
-from carl_sc2.arena.transfer.curve import Curve, Field, Progress
+from carl_sc2.arena.transfer.batch import Batch, play_batch
+from carl_sc2.arena.transfer.curve import Curve, CurveProgress, TransferTask
 from carl_sc2.arena.transfer.learners import BASELINES, Learner
-from carl_sc2.arena.transfer.leg import Leg, play_leg
-from carl_sc2.arena.transfer.opponent import MUSTER_SECONDS, Script
-from carl_sc2.arena.transfer.scenario import BASIC_SIZE, LARGER_SIZE, Layout, lay_out
+from carl_sc2.arena.transfer.opponent import COUNTER_ATTACK_SECONDS, Script
+from carl_sc2.arena.transfer.scenario import BASIC_SIZE, LARGER_SIZE, ScenarioVariant, lay_out
 from carl_sc2.arena.transfer.trial import SHORTEST_SECONDS
 from carl_sc2.common.errors import InputError
 from carl_sc2.gamedata.clock import LOOPS_PER_SECOND
@@ -31,7 +31,7 @@ def test_level_4_has_half_as_much_again_of_everything():
 
 
 def test_level_3_swaps_the_territories_and_splits_the_army_far_apart(terrain):
-    basic, mirrored, larger = (lay_out(terrain, layout, "Map") for layout in Layout)
+    basic, mirrored, larger = (lay_out(terrain, variant, "Map") for variant in ScenarioVariant)
     assert (len(basic.territories), len(larger.territories)) == (6, 9)
     assert set(larger.territories) <= {base.pos for base in terrain.bases[1:]}
     assert (mirrored.ours, mirrored.theirs, set(mirrored.territories)) == (
@@ -48,11 +48,11 @@ def test_a_map_with_too_few_bases_is_refused(terrain):
         **{name: getattr(terrain, name) for name in terrain.__dataclass_fields__} | {"bases": terrain.bases[:8]}
     )
     with pytest.raises(InputError, match=r"Tiny has 7 bases .* needs 9"):
-        lay_out(small, Layout.LARGER, "Tiny")
+        lay_out(small, ScenarioVariant.LARGER, "Tiny")
 
 
 def test_the_opponent_garrisons_patrols_answers_an_alarm_and_counter_attacks(terrain):
-    scenario = lay_out(terrain, Layout.BASIC, "Map")
+    scenario = lay_out(terrain, ScenarioVariant.BASIC, "Map")
     script, tags = Script(scenario, 1), itertools.count()
     own = {next(tags): place for place, count in script.troops() for _ in range(count)}
     post = script.troops()[-1][0]
@@ -67,7 +67,7 @@ def test_the_opponent_garrisons_patrols_answers_an_alarm_and_counter_attacks(ter
     own.update({tag: post for tag, place in own.items() if place not in scenario.theirs})
     script = Script(scenario, 1)
     orders(0)
-    assert orders(MUSTER_SECONDS[1])[BASIC_SIZE.enemy_patrol + BASIC_SIZE.enemy_reserve] not in scenario.theirs
+    assert orders(COUNTER_ATTACK_SECONDS[1])[BASIC_SIZE.enemy_patrol + BASIC_SIZE.enemy_reserve] not in scenario.theirs
 
 
 class ByRule(Parameters):
@@ -83,12 +83,12 @@ class ByRule(Parameters):
         return Ruled(library)
 
 
-@pytest.mark.parametrize("layout", [Layout.BASIC, Layout.MIRRORED])
-def test_no_fixed_tactic_solves_the_scenario(shared, layout):
-    field = Field(choose_engine("sim", str(shared / "maps/AcropolisLE.xz"), 0), layout)
+@pytest.mark.parametrize("variant", [ScenarioVariant.BASIC, ScenarioVariant.MIRRORED])
+def test_no_fixed_tactic_solves_the_scenario(shared, variant):
+    task = TransferTask(choose_engine("sim", str(shared / "maps/AcropolisLE.xz"), 0), variant)
 
     def score(learner):
-        progress = play_leg(Leg(Curve(field, learner, 3, 0, 0), Progress()))
+        progress = play_batch(Batch(Curve(task, learner, 3, 0, 0), CurveProgress()))
         assert not progress.errors and min(trial.seconds for trial in progress.trials) > SHORTEST_SECONDS
         return sum(trial.performance for trial in progress.trials) / 3
 
@@ -98,8 +98,8 @@ def test_no_fixed_tactic_solves_the_scenario(shared, layout):
 
 @pytest.fixture
 def one_trial(shared):
-    field = Field(choose_engine("sim", str(shared / "maps/AcropolisLE.xz"), 0), Layout.BASIC)
-    return Leg(Curve(field, BASELINES["always Retreat"], 1, 0, 0), Progress())
+    task = TransferTask(choose_engine("sim", str(shared / "maps/AcropolisLE.xz"), 0), ScenarioVariant.BASIC)
+    return Batch(Curve(task, BASELINES["always Retreat"], 1, 0, 0), CurveProgress())
 
 
 def test_on_starcraft_something_is_made_and_removed_before_a_stalemate_is_called(one_trial, monkeypatch):
@@ -108,10 +108,10 @@ def test_on_starcraft_something_is_made_and_removed_before_a_stalemate_is_called
         await real_create(client, orders)
 
     made, real_create = [], Client.debug_create_unit
-    monkeypatch.setattr("carl_sc2.arena.match.lobby.is_simulator", lambda ping: False)
+    monkeypatch.setattr("carl_sc2.arena.match.lobby.engine_of", lambda ping: "sc2")
     monkeypatch.setattr("carl_sc2.arena.transfer.trials.STALEMATE_LOOPS", 800)
     monkeypatch.setattr(Client, "debug_create_unit", create)
-    progress = play_leg(one_trial)
+    progress = play_batch(one_trial)
     probes = int(progress.trials[0].seconds * LOOPS_PER_SECOND) // 800
     assert probes > 1 and made == [UnitTypeId.STALKER] + [UnitTypeId.PROBE] * probes
     assert (progress.engine, progress.errors) == ("sc2", 0)
@@ -126,12 +126,12 @@ def test_a_trial_whose_troops_were_not_all_made_has_no_score(one_trial, monkeypa
     real_create = Client.debug_create_unit
     monkeypatch.setattr(Client, "debug_create_unit", create)
     with pytest.raises(EngineError, match=f"did not create the {whose} troops"):
-        play_leg(one_trial)
+        play_batch(one_trial)
     assert not capfd.readouterr().err
 
 
 def test_a_game_that_hangs_frees_its_worker(one_trial, monkeypatch):
-    monkeypatch.setattr("carl_sc2.arena.transfer.leg.patience_seconds", lambda leg: 0.5)
-    monkeypatch.setattr("carl_sc2.arena.transfer.opponent.Opponent.play", lambda opponent, seat: asyncio.Event().wait())
+    monkeypatch.setattr("carl_sc2.arena.transfer.batch.patience_seconds", lambda batch: 0.5)
+    monkeypatch.setattr("carl_sc2.arena.transfer.opponent.Opponent.play", lambda opponent, slot: asyncio.Event().wait())
     with pytest.raises(TimeoutError):
-        play_leg(one_trial)
+        play_batch(one_trial)

@@ -1,6 +1,6 @@
 from s2clientprotocol import raw_pb2 as raw
 
-from carl_sc2.arena.watch.tracks import Cast, Tracks
+from carl_sc2.arena.watch.tracks import Tracks, UnitIndex
 
 
 def marine(x, **changes):
@@ -8,7 +8,7 @@ def marine(x, **changes):
 
 
 def test_a_unit_has_a_row_only_when_it_changes_leaves_or_comes_back():
-    tracks = Tracks(Cast())
+    tracks = Tracks(UnitIndex())
     for frame, units in enumerate([[marine(3)], [marine(3)], [marine(3.5)], [], [], [marine(3.5)]]):
         tracks.add(frame, raw.ObservationRaw(units=units))
     columns = {name: values.tolist() for name, values in tracks.columns((2, 2)).items()}
@@ -16,11 +16,11 @@ def test_a_unit_has_a_row_only_when_it_changes_leaves_or_comes_back():
 
 
 def test_blips_effects_and_types_of_a_later_patch_are_shown_and_planned_buildings_are_not():
-    tracks = Tracks(cast := Cast())
+    tracks = Tracks(index := UnitIndex())
     blips = [marine(x, tag=0, unit_type=0, display_type=raw.Hidden) for x in (1, 2)]
     units = [*blips, marine(4, unit_type=4321, is_flying=True), marine(5, tag=0, display_type=raw.Placeholder)]
     tracks.add(0, raw.ObservationRaw(units=units, effects=[{"effect_id": 1, "pos": [{"x": 6}], "radius": 1.5}]))
-    shown = [cast.kinds[kind] for kind in tracks.columns((0, 0))["kind"].tolist()]
+    shown = [index.kinds[kind] for kind in tracks.columns((0, 0))["kind"].tolist()]
     assert [(kind["name"], kind["role"]) for kind in shown] == [
         *[("Radar blip", "ground")] * 2,
         ("Unit type 4321", "air"),

@@ -41,7 +41,7 @@ for player, worker in (1, 45), (2, 104):
     result = client.step(9999).player_result[player - 1].result
     told["api"].append([seen.player_common.minerals, row.name, row.mineral_cost, len(own), own[0].health_max, result])
 
-page = read_game(replay).told
+page = read_game(replay).page_data
 names = {kind["name"] for kind in page["kinds"].values()}
 told["watch"] = [page["result"], [each["race"] for each in page["players"]], {"SCV", "Drone", "Lair"} <= names]
 told["watch"].append(int(page["sights"][1]["figures"]["minerals"][-1]))

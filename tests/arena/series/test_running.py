@@ -29,9 +29,11 @@ def test_a_name_stays_text_in_a_spreadsheet(tmp_path):
         assert next(csv.DictReader(file))["bot"] == "'=cmd|x"
 
 
-def test_a_series_in_parallel_outlives_a_crashing_opponent(run_carl, guests):
-    opponents = ("--opponent", "zerg", "--opponent", f"{guests}:Raises:zerg")
-    summary = run_carl("arena", "--bot", f"{guests}:Idle:terran", *opponents, "--games", 1, "--workers", 2, *SHORT).json
+def test_a_series_in_parallel_outlives_a_crashing_opponent(run_carl, bots_file):
+    opponents = ("--opponent", "zerg", "--opponent", f"{bots_file}:Raises:zerg")
+    summary = run_carl(
+        "arena", "--bot", f"{bots_file}:Idle:terran", *opponents, "--games", 1, "--workers", 2, *SHORT
+    ).json
     assert [summary[key] for key in ("engine", "games", "wins", "ties", "crashes")] == ["sim", 2, 1, 1, 1]
     assert [pairing["opponent"] for pairing in summary["pairings"]] == ["Computer (easy)", "Raises"]
 
@@ -68,7 +70,7 @@ def test_a_kept_game_stands_neither_for_a_changed_bot_nor_for_one_that_is_to_be_
     assert not is_played()
     write("mine/plans/__init__.py", "class Mine: ...")
     assert is_played() and not is_played()
-    monkeypatch.setattr(journal, "own_edition", lambda: "after an upgrade")
+    monkeypatch.setattr(journal, "code_hash", lambda: "after an upgrade")
     assert is_played() and not is_played()
     assert is_played("--record", tmp_path / "games")
 

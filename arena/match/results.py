@@ -7,7 +7,7 @@ from ..external.file_trace import FileUse
 
 
 @dataclass
-class Account:
+class PlayerReport:
     """How one player got on. Only CARL and the bots built on it have tactics and models to tell of."""
 
     errors: int = 0
@@ -30,7 +30,7 @@ class Account:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class MatchResult:
     """From the side of the first player."""
 
     result: str
@@ -38,8 +38,8 @@ class Outcome:
     map: str
     seed: int
     game_loops: int
-    bot: Account
-    opponent: Account
+    bot: PlayerReport
+    opponent: PlayerReport
     cases_before: int
     cases_after: int
     refused_abilities: dict[str, dict[str, int]]

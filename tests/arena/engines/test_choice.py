@@ -23,24 +23,24 @@ def game(tmp_path, monkeypatch):
 
 
 def test_with_no_game_the_seed_picks_one_of_our_maps():
-    venues = [choose_engine("auto", None, seed) for seed in (0, 0, 1)]
-    assert venues[0] == venues[1] != venues[2]
-    assert venues[0].map_name in LADDER_STYLE
-    assert (venues[0].installation, venues[0].reason) == (None, "StarCraft II is not installed")
+    choices = [choose_engine("auto", None, seed) for seed in (0, 0, 1)]
+    assert choices[0] == choices[1] != choices[2]
+    assert choices[0].map_name in LADDER_STYLE
+    assert (choices[0].installation, choices[0].reason) == (None, "StarCraft II is not installed")
 
 
 @pytest.mark.parametrize("typed", ["Pylon AIE", "pylonaie", "PylonAIE.SC2Map", "Ladder/PylonAIE.SC2Map", None])
 def test_an_installed_map_is_played_in_the_game(game, typed):
     for seed in range(5):
-        venue = choose_engine("auto", typed, seed)
-        assert (venue.installation.folder, Path(venue.map_path)) == (game, Path("Ladder/PylonAIE.SC2Map"))
+        choice = choose_engine("auto", typed, seed)
+        assert (choice.installation.folder, Path(choice.map_path)) == (game, Path("Ladder/PylonAIE.SC2Map"))
 
 
 def test_a_map_that_only_the_simulator_has_is_played_there_with_the_reason(game):
     file = save_map(built_in(DEFAULT_MAP)(), "Mine", maps_folder())
     for typed, reason in ((DEFAULT_MAP, "generated"), (str(file), "capture"), ("mine", "does not hold")):
-        venue = choose_engine("auto", typed, 0)
-        assert venue.installation is None and reason in venue.reason
+        choice = choose_engine("auto", typed, 0)
+        assert choice.installation is None and reason in choice.reason
         with pytest.raises(InputError, match="such as PylonAIE"):
             choose_engine("sc2", typed, 0)
 

@@ -17,7 +17,7 @@ ARRIVED = 4
 """A troop this close to a place sees whatever stands there."""
 
 
-class Campaign:
+class TrialState:
     """The bot is told the territories, which are its own, the enemy's number and the time limit. It finds the rest."""
 
     def __init__(

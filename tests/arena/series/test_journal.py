@@ -8,7 +8,7 @@ import pytest
 from carl_sc2.simulator.maps.builtin import DEFAULT_MAP, LADDER_STYLE
 from carl_sc2.simulator.maps.catalog import find_map, save_map
 
-RELEASED = Path(__file__).parents[1] / "released"
+RELEASED = Path(__file__).parents[2] / "released"
 BOT = """
 import json
 import time

@@ -11,19 +11,19 @@ CHASE = {Mode.FIGHT: 14, Mode.HOLD: 10}
 POST_RADIUS = 3
 
 
-def drill(view: View, missions: list[Mission], commands: Commands) -> None:
+def control_troops(view: View, missions: list[Mission], commands: Commands) -> None:
     """Each troop fires at the weakest enemy in range, or closes on a near one, or goes where its mission says."""
-    foes = [unit for unit in view.enemies if unit.kind.is_army and unit.is_visible]
+    enemies = [unit for unit in view.enemies if unit.kind.is_army and unit.is_visible]
     for mission in missions:
         for troop in filter(None, map(view.own.get, mission.tags)):
-            if near := foes and within(foes, troop.pos, CHASE.get(mission.mode, 0)):
+            if near := enemies and within(enemies, troop.pos, CHASE.get(mission.mode, 0)):
                 _engage(troop, near, commands)
             elif abs(troop.pos - mission.target) > POST_RADIUS:
                 commands.give(troop, "MOVE" if mission.mode == Mode.FLEE else "ATTACK", mission.target)
 
 
-def _engage(troop: Unit, foes: list[Unit], commands: Commands) -> None:
-    if in_range := within(foes, troop.pos, troop.kind.ground_range + 2 * troop.kind.type.radius):
-        commands.attack(troop, min(in_range, key=lambda foe: foe.life))
+def _engage(troop: Unit, enemies: list[Unit], commands: Commands) -> None:
+    if in_range := within(enemies, troop.pos, troop.kind.ground_range + 2 * troop.kind.type.radius):
+        commands.attack(troop, min(in_range, key=lambda enemy: enemy.life))
     else:
-        commands.attack(troop, nearest(foes, troop.pos).pos)
+        commands.attack(troop, nearest(enemies, troop.pos).pos)

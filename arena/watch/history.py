@@ -11,7 +11,7 @@ from s2clientprotocol import sc2api_pb2 as api
 from ...dataset.recording import SIGHT_LOOPS
 from ...formats.capture import read_grid
 from ...gamedata.units import UNITS, Race
-from .tracks import Cast, Tracks
+from .tracks import Tracks, UnitIndex
 
 FIGURES = {
     "minerals": "minerals",
@@ -38,15 +38,15 @@ class Plane:
             self._frames.append(frame)
             self._grids.append(bits)
 
-    def told(self) -> dict[str, NDArray]:
+    def page_data(self) -> dict[str, NDArray]:
         bits = np.frombuffer(b"".join(self._grids), np.uint8)
         return {"frames": np.array(self._frames, int), "bits": bits.reshape(len(self._grids) or 1, -1)}
 
 
-class Sight:
+class PlayerHistory:
     """Places are counted from the corner of the playable area, whether or not the player had the map cropped to it."""
 
-    def __init__(self, info: api.ResponseGameInfo, cast: Cast) -> None:
+    def __init__(self, info: api.ResponseGameInfo, index: UnitIndex) -> None:
         area = info.start_raw.playable_area
         self.origin = (area.p0.x, area.p0.y)
         self.shape = (area.p1.y - area.p0.y, area.p1.x - area.p0.x)
@@ -57,8 +57,8 @@ class Sight:
         self._window = np.s_[area.p0.y : area.p1.y, area.p0.x : area.p1.x]
         self._figures: dict[str, list[int]] = {name: [] for name in FIGURES}
         self._planes = {name: Plane() for name in ("visible", "explored", "creep")}
-        self._cast = cast
-        self._tracks = Tracks(cast)
+        self._index = index
+        self._tracks = Tracks(index)
         self._passed_over: api.Observation | None = None
 
     def add(self, observation: api.Observation, *, wanted: bool = False) -> None:
@@ -84,11 +84,11 @@ class Sight:
         if self._passed_over:
             self.add(self._passed_over, wanted=True)
 
-    def told(self) -> dict[str, Any]:
+    def page_data(self) -> dict[str, Any]:
         return {
             "loops": np.array(self.loops),
             "figures": {name: np.array(values) for name, values in self._figures.items()},
-            "planes": {name: plane.told() for name, plane in self._planes.items()},
+            "planes": {name: plane.page_data() for name, plane in self._planes.items()},
             "tracks": self._tracks.columns(self.origin),
         }
 
@@ -102,7 +102,7 @@ class Sight:
 
     def _note_races(self, seen: raw.ObservationRaw) -> None:
         for alliance in {raw.Self, raw.Enemy} - self.races.keys():
-            names = (self._cast.type_names.get(unit.unit_type, "") for unit in seen.units if unit.alliance == alliance)
+            names = (self._index.type_names.get(unit.unit_type, "") for unit in seen.units if unit.alliance == alliance)
             kinds = map(UNITS.get, names)
             if races := Counter(kind.race for kind in kinds if kind and kind.race):
                 self.races[alliance] = races.most_common(1)[0][0]

@@ -51,9 +51,9 @@ def test_two_hosted_bots_are_both_recorded_with_the_goals_of_the_first(run_carl,
     assert [goal["loop"] for frame in frames for goal in frame.goals] == [0, 24, 48, 72]
 
 
-def test_a_recording_does_not_tell_where_the_map_lay(run_carl, guests, tmp_path):
+def test_a_recording_does_not_tell_where_the_map_lay(run_carl, bots_file, tmp_path):
     file = save_map(find_map(DEFAULT_MAP), "Mine", tmp_path / "private")
-    options = ("--map", file, "--time-limit", 1, "--opponent", f"{guests}:Idle:zerg", "--record", tmp_path / "game")
+    options = ("--map", file, "--time-limit", 1, "--opponent", f"{bots_file}:Idle:zerg", "--record", tmp_path / "game")
     assert run_carl("play", *options).status == 0
     recording, _ = read(tmp_path / "game")
     assert recording.opponent_info is not recording.game_info
@@ -61,8 +61,8 @@ def test_a_recording_does_not_tell_where_the_map_lay(run_carl, guests, tmp_path)
 
 
 @pytest.mark.parametrize(("bot", "opponent", "result"), [("Resigns", "Idle", "defeat"), ("Idle", "Raises", "victory")])
-def test_the_replay_of_a_game_that_a_bot_leaves_has_its_result(run_carl, guests, tmp_path, bot, opponent, result):
-    sides = ("--bot", f"{guests}:{bot}:zerg", "--opponent", f"{guests}:{opponent}:zerg")
+def test_the_replay_of_a_game_that_a_bot_leaves_has_its_result(run_carl, bots_file, tmp_path, bot, opponent, result):
+    sides = ("--bot", f"{bots_file}:{bot}:zerg", "--opponent", f"{bots_file}:{opponent}:zerg")
     played = run_carl("play", *sides, "--save-replay", replay := tmp_path / "game.SC2Replay", "--json").json
     watched = run_carl("watch", replay, "--out", tmp_path / "game.html", "--json").json
     assert played["result"] == watched["result"] == result

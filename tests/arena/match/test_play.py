@@ -10,7 +10,7 @@ from sc2.data import Difficulty, Race
 from carl_sc2.arena.engines import connection as engines
 from carl_sc2.arena.engines.choice import EngineChoice
 from carl_sc2.arena.errors import EngineError
-from carl_sc2.arena.match import lobby as table
+from carl_sc2.arena.match import lobby
 from carl_sc2.arena.match import play as match
 from carl_sc2.arena.players import Carl, Computer, ExternalBot, Human
 from carl_sc2.learning.cases import schema
@@ -50,10 +50,10 @@ def play(monkeypatch):
                 play.host = Quirky(first, quirk)
                 yield [play.host, *others]
 
-        monkeypatch.setattr(table, "running_engine", running)
-        monkeypatch.setattr(table, "is_simulator", lambda ping: False)
-        venue = EngineChoice(object(), DEFAULT_MAP, DEFAULT_MAP, "")
-        return match.play(match.Match(venue, bot or Carl(Race.Terran), opponent, 1, time_limit_seconds=2, **settings))
+        monkeypatch.setattr(lobby, "running_engine", running)
+        monkeypatch.setattr(lobby, "engine_of", lambda ping: "sc2")
+        choice = EngineChoice(object(), DEFAULT_MAP, DEFAULT_MAP, "")
+        return match.play(match.Match(choice, bot or Carl(Race.Terran), opponent, 1, time_limit_seconds=2, **settings))
 
     return play
 
@@ -99,8 +99,8 @@ def test_a_game_that_ends_in_the_middle_of_a_turn_keeps_its_result(play, tmp_pat
     assert noted.result == {"victory": "victory", "tie": None}[result]  # So early a tie says nothing of the opening.
 
 
-def test_a_guest_that_stops_at_such_an_end_has_not_crashed(play, guests):
-    outcome = play(COMPUTER, ends_in_mid_turn(api.Victory), bot=ExternalBot(Race.Zerg, guests, "Idle"))
+def test_an_external_bot_that_stops_at_such_an_end_has_not_crashed(play, bots_file):
+    outcome = play(COMPUTER, ends_in_mid_turn(api.Victory), bot=ExternalBot(Race.Zerg, bots_file, "Idle"))
     assert (outcome.result, outcome.bot.crash) == ("victory", None)
 
 

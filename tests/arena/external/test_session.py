@@ -6,7 +6,7 @@ import pytest
 from sc2.data import Difficulty, Race
 
 from carl_sc2.arena.engines.choice import choose_engine
-from carl_sc2.arena.external import session as guest
+from carl_sc2.arena.external import session
 from carl_sc2.arena.match.play import Match, Spectator, play
 from carl_sc2.arena.players import Carl, Computer, ExternalBot
 from carl_sc2.common.errors import InputError
@@ -57,8 +57,8 @@ def game(bot, opponent=None, seconds=3, **settings):
     return play(match, listener), listener
 
 
-def test_two_guests_play_to_a_tie_that_both_are_told_of(guests):
-    outcome, listener = game(ExternalBot(Race.Protoss, guests, "Idle"), ExternalBot(Race.Zerg, guests, "Idle"))
+def test_two_external_bots_play_to_a_tie_that_both_are_told_of(bots_file):
+    outcome, listener = game(ExternalBot(Race.Protoss, bots_file, "Idle"), ExternalBot(Race.Zerg, bots_file, "Idle"))
     assert (outcome.result, outcome.game_loops) == ("tie", 68)
     assert outcome.bot.crash is outcome.opponent.crash is None
     assert "ended Protoss Tie" in listener.lines and not any("Random" in line for line in listener.lines)
@@ -75,40 +75,40 @@ def test_two_guests_play_to_a_tie_that_both_are_told_of(guests):
         ("Resigns", None),
     ],
 )
-def test_an_opponent_that_stops_loses(guests, name, crash):
+def test_an_opponent_that_stops_loses(bots_file, name, crash):
     patience = 3 if name in ("Hangs", "Asks") else 60
-    outcome, _ = game(Carl(Race.Terran), ExternalBot(Race.Zerg, guests, name), silence_seconds=patience)
+    outcome, _ = game(Carl(Race.Terran), ExternalBot(Race.Zerg, bots_file, name), silence_seconds=patience)
     assert (outcome.result, outcome.bot.crash) == ("victory", None)
     assert outcome.as_json()["opponent_crashed"] == (crash is not None)
     assert crash is None or crash in outcome.opponent.crash
 
 
-def test_an_opponents_debug_commands_do_nothing(guests):
-    outcome, _ = game(ExternalBot(Race.Terran, guests, "Idle"), ExternalBot(Race.Zerg, guests, "Declares"))
+def test_an_opponents_debug_commands_do_nothing(bots_file):
+    outcome, _ = game(ExternalBot(Race.Terran, bots_file, "Idle"), ExternalBot(Race.Zerg, bots_file, "Declares"))
     assert (outcome.result, outcome.opponent.ignored_debug_commands, outcome.opponent.crash) == ("tie", 1, None)
 
 
 @pytest.mark.parametrize(("in_series", "made"), [(False, 30), (True, 0)])
-def test_the_first_player_may_debug_in_a_single_game_and_not_in_a_series(guests, in_series, made):
-    _, listener = game(ExternalBot(Race.Terran, guests, "Spawns"), in_series=in_series)
+def test_the_first_player_may_debug_in_a_single_game_and_not_in_a_series(bots_file, in_series, made):
+    _, listener = game(ExternalBot(Race.Terran, bots_file, "Spawns"), in_series=in_series)
     assert f"battlecruisers {made}" in listener.lines
-    _, listener = game(ExternalBot(Race.Terran, guests, "Peeks"), in_series=in_series)
+    _, listener = game(ExternalBot(Race.Terran, bots_file, "Peeks"), in_series=in_series)
     assert ("enemies 0" in listener.lines) == in_series
     assert any("may not send quick_save" in line for line in listener.lines) == in_series
 
 
-def test_a_bots_children_end_with_its_game(guests, monkeypatch):
-    monkeypatch.setattr(guest, "PARTING_SECONDS", 3600)  # They hold its output open, which must not be waited for.
-    outcome, listener = game(ExternalBot(Race.Terran, guests, "LeavesChildren"))
+def test_a_bots_children_end_with_its_game(bots_file, monkeypatch):
+    monkeypatch.setattr(session, "PARTING_SECONDS", 3600)  # They hold its output open, which must not be waited for.
+    outcome, listener = game(ExternalBot(Race.Terran, bots_file, "LeavesChildren"))
     pids = [int(line.split()[1]) for line in listener.lines if line.startswith("child ")]
     assert (outcome.result, len(pids)) == ("tie", 3)
     _, left = psutil.wait_procs([each for each in psutil.process_iter() if each.pid in pids], timeout=2)
     assert all(each.status() == psutil.STATUS_ZOMBIE for each in left)
 
 
-def test_two_bots_of_one_name_have_a_history_each_that_does_not_tell_where_they_lie(guests, write, tmp_path):
+def test_two_bots_of_one_name_have_a_history_each_that_does_not_tell_where_they_lie(bots_file, write, tmp_path):
     for author in ("alice", "bob", "alice"):
-        file = write(f"{author}/bot.py", guests.read_text())
+        file = write(f"{author}/bot.py", bots_file.read_text())
         game(Carl(Race.Terran), ExternalBot(Race.Zerg, file, "Resigns"), cases=tmp_path / "cases.db")
     first, second, third = (played.opponent for played in read_contents(tmp_path / "cases.db").games)
     assert first == third != second and "alice" not in first
@@ -123,8 +123,8 @@ def test_an_installed_carl_keeps_its_folder_from_going_before_the_standard_libra
 
 
 @pytest.mark.parametrize("zipped", [False, True])
-def test_a_ladder_bot_gets_its_own_modules_and_the_ladders_arguments(guests, write, tmp_path, zipped):
-    write("entry/bot/main.py", guests.read_text())
+def test_a_ladder_bot_gets_its_own_modules_and_the_ladders_arguments(bots_file, write, tmp_path, zipped):
+    write("entry/bot/main.py", bots_file.read_text())
     write("entry/ladder.py", "MINE = 'its own'")
     path = write("entry/run.py", LADDER_RUN).parent
     if zipped:
@@ -134,8 +134,8 @@ def test_a_ladder_bot_gets_its_own_modules_and_the_ladders_arguments(guests, wri
     assert {"its own Computer (easy) True", "ended Zerg Tie"} <= set(listener.lines)
 
 
-def test_a_class_in_a_package_named_bot_finds_its_own_modules(guests, write):
-    write("project/bot/idle.py", guests.read_text())
+def test_a_class_in_a_package_named_bot_finds_its_own_modules(bots_file, write):
+    write("project/bot/idle.py", bots_file.read_text())
     outcome, _ = game(ExternalBot(Race.Zerg, write("project/bot/main.py", "from bot.idle import Idle"), "Idle"))
     assert (outcome.result, outcome.bot.crash) == ("tie", None)
 

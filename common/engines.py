@@ -1,0 +1,14 @@
+"""The names of the two engines, as results and stored files have them, and how to tell which one is answering."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from s2clientprotocol import sc2api_pb2 as api
+
+STARCRAFT, SIMULATOR = "sc2", "sim"
+SIMULATOR_DATA_VERSION = "carl-simulator"
+"""In the simulator's answer to `ping`, where StarCraft II has a hash of its data."""
+
+
+def engine_of(ping: "api.ResponsePing") -> str:
+    return SIMULATOR if ping.data_version == SIMULATOR_DATA_VERSION else STARCRAFT

@@ -1,0 +1,146 @@
+import pytest
+
+from carl_sc2.arena.transfer.territory.commander import TerritoryCommander
+from carl_sc2.arena.transfer.territory.features import FEATURES, REWARD_WEIGHTS
+from carl_sc2.arena.transfer.territory.micro import control_troops
+from carl_sc2.arena.transfer.territory.state import TrialState
+from carl_sc2.arena.transfer.territory.tactics import TACTICS
+from carl_sc2.layers.commands import Commands
+from carl_sc2.layers.goals import Mission, Mode
+from carl_sc2.layers.tactical.tactics import ATTACK, CONQUER, EXPLORE, RETREAT
+from carl_sc2.learning.cases.learner import CaseLearner
+from carl_sc2.learning.cases.library import CaseLibrary
+from carl_sc2.learning.cases.task import Task
+from tests.bot.staging import Stage
+
+
+class Board:
+    """Six stalkers in our territory, a free one, and a far one that has two enemies whom we have not seen."""
+
+    def __init__(self, shared):
+        self.stage = Stage(shared)
+        terrain = self.look().terrain
+        self.ours, self.free, self.far = places = [terrain.bases[index].pos for index in (1, 3, -2)]
+        self.stage.add("Stalker", self.ours, 6)
+        routes = {place: terrain.ground.routes_to(place) for place in places}
+        self.trial = TrialState(routes, [self.ours], 2, 240, self.look())
+
+    def look(self):
+        self.stage.step()
+        self.stage.observation.raw_data.ClearField("event")
+        return self.stage.bot.view
+
+    def update(self):
+        self.trial.update(self.look())
+        return self.trial
+
+    def march(self, place):
+        tags = {unit.tag for unit in self.trial.field_army}
+        for unit in self.stage.own():
+            if unit.tag in tags:
+                unit.pos.x, unit.pos.y = place.real, place.imag
+
+    def kill(self, *units):
+        self.stage.observation.raw_data.event.dead_units.extend([unit.tag for unit in units])
+        self.stage.remove(*units)
+
+    def mission(self, tactic):
+        trial = self.update()
+        return TACTICS[tactic](trial, trial.field_army)
+
+
+@pytest.fixture
+def board(shared):
+    return Board(shared)
+
+
+def test_an_enemy_territory_is_known_only_once_seen_and_until_found_empty(board):
+    assert board.update().enemy_territories == []
+    assert (board.mission(ATTACK).mode, board.mission(ATTACK).target) == (Mode.HOLD, board.ours)
+    enemy = board.stage.add("Stalker", board.far, enemy=True)
+    board.update()
+    board.stage.remove(enemy)
+    assert board.update().enemy_territories == [board.far]
+    assert (board.mission(ATTACK).mode, board.mission(ATTACK).target) == (Mode.FIGHT, pytest.approx(board.far))
+    board.march(board.far)
+    assert (board.update().enemy_territories, board.trial.killed) == ([], 0)
+
+
+def test_conquering_needs_a_clear_territory_and_leaves_the_two_weakest(board):
+    assert board.mission(CONQUER).target == board.free
+    board.march(board.free)
+    enemy = board.stage.add("Stalker", board.free + 5, enemy=True)
+    board.mission(CONQUER)
+    assert list(board.trial.garrisons) == [board.ours]
+    hurt = [unit for unit in board.stage.own("Stalker") if unit.tag not in board.trial.garrisons[board.ours]][-2:]
+    for unit in hurt:
+        unit.shield = 0
+    board.kill(enemy)
+    board.mission(CONQUER)
+    assert set(board.trial.garrisons[board.free]) == {unit.tag for unit in hurt}
+    assert (len(board.trial.field_army), board.trial.killed) == (2, 1)
+
+
+def test_a_territory_is_ours_while_one_of_its_garrison_lives(board):
+    first, second = (board.trial.view.own[tag] for tag in board.trial.garrisons[board.ours])
+    board.kill(first)
+    assert board.ours in board.update().garrisons
+    board.kill(second)
+    assert not board.update().garrisons
+
+
+def test_retreat_breaks_off_and_explore_goes_where_we_have_not_looked(board):
+    board.march(board.free)
+    assert (board.mission(RETREAT).mode, board.mission(RETREAT).target) == (Mode.FLEE, board.ours)
+    board.stage.wait(10)
+    board.trial.view.memory.seen_loops[:] = 100
+    board.trial.view.memory.seen_loops[int(board.far.imag), int(board.far.real)] = 50
+    assert board.mission(EXPLORE).target == board.far
+
+
+def test_a_trial_ends_when_the_enemy_is_dead_and_no_more_can_be_taken(board):
+    enemies = [board.stage.add("Stalker", board.far, enemy=True) for _ in range(2)]
+    board.update()
+    board.kill(*board.update().in_sight)
+    assert board.update().killed == len(enemies) and not board.trial.is_over
+    board.kill(*board.trial.field_army[1:])
+    assert board.update().is_over
+
+
+def test_a_trial_ends_at_its_time_limit(board):
+    board.stage.wait(239)
+    assert not board.update().is_over
+    board.stage.wait(1)
+    assert board.update().is_over
+
+
+def test_a_tactic_lasts_until_something_comes_of_it_which_is_its_reward(board):
+    library = CaseLibrary(Task("test", "PvP", tuple(FEATURES), (EXPLORE,)))
+    commander = TerritoryCommander(learner := CaseLearner(library), FEATURES)
+    commander.begin(board.trial)
+
+    def decisions_after(seconds):
+        board.stage.wait(seconds)
+        commander.command(board.look(), None)
+        return len(commander.tactics)
+
+    assert [decisions_after(0), decisions_after(30)] == [1, 1]
+    board.stage.add("Stalker", board.far, enemy=True)
+    assert decisions_after(1) == 2
+    assert library.utilities[0, 0] == pytest.approx(learner.parameters.alpha * REWARD_WEIGHTS["enemy_territories"])
+    assert [decisions_after(39), decisions_after(2)] == [2, 3]
+    assert 0 <= library.states.min() <= library.states.max() <= 1
+
+
+def test_troops_fire_at_the_weakest_in_range_unless_they_flee(board):
+    board.stage.add("Stalker", board.ours + 3, enemy=True)
+    weakest = board.stage.add("Stalker", board.ours + 5, enemy=True, shield=1)
+    trial = board.update()
+
+    def orders(mode):
+        tags = tuple(unit.tag for unit in trial.field_army)
+        control_troops(trial.view, [Mission(tags, mode, board.free)], commands := Commands())
+        return [(command.ability, getattr(command.target, "tag", command.target)) for command in commands]
+
+    assert orders(Mode.HOLD) == [("ATTACK", weakest.tag)] * 4
+    assert orders(Mode.FLEE) == [("MOVE", board.free)] * 4
