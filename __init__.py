@@ -1,1 +1,71 @@
-"""CARL: a StarCraft II bot framework that learns."""
+"""CARL: a StarCraft II bot framework that learns. Each name below is loaded when it is first used."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .bot.agent import Agent as Agent
+    from .bot.carl_bot import CarlBot as CarlBot
+    from .layers.goals import Goal as Goal
+    from .layers.goals import Mission as Mission
+    from .layers.goals import Mode as Mode
+    from .layers.goals import Stance as Stance
+    from .layers.goals import Want as Want
+    from .layers.parts import Parts as Parts
+    from .layers.reactive.abilities import BEHAVIOURS as BEHAVIOURS
+    from .layers.reactive.contact import Fighter as Fighter
+    from .layers.reactive.planner import Routine as Routine
+    from .layers.reactive.planner import routines as routines
+    from .layers.reactive.scene import Scene as Scene
+    from .layers.strategic.controller import Situation as Situation
+    from .layers.strategic.openings import read_opening as read_opening
+    from .layers.strategic.openings import shipped_openings as shipped_openings
+    from .layers.strategic.planner import Strategy as Strategy
+    from .layers.tactical.features import FEATURES as FEATURES
+    from .layers.tactical.planner import prior as prior
+    from .layers.tactical.squads import Squad as Squad
+    from .layers.tactical.tactics import TACTICS as TACTICS
+    from .layers.unit import Unit as Unit
+    from .layers.view import View as View
+    from .learning.advice import Advisor as Advisor
+    from .learning.cases.store import CaseStore as CaseStore
+
+_MODULES = {
+    "Advisor": "learning.advice",
+    "Agent": "bot.agent",
+    "BEHAVIOURS": "layers.reactive.abilities",
+    "CarlBot": "bot.carl_bot",
+    "CaseStore": "learning.cases.store",
+    "FEATURES": "layers.tactical.features",
+    "Fighter": "layers.reactive.contact",
+    "Goal": "layers.goals",
+    "Mission": "layers.goals",
+    "Mode": "layers.goals",
+    "Parts": "layers.parts",
+    "Routine": "layers.reactive.planner",
+    "Scene": "layers.reactive.scene",
+    "Situation": "layers.strategic.controller",
+    "Squad": "layers.tactical.squads",
+    "Stance": "layers.goals",
+    "Strategy": "layers.strategic.planner",
+    "TACTICS": "layers.tactical.tactics",
+    "Unit": "layers.unit",
+    "View": "layers.view",
+    "Want": "layers.goals",
+    "prior": "layers.tactical.planner",
+    "read_opening": "layers.strategic.openings",
+    "routines": "layers.reactive.planner",
+    "shipped_openings": "layers.strategic.openings",
+}
+
+__all__ = list(_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_MODULES[name]}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

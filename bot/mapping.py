@@ -1,6 +1,7 @@
 """Map analysis: from the first observation to a `Terrain`, with no table for any map."""
 
 import numpy as np
+from s2clientprotocol import sc2api_pb2
 from sc2.game_info import GameInfo, Ramp
 from sc2.position import Point2
 from scipy import ndimage
@@ -16,6 +17,21 @@ FEWEST_MINERAL_FIELDS = 4
 
 PYLON_REACH = 6.4
 WALL_MINERALS = "MineralField450"
+
+
+KEPT_TERRAINS = 16
+_terrains: dict[object, Terrain] = {}
+
+
+def terrain_of(game_info: sc2api_pb2.ResponseGameInfo, own: list[Unit], neutral: list[Unit]) -> Terrain:
+    """The last few analyses are kept, since one takes longer than a staged fight and a series repeats its maps."""
+    start = tuple(unit.pos for unit in own if unit.kind.is_townhall) or tuple(unit.pos for unit in own)
+    key = game_info.start_raw.SerializeToString(), start, tuple((unit.kind, unit.pos) for unit in neutral)
+    kept = _terrains.pop(key, None)
+    terrain = _terrains[key] = kept or analyse(GameInfo(game_info), own, neutral)
+    for old in list(_terrains)[:-KEPT_TERRAINS]:
+        _terrains.pop(old, None)
+    return terrain
 
 
 def analyse(info: GameInfo, own: list[Unit], neutral: list[Unit]) -> Terrain:

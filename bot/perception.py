@@ -2,19 +2,17 @@
 
 import numpy as np
 from s2clientprotocol import raw_pb2, sc2api_pb2
-from sc2.game_info import GameInfo
 
 from ..formats.capture import read_grid
 from ..gamedata.clock import LOOPS_PER_SECOND
 from ..gamedata.units import UNITS, Race
 from ..layers.geometry import within
 from ..layers.kinds import UNKNOWN
-from ..layers.races import RaceData
-from ..layers.terrain import Terrain
+from ..layers.races import race_data
 from ..layers.unit import Unit
 from ..layers.view import Memory, View
 from .catalogue import Catalogue
-from .mapping import analyse
+from .mapping import terrain_of
 
 SURVEY_LOOPS = 32
 """How often to read what changes slowly: resources and the fog."""
@@ -23,25 +21,29 @@ FORGET_LOOPS = 240 * LOOPS_PER_SECOND
 """An enemy that has not been seen for so long may have died or morphed out of sight."""
 
 IN_SIGHT = 2
+RACES = {race.value: race for race in Race if race != Race.NEUTRAL}
 HALF_SUPPLY = tuple(name for name, unit in UNITS.items() if unit.supply == 0.5)
 
 
 class Perception:
     def __init__(
-        self,
-        info: GameInfo,
-        first: sc2api_pb2.Observation,
-        race: RaceData,
-        catalogue: Catalogue,
-        known: Terrain | None = None,
+        self, game_info: sc2api_pb2.ResponseGameInfo, data: sc2api_pb2.ResponseData, first: sc2api_pb2.Observation
     ) -> None:
-        """`known` is the analysis of this map from this start, if there is one already."""
+        catalogue = Catalogue([unit for unit in data.units if unit.available], data.upgrades)
         units = [Unit(proto, catalogue.kinds.get(proto.unit_type, UNKNOWN), 0) for proto in first.raw_data.units]
         own = [unit for unit in units if unit.proto.alliance == raw_pb2.Self]
-        self.terrain = known or analyse(info, own, [unit for unit in units if unit.proto.alliance == raw_pb2.Neutral])
+        self.terrain = terrain_of(game_info, own, [unit for unit in units if unit.proto.alliance == raw_pb2.Neutral])
+        players = {player.player_id: player for player in game_info.player_info}
+        us, them = players.get(first.player_common.player_id), players.get(3 - first.player_common.player_id)
+        self.is_random = us is None or us.race_requested not in RACES
+        """Whether our race was dealt."""
+        self.stated_enemy_race = _race_of(them) if len(players) == 2 else None
+        """None against Random."""
+        race = race_data(_race_of(us) or own[0].kind.type.race)
         self._starts = [base for base in self.terrain.bases if base in self.terrain.to_enemy_starts]
         self.memory = Memory(np.full(self.terrain.walkable.shape, -1, dtype=np.int32), self._starts[0])
-        self.memory.enemy_cheats = any(player.difficulty >= sc2api_pb2.CheatMoney for player in info._proto.player_info)
+        self.memory.enemy_cheats = any(player.difficulty >= sc2api_pb2.CheatMoney for player in players.values())
+        self.memory.enemy_race = self.stated_enemy_race
         self._race = race
         self._catalogue = catalogue
         self._base_of = {place: base for base in self.terrain.bases for place in base.minerals + base.geysers}
@@ -145,3 +147,7 @@ class Perception:
             settled = [start for start in self._starts if within(view.enemy_structures, start.pos, 25)]
             unseen = [start for start in self._starts if not view.has_seen(start.pos)]
             memory.enemy_start = (settled or unseen or [memory.enemy_start])[0]
+
+
+def _race_of(player: sc2api_pb2.PlayerInfo | None) -> Race | None:
+    return RACES.get(player.race_actual or player.race_requested) if player else None

@@ -50,11 +50,11 @@ class Sender:
         return loop - last_loop <= LATENCY_LOOPS or (is_doing and isinstance(aim, complex))
 
 
-def request(batches: list[list[Command]]) -> sc2api_pb2.RequestAction:
+def actions_for(batches: list[list[Command]]) -> list[sc2api_pb2.Action]:
     """One action for each batch."""
-    actions = sc2api_pb2.RequestAction()
-    for batch in batches:
-        first, action = batch[0], actions.actions.add().action_raw.unit_command
+    actions = [sc2api_pb2.Action() for _ in batches]
+    for batch, message in zip(batches, actions, strict=True):
+        first, action = batch[0], message.action_raw.unit_command
         action.ability_id = first.ability_id
         action.queue_command = first.queued
         action.unit_tags.extend([command.unit.tag for command in batch])

@@ -12,6 +12,7 @@ class Faults:
     def __init__(self) -> None:
         self.counts: Counter[str] = Counter()
         """By the name of the part that failed."""
+        self.total = 0
 
     @contextmanager
     def survive(self, part: str) -> Iterator[None]:
@@ -25,6 +26,7 @@ class Faults:
         if not self.counts[part]:
             logger.exception("%s failed. Play goes on, and its further faults are only counted.", part)
         self.counts[part] += 1
+        self.total += 1
 
 
 def name_of(part: object) -> str:

@@ -79,6 +79,10 @@ class Stack:
         self._cases.save_if_due()
         return self._reactive.act(view, self.goal, self.missions)
 
+    def is_calm(self, view: View) -> bool:
+        """Whether nothing needs close control, so that the next step may be a long one."""
+        return self._reactive.is_calm(view)
+
     def _plan(self, view: View) -> Goal:
         """While a user's strategy fails, CARL's own stands in, since with no goal nothing would be built."""
         situation = self._strategic.assess(view)

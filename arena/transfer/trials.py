@@ -112,7 +112,7 @@ class TrialBot(CarlBot):
         if self._stage_loops > MOST_RESET_LOOPS:
             raise EngineError("the engine did not create the scenario's troops")
         if len(mobile_tags(self.state.observation)) == size.troops:
-            self.view = view = self._perception.see(self.state.observation, self.state.dead_units)
+            view = self.agent.observe(self.state.response_observation)
             view.memory.enemy_units.clear()
             view.memory.seen_loops.fill(-1)
             self._commander.begin(

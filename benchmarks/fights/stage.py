@@ -10,7 +10,7 @@ from s2clientprotocol import sc2api_pb2 as api
 from s2clientprotocol.common_pb2 import Race
 
 from benchmarks.fights.armies import Army, race_of, with_detector
-from benchmarks.fights.sides import TERRAINS, Carl, Side
+from benchmarks.fights.sides import Carl, Side
 from carl_sc2.gamedata.clock import LOOPS_PER_SECOND
 from carl_sc2.gamedata.units import UNITS
 from carl_sc2.gamedata.upgrades import UPGRADES
@@ -129,8 +129,7 @@ class Stage:
         return [unit for unit in self.game.players[player].units.values() if KINDS[unit.type.name].is_army]
 
     def _posts(self) -> dict[int, Point]:
-        key = self.game.map.name, self.game.players[2].start
-        terrain = TERRAINS.get(key) or Carl(self.simulation, 2).perception.terrain
+        terrain = Carl(self.simulation, 2).agent.view.terrain
         road = self._road = terrain.to_home.path(complex(*self.game.players[1].start))
         apart = APART // 2 if self.fight.setting == Setting.RETREAT else APART
         theirs = (len(road) + APART) // 2 + random.Random(self.fight.seed).randint(-15, 15)

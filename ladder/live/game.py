@@ -19,7 +19,8 @@ from sc2.player import Bot
 from sc2.portconfig import Portconfig
 from sc2.protocol import ProtocolError
 
-from ...bot.carl_bot import Advisor, CarlBot
+from ...bot.agent import LiveAdvice
+from ...bot.carl_bot import CarlBot
 from ...common.engines import engine_of
 from ...layers.shipped import shipped_cases
 from ...layers.strategic.openings import shipped_openings
@@ -109,7 +110,7 @@ def _bot_class(folder: Path, manifest: Manifest) -> type[BotAI]:
     return kind
 
 
-def _advisor() -> Advisor | None:
+def _advisor() -> LiveAdvice | None:
     try:
         from ...learning import advice
 

@@ -2,12 +2,16 @@
 
 from ..commands import Commands
 from ..faults import Faults, name_of
+from ..geometry import near_any
 from ..goals import Goal, Mission
 from ..parts import Parts
 from ..view import View
 from .combat import Combat
 from .learner import Lessons
+from .mining import MOST_SPEED_MINERS
 from .scene import Roster, Scene
+
+TOWER_RADIUS = 16
 
 
 class ReactiveController:
@@ -19,6 +23,14 @@ class ReactiveController:
         self._routines = parts.routines(first)
         self._due_loops = [0] * len(self._routines)
         self._combat = Combat(parts.behaviours, faults)
+
+    def is_calm(self, view: View) -> bool:
+        """Whether speed mining is over, no armed enemy is in sight, and no tower is near the army."""
+        return (
+            view.worker_count > MOST_SPEED_MINERS
+            and all(unit.kind.is_structure for unit in view.dangers)
+            and not near_any(view.dangers, view.army, TOWER_RADIUS)
+        )
 
     def act(self, view: View, goal: Goal, missions: list[Mission]) -> Commands:
         scene = Scene(view, goal, Commands(), self._roster, self.lessons, self._cast_loops, self._faults)

@@ -185,7 +185,7 @@ def test_no_room_at_one_place_does_not_stop_the_same_structure_elsewhere(shared)
     stage = wanting(shared, Want("Barracks", 1, off_the_ground), Want("Barracks"))
     stage.add("SupplyDepot", stage.ahead(8))
     stage.step()
-    assert list(stage.bot._stack._reactive._roster.jobs.values()) == ["build"]
+    assert list(stage.bot.agent._stack._reactive._roster.jobs.values()) == ["build"]
 
 
 def test_a_barracks_whose_add_on_is_silently_dropped_goes_back_to_training(shared):

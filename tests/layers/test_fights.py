@@ -33,4 +33,4 @@ def test_every_unit_of_a_race_fights_without_a_fault(race, setting):
     while stage.game.loop < 400:
         stage.step()
     assert stage.shares()[1] < 1
-    assert len(stage.sides[1].refused) < 20
+    assert stage.sides[1].agent.report.refusals.total() < 20

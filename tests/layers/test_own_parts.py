@@ -35,7 +35,7 @@ def staged(shared, tactic, head_starts):
 
 
 def scouting(stage):
-    return [mission for mission in stage.bot._stack.missions if mission.mode == Mode.SCOUT]
+    return [mission for mission in stage.bot.agent.missions if mission.mode == Mode.SCOUT]
 
 
 def test_a_prior_may_name_a_tactic_in_any_case(shared):
@@ -107,7 +107,7 @@ def test_a_strategy_gets_the_tech_for_its_own_mix(shared):
     stage = Stage(shared, bot=Mine())
     stage.wait(600)
     stage.step()
-    assert "Battlecruiser" in [want.name for want in stage.bot._stack.goal.wants]
+    assert "Battlecruiser" in [want.name for want in stage.bot.agent.goal.wants]
 
 
 def test_an_opening_of_the_wrong_race_is_refused_before_the_game(run_carl):

@@ -95,7 +95,7 @@ def test_a_vanguard_is_feared_for_the_army_that_may_be_behind_it(stage):
     stage.step()
     view = stage.bot.view
     alone, backed = (
-        Squad(view.army, view, replace(stage.bot._stack.goal, enemy_army_value=worth)) for worth in (0, 4000)
+        Squad(view.army, view, replace(stage.bot.agent.goal, enemy_army_value=worth)) for worth in (0, 4000)
     )
     assert backed.local_odds < 0.5 < 0.6 < alone.local_odds
 
@@ -107,14 +107,14 @@ def test_an_enemy_above_a_ramp_is_a_worse_fight_than_on_the_level(stage):
     stage.add("Marine", terrain.to_home.ahead(terrain.ramp_top, 4), 8, enemy=True)
     stage.step()
     view = stage.bot.view
-    assert Squad(view.army, view, replace(stage.bot._stack.goal, enemy_army_value=0)).local_odds < 0.46
+    assert Squad(view.army, view, replace(stage.bot.agent.goal, enemy_army_value=0)).local_odds < 0.46
 
 
 def test_a_squad_that_is_followed_to_the_rally_stops_running(stage):
     stage.add("Marine", stage.ahead(60), 20)
     stage.add("Roach", stage.ahead(66), 12, enemy=True)
     stage.step()
-    view, goal = stage.bot.view, replace(stage.bot._stack.goal, enemy_army_value=0)
+    view, goal = stage.bot.view, replace(stage.bot.agent.goal, enemy_army_value=0)
     modes = [retreat(Squad(view.army, view, replace(goal, rally=stage.ahead(at))))[0].mode for at in (10, 50)]
     assert modes == [Mode.FLEE, Mode.FIGHT]
 
@@ -125,7 +125,7 @@ def test_raids_at_two_places_each_get_guards_that_can_hit_them(stage):
     stage.add("SupplyDepot", stage.ahead(45))
     banshee, _ = stage.add("Banshee", stage.ahead(-3), enemy=True), stage.add("Reaper", stage.ahead(50), enemy=True)
     stage.step()
-    guards = {mission.target: mission.tags for mission in stage.bot._stack.missions if len(mission.tags) < 16}
+    guards = {mission.target: mission.tags for mission in stage.bot.agent.missions if len(mission.tags) < 16}
     assert len(guards) == 2
     against_air = guards[complex(banshee.pos.x, banshee.pos.y)]
     assert {stage.bot.view.own[tag].kind.name for tag in against_air} == {"Marine"}
@@ -136,7 +136,7 @@ def test_a_cloaked_raider_draws_a_detector(stage):
     observer = stage.add("Observer", stage.ahead(25))
     stage.add("DarkTemplar", stage.ahead(-3), enemy=True, display_type=raw_pb2.Hidden, cloak=raw_pb2.Cloaked)
     stage.step()
-    (guards,) = [mission for mission in stage.bot._stack.missions if abs(mission.target - stage.home) < 5]
+    (guards,) = [mission for mission in stage.bot.agent.missions if abs(mission.target - stage.home) < 5]
     assert observer.tag in guards.tags and 3 <= len(guards.tags) <= 8
 
 
@@ -148,7 +148,7 @@ def test_flyers_go_for_a_structure_in_a_corner_while_walkers_search(stage):
     stage.bot.view.memory.seen_loops[cell(stage.enemy_start)] = 1
     stage.wait(1)
     stage.step()
-    missions = stage.bot._stack.missions
+    missions = stage.bot.agent.missions
     assert Mission((viking.tag,), Mode.FIGHT, 3 + 3j) in missions
     assert sum(mission.mode == Mode.SEARCH for mission in missions) == 8
 
@@ -181,7 +181,7 @@ def test_a_waiting_squad_stands_in_an_arc_with_its_long_weapons_behind(stage):
 def test_an_attack_waits_when_much_of_the_army_is_still_on_its_way(stage, following, mode):
     stage.add("Marine", stage.ahead(100), 20)
     stage.step()
-    view, goal = stage.bot.view, replace(stage.bot._stack.goal, enemy_army_value=1000)
+    view, goal = stage.bot.view, replace(stage.bot.agent.goal, enemy_army_value=1000)
     assert attack(Squad(view.army, view, goal, following_value=following))[0].mode == mode
 
 
@@ -190,5 +190,5 @@ def test_in_a_base_the_workers_come_before_a_nearer_structure(stage):
     stage.add("Extractor", stage.enemy_start + 12, enemy=True)
     stage.add("Drone", stage.enemy_start - 3, 6, enemy=True)
     stage.step()
-    (mission,) = stage.bot._stack.missions
+    (mission,) = stage.bot.agent.missions
     assert abs(mission.target - stage.enemy_start + 2) < 2

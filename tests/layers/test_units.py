@@ -106,7 +106,7 @@ def test_a_liberator_lays_its_zone_toward_the_enemy(stage):
 def test_a_waiting_unit_leaves_only_the_enemys_liberator_zone(shared, alliance, leaves):
     stage = Stage(shared, bot=Greedy())
     stage.step()
-    rally = stage.bot._stack.goal.rally
+    rally = stage.bot.agent.goal.rally
     roach = stage.add("Roach", rally)
     zone = stage.observation.raw_data.effects.add(effect_id=EFFECTS["LiberatorTargetMorphPersistent"].id)
     zone.alliance = alliance

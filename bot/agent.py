@@ -1,0 +1,204 @@
+"""CARL as a plain function of observations. It knows no socket and no event loop."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, Protocol
+
+from s2clientprotocol import error_pb2, sc2api_pb2
+
+from ..layers.commands import Command
+from ..layers.faults import Faults
+from ..layers.goals import Goal, Mission
+from ..layers.parts import Parts
+from ..layers.stack import Stack
+from ..layers.strategic.controller import Advice
+from ..layers.view import View
+from ..learning.cases.store import CaseStore
+from .naming import script_name
+from .perception import Perception
+from .report import Report
+from .sending import Sender, actions_for
+
+Listener = Callable[[dict[str, Any]], None]
+
+WIN_PROBABILITY_LOOPS = 112
+"""How often the report notes the win probability."""
+
+OUR_PARTS = Parts()
+NOT_STARTED = "call Agent.start(game_info, data, observation) first"
+
+
+class LiveAdvice(Advice, Protocol):
+    """What the bot asks of `learning.advice.Advisor`, which it does not import, so that it loads without torch."""
+
+    @property
+    def queries(self) -> int: ...
+
+    def start(self, game_info: sc2api_pb2.ResponseGameInfo, player_id: int) -> None: ...
+
+    def observe(self, observation: sc2api_pb2.ResponseObservation) -> None: ...
+
+
+class Agent:
+    """Plays one game, as whichever race it is given: `start`, then `step` for each observation, then `finish`."""
+
+    def __init__(
+        self,
+        parts: Parts = OUR_PARTS,
+        *,
+        cases: CaseStore | None = None,
+        advisor: LiveAdvice | None = None,
+        seed: int = 0,
+        on_decision: Listener | None = None,
+        library_name: str | None = None,
+        library_file: Path | None = None,
+    ) -> None:
+        """With no `cases`, what is learned lasts one game. With no `advisor`, the models are off.
+
+        `library_name` says whose cases and openings these are. By default they are CARL's, or with other `parts` the
+        running script's. `library_file` is the file that the name was made from, if any.
+        """
+        self.parts = parts
+        self.cases = cases or CaseStore()
+        self.advisor = advisor
+        self.seed = seed
+        self.on_decision = on_decision
+        self.on_goal: Listener | None = None
+        self.game_step = 4
+        """The loops of a step in which something needs close control."""
+        self.calm_step_loops = 8
+        """While nothing does, a step lasts at least this long."""
+        self.report = Report()
+        self.faults = Faults()
+        self.view: View | None = None
+        if library_name is None:
+            library_name = "" if parts == OUR_PARTS else script_name(Agent.__name__)
+        self._library = library_name, library_file
+        self._perception: Perception | None = None
+        self._stack: Stack | None = None
+        self._is_finished = False
+        self._is_calm = False
+        self._sender = Sender()
+        self._sent: list[list[Command]] = []
+        """The commands behind each action of the last step."""
+
+    def start(
+        self,
+        game_info: sc2api_pb2.ResponseGameInfo,
+        data: sc2api_pb2.ResponseData,
+        observation: sc2api_pb2.ResponseObservation,
+    ) -> None:
+        """Study the map and choose an opening. `data` needs the unit types and the upgrades."""
+        if self._perception is not None:
+            raise RuntimeError("an Agent plays one game; make another for the next")
+        first = observation.observation
+        self._perception = perception = Perception(game_info, data, first)
+        if self.advisor is not None:
+            with self.faults.survive("advisor"):
+                self.advisor.start(game_info, first.player_common.player_id)
+        self.view = perception.see(first, set())
+        self.cases.belong_to(*self._library)
+        given = (self.cases, self.advisor, self.seed, self.faults, self._note_decision)
+        self._stack = Stack(self.parts, self.view, perception.stated_enemy_race, *given, perception.is_random)
+        self.report.opening = self.report.strategy = self._stack.opening.name
+
+    def step(
+        self, observation: sc2api_pb2.ResponseObservation, skipped: sc2api_pb2.ResponseObservation | None = None
+    ) -> list[sc2api_pb2.Action]:
+        """The actions to send now. `skipped` is an observation since the last step that there was no time to act on."""
+        stack = self._started_stack()
+        self._sent = []
+        if self._is_finished:
+            return []
+        actions: list[sc2api_pb2.Action] = []
+        try:
+            view, goal = self.observe(observation, skipped), stack.goal
+            self._sent = self._sender.batches(view, stack.step(view))
+            actions = actions_for(self._sent)
+            if stack.goal is not goal:
+                self._note_goal(view, stack.goal)
+            self._note_win_probability(view, stack.goal)
+            self._is_calm = bool(self.calm_step_loops) and stack.is_calm(view)
+        except Exception:
+            self.faults.note("step")
+        self.report.errors = self.faults.total
+        return actions
+
+    def observe(
+        self, observation: sc2api_pb2.ResponseObservation, skipped: sc2api_pb2.ResponseObservation | None = None
+    ) -> View:
+        """Take in an observation without acting on it. `step` does this itself."""
+        if self._perception is None:
+            raise RuntimeError(NOT_STARTED)
+        dead: set[int] = set()
+        # The game tells each event only once.
+        for seen in (observation,) if skipped is None else (skipped, observation):
+            dead.update(seen.observation.raw_data.event.dead_units)
+            if self.advisor is not None:
+                try:
+                    self.advisor.observe(seen)
+                except Exception:
+                    self.faults.note("advisor")
+        self.view = self._perception.see(observation.observation, dead)
+        return self.view
+
+    def note_results(self, results: Iterable[Any]) -> None:
+        """The game's answer to each action of the last step. What it refused is left alone for a while."""
+        for batch, result in zip(self._sent, results, strict=False):
+            if result != error_pb2.Success and self.view is not None:
+                self.report.refusals[f"{batch[0].ability} {error_pb2.ActionResult.Name(result)}"] += 1
+                for command in batch:
+                    self._started_stack().lessons.note_refusal(command.unit.tag, command.ability, self.view.loop)
+        self._sent = []
+
+    @property
+    def step_loops(self) -> int:
+        """How many loops the game should now advance."""
+        return max(self.game_step, self.calm_step_loops) if self._is_calm else self.game_step
+
+    @property
+    def goal(self) -> Goal:
+        """The strategic layer's latest orders."""
+        return self._started_stack().goal
+
+    @property
+    def missions(self) -> list[Mission]:
+        """The tactical layer's latest orders."""
+        return self._started_stack().missions
+
+    def finish(self, result: str | None) -> None:
+        """Learn from `victory`, `defeat`, `tie` or None for a game that was cut off, and save. Only one call counts."""
+        if result not in ("victory", "defeat", "tie", None):
+            raise ValueError(f"a result is 'victory', 'defeat', 'tie' or None, not {result!r}")
+        if self._stack is not None and not self._is_finished:
+            self._is_finished = True
+            self._stack.finish(result)
+            self.report.errors = self.faults.total
+
+    def _started_stack(self) -> Stack:
+        if self._stack is None:
+            raise RuntimeError(NOT_STARTED)
+        return self._stack
+
+    def _note_goal(self, view: View, goal: Goal) -> None:
+        report, chance = self.report, None
+        report.strategy = goal.name
+        if self.advisor is not None:
+            report.model_queries, chance = self.advisor.queries, float(goal.win_probability)
+        if self.on_goal is not None:
+            told = {"loop": view.loop, "strategy": goal.name, "stance": str(goal.stance), "win_probability": chance}
+            with self.faults.survive("on_goal"):
+                self.on_goal(told | {"rally": {"x": goal.rally.real, "y": goal.rally.imag}})
+
+    def _note_win_probability(self, view: View, goal: Goal) -> None:
+        curve = self.report.win_probability
+        if self.advisor is not None and (not curve or view.loop >= curve[-1][0] + WIN_PROBABILITY_LOOPS):
+            curve.append((view.loop, float(goal.win_probability)))
+
+    def _note_decision(self, decision: dict[str, Any]) -> None:
+        self.report.tactics[decision["tactic"]] += 1
+        if decision["squad"]["main"]:
+            self.report.tactic = decision["tactic"]
+        if self.on_decision is not None:
+            with self.faults.survive("on_decision"):
+                self.on_decision(decision)

@@ -1,0 +1,22 @@
+"""What the bot tells of a game while it plays."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Report:
+    """How the game is going. It is up to date after every step."""
+
+    errors: int = 0
+    """Exceptions survived."""
+    tactics: Counter[str] = field(default_factory=Counter)
+    model_queries: int = 0
+    win_probability: list[tuple[int, float]] = field(default_factory=list)
+    """By loop."""
+    opening: str = ""
+    strategy: str = ""
+    tactic: str = ""
+    """The main squad's."""
+    refusals: Counter[str] = field(default_factory=Counter)
+    """Commands that the game refused, by ability and cause."""
