@@ -120,7 +120,7 @@ class _Replayer:
                 self.starts[index] = unit.born_loop
                 del self.builders[index]
                 return
-        self.game.after(STEP_LOOPS, lambda: self.await_site(index, name, site))
+        self.game.after(STEP_LOOPS, self.await_site, index, name, site)
 
     def maker_for(self, index: int, item: Item) -> Unit | None:
         """One that can begin it now, with the supply for it."""

@@ -1,5 +1,7 @@
 """The map as one player knows it: game_info, and the observation's map_state. Each is encoded only when it changes."""
 
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import NDArray
 from s2clientprotocol import common_pb2 as common
@@ -8,13 +10,16 @@ from s2clientprotocol import sc2api_pb2 as api
 
 from ..engine.game import Game
 from ..state.codes import Cell, Mobility, Sight
+from ..state.copying import Copyable
 from .setup import Setup
 from .wire import Parts, embed, image
 
 MODS = tuple(f"Mods/{name}.SC2Mod" for name in ("Core", "Liberty", "Swarm", "Void"))
 
 
-class Grids:
+class Grids(Copyable):
+    shallow = ("_cache",)
+
     def __init__(self, game: Game, setup: Setup, player: int, options: api.InterfaceOptions) -> None:
         self._game, self._player = game, player
         self._account = game.players[player].account
@@ -22,8 +27,6 @@ class Grids:
         x0, y0, x1, y1 = game.map.playable if options.raw_crop_to_playable_area else (0, 0, width, height)
         self.origin = (x0, y0)
         self._whole, self._window = np.s_[:height, :width], np.s_[y0:y1, x0:x1]
-        self.vision: NDArray[np.uint8] = game.memory["vision"][player][self._whole]
-        self._walking = game.memory["walking"][Mobility.NARROW][self._whole]
         self._buildable = np.packbits(game.map.buildable[self._window])
         self._with_grids = options.raw
         self._info = self._unchanging_info(setup, options).SerializeToString()
@@ -31,6 +34,14 @@ class Grids:
         self._frames = {bits: common.ImageData(bits_per_pixel=bits, size=size).SerializeToString() for bits in (1, 8)}
         self._cache: dict[str, tuple[object, Parts]] = {}
         self._free = (-1, self._buildable)
+
+    @cached_property
+    def vision(self) -> NDArray[np.uint8]:
+        return self._game.memory["vision"][self._player][self._whole]
+
+    @cached_property
+    def _walking(self) -> NDArray[np.uint8]:
+        return self._game.memory["walking"][Mobility.NARROW][self._whole]
 
     def creep(self) -> NDArray[np.bool_]:
         return self._game.creep.known(self._player)

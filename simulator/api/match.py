@@ -20,7 +20,6 @@ from .wire import Parts
 if TYPE_CHECKING:
     from ...formats.replay.file import ReplayFile
     from .playback import Playback
-    from .replay import Replay
     from .simulation import Simulation
     from .stored_view import StoredView
     from .view import View
@@ -147,14 +146,10 @@ class Match:
             self.setup = dataclasses.replace(self.setup, seed=fresh_seed())
         self.start()
 
-    def resume(self, saved: "Replay") -> None:
-        """Go back to where `saved` ends, and play on from there."""
-        from .simulation import Simulation
-
+    def resume(self, saved: "Simulation") -> None:
+        """Play on from a copy of `saved`, which can be loaded again."""
         self.setup = saved.setup
-        simulation = Simulation(saved.setup, saved)
-        simulation.take_over()
-        self.start(simulation)
+        self.start(saved.copy())
 
     async def save(self, most_bytes: int) -> bytes:
         """The replay's file."""

@@ -1,7 +1,12 @@
 """What has happened to one player since it last observed. Each thing is reported once."""
 
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
 from s2clientprotocol import sc2api_pb2 as api
 
+from ..state.copying import Copyable
 from ..state.page import Page
 from ..state.unit import Point
 from .echo import echo
@@ -12,14 +17,19 @@ CALM_LOOPS = 6300
 """An attack on a unit raises an alert only after it has been left alone for this long."""
 
 
-class News:
+class News(Copyable):
+    shallow = ("_attacked_loops",)
+
     def __init__(self, simulation: Simulation, player: int, origin: Point) -> None:
         self._simulation = simulation
         self._player = simulation.game.players[player]
         self._origin = origin
         self._read_loop = simulation.loop
-        self._hurt_loops = simulation.game.memory["units"]["hurt_loop"]
         self._attacked_loops: dict[int, int] = {}
+
+    @cached_property
+    def _hurt_loops(self) -> NDArray[np.int32]:
+        return self._simulation.game.memory["units"]["hurt_loop"]
 
     def report(self, response: api.ResponseObservation, page: Page, *, raw: bool) -> Parts:
         """Fill in the response, but for the player's actions, which are returned as further parts of it."""

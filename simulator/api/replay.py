@@ -14,6 +14,7 @@ from s2clientprotocol import sc2api_pb2 as api
 from ...common.errors import InputError
 from ...formats.replay.file import DAMAGE, LARGEST_BYTES, PLAYER_IDS, DamagedReplayError, ReplayFile, read_file
 from ..maps.mapfile import map_from_json, map_to_json
+from ..state.copying import Immutable
 from .refusal import RefusalError
 from .setup import Setup
 from .shelf import SUFFIX
@@ -32,7 +33,7 @@ class Entry(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Replay:
+class Replay(Immutable):
     setup: Setup
     log: bytes
     loops: int

@@ -4,7 +4,7 @@ import asyncio
 import json
 import logging
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from google.protobuf.message import DecodeError, Message
 from s2clientprotocol import debug_pb2, query_pb2
@@ -16,11 +16,14 @@ from .match import Match, Seat, observers_seat
 from .options import check_options
 from .refusal import GAME_OVER, NOT_IN_GAME, RefusalError, RequestError
 from .relay import IDLE, Relay
-from .replay import Replay, load_replay
+from .replay import load_replay
 from .saver import CLIENT_BYTES, FULL_BYTES
 from .server import Server
 from .setup import PLAYERS
 from .wire import Parts, embed
+
+if TYPE_CHECKING:
+    from .simulation import Simulation
 
 log = logging.getLogger(__name__)
 
@@ -62,7 +65,7 @@ class Session:
         self._seat, server.vacant = server.vacant, None
         self._created: Match | None = None
         self._relay = Relay()
-        self._quick_save: Replay | None = None
+        self._quick_save: Simulation | None = None
 
     @property
     def status(self) -> "api.Status.ValueType":
@@ -202,7 +205,7 @@ class Session:
         return []
 
     async def _on_quick_save(self, request: api.RequestQuickSave) -> Answer:
-        self._quick_save = self._alone().computed.recorded()
+        self._quick_save = self._alone().computed.copy()
         return []
 
     async def _on_quick_load(self, request: api.RequestQuickLoad) -> Answer:

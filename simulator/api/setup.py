@@ -9,6 +9,7 @@ from s2clientprotocol import sc2api_pb2 as api
 from ...common.errors import InputError
 from ...common.names import choose
 from ..maps.gamemap import GameMap
+from ..state.copying import Immutable
 from .refusal import RefusalError
 from .shelf import MapShelf
 
@@ -17,7 +18,7 @@ SEED_BITS = 32
 
 
 @dataclass(frozen=True)
-class Setup:
+class Setup(Immutable):
     """With the players' commands, this decides the whole game."""
 
     game_map: GameMap

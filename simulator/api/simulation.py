@@ -1,9 +1,11 @@
 """One game with all that feeds it: the clients' requests or a replay's, and the computer players."""
 
+import copy
 import dataclasses
 import random
 import zlib
 from collections import Counter, deque
+from typing import Self
 
 from s2clientprotocol import common_pb2 as common
 from s2clientprotocol import raw_pb2 as raw
@@ -15,12 +17,13 @@ from ..computer import Computer
 from ..engine.commands import Command, Result
 from ..engine.game import Game
 from ..engine.player import NEWS_KEPT
+from ..state.copying import Copyable
 from ..state.unit import Point
 from . import cheats
 from .points import finite, inside
 from .refusal import RequestError
 from .replay import Replay, log_entry
-from .setup import Setup
+from .setup import SEED_BITS, Setup
 from .unloading import Unloading
 
 RACES = (Race.TERRAN, Race.ZERG, Race.PROTOSS)
@@ -35,7 +38,11 @@ class DivergedError(RequestError):
     """A replay's commands have made another game than the one that was played."""
 
 
-class Simulation:
+class Simulation(Copyable):
+    """A deep copy or a pickle of it plays on as the original would. Copy it and its views in one call."""
+
+    shallow = ("observed", "_log", "_due", "_checksums")
+
     def __init__(self, setup: Setup, replay: Replay | None = None) -> None:
         draw = random.Random(setup.seed)
         players = tuple(api.PlayerInfo.FromString(player.SerializeToString()) for player in setup.players)
@@ -117,11 +124,20 @@ class Simulation:
         observed = frozenset(self.observed)
         return Replay(self.setup, log, self.loop, self.results, counts, checksums, self._ended_in_place, observed)
 
-    def take_over(self) -> None:
-        """Play the replay to its end, from where the game goes on as a live one."""
-        self.step(self.replay.loops if self.replay else 0)
-        self._give_due()
-        self.replay = None
+    def copy(self, seed: int | None = None) -> Self:
+        """An independent game that plays on alike or, with a seed, with other chance."""
+        twin = copy.deepcopy(self)
+        if seed is not None:
+            twin.reseed(seed)
+        return twin
+
+    def reseed(self, seed: int) -> None:
+        """Draw the game's and the computers' chance from this seed from now on. A replay records that."""
+        seed %= 1 << SEED_BITS
+        self._log += log_entry(self.loop, 1, api.Request(create_game=api.RequestCreateGame(random_seed=seed)))
+        self.game.reseed(seed)
+        for computer in self._computers.values():
+            computer.reseed(seed)
 
     def _advance(self, last: int) -> None:
         """Up to the next loop at which anyone acts, and at most to `last`."""
@@ -152,6 +168,8 @@ class Simulation:
             _, player, request = self._due.popleft()
             if request.HasField("debug"):
                 self.debug(player, request.debug)
+            elif request.HasField("create_game"):
+                self.reseed(request.create_game.random_seed)
             else:
                 self.act(player, request.action)
 

@@ -1,6 +1,5 @@
 """The game as one client sees it, through the interface that it asked for."""
 
-import ctypes
 import functools
 from collections.abc import Callable
 
@@ -12,6 +11,7 @@ from s2clientprotocol import sc2api_pb2 as api
 from ..kernels.compiler import unchecked
 from ..maps.gamemap import GameMap
 from ..rules.data import response_data
+from ..state.copying import Copyable
 from ..state.page import Page
 from ..state.unit import Point
 from .answers import answer
@@ -37,7 +37,7 @@ TABLES = {
 }
 
 
-class View:
+class View(Copyable):
     def __init__(
         self, simulation: Simulation, player: int, options: api.InterfaceOptions, *, through_fog: bool = False
     ) -> None:
@@ -51,11 +51,7 @@ class View:
         self._surroundings = Surroundings(self.game, player, self.grids.origin, placeholders=options.show_placeholders)
         self.news = News(simulation, player, self.grids.origin)
 
-        memory = np.zeros(ctypes.sizeof(Page), np.uint8)  # Pages of it that stay unused take no memory.
-        self._page = Page.from_buffer(memory)  # type: ignore[arg-type]
-        self._written = memory[Page.output.offset :].data  # type: ignore[attr-defined]
-        self._write_units, self._write_figures = unchecked(write_units), unchecked(write_figures)
-        page = self._page
+        page = self._page = Page.allocate()
         page.player = player
         page.show_cloaked, page.show_burrowed = options.show_cloaked, options.show_burrowed_shadows
         page.origin_x, page.origin_y = self.grids.origin
@@ -66,6 +62,18 @@ class View:
             self._layers = Layers(self.game.map, options.feature_layer, self.grids.origin)
             page.screen_half_width, page.screen_half_height = self._layers.half_screen
             self._controls = ScreenControls(simulation, player, options, self.grids.origin, self._layers)
+
+    @functools.cached_property
+    def _written(self) -> memoryview:
+        return np.frombuffer(self._page, np.uint8)[Page.output.offset :].data  # type: ignore[attr-defined]
+
+    @functools.cached_property
+    def _write_units(self) -> Callable[..., int]:
+        return unchecked(write_units)
+
+    @functools.cached_property
+    def _write_figures(self) -> Callable[..., int]:
+        return unchecked(write_figures)
 
     def data(self, request: api.RequestData) -> Parts:
         wanted = frozenset(table for flag, table in TABLES.items() if getattr(request, flag))

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from ...gamedata.table import read_table
 from ...gamedata.units import Race
+from ..state.copying import Immutable
 from .levels import TABLES
 
 
 @dataclass(frozen=True)
-class Basics:
+class Basics(Immutable):
     """A row of races.csv: the race's name for each thing that all races have."""
 
     race: Race
@@ -69,7 +70,7 @@ TROOPS = read_table(TABLES / "armies.csv", Troop)
 
 
 @dataclass(frozen=True)
-class Build:
+class Build(Immutable):
     basics: Basics
     style: Style
     steps: tuple[Step, ...]

@@ -43,6 +43,11 @@ class Computer:
         if self.seat.can(Skill.SEES_ALL):
             self.seat.player.account.sees_all = True
 
+    def reseed(self, seed: int) -> None:
+        """Draw its choices from this seed from now on. Its build stays."""
+        if self.next_loop != NEVER:
+            self.seat.dice.seed(f"{seed} {self.seat.player.id}")
+
     def act(self) -> None:
         if self.next_loop == NEVER or self.seat.game.loop < self.next_loop:
             return

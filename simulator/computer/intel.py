@@ -1,10 +1,15 @@
 """All that the computer knows of the enemy. Its other parts reach enemy units only through here."""
 
+from functools import cached_property
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ...gamedata.units import Attribute
 from ..engine.game import Game
 from ..state.codes import Sight
+from ..state.copying import Copyable
 from .group import Group, place_of
 from .kinds import KINDS, Kind, Role
 
@@ -19,12 +24,13 @@ class Sighting(NamedTuple):
     loop: int
 
 
-class Intel:
+class Intel(Copyable):
+    shallow = ("structures", "soldiers")
+
     def __init__(self, game: Game, player: int) -> None:
         self._game = game
         self._player = player
         self._enemies = [other for other in game.players.values() if other.id != player]
-        self._vision = game.memory["vision"][player]
         self.targets = Group([])
         """What is in sight and can be shot."""
         self.blurs: list[complex] = []
@@ -33,6 +39,10 @@ class Intel:
         self.soldiers: dict[int, Sighting] = {}
         self.fears_cloak = False
         self._last_look = 0
+
+    @cached_property
+    def _vision(self) -> NDArray[np.uint8]:
+        return self._game.memory["vision"][self._player]
 
     def look(self) -> None:
         player, loop = self._player, self._game.loop

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from ...gamedata.abilities import UNIT_ABILITIES
 from ...gamedata.units import UNITS, UnitType
 from ...gamedata.weapons import WEAPONS, Targets
+from ..state.copying import share_rows
 
 ARMED_OTHERWISE = {
     "Bunker": Targets.ANY,
@@ -83,3 +84,4 @@ def _kind(unit: UnitType) -> Kind:
 
 KINDS = {unit.id: _kind(unit) for unit in UNITS.values()}
 """By type id."""
+share_rows(KINDS)

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...gamedata.clock import LOOPS_PER_NORMAL_SECOND
 from ...gamedata.table import read_table
+from ..state.copying import Immutable
 
 TABLES = Path(__file__).with_name("tables")
 
@@ -31,7 +32,7 @@ class Skill(StrEnum):
 
 
 @dataclass(frozen=True)
-class Level:
+class Level(Immutable):
     """A row of levels.csv. Like the game's own AI, the lower levels hold themselves to a pace and bank the rest."""
 
     name: str

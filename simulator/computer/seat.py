@@ -8,6 +8,7 @@ from ...gamedata.clock import LOOPS_PER_SECOND
 from ..engine.commands import Command, Result
 from ..engine.game import Game
 from ..state.codes import Task
+from ..state.copying import Copyable
 from ..state.unit import Unit
 from .builds import choose_build
 from .census import Census
@@ -25,7 +26,9 @@ HOME_GROUND = 14
 """How near to a structure an enemy is an intruder."""
 
 
-class Seat:
+class Seat(Copyable):
+    shallow = ("dice",)
+
     def __init__(self, game: Game, player: int, level: Level, ai_build: int, seed: int) -> None:
         self.game = game
         self.player = game.players[player]

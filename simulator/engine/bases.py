@@ -39,7 +39,11 @@ def on_townhalls_changed(game: "Game", player: Player) -> None:
     if _has_townhall(player):
         player.account.revealed = False
     elif game.melee:
-        game.after(REVEAL_LOOPS, lambda: setattr(player.account, "revealed", not _has_townhall(player)))
+        game.after(REVEAL_LOOPS, _reveal_if_homeless, player)
+
+
+def _reveal_if_homeless(player: Player) -> None:
+    player.account.revealed = not _has_townhall(player)
 
 
 def _has_townhall(player: Player) -> bool:

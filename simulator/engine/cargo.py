@@ -25,6 +25,8 @@ class Cargo:
         self.game = game
         self._holds: dict[int, list[Unit]] = {}
         """By the carrier's tag. All of a player's nydus ends share one hold, under the player's number."""
+        self.unloading: set[tuple[int, int]] = set()
+        """The ability and the carrier's tag of each unloading that has a passenger to come."""
 
     def aboard(self, carrier: Unit) -> list[Unit]:
         return self._holds.get(self._key(carrier), [])

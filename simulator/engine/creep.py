@@ -2,12 +2,14 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..state.codes import MAP_SIDE
+from ..state.copying import Copyable
 from ..state.unit import Point, Unit
 from . import relief
 from .ground import square
@@ -26,20 +28,23 @@ FIRST_RADIUS = 2.0
 
 
 @dataclass
-class Patch:
+class Patch(Copyable):
     cells: NDArray[np.intp]
     """Flat indices, nearest first."""
     reach: int = 0
 
 
-class Creep:
+class Creep(Copyable):
     def __init__(self, game: "Game") -> None:
         self.game = game
-        self.grid: NDArray[np.uint8] = game.memory["creep"]
         self._feeders = np.zeros(MAP_SIDE * MAP_SIDE, np.int16)
         self._living: dict[Hashable, Patch] = {}
         self._withering: list[Patch] = []
         self._running = False
+
+    @cached_property
+    def grid(self) -> NDArray[np.uint8]:
+        return self.game.memory["creep"]
 
     def known(self, player: int) -> NDArray[np.bool_]:
         """The creep as the player last saw it, in a grid of the map's size."""

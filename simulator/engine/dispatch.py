@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from ...gamedata.abilities import ABILITIES, ABILITIES_BY_ID, UNIT_ABILITIES, Ability, Target
 from ...gamedata.units import UNITS_BY_ID, UnitType
 from ..state.codes import GENERATION_BITS, NEUTRAL, NOBODY, UNIT_TAG, Task
+from ..state.copying import Copyable
 from ..state.unit import Order, Unit
 from . import orders
 from .actions.base import Action, Unmodelled
@@ -45,16 +46,20 @@ def meanings(type_id: int, ability_id: int) -> tuple[int, ...]:
     return tuple(sorted((other.id for other in own if name in (other.name, other.generic)), reverse=name == "ATTACK"))
 
 
-class Dispatch:
+class Dispatch(Copyable):
     def __init__(self, game: "Game") -> None:
         self.game = game
-        self.actions = Catalog(game)
         self.cooldowns = Cooldowns(game.world)
         self._pending: dict[int, list[tuple[Command, Aim]]] = {player: [] for player in game.players}
         self._told_forms: dict[int, UnitType] = {}
         """By tag, the forms that pending commands ask for."""
         players = list(game.players.values())
         self._turns = players, players[::-1]
+
+    @functools.cached_property
+    def actions(self) -> Catalog:
+        """They hold no state of their own, so a copy of the game makes its own."""
+        return Catalog(self.game)
 
     def submit(self, player: Player, command: Command) -> int:
         """Success if any of the units can take the command. Otherwise the most telling of their refusals."""

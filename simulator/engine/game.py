@@ -1,18 +1,27 @@
 """A game of two players, from its first loop to its result."""
 
 import heapq
-import itertools
 import random
 from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVarTuple
+
+import numpy as np
 
 from ...common.errors import InputError
-from ...gamedata.units import Race
+from ...gamedata.abilities import ABILITIES
+from ...gamedata.buffs import BUFFS, EFFECTS
+from ...gamedata.production import RECIPES_BY_ABILITY
+from ...gamedata.spells import SPELLS
+from ...gamedata.units import UNITS, Race
+from ...gamedata.upgrades import UPGRADES
 from ..kernels.bound import Kernels
 from ..maps.gamemap import GameMap
 from ..spells.book import Spellbook
 from ..state.codes import MAP_SIDE
+from ..state.copying import Copyable, share_rows
 from ..state.unit import Point, Unit
-from ..state.world import new_world
+from ..state.world import WORLD_DTYPE, World
 from . import events, opening
 from .cargo import Cargo
 from .commands import Command
@@ -25,12 +34,29 @@ from .roster import Roster
 from .sites import Sites
 from .veil import Veil
 
+Arguments = TypeVarTuple("Arguments")
 
-class Game:
+for table in (UNITS, ABILITIES, RECIPES_BY_ABILITY, UPGRADES, SPELLS, BUFFS, EFFECTS):
+    share_rows(table)
+
+
+class Timer(NamedTuple):
+    """A call that is due. Of those that are due in one loop, the one that was set first comes first."""
+
+    loop: int
+    number: int
+    function: Callable[..., object]
+    arguments: tuple[Any, ...]
+
+
+class Game(Copyable):
     """The same map, races, seed and commands give the same game, however it is cut into steps.
 
-    Players are 1 and 2. `queries` and `debug` hold the API's other requests.
+    Players are 1 and 2. `queries` and `debug` hold the API's other requests. A deep copy or a pickle of a game
+    plays on as the original would.
     """
+
+    shallow = ("random",)
 
     def __init__(
         self,
@@ -46,15 +72,12 @@ class Game:
             raise InputError(f"{game_map.name} is larger than the game's limit of {MAP_SIDE} cells a side")
         self.map = game_map
         self.melee = melee
-        self.random = random.Random(seed)
-        self.world, self.memory = new_world()
-        """The state as Python reads it, and the same bytes as NumPy and the kernels do."""
-        self.world.random_state = self.random.getrandbits(62) + 1
-        self.kernels = Kernels(self.world)
+        self.world = World.allocate()
+        self.reseed(seed)
         self.results: dict[int, Outcome] = {}
         """Empty until the game has ended."""
-        self._timers: list[tuple[int, int, Callable[[], object]]] = []
-        self._timer_ids = itertools.count()
+        self._timers: list[Timer] = []
+        self._timer_count = 0
 
         places = starts or opening.draw_starts(game_map, len(races), melee, self.random)
         self.players = {
@@ -71,6 +94,20 @@ class Game:
         self.spells = Spellbook(self)
         self.dispatch = Dispatch(self)
         opening.set_up(self)
+
+    @cached_property
+    def memory(self) -> np.void:
+        """The bytes of `world` as NumPy reads them."""
+        return np.frombuffer(self.world, WORLD_DTYPE)[0]
+
+    @cached_property
+    def kernels(self) -> Kernels:
+        return Kernels(self.world)
+
+    def reseed(self, seed: int) -> None:
+        """Draw all chance from this seed from now on."""
+        self.random = random.Random(seed)
+        self.world.random_state = self.random.getrandbits(62) + 1
 
     @property
     def loop(self) -> int:
@@ -93,22 +130,28 @@ class Game:
         while True:
             if world.event_count:
                 events.handle(self)
-            elif timers and timers[0][0] <= world.loop:
-                heapq.heappop(timers)[2]()
+            elif timers and timers[0].loop <= world.loop:
+                timer = heapq.heappop(timers)
+                timer.function(*timer.arguments)
             elif self._decide() or world.loop == last:
                 break
             else:
                 self.roster.release_slots()
-                self.kernels.advance(min(last, timers[0][0]) if timers else last)
+                self.kernels.advance(min(last, timers[0].loop) if timers else last)
         self.kernels.tally()
 
     def concede(self, player: int) -> None:
         if not self.results:
             self.results = {other: Outcome.DEFEAT if other == player else Outcome.VICTORY for other in self.players}
 
-    def after(self, loops: float, action: Callable[[], object]) -> None:
-        """Call `action` once this many loops have run, and at least one."""
-        heapq.heappush(self._timers, (self.world.loop + max(1, round(loops)), next(self._timer_ids), action))
+    def after(self, loops: float, function: Callable[[*Arguments], object], *arguments: *Arguments) -> None:
+        """Call the function once this many loops have run, and at least one.
+
+        Give a module's function or a method. A closure would go on acting on the original of a copied game.
+        """
+        self._timer_count += 1
+        due = self.world.loop + max(1, round(loops))
+        heapq.heappush(self._timers, Timer(due, self._timer_count, function, arguments))
 
     def find(self, tag: int) -> Unit | None:
         """The living unit with this tag, whoever can see it."""

@@ -1,6 +1,7 @@
 """The terrain, and the cells that structures, resources and rocks take up on it."""
 
 import math
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from ...gamedata.units import UnitType
 from ..maps.gamemap import RESOURCE_MARGIN, TOWNHALL_SIDE
 from ..state.codes import EDGE, MAP_SIDE, NOBODY, Cell, Mobility, Sight
+from ..state.copying import Copyable
 from ..state.unit import Point, Unit
 from ..state.world import MAX_REVEALS, Reveal
 from . import relief
@@ -26,22 +28,42 @@ def square(point: Point, side: int) -> tuple[slice, slice]:
     return slice(max(bottom, 0), max(bottom + side, 0)), slice(max(left, 0), max(left + side, 0))
 
 
-class Ground:
+class Ground(Copyable):
+    shallow = ("footprints",)
+
     def __init__(self, game: "Game") -> None:
         self.game = game
         self.world = game.world
         relief.lay_out(game.map, game.world, game.memory)
-        self.walking: NDArray[np.uint8] = game.memory["walking"]
-        self.obstacle: NDArray[np.int16] = game.memory["obstacle"]
-        self.level: NDArray[np.uint8] = game.memory["level"]
-        self.vision: NDArray[np.uint8] = game.memory["vision"]
         self.occupant = np.full_like(self.obstacle, NOBODY)
         """The slot of what forbids building on the cell, which a lowered depot does too."""
         self.near_resources = np.zeros(self.obstacle.shape, np.int8)
-        self._roomy: NDArray[np.uint8] = game.memory["roomy"]
-        self._bare = self.walking.copy()
         self.footprints: dict[int, tuple[Cells, Cells]] = {}
         """By slot, the cells covered and the cells blocked."""
+
+    @cached_property
+    def walking(self) -> NDArray[np.uint8]:
+        return self.game.memory["walking"]
+
+    @cached_property
+    def obstacle(self) -> NDArray[np.int16]:
+        return self.game.memory["obstacle"]
+
+    @cached_property
+    def level(self) -> NDArray[np.uint8]:
+        return self.game.memory["level"]
+
+    @cached_property
+    def vision(self) -> NDArray[np.uint8]:
+        return self.game.memory["vision"]
+
+    @cached_property
+    def _roomy(self) -> NDArray[np.uint8]:
+        return self.game.memory["roomy"]
+
+    @cached_property
+    def _bare(self) -> NDArray[np.uint8]:
+        return relief.bare_grids(self.game.map)["walking"]
 
     def clamp(self, point: Point) -> Point:
         x0, y0, x1, y1 = self.game.map.playable

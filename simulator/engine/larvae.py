@@ -37,7 +37,7 @@ def tend(game: "Game", hatchery: Unit, newly_built: bool = False) -> None:
     if hatchery.free_loop <= game.loop and len(of(game, hatchery)) < NATURAL_LIMIT:
         hatchery.free_loop = game.loop + PERIOD_LOOPS
         tag = hatchery.tag
-        game.after(PERIOD_LOOPS, lambda: _spawn(game, tag))
+        game.after(PERIOD_LOOPS, _spawn, game, tag)
 
 
 def _spawn(game: "Game", tag: int) -> None:

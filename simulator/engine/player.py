@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ...gamedata.units import Race
 from ..state.codes import MAX_SUPPLY
+from ..state.copying import Copyable
 from ..state.unit import Point, Unit
 from ..state.world import Account
 from .commands import Command
@@ -36,7 +37,9 @@ def _news() -> deque:
 
 
 @dataclass(eq=False)
-class Player:
+class Player(Copyable):
+    shallow = ("finished", "upgrades", "deaths", "alerts", "failures", "actions")
+
     id: int
     race: Race
     start: Point

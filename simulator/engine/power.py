@@ -1,6 +1,5 @@
 """The fields of pylons and warp prisms."""
 
-import functools
 import math
 from typing import TYPE_CHECKING
 
@@ -47,7 +46,10 @@ class Power:
     def carry(self, unit: Unit, price: tuple[float, float]) -> None:
         """A unit that loses power while it warps in is called off and refunded."""
         self._warping[unit.tag] = price
-        self.game.after(unit.build_loops, functools.partial(self._warping.pop, unit.tag, None))
+        self.game.after(unit.build_loops, self._arrive, unit.tag)
+
+    def _arrive(self, tag: int) -> None:
+        self._warping.pop(tag, None)
 
     def connect(self, unit: Unit) -> None:
         unit.powered = unit.stats.needs_power and bool(self.covering(unit.owner, unit.position))

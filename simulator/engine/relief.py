@@ -17,7 +17,7 @@ def lay_out(game_map: GameMap, world: World, memory: np.void) -> None:
     world.x0, world.y0, world.x1, world.y1 = game_map.playable
     world.obstacle_version = 1
     memory["obstacle"].fill(NOBODY)
-    for name, grid in _grids(game_map).items():
+    for name, grid in bare_grids(game_map).items():
         memory[name][...] = grid
 
 
@@ -43,7 +43,8 @@ def roomy(wide: NDArray[np.uint8]) -> NDArray[np.bool_]:
 
 
 @functools.lru_cache(maxsize=4)
-def _grids(game_map: GameMap) -> dict[str, np.ndarray]:
+def bare_grids(game_map: GameMap) -> dict[str, np.ndarray]:
+    """By the name of the world's field. Games share them, so never change them."""
     x0, y0, x1, y1 = game_map.playable
     rows, columns = game_map.walkable.shape
     height = np.zeros((MAP_SIDE, MAP_SIDE), np.int16)

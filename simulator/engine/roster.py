@@ -97,7 +97,7 @@ class Roster:
     def limit_life(self, unit: Unit, loops: float) -> None:
         tag = unit.tag
         unit.expires_loop = self.game.loop + round(loops)
-        self.game.after(loops, lambda: self._expire(tag))
+        self.game.after(loops, self._expire, tag)
 
     def finish(self, unit: Unit) -> None:
         """Its construction or warp-in has ended."""
@@ -225,9 +225,12 @@ class Roster:
 
     def _release_when_forgotten(self, unit: Unit) -> None:
         if any(snapshot.present for snapshot in unit.snapshots[:]):
-            self.game.after(FORGET_CHECK_LOOPS, lambda: self._fallen.append(unit))
+            self.game.after(FORGET_CHECK_LOOPS, self._check_again, unit)
         else:
             heapq.heappush(self._free, unit.slot)
+
+    def _check_again(self, unit: Unit) -> None:
+        self._fallen.append(unit)
 
     def _allocate(self) -> Unit | None:
         if self._free:

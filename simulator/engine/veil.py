@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ...gamedata.units import UNITS_BY_ID
 from ..state.codes import NOBODY
+from ..state.copying import Copyable
 
 if TYPE_CHECKING:
     from .game import Game
@@ -20,13 +21,18 @@ Ghost = tuple[int, int, float, float]
 """The slot, type id and place of a snapshot whose structure no longer stands so."""
 
 
-class Veil:
+class Veil(Copyable):
+    shallow = ("_drawn",)
+
     def __init__(self, game: "Game") -> None:
         self.game = game
-        self._grids = [game.memory[name] for name in GRIDS]
         self._drawn: dict[int, tuple[object, int, list[NDArray[Any]]]] = {}
         """By player: what the grids were last drawn for, a version that no true ground has, and the grids."""
         self._version = 0
+
+    @property
+    def _grids(self) -> list[NDArray[Any]]:
+        return [self.game.memory[name] for name in GRIDS]
 
     @contextlib.contextmanager
     def over(self, player: int) -> Iterator[None]:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from ..state.copying import Immutable
+
 CLIFF = 16
 """The step between two levels, in the bytes of the API's terrain_height."""
 TOWNHALL_SIDE = 5
@@ -29,7 +31,7 @@ class Neutral:
 
 
 @dataclass(frozen=True, eq=False)
-class GameMap:
+class GameMap(Immutable):
     """Terrain and what stands on it at loop 0. Grids are indexed [y, x]."""
 
     name: str

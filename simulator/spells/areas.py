@@ -1,6 +1,6 @@
 """The areas that the API reports as effects, which bots dodge."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...gamedata.buffs import EFFECTS, Effect
@@ -21,20 +21,21 @@ class Area(NamedTuple):
 class Areas:
     def __init__(self, game: "Game") -> None:
         self._game = game
-        self._shown: dict[Hashable, tuple[Effect, int, Callable[[], Sequence[Point]]]] = {}
+        self._shown: dict[Hashable, tuple[Effect, int, Casting | Sequence[Point]]] = {}
 
     def show(self, effect: str, casting: "Casting") -> None:
         """Until it is hidden. It moves with the casting's target."""
-        self._shown[casting] = EFFECTS[effect], casting.side.owner, lambda: [casting.point]
+        self._shown[casting] = EFFECTS[effect], casting.side.owner, casting
 
     def show_at(self, effect: str, key: Hashable, owner: int, points: Sequence[Point]) -> None:
-        self._shown[key] = EFFECTS[effect], owner, lambda: points
+        self._shown[key] = EFFECTS[effect], owner, points
 
     def hide(self, key: Hashable) -> None:
         self._shown.pop(key, None)
 
     def seen_by(self, player: int) -> Iterator[Area]:
         for effect, owner, place in self._shown.values():
-            points = [point for point in place() if owner == player or self._game.ground.is_visible(player, point)]
+            whole = place if isinstance(place, Sequence) else [place.point]
+            points = [point for point in whole if owner == player or self._game.ground.is_visible(player, point)]
             if points:
                 yield Area(effect.id, points, effect.radius, owner)

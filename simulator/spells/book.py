@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ...gamedata.abilities import Ability
-from ...gamedata.spells import SPELLS, Spell
+from ...gamedata.spells import SPELLS
 from ...gamedata.table import grouped
 from ..engine.commands import Aim, Refusal, Result
 from ..state.unit import Unit
@@ -20,6 +20,12 @@ if TYPE_CHECKING:
 
 _MODULES = carriers, protoss, terran, terran_structures, travel, zerg, zerg_broods
 SPECIAL_CASTS = {ability: cast for module in _MODULES for cast in module.CASTS for ability in cast.abilities}
+CAST_TYPES = {name: SPECIAL_CASTS.get(name, Channel if row.channel_loops else Cast) for name, row in SPELLS.items()}
+CANCELS = {cancel: name for name, spell in SPELLS.items() for cancel in spell.cancel}
+"""The spell that each cancel calls off."""
+PASSIVE_TYPES = {rule.__name__: rule for rule in passives.RULES}
+RULE_NAMES = grouped((*CAST_TYPES, *PASSIVE_TYPES), lambda name: (CAST_TYPES.get(name) or PASSIVE_TYPES[name]).units)
+"""By unit type: the spells and passives that hear of it."""
 
 
 class Spellbook:
@@ -31,46 +37,50 @@ class Spellbook:
         self.game = game
         self.buffs = Buffs(game)
         self.areas = Areas(game)
-        self.casts = {name: _kind_of(spell)(self, spell) for name, spell in SPELLS.items()}
-        self._cancels = {name: cast for cast in self.casts.values() for name in cast.spell.cancel}
-        rules = [*self.casts.values(), *(rule(self) for rule in passives.RULES)]
-        self._rules = grouped(rules, lambda rule: rule.units)
+        self.casts: dict[str, Cast] = {}
+        """Those that the game has needed so far. Most games need few, which keeps starting and copying cheap."""
+        self._passives: dict[str, Rule] = {}
         self._shared_ready_loops: dict[tuple[int, Ability], int] = {}
+
+    def cast_of(self, name: str) -> Cast:
+        if name not in self.casts:
+            self.casts[name] = CAST_TYPES[name](self, SPELLS[name])
+        return self.casts[name]
 
     def handles(self, ability: Ability) -> bool:
         """Asked once a game for each ability that the engine does not carry out itself. The rest are refused."""
-        return ability.name in self.casts or ability.name in self._cancels
+        return ability.name in SPELLS or ability.name in CANCELS
 
     def offers(self, caster: Unit, ability: Ability) -> bool:
         """Whether the ability fits the caster's state, as only one half of a toggle does."""
-        if cancelled := self._cancels.get(ability.name):
-            return caster.tag in cancelled.under_way
-        return self.is_able(caster) and self.casts[ability.name].offers(caster)
+        if ability.name in CANCELS:
+            return caster.tag in self.cast_of(CANCELS[ability.name]).under_way
+        return self.is_able(caster) and self.cast_of(ability.name).offers(caster)
 
     def check(self, caster: Unit, ability: Ability, aim: Aim) -> Refusal:
         """Asked when the command is given, and again just before the cast."""
         if not self.offers(caster, ability):
             return Result.NotSupported
-        return self.casts[ability.name].check(caster, aim) if ability.name in self.casts else None
+        return self.cast_of(ability.name).check(caster, aim) if ability.name in SPELLS else None
 
     def cast_by_all(self, ability: Ability) -> bool:
         """Whether every unit of a command casts it, as with stim and blink, and not just one."""
-        return ability.name in self._cancels or "all" in SPELLS[ability.name].traits
+        return ability.name in CANCELS or "all" in SPELLS[ability.name].traits
 
     def is_instant(self, ability: Ability) -> bool:
         """Whether it is cast at once from where the caster stands, leaving the caster's orders alone."""
-        return ability.name in self._cancels or "instant" in SPELLS[ability.name].traits
+        return ability.name in CANCELS or "instant" in SPELLS[ability.name].traits
 
     def cast(self, caster: Unit, ability: Ability, aim: Aim) -> None:
         """The order has left the caster's queue, and the cast is paid for."""
-        if ability.name in self.casts:
-            self.casts[ability.name].cast(caster, aim)
+        if ability.name in SPELLS:
+            self.cast_of(ability.name).cast(caster, aim)
         else:
-            self._cancels[ability.name].cancel(caster)
+            self.cast_of(CANCELS[ability.name]).cancel(caster)
 
     def toggle_autocast(self, unit: Unit, ability: Ability) -> None:
         """For an ability that it handles and that has the trait `autocast`."""
-        self.casts[ability.name].toggled ^= {unit.tag}
+        self.cast_of(ability.name).toggled ^= {unit.tag}
 
     def effects(self, player: int) -> Iterator[Area]:
         """The lasting areas that the player can see, for the API's list of effects."""
@@ -90,8 +100,15 @@ class Spellbook:
             if owner == unit.owner and ready_loop > self.game.loop and unit.type.name in ability.units:
                 self.game.dispatch.cooldowns.start(unit, ability, ready_loop - self.game.loop)
 
-    def _rules_of(self, unit: Unit) -> tuple[Rule, ...]:
-        return self._rules.get(unit.type.name, ())
+    def _rules_of(self, unit: Unit) -> list[Rule]:
+        return [self._rule(name) for name in RULE_NAMES.get(unit.type.name, ())]
+
+    def _rule(self, name: str) -> Rule:
+        if name in SPELLS:
+            return self.cast_of(name)
+        if name not in self._passives:
+            self._passives[name] = PASSIVE_TYPES[name](self)
+        return self._passives[name]
 
     def adjust(self, unit: Unit) -> None:
         """`unit.stats` has just been reset to its type's and upgrades'. Apply its buffs."""
@@ -125,7 +142,7 @@ class Spellbook:
 
     def on_produced(self, unit: Unit, ability: Ability) -> None:
         """A PRODUCE order with an ability that it handles has finished, and has left the queue."""
-        self.casts[ability.name].on_produced(unit)
+        self.cast_of(ability.name).on_produced(unit)
 
     def on_removed(self, unit: Unit, killer: Unit | None, died: bool) -> None:
         """It is no longer alive, but its fields can still be read. `died` is false for an egg that hatches."""
@@ -146,7 +163,3 @@ class Spellbook:
     def on_drained(self, unit: Unit) -> None:
         """A negative `energy_regen` has used the last of its energy."""
         self.buffs.remove_draining(unit)
-
-
-def _kind_of(spell: Spell) -> type[Cast]:
-    return SPECIAL_CASTS.get(spell.ability, Channel if spell.channel_loops else Cast)

@@ -95,7 +95,7 @@ class Buffs:
         if unit is None or self._worn[tag].get(worn.buff.name) is not worn:
             return
         if worn.end_loop > self._game.loop:
-            self._game.after(worn.end_loop - self._game.loop, lambda: self._expire(tag, worn))
+            self._game.after(worn.end_loop - self._game.loop, self._expire, tag, worn)
         else:
             self.remove(unit, worn.buff.name)
 

@@ -113,7 +113,7 @@ class Cast(Rule):
         if self.spell.missile_speed and (caster := casting.caster):
             wait += math.dist(caster.position, casting.point) / self.spell.missile_speed * LOOPS_PER_NORMAL_SECOND
         if wait:
-            self.game.after(wait, lambda: self.land(casting))
+            self.game.after(wait, self.land, casting)
         else:
             self.land(casting)
 
@@ -137,7 +137,7 @@ class Cast(Rule):
         self.strike(casting)
         if self.spell.loops:
             period = self.spell.period_loops or self.spell.loops
-            self.game.after(period, lambda: self._pulse(casting, loops_left - period))
+            self.game.after(period, self._pulse, casting, loops_left - period)
 
     def goes_on(self, casting: Casting) -> bool:
         """An aura ends with the caster that carries it."""

@@ -23,7 +23,7 @@ class Channel(Cast):
         order.loops = self.spell.channel_loops + 1  # The poll ends it, one loop before the engine would.
         order.locked = "locked" in self.spell.traits
         orders.push_front(self.game, caster, order)
-        self.game.after(POLL_LOOPS, lambda: self._poll(casting))
+        self.game.after(POLL_LOOPS, self._poll, casting)
 
     def _poll(self, casting: Casting) -> None:
         if not self.is_under_way(casting):
@@ -36,7 +36,7 @@ class Channel(Cast):
         if self.spell.period_loops and held_loops % self.spell.period_loops == 0:
             self.sustain(casting)
         if held_loops < self.spell.channel_loops:
-            self.game.after(POLL_LOOPS, lambda: self._poll(casting))
+            self.game.after(POLL_LOOPS, self._poll, casting)
         elif self.is_under_way(casting):
             self.call_off(casting)
             self.release(casting)

@@ -96,8 +96,8 @@ class Barrier(Rule):
         if tag not in self._spent and victim.alive:
             self._spent.add(tag)
             self.buffs.add(victim, self.BUFF)
-            self.game.after(BUFFS[self.BUFF].loops, lambda: self._set(tag, 0))
-            self.game.after(self.COOLDOWN_LOOPS, lambda: self._set(tag, self.STRENGTH))
+            self.game.after(BUFFS[self.BUFF].loops, self._set, tag, 0)
+            self.game.after(self.COOLDOWN_LOOPS, self._set, tag, self.STRENGTH)
 
     def _set(self, tag: int, strength: float) -> None:
         if strength:
@@ -142,7 +142,7 @@ class Spines(Rule):
             key, reach = (attacker.tag, self.game.loop), round(attacker.stats.weapons[0].range)
             points = [toward(attacker.position, victim.position, distance) for distance in range(1, reach + 1)]
             self.book.areas.show_at("LurkerMP", key, attacker.owner, points)
-            self.game.after(self.SHOWN_LOOPS, lambda: self.book.areas.hide(key))
+            self.game.after(self.SHOWN_LOOPS, self.book.areas.hide, key)
 
 
 class BroodLord(Rule):

@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ...gamedata.spells import Spell
+from ...gamedata.spells import SPELLS, Spell
 from ...gamedata.units import UNITS
 from ..engine import placement
 from ..engine.commands import Aim, Refusal, Result, position_of
@@ -173,7 +173,8 @@ class BunkerStim(Cast):
     def _stims(self, bunker: Unit) -> Iterator[tuple[Cast, Unit]]:
         for index in range(bunker.passenger_count):
             passenger = self.game.roster.slots[bunker.passengers[index]]
-            stim = self.book.casts.get(f"EFFECT_STIM_{passenger.type.name.upper()}")
+            name = f"EFFECT_STIM_{passenger.type.name.upper()}"
+            stim = self.book.cast_of(name) if name in SPELLS else None
             if stim and stim.check(passenger, None) != Result.NotEnoughLife:
                 yield stim, passenger
 

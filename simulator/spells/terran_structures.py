@@ -50,7 +50,7 @@ class ArmNuke(Cast):
 
     @property
     def _silos(self) -> dict[int, int]:
-        return cast(Nuke, self.book.casts[Nuke.abilities[0]]).silos
+        return cast(Nuke, self.book.cast_of(Nuke.abilities[0])).silos
 
     def offers(self, caster: Unit) -> bool:
         arming = any(order.ability == self.ability.id for order in orders.listed(caster))

@@ -60,7 +60,7 @@ class Recall(Cast):
         for unit in units:
             self.buffs.add(unit, self.spell.mark)
         tags = [unit.tag for unit in units]
-        self.game.after(self.spell.delay_loops, lambda: self._bring(casting, tags))
+        self.game.after(self.spell.delay_loops, self._bring, casting, tags)
 
     def _gathered(self, caster: Unit, point: Point) -> list[Unit]:
         found = self.near(Side(caster.owner, caster.tag), point, self.spell.radius, self.spell.reaches)

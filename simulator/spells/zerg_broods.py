@@ -33,10 +33,10 @@ class Inject(Cast):
     def _incubate(self, tag: int) -> None:
         if hatchery := self.game.find(tag):
             self.buffs.add(hatchery, self.TIMER)
-            self.game.after(self.spell.loops, lambda: self._ripen(tag))
+            self.game.after(self.spell.loops, self._ripen, tag)
 
     def _ripen(self, tag: int) -> None:
-        self.game.after(self.spell.delay_loops, lambda: self._hatch(tag))
+        self.game.after(self.spell.delay_loops, self._hatch, tag)
         self._pending[tag] -= 1
         if self._pending[tag]:
             self._incubate(tag)
@@ -73,7 +73,7 @@ class GenerateCreep(Cast):
     def _review(self, tag: int) -> None:
         unit = self.game.find(tag)
         if unit and unit.type.name in self.units and self.watches(unit) and not unit.pace:
-            self.game.after(self.tick_loops, lambda: self._review(tag))
+            self.game.after(self.tick_loops, self._review, tag)
         else:
             self._sources.remove(tag)
             self.game.creep.remove_source((self.ability.id, tag))

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from .codes import MAX_UNITS
-from .record import Array, Byte, Long, Record, record
+from .record import Array, Byte, Long, Record, Span, record, span_of
 
 LONGEST_UNIT_BYTES = 2048
 """More than a full transport with a full queue of orders takes."""
@@ -33,3 +33,6 @@ class Page(Record):
     selected: Annotated[Array[Long], MAX_UNITS]
     """By slot: the tag of the unit, if it is selected."""
     output: Annotated[Array[Byte], MAX_UNITS * LONGEST_UNIT_BYTES]
+
+    def unused_spans(self) -> list[Span]:
+        return [span_of(Page, "output")]

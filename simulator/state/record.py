@@ -4,10 +4,14 @@ A record is a ctypes structure, so Python reads `unit.x` as a plain float. NumPy
 which gives columns (`table["x"]`), and numba compiles against that type, so a kernel reads the same `unit.x`.
 """
 
+import copy
 import ctypes
+import functools
 import inspect
+import mmap
 import typing
-from typing import Annotated, Any, Protocol, TypeVar, overload
+from collections.abc import Iterable
+from typing import Annotated, Any, Protocol, Self, TypeVar, overload
 
 import numpy as np
 
@@ -20,9 +24,15 @@ Byte = Annotated[int, ctypes.c_uint8]
 Short = Annotated[int, ctypes.c_int16]
 Long = Annotated[int, ctypes.c_int64]
 
+Span = tuple[int, int]
+"""Bytes of a record: the first, and the one after the last."""
+
 
 class Record(ctypes.Structure):
-    """Base of the records. Assigning one to a field copies it."""
+    """Base of the records. Assigning one to a field copies it.
+
+    A deep copy or a pickle of a record that lies inside another is the same place in the copy of that other.
+    """
 
     __slots__ = ()
     __hash__ = object.__hash__
@@ -31,6 +41,70 @@ class Record(ctypes.Structure):
     def data(self) -> "Record":
         """Where numba looks for a record's bytes."""
         return self
+
+    @classmethod
+    def allocate(cls) -> Self:
+        """One that is all zeros. Pages of it that stay unused take no memory."""
+        # NumPy would clear huge pages, 1 ms each.
+        return cls.from_buffer(mmap.mmap(-1, ctypes.sizeof(cls), access=mmap.ACCESS_COPY))
+
+    def unused_spans(self) -> Iterable[Span]:
+        """The bytes that a copy may leave at zero."""
+        return ()
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Any:
+        if self._b_base_ is not None:
+            holder, name, index = self._place()
+            return _part(copy.deepcopy(holder, memo), name, index)
+        return _restore(type(self), self._used_bytes())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self._b_base_ is not None:
+            return _part, self._place()
+        return _restore, (type(self), [(start, bytes(data)) for start, data in self._used_bytes()])
+
+    def _place(self) -> tuple[Any, str, int | None]:
+        """The record that holds this one, the field, and the index if that field is an array."""
+        holder: Any = self._b_base_
+        if isinstance(holder, Record):
+            return holder, _field_names(type(holder))[ctypes.addressof(self) - ctypes.addressof(holder)], None
+        array, holder = holder, holder._b_base_
+        start = ctypes.addressof(array)
+        name = _field_names(type(holder))[start - ctypes.addressof(holder)]
+        return holder, name, (ctypes.addressof(self) - start) // ctypes.sizeof(self)
+
+    def _used_bytes(self) -> list[tuple[int, memoryview]]:
+        memory, used, start = np.frombuffer(self, np.uint8).data, [], 0
+        for gap_start, gap_end in [*sorted(self.unused_spans()), (len(memory), len(memory))]:
+            if start < gap_start:
+                used.append((start, memory[start:gap_start]))
+            start = max(start, gap_end)
+        return used
+
+
+def span_of(cls: type[Record], name: str, first: int = 0, end: int | None = None) -> Span:
+    """The bytes of an array field's items, from `first` up to `end` or to the last."""
+    array = dict(cls._fields_)[name]  # type: ignore[arg-type]
+    offset, size = getattr(cls, name).offset, ctypes.sizeof(array._type_)
+    return offset + first * size, offset + (array._length_ if end is None else end) * size
+
+
+def _part(holder: Record, name: str, index: int | None) -> Record:
+    return getattr(holder, name) if index is None else getattr(holder, name)[index]
+
+
+def _restore(cls: type[R], used: Iterable[tuple[int, bytes | memoryview]]) -> R:
+    restored = cls.allocate()
+    memory = np.frombuffer(restored, np.uint8).data
+    for start, data in used:
+        memory[start : start + len(data)] = data
+    return restored
+
+
+@functools.cache
+def _field_names(cls: type[Record]) -> dict[int, str]:
+    """By offset."""
+    return {getattr(cls, name).offset: name for name, *_ in cls._fields_}
 
 
 class Array(Protocol[Item]):

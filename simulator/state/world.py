@@ -1,12 +1,11 @@
 """Everything that the kernels read and write, as one record of fixed size."""
 
-import mmap
+import ctypes
+from collections.abc import Iterator
 from typing import Annotated
 
-import numpy as np
-
 from .codes import MAP_SIDE, MAX_UNITS, OWNERS, Category, Mobility
-from .record import Array, Byte, Long, Record, Short, dtype_of, record
+from .record import Array, Byte, Long, Record, Short, Span, dtype_of, record, span_of
 from .stats import Weapon
 from .unit import Route, Unit
 
@@ -267,11 +266,21 @@ class World(Record):
     """Working space: the cells of the route being planned."""
     fields: Annotated[Array[Field], FIELDS]
 
+    def unused_spans(self) -> Iterator[Span]:
+        yield span_of(World, "units", self.slot_count)
+        yield span_of(World, "events", self.event_count)
+        yield span_of(World, "missiles", self.missile_count)
+        for index, field in enumerate(self.fields[:]):
+            at = ctypes.addressof(field) - ctypes.addressof(self)
+            # A search for obstacles that have changed since is never resumed. That of the queries may be.
+            spans = [span_of(Field, "frontier"), span_of(Field, "costs")]
+            if field.version == self.obstacle_version or index == 0:
+                spans = [
+                    span_of(Field, "frontier", field.frontier_size),
+                    span_of(Field, "costs", 0, field.first_cell),
+                    span_of(Field, "costs", field.last_cell + 1),
+                ]
+            yield from ((at + start, at + end) for start, end in spans)
+
 
 WORLD_DTYPE = dtype_of(World)
-
-
-def new_world() -> tuple[World, np.void]:
-    """An empty world, as Python reads it and as NumPy and the kernels do. Pages that stay unused take no memory."""
-    memory = mmap.mmap(-1, WORLD_DTYPE.itemsize, access=mmap.ACCESS_COPY)  # NumPy would clear huge pages, 1 ms each.
-    return World.from_buffer(memory), np.frombuffer(memory, WORLD_DTYPE)[0]

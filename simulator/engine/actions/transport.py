@@ -3,7 +3,6 @@
 import math
 from typing import TYPE_CHECKING
 
-from ....gamedata.abilities import Ability
 from ...state.codes import Task
 from ...state.unit import Order, Unit
 from .. import orders
@@ -80,10 +79,6 @@ class LoadAll(Load):
 class Unload(Action):
     """Where the carrier is, leaving its orders alone, or at the point that it flies to first."""
 
-    def __init__(self, game: "Game", ability: Ability) -> None:
-        super().__init__(game, ability)
-        self._unloading: set[int] = set()
-
     def fits(self, unit: Unit) -> bool:
         in_place = self.ability.generic == "UNLOADALL"
         return bool(self.game.cargo.aboard(unit)) and (unit.stats.structure or not in_place)
@@ -102,17 +97,17 @@ class Unload(Action):
             orders.fail(self.game, unit, Result.CantUnloadUnitsThere)
 
     def _begin(self, unit: Unit, while_ordered: bool) -> bool:
-        return unit.tag in self._unloading or self._next(unit.tag, while_ordered)
+        return (self.ability.id, unit.tag) in self.game.cargo.unloading or self._next(unit.tag, while_ordered)
 
     def _next(self, tag: int, while_ordered: bool) -> bool:
-        self._unloading.discard(tag)
         unit, cargo = self.game.find(tag), self.game.cargo
+        cargo.unloading.discard((self.ability.id, tag))
         if unit is None or (while_ordered and not (unit.order_count and unit.orders[0].ability == self.ability.id)):
             return False
         unloaded = cargo.unload_next(unit)
         while unit.stats.structure and not is_nydus(unit) and cargo.unload_next(unit):
             pass
         if cargo.aboard(unit) and (unloaded or not while_ordered):
-            self._unloading.add(tag)
-            self.game.after(NYDUS_LOOPS if is_nydus(unit) else DROP_LOOPS, lambda: self._next(tag, while_ordered))
+            cargo.unloading.add((self.ability.id, tag))
+            self.game.after(NYDUS_LOOPS if is_nydus(unit) else DROP_LOOPS, self._next, tag, while_ordered)
         return unloaded

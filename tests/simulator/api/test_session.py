@@ -10,7 +10,17 @@ from carl_sc2.gamedata.abilities import ABILITIES_BY_ID
 from carl_sc2.gamedata.units import UNITS_BY_ID
 from carl_sc2.simulator.api import identity
 from carl_sc2.simulator.api.refusal import GAME_OVER, NOT_IN_GAME
-from tests.simulator.api.client import COMPUTER, LAYERS, PARTICIPANT, Client, command, creation, joining, of_type
+from tests.simulator.api.client import (
+    COMPUTER,
+    LAYERS,
+    OPTIONS,
+    PARTICIPANT,
+    Client,
+    command,
+    creation,
+    joining,
+    of_type,
+)
 
 SURRENDER = {"end_result": debug_pb2.DebugEndGame.Surrender}
 
@@ -103,6 +113,23 @@ def test_quick_load_goes_back_to_the_save(client):
     assert client.observe().observation.game_loop == 20
     assert client.step(300) == later
     assert len(of_type(later, "SCV")) == 13
+
+
+def test_a_replay_saved_after_quick_load_holds_only_the_game_that_went_on(client):
+    base = of_type(client.start(), "CommandCenter")
+    client.step(20)
+    client.ask(quick_save={})
+    for _ in range(2):
+        client.spawn("Marine", (base[0].pos.x, base[0].pos.y))
+        client.step(1500)
+        client.ask(quick_load={})
+    client.act(command("COMMANDCENTERTRAIN_SCV", base))
+    played = client.step(1500).observation
+    client.ask(
+        start_replay={"replay_data": client.ask(save_replay={}).data, "observed_player_id": 1, "options": OPTIONS}
+    )
+    client.ask(query={})  # Refused if the commands did not make the same game again.
+    assert client.step(1520).observation.raw_data.units == played.raw_data.units
 
 
 def test_a_random_race_is_told_to_its_player_alone(client):
