@@ -3,7 +3,6 @@
 import functools
 from collections.abc import Callable
 
-import numpy as np
 from s2clientprotocol import query_pb2
 from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
@@ -65,7 +64,7 @@ class View(Copyable):
 
     @functools.cached_property
     def _written(self) -> memoryview:
-        return np.frombuffer(self._page, np.uint8)[Page.output.offset :].data  # type: ignore[attr-defined]
+        return self._page.as_bytes()[Page.output.offset :].data  # type: ignore[attr-defined]
 
     @functools.cached_property
     def _write_units(self) -> Callable[..., int]:

@@ -98,7 +98,7 @@ class Game(Copyable):
     @cached_property
     def memory(self) -> np.void:
         """The bytes of `world` as NumPy reads them."""
-        return np.frombuffer(self.world, WORLD_DTYPE)[0]
+        return np.frombuffer(self.world.as_bytes(), WORLD_DTYPE)[0]
 
     @cached_property
     def kernels(self) -> Kernels:

@@ -1,4 +1,4 @@
-"""Writes the tables of docs/abilities.md from the rules: `python -m simulator.spells.catalogue docs/abilities.md`."""
+"""Writes the tables of docs/abilities.md from the rules: `python -m carl_sc2.simulator.spells.catalogue docs/abilities.md`."""
 
 import sys
 from collections.abc import Iterable, Iterator
@@ -11,7 +11,7 @@ from ..engine.actions.cancelling import NeverOffered
 from ..engine.actions.catalog import engine_action
 from ..engine.actions.working import Mend
 
-MARKER = "<!-- The rest is written by `python -m simulator.spells.catalogue docs/abilities.md`. -->"
+MARKER = "<!-- The rest is written by `python -m carl_sc2.simulator.spells.catalogue docs/abilities.md`. -->"
 MOST_UNITS_NAMED = 3
 
 

@@ -14,6 +14,7 @@ from collections.abc import Iterable
 from typing import Annotated, Any, Protocol, Self, TypeVar, overload
 
 import numpy as np
+from numpy.typing import NDArray
 
 R = TypeVar("R", bound="Record")
 Item = TypeVar("Item")
@@ -48,6 +49,10 @@ class Record(ctypes.Structure):
         # NumPy would clear huge pages, 1 ms each.
         return cls.from_buffer(mmap.mmap(-1, ctypes.sizeof(cls), access=mmap.ACCESS_COPY))
 
+    def as_bytes(self) -> NDArray[np.uint8]:
+        """A view of its memory."""
+        return np.frombuffer(self, np.uint8)  # type: ignore[call-overload]
+
     def unused_spans(self) -> Iterable[Span]:
         """The bytes that a copy may leave at zero."""
         return ()
@@ -74,7 +79,7 @@ class Record(ctypes.Structure):
         return holder, name, (ctypes.addressof(self) - start) // ctypes.sizeof(self)
 
     def _used_bytes(self) -> list[tuple[int, memoryview]]:
-        memory, used, start = np.frombuffer(self, np.uint8).data, [], 0
+        memory, used, start = self.as_bytes().data, [], 0
         for gap_start, gap_end in [*sorted(self.unused_spans()), (len(memory), len(memory))]:
             if start < gap_start:
                 used.append((start, memory[start:gap_start]))
@@ -84,7 +89,7 @@ class Record(ctypes.Structure):
 
 def span_of(cls: type[Record], name: str, first: int = 0, end: int | None = None) -> Span:
     """The bytes of an array field's items, from `first` up to `end` or to the last."""
-    array = dict(cls._fields_)[name]  # type: ignore[arg-type]
+    array: Any = next(field[1] for field in cls._fields_ if field[0] == name)
     offset, size = getattr(cls, name).offset, ctypes.sizeof(array._type_)
     return offset + first * size, offset + (array._length_ if end is None else end) * size
 
@@ -95,7 +100,7 @@ def _part(holder: Record, name: str, index: int | None) -> Record:
 
 def _restore(cls: type[R], used: Iterable[tuple[int, bytes | memoryview]]) -> R:
     restored = cls.allocate()
-    memory = np.frombuffer(restored, np.uint8).data
+    memory = restored.as_bytes().data
     for start, data in used:
         memory[start : start + len(data)] = data
     return restored

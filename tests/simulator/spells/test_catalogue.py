@@ -17,7 +17,7 @@ PAGE = Path(__file__).parents[3] / "docs" / "abilities.md"
 
 def test_the_page_of_abilities_is_current():
     page = PAGE.read_text(encoding="utf-8")
-    assert page == with_tables(page), "run: python -m simulator.spells.catalogue docs/abilities.md"
+    assert page == with_tables(page), "run: python -m carl_sc2.simulator.spells.catalogue docs/abilities.md"
 
 
 @pytest.mark.parametrize("ability", unmodelled(), ids=lambda ability: ability.name)
