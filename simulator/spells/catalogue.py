@@ -1,4 +1,4 @@
-"""Writes the tables of docs/abilities.md from the rules: `python -m carl_sc2.simulator.spells.catalogue docs/abilities.md`."""
+"""Writes the tables of docs/abilities.md from the rules. `MARKER` gives the command."""
 
 import sys
 from collections.abc import Iterable, Iterator

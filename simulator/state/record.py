@@ -75,7 +75,7 @@ class Record(ctypes.Structure):
             return holder, _field_names(type(holder))[ctypes.addressof(self) - ctypes.addressof(holder)], None
         array, holder = holder, holder._b_base_
         start = ctypes.addressof(array)
-        name = _field_names(type(holder))[start - ctypes.addressof(holder)]
+        name = _field_names(holder.__class__)[start - ctypes.addressof(holder)]
         return holder, name, (ctypes.addressof(self) - start) // ctypes.sizeof(self)
 
     def _used_bytes(self) -> list[tuple[int, memoryview]]:
