@@ -11,22 +11,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..arena.external.bot_files import CARL_BOT_FILE
 from ..arena.external.ladder_bots import check_members, open_zip, pieces
 from ..arena.players import Carl, ExternalBot
 from ..common.errors import InputError
 from ..common.files import whole_file
 from ..common.outputs import Output
-from ..common.startup import FRAMEWORK, release
+from ..common.startup import FRAMEWORK, PACKAGE, release
 from ..learning.cases.contents import read_contents
 from ..learning.cases.export import export_text
 from ..learning.cases.owners import to_pack
 from .contents import LeftOut, Selection
 from .findings import Finding
 from .live.manifest import MANIFEST, STARTING_CASES, Manifest
-from .modules import CARL_FILE
 from .own_data import NETWORKS
 
-CARL = FRAMEWORK / CARL_FILE, "CarlBot"
+CARL = FRAMEWORK / CARL_BOT_FILE, "CarlBot"
 MOST_SOURCE_BYTES = 2 << 30
 UNIX, READABLE_FILE = 3, 0o100644 << 16
 
@@ -118,7 +118,7 @@ def _own_models(folder: Path) -> dict[str, Path]:
     from ..learning.advice import Advisor
 
     Advisor.load(folder)
-    own = {name: folder / Path(name).name for name in NETWORKS}
+    own = {f"{PACKAGE}/{name}": folder / Path(name).name for name in NETWORKS}
     return {name: path for name, path in own.items() if path.is_file()}
 
 

@@ -10,16 +10,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+from ..arena.external.bot_files import is_carls_source, locate_bot
 from ..arena.external.ladder_bots import ENTRY
-from ..arena.external.main import OUR_PACKAGES, import_root
 from ..common.errors import InputError
-from ..common.startup import FRAMEWORK
+from ..common.startup import FRAMEWORK, PACKAGE
 from . import image
 from .findings import Finding, some
 from .imports import Program
 from .live.manifest import MANIFEST, STARTING_CASES
 from .matching import matches
-from .modules import LADDERS_FOLDERS, Modules, is_ours
+from .modules import LADDERS_FOLDERS, LAUNCHER, Modules, is_users
 from .own_data import own_data
 from .project import Project
 from .reads.expressions import Uses
@@ -51,21 +51,25 @@ class Selection:
     """The framework's files and a user's, by the names that they will have in the zip."""
 
     def __init__(self, bot_file: Path, included: Sequence[Path] = (), out: Path | None = None) -> None:
-        root = import_root(bot_file)
-        self.bot_file = bot_file.relative_to(root).as_posix()
+        root, self.bot_file = locate_bot(bot_file)
+        if reserved := _reserved(self.bot_file) if root != FRAMEWORK or is_users(self.bot_file) else None:
+            raise InputError(f"cannot pack {bot_file}, since {reserved[0]}. {reserved[1]}")
         self.own: dict[str, str] = {}
         """The user's files, with why each is packed."""
         self.left_out: dict[str, LeftOut] = {}
         self._out = out and os.path.realpath(out)
-        self._project = Project(root, self.bot_file, included)
+        self._project = Project(root, bot_file.relative_to(root).as_posix(), included)
         self._modules = Modules(self._project, self.bot_file)
         self._needed: set[str] = set()
+        self._misread: set[str] = set()
+        """Files that the code reads by a path that fails on the ladder, even if they are packed."""
         self._take_listed()
         program, uses = self._modules.follow(self.own)
         self._take_code(program)
         self._take_read(uses, program)
-        ours = [name for name in program.files if not self._modules.is_users(name)] + list(self._our_data())
-        self.paths = {name: self._modules.path(name) for name in sorted({*self._modules.core, *ours, *self.own})}
+        ours = [name for name in program.files if not is_users(name)] + list(self._our_data())
+        self.paths = {name: self._modules.path(name) for name in sorted({*ours, *self.own})}
+        self.paths[ENTRY] = self.paths.pop(LAUNCHER)
         if self.own:
             self._note_the_rest()
 
@@ -87,18 +91,15 @@ class Selection:
                 raise InputError(f"cannot include {typed}: {why}")
 
     def _take_code(self, program: Program) -> None:
-        for name in sorted({*filter(self._modules.is_users, program.files), *self._modules.masked}):
+        for name in sorted(filter(is_users, program.files)):
             self._take(name, "the bot" if name == self.bot_file else "imported", "imported")
             # Without a copy of one of the image's packages, the bot gets the image's.
-            if (
-                name in program.needed | self._modules.masked
-                and name.partition("/")[0].removesuffix(".py") not in image.IMPORTABLE
-            ):
+            if name in program.needed and name.partition("/")[0].removesuffix(".py") not in image.IMPORTABLE:
                 self._needed.add(name)
 
     def _take_read(self, uses: Uses, program: Program) -> None:
         code_folders = {"", posixpath.dirname(self.bot_file)}
-        code_folders |= {posixpath.dirname(name) for name in program.files if self._modules.is_users(name)}
+        code_folders |= {posixpath.dirname(name) for name in program.files if is_users(name)}
         starts = ["", *uses.working_folders]
         for (path, place), start in itertools.product(sorted(uses.read.items()), starts):
             for match in matches(posixpath.join(start, path), self._project, code_folders):
@@ -113,22 +114,24 @@ class Selection:
                     self._leave(match.name, reason, f"looked for in {place}", remedy)
 
     def _our_data(self) -> Iterator[str]:
-        for name, reason in own_data(FRAMEWORK):
+        for file, reason in own_data(FRAMEWORK):
+            name = f"{PACKAGE}/{file}"
             if not reason:
                 yield name
-            elif name not in self.own:
+            else:
                 self.left_out[name] = LeftOut(name, reason, "If CARL's code reads it, name it in ladder/own_data.py.")
 
     def _note_the_rest(self) -> None:
         """The likely data files, and the other modules of the packages that are packed."""
         packages = {posixpath.dirname(name) for name in self.own if name.endswith(".py")} - {""}
         counts: Counter[str] = Counter()
+        root = self._project.root
         for name in itertools.islice(self._project.walk(""), MOST_FILES_SEEN):
             folder, file = posixpath.split(name.rstrip("/"))
             is_code = name.endswith(".py") and folder in packages
-            if name in self.paths or name in self.left_out or not (is_code or _is_likely_data(name)):
+            if name in self.own or name in self.left_out or not (is_code or name == ENTRY or _is_likely_data(name)):
                 continue
-            if file.startswith(".") or self._is_out(name) or (self._project.root == FRAMEWORK and is_ours(name)):
+            if file.startswith(".") or self._is_out(name) or not is_users(name) or is_carls_source(root, name):
                 continue
             counts[top := name.partition("/")[0] if folder else ""] += 1
             if counts[top] <= MOST_NAMED_IN_A_FOLDER:
@@ -143,27 +146,23 @@ class Selection:
             return False
         if obstacle := self._obstacle(name):
             self._leave(name, obstacle[0], used_at, obstacle[1])
-        elif name not in self._modules.core:
+        else:
             self.own.setdefault(name, why)
-            if name in self.left_out and self.left_out[name].remedy == self._listing(name):
-                del self.left_out[name]
+            if name not in self._misread:
+                self.left_out.pop(name, None)
         return not obstacle
 
     def _obstacle(self, name: str) -> tuple[str, str | None] | None:
         """With its remedy, where that is not to list it."""
-        top = name.partition("/")[0]
-        if top in LADDERS_FOLDERS:
-            return f"{top}/ is the ladder's, for what the bot saves", "To ship it, move it to another folder."
-        if top in (ENTRY, MANIFEST, STARTING_CASES) or (
-            top.removesuffix(".py") in OUR_PACKAGES and self._project.root != FRAMEWORK
-        ):
-            return f"the zip needs the name {top} for itself", f"Rename {top}."
+        if reserved := _reserved(name):
+            return reserved
         reason = self._project.obstacle(name)
         return (reason, None) if reason else None
 
     def _leave(self, name: str, reason: str, used_at: str | None = None, remedy: str | None = None) -> None:
         if name not in self.left_out or (used_at and not self.left_out[name].used_at):
             self.left_out[name] = LeftOut(name, reason, remedy or self._listing(name), used_at)
+            self._misread.update([name] if remedy else [])
 
     def _listing(self, name: str) -> str:
         path = self._project.root / name
@@ -172,6 +171,18 @@ class Selection:
 
     def _is_out(self, name: str) -> bool:
         return name.lower().endswith(".zip") and os.path.realpath(self._project.root / name) == self._out
+
+
+def _reserved(name: str) -> tuple[str, str] | None:
+    """The reason and the remedy, if the ladder or the launcher has the file's place in the zip."""
+    top = name.partition("/")[0]
+    if top in LADDERS_FOLDERS:
+        return f"{top}/ is the ladder's, for what the bot saves", "To ship it, move it to another folder."
+    if top == ENTRY:
+        return f"the zip's {ENTRY} is CARL's launcher", "Move what the bot needs of it to another file."
+    if top in (PACKAGE, MANIFEST, STARTING_CASES):
+        return f"the zip's {top} is CARL's own", "To ship it, give it another name."
+    return None
 
 
 def _is_likely_data(name: str) -> bool:

@@ -1,9 +1,10 @@
 """Follows a program's imports through its source, without running it."""
 
 import ast
+import functools
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
 from .image import PYTHON
@@ -48,20 +49,32 @@ def follow(
     """The first start is the one that runs as `__main__`."""
     program, starts = Program(), list(starts)
     queue = [(file, True) for file in optional_starts] + [(file, False) for file in starts]
-    imports: dict[str, list[Import]] = {}  # A tree takes hundreds of times its source's room, so none is kept.
+
+    # A tree takes hundreds of times its source's room, so none is kept.
+    @functools.cache
+    def scan(file: str) -> tuple[list[Import], dict[str, Import]]:
+        source = read(file)
+        try:
+            tree = parse(source)
+            return list(_imports(file, tree, is_main=file == starts[0])), _lazy_exports(file, tree)
+        except UNPARSABLE as error:
+            program.unparsed[file] = str(error) or "it is too deeply nested, or too large for the memory"
+            return [], {}
+
+    def with_lazy_imports(wanted: Import) -> Iterator[Import]:
+        yield wanted
+        for source in (locate(wanted.module, wanted.file) or [])[-1:] if wanted.names and wanted.module else ():
+            for name, export in scan(source)[1].items() if source != wanted.file else ():
+                if name in wanted.names or "*" in wanted.names:
+                    yield replace(wanted, module=export.module, names=export.names)
+
     while queue:
         file, optional = queue.pop()
         if file in (program.files if optional else program.needed):
             continue
         program.files.add(file)
         program.needed.update([] if optional else [file])
-        if file not in imports:
-            imports[file], source = [], read(file)
-            try:
-                imports[file] = list(_imports(file, parse(source), is_main=file == starts[0]))
-            except UNPARSABLE as error:
-                program.unparsed[file] = str(error) or "it is too deeply nested, or too large for the memory"
-        for wanted in imports[file]:
+        for wanted in (each for written in scan(file)[0] for each in with_lazy_imports(written)):
             is_optional = optional or wanted.optional
             files = locate(wanted.module, file) if wanted.module else []
             if files is None and not is_optional:
@@ -123,6 +136,9 @@ def _imports(file: str, tree: ast.Module, is_main: bool) -> Iterator[Import]:
                 continue
             case ast.Import(names=names):
                 yield from (Import(file, node.lineno, name.name, optional) for name in names)
+                # Any name that the package exports lazily may then be used as its attribute.
+                bound = (name.name if name.asname else name.name.partition(".")[0] for name in names)
+                yield from (Import(file, node.lineno, package, True, ("*",)) for package in bound)
             case ast.ImportFrom(names=names):
                 taken = tuple(name.name for name in names)
                 yield Import(file, node.lineno, absolute(file, node.level, node.module), optional, taken)
@@ -141,6 +157,25 @@ def _imports(file: str, tree: ast.Module, is_main: bool) -> Iterator[Import]:
             case ast.With(items=[first, *_]) if "suppress" in _words(first) and _words(first) & CATCHES_IMPORTS:
                 inner, optional = node.body, True
         stack += [(child, optional) for child in inner]
+
+
+def _lazy_exports(file: str, tree: ast.Module) -> dict[str, Import]:
+    """By name. A module with a `__getattr__`, as `carl_sc2` is, declares under `TYPE_CHECKING` what that imports."""
+    if not any(isinstance(node, ast.FunctionDef) and node.name == "__getattr__" for node in _top_level(tree)):
+        return {}
+    return {
+        name.asname or name.name: Import(file, node.lineno, absolute(file, node.level, node.module), True, (name.name,))
+        for block in tree.body
+        if isinstance(block, ast.If) and "TYPE_CHECKING" in _words(block.test)
+        for node in block.body
+        if isinstance(node, ast.ImportFrom)
+        for name in node.names
+    }
+
+
+def _top_level(tree: ast.Module) -> Iterator[ast.stmt]:
+    for node in tree.body:
+        yield from (*node.body, *node.orelse) if isinstance(node, ast.If) else [node]
 
 
 def _is_importer(called: ast.expr) -> bool:

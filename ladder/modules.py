@@ -6,10 +6,9 @@ import functools
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
+from ..arena.external.bot_files import is_carls_source
 from ..arena.external.ladder_bots import ENTRY
-from ..arena.external.main import OUR_PACKAGES
-from ..common.errors import InputError
-from ..common.startup import FRAMEWORK
+from ..common.startup import FRAMEWORK, PACKAGE
 from . import image
 from .imports import UNPARSABLE, Program, follow, module_files, parse
 from .matching import from_top, matches
@@ -17,75 +16,64 @@ from .project import Project
 from .reads.expressions import Uses
 from .reads.statements import find_uses
 
-OUR_ENTRY = FRAMEWORK / "ladder" / ENTRY
-CARL_FILE = "bot/carl_bot.py"
-NEVER_PACKED = {"arena", "carl", "simulator"}
+LAUNCHER = f"{PACKAGE}/ladder/{ENTRY}"
+"""It becomes the zip's run.py."""
+NEVER_PACKED = tuple(f"{PACKAGE}.{package}." for package in ("arena", "cli", "simulator"))
 LADDERS_FOLDERS = {"data", "logs"}
 """At the top of the zip these are the ladder's own, and what it saved there would mask what was packed."""
 
 
-def is_ours(name: str) -> bool:
-    return name == ENTRY or name.partition("/")[0] in OUR_PACKAGES
+def is_users(name: str) -> bool:
+    return name.partition("/")[0] != PACKAGE
 
 
 class Modules:
+    """Files go by the names that they will have in the zip."""
+
     def __init__(self, project: Project, bot_file: str) -> None:
         self.project, self.bot_file = project, bot_file
-        top = PurePosixPath(bot_file).parts[0]
-        if project.root != FRAMEWORK and top.removesuffix(".py") in {*OUR_PACKAGES, *LADDERS_FOLDERS, "run"}:
-            raise InputError(f"{project.root / top} has a name that the zip needs for itself; rename it")
-        self._homes = [PurePosixPath(), PurePosixPath(bot_file).parent]
+        self._search_path = [PurePosixPath(), *([PurePosixPath(bot_file).parent] if is_users(bot_file) else [])]
         self._trees: dict[str, ast.Module] = {}
-        self.masked: set[str] = set()
-        """The user's modules that are imported under a name of CARL's."""
-        self.core = follow([ENTRY], self._locate, lambda name: self.path(name).read_bytes()).files
-        """What every zip holds."""
 
     def path(self, name: str) -> Path:
-        return OUR_ENTRY if name == ENTRY else (FRAMEWORK if is_ours(name) else self.project.root) / name
-
-    def is_users(self, name: str) -> bool:
-        """A bot may be written inside CARL's checkout."""
-        return name not in self.core and (self.project.root == FRAMEWORK or not is_ours(name))
+        return self.project.root / name if is_users(name) else FRAMEWORK / name.partition("/")[2]
 
     def follow(self, listed: Iterable[str]) -> tuple[Program, Uses]:
         """What the code does may show more code: a folder put on the path, or a module imported by a computed name."""
         extra = {name for name in listed if name.endswith(".py")}
         while True:
-            program = follow([ENTRY, *self._with_packages(self.bot_file)], self._locate, self._read, sorted(extra))
+            program = follow([LAUNCHER, *self._with_packages(self.bot_file)], self._locate, self._read, sorted(extra))
             for name in sorted(program.files.difference(self._trees)):
                 with contextlib.suppress(*UNPARSABLE):  # The check reports it.
-                    self._trees |= {name: parse(self._read(name))} if self.is_users(name) else {}
+                    self._trees |= {name: parse(self._read(name))} if is_users(name) else {}
             uses = find_uses(self._trees, functools.cache(self._file_of))
-            folders = map(from_top, uses.on_path)
-            homes = [
-                PurePosixPath(name) for name in folders if not name.startswith(("/", "..")) and self._is_folder(name)
-            ]
+            added = (name for name in map(from_top, uses.on_path) if not name.startswith(("/", "..")))
+            folders = [PurePosixPath(name) for name in added if is_users(name) and self._is_folder(name)]
             more = {*self._loaded(uses), *self._whole_packages(program)} - program.files
-            if not more and set(homes) <= set(self._homes):
+            if not more and set(folders) <= set(self._search_path):
                 return program, uses
             extra |= more
-            self._homes = list(dict.fromkeys([*self._homes, *homes]))
+            self._search_path = list(dict.fromkeys([*self._search_path, *folders]))
 
     def _read(self, name: str) -> bytes:
         """Nothing is packed for the sake of a file that is not packed itself."""
-        if name in self.core or not name.endswith(".py") or (self.is_users(name) and self.project.obstacle(name)):
+        if not name.endswith(".py") or (is_users(name) and (name == ENTRY or self.project.obstacle(name))):
             return b""
         return self.path(name).read_bytes()
 
     def _locate(self, module: str, importer: str) -> list[str] | None:
         top = module.partition(".")[0]
-        if top in OUR_PACKAGES and not is_ours(importer) and self.project.root != FRAMEWORK:
-            names = (f"{top}.py", f"{top}/__init__.py", f"{module.replace('.', '/')}.py")
-            self.masked.update(name for name in names if (self.project.root / name).is_file())
-        # An installed CARL lies among other people's packages, which are not its project.
-        if top in NEVER_PACKED | LADDERS_FOLDERS or (importer == CARL_FILE and top not in OUR_PACKAGES):
-            return None
-        homes = self._homes[:1] if is_ours(importer) and importer != self.bot_file else self._homes
-        found = (module_files(module, home, self._is_file, self._is_folder, image.EXTENSION_SUFFIXES) for home in homes)
-        files = max((files for files in found if files is not None), key=bool, default=None)
+        if top == PACKAGE:
+            is_packed = not f"{module}.".startswith(NEVER_PACKED)
+            return module_files(module, PurePosixPath(), self._is_file, self._is_folder) if is_packed else None
         # A user's `random.py` or `sc2/` is packed only if the user's own code asks for it.
-        return None if files and is_ours(importer) and importer != self.bot_file and not is_ours(files[0]) else files
+        if not is_users(importer) or top in LADDERS_FOLDERS or is_carls_source(self.project.root, top):
+            return None
+        found = (
+            module_files(module, folder, self._is_file, self._is_folder, image.EXTENSION_SUFFIXES)
+            for folder in self._search_path
+        )
+        return max((files for files in found if files is not None), key=bool, default=None)
 
     def _file_of(self, module: str) -> str | None:
         files = self._locate(module, self.bot_file) or [""]
@@ -104,16 +92,12 @@ class Modules:
 
     def _loaded(self, uses: Uses) -> Iterator[str]:
         """The modules that `import_module` may be given, and those that are read as files."""
-        homes = {str(home) for home in self._homes} | {""}
-        stems = [str(home / name.replace(".", "/")) for name in uses.imported for home in self._homes]
+        folders = {str(folder) for folder in self._search_path} | {""}
+        stems = [str(folder / name.replace(".", "/")) for name in uses.imported for folder in self._search_path]
         paths = [stem + end for stem in stems for end in (".py", "/__init__.py")]
         for path in [*paths, *(path for path in uses.read if path.endswith(".py"))]:
-            for match in matches(path, self.project, homes):
-                if (
-                    not match.doubt
-                    and self.is_users(match.name)
-                    and match.name.partition("/")[0] not in LADDERS_FOLDERS
-                ):
+            for match in matches(path, self.project, folders):
+                if not match.doubt and is_users(match.name) and match.name.partition("/")[0] not in LADDERS_FOLDERS:
                     yield from self._with_packages(match.name)
 
     def _with_packages(self, name: str) -> list[str]:
@@ -122,8 +106,8 @@ class Modules:
 
     def _whole_packages(self, program: Program) -> Iterator[str]:
         """A part of a copy of `sc2` would hide the image's whole one. A compiled module's imports cannot be read."""
-        users = [name for name in program.files if self.is_users(name) and not self.project.obstacle(name)]
-        copies = {f"{home / package}/__init__.py" for home in self._homes for package in image.PACKAGES}
+        users = [name for name in program.files if is_users(name) and not self.project.obstacle(name)]
+        copies = {f"{folder / package}/__init__.py" for folder in self._search_path for package in image.PACKAGES}
         for name in users:
             folder = str(PurePosixPath(name).parent)
             if name in copies or (not name.endswith(".py") and f"{folder}/__init__.py" in program.files):

@@ -13,7 +13,8 @@ from dataclasses import asdict
 from pathlib import Path, PurePosixPath
 
 from ..arena.external.ladder_bots import ENTRY, MIB, open_zip, pieces
-from ..common.startup import child_environment
+from ..common.bot_loading import upgrade_step
+from ..common.startup import PACKAGE, child_environment
 from . import image
 from .findings import Finding, some, warning
 from .imports import Import, follow, module_files
@@ -97,6 +98,10 @@ def lacking(module: str, asker: str) -> Finding:
         "The ladder installs nothing. Do without it, put a copy in the bot's folder, "
         "or import it under `except ImportError` if the bot can play without it."
     )
+    if module.partition(".")[0] == PACKAGE:
+        remedy = "`carl ladder build` packs what a bot imports of CARL, but never its arena, cli or simulator."
+    elif step := upgrade_step(module):
+        remedy = f"{step}. If not: {remedy}"
     return Finding("import", f"{asker} {module}, which is neither in the ladder's image nor in the zip.", remedy)
 
 
@@ -119,7 +124,8 @@ class _Modules:
 
     def homes(self, top: str) -> list[PurePosixPath]:
         """The folders from which a top-level name could be imported. Bots often add their own to the path."""
-        return sorted(self._homes.get(top, ()), key=lambda folder: (len(folder.parts), folder))
+        outside_carl = (folder for folder in self._homes.get(top, ()) if PACKAGE not in folder.parts)
+        return sorted(outside_carl, key=lambda folder: (len(folder.parts), folder))
 
     def locate(self, module: str, importer: str) -> list[str] | None:
         top = module.partition(".")[0]

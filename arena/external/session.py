@@ -21,7 +21,8 @@ from ..match.context import MatchContext
 from ..match.results import PlayerReport
 from ..match.slot import PlayerSlot
 from ..players import ExternalBot
-from .file_trace import FileUse, read_trace
+from . import tracer
+from .file_trace import FileUse, read_trace, trace_options
 from .hosting import LOOPBACK, BotProcess, Door, bot_process, ladder_arguments, open_door
 from .ladder_bots import ladder_entry
 
@@ -130,13 +131,20 @@ class Visit:
     def _process(
         self, file: Path, port: int, unpacked: Path | None, trace: Path | None
     ) -> contextlib.AbstractAsyncContextManager[BotProcess]:
-        passed_over = [str(path) for path in (unpacked, self.terms.briefing.cases) if path]
-        job = self._job(file, port) | {"trace": trace and {"log": str(trace), "passed_over": passed_over}}
+        tracing = trace and trace_options(trace, (unpacked, self.terms.briefing.cases))
+        if self.guest.class_name:
+            job = self._job(file, port) | {"trace": tracing}
+            folder, words = None, ["-P", "-m", f"{__package__}.main", json.dumps(job)]
+        else:
+            wrapper = ["-P", tracer.__file__, json.dumps(tracing)] if tracing else []
+            arguments = ladder_arguments(port, self.terms.briefing.opponent) + ["--RealTime"] * self.terms.realtime
+            folder, words = file.parent, [*wrapper, file.name, *arguments]
         return bot_process(
-            (sys.executable, "-P", "-u", "-m", "carl_sc2.arena.external.main", json.dumps(job)),
+            (sys.executable, "-u", *words),
             self.terms.on_output,
             env=child_environment() | {"PYTHONIOENCODING": "utf-8"},
             debris=unpacked,
+            cwd=folder,
         )
 
     def _job(self, file: Path, port: int) -> dict[str, Any]:
@@ -148,5 +156,4 @@ class Visit:
             "url": f"ws://{LOOPBACK}:{port}/sc2api",
             "realtime": terms.realtime,
             "briefing": asdict(terms.briefing),
-            "arguments": ladder_arguments(port, terms.briefing.opponent) + ["--RealTime"] * terms.realtime,
         }

@@ -13,8 +13,8 @@ from ...common.errors import InputError
 from ...common.journal import check_journal_version, make_journal_folder, reading_journal
 from ...common.outputs import Output
 from ..code_hash import BOT_FILES, bot_files, code_hash, packages_hash
+from ..external.bot_files import import_root
 from ..external.file_trace import FileUse, input_digest
-from ..external.main import import_root
 from ..match.play import Match
 from ..players import ExternalBot
 from .standings import Row

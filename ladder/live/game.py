@@ -1,18 +1,16 @@
 """One ladder game: load everything, connect, play, and save however it ends."""
 
 import asyncio
-import importlib
 import json
 import logging
 import re
 import secrets
 import sys
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
 import aiohttp
 from s2clientprotocol import sc2api_pb2 as api
-from sc2.bot_ai import BotAI
 from sc2.data import Race, Result
 from sc2.main import play_from_websocket
 from sc2.player import Bot
@@ -21,7 +19,9 @@ from sc2.protocol import ProtocolError
 
 from ...bot.agent import LiveAdvice
 from ...bot.carl_bot import CarlBot
+from ...common.bot_loading import load_bot_class
 from ...common.engines import engine_of
+from ...common.errors import InputError
 from ...layers.shipped import shipped_cases
 from ...layers.strategic.openings import shipped_openings
 from ...learning.cases.export import read_export
@@ -76,7 +76,11 @@ def play(folder: Path, arguments: Arguments) -> int:
     sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
     manifest = Manifest.read(folder)
-    kind, race = _bot_class(folder, manifest), Race[manifest.race.capitalize()]
+    race = Race[manifest.race.capitalize()]
+    try:
+        kind = load_bot_class(folder, manifest.bot_file, manifest.bot_class)
+    except InputError as mistake:
+        sys.exit(str(mistake))
     if not issubclass(kind, CarlBot):
         plain = kind()
         plain.opponent_id = arguments.opponent
@@ -99,15 +103,6 @@ def play(folder: Path, arguments: Arguments) -> int:
         return asyncio.run(_connect_and_play(Bot(race, bot), arguments))
     finally:
         finish(bot, before)
-
-
-def _bot_class(folder: Path, manifest: Manifest) -> type[BotAI]:
-    file = PurePosixPath(manifest.bot_file)
-    sys.path.append(str(folder / file.parent))
-    kind = getattr(importlib.import_module(".".join(file.with_suffix("").parts)), manifest.bot_class, None)
-    if not (isinstance(kind, type) and issubclass(kind, BotAI)):
-        sys.exit(f"{file} has no python-sc2 bot named {manifest.bot_class}")
-    return kind
 
 
 def _advisor() -> LiveAdvice | None:

@@ -1,7 +1,6 @@
 import io
 import os
 import shutil
-import tomllib
 import zipfile
 from dataclasses import replace
 from pathlib import Path
@@ -12,10 +11,8 @@ from sc2.data import Race
 from carl_sc2.arena.players import Carl, ExternalBot
 from carl_sc2.common.errors import InputError
 from carl_sc2.common.startup import FRAMEWORK
-from carl_sc2.ladder import modules
 from carl_sc2.ladder.build import build, check_destination
 from carl_sc2.ladder.own_data import own_data
-from carl_sc2.ladder.project import Project
 from carl_sc2.learning.weights import load_model, write_model
 
 OWN_BOT = """
@@ -52,21 +49,11 @@ def own_bot(tmp_path):
 
 def test_the_zip_holds_the_bot_and_all_its_data_and_nothing_of_the_simulator(terran):
     packed = set(names(terran))
-    assert {name.partition("/")[0] for name in packed} == {
-        *("run.py", "carl-ladder.json", "bot", "dataset", "gamedata", "ladder", "layers", "learning")
-    }
+    assert {name.partition("/")[0] for name in packed} == {"run.py", "carl-ladder.json", "carl_sc2"}
+    assert not [name for name in packed if name.startswith(("carl_sc2/arena", "carl_sc2/cli", "carl_sc2/simulator"))]
     for folder in ("layers/data", "learning/shipped", "gamedata/tables"):
-        files = {path.relative_to(FRAMEWORK).as_posix() for path in (FRAMEWORK / folder).rglob("*.*")}
+        files = {f"carl_sc2/{path.relative_to(FRAMEWORK).as_posix()}" for path in (FRAMEWORK / folder).rglob("*.*")}
         assert files and files <= packed
-
-
-def test_the_import_contract_names_the_modules_that_are_packed(terran):
-    contracts = tomllib.loads((FRAMEWORK / "pyproject.toml").read_text())["tool"]["importlinter"]["contracts"]
-    (named,) = (contract["source_modules"] for contract in contracts if "ladder zip" in contract["name"])
-    sources = (name for name in names(terran) if name.endswith(".py") and not name.endswith("__init__.py"))
-    modules = {"ladder.run" if name == "run.py" else name[:-3].replace("/", ".") for name in sources}
-    covering = {next((name for name in named if f"{module}.".startswith(f"{name}.")), module) for module in modules}
-    assert covering == set(named)
 
 
 def test_a_users_bot_brings_what_it_imports_and_reads_and_no_more(own_bot):
@@ -81,9 +68,9 @@ def test_a_users_bot_brings_what_it_imports_and_reads_and_no_more(own_bot):
     ]
 
 
-@pytest.mark.parametrize(("name", "mark"), [("carl", "pyproject.toml"), ("bot", ".git")])
-def test_a_project_may_have_the_name_of_one_of_our_packages(own_bot, name, mark):
-    folder = own_bot.parent.rename(own_bot.parent.with_name(name))
+@pytest.mark.parametrize("mark", ["pyproject.toml", ".git"])
+def test_a_projects_own_folder_may_be_named_bot(own_bot, mark):
+    folder = own_bot.parent.rename(own_bot.parent.with_name("bot"))
     (folder / mark).touch()
     assert build(ExternalBot(Race.Zerg, folder / own_bot.name, "Mine")).manifest.bot_file == own_bot.name
 
@@ -104,8 +91,8 @@ def test_a_users_networks_replace_the_shipped_ones(tmp_path):
         write_model("build-terran", replace(model, about={**model.about, "seed": 99}), file)
     assert mine.read_bytes() != (FRAMEWORK / "learning/shipped/build-terran.pt").read_bytes()
     archive = zipfile.ZipFile(io.BytesIO(build(Carl(Race.Terran), models=tmp_path).archive))
-    assert archive.read("learning/shipped/build-terran.pt") == mine.read_bytes()
-    assert archive.read("learning/shipped/win.pt") == (FRAMEWORK / "learning/shipped/win.pt").read_bytes()
+    assert archive.read("carl_sc2/learning/shipped/build-terran.pt") == mine.read_bytes()
+    assert archive.read("carl_sc2/learning/shipped/win.pt") == (FRAMEWORK / "learning/shipped/win.pt").read_bytes()
 
 
 def test_a_bot_that_fails_its_check_leaves_the_last_zip(own_bot, run_carl, tmp_path, terran):
@@ -129,7 +116,7 @@ def test_bad_input_is_refused_and_overwrites_nothing(own_bot, run_carl, zip_of, 
     assert "no case file" in refusal("--cases", tmp_path / "none.db")
     assert "no class Min" in refusal("--bot", f"{own_bot}:Min:zerg")
     assert "inside" in refusal("--bot", f"{own_bot}:Mine:zerg", "--include", others)
-    assert "rename it" in refusal("--bot", f"{own_bot.rename(own_bot.with_name('run.py'))}:Mine:zerg")
+    assert "run.py is CARL's launcher" in refusal("--bot", f"{own_bot.rename(own_bot.with_name('run.py'))}:Mine:zerg")
     assert not (tmp_path / "new.zip").exists()
 
 
@@ -199,16 +186,3 @@ def test_a_bot_whose_openings_are_all_for_another_race_is_not_built(run_carl, tm
     bot = f"{FRAMEWORK / 'examples/own_opening.py'}:TwoBarracks:zerg"
     ran = run_carl("ladder", "build", "--bot", bot, "--out", tmp_path / "bot.zip", "--time-limit", 1)
     assert ran.status == 1 and "FAILED (openings)" in ran.out and not (tmp_path / "bot.zip").exists()
-
-
-def test_an_installed_carl_packs_none_of_the_packages_beside_it(tmp_path, monkeypatch):
-    for name, text in {
-        modules.CARL_FILE: "import numpy, layers",
-        "numpy/__init__.py": "",
-        "layers/__init__.py": "",
-    }.items():
-        (tmp_path / name).parent.mkdir()
-        (tmp_path / name).write_text(text)
-    monkeypatch.setattr(modules, "FRAMEWORK", tmp_path)
-    program, _ = modules.Modules(Project(tmp_path, modules.CARL_FILE), modules.CARL_FILE).follow(())
-    assert program.files == {"run.py", modules.CARL_FILE, "layers/__init__.py"}

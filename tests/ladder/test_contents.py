@@ -152,9 +152,12 @@ def test_any_file_that_may_be_data_is_named(project):
     assert sorted(select().left_out) == data.split()
 
 
-def test_a_module_that_carls_would_replace_fails(project):
-    project({"mine.py": "import dataset"}, empty="dataset.py ladder.py")
-    assert told(select(), fatal=True).endswith("the zip needs the name dataset.py for itself. Rename dataset.py.")
+def test_a_projects_own_run_py_is_named_as_left_out_and_fails_only_if_the_bot_imports_it(project):
+    project({"mine.py": "", "run.py": "import ladder"}, empty="ladder.py")
+    chosen = select()
+    assert (list(chosen.own), list(chosen.left_out), list(chosen.findings())) == (["mine.py"], ["run.py"], [])
+    project({"mine.py": "from run import SETTINGS"})
+    assert "run.py is CARL's launcher" in told(select(), fatal=True)
 
 
 def test_a_pattern_over_every_folder_goes_round_no_link_and_into_no_environment(project):

@@ -115,7 +115,7 @@ def test_two_bots_of_one_name_have_a_history_each_that_does_not_tell_where_they_
 
 
 def test_an_installed_carl_keeps_its_folder_from_going_before_the_standard_library(write, monkeypatch):
-    monkeypatch.setattr(site, "getsitepackages", lambda: [str(FRAMEWORK)])
+    monkeypatch.setattr(site, "getsitepackages", lambda: [str(FRAMEWORK.parent)])
     monkeypatch.delenv("PYTHONPATH", raising=False)
     file = write("mine.py", "import os\nraise ValueError(os.environ.get('PYTHONPATH', 'it is not set'))")
     with pytest.raises(InputError, match="it is not set"):
