@@ -29,13 +29,18 @@ class SimulatedTracker:
             for unit in player.units.values():
                 self._arrive(unit)
         roster = game.roster
-        self._spawn, self._finish, self._transform, self._bury = (
+        self._spawn, self._finish, self._transform, self._take_out = (
             roster.spawn,
             roster.finish,
             roster.transform,
-            roster.bury,
+            roster.take_out,
         )
-        roster.spawn, roster.finish, roster.transform, roster.bury = self.spawn, self.finish, self.transform, self.bury
+        roster.spawn, roster.finish, roster.transform, roster.take_out = (
+            self.spawn,
+            self.finish,
+            self.transform,
+            self.take_out,
+        )
 
     def tracker(self) -> Tracker:
         return Tracker(np.array(self._rows), np.array(self._items), list(self._names))
@@ -70,7 +75,7 @@ class SimulatedTracker:
         self._emit("type_changed", self._indexes[unit.tag], 1, self._name(kind.name))
         self._transform(unit, kind, *aim)
 
-    def bury(self, unit: Unit, killer: Unit | None, died: bool = True) -> None:
+    def take_out(self, unit: Unit, killer: Unit | None, died: bool = True) -> None:
         """What is used up has no killer, and what is cancelled or dies by itself is its own."""
         if unit.tag in self._indexes:
             blamed = killer if killer is not None else unit if died or unit.build_progress < 1 else None
@@ -78,7 +83,7 @@ class SimulatedTracker:
                 (ABSENT, ABSENT) if blamed is None else (blamed.owner, self._indexes.get(blamed.tag, ABSENT))
             )
             self._emit("died", self._indexes[unit.tag], 1, player, int(unit.x), int(unit.y), index, 1)
-        self._bury(unit, killer, died)
+        self._take_out(unit, killer, died)
 
     def _arrive(self, unit: Unit) -> None:
         index = self._indexes[unit.tag] = len(self._indexes)

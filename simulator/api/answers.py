@@ -22,7 +22,7 @@ def answer(game: Game, player: int, request: query_pb2.RequestQuery) -> query_pb
     """One answer for each question, in order. A unit that the player cannot see is as one that does not exist."""
     response = query_pb2.ResponseQuery()
     if request.pathing:
-        with game.veil.over(player):
+        with game.known_ground.of(player):
             for path in request.pathing:
                 start = _known(game, player, path.unit_tag) if path.HasField("unit_tag") else finite(path.start_pos)
                 end = finite(path.end_pos)

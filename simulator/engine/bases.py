@@ -1,14 +1,11 @@
 """What follows from where a player's town halls stand: whose fields are whose, and being revealed for having none."""
 
 import math
-from typing import TYPE_CHECKING
 
 from ..state.codes import NOBODY, Resource
 from ..state.unit import Point, Unit
+from .core import GameCore
 from .player import Player
-
-if TYPE_CHECKING:
-    from .game import Game
 
 BASE_RADIUS = 9.0
 WORKERS_A_FIELD = 2
@@ -17,13 +14,13 @@ REVEAL_LOOPS = 720
 """A player with no town hall for this long has its structures shown to the enemy."""
 
 
-def mineral_fields(game: "Game", point: Point) -> list[Unit]:
+def mineral_fields(game: GameCore, point: Point) -> list[Unit]:
     """Those of a base at the point, nearest first."""
     fields = [unit for unit in game.units_near(point, BASE_RADIUS) if unit.stats.holds == Resource.MINERALS]
     return sorted(fields, key=lambda field: math.dist(field.position, point))
 
 
-def share_out_fields(game: "Game", player: Player) -> None:
+def share_out_fields(game: GameCore, player: Player) -> None:
     game.memory["units"]["townhalls"][: game.world.slot_count, player.id] = NOBODY
     for hall in player.units.values():
         if hall.type.is_townhall:
@@ -34,7 +31,7 @@ def share_out_fields(game: "Game", player: Player) -> None:
                     field.townhalls[player.id] = hall.slot
 
 
-def on_townhalls_changed(game: "Game", player: Player) -> None:
+def on_townhalls_changed(game: GameCore, player: Player) -> None:
     share_out_fields(game, player)
     if _has_townhall(player):
         player.account.revealed = False

@@ -1,15 +1,11 @@
 """Who is inside which transport, bunker, command center or nydus network."""
 
-from typing import TYPE_CHECKING
-
 from ...gamedata.units import Attribute
 from ..state.codes import MAX_PASSENGERS, NOBODY, Mobility
 from ..state.unit import Unit
 from . import orders, rallies
+from .battlefield import Battlefield
 from .commands import Refusal, Result
-
-if TYPE_CHECKING:
-    from .game import Game
 
 BUNKER_LARGEST_CARGO = 2
 DROP_REACH = 1.0
@@ -21,7 +17,7 @@ def is_nydus(unit: Unit) -> bool:
 
 
 class Cargo:
-    def __init__(self, game: "Game") -> None:
+    def __init__(self, game: Battlefield) -> None:
         self.game = game
         self._holds: dict[int, list[Unit]] = {}
         """By the carrier's tag. All of a player's nydus ends share one hold, under the player's number."""
@@ -74,7 +70,7 @@ class Cargo:
         """Passengers leave a bunker or a landed command center alive, and die with anything else."""
         game = self.game
         if unit.container != NOBODY:
-            carrier = game.roster.slots[unit.container]
+            carrier = game.slots[unit.container]
             if unit in self.aboard(carrier):
                 self.aboard(carrier).remove(unit)
                 self._show(carrier)
@@ -84,7 +80,7 @@ class Cargo:
         else:
             while unit.stats.structure and not (unit.stats.flying or is_nydus(unit)) and self.unload_next(unit):
                 pass
-            killer = game.roster.slots[unit.attacker] if unit.attacker != NOBODY else None
+            killer = game.slots[unit.attacker] if unit.attacker != NOBODY else None
             for passenger in self._holds.pop(self._key(unit), ()):
                 game.roster.kill(passenger, killer)
 

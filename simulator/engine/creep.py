@@ -3,7 +3,6 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,11 +10,9 @@ from numpy.typing import NDArray
 from ..state.codes import MAP_SIDE
 from ..state.copying import Copyable
 from ..state.unit import Point, Unit
-from . import relief
-from .ground import square
-
-if TYPE_CHECKING:
-    from .game import Game
+from . import terrain
+from .core import GameCore
+from .ground import GroundMap, square
 
 TOWNHALL_RADIUS = 12.5
 RADIUS = 10.5
@@ -35,8 +32,9 @@ class Patch(Copyable):
 
 
 class Creep(Copyable):
-    def __init__(self, game: "Game") -> None:
+    def __init__(self, game: GameCore, ground: GroundMap) -> None:
         self.game = game
+        self.ground = ground
         self._feeders = np.zeros(MAP_SIDE * MAP_SIDE, np.int16)
         self._living: dict[Hashable, Patch] = {}
         self._withering: list[Patch] = []
@@ -62,9 +60,9 @@ class Creep(Copyable):
         if key in self._living:
             return
         window = square(point, int(2 * radius) + 2)
-        level = self.game.ground.level
+        level = self.ground.level
         fertile = self.game.map.walkable[window]
-        fertile = fertile & (level[window][: len(fertile), : fertile.shape[1]] <= self.game.ground.level_at(point))
+        fertile = fertile & (level[window][: len(fertile), : fertile.shape[1]] <= self.ground.level_at(point))
         rows, columns = np.nonzero(fertile)
         rows, columns = rows + window[0].start, columns + window[1].start
         distances = np.hypot(columns + 0.5 - point[0], rows + 0.5 - point[1])
@@ -86,7 +84,7 @@ class Creep(Copyable):
         patch.reach = reach
 
     def _publish(self) -> None:
-        self.game.memory["creep_bits"][:] = relief.pack(self.grid)
+        self.game.memory["creep_bits"][:] = terrain.pack(self.grid)
         if not self._running:
             self._running = True
             self.game.after(PERIOD_LOOPS, self._spread)

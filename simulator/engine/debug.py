@@ -1,7 +1,6 @@
 """The API's debug commands."""
 
 from enum import IntEnum
-from typing import TYPE_CHECKING
 
 from ...gamedata.units import UNITS, UNITS_BY_ID
 from ...gamedata.upgrades import UPGRADES
@@ -10,9 +9,7 @@ from ..state.codes import MAX_UNITS, NEUTRAL
 from ..state.unit import Point, Unit
 from . import bases, events, placement
 from .actions.training import grant
-
-if TYPE_CHECKING:
-    from .game import Game
+from .game import Game
 
 GIFT = 5000
 
@@ -48,7 +45,7 @@ FOR_THE_SENDER = Cheat.SHOW_MAP, Cheat.CONTROL_ENEMY, Cheat.GOD
 """The other toggles hold for both players."""
 
 
-def create_unit(game: "Game", type_id: int, owner: int, point: Point, count: int = 1) -> list[Unit]:
+def create_unit(game: Game, type_id: int, owner: int, point: Point, count: int = 1) -> list[Unit]:
     """As many as there is room for, each at the nearest free place. An owner that is no player is neutral."""
     kind = UNITS_BY_ID.get(type_id)
     if kind is None or not game.ground.contains(point):
@@ -57,11 +54,11 @@ def create_unit(game: "Game", type_id: int, owner: int, point: Point, count: int
     made = []
     for _ in range(min(count, MAX_UNITS)):
         if "gas_building" in kind.traits and not placement.check_geyser(game, None, placement.geyser_at(game, point)):
-            unit = game.sites.put_up(kind, owner, point)
+            unit = game.construction.begin(kind, owner, point)
         elif kind.footprint or "minerals" in kind.traits:
             plain = UNITS[kind.counts_as[-1]] if "addon" in kind.traits else kind
             place = placement.nearest_room(game, kind, point, owner)
-            unit = game.sites.put_up(plain, owner, place) if place else None
+            unit = game.construction.begin(plain, owner, place) if place else None
         else:
             unit = game.roster.spawn(kind, owner, point)
         if unit is None:
@@ -75,16 +72,16 @@ def create_unit(game: "Game", type_id: int, owner: int, point: Point, count: int
     return made
 
 
-def kill_unit(game: "Game", tag: int) -> None:
+def kill_unit(game: Game, tag: int) -> None:
     """Also by a snapshot's tag."""
     unit = game.find(tag) or game.roster.remembered_as(tag)
     if unit:
         game.roster.kill(unit)
         while game.world.event_count:
-            events.handle(game)
+            events.handle(game, game.dispatch.actions)
 
 
-def set_value(game: "Game", tag: int, vital: str, value: float) -> None:
+def set_value(game: Game, tag: int, vital: str, value: float) -> None:
     """Set a unit's "energy", "life" or "shields". As in the real game, 0 fills it."""
     if unit := game.find(tag):
         field = "health" if vital == "life" else vital
@@ -92,7 +89,7 @@ def set_value(game: "Game", tag: int, vital: str, value: float) -> None:
         setattr(unit, field, min(value, most) if value > 0 else most)
 
 
-def cheat(game: "Game", player: int, number: int) -> None:
+def cheat(game: Game, player: int, number: int) -> None:
     sender = game.players[player]
     if number in TOGGLES:
         name = TOGGLES[Cheat(number)]

@@ -3,24 +3,21 @@
 import functools
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-from ...gamedata.abilities import ABILITIES, ABILITIES_BY_ID, UNIT_ABILITIES, Ability, Target
-from ...gamedata.units import UNITS_BY_ID, UnitType
+from ...gamedata.abilities import ABILITIES, ABILITIES_BY_ID, Ability, Target
+from ...gamedata.units import UnitType
 from ..state.codes import GENERATION_BITS, NEUTRAL, NOBODY, UNIT_TAG, Task
 from ..state.copying import Copyable
-from ..state.unit import Order, Unit
+from ..state.unit import Unit
 from . import orders
+from .action_context import ActionContext
 from .actions.base import Action, Unmodelled
 from .actions.catalog import Catalog
 from .actions.morphing import ChangeForm
 from .actions.moving import Attack, Move
 from .commands import Aim, Command, Refusal, Result, position_of
-from .cooldowns import Cooldowns
+from .own_abilities import meanings
 from .player import Player
-
-if TYPE_CHECKING:
-    from .game import Game
 
 SUCCESS = Result.Success
 TAKES_NOTHING = Target.NONE, Target.POINT_OR_NONE
@@ -34,22 +31,9 @@ STEERING = {
 """The task and the specific ability, if any, of the commands that the steering kernel can give."""
 
 
-@functools.cache
-def meanings(type_id: int, ability_id: int) -> tuple[int, ...]:
-    """The unit type's own abilities that a generic or specific one can stand for.
-
-    Any burrow stands for its own, and so does any move: python-sc2 sends MOVE_MOVE to a battlecruiser too.
-    """
-    ability = ABILITIES_BY_ID[ability_id]
-    name = ability.generic if ability.generic in ("BURROWDOWN", "BURROWUP", "MOVE") else ability.name
-    own = UNIT_ABILITIES.get(UNITS_BY_ID[type_id].name, ())
-    return tuple(sorted((other.id for other in own if name in (other.name, other.generic)), reverse=name == "ATTACK"))
-
-
 class Dispatch(Copyable):
-    def __init__(self, game: "Game") -> None:
+    def __init__(self, game: ActionContext) -> None:
         self.game = game
-        self.cooldowns = Cooldowns(game.world)
         self._pending: dict[int, list[tuple[Command, Aim]]] = {player: [] for player in game.players}
         self._told_forms: dict[int, UnitType] = {}
         """By tag, the forms that pending commands ask for."""
@@ -59,7 +43,7 @@ class Dispatch(Copyable):
     @functools.cached_property
     def actions(self) -> Catalog:
         """They hold no state of their own, so a copy of the game makes its own."""
-        return Catalog(self.game)
+        return Catalog(self.game, self.judge)
 
     def submit(self, player: Player, command: Command) -> int:
         """Success if any of the units can take the command. Otherwise the most telling of their refusals."""
@@ -110,7 +94,6 @@ class Dispatch(Copyable):
             pending.clear()
 
     def order(self, unit: Unit, ability: str, aim: Aim = None, queue: bool = False) -> Refusal:
-        """A command from the game itself: checked like any other, but carried out at once."""
         if aim is not None and not isinstance(aim, Unit):
             aim = self.game.ground.clamp(aim)
         action, refusal = self.judge(unit, ABILITIES[ability], aim, queue)
@@ -132,16 +115,6 @@ class Dispatch(Copyable):
         if queue and (later := self._after_change(unit, ability)):
             return later, later.check(unit, aim, queue) if isinstance(later, ChangeForm) else None
         return None, Result.NotSupported if own or ability.units else Result.Error
-
-    def adapt(self, unit: Unit, order: Order) -> bool:
-        """Give a waiting order the id that the unit's new form has for it. False if that form has no such ability."""
-        if not order.ability:
-            return True
-        ability = ABILITIES_BY_ID[order.ability]
-        own = meanings(unit.type_id, ability.id) or meanings(unit.type_id, ABILITIES.get(ability.generic, ability).id)
-        if own:
-            order.ability = own[0]
-        return bool(own)
 
     def toggle_autocast(self, player: Player, ability_id: int, tags: Sequence[int]) -> int:
         result = Result.Error
@@ -219,7 +192,7 @@ class Dispatch(Copyable):
                 return None, Result.Error
             return self.game.ground.clamp(target), None
         assert isinstance(target, int)
-        slots = self.game.roster.slots
+        slots = self.game.slots
         slot = target % UNIT_TAG >> GENERATION_BITS
         if slot >= len(slots):
             return None, Result.Error

@@ -1,44 +1,41 @@
 """What the kernels report at the end of a loop, and who deals with it."""
 
-from typing import TYPE_CHECKING
-
 from ..state.codes import NOBODY, Happening, Resource, Task
 from ..state.unit import Unit
 from . import orders
+from .action_context import ActionContext
+from .actions.catalog import Catalog
 from .commands import Result
-
-if TYPE_CHECKING:
-    from .game import Game
 
 DIED = int(Happening.DIED)
 
 
-def handle(game: "Game") -> None:
+def handle(game: ActionContext, actions: Catalog) -> None:
     """Dealing with one event may raise others, which wait for the next call."""
-    world, slots = game.world, game.roster.slots
+    world, slots = game.world, game.slots
     events = [(event.happening, event.slot, event.tag, event.other) for event in world.events[: world.event_count]]
     world.event_count = 0
     for happening, slot, tag, other in events:
         unit = slots[slot]
         if happening == DIED:
-            game.roster.bury(unit, None if other == NOBODY else slots[other])
+            game.roster.take_out(unit, None if other == NOBODY else slots[other])
         elif happening == Happening.HIT:
             game.spells.on_hit(unit, slots[other])
         elif unit.alive and unit.tag == tag:
-            _handle(game, happening, unit, other)
+            _handle(game, actions, happening, unit, other)
 
 
-def _handle(game: "Game", happening: int, unit: Unit, other: int) -> None:
-    slots, actions = game.roster.slots, game.dispatch.actions
+def _handle(game: ActionContext, actions: Catalog, happening: int, unit: Unit, other: int) -> None:
+    slots = game.slots
     approaching = unit.order_count > 0 and unit.orders[0].task == Task.APPROACH
     if happening == Happening.ARRIVED and approaching:
         actions[unit.orders[0].ability].arrive(unit, unit.orders[0])
     elif happening == Happening.FAILED and approaching:
         orders.fail(game, unit, Result.CouldntReachTarget)
     elif happening == Happening.FINISHED:
-        _finish(game, unit)
+        _finish(game, actions, unit)
     elif happening == Happening.BUILT:
-        game.sites.on_built(unit)
+        game.construction.on_built(unit)
     elif happening == Happening.EXHAUSTED:
         _exhaust(game, unit, slots[other])
     elif happening == Happening.DRAINED:
@@ -47,18 +44,18 @@ def _handle(game: "Game", happening: int, unit: Unit, other: int) -> None:
         game.spells.on_hurt(unit, None if other == NOBODY else slots[other])
 
 
-def _finish(game: "Game", unit: Unit) -> None:
+def _finish(game: ActionContext, actions: Catalog, unit: Unit) -> None:
     """A reactor can finish two items in one loop, so the item is found again, and not taken from the event."""
     for index, order in enumerate(orders.listed(unit)):
         if order.task in (Task.PRODUCE, Task.CHANNEL) and order.progress >= order.loops:
             done = type(order).from_buffer_copy(order)
             orders.pop(game, unit, index)
             if done.ability:
-                game.dispatch.actions[done.ability].finish(unit, done)
+                actions[done.ability].finish(unit, done)
             return
 
 
-def _exhaust(game: "Game", resource: Unit, worker: Unit) -> None:
+def _exhaust(game: ActionContext, resource: Unit, worker: Unit) -> None:
     minerals = resource.stats.holds == Resource.MINERALS
     game.players[worker.owner].alerts.append("MineralsExhausted" if minerals else "VespeneExhausted")
     resource.ideal_harvesters = 0

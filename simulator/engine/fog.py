@@ -1,15 +1,11 @@
 """What a player takes a structure in the fog to be. It may have flown, walked off or died since."""
 
-from typing import TYPE_CHECKING
-
 from ...gamedata.units import UNITS_BY_ID
 from ..state.codes import NEUTRAL
 from ..state.stats import Stats
 from ..state.unit import Point, Unit
-from .figures import stats_of
-
-if TYPE_CHECKING:
-    from .game import Game
+from .core import GameCore
+from .unit_stats import stats_of
 
 
 def is_snapshot(unit: Unit, player: int) -> bool:
@@ -27,11 +23,11 @@ def known_stats(unit: Unit, player: int) -> Stats:
     return stats_of(UNITS_BY_ID[unit.snapshots[player].type_id].name, (), True)
 
 
-def is_remembered_taken(game: "Game", player: int, point: Point, side: int) -> bool:
+def is_remembered_taken(game: GameCore, player: int, point: Point, side: int) -> bool:
     """Whether the player has a snapshot of an enemy structure that overlaps the square."""
     table = game.memory["units"][game.world.first_active : game.world.slot_count]
     for index in table["snapshots"]["present"][:, player].nonzero()[0].tolist():
-        unit = game.roster.slots[game.world.first_active + index]
+        unit = game.slots[game.world.first_active + index]
         snapshot = unit.snapshots[player]
         gap = 2 * max(abs(snapshot.x - point[0]), abs(snapshot.y - point[1])) - side
         if gap < UNITS_BY_ID[snapshot.type_id].footprint and unit.owner != NEUTRAL and not unit.seen[player]:

@@ -2,7 +2,6 @@
 
 import math
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,10 +12,8 @@ from ..state.codes import EDGE, MAP_SIDE, NOBODY, Cell, Mobility, Sight
 from ..state.copying import Copyable
 from ..state.unit import Point, Unit
 from ..state.world import MAX_REVEALS, Reveal
-from . import relief
-
-if TYPE_CHECKING:
-    from .game import Game
+from . import terrain
+from .core import GameCore
 
 Cells = tuple[NDArray[np.intp], NDArray[np.intp]]
 """Rows, then columns."""
@@ -28,13 +25,13 @@ def square(point: Point, side: int) -> tuple[slice, slice]:
     return slice(max(bottom, 0), max(bottom + side, 0)), slice(max(left, 0), max(left + side, 0))
 
 
-class Ground(Copyable):
+class GroundMap(Copyable):
     shallow = ("footprints",)
 
-    def __init__(self, game: "Game") -> None:
+    def __init__(self, game: GameCore) -> None:
         self.game = game
         self.world = game.world
-        relief.lay_out(game.map, game.world, game.memory)
+        terrain.lay_out(game.map, game.world, game.memory)
         self.occupant = np.full_like(self.obstacle, NOBODY)
         """The slot of what forbids building on the cell, which a lowered depot does too."""
         self.near_resources = np.zeros(self.obstacle.shape, np.int8)
@@ -63,7 +60,7 @@ class Ground(Copyable):
 
     @cached_property
     def _bare(self) -> NDArray[np.uint8]:
-        return relief.bare_grids(self.game.map)["walking"]
+        return terrain.bare_grids(self.game.map)["walking"]
 
     def clamp(self, point: Point) -> Point:
         x0, y0, x1, y1 = self.game.map.playable
@@ -163,10 +160,10 @@ class Ground(Copyable):
             self.walking[mobility][cells] = self._bare[mobility][cells] if slot == NOBODY else Cell.OBSTACLE
         bottom, left = max(rows.min() - 2, 0), max(columns.min() - 2, 0)
         window = self.walking[:, bottom : rows.max() + 3, left : columns.max() + 3]
-        window[Mobility.WIDE, 1:-1, 1:-1] = relief.for_wide_units(window[Mobility.NARROW])[1:-1, 1:-1]
+        window[Mobility.WIDE, 1:-1, 1:-1] = terrain.for_wide_units(window[Mobility.NARROW])[1:-1, 1:-1]
         self.walking[Mobility.WIDE][cells] = np.minimum(self.walking[Mobility.WIDE][cells], self.walking[0][cells])
         wide = self.walking[Mobility.WIDE, max(bottom - 1, 0) : rows.max() + 4, max(left - 1, 0) : columns.max() + 4]
-        self._roomy[max(bottom, 1) :, max(left, 1) :][: len(wide) - 2, : wide.shape[1] - 2] = relief.roomy(wide)
+        self._roomy[max(bottom, 1) :, max(left, 1) :][: len(wide) - 2, : wide.shape[1] - 2] = terrain.roomy(wide)
         self.world.obstacle_version += 1
 
     def _keep_townhalls_off(self, unit: Unit, change: int) -> None:

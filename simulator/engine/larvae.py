@@ -1,12 +1,8 @@
 """A hatchery's larvae."""
 
-from typing import TYPE_CHECKING
-
 from ...gamedata.units import UNITS
 from ..state.unit import Unit
-
-if TYPE_CHECKING:
-    from .game import Game
+from .battlefield import Battlefield
 
 LARVA = UNITS["Larva"]
 PERIOD_LOOPS = 240
@@ -16,19 +12,19 @@ BELOW = 3.1
 SPREAD = 1.5
 
 
-def of(game: "Game", hatchery: Unit) -> list[Unit]:
+def of(game: Battlefield, hatchery: Unit) -> list[Unit]:
     near = game.units_near(hatchery.position, 8)
     return [unit for unit in near if unit.type_id == LARVA.id and unit.partner == hatchery.slot]
 
 
-def add(game: "Game", hatchery: Unit, count: int) -> None:
+def add(game: Battlefield, hatchery: Unit, count: int) -> None:
     for _ in range(min(count, LIMIT - len(of(game, hatchery)))):
         place = hatchery.x + game.random.uniform(-SPREAD, SPREAD), hatchery.y - BELOW
         if larva := game.roster.spawn(LARVA, hatchery.owner, place):
             larva.partner = hatchery.slot
 
 
-def tend(game: "Game", hatchery: Unit, newly_built: bool = False) -> None:
+def tend(game: Battlefield, hatchery: Unit, newly_built: bool = False) -> None:
     """Start the clock for the next larva, which runs only while there are fewer than three."""
     if "Hatchery" not in hatchery.type.counts_as or not hatchery.alive:
         return
@@ -40,7 +36,7 @@ def tend(game: "Game", hatchery: Unit, newly_built: bool = False) -> None:
         game.after(PERIOD_LOOPS, _spawn, game, tag)
 
 
-def _spawn(game: "Game", tag: int) -> None:
+def _spawn(game: Battlefield, tag: int) -> None:
     if hatchery := game.find(tag):
         add(game, hatchery, len(of(game, hatchery)) < NATURAL_LIMIT)
         tend(game, hatchery)

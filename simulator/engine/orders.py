@@ -1,16 +1,15 @@
 """A unit's queue of orders."""
 
-from typing import TYPE_CHECKING
-
+from ...gamedata.abilities import ABILITIES
+from ...gamedata.upgrades import UPGRADES_BY_ABILITY
 from ..state.codes import MAX_ORDERS, NOBODY, Task
 from ..state.unit import Order, Unit
-from . import fog, treasury
+from . import bank, fog
 from .commands import Aim
+from .core import GameCore
 from .player import Failure
 
-if TYPE_CHECKING:
-    from .game import Game
-
+RESEARCHED_BY = {ABILITIES[ability].id: upgrade.name for ability, upgrade in UPGRADES_BY_ABILITY.items()}
 ANYWHERE = 1e9
 """The reach of an order that only waits for its turn."""
 
@@ -31,7 +30,7 @@ def approach(ability: int, aim: Aim, reach: float) -> Order:
     return order
 
 
-def aim_of(game: "Game", order: Order) -> Aim:
+def aim_of(game: GameCore, order: Order) -> Aim:
     """None also for a target that has died."""
     if order.target_tag:
         return game.find(order.target_tag)
@@ -47,10 +46,10 @@ def is_locked(unit: Unit) -> bool:
     return unit.order_count > 0 and unit.orders[0].locked
 
 
-def give(game: "Game", unit: Unit, order: Order, queue: bool = False) -> None:
+def give(game: GameCore, unit: Unit, order: Order, queue: bool = False) -> None:
     """Replace the unit's orders, or add to them. Repeating its present order only clears those behind it."""
     if order.target_tag:
-        order.x, order.y = fog.known_position(game.roster.slots[order.target], unit.owner)
+        order.x, order.y = fog.known_position(game.slots[order.target], unit.owner)
     if unit.order_count:
         first = unit.orders[0]
         if not queue:
@@ -63,7 +62,7 @@ def give(game: "Game", unit: Unit, order: Order, queue: bool = False) -> None:
     insert(game, unit, unit.order_count, order)
 
 
-def insert(game: "Game", unit: Unit, index: int, order: Order) -> None:
+def insert(game: GameCore, unit: Unit, index: int, order: Order) -> None:
     """A full queue loses its last order."""
     if unit.order_count == MAX_ORDERS:
         drop(game, unit, MAX_ORDERS - 1)
@@ -77,11 +76,20 @@ def insert(game: "Game", unit: Unit, index: int, order: Order) -> None:
         game.kernels.restart(unit.slot)
 
 
-def push_front(game: "Game", unit: Unit, order: Order) -> None:
+def push_front(game: GameCore, unit: Unit, order: Order) -> None:
     insert(game, unit, 0, order)
 
 
-def pop(game: "Game", unit: Unit, index: int = 0) -> None:
+def queued(unit: Unit) -> int:
+    return sum(order.task == Task.PRODUCE for order in listed(unit))
+
+
+def enqueue(game: GameCore, unit: Unit, order: Order) -> None:
+    order.shows_progress = True
+    insert(game, unit, queued(unit), order)
+
+
+def pop(game: GameCore, unit: Unit, index: int = 0) -> None:
     """Take out an order that has been carried out. The supply that it held is freed, and its price stays paid."""
     queue = unit.orders
     if queue[index].supply and queue[index].started:
@@ -93,24 +101,24 @@ def pop(game: "Game", unit: Unit, index: int = 0) -> None:
         game.kernels.restart(unit.slot)
 
 
-def drop(game: "Game", unit: Unit, index: int = 0, refund: float = 1) -> None:
+def drop(game: GameCore, unit: Unit, index: int = 0, refund: float = 1) -> None:
     """Take out an order that will not be carried out, and give back this share of its price."""
     order = unit.orders[index]
     if order.minerals or order.vespene:
-        treasury.refund(game.players[unit.owner], order.minerals, order.vespene, refund)
-    if order.task == Task.PRODUCE and order.ability:
-        game.dispatch.actions[order.ability].abandon(unit)
+        bank.refund(game.players[unit.owner], order.minerals, order.vespene, refund)
+    if order.task == Task.PRODUCE and order.ability in RESEARCHED_BY:
+        game.players[unit.owner].researching.discard(RESEARCHED_BY[order.ability])
     pop(game, unit, index)
 
 
-def fail(game: "Game", unit: Unit, result: int) -> None:
+def fail(game: GameCore, unit: Unit, result: int) -> None:
     """Drop the first order, and tell its player why."""
     if player := game.players.get(unit.owner):
         player.failures.append(Failure(unit.tag, unit.orders[0].ability, result))
     drop(game, unit)
 
 
-def clear(game: "Game", unit: Unit, keep: int = 0) -> None:
+def clear(game: GameCore, unit: Unit, keep: int = 0) -> None:
     """Drop what a new command replaces: not production, nor a change of form, nor a trip inside a gas building."""
     if unit.hidden and unit.harvest_loops:
         keep = 1

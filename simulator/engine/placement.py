@@ -1,18 +1,15 @@
 """Where a structure may stand."""
 
 import math
-from typing import TYPE_CHECKING
 
 from ...gamedata.units import Race, UnitType
 from ..state.codes import NEUTRAL, NOBODY, Sight
 from ..state.unit import Point, Unit
 from . import fog
+from .battlefield import Battlefield
 from .commands import Refusal, Result
 from .ground import square
 from .player import Player
-
-if TYPE_CHECKING:
-    from .game import Game
 
 ADDON_OFFSET = 2.5, -0.5
 NEEDS_SIGHT = frozenset({"CreepTumor", "NydusCanal"})
@@ -32,7 +29,7 @@ def addon_site(host: Point) -> Point:
 
 
 def check(
-    game: "Game", player: Player, kind: UnitType, point: Point, builder: Unit | None = None, *, truly: bool = False
+    game: Battlefield, player: Player, kind: UnitType, point: Point, builder: Unit | None = None, *, truly: bool = False
 ) -> Refusal:
     """Judged by what the player knows, so that asking reveals nothing, or else `truly`, as when building begins."""
     point = snap(kind, point)
@@ -58,7 +55,7 @@ def check(
 
 
 def check_room(
-    game: "Game", knower: Player | None, kind: UnitType, point: Point, builder: Unit | None, owner: int
+    game: Battlefield, knower: Player | None, kind: UnitType, point: Point, builder: Unit | None, owner: int
 ) -> Refusal:
     """Whether the ground is fit and free. The owner's units that can walk away are no hindrance."""
     half = kind.footprint / 2
@@ -69,7 +66,7 @@ def check_room(
     if not game.map.buildable[window].all():
         return Result.CantBuildLocationInvalid
     for slot in set(game.ground.occupant[window].ravel().tolist()) - {NOBODY}:
-        if game.roster.slots[slot] is not builder and _is_known(game.roster.slots[slot], knower):
+        if game.slots[slot] is not builder and _is_known(game.slots[slot], knower):
             return Result.CantBuildLocationInvalid
     for unit in game.units_near(point, half * math.sqrt(2)):
         stats = unit.stats
@@ -84,22 +81,22 @@ def check_room(
     return None
 
 
-def check_geyser(game: "Game", player: Player | None, geyser: object) -> Refusal:
+def check_geyser(game: Battlefield, player: Player | None, geyser: object) -> Refusal:
     """With no player, by the truth."""
     if not isinstance(geyser, Unit) or "geyser" not in geyser.type.traits:
         return Result.CantBuildOnThat
-    if geyser.partner != NOBODY and _is_known(game.roster.slots[geyser.partner], player):
+    if geyser.partner != NOBODY and _is_known(game.slots[geyser.partner], player):
         return Result.CantBuildLocationInvalid
     if player and fog.is_remembered_taken(game, player.id, geyser.position, 1):
         return Result.CantBuildLocationInvalid
     return None
 
 
-def geyser_at(game: "Game", point: Point) -> Unit | None:
+def geyser_at(game: Battlefield, point: Point) -> Unit | None:
     return next((unit for unit in game.units_near(point, 0) if "geyser" in unit.type.traits), None)
 
 
-def nearest_room(game: "Game", kind: UnitType, point: Point, owner: int) -> Point | None:
+def nearest_room(game: Battlefield, kind: UnitType, point: Point, owner: int) -> Point | None:
     x, y = snap(kind, point)
     for dx, dy in _OFFSETS:
         if check_room(game, None, kind, (x + dx, y + dy), None, owner) is None:

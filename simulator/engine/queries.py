@@ -1,7 +1,6 @@
 """Questions about a game. Asking changes nothing in it."""
 
 import math
-from typing import TYPE_CHECKING
 
 from ...gamedata.abilities import ABILITIES_BY_ID, UNIT_ABILITIES
 from ...gamedata.production import RECIPES_BY_ABILITY, Method
@@ -11,10 +10,8 @@ from ..state.unit import Point, Unit
 from . import orders
 from .actions.base import Unmodelled
 from .commands import Result
+from .game import Game
 from .placement import check as check_site
-
-if TYPE_CHECKING:
-    from .game import Game
 
 GENERIC_SITES = {
     "BUILD_CREEPTUMOR": "BUILD_CREEPTUMOR_QUEEN",
@@ -28,7 +25,7 @@ AUTO_TURRET_SITES = "BUILDAUTOTURRET_AUTOTURRET", "RAVENBUILD_AUTOTURRET"
 """The spell, and the ability that the API's table names for the turret."""
 
 
-def pathing(game: "Game", start: Point | Unit, end: Point) -> float:
+def pathing(game: Game, start: Point | Unit, end: Point) -> float:
     """How far it is to walk, or 0 if there is no way. A path can lead out of a structure, but never into one."""
     ground, mobility = game.ground, int(Mobility.NARROW)
     if isinstance(start, Unit):
@@ -45,7 +42,7 @@ def pathing(game: "Game", start: Point | Unit, end: Point) -> float:
     return distance and distance + math.dist(start, outside)
 
 
-def placement(game: "Game", player: int, ability_id: int, point: Point, builder: Unit | None = None) -> int:
+def placement(game: Game, player: int, ability_id: int, point: Point, builder: Unit | None = None) -> int:
     """Whether the ability could be used there, for all the player knows. Price and tech are not asked about."""
     ability = ABILITIES_BY_ID.get(ability_id)
     if ability is None or not game.ground.contains(point):
@@ -58,7 +55,7 @@ def placement(game: "Game", player: int, ability_id: int, point: Point, builder:
     return action.check_site(game.players[player], point, builder) or Result.Success
 
 
-def abilities(game: "Game", unit: Unit, ignore_costs: bool = False) -> list[int]:
+def abilities(game: Game, unit: Unit, ignore_costs: bool = False) -> list[int]:
     """The specific abilities that the unit could be given now."""
     if unit.owner not in game.players or unit.container != NOBODY:
         return []
@@ -70,10 +67,10 @@ def abilities(game: "Game", unit: Unit, ignore_costs: bool = False) -> list[int]
     ]
 
 
-def placeholders(game: "Game", player: int) -> list[tuple[int, float, float]]:
+def placeholders(game: Game, player: int) -> list[tuple[int, float, float]]:
     """The type and place of each structure that has been ordered and not yet begun."""
     found = []
-    for unit in game.sites.builders(player):
+    for unit in game.construction.builders(player):
         for order in orders.listed(unit):
             recipe = order.task == Task.APPROACH and RECIPES_BY_ABILITY.get(ABILITIES_BY_ID[order.ability].name)
             if recipe and recipe.method is Method.BUILD:

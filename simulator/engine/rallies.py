@@ -1,16 +1,13 @@
 """Where a new unit comes out, and where it goes."""
 
 import math
-from typing import TYPE_CHECKING
 
 from ...gamedata.units import UnitType
 from ..state.codes import NOBODY
 from ..state.unit import Point, Rally, Unit
 from . import bases, fog
+from .battlefield import Battlefield
 from .commands import Aim
-
-if TYPE_CHECKING:
-    from .game import Game
 
 FOR_UNITS, FOR_WORKERS = 0, 1
 
@@ -41,7 +38,7 @@ def doorway(maker: Unit, kind: UnitType) -> Point:
     return maker.x + x * reach, maker.y + y * reach
 
 
-def send(game: "Game", unit: Unit, maker: Unit) -> None:
+def send(game: Battlefield, unit: Unit, maker: Unit) -> None:
     """As by a right click on the rally. A worker whose field has gone takes another."""
     rally = rally_for(maker, unit.type)
     if rally is None:
@@ -49,5 +46,5 @@ def send(game: "Game", unit: Unit, maker: Unit) -> None:
     aim: Aim = game.find(rally.target_tag)
     if aim is None and rally.target_tag and unit.stats.worker:
         aim = next(iter(bases.mineral_fields(game, (rally.x, rally.y))), None)
-    if aim is None or game.dispatch.order(unit, "SMART", aim):
-        game.dispatch.order(unit, "SMART", (rally.x, rally.y))
+    if aim is None or game.order(unit, "SMART", aim):
+        game.order(unit, "SMART", (rally.x, rally.y))

@@ -3,7 +3,6 @@
 import ctypes
 import heapq
 import math
-from typing import TYPE_CHECKING
 
 from ...gamedata.units import UnitType
 from ..state.codes import (
@@ -18,12 +17,13 @@ from ..state.codes import (
     Task,
 )
 from ..state.unit import Point, Unit
-from . import books, orders
+from . import orders
 from .commands import Aim
-from .figures import stats_of
-
-if TYPE_CHECKING:
-    from .game import Game
+from .core import GameCore
+from .ground import GroundMap
+from .hooks import UnitHooks
+from .own_abilities import adapt
+from .unit_stats import stats_of
 
 LONG_AGO = -10_000
 FACING = 1.5 * math.pi
@@ -38,14 +38,15 @@ BLANK.hurt_loop = BLANK.fired_loop = BLANK.moved_loop = BLANK.baffled_loop = BLA
 BLANK.townhalls = (NOBODY,) * OWNERS  # type: ignore[assignment]
 
 
-class Roster:
-    def __init__(self, game: "Game") -> None:
+class UnitRoster:
+    def __init__(self, game: GameCore, ground: GroundMap, hooks: UnitHooks) -> None:
         self.game = game
+        self.ground = ground
         self.world = game.world
-        self.slots: list[Unit] = []
-        self.by_tag: dict[int, Unit] = {}
+        self.slots, self.by_tag = game.slots, game.by_tag
+        self._hooks = hooks
         self._free: list[int] = []
-        self._fallen: list[Unit] = []
+        self._dead: list[Unit] = []
         """Dead, but their slots are not free yet: an event, a missile or a snapshot may still name them."""
 
     def spawn(
@@ -83,15 +84,15 @@ class Roster:
         else:
             unit.x, unit.y = point
         if structure or kind.footprint:
-            game.ground.occupy(unit, blocks)
+            self.ground.occupy(unit, blocks)
             for snapshot in unit.snapshots[:]:
                 snapshot.tag = unit.tag + SNAPSHOT_TAG_STEP
-        books.enlist(self.game, unit)
+        self._hooks.count_in(unit, is_new=True)
         if blocks is None and structure:
-            game.ground.evict(unit.position, stats.radius + 2)
+            self.ground.evict(unit.position, stats.radius + 2)
         if life_loops:
             self.limit_life(unit, life_loops)
-        game.spells.on_created(unit)
+        self._hooks.on_created(unit)
         return unit
 
     def limit_life(self, unit: Unit, loops: float) -> None:
@@ -103,8 +104,7 @@ class Roster:
         """Its construction or warp-in has ended."""
         unit.build_progress, unit.self_building = 1, False
         self.refresh(unit)
-        books.count_finished(self.game, unit)
-        self.game.spells.on_finished(unit)
+        self._hooks.on_finished(unit)
 
     def refresh(self, unit: Unit) -> None:
         """Work its stats out again, from its type, its owner's upgrades, its circumstances and its buffs."""
@@ -118,7 +118,7 @@ class Roster:
         if unit.garrisoned:
             stats.radius, stats.speed, stats.turret = self.slots[unit.container].stats.radius, 0, True
             stats.weapons[0].range += BUNKER_RANGE
-        self.game.spells.adjust(unit)
+        self._hooks.adjust(unit)
         if health and health != stats.health:
             unit.health = min(unit.health * stats.health / health, stats.health)
         if shields != stats.shields:
@@ -131,25 +131,25 @@ class Roster:
     def transform(self, unit: Unit, kind: UnitType, aim: Aim = None) -> None:
         """Change its type in place. It keeps its tag, its share of health and the orders that still make sense."""
         game, former = self.game, unit.type
-        books.discharge(self.game, unit, for_good=False)
+        self._hooks.count_out(unit, for_good=False)
         reshaped = (former.footprint, "walkable" in former.traits) != (kind.footprint, "walkable" in kind.traits)
         if reshaped:
-            game.ground.vacate(unit)
+            self.ground.vacate(unit)
         unit.type_id = kind.id
         self.refresh(unit)
         unit.energy = min(unit.energy, kind.energy) if former.energy else kind.start_energy
         if reshaped:
-            game.ground.occupy(unit)
-        game.ground.evict(unit.position, kind.radius + 2 if reshaped else 0)
+            self.ground.occupy(unit)
+        self.ground.evict(unit.position, kind.radius + 2 if reshaped else 0)
         for index in range(unit.order_count - 1, -1, -1):
             order = unit.orders[index]
-            if not order.locked and order.task != Task.PRODUCE and not game.dispatch.adapt(unit, order):
+            if not order.locked and order.task != Task.PRODUCE and not adapt(unit, order):
                 orders.drop(game, unit, index)
-        books.enlist(self.game, unit, anew=False)
-        game.spells.on_transformed(unit, aim)
+        self._hooks.count_in(unit, is_new=False)
+        self._hooks.on_transformed(unit, aim)
 
     def teleport(self, unit: Unit, point: Point) -> None:
-        stats, ground = unit.stats, self.game.ground
+        stats, ground = unit.stats, self.ground
         if stats.flying or (stats.speed == 0 and (unit.type.footprint or stats.remembered or unit.owner == NEUTRAL)):
             unit.x, unit.y = ground.clamp(point)
         else:
@@ -159,19 +159,19 @@ class Roster:
 
     def change_owner(self, unit: Unit, owner: int) -> None:
         self._drop_orders(unit)
-        books.discharge(self.game, unit, for_good=False)
-        books.book_supply(self.game, unit, -1)
+        self._hooks.count_out(unit, for_good=False)
+        self._count_supply(unit, -1)
         unit.owner = owner
         unit.seen[owner] = unit.exposed[owner] = self.world.vision_stale = self.world.sectors_stale = True
         unit.engaged, unit.engaged_tag, unit.snapshots[owner].present = NOBODY, 0, False
-        books.book_supply(self.game, unit, 1)
+        self._count_supply(unit, 1)
         self.refresh(unit)
-        books.enlist(self.game, unit, anew=False)
+        self._hooks.count_in(unit, is_new=False)
 
     def hurt(
         self, unit: Unit, amount: float, source: Unit | None = None, *, armor: bool = False, ranged: bool = False
     ) -> None:
-        """If it dies of this it is no longer `alive` at once, and is taken off the books before the next loop."""
+        """If it dies of this it is no longer `alive` at once, and is taken out before the next loop."""
         self.game.kernels.hurt(unit.slot, amount, source.slot if source else NOBODY, armor, ranged)
 
     def kill(self, unit: Unit, killer: Unit | None = None) -> None:
@@ -182,40 +182,38 @@ class Roster:
         """It goes, and is reported dead, but nobody has lost or killed anything."""
         if unit.alive:
             unit.alive = False
-            self.bury(unit, None, died=False)
+            self.take_out(unit, None, died=False)
 
-    def bury(self, unit: Unit, killer: Unit | None, died: bool = True) -> None:
+    def take_out(self, unit: Unit, killer: Unit | None, died: bool = True) -> None:
+        """Finish with a unit that is no longer `alive`."""
         game = self.game
         del self.by_tag[unit.tag]
         if unit.order_count:
             self._drop_orders(unit)
-        books.book_supply(self.game, unit, -1)
-        books.discharge(self.game, unit, for_good=True)
+        self._count_supply(unit, -1)
+        self._hooks.count_out(unit, for_good=True)
         for player in game.players.values():
             if unit.seen[player.id]:
                 player.deaths.append(unit.tag)
                 unit.snapshots[player.id].present = False
             unit.seen[player.id] = unit.exposed[player.id] = False
-        game.dispatch.cooldowns.forget(unit)
+        game.cooldowns.forget(unit)
         if unit.stats.structure or unit.type.footprint:
-            game.ground.vacate(unit)
-            game.sites.on_removed(unit)
-        if unit.stats.cargo_space or unit.container != NOBODY:
-            game.cargo.on_removed(unit)
-        game.spells.on_removed(unit, killer, died)
+            self.ground.vacate(unit)
+        self._hooks.on_removed(unit, killer, died)
         if unit.slot >= self.world.first_active:
-            self._fallen.append(unit)
+            self._dead.append(unit)
 
     def release_slots(self) -> None:
         """Called between loops, when no event is waiting."""
-        if not self._fallen:
+        if not self._dead:
             return
-        for unit in self._fallen:
+        for unit in self._dead:
             if unit.stats.structure:
                 self._release_when_forgotten(unit)
             else:
                 heapq.heappush(self._free, unit.slot)
-        self._fallen.clear()
+        self._dead.clear()
 
     def remembered_as(self, tag: int) -> Unit | None:
         """The unit, living or not, of which some player has a snapshot with this tag."""
@@ -230,7 +228,7 @@ class Roster:
             heapq.heappush(self._free, unit.slot)
 
     def _check_again(self, unit: Unit) -> None:
-        self._fallen.append(unit)
+        self._dead.append(unit)
 
     def _allocate(self) -> Unit | None:
         if self._free:
@@ -247,6 +245,11 @@ class Roster:
         ctypes.memmove(ctypes.addressof(unit), ctypes.addressof(BLANK), UNIT_BYTES)
         unit.slot, unit.tag = slot, UNIT_TAG + (slot << GENERATION_BITS) + generation
         return unit
+
+    def _count_supply(self, unit: Unit, sign: int) -> None:
+        account, stats = self.world.accounts[unit.owner], unit.stats
+        account.supply_used += sign * stats.supply
+        account.supply_provided += sign * stats.supply_provided
 
     def _drop_orders(self, unit: Unit) -> None:
         """What was only queued is refunded. An egg or a cocoon takes its price with it."""

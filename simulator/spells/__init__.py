@@ -1,1 +1,1 @@
-"""Cast abilities, buffs and passive traits, on the hooks of `carl_sc2.simulator.engine.hooks`."""
+"""Cast abilities, buffs and passive traits. The engine calls them through `spellbook.py`."""

@@ -1,17 +1,15 @@
 """The areas that the API reports as effects, which bots dodge."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ...gamedata.buffs import EFFECTS, Effect
+from ..engine.battlefield import Battlefield
 from ..state.unit import Point
-
-if TYPE_CHECKING:
-    from ..engine.game import Game
-    from .cast import Casting
+from .casting import Casting
 
 
-class Area(NamedTuple):
+class EffectArea(NamedTuple):
     id: int
     points: Sequence[Point]
     radius: float
@@ -19,13 +17,13 @@ class Area(NamedTuple):
 
 
 class Areas:
-    def __init__(self, game: "Game") -> None:
+    def __init__(self, game: Battlefield) -> None:
         self._game = game
         self._shown: dict[Hashable, tuple[Effect, int, Casting | Sequence[Point]]] = {}
 
-    def show(self, effect: str, casting: "Casting") -> None:
+    def show(self, effect: str, casting: Casting) -> None:
         """Until it is hidden. It moves with the casting's target."""
-        self._shown[casting] = EFFECTS[effect], casting.side.owner, casting
+        self._shown[casting] = EFFECTS[effect], casting.caster_id.owner, casting
 
     def show_at(self, effect: str, key: Hashable, owner: int, points: Sequence[Point]) -> None:
         self._shown[key] = EFFECTS[effect], owner, points
@@ -33,9 +31,9 @@ class Areas:
     def hide(self, key: Hashable) -> None:
         self._shown.pop(key, None)
 
-    def seen_by(self, player: int) -> Iterator[Area]:
+    def seen_by(self, player: int) -> Iterator[EffectArea]:
         for effect, owner, place in self._shown.values():
-            whole = place if isinstance(place, Sequence) else [place.point]
+            whole = [place.point] if isinstance(place, Casting) else place
             points = [point for point in whole if owner == player or self._game.ground.is_visible(player, point)]
             if points:
-                yield Area(effect.id, points, effect.radius, owner)
+                yield EffectArea(effect.id, points, effect.radius, owner)

@@ -1,17 +1,14 @@
-"""Which unit wears which buff, and what that does to its stats."""
+"""Which unit has which buff, and what that does to its stats."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from ...gamedata.buffs import BUFFS, Buff
 from ...gamedata.clock import LOOPS_PER_NORMAL_SECOND
 from ...gamedata.weapons import WEAPONS
+from ..engine.battlefield import Battlefield
 from ..state.codes import AIR, MAX_BUFFS
 from ..state.stats import Stats
 from ..state.unit import BuffMark, Unit
-
-if TYPE_CHECKING:
-    from ..engine.game import Game
 
 FLAGS = {
     "cloaked": "cloaked",
@@ -28,7 +25,7 @@ SHROUD_FACTOR = 0.5
 
 
 @dataclass(slots=True)
-class Worn:
+class ActiveBuff:
     buff: Buff
     start_loop: int
     end_loop: int
@@ -36,71 +33,73 @@ class Worn:
 
 
 class Buffs:
-    def __init__(self, game: "Game") -> None:
+    def __init__(self, game: Battlefield) -> None:
         self._game = game
-        self._worn: dict[int, dict[str, Worn]] = {}
+        self._active: dict[int, dict[str, ActiveBuff]] = {}
 
     def has(self, unit: Unit, name: str) -> bool:
-        return name in self._worn.get(unit.tag, ())
+        return name in self._active.get(unit.tag, ())
 
     def has_trait(self, unit: Unit, trait: str) -> bool:
-        return unit.tag in self._worn and any(trait in worn.buff.traits for worn in self._worn[unit.tag].values())
+        return unit.tag in self._active and any(
+            trait in active.buff.traits for active in self._active[unit.tag].values()
+        )
 
     def add(self, unit: Unit, name: str) -> None:
-        """A buff that the unit already wears starts again. None stacks."""
+        """A buff that the unit already has starts again. None stacks."""
         buff, now = BUFFS[name], self._game.loop
-        wears = self._worn.setdefault(unit.tag, {})
+        of_unit = self._active.setdefault(unit.tag, {})
         end = now + buff.loops if buff.loops else 0
-        if name in wears:
-            wears[name].start_loop, wears[name].end_loop = now, end
+        if name in of_unit:
+            of_unit[name].start_loop, of_unit[name].end_loop = now, end
             self._show(unit)
             return
-        wears[name] = Worn(buff, now, end)
+        of_unit[name] = ActiveBuff(buff, now, end)
         if end:
-            self._expire(unit.tag, wears[name])
+            self._expire(unit.tag, of_unit[name])
         self._game.roster.refresh(unit)
 
     def remove(self, unit: Unit, name: str) -> None:
-        if self._worn.get(unit.tag, {}).pop(name, None) and unit.alive:
+        if self._active.get(unit.tag, {}).pop(name, None) and unit.alive:
             self._game.roster.refresh(unit)
 
     def remove_draining(self, unit: Unit) -> None:
-        for name, worn in list(self._worn.get(unit.tag, {}).items()):
-            if worn.buff.energy_regen < 0:
+        for name, active in list(self._active.get(unit.tag, {}).items()):
+            if active.buff.energy_regen < 0:
                 self.remove(unit, name)
 
     def forget(self, unit: Unit) -> None:
-        self._worn.pop(unit.tag, None)
+        self._active.pop(unit.tag, None)
 
     def apply(self, unit: Unit) -> None:
         """To stats that have just been reset."""
-        if unit.tag not in self._worn:
+        if unit.tag not in self._active:
             return
         # What arms a unit comes first, so that anything that disarms it wins.
-        for worn in sorted(self._worn[unit.tag].values(), key=lambda worn: "armed" not in worn.buff.traits):
-            if "armed" in worn.buff.traits:
+        for active in sorted(self._active[unit.tag].values(), key=lambda active: "armed" not in active.buff.traits):
+            if "armed" in active.buff.traits:
                 unit.stats.weapon_count = len(WEAPONS[unit.type.name])
-            _change_figures(unit.stats, worn.buff)
-            _change_state(unit.stats, worn.buff.traits)
+            _change_numbers(unit.stats, active.buff)
+            _change_state(unit.stats, active.buff.traits)
         self._show(unit)
 
     def _show(self, unit: Unit) -> None:
-        shown = [worn for worn in self._worn[unit.tag].values() if worn.buff.id][:MAX_BUFFS]
+        shown = [active for active in self._active[unit.tag].values() if active.buff.id][:MAX_BUFFS]
         unit.buff_count = len(shown)
-        for index, worn in enumerate(shown):
-            unit.buffs[index] = BuffMark(worn.buff.id, worn.start_loop, worn.end_loop)
+        for index, active in enumerate(shown):
+            unit.buffs[index] = BuffMark(active.buff.id, active.start_loop, active.end_loop)
 
-    def _expire(self, tag: int, worn: Worn) -> None:
+    def _expire(self, tag: int, active: ActiveBuff) -> None:
         unit = self._game.find(tag)
-        if unit is None or self._worn[tag].get(worn.buff.name) is not worn:
+        if unit is None or self._active[tag].get(active.buff.name) is not active:
             return
-        if worn.end_loop > self._game.loop:
-            self._game.after(worn.end_loop - self._game.loop, self._expire, tag, worn)
+        if active.end_loop > self._game.loop:
+            self._game.after(active.end_loop - self._game.loop, self._expire, tag, active)
         else:
-            self.remove(unit, worn.buff.name)
+            self.remove(unit, active.buff.name)
 
 
-def _change_figures(stats: Stats, buff: Buff) -> None:
+def _change_numbers(stats: Stats, buff: Buff) -> None:
     stats.speed *= buff.speed_factor
     stats.work_rate *= buff.work_rate_factor
     stats.armor += buff.armor

@@ -1,18 +1,16 @@
 """A carrier's hangar. Its own weapon does no damage: each shot of it sends out the next interceptors."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from ...gamedata.spells import Spell
 from ...gamedata.units import UNITS
 from ..engine import orders
 from ..engine.commands import Aim, Refusal, Result
 from ..state.unit import Unit
-from .cast import Cast, Casting
+from .cast import SpellRule
+from .casting import Casting
+from .context import SpellContext
 from .geometry import gap
-
-if TYPE_CHECKING:
-    from .book import Spellbook
 
 FIRST_INTERCEPTORS = 4
 DOCKING_GAP = 1.0
@@ -27,15 +25,15 @@ class Hangar:
     target_tag: int = 0
 
 
-class Interceptors(Cast):
+class Interceptors(SpellRule):
     abilities = ("BUILD_INTERCEPTORS",)
     units = ("Carrier",)
     autocast_by_default = True
     tick_loops = 6
     """One is launched a tick."""
 
-    def __init__(self, book: "Spellbook", spell: Spell) -> None:
-        super().__init__(book, spell)
+    def __init__(self, context: SpellContext, spell: Spell) -> None:
+        super().__init__(context, spell)
         self._hangars: dict[int, Hangar] = {}
 
     def on_created(self, unit: Unit) -> None:
@@ -44,12 +42,12 @@ class Interceptors(Cast):
             self._add(unit)
 
     def on_removed(self, unit: Unit, killer: Unit | None) -> None:
-        for interceptor in self._brood(self._hangars.pop(unit.tag)):
+        for interceptor in self._interceptors(self._hangars.pop(unit.tag)):
             self.game.roster.remove(interceptor)
 
     def check(self, caster: Unit, aim: Aim) -> Refusal:
         hangar = self._hangars[caster.tag]
-        if len(self._brood(hangar)) + hangar.ordered >= self.spell.count:
+        if len(self._interceptors(hangar)) + hangar.ordered >= self.spell.count:
             return Result.CantHoldAnyMoreAmmo
         return super().check(caster, aim)
 
@@ -81,13 +79,13 @@ class Interceptors(Cast):
             self.cast(unit, None)
         hangar = self._hangars[unit.tag]
         target = self._target(unit, hangar)
-        brood = self._brood(hangar)
-        docked = [interceptor for interceptor in brood if interceptor.hidden]
+        interceptors = self._interceptors(hangar)
+        docked = [interceptor for interceptor in interceptors if interceptor.hidden]
         if target and docked:
             self.game.roster.teleport(docked[0], unit.position)
             docked[0].hidden = False
             self.buffs.remove(docked[0], "Docked")
-        for interceptor in brood:
+        for interceptor in interceptors:
             if interceptor.owner != unit.owner:
                 self.game.roster.change_owner(interceptor, unit.owner)
             if not interceptor.hidden:
@@ -107,7 +105,7 @@ class Interceptors(Cast):
         if target is None and gap(interceptor, carrier) <= DOCKING_GAP:
             self._dock(interceptor)
         elif not interceptor.order_count or interceptor.orders[0].target_tag != (target or carrier).tag:
-            self.game.dispatch.order(interceptor, "ATTACK_ATTACK" if target else "MOVE_MOVE", target or carrier)
+            self.game.order(interceptor, "ATTACK_ATTACK" if target else "MOVE_MOVE", target or carrier)
 
     def _dock(self, interceptor: Unit) -> None:
         orders.clear(self.game, interceptor)
@@ -119,10 +117,10 @@ class Interceptors(Cast):
             self._hangars[carrier.tag].tags.append(interceptor.tag)
             self._dock(interceptor)
 
-    def _brood(self, hangar: Hangar) -> list[Unit]:
-        brood = list(filter(None, map(self.game.find, hangar.tags)))
-        hangar.tags = [interceptor.tag for interceptor in brood]
-        return brood
+    def _interceptors(self, hangar: Hangar) -> list[Unit]:
+        interceptors = list(filter(None, map(self.game.find, hangar.tags)))
+        hangar.tags = [interceptor.tag for interceptor in interceptors]
+        return interceptors
 
 
 CASTS = (Interceptors,)

@@ -2,65 +2,30 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from ...gamedata.abilities import ABILITIES
 from ...gamedata.clock import LOOPS_PER_NORMAL_SECOND
 from ...gamedata.spells import Spell
 from ...gamedata.units import UNITS
-from ..engine import treasury
+from ..engine import bank
 from ..engine.commands import Aim, Refusal, Result, position_of
 from ..state.unit import Point, Unit
+from .casting import Casting
+from .context import SpellContext
 from .geometry import gap
-from .rule import Rule
-from .targets import Side, objection
-
-if TYPE_CHECKING:
-    from ..engine.game import Game
-    from .book import Spellbook
+from .rule import UnitRule
+from .targets import CasterId, check_filters
 
 
-@dataclass(eq=False, slots=True)
-class Casting:
-    """One use of a spell. It holds tags, because it may outlast its units."""
-
-    game: "Game"
-    side: Side
-    target_tag: int
-    """0 for a cast on a point. A cast on nothing is on the caster."""
-    last_point: Point
-    start_loop: int
-    summoned_tag: int = 0
-
-    @property
-    def caster(self) -> Unit | None:
-        return self.game.find(self.side.tag)
-
-    @property
-    def target(self) -> Unit | None:
-        target = self.game.find(self.target_tag)
-        return None if target is None or target.hidden else target
-
-    @property
-    def point(self) -> Point:
-        """Where the target is, or last was."""
-        return target.position if (target := self.target) else self.last_point
-
-    def follow(self) -> None:
-        """Note the target's place. Only the game's own clock may do so, or an observation would change the game."""
-        self.last_point = self.point
-
-
-class Cast(Rule):
+class SpellRule(UnitRule):
     """`begin`, then `release`; after the flight and the delay `land`; then `strike`, once or at every period."""
 
     abilities: tuple[str, ...] = ()
     """The rows that a subclass carries out."""
     autocast_by_default = False
 
-    def __init__(self, book: "Spellbook", spell: Spell) -> None:
-        super().__init__(book)
+    def __init__(self, context: SpellContext, spell: Spell) -> None:
+        super().__init__(context)
         self.spell = spell
         self.ability = ABILITIES[spell.ability]
         self.under_way: dict[int, Casting] = {}
@@ -81,10 +46,10 @@ class Cast(Rule):
         if caster.health <= spell.health_cost:
             return Result.NotEnoughLife
         if not isinstance(aim, Unit):
-            return treasury.afford(self.game.players[caster.owner], spell.minerals, spell.vespene)
+            return bank.afford(self.game.players[caster.owner], spell.minerals, spell.vespene)
         if "once" in spell.traits and (self.buffs.has(aim, spell.buff) or self.buffs.has(aim, spell.mark)):
             return Result.AlreadyTargeted
-        return objection(spell.targets, Side(caster.owner, caster.tag), aim)
+        return check_filters(spell.targets, CasterId(caster.owner, caster.tag), aim)
 
     def cast(self, caster: Unit, aim: Aim) -> None:
         self.release(self.begin(caster, aim))
@@ -92,10 +57,10 @@ class Cast(Rule):
     def begin(self, caster: Unit, aim: Aim) -> Casting:
         spell, aim = self.spell, aim or caster
         target_tag = aim.tag if isinstance(aim, Unit) else 0
-        casting = Casting(self.game, Side(caster.owner, caster.tag), target_tag, position_of(aim), self.game.loop)
+        casting = Casting(self.game, CasterId(caster.owner, caster.tag), target_tag, position_of(aim), self.game.loop)
         caster.health -= spell.health_cost
         if spell.minerals:
-            treasury.pay(self.game.players[caster.owner], spell.minerals, spell.vespene)
+            bank.pay(self.game.players[caster.owner], spell.minerals, spell.vespene)
         if spell.own_buff:
             self.buffs.add(caster, spell.own_buff)
         if spell.ends:
@@ -103,9 +68,9 @@ class Cast(Rule):
         if spell.mark and isinstance(aim, Unit):
             self.buffs.add(aim, spell.mark)
         if spell.warning:
-            self.book.areas.show(spell.warning, casting)
+            self.areas.show(spell.warning, casting)
         if "shared_cooldown" in spell.traits:
-            self.book.share_cooldown(caster, self.ability)
+            self.context.share_cooldown(caster, self.ability)
         return casting
 
     def release(self, casting: Casting) -> None:
@@ -120,12 +85,12 @@ class Cast(Rule):
     def land(self, casting: Casting) -> None:
         self.unmark(casting)
         if self.spell.effect:
-            self.book.areas.show(self.spell.effect, casting)
+            self.areas.show(self.spell.effect, casting)
         self._pulse(casting, self.spell.loops)
 
     def unmark(self, casting: Casting) -> None:
         """Take away the signs of a cast that is yet to land."""
-        self.book.areas.hide(casting)
+        self.areas.hide(casting)
         if self.spell.mark and (target := self.game.find(casting.target_tag)):
             self.buffs.remove(target, self.spell.mark)
 
@@ -141,10 +106,10 @@ class Cast(Rule):
 
     def goes_on(self, casting: Casting) -> bool:
         """An aura ends with the caster that carries it."""
-        return casting.target_tag != casting.side.tag or casting.caster is not None
+        return casting.target_tag != casting.caster_id.tag or casting.caster is not None
 
     def end(self, casting: Casting) -> None:
-        self.book.areas.hide(casting)
+        self.areas.hide(casting)
 
     def strike(self, casting: Casting) -> None:
         if self.spell.summons and not self.spell.radius:
@@ -156,12 +121,12 @@ class Cast(Rule):
 
     def victims(self, casting: Casting) -> Iterator[Unit]:
         if self.spell.radius:
-            yield from self.near(casting.side, casting.point, self.spell.radius, self.spell.reaches)
+            yield from self.near(casting.caster_id, casting.point, self.spell.radius, self.spell.reaches)
         elif (target := casting.target) and not target.stats.invulnerable:
             yield target
 
-    def near(self, side: Side, point: Point, radius: float, words: tuple[str, ...]) -> Iterator[Unit]:
-        return (unit for unit in self.game.units_near(point, radius) if not objection(words, side, unit))
+    def near(self, caster_id: CasterId, point: Point, radius: float, filters: tuple[str, ...]) -> Iterator[Unit]:
+        return (unit for unit in self.game.units_near(point, radius) if not check_filters(filters, caster_id, unit))
 
     def affect(self, casting: Casting, victim: Unit) -> None:
         spell = self.spell
@@ -188,7 +153,7 @@ class Cast(Rule):
     def summon(self, casting: Casting, point: Point, owner: int | None = None) -> Unit | None:
         unit = self.game.roster.spawn(
             UNITS[self.spell.summons],
-            casting.side.owner if owner is None else owner,
+            casting.caster_id.owner if owner is None else owner,
             point,
             life_loops=self.spell.life_loops,
             hallucination="hallucination" in self.spell.traits,
@@ -204,18 +169,23 @@ class Cast(Rule):
 
     def call_off(self, casting: Casting) -> None:
         """End a cast that is `under_way`, with the buffs that it put on."""
-        self.under_way.pop(casting.side.tag, None)
+        self.under_way.pop(casting.caster_id.tag, None)
         self.unmark(casting)
         if self.spell.own_buff and (caster := casting.caster):
             self.buffs.remove(caster, self.spell.own_buff)
 
     def is_under_way(self, casting: Casting) -> bool:
-        return self.under_way.get(casting.side.tag) is casting
+        return self.under_way.get(casting.caster_id.tag) is casting
 
     def holds(self, casting: Casting) -> bool:
         """Whether the caster is still able, and still has its target in sight and within the leash."""
         caster, target = casting.caster, casting.target
-        if caster is None or caster.hidden or caster.owner != casting.side.owner or not self.book.is_able(caster):
+        if (
+            caster is None
+            or caster.hidden
+            or caster.owner != casting.caster_id.owner
+            or not self.context.can_cast(caster)
+        ):
             return False
         if not casting.target_tag or target is caster:
             return True
@@ -227,10 +197,10 @@ class Cast(Rule):
         """Whether the unit would cast it of its own accord now."""
         if (unit.tag in self.toggled) == self.autocast_by_default or unit.tag in self.under_way:
             return False
-        return self.game.dispatch.cooldowns.ready(unit, self.ability) and self.book.is_able(unit)
+        return self.game.cooldowns.ready(unit, self.ability) and self.context.can_cast(unit)
 
     def autocast(self, unit: Unit, aim: Aim) -> None:
-        self.game.dispatch.cooldowns.start(unit, self.ability, self.ability.cooldown_loops)
+        self.game.cooldowns.start(unit, self.ability, self.ability.cooldown_loops)
         self.cast(unit, aim)
 
     def enemies_in_reach(self, unit: Unit, reach: float) -> list[Unit]:
@@ -241,6 +211,8 @@ class Cast(Rule):
         enemies = [other for other in found if other.owner != owner and other.exposed[owner]]
         if not enemies:
             return []
-        side, words = Side(owner, unit.tag), ("enemy", *self.spell.targets)
-        chosen = [other for other in enemies if other.stats.target_priority and not objection(words, side, other)]
+        caster_id, filters = CasterId(owner, unit.tag), ("enemy", *self.spell.targets)
+        chosen = [
+            other for other in enemies if other.stats.target_priority and not check_filters(filters, caster_id, other)
+        ]
         return sorted(chosen, key=lambda other: gap(unit, other))

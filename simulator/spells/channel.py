@@ -4,12 +4,13 @@ from ..engine import orders
 from ..engine.commands import Aim
 from ..state.codes import Task
 from ..state.unit import Unit
-from .cast import Cast, Casting
+from .cast import SpellRule
+from .casting import Casting
 
 POLL_LOOPS = 2
 
 
-class Channel(Cast):
+class Channel(SpellRule):
     """`sustain` is called at every period, and `release` if it is held to the end."""
 
     def offers(self, caster: Unit) -> bool:
@@ -51,7 +52,7 @@ class Channel(Cast):
         self.call_off(casting)
         if "refunded" in self.spell.traits and (caster := casting.caster):
             caster.energy = min(caster.energy + self.ability.energy, caster.stats.energy)
-            self.game.dispatch.cooldowns.start(caster, self.ability, 0)
+            self.game.cooldowns.start(caster, self.ability, 0)
 
     def call_off(self, casting: Casting) -> None:
         super().call_off(casting)

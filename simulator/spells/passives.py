@@ -1,22 +1,18 @@
 """What units do without being told to, beyond firing their weapons."""
 
-from typing import TYPE_CHECKING
-
 from ...gamedata.abilities import ABILITIES
 from ...gamedata.buffs import BUFFS, EFFECTS
 from ...gamedata.units import UNITS, Attribute
 from ..engine import orders
 from ..engine.commands import Aim, position_of
 from ..state.unit import Point, Unit
+from .context import SpellContext
 from .geometry import toward
-from .rule import Rule
-from .targets import Side, objection
-
-if TYPE_CHECKING:
-    from .book import Spellbook
+from .rule import UnitRule
+from .targets import CasterId, check_filters
 
 
-class ConcussiveShells(Rule):
+class ConcussiveShells(UnitRule):
     units = ("Marauder",)
 
     def adjust(self, unit: Unit) -> None:
@@ -27,7 +23,7 @@ class ConcussiveShells(Rule):
             self.buffs.add(victim, "Slow")
 
 
-class DefenderZone(Rule):
+class DefenderZone(UnitRule):
     """A sieged liberator fires only into its circle, which is shown from when it begins to siege."""
 
     units = ("Liberator", "LiberatorAG")
@@ -36,8 +32,8 @@ class DefenderZone(Rule):
     SIEGE = ABILITIES["MORPH_LIBERATORAGMODE"]
     FORMING, FORMED = "LiberatorTargetMorphDelayPersistent", "LiberatorTargetMorphPersistent"
 
-    def __init__(self, book: "Spellbook") -> None:
-        super().__init__(book)
+    def __init__(self, context: SpellContext) -> None:
+        super().__init__(context)
         self._zones: dict[int, Point] = {}
 
     def on_created(self, unit: Unit) -> None:
@@ -48,7 +44,7 @@ class DefenderZone(Rule):
         if unit.type.unit_alias:
             zone = self._zones[unit.tag] = position_of(aim or unit)
             self.adjust(unit)
-            self.book.areas.show_at(self.FORMED, unit.tag, unit.owner, [zone])
+            self.areas.show_at(self.FORMED, unit.tag, unit.owner, [zone])
             self._light(unit, zone)
 
     def _light(self, liberator: Unit, zone: Point) -> None:
@@ -68,21 +64,21 @@ class DefenderZone(Rule):
             if self.game.loop % self.SIGHT_LOOPS == 0:
                 self._light(unit, zone)
         elif orders.is_locked(unit) and order.ability == self.SIEGE.id:
-            self.book.areas.show_at(self.FORMING, unit.tag, unit.owner, [(order.x, order.y)])
+            self.areas.show_at(self.FORMING, unit.tag, unit.owner, [(order.x, order.y)])
 
     def on_removed(self, unit: Unit, killer: Unit | None) -> None:
         self._zones.pop(unit.tag, None)
-        self.book.areas.hide(unit.tag)
+        self.areas.hide(unit.tag)
 
 
-class Barrier(Rule):
+class Barrier(UnitRule):
     """The first hit on an immortal raises it, and is itself absorbed."""
 
     units = ("Immortal",)
     STRENGTH, COOLDOWN_LOOPS, BUFF = 100, 720, "TakenDamage"
 
-    def __init__(self, book: "Spellbook") -> None:
-        super().__init__(book)
+    def __init__(self, context: SpellContext) -> None:
+        super().__init__(context)
         self._spent: set[int] = set()
 
     def on_created(self, unit: Unit) -> None:
@@ -107,7 +103,7 @@ class Barrier(Rule):
             self.game.roster.refresh(immortal)
 
 
-class StasisWard(Rule):
+class StasisWard(UnitRule):
     units = ("OracleStasisTrap",)
     LIFE_LOOPS, TRIGGER_RANGE, RADIUS = 3808, 3, 5
 
@@ -118,17 +114,19 @@ class StasisWard(Rule):
         return True
 
     def tick(self, unit: Unit) -> None:
-        if self._prey(unit, self.TRIGGER_RANGE):
-            for victim in self._prey(unit, self.RADIUS):
+        if self._enemies_near(unit, self.TRIGGER_RANGE):
+            for victim in self._enemies_near(unit, self.RADIUS):
                 self.buffs.add(victim, "OracleStasisTrapTarget")
             self.game.roster.remove(unit)
 
-    def _prey(self, ward: Unit, radius: float) -> list[Unit]:
-        side, words = Side(ward.owner, ward.tag), ("enemy", "ground", "!structure")
-        return [unit for unit in self.game.units_near(ward.position, radius) if not objection(words, side, unit)]
+    def _enemies_near(self, ward: Unit, radius: float) -> list[Unit]:
+        caster_id, filters = CasterId(ward.owner, ward.tag), ("enemy", "ground", "!structure")
+        return [
+            unit for unit in self.game.units_near(ward.position, radius) if not check_filters(filters, caster_id, unit)
+        ]
 
 
-class Spines(Rule):
+class Spines(UnitRule):
     """Shows the line of a lurker's attack. The damage is its weapon's."""
 
     units = ("LurkerMPBurrowed",)
@@ -141,11 +139,11 @@ class Spines(Rule):
         if victim.tag == attacker.engaged_tag:
             key, reach = (attacker.tag, self.game.loop), round(attacker.stats.weapons[0].range)
             points = [toward(attacker.position, victim.position, distance) for distance in range(1, reach + 1)]
-            self.book.areas.show_at("LurkerMP", key, attacker.owner, points)
-            self.game.after(self.SHOWN_LOOPS, self.book.areas.hide, key)
+            self.areas.show_at("LurkerMP", key, attacker.owner, points)
+            self.game.after(self.SHOWN_LOOPS, self.areas.hide, key)
 
 
-class BroodLord(Rule):
+class BroodLord(UnitRule):
     units = ("BroodLord",)
     LIFE_LOOPS = 80
 
@@ -157,7 +155,7 @@ class BroodLord(Rule):
         self.game.roster.spawn(UNITS["Broodling"], attacker.owner, place, life_loops=self.LIFE_LOOPS)
 
 
-class DyingStructure(Rule):
+class DyingStructure(UnitRule):
     """A finished Zerg structure dies in broodlings."""
 
     units = (
@@ -172,7 +170,7 @@ class DyingStructure(Rule):
             self.game.roster.spawn(UNITS["Broodling"], owner, place, life_loops=self.LIFE_LOOPS)
 
 
-class Zone(Rule):
+class Zone(UnitRule):
     """A map's generator that slows or hastens what is near it."""
 
     RADII = (("Small", 4), ("Medium", 5), ("Large", 6))

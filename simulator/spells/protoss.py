@@ -3,12 +3,13 @@
 from ..engine.commands import Aim, Refusal, Result
 from ..state.codes import NEUTRAL, Task
 from ..state.unit import Unit
-from .cast import Cast, Casting
+from .cast import SpellRule
+from .casting import Casting
 from .geometry import gap
-from .targets import Side
+from .targets import CasterId
 
 
-class EnergyRecharge(Cast):
+class EnergyRecharge(SpellRule):
     abilities = ("ENERGYRECHARGE_ENERGYRECHARGE",)
 
     def check(self, caster: Unit, aim: Aim) -> Refusal:
@@ -22,7 +23,7 @@ class EnergyRecharge(Cast):
         return None if in_reach else Result.TargetIsOutOfRange
 
 
-class Charge(Cast):
+class Charge(SpellRule):
     abilities = ("EFFECT_CHARGE",)
     units = ("Zealot",)
     autocast_by_default = True
@@ -35,7 +36,7 @@ class Charge(Cast):
         if unit.engaged_tag and (target := self.game.find(unit.engaged_tag)):
             holding = unit.order_count and unit.orders[0].task == Task.HOLD
             if not holding and self.LEAST_DISTANCE < gap(unit, target) <= self.spell.leash and self.autocasts(unit):
-                self.game.dispatch.cooldowns.start(unit, self.ability, self.ability.cooldown_loops)
+                self.game.cooldowns.start(unit, self.ability, self.ability.cooldown_loops)
                 self.buffs.add(unit, self.spell.own_buff)
 
     def check(self, caster: Unit, aim: Aim) -> Refusal:
@@ -46,7 +47,7 @@ class Charge(Cast):
 
     def cast(self, caster: Unit, aim: Aim) -> None:
         self.begin(caster, aim)
-        self.game.dispatch.order(caster, "ATTACK_ATTACK", aim)
+        self.game.order(caster, "ATTACK_ATTACK", aim)
 
     def adjust(self, unit: Unit) -> None:
         unit.stats.weapons[0].notifies = self.buffs.has(unit, self.spell.own_buff)
@@ -55,7 +56,7 @@ class Charge(Cast):
         self.buffs.remove(attacker, self.spell.own_buff)
 
 
-class ForceField(Cast):
+class ForceField(SpellRule):
     """It belongs to nobody. A massive ground unit breaks it."""
 
     abilities = ("FORCEFIELD_FORCEFIELD",)
@@ -69,12 +70,14 @@ class ForceField(Cast):
         return True
 
     def tick(self, unit: Unit) -> None:
-        touching = self.near(Side(NEUTRAL, 0), unit.position, unit.stats.radius + self.CONTACT, ("ground", "massive"))
+        touching = self.near(
+            CasterId(NEUTRAL, 0), unit.position, unit.stats.radius + self.CONTACT, ("ground", "massive")
+        )
         if any(touching):
             self.game.roster.remove(unit)
 
 
-class Nova(Cast):
+class Nova(SpellRule):
     """The ball can be steered. It bursts where it has got to, unless the disruptor has been killed or lifted."""
 
     abilities = ("EFFECT_PURIFICATIONNOVA",)
@@ -82,7 +85,7 @@ class Nova(Cast):
     def cast(self, caster: Unit, aim: Aim) -> None:
         casting = self.begin(caster, aim)
         if ball := self.summon(casting, caster.position):
-            self.game.dispatch.order(ball, "MOVE_MOVE", aim)
+            self.game.order(ball, "MOVE_MOVE", aim)
             self.release(casting)
 
     def land(self, casting: Casting) -> None:

@@ -1,24 +1,19 @@
 """A behaviour of some types of unit that no table can express."""
 
-from typing import TYPE_CHECKING
-
 from ..engine.commands import Aim
 from ..state.unit import Unit
-
-if TYPE_CHECKING:
-    from .book import Spellbook
+from .context import SpellContext
 
 
-class Rule:
+class UnitRule:
     """Hears the engine's hooks for the types in `units`, and ticks for those that it `watches`."""
 
     units: tuple[str, ...] = ()
     tick_loops = 4
 
-    def __init__(self, book: "Spellbook") -> None:
-        self.book = book
-        self.game = book.game
-        self.buffs = book.buffs
+    def __init__(self, context: SpellContext) -> None:
+        self.context = context
+        self.game, self.buffs, self.areas = context.game, context.buffs, context.areas
         self._watched: dict[int, None] = {}
 
     def watch(self, unit: Unit) -> None:

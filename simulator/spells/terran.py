@@ -3,21 +3,18 @@
 import itertools
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from ...gamedata.spells import SPELLS, Spell
+from ...gamedata.spells import SPELLS
 from ...gamedata.units import UNITS
 from ..engine import placement
 from ..engine.commands import Aim, Refusal, Result, position_of
 from ..state.codes import NEUTRAL
 from ..state.unit import Unit
-from .cast import Cast, Casting
+from .cast import SpellRule
+from .casting import Casting
 from .channel import Channel
 from .geometry import line, toward
-from .targets import objection
-
-if TYPE_CHECKING:
-    from .book import Spellbook
+from .targets import check_filters
 
 
 class Snipe(Channel):
@@ -34,22 +31,18 @@ class Nuke(Channel):
     units = ("GhostAcademy",)
     RINGS = ((4, 1.0), (6, 0.5), (8, 0.25))
 
-    def __init__(self, book: "Spellbook", spell: Spell) -> None:
-        super().__init__(book, spell)
-        self.silos: dict[int, int] = {}
-        """The owner of each armed academy, by its tag."""
-
     def offers(self, caster: Unit) -> bool:
-        return caster.owner in self.silos.values() and super().offers(caster)
+        return caster.owner in self.context.nukes.values() and super().offers(caster)
 
     def cast(self, caster: Unit, aim: Aim) -> None:
-        del self.silos[next(tag for tag, owner in self.silos.items() if owner == caster.owner)]
+        nukes = self.context.nukes
+        del nukes[next(tag for tag, owner in nukes.items() if owner == caster.owner)]
         for player in self.game.players.values():
             player.alerts.append("NuclearLaunchDetected")
         super().cast(caster, aim)
 
     def release(self, casting: Casting) -> None:
-        self.book.areas.show(self.spell.warning, casting)
+        self.areas.show(self.spell.warning, casting)
         super().release(casting)
 
     def affect(self, casting: Casting, victim: Unit) -> None:
@@ -58,10 +51,10 @@ class Nuke(Channel):
         self.hurt(casting, victim, self.damage_to(victim) * share)
 
     def on_removed(self, unit: Unit, killer: Unit | None) -> None:
-        self.silos.pop(unit.tag, None)
+        self.context.nukes.pop(unit.tag, None)
 
 
-class Grenade(Cast):
+class Grenade(SpellRule):
     abilities = ("KD8CHARGE_KD8CHARGE",)
     KNOCKBACK = 2.0
 
@@ -72,7 +65,11 @@ class Grenade(Cast):
 
     def affect(self, casting: Casting, victim: Unit) -> None:
         super().affect(casting, victim)
-        if victim.alive and victim.stats.speed and not objection(("!structure", "!massive"), casting.side, victim):
+        if (
+            victim.alive
+            and victim.stats.speed
+            and not check_filters(("!structure", "!massive"), casting.caster_id, victim)
+        ):
             flight = line(victim.position, toward(victim.position, casting.point, -self.KNOCKBACK))
             for point in list(itertools.takewhile(self.game.ground.is_walkable, flight))[-1:]:
                 self.game.roster.teleport(victim, point)
@@ -97,7 +94,7 @@ class WidowMine(Channel):
 
     def release(self, casting: Casting) -> None:
         if mine := casting.caster:
-            self.game.dispatch.cooldowns.start(mine, self.ability, self.ability.cooldown_loops)
+            self.game.cooldowns.start(mine, self.ability, self.ability.cooldown_loops)
             if not self.has_upgrade(mine, "DrillClaws"):
                 self.buffs.add(mine, "Reloading")
         super().release(casting)
@@ -107,7 +104,7 @@ class WidowMine(Channel):
         self.hurt(casting, victim, self.damage_to(victim) if victim.tag == casting.target_tag else splash)
 
 
-class LockOn(Cast):
+class LockOn(SpellRule):
     abilities = ("LOCKON_LOCKON",)
     units = ("Cyclone",)
     autocast_by_default = True
@@ -123,7 +120,7 @@ class LockOn(Cast):
             self.autocast(unit, max(enemies, key=lambda enemy: enemy.stats.target_priority))
 
     def land(self, casting: Casting) -> None:
-        self.under_way[casting.side.tag] = casting
+        self.under_way[casting.caster_id.tag] = casting
         super().land(casting)
 
     def goes_on(self, casting: Casting) -> bool:
@@ -144,10 +141,10 @@ class LockOn(Cast):
     def call_off(self, casting: Casting) -> None:
         super().call_off(casting)
         if cyclone := casting.caster:
-            self.game.dispatch.cooldowns.start(cyclone, self.ability, self.ability.cooldown_loops)
+            self.game.cooldowns.start(cyclone, self.ability, self.ability.cooldown_loops)
 
 
-class AutoTurret(Cast):
+class AutoTurret(SpellRule):
     abilities = ("BUILDAUTOTURRET_AUTOTURRET",)
 
     def check(self, caster: Unit, aim: Aim) -> Refusal:
@@ -158,7 +155,7 @@ class AutoTurret(Cast):
         self.summon(casting, placement.snap(UNITS[self.spell.summons], casting.point))
 
 
-class BunkerStim(Cast):
+class BunkerStim(SpellRule):
     """A bunker has one ability for its marines and one for its marauders, and the generic order means both."""
 
     abilities = ("EFFECT_STIM_MARINE_REDIRECT", "EFFECT_STIM_MARAUDER_REDIRECT")
@@ -170,11 +167,11 @@ class BunkerStim(Cast):
         for stim, passenger in self._stims(caster):
             stim.cast(passenger, None)
 
-    def _stims(self, bunker: Unit) -> Iterator[tuple[Cast, Unit]]:
+    def _stims(self, bunker: Unit) -> Iterator[tuple[SpellRule, Unit]]:
         for index in range(bunker.passenger_count):
-            passenger = self.game.roster.slots[bunker.passengers[index]]
+            passenger = self.game.slots[bunker.passengers[index]]
             name = f"EFFECT_STIM_{passenger.type.name.upper()}"
-            stim = self.book.cast_of(name) if name in SPELLS else None
+            stim = SpellRule(self.context, SPELLS[name]) if name in SPELLS else None
             if stim and stim.check(passenger, None) != Result.NotEnoughLife:
                 yield stim, passenger
 

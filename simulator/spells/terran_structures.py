@@ -1,19 +1,17 @@
 """What the orbital command, the ghost academy, the bunker and the sensor tower cast."""
 
 import math
-from typing import cast
 
-from ..engine import orders, treasury
-from ..engine.actions import training
+from ..engine import bank, orders
 from ..engine.commands import Aim, Refusal, Result
 from ..state.codes import Task
 from ..state.unit import Unit
-from .cast import Cast, Casting
+from .cast import SpellRule
+from .casting import Casting
 from .geometry import toward
-from .terran import Nuke
 
 
-class Mule(Cast):
+class Mule(SpellRule):
     abilities = ("CALLDOWNMULE_CALLDOWNMULE",)
     LANDING_DISTANCE = 1.0
     """From the mineral field, on the side of the nearest town hall."""
@@ -29,46 +27,46 @@ class Mule(Cast):
 
     def strike(self, casting: Casting) -> None:
         point, field = casting.point, casting.target
-        halls = [unit.position for unit in self.game.players[casting.side.owner].units.values() if unit.stats.townhall]
+        halls = [
+            unit.position for unit in self.game.players[casting.caster_id.owner].units.values() if unit.stats.townhall
+        ]
         if field and halls:
             point = toward(point, min(halls, key=lambda hall: math.dist(hall, casting.point)), self.LANDING_DISTANCE)
         if (mule := self.summon(casting, point)) and field:
-            self.game.dispatch.order(mule, "HARVEST_GATHER_MULE", field)
+            self.game.order(mule, "HARVEST_GATHER_MULE", field)
 
 
-class Scan(Cast):
+class Scan(SpellRule):
     abilities = ("SCANNERSWEEP_SCAN",)
 
     def strike(self, casting: Casting) -> None:
-        self.game.ground.reveal(casting.side.owner, casting.point, self.spell.radius, self.spell.loops, detects=True)
+        self.game.ground.reveal(
+            casting.caster_id.owner, casting.point, self.spell.radius, self.spell.loops, detects=True
+        )
 
 
-class ArmNuke(Cast):
+class ArmNuke(SpellRule):
     """An item of the academy's queue. Each academy holds one nuke."""
 
     abilities = ("BUILD_NUKE",)
 
-    @property
-    def _silos(self) -> dict[int, int]:
-        return cast(Nuke, self.book.cast_of(Nuke.abilities[0])).silos
-
     def offers(self, caster: Unit) -> bool:
         arming = any(order.ability == self.ability.id for order in orders.listed(caster))
-        return not arming and caster.tag not in self._silos
+        return not arming and caster.tag not in self.context.nukes
 
     def cast(self, caster: Unit, aim: Aim) -> None:
         order = orders.order_at(Task.PRODUCE, self.ability.id, None)
         order.loops = self.spell.delay_loops
         player = self.game.players[caster.owner]
-        order.minerals, order.vespene = treasury.pay(player, self.spell.minerals, self.spell.vespene)
-        training.enqueue(self.game, caster, order)
+        order.minerals, order.vespene = bank.pay(player, self.spell.minerals, self.spell.vespene)
+        orders.enqueue(self.game, caster, order)
 
     def on_produced(self, unit: Unit) -> None:
-        self._silos[unit.tag] = unit.owner
+        self.context.nukes[unit.tag] = unit.owner
         self.game.players[unit.owner].alerts.append("NukeComplete")
 
 
-class Salvage(Cast):
+class Salvage(SpellRule):
     """Any damage calls it off."""
 
     abilities = ("SALVAGEEFFECT_SALVAGE",)
@@ -79,7 +77,7 @@ class Salvage(Cast):
         return Result.NotWhileOccupied if caster.passenger_count else None
 
     def release(self, casting: Casting) -> None:
-        self.under_way[casting.side.tag] = casting
+        self.under_way[casting.caster_id.tag] = casting
         super().release(casting)
 
     def on_hurt(self, victim: Unit) -> None:
@@ -93,7 +91,7 @@ class Salvage(Cast):
         if self.is_under_way(casting) and (structure := casting.caster):
             self.call_off(casting)
             kind = structure.type
-            treasury.refund(self.game.players[structure.owner], kind.minerals, kind.vespene, self.REFUND)
+            bank.refund(self.game.players[structure.owner], kind.minerals, kind.vespene, self.REFUND)
             self.game.roster.remove(structure)
 
 

@@ -7,13 +7,14 @@ from ..engine import orders
 from ..engine.commands import Aim, Refusal, Result, position_of
 from ..state.codes import Task
 from ..state.unit import Order, Point, Unit
-from .cast import Cast, Casting
+from .cast import SpellRule
+from .casting import Casting
 from .channel import Channel
 from .geometry import line, toward
-from .targets import Side
+from .targets import CasterId
 
 
-class Blink(Cast):
+class Blink(SpellRule):
     """As far toward the point as it may, to ground that its player sees."""
 
     abilities = ("EFFECT_BLINK_STALKER", "EFFECT_SHADOWSTRIDE")
@@ -46,7 +47,7 @@ class TacticalJump(Channel):
             self.game.roster.teleport(caster, casting.point)
 
 
-class Recall(Cast):
+class Recall(SpellRule):
     """It takes the units that stood there when it was cast."""
 
     abilities = ("EFFECT_MASSRECALL_NEXUS", "EFFECT_MASSRECALL_STRATEGICRECALL")
@@ -63,7 +64,7 @@ class Recall(Cast):
         self.game.after(self.spell.delay_loops, self._bring, casting, tags)
 
     def _gathered(self, caster: Unit, point: Point) -> list[Unit]:
-        found = self.near(Side(caster.owner, caster.tag), point, self.spell.radius, self.spell.reaches)
+        found = self.near(CasterId(caster.owner, caster.tag), point, self.spell.radius, self.spell.reaches)
         return [unit for unit in found if unit.is_ready]
 
     def _bring(self, casting: Casting, tags: list[int]) -> None:
@@ -75,7 +76,7 @@ class Recall(Cast):
                     self.buffs.add(unit, self.spell.buff)
 
 
-class Shade(Cast):
+class Shade(SpellRule):
     """The adept takes its shade's place and orders, unless either cancels."""
 
     abilities = ("ADEPTPHASESHIFT_ADEPTPHASESHIFT",)
@@ -85,7 +86,7 @@ class Shade(Cast):
         casting = self.begin(caster, aim)
         if shade := self.summon(casting, caster.position):
             self.under_way[caster.tag] = self.under_way[shade.tag] = casting
-            self.game.dispatch.order(shade, "MOVE_MOVE", aim)
+            self.game.order(shade, "MOVE_MOVE", aim)
             self.release(casting)
 
     def land(self, casting: Casting) -> None:
@@ -111,7 +112,7 @@ class Shade(Cast):
             self.cancel(unit)
 
 
-class Abduct(Cast):
+class Abduct(SpellRule):
     abilities = ("EFFECT_ABDUCT",)
 
     def affect(self, casting: Casting, victim: Unit) -> None:

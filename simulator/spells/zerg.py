@@ -4,12 +4,13 @@ from ...gamedata.units import UNITS
 from ...gamedata.weapons import WEAPONS
 from ..engine.commands import Aim, Refusal, Result
 from ..state.unit import Unit
-from .cast import Cast, Casting
+from .cast import SpellRule
+from .casting import Casting
 from .channel import Channel
-from .targets import Side
+from .targets import CasterId
 
 
-class Transfusion(Cast):
+class Transfusion(SpellRule):
     abilities = ("TRANSFUSION_TRANSFUSION",)
 
     def check(self, caster: Unit, aim: Aim) -> Refusal:
@@ -17,7 +18,7 @@ class Transfusion(Cast):
         return super().check(caster, aim) if on_creep else Result.CantBuildTooFarFromCreepSource
 
 
-class Explode(Cast):
+class Explode(SpellRule):
     """A baneling also bursts when it is killed. Its attack is its weapon's."""
 
     abilities = ("EXPLODE_EXPLODE",)
@@ -33,8 +34,8 @@ class Explode(Cast):
 
     def _burst(self, baneling: Unit) -> None:
         (weapon,), level = WEAPONS["Baneling"], baneling.stats.attack_level
-        side = Side(baneling.owner, baneling.tag)
-        for victim in list(self.near(side, baneling.position, weapon.splash_radii[0], ("!own", "ground"))):
+        caster_id = CasterId(baneling.owner, baneling.tag)
+        for victim in list(self.near(caster_id, baneling.position, weapon.splash_radii[0], ("!own", "ground"))):
             damage = weapon.damage + level * weapon.damage_per_level
             if victim.stats.structure:
                 damage += weapon.structure_bonus + level * weapon.structure_bonus_per_level
@@ -43,7 +44,7 @@ class Explode(Cast):
             self.game.roster.hurt(victim, damage, baneling, armor=not victim.stats.structure)
 
 
-class Bile(Cast):
+class Bile(SpellRule):
     abilities = ("EFFECT_CORROSIVEBILE",)
 
     def strike(self, casting: Casting) -> None:
@@ -65,7 +66,7 @@ class NeuralParasite(Channel):
     def call_off(self, casting: Casting) -> None:
         super().call_off(casting)
         if host := self.game.find(casting.target_tag):
-            self.game.roster.change_owner(host, next(id for id in self.game.players if id != casting.side.owner))
+            self.game.roster.change_owner(host, next(id for id in self.game.players if id != casting.caster_id.owner))
 
 
 class CausticSpray(Channel):
@@ -95,7 +96,7 @@ class Consume(Channel):
         """It has no last blow."""
 
 
-class ParasiticBomb(Cast):
+class ParasiticBomb(SpellRule):
     """When its host dies it stays in the air there, and the API shows it as a unit."""
 
     abilities = ("PARASITICBOMB_PARASITICBOMB",)
@@ -107,7 +108,7 @@ class ParasiticBomb(Cast):
 
     def strike(self, casting: Casting) -> None:
         if casting.target is None and not casting.summoned_tag:
-            dummy = self.game.roster.spawn(UNITS["ParasiticBombDummy"], casting.side.owner, casting.point)
+            dummy = self.game.roster.spawn(UNITS["ParasiticBombDummy"], casting.caster_id.owner, casting.point)
             casting.summoned_tag = dummy.tag if dummy else 0
         super().strike(casting)
 

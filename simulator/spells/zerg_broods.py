@@ -1,27 +1,25 @@
 """Zerg spells that make larvae, creep and short-lived units."""
 
 from collections import Counter
-from typing import TYPE_CHECKING
 
 from ...gamedata.spells import Spell
 from ...gamedata.units import UNITS, Race
 from ..engine import larvae
 from ..engine.commands import Aim
 from ..state.unit import Unit
-from .cast import Cast, Casting
+from .cast import SpellRule
+from .casting import Casting
+from .context import SpellContext
 
-if TYPE_CHECKING:
-    from .book import Spellbook
 
-
-class Inject(Cast):
+class Inject(SpellRule):
     """A second one waits for the first."""
 
     abilities = ("EFFECT_INJECTLARVA",)
     TIMER = "QueenSpawnLarvaTimer"
 
-    def __init__(self, book: "Spellbook", spell: Spell) -> None:
-        super().__init__(book, spell)
+    def __init__(self, context: SpellContext, spell: Spell) -> None:
+        super().__init__(context, spell)
         self._pending: Counter[int] = Counter()
 
     def cast(self, caster: Unit, aim: Aim) -> None:
@@ -47,15 +45,15 @@ class Inject(Cast):
             self.game.players[hatchery.owner].alerts.append("LarvaHatched")
 
 
-class GenerateCreep(Cast):
+class GenerateCreep(SpellRule):
     """An overlord spreads creep under itself while it hovers."""
 
     abilities = ("BEHAVIOR_GENERATECREEPON",)
     units = ("Overlord", "OverlordTransport")
     tick_loops = 24
 
-    def __init__(self, book: "Spellbook", spell: Spell) -> None:
-        super().__init__(book, spell)
+    def __init__(self, context: SpellContext, spell: Spell) -> None:
+        super().__init__(context, spell)
         self._sources: set[int] = set()
 
     def cast(self, caster: Unit, aim: Aim) -> None:
@@ -79,7 +77,7 @@ class GenerateCreep(Cast):
             self.game.creep.remove_source((self.ability.id, tag))
 
 
-class Changeling(Cast):
+class Changeling(SpellRule):
     """Near an enemy it takes the shape of that race's first fighter, which units do not attack unless told to."""
 
     abilities = ("SPAWNCHANGELING_SPAWNCHANGELING",)
@@ -109,13 +107,13 @@ class Changeling(Cast):
             unit.stats.target_priority, unit.stats.holds_fire = 0, True
 
 
-class Locusts(Cast):
+class Locusts(SpellRule):
     abilities = ("EFFECT_SPAWNLOCUSTS",)
 
     def strike(self, casting: Casting) -> None:
         for _ in range(self.spell.count):
             if (host := casting.caster) and (locust := self.summon(casting, host.position)):
-                self.game.dispatch.order(locust, "ATTACK", casting.point)
+                self.game.order(locust, "ATTACK", casting.point)
 
 
 CASTS = Inject, GenerateCreep, Changeling, Locusts

@@ -1,14 +1,10 @@
 """What all actions share."""
 
-from typing import TYPE_CHECKING
-
 from ....gamedata.abilities import Ability
 from ...state.unit import Order, Point, Unit
+from ..action_context import ActionContext
 from ..commands import Aim, Refusal, Result
 from ..player import Player
-
-if TYPE_CHECKING:
-    from ..game import Game
 
 
 class Action:
@@ -21,7 +17,7 @@ class Action:
     """A building site or a unit that is warping in can be given it."""
     while_unpowered = False
 
-    def __init__(self, game: "Game", ability: Ability) -> None:
+    def __init__(self, game: ActionContext, ability: Ability) -> None:
         self.game = game
         self.ability = ability
 
@@ -67,9 +63,6 @@ class Action:
     def finish(self, unit: Unit, order: Order) -> None:
         """Its PRODUCE or CHANNEL order has run its time, and has left the queue."""
 
-    def abandon(self, unit: Unit) -> None:
-        """Its PRODUCE order is being dropped."""
-
     def stand_in(self, unit: Unit) -> Unit:
         """Who takes the command in place of the unit that was named."""
         return unit
@@ -95,7 +88,7 @@ class Costly(Action):
         player = self.owner(unit)
         if unit.energy < self.ability.energy and not player.account.free:
             return Result.NotEnoughEnergy
-        if not (player.ignores_cooldowns or self.game.dispatch.cooldowns.ready(unit, self.ability)):
+        if not (player.ignores_cooldowns or self.game.cooldowns.ready(unit, self.ability)):
             return Result.Cooldown
         return None
 
@@ -103,4 +96,4 @@ class Costly(Action):
         if not self.owner(unit).account.free:
             unit.energy -= self.ability.energy
         if self.ability.cooldown_loops:
-            self.game.dispatch.cooldowns.start(unit, self.ability, self.ability.cooldown_loops)
+            self.game.cooldowns.start(unit, self.ability, self.ability.cooldown_loops)

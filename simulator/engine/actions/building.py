@@ -2,16 +2,18 @@
 
 import math
 
+from ....gamedata.abilities import ABILITIES_BY_ID
 from ....gamedata.units import UNITS, Race
 from ...state.codes import NOBODY, Task
 from ...state.unit import Order, Point, Unit
 from .. import orders, placement
 from ..commands import Aim, Refusal, Result
-from ..figures import own_ability
+from ..construction import SPREAD_TUMOR
+from ..own_abilities import own_ability
 from ..player import Player
-from ..sites import SPREAD_TUMOR
 from .base import Costly
 from .making import Make, is_producing
+from .morphing import ChangeForm
 
 REACHES = {
     SPREAD_TUMOR: 10.0,
@@ -25,7 +27,7 @@ SPREADING_LOOPS = 32
 """A tumour shows its order so long, an estimate. Bots tell by that order which tumours are used up."""
 
 
-class Build(Make):
+class BuildStructure(Make):
     """Paid for when ordered, and refunded if the builder never begins."""
 
     def fits(self, unit: Unit) -> bool:
@@ -55,7 +57,7 @@ class Build(Make):
         order = orders.approach(self.ability.id, aim, GEYSER_REACH if isinstance(aim, Unit) else self._reach(unit))
         self.pay(unit, order)
         orders.give(self.game, unit, order, queue)
-        self.game.sites.expect(unit)
+        self.game.construction.expect(unit)
 
     def arrive(self, unit: Unit, order: Order) -> None:
         game, site, player = self.game, (order.x, order.y), self.owner(unit)
@@ -66,7 +68,7 @@ class Build(Make):
             refusal = placement.check(game, player, self.product, site, builder, truly=True)
         refusal = refusal or Costly.afford(self, unit) or (None if self.fits(unit) else Result.TechRequirementsNotMet)
         price = order.minerals, order.vespene
-        built = None if refusal else game.sites.put_up(self.product, unit.owner, site, self.recipe.loops, price)
+        built = None if refusal else game.construction.begin(self.product, unit.owner, site, self.recipe.loops, price)
         if built is None:
             orders.fail(game, unit, refusal or Result.CouldntAllocateUnit)
             return
@@ -78,7 +80,7 @@ class Build(Make):
             spreading.loops = SPREADING_LOOPS
             orders.push_front(game, unit, spreading)
         elif unit.stats.worker and self.product.race is Race.ZERG:
-            game.sites.absorb(built, unit)
+            game.construction.absorb(built, unit)
         elif unit.stats.worker and self.product.race is Race.TERRAN:
             built.self_building, built.harvester = False, unit.slot
             on_geyser = "gas_building" in self.product.traits
@@ -121,8 +123,9 @@ class BuildAddon(Make):
         self.pay(unit, order)
         if unit.stats.flying or place != unit.position:
             if not unit.stats.flying:
-                game.dispatch.order(unit, "LIFT")
-            game.dispatch.actions[own_ability(f"{host.name}Flying", "LAND")].start(unit, place, queue)
+                game.order(unit, "LIFT")
+            land = ABILITIES_BY_ID[own_ability(f"{host.name}Flying", "LAND")]
+            ChangeForm(game, land).start(unit, place, queue)
             orders.give(game, unit, order, queue=True)
         else:
             orders.give(game, unit, order)
@@ -132,9 +135,9 @@ class BuildAddon(Make):
         game, site = self.game, placement.addon_site(unit.position)
         blocked = unit.stats.flying or placement.check(game, self.owner(unit), self.product, site, truly=True)
         price = order.minerals, order.vespene
-        addon = None if blocked else game.sites.put_up(self.product, unit.owner, site, self.recipe.loops, price)
+        addon = None if blocked else game.construction.begin(self.product, unit.owner, site, self.recipe.loops, price)
         if addon is None:
             orders.fail(game, unit, Result.CantBuildLocationInvalid)
             return
         unit.orders[0] = Order(Task.CHANNEL, self.ability.id, addon.slot, locked=True, loops=math.inf)
-        game.sites.attach(unit)
+        game.construction.attach(unit)

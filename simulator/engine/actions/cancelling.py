@@ -5,10 +5,9 @@ from ....gamedata.production import RECIPES_BY_ABILITY, Method
 from ....gamedata.units import UNITS_BY_ID
 from ...state.codes import NOBODY, Task
 from ...state.unit import Unit
-from .. import orders, treasury
+from .. import bank, orders
 from ..commands import Aim
 from .base import Action
-from .training import queued
 
 
 class CancelLast(Action):
@@ -19,7 +18,7 @@ class CancelLast(Action):
         return unit.order_count > 0 and first.task == Task.PRODUCE and first.shows_progress
 
     def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
-        orders.drop(self.game, unit, queued(unit) - 1)
+        orders.drop(self.game, unit, orders.queued(unit) - 1)
         if "cocoon" in unit.type.traits:
             self.game.roster.remove(unit)
 
@@ -38,7 +37,7 @@ class CancelSite(Action):
         return not unit.is_ready and unit.stats.structure
 
     def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
-        self.game.sites.cancel(unit)
+        self.game.construction.cancel(unit)
 
 
 class CancelWork(Action):
@@ -52,10 +51,10 @@ class CancelWork(Action):
         game, order = self.game, unit.orders[0]
         recipe = RECIPES_BY_ABILITY[ABILITIES_BY_ID[order.ability].name]
         if recipe.method is Method.ADDON:
-            game.sites.cancel(game.roster.slots[unit.addon])
+            game.construction.cancel(game.slots[unit.addon])
             return
         former = order.former_type
-        orders.drop(game, unit, refund=treasury.CANCEL_REFUND)
+        orders.drop(game, unit, refund=bank.CANCEL_REFUND)
         if recipe.cocoon:
             game.roster.transform(unit, UNITS_BY_ID[former])
 
@@ -73,7 +72,7 @@ class Halt(Action):
             orders.clear(self.game, builder)
 
     def _builder(self, unit: Unit) -> Unit | None:
-        builder = self.game.roster.slots[unit.harvester] if not unit.is_ready and unit.harvester != NOBODY else unit
+        builder = self.game.slots[unit.harvester] if not unit.is_ready and unit.harvester != NOBODY else unit
         order = builder.orders[0]
         at_work = builder.alive and builder.order_count > 0 and order.task == Task.CONSTRUCT
         return builder if at_work and (builder is unit or order.target == unit.slot) else None

@@ -1,21 +1,18 @@
 """The part of a cast that all spells share. What each does is up to `Game.spells`."""
 
 import math
-from typing import TYPE_CHECKING
 
 from ....gamedata.abilities import Ability
 from ...state.codes import Task
 from ...state.unit import Order, Unit
 from .. import orders
+from ..action_context import ActionContext
 from ..commands import Aim, Refusal, Result, position_of
 from .base import Costly
 
-if TYPE_CHECKING:
-    from ..game import Game
 
-
-class Cast(Costly):
-    def __init__(self, game: "Game", ability: Ability) -> None:
+class CastSpell(Costly):
+    def __init__(self, game: ActionContext, ability: Ability) -> None:
         super().__init__(game, ability)
         self.single = not game.spells.cast_by_all(ability)
 

@@ -1,24 +1,20 @@
 """Which action carries out which ability."""
 
-from typing import TYPE_CHECKING
-
 from ....gamedata.abilities import ABILITIES, ABILITIES_BY_ID, Ability
 from ....gamedata.production import RECIPES_BY_ABILITY, Method
 from ....gamedata.upgrades import UPGRADES_BY_ABILITY
-from ..figures import MENDING
+from ..action_context import ActionContext
+from ..unit_stats import MENDING
 from . import building, cancelling, morphing, moving, training, transport, working
 from .base import Action, Unmodelled
-from .casting import Cast
-from .smart import Smart
-
-if TYPE_CHECKING:
-    from ..game import Game
+from .casting import CastSpell
+from .smart import Judge, Smart
 
 BY_METHOD: dict[Method, type[Action]] = {
     Method.TRAIN: training.Train,
     Method.LARVA: training.Hatch,
     Method.WARP: training.Warp,
-    Method.BUILD: building.Build,
+    Method.BUILD: building.BuildStructure,
     Method.ADDON: building.BuildAddon,
     Method.MORPH: morphing.Morph,
     Method.MODE: morphing.ChangeForm,
@@ -40,8 +36,8 @@ BY_GENERIC: dict[str, type[Action]] = {
     "PATROL": moving.Patrol,
     "HOLDPOSITION": moving.Hold,
     "STOP": moving.Stop,
-    "RALLY_UNITS": moving.Rally,
-    "RALLY_WORKERS": moving.Rally,
+    "RALLY_UNITS": moving.SetRally,
+    "RALLY_WORKERS": moving.SetRally,
     "HARVEST_GATHER": working.Gather,
     "HARVEST_RETURN": working.Return,
     "LOAD": transport.Load,
@@ -70,13 +66,15 @@ def engine_action(ability: Ability) -> type[Action] | None:
 class Catalog(dict[int, Action]):
     """The actions of one game by ability id, each made when first wanted."""
 
-    def __init__(self, game: "Game") -> None:
+    def __init__(self, game: ActionContext, judge: Judge) -> None:
         self.game = game
+        self._judge = judge
 
     def __missing__(self, ability_id: int) -> Action:
         ability = ABILITIES_BY_ID[ability_id]
-        kind = engine_action(ability) or (Cast if self.game.spells.handles(ability) else Unmodelled)
-        action = self[ability_id] = kind(self.game, ability)
+        kind = engine_action(ability) or (CastSpell if self.game.spells.handles(ability) else Unmodelled)
+        action = Smart(self.game, ability, self._judge) if kind is Smart else kind(self.game, ability)
+        self[ability_id] = action
         return action
 
     def named(self, name: str) -> Action:

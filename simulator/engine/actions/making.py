@@ -1,24 +1,20 @@
 """What the actions that follow a row of production.csv share."""
 
-from typing import TYPE_CHECKING
-
 from ....gamedata.abilities import Ability
 from ....gamedata.production import RECIPES_BY_ABILITY
 from ....gamedata.units import UNITS
 from ...state.codes import NOBODY, Task
 from ...state.unit import Order, Unit
-from .. import orders, treasury
+from .. import bank, orders
+from ..action_context import ActionContext
 from ..commands import Refusal
 from .base import Costly
-
-if TYPE_CHECKING:
-    from ..game import Game
 
 
 class Make(Costly):
     takes_supply_at_once = True
 
-    def __init__(self, game: "Game", ability: Ability) -> None:
+    def __init__(self, game: ActionContext, ability: Ability) -> None:
         super().__init__(game, ability)
         self.recipe = RECIPES_BY_ABILITY[ability.name]
         self.product = UNITS[self.recipe.product]
@@ -28,7 +24,7 @@ class Make(Costly):
             return False
         player = self.owner(unit)
         if self.recipe.needs_techlab and not player.ignores_tech:
-            addon = self.game.roster.slots[unit.addon]
+            addon = self.game.slots[unit.addon]
             if unit.addon == NOBODY or not addon.is_ready or "techlab" not in addon.type.traits:
                 return False
         return player.has(self.recipe.requires)
@@ -36,11 +32,11 @@ class Make(Costly):
     def afford(self, unit: Unit) -> Refusal:
         recipe = self.recipe
         supply = recipe.supply * self.takes_supply_at_once
-        return treasury.afford(self.owner(unit), recipe.minerals, recipe.vespene, supply) or super().afford(unit)
+        return bank.afford(self.owner(unit), recipe.minerals, recipe.vespene, supply) or super().afford(unit)
 
     def pay(self, unit: Unit, order: Order | None = None) -> tuple[float, float]:
         """An order keeps the price, to be refunded if it is dropped."""
-        price = treasury.pay(self.owner(unit), self.recipe.minerals, self.recipe.vespene)
+        price = bank.pay(self.owner(unit), self.recipe.minerals, self.recipe.vespene)
         if order is not None:
             order.minerals, order.vespene = price
         return price

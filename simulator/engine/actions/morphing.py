@@ -1,20 +1,16 @@
 """Paid morphs, free changes of form, and the archon."""
 
-from typing import TYPE_CHECKING
-
 from ....gamedata.abilities import ABILITIES, Ability
 from ....gamedata.units import UNITS
 from ....gamedata.upgrades import Stat
 from ...state.codes import NEUTRAL, Task
 from ...state.unit import Order, Point, Unit
 from .. import orders, placement, rallies
+from ..action_context import ActionContext
 from ..commands import Aim, Refusal, Result
-from ..figures import Upgraded
 from ..player import Player
+from ..unit_stats import Upgraded
 from .making import Make, is_producing
-
-if TYPE_CHECKING:
-    from ..game import Game
 
 LANDING_REACH = 0.1
 MERGE_REACH = 0.2
@@ -107,10 +103,10 @@ class ChangeForm(Make):
         if self.lands:
             unit.x, unit.y = order.x, order.y
         elif self.product.is_flying:
-            game.sites.detach(unit)
+            game.construction.detach(unit)
         game.roster.transform(unit, self.product, orders.aim_of(game, order))
         if self.lands:
-            game.sites.attach(unit)
+            game.construction.attach(unit)
         if "Gateway" in self.product.counts_as:
             self.owner(unit).alerts.append("TransformationComplete")
 
@@ -146,7 +142,7 @@ class MergeWith(Make):
 
     single = False
 
-    def __init__(self, game: "Game", ability: Ability) -> None:
+    def __init__(self, game: ActionContext, ability: Ability) -> None:
         super().__init__(game, ABILITIES["MORPH_ARCHON"])
         self.ability = ability
 

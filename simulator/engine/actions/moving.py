@@ -2,6 +2,7 @@
 
 import math
 
+from ....gamedata.abilities import ABILITIES
 from ...state.codes import AIR, NOBODY, Task
 from ...state.unit import Order, Unit
 from .. import fog, orders, rallies
@@ -111,7 +112,7 @@ class BunkerAttack(Action):
             shooter.engaged, shooter.engaged_tag = aim.slot, aim.tag
 
 
-class Rally(Action):
+class SetRally(Action):
     while_unfinished = while_unpowered = True
 
     def fits(self, unit: Unit) -> bool:
@@ -119,7 +120,7 @@ class Rally(Action):
 
     def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
         if self.ability.name == "RALLY_MORPHING_UNIT":
-            move = orders.order_at(Task.MOVE, self.game.dispatch.actions.named("MOVE_MOVE").ability.id, aim)
+            move = orders.order_at(Task.MOVE, ABILITIES["MOVE_MOVE"].id, aim)
             orders.give(self.game, unit, move, queue)
         else:
             workers = self.ability.generic == "RALLY_WORKERS"

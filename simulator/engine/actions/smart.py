@@ -1,18 +1,28 @@
 """The right click."""
 
-from ....gamedata.abilities import ABILITIES
+from collections.abc import Callable
+
+from ....gamedata.abilities import ABILITIES, Ability
 from ....gamedata.production import RECIPES_BY_PRODUCT
 from ....gamedata.units import Race
 from ...state.codes import NEUTRAL, Task
 from ...state.unit import Unit
 from .. import orders
+from ..action_context import ActionContext
 from ..commands import Aim, Refusal, Result
 from .base import Action
 from .transport import board
 
+Judge = Callable[[Unit, Ability, Aim, bool], tuple[Action | None, Refusal]]
+"""As `Dispatch.judge`."""
+
 
 class Smart(Action):
     while_unfinished = while_unpowered = True
+
+    def __init__(self, game: ActionContext, ability: Ability, judge: Judge) -> None:
+        super().__init__(game, ability)
+        self._judge = judge
 
     def check(self, unit: Unit, aim: Aim, queue: bool) -> Refusal:
         return None if self._meaning(unit, aim, queue) else Result.NotSupported
@@ -33,7 +43,7 @@ class Smart(Action):
     def _meaning(self, unit: Unit, aim: Aim, queue: bool) -> Action | None:
         """The first of the likely abilities that the unit can use on the aim."""
         for name in self._candidates(unit, aim):
-            action, refusal = self.game.dispatch.judge(unit, ABILITIES[name], aim, queue)
+            action, refusal = self._judge(unit, ABILITIES[name], aim, queue)
             if not refusal:
                 return action
         return None

@@ -1,22 +1,19 @@
 """Training, hatching, warping in and research."""
 
 import math
-from typing import TYPE_CHECKING
 
 from ....gamedata.abilities import Ability
 from ....gamedata.units import UNITS
 from ....gamedata.upgrades import UPGRADE_EFFECTS, UPGRADES_BY_ABILITY, Upgrade
 from ...state.codes import NOBODY, Category, Task
 from ...state.unit import Order, Point, Unit
-from .. import larvae, orders, rallies, treasury
+from .. import bank, larvae, orders, rallies
+from ..action_context import ActionContext
 from ..commands import Aim, Refusal, Result
 from ..player import Player
 from ..power import PYLON_RADIUS
 from .base import Action
 from .making import Make
-
-if TYPE_CHECKING:
-    from ..game import Game
 
 QUEUE_LENGTHS = {1: 5, 2: 8}
 """By the number of production lines."""
@@ -24,20 +21,11 @@ SLOW_WARP_LOOPS = 256
 """At a pylon that has no nexus or warp gate in its field."""
 
 
-def queued(unit: Unit) -> int:
-    return sum(order.task == Task.PRODUCE for order in orders.listed(unit))
-
-
 def check_queue(unit: Unit) -> Refusal:
-    return Result.QueueIsFull if queued(unit) >= QUEUE_LENGTHS[unit.production_lines] else None
+    return Result.QueueIsFull if orders.queued(unit) >= QUEUE_LENGTHS[unit.production_lines] else None
 
 
-def enqueue(game: "Game", unit: Unit, order: Order) -> None:
-    order.shows_progress = True
-    orders.insert(game, unit, queued(unit), order)
-
-
-def grant(game: "Game", player: Player, upgrade: Upgrade) -> None:
+def grant(game: ActionContext, player: Player, upgrade: Upgrade) -> None:
     if upgrade.name in player.upgrades:
         return
     player.upgrades[upgrade.name] = upgrade.id
@@ -51,7 +39,7 @@ def grant(game: "Game", player: Player, upgrade: Upgrade) -> None:
         if unit.type.name in affected:
             game.roster.refresh(unit)
         if upgrade.name == "WarpGateResearch" and unit.type.name == "Gateway":
-            game.dispatch.order(unit, "MORPH_WARPGATE")
+            game.order(unit, "MORPH_WARPGATE")
     game.spells.on_upgraded(player.id, upgrade.name)
 
 
@@ -65,12 +53,12 @@ class Train(Make):
         return check_queue(unit)
 
     def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
-        enqueue(self.game, unit, self.production_order(unit))
+        orders.enqueue(self.game, unit, self.production_order(unit))
 
     def finish(self, unit: Unit, order: Order) -> None:
         self.deliver(unit.owner, rallies.doorway(unit, self.product), unit)
         if unit.type.name == "Gateway" and "WarpGateResearch" in self.owner(unit).upgrades:
-            self.game.dispatch.order(unit, "MORPH_WARPGATE")
+            self.game.order(unit, "MORPH_WARPGATE")
 
     def deliver(self, owner: int, place: Point, sender: Unit) -> None:
         alert = "TrainWorkerComplete" if self.product.is_worker else "TrainUnitComplete"
@@ -94,18 +82,18 @@ class Hatch(Train):
         """A larva that has just been used passes the order to another of its hatchery."""
         if unit.type is larvae.LARVA or unit.partner == NOBODY:
             return unit
-        return next(iter(larvae.of(self.game, self.game.roster.slots[unit.partner])), unit)
+        return next(iter(larvae.of(self.game, self.game.slots[unit.partner])), unit)
 
     def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
         self.game.roster.transform(unit, UNITS[self.recipe.cocoon])
-        enqueue(self.game, unit, self.production_order(unit))
+        orders.enqueue(self.game, unit, self.production_order(unit))
         if unit.partner != NOBODY:
-            larvae.tend(self.game, self.game.roster.slots[unit.partner])
+            larvae.tend(self.game, self.game.slots[unit.partner])
 
     def finish(self, unit: Unit, order: Order) -> None:
         own_rally = unit.partner == NOBODY or unit.rallies[rallies.FOR_UNITS].present
         self.game.roster.remove(unit)
-        self.deliver(unit.owner, unit.position, unit if own_rally else self.game.roster.slots[unit.partner])
+        self.deliver(unit.owner, unit.position, unit if own_rally else self.game.slots[unit.partner])
 
 
 class Warp(Make):
@@ -136,7 +124,7 @@ class Warp(Make):
         fast = any(map(self._is_fast, self.game.power.covering(unit.owner, aim)))
         loops = self.recipe.loops if fast else SLOW_WARP_LOOPS
         if arriving := self.game.roster.spawn(self.product, unit.owner, aim, build_loops=loops):
-            self.game.power.carry(arriving, self.pay(unit))
+            self.game.construction.warp_in(arriving, self.pay(unit))
             if not self.owner(unit).ignores_cooldowns:
                 wait = Order(Task.PRODUCE, 0, NOBODY, loops=self.recipe.cooldown_loops)
                 orders.push_front(self.game, unit, wait)
@@ -154,7 +142,7 @@ class Warp(Make):
 class Research(Action):
     single = True
 
-    def __init__(self, game: "Game", ability: Ability) -> None:
+    def __init__(self, game: ActionContext, ability: Ability) -> None:
         super().__init__(game, ability)
         self.upgrade = UPGRADES_BY_ABILITY[ability.name]
 
@@ -168,7 +156,7 @@ class Research(Action):
         )
 
     def afford(self, unit: Unit) -> Refusal:
-        return treasury.afford(self.owner(unit), self.upgrade.minerals, self.upgrade.vespene)
+        return bank.afford(self.owner(unit), self.upgrade.minerals, self.upgrade.vespene)
 
     def check(self, unit: Unit, aim: Aim, queue: bool) -> Refusal:
         return check_queue(unit)
@@ -176,14 +164,11 @@ class Research(Action):
     def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
         player = self.owner(unit)
         order = Order(Task.PRODUCE, self.ability.id, NOBODY, loops=self.upgrade.loops)
-        order.minerals, order.vespene = treasury.pay(player, self.upgrade.minerals, self.upgrade.vespene)
+        order.minerals, order.vespene = bank.pay(player, self.upgrade.minerals, self.upgrade.vespene)
         player.researching.add(self.upgrade.name)
-        enqueue(self.game, unit, order)
+        orders.enqueue(self.game, unit, order)
 
     def finish(self, unit: Unit, order: Order) -> None:
-        self.abandon(unit)
+        self.owner(unit).researching.discard(self.upgrade.name)
         grant(self.game, self.owner(unit), self.upgrade)
         self.owner(unit).alerts.append("UpgradeComplete" if "Level" in self.upgrade.name else "ResearchComplete")
-
-    def abandon(self, unit: Unit) -> None:
-        self.owner(unit).researching.discard(self.upgrade.name)

@@ -1,18 +1,15 @@
 """Load and unload."""
 
 import math
-from typing import TYPE_CHECKING
 
 from ...state.codes import Task
 from ...state.unit import Order, Unit
 from .. import orders
+from ..action_context import ActionContext
 from ..cargo import is_nydus
 from ..commands import Aim, Refusal, Result, position_of
-from ..figures import own_ability
+from ..own_abilities import own_ability
 from .base import Action
-
-if TYPE_CHECKING:
-    from ..game import Game
 
 BOARDING_REACH = 0.3
 FLYING_REACH = 1.0
@@ -30,7 +27,7 @@ def _reach(carrier: Unit) -> float:
     return FLYING_REACH if carrier.stats.flying else BOARDING_REACH
 
 
-def board(game: "Game", unit: Unit, carrier: Unit, queue: bool = False) -> None:
+def board(game: ActionContext, unit: Unit, carrier: Unit, queue: bool = False) -> None:
     orders.give(game, unit, orders.approach(own_ability(unit.type.name, "MOVE"), carrier, _reach(carrier)), queue)
 
 

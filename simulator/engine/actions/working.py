@@ -31,7 +31,7 @@ class Gather(Action):
 
     def _resource(self, aim: Unit) -> Unit:
         """A geyser stands for the building on it."""
-        return self.game.roster.slots[aim.partner] if aim.partner != NOBODY and "geyser" in aim.type.traits else aim
+        return self.game.slots[aim.partner] if aim.partner != NOBODY and "geyser" in aim.type.traits else aim
 
 
 class Return(Action):

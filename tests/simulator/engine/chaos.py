@@ -56,7 +56,7 @@ class Chaos:
         game.command(player, Command(ability.id, tags, pick(targets), self.random.random() < 0.3))
 
 
-def check_books(game):
+def check_counts(game):
     """Whatever is kept as a running count equals a count made afresh."""
     living = [unit for unit in game.roster.slots if unit.alive]
     assert {unit.tag for unit in living} == set(game.roster.by_tag)

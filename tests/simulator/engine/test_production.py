@@ -163,6 +163,6 @@ def test_a_unit_in_stasis_cannot_morph():
     game = Stage()
     game.put("BanelingNest", 30.5, 30.5)
     free, held = game.put("Zergling", 10, 10, count=2)
-    game.spells.buffs.add(held, "OracleStasisTrapTarget")
+    game.spells.context.buffs.add(held, "OracleStasisTrapTarget")
     assert game.ask(free, "MORPHTOBANELING_BANELING") is Result.Success
     assert game.ask(held, "MORPHTOBANELING_BANELING") is Result.NotSupported

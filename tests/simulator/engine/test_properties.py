@@ -11,7 +11,7 @@ import pytest
 from carl_sc2.simulator.engine import debug, dispatch, queries
 from carl_sc2.simulator.maps.neutrals import neutral
 from carl_sc2.simulator.state.codes import AIR
-from tests.simulator.engine.chaos import Chaos, check_books, walkers
+from tests.simulator.engine.chaos import Chaos, check_counts, walkers
 from tests.simulator.engine.stage import Stage, order_names, plateau
 
 NEUTRALS = (
@@ -47,7 +47,7 @@ def test_random_commands_never_crash_or_corrupt_the_game(seed):
             chaos.command()
         game.step(chaos.random.choice([1, 4, 8, 30]))
         if turn % 10 == 0:
-            check_books(game)
+            check_counts(game)
     assert len(game.me.actions) > 100 and game.me.deaths
 
 

@@ -8,9 +8,9 @@ from carl_sc2.gamedata.spells import SPELLS
 from carl_sc2.gamedata.units import UNITS
 from carl_sc2.simulator.engine.actions.catalog import engine_action
 from carl_sc2.simulator.engine.commands import Result
-from carl_sc2.simulator.spells.book import SPECIAL_CASTS
 from carl_sc2.simulator.spells.catalogue import interface_only, unmodelled, unmodelled_autocasts, with_tables
-from carl_sc2.simulator.spells.targets import WORDS
+from carl_sc2.simulator.spells.spellbook import SPECIAL_CASTS
+from carl_sc2.simulator.spells.targets import FILTERS
 
 PAGE = Path(__file__).parents[3] / "docs" / "abilities.md"
 
@@ -48,7 +48,7 @@ def test_every_name_in_the_table_of_spells_means_something():
     assert set(SPECIAL_CASTS) <= set(SPELLS)
     for spell in SPELLS.values():
         assert not any(engine_action(ABILITIES[name]) for name in (spell.ability, *spell.cancel)), spell.ability
-        assert {word.removeprefix("!") for word in spell.targets + spell.reaches} <= set(WORDS)
+        assert {word.removeprefix("!") for word in spell.targets + spell.reaches} <= set(FILTERS)
         assert {spell.buff, spell.mark, spell.own_buff, spell.ends} <= {"", *BUFFS}
         assert {spell.warning, spell.effect} <= {"", *EFFECTS}
         assert spell.summons in {"", *UNITS}

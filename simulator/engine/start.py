@@ -1,19 +1,13 @@
 """What stands on the map at loop 0."""
 
 import math
-import random
-from typing import TYPE_CHECKING
 
-from ...common.errors import InputError
 from ...gamedata.units import UNITS, UNITS_BY_ID, Race
-from ..maps.gamemap import GameMap
 from ..state.codes import NEUTRAL, Task
-from ..state.unit import Point, Unit
+from ..state.unit import Unit
 from . import bases, orders, rallies
+from .battlefield import Battlefield
 from .player import Player
-
-if TYPE_CHECKING:
-    from .game import Game
 
 MINERALS = 50
 WORKERS = 12
@@ -26,16 +20,7 @@ RING = [(x, y) for x in range(-3, 4) for y in range(-3, 4) if 3 in (abs(x), abs(
 """Where round the town hall the workers can stand."""
 
 
-def draw_starts(game_map: GameMap, count: int, melee: bool, chance: random.Random) -> list[Point]:
-    if len(game_map.starts) >= count:
-        return chance.sample(game_map.starts, count)
-    if melee:
-        raise InputError(f"{game_map.name} has no start for {count} players; choose another map")
-    x0, y0, x1, y1 = game_map.playable
-    return [((x0 + x1) / 2, (y0 + y1) / 2)] * count
-
-
-def set_up(game: "Game") -> None:
+def set_up(game: Battlefield) -> None:
     for neutral in game.map.neutrals:
         kind = UNITS_BY_ID.get(neutral.type_id)
         unit = kind and game.roster.spawn(kind, NEUTRAL, (neutral.x, neutral.y), blocks=neutral.blocks)
@@ -59,7 +44,7 @@ def _show_in_fog(unit: Unit) -> None:
         snapshot.x, snapshot.y, snapshot.radius = unit.x, unit.y, unit.stats.radius
 
 
-def _settle(game: "Game", player: Player) -> None:
+def _settle(game: Battlefield, player: Player) -> None:
     """The workers stand on the side of the minerals, and are sent to them evenly."""
     hall_name, worker_name = FIRST_UNITS[player.race]
     player.account.minerals = MINERALS

@@ -1,28 +1,27 @@
-"""Structures from their first stone: building sites, add-ons, and the buildings on geysers."""
+"""What is being built: building sites, add-ons, the buildings on geysers, and warp-ins."""
 
 import math
-from typing import TYPE_CHECKING
 
 from ...gamedata.units import UNITS, Race, UnitType
 from ..state.codes import NOBODY, Resource, Task
 from ..state.unit import Point, Unit
-from . import bases, larvae, orders, placement, treasury
-
-if TYPE_CHECKING:
-    from .game import Game
+from . import bank, bases, larvae, orders, placement
+from .battlefield import Battlefield
 
 TUMOR_WAIT_LOOPS = 240
 """Before a new tumour can spread."""
 SPREAD_TUMOR = "BUILD_CREEPTUMOR_TUMOR"
 
 
-class Sites:
-    def __init__(self, game: "Game") -> None:
+class Construction:
+    def __init__(self, game: Battlefield) -> None:
         self.game = game
         self._prices: dict[int, tuple[float, float]] = {}
         self._builders: dict[int, None] = {}
         self._drones: dict[int, int] = {}
         """By the tag of a site: that of the drone inside."""
+        self._warping: dict[int, tuple[float, float]] = {}
+        """The price of each unit that may still be warping in, by its tag."""
 
     def expect(self, builder: Unit) -> None:
         self._builders[builder.tag] = None
@@ -34,7 +33,7 @@ class Sites:
         self._builders = dict.fromkeys(unit.tag for unit in units)
         return [unit for unit in units if unit.owner == owner]
 
-    def put_up(
+    def begin(
         self, kind: UnitType, owner: int, point: Point, loops: float = 0, price: tuple[float, float] = (0, 0)
     ) -> Unit | None:
         """Begin a structure, or with no `loops` make it whole."""
@@ -51,7 +50,7 @@ class Sites:
         if loops:
             self._prices[site.tag] = price
         else:
-            self._open(site)
+            self._put_to_use(site)
         if kind.name == "NydusCanal":
             for player in game.players.values():
                 if player.id != owner:
@@ -67,7 +66,7 @@ class Sites:
 
     def cancel(self, site: Unit) -> None:
         game = self.game
-        treasury.refund(game.players[site.owner], *self._prices.get(site.tag, (0, 0)), treasury.CANCEL_REFUND)
+        bank.refund(game.players[site.owner], *self._prices.get(site.tag, (0, 0)), bank.CANCEL_REFUND)
         drone = game.find(self._drones.pop(site.tag, 0))
         game.roster.remove(site)
         if drone:
@@ -75,14 +74,26 @@ class Sites:
             game.roster.refresh(drone)
             game.roster.teleport(drone, drone.position)
 
+    def warp_in(self, unit: Unit, price: tuple[float, float]) -> None:
+        self._warping[unit.tag] = price
+        self.game.after(unit.build_loops, self._end_warp_in, unit.tag)
+
+    def drop_unpowered_warp_ins(self) -> None:
+        """A unit that loses power while it warps in is called off and refunded."""
+        game = self.game
+        for unit in filter(None, map(game.find, self._warping)):
+            if not unit.is_ready and not game.power.covering(unit.owner, unit.position):
+                bank.refund(game.players[unit.owner], *self._warping[unit.tag])
+                game.roster.remove(unit)
+
     def on_built(self, site: Unit) -> None:
         """Also for a unit that has warped in or merged."""
         game, kind = self.game, site.type
-        builder = game.roster.slots[site.harvester] if site.harvester != NOBODY else None
+        builder = game.slots[site.harvester] if site.harvester != NOBODY else None
         site.harvester = NOBODY
-        self._close(site)
+        self._release_builders(site)
         game.roster.finish(site)
-        self._open(site)
+        self._put_to_use(site)
         if builder and builder.alive and builder.order_count == 0 and site.stats.holds == Resource.VESPENE:
             orders.give(game, builder, orders.order_at(Task.GATHER, builder.stats.gather_ability, site))
         if kind.is_structure:
@@ -94,10 +105,10 @@ class Sites:
     def on_removed(self, unit: Unit) -> None:
         game = self.game
         if not unit.is_ready:
-            self._close(unit)
+            self._release_builders(unit)
         game.creep.remove_source(unit.tag)
         if unit.partner != NOBODY:
-            partner = game.roster.slots[unit.partner]
+            partner = game.slots[unit.partner]
             if "addon" in unit.type.traits:
                 partner.addon, partner.production_lines = NOBODY, 1
             else:
@@ -130,7 +141,7 @@ class Sites:
         if host.addon == NOBODY:
             return
         game = self.game
-        addon = game.roster.slots[host.addon]
+        addon = game.slots[host.addon]
         host.addon, host.production_lines, addon.partner = NOBODY, 1, NOBODY
         if not addon.is_ready:
             game.roster.remove(addon)
@@ -139,7 +150,10 @@ class Sites:
                 orders.drop(game, addon, addon.order_count - 1)
             game.roster.transform(addon, UNITS[addon.type.counts_as[-1]])
 
-    def _close(self, site: Unit) -> None:
+    def _end_warp_in(self, tag: int) -> None:
+        self._warping.pop(tag, None)
+
+    def _release_builders(self, site: Unit) -> None:
         """Building has ended, one way or the other: let go of those who worked on it."""
         game = self.game
         self._prices.pop(site.tag, None)
@@ -152,14 +166,14 @@ class Sites:
                     if order.target == site.slot and order.task in (Task.CONSTRUCT, Task.CHANNEL):
                         orders.pop(game, unit, index)
 
-    def _open(self, structure: Unit) -> None:
+    def _put_to_use(self, structure: Unit) -> None:
         game, kind = self.game, structure.type
         if structure.stats.holds == Resource.VESPENE and structure.contents:
             structure.ideal_harvesters = bases.WORKERS_A_GEYSER
         elif "addon" in kind.traits and structure.partner != NOBODY:
-            self.attach(game.roster.slots[structure.partner])
+            self.attach(game.slots[structure.partner])
         elif "CreepTumor" in kind.counts_as:
             game.roster.transform(structure, UNITS["CreepTumorBurrowed"])
-            game.dispatch.cooldowns.start(structure, SPREAD_TUMOR, TUMOR_WAIT_LOOPS)
+            game.cooldowns.start(structure, SPREAD_TUMOR, TUMOR_WAIT_LOOPS)
         elif kind.name == "Gateway":
-            game.dispatch.order(structure, "MORPH_WARPGATE")
+            game.order(structure, "MORPH_WARPGATE")

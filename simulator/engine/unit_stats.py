@@ -5,13 +5,13 @@ import math
 from collections.abc import Iterable
 
 from ...gamedata import weapons
-from ...gamedata.abilities import UNIT_ABILITIES
 from ...gamedata.clock import LOOPS_PER_NORMAL_SECOND as SECOND
 from ...gamedata.production import RECIPES, Method
 from ...gamedata.units import UNITS, Attribute, Race, UnitType
 from ...gamedata.upgrades import UPGRADE_EFFECTS, Stat
 from ..state.codes import AIR, GROUND, Category, Mobility, Resource
 from ..state.stats import Mending, Stats, Weapon, attribute_mask
+from .own_abilities import own_ability
 
 ENERGY_REGEN = 0.5625
 SHIELD_REGEN = 2.0
@@ -56,13 +56,6 @@ class Upgraded:
             if effect.stat is stat:
                 figure = (figure + effect.add) * effect.multiply
         return figure
-
-
-@functools.cache
-def own_ability(kind: str, generic: str) -> int:
-    """The id under which a unit type has a generic ability, or 0."""
-    ids = [ability.id for ability in UNIT_ABILITIES.get(kind, ()) if generic in (ability.generic, ability.name)]
-    return max(ids, default=0)  # Of the two attacks that some have, the real one has the higher id.
 
 
 @functools.lru_cache(maxsize=4096)

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,22 +10,22 @@ from numpy.typing import NDArray
 from ...gamedata.units import UNITS_BY_ID
 from ..state.codes import NOBODY
 from ..state.copying import Copyable
-
-if TYPE_CHECKING:
-    from .game import Game
+from .core import GameCore
+from .ground import GroundMap
 
 GRIDS = ("walking", "obstacle", "roomy")
 """All that `Ground.mark` writes to."""
 
-Ghost = tuple[int, int, float, float]
+StaleSnapshot = tuple[int, int, float, float]
 """The slot, type id and place of a snapshot whose structure no longer stands so."""
 
 
-class Veil(Copyable):
+class KnownGround(Copyable):
     shallow = ("_drawn",)
 
-    def __init__(self, game: "Game") -> None:
+    def __init__(self, game: GameCore, ground: GroundMap) -> None:
         self.game = game
+        self.ground = ground
         self._drawn: dict[int, tuple[object, int, list[NDArray[Any]]]] = {}
         """By player: what the grids were last drawn for, a version that no true ground has, and the grids."""
         self._version = 0
@@ -35,26 +35,26 @@ class Veil(Copyable):
         return [self.game.memory[name] for name in GRIDS]
 
     @contextlib.contextmanager
-    def over(self, player: int) -> Iterator[None]:
+    def of(self, player: int) -> Iterator[None]:
         """While the block runs, unseen structures are gone, and remembered ones stand where they were seen."""
         world = self.game.world
-        unknown, ghosts = self._differences(player)
-        if not unknown and not ghosts:
+        unknown, stale = self._differences(player)
+        if not unknown and not stale:
             yield
             return
         true_version, true_grids = world.obstacle_version, [grid.copy() for grid in self._grids]
         try:
-            key = true_version, unknown, ghosts
+            key = true_version, unknown, stale
             if player not in self._drawn or self._drawn[player][0] != key:
-                self._draw(unknown, ghosts)
+                self._draw(unknown, stale)
                 self._version -= 1
                 self._drawn[player] = key, self._version, [grid.copy() for grid in self._grids]
-            self._lay(*self._drawn[player][1:])
+            self._install(*self._drawn[player][1:])
             yield
         finally:
-            self._lay(true_version, true_grids)
+            self._install(true_version, true_grids)
 
-    def _differences(self, player: int) -> tuple[list[int], list[Ghost]]:
+    def _differences(self, player: int) -> tuple[list[int], list[StaleSnapshot]]:
         game = self.game
         table = game.memory["units"][: game.world.slot_count]
         snapshots = table["snapshots"][:, player]
@@ -65,23 +65,23 @@ class Veil(Copyable):
         # A gas building blocks no more than its geyser does.
         unknown = [
             slot
-            for slot in game.ground.footprints
-            if differs[slot] and "gas_building" not in game.roster.slots[slot].type.traits
+            for slot in self.ground.footprints
+            if differs[slot] and "gas_building" not in game.slots[slot].type.traits
         ]
         slots = np.flatnonzero(differs & (snapshots["present"] != 0)).tolist()
-        remembered = ((slot, game.roster.slots[slot].snapshots[player]) for slot in slots)
+        remembered = ((slot, game.slots[slot].snapshots[player]) for slot in slots)
         return unknown, [(slot, seen.type_id, seen.x, seen.y) for slot, seen in remembered]
 
-    def _draw(self, unknown: list[int], ghosts: list[Ghost]) -> None:
-        ground, neutrals = self.game.ground, self.game.map.neutrals
+    def _draw(self, unknown: list[int], stale: list[StaleSnapshot]) -> None:
+        ground, neutrals = self.ground, self.game.map.neutrals
         for slot in unknown:
             ground.mark(ground.footprints[slot][1], NOBODY)
-        for slot, type_id, x, y in ghosts:
+        for slot, type_id, x, y in stale:
             blocks = next((neutral.blocks for neutral in neutrals if (neutral.x, neutral.y) == (x, y)), None)
             if footprint := ground.footprint(UNITS_BY_ID[type_id], (x, y), blocks):
                 ground.mark(footprint[1], slot)
 
-    def _lay(self, version: int, grids: list[NDArray[Any]]) -> None:
+    def _install(self, version: int, grids: list[NDArray[Any]]) -> None:
         self.game.world.obstacle_version = version
         for grid, cells in zip(self._grids, grids, strict=True):
             np.copyto(grid, cells)

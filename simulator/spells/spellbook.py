@@ -1,26 +1,25 @@
 """Answers the engine's hooks from the tables of spells and buffs and from the rules of the three races."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from ...gamedata.abilities import Ability
 from ...gamedata.spells import SPELLS
 from ...gamedata.table import grouped
+from ..engine.battlefield import Battlefield
 from ..engine.commands import Aim, Refusal, Result
 from ..state.unit import Unit
 from . import carriers, passives, protoss, terran, terran_structures, travel, zerg, zerg_broods
-from .areas import Area, Areas
-from .buffs import Buffs
-from .cast import Cast
+from .areas import EffectArea
+from .cast import SpellRule
 from .channel import Channel
-from .rule import Rule
-
-if TYPE_CHECKING:
-    from ..engine.game import Game
+from .context import SpellContext
+from .rule import UnitRule
 
 _MODULES = carriers, protoss, terran, terran_structures, travel, zerg, zerg_broods
 SPECIAL_CASTS = {ability: cast for module in _MODULES for cast in module.CASTS for ability in cast.abilities}
-CAST_TYPES = {name: SPECIAL_CASTS.get(name, Channel if row.channel_loops else Cast) for name, row in SPELLS.items()}
+CAST_TYPES = {
+    name: SPECIAL_CASTS.get(name, Channel if row.channel_loops else SpellRule) for name, row in SPELLS.items()
+}
 CANCELS = {cancel: name for name, spell in SPELLS.items() for cancel in spell.cancel}
 """The spell that each cancel calls off."""
 PASSIVE_TYPES = {rule.__name__: rule for rule in passives.RULES}
@@ -33,18 +32,16 @@ class Spellbook:
     of the target, picks the caster, walks it into `Ability.range`, pays and starts the cooldown. It asks the rest here.
     """
 
-    def __init__(self, game: "Game") -> None:
+    def __init__(self, game: Battlefield) -> None:
         self.game = game
-        self.buffs = Buffs(game)
-        self.areas = Areas(game)
-        self.casts: dict[str, Cast] = {}
+        self.context = SpellContext(game)
+        self.casts: dict[str, SpellRule] = {}
         """Those that the game has needed so far. Most games need few, which keeps starting and copying cheap."""
-        self._passives: dict[str, Rule] = {}
-        self._shared_ready_loops: dict[tuple[int, Ability], int] = {}
+        self._passives: dict[str, UnitRule] = {}
 
-    def cast_of(self, name: str) -> Cast:
+    def _spell(self, name: str) -> SpellRule:
         if name not in self.casts:
-            self.casts[name] = CAST_TYPES[name](self, SPELLS[name])
+            self.casts[name] = CAST_TYPES[name](self.context, SPELLS[name])
         return self.casts[name]
 
     def handles(self, ability: Ability) -> bool:
@@ -54,14 +51,14 @@ class Spellbook:
     def offers(self, caster: Unit, ability: Ability) -> bool:
         """Whether the ability fits the caster's state, as only one half of a toggle does."""
         if ability.name in CANCELS:
-            return caster.tag in self.cast_of(CANCELS[ability.name]).under_way
-        return self.is_able(caster) and self.cast_of(ability.name).offers(caster)
+            return caster.tag in self._spell(CANCELS[ability.name]).under_way
+        return self.context.can_cast(caster) and self._spell(ability.name).offers(caster)
 
     def check(self, caster: Unit, ability: Ability, aim: Aim) -> Refusal:
         """Asked when the command is given, and again just before the cast."""
         if not self.offers(caster, ability):
             return Result.NotSupported
-        return self.cast_of(ability.name).check(caster, aim) if ability.name in SPELLS else None
+        return self._spell(ability.name).check(caster, aim) if ability.name in SPELLS else None
 
     def cast_by_all(self, ability: Ability) -> bool:
         """Whether every unit of a command casts it, as with stim and blink, and not just one."""
@@ -74,45 +71,31 @@ class Spellbook:
     def cast(self, caster: Unit, ability: Ability, aim: Aim) -> None:
         """The order has left the caster's queue, and the cast is paid for."""
         if ability.name in SPELLS:
-            self.cast_of(ability.name).cast(caster, aim)
+            self._spell(ability.name).cast(caster, aim)
         else:
-            self.cast_of(CANCELS[ability.name]).cancel(caster)
+            self._spell(CANCELS[ability.name]).cancel(caster)
 
     def toggle_autocast(self, unit: Unit, ability: Ability) -> None:
         """For an ability that it handles and that has the trait `autocast`."""
-        self.cast_of(ability.name).toggled ^= {unit.tag}
+        self._spell(ability.name).toggled ^= {unit.tag}
 
-    def effects(self, player: int) -> Iterator[Area]:
+    def effects(self, player: int) -> Iterator[EffectArea]:
         """The lasting areas that the player can see, for the API's list of effects."""
-        return self.areas.seen_by(player)
+        return self.context.areas.seen_by(player)
 
-    def is_able(self, caster: Unit) -> bool:
-        return not (caster.hallucination or caster.stats.stunned or self.buffs.has_trait(caster, "silenced"))
-
-    def share_cooldown(self, caster: Unit, ability: Ability) -> None:
-        """Start it for all that player's units, and for those that it has yet to make."""
-        self._shared_ready_loops[caster.owner, ability] = self.game.loop + round(ability.cooldown_loops)
-        for unit in self.game.players[caster.owner].units.values():
-            self._join_cooldowns(unit)
-
-    def _join_cooldowns(self, unit: Unit) -> None:
-        for (owner, ability), ready_loop in self._shared_ready_loops.items():
-            if owner == unit.owner and ready_loop > self.game.loop and unit.type.name in ability.units:
-                self.game.dispatch.cooldowns.start(unit, ability, ready_loop - self.game.loop)
-
-    def _rules_of(self, unit: Unit) -> list[Rule]:
+    def _rules_of(self, unit: Unit) -> list[UnitRule]:
         return [self._rule(name) for name in RULE_NAMES.get(unit.type.name, ())]
 
-    def _rule(self, name: str) -> Rule:
+    def _rule(self, name: str) -> UnitRule:
         if name in SPELLS:
-            return self.cast_of(name)
+            return self._spell(name)
         if name not in self._passives:
-            self._passives[name] = PASSIVE_TYPES[name](self)
+            self._passives[name] = PASSIVE_TYPES[name](self.context)
         return self._passives[name]
 
     def adjust(self, unit: Unit) -> None:
         """`unit.stats` has just been reset to its type's and upgrades'. Apply its buffs."""
-        self.buffs.apply(unit)
+        self.context.buffs.apply(unit)
         for rule in self._rules_of(unit):
             rule.adjust(unit)
             if rule.watches(unit):
@@ -120,7 +103,7 @@ class Spellbook:
 
     def on_created(self, unit: Unit) -> None:
         """Also for a structure that has only been begun."""
-        self._join_cooldowns(unit)
+        self.context.join_cooldowns(unit)
         for rule in self._rules_of(unit):
             rule.on_created(unit)
 
@@ -142,11 +125,11 @@ class Spellbook:
 
     def on_produced(self, unit: Unit, ability: Ability) -> None:
         """A PRODUCE order with an ability that it handles has finished, and has left the queue."""
-        self.cast_of(ability.name).on_produced(unit)
+        self._spell(ability.name).on_produced(unit)
 
     def on_removed(self, unit: Unit, killer: Unit | None, died: bool) -> None:
         """It is no longer alive, but its fields can still be read. `died` is false for an egg that hatches."""
-        self.buffs.forget(unit)
+        self.context.buffs.forget(unit)
         for rule in self._rules_of(unit) if died else ():
             rule.on_removed(unit, killer)
 
@@ -162,4 +145,4 @@ class Spellbook:
 
     def on_drained(self, unit: Unit) -> None:
         """A negative `energy_regen` has used the last of its energy."""
-        self.buffs.remove_draining(unit)
+        self.context.buffs.remove_draining(unit)

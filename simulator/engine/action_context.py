@@ -1,0 +1,14 @@
+"""All of a game that an action works on."""
+
+from ..spells.spellbook import Spellbook
+from .battlefield import Battlefield
+from .cargo import Cargo
+from .construction import Construction
+
+
+class ActionContext(Battlefield):
+    """`Game` makes these parts, and adds the commands and the loop that drive them."""
+
+    construction: Construction
+    cargo: Cargo
+    spells: Spellbook

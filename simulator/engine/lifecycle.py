@@ -1,0 +1,87 @@
+"""What the rest of the game does when a unit comes, changes or goes: counts, power, creep, larvae, cargo and spells."""
+
+import functools
+
+from ...gamedata.units import UNITS_BY_ID, UnitType
+from ..state.codes import NOBODY
+from ..state.unit import Unit
+from . import bank, bases, larvae
+from .action_context import ActionContext
+from .commands import Aim
+from .hooks import UnitHooks
+
+
+class Lifecycle(UnitHooks):
+    def __init__(self, game: ActionContext) -> None:
+        self.game = game
+
+    def count_in(self, unit: Unit, *, is_new: bool) -> None:
+        if player := self.game.players.get(unit.owner):
+            player.units[unit.tag] = unit
+            if unit.stats.structure:
+                player.structure_count += _prevents_defeat(unit.type)
+                self.game.power.connect(unit)
+            if unit.build_progress >= 1:
+                self._count_finished(unit, is_new)
+
+    def count_out(self, unit: Unit, *, for_good: bool) -> None:
+        game, kind = self.game, unit.type
+        player = game.players.get(unit.owner)
+        if player is None:
+            return
+        del player.units[unit.tag]
+        player.structure_count -= _prevents_defeat(kind)
+        if unit.build_progress >= 1 and not unit.hallucination:
+            for name in _counts_as(kind.id):
+                player.finished[name] -= 1
+        if "power_source" in kind.traits and game.power.remove(unit):
+            game.after(1, game.construction.drop_unpowered_warp_ins)
+        if for_good and kind.is_townhall:
+            bases.on_townhalls_changed(game, player)
+
+    def adjust(self, unit: Unit) -> None:
+        self.game.spells.adjust(unit)
+
+    def on_created(self, unit: Unit) -> None:
+        self.game.spells.on_created(unit)
+
+    def on_finished(self, unit: Unit) -> None:
+        self._count_finished(unit, is_new=True)
+        self.game.spells.on_finished(unit)
+
+    def on_transformed(self, unit: Unit, aim: Aim) -> None:
+        self.game.spells.on_transformed(unit, aim)
+
+    def on_removed(self, unit: Unit, killer: Unit | None, died: bool) -> None:
+        game = self.game
+        if unit.stats.structure or unit.type.footprint:
+            game.construction.on_removed(unit)
+        if unit.stats.cargo_space or unit.container != NOBODY:
+            game.cargo.on_removed(unit)
+        game.spells.on_removed(unit, killer, died)
+
+    def _count_finished(self, unit: Unit, is_new: bool) -> None:
+        game, kind = self.game, unit.type
+        player = game.players.get(unit.owner)
+        if player is None or unit.hallucination:
+            return
+        for name in _counts_as(kind.id):
+            player.finished[name] += 1
+        if is_new:
+            bank.count_value(player, unit.stats)
+        if "power_source" in kind.traits:
+            game.power.add(unit)
+        if "creep_source" in kind.traits:
+            game.creep.feed(unit, at_once=game.loop == 0)
+        if kind.is_townhall:
+            bases.on_townhalls_changed(game, player)
+            larvae.tend(game, unit, newly_built=is_new)
+
+
+@functools.cache
+def _counts_as(type_id: int) -> tuple[str, ...]:
+    return UNITS_BY_ID[type_id].counts_as
+
+
+def _prevents_defeat(kind: UnitType) -> bool:
+    return kind.is_structure and kind.minerals > 0 and "temporary" not in kind.traits
