@@ -68,11 +68,11 @@ def game() -> Diagnosis:
 
 
 def simulator() -> Diagnosis:
-    from ..simulator.kernels.compiler import cache_folder
-    from ..simulator.kernels.loop import advance
+    from ..common.jit import cache_folder
+    from ..simulator.kernels.compiler import KERNELS
 
     folder = cache_folder()
-    if any(Path(advance.stats.cache_path).glob("*.nbc")):  # type: ignore[attr-defined]
+    if KERNELS.is_compiled():
         return Diagnosis(State.OK, f"compiled, in {folder}")
     if _can_write(folder):
         return Diagnosis(State.ABSENT, "not compiled yet", "the first game compiles it, which takes up to a minute")

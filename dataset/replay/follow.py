@@ -23,7 +23,7 @@ FACTS = np.array(
     ],
     [("race", np.int64), ("loops", np.int64), *((flag, np.bool_) for flag in ("is_action", "is_morph", *_FLAGS))],
 )
-"""The catalogue as an array. It is passed to the kernels, since numba would keep a stale copy of a global."""
+"""The catalogue as an array. It is passed to the kernels, since their cache would miss an edit to the tables."""
 SPECIAL = np.array(
     [tuple(NUMBER[name] for name in ("Drone", "Zergling", "Baneling", "NydusCanal", "MULE"))],
     [(name, np.int64) for name in ("drone", "zergling", "baneling", "nydus", "mule")],

@@ -10,7 +10,7 @@ from s2clientprotocol import raw_pb2 as raw
 
 from ...gamedata.buffs import BUFFS
 from ...gamedata.units import UNITS
-from ..kernels.compiler import entry, inline, kernel
+from ..kernels.compiler import inline, kernel
 from ..kernels.wire import begin, field_numbers, finish, put_integer, put_real
 from ..state.codes import NEUTRAL, NOBODY, Resource
 from ..state.page import Page
@@ -60,7 +60,7 @@ def _place(world: World, page: Page, at: int, x: float, y: float, flying: bool) 
 
 
 @kernel
-def _heading(page: Page, at: int, display: int, owner: int, tag: int, type_id: int) -> int:
+def _identity(page: Page, at: int, display: int, owner: int, tag: int, type_id: int) -> int:
     at = put_integer(page, at, UNIT.display_type, display)
     alliance = SELF if owner == page.player else NOBODYS if owner == NEUTRAL else ENEMY
     at = put_integer(page, at, UNIT.alliance, alliance)
@@ -165,7 +165,7 @@ def _buffs(world: World, page: Page, at: int, unit: Unit) -> int:
 @kernel
 def _in_full(world: World, page: Page, at: int, unit: Unit, display: int) -> int:
     stats, own = unit.stats, unit.owner == page.player
-    at = _heading(page, at, display, unit.owner, unit.tag, unit.type_id)
+    at = _identity(page, at, display, unit.owner, unit.tag, unit.type_id)
     at = put_integer(page, at, UNIT.owner, unit.owner or NEUTRAL_OWNER)
     at = _place(world, page, at, unit.x, unit.y, stats.flying)
     at = put_real(page, at, UNIT.facing, unit.facing % math.tau)
@@ -204,9 +204,9 @@ def _in_full(world: World, page: Page, at: int, unit: Unit, display: int) -> int
 
 
 @kernel
-def _blur(world: World, page: Page, at: int, unit: Unit) -> int:
+def _undetected(world: World, page: Page, at: int, unit: Unit) -> int:
     """A cloaked or burrowed enemy that is in sight but not detected."""
-    at = _heading(page, at, HIDDEN, unit.owner, unit.tag, unit.type_id)
+    at = _identity(page, at, HIDDEN, unit.owner, unit.tag, unit.type_id)
     at = _place(world, page, at, unit.x, unit.y, unit.stats.flying)
     at = put_real(page, at, UNIT.radius, unit.stats.radius)
     at = put_integer(page, at, UNIT.cloak, CLOAKED if unit.stats.cloaked else CLOAK_UNKNOWN)
@@ -217,7 +217,7 @@ def _blur(world: World, page: Page, at: int, unit: Unit) -> int:
 @kernel
 def _remembered(world: World, page: Page, at: int, unit: Unit) -> int:
     snapshot = unit.snapshots[page.player]
-    at = _heading(page, at, SNAPSHOT, unit.owner, snapshot.tag, snapshot.type_id)
+    at = _identity(page, at, SNAPSHOT, unit.owner, snapshot.tag, snapshot.type_id)
     at = put_integer(page, at, UNIT.owner, unit.owner or NEUTRAL_OWNER)
     at = _place(world, page, at, snapshot.x, snapshot.y, False)
     at = put_real(page, at, UNIT.facing, 0)
@@ -244,7 +244,7 @@ def _listed(world: World, page: Page, at: int, unit: Unit) -> int:
         # Of what is burrowed, only what moves or is about to strike leaves a trace.
         trace = unit.moved_loop == world.loop or unit.engaged != NOBODY
         if page.show_burrowed and trace if stats.burrowed else page.show_cloaked:
-            end = _blur(world, page, start, unit)
+            end = _undetected(world, page, start, unit)
     elif page.through_fog:
         end = _in_full(world, page, start, unit, SNAPSHOT if stats.structure or unit.owner == NEUTRAL else HIDDEN)
     return finish(page, start, end) if end > start else at
@@ -288,7 +288,7 @@ def _first_radar(world: World, player: int, unit: Unit) -> int:
     return NOBODY
 
 
-@entry
+@kernel
 def write_units(world: World, page: Page) -> int:
     """Fill the page from its start, and return how many bytes that took.
 

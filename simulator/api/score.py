@@ -4,7 +4,7 @@ from s2clientprotocol import sc2api_pb2 as api
 from s2clientprotocol import score_pb2
 
 from ...gamedata.clock import LOOPS_PER_NORMAL_SECOND
-from ..kernels.compiler import entry, kernel
+from ..kernels.compiler import kernel
 from ..kernels.wire import begin, field_numbers, finish, put_integer, put_real
 from ..state.codes import MAX_SUPPLY, Category
 from ..state.page import Page
@@ -81,7 +81,7 @@ def _details(page: Page, at: int, account: Account) -> int:
     return finish(page, start, at)
 
 
-@entry
+@kernel
 def write_figures(world: World, page: Page, warp_gates: int, with_score: bool) -> int:
     """Fill the page from its start, and return how many bytes that took."""
     account = world.accounts[page.player]

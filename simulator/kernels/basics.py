@@ -1,11 +1,11 @@
-"""What every kernel needs: distances, chance, the order queue and the way back to Python."""
+"""What every kernel needs: distances, random numbers, the order queue and the way back to Python."""
 
 import math
 
 from ..state.codes import MAX_ORDERS, MAX_UNITS, NOBODY, Happening
 from ..state.unit import Order, Unit
 from ..state.world import MAX_EVENTS, World
-from .compiler import copy, entry, inline, kernel
+from .compiler import copy, inline, kernel
 
 
 @inline
@@ -20,7 +20,7 @@ def gap(unit: Unit, other: Unit) -> float:
 
 
 @inline
-def chance(world: World) -> float:
+def uniform(world: World) -> float:
     """Uniform in [0, 1), from the high bits of Knuth's 64-bit linear congruential generator."""
     world.random_state = world.random_state * 6364136223846793005 + 1442695040888963407
     return ((world.random_state >> 33) & 0x7FFFFFFF) / 0x80000000
@@ -57,7 +57,7 @@ def aim_at(order: Order, target: Unit) -> None:
 
 
 @inline
-def start_afresh(unit: Unit) -> None:
+def reset_order_state(unit: Unit) -> None:
     """Forget what belonged to the order that came first until now."""
     route = unit.route
     route.expires_loop = route.stalled_loops = 0
@@ -68,9 +68,9 @@ def start_afresh(unit: Unit) -> None:
     unit.scan_loop = 0
 
 
-@entry
+@kernel
 def restart(world: World, slot: int) -> None:
-    start_afresh(world.units[slot])
+    reset_order_state(world.units[slot])
 
 
 @kernel
@@ -78,11 +78,11 @@ def finish_order(unit: Unit) -> None:
     unit.order_count -= 1
     for index in range(unit.order_count):
         copy(unit.orders[index], unit.orders[index + 1])
-    start_afresh(unit)
+    reset_order_state(unit)
 
 
 @kernel
-def take_up(unit: Unit, task: int, ability: int, target: Unit) -> None:
+def insert_auto_order(unit: Unit, task: int, ability: int, target: Unit) -> None:
     """Put an order of the unit's own choosing before its others."""
     if unit.order_count == MAX_ORDERS:
         return

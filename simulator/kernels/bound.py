@@ -3,14 +3,14 @@
 from functools import partial
 
 from ..state.world import World
-from . import basics, census, damage, loop, paths, steering, terrain
+from . import basics, counters, damage, loop, paths, steering, terrain
 from .compiler import unchecked
 
 
 class Kernels:
     def __init__(self, world: World) -> None:
         self.advance = partial(unchecked(loop.advance), world)
-        self.tally = partial(unchecked(census.tally), world)
+        self.tally = partial(unchecked(counters.tally), world)
         self.restart = partial(unchecked(basics.restart), world)
         self.steer = partial(unchecked(steering.steer), world)
         self.hurt = partial(unchecked(damage.hurt), world)

@@ -3,15 +3,15 @@
 from ..state.codes import MAP_SIDE, MAX_CONTACTS, OWNERS
 from ..state.unit import Unit
 from ..state.world import World
-from .basics import chance, length
+from .basics import length, uniform
 from .compiler import copy, inline, kernel
-from .sectors import may_meet_stranger
+from .sectors import may_touch_other_side
 
 CONTACT_MARGIN = 0.3
 LEAST_OVERLAP = 0.02
 PUSH_SHARE = 0.8
 """Of an overlap, what is undone at once."""
-STRANGER_SPAN = 3.0
+OTHER_SIDE_SPAN = 3.0
 MOVING_YIELD = 0.3
 """How readily a walking unit gives way, where one that stands idle has 1."""
 AHEAD_COSINE = 0.6
@@ -67,7 +67,7 @@ def _collide(world: World, unit: Unit, other: Unit) -> None:
     distance = length(x, y)
     overlap = unit.stats.radius + other.stats.radius - distance
     if distance < 1e-6:
-        x, y = chance(world) - 0.5, chance(world) + 0.01
+        x, y = uniform(world) - 0.5, uniform(world) + 0.01
         distance = length(x, y)
     x, y = x / distance, y / distance
     if unit.stats.flying:
@@ -106,7 +106,7 @@ def _sort_bodies(world: World, everyone: bool) -> float:
         unit = world.units[slot]
         stats = unit.stats
         obstructed = unit.anchored or unit.contact_count > 0 or unit.route.blocked_loop > world.loop - 8
-        if not (everyone or obstructed or may_meet_stranger(world, unit, STRANGER_SPAN)):
+        if not (everyone or obstructed or may_touch_other_side(world, unit, OTHER_SIDE_SPAN)):
             continue
         unit.contact_count = 0
         unit.push_x = unit.push_y = unit.held_up = 0.0
@@ -155,7 +155,7 @@ def _find_touching(world: World, index: int, first: int, last_place: int, found:
 
 @kernel
 def separate(world: World, everyone: bool) -> None:
-    """Units with no stranger or obstruction near are left out unless `everyone`: friends need parting less often."""
+    """Units with no enemy or obstruction near are left out unless `everyone`: friends need parting less often."""
     largest = _sort_bodies(world, everyone)
     widest = int((2 * largest + CONTACT_MARGIN) * COLUMNS_A_CELL) + 1
     above = 0

@@ -3,9 +3,9 @@
 from ..state.codes import NEUTRAL, NOBODY, OWNERS
 from ..state.unit import Unit
 from ..state.world import MAX_MISSILES, World
-from .basics import chance, close_with, gap, is_present, length, turn
+from .basics import close_with, gap, is_present, length, turn, uniform
 from .compiler import copy, inline, kernel
-from .damage import die, land
+from .damage import die, resolve_shot
 from .sectors import gather_near
 
 LEAST_SCAN_RANGE = 5.0
@@ -164,7 +164,7 @@ def fight(world: World, unit: Unit) -> None:
         return
     unit.windup = 0
     unit.fired_loop = world.loop
-    unit.cooldown = max(weapon.cooldown_loops - weapon.windup_loops + LEAST_DELAY + DELAY_SPREAD * chance(world), 1.0)
+    unit.cooldown = max(weapon.cooldown_loops - weapon.windup_loops + LEAST_DELAY + DELAY_SPREAD * uniform(world), 1.0)
     shot = world.missiles[world.missile_count]
     shot.source, shot.source_tag, shot.owner = unit.slot, unit.tag, unit.owner
     shot.target, shot.target_tag = target.slot, target.tag
@@ -173,6 +173,6 @@ def fight(world: World, unit: Unit) -> None:
     if weapon.missile_speed > 0 and world.missile_count < MAX_MISSILES - 1:
         world.missile_count += 1
     else:
-        land(world, shot)
+        resolve_shot(world, shot)
     if weapon.suicide and unit.alive:
         die(world, unit, NOBODY)

@@ -6,7 +6,7 @@ from ..state.codes import AIR, GROUND, NEUTRAL, NOBODY, OWNERS, Happening
 from ..state.unit import Unit
 from ..state.world import Missile, World
 from .basics import is_present, length, report
-from .compiler import copy, entry, inline, kernel
+from .compiler import copy, inline, kernel
 from .sectors import gather_near
 
 LEAST_DAMAGE = 0.5
@@ -42,7 +42,7 @@ def die(world: World, unit: Unit, killer: int) -> None:
 
 
 @kernel
-def wound(world: World, victim: Unit, amount: float, source: int, armored: bool, ranged: bool) -> None:
+def apply_damage(world: World, victim: Unit, amount: float, source: int, armored: bool, ranged: bool) -> None:
     """One hit: through the barrier, then the shields, then the health."""
     stats, account = victim.stats, world.accounts[victim.owner]
     if not victim.alive or stats.invulnerable or account.god:
@@ -82,12 +82,12 @@ def wound(world: World, victim: Unit, amount: float, source: int, armored: bool,
         report(world, Happening.HURT, victim, source)
 
 
-@entry
+@kernel
 def hurt(world: World, victim: int, amount: float, source: int, armored: bool, ranged: bool) -> None:
-    wound(world, world.units[victim], amount, source, armored, ranged)
+    apply_damage(world, world.units[victim], amount, source, armored, ranged)
 
 
-@entry
+@kernel
 def slay(world: World, victim: int, killer: int) -> None:
     die(world, world.units[victim], killer)
 
@@ -102,7 +102,7 @@ def _hit(world: World, shot: Missile, victim: Unit, share: float) -> None:
     amount *= stats.air_damage_factor if world.units[shot.source].stats.flying else 1.0
     armored = not (weapon.ignores_armor or (weapon.spares_structures_armor and stats.structure))
     for _ in range(weapon.attacks if amount > 0 else 0):
-        wound(world, victim, amount, source, armored, weapon.ranged)
+        apply_damage(world, victim, amount, source, armored, weapon.ranged)
     if weapon.notifies and source != NOBODY:
         report(world, Happening.HIT, world.units[source], victim.slot)
 
@@ -155,7 +155,7 @@ def _bounce(world: World, shot: Missile, candidates: int) -> None:
 
 
 @kernel
-def land(world: World, shot: Missile) -> None:
+def resolve_shot(world: World, shot: Missile) -> None:
     weapon = shot.weapon
     planes = weapon.planes
     if is_present(world, shot.target, shot.target_tag):
@@ -195,7 +195,7 @@ def fly_missiles(world: World) -> None:
             shot.x += x * shot.weapon.missile_speed / distance
             shot.y += y * shot.weapon.missile_speed / distance
         else:
-            land(world, shot)
+            resolve_shot(world, shot)
             world.missile_count -= 1
             if index < world.missile_count:
                 copy(shot, world.missiles[world.missile_count])

@@ -3,7 +3,7 @@
 from ..state.codes import NOBODY, Happening, Resource, Task
 from ..state.unit import Order, Unit
 from ..state.world import World
-from .basics import aim_at, finish_order, head_for, length, report, start_afresh
+from .basics import aim_at, finish_order, head_for, length, report, reset_order_state
 from .compiler import inline, kernel
 
 MINERAL_REACH = 1.325
@@ -38,7 +38,7 @@ def _is_in_use(world: World, resource: Unit) -> bool:
 
 
 @kernel
-def _quietest_field(world: World, unit: Unit, x: float, y: float) -> int:
+def _least_worked_field(world: World, unit: Unit, x: float, y: float) -> int:
     """The mineral field round (x, y) with the fewest other workers, and the nearest of those."""
     for slot in range(world.slot_count):
         world.found[slot] = 0
@@ -81,7 +81,7 @@ def _switch(world: World, unit: Unit, task: int, target: int) -> None:
         aim_at(order, world.units[target])
     if task == Task.GATHER:
         unit.resource = target
-    start_afresh(unit)
+    reset_order_state(unit)
 
 
 @inline
@@ -114,7 +114,7 @@ def gather(world: World, unit: Unit, order: Order) -> None:
     if gone or (resource.contents == 0 and unit.harvest_loops == 0):
         unit.hidden = False
         was_minerals = resource.stats.holds != Resource.VESPENE
-        other = _quietest_field(world, unit, order.x, order.y) if was_minerals and unit.order_count == 1 else NOBODY
+        other = _least_worked_field(world, unit, order.x, order.y) if was_minerals and unit.order_count == 1 else NOBODY
         if other == NOBODY:
             unit.resource = NOBODY
             finish_order(unit)
@@ -141,7 +141,7 @@ def gather(world: World, unit: Unit, order: Order) -> None:
     elif minerals and not order.started and resource.harvester != NOBODY:
         order.started = True
         if world.units[resource.harvester].harvest_loops > BRIEF_WAIT_LOOPS:
-            other = _quietest_field(world, unit, resource.x, resource.y)
+            other = _least_worked_field(world, unit, resource.x, resource.y)
             if other != order.target:
                 _switch(world, unit, Task.GATHER, other)
 

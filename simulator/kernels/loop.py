@@ -3,18 +3,18 @@
 from ..state.codes import NOBODY, Task
 from ..state.unit import Unit
 from ..state.world import INCOME_SAMPLE_LOOPS, World
-from .basics import chance
-from .census import sample_income
+from .basics import uniform
 from .collision import separate
 from .combat import choose_target, disengage, fight
-from .compiler import entry, inline
+from .compiler import inline, kernel
+from .counters import sample_income
 from .damage import fly_missiles
 from .gathering import gather, return_load
 from .movement import move
 from .sectors import index_units
 from .tasks import approach, channel, follow, guard, pursue, travel
-from .vision import look
-from .work import construct, grow, look_for_patient, mend, produce, recover
+from .vision import update_vision
+from .work import construct, find_mend_target, grow, mend, produce, recover
 
 COLLISION_LOOPS = 2
 VISION_LOOPS = 4
@@ -26,12 +26,12 @@ def _idle(world: World, unit: Unit) -> bool:
     account.idle_worker_loops += stats.worker
     account.idle_production_loops += stats.producer
     if unit.autocast:
-        look_for_patient(world, unit, stats.speed > 0)
+        find_mend_target(world, unit, stats.speed > 0)
     return unit.order_count == 0 and stats.weapon_count > 0 and not stats.worker and guard(world, unit)
 
 
 @inline
-def _obey(world: World, unit: Unit) -> bool:
+def _follow_order(world: World, unit: Unit) -> bool:
     """Work on the first order. Returns whether the unit has something to fight."""
     order = unit.orders[0]
     task = order.task
@@ -48,7 +48,7 @@ def _obey(world: World, unit: Unit) -> bool:
             return True
         travel(world, unit, order)
         if unit.autocast:
-            look_for_patient(world, unit, True)
+            find_mend_target(world, unit, True)
     elif task == Task.MOVE:
         if order.target == NOBODY:
             travel(world, unit, order)
@@ -61,7 +61,7 @@ def _obey(world: World, unit: Unit) -> bool:
     elif task == Task.HOLD:
         unit.anchored = True
         if unit.autocast:
-            look_for_patient(world, unit, False)
+            find_mend_target(world, unit, False)
         return not unit.stats.worker and choose_target(world, unit, False)
     elif task == Task.MEND:
         mend(world, unit, order)
@@ -93,7 +93,7 @@ def _act(world: World, unit: Unit) -> None:
         if unit.container != NOBODY:
             fights = unit.garrisoned and choose_target(world, unit, False)
         else:
-            fights = _obey(world, unit) if orders else _idle(world, unit)
+            fights = _follow_order(world, unit) if orders else _idle(world, unit)
         if fights:
             fight(world, unit)
         elif unit.engaged != NOBODY:
@@ -105,7 +105,7 @@ def _act(world: World, unit: Unit) -> None:
         move(world, unit)
 
 
-@entry
+@kernel
 def advance(world: World, last_loop: int) -> None:
     """Run up to `last_loop`, or to the end of a loop that has events for Python. Sight is then up to date."""
     while world.loop < last_loop and world.event_count == 0:
@@ -114,7 +114,7 @@ def advance(world: World, last_loop: int) -> None:
         if world.loop % COLLISION_LOOPS == 0:
             separate(world, world.loop % (2 * COLLISION_LOOPS) == 0)
         first, count = world.first_active, world.slot_count - world.first_active
-        backward = chance(world) < 0.5  # So that neither player always fires first.
+        backward = uniform(world) < 0.5  # So that neither player always fires first.
         for index in range(count):
             unit = world.units[first + (count - 1 - index if backward else index)]
             if unit.alive:
@@ -124,7 +124,7 @@ def advance(world: World, last_loop: int) -> None:
         if world.loop % INCOME_SAMPLE_LOOPS == 0:
             sample_income(world)
         if world.loop % VISION_LOOPS == 0 or world.vision_stale:
-            look(world, world.vision_stale or world.loop % (2 * VISION_LOOPS) == 0)
+            update_vision(world, world.vision_stale or world.loop % (2 * VISION_LOOPS) == 0)
     if world.vision_stale:
         index_units(world)
-        look(world, True)
+        update_vision(world, True)

@@ -2,11 +2,11 @@
 
 from ..state.codes import EDGE, NOBODY, Task
 from ..state.world import World
-from .basics import start_afresh
-from .compiler import entry
+from .basics import reset_order_state
+from .compiler import kernel
 
 
-@entry
+@kernel
 def steer(world: World, slot: int, task: int, specific: int, x: float, y: float, judge_only: bool) -> int:
     """Replace a unit's orders, and return the ability's id. `specific` is 0 if the command was generic.
 
@@ -30,6 +30,6 @@ def steer(world: World, slot: int, task: int, specific: int, x: float, y: float,
         order.target, order.target_tag = NOBODY, 0
         order.started = order.locked = order.automatic = order.shows_progress = False
         order.minerals = order.vespene = order.supply = 0
-        start_afresh(unit)
+        reset_order_state(unit)
     unit.order_count = 1
     return ability

@@ -3,7 +3,7 @@
 from ..state.codes import NOBODY, Happening, Task
 from ..state.unit import Order, Unit
 from ..state.world import World
-from .basics import close_with, finish_order, head_for, is_present, length, report, take_up
+from .basics import close_with, finish_order, head_for, insert_auto_order, is_present, length, report
 from .combat import can_fire_on, choose_target, disengage, engage, is_in_range
 from .compiler import inline, kernel
 
@@ -98,7 +98,7 @@ def guard(world: World, unit: Unit) -> bool:
     if unit.order_count:
         unit.orders[0].target, unit.orders[0].target_tag = target.slot, target.tag
     else:
-        take_up(unit, Task.ATTACK, unit.stats.attack_ability, target)
+        insert_auto_order(unit, Task.ATTACK, unit.stats.attack_ability, target)
     return True
 
 

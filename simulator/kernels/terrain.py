@@ -6,7 +6,7 @@ from ..state.codes import NOBODY, Cell
 from ..state.unit import Unit
 from ..state.world import World
 from .basics import length
-from .compiler import entry, inline, kernel
+from .compiler import inline, kernel
 
 CLEARANCE = 0.375
 """How far a unit's centre keeps from a wall. Width beyond that is a matter of `Mobility`."""
@@ -98,7 +98,7 @@ def slide(world: World, unit: Unit, dx: float, dy: float) -> None:
     unit.x, unit.y = x, y
 
 
-@entry
+@kernel
 def find_units(world: World, x: float, y: float, radius: float) -> int:
     """Put the units whose edge is within `radius` into `World.found`, and return how many."""
     count = 0
@@ -122,7 +122,7 @@ def _is_taken(world: World, x: float, y: float, radius: float, neighbours: int) 
     return False
 
 
-@entry
+@kernel
 def find_spot(world: World, mobility: int, x: float, y: float, radius: float) -> bool:
     """Put the nearest place where a unit can stand into `World.spot_x` and `spot_y`. With a radius, it shuns others."""
     neighbours = 0

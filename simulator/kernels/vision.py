@@ -1,11 +1,9 @@
 """Fog, high ground, detection and snapshots. Sight is stamped on grids of one bit a cell, a row at a time."""
 
-from numba.cpython.unsafe.numbers import trailing_zeros
-
 from ..state.codes import AIR, MAP_SIDE, NEUTRAL, OWNERS, SNAPSHOT_TAG_STEP, Sight
 from ..state.unit import Unit
 from ..state.world import LEVELS, MAX_SIGHT, ROW_WORDS, SIGHT_STEPS, World
-from .compiler import inline, kernel
+from .compiler import inline, kernel, trailing_zeros
 from .sectors import gather_near
 
 SKY = LEVELS - 1
@@ -176,7 +174,7 @@ def _reveal_units(world: World, player: int, first_slot: int) -> None:
 
 
 @kernel
-def look(world: World, afresh: bool) -> None:
+def update_vision(world: World, afresh: bool) -> None:
     """Find who is in sight: by grids stamped `afresh`, or else by those that stand."""
     world.vision_stale = False
     for player in range(NEUTRAL + 1, OWNERS):

@@ -6,9 +6,11 @@ from typing import Any
 import numpy as np
 
 from ..state.page import Page
-from .compiler import inline, kernel
+from .compiler import inline
 
 VARINT, DELIMITED, FIXED32 = 0, 2, 5
+POSITION = 0xFFFF_FFFF
+"""A masked position cannot be negative, which saves numba's test for that at every byte."""
 
 
 def field_numbers(message: Any) -> Any:
@@ -19,35 +21,35 @@ def field_numbers(message: Any) -> Any:
 @inline
 def _varint(page: Page, at: int, value: int) -> int:
     while value > 0x7F:
-        page.output[at] = value & 0x7F | 0x80
+        page.output[at & POSITION] = value & 0x7F | 0x80
         value >>= 7
         at += 1
-    page.output[at] = value
+    page.output[at & POSITION] = value
     return at + 1
 
 
-@kernel
+@inline
 def put_integer(page: Page, at: int, field: int, value: int) -> int:
     """A negative value is written as 0."""
     return _varint(page, _varint(page, at, field << 3 | VARINT), max(value, 0))
 
 
-@kernel
+@inline
 def put_real(page: Page, at: int, field: int, value: float) -> int:
     at = _varint(page, at, field << 3 | FIXED32)
     bits = np.float32(value).view(np.uint32)
     for index in range(4):
-        page.output[at + index] = int(bits >> 8 * index & 0xFF)
+        page.output[(at & POSITION) + index] = int(bits >> 8 * index & 0xFF)
     return at + 4
 
 
-@kernel
+@inline
 def begin(page: Page, at: int, field: int) -> int:
     """Begin a message. Two bytes are kept for its length, which parsers accept for a short one too."""
     return _varint(page, at, field << 3 | DELIMITED) + 2
 
 
-@kernel
+@inline
 def finish(page: Page, start: int, at: int) -> int:
     """End the message that began at `start`."""
     page.output[start - 2] = (at - start) & 0x7F | 0x80

@@ -3,9 +3,9 @@
 from ..state.codes import MAX_SUPPLY, NOBODY, STARTING_HEALTH, Happening, Task
 from ..state.unit import Order, Unit
 from ..state.world import World
-from .basics import close_with, finish_order, gap, is_present, report, take_up
+from .basics import close_with, finish_order, gap, insert_auto_order, is_present, report
 from .compiler import inline, kernel
-from .damage import die, wound
+from .damage import apply_damage, die
 from .sectors import gather_near
 
 SHIELD_DELAY_LOOPS = 160
@@ -36,7 +36,7 @@ def recover(world: World, unit: Unit) -> None:
         if unit.health <= 0:
             die(world, unit, NOBODY)
     if stats.damage_per_loop > 0:
-        wound(world, unit, stats.damage_per_loop, NOBODY, False, False)
+        apply_damage(world, unit, stats.damage_per_loop, NOBODY, False, False)
 
 
 @kernel
@@ -96,7 +96,7 @@ def _needs_mending(unit: Unit, target: Unit) -> bool:
 
 
 @kernel
-def look_for_patient(world: World, unit: Unit, may_walk: bool) -> None:
+def find_mend_target(world: World, unit: Unit, may_walk: bool) -> None:
     """Autocast: take up mending the nearest friend that needs it."""
     mending, account = unit.stats.mending, world.accounts[unit.owner]
     if (world.loop + unit.slot) % MEND_SCAN_LOOPS or (unit.energy < 1 if mending.rate else account.minerals < 1):
@@ -113,7 +113,7 @@ def look_for_patient(world: World, unit: Unit, may_walk: bool) -> None:
             if distance < least and _needs_mending(unit, other) and not other.stats.invulnerable:
                 best, least = other.slot, distance
     if best != NOBODY:
-        take_up(unit, Task.MEND, mending.ability, world.units[best])
+        insert_auto_order(unit, Task.MEND, mending.ability, world.units[best])
 
 
 @kernel

@@ -16,6 +16,8 @@ MAX_REVEALS = 64
 FIELDS = 48
 """Path fields kept. The first serves queries alone, so that asking never changes the game."""
 MAX_FRONTIER = 1 << 15
+BUCKETS = 16
+"""How many totals a running search keeps out of its heap."""
 LOOK_AHEAD_CELLS = 128
 
 LEVELS = 5
@@ -264,12 +266,17 @@ class World(Record):
     """The answer of the last search for units."""
     way: Annotated[Array[int], LOOK_AHEAD_CELLS]
     """Working space: the cells of the route being planned."""
+    bucket_sizes: Annotated[Array[int], BUCKETS]
+    """All 0 between searches."""
+    buckets: Annotated[Array[int], BUCKETS + 1, MAP_SIDE * MAP_SIDE + 48]
+    """Working space of a search. The last row is for sorting. Padding keeps the rows in different cache sets."""
     fields: Annotated[Array[Field], FIELDS]
 
     def unused_spans(self) -> Iterator[Span]:
         yield span_of(World, "units", self.slot_count)
         yield span_of(World, "events", self.event_count)
         yield span_of(World, "missiles", self.missile_count)
+        yield span_of(World, "buckets")
         for index, field in enumerate(self.fields[:]):
             at = ctypes.addressof(field) - ctypes.addressof(self)
             # A search for obstacles that have changed since is never resumed. That of the queries may be.

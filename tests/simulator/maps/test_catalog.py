@@ -132,5 +132,5 @@ def test_show_gives_figures_and_a_picture(capsys, folder, tmp_path):
 
 
 def test_finding_a_map_does_not_load_numba():
-    script = "import sys, simulator.maps.catalog as c; c.find_map('Empty128'); sys.exit('numba' in sys.modules)"
+    script = "import sys, carl_sc2.simulator.maps.catalog as c; c.find_map('Empty128'); exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

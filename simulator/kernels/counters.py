@@ -1,4 +1,4 @@
-"""Figures that only observers need, worked out once a step."""
+"""Counts that only observations need, worked out once a step."""
 
 import math
 
@@ -6,7 +6,7 @@ from ...gamedata.clock import LOOPS_PER_SECOND
 from ..state.codes import NOBODY, OWNERS, Category, Resource, Task
 from ..state.unit import Unit
 from ..state.world import INCOME_SAMPLE_LOOPS, INCOME_SAMPLES, World
-from .compiler import entry, inline, kernel
+from .compiler import inline, kernel
 
 CATEGORIES = len(Category)
 UPGRADE = int(Category.UPGRADE)
@@ -37,7 +37,7 @@ def _count_harvester(world: World, unit: Unit) -> None:
         world.units[slot].assigned_harvesters += 1
 
 
-@entry
+@kernel
 def tally(world: World) -> None:
     for owner in range(OWNERS):
         account = world.accounts[owner]
