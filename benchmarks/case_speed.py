@@ -1,71 +1,70 @@
-"""One decision in a library of 100,000 cases, beside a brute-force scan in NumPy.
+"""A decision and a copy in libraries of three sizes, with SciPy's k-d tree beside the search.
 
 python -m benchmarks.case_speed
 """
 
+import copy
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
 
 import numpy as np
+from scipy.spatial import KDTree
 
-from carl_sc2.arena.transfer.learners import LEARNERS
-from carl_sc2.learning.cases.library import CaseLibrary, Floats, Rows
+from carl_sc2.learning.cases.adaptive import AdaptiveParameters
+from carl_sc2.learning.cases.library import Floats
+from carl_sc2.learning.cases.store import CaseStore
 from carl_sc2.learning.cases.task import Task
 
-CASES = 100_000
-DECISIONS = 2000
+SIZES = (1000, 30_000, 100_000)
+DECISIONS, COPIES = 1000, 20
 STEPS_A_TRIAL = 20
+TASK = Task("benchmark", "", tuple("abcdefghij"), tuple("wxyz"))
+"""As wide as the bot's."""
+SETTINGS = AdaptiveParameters(k=12, retain_radius=0.2)
 
 
-def wandering(count: int, features: int, random: np.random.Generator) -> Floats:
+def wandering(count: int, random: np.random.Generator) -> Floats:
     """States as trials leave them: each starts anywhere, and drifts."""
+    features = len(TASK.features)
     steps = random.normal(0, 0.07, (count // STEPS_A_TRIAL, STEPS_A_TRIAL, features))
     return (random.random((len(steps), 1, features)) + steps.cumsum(axis=1)).clip(0, 1).reshape(count, features)
 
 
-def scanner(points: Floats, k: int, radius: float) -> Callable[[Floats], Rows]:
-    """The fastest plain scan: one product with the points, whose squares are made beforehand."""
-    squares, columns = (points**2).sum(axis=1), np.ascontiguousarray(points.T)
-
-    def scan(point: Floats) -> Rows:
-        distances = squares - (2 * point) @ columns
-        near = np.flatnonzero(distances <= radius**2 - point @ point)
-        near = near[np.argpartition(distances[near], k)[:k]] if len(near) > k else near
-        return near[distances[near].argsort()]
-
-    return scan
-
-
-def microseconds(call: Callable[[Floats], object], queries: Floats) -> float:
+def mean_ms(call: Callable[[Any], object], arguments: Sequence[Any] | Floats) -> float:
     began = time.process_time()
-    for query in queries:
-        call(query)
-    return 1e6 * (time.process_time() - began) / len(queries)
+    for argument in arguments:
+        call(argument)
+    return 1000 * (time.process_time() - began) / len(arguments)
 
 
-def compare(name: str) -> None:
-    random, settings, features = np.random.default_rng(0), LEARNERS[name].parameters, LEARNERS[name].features
-    states, queries = (wandering(count, len(features), random) for count in (CASES, DECISIONS))
-    utilities = states @ random.normal(size=(len(features), 4))
-    library = CaseLibrary(Task("benchmark", "", features, LEARNERS[name].tactics), states, utilities)
-    learner = settings.learner(library)
-    points, stretched = states @ library.stretch, queries @ library.stretch
-    scan = scanner(points, settings.k, settings.retrieve_radius)
-    same = sum(  # By their states, since two cases may have the same.
-        np.array_equal(states[scan(point)], states[learner.retrieve(query).rows])
-        for query, point in zip(queries, stretched, strict=True)
-    )
-    plain = microseconds(
-        lambda point: np.argpartition(((points - point) ** 2).sum(axis=1), settings.k)[: settings.k], stretched[:100]
-    )
-    fast, ours = microseconds(scan, stretched), microseconds(lambda query: learner.decide(query, 0.1), queries)
+def measure(size: int, path: Path) -> None:
+    random, store = np.random.default_rng(0), CaseStore(path)
+    states, queries, library = wandering(size, random), wandering(DECISIONS, random), store.library(TASK)
+    for state, utilities in zip(states, states @ random.normal(size=(len(TASK.features), 4)), strict=True):
+        library.add(state, utilities)
+    store.save()
+    opening = mean_ms(lambda _: CaseStore(path).library(TASK), [None])
+    learner, k, radius = SETTINGS.learner(library), SETTINGS.k, SETTINGS.retrieve_radius
+    tree = KDTree(states @ library.stretch, 48, balanced_tree=False)
+
+    def by_tree(query: Floats) -> Floats:
+        distances, rows = tree.query(query @ library.stretch, k, distance_upper_bound=radius)
+        return rows[distances < radius]
+
+    same = sum(np.array_equal(by_tree(query), library.nearest(query, k, radius)[0]) for query in queries)
+    scan, searched = mean_ms(lambda query: library.nearest(query, k, radius), queries), mean_ms(by_tree, queries)
+    decision = mean_ms(lambda query: learner.decide(query, 0.1), queries)
+    first, later = (mean_ms(copy.deepcopy, [(store, learner)] * count) for count in (1, COPIES))
     print(
-        f"{name}: a decision {ours:.0f} us, retaining {len(library) - CASES} of {DECISIONS}; "
-        f"a scan {plain:.0f} us ({plain / ours:.1f} times), or as one product {fast:.0f} us ({fast / ours:.1f} times); "
-        f"the same neighbours for {same} of {DECISIONS}"
+        f"{size:,} cases: search {scan:.3f} ms, k-d tree {searched:.3f} ms, the same for {same} of {DECISIONS}; "
+        f"decision {decision:.3f} ms; first copy {first:.1f} ms, later {later:.1f} ms; opening {opening:.0f} ms"
     )
 
 
 if __name__ == "__main__":
-    for learner_name in LEARNERS:
-        compare(learner_name)
+    with tempfile.TemporaryDirectory() as folder:
+        for each in SIZES:
+            measure(each, Path(folder, f"{each}.db"))

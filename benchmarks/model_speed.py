@@ -18,10 +18,11 @@ from carl_sc2.dataset.parse import read_replay
 from carl_sc2.dataset.record import STAT_LOOPS, Record
 from carl_sc2.learning.advice import BuildAdvice, WinAdvice
 from carl_sc2.learning.evaluation.cells import cells_in
+from carl_sc2.learning.inference import Predictor
 from carl_sc2.learning.paper.networks import Ends, Global
 from carl_sc2.learning.weights import WIN, build_name, load_model
 
-BUILD_QUERY_LOOPS = 24
+BUILD_QUERY_LOOPS = 72
 """As often as the bot asks."""
 ROUNDS, PAPER_QUERIES = 5, 30
 
@@ -58,10 +59,10 @@ def compare_queries(record: Record, task: Task) -> None:
     kind, name, step = (
         (WinAdvice, WIN, STAT_LOOPS) if task == "win" else (BuildAdvice, build_name(record.race), BUILD_QUERY_LOOPS)
     )
-    model, records = load_model(name), list(growing(record, step))
+    predictor, records = Predictor(load_model(name)), list(growing(record, step))
     inputs = len(paper_columns(task, record.race, record.enemy_race))
     paper = Global(Ends(inputs, 1 if task == "win" else len(ACTIONS[record.race]))).eval()
-    rounds = [[*our_ms(kind(model, record), records), paper_ms(paper)] for _ in range(ROUNDS)]
+    rounds = [[*our_ms(kind(predictor, record), records), paper_ms(paper)] for _ in range(ROUNDS)]
     ours, early, late, theirs = np.median(rounds, axis=0)
     print(f"{name}: {ours:.3f} ms ({early:.3f} early, {late:.3f} late) against {theirs:.2f} ms, 1/{theirs / ours:.1f}")
 

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from ..common.immutable import Immutable
+from ..gamedata.supply import MOST_SUPPLY
 from ..gamedata.units import Race
 from .catalog import OF_RACE, RACES, Thing, Verb
-from .record import MOST_SUPPLY, STATS
+from .record import STATS
 
 FEATURE_VERSION = 1
 """Raised whenever a column's name, scale or meaning changes. Weights and exported tables carry it."""
@@ -96,8 +98,8 @@ BLOCKS: dict[BlockKey, tuple[Column, ...]] = {
     ),
     ("values", ANY): (Column("own_army_value", 20_000), Column("met_army_value", 20_000)),
     ("holdings", ANY): (
-        *(Column(f"{book}_bases", 12) for book in ("own", "placed", "lost", "killed")),
-        *(Column(f"{book}_workers", 200) for book in ("lost", "killed")),
+        *(Column(f"{group}_bases", 12) for group in ("own", "placed", "lost", "killed")),
+        *(Column(f"{group}_workers", 200) for group in ("lost", "killed")),
         Column("upgrades", 30),
     ),
     ("fights", ANY): tuple(Column(f"{name}_{loops}", 30_000) for loops in WINDOWS for name in FIGHTS),
@@ -141,7 +143,7 @@ def possible_blocks(race: Race, enemy_race: Race) -> dict[BlockKey, tuple[Column
     }
 
 
-class Columns:
+class Columns(Immutable):
     """An ordered choice of columns. Make one once and keep it: `features` caches its indexes by it."""
 
     def __init__(self, names: Iterable[str]) -> None:

@@ -1,20 +1,24 @@
 """The one feature function: a record to the global vector, for a replay and for a live game alike."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import accumulate, pairwise, starmap
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..gamedata.clock import LOOPS_PER_SECOND
+from ..gamedata.supply import MOST_SUPPLY
 from ..gamedata.units import Race
 from . import sums
 from .catalog import RACES
 from .columns import ANY, MOST_DUE_LOOPS, MOST_WAIT_LOOPS, TRENDS, WINDOWS, Columns, possible_blocks
-from .ledger import ACCOUNTS, BOOKS, SLOTS, Ledger, Numbers
-from .record import MOST_SUPPLY, STATS, USES, Record
+from .counters import COUNTERS, GROUPS, SLOTS, Counters, Numbers
+from .record import STATS, USES, Record
 
 Figures = NDArray[np.float32]
+Compute = Callable[["_Moments"], NDArray[Any]]
 
 
 def _sum_of(*parts: str) -> NDArray[np.float32]:
@@ -36,15 +40,11 @@ _BANK = np.column_stack([_STAT["minerals"], _STAT["vespene"], _SUPPLY_LEFT])
 _BANK_A_LOOP = np.column_stack([_STAT["minerals_rate"], _STAT["vespene_rate"], 0 * _SUPPLY_LEFT]) / (
     60 * LOOPS_PER_SECOND
 )
-_NOW = np.column_stack([_RESOURCES, _BANK, _BANK_A_LOOP, _BALANCES])
-"""One report times this is what it says of its own moment."""
-_CHANGES = np.kron(np.vstack([np.ones(len(WINDOWS)), -np.eye(len(WINDOWS))]), _TRENDS)
-"""For each of WINDOWS, the latest report's TRENDS less those of the report that long before."""
-_FROM_REPORTS = np.hstack([np.kron(np.eye(1 + len(WINDOWS), 1), _NOW), _CHANGES]).astype(np.float32)
-"""The latest report, and those of each of WINDOWS earlier, times this are all the figures that rest on reports."""
-_RESOURCES_AT, _BANK_AT, _INCOME_AT, _TRENDS_AT = starmap(
-    slice, pairwise([0, *accumulate(part.shape[1] for part in (_RESOURCES, _BANK, _BANK_A_LOOP)), None])
-)
+_PARTS = (_RESOURCES, _BANK, _BANK_A_LOOP, _BALANCES, _TRENDS)
+_FROM_REPORT = np.column_stack(_PARTS).astype(np.float32)
+"""A report of the economy times this is those parts, side by side."""
+_ENDS = [0, *accumulate(part.shape[1] for part in _PARTS)]
+_RESOURCES_AT, _BANK_AT, _INCOME_AT, _BALANCES_AT, _TRENDS_AT = starmap(slice, pairwise(_ENDS))
 _LOOKS_BACK = np.array((0, *WINDOWS))
 _RACE_FLAGS = {
     (race, enemy): np.array([each is flag for each in (race, enemy) for flag in RACES], np.float32)
@@ -81,29 +81,31 @@ class Follower:
     """Follows one record as it grows. Each call costs what its new events and rows cost, however long the game."""
 
     def __init__(self, record: Record, columns: Columns) -> None:
-        self._columns, self._ledger = columns, Ledger(record.home)
+        self._columns, self._counters = columns, Counters(record.home)
 
     def figures(self, record: Record, loops: Numbers, starts: Numbers | None = None) -> Figures:
         """At least one row. Neither `loops` nor `starts` may go back, within a call or from the last one."""
-        moments = _Moments(record, loops, starts, self._ledger)
+        moments = _Moments(record, loops, starts, self._counters)
         blocks, places = _layout(self._columns, record.race, record.enemy_race, observed=record.observed)
-        parts = [moments.totals, np.zeros((len(loops), 1), np.float32), *(getattr(moments, name)() for name in blocks)]
+        parts = [moments.totals, np.zeros((len(loops), 1), np.float32), *(block(moments) for block in blocks)]
         return np.concatenate(parts, axis=1, dtype=np.float32).take(places, axis=1)
 
 
 @lru_cache(maxsize=256)
-def _layout(columns: Columns, race: Race, enemy_race: Race, *, observed: bool) -> tuple[list[str], NDArray[np.intp]]:
-    """The blocks to compute, and each column's place in the ledger's totals, a zero and those blocks, end to end."""
-    books = BOOKS | {"upgrade": BOOKS["own"], "research": BOOKS["queue"], "seen": BOOKS["seen" if observed else "met"]}
-    blocks, places, width = [], dict.fromkeys(columns.names, ACCOUNTS), ACCOUNTS + 1
+def _layout(
+    columns: Columns, race: Race, enemy_race: Race, *, observed: bool
+) -> tuple[list[Compute], NDArray[np.intp]]:
+    """The blocks to compute, and each column's place in the counters' totals, a zero and those blocks, end to end."""
+    stand_ins = {"upgrade": "own", "research": "queue", "seen": "seen" if observed else "met"}
+    blocks, places, width = [], dict.fromkeys(columns.names, COUNTERS), COUNTERS + 1
     for (name, owner), block in possible_blocks(race, enemy_race).items():
         if not any(column.name in places for column in block):
             continue
-        if hasattr(_Moments, name):
-            blocks.append(name)
+        if name in _COMPUTED:
+            blocks.append(_COMPUTED[name])
             first, width = width, width + (len(block) if owner is ANY else SLOTS)
         else:
-            first = books[name].start
+            first = GROUPS[stand_ins.get(name, name)].start
         for at, column in enumerate(block):
             if column.name in places:
                 places[column.name] = first + (at if owner is ANY else column.place)
@@ -111,18 +113,21 @@ def _layout(columns: Columns, race: Race, enemy_race: Race, *, observed: bool) -
 
 
 class _Moments:
-    """A record at some loops. A method gives the block of its name. The other blocks are books of the ledger."""
+    """A record at some loops. Each method gives the block of columns of its name."""
 
-    def __init__(self, record: Record, loops: Numbers, starts: Numbers | None, ledger: Ledger) -> None:
+    def __init__(self, record: Record, loops: Numbers, starts: Numbers | None, counters: Counters) -> None:
         self._record, self._loops = record, loops[:, None]
         reports = np.maximum(
             record.stat_loops.searchsorted((self._loops - _LOOKS_BACK).astype(np.int32), "right") - 1, 0
         )
         self._reported = record.stat_loops[reports[:, 0]]
-        self._stats = record.stats.take(reports, axis=0).reshape(len(loops), -1).astype(np.float32).dot(_FROM_REPORTS)
-        balances = ledger.settle(record, loops, starts, self._reported)
-        self.totals, self._next_finishes = balances.totals, balances.next_finishes
-        self._ages = np.maximum(self._loops - balances.latest, 0)
+        stats = record.stats.take(reports.ravel(), axis=0).astype(np.float32).dot(_FROM_REPORT)
+        stats = stats.reshape(*reports.shape, -1)
+        self._stats, self._earlier_stats = stats[:, 0], stats[:, 1:]
+        """From the latest report, and from the one that was the latest each of WINDOWS earlier."""
+        counts = counters.advance(record, loops, starts, self._reported)
+        self.totals, self._next_finishes = counts.totals, counts.next_finishes
+        self._ages = np.maximum(self._loops - counts.latest, 0)
         self._sums = self.totals.dot(sums.weights(record.race, record.enemy_race))
 
     def frame(self) -> Numbers:
@@ -137,10 +142,11 @@ class _Moments:
         return np.maximum(self._stats[:, _RESOURCES_AT], 0)
 
     def trends(self) -> Figures:
-        return self._stats[:, _TRENDS_AT]
+        changes = self._stats[:, None, _TRENDS_AT] - self._earlier_stats[:, :, _TRENDS_AT]
+        return np.concatenate([self._stats[:, _BALANCES_AT], changes.reshape(len(changes), -1)], axis=1)
 
     def alerts(self) -> NDArray[np.bool_]:
-        return self.totals[:, BOOKS["alerts"]] > 0
+        return self.totals[:, GROUPS["alerts"]] > 0
 
     def values(self) -> Figures:
         return self._sums[:, _VALUES]
@@ -149,19 +155,21 @@ class _Moments:
         return self._sums[:, _HOLDINGS]
 
     def waited(self) -> Numbers:
-        return np.minimum(self._ages[:, BOOKS["started"]], MOST_WAIT_LOOPS)
+        return np.minimum(self._ages[:, GROUPS["started"]], MOST_WAIT_LOOPS)
 
     def due(self) -> Numbers:
-        is_making = self.totals[:, BOOKS["started"]] > self.totals[:, BOOKS["finished"]]
+        is_making = self.totals[:, GROUPS["started"]] > self.totals[:, GROUPS["finished"]]
         return np.where(is_making, self._next_finishes - self._loops, MOST_DUE_LOOPS)
 
     def done(self) -> Numbers:
-        return np.minimum(self._ages[:, BOOKS["finished"]], MOST_DUE_LOOPS)
+        return np.minimum(self._ages[:, GROUPS["finished"]], MOST_DUE_LOOPS)
 
     def budget(self) -> NDArray[np.floating]:
         """The latest report's bank and free supply, moved on by income and by what was started since."""
         income = (self._loops - self._reported[:, None]) * self._stats[:, _INCOME_AT]
-        since_start = np.minimum(self._ages[:, BOOKS["started"]].min(axis=1, keepdims=True), np.maximum(self._loops, 0))
+        since_start = np.minimum(
+            self._ages[:, GROUPS["started"]].min(axis=1, keepdims=True), np.maximum(self._loops, 0)
+        )
         return np.concatenate([self._stats[:, _BANK_AT] + income - self._sums[:, _UNREPORTED], since_start], axis=1)
 
     def outlook(self) -> Figures:
@@ -169,5 +177,23 @@ class _Moments:
         return np.concatenate([self._sums[:, _OUTLOOK], room], axis=1)
 
     def rhythm(self) -> NDArray[np.floating]:
-        ages = np.minimum(self._ages[:, BOOKS["moments"]], MOST_WAIT_LOOPS)
-        return np.concatenate([ages, self.totals[:, BOOKS["bursts"]]], axis=1)
+        ages = np.minimum(self._ages[:, GROUPS["moments"]], MOST_WAIT_LOOPS)
+        return np.concatenate([ages, self.totals[:, GROUPS["bursts"]]], axis=1)
+
+
+_COMPUTED: dict[str, Compute] = {
+    "frame": _Moments.frame,
+    "races": _Moments.races,
+    "resources": _Moments.resources,
+    "trends": _Moments.trends,
+    "alerts": _Moments.alerts,
+    "values": _Moments.values,
+    "holdings": _Moments.holdings,
+    "waited": _Moments.waited,
+    "due": _Moments.due,
+    "done": _Moments.done,
+    "budget": _Moments.budget,
+    "outlook": _Moments.outlook,
+    "rhythm": _Moments.rhythm,
+}
+"""Every other block is a group of counters as it stands."""

@@ -31,7 +31,6 @@ STATS = (
     ),
 )
 """The columns of `Record.stats`. "Used" is what is finished or being made, and still alive."""
-MOST_SUPPLY = 200
 
 
 class Kind(IntEnum):

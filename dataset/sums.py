@@ -1,4 +1,4 @@
-"""Figures that are a weighted sum of a ledger's counts by thing, and so mean the same for every race."""
+"""Figures that are a weighted sum of the counters by thing, and so mean the same for every race."""
 
 from collections.abc import Callable
 from functools import cache
@@ -11,7 +11,7 @@ from ..gamedata.units import UNITS, Race, UnitType
 from ..gamedata.upgrades import UPGRADES
 from .catalog import OF_RACE, Thing
 from .columns import ENEMY_BLOCKS
-from .ledger import ACCOUNTS, BOOKS
+from .counters import COUNTERS, GROUPS
 
 Weight = Callable[[Thing], float]
 MINERS_A_BASE, MINERS_A_GEYSER, GEYSERS_A_BASE = 16, 3, 2
@@ -60,8 +60,8 @@ _TOWNHALLS = [unit.name for unit in UNITS.values() if unit.is_townhall]
 SUMS: dict[str, dict[str, Weight]] = {
     "own_army_value": {"own": _army_value},
     "met_army_value": {"met": _army_value},
-    **{f"{book}_bases": {book: _base} for book in ("own", "placed", "lost", "killed")},
-    **{f"{book}_workers": {book: _worker} for book in ("lost", "killed")},
+    **{f"{group}_bases": {group: _base} for group in ("own", "placed", "lost", "killed")},
+    **{f"{group}_workers": {group: _worker} for group in ("lost", "killed")},
     "upgrades": {"own": lambda thing: thing.is_research},
     "workers_soon": {"own": _worker, "queue": _worker},
     "spare_workers": {
@@ -83,7 +83,7 @@ SUMS: dict[str, dict[str, Weight]] = {
     "unreported_vespene": {"unreported": lambda thing: thing.vespene},
     "unreported_supply": {"unreported": lambda thing: thing.supply},
 }
-"""For each, the books that it draws on and the weight of a thing in each."""
+"""For each, the groups that it draws on and the weight of a thing in each."""
 
 
 def span(first: str, last: str) -> slice:
@@ -93,10 +93,10 @@ def span(first: str, last: str) -> slice:
 
 @cache
 def weights(race: Race, enemy_race: Race) -> NDArray[np.float32]:
-    """A ledger's totals times this are SUMS."""
-    table = np.zeros((ACCOUNTS, len(SUMS)), np.float32)
-    for at, books in enumerate(SUMS.values()):
-        for book, weight in books.items():
-            things = OF_RACE.get(enemy_race if book in ENEMY_BLOCKS else race, ())
-            table[BOOKS[book], at][: len(things)] = list(map(weight, things))
+    """The counters' totals times this are SUMS."""
+    table = np.zeros((COUNTERS, len(SUMS)), np.float32)
+    for at, groups in enumerate(SUMS.values()):
+        for group, weight in groups.items():
+            things = OF_RACE.get(enemy_race if group in ENEMY_BLOCKS else race, ())
+            table[GROUPS[group], at][: len(things)] = list(map(weight, things))
     return table

@@ -1,12 +1,10 @@
 """What a bot asks the networks during a game. Any python-sc2 bot can use it: see docs/models.md."""
 
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
-from typing import cast
 
 import numpy as np
-import torch
-from numpy.typing import NDArray
 from s2clientprotocol import sc2api_pb2
 from scipy.special import expit
 
@@ -15,48 +13,16 @@ from ..dataset.features import Follower
 from ..dataset.live.observer import Observer
 from ..dataset.record import MOST_LOOPS, STAT_LOOPS, Kind, Record
 from ..gamedata.units import Race
-from .legal import Rules
-from .network import Compact, Wiring
-from .weights import WIN, Model, build_name, load_models
-
-
-class Stream:
-    """A network's way through one game. Each row costs the same, however many came before."""
-
-    def __init__(self, model: Model) -> None:
-        self._wiring, self._state = Wiring(cast(Compact, model.network)), model.network.blank_state(1)
-
-    def feed(self, rows: NDArray[np.float32], *, ask: bool = False) -> NDArray[np.float32]:
-        """The logits of these next rows, which it remembers. With `ask`, only the last one's, which it forgets."""
-        threads = torch.get_num_threads()
-        torch.set_num_threads(1)  # A row is too little to share out, and idle threads would spin on the game's cores.
-        try:
-            with torch.inference_mode():
-                encoded, states = self._wiring.read(torch.from_numpy(rows[:, None]), self._state)
-                if not ask:
-                    self._state = states[-1]
-                    return self._wiring.answer(encoded, states).numpy()[:, 0]
-                if len(rows) > 1:
-                    self._state = states[-2]
-                return self._wiring.answer(encoded[-1], states[-1]).numpy()
-        finally:
-            torch.set_num_threads(threads)
-
-
-def ranked(model: Model, logits: NDArray[np.float32], allowed: NDArray[np.bool_]) -> list[tuple[str, float]]:
-    """The allowed actions, likeliest first, with probabilities that add up to 1."""
-    places = (-logits).argsort(kind="stable")
-    places = places[allowed[places]]
-    odds = np.exp(logits[places] - logits[places[:1]])
-    return list(zip(map(model.actions.__getitem__, places.tolist()), (odds / odds.sum()).tolist(), strict=True))
+from .inference import Predictor
 
 
 class WinAdvice:
     """Follows one growing record with a win network."""
 
-    def __init__(self, model: Model, record: Record) -> None:
+    def __init__(self, predictor: Predictor, record: Record) -> None:
         self.chance = 0.5
-        self._columns, self._stream, self._follower = model.columns, Stream(model), Follower(record, model.columns)
+        self._predictor, self._state = predictor, predictor.blank_state
+        self._follower = Follower(record, predictor.columns)
         self._next_loop = STAT_LOOPS
 
     def update(self, record: Record) -> bool:
@@ -64,38 +30,45 @@ class WinAdvice:
         if not len(record.stat_loops) or record.stat_loops[-1] < self._next_loop:
             return False
         loops = record.stat_loops[record.stat_loops.searchsorted(np.int32(self._next_loop)) :].astype(np.int64)
-        logits = self._stream.feed(self._columns.scaled(self._follower.figures(record, loops)))
-        self.chance, self._next_loop = float(expit(logits[-1, 0])), int(loops[-1]) + 1
+        for row in self._predictor.columns.scaled(self._follower.figures(record, loops)):
+            encoded, self._state = self._predictor.read(row, self._state)
+        self.chance = float(expit(self._predictor.logits(encoded, self._state)[0]))
+        self._next_loop = int(loops[-1]) + 1
         return True
 
 
 class BuildAdvice:
     """Follows one growing record with a build network. As in training, it remembers a row for each start."""
 
-    def __init__(self, model: Model, record: Record) -> None:
+    def __init__(self, predictor: Predictor, record: Record) -> None:
         self.next_builds: list[tuple[str, float]] = []
-        self._model, self._stream, self._rules = model, Stream(model), Rules(model.actions, model.columns)
-        self._follower = Follower(record, self._rules.columns)
+        self._predictor, self._state = predictor, predictor.blank_state
+        self._follower = Follower(record, predictor.mask.columns)
         self._loop, self._events_read, self._starts_read = -1, 0, 0
 
     def update(self, record: Record) -> bool:
         """Whether the record had moved on, and so `next_builds` with it."""
         if record.loops == self._loop:
             return False
-        new = record.events[self._events_read :]
+        predictor, new = self._predictor, record.events[self._events_read :]
         loops = np.concatenate([new["loop"][new["kind"] == Kind.STARTED.value] - 1, [record.loops]], dtype=np.int64)
         starts = np.arange(self._starts_read, self._starts_read + len(loops))
-        self._loop, self._events_read, self._starts_read = record.loops, len(record.events), starts[-1]
-        rows = self._rules.columns.scaled(self._follower.figures(record, loops, starts))
-        logits = self._stream.feed(rows[:, : len(self._model.columns)], ask=True)[0]
-        self.next_builds = ranked(self._model, logits, self._rules.allowed(rows[-1]))
+        self._loop, self._events_read, self._starts_read = record.loops, len(record.events), int(starts[-1])
+        *started, now = predictor.mask.columns.scaled(self._follower.figures(record, loops, starts))
+        for row in started:
+            _, self._state = predictor.read(row, self._state)
+        logits = predictor.logits(*predictor.read(now, self._state))
+        self.next_builds = predictor.ranked(logits, predictor.mask.allowed(now))
         return True
 
 
 class Advisor:
-    """Call `start` for each game and `observe` on every step. The networks run only when they are asked."""
+    """Call `start` for each game and `observe` on every step. The networks run only when they are asked.
 
-    def __init__(self, win: Model, builds: Mapping[Race, Model]) -> None:
+    `copy.deepcopy` and pickle work at any time. A deep copy shares the networks.
+    """
+
+    def __init__(self, win: Predictor, builds: Mapping[Race, Predictor]) -> None:
         self._win_model, self._build_models = win, builds
         self._observer: Observer | None = None
         self._forget()
@@ -110,7 +83,7 @@ class Advisor:
     @classmethod
     def load(cls, folder: Path | str | None = None) -> "Advisor":
         """With the shipped networks, or with those that `carl train` wrote to a folder in their place."""
-        win, *builds = load_models([WIN, *map(build_name, RACES)], folder)
+        win, *builds = _predictors(folder) if folder else _shipped_predictors()
         return cls(win, dict(zip(RACES, builds, strict=True)))
 
     def start(self, game_info: sc2api_pb2.ResponseGameInfo, player_id: int | None = None) -> None:
@@ -143,3 +116,14 @@ class Advisor:
 
     def _record(self) -> Record | None:
         return self._observer.record() if self._observer and self._has_observed else None
+
+
+def _predictors(folder: Path | str | None) -> list[Predictor]:
+    from .weights import WIN, build_name, load_models  # Only reading the files needs torch.
+
+    return [Predictor(model) for model in load_models([WIN, *map(build_name, RACES)], folder)]
+
+
+@cache
+def _shipped_predictors() -> list[Predictor]:
+    return _predictors(None)

@@ -18,7 +18,7 @@ Need = tuple[frozenset[str], int]
 _ONLY_ONE = ("Mothership",)
 
 
-class Rules:
+class ActionMask:
     """Money, supply, larvae and busy makers are left out: they come with waiting, and advice says what to wait for."""
 
     def __init__(self, actions: Sequence[str], inputs: Columns) -> None:

@@ -14,13 +14,6 @@ LEAST_SPREAD = 0.1
 LEAST_USE = 0.001
 """A ramp is left out if fewer of the training rows than this differ from its usual value."""
 SAMPLE_ROWS = 20_000
-_ONE_GRU: dict[str, Any] = {
-    "has_biases": True,
-    "num_layers": 1,
-    "dropout": 0.0,
-    "bidirectional": False,
-    "batch_first": False,
-}
 
 Knots = Sequence[Sequence[float]]
 """For each input, the values at which it is cut into ramps: (0, 1) leaves it whole, and () leaves it out."""
@@ -88,11 +81,28 @@ class Ramps(nn.Module):
         return ramps
 
     def forward(self, rows: Tensor) -> Tensor:
-        return _cut(rows, *self.buffers())
+        pieces = rows.gather(-1, self.sources.expand(*rows.shape[:-1], -1)).clamp_(self.lows, self.highs)
+        return torch.addcmul(self.offsets, pieces, self.scales)
 
 
-def _cut(rows: Tensor, sources: Tensor, lows: Tensor, highs: Tensor, scales: Tensor, offsets: Tensor) -> Tensor:
-    return torch.addcmul(offsets, rows.gather(-1, sources.expand(*rows.shape[:-1], -1)).clamp_(lows, highs), scales)
+class Block(nn.Module):
+    """A gated residual block."""
+
+    def __init__(self, width: int, dropout: float) -> None:
+        super().__init__()
+        self.widen, self.narrow = nn.Linear(width, 2 * width), nn.Linear(width, width)
+        self.dropout = LockedDropout(dropout)
+
+    def forward(self, values: Tensor) -> Tensor:
+        gate, value = self.widen(functional.layer_norm(values, values.shape[-1:])).chunk(2, -1)
+        return values + self.narrow(self.dropout(functional.silu(gate) * value))
+
+
+class LockedDropout(nn.Dropout):
+    """One mask for all steps of a sequence. Drawing a mask for each step takes a CPU a quarter longer."""
+
+    def forward(self, values: Tensor) -> Tensor:
+        return values * super().forward(torch.ones_like(values[:1])) if self.training and self.p else values
 
 
 class Compact(Network):
@@ -102,10 +112,11 @@ class Compact(Network):
         super().__init__()
         self.shape, self.state_size = shape, shape.memory
         self.ramps = Ramps(shape.ramps)
+        self.dropout = LockedDropout(shape.dropout)
         self.encode = nn.Linear(shape.ramps, shape.width)
         self.remember = nn.GRU(shape.width, shape.memory)
         self.recall = nn.Linear(shape.memory, shape.width)
-        self.blocks = nn.ModuleList(_block(shape.width) for _ in range(shape.blocks))
+        self.blocks = nn.Sequential(*(Block(shape.width, shape.dropout) for _ in range(shape.blocks)))
         self.decide = nn.Linear(shape.width, shape.outputs)
 
     @classmethod
@@ -117,40 +128,6 @@ class Compact(Network):
         return network
 
     def forward(self, rows: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
-        wiring = Wiring(self)
-        encoded, states = wiring.read(rows, state)
-        return wiring.answer(encoded, states), states[-1]
-
-
-class Wiring:
-    """The arithmetic of `Compact`, on its bare tensors. For one row, calling modules would take half as long again."""
-
-    def __init__(self, network: Compact) -> None:
-        self._is_training, self._dropout = network.training, network.shape.dropout * network.training
-        self._ramps, self._blocks = list(network.ramps.buffers()), [list(each.parameters()) for each in network.blocks]
-        self._encode, self._remember, self._recall, self._decide = (
-            tuple(layer.parameters()) for layer in (network.encode, network.remember, network.recall, network.decide)
-        )
-
-    def read(self, rows: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
-        """Each row encoded, and the state after each."""
-        inputs = _thinned(_cut(rows, *self._ramps), self._dropout)
-        encoded = _thinned(functional.silu(functional.linear(inputs, *self._encode)), self._dropout)
-        states, _ = torch.gru(encoded.float(), state[None], self._remember, train=self._is_training, **_ONE_GRU)
-        return encoded, states
-
-    def answer(self, encoded: Tensor, states: Tensor) -> Tensor:
-        now = encoded + functional.linear(states, *self._recall)
-        for widen, widen_bias, narrow, narrow_bias in self._blocks:
-            gate, value = functional.linear(torch.layer_norm(now, now.shape[-1:]), widen, widen_bias).chunk(2, -1)
-            now = now + functional.linear(_thinned(functional.silu(gate) * value, self._dropout), narrow, narrow_bias)
-        return functional.linear(now, *self._decide)
-
-
-def _block(width: int) -> nn.Module:
-    return nn.ModuleDict({"widen": nn.Linear(width, 2 * width), "narrow": nn.Linear(width, width)})
-
-
-def _thinned(values: Tensor, share: float) -> Tensor:
-    """Dropout with one mask for all of a lane's steps. Drawing a mask for each step takes a CPU a quarter longer."""
-    return values * functional.dropout(torch.ones_like(values[:1]), share) if share else values
+        encoded = self.dropout(functional.silu(self.encode(self.dropout(self.ramps(rows)))))
+        states, _ = self.remember(encoded.float(), state[None])
+        return self.decide(self.blocks(encoded + self.recall(states))), states[-1]

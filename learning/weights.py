@@ -113,9 +113,6 @@ def load_model(name: str, folder: Path | None = None) -> Model:
         network.eval().requires_grad_(False)
         if not all(values.sum().isfinite() for values in network.parameters()):
             raise ValueError("a weight is not a number")
-        for layer in network.modules():
-            if isinstance(layer, torch.nn.Linear):  # Stored by columns, it multiplies one row sooner.
-                layer.weight.data = layer.weight.t().contiguous().t()
         return Model(network, Columns(contents["columns"]), tuple(contents["actions"]), contents["about"])
     except (OSError, LookupError, TypeError, ValueError, RuntimeError) as error:
         raise InputError(f"{path} is damaged; train again into a new folder") from error

@@ -9,7 +9,7 @@ from ...gamedata.units import Race
 from ...gamedata.weapons import WEAPONS
 from ..catalog import BY_UNIT_ID, BY_UNIT_NAME, NUMBER, THINGS
 from ..record import CONTACT_RANGE, Kind
-from .journal import Journal, Tracked
+from .events import EventLog, Tracked
 
 JUST_SEEN_LOOPS = 48
 """A death is a kill only if the unit was in sight this lately."""
@@ -19,55 +19,67 @@ _RANGES = [(weapon.range, BY_UNIT_NAME[unit]) for unit in WEAPONS if unit in BY_
 _REACH = {thing: weapon_range + _RADII for weapon_range, thing in sorted(_RANGES)}
 """How far from each armed thing its victims can be. The API does not say who dealt damage, so this stands in."""
 _MULE = NUMBER["MULE"]
+_COUNTED = {unit_type: thing for unit_type, thing in BY_UNIT_ID.items() if not THINGS[thing].is_brood}
+_VISIBLE = raw_pb2.Visible
 
 
 class EnemyUnits:
-    def __init__(self, race: Race, journal: Journal) -> None:
+    def __init__(self, race: Race, log: EventLog) -> None:
         self.race, self.race_loop = race, 0
-        self._journal = journal
+        self._log = log
         self._units: dict[int, Tracked] = {}
         self._in_sight: dict[int, Tracked] = {}
         self._met_as: dict[int, int] = {}
-        self._seen: Counter[int] = Counter()
+        self._seen: list[int] = []
         self._killed_value = 0.0
 
     def look(self, units: Iterable[raw_pb2.Unit], dead: Set[int], lost: Sequence[Tracked], killed_value: float) -> None:
         """`killed_value` is the score's total so far."""
-        loop, before = self._journal.loop, self._in_sight
-        seen: Counter[int] = Counter()
-        self._in_sight = {}
+        loop, before = self._log.loop, self._in_sight
+        things, self._in_sight = [], {}
         for unit in units:
-            thing = BY_UNIT_ID.get(unit.unit_type)
-            if thing is None or THINGS[thing].is_brood:
+            thing = _COUNTED.get(unit.unit_type)
+            if thing is None:
                 continue
+            what = THINGS[thing]
             if self.race is Race.NEUTRAL:
-                self.race, self.race_loop = THINGS[thing].race, loop
-            if THINGS[thing].race is not self.race:
+                self.race, self.race_loop = what.race, loop
+            if what.race is not self.race:
                 continue
-            seen[thing] += 1
-            if unit.display_type == raw_pb2.Visible:
-                tracked = self._units.get(unit.tag) or self._units.setdefault(unit.tag, Tracked.of(unit, thing, loop))
+            things.append(thing)
+            if unit.display_type == _VISIBLE:
+                tag, vitals = unit.tag, unit.health + unit.shield
+                tracked = self._units.get(tag) or self._units.setdefault(tag, Tracked.of(unit, thing, loop))
                 tracked.thing, tracked.finished = thing, unit.build_progress >= 1
-                tracked.follow(unit, loop, moves=not THINGS[thing].is_structure)
-                self._in_sight[unit.tag] = tracked
-        for kind, changes in ((Kind.SEEN, seen - self._seen), (Kind.UNSEEN, self._seen - seen)):
-            for thing in changes.elements():
-                self._journal.note(kind, thing)
-        self._seen = seen
+                tracked.hurt |= vitals < tracked.vitals
+                tracked.vitals, tracked.seen_loop = vitals, loop
+                if not what.is_structure:
+                    tracked.message = unit
+                self._in_sight[tag] = tracked
+        for tag in before.keys() - self._in_sight.keys():
+            before[tag].place()  # Or it would keep a whole observation in memory for the rest of the game.
+        if things != self._seen:
+            now, earlier = Counter(things), Counter(self._seen)
+            for kind, changes in ((Kind.SEEN, now - earlier), (Kind.UNSEEN, earlier - now)):
+                for thing in changes.elements():
+                    self._log.note(kind, thing)
+            self._seen = things
         for own in lost:
             self._meet_killer(own, before | self._in_sight)
         for tag in sorted(dead) or self._presumed_dead(before, killed_value - self._killed_value):
-            self._bury(tag, in_sight=tag in before)
+            self._note_death(tag, in_sight=tag in before)
         self._killed_value = killed_value
 
     def report_fights(self, own: Sequence[Tracked]) -> None:
         """As a replay does: those next to a fighting unit of the player's that took damage, or could have dealt it."""
+        places, hurt = [each.place() for each in own], [each.place() for each in own if each.hurt]
         for tag, unit in self._in_sight.items() if own else ():
-            if any(unit.distance(each) <= CONTACT_RANGE for each in own):
+            place = unit.place()
+            if any(abs(place - each) <= CONTACT_RANGE for each in places):
                 reach = _REACH.get(unit.thing, -1)
-                fighting = unit.hurt or any(each.hurt and unit.distance(each) <= reach for each in own)
+                fighting = unit.hurt or any(abs(place - each) <= reach for each in hurt)
                 if fighting:
-                    self._journal.note(Kind.ENEMY_FIGHTING, unit.thing, unit)
+                    self._log.note(Kind.ENEMY_FIGHTING, unit.thing, unit)
                 if fighting or THINGS[unit.thing].is_landmark:
                     self._meet(tag, unit)
         for unit in self._units.values():
@@ -97,16 +109,16 @@ class EnemyUnits:
         if self._met_as.get(tag) != unit.thing:
             self._forget(tag, unit)
             self._met_as[tag] = unit.thing
-            self._journal.note(Kind.MET, unit.thing, unit)
+            self._log.note(Kind.MET, unit.thing, unit)
 
     def _forget(self, tag: int, unit: Tracked) -> None:
         if tag in self._met_as:
-            self._journal.note(Kind.FORGOTTEN, self._met_as.pop(tag), unit)
+            self._log.note(Kind.FORGOTTEN, self._met_as.pop(tag), unit)
 
-    def _bury(self, tag: int, *, in_sight: bool) -> None:
+    def _note_death(self, tag: int, *, in_sight: bool) -> None:
         unit = self._units.pop(tag, None)
         self._in_sight.pop(tag, None)
-        if unit and (in_sight or self._journal.loop - unit.seen_loop <= JUST_SEEN_LOOPS):
+        if unit and (in_sight or self._log.loop - unit.seen_loop <= JUST_SEEN_LOOPS):
             self._forget(tag, unit)
             if unit.finished and unit.thing != _MULE:
-                self._journal.note(Kind.KILLED, unit.thing, unit)
+                self._log.note(Kind.KILLED, unit.thing, unit)

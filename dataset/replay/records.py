@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ...gamedata.supply import MOST_SUPPLY
 from ...gamedata.units import Race
 from ..catalog import BY_UNIT_NAME, BY_UPGRADE_NAME, is_known_unit, is_known_upgrade
-from ..record import EVENT, MOST_LOOPS, MOST_SUPPLY, STAT_LOOPS, STATS, USES, Kind, Record
+from ..record import EVENT, MOST_LOOPS, STAT_LOOPS, STATS, USES, Kind, Record
 from ..skips import Reason, UnusableError
 from .follow import FACTS, NONE, NOTE, SPECIAL, UNIT, World, follow
 from .scan import LOOP

@@ -14,8 +14,7 @@ from ...dataset.features import features, figures
 from ...dataset.record import Kind, Record
 from ...dataset.replay.summary import Player, Summary
 from ...dataset.sample import win_loops
-from ..advice import Stream, ranked
-from ..legal import Rules
+from ..inference import Predictor
 from ..training.rows import win_rows
 from ..weights import BOTH, WIN, Model, build_name, load_models
 
@@ -111,7 +110,7 @@ def swings(chances: Chances) -> list[tuple[int, int]]:
 def _logits(model: Model, record: Record, opponent: Record | None = None) -> Chances:
     if not len(win_loops(record)):
         return np.empty(0, np.float32)
-    return Stream(model).feed(win_rows(record, model.columns, opponent))[:, 0]
+    return Predictor(model).run(win_rows(record, model.columns, opponent))[:, 0]
 
 
 def _steps(model: Model, record: Record) -> list[Step]:
@@ -119,15 +118,15 @@ def _steps(model: Model, record: Record) -> list[Step]:
     if not len(starts):
         return []
     loops = starts["loop"].astype(np.int64)
-    rules = Rules(model.actions, model.columns)
-    rows = features(record, loops - 1, rules.columns, np.arange(len(starts)))
-    logits, allowed = Stream(model).feed(rows[:, : len(model.columns)]), rules.allowed(rows)
+    predictor = Predictor(model)
+    rows = features(record, loops - 1, predictor.mask.columns, np.arange(len(starts)))
+    logits, allowed = predictor.run(rows), predictor.mask.allowed(rows)
     supplies = figures(record, loops - 1, _SUPPLY)[:, 0]
     steps = []
     for at, number in enumerate(starts["thing"].tolist()):
         thing = THINGS[number]
         allowed[at, LABEL[number]] = True  # A start that is dated back may fall just before what it needed.
-        advice = ranked(model, logits[at], allowed[at])
+        advice = predictor.ranked(logits[at], allowed[at])
         chance = dict(advice)[thing.name]
         loop = max(int(loops[at]), 0)
         steps.append(Step(loop, int(supplies[at]), thing.name, thing.is_worker, chance, advice[:SUGGESTIONS]))

@@ -9,7 +9,6 @@ import operator
 import struct
 import zlib
 from array import array
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -109,12 +108,20 @@ def case_key(state: Sequence[float], earlier: int) -> bytes:
 
 
 def case_keys(states: Iterable[tuple[float, ...]]) -> list[bytes]:
-    seen: Counter[tuple[float, ...]] = Counter()
-    keys = []
-    for state in states:
-        keys.append(case_key(state, seen[state]))
-        seen[state] += 1
-    return keys
+    listed = list(states)
+    earlier = duplicates(listed)
+    return [case_key(state, earlier.get(row, 0)) for row, state in enumerate(listed)]
+
+
+def duplicates(states: Iterable[Sequence[float]]) -> dict[int, int]:
+    """By row, the number of earlier rows that have its state, if any do."""
+    seen: dict[tuple[float, ...], int] = {}
+    earlier = {}
+    for row, state in enumerate(map(tuple, states)):
+        if count := seen.get(state, 0):
+            earlier[row] = count
+        seen[state] = count + 1
+    return earlier
 
 
 def packed(changes: Changes) -> bytes:

@@ -1,11 +1,14 @@
 """Case-based TD(λ): retrieve, reuse, revise and retain (Sharma et al., IJCAI 2007)."""
 
+import copy
 import random
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 
+from ...common.immutable import Immutable
 from .library import CaseLibrary, Floats, Rows
 
 SMALLEST_ELIGIBILITY = 1e-6
@@ -13,7 +16,7 @@ SMALLEST_ELIGIBILITY = 1e-6
 
 
 @dataclass(frozen=True)
-class Parameters:
+class Parameters(Immutable):
     """The paper's settings. It gives no radii and no schedule for epsilon; ours suit features in [0, 1]."""
 
     gamma: float = 0.9
@@ -34,7 +37,7 @@ class Parameters:
 
 
 @dataclass(frozen=True, eq=False)
-class Neighbours:
+class Neighbours(Immutable):
     """The cases that answer a query, nearest first."""
 
     rows: Rows
@@ -70,6 +73,17 @@ class CaseLearner:
         self._random = random.Random(seed)
         self._eligibility: dict[tuple[int, int], float] = {}
         self._last: tuple[Neighbours, int] | None = None
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """`deepcopy` would go through the generator's 625 numbers and the traces one at a time."""
+        twin = memo[id(self)] = copy.copy(self)
+        memo[id(self._random)], memo[id(self._eligibility)] = copy.copy(self._random), dict(self._eligibility)
+        vars(twin).update(copy.deepcopy(vars(self), memo))
+        return twin
+
+    def reseed(self, seed: int) -> None:
+        """From now on, explore and break ties as a new learner with this seed would. The trial goes on."""
+        self._random.seed(seed)
 
     @property
     def epsilon(self) -> float:
@@ -136,8 +150,8 @@ class CaseLearner:
             choices = [action for action in choices if scores[action] == max(scores.values())]
             if default in choices:
                 choices = [default]
-        heard = self.library.utilities[neighbours.rows], self.library.evidence[neighbours.rows]
-        return Decision(self._random.choice(choices), explored, utilities, curiosity, neighbours, *heard)
+        beliefs = self.library.utilities[neighbours.rows], self.library.evidence[neighbours.rows]
+        return Decision(self._random.choice(choices), explored, utilities, curiosity, neighbours, *beliefs)
 
     def revise(self, reward: float, next_utility: float) -> None:
         """Move each utility by its share of the last decision's TD error."""

@@ -1,21 +1,19 @@
 """Cases in memory, and the search for the nearest ones."""
 
+import copy
 import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.spatial import KDTree
-from scipy.spatial.distance import cdist
 
 from .task import Task
 
 Floats = NDArray[np.float64]
 Rows = NDArray[np.intp]
 
-LEAF_CASES = 48
-FEWEST_UNINDEXED_CASES = 256
-"""New cases are scanned until there are this many, or more in a large library, and then the tree is built again."""
+SCAN_TOLERANCE = 1e-9
+"""More than a squared distance loses to rounding when it is computed from a product."""
 
 
 class CaseLibrary:
@@ -39,6 +37,15 @@ class CaseLibrary:
         self._count = len(self._states)
         self._inherited = np.zeros(self._count, dtype=bool)
         self.measure_by(np.eye(len(task.features)))
+
+    def __deepcopy__(self, memo: dict[int, object]) -> "CaseLibrary":
+        """States never change, so they are shared. The copy has no spare rows, and so never adds one in place."""
+        twin = copy.copy(self)
+        twin._states, twin._inherited = self.states, self.inherited.copy()
+        twin._points, twin._squares = self._points[:, : self._count], self._squares[: self._count]
+        twin._utilities, twin._evidence = self.utilities.copy(), self.evidence.copy()
+        twin._outcomes = self.outcomes.copy()
+        return twin
 
     def __len__(self) -> int:
         return self._count
@@ -78,48 +85,45 @@ class CaseLibrary:
     def measure_by(self, stretch: Floats) -> None:
         """From now on the distance between two states is the length of their difference times this matrix."""
         self.stretch = stretch
-        points = self.states @ stretch
-        # A search is a third faster where the cases of a leaf lie together in memory.
-        self._tree_rows = KDTree(points, LEAF_CASES, balanced_tree=False).indices
-        self._tree = KDTree(points[self._tree_rows], LEAF_CASES, balanced_tree=False)
-        self._unindexed = np.empty((0, len(stretch)))
+        points = self._states @ stretch
+        self._squares = np.square(points).sum(axis=1)
+        self._points = np.ascontiguousarray(points.T)  # With a column for each case, a scan is twice as fast.
 
     def add(self, state: Floats, utilities: Floats) -> None:
-        if self._count == len(self._states):
-            room = ((0, self._count + 1), (0, 0))
-            self._inherited = np.pad(self._inherited, room[0])
+        row = self._count
+        if row == len(self._states):
+            more = (0, row + 1)
+            self._inherited, self._squares = np.pad(self._inherited, more), np.pad(self._squares, more)
+            self._points = np.pad(self._points, ((0, 0), more))
             self._states, self._utilities, self._evidence, self._outcomes = (
-                np.pad(values, room) for values in (self._states, self._utilities, self._evidence, self._outcomes)
+                np.pad(each, (more, (0, 0))) for each in (self._states, self._utilities, self._evidence, self._outcomes)
             )
-        self._states[self._count] = state
-        self._utilities[self._count] = utilities
+        self._states[row], self._utilities[row] = state, utilities
+        point = self._states[row] @ self.stretch
+        self._points[:, row], self._squares[row] = point, point @ point
         self._count += 1
-        self._unindexed = np.vstack([self._unindexed, self.states[-1] @ self.stretch])
-        if self._count - self._tree.n > max(FEWEST_UNINDEXED_CASES, 3 * math.sqrt(self._count)):
-            self.measure_by(self.stretch)
 
     def nearest(self, state: Floats, k: int, radius: float) -> tuple[Rows, Floats]:
-        """The k nearest cases within the radius and their distances, nearest first."""
+        """The k nearest cases within the radius and their distances, nearest first. The older case wins a tie."""
         if len(self._is_measured):
-            return self._scan(state, k, radius)
-        point = state @ self.stretch
-        # The tree leaves out a case at exactly its bound, and pads its answer with infinite distances.
-        distances, found = self._tree.query(point[None], k, distance_upper_bound=math.nextafter(radius, math.inf))
-        is_found = distances <= radius
-        distances, rows = distances[is_found], self._tree_rows[found[is_found]]
-        if self._count == self._tree.n:
-            return rows, distances
-        to_new = cdist(point[None], self._unindexed)[0]
-        (near,) = (to_new <= radius).nonzero()
-        distances, rows = np.concatenate([distances, to_new[near]]), np.concatenate([rows, self._tree.n + near])
-        order = distances.argsort(kind="stable")[:k]
-        return rows[order], distances[order]
-
-    def _scan(self, state: Floats, k: int, radius: float) -> tuple[Rows, Floats]:
-        """A tree cannot leave out other features for each case."""
-        offsets = self.states - state
-        offsets[: len(self._is_measured)] *= self._is_measured
-        distances = np.linalg.norm(offsets @ self.stretch, axis=1)
+            rows, offsets = np.arange(self._count), self.states - state
+            offsets[: len(self._is_measured)] *= self._is_measured
+        else:
+            rows = self._candidates(state @ self.stretch, k, radius)
+            offsets = self._states[rows] - state
+        distances = np.sqrt(np.square(offsets @ self.stretch).sum(axis=1))
         (near,) = (distances <= radius).nonzero()
-        rows = near[distances[near].argsort(kind="stable")[:k]]
-        return rows, distances[rows]
+        best = near[distances[near].argsort(kind="stable")[:k]]
+        return rows[best], distances[best]
+
+    def _candidates(self, point: Floats, k: int, radius: float) -> Rows:
+        """The cases that may be the k nearest, by one product over all: |a - b|² = |a|² - 2ab + |b|²."""
+        own = point @ point
+        squares = (-2 * point) @ self._points[:, : self._count]
+        squares += self._squares[: self._count]
+        slack = SCAN_TOLERANCE * (1 + own)
+        (rows,) = (squares <= radius**2 - own + slack).nonzero()
+        if len(rows) > k:
+            squares = squares[rows]
+            return rows[squares <= np.partition(squares, k - 1)[k - 1] + slack]
+        return rows

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+from ...common.immutable import Immutable
+
 
 @dataclass(frozen=True)
-class Task:
+class Task(Immutable):
     """Cases of one task never answer for another."""
 
     scenario: str

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from ...common.immutable import Immutable
 from .task import Task
 
 Saves = Mapping[str, int]
@@ -66,7 +67,7 @@ class Library:
 
 
 @dataclass(frozen=True)
-class Game:
+class Game(Immutable):
     engine: str
     map: str
     opponent: str

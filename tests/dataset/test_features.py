@@ -101,7 +101,7 @@ def test_following_a_growing_record_gives_the_rows_of_the_whole_and_forgets_what
         for some in np.array_split(loops, len(loops) // 2):
             known = replace(record, events=record.events[record.events["loop"] <= some[-1]])
             rows.append(follower.figures(known, some))
-            pending.append(len(follower._ledger._pending))
+            pending.append(len(follower._counters._pending))
         assert np.array_equal(np.vstack(rows), figures(record, loops, ALL))
         assert max(pending) < len(record.events) / 2
 

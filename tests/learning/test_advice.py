@@ -1,6 +1,9 @@
+import copy
+import pickle
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,11 +16,13 @@ from carl_sc2.dataset.columns import COLUMNS, NOT_LIVE
 from carl_sc2.dataset.features import features
 from carl_sc2.dataset.live.observer import Observer
 from carl_sc2.dataset.record import Kind
+from carl_sc2.dataset.recording import Recording
 from carl_sc2.dataset.sample import start_rows, win_loops
 from carl_sc2.formats.capture import read_capture
 from carl_sc2.gamedata.units import UNITS, Race
-from carl_sc2.learning.advice import Advisor, Stream, ranked
-from carl_sc2.learning.legal import Rules
+from carl_sc2.learning.advice import Advisor
+from carl_sc2.learning.inference import Predictor
+from carl_sc2.learning.legal import ActionMask
 from carl_sc2.learning.training.rows import build_columns, build_story, win_rows
 from carl_sc2.learning.training.sequences import Sequences, Story, predict
 from carl_sc2.learning.weights import BOTH, WIN, build_name, load_model
@@ -31,8 +36,15 @@ def ladder_game(shared):
     return info, read_messages(game / "observations.pb.gz", sc2api_pb2.ResponseObservation)
 
 
-def advise(advisor, ladder_game, every=1):
-    info, observations = ladder_game
+@pytest.fixture(scope="module")
+def recorded_game():
+    with (Path(__file__).parents[1] / "released" / "recording" / "game.carlrec").open("rb") as file:
+        recording = Recording(file)
+        return recording.game_info, [frame.observation for frame in recording.frames()]
+
+
+def advise(advisor, game, every=1):
+    info, observations = game
     advisor.start(info, 2)
     answers = {}
     for at, observation in enumerate(observations):
@@ -50,10 +62,7 @@ def test_streaming_a_row_at_a_time_equals_the_batch_of_training(games):
             Story("", win_rows(record, model.columns), {}) if name == WIN else build_story("", record, model.columns)
             for record in records
         ]
-        streamed = []
-        for story in stories:
-            stream = Stream(model)
-            streamed += [stream.feed(row[None]) for row in story.features]
+        streamed = [Predictor(model).run(story.features) for story in stories]
         batch = replace(Sequences.of(stories), features=torch.from_numpy(np.vstack([s.features for s in stories])))
         assert np.allclose(np.vstack(streamed), predict(model.network, batch), atol=1e-3)
 
@@ -64,12 +73,13 @@ def test_live_advice_equals_a_batch_over_the_record_so_far(ladder_game):
     observer = Observer(info)
     for observation in observations[:31]:
         observer.observe(observation)
-    record, win, build = observer.record(), load_model(WIN), load_model(build_name(Race.TERRAN))
-    assert chance == pytest.approx(expit(Stream(win).feed(features(record, record.stat_loops[1:], win.columns))[-1, 0]))
+    record = observer.record()
+    win, build = (Predictor(load_model(name)) for name in (WIN, build_name(Race.TERRAN)))
+    assert chance == pytest.approx(expit(win.run(features(record, record.stat_loops[1:], win.columns))[-1, 0]))
     loops = np.append(start_rows(record).loops, record.loops)
     rows = features(record, loops, build.columns, np.arange(len(loops)))
-    allowed = Rules(build.actions, build.columns).allowed(rows)[-1]
-    assert dict(builds) == pytest.approx(dict(ranked(build, Stream(build).feed(rows)[-1], allowed)), abs=1e-4)
+    allowed = ActionMask(build.actions, build.columns).allowed(rows)[-1]
+    assert dict(builds) == pytest.approx(dict(build.ranked(build.run(rows)[-1], allowed)), abs=1e-4)
 
 
 def test_answers_do_not_depend_on_how_often_they_are_asked_or_on_an_earlier_game(ladder_game):
@@ -91,11 +101,37 @@ def test_a_real_game_opens_with_a_worker_and_its_loser_sees_the_loss_coming(ladd
     assert answers[48][0] < 0.15
 
 
-def test_before_a_game_there_is_no_advice(ladder_game):
+def go_on(advisor, observations):
+    answers = []
+    for observation in observations:
+        advisor.observe(observation)
+        answers.append((advisor.win_probability, advisor.next_builds(), advisor.queries))
+    return answers
+
+
+@pytest.mark.parametrize("copied", [copy.deepcopy, lambda value: pickle.loads(pickle.dumps(value))])
+def test_a_copy_goes_on_as_its_original_does(recorded_game, copied):
+    (info, observations), advisor = recorded_game, Advisor.load()
+    half = len(observations) // 2
+    advise(advisor, (info, observations[:half]))
+    answers = go_on(copied(advisor), observations[half:])
+    assert answers == go_on(advisor, observations[half:])
+    assert len({chance for chance, *_ in answers}) > 1
+
+
+def test_a_pickled_advisor_answers_in_a_new_process_without_torch(recorded_game):
+    (info, observations), advisor = recorded_game, Advisor.load()
+    advise(advisor, (info, observations), every=len(observations))
+    script = "import pickle, sys; print(pickle.load(sys.stdin.buffer).win_probability, 'torch' in sys.modules)"
+    ran = subprocess.run([sys.executable, "-c", script], input=pickle.dumps(advisor), capture_output=True, check=True)
+    assert ran.stdout.decode().split() == [str(advisor.win_probability), "False"]
+
+
+def test_before_a_game_there_is_no_advice(recorded_game):
     advisor = Advisor.load()
     assert (advisor.win_probability, advisor.next_builds(), advisor.queries) == (0.5, [], 0)
     with pytest.raises(RuntimeError, match="start"):
-        advisor.observe(ladder_game[1][0])
+        advisor.observe(recorded_game[1][0])
 
 
 @pytest.mark.parametrize(
@@ -121,19 +157,19 @@ def test_before_a_game_there_is_no_advice(ladder_game):
 )
 def test_only_what_the_makers_and_the_technology_allow_is_legal(race, counts, allowed, barred):
     actions = ACTIONS[Race[race]]
-    rules = Rules(actions, build_columns(Race[race]))
-    columns = rules.columns
+    mask = ActionMask(actions, build_columns(Race[race]))
+    columns = mask.columns
     row = np.sqrt([counts.get(name, 0) for name in columns.names] / columns.caps).astype(np.float32)
-    legal = set(np.array(actions)[rules.allowed(row[None])[0]])
+    legal = set(np.array(actions)[mask.allowed(row[None])[0]])
     assert legal >= set(allowed.split()) and not legal & set(barred.split())
 
 
 def test_nearly_all_that_real_players_started_is_legal(games):
     legal = []
     for record in (view.record for game in games for view in game.views):
-        rules = Rules(ACTIONS[record.race], build_columns(record.race))
-        story = build_story("", record, rules.columns)
-        allowed = rules.allowed(story.features)
+        mask = ActionMask(ACTIONS[record.race], build_columns(record.race))
+        story = build_story("", record, mask.columns)
+        allowed = mask.allowed(story.features)
         legal.append(np.take_along_axis(allowed, story.targets["label"][:, None], 1))
     assert np.vstack(legal).mean() > 0.97
 
@@ -167,12 +203,12 @@ def test_the_win_probability_does_not_depend_on_what_happens_later(games):
     known, events = record.stat_loops <= end, record.events[record.events["kind"] != Kind.STARTED]
     cut = replace(record, loops=end + 1, stat_loops=record.stat_loops[known], stats=record.stats[known])
     cut = replace(cut, events=events[events["loop"] <= end])
-    whole, early = (Stream(model).feed(win_rows(each, model.columns)) for each in (record, cut))
+    whole, early = (Predictor(model).run(win_rows(each, model.columns)) for each in (record, cut))
     assert len(early) == 41 and np.allclose(whole[:41], early, atol=1e-5)
 
 
 def test_training_and_advice_import_no_game_client_and_no_other_part_of_the_bot():
-    modules = "learning.advice, learning.training.ours, learning.paper.train, learning.paper.report, carl.main"
-    script = f"import sys, {modules}; print(*sys.modules)"
+    modules = ("learning.advice", "learning.training.ours", "learning.paper.train", "learning.paper.report", "cli.main")
+    script = f"import sys, {', '.join(f'carl_sc2.{name}' for name in modules)}; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"sc2", "sqlalchemy", "numba", "bot", "ladder"} & set(loaded)
+    assert not {"sc2", "sqlalchemy", "numba", "carl_sc2.bot", "carl_sc2.ladder"} & set(loaded)
