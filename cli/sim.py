@@ -41,8 +41,8 @@ def serve(
 
     server = Server(maps_folder())
     if game_map is not None:
-        server.shelf.keep(game_map, b"")
-        server.standing = typed_game(game_map, opponent or "random", difficulty or "easy", seed)
+        server.maps.keep(game_map, b"")
+        server.open_game = typed_game(game_map, opponent or "random", difficulty or "easy", seed)
     elif (opponent, difficulty, seed) != (None, None, None):
         raise InputError("--opponent, --difficulty and --seed describe the game that --map opens; add --map")
 

@@ -10,14 +10,13 @@ from s2clientprotocol import sc2api_pb2 as api
 from sc2.data import Result
 from sc2.portconfig import Portconfig
 
+from ...simulator.api.identity import is_fault
 from ..engines.connection import ask, exchange
 from ..errors import EngineError
 from ..players import Player
 from .timing import Socket
 
 OPPOSITE = {Result.Victory: Result.Defeat, Result.Defeat: Result.Victory}
-SIMULATOR_FAULT = "The simulator failed"
-"""How the simulator begins an error that is its own fault, for which no player should lose."""
 GAME_CONTROLS = {"create_game", "restart_game", "start_replay", "quick_save", "quick_load", "map_command"}
 """Requests with which a player could undo the game, or see through its opponent's eyes."""
 
@@ -135,7 +134,7 @@ class PlayerSlot:
     async def _exchange(self, request: bytes) -> tuple[api.Response, bytes]:
         data = await exchange(self.engine, request)
         answer = api.Response.FromString(data)
-        if answer.error and answer.error[0].startswith(SIMULATOR_FAULT):
+        if answer.error and is_fault(answer):
             raise EngineError(answer.error[0])
         if answer.error and answer.status == api.ended:
             await self._ask_who_won()

@@ -1,6 +1,6 @@
 """What both players saw, as the API's own messages in an xz stream. Each message follows its 32-bit length.
 
-The stream has an `Opening`, and then a `Frame` for each stored loop, from the first to the last. Units are listed in a
+The stream has `StaticData`, and then a `StoredFrame` for each stored loop, in order. Units are listed in a
 steady order, which lets a frame be packed as its changes from the one before.
 """
 
@@ -27,7 +27,7 @@ PRESET = 1
 """The quickest that looks back as far as the frame before."""
 
 
-class Side(NamedTuple):
+class PlayerFrame(NamedTuple):
     """One player's part of a frame, with every raw option on and the map uncropped."""
 
     observation: bytes
@@ -52,15 +52,15 @@ class Shuffle(NamedTuple):
         return ((slot - self.start) * pow(self.stride, -1, self.slots) - 1) % self.slots
 
 
-class Frame(NamedTuple):
+class StoredFrame(NamedTuple):
     loop: int
     shuffle: Shuffle
-    sides: tuple[Side, ...]
+    sides: tuple[PlayerFrame, ...]
     neutrals: bytes
     """An ObservationRaw with the neutral units as they are, whoever sees them."""
 
 
-class Opening(NamedTuple):
+class StaticData(NamedTuple):
     data: bytes
     """A ResponseData, without upgrades."""
     first_info: bytes
@@ -75,25 +75,25 @@ class StoredSight:
         file.check_playable()
         self._file = file
         self._stream = lzma.LZMAFile(io.BytesIO(file.sight))  # noqa: SIM115
-        self.opening = Opening(*self._messages(len(Opening._fields)))
+        self.static_data = StaticData(*self._messages(len(StaticData._fields)))
 
     def data(self) -> api.ResponseData:
-        return api.ResponseData.FromString(self.opening.data)
+        return api.ResponseData.FromString(self.static_data.data)
 
-    def game_info(self, player: int, frame: Frame) -> api.ResponseGameInfo:
-        return api.ResponseGameInfo.FromString(self.opening[player] + frame.sides[player - 1].pathing)
+    def game_info(self, player: int, frame: StoredFrame) -> api.ResponseGameInfo:
+        return api.ResponseGameInfo.FromString(self.static_data[player] + frame.sides[player - 1].pathing)
 
-    def frames(self) -> Iterator[Frame]:
+    def frames(self) -> Iterator[StoredFrame]:
         loop, last = -1, self._file.loops
         while loop < last:
             before, loop = loop, self._number()
             if not before < loop <= last:
                 raise DamagedReplayError("its loops are out of order")
             shuffle = Shuffle(*(self._number() for _ in Shuffle._fields))
-            sides = tuple(Side(*self._messages(len(Side._fields))) for _ in PLAYER_IDS)
-            yield Frame(loop, shuffle, sides, *self._messages(1))
+            sides = tuple(PlayerFrame(*self._messages(len(PlayerFrame._fields))) for _ in PLAYER_IDS)
+            yield StoredFrame(loop, shuffle, sides, *self._messages(1))
 
-    def observation(self, player: int, frame: Frame, news: bytes | None = None) -> api.ResponseObservation:
+    def observation(self, player: int, frame: StoredFrame, news: bytes | None = None) -> api.ResponseObservation:
         """With the frame's own news, unless other is given. The last one has the result."""
         side = frame.sides[player - 1]
         try:
@@ -104,7 +104,7 @@ class StoredSight:
             response.player_result.add(player_id=number, result=result)
         return response
 
-    def results(self, frame: Frame) -> dict[int, int]:
+    def results(self, frame: StoredFrame) -> dict[int, int]:
         return (
             (self._file.results or dict.fromkeys(PLAYER_IDS, api.Undecided)) if frame.loop == self._file.loops else {}
         )
@@ -127,17 +127,17 @@ class StoredSight:
         return data
 
 
-def pack_sight(opening: Opening, frames: Iterable[Frame]) -> bytes:
+def pack_sight(static_data: StaticData, frames: Iterable[StoredFrame]) -> bytes:
     # The file has a CRC of the packed bytes, which are a fiftieth as many.
     packer = lzma.LZMACompressor(check=lzma.CHECK_NONE, preset=PRESET)
-    packed = [packer.compress(_framed(opening))]
+    packed = [packer.compress(_framed(static_data))]
     for loop, shuffle, sides, neutrals in frames:
         messages = (*(message for side in sides for message in side), neutrals)
         packed.append(packer.compress(b"".join(map(NUMBER.pack, (loop, *shuffle))) + _framed(messages)))
     return b"".join(packed) + packer.flush()
 
 
-def thinned(frames: Iterable[Frame], spacing_loops: int, last_loop: int) -> Iterator[Frame]:
+def thinned(frames: Iterable[StoredFrame], spacing_loops: int, last_loop: int) -> Iterator[StoredFrame]:
     """The frames at multiples of the spacing, and the last. Each takes over the news of those left out before it."""
     news = [b""] * len(PLAYER_IDS)
     for frame in frames:

@@ -8,7 +8,7 @@ from s2clientprotocol import sc2api_pb2 as api
 
 from ..state.page import Page
 from ..state.unit import Point
-from .selection import Selection
+from .selection import UnitSelection
 from .simulation import Simulation
 
 
@@ -18,7 +18,7 @@ class Controls:
     def __init__(self, simulation: Simulation, player: int, options: api.InterfaceOptions, origin: Point) -> None:
         self._simulation, self._player, self._origin = simulation, player, origin
         self._commands_select = options.raw_affects_selection
-        self.selection = Selection(simulation.game.players[player])
+        self.selection = UnitSelection(simulation.game.players[player])
         self._marked: list[int] = []
         self._marked_slots: list[int] = []
 

@@ -19,6 +19,8 @@ FULL_REPLAY = "carl.full_replay"
 """The map command that is answered as `save_replay` is, for a client that takes larger messages than python-sc2."""
 CONCEDE = "carl.concede"
 """The map command that gives the game up without leaving it, so that its replay can be saved with the result."""
+FAULT_STATUS = api.unknown
+"""The status that comes with an error which is the simulator's own fault, and for which no player should lose."""
 
 
 def ping() -> api.ResponsePing:
@@ -29,6 +31,10 @@ def ping() -> api.ResponsePing:
 
 def is_simulator(answer: api.ResponsePing) -> bool:
     return engine_of(answer) == SIMULATOR
+
+
+def is_fault(answer: api.Response) -> bool:
+    return answer.status == FAULT_STATUS
 
 
 def read_unmodelled(answer: api.ResponseMapCommand) -> dict[int, dict[str, int]]:

@@ -16,7 +16,7 @@ from ..maps.builtin import BUILT_IN
 from ..maps.catalog import bare_name, find_map, load_map, map_file, saved_maps
 from ..maps.gamemap import GameMap
 from .identity import BASE_BUILD
-from .shelf import MARK, SUFFIX, map_to_bytes
+from .map_store import MARK, SUFFIX, map_to_bytes
 
 MARKER = "carl-simulator.txt"
 NOTICE = "This folder is not StarCraft II. `carl sim install` made it, and may write to it again.\n"

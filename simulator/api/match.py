@@ -1,4 +1,4 @@
-"""A created game: its seats, and the clock that keeps the seated clients in step."""
+"""A created game: its clients, and the clock that keeps them in step."""
 
 import asyncio
 import contextlib
@@ -35,10 +35,10 @@ LINGER_SECONDS = 3
 
 
 @dataclass(eq=False)
-class Seat:
-    """One client's place in a match."""
+class MatchClient:
+    """One client of a match: the player that it plays or observes, and its view."""
 
-    match: "Match"
+    match: "ServerMatch"
     player: int
     options: api.InterfaceOptions
     through_fog: bool = False
@@ -48,8 +48,8 @@ class Seat:
     view: "View | StoredView" = dataclasses.field(init=False)
     _computer_view: "View | None" = dataclasses.field(init=False, default=None)
 
-    def look(self) -> None:
-        """Take up the player's view of the game from now on."""
+    def open_view(self) -> None:
+        """Start the player's view of the game anew."""
         from .playback import Playback
         from .stored_view import StoredView
         from .view import View
@@ -74,17 +74,17 @@ class Seat:
         return self._computer_view.observe(with_news=False)
 
 
-class Match:
+class ServerMatch:
     simulation: "Simulation | Playback"
-    """Exists once every seat is taken, since the races come with the joins."""
+    """Exists once every client has joined, since the races come with the joins."""
 
     def __init__(self, setup: Setup, *, realtime: bool = False, seeded: bool = True) -> None:
         self.setup = setup
         self.realtime = realtime
         self.seeded = seeded
-        self.seats: list[Seat] = []
+        self.clients: list[MatchClient] = []
         self.started = False
-        self.has_guest = False
+        self.has_relayed_client = False
         self.file: ReplayFile | None = None
         """The replay that is being played back, if any."""
         self.saver = Saver()
@@ -108,22 +108,22 @@ class Match:
             raise RequestError(NEEDS_RULES)
         return self.simulation
 
-    def sit(self, request: api.RequestJoinGame, *, guest: bool = False) -> Seat:
-        """Take the seat created under the client's name, or else the first free one. A guest takes the last."""
-        taken = {seat.player for seat in self.seats}
+    def join(self, request: api.RequestJoinGame, *, relayed: bool = False) -> MatchClient:
+        """Join as the player of the client's name, or else the first that is free. A relayed client takes the last."""
+        taken = {client.player for client in self.clients}
         free = [player for player in self.participants if player.player_id not in taken]
         if self.started or not free:
-            raise RefusalError("GameFull", "every seat of this game is taken")
+            raise RefusalError("GameFull", "this game already has all its players")
         named = (player for player in free if player.player_name and player.player_name == request.player_name)
-        player = next(named, free[-1 if guest else 0])
+        player = next(named, free[-1 if relayed else 0])
         player.race_requested = request.race
         if request.player_name:
             player.player_name = request.player_name
-        seat = Seat(self, player.player_id, request.options)
-        self.seats.append(seat)
+        client = MatchClient(self, player.player_id, request.options)
+        self.clients.append(client)
         if len(free) == 1:
             self.start()
-        return seat
+        return client
 
     def start(self, simulation: "Simulation | Playback | None" = None) -> None:
         """Begin at loop 0 of a new game, or where the given one stands."""
@@ -134,9 +134,9 @@ class Match:
         if self.realtime:
             warm_up()
         self.simulation = simulation or Simulation(self.setup)
-        for seat in self.seats:
-            seat.look()
-            seat.wanted_loop, seat.knows_result = 0, False
+        for client in self.clients:
+            client.open_view()
+            client.wanted_loop, client.knows_result = 0, False
         self.started = True
         self._loop_zero_at = time.monotonic() - self.simulation.loop / LOOPS_PER_SECOND
         self._announce()
@@ -155,21 +155,21 @@ class Match:
         """The replay's file."""
         return await self.saver.save(self.file or self.computed.recorded(), most_bytes)
 
-    def leave(self, seat: Seat) -> None:
-        """Give up the seat. A game under way is conceded, which the other client learns from its next step."""
-        self.seats.remove(seat)
-        self.concede(seat)
+    def leave(self, client: MatchClient) -> None:
+        """A game under way is conceded, which the other client learns from its next step."""
+        self.clients.remove(client)
+        self.concede(client)
 
-    def concede(self, seat: Seat) -> None:
+    def concede(self, client: MatchClient) -> None:
         if self.started:
-            self.simulation.concede(seat.player)
+            self.simulation.concede(client.player)
         self._announce()
 
     async def linger(self) -> None:
         """Give the other client time to leave too, and to get a replay that it has asked for."""
         while True:
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self.until(lambda: not self.seats), LINGER_SECONDS)
+                await asyncio.wait_for(self.until(lambda: not self.clients), LINGER_SECONDS)
             if not await self.saver.finish():
                 return
 
@@ -177,12 +177,12 @@ class Match:
         while not condition():
             await self._changed.wait()
 
-    async def step(self, seat: Seat, loops: int) -> None:
+    async def step(self, client: MatchClient, loops: int) -> None:
         """Return when the game has run `loops` more, which takes every client's leave, or has ended."""
         simulation = self.simulation
-        seat.wanted_loop = simulation.loop + loops
-        while simulation.loop < seat.wanted_loop and not simulation.results:
-            allowed = min(other.wanted_loop for other in self.seats) - simulation.loop
+        client.wanted_loop = simulation.loop + loops
+        while simulation.loop < client.wanted_loop and not simulation.results:
+            allowed = min(other.wanted_loop for other in self.clients) - simulation.loop
             if allowed > 0:
                 simulation.step(min(allowed, LONGEST_RUN_LOOPS))
                 self._announce()
@@ -205,16 +205,18 @@ class Match:
         self._changed = asyncio.Event()
 
 
-async def observers_seat(file: "ReplayFile", request: api.RequestStartReplay) -> Seat:
-    """The one seat of a match that plays the replay back."""
+async def join_as_observer(file: "ReplayFile", request: api.RequestStartReplay) -> MatchClient:
+    """The one client of a match that plays the replay back."""
     from .playback import play_back
 
     try:
         simulation = await play_back(file)
     except InputError as error:
         raise RefusalError("InvalidReplayData", str(error)) from error
-    match, observed = Match(simulation.setup, realtime=request.realtime), request.observed_player_id
+    match, observed = ServerMatch(simulation.setup, realtime=request.realtime), request.observed_player_id
     match.file = file
-    match.seats.append(Seat(match, observed or 1, request.options, through_fog=request.disable_fog or not observed))
+    match.clients.append(
+        MatchClient(match, observed or 1, request.options, through_fog=request.disable_fog or not observed)
+    )
     match.start(simulation)
-    return match.seats[0]
+    return match.clients[0]

@@ -17,7 +17,7 @@ class Host(Protocol):
     async def close(self) -> None: ...
 
 
-class Network(Protocol):
+class Rendezvous(Protocol):
     """How two simulator processes meet: by the server port that both clients name when they join."""
 
     async def host(self, port: int) -> None: ...
@@ -29,7 +29,7 @@ class Relay:
     def __init__(self) -> None:
         self._host: Host | None = None
 
-    async def reach(self, network: Network, port: int) -> None:
+    async def reach(self, network: Rendezvous, port: int) -> None:
         self._host = self._host or await network.reach(port)
 
     async def answer(self, kind: str, request: bytes) -> bytes | None:

@@ -1,7 +1,6 @@
 """The commands of a game, from which the same rules make it again, and finding a replay's file. Needs no numba."""
 
 import functools
-import hashlib
 import struct
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -11,13 +10,14 @@ from typing import Any, NamedTuple
 from google.protobuf import json_format
 from s2clientprotocol import sc2api_pb2 as api
 
+from ...common.digests import source_digest
 from ...common.errors import InputError
 from ...formats.replay.file import DAMAGE, LARGEST_BYTES, PLAYER_IDS, DamagedReplayError, ReplayFile, read_file
 from ..maps.mapfile import map_from_json, map_to_json
 from ..state.copying import Immutable
+from .map_store import SUFFIX
 from .refusal import RefusalError
 from .setup import Setup
-from .shelf import SUFFIX
 
 ENTRY = struct.Struct("<IBI")
 """A loop, a player and the length of the Request that follows."""
@@ -26,7 +26,7 @@ ROOT = Path(__file__).parents[2]
 RULES = ("formats", "gamedata", "simulator")
 
 
-class Entry(NamedTuple):
+class LoggedRequest(NamedTuple):
     loop: int
     player: int
     request: api.Request
@@ -68,12 +68,12 @@ class Replay(Immutable):
             raise DamagedReplayError(error) from error
         return replay
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self) -> Iterator[LoggedRequest]:
         at = 0
         while at < len(self.log):
             loop, player, length = ENTRY.unpack_from(self.log, at)
             at += ENTRY.size + length
-            yield Entry(loop, player, api.Request.FromString(self.log[at - length : at]))
+            yield LoggedRequest(loop, player, api.Request.FromString(self.log[at - length : at]))
 
     def header(self) -> dict[str, Any]:
         return {
@@ -106,11 +106,8 @@ def shareable(map_path: str) -> str:
 @functools.cache
 def rules_digest() -> str:
     """Names the code and tables that decide a game and how it is shown, whatever line ends the checkout has."""
-    digest = hashlib.sha256()
     files = (file for folder in RULES for file in (ROOT / folder).rglob("*") if file.suffix in (".py", ".csv"))
-    for file in sorted(files, key=Path.as_posix):
-        digest.update(file.read_text(encoding="utf-8").encode())
-    return digest.hexdigest()[:12]
+    return source_digest(files)[:12]
 
 
 def load_replay(request: api.RequestReplayInfo | api.RequestStartReplay, folders: Sequence[Path]) -> ReplayFile:

@@ -8,7 +8,16 @@ from s2clientprotocol import sc2api_pb2 as api
 
 from ...formats.replay.file import PLAYER_IDS, ReplayFile, last_figures
 from ...formats.replay.ids import ids_by_name
-from ...formats.replay.sight import STEP_LOOPS, Frame, Opening, Shuffle, Side, StoredSight, pack_sight, thinned
+from ...formats.replay.sight import (
+    STEP_LOOPS,
+    PlayerFrame,
+    Shuffle,
+    StaticData,
+    StoredFrame,
+    StoredSight,
+    pack_sight,
+    thinned,
+)
 from ..rules.data import response_data
 from . import archive, identity
 from .replay import Replay, shareable
@@ -36,11 +45,11 @@ def save(replay: Replay, most_bytes: int) -> bytes:
     if len(replay.observed - loops) <= MOST_EXTRA_FRAMES:
         loops |= replay.observed
     simulation = Simulation(setup, replay)
-    witnesses = [_Witness(simulation, player) for player in PLAYER_IDS]
-    opening = Opening(response_data().SerializeToString(), *(each.grids.game_info()[0] for each in witnesses))
+    views = [_RecordingView(simulation, player) for player in PLAYER_IDS]
+    static_data = StaticData(response_data().SerializeToString(), *(each.grids.game_info()[0] for each in views))
     front = archive.pack({"replay.gamemetadata.json": json.dumps(METADATA).encode()})
-    sight = pack_sight(opening, _frames(simulation, witnesses, sorted(loops)))
-    last = api.ResponseObservation.FromString(witnesses[0].side().observation).observation.player_common
+    sight = pack_sight(static_data, _frames(simulation, views, sorted(loops)))
+    last = api.ResponseObservation.FromString(views[0].side().observation).observation.player_common
     header = replay.header() | {"engine": ENGINE, "ids": ids_by_name(), "frames": len(loops)}
     header["last_figures"] = last_figures(last)
     return fitted(ReplayFile(front, header, replay.log, sight), most_bytes)
@@ -55,19 +64,19 @@ def fitted(file: ReplayFile, most_bytes: int) -> bytes:
         while (frames := len(range(0, file.loops, spacing)) + 1) > most_frames:
             spacing *= 2
         stored = StoredSight(file)
-        sight = pack_sight(stored.opening, thinned(stored.frames(), spacing, file.loops))
+        sight = pack_sight(stored.static_data, thinned(stored.frames(), spacing, file.loops))
         file = dataclasses.replace(file, header=file.header | {"frames": frames}, sight=sight)
     return data
 
 
-class _Witness(View):
+class _RecordingView(View):
     def __init__(self, simulation: Simulation, player: int) -> None:
         super().__init__(simulation, player, EVERYTHING)
         self._page.in_order = True
         self._plain = response_data().units
         self._upgrade_count, self._upgraded = 0, b""
 
-    def side(self) -> Side:
+    def side(self) -> PlayerFrame:
         observation, news = b"".join(self.observe(with_news=False)), api.ResponseObservation()
         actions = self.news.report(news, self._page, raw=True)
         news.ClearField("player_result")
@@ -76,7 +85,7 @@ class _Witness(View):
             self._upgraded = api.ResponseData(units=[row for row, plain in rows if row != plain]).SerializeToString()
             self._upgrade_count = len(self.player.upgrades)
         pathing = b"".join(self.grids.game_info()[1:])
-        return Side(observation, b"".join((*actions, news.SerializeToString())), pathing, self._upgraded)
+        return PlayerFrame(observation, b"".join((*actions, news.SerializeToString())), pathing, self._upgraded)
 
     def shuffle(self) -> Shuffle:
         return Shuffle(self._page.start_slot, self._page.stride, self.game.world.slot_count)
@@ -89,8 +98,8 @@ class _Witness(View):
         return self._written[:size].tobytes()
 
 
-def _frames(simulation: Simulation, witnesses: list[_Witness], loops: Iterable[int]) -> Iterator[Frame]:
+def _frames(simulation: Simulation, views: list[_RecordingView], loops: Iterable[int]) -> Iterator[StoredFrame]:
     for loop in loops:
         simulation.step(loop - simulation.loop)
-        sides = tuple(each.side() for each in witnesses)
-        yield Frame(loop, witnesses[0].shuffle(), sides, witnesses[0].neutrals())
+        sides = tuple(each.side() for each in views)
+        yield StoredFrame(loop, views[0].shuffle(), sides, views[0].neutrals())

@@ -16,7 +16,7 @@ GROUPS = 10
 Group, Idle, Multi = ui.ActionControlGroup, ui.ActionSelectIdleWorker, ui.ActionMultiPanel
 
 
-class Selection:
+class UnitSelection:
     """Only the player's own units can be selected."""
 
     def __init__(self, player: Player) -> None:

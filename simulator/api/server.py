@@ -5,10 +5,10 @@ from pathlib import Path
 
 from s2clientprotocol import sc2api_pb2 as api
 
-from .match import Match, Seat
-from .relay import Network
+from .map_store import MapStore
+from .match import MatchClient, ServerMatch
+from .relay import Rendezvous
 from .setup import read_setup
-from .shelf import MapShelf
 
 
 class Server:
@@ -19,24 +19,24 @@ class Server:
     """
 
     def __init__(self, maps: Path | None = None, replays: Sequence[Path] = ()) -> None:
-        self.shelf = MapShelf(maps)
+        self.maps = MapStore(maps)
         self.replays = (*replays, Path())
-        self.match: Match | None = None
+        self.match: ServerMatch | None = None
         """The game that was created last, which any connection may join."""
-        self.standing: api.RequestCreateGame | None = None
+        self.open_game: api.RequestCreateGame | None = None
         """A game that is created anew whenever the last has begun, for clients that only join, as ladder bots do."""
-        self.vacant: Seat | None = None
-        """The seat of a single-player game whose connection closed. The next connection takes it over."""
-        self.network: Network | None = None
+        self.disconnected: MatchClient | None = None
+        """The client of a single-player game whose connection closed. The next connection takes it over."""
+        self.network: Rendezvous | None = None
 
-    def create(self, request: api.RequestCreateGame) -> Match:
-        setup = read_setup(request, self.shelf)
-        self.match = Match(setup, realtime=request.realtime, seeded=request.HasField("random_seed"))
-        self.vacant = None
+    def create(self, request: api.RequestCreateGame) -> ServerMatch:
+        setup = read_setup(request, self.maps)
+        self.match = ServerMatch(setup, realtime=request.realtime, seeded=request.HasField("random_seed"))
+        self.disconnected = None
         return self.match
 
-    def open_match(self) -> Match | None:
-        """The game that has a free seat."""
+    def open_match(self) -> ServerMatch | None:
+        """The game that a client can still join."""
         if self.match and not self.match.started:
             return self.match
-        return None if self.standing is None else self.create(self.standing)
+        return None if self.open_game is None else self.create(self.open_game)

@@ -12,7 +12,7 @@ from s2clientprotocol import sc2api_pb2 as api
 
 from ...common.errors import InputError
 from . import identity
-from .match import Match, Seat, observers_seat
+from .match import MatchClient, ServerMatch, join_as_observer
 from .options import check_options
 from .refusal import GAME_OVER, NOT_IN_GAME, RefusalError, RequestError
 from .relay import IDLE, Relay
@@ -28,19 +28,19 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 RUNNING = {api.in_game, api.in_replay}
-SEATED = {*RUNNING, api.ended}
+JOINED = {*RUNNING, api.ended}
 VALID_IN = {
     "join_game": IDLE,
     "restart_game": {api.in_game, api.ended},
-    "leave_game": SEATED,
+    "leave_game": JOINED,
     "quick_save": {api.in_game},
     "quick_load": {api.in_game, api.ended},
-    "game_info": SEATED,
-    "observation": SEATED,
-    "data": SEATED,
-    "query": SEATED,
-    "save_replay": SEATED,
-    "map_command": SEATED,
+    "game_info": JOINED,
+    "observation": JOINED,
+    "data": JOINED,
+    "query": JOINED,
+    "save_replay": JOINED,
+    "map_command": JOINED,
     "step": RUNNING,
     "action": {api.in_game},
     "debug": {api.in_game},
@@ -57,13 +57,13 @@ Answer = Message | Parts
 class Session:
     """Each kind of request is served by the method `_on_<kind>`."""
 
-    def __init__(self, server: Server, *, guest: bool = False) -> None:
-        """A guest is a client that plays here through another simulator process."""
+    def __init__(self, server: Server, *, relayed: bool = False) -> None:
+        """A `relayed` client plays here through another simulator process."""
         self.server = server
-        self.guest = guest
+        self.relayed = relayed
         self.quit = False
-        self._seat, server.vacant = server.vacant, None
-        self._created: Match | None = None
+        self._client, server.disconnected = server.disconnected, None
+        self._created: ServerMatch | None = None
         self._relay = Relay()
         self._quick_save: Simulation | None = None
 
@@ -71,10 +71,10 @@ class Session:
     def status(self) -> "api.Status.ValueType":
         if self.quit:
             return api.quit
-        if self._seat is not None and self._seat.match.started:
-            if self._seat.knows_result:
+        if self._client is not None and self._client.match.started:
+            if self._client.knows_result:
                 return api.ended
-            return api.in_replay if self._seat.match.file else api.in_game
+            return api.in_replay if self._client.match.file else api.in_game
         return api.launched if self._open_match() is None else api.init_game
 
     async def handle(self, data: bytes) -> bytes:
@@ -91,8 +91,8 @@ class Session:
             port = request.join_game.server_ports.game_port
             if port and self.server.network and self.status == api.launched:
                 await self._relay.reach(self.server.network, port)
-            if (relayed := await self._relay.answer(kind, data)) is not None:
-                return relayed
+            if (answered := await self._relay.answer(kind, data)) is not None:
+                return answered
             self._check_state(kind)
             serve: Callable[[Any], Awaitable[Answer]] = getattr(self, f"_on_{kind}")
             answer = await serve(getattr(request, kind))
@@ -106,6 +106,8 @@ class Session:
         except Exception as fault:
             log.exception("The simulator failed on a %s request", kind)
             response.error.append(f"The simulator failed on this {kind} request: {fault!r}")
+            response.status = identity.FAULT_STATUS
+            return response.SerializeToString()
         response.status = self.status
         return b"".join((*body, response.SerializeToString()))
 
@@ -115,16 +117,16 @@ class Session:
     async def close(self) -> None:
         """The connection is gone. Another client is not kept waiting; a game against the computer can be resumed."""
         await self._relay.end()
-        resumable = self.server.standing is None and self.status == api.in_game
-        if resumable and not self.seat.match.multiplayer:
-            self.server.vacant, self._seat = self._seat, None
-        self._stand_up()
+        resumable = self.server.open_game is None and self.status == api.in_game
+        if resumable and not self.client.match.multiplayer:
+            self.server.disconnected, self._client = self._client, None
+        self._leave()
 
     @property
-    def seat(self) -> Seat:
-        if self._seat is None:
+    def client(self) -> MatchClient:
+        if self._client is None:
             raise RequestError(NOT_IN_GAME)
-        return self._seat
+        return self._client
 
     def _check_state(self, kind: str) -> None:
         status = self.status
@@ -138,16 +140,16 @@ class Session:
             raise RequestError(NOT_IN_GAME)
         raise RequestError(f"A {kind} request is not valid in the state {api.Status.Name(status)}")
 
-    def _open_match(self) -> Match | None:
+    def _open_match(self) -> ServerMatch | None:
         return self._created if self._created and not self._created.started else self.server.open_match()
 
-    def _stand_up(self) -> None:
-        if self._seat is not None:
-            self._seat.match.leave(self._seat)
-            self._seat = None
+    def _leave(self) -> None:
+        if self._client is not None:
+            self._client.match.leave(self._client)
+            self._client = None
 
-    def _alone(self) -> Match:
-        match = self.seat.match
+    def _alone(self) -> ServerMatch:
+        match = self.client.match
         if match.multiplayer or match.file:
             raise RequestError("Only a game against the computer can be restarted, saved or loaded")
         return match
@@ -156,23 +158,23 @@ class Session:
         return identity.ping()
 
     async def _on_quit(self, request: api.RequestQuit) -> Answer:
-        self._stand_up()
+        self._leave()
         self.quit = True
         return []
 
     async def _on_available_maps(self, request: api.RequestAvailableMaps) -> Answer:
-        return api.ResponseAvailableMaps(local_map_paths=self.server.shelf.paths())
+        return api.ResponseAvailableMaps(local_map_paths=self.server.maps.paths())
 
     async def _on_save_map(self, request: api.RequestSaveMap) -> Answer:
         try:
-            self.server.shelf.keep(request.map_path, request.map_data)
+            self.server.maps.keep(request.map_path, request.map_data)
         except InputError:
             return api.ResponseSaveMap(error=api.ResponseSaveMap.InvalidMapData)
         return []
 
     async def _on_create_game(self, request: api.RequestCreateGame) -> Answer:
         self._created = self.server.create(request)
-        self._stand_up()
+        self._leave()
         return []
 
     async def _on_join_game(self, request: api.RequestJoinGame) -> Answer:
@@ -183,20 +185,20 @@ class Session:
             raise RefusalError("MissingParticipation", "give a race")
         check_options(request, "FeatureUnsupported")
         if match is None:
-            if self.server.match and self.server.match.seats:
-                raise RefusalError("GameFull", "every seat of this game is taken")
+            if self.server.match and self.server.match.clients:
+                raise RefusalError("GameFull", "this game already has all its players")
             raise RefusalError("LaunchError", "no game has been created; send create_game first")
-        self._seat, self._quick_save = match.sit(request, guest=self.guest), None
-        match.has_guest |= self.guest
+        self._client, self._quick_save = match.join(request, relayed=self.relayed), None
+        match.has_relayed_client |= self.relayed
         if not match.started and self.server.network and request.server_ports.game_port:
             await self.server.network.host(request.server_ports.game_port)
         await match.until(lambda: match.started)
-        return api.ResponseJoinGame(player_id=self._seat.player)
+        return api.ResponseJoinGame(player_id=self._client.player)
 
     async def _on_leave_game(self, request: api.RequestLeaveGame) -> Answer:
-        match = self.seat.match
-        self._stand_up()
-        if match.has_guest:
+        match = self.client.match
+        self._leave()
+        if match.has_relayed_client:
             await match.linger()
         return []
 
@@ -215,55 +217,55 @@ class Session:
         return []
 
     async def _on_data(self, request: api.RequestData) -> Answer:
-        return self.seat.view.data(request)
+        return self.client.view.data(request)
 
     async def _on_game_info(self, request: api.RequestGameInfo) -> Answer:
-        return self.seat.view.game_info()
+        return self.client.view.game_info()
 
     async def _on_observation(self, request: api.RequestObservation) -> Answer:
-        seat = self.seat
-        if seat.match.realtime:
-            await seat.match.follow_clock(request.game_loop)
-        simulation = seat.match.simulation
-        seat.knows_result = bool(simulation.results)
+        client = self.client
+        if client.match.realtime:
+            await client.match.follow_clock(request.game_loop)
+        simulation = client.match.simulation
+        client.knows_result = bool(simulation.results)
         simulation.observed.add(simulation.loop)
-        return seat.view.observe(through_fog=request.disable_fog)
+        return client.view.observe(through_fog=request.disable_fog)
 
     async def _on_step(self, request: api.RequestStep) -> Answer:
-        seat = self.seat
-        if seat.match.realtime:
+        client = self.client
+        if client.match.realtime:
             raise RequestError("A real-time game cannot be stepped")
-        await seat.match.step(seat, request.count or 1)
-        seat.knows_result = bool(seat.match.simulation.results)
-        return api.ResponseStep(simulation_loop=seat.match.simulation.loop)
+        await client.match.step(client, request.count or 1)
+        client.knows_result = bool(client.match.simulation.results)
+        return api.ResponseStep(simulation_loop=client.match.simulation.loop)
 
     async def _on_action(self, request: api.RequestAction) -> Answer:
-        seat = self.seat
-        if seat.match.realtime:
-            await seat.match.follow_clock()
-        return api.ResponseAction(result=seat.view.act(request))  # type: ignore[arg-type]
+        client = self.client
+        if client.match.realtime:
+            await client.match.follow_clock()
+        return api.ResponseAction(result=client.view.act(request))  # type: ignore[arg-type]
 
     async def _on_obs_action(self, request: api.RequestObserverAction) -> Answer:
-        seat = self.seat
+        client = self.client
         for action in request.actions:
             if not action.HasField("player_perspective"):
-                seat.view.direct(action)
+                client.view.direct(action)
             elif (player := action.player_perspective.player_id) in (1, 2):
-                seat.player = player
-                seat.look()
+                client.player = player
+                client.open_view()
             else:
                 raise RequestError("An observer can take the perspective of player 1 or 2")
         return []
 
     async def _on_query(self, request: query_pb2.RequestQuery) -> Answer:
-        return self.seat.view.query(request)
+        return self.client.view.query(request)
 
     async def _on_debug(self, request: api.RequestDebug) -> Answer:
         for command in request.debug:
             if command.HasField("test_process"):
                 await self._fail_on_purpose(command.test_process)
         if not self.quit:
-            self.seat.match.computed.debug(self.seat.player, request)
+            self.client.match.computed.debug(self.client.player, request)
         return []
 
     async def _fail_on_purpose(self, test: debug_pb2.DebugTestProcess) -> None:
@@ -274,20 +276,20 @@ class Session:
 
     async def _on_map_command(self, request: api.RequestMapCommand) -> Answer:
         if request.trigger_cmd == identity.COMPUTER_SIGHT:
-            return self.seat.computer_sight()
+            return self.client.computer_sight()
         if request.trigger_cmd == identity.FULL_REPLAY:
-            return api.ResponseSaveReplay(data=await self.seat.match.save(FULL_BYTES))
+            return api.ResponseSaveReplay(data=await self.client.match.save(FULL_BYTES))
         if request.trigger_cmd == identity.CONCEDE:
             if self.status == api.in_game:
-                self.seat.match.concede(self.seat)
+                self.client.match.concede(self.client)
             return []
         if request.trigger_cmd != identity.UNMODELLED:
             triggers = ", ".join((identity.UNMODELLED, identity.CONCEDE, *ANSWERED_AS))
             raise RefusalError("NoTriggerError", f"the triggers are {triggers}")
-        return api.ResponseMapCommand(error_details=json.dumps(self.seat.match.computed.unmodelled))
+        return api.ResponseMapCommand(error_details=json.dumps(self.client.match.computed.unmodelled))
 
     async def _on_save_replay(self, request: api.RequestSaveReplay) -> Answer:
-        return api.ResponseSaveReplay(data=await self.seat.match.save(CLIENT_BYTES))
+        return api.ResponseSaveReplay(data=await self.client.match.save(CLIENT_BYTES))
 
     async def _on_replay_info(self, request: api.RequestReplayInfo) -> Answer:
         return load_replay(request, self.server.replays).info()
@@ -297,7 +299,7 @@ class Session:
         check_options(request, "LaunchError")
         if not 0 <= request.observed_player_id <= PLAYERS:
             raise RefusalError("InvalidObservedPlayerId", "observe player 1 or 2, or 0 for player 1 without fog")
-        seat = await observers_seat(file, request)
-        self._stand_up()
-        self._seat = seat
+        client = await join_as_observer(file, request)
+        self._leave()
+        self._client = client
         return []

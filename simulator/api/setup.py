@@ -10,8 +10,8 @@ from ...common.errors import InputError
 from ...common.names import choose
 from ..maps.gamemap import GameMap
 from ..state.copying import Immutable
+from .map_store import MapStore
 from .refusal import RefusalError
-from .shelf import MapShelf
 
 PLAYERS = 2
 SEED_BITS = 32
@@ -32,13 +32,13 @@ def fresh_seed() -> int:
     return secrets.randbits(SEED_BITS)
 
 
-def read_setup(request: api.RequestCreateGame, shelf: MapShelf) -> Setup:
+def read_setup(request: api.RequestCreateGame, maps: MapStore) -> Setup:
     players = _read_players(request)
     path = request.local_map.map_path or request.battlenet_map_name
     if not path and not request.local_map.map_data:
         raise RefusalError("MissingMap", "name a map in local_map.map_path")
     try:
-        game_map = shelf.find(path, request.local_map.map_data)
+        game_map = maps.find(path, request.local_map.map_data)
     except InputError as error:
         code = "InvalidMapData" if request.local_map.map_data else "InvalidMapPath"
         raise RefusalError("InvalidMapName" if request.battlenet_map_name else code, str(error)) from error

@@ -6,7 +6,7 @@ from s2clientprotocol import sc2api_pb2 as api
 
 from ...formats.capture import read_grid
 from ..state.unit import Point
-from . import restaging
+from . import stored_options
 from .layers import Layers
 from .playback import Playback
 from .refusal import NEEDS_RULES, RequestError
@@ -44,7 +44,7 @@ class StoredView:
         if not self._options.raw:
             info.ClearField("start_raw")
         elif self._options.raw_crop_to_playable_area:
-            restaging.crop_info(info.start_raw, self._map.playable)
+            stored_options.crop_info(info.start_raw, self._map.playable)
         return [info.SerializeToString()]
 
     def query(self, request: query_pb2.RequestQuery) -> query_pb2.ResponseQuery:
@@ -66,15 +66,15 @@ class StoredView:
         seen = response.observation.raw_data
         if lifted := through_fog or self._through_fog:
             self._lift_fog(seen)
-        restaging.reorder(seen, self._playback.frame.shuffle)
-        restaging.hide_unasked(seen, options)
+        stored_options.reorder(seen, self._playback.frame.shuffle)
+        stored_options.hide_unasked(seen, options)
         if lifted or self._camera or self._layers:
             camera = self._camera or (seen.player.camera.x, seen.player.camera.y)
-            restaging.aim(seen, camera, self._layers.half_screen if self._layers else (CAMERA_WIDTH / 2,) * 2)
+            stored_options.aim(seen, camera, self._layers.half_screen if self._layers else (CAMERA_WIDTH / 2,) * 2)
         if self._layers:
             self._draw(self._layers, response)
         if options.raw_crop_to_playable_area:
-            restaging.crop(response, self._map.playable)
+            stored_options.crop(response, self._map.playable)
         if not options.raw:
             response.observation.ClearField("raw_data")
         if not options.score:
@@ -84,7 +84,7 @@ class StoredView:
     def _lift_fog(self, seen: raw.ObservationRaw) -> None:
         frame = self._playback.frame
         other = self._sight.observation(3 - self._player, frame).observation.raw_data
-        restaging.lift_fog(seen, other, raw.ObservationRaw.FromString(frame.neutrals), self._structures)
+        stored_options.lift_fog(seen, other, raw.ObservationRaw.FromString(frame.neutrals), self._structures)
 
     def _draw(self, layers: Layers, response: api.ResponseObservation) -> None:
         seen = response.observation.raw_data

@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 LOOPBACK = "127.0.0.1"
 PATH = "/sc2api"
-GUEST_HEADER = "X-Simulator-Guest"
+RELAYED_HEADER = "X-Simulator-Relayed"
 LARGEST_REQUEST_BYTES = 64 << 20
 HIGHEST_PORT = 65535
 HOST_WAIT_SECONDS = 120
@@ -41,8 +41,8 @@ class Listener:
         self._runner = web.AppRunner(
             application, access_log=None, handler_cancellation=True, shutdown_timeout=SHUTDOWN_SECONDS
         )
-        self._door: web.TCPSite | None = None
-        self._door_port = 0
+        self._second_site: web.TCPSite | None = None
+        self._second_site_port = 0
 
     @property
     def url(self) -> str:
@@ -62,20 +62,20 @@ class Listener:
         await self._runner.cleanup()
 
     async def host(self, port: int) -> None:
-        if port == self._door_port:
+        if port == self._second_site_port:
             return
-        if self._door is not None:
-            await self._door.stop()
-        self._door, self._door_port = web.TCPSite(self._runner, LOOPBACK, port), port
+        if self._second_site is not None:
+            await self._second_site.stop()
+        self._second_site, self._second_site_port = web.TCPSite(self._runner, LOOPBACK, port), port
         try:
-            await self._door.start()
+            await self._second_site.start()
         except (OSError, OverflowError) as error:
             # The other client may yet come to this server's own port, so the game stays open.
             log.warning("Another process cannot join through port %d: %s", port, error)
-            self._door_port = 0
+            self._second_site_port = 0
 
     async def reach(self, port: int) -> "HostConnection":
-        if not 0 < port <= HIGHEST_PORT or port in (self.port, self._door_port):
+        if not 0 < port <= HIGHEST_PORT or port in (self.port, self._second_site_port):
             raise RefusalError("NetworkError", f"no other simulator can host a game on port {port}")
         return await HostConnection.open(port)
 
@@ -84,7 +84,7 @@ class Listener:
             raise web.HTTPForbidden(text="Web pages may not drive the simulator")
         socket = web.WebSocketResponse(compress=False, max_msg_size=LARGEST_REQUEST_BYTES, decode_text=False)
         await socket.prepare(request)
-        session = Session(self.server, guest=GUEST_HEADER in request.headers)
+        session = Session(self.server, relayed=RELAYED_HEADER in request.headers)
         try:
             async for message in socket:
                 # pysc2 sends its requests in text frames.
@@ -118,7 +118,7 @@ class HostConnection:
     async def open(cls, port: int) -> "HostConnection":
         deadline = time.monotonic() + HOST_WAIT_SECONDS
         async with contextlib.AsyncExitStack() as cleanup:
-            http = await cleanup.enter_async_context(aiohttp.ClientSession(headers={GUEST_HEADER: "1"}))
+            http = await cleanup.enter_async_context(aiohttp.ClientSession(headers={RELAYED_HEADER: "1"}))
             while time.monotonic() < deadline:
                 try:
                     socket = await http.ws_connect(f"ws://{LOOPBACK}:{port}{PATH}", max_msg_size=0)

@@ -6,12 +6,15 @@ from pathlib import Path
 
 import pytest
 
+from carl_sc2.common import startup
 from carl_sc2.common.errors import InputError
 from carl_sc2.common.outputs import RECEIPTS
 from carl_sc2.simulator.api import install as installing
 from carl_sc2.simulator.api.install import gather_maps, install
-from carl_sc2.simulator.api.shelf import MapShelf
+from carl_sc2.simulator.api.map_store import MapStore
 from carl_sc2.simulator.maps.builtin import empty_128
+from carl_sc2.simulator.maps.catalog import find_map, save_map
+from tests.simulator.api.client import MAP
 
 MAPS = {"Empty128": empty_128()}
 RELEASED_LAUNCHER = '#!/bin/sh\nPYTHONPATH=/old exec /old/python -P -m simulator.api.launch -dataDir /game "$@"\n'
@@ -42,9 +45,10 @@ def no_generated_maps(monkeypatch):
     monkeypatch.setattr(installing, "BUILT_IN", {"Empty128": empty_128})
 
 
-def test_run_game_plays_bot_against_bot_in_two_processes(run_carl, shared, tmp_path):
+def test_run_game_plays_bot_against_bot_in_two_processes(run_carl, tmp_path):
     folder = tmp_path / "Star Craft's II"
-    done = run_carl("sim", "install", str(folder), "--map", str(shared / "maps/AcropolisLE.xz"), "--json")
+    file = save_map(find_map(MAP), "AcropolisLE", tmp_path)
+    done = run_carl("sim", "install", str(folder), "--map", str(file), "--json")
     assert done.json["maps"] == ["Acropolis", "AcropolisLE", "Empty128"]
     (tmp_path / "simulator.py").write_text("raise SystemExit('a module of the bot was taken for ours')")
     game = subprocess.run(
@@ -61,7 +65,7 @@ def test_run_game_plays_bot_against_bot_in_two_processes(run_carl, shared, tmp_p
 def test_a_map_can_be_installed_under_the_name_that_a_bot_asks_for(tmp_path):
     install(tmp_path, gather_maps(["Melee/Simple64.SC2Map=empty 128"], None))
     assert (tmp_path / "Maps/Melee/Simple64.SC2Map").is_file()
-    assert MapShelf(tmp_path / "Maps").find("Melee\\Simple64.SC2Map").name == "Empty128"
+    assert MapStore(tmp_path / "Maps").find("Melee\\Simple64.SC2Map").name == "Empty128"
 
 
 @pytest.mark.parametrize("name", ["../Outside", "/Absolute", "C:/Drive", "a/../../b"])
@@ -95,7 +99,7 @@ def test_installing_again_keeps_earlier_maps_and_a_users_own_files(tmp_path):
     (tmp_path / "Maps/Empty128.SC2Map").write_bytes(b"MPQ\x1a the game's own map")
     with pytest.raises(InputError, match="move it"):
         install(tmp_path, MAPS)
-    assert MapShelf(tmp_path / "Maps").find("Empty128.SC2Map").name == "Empty128"
+    assert MapStore(tmp_path / "Maps").find("Empty128.SC2Map").name == "Empty128"
 
 
 @pytest.mark.parametrize("name", [installing.MARKER, "Maps/Empty128.SC2Map", "launcher"])
@@ -125,7 +129,9 @@ def test_a_folder_without_receipts_as_the_release_made_it_is_installed_into_agai
 @pytest.mark.parametrize("from_wheel", [True, False])
 def test_the_launcher_puts_a_checkout_on_the_path_but_never_site_packages(tmp_path, monkeypatch, from_wheel):
     """There it would come before the standard library, whose enum the enum34 of pysc2 hides."""
-    root = str(Path(installing.__file__).resolve().parents[2])
+    root = str(tmp_path.resolve() / "code")
+    monkeypatch.setattr(startup, "FRAMEWORK", Path(root, "carl_sc2"))
+    monkeypatch.syspath_prepend(root)
     (python := tmp_path / "python").write_text('#!/bin/sh\nprintf %s "$PYTHONPATH"')
     python.chmod(0o755)
     monkeypatch.setattr(sys, "executable", str(python))

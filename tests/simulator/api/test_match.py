@@ -7,7 +7,7 @@ from carl_sc2.gamedata.clock import LOOPS_PER_SECOND
 from tests.simulator.api.client import MAP, PARTICIPANT, Client, command, creation, joining, of_type, send
 
 
-def test_two_clients_get_a_seat_each_and_a_third_is_refused(runner, pair):
+def test_two_clients_get_a_player_each_and_a_third_is_refused(runner, pair):
     assert [response.join_game.player_id for response in pair.start()] == [1, 2]
     third = Client(runner, pair.first.socket.server)
     assert third.send(join_game=joining()).join_game.error == api.ResponseJoinGame.GameFull
@@ -58,7 +58,7 @@ def test_the_game_does_not_depend_on_whose_request_came_first(pair):
     assert play(pair[::-1]) == in_order
 
 
-def test_a_client_that_leaves_while_it_waits_frees_its_seat(runner, pair):
+def test_a_client_that_leaves_while_it_waits_frees_its_player(runner, pair):
     pair.first.ask(create_game=creation("Empty128", PARTICIPANT))
     impatient = Client(runner, pair.first.socket.server)
 

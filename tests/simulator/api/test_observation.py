@@ -1,5 +1,7 @@
 """What an observation tells a player, and what it keeps back."""
 
+import dataclasses
+
 import numpy as np
 import pytest
 from s2clientprotocol import debug_pb2, error_pb2
@@ -11,7 +13,8 @@ from carl_sc2.gamedata.abilities import ABILITIES
 from carl_sc2.gamedata.buffs import BUFFS, EFFECTS
 from carl_sc2.gamedata.units import UNITS
 from carl_sc2.simulator.api import identity
-from tests.simulator.api.client import PARTICIPANT, command, creation, joining, of_type
+from carl_sc2.simulator.maps.catalog import find_map, save_map
+from tests.simulator.api.client import MAP, PARTICIPANT, command, creation, joining, of_type
 
 
 def enemies(observation):
@@ -202,9 +205,10 @@ def test_cropping_moves_positions_grids_and_targets_alike(client):
     assert moved.pos.y == pytest.approx(scv.pos.y + 0.5, abs=1)
 
 
-@pytest.mark.parametrize(("game_map", "banelings"), [("AcropolisLE", 1), ("PylonAIE", 0)])
-def test_the_banelings_old_ability_works_only_on_an_unpatched_map(client, shared, game_map, banelings):
-    base = of_type(client.start(shared / f"maps/{game_map}.xz"), "CommandCenter")[0].pos
+@pytest.mark.parametrize(("game_map", "banelings"), [("Ridge LE", 1), ("Ridge AIE", 0)])
+def test_the_banelings_old_ability_works_only_on_an_unpatched_map(client, tmp_path, game_map, banelings):
+    file = save_map(dataclasses.replace(find_map(MAP), name=game_map), "Ridge", tmp_path)
+    base = of_type(client.start(file), "CommandCenter")[0].pos
     client.debug(game_state=debug_pb2.all_resources)
     for name in ("BanelingNest", "Zergling"):
         client.spawn(name, (base.x, base.y))

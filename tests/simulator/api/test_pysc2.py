@@ -12,7 +12,7 @@ from s2clientprotocol import sc2api_pb2 as api
 from carl_sc2.gamedata.abilities import ABILITIES
 from carl_sc2.simulator.api.answers import OFFERS
 from carl_sc2.simulator.api.install import install
-from carl_sc2.simulator.api.shelf import MapShelf
+from carl_sc2.simulator.api.map_store import MapStore
 from tests.simulator.api.client import LAYERS, MAP
 
 PLAYERS = [sc2_env.Agent(sc2_env.Race.terran), sc2_env.Bot(sc2_env.Race.zerg, sc2_env.Difficulty.very_easy)]
@@ -25,7 +25,7 @@ class Ours(Map):
 
 @pytest.fixture
 def installed(tmp_path, monkeypatch):
-    install(tmp_path / "game", {MAP: MapShelf(None).find(MAP)})
+    install(tmp_path / "game", {MAP: MapStore(None).find(MAP)})
     monkeypatch.setenv("SC2PATH", str(tmp_path / "game"))
 
 

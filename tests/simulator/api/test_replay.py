@@ -183,7 +183,7 @@ def test_a_client_that_leaves_waits_until_the_other_has_its_replay(pair, monkeyp
     """python-sc2 kills both processes once the first is done."""
     pair.start(MAP)
     pair.step(400)
-    pair.first.socket.server.match.has_guest = True
+    pair.first.socket.server.match.has_relayed_client = True
     monkeypatch.setattr(match, "LINGER_SECONDS", 0.001)
 
     async def end():
@@ -209,7 +209,7 @@ def test_a_replay_does_not_give_away_the_folder_of_its_map(client, tmp_path):
     client.start(path)
     file = read_file(client.ask(save_replay={}).data)
     assert file.info().local_map_path == "Flat.carlmap"
-    assert b"private" not in b"".join((file.front, str(file.header).encode(), *StoredSight(file).opening))
+    assert b"private" not in b"".join((file.front, str(file.header).encode(), *StoredSight(file).static_data))
 
 
 @pytest.mark.parametrize(

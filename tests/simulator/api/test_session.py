@@ -9,6 +9,7 @@ from s2clientprotocol import sc2api_pb2 as api
 from carl_sc2.gamedata.abilities import ABILITIES_BY_ID
 from carl_sc2.gamedata.units import UNITS_BY_ID
 from carl_sc2.simulator.api import identity
+from carl_sc2.simulator.api.identity import is_fault
 from carl_sc2.simulator.api.refusal import GAME_OVER, NOT_IN_GAME
 from tests.simulator.api.client import (
     COMPUTER,
@@ -130,6 +131,14 @@ def test_a_replay_saved_after_quick_load_holds_only_the_game_that_went_on(client
     )
     client.ask(query={})  # Refused if the commands did not make the same game again.
     assert client.step(1520).observation.raw_data.units == played.raw_data.units
+
+
+def test_only_the_simulators_own_fault_is_told_as_one(client):
+    assert not is_fault(client.send(step={}))
+    client.start()
+    client.socket.server.match.simulation.game.after(1, int, "no number")
+    assert is_fault(client.send(step={"count": 2}))
+    assert client.send(step={}).status == api.in_game
 
 
 def test_a_random_race_is_told_to_its_player_alone(client):

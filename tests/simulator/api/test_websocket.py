@@ -54,22 +54,22 @@ def test_python_sc2_bots_play_a_whole_game_in_process(runner):
 
 def test_two_servers_find_each_other_by_the_ports_of_the_join(runner):
     async def play():
-        async with listening(Server()) as host, listening(Server()) as guest:
+        async with listening(Server()) as host, listening(Server()) as joiner:
             await send(LocalConnection(host.server), create_game=creation(other=PARTICIPANT))
-            return await duel(host.url, guest.url, Portconfig())
+            return await duel(host.url, joiner.url, Portconfig())
 
     assert runner.run(play()) == [Result.Victory, Result.Defeat]
 
 
-def test_the_host_is_player_1_even_if_the_guest_joins_first(runner):
+def test_the_host_is_player_1_even_if_the_other_joins_first(runner):
     async def play():
-        async with listening(Server()) as host, listening(Server()) as guest:
-            first, second = LocalConnection(host.server), LocalConnection(guest.server)
+        async with listening(Server()) as host, listening(Server()) as joiner:
+            first, second = LocalConnection(host.server), LocalConnection(joiner.server)
             await send(first, create_game=creation(other=PARTICIPANT))
             join = joining()
             join.server_ports.game_port = host.port
             early = asyncio.create_task(send(second, join_game=join))
-            while not host.server.match.seats:
+            while not host.server.match.clients:
                 await asyncio.sleep(0.01)
             joined = [await send(first, join_game=joining()), await early]
             await second.close()
@@ -78,9 +78,9 @@ def test_the_host_is_player_1_even_if_the_guest_joins_first(runner):
     assert runner.run(play()) == [1, 2]
 
 
-def test_ladder_bots_join_a_standing_game_again_and_again(runner):
+def test_ladder_bots_join_an_open_game_again_and_again(runner):
     server = Server()
-    server.standing = typed_game(MAP, "Zerg", "very easy", seed=1)
+    server.open_game = typed_game(MAP, "Zerg", "very easy", seed=1)
 
     async def play():
         async with listening(server) as listener:

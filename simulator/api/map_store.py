@@ -28,7 +28,7 @@ def map_from_bytes(data: bytes, source: str) -> GameMap:
     return map_from_json(stored, source)
 
 
-class MapShelf:
+class MapStore:
     """`folder` holds a user's imported maps, or is the Maps folder of an installation."""
 
     def __init__(self, folder: Path | None) -> None:
