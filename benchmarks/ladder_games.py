@@ -22,7 +22,7 @@ from carl_sc2.ladder import build, controller
 from carl_sc2.ladder.diagnosis import carl_report, diagnose, ms_per_loop
 from carl_sc2.ladder.live.data import CASE_FILE
 from carl_sc2.ladder.live.game import TIE_LOOPS
-from carl_sc2.ladder.rules import Entrant, Fault, Rules, Showing
+from carl_sc2.ladder.rules import Fault, GameRecord, LadderBot, MatchRules
 from carl_sc2.learning.cases.contents import read_contents
 
 LADDER_UID = 65532
@@ -55,32 +55,32 @@ class Evidence:
             build.save(built := build.build(Carl(race)), scratch / f"{race.name}.zip")
             print(f"{race.name}: {built.manifest.version}, {len(built.archive) / (1 << 20):.2f} MiB")
 
-    def entrant(self, race: Race, name: str = "") -> Entrant:
+    def ladder_bot(self, race: Race, name: str = "") -> LadderBot:
         folder = Path(tempfile.mkdtemp(dir=self.scratch))
         folder.chmod(0o755)
         unpack(self.scratch / f"{name or race.name}.zip", folder)
         if self.user is not None:
             (folder / "data").mkdir()
             os.chown(folder / "data", self.user, self.user)
-        return Entrant(folder, race, self.python, self.user)
+        return LadderBot(folder, race, self.python, self.user)
 
     def play(
         self,
         title: str,
-        first: Entrant,
-        second: Entrant | Computer,
+        first: LadderBot,
+        second: LadderBot | Computer,
         limit_loops: int,
         *,
         kill: bool = False,
         saves: bool = True,
-    ) -> list[Showing]:
-        def kill_late(showing: Showing, bot: BotProcess) -> None:
-            if kill and showing.game_loops >= CUT_OFF_LOOPS:
+    ) -> list[GameRecord]:
+        def kill_late(record: GameRecord, bot: BotProcess) -> None:
+            if kill and record.game_loops >= CUT_OFF_LOOPS:
                 bot.kill()
 
-        rules = Rules(MAP, limit_loops)
-        showings = controller.play(first, second, rules, kill_late)
-        for game in showings:
+        rules = MatchRules(MAP, limit_loops)
+        records = controller.play(first, second, rules, kill_late)
+        for game in records:
             print(
                 f"{title}: {game.race} {game.result} at {game.game_loops / LOOPS_PER_SECOND / 60:.1f} min, "
                 f"exit {game.exit_status}, connected in {game.start_seconds:.1f} s, {ms_per_loop(game):.2f} ms a loop, "
@@ -91,7 +91,7 @@ class Evidence:
             if not (kill and game.fault is Fault.CRASH):
                 found = (finding for finding in diagnose(game, rules) if saves or finding.rule != "data")
                 self.failures += [f"{title}: {finding.problem}" for finding in found]
-        return showings
+        return records
 
     def expect(self, holds: object, claim: str) -> None:
         print(f"    {'yes' if holds else 'NO'}: {claim}")
@@ -99,49 +99,50 @@ class Evidence:
 
     def whole_games(self) -> None:
         for race, other in zip(RACES, (*RACES[1:], RACES[0]), strict=True):
-            entrant = self.entrant(race)
-            (game,) = self.play("against the computer", entrant, Computer(other, Difficulty.Medium), TIE_LOOPS)
-            self.expect(results(entrant) == [game.result], "its data holds the result")
-        self.play("two zips", self.entrant(Race.Zerg), self.entrant(Race.Protoss), TIE_LOOPS)
+            ladder_bot = self.ladder_bot(race)
+            (game,) = self.play("against the computer", ladder_bot, Computer(other, Difficulty.Medium), TIE_LOOPS)
+            self.expect(results(ladder_bot) == [game.result], "its data holds the result")
+        self.play("two zips", self.ladder_bot(Race.Zerg), self.ladder_bot(Race.Protoss), TIE_LOOPS)
 
-    def learning_after(self, ending: str, race: Race) -> Entrant:
-        entrant, computer = self.entrant(race), Computer(Race.Terran, Difficulty.Hard)
+    def learning_after(self, ending: str, race: Race) -> LadderBot:
+        ladder_bot, computer = self.ladder_bot(race), Computer(Race.Terran, Difficulty.Hard)
         kill = ending == "kill"
-        (game,) = self.play(f"to a {ending}", entrant, computer, TIE_LOOPS if kill else CUT_OFF_LOOPS, kill=kill)
+        (game,) = self.play(f"to a {ending}", ladder_bot, computer, TIE_LOOPS if kill else CUT_OFF_LOOPS, kill=kill)
         self.expect(game.fault is Fault.CRASH if kill else game.result == "tie", f"the first game ended in a {ending}")
-        first = learned(entrant)
-        self.play(f"after a {ending}", entrant, computer, CUT_OFF_LOOPS)
-        second = learned(entrant)
+        first = learned(ladder_bot)
+        self.play(f"after a {ending}", ladder_bot, computer, CUT_OFF_LOOPS)
+        second = learned(ladder_bot)
         revised = sum(second[state] != utilities for state, utilities in first.items())
         self.expect(
             revised, f"the second game used and revised {revised} of the {len(first)} cases that the first made"
         )
-        sizes = {path.name: path.stat().st_size for path in (entrant.folder / "data").iterdir()}
+        sizes = {path.name: path.stat().st_size for path in (ladder_bot.folder / "data").iterdir()}
         self.expect(list(sizes) == [CASE_FILE], f"data/ is one file: {sizes}")
-        return entrant
+        return ladder_bot
 
     def hour_long_tie(self) -> None:
         (file := self.scratch / "dawdler.py").write_text(DAWDLER, encoding="utf-8")
         build.save(build.build(ExternalBot(Race.Terran, file, "Dawdler")), self.scratch / "Dawdler.zip")
-        entrants = [self.entrant(Race.Terran, "Dawdler") for _ in range(2)]
-        self.play("to the ladder's limit", *entrants, TIE_LOOPS)
+        ladder_bots = [self.ladder_bot(Race.Terran, "Dawdler") for _ in range(2)]
+        self.play("to the ladder's limit", *ladder_bots, TIE_LOOPS)
         self.expect(
-            all(results(entrant) == ["tie"] for entrant in entrants), "both saved a tie that neither was told of"
+            all(results(ladder_bot) == ["tie"] for ladder_bot in ladder_bots),
+            "both saved a tie that neither was told of",
         )
 
-    def read_only(self, entrant: Entrant) -> None:
-        for path in (entrant.folder / "data", entrant.folder / "data" / CASE_FILE):
+    def read_only(self, ladder_bot: LadderBot) -> None:
+        for path in (ladder_bot.folder / "data", ladder_bot.folder / "data" / CASE_FILE):
             os.chown(path, 0, 0)
-        (game,) = self.play("read-only data", entrant, Computer(Race.Terran, Difficulty.Hard), 200, saves=False)
+        (game,) = self.play("read-only data", ladder_bot, Computer(Race.Terran, Difficulty.Hard), 200, saves=False)
         self.expect(game.fault is None and (carl_report(game) or {}).get("games_before"), "it plays with what it read")
 
 
-def results(entrant: Entrant) -> list[str | None]:
-    return [game.result for game in read_contents(entrant.folder / "data" / CASE_FILE).games]
+def results(ladder_bot: LadderBot) -> list[str | None]:
+    return [game.result for game in read_contents(ladder_bot.folder / "data" / CASE_FILE).games]
 
 
-def learned(entrant: Entrant) -> dict[tuple[float, ...], tuple[float, ...]]:
-    libraries = read_contents(entrant.folder / "data" / CASE_FILE).libraries
+def learned(ladder_bot: LadderBot) -> dict[tuple[float, ...], tuple[float, ...]]:
+    libraries = read_contents(ladder_bot.folder / "data" / CASE_FILE).libraries
     return {case.state: case.utilities for library in libraries for case in library.cases if case.origin_map == MAP}
 
 
@@ -155,9 +156,9 @@ def main() -> None:
         evidence = Evidence(python, Path(scratch))
         print(f"The bots run as {'this user' if evidence.user is None else f'uid {evidence.user}'}, in the simulator.")
         evidence.learning_after("tie", Race.Terran)
-        entrant = evidence.learning_after("kill", Race.Zerg)
+        ladder_bot = evidence.learning_after("kill", Race.Zerg)
         if evidence.user is not None:
-            evidence.read_only(entrant)
+            evidence.read_only(ladder_bot)
         evidence.hour_long_tie()
         evidence.whole_games()
     sys.exit("\n".join(evidence.failures) or 0)

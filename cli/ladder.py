@@ -17,7 +17,7 @@ from .output import JsonOption, console, print_json
 
 if TYPE_CHECKING:
     from ..ladder.build import Built
-    from ..ladder.check import Report, Trial
+    from ..ladder.check import CheckReport, CheckSettings
     from ..ladder.findings import Finding
 
 app = typer.Typer(no_args_is_help=True, help="Build, check and upload a bot for the AI Arena ladder.")
@@ -51,13 +51,13 @@ def build(
     from ..arena.players import read_first_player
     from ..ladder import build as building
 
-    out, trial = expanded(out), _trial(play, time_limit, python)
+    out, settings = expanded(out), _check_settings(play, time_limit, python)
     building.check_destination(out)
     player = read_first_player(bot, race)
     built = building.build(player, include or (), cases and expanded(cases), models and expanded(models), out)
     with tempfile.TemporaryDirectory() as scratch:
         building.save(built, candidate := Path(scratch, out.name))
-        report = _check(candidate, trial, size_limit, built.findings)
+        report = _check(candidate, settings, size_limit, built.findings)
     if report.ok:
         building.save(built, out)
     manifest = built.manifest
@@ -85,7 +85,7 @@ def check(
     as_json: JsonOption = False,
 ) -> None:
     """Play a zip as the ladder would, in the simulator. This runs its code with your rights."""
-    report = _check(expanded(file), _trial(play, time_limit, python, race, opponent, map_name), size_limit)
+    report = _check(expanded(file), _check_settings(play, time_limit, python, race, opponent, map_name), size_limit)
     _conclude(report, {"zip": str(file)}, f"{file} ({_mib(report)}) {'passed' if report.ok else 'failed'}.", as_json)
 
 
@@ -105,7 +105,7 @@ def upload(
     from ..ladder import upload as uploading
 
     file, destination = expanded(file), uploading.read_destination(site, bot_id)
-    report = _check(file, _trial(play, time_limit, python, race), size_limit)
+    report = _check(file, _check_settings(play, time_limit, python, race), size_limit)
     if report.ok:
         try:
             report.add(uploading.upload(file.read_bytes(), destination))
@@ -117,32 +117,36 @@ def upload(
     _conclude(report, facts, done if report.ok else f"{file} was not uploaded.", as_json)
 
 
-def _trial(
+def _check_settings(
     play: bool,
     seconds: float,
     python: str | None,
     race: str | None = None,
     opponent: str = "random",
     map_name: str | None = None,
-) -> "Trial | None":
+) -> "CheckSettings | None":
     from ..arena.players import ExternalBot, Human, read_difficulty, read_opponent, read_race
-    from ..ladder.check import Trial
+    from ..ladder.check import CheckSettings
 
     other = read_opponent(opponent, read_difficulty("easy"))
     if isinstance(other, Human) or (isinstance(other, ExternalBot) and other.class_name):
         raise InputError(f"{opponent!r} cannot play on the ladder; name a race, or a ladder bot's ZIP:race")
     if not (found := shutil.which(str(expanded(python or sys.executable)))):
         raise InputError(f"--python is {python}, which is no program; give the path of a Python")
-    trial = Trial(
+    settings = CheckSettings(
         read_time_limit(seconds), read_race(race) if race else None, other, map_name, str(Path(found).absolute())
     )
-    return trial if play else None
+    return settings if play else None
 
 
-def _check(file: Path, trial: "Trial | None", size_limit: int, known: "Sequence[Finding]" = ()) -> "Report":
+def _check(
+    file: Path, settings: "CheckSettings | None", size_limit: int, known: "Sequence[Finding]" = ()
+) -> "CheckReport":
     from ..ladder import check as checking
 
-    return checking.check(file, trial, size_limit, lambda text: console(stderr=True).print(text, soft_wrap=True), known)
+    return checking.check(
+        file, settings, size_limit, lambda text: console(stderr=True).print(text, soft_wrap=True), known
+    )
 
 
 def _contents_lines(built: "Built") -> list[str]:
@@ -155,11 +159,11 @@ def _contents_lines(built: "Built") -> list[str]:
     return [line.encode(errors="backslashreplace").decode() for line in lines]  # A file's name may be any bytes.
 
 
-def _mib(report: "Report") -> str:
+def _mib(report: "CheckReport") -> str:
     return f"{report.size / (1 << 20):.1f} MiB"
 
 
-def _conclude(report: "Report", facts: dict[str, Any], last_line: str, as_json: bool) -> None:
+def _conclude(report: "CheckReport", facts: dict[str, Any], last_line: str, as_json: bool) -> None:
     """Print the report. A check that failed exits 1."""
     told = report.as_json()
     if as_json:

@@ -1,7 +1,6 @@
 """Writes a ladder zip. The same files give the same bytes."""
 
 import contextlib
-import hashlib
 import io
 import json
 import os
@@ -14,6 +13,7 @@ from pathlib import Path
 from ..arena.external.bot_files import CARL_BOT_FILE
 from ..arena.external.ladder_bots import check_members, open_zip, pieces
 from ..arena.players import Carl, ExternalBot
+from ..common.digests import bytes_digest, stream_digest
 from ..common.errors import InputError
 from ..common.files import whole_file
 from ..common.outputs import Output
@@ -21,7 +21,7 @@ from ..common.startup import FRAMEWORK, PACKAGE, release
 from ..learning.cases.contents import read_contents
 from ..learning.cases.export import export_text
 from ..learning.cases.owners import to_pack
-from .contents import LeftOut, Selection
+from .contents import LeftOut, ZipContents
 from .findings import Finding
 from .live.manifest import MANIFEST, STARTING_CASES, Manifest
 from .own_data import NETWORKS
@@ -58,7 +58,7 @@ def build(
         raise InputError("--include adds files to your own bot; name that bot with --bot FILE.py:Class")
     file, class_name = (player.path, player.class_name) if isinstance(player, ExternalBot) else CARL
     try:
-        chosen, networks = Selection(file, included, out), _own_models(models) if models else {}
+        chosen, networks = ZipContents(file, included, out), _own_models(models) if models else {}
         files = _read(chosen.paths | networks)
     except OSError as error:
         raise InputError(f"cannot read {error.filename}: {error.strerror}; make it readable or move it") from error
@@ -69,7 +69,7 @@ def build(
         # Its games stay behind, since they name the user's opponents.
         files[STARTING_CASES] = export_text(to_pack(read_contents(cases), chosen.paths.values())).encode()
         from_options[STARTING_CASES] = "--cases"
-    digests = {name: hashlib.sha256(data).digest() for name, data in files.items()}
+    digests = {name: bytes_digest(data) for name, data in files.items()}
     version = f"v{release().replace('.', '-')}_{_digest(digests, class_name)}"
     manifest = Manifest(player.race.name.lower(), chosen.bot_file, class_name, version)
     files[MANIFEST] = manifest.text().encode()
@@ -92,13 +92,9 @@ def save(built: Built, out: Path) -> None:
 def _is_as_built(path: Path) -> bool:
     """The version in its manifest is a digest of its other files, so a zip that was edited since is the user's."""
     with contextlib.suppress(InputError, KeyError, TypeError, AttributeError), open_zip(path) as archive:
-        manifest, digests = json.loads(next(pieces(archive, archive.getinfo(MANIFEST)), b"")), {}
-        for member in archive.infolist():
-            if member.filename != MANIFEST:
-                digest = hashlib.sha256()
-                for piece in pieces(archive, member):
-                    digest.update(piece)
-                digests[member.filename] = digest.digest()
+        manifest = json.loads(next(pieces(archive, archive.getinfo(MANIFEST)), b""))
+        members = (member for member in archive.infolist() if member.filename != MANIFEST)
+        digests = {member.filename: stream_digest(pieces(archive, member)) for member in members}
         return manifest["version"].endswith(f"_{_digest(digests, manifest['bot_class'])}")
     return False
 
@@ -122,11 +118,10 @@ def _own_models(folder: Path) -> dict[str, Path]:
     return {name: path for name, path in own.items() if path.is_file()}
 
 
-def _digest(digests: Mapping[str, bytes], class_name: str) -> str:
-    digest = hashlib.sha256(class_name.encode())
-    for name in sorted(digests):
-        digest.update(name.encode() + digests[name])
-    return digest.hexdigest()[:8]
+def _digest(digests: Mapping[str, str], class_name: str) -> str:
+    """It must not change, since the zips of earlier releases are recognised by it."""
+    files = (name.encode() + bytes.fromhex(digests[name]) for name in sorted(digests))
+    return bytes_digest(class_name.encode(), *files)[:8]
 
 
 def _zipped(files: Mapping[str, bytes]) -> bytes:

@@ -22,7 +22,7 @@ from ..simulator.maps.builtin import DEFAULT_MAP
 from . import controller, inspection
 from .diagnosis import carl_report, diagnose, ms_per_loop
 from .findings import Finding, some, warning
-from .rules import Entrant, Rules, Showing
+from .rules import GameRecord, LadderBot, MatchRules
 from .upload import TOKEN_VARIABLE
 from .zip_imports import import_findings
 
@@ -33,8 +33,8 @@ LOG_TAIL = 30
 
 
 @dataclass(frozen=True)
-class Trial:
-    """The games of a check."""
+class CheckSettings:
+    """How the check's games are played."""
 
     seconds: float = 120
     race: Race | None = None
@@ -44,10 +44,10 @@ class Trial:
 
 
 @dataclass
-class Report:
+class CheckReport:
     size: int
     findings: list[Finding] = field(default_factory=list)
-    games: list[Showing] = field(default_factory=list)
+    games: list[GameRecord] = field(default_factory=list)
 
     @property
     def ok(self) -> bool:
@@ -77,25 +77,27 @@ class Report:
 
 def check(
     path: Path,
-    trial: Trial | None,
+    settings: CheckSettings | None,
     limit_mib: int = inspection.FREE_LIMIT_MIB,
     on_progress: Callable[[str], None] = lambda text: None,
     known: Iterable[Finding] = (),
-) -> Report:
-    """With no trial, or once a rule has failed, the zip is neither unpacked nor run. `known` is from its build."""
+) -> CheckReport:
+    """With no settings, or once a rule has failed, the zip is neither unpacked nor run. `known` is from its build."""
     if not path.is_file():
         raise InputError(f"there is no zip at {path}; make one with: carl ladder build --out bot.zip")
-    report = Report(path.stat().st_size, list(known))
+    report = CheckReport(path.stat().st_size, list(known))
     _inspect(path, limit_mib, report)
-    if trial is None or not report.ok:
+    if settings is None or not report.ok:
         return report
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         first, second = Path(scratch, "first"), Path(scratch, "second")
         unpack(path, first)
-        map_path = choose_engine(SIMULATOR, trial.map_name or DEFAULT_MAP, 0).map_path
-        rules = Rules(map_path, round(trial.seconds * LOOPS_PER_SECOND))
-        on_progress(f"Playing up to {trial.seconds:g} game seconds in the simulator, to a tie that drops the socket.")
-        saved_first = _play(first, trial, rules, report)
+        map_path = choose_engine(SIMULATOR, settings.map_name or DEFAULT_MAP, 0).map_path
+        rules = MatchRules(map_path, round(settings.seconds * LOOPS_PER_SECOND))
+        on_progress(
+            f"Playing up to {settings.seconds:g} game seconds in the simulator, to a tie that drops the socket."
+        )
+        saved_first = _play(first, settings, rules, report)
         if not report.ok:
             return report
         on_progress("Playing again with the data that it saved, to a result.")
@@ -103,12 +105,12 @@ def check(
         if (first / "data").is_dir():
             shutil.copytree(first / "data", second / "data", dirs_exist_ok=True)
         limit = min(rules.limit_loops, round(SECOND_GAME_SECONDS * LOOPS_PER_SECOND))
-        saved_second = _play(second, trial, replace(rules, limit_loops=limit, win_at_limit=True), report)
+        saved_second = _play(second, settings, replace(rules, limit_loops=limit, win_at_limit=True), report)
     report.add(_learning_findings(report.games, saved_first, saved_second))
     return report
 
 
-def _inspect(path: Path, limit_mib: int, report: Report) -> None:
+def _inspect(path: Path, limit_mib: int, report: CheckReport) -> None:
     with open_zip(path) as archive:
         report.add(inspection.size_findings(archive, report.size, limit_mib))
         report.add(inspection.layout_findings(archive))
@@ -118,18 +120,18 @@ def _inspect(path: Path, limit_mib: int, report: Report) -> None:
     report.add(import_findings(path))
 
 
-def _play(folder: Path, trial: Trial, rules: Rules, report: Report) -> bool:
+def _play(folder: Path, settings: CheckSettings, rules: MatchRules, report: CheckReport) -> bool:
     """Returns whether the bot wrote to data/."""
     before = _files(folder)
-    with _opponent(trial) as opponent:
-        showing, *others = controller.play(Entrant(folder, trial.race, trial.python), opponent, rules)
+    with _opponent(settings) as opponent:
+        record, *others = controller.play(LadderBot(folder, settings.race, settings.python), opponent, rules)
     for other in others:
-        if other.fault and not showing.fault and not other.result:
+        if other.fault and not record.fault and not other.result:
             cause = next(diagnose(other, rules)).problem
-            raise InputError(f"the opponent {trial.opponent.name} did not join: {cause} Check it, or choose another")
-    when = "This was in its second game, with the data that it had saved. " * bool(report.games and showing.fault)
-    report.games.append(showing)
-    report.add(replace(finding, remedy=when + finding.remedy) for finding in diagnose(showing, rules))
+            raise InputError(f"the opponent {settings.opponent.name} did not join: {cause} Check it, or choose another")
+    when = "This was in its second game, with the data that it had saved. " * bool(report.games and record.fault)
+    report.games.append(record)
+    report.add(replace(finding, remedy=when + finding.remedy) for finding in diagnose(record, rules))
     written = sorted(name for name, stamp in _files(folder).items() if before.get(name) != stamp)
     if lost := [name for name in written if not name.startswith(("data/", "logs/"))]:
         problem = f"It wrote {some(lost)}. The ladder keeps only data/, and may refuse a write anywhere else."
@@ -138,12 +140,12 @@ def _play(folder: Path, trial: Trial, rules: Rules, report: Report) -> bool:
 
 
 @contextlib.contextmanager
-def _opponent(trial: Trial) -> Iterator[Entrant | Computer]:
-    if isinstance(trial.opponent, Computer):
-        yield trial.opponent
+def _opponent(settings: CheckSettings) -> Iterator[LadderBot | Computer]:
+    if isinstance(settings.opponent, Computer):
+        yield settings.opponent
     else:
-        with ladder_entry(trial.opponent.path) as entry:
-            yield Entrant(entry.parent, trial.opponent.race, trial.python)
+        with ladder_entry(settings.opponent.path) as entry:
+            yield LadderBot(entry.parent, settings.opponent.race, settings.python)
 
 
 def _files(folder: Path) -> dict[str, tuple[int, int]]:
@@ -151,7 +153,7 @@ def _files(folder: Path) -> dict[str, tuple[int, int]]:
     return {path.relative_to(folder).as_posix(): (path.stat().st_size, path.stat().st_mtime_ns) for path in paths}
 
 
-def _learning_findings(games: list[Showing], saved_first: bool, saved_second: bool) -> Iterator[Finding]:
+def _learning_findings(games: list[GameRecord], saved_first: bool, saved_second: bool) -> Iterator[Finding]:
     if games[0].result == "tie" and saved_second and not saved_first:
         problem = "It saved its data after a result, but not after a tie, when the ladder only drops the socket."
         yield warning("data", problem, "on_end never comes then. Save during the game, and in a `finally`.")

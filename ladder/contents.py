@@ -47,7 +47,7 @@ class LeftOut:
     """How the code uses it, if it is seen to."""
 
 
-class Selection:
+class ZipContents:
     """The framework's files and a user's, by the names that they will have in the zip."""
 
     def __init__(self, bot_file: Path, included: Sequence[Path] = (), out: Path | None = None) -> None:

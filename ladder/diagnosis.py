@@ -9,7 +9,7 @@ from typing import Any
 from . import image
 from .findings import Finding, warning
 from .live.manifest import REPORT_PREFIX
-from .rules import Fault, Rules, Showing
+from .rules import Fault, GameRecord, MatchRules
 from .zip_imports import lacking
 
 BUDGET_MS_PER_LOOP = 40
@@ -59,48 +59,48 @@ HINTS = {
 """Remedies for common errors, by words in their message."""
 
 
-def diagnose(showing: Showing, rules: Rules) -> Iterator[Finding]:
-    missing = dict.fromkeys(found[1] for line in showing.log if (found := NO_MODULE.match(line)))
+def diagnose(record: GameRecord, rules: MatchRules) -> Iterator[Finding]:
+    missing = dict.fromkeys(found[1] for line in record.log if (found := NO_MODULE.match(line)))
     yield from map(_missing_module, missing)
-    if showing.fault:
-        if not any(f"'{module}'" in showing.detail for module in missing):
-            yield _fault(showing, showing.fault, rules)
+    if record.fault:
+        if not any(f"'{module}'" in record.detail for module in missing):
+            yield _fault(record, record.fault, rules)
         return
-    if showing.resigned:
-        yield warning("result", f"It resigned at loop {showing.game_loops}.", "Make sure that it meant to.")
-    if showing.exit_status is None:
-        problem = f"It was still running {rules.parting_seconds} seconds after the game, when the ladder takes data/."
+    if record.resigned:
+        yield warning("result", f"It resigned at loop {record.game_loops}.", "Make sure that it meant to.")
+    if record.exit_status is None:
+        problem = f"It was still running {rules.exit_seconds} seconds after the game, when the ladder takes data/."
         yield warning("exit", problem, "Save and exit when the socket closes.")
-    if showing.debug_cheats:
-        problem = f"It sent {showing.debug_cheats} debug commands, which do nothing on the ladder."
+    if record.debug_cheats:
+        problem = f"It sent {record.debug_cheats} debug commands, which do nothing on the ladder."
         yield warning("debug", problem, "Make sure that it does not depend on them.")
-    if (pace := ms_per_loop(showing)) > BUDGET_MS_PER_LOOP:
+    if (pace := ms_per_loop(record)) > BUDGET_MS_PER_LOOP:
         problem = f"It took {pace:.0f} ms a game loop here, and the ladder's budget is {BUDGET_MS_PER_LOOP}."
         yield warning("speed", problem, "Do less on each step, or raise client.game_step.")
-    if (showing.threads or 0) > MOST_THREADS:
-        problem = f"It ran {showing.threads} threads, and the ladder gives a bot two CPUs at most."
+    if (record.threads or 0) > MOST_THREADS:
+        problem = f"It ran {record.threads} threads, and the ladder gives a bot two CPUs at most."
         yield warning("threads", problem, "Set OMP_NUM_THREADS to 1 before importing NumPy or torch.")
-    if report := carl_report(showing):
+    if report := carl_report(record):
         yield from _own_report(report)
-        if report["errors"] and (files := [found[1] for line in showing.log if (found := NO_FILE.match(line))]):
+        if report["errors"] and (files := [found[1] for line in record.log if (found := NO_FILE.match(line))]):
             problem = f"It played on without {PureWindowsPath(files[0]).name}, which it tried to open."
             yield Finding("left out", problem, HINTS["FileNotFoundError"])
 
 
-def ms_per_loop(showing: Showing) -> float:
+def ms_per_loop(record: GameRecord) -> float:
     """The step time as the ladder reports it."""
-    return 1000 * showing.thinking_seconds / max(showing.game_loops, 1)
+    return 1000 * record.thinking_seconds / max(record.game_loops, 1)
 
 
-def carl_report(showing: Showing) -> dict[str, Any] | None:
+def carl_report(record: GameRecord) -> dict[str, Any] | None:
     """What a bot that is built on CARL says of its game."""
-    lines = [line.removeprefix(REPORT_PREFIX) for line in showing.log if line.startswith(REPORT_PREFIX)]
+    lines = [line.removeprefix(REPORT_PREFIX) for line in record.log if line.startswith(REPORT_PREFIX)]
     return json.loads(lines[-1]) if lines else None
 
 
-def _fault(showing: Showing, fault: Fault, rules: Rules) -> Finding:
-    detail = f" ({showing.detail})" if showing.detail else ""
-    problem, remedy = (text.format(detail=detail, rules=rules, loop=showing.game_loops) for text in FAULTS[fault])
+def _fault(record: GameRecord, fault: Fault, rules: MatchRules) -> Finding:
+    detail = f" ({record.detail})" if record.detail else ""
+    problem, remedy = (text.format(detail=detail, rules=rules, loop=record.game_loops) for text in FAULTS[fault])
     hint = next((hint for words, hint in HINTS.items() if words in detail), None)
     return Finding(fault.value, problem, hint or remedy)
 

@@ -17,24 +17,24 @@ from ..common.names import expanded
 
 
 @dataclass(frozen=True, eq=False)
-class Rule:
+class IgnoreRule:
     pattern: Pattern
     folder: Path
     """The one to which the pattern is relative."""
     file: Path
 
 
-Waivers = frozenset[tuple[Rule, Path]]
+Waivers = frozenset[tuple[IgnoreRule, Path]]
 """Rules that do not hold, each in one folder."""
 
 
 class Ignores:
     def __init__(self) -> None:
-        self._rules: dict[Path, list[Rule]] = {}
-        self._deciding: dict[tuple[Path, Waivers], Rule | None] = {}
+        self._rules: dict[Path, list[IgnoreRule]] = {}
+        self._deciding: dict[tuple[Path, Waivers], IgnoreRule | None] = {}
         self._tracked: dict[Path, frozenset[bytes]] = {}
 
-    def rule_for(self, file: Path, waivers: Waivers) -> Rule | None:
+    def rule_for(self, file: Path, waivers: Waivers) -> IgnoreRule | None:
         """The rule that ignores the file or a folder above it. As for git, none ignores a file that is committed."""
         for path in (*reversed(file.parents[:-1]), file):
             if rule := self._decide(path, waivers):
@@ -51,7 +51,7 @@ class Ignores:
                 waivers |= {(rule, path if path.is_dir() else path.parent)}
         return waivers
 
-    def _decide(self, path: Path, waivers: Waivers) -> Rule | None:
+    def _decide(self, path: Path, waivers: Waivers) -> IgnoreRule | None:
         if (path, waivers) not in self._deciding:
             waived = {rule for rule, folder in waivers if path.is_relative_to(folder)}
             rules, is_folder = self._rules_in(path.parent), path.is_dir()
@@ -63,7 +63,7 @@ class Ignores:
             self._deciding[path, waivers] = last if last and last.pattern.is_exclude else None
         return self._deciding[path, waivers]
 
-    def _rules_in(self, folder: Path) -> list[Rule]:
+    def _rules_in(self, folder: Path) -> list[IgnoreRule]:
         """The last that matches decides."""
         if folder not in self._rules:
             is_top = (folder / ".git").exists() or folder == folder.parent
@@ -87,7 +87,7 @@ def _git_folder(top: Path) -> Path:
     return top / os.fsdecode(git.read_bytes().removeprefix(b"gitdir:").strip()) if git.is_file() else git
 
 
-def _standing_rules(top: Path) -> Iterator[Rule]:
+def _standing_rules(top: Path) -> Iterator[IgnoreRule]:
     """The user's own, and those that the repository keeps outside its tree."""
     git = _git_folder(top)
     if (git / "commondir").is_file():
@@ -103,7 +103,7 @@ def _standing_rules(top: Path) -> Iterator[Rule]:
         yield from _read_rules(file, top)
 
 
-def _read_rules(file: Path, folder: Path) -> list[Rule]:
+def _read_rules(file: Path, folder: Path) -> list[IgnoreRule]:
     if not file.is_file():
         return []
     text = file.read_bytes().removeprefix(codecs.BOM_UTF8)
@@ -111,4 +111,4 @@ def _read_rules(file: Path, folder: Path) -> list[Rule]:
         text = text.decode("utf-16", errors="replace").encode()
     folds_case = file.with_name(file.name.swapcase()).exists()  # Git does where the file system does.
     patterns = IgnoreFilter(read_ignore_patterns(io.BytesIO(text)), folds_case, str(file)).patterns
-    return [Rule(pattern, folder, file) for pattern in patterns]
+    return [IgnoreRule(pattern, folder, file) for pattern in patterns]

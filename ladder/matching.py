@@ -19,7 +19,7 @@ MOVE_IT = "Put a copy in the project, and have the bot find it from `Path(__file
 
 
 @dataclass(frozen=True)
-class Match:
+class FileMatch:
     name: str
     doubt: str | None = None
     """Why it is not packed, whatever kind of file it is."""
@@ -32,29 +32,31 @@ def from_top(path: str) -> str:
     return posixpath.relpath(path, TOP) if path.startswith(ABOVE) else posixpath.normpath(path)
 
 
-def matches(path: str, project: Project, code_folders: Collection[str]) -> Iterator[Match]:
+def matches(path: str, project: Project, code_folders: Collection[str]) -> Iterator[FileMatch]:
     name = from_top(path.replace("\\", "/"))
     if "\0" in name or (not name.strip(f"{UNKNOWN}{STAR}/.") and UNKNOWN in name):
         return
     if name.startswith(("/", "~", "../")) or PureWindowsPath(name).drive:
         doubt = "it is outside the project" if name.startswith("../") else "its path is one of this machine"
         if name.translate(AS_GLOB) == name and os.path.isfile(project.root / expanded(name)):  # noqa: PTH113
-            yield Match(name, doubt, MOVE_IT)
+            yield FileMatch(name, doubt, MOVE_IT)
         elif not name.startswith(("/proc/", "/sys/", "/dev/")) and any(_files(str(expanded(name)), project.root)):
-            yield Match(name.translate(AS_GLOB), doubt, MOVE_IT)
+            yield FileMatch(name.translate(AS_GLOB), doubt, MOVE_IT)
         return
     found = list(
         itertools.islice(_below(name, project) if EVERY_FOLDER in name else _files(name, project.root), MOST_MATCHES)
     )
     if "\\" in path:
-        yield from (Match(file, "Linux does not read its path's backslashes", "Write it with `/`.") for file in found)
+        yield from (
+            FileMatch(file, "Linux does not read its path's backslashes", "Write it with `/`.") for file in found
+        )
     elif _is_too_wide(name, code_folders):
-        yield from (Match(file, "its path is computed, and could be that of many files") for file in found)
+        yield from (FileMatch(file, "its path is computed, and could be that of many files") for file in found)
     else:
-        yield from map(Match, found)
+        yield from map(FileMatch, found)
     if not found and Path.cwd() != project.root and any(_files(name, Path.cwd())):
         doubt = f"its path starts from the working directory, and the zip holds {project.root}"
-        yield Match(name.translate(AS_GLOB), doubt, MOVE_IT)
+        yield FileMatch(name.translate(AS_GLOB), doubt, MOVE_IT)
 
 
 def _files(name: str, folder: Path) -> Iterator[str]:

@@ -11,8 +11,6 @@ from ..common.errors import InputError
 from ..common.names import expanded
 from .ignores import Ignores
 
-HIDDEN = "it is hidden"
-IGNORED = "git ignores it"
 NOT_THE_BOTS = ("__pycache__", "node_modules", "site-packages")
 """Compiled files hold this machine's paths too."""
 
@@ -32,7 +30,7 @@ class Project:
         for typed in included:
             self.listed[typed] = [file for name in self._named_by(typed) for file in self._list(name)]
 
-    def obstacle(self, name: str) -> str | None:
+    def obstacle(self, name: str, *, despite_git: bool = False) -> str | None:
         """Why the file may not be packed."""
         if name in self._allowed:
             return None
@@ -40,7 +38,7 @@ class Project:
         path, real_base = self.root / name, Path(os.path.realpath(self.root / base))
         below = path.relative_to(self.root / base)
         if any(_is_hidden(self.root / base / part) for part in (below, *below.parents[:-1])):
-            return HIDDEN
+            return "it is hidden"
         real = Path(os.path.realpath(path))
         if real.is_relative_to(real_base):
             target = posixpath.join(base, real.relative_to(real_base).as_posix())
@@ -48,10 +46,14 @@ class Project:
             target = real.relative_to(self.root).as_posix()
         else:
             return "a link leads to it, outside the project"
-        if rule := self._ignores.rule_for(path, self._waivers[base]):
+        if not despite_git and (rule := self._ignores.rule_for(path, self._waivers[base])):
             source = rule.file.relative_to(self.root).as_posix() if rule.file.is_relative_to(self.root) else rule.file
-            return f"{IGNORED}, by `{rule.pattern}` in {source}"
-        if target != name and posixpath.normpath(target) != "." and (obstacle := self.obstacle(target)):
+            return f"git ignores it, by `{rule.pattern}` in {source}"
+        if (
+            target != name
+            and posixpath.normpath(target) != "."
+            and (obstacle := self.obstacle(target, despite_git=despite_git))
+        ):
             return f"it is a link to {target}, and {obstacle}"
         return None
 
@@ -107,10 +109,9 @@ class Project:
             return []
         self._waivers[name] = self._bot_waivers | self._ignores.waivers_for(self.root / name)
         files = list(self.walk(name))
-        obstacles = {file: self.obstacle(file) for file in files}
-        if all(obstacles.values()):  # Such as `weights`, under `*.pt`. The user can have meant nothing else.
-            visible = (file for file, obstacle in obstacles.items() if str(obstacle).startswith(IGNORED))
-            self._allowed.update(file for file in visible if not (self.root / file).is_symlink())
+        if all(map(self.obstacle, files)):  # Such as `weights`, under `*.pt`. The user can have meant nothing else.
+            only_ignored = (file for file in files if not self.obstacle(file, despite_git=True))
+            self._allowed.update([file for file in only_ignored if not (self.root / file).is_symlink()])
         return files
 
 

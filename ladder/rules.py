@@ -1,4 +1,4 @@
-"""Who enters a ladder game, the limits that hold in it, and how a bot fared under them."""
+"""The bots of a ladder game, the limits that hold in it, and the record of what each bot did."""
 
 import sys
 from dataclasses import dataclass, field
@@ -19,7 +19,7 @@ class Fault(StrEnum):
 
 
 @dataclass(frozen=True)
-class Entrant:
+class LadderBot:
     folder: Path
     race: Race | None = None
     """The site's setting, which overrides the bot's. With None it plays the race that it asks for."""
@@ -29,7 +29,7 @@ class Entrant:
 
 
 @dataclass(frozen=True)
-class Rules:
+class MatchRules:
     map_path: str
     limit_loops: int
     seed: int = 1
@@ -38,12 +38,12 @@ class Rules:
     connect_seconds: int = 60
     silence_seconds: int = 30
     stall_seconds: float = 60
-    """The most wall time on one game loop, with that of the answers. The ladder would wait until its job is killed."""
-    parting_seconds: int = 60
+    """The most wall time on one game loop, queries included. The ladder would wait until its job is killed."""
+    exit_seconds: int = 60
 
 
 @dataclass
-class Showing:
+class GameRecord:
     """What one bot did in one game."""
 
     race: str = ""

@@ -47,7 +47,7 @@ def main(path: str, seconds: str) -> None:
 
 
 def _findings(archive: zipfile.ZipFile) -> Iterator[Finding]:
-    modules, source = _Modules([name for name in archive.namelist() if not name.endswith("/")]), _Source(archive)
+    modules, source = _ZipModules([name for name in archive.namelist() if not name.endswith("/")]), _Source(archive)
     program = follow([ENTRY, *_packed_bot(source)], modules.locate, source.read)
     if source.total_bytes > MOST_SOURCE_BYTES:
         problem = f"It imports over {MOST_SOURCE_BYTES // MIB} MiB of source, which is the limit."
@@ -58,7 +58,7 @@ def _findings(archive: zipfile.ZipFile) -> Iterator[Finding]:
     first_uses: dict[str, Import] = {}
     for wanted in program.unresolved:
         top = wanted.module.partition(".")[0]
-        first_uses.setdefault(wanted.module if modules.homes(top) else top, wanted)
+        first_uses.setdefault(wanted.module if modules.import_folders(top) else top, wanted)
     for module, wanted in list(first_uses.items())[:MOST_FINDINGS]:
         yield modules.explain(module, f"{wanted.file}, line {wanted.line}, imports")
     for file, cause in list(program.unparsed.items())[:MOST_FINDINGS]:
@@ -105,34 +105,34 @@ def lacking(module: str, asker: str) -> Finding:
     return Finding("import", f"{asker} {module}, which is neither in the ladder's image nor in the zip.", remedy)
 
 
-class _Modules:
+class _ZipModules:
     """What a zip offers to import. Names match by case, as on Linux."""
 
     def __init__(self, names: list[str]) -> None:
         self._files = set(names)
         self._folders: set[str] = set()
-        self._homes: dict[str, set[PurePosixPath]] = defaultdict(set)
+        self._import_folders: dict[str, set[PurePosixPath]] = defaultdict(set)
         self._compiled: dict[str, list[str]] = defaultdict(list)
         for path in (PurePosixPath(name) for name in names if name.endswith((".py", ".pyc", *COMPILED))):
             stem = path.name.partition(".")[0]
-            self._homes[stem].add(path.parent)
+            self._import_folders[stem].add(path.parent)
             if path.suffix != ".py":
                 self._compiled[str(path.parent / stem)].append(path.name)
             for folder in path.parents[:-1]:
                 self._folders.add(str(folder))
-                self._homes[folder.name].add(folder.parent)
+                self._import_folders[folder.name].add(folder.parent)
 
-    def homes(self, top: str) -> list[PurePosixPath]:
+    def import_folders(self, top: str) -> list[PurePosixPath]:
         """The folders from which a top-level name could be imported. Bots often add their own to the path."""
-        outside_carl = (folder for folder in self._homes.get(top, ()) if PACKAGE not in folder.parts)
+        outside_carl = (folder for folder in self._import_folders.get(top, ()) if PACKAGE not in folder.parts)
         return sorted(outside_carl, key=lambda folder: (len(folder.parts), folder))
 
     def locate(self, module: str, importer: str) -> list[str] | None:
         top = module.partition(".")[0]
         in_image = top in image.IMPORTABLE
-        for home in self.homes(top):
-            files = module_files(module, home, self._files.__contains__, self._is_folder_or_loadable)
-            if files is not None and not (in_image and home.parts):
+        for folder in self.import_folders(top):
+            files = module_files(module, folder, self._files.__contains__, self._is_folder_or_loadable)
+            if files is not None and not (in_image and folder.parts):
                 return files
         return [] if in_image else None
 

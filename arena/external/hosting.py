@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from aiohttp import WSMessage, web
+from aiohttp import web
 
 from ...common.processes import family, kill_family
 
@@ -20,8 +20,8 @@ OUTPUT_SECONDS = 0.25
 """How long after a process has exited its last lines are waited for."""
 
 
-class Door:
-    """A websocket that admits one caller."""
+class Endpoint:
+    """The websocket server that one bot connects to."""
 
     def __init__(self, port: int) -> None:
         self.port = port
@@ -29,21 +29,14 @@ class Door:
         self._closed = asyncio.Event()
         self._transport: asyncio.Transport | None = None
 
-    async def is_called_by(self, bot: "BotProcess", patience_seconds: int) -> bool:
-        """Wait until the bot has connected, has exited or has had its time."""
+    async def wait_for(self, bot: "BotProcess", timeout_seconds: int) -> web.WebSocketResponse | None:
+        """The bot's socket, or None if it exits or runs out of time before it connects."""
         outcomes: list[asyncio.Future[Any]] = [self.connected, bot.exited]
-        await asyncio.wait(outcomes, timeout=patience_seconds, return_when="FIRST_COMPLETED")
-        if bot.process.returncode == 0:  # It may have been a starter, which left the bot running.
+        await asyncio.wait(outcomes, timeout=timeout_seconds, return_when="FIRST_COMPLETED")
+        if bot.process.returncode == 0:  # It may have been a launcher that left the bot running.
             outcomes = [self.connected, bot.output]
-            await asyncio.wait(outcomes, timeout=patience_seconds, return_when="FIRST_COMPLETED")
-        return self.connected.done()
-
-    async def next_message(self, patience_seconds: int) -> WSMessage | None:
-        # Counted second by second, so that time in which the other player holds this process is not charged.
-        for _ in range(patience_seconds):
-            with contextlib.suppress(TimeoutError):
-                return await self.connected.result().receive(timeout=1)
-        return None
+            await asyncio.wait(outcomes, timeout=timeout_seconds, return_when="FIRST_COMPLETED")
+        return self.connected.result() if self.connected.done() else None
 
     def close(self) -> None:
         self._closed.set()
@@ -56,31 +49,31 @@ class Door:
 
     async def accept(self, request: web.Request) -> web.WebSocketResponse:
         if self.connected.done():
-            raise web.HTTPConflict(text="This seat is taken")
-        caller = web.WebSocketResponse(compress=False, max_msg_size=0)
-        await caller.prepare(request)
+            raise web.HTTPConflict(text="A bot is connected already")
+        connection = web.WebSocketResponse(compress=False, max_msg_size=0)
+        await connection.prepare(request)
         self._transport = request.transport
-        self.connected.set_result(caller)
+        self.connected.set_result(connection)
         await self._closed.wait()
-        return caller
+        return connection
 
 
 @contextlib.asynccontextmanager
-async def open_door(suits: Callable[[int], bool] = lambda port: True) -> AsyncIterator[Door]:
-    """On a free port that suits."""
+async def open_endpoint(suits: Callable[[int], bool] = lambda port: True) -> AsyncIterator[Endpoint]:
+    """On a free port for which `suits` holds."""
     with contextlib.ExitStack() as unsuitable:
         while not suits((listener := socket.create_server((LOOPBACK, 0))).getsockname()[1]):
             unsuitable.enter_context(listener)
-    door = Door(listener.getsockname()[1])
+    endpoint = Endpoint(listener.getsockname()[1])
     application = web.Application()
-    application.router.add_get("/sc2api", door.accept)
+    application.router.add_get("/sc2api", endpoint.accept)
     runner = web.AppRunner(application, access_log=None, shutdown_timeout=0.1)
     await runner.setup()
     try:
         await web.SockSite(runner, listener).start()
-        yield door
+        yield endpoint
     finally:
-        door.close()
+        endpoint.close()
         await runner.cleanup()
 
 
@@ -124,13 +117,13 @@ async def bot_process(
     on_output: Callable[[str], None],
     *,
     env: Mapping[str, str] = os.environ,
-    debris: Path | None = None,
+    temp_folder: Path | None = None,
     **options: Any,
 ) -> AsyncIterator[BotProcess]:
     """It and all that it starts are killed when the block or this process ends. The options are `Popen`'s."""
     pipes = asyncio.subprocess
     options |= {"stdin": pipes.DEVNULL, "stdout": pipes.PIPE, "stderr": pipes.STDOUT, "start_new_session": True}
-    with family(debris) as members:
+    with family(temp_folder) as members:
         process = await asyncio.create_subprocess_exec(
             *command, limit=LONGEST_LINE, env={**env, **members.environment}, **options
         )

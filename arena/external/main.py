@@ -1,8 +1,10 @@
 """The process in which a bot's class plays: `python -P -m carl_sc2.arena.external.main JOB`, where JOB is JSON."""
 
 import asyncio
+import contextlib
 import json
 import sys
+from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +18,7 @@ from .bot_files import locate_bot
 from .tracer import trace_files
 
 
-class Uplink:
+class MatchSocket:
     """The socket to the match. Beside the API's binary frames it carries the bot's notes, as JSON text."""
 
     def __init__(self, socket: aiohttp.ClientWebSocketResponse) -> None:
@@ -38,27 +40,43 @@ class Uplink:
         await self._socket.close()
 
 
+@contextlib.asynccontextmanager
+async def connect(url: str) -> AsyncIterator[MatchSocket]:
+    """Bad input that is met in the block, such as a mistake in an opening file, is told to the match."""
+    async with aiohttp.ClientSession() as http, http.ws_connect(url, max_msg_size=0) as socket:
+        to_match = MatchSocket(socket)
+        try:
+            yield to_match
+        except InputError as error:
+            to_match.notes.append({"input_error": str(error)})
+        finally:
+            if not socket.closed:
+                await to_match.flush()
+
+
+async def report_input_error(error: InputError, url: str) -> None:
+    async with connect(url):
+        raise error
+
+
 async def play_class(kind: type, job: dict[str, Any]) -> None:
-    async with aiohttp.ClientSession() as http, http.ws_connect(job["url"], max_msg_size=0) as socket:
-        uplink = Uplink(socket)
+    async with connect(job["url"]) as to_match:
         built_on_carl = any(base.__module__ == "carl_sc2.bot.carl_bot" for base in kind.__mro__)
         if built_on_carl:
             from ..match.context import MatchContext
             from ..match.own_bot import check_race, close_bot, make_bot
 
-            ai = make_bot(kind, MatchContext(**job["briefing"]), lambda made: uplink.notes.append({"decision": made}))
+            ai = make_bot(kind, MatchContext(**job["context"]), lambda made: to_match.notes.append({"decision": made}))
             check_race(ai, job["race"])
-            ai.on_goal = lambda goal: uplink.notes.append({"goal": goal})
+            ai.on_goal = lambda goal: to_match.notes.append({"goal": goal})
         else:
             ai = kind()
-        timed = TimedSocket(uplink, ai)
+        timed = TimedSocket(to_match, ai)
         try:
             await _play(timed, ai, job["race"], job["realtime"])
         finally:
-            account = close_bot(ai) if built_on_carl else {}
-            uplink.notes.append({"account": {**account, "step_ms": timed.step_ms}})
-            if not socket.closed:
-                await uplink.flush()
+            report = close_bot(ai) if built_on_carl else {}
+            to_match.notes.append({"report": {**report, "step_ms": timed.step_ms}})
 
 
 async def _play(socket: Socket, ai: Any, race: str, realtime: bool) -> None:
@@ -66,7 +84,7 @@ async def _play(socket: Socket, ai: Any, race: str, realtime: bool) -> None:
     from sc2.main import play_from_websocket
     from sc2.player import Bot
 
-    # The seat sets the ports.
+    # The slot sets the ports.
     await play_from_websocket(socket, Bot(Race[race], ai), realtime, None, should_close=False)  # type: ignore[arg-type]
 
 
@@ -76,11 +94,13 @@ def main(job: dict[str, Any]) -> None:
         trace_files(**job["trace"], digest=file_digest)
     if file.is_relative_to(Path.cwd()):  # Then `bots/mine.py` may import a `lib` that lies beside `bots`.
         sys.path.append(str(Path.cwd()))
-    asyncio.run(play_class(load_bot_class(*locate_bot(file), job["class"]), job))
+    try:
+        kind = load_bot_class(*locate_bot(file), job["class"])
+    except InputError as error:
+        asyncio.run(report_input_error(error, job["url"]))
+    else:
+        asyncio.run(play_class(kind, job))
 
 
 if __name__ == "__main__":
-    try:
-        main(json.loads(sys.argv[1]))
-    except InputError as mistake:  # Such as one in the bot's opening file.
-        sys.exit(str(mistake))
+    main(json.loads(sys.argv[1]))

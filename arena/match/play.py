@@ -17,7 +17,7 @@ from ...common.outputs import Output
 from ...learning.cases.store import CaseStore
 from ..engines.choice import EngineChoice
 from ..engines.connection import prepare_engine
-from ..external.session import Terms, Visit
+from ..external.session import BotSession, SessionSettings
 from ..players import Carl, Computer, ExternalBot, Human, opponent_id
 from .artifacts import Artifacts, check_outputs, recording_output, replay_output
 from .context import MatchContext
@@ -148,8 +148,8 @@ class _Game:
         if isinstance(slot.player, ExternalBot):
             listeners = (self.recorder.note_goal, self._decided, self.spectator.printed)
             rules = (match.realtime, match.silence_seconds, first, match.traces_files)
-            terms = Terms(context, *rules, *(listeners if first else ()))
-            report = await Visit(slot.player, slot, terms).play()
+            settings = SessionSettings(context, *rules, *(listeners if first else ()))
+            report = await BotSession(slot.player, slot, settings).play()
         elif isinstance(slot.player, Human):
             await attend(slot)
             return PlayerReport()

@@ -1,10 +1,11 @@
 """The ladder's command line. Other launchers add arguments of their own, which are ignored."""
 
-import hashlib
 import re
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+
+from ...common.digests import bytes_digest
 
 USAGE = "usage: python run.py --GamePort PORT [--LadderServer HOST] [--StartPort PORT] [--OpponentId ID] [--RealTime]"
 PLAIN_ID = re.compile(r"[\w .()-]{0,64}", re.ASCII)
@@ -30,7 +31,7 @@ def read_arguments(words: Sequence[str]) -> Arguments:
 
 def opponent_key(given: str) -> str:
     """The id if it is short and plain, as the ladder's UUIDs are, and else its digest. Either is safe to log."""
-    return given if PLAIN_ID.fullmatch(given) else hashlib.sha256(given.encode(errors="surrogatepass")).hexdigest()
+    return given if PLAIN_ID.fullmatch(given) else bytes_digest(given.encode(errors="surrogatepass"))
 
 
 def _value(words: Sequence[str], option: str) -> str:

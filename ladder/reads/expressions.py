@@ -15,9 +15,9 @@ from .values import (
     NOTHING,
     TOP,
     UNKNOWN,
+    DictValue,
     Dotted,
     Items,
-    Table,
     Value,
     either,
     elements,
@@ -97,7 +97,7 @@ class Evaluator(ABC):
             case ast.Dict():
                 pairs = zip(node.keys, node.values, strict=True)
                 rows = tuple((self.value(key, scope), self.value(held, scope)) for key, held in pairs)
-                return one(Table(rows))
+                return one(DictValue(rows))
             case ast.IfExp():
                 self.value(node.test, scope)
                 return self.value(node.body, scope) | self.value(node.orelse, scope)
@@ -118,7 +118,7 @@ class Evaluator(ABC):
                 return many(self.value(node.elt, self._looping(node.generators, scope)))
             case ast.DictComp():
                 inside = self._looping(node.generators, scope)
-                return one(Table(((self.value(node.key, inside), self.value(node.value, inside)),)))
+                return one(DictValue(((self.value(node.key, inside), self.value(node.value, inside)),)))
         for child in ast.iter_child_nodes(node):
             if isinstance(child, ast.expr):
                 self.value(child, scope)
@@ -197,7 +197,7 @@ class Evaluator(ABC):
                 called = either(self._bound(base.member(name), each) for base in bases for each in selves)
             case ast.Attribute(value=subject, attr=name):
                 owner = self.value(subject, scope)
-                plain = frozenset(each for each in owner if isinstance(each, str | Items | Table))
+                plain = frozenset(each for each in owner if isinstance(each, str | Items | DictValue))
                 called = self.attribute(owner - plain, name)
                 if name in ("append", "add", "extend", "insert") and arguments and not called:
                     added = elements(arguments[-1]) if name == "extend" else arguments[-1]
@@ -269,7 +269,7 @@ def _imported(name: str, package: str) -> str:
 
 def _operate(sign: ast.operator, left: Value, right: Value) -> Value:
     if isinstance(sign, ast.Add | ast.BitOr) and not texts(left | right):
-        return frozenset(each for each in left | right if isinstance(each, Table)) or many(elements(left | right))
+        return frozenset(each for each in left | right if isinstance(each, DictValue)) or many(elements(left | right))
     if isinstance(sign, ast.Mod):
         rows = [each.values for each in right if isinstance(each, Items)] or [(right,)]
         return either(library.formatted(left, arguments, {}) for arguments in rows)

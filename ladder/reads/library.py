@@ -13,9 +13,9 @@ from .values import (
     TOP,
     UNKNOWN,
     WILDCARDS,
+    DictValue,
     Dotted,
     Items,
-    Table,
     Value,
     combined,
     either,
@@ -195,7 +195,7 @@ def _listing(call: Call, first: Value, second: Value) -> Value:
 
 
 def _of_collection(call: Call, first: Value, rest: list[Value]) -> Value:
-    rows = [pair for each in first if isinstance(each, Table) for pair in each.rows]
+    rows = [pair for each in first if isinstance(each, DictValue) for pair in each.rows]
     match call.last:
         case "list" | "tuple" | "set" | "frozenset" | "sorted" | "reversed" | "iter" | "keys" | "sample" | "cycle":
             return many(elements(first))
@@ -216,7 +216,7 @@ def _of_collection(call: Call, first: Value, rest: list[Value]) -> Value:
         case "get" | "pop" | "getenv":
             return item(call.owner, call.argument(0)) | call.argument(1, "default")
         case "dict" if call.keywords:
-            return one(Table(tuple((one(key), held) for key, held in call.keywords.items())))
+            return one(DictValue(tuple((one(key), held) for key, held in call.keywords.items())))
         case "field" | "Field":
             return call.keywords.get("default", NOTHING)
     return NOTHING

@@ -10,7 +10,7 @@ from dataclasses import replace
 from ..imports import absolute, never_holds
 from .expressions import Evaluator, Uses
 from .scopes import Class, Definition, Function, Instance, Scope
-from .values import NOTHING, TOP, Dotted, Table, Value, either, elements, item, one, row
+from .values import NOTHING, TOP, DictValue, Dotted, Value, either, elements, item, one, row
 
 MOST_DEPTH = 12
 MOST_CALLS = 300
@@ -19,7 +19,7 @@ MOST_CALLS = 300
 
 def find_uses(trees: Mapping[str, ast.Module], file_of: Callable[[str], str | None]) -> Uses:
     """`file_of` gives a module's file, by its dotted name."""
-    first, second = _Reader(trees, file_of), _Reader(trees, file_of)
+    first, second = _Interpreter(trees, file_of), _Interpreter(trees, file_of)
     first.read_all()
     second.earlier_attributes, second.known_callees = first.attributes, first.callees
     second.read_all()
@@ -28,7 +28,7 @@ def find_uses(trees: Mapping[str, ast.Module], file_of: Callable[[str], str | No
     return uses
 
 
-class _Reader(Evaluator):
+class _Interpreter(Evaluator):
     def __init__(self, trees: Mapping[str, ast.Module], file_of: Callable[[str], str | None]) -> None:
         super().__init__()
         self.callees: set[Definition] = set()
@@ -104,7 +104,7 @@ class _Reader(Evaluator):
         names |= zip(places, arguments, strict=False)
         names |= {name: value for name, value in keywords.items() if name in defaults}
         others = tuple((one(name), value) for name, value in keywords.items() if name and name not in defaults)
-        for rest, value in ((taken.vararg, row(*arguments[len(places) :])), (taken.kwarg, one(Table(others)))):
+        for rest, value in ((taken.vararg, row(*arguments[len(places) :])), (taken.kwarg, one(DictValue(others)))):
             names |= {rest.arg: value} if rest else {}
         return Scope(outer.file, outer, names)
 
@@ -121,7 +121,7 @@ class _Reader(Evaluator):
                 for owner in self.value(target.value, scope):
                     self.attributes[owner, target.attr] = either([self.attributes[owner, target.attr], value])
             case ast.Subscript() if value:
-                added = one(Table(((self.value(target.slice, scope), value),)))
+                added = one(DictValue(((self.value(target.slice, scope), value),)))
                 self.assign(target.value, self.value(target.value, scope) | added, scope)
 
     def _run(self, body: list[ast.stmt], scope: Scope) -> None:

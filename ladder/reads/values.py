@@ -38,7 +38,7 @@ class Items:
 
 
 @dataclass(frozen=True)
-class Table:
+class DictValue:
     """A dict."""
 
     rows: tuple[tuple[Value, Value], ...]
@@ -93,7 +93,7 @@ def printed(value: Value) -> Value:
 def elements(value: Value) -> Value:
     """What a loop over it gives."""
     found = [item for each in value if isinstance(each, Items) for item in each.values]
-    return either(found + [key for each in value if isinstance(each, Table) for key, _ in each.rows])
+    return either(found + [key for each in value if isinstance(each, DictValue) for key, _ in each.rows])
 
 
 def item(value: Value, index: Value) -> Value:
@@ -101,7 +101,7 @@ def item(value: Value, index: Value) -> Value:
     found: list[Value] = []
     is_known = bool(index) and all(isinstance(each, str | int) and UNKNOWN not in str(each) for each in index)
     for each in value:
-        if isinstance(each, Table):
+        if isinstance(each, DictValue):
             found += [held for key, held in each.rows if not (is_known and key) or key & index]
         elif isinstance(each, Items):
             places = enumerate(each.values)

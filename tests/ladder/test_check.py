@@ -8,13 +8,13 @@ from carl_sc2.arena.external.ladder_bots import unpack
 from carl_sc2.arena.match.slot import PlayerSlot
 from carl_sc2.arena.players import Computer
 from carl_sc2.ladder import controller
-from carl_sc2.ladder.check import Trial, check
+from carl_sc2.ladder.check import CheckSettings, check
 from carl_sc2.ladder.diagnosis import diagnose
 from carl_sc2.ladder.proxy import OPPONENT_ID
-from carl_sc2.ladder.rules import Entrant, Fault, Rules
+from carl_sc2.ladder.rules import Fault, LadderBot, MatchRules
 from carl_sc2.simulator.maps.builtin import DEFAULT_MAP
 
-SHORT = Trial(seconds=1)
+SHORT = CheckSettings(seconds=1)
 
 
 def told(report, fatal):
@@ -87,25 +87,27 @@ def test_a_bot_that_would_lose_on_the_ladder_fails(raw_bot, code, words):
 )
 def test_a_bot_that_hangs_is_stopped(raw_bot, tmp_path, code, limit, words):
     unpack(raw_bot(code), tmp_path / "bot")
-    rules = Rules(DEFAULT_MAP, 100, **limit)
-    (showing,) = controller.play(Entrant(tmp_path / "bot"), Computer(Race.Zerg, Difficulty.Easy), rules)
-    assert words in next(diagnose(showing, rules)).problem
+    rules = MatchRules(DEFAULT_MAP, 100, **limit)
+    (record,) = controller.play(LadderBot(tmp_path / "bot"), Computer(Race.Zerg, Difficulty.Easy), rules)
+    assert words in next(diagnose(record, rules)).problem
 
 
 def test_the_time_that_its_queries_take_counts_against_a_bot_that_never_steps(raw_bot, tmp_path, monkeypatch):
     serve, queries = PlayerSlot.serve, []
 
-    async def slowly(seat, data):
+    async def slowly(slot, data):
         queries.extend([data] * api.Request.FromString(data).HasField("query"))
         assert len(queries) <= 5
-        return await serve(seat, data)
+        return await serve(slot, data)
 
     # By this clock the bot thinks for no time, and each query takes 20 seconds.
     monkeypatch.setattr(PlayerSlot, "serve", slowly)
-    monkeypatch.setattr("carl_sc2.ladder.proxy.perf_counter", lambda: 20.0 * len(queries))
+    monkeypatch.setattr("carl_sc2.arena.external.watchdog.perf_counter", lambda: 20.0 * len(queries))
     unpack(raw_bot("async def on_step(ask, seen):\n while True: await ask(query={})"), tmp_path / "bot")
-    (showing,) = controller.play(Entrant(tmp_path / "bot"), Computer(Race.Zerg, Difficulty.Easy), Rules(DEFAULT_MAP, 9))
-    assert (showing.fault, len(queries)) == (Fault.STALL, 4)
+    (record,) = controller.play(
+        LadderBot(tmp_path / "bot"), Computer(Race.Zerg, Difficulty.Easy), MatchRules(DEFAULT_MAP, 9)
+    )
+    assert (record.fault, len(queries)) == (Fault.STALL, 4)
 
 
 def test_a_zip_plays_another_bot_as_the_race_that_the_site_gives_it(raw_bot, run_carl, tmp_path):

@@ -4,12 +4,12 @@ from pathlib import Path
 import pytest
 
 from carl_sc2.common.errors import InputError
-from carl_sc2.ladder.contents import Selection
+from carl_sc2.ladder.contents import ZipContents
 from carl_sc2.ladder.project import Project
 
 
 def select(*included, bot="mine.py"):
-    return Selection(Path(bot).resolve(), list(map(Path, included)), Path("bot.zip"))
+    return ZipContents(Path(bot).resolve(), list(map(Path, included)), Path("bot.zip"))
 
 
 def reading(*names):

@@ -15,7 +15,7 @@ from carl_sc2.arena.players import ExternalBot
 from carl_sc2.common.startup import FRAMEWORK
 from carl_sc2.ladder import modules
 from carl_sc2.ladder.build import build
-from carl_sc2.ladder.contents import Selection
+from carl_sc2.ladder.contents import ZipContents
 
 NAMESAKES = ("ladder.py", "dataset.py", "layers.py", "cli.py", "common/names.py", "arena/__init__.py")
 BOT = """
@@ -80,9 +80,9 @@ def test_a_zip_plays_with_the_carl_that_it_carries(template, run_carl):
 
 def test_every_name_that_carl_exports_is_packed(project):
     project({"mine.py": f"from carl_sc2 import {', '.join(carl_sc2.__all__)}"})
-    packed = Selection(Path("mine.py").resolve()).paths
-    homes = {getattr(getattr(carl_sc2, name), "__module__", "") for name in carl_sc2.__all__}
-    files = {f"{home.replace('.', '/')}.py" for home in homes if home.startswith("carl_sc2.")}
+    packed = ZipContents(Path("mine.py").resolve()).paths
+    import_folders = {getattr(getattr(carl_sc2, name), "__module__", "") for name in carl_sc2.__all__}
+    files = {f"{home.replace('.', '/')}.py" for home in import_folders if home.startswith("carl_sc2.")}
     assert files and files <= set(packed)
 
 
@@ -106,22 +106,22 @@ def test_a_lazily_exported_name_brings_its_module_unless_that_is_the_arenas(proj
     files = " ".join(f"../carl/{name}.py" for name in ("arena/__init__", "first", "second", "ladder/run"))
     root = project({"mine.py": source, "../carl/__init__.py": exports}, empty=files)
     monkeypatch.setattr(modules, "FRAMEWORK", root.parent / "carl")
-    found = set(Selection(root / "mine.py").paths)
+    found = set(ZipContents(root / "mine.py").paths)
     assert {name for name in ("first", "second", "arena/__init__") if f"carl_sc2/{name}.py" in found} == packed
 
 
 def test_a_bot_in_a_checkout_of_carl_has_that_folder_as_its_project_and_packs_none_of_it_twice(project):
     root = project({"mine.py": "import bot.carl_bot"}, empty="__init__.py bot/carl_bot.py layers/data/cases.json")
-    chosen = Selection(root / "mine.py")
+    chosen = ZipContents(root / "mine.py")
     assert (chosen.bot_file, list(chosen.own), chosen.left_out) == ("mine.py", ["mine.py"], {})
     assert locate_bot(FRAMEWORK / "layers" / "mine.py") == (FRAMEWORK, "carl_sc2/layers/mine.py")
-    assert sorted(Selection(FRAMEWORK / "examples/own_opening.py").own) == ["own_opening.py", "two_barracks.toml"]
+    assert sorted(ZipContents(FRAMEWORK / "examples/own_opening.py").own) == ["own_opening.py", "two_barracks.toml"]
 
 
 @pytest.mark.parametrize("others", [{}, {"bot/__init__.py": ""}, {"bot/carl_bot.py": "from ..layers import parts"}])
 def test_an_import_without_the_prefix_is_told_the_upgrade_step(project, run_carl, others):
     project({"mine.py": "from bot.carl_bot import CarlBot\nclass Mine(CarlBot): pass", **others})
-    assert "carl_sc2.bot" in run_carl("play", "--bot", "mine.py:Mine:zerg", *SHORT_GAME).err
+    assert "carl_sc2.bot" in run_carl("play", "--bot", "mine.py:Mine:zerg", *SHORT_GAME).error
 
 
 def test_an_import_without_the_prefix_fails_the_build(project, run_carl):

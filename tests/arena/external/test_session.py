@@ -98,7 +98,7 @@ def test_the_first_player_may_debug_in_a_single_game_and_not_in_a_series(bots_fi
 
 
 def test_a_bots_children_end_with_its_game(bots_file, monkeypatch):
-    monkeypatch.setattr(session, "PARTING_SECONDS", 3600)  # They hold its output open, which must not be waited for.
+    monkeypatch.setattr(session, "EXIT_SECONDS", 3600)  # They hold its output open, which must not be waited for.
     outcome, listener = game(ExternalBot(Race.Terran, bots_file, "LeavesChildren"))
     pids = [int(line.split()[1]) for line in listener.lines if line.startswith("child ")]
     assert (outcome.result, len(pids)) == ("tie", 3)
@@ -122,14 +122,16 @@ def test_an_installed_carl_keeps_its_folder_from_going_before_the_standard_libra
         game(ExternalBot(Race.Zerg, file, "Mine"))
 
 
-@pytest.mark.parametrize("zipped", [False, True])
-def test_a_ladder_bot_gets_its_own_modules_and_the_ladders_arguments(bots_file, write, tmp_path, zipped):
+@pytest.mark.parametrize(("zipped", "traced"), [(False, True), (True, False)])
+def test_a_ladder_bot_gets_its_own_modules_and_the_ladders_arguments(bots_file, write, tmp_path, zipped, traced):
     write("entry/bot/main.py", bots_file.read_text())
-    write("entry/ladder.py", "MINE = 'its own'")
+    write("entry/ladder.py", "from carl_sc2 import MINE")
+    own_carl = write("entry/carl_sc2/__init__.py", "MINE = 'its own'")
     path = write("entry/run.py", LADDER_RUN).parent
     if zipped:
         path = tmp_path / shutil.make_archive(tmp_path / "entry", "zip", path)
-    outcome, listener = game(ExternalBot(Race.Zerg, path))
+    outcome, listener = game(ExternalBot(Race.Zerg, path), traces_files=traced)
+    assert (str(own_carl) in outcome.bot.files.read) == traced
     assert (outcome.result, outcome.bot.crash) == ("tie", None)
     assert {"its own Computer (easy) True", "ended Zerg Tie"} <= set(listener.lines)
 

@@ -19,7 +19,7 @@ from carl_sc2.ladder.diagnosis import carl_report, diagnose
 from carl_sc2.ladder.live import game
 from carl_sc2.ladder.live.manifest import REPORT_PREFIX
 from carl_sc2.ladder.proxy import OPPONENT_ID
-from carl_sc2.ladder.rules import Entrant, Fault, Rules, Showing
+from carl_sc2.ladder.rules import Fault, GameRecord, LadderBot, MatchRules
 from carl_sc2.layers.parts import Parts
 from carl_sc2.layers.stack import task
 from carl_sc2.learning.cases.contents import Case, Contents, Library, add_contents, read_contents
@@ -55,20 +55,20 @@ def test_one_command_builds_a_zip_that_starts_plays_and_learns(run_carl, ladder_
 
 
 def test_two_zips_play_and_each_learns_from_a_game_in_which_one_was_killed(ladder_python, tmp_path):
-    entrants = [Entrant(tmp_path / race.name, python=ladder_python) for race in (Race.Zerg, Race.Protoss)]
-    for entrant in entrants:
-        unpack(io.BytesIO(build(Carl(Race[entrant.folder.name])).archive), entrant.folder)
+    ladder_bots = [LadderBot(tmp_path / race.name, python=ladder_python) for race in (Race.Zerg, Race.Protoss)]
+    for ladder_bot in ladder_bots:
+        unpack(io.BytesIO(build(Carl(Race[ladder_bot.folder.name])).archive), ladder_bot.folder)
 
-    def kill(showing, bot):
-        if showing.game_loops > 50:
+    def kill(record, bot):
+        if record.game_loops > 50:
             bot.kill()
 
-    killed, winner = controller.play(*entrants, Rules(DEFAULT_MAP, 1000), kill)
+    killed, winner = controller.play(*ladder_bots, MatchRules(DEFAULT_MAP, 1000), kill)
     assert (killed.fault, winner.result, winner.race) == (Fault.CRASH, "victory", "protoss")
-    again = controller.play(*entrants, Rules(DEFAULT_MAP, 50))
+    again = controller.play(*ladder_bots, MatchRules(DEFAULT_MAP, 50))
     assert [(each.result, carl_report(each)["games_before"]) for each in again] == [("tie", 1), ("tie", 1)]
-    for entrant, results in zip(entrants, ([None, None], ["victory", None]), strict=True):
-        (saved,) = (entrant.folder / "data").iterdir()
+    for ladder_bot, results in zip(ladder_bots, ([None, None], ["victory", None]), strict=True):
+        (saved,) = (ladder_bot.folder / "data").iterdir()
         games = [(each.engine, each.map, each.opponent, each.result) for each in read_contents(saved).games]
         assert games == [("sim", DEFAULT_MAP, OPPONENT_ID, result) for result in results]
 
@@ -88,8 +88,8 @@ def test_a_bot_that_does_not_start_carl_is_told_so():
     with pytest.raises(RuntimeError, match="on_start"):
         asyncio.run(bot.on_step(0))
     report = {"opening": bot.report.opening, "models": True, "saved": True, "errors": 0}
-    showing = Showing(exit_status=0, log=[REPORT_PREFIX + json.dumps(report)])
-    (finding,) = diagnose(showing, Rules(DEFAULT_MAP, 1))
+    record = GameRecord(exit_status=0, log=[REPORT_PREFIX + json.dumps(report)])
+    (finding,) = diagnose(record, MatchRules(DEFAULT_MAP, 1))
     assert finding.fatal and "super().on_start()" in finding.remedy
 
 
@@ -105,8 +105,8 @@ def test_a_packed_bot_goes_on_in_its_own_library_and_not_in_a_namesakes(ladder_p
         own = replace(task(Parts(), "TvT"), bot=runpy.run_path(str(file))["Careless"].class_library_name())
         libraries += [Library("sim", replace(own, matchup=f"Tv{race}"), trials, 1, ()) for race in "TPZR"]
     add_contents([Contents(tuple(libraries), ())], cases := tmp_path / "cases.db")
-    entrant = Entrant(tmp_path / "unpacked", python=ladder_python)
-    unpack(io.BytesIO(build(ExternalBot(Race.Terran, file, "Careless"), cases=cases).archive), entrant.folder)
-    controller.play(entrant, Computer(Race.Zerg, Difficulty.Easy), Rules(DEFAULT_MAP, 50))
-    saved = read_contents(entrant.folder / "data" / "cases.db")
+    ladder_bot = LadderBot(tmp_path / "unpacked", python=ladder_python)
+    unpack(io.BytesIO(build(ExternalBot(Race.Terran, file, "Careless"), cases=cases).archive), ladder_bot.folder)
+    controller.play(ladder_bot, Computer(Race.Zerg, Difficulty.Easy), MatchRules(DEFAULT_MAP, 50))
+    saved = read_contents(ladder_bot.folder / "data" / "cases.db")
     assert saved.libraries == tuple(libraries[4:]) and [each.bot for each in saved.games] == [own.bot]
