@@ -44,7 +44,7 @@ def report_files(out: Path) -> tuple[Output, Output, Output]:
     summary = Output(out / "summary.json", "transfer", has_keys(*SUMMARY_KEYS))
 
     def is_plot(path: Path) -> bool:
-        sizes = (_variant(pairs)[2] for pairs in range(1, MOST_PLOTS + 1))
+        sizes = (_layout(pairs)[2] for pairs in range(1, MOST_PLOTS + 1))
         return summary.recognises(summary.path) and any(is_figure(path, inches, DPI) for inches in sizes)
 
     table = csv_output(out / "trials.csv", "transfer", COLUMNS, FOLDER)
@@ -62,7 +62,7 @@ def write_report(
 
 def draw(experiment: Experiment, progress: Mapping[Curve, CurveProgress], engine: str) -> Figure:
     pairs = experiment.pairs[:MOST_PLOTS]
-    rows, columns, inches = _variant(len(pairs))
+    rows, columns, inches = _layout(len(pairs))
     figure = Figure(figsize=inches, layout="constrained")
     for number, pair in enumerate(pairs, 1):
         axes = figure.add_subplot(rows, columns, number)
@@ -75,7 +75,7 @@ def draw(experiment: Experiment, progress: Mapping[Curve, CurveProgress], engine
     return figure
 
 
-def _variant(pairs: int) -> tuple[int, int, tuple[float, float]]:
+def _layout(pairs: int) -> tuple[int, int, tuple[float, float]]:
     """Rows, columns, and the size in inches."""
     columns = math.ceil(math.sqrt(pairs))
     rows = math.ceil(pairs / columns)
