@@ -13,13 +13,25 @@ from ..common.names import choose, fold
 RACES = {race.name.lower(): race for race in (Race.Terran, Race.Protoss, Race.Zerg, Race.Random)}
 DIFFICULTIES = {difficulty.name.lower(): difficulty for difficulty in Difficulty}
 HUMAN = "human"
-BOT_FORMS = "FILE.py:Class:race, or a ladder bot's FOLDER:race or ZIP:race"
+CARL, NO_MODELS, NO_CASES = "CARL", "carl-no-models", "carl-no-cases"
+BUILT_IN_BOTS = {fold(name): name for name in (CARL, NO_MODELS, NO_CASES)}
+BOT_FORMS = f"carl, {NO_MODELS} or {NO_CASES} with :race, FILE.py:Class:race, or a ladder bot's FOLDER:race or ZIP:race"
 
 
 @dataclass(frozen=True)
 class Carl:
+    """A built-in bot: CARL, or by its name one of the ablations."""
+
     race: Race
-    name: str = "CARL"
+    name: str = CARL
+
+    @property
+    def uses_models(self) -> bool:
+        return self.name != NO_MODELS
+
+    @property
+    def uses_cases(self) -> bool:
+        return self.name != NO_CASES
 
 
 @dataclass(frozen=True)
@@ -72,19 +84,21 @@ def read_first_player(bot: str | None, race: str | None) -> Carl | ExternalBot:
     asked = None if race is None else read_race(race)
     if bot is None:
         return Carl(asked or Race.Terran)
-    external = read_bot(bot, asked)
-    if asked not in (None, external.race):
-        raise InputError(f"--race is {race}, but --bot plays {external.race.name.lower()}; give the race once")
-    return external
+    player = _read_built_in(bot, asked or Race.Terran) or read_bot(bot, asked)
+    if asked not in (None, player.race):
+        raise InputError(f"--race is {race}, but --bot plays {player.race.name.lower()}; give the race once")
+    return player
 
 
-def read_opponent(typed: str, difficulty: Difficulty) -> Computer | Human | ExternalBot:
+def read_opponent(typed: str, difficulty: Difficulty) -> Player:
     """A race for the computer, `human` or `human:race`, or a bot."""
     first, _, rest = typed.partition(":")
     if fold(first) == HUMAN and not Path(first).suffix:
         return Human(read_race(rest or "random"))
     if fold(typed) in RACES:
         return Computer(read_race(typed), difficulty)
+    if built_in := _read_built_in(typed, Race.Random):
+        return built_in
     if rest or Path(typed).suffix or Path(typed).name != typed or (typed and os.path.exists(typed)):  # noqa: PTH110
         return read_bot(typed)
     raise InputError(f"unknown opponent {typed!r}; choose from: {', '.join(RACES)}, {HUMAN}, {BOT_FORMS}")
@@ -103,6 +117,14 @@ def read_bot(typed: str, default_race: Race | None = None) -> ExternalBot:
     if race is None:
         raise InputError(f"{typed!r} names no race; write {typed}:race, with one of {', '.join(RACES)}")
     return ExternalBot(race, path.resolve(), class_name)
+
+
+def _read_built_in(typed: str, default_race: Race) -> Carl | None:
+    """`NAME` or `NAME:race`. A ladder bot's folder of that name comes first."""
+    name, colon, race = typed.strip().partition(":")
+    if fold(name) not in BUILT_IN_BOTS or set(name) & set("./\\") or Path(name, "run.py").is_file():
+        return None
+    return Carl(read_race(race) if colon else default_race, BUILT_IN_BOTS[fold(name)])
 
 
 def _split(typed: str) -> tuple[Path, list[str]]:

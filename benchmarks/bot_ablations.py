@@ -1,6 +1,6 @@
-"""CARL without one of its learned parts, to be played against the whole one.
+"""CARL with random tactics, to be played against the whole one. `carl-no-models` and `carl-no-cases` are built in.
 
-carl arena --race terran --opponent benchmarks/bot_ablations.py:ModelsOff:terran --games 20
+carl arena --race terran --opponent benchmarks/bot_ablations.py:RandomTactics:terran --games 20
 """
 
 import math
@@ -9,12 +9,6 @@ from dataclasses import replace
 from carl_sc2.bot.carl_bot import CarlBot
 from carl_sc2.layers.parts import Parts
 from carl_sc2.layers.tactical.learner import FULL_GAME
-
-
-class ModelsOff(CarlBot):
-    async def on_start(self) -> None:
-        self.advisor = None
-        await super().on_start()
 
 
 class RandomTactics(CarlBot):

@@ -16,7 +16,7 @@ from sc2.data import Difficulty, Race
 
 from carl_sc2.arena.engines.choice import choose_engine
 from carl_sc2.arena.match.play import Match
-from carl_sc2.arena.players import Carl, Computer, ExternalBot, read_bot
+from carl_sc2.arena.players import NO_MODELS, Carl, Computer, ExternalBot, Player, read_bot
 from carl_sc2.arena.series.running import Row, play_all
 from carl_sc2.arena.series.standings import JOURNAL, tally
 from carl_sc2.common.errors import InputError
@@ -58,7 +58,7 @@ SC2_BOTS = (
 )
 TARGETS = {"veryhard": 0.95, "cheatinsane": 0.7, "examples": 0.95, "sc2-bots": 0.8}
 TARGETS |= {"models-off": 0.6, "random-tactics": 0.75}
-MIRRORS = {"models-off": "ModelsOff", "random-tactics": "RandomTactics"}
+MIRRORS = ("models-off", "random-tactics")
 GAMES, MIRROR_GAMES = 40, 67
 """For each race, so that a row against itself has 200 in all."""
 
@@ -67,9 +67,11 @@ def is_held_out(game_map: Path) -> bool:
     return game_map.name[0].upper() >= FIRST_HELD_OUT
 
 
-def opponents(row: str, race: Race, folders: dict[str, Path]) -> Sequence[Computer | ExternalBot]:
-    if row in MIRRORS:
-        return [ExternalBot(race, ABLATIONS.resolve(), MIRRORS[row])]
+def opponents(row: str, race: Race, folders: dict[str, Path]) -> Sequence[Player]:
+    if row == "models-off":
+        return [Carl(race, NO_MODELS)]
+    if row == "random-tactics":
+        return [ExternalBot(race, ABLATIONS.resolve(), "RandomTactics")]
     if row in folders:
         return [read_bot(f"{folders[row]}{os.sep}{bot}") for bot in (EXAMPLES if row == "examples" else SC2_BOTS)]
     return [Computer(enemy, Difficulty.VeryHard if row == "veryhard" else Difficulty.CheatInsane) for enemy in RACES]

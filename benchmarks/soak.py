@@ -7,7 +7,6 @@ The rest are on the other maps, and share one case file. It exits with 1 if a ch
 """
 
 import argparse
-import asyncio
 import faulthandler
 import itertools
 import sys
@@ -15,26 +14,22 @@ from pathlib import Path
 
 import psutil
 from sc2.data import Difficulty, Race
-from sc2.main import play_from_websocket
-from sc2.player import Bot
 
 from benchmarks.bot_wins import GAMES, RACES, TIE_SECONDS, is_held_out, matches
 from carl_sc2.arena.engines.choice import choose_engine
+from carl_sc2.arena.local_game import AgentPlayer, LocalGame
 from carl_sc2.arena.match.logs import quiet_python_sc2
 from carl_sc2.arena.match.play import Match
 from carl_sc2.arena.players import Carl, Computer
 from carl_sc2.arena.series.running import play_all
 from carl_sc2.arena.series.standings import JOURNAL, tally
-from carl_sc2.bot.carl_bot import CarlBot
+from carl_sc2.bot.agent import Agent
 from carl_sc2.layers.goals import Stance
 from carl_sc2.layers.parts import Parts
 from carl_sc2.layers.strategic.controller import Situation
 from carl_sc2.layers.strategic.planner import Strategy
 from carl_sc2.layers.view import View
 from carl_sc2.learning.advice import Advisor
-from carl_sc2.simulator.api.local import LocalConnection
-from carl_sc2.simulator.api.server import Server
-from carl_sc2.simulator.api.setup import typed_game
 from carl_sc2.simulator.maps.builtin import DEFAULT_MAP
 
 OTHER_GAMES = 60
@@ -46,23 +41,10 @@ MOST_GROWTH = 1.05
 
 
 class NeverPress(Strategy):
+    """Only defends, so that the game goes on."""
+
     def stance(self, view: View, situation: Situation) -> Stance:
         return Stance.GROW
-
-
-class Stayer(CarlBot):
-    """Only defends, so that the game goes on, and notes its memory each minute."""
-
-    parts = Parts(strategy=NeverPress)
-
-    def __init__(self) -> None:
-        super().__init__(advisor=Advisor.load())
-        self.sizes: list[float] = []
-
-    async def on_step(self, iteration: int) -> None:
-        await super().on_step(iteration)
-        if self.time >= 60 * (len(self.sizes) + 1):
-            self.sizes.append(megabytes())
 
 
 def megabytes() -> float:
@@ -94,15 +76,14 @@ def many_games(maps: list[Path], out: Path) -> bool:
 
 
 def long_game() -> bool:
-    server, bot = Server(), Stayer()
-    server.create(typed_game(DEFAULT_MAP, "zerg", "medium", seed=1))
-    game = play_from_websocket(
-        LocalConnection(server), Bot(Race.Terran, bot), False, None, game_time_limit=60 * LONG_MINUTES + 1
-    )  # type: ignore[arg-type]
-    asyncio.run(game)
-    assert bot.view is not None
-    print(f"One game: {bot.report.errors} faults, and units worth {bot.view.memory.killed_value:,.0f} destroyed")
-    return is_level(bot.sizes, "minutes") and len(bot.sizes) == LONG_MINUTES and not bot.report.errors
+    agent = Agent(Parts(strategy=NeverPress), advisor=Advisor.load())
+    opponent = Computer(Race.Zerg, Difficulty.Medium)
+    game, sizes = LocalGame(DEFAULT_MAP, AgentPlayer(Race.Terran, agent), opponent, 1, 60 * LONG_MINUTES + 1), []
+    while game.play(until=lambda game: game.seconds >= 60 * (len(sizes) + 1)) is None:
+        sizes.append(megabytes())
+    assert agent.view is not None
+    print(f"One game: {agent.report.errors} faults, and units worth {agent.view.memory.killed_value:,.0f} destroyed")
+    return is_level(sizes, "minutes") and len(sizes) == LONG_MINUTES and not agent.report.errors
 
 
 def main() -> None:

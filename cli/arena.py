@@ -22,6 +22,7 @@ from .game_options import (
 )
 from .output import JsonOption, console, print_json, stdout_guarded
 from .progress import progress_bar
+from .threads import limit_threads
 
 
 def arena(
@@ -49,6 +50,7 @@ def arena(
 
     --race, --bot, --opponent, --difficulty and --map may each be given more than once.
     """
+    limit_threads()
     from ..arena.players import read_difficulty, read_first_player, read_opponent
 
     races: list[str | None] = [*(race or ())] or [None]

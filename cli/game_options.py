@@ -12,7 +12,10 @@ LONGEST_GAME_SECONDS = 23_400
 
 RACE_HELP = "terran (the default), protoss, zerg or random."
 MAP_HELP = "A map's name, or a captured map's file. Default: the seed picks one."
-OPPONENT_HELP = "A race for the computer, FILE.py:Class:race, a ladder bot's FOLDER:race or ZIP:race, or human[:race]."
+OPPONENT_HELP = (
+    "A race for the computer; carl, carl-no-models or carl-no-cases[:race]; FILE.py:Class:race; "
+    "a ladder bot's FOLDER:race or ZIP:race; or human[:race]."
+)
 DIFFICULTY_HELP = "The computer's level by the API's name: veryeasy, easy, medium ... veryhard ... cheatinsane."
 BOT_HELP = "Play this bot in CARL's place. Written like a bot for --opponent."
 

@@ -48,12 +48,14 @@ def build(
     as_json: JsonOption = False,
 ) -> None:
     """Make a zip of CARL or of your own bot, and check it."""
-    from ..arena.players import read_first_player
+    from ..arena.players import CARL, Carl, read_first_player
     from ..ladder import build as building
 
     out, settings = expanded(out), _check_settings(play, time_limit, python)
     building.check_destination(out)
     player = read_first_player(bot, race)
+    if isinstance(player, Carl) and player.name != CARL:
+        raise InputError(f"{player.name} is for `carl play` and `carl arena`; pack carl, or your own FILE.py:Class")
     built = building.build(player, include or (), cases and expanded(cases), models and expanded(models), out)
     with tempfile.TemporaryDirectory() as scratch:
         building.save(built, candidate := Path(scratch, out.name))
@@ -125,11 +127,11 @@ def _check_settings(
     opponent: str = "random",
     map_name: str | None = None,
 ) -> "CheckSettings | None":
-    from ..arena.players import ExternalBot, Human, read_difficulty, read_opponent, read_race
+    from ..arena.players import Carl, ExternalBot, Human, read_difficulty, read_opponent, read_race
     from ..ladder.check import CheckSettings
 
     other = read_opponent(opponent, read_difficulty("easy"))
-    if isinstance(other, Human) or (isinstance(other, ExternalBot) and other.class_name):
+    if isinstance(other, Carl | Human) or (isinstance(other, ExternalBot) and other.class_name):
         raise InputError(f"{opponent!r} cannot play on the ladder; name a race, or a ladder bot's ZIP:race")
     if not (found := shutil.which(str(expanded(python or sys.executable)))):
         raise InputError(f"--python is {python}, which is no program; give the path of a Python")

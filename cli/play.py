@@ -21,6 +21,7 @@ from .game_options import (
     read_time_limit,
 )
 from .output import JsonOption, console, print_json, stdout_guarded
+from .threads import limit_threads
 
 
 def play(
@@ -39,6 +40,7 @@ def play(
     as_json: JsonOption = False,
 ) -> None:
     """Play one game, in StarCraft II or in the simulator."""
+    limit_threads()
     from ..arena.engines.choice import choose_engine
     from ..arena.players import read_difficulty, read_first_player, read_opponent
 

@@ -89,7 +89,7 @@ def print_summary(out: Console, match: Match, outcome: MatchResult) -> None:
         "Engine": f"{outcome.engine} ({ENGINE_NAMES[outcome.engine]})",
         "Tactics": counts_text(bot.tactics),
         "Win probability": _chances(bot.win_probability),
-        "Cases learned": learned if bot.model_queries or bot.tactics else "",
+        "Cases learned": learned if outcome.cases_after and (bot.model_queries or bot.tactics) else "",
         "Step time": ", ".join(f"{part.replace('_', '-')} {ms:.2f} ms" for part, ms in (bot.step_ms or {}).items()),
         "Errors survived": bot.errors,
         "Crashed": bot.crash,

@@ -11,6 +11,7 @@ from ..common.names import choose, expanded
 from .game_options import DIFFICULTY_HELP, SEEDS, EngineOption, SchedulerOption, WorkersOption
 from .output import JsonOption, console, print_json, stdout_guarded
 from .progress import progress_bar
+from .threads import limit_threads
 
 if TYPE_CHECKING:
     from ..arena.transfer.experiment import Pair
@@ -51,6 +52,7 @@ def transfer(
 
     Give --level, or --source and --target. Repeat those two for a matrix of maps.
     """
+    limit_threads()
     if (level is None) == (not source and not target) or bool(source) != bool(target):
         raise InputError("name the tasks in one way: --level 3 or 4, or --source MAP --target MAP")
     if level is None and map_ is not None:

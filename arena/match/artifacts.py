@@ -64,6 +64,11 @@ def _identity(path: Path) -> str:
     return os.path.normcase(os.path.realpath(path))
 
 
+def refusals_by_side(counts: dict[int, dict[str, int]], bot_id: int) -> dict[str, dict[str, int]]:
+    """The simulator's counts of abilities that it does not model, which are by player id."""
+    return {"bot" if player == bot_id else "opponent": refused for player, refused in counts.items() if refused}
+
+
 class Artifacts:
     """Watches one slot. A file that cannot be written is reported in `unsaved`, and the game goes on."""
 
@@ -102,8 +107,7 @@ class Artifacts:
                 self._slot.engine, api.Request(map_command=api.RequestMapCommand(trigger_cmd=identity.UNMODELLED))
             )
             counts = identity.read_unmodelled(answer.map_command) if answer.HasField("map_command") else {}
-            sides = {player: "bot" if player == self._slot.player_id else "opponent" for player in counts}
-            self.refused_abilities = {sides[player]: refused for player, refused in counts.items() if refused}
+            self.refused_abilities = refusals_by_side(counts, self._slot.player_id)
         if self._replay:
             if self._engine == SIMULATOR and self._slot.result is Result.Defeat:
                 await ask(self._slot.engine, CONCEDE)

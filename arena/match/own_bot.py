@@ -1,7 +1,6 @@
-"""Sets up CARL, or a bot built on it, for one game, and reads what it did."""
+"""Sets up a python-sc2 bot that is built on CARL for one game, and reads what it did."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from sc2.data import Result
@@ -9,14 +8,14 @@ from sc2.data import Result
 from ...bot.carl_bot import CarlBot
 from ...layers.strategic.openings import RACES, openings_for
 from ...learning.advice import Advisor
-from ...learning.cases.store import CaseStore
 from .context import MatchContext
+from .results import learning_fields
 
 
 def make_bot(kind: type[CarlBot], context: MatchContext, on_decision: Callable[[dict[str, Any]], None]) -> CarlBot:
-    path = Path(context.cases) if context.cases else None
-    cases = CaseStore(path, engine=context.engine, map_name=context.map_name, opponent=context.opponent)
-    return kind.made_with(cases=cases, advisor=Advisor.load(), seed=context.seed, on_decision=on_decision)
+    return kind.made_with(
+        cases=context.open_cases(), advisor=Advisor.load(), seed=context.seed, on_decision=on_decision
+    )
 
 
 def check_race(bot: CarlBot, race: str) -> None:
@@ -28,12 +27,4 @@ def check_race(bot: CarlBot, race: str) -> None:
 def close_bot(bot: CarlBot, result: Result | None = None) -> dict[str, Any]:
     """Save what it learned, however the game ended, and give the fields of its `PlayerReport`."""
     bot.finish(result)
-    report = bot.report
-    return {
-        "errors": report.errors,
-        "tactics": dict(report.tactics),
-        "cases_learned": bot.cases.learned,
-        "unsaved_cases": bot.cases.save_error,
-        "model_queries": report.model_queries,
-        "win_probability": [[loop, float(chance)] for loop, chance in report.win_probability],
-    }
+    return learning_fields(bot)

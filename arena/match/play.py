@@ -3,41 +3,47 @@
 import asyncio
 import contextlib
 import logging
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from s2clientprotocol import sc2api_pb2 as api
-from sc2 import player as sc2_player
-from sc2.main import play_from_websocket
 from sqlalchemy.exc import DBAPIError
 
+from ...bot.agent import Agent
+from ...common.engines import SIMULATOR
 from ...common.errors import InputError
 from ...common.outputs import Output
 from ...learning.cases.store import CaseStore
+from ..built_in import make_agent
 from ..engines.choice import EngineChoice
 from ..engines.connection import prepare_engine
+from ..errors import EngineError
 from ..external.session import BotSession, SessionSettings
-from ..players import Carl, Computer, ExternalBot, Human, opponent_id
-from .artifacts import Artifacts, check_outputs, recording_output, replay_output
+from ..players import Carl, Computer, ExternalBot, Human, Player, opponent_id
+from .agent_client import AgentClient
+from .artifacts import Artifacts, check_outputs, recording_output, refusals_by_side, replay_output
 from .context import MatchContext
 from .human import attend
 from .lobby import NO_HUMAN, open_lobby, play_together
 from .recorder import Recorder
-from .results import MatchResult, PlayerReport
+from .results import MatchResult, PlayerReport, learning_fields
 from .slot import PlayerSlot
-from .timing import TimedSocket
+from .timing import StepTimes
 
 log = logging.getLogger(__name__)
 
 LADDER_LIMIT_SECONDS = 3600
+STEPS_BETWEEN_PAUSES = 32
+"""A game with no socket never waits, so it pauses this often for the event loop to take a Ctrl-C."""
 
 
 @dataclass(frozen=True)
 class Match:
     engine_choice: EngineChoice
     bot: Carl | ExternalBot
-    opponent: Computer | Human | ExternalBot
+    opponent: Player
     seed: int
     cases: Path | None = None
     """With None, the bot starts afresh and keeps nothing."""
@@ -59,15 +65,27 @@ class Match:
         record = recording_output(self.record, command) if self.record else None
         return record, replay_output(self.save_replay, command) if self.save_replay else None
 
+    @property
+    def needs_sockets(self) -> bool:
+        """Otherwise it is a `LocalGame`: the same game, without the cost of requests and of the event loop."""
+        has_client = any(isinstance(side, ExternalBot | Human) for side in (self.bot, self.opponent))
+        return has_client or any((self.engine_choice.installation, self.realtime, self.record, self.save_replay))
+
+    def context(self, engine: str, *, first: bool) -> MatchContext:
+        """Only the first player learns in the case file."""
+        cases = str(self.cases.absolute()) if first and self.cases else None
+        other = opponent_id(self.opponent if first else self.bot)
+        return MatchContext(cases, engine, self.engine_choice.map_name, other, self.seed + (not first))
+
 
 class Spectator:
-    """Is told of a game as it goes, from the first player's side. This one does nothing."""
+    """Follows a game as it goes, from the first player's side. This one does nothing."""
 
     def engine_found(self, engine: str) -> None:
         """`sc2` or `sim`, by the engine's own word."""
 
     def stepped(self, observation: api.Observation) -> None:
-        """Each observation."""
+        """Each observation of the first player."""
 
     def decided(self, decision: dict[str, Any]) -> None:
         """Each decision of CARL, or of a bot built on it."""
@@ -84,103 +102,115 @@ def play(match: Match, spectator: Spectator | None = None) -> MatchResult:
         match = replace(match, realtime=True)
     bots = [side.path for side in (match.bot, match.opponent) if isinstance(side, ExternalBot)]
     check_outputs(match.outputs, inputs=(match.cases, Path(match.engine_choice.map_path), *bots))
-    game = _Game(match, spectator or Spectator())
+    if isinstance(match.bot, Carl) and not match.bot.uses_cases:
+        match = replace(match, cases=None)
+    runner = _MatchRunner(match, spectator or Spectator())
     prepare_engine(match.engine_choice.installation)
-    return asyncio.run(game.play())
+    return asyncio.run(runner.play_by_sockets() if match.needs_sockets else runner.play_locally())
 
 
-class _Game:
+class _MatchRunner:
     def __init__(self, match: Match, spectator: Spectator) -> None:
         self.match = match
         self.spectator = spectator
-        self.library = CaseStore(match.cases)
-        self.cases_before = self.library.count()
-        self.engine = ""
+        self.case_file = CaseStore(match.cases) if match.cases else None
+        self.cases_before = self.case_file.count() if self.case_file else 0
+        self.engine = SIMULATOR
 
-    async def play(self) -> MatchResult:
+    async def play_locally(self) -> MatchResult:
+        from ..local_game import AgentPlayer, LocalGame  # A game on StarCraft II need not load numba.
+
         match = self.match
+        self.spectator.engine_found(self.engine)
+        assert isinstance(match.bot, Carl) and isinstance(match.opponent, Carl | Computer)
+        first = AgentPlayer(match.bot.race, self._agent(match.bot, first=True), match.bot.name)
+        first.agent.on_decision = self.spectator.decided
+        second: AgentPlayer | Computer
+        if isinstance(other := match.opponent, Carl):
+            second = AgentPlayer(other.race, self._agent(other, first=False), other.name)
+        else:
+            second = other
+        with _faults_end_the_game(), contextlib.ExitStack() as stack:
+            stack.callback(first.agent.finish, None)  # After a Ctrl-C it still saves what it has learned.
+            game = LocalGame(match.engine_choice.map_path, first, second, match.seed, match.time_limit_seconds)
+            side = game.sides[1]
+            while game.result is None:
+                game.step()
+                self.spectator.stepped(side.observation.observation)
+                if side.times.steps % STEPS_BETWEEN_PAUSES == 0:
+                    await asyncio.sleep(0)
+        reports = [_report_of(each.agent, each.times) for each in game.sides.values()]
+        return self._result(game.result, game.loop, reports, refusals_by_side(game.simulation.unmodelled, 1))
+
+    async def play_by_sockets(self) -> MatchResult:
+        match, choice = self.match, self.match.engine_choice
         async with contextlib.AsyncExitStack() as stack:
             lobby = await stack.enter_async_context(
-                open_lobby(
-                    match.engine_choice, match.bot, match.opponent, match.seed, match.time_limit_seconds, match.realtime
-                )
+                open_lobby(choice, match.bot, match.opponent, match.seed, match.time_limit_seconds, match.realtime)
             )
             slots, self.engine = lobby.slots, lobby.engine
             slots[0].may_debug = not match.in_series
             self.spectator.engine_found(self.engine)
-            about = {"engine": self.engine, "map": match.engine_choice.map_name, "seed": match.seed}
+            about = {"engine": self.engine, "map": choice.map_name, "seed": match.seed}
             about |= {"bot": match.bot.name, "opponent": match.opponent.name, "base_build": lobby.base_build}
             about |= {"command": "arena"} if match.in_series else {}
             self.recorder = Recorder(slots, about, match.record)
             stack.callback(self.recorder.close)
-            self.artifacts = Artifacts(slots[0], self.engine, match.outputs[1])
-            stack.callback(self.artifacts.close)
+            artifacts = Artifacts(slots[0], self.engine, match.outputs[1])
+            stack.callback(artifacts.close)
             slots[0].on_observation.append(self._stepped)
             reports = await play_together(self._play_slot(slot, first=slot is slots[0]) for slot in slots)
         assert slots[0].result is not None
-        cases_after, unsaved = self.cases_before, self.recorder.unsaved + self.artifacts.unsaved
-        with contextlib.suppress(DBAPIError):
-            cases_after = self.library.count()
-        if reports[0].unsaved_cases:
-            unsaved.append(f"{match.cases}: {reports[0].unsaved_cases}")
-        return MatchResult(
-            result=slots[0].result.name.lower(),
-            engine=self.engine,
-            map=match.engine_choice.map_name,
-            seed=match.seed,
-            game_loops=slots[0].game_loop,
-            bot=reports[0],
-            opponent=reports[1] if len(reports) > 1 else PlayerReport(),
-            cases_before=self.cases_before,
-            cases_after=cases_after,
-            refused_abilities=self.artifacts.refused_abilities,
-            saved_map=self.artifacts.saved_map,
-            unsaved=unsaved,
-        )
+        result = self._result(slots[0].result.name.lower(), slots[0].game_loop, reports, artifacts.refused_abilities)
+        unsaved = self.recorder.unsaved + artifacts.unsaved + result.unsaved
+        return replace(result, saved_map=artifacts.saved_map, unsaved=unsaved)
 
     async def _play_slot(self, slot: PlayerSlot, *, first: bool) -> PlayerReport:
         match = self.match
-        cases = str(match.cases.absolute()) if first and match.cases else None
-        other = match.opponent if first else match.bot
-        context = MatchContext(
-            cases, self.engine, match.engine_choice.map_name, opponent_id(other), match.seed + (not first)
-        )
         if isinstance(slot.player, ExternalBot):
             listeners = (self.recorder.note_goal, self._decided, self.spectator.printed)
             rules = (match.realtime, match.silence_seconds, first, match.traces_files)
-            settings = SessionSettings(context, *rules, *(listeners if first else ()))
+            settings = SessionSettings(match.context(self.engine, first=first), *rules, *(listeners if first else ()))
             report = await BotSession(slot.player, slot, settings).play()
-        elif isinstance(slot.player, Human):
+        elif isinstance(slot.player, Carl):
+            client = AgentClient(slot, agent := self._agent(slot.player, first=first), realtime=match.realtime)
+            if first:
+                agent.on_goal, agent.on_decision = self.recorder.note_goal, self._decided
+            with _faults_end_the_game():
+                await client.play()
+            report = _report_of(agent, client.times)
+        else:
             await attend(slot)
             return PlayerReport()
-        else:
-            report = await self._play_carl(slot, context)
         if slot.failure:
             raise slot.failure
         await slot.leave()
         return replace(report, ignored_debug_commands=slot.ignored_debug_commands)
 
-    async def _play_carl(self, slot: PlayerSlot, context: MatchContext) -> PlayerReport:
-        # A game between other bots need not wait for torch to load.
-        from ...bot.carl_bot import CarlBot
-        from .own_bot import close_bot, make_bot
+    def _agent(self, bot: Carl, *, first: bool) -> Agent:
+        context = self.match.context(self.engine, first=first)
+        return make_agent(bot, context.seed, context.open_cases())
 
-        bot = make_bot(CarlBot, context, self._decided)
-        bot.on_goal = self.recorder.note_goal
-        timed = TimedSocket(slot, bot)
-        crash = "it failed before its first step"
-        try:
-            player = sc2_player.Bot(slot.player.race, bot)
-            await play_from_websocket(timed, player, self.match.realtime, None)  # type: ignore[arg-type]
-        except InputError:
-            raise
-        except Exception as error:
-            if slot.result is None and slot.failure is None:
-                log.exception("The bot stopped")
-            crash = f"{type(error).__name__}: {error}"
-        finally:
-            told = close_bot(bot, slot.result)
-        return PlayerReport(**told, step_ms=timed.step_ms, crash=None if slot.result else crash)
+    def _result(
+        self, result: str, game_loops: int, reports: list[PlayerReport], refused: dict[str, dict[str, int]]
+    ) -> MatchResult:
+        match, cases_after = self.match, self.cases_before
+        with contextlib.suppress(DBAPIError):
+            cases_after = self.case_file.count() if self.case_file else 0
+        return MatchResult(
+            result=result,
+            engine=self.engine,
+            map=match.engine_choice.map_name,
+            seed=match.seed,
+            game_loops=game_loops,
+            bot=reports[0],
+            opponent=reports[1] if len(reports) > 1 else PlayerReport(),
+            cases_before=self.cases_before,
+            cases_after=cases_after,
+            refused_abilities=refused,
+            saved_map=None,
+            unsaved=[f"{match.cases}: {reports[0].unsaved_cases}"] if reports[0].unsaved_cases else [],
+        )
 
     async def _stepped(self, answer: api.Response, data: bytes) -> None:
         self.spectator.stepped(answer.observation.observation)
@@ -188,3 +218,19 @@ class _Game:
     def _decided(self, decision: dict[str, Any]) -> None:
         self.recorder.note_decision(decision)
         self.spectator.decided(decision)
+
+
+def _report_of(agent: Agent, times: StepTimes) -> PlayerReport:
+    return PlayerReport(**learning_fields(agent), step_ms=times.step_ms)
+
+
+@contextlib.contextmanager
+def _faults_end_the_game() -> Iterator[None]:
+    """A fault of the simulator, or one that a built-in bot cannot survive, is nobody's defeat, and a series goes on."""
+    try:
+        yield
+    except (InputError, EngineError):
+        raise
+    except Exception as error:
+        log.exception("The game failed")
+        raise EngineError(f"the game failed: {error!r}") from error

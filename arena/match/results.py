@@ -1,14 +1,18 @@
 """What a game gives back."""
 
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..external.file_trace import FileUse
+
+if TYPE_CHECKING:
+    from ...bot.agent import Agent
+    from ...bot.carl_bot import CarlBot
 
 
 @dataclass
 class PlayerReport:
-    """How one player got on. Only CARL and the bots built on it have tactics and models to tell of."""
+    """How one player got on. Only CARL and the bots built on it report tactics and models."""
 
     errors: int = 0
     """Exceptions that it survived."""
@@ -27,6 +31,19 @@ class PlayerReport:
     ignored_debug_commands: int = 0
     files: FileUse = field(default_factory=FileUse)
     """Known for someone's bot, if the match asks for it."""
+
+
+def learning_fields(bot: "Agent | CarlBot") -> dict[str, Any]:
+    """The fields of a `PlayerReport` that only CARL and the bots built on it have."""
+    report = bot.report
+    return {
+        "errors": report.errors,
+        "tactics": dict(report.tactics),
+        "cases_learned": bot.cases.learned,
+        "unsaved_cases": bot.cases.save_error,
+        "model_queries": report.model_queries,
+        "win_probability": [[loop, float(chance)] for loop, chance in report.win_probability],
+    }
 
 
 @dataclass(frozen=True)

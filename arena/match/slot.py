@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
+from time import perf_counter
 
 from s2clientprotocol import common_pb2 as common
 from s2clientprotocol import sc2api_pb2 as api
@@ -15,6 +16,9 @@ from ..engines.connection import ask, exchange
 from ..errors import EngineError
 from ..players import Player
 from .timing import Socket
+
+Answer = tuple[api.Response, bytes]
+"""Parsed and as it came, so that neither has to be made from the other."""
 
 OPPOSITE = {Result.Victory: Result.Defeat, Result.Defeat: Result.Victory}
 GAME_CONTROLS = {"create_game", "restart_game", "start_replay", "quick_save", "quick_load", "map_command"}
@@ -46,6 +50,8 @@ class PlayerSlot:
         self.game_loop = 0
         self.stepped_loop = 0
         """How far it has brought the game, whether or not it has looked."""
+        self.waited_seconds = 0.0
+        """For the engine's answers."""
         self.may_debug = False
         """Otherwise, as on the ladder, its debug commands are answered and do nothing, and it cannot lift the fog."""
         self.ignored_debug_commands = 0
@@ -76,8 +82,15 @@ class PlayerSlot:
         """The match closes the engine's socket, once it has asked its own questions."""
 
     async def serve(self, data: bytes) -> bytes:
+        return (await self._answer(api.Request.FromString(data), data))[1]
+
+    async def ask(self, request: api.Request) -> api.Response:
+        """As `serve`, for a player in this process."""
+        return (await self._answer(request, request.SerializeToString()))[0]
+
+    async def _answer(self, request: api.Request, data: bytes) -> Answer:
         try:
-            return await self._serve(api.Request.FromString(data), data)
+            return await self._serve(request, data)
         except EngineError as error:
             if self.result is None:
                 self.failure = error
@@ -95,44 +108,46 @@ class PlayerSlot:
                     await call()
                 await ask(self.engine, api.Request(leave_game=api.RequestLeaveGame()))
 
-    async def _serve(self, request: api.Request, data: bytes) -> bytes:
+    async def _serve(self, request: api.Request, data: bytes) -> Answer:
         match kind := request.WhichOneof("request"):
             case "join_game":
                 return await self._join(request)
             case "debug" if not self.may_debug:
                 self.ignored_debug_commands += sum(not command.HasField("draw") for command in request.debug.debug)
-                return api.Response(id=request.id, status=api.in_game, debug=api.ResponseDebug()).SerializeToString()
+                return _encoded(api.Response(id=request.id, status=api.in_game, debug=api.ResponseDebug()))
             case _ if kind in GAME_CONTROLS and not self.may_debug:
                 refusal = f"A player in this game may not send {kind}"
-                return api.Response(id=request.id, status=api.in_game, error=[refusal]).SerializeToString()
+                return _encoded(api.Response(id=request.id, status=api.in_game, error=[refusal]))
             case "step":
                 return await self._step(request, data)
             case "observation":
                 if request.observation.disable_fog and not self.may_debug:
                     request.observation.disable_fog = False
                     data = request.SerializeToString()
+                began = perf_counter()
                 await asyncio.sleep(0)  # The simulator in this process never waits, so Ctrl-C is taken here.
+                self.waited_seconds += perf_counter() - began  # The other player may have had its turn.
                 return await self._observe(*await self._exchange(data))
             case "leave_game":
                 await self.leave()
-                return api.Response(
-                    id=request.id, status=api.launched, leave_game=api.ResponseLeaveGame()
-                ).SerializeToString()
+                return _encoded(api.Response(id=request.id, status=api.launched, leave_game=api.ResponseLeaveGame()))
             case "quit":
                 await self.leave()
-                return api.Response(id=request.id, status=api.quit, quit=api.ResponseQuit()).SerializeToString()
-        return (await self._exchange(data))[1]
+                return _encoded(api.Response(id=request.id, status=api.quit, quit=api.ResponseQuit()))
+        return await self._exchange(data)
 
-    async def _step(self, request: api.Request, data: bytes) -> bytes:
+    async def _step(self, request: api.Request, data: bytes) -> Answer:
         if self.stepped_loop >= self._referee.limit_loops:  # A bot that never looks would not meet the limit.
             await self._ask_who_won()
         answer, data = await self._exchange(data)
         if not answer.error:
             self.stepped_loop = answer.step.simulation_loop or self.stepped_loop + (request.step.count or 1)
-        return data
+        return answer, data
 
-    async def _exchange(self, request: bytes) -> tuple[api.Response, bytes]:
+    async def _exchange(self, request: bytes) -> Answer:
+        began = perf_counter()
         data = await exchange(self.engine, request)
+        self.waited_seconds += perf_counter() - began
         answer = api.Response.FromString(data)
         if answer.error and is_fault(answer):
             raise EngineError(answer.error[0])
@@ -152,7 +167,7 @@ class PlayerSlot:
                 )
                 await self._observe(api.Response.FromString(data), data)
 
-    async def _join(self, request: api.Request) -> bytes:
+    async def _join(self, request: api.Request) -> Answer:
         join = request.join_game
         join.race, join.player_name = common.Race.Value(self.player.race.name), self.player.name
         for name in ("shared_port", "server_ports", "client_ports"):
@@ -165,11 +180,11 @@ class PlayerSlot:
             cause = "; ".join(answer.error) or answer.join_game.error_details or str(answer.join_game).strip()
             raise EngineError(f"the engine did not let {self.player.name} join: {cause}")
         self.player_id = answer.join_game.player_id
-        return answer.SerializeToString()
+        return _encoded(answer)
 
-    async def _observe(self, answer: api.Response, data: bytes) -> bytes:
+    async def _observe(self, answer: api.Response, data: bytes) -> Answer:
         if not answer.HasField("observation"):
-            return data
+            return answer, data
         seen = answer.observation
         if seen.observation.HasField("raw_data"):  # The last one may be a stub with no true loop.
             self.game_loop = seen.observation.game_loop
@@ -188,4 +203,8 @@ class PlayerSlot:
             data = answer.SerializeToString()
         for call in self.on_observation:
             await call(answer, data)
-        return data
+        return answer, data
+
+
+def _encoded(answer: api.Response) -> Answer:
+    return answer, answer.SerializeToString()

@@ -16,7 +16,7 @@ from ..external.file_trace import FileUse
 from ..match.artifacts import check_outputs
 from ..match.logs import quiet_python_sc2
 from ..match.play import Match, play
-from ..players import Carl, Computer, ExternalBot, Human, Player
+from ..players import Carl, ExternalBot, Human, Player
 from .journal import SeriesJournal
 from .standings import Row
 
@@ -31,7 +31,7 @@ class Series:
     """Each bot plays each opponent `games` times. Every pairing gets the same seeds and takes the maps in turn."""
 
     bots: Sequence[Carl | ExternalBot]
-    opponents: Sequence[Computer | Human | ExternalBot]
+    opponents: Sequence[Player]
     maps: Sequence[str]
     games: int
     engine: str

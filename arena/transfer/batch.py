@@ -1,23 +1,17 @@
 """A batch is the part of a curve that one game holds: a full game, or up to twenty trials of a scenario."""
 
 import asyncio
-from collections import Counter
 from dataclasses import dataclass, replace
 
 import numpy as np
-from sc2 import player as sc2_player
-from sc2.main import play_from_websocket
 
-from ...bot.carl_bot import CarlBot
 from ...learning.cases.contents import Contents, Library
 from ...learning.cases.store import CaseStore
 from ...learning.cases.task import Task
 from ..engines.connection import prepare_engine
-from ..errors import EngineError
+from ..match.agent_client import AgentClient
 from ..match.lobby import Lobby, open_lobby, play_together
 from ..match.logs import quiet_python_sc2
-from ..match.slot import PlayerSlot
-from ..match.timing import TimedSocket
 from ..players import Player
 from . import full_games, trials
 from .curve import Curve, CurveProgress, FullGames
@@ -25,6 +19,8 @@ from .scenario import ScenarioVariant
 from .territory.commander import TerritoryCommander
 from .territory.features import FEATURES
 from .trial import Trial
+
+Played = tuple[AgentClient, tuple[Trial, ...]]
 
 TRIALS_A_GAME = 20
 LONGEST_GAME_SECONDS = 20_000
@@ -86,45 +82,31 @@ async def _play(batch: Batch) -> CurveProgress:
     ):
         store = CaseStore(engine=lobby.engine, map_name=task.name)
         store.add(Contents((before.library,) if before.library else (), ()))
-        bot, played, spent = await play(batch, lobby, store, seed)
+        client, played = await play(batch, lobby, store, seed)
     (library,) = store.contents().libraries
     library = replace(library, saves=None, revisions=())  # Their ids are random, and a batch must not be.
-    spent = dict(Counter(before.seconds) + Counter(spent))
-    return CurveProgress(before.trials + played, library, lobby.engine, before.errors + bot.report.errors, spent)
+    spent = {part: before.seconds.get(part, 0.0) + seconds for part, seconds in client.times.seconds.items()}
+    errors = before.errors + client.agent.report.errors
+    return CurveProgress(before.trials + played, library, lobby.engine, errors, spent)
 
 
-async def _play_trials(
-    batch: Batch, lobby: Lobby, store: CaseStore, seed: int
-) -> tuple[CarlBot, tuple[Trial, ...], dict]:
+async def _play_trials(batch: Batch, lobby: Lobby, store: CaseStore, seed: int) -> Played:
     curve, learner = batch.curve, batch.curve.learner
     assert isinstance(curve.task.game, ScenarioVariant)
     library = store.library(Task("territories", "PvP", learner.features, learner.tactics))
     features = {name: FEATURES[name] for name in learner.features}
     commander = TerritoryCommander(learner.parameters.learner(library, seed), features)
     seeds = [curve.seed_for("trial", number) for number in batch.numbers]
-    bot = trials.TrialBot(commander, curve.task.game, seeds, lobby.engine)
+    player = trials.TrialPlayer(lobby.slots[0], commander, lobby.engine)
     for slot in lobby.slots:
         slot.may_debug = True
-    spent, _ = await play_together([_sit(lobby.slots[0], bot), bot.opponent.play(lobby.slots[1])])
-    assert spent is not None
-    if len(bot.trials) < len(seeds):
-        raise bot.refusal or EngineError("the game ended before its trials did")
-    return bot, tuple(bot.trials), spent
+    await play_together([player.play(curve.task.game, seeds), player.opponent.play(lobby.slots[1])])
+    return player.client, tuple(player.trials)
 
 
-async def _play_full_game(
-    batch: Batch, lobby: Lobby, store: CaseStore, seed: int
-) -> tuple[CarlBot, tuple[Trial, ...], dict]:
+async def _play_full_game(batch: Batch, lobby: Lobby, store: CaseStore, seed: int) -> Played:
     (slot,) = lobby.slots
-    bot = full_games.FullGameBot(batch.curve.learner.full_game_parts(), store, seed)
-    spent = await _sit(slot, bot)
-    return bot, (bot.as_trial(slot.result),), spent
-
-
-async def _sit(slot: PlayerSlot, bot: CarlBot) -> dict[str, float]:
-    timed = TimedSocket(slot, bot)
-    await play_from_websocket(timed, sc2_player.Bot(slot.player.race, bot), False, None)  # type: ignore[arg-type]
-    if slot.failure:
-        raise slot.failure
+    client = AgentClient(slot, full_games.full_game_agent(batch.curve.learner.full_game_parts(), store, seed))
+    await client.play()
     await slot.leave()
-    return timed.seconds
+    return client, (full_games.as_trial(client.agent, slot.result),)

@@ -13,7 +13,6 @@ from sc2.ids.ability_id import AbilityId
 from ...gamedata.clock import LOOPS_PER_SECOND
 from ...gamedata.units import UNITS
 from ...layers.geometry import Point
-from ..engines.connection import ask
 from ..match.slot import PlayerSlot
 from .scenario import TROOP, Scenario
 
@@ -112,14 +111,14 @@ class Opponent:
         """As last seen between trials, so that they can be removed."""
 
     async def play(self, slot: PlayerSlot) -> None:
-        await ask(slot, api.Request(join_game=api.RequestJoinGame(options=api.InterfaceOptions(raw=True))))
+        await slot.ask(api.Request(join_game=api.RequestJoinGame(options=api.InterfaceOptions(raw=True))))
         while True:
-            seen = (await ask(slot, api.Request(observation=api.RequestObservation()))).observation.observation
+            seen = (await slot.ask(api.Request(observation=api.RequestObservation()))).observation.observation
             if slot.result is not None:
                 return
             if actions := self._actions(seen):
-                await ask(slot, api.Request(action=api.RequestAction(actions=actions)))
-            await ask(slot, api.Request(step=api.RequestStep(count=STEP_LOOPS)))
+                await slot.ask(api.Request(action=api.RequestAction(actions=actions)))
+            await slot.ask(api.Request(step=api.RequestStep(count=STEP_LOOPS)))
 
     def _actions(self, observation: api.Observation) -> list[api.Action]:
         if self.script is None:

@@ -58,3 +58,24 @@ def test_the_first_players_race_is_given_once(bots):
     assert read_first_player("human.py:Rush:zerg", None).race is Race.Zerg
     with pytest.raises(InputError, match="give the race once"):
         read_first_player("human.py:Rush:zerg", "terran")
+
+
+def test_a_built_in_bot_is_read_on_either_side(bots):
+    assert read_opponent("carl-no-models:protoss", Difficulty.Easy) == Carl(Race.Protoss, "carl-no-models")
+    assert read_opponent("CARL", Difficulty.Easy) == Carl(Race.Random)
+    assert read_first_player("carl_no_cases", "zerg") == Carl(Race.Zerg, "carl-no-cases")
+    assert read_first_player("carl", None) == read_first_player(None, None)
+    with pytest.raises(InputError, match="give the race once"):
+        read_first_player("carl:zerg", "terran")
+    with pytest.raises(InputError, match="unknown race 'elf'"):
+        read_first_player("carl:elf", None)
+    with pytest.raises(InputError, match="write carl, carl-no-models or carl-no-cases"):
+        read_first_player("carl-no-model:zerg", None)
+
+
+def test_a_folder_named_carl_takes_the_built_in_bots_place_only_if_it_is_a_ladder_bot(bots):
+    (bots / "carl").mkdir()
+    assert read_first_player("carl:zerg", None) == Carl(Race.Zerg)
+    assert read_first_player("./carl:zerg", None) == ExternalBot(Race.Zerg, bots / "carl")
+    (bots / "carl/run.py").touch()
+    assert read_first_player("carl:zerg", None) == ExternalBot(Race.Zerg, bots / "carl")

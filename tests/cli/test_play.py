@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -26,8 +27,8 @@ def run_bot(*arguments, sc2path):
     return subprocess.run(command, capture_output=True, text=True, env={**os.environ, "SC2PATH": str(sc2path)})
 
 
-def test_terran_wins_a_whole_game_on_a_real_map_with_all_three_layers(run_carl, shared):
-    game = run_carl("play", "--race", "terran", "--map", shared / "maps/PylonAIE.xz", "--seed", 1, "--json").json
+def test_terran_wins_a_whole_game_with_all_three_layers(run_carl):
+    game = run_carl("play", "--race", "terran", "--map", DEFAULT_MAP, "--seed", 1, "--json").json
     assert [game[key] for key in ("result", "engine", "errors", "opponent_crashed")] == ["victory", "sim", 0, False]
     assert game["tactics"]["Attack"] > 0 and set(game["tactics"]) <= {"Attack", "Explore", "Retreat", "Conquer"}
     assert game["model_queries"] > 0 and game["cases_after"] >= game["cases_learned"] > game["cases_before"] == 0
@@ -78,9 +79,10 @@ def test_a_recording_holds_each_observation_and_the_result(run_carl, tmp_path):
     assert (recording.about["engine"], recording.outcome["result"]) == ("sim", "tie")
 
 
-def test_an_installed_simulator_is_launched_like_the_game_and_still_labelled_sim(run_carl, shared, tmp_path):
+def test_an_installed_simulator_is_launched_like_the_game_and_still_labelled_sim(run_carl, tmp_path):
     folder, replay = tmp_path / "StarCraft II", tmp_path / "game.SC2Replay"
-    assert run_carl("sim", "install", folder, "--map", shared / "maps/PylonAIE.xz").status == 0
+    game_map = save_map(replace(find_map(DEFAULT_MAP), name="Pylon AIE"), "PylonAIE", tmp_path / "maps")
+    assert run_carl("sim", "install", folder, "--map", game_map).status == 0
     options = ("--engine", "sc2", "--map", "Pylon AIE", "--time-limit", 2)
     ran = run_bot(*options, "--realtime", "--save-replay", replay, "--json", sc2path=folder)
     game = json.loads(ran.stdout)

@@ -1,7 +1,11 @@
+import math
+from dataclasses import replace
+
 import pytest
 from distributed import LocalCluster
 
 from carl_sc2.simulator.maps.builtin import DEFAULT_MAP, LADDER_STYLE
+from carl_sc2.simulator.maps.catalog import find_map, save_map
 
 SMALL = ("transfer", "--trials", 2, "--runs", 2, "--json")
 TIMINGS = ("trials_per_second", "time_shares")
@@ -43,9 +47,11 @@ def test_full_games_on_two_maps_leave_cases_that_can_be_imported(run_carl, tmp_p
     assert set(library["origins"]) == {f"{DEFAULT_MAP} (sim)", f"{other} (sim)"}
 
 
-def test_a_map_with_too_few_bases_is_refused_in_one_line_before_any_trial(run_carl, shared):
-    ran = run_carl("transfer", "--level", 4, "--map", shared / "maps/BelShirVestigeLE.xz", "--workers", 1)
-    assert "has 8 bases" in ran.error
+def test_a_map_with_too_few_bases_is_refused_in_one_line_before_any_trial(run_carl, tmp_path):
+    whole = find_map(DEFAULT_MAP)
+    mains = [each for each in whole.neutrals if any(math.dist((each.x, each.y), at) < 12 for at in whole.starts)]
+    bare = save_map(replace(whole, neutrals=tuple(mains)), "Bare", tmp_path)
+    assert "has 0 bases" in run_carl("transfer", "--level", 4, "--map", bare, "--workers", 1).error
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The simulator is made to behave as StarCraft II does where the two differ."""
 
 import contextlib
+import signal
 import sqlite3
 
 import pytest
@@ -13,6 +14,7 @@ from carl_sc2.arena.errors import EngineError
 from carl_sc2.arena.match import lobby
 from carl_sc2.arena.match import play as match
 from carl_sc2.arena.players import Carl, Computer, ExternalBot, Human
+from carl_sc2.layers.shipped import starting_library
 from carl_sc2.learning.cases import schema
 from carl_sc2.learning.cases.contents import read_contents
 from carl_sc2.simulator.api.simulation import Simulation
@@ -78,7 +80,7 @@ def test_a_human_hosts_the_game_and_resigns_by_leaving_it(play, quirk):
 
 def ends_in_mid_turn(result):
     def quirk(socket, kind):
-        if socket.count("game_info") < 6:
+        if socket.count("step") < 4:
             return None
         if kind != "observation":
             return api.Response(error=["Not supported if game has already ended"], status=api.ended)
@@ -129,3 +131,49 @@ def test_a_case_file_that_is_locked_during_the_game_is_reported_beside_the_resul
     with contextlib.closing(sqlite3.connect(tmp_path / "cases.db", isolation_level=None)) as browser:
         outcome = play(COMPUTER, locks, cases=tmp_path / "cases.db")
     assert (outcome.result, outcome.unsaved) == ("tie", [f"{tmp_path / 'cases.db'}: database is locked"])
+
+
+def simulated(opponent=COMPUTER, **settings):
+    return match.Match(EngineChoice(None, DEFAULT_MAP, DEFAULT_MAP, ""), Carl(Race.Zerg), opponent, 1, **settings)
+
+
+@pytest.mark.parametrize("opponent", [COMPUTER, Carl(Race.Zerg, "carl-no-cases")])
+def test_a_match_is_the_same_game_with_sockets_and_without(opponent, monkeypatch):
+    def played():
+        result = match.play(simulated(opponent, time_limit_seconds=180))
+        assert all(result.bot.step_ms.values()) and result.bot.tactics
+        return result.as_json() | {"step_ms": None}, result.opponent.tactics, result.opponent.win_probability
+
+    assert not simulated(opponent).needs_sockets
+    without = played()
+    monkeypatch.setattr(match.Match, "needs_sockets", True)
+    assert played() == without
+
+
+def test_two_built_in_bots_play_on_the_real_engine(play):
+    outcome = play(Carl(Race.Zerg, "carl-no-models"))
+    assert (outcome.engine, outcome.result, outcome.bot.errors, outcome.opponent.errors) == ("sc2", "tie", 0, 0)
+    assert play.host.count("game_info") < play.host.count("step")
+
+
+def test_a_fault_of_the_simulator_is_no_defeat_without_sockets_either(monkeypatch):
+    monkeypatch.setattr(Simulation, "step", lambda *_: 1 / 0)
+    with pytest.raises(EngineError, match="ZeroDivisionError"):
+        match.play(simulated())
+
+
+def test_ctrl_c_stops_a_game_without_sockets_between_steps_and_keeps_its_cases(tmp_path):
+    class Interrupter(match.Spectator):
+        def decided(self, decision):
+            if not loops:
+                signal.raise_signal(signal.SIGINT)
+            loops.append(decision["loop"])
+
+    loops, before = [], signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            match.play(simulated(cases=tmp_path / "cases.db"), Interrupter())
+    finally:
+        signal.signal(signal.SIGINT, before)
+    (library,) = read_contents(tmp_path / "cases.db").libraries
+    assert 0 < len(loops) < 10 and library.decisions == starting_library(library.task).decisions + len(loops)

@@ -2,8 +2,6 @@ import asyncio
 import itertools
 
 import pytest
-from sc2.client import Client
-from sc2.ids.unit_typeid import UnitTypeId
 
 from carl_sc2.arena.engines.choice import choose_engine
 from carl_sc2.arena.errors import EngineError
@@ -13,16 +11,17 @@ from carl_sc2.arena.transfer.learners import BASELINES, Learner
 from carl_sc2.arena.transfer.opponent import COUNTER_ATTACK_SECONDS, Script
 from carl_sc2.arena.transfer.scenario import BASIC_SIZE, LARGER_SIZE, ScenarioVariant, lay_out
 from carl_sc2.arena.transfer.trial import SHORTEST_SECONDS
+from carl_sc2.arena.transfer.trials import TROOP, TrialPlayer
 from carl_sc2.common.errors import InputError
 from carl_sc2.gamedata.clock import LOOPS_PER_SECOND
+from carl_sc2.gamedata.units import UNITS
 from carl_sc2.learning.cases.learner import CaseLearner, Parameters
-from tests.bot.staging import Stage
+from carl_sc2.simulator.maps.builtin import DEFAULT_MAP
 
 
-@pytest.fixture(scope="module")
-def terrain(shared):
-    (stage := Stage(shared)).step()
-    return stage.bot.view.terrain
+@pytest.fixture
+def terrain(new_game):
+    return new_game.agents[1].view.terrain
 
 
 def test_level_4_has_half_as_much_again_of_everything():
@@ -84,8 +83,8 @@ class ByRule(Parameters):
 
 
 @pytest.mark.parametrize("variant", [ScenarioVariant.BASIC, ScenarioVariant.MIRRORED])
-def test_no_fixed_tactic_solves_the_scenario(shared, variant):
-    task = TransferTask(choose_engine("sim", str(shared / "maps/AcropolisLE.xz"), 0), variant)
+def test_no_fixed_tactic_solves_the_scenario(variant):
+    task = TransferTask(choose_engine("sim", DEFAULT_MAP, 0), variant)
 
     def score(learner):
         progress = play_batch(Batch(Curve(task, learner, 3, 0, 0), CurveProgress()))
@@ -97,34 +96,35 @@ def test_no_fixed_tactic_solves_the_scenario(shared, variant):
 
 
 @pytest.fixture
-def one_trial(shared):
-    task = TransferTask(choose_engine("sim", str(shared / "maps/AcropolisLE.xz"), 0), ScenarioVariant.BASIC)
+def one_trial():
+    task = TransferTask(choose_engine("sim", DEFAULT_MAP, 0), ScenarioVariant.BASIC)
     return Batch(Curve(task, BASELINES["always Retreat"], 1, 0, 0), CurveProgress())
 
 
 def test_on_starcraft_something_is_made_and_removed_before_a_stalemate_is_called(one_trial, monkeypatch):
-    async def create(client, orders):
-        made.append(orders[0][0])
-        await real_create(client, orders)
+    async def debug(player, commands):
+        made.extend(each.create_unit.unit_type for each in commands[:1] if each.HasField("create_unit"))
+        await real_debug(player, commands)
 
-    made, real_create = [], Client.debug_create_unit
+    made, real_debug = [], TrialPlayer._debug
     monkeypatch.setattr("carl_sc2.arena.match.lobby.engine_of", lambda ping: "sc2")
     monkeypatch.setattr("carl_sc2.arena.transfer.trials.STALEMATE_LOOPS", 800)
-    monkeypatch.setattr(Client, "debug_create_unit", create)
+    monkeypatch.setattr(TrialPlayer, "_debug", debug)
     progress = play_batch(one_trial)
     probes = int(progress.trials[0].seconds * LOOPS_PER_SECOND) // 800
-    assert probes > 1 and made == [UnitTypeId.STALKER] + [UnitTypeId.PROBE] * probes
+    assert probes > 1 and made == [UNITS[TROOP].id] + [UNITS["Probe"].id] * probes
     assert (progress.engine, progress.errors) == ("sc2", 0)
 
 
 @pytest.mark.parametrize(("lost", "whose"), [(0, "scenario's"), (-1, "opponent's")])
 def test_a_trial_whose_troops_were_not_all_made_has_no_score(one_trial, monkeypatch, capfd, lost, whose):
-    async def create(client, orders):
-        del orders[lost]
-        await real_create(client, orders)
+    async def debug(player, commands):
+        if commands[0].HasField("create_unit"):
+            del commands[lost]
+        await real_debug(player, commands)
 
-    real_create = Client.debug_create_unit
-    monkeypatch.setattr(Client, "debug_create_unit", create)
+    real_debug = TrialPlayer._debug
+    monkeypatch.setattr(TrialPlayer, "_debug", debug)
     with pytest.raises(EngineError, match=f"did not create the {whose} troops"):
         play_batch(one_trial)
     assert not capfd.readouterr().err

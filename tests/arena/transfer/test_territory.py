@@ -1,34 +1,57 @@
+import copy
+import itertools
+
 import pytest
+from s2clientprotocol import raw_pb2
 
 from carl_sc2.arena.transfer.territory.commander import TerritoryCommander
 from carl_sc2.arena.transfer.territory.features import FEATURES, REWARD_WEIGHTS
 from carl_sc2.arena.transfer.territory.micro import control_troops
 from carl_sc2.arena.transfer.territory.state import TrialState
 from carl_sc2.arena.transfer.territory.tactics import TACTICS
+from carl_sc2.gamedata.clock import LOOPS_PER_SECOND
+from carl_sc2.gamedata.units import UNITS
 from carl_sc2.layers.commands import Commands
 from carl_sc2.layers.goals import Mission, Mode
 from carl_sc2.layers.tactical.tactics import ATTACK, CONQUER, EXPLORE, RETREAT
 from carl_sc2.learning.cases.learner import CaseLearner
 from carl_sc2.learning.cases.library import CaseLibrary
 from carl_sc2.learning.cases.task import Task
-from tests.bot.staging import Stage
 
 
 class Board:
-    """Six stalkers in our territory, a free one, and a far one that has two enemies whom we have not seen."""
+    """Six stalkers in our territory, a free one, and a far one that has two enemies whom we have not seen.
 
-    def __init__(self, shared):
-        self.stage = Stage(shared)
-        terrain = self.look().terrain
+    The agent is shown a game's first observation, as the test has edited it.
+    """
+
+    def __init__(self, game):
+        self.agent, self.response = game.agents[1], copy.deepcopy(game.sides[1].observation)
+        self.raw, self._tags = self.response.observation.raw_data, itertools.count(1)
+        terrain = self.agent.view.terrain
         self.ours, self.free, self.far = places = [terrain.bases[index].pos for index in (1, 3, -2)]
-        self.stage.add("Stalker", self.ours, 6)
+        self.stalkers = [self.add(self.ours + 0.8 * complex(index % 4, index // 4)) for index in range(6)]
         routes = {place: terrain.ground.routes_to(place) for place in places}
         self.trial = TrialState(routes, [self.ours], 2, 240, self.look())
 
+    def add(self, at, *, enemy=False, shield=UNITS["Stalker"].shields):
+        kind = UNITS["Stalker"]
+        side = {"alliance": raw_pb2.Enemy, "owner": 2} if enemy else {"alliance": raw_pb2.Self, "owner": 1}
+        life = {"health": kind.health, "health_max": kind.health, "shield": shield, "shield_max": kind.shields}
+        state = {"pos": {"x": at.real, "y": at.imag}, "display_type": raw_pb2.Visible, "build_progress": 1}
+        return self.raw.units.add(tag=next(self._tags), unit_type=kind.id, **side, **life, **state)
+
+    def remove(self, *units):
+        for tag in [unit.tag for unit in units]:
+            del self.raw.units[[unit.tag for unit in self.raw.units].index(tag)]
+
+    def wait(self, seconds):
+        self.response.observation.game_loop += round(seconds * LOOPS_PER_SECOND)
+
     def look(self):
-        self.stage.step()
-        self.stage.observation.raw_data.ClearField("event")
-        return self.stage.bot.view
+        view = self.agent.observe(copy.deepcopy(self.response))
+        self.raw.ClearField("event")
+        return view
 
     def update(self):
         self.trial.update(self.look())
@@ -36,13 +59,13 @@ class Board:
 
     def march(self, place):
         tags = {unit.tag for unit in self.trial.field_army}
-        for unit in self.stage.own():
+        for unit in self.raw.units:
             if unit.tag in tags:
                 unit.pos.x, unit.pos.y = place.real, place.imag
 
     def kill(self, *units):
-        self.stage.observation.raw_data.event.dead_units.extend([unit.tag for unit in units])
-        self.stage.remove(*units)
+        self.raw.event.dead_units.extend([unit.tag for unit in units])
+        self.remove(*units)
 
     def mission(self, tactic):
         trial = self.update()
@@ -50,16 +73,16 @@ class Board:
 
 
 @pytest.fixture
-def board(shared):
-    return Board(shared)
+def board(new_game):
+    return Board(new_game)
 
 
 def test_an_enemy_territory_is_known_only_once_seen_and_until_found_empty(board):
     assert board.update().enemy_territories == []
     assert (board.mission(ATTACK).mode, board.mission(ATTACK).target) == (Mode.HOLD, board.ours)
-    enemy = board.stage.add("Stalker", board.far, enemy=True)
+    enemy = board.add(board.far, enemy=True)
     board.update()
-    board.stage.remove(enemy)
+    board.remove(enemy)
     assert board.update().enemy_territories == [board.far]
     assert (board.mission(ATTACK).mode, board.mission(ATTACK).target) == (Mode.FIGHT, pytest.approx(board.far))
     board.march(board.far)
@@ -69,10 +92,10 @@ def test_an_enemy_territory_is_known_only_once_seen_and_until_found_empty(board)
 def test_conquering_needs_a_clear_territory_and_leaves_the_two_weakest(board):
     assert board.mission(CONQUER).target == board.free
     board.march(board.free)
-    enemy = board.stage.add("Stalker", board.free + 5, enemy=True)
+    enemy = board.add(board.free + 5, enemy=True)
     board.mission(CONQUER)
     assert list(board.trial.garrisons) == [board.ours]
-    hurt = [unit for unit in board.stage.own("Stalker") if unit.tag not in board.trial.garrisons[board.ours]][-2:]
+    hurt = [unit for unit in board.stalkers if unit.tag not in board.trial.garrisons[board.ours]][-2:]
     for unit in hurt:
         unit.shield = 0
     board.kill(enemy)
@@ -92,14 +115,14 @@ def test_a_territory_is_ours_while_one_of_its_garrison_lives(board):
 def test_retreat_breaks_off_and_explore_goes_where_we_have_not_looked(board):
     board.march(board.free)
     assert (board.mission(RETREAT).mode, board.mission(RETREAT).target) == (Mode.FLEE, board.ours)
-    board.stage.wait(10)
+    board.wait(10)
     board.trial.view.memory.seen_loops[:] = 100
     board.trial.view.memory.seen_loops[int(board.far.imag), int(board.far.real)] = 50
     assert board.mission(EXPLORE).target == board.far
 
 
 def test_a_trial_ends_when_the_enemy_is_dead_and_no_more_can_be_taken(board):
-    enemies = [board.stage.add("Stalker", board.far, enemy=True) for _ in range(2)]
+    enemies = [board.add(board.far, enemy=True) for _ in range(2)]
     board.update()
     board.kill(*board.update().in_sight)
     assert board.update().killed == len(enemies) and not board.trial.is_over
@@ -108,9 +131,9 @@ def test_a_trial_ends_when_the_enemy_is_dead_and_no_more_can_be_taken(board):
 
 
 def test_a_trial_ends_at_its_time_limit(board):
-    board.stage.wait(239)
+    board.wait(239)
     assert not board.update().is_over
-    board.stage.wait(1)
+    board.wait(1)
     assert board.update().is_over
 
 
@@ -120,12 +143,12 @@ def test_a_tactic_lasts_until_something_comes_of_it_which_is_its_reward(board):
     commander.begin(board.trial)
 
     def decisions_after(seconds):
-        board.stage.wait(seconds)
+        board.wait(seconds)
         commander.command(board.look(), None)
         return len(commander.tactics)
 
     assert [decisions_after(0), decisions_after(30)] == [1, 1]
-    board.stage.add("Stalker", board.far, enemy=True)
+    board.add(board.far, enemy=True)
     assert decisions_after(1) == 2
     assert library.utilities[0, 0] == pytest.approx(learner.parameters.alpha * REWARD_WEIGHTS["enemy_territories"])
     assert [decisions_after(39), decisions_after(2)] == [2, 3]
@@ -133,8 +156,8 @@ def test_a_tactic_lasts_until_something_comes_of_it_which_is_its_reward(board):
 
 
 def test_troops_fire_at_the_weakest_in_range_unless_they_flee(board):
-    board.stage.add("Stalker", board.ours + 3, enemy=True)
-    weakest = board.stage.add("Stalker", board.ours + 5, enemy=True, shield=1)
+    board.add(board.ours + 3, enemy=True)
+    weakest = board.add(board.ours + 5, enemy=True, shield=1)
     trial = board.update()
 
     def orders(mode):
