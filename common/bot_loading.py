@@ -11,7 +11,7 @@ from .errors import InputError
 from .startup import FRAMEWORK, PACKAGE
 
 
-def load_bot_class(project: Path, bot_file: str, class_name: str) -> type:
+def load_bot_class(project: Path, bot_file: str, class_name: str) -> type[Any]:
     """For a process that runs only this bot. `bot_file` is relative to the project, or starts with `carl_sc2/`."""
     file = PurePosixPath(bot_file)
     try:

@@ -23,7 +23,7 @@ from ..learning.cases.export import export_text
 from ..learning.cases.owners import to_pack
 from .contents import LeftOut, ZipContents
 from .findings import Finding
-from .live.manifest import MANIFEST, STARTING_CASES, Manifest
+from .live.manifest import MANIFEST, STARTING_CASES, VERSION, Manifest
 from .own_data import NETWORKS
 
 CARL = FRAMEWORK / CARL_BOT_FILE, "CarlBot"
@@ -93,6 +93,8 @@ def _is_as_built(path: Path) -> bool:
     """The version in its manifest is a digest of its other files, so a zip that was edited since is the user's."""
     with contextlib.suppress(InputError, KeyError, TypeError, AttributeError), open_zip(path) as archive:
         manifest = json.loads(next(pieces(archive, archive.getinfo(MANIFEST)), b""))
+        if manifest.get("format_version", 1) > VERSION:
+            return False
         members = (member for member in archive.infolist() if member.filename != MANIFEST)
         digests = {member.filename: stream_digest(pieces(archive, member)) for member in members}
         return manifest["version"].endswith(f"_{_digest(digests, manifest['bot_class'])}")

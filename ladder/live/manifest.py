@@ -4,6 +4,8 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+VERSION = 2
+"""Of the zip's layout. In 1, which names no version, CARL's packages lay at the top."""
 MANIFEST = "carl-ladder.json"
 STARTING_CASES = "starting-cases.json"
 REPORT_PREFIX = "CARL report: "
@@ -16,6 +18,7 @@ class Manifest:
     bot_class: str
     version: str
     """CARL's version and a digest of the zip's other files, in the characters that a tag keeps."""
+    format_version: int = VERSION
 
     def text(self) -> str:
         return json.dumps(asdict(self), indent=2)

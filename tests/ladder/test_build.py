@@ -131,6 +131,14 @@ def test_a_zip_is_replaced_only_while_it_is_as_it_was_built(terran, tmp_path):
             check_destination(out)
 
 
+def test_a_later_releases_zip_is_not_replaced(terran, zip_of):
+    archive = zipfile.ZipFile(io.BytesIO(terran.archive))
+    files = {name: archive.read(name) for name in archive.namelist()}
+    later = replace(terran.manifest, format_version=terran.manifest.format_version + 1)
+    with pytest.raises(InputError, match="is not as"):
+        check_destination(zip_of(files | {"carl-ladder.json": later.text()}))
+
+
 def test_every_file_that_is_packed_or_left_out_is_named(project, run_carl):
     tables = [f"tables/{number}.csv" for number in range(40)]
     source = "import glob\nclass Mine:\n tables = glob.glob('tables/*.csv')\n key = open('.env')"
