@@ -26,7 +26,7 @@ class Controls:
         if self._origin != (0, 0):
             for action in request.actions:
                 self._uncrop(action.action_raw)
-        actions, first = list(request.actions), 0
+        actions, first = request.actions[:], 0
         for index, action in enumerate(actions):
             if action.HasField("action_ui") and action.action_ui.HasField("cargo_panel"):
                 self._select_commanded(actions[first:index])

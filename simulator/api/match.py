@@ -182,7 +182,7 @@ class ServerMatch:
         simulation = self.simulation
         client.wanted_loop = simulation.loop + loops
         while simulation.loop < client.wanted_loop and not simulation.results:
-            allowed = min(other.wanted_loop for other in self.clients) - simulation.loop
+            allowed = min([other.wanted_loop for other in self.clients]) - simulation.loop
             if allowed > 0:
                 simulation.step(min(allowed, LONGEST_RUN_LOOPS))
                 self._announce()
@@ -201,8 +201,9 @@ class ServerMatch:
             await asyncio.sleep(min((until_loop - due) / LOOPS_PER_SECOND, LONGEST_SLEEP_SECONDS))
 
     def _announce(self) -> None:
+        """Wake those that wait now."""
         self._changed.set()
-        self._changed = asyncio.Event()
+        self._changed.clear()
 
 
 async def join_as_observer(file: "ReplayFile", request: api.RequestStartReplay) -> MatchClient:

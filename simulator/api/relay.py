@@ -29,6 +29,10 @@ class Relay:
     def __init__(self) -> None:
         self._host: Host | None = None
 
+    @property
+    def is_open(self) -> bool:
+        return self._host is not None
+
     async def reach(self, network: Rendezvous, port: int) -> None:
         self._host = self._host or await network.reach(port)
 

@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from google.protobuf import json_format
+from google.protobuf.message import Message
 from s2clientprotocol import sc2api_pb2 as api
 
 from ...common.digests import source_digest
@@ -18,6 +19,7 @@ from ..state.copying import Immutable
 from .map_store import SUFFIX
 from .refusal import RefusalError
 from .setup import Setup
+from .wire import embed
 
 ENTRY = struct.Struct("<IBI")
 """A loop, a player and the length of the Request that follows."""
@@ -91,8 +93,9 @@ class Replay(Immutable):
         }
 
 
-def log_entry(loop: int, player: int, request: api.Request) -> bytes:
-    data = request.SerializeToString()
+def log_entry(loop: int, player: int, field: int, message: Message) -> bytes:
+    """For a Request that has the message in this field."""
+    data = b"".join(embed(field, [message.SerializeToString()]))
     return ENTRY.pack(loop, player, len(data)) + data
 
 

@@ -1,6 +1,7 @@
 """The protocol's state machine for one connection: a Request's bytes in, a Response's bytes out."""
 
 import asyncio
+import functools
 import json
 import logging
 from collections.abc import Awaitable, Callable
@@ -29,6 +30,7 @@ log = logging.getLogger(__name__)
 
 RUNNING = {api.in_game, api.in_replay}
 JOINED = {*RUNNING, api.ended}
+NOT_QUIT = {*IDLE, *JOINED}
 VALID_IN = {
     "join_game": IDLE,
     "restart_game": {api.in_game, api.ended},
@@ -52,6 +54,11 @@ ANSWERED_AS = {identity.COMPUTER_SIGHT: "observation", identity.FULL_REPLAY: "sa
 FIELD_NUMBERS = {field.name: field.number for field in api.Response.DESCRIPTOR.fields}
 
 Answer = Message | Parts
+
+
+@functools.lru_cache(maxsize=8)
+def _plain_response(request_id: int, status: "api.Status.ValueType") -> bytes:
+    return api.Response(id=request_id, status=status).SerializeToString()
 
 
 class Session:
@@ -83,33 +90,32 @@ class Session:
             request = api.Request.FromString(data)
         except DecodeError:
             return self.error("Could not parse the request")
-        response, body = api.Response(id=request.id), []
         kind = request.WhichOneof("request")
         try:
             if kind is None:
                 raise RequestError("The request is empty, or of a kind that the protocol lacks")
-            port = request.join_game.server_ports.game_port
-            if port and self.server.network and self.status == api.launched:
-                await self._relay.reach(self.server.network, port)
-            if (answered := await self._relay.answer(kind, data)) is not None:
+            if kind == "join_game":
+                await self._find_host(request.join_game.server_ports.game_port)
+            if self._relay.is_open and (answered := await self._relay.answer(kind, data)) is not None:
                 return answered
             self._check_state(kind)
             serve: Callable[[Any], Awaitable[Answer]] = getattr(self, f"_on_{kind}")
             answer = await serve(getattr(request, kind))
-            field = ANSWERED_AS.get(request.map_command.trigger_cmd, kind)
+            field = ANSWERED_AS.get(request.map_command.trigger_cmd, kind) if kind == "map_command" else kind
             body = embed(FIELD_NUMBERS[field], answer if isinstance(answer, list) else [answer.SerializeToString()])
+            return b"".join((*body, _plain_response(request.id, self.status)))
         except RefusalError as refusal:
+            response = api.Response(status=self.status)
             refused = getattr(response, str(kind))
             refused.error, refused.error_details = refused.Error.Value(refusal.code), str(refusal)
         except (RequestError, InputError) as error:
-            response.error.append(str(error))
+            response = api.Response(status=self.status, error=[str(error)])
         except Exception as fault:
             log.exception("The simulator failed on a %s request", kind)
-            response.error.append(f"The simulator failed on this {kind} request: {fault!r}")
-            response.status = identity.FAULT_STATUS
-            return response.SerializeToString()
-        response.status = self.status
-        return b"".join((*body, response.SerializeToString()))
+            message = f"The simulator failed on this {kind} request: {fault!r}"
+            response = api.Response(status=identity.FAULT_STATUS, error=[message])
+        response.id = request.id
+        return response.SerializeToString()
 
     def error(self, message: str) -> bytes:
         return api.Response(error=[message], status=self.status).SerializeToString()
@@ -128,12 +134,17 @@ class Session:
             raise RequestError(NOT_IN_GAME)
         return self._client
 
+    async def _find_host(self, port: int) -> None:
+        """A join that names a server port, with no game created here, is for a game in another process."""
+        if port and self.server.network and self.status == api.launched:
+            await self._relay.reach(self.server.network, port)
+
     def _check_state(self, kind: str) -> None:
         status = self.status
+        if status in VALID_IN.get(kind, NOT_QUIT):
+            return
         if status == api.quit:
             raise RequestError("The simulator has quit")
-        if kind not in VALID_IN or status in VALID_IN[kind]:
-            return
         if status == api.ended and kind != "join_game":
             raise RequestError(GAME_OVER)
         if status in IDLE:

@@ -80,7 +80,7 @@ class Simulation(Copyable):
 
     @property
     def loop(self) -> int:
-        return self.game.loop
+        return self.game.world.loop
 
     @property
     def results(self) -> dict[int, int]:
@@ -95,24 +95,25 @@ class Simulation(Copyable):
 
     def act(self, player: int, request: api.RequestAction) -> list[int]:
         """Judge raw actions and chat, which the next step carries out. Returns a result for each."""
-        self._log += log_entry(self.loop, player, api.Request(action=request))
-        self._action_counts[player] += len(request.actions)
-        return [self._act(player, action) for action in request.actions]
+        self._log += log_entry(self.loop, player, api.Request.ACTION_FIELD_NUMBER, request)
+        actions = request.actions[:]  # protobuf slices a repeated field faster than it iterates over one.
+        self._action_counts[player] += len(actions)
+        return [self._act(player, action) for action in actions]
 
     def debug(self, player: int, request: api.RequestDebug) -> None:
         """As in the real game, debug commands take effect with the next step."""
         kept = api.RequestDebug(debug=filter(cheats.changes_game, request.debug))
         if kept.debug:
-            self._log += log_entry(self.loop, player, api.Request(debug=kept))
+            self._log += log_entry(self.loop, player, api.Request.DEBUG_FIELD_NUMBER, kept)
             self._debugs.append((player, kept))
 
     def concede(self, player: int) -> None:
         self.game.concede(player)
 
     def step(self, loops: int) -> None:
-        game, replay = self.game, self.replay
-        last = min(game.loop + loops, replay.loops) if replay else game.loop + loops
-        while game.loop < last and not game.results:
+        game, world, replay = self.game, self.game.world, self.replay
+        last = min(world.loop + loops, replay.loops) if replay else world.loop + loops
+        while world.loop < last and not game.results:
             self._advance(last)
         if replay and (game.loop == replay.loops or game.results):
             if replay.ended_in_place and not game.results:
@@ -134,24 +135,28 @@ class Simulation(Copyable):
     def reseed(self, seed: int) -> None:
         """Draw the game's and the computers' chance from this seed from now on. A replay records that."""
         seed %= 1 << SEED_BITS
-        self._log += log_entry(self.loop, 1, api.Request(create_game=api.RequestCreateGame(random_seed=seed)))
+        logged = api.RequestCreateGame(random_seed=seed)
+        self._log += log_entry(self.loop, 1, api.Request.CREATE_GAME_FIELD_NUMBER, logged)
         self.game.reseed(seed)
         for computer in self._computers.values():
             computer.reseed(seed)
 
     def _advance(self, last: int) -> None:
         """Up to the next loop at which anyone acts, and at most to `last`."""
-        game, first, taken = self.game, self.loop, len(self._checksums)
-        self._give_due()
-        self._deliver()
-        stop = min(last, (taken + 1) * CHECKSUM_LOOPS, self._due[0].loop if self._due else last)
+        game, world, taken = self.game, self.game.world, len(self._checksums)
+        first, checksum_loop = world.loop, (taken + 1) * CHECKSUM_LOOPS
+        if self._due:
+            self._give_due()
+        if self._debugs or self._said or self._unloading.clicked:
+            self._deliver()
+        stop = min(last, checksum_loop, self._due[0].loop if self._due else last)
         for number, computer in self._computers.items():
             if computer.next_loop <= first:
                 self._let_act(number, computer)
             stop = min(stop, computer.next_loop)
         game.step(max(stop - first, 1))
-        self._ended_in_place = game.loop == first
-        if game.loop == (taken + 1) * CHECKSUM_LOOPS:
+        self._ended_in_place = world.loop == first
+        if world.loop == checksum_loop:
             self._checksums.append(self._checksum())
             if self.replay:
                 self._compare(self._checksums[-1], self.replay.checksums[taken : taken + 1])
@@ -195,17 +200,18 @@ class Simulation(Copyable):
             raise DivergedError(f"Given its commands again, the game has gone another way by loop {self.loop}")
 
     def _act(self, player: int, action: api.Action) -> int:
-        match action.action_raw.WhichOneof("action"):
+        raw_action = action.action_raw
+        match raw_action.WhichOneof("action"):
             case "unit_command" if action.HasField("action_ui") and action.action_ui.HasField("cargo_panel"):
-                selected = action.action_raw.unit_command.unit_tags
+                selected = raw_action.unit_command.unit_tags
                 return self._unloading.click(player, selected, action.action_ui.cargo_panel.unit_index)
             case "unit_command":
-                return self._command(player, action.action_raw.unit_command)
+                return self._command(player, raw_action.unit_command)
             case "toggle_autocast":
-                toggle = action.action_raw.toggle_autocast
+                toggle = raw_action.toggle_autocast
                 return self.game.toggle_autocast(player, toggle.ability_id, tuple(toggle.unit_tags))
             case "camera_move":
-                if (point := finite(action.action_raw.camera_move.center_world_space)) is None:
+                if (point := finite(raw_action.camera_move.center_world_space)) is None:
                     return Result.Error
                 self.cameras[player] = inside(self.game.map, point)
                 return Result.Success
@@ -214,17 +220,20 @@ class Simulation(Copyable):
         return Result.NotSupported if action.ListFields() else Result.Error
 
     def _command(self, player: int, command: raw.ActionRawUnitCommand) -> int:
-        if not command.ability_id:
+        ability = command.ability_id
+        if not ability:
             return Result.Error  # Bots send this only to select. It is no ability that the simulator lacks.
         target: int | Point | None = None
         match command.WhichOneof("target"):
-            case "target_unit_tag":
-                target = command.target_unit_tag
             case "target_world_space_pos":
                 if (target := finite(command.target_world_space_pos)) is None:
                     return Result.Error
-        ability = self._renamed.get(command.ability_id, command.ability_id)
-        return self.game.command(player, Command(ability, tuple(command.unit_tags), target, command.queue_command))
+            case "target_unit_tag":
+                target = command.target_unit_tag
+        tags = tuple(command.unit_tags[:])
+        return self.game.command(
+            player, Command(self._renamed.get(ability, ability), tags, target, command.queue_command)
+        )
 
     def _say(self, player: int, chat: api.ActionChat) -> int:
         # A message that is not UTF-8 comes as bytes.

@@ -11,7 +11,7 @@ class Unloading:
 
     def __init__(self, game: Game) -> None:
         self._game = game
-        self._clicked: list[tuple[int, int, int]] = []
+        self.clicked: list[tuple[int, int, int]] = []
         """A player, its carrier's tag and the passenger's."""
 
     def click(self, player: int, selected: Sequence[int], index: int) -> int:
@@ -21,14 +21,14 @@ class Unloading:
             return Result.Error
         if carrier.stats.stunned or not carrier.is_ready:
             return Result.YouCantIssueCommandsToThatUnit
-        self._clicked.append((player, carrier.tag, hold[index].tag))
+        self.clicked.append((player, carrier.tag, hold[index].tag))
         return Result.Success
 
     def carry_out(self) -> None:
         """In the players' order, so that it does not matter whose request came first."""
         cargo = self._game.cargo
-        for _, carrier_tag, passenger_tag in sorted(self._clicked, key=lambda click: click[0]):
+        for _, carrier_tag, passenger_tag in sorted(self.clicked, key=lambda click: click[0]):
             carrier = self._game.find(carrier_tag)
             if carrier and passenger_tag in (tags := [unit.tag for unit in cargo.aboard(carrier)]):
                 cargo.unload_next(carrier, tags.index(passenger_tag))
-        self._clicked.clear()
+        self.clicked.clear()

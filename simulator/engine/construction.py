@@ -28,10 +28,14 @@ class Construction:
 
     def builders(self, owner: int) -> list[Unit]:
         """The player's units that may be on their way to a site."""
-        units = list(filter(None, map(self.game.find, self._builders)))
-        units = [unit for unit in units if any(order.task == Task.APPROACH for order in orders.listed(unit))]
-        self._builders = dict.fromkeys(unit.tag for unit in units)
-        return [unit for unit in units if unit.owner == owner]
+        found = []
+        for tag in list(self._builders):
+            unit = self.game.find(tag)
+            if unit is None or Task.APPROACH not in [order.task for order in orders.listed(unit)]:
+                del self._builders[tag]
+            elif unit.owner == owner:
+                found.append(unit)
+        return found
 
     def begin(
         self, kind: UnitType, owner: int, point: Point, loops: float = 0, price: tuple[float, float] = (0, 0)

@@ -19,7 +19,7 @@ from .commands import Aim, Command, Refusal, Result, position_of
 from .own_abilities import meanings
 from .player import Player
 
-SUCCESS = Result.Success
+SUCCESS, ERROR = Result.Success, Result.Error
 TAKES_NOTHING = Target.NONE, Target.POINT_OR_NONE
 TAKES_POINT = Target.POINT, Target.POINT_OR_UNIT, Target.POINT_OR_NONE
 TAKES_UNIT = Target.UNIT, Target.POINT_OR_UNIT
@@ -47,7 +47,7 @@ class Dispatch(Copyable):
 
     def submit(self, player: Player, command: Command) -> int:
         """Success if any of the units can take the command. Otherwise the most telling of their refusals."""
-        if self._steer(player, command, True) and not self.game.results:
+        if command.ability in STEERING and self._steer(player, command, True) and not self.game.results:
             self._pending[player.id].append((command, None))
             return SUCCESS
         ability = ABILITIES_BY_ID.get(command.ability)
@@ -57,7 +57,7 @@ class Dispatch(Copyable):
         aim, refusal = self._aim(player, ability, command.target)
         if refusal or self.game.results:
             return refusal or Result.Error
-        refusal = Result.Error
+        refusal = ERROR
         for tag in command.tags:
             unit = self.game.find(tag)
             if unit is None:
@@ -69,13 +69,13 @@ class Dispatch(Copyable):
                 if isinstance(action, Unmodelled):
                     player.unmodelled[action.ability.name] += 1
                     return Result.NotSupported
-                if action and not verdict and len(set(command.tags)) < action.least_units:
+                if action and action.least_units > 1 and not verdict and len(set(command.tags)) < action.least_units:
                     verdict = Result.CantFindEnoughTargets
                 if isinstance(action, ChangeForm) and not verdict:
                     self._told_forms.update(dict.fromkeys(player.units.keys() & command.tags, action.product))
             if verdict is None:
                 self._pending[player.id].append((command, aim))
-                return Result.Success
+                return SUCCESS
             if refusal in (Result.Error, Result.NotSupported):
                 refusal = verdict
         return refusal
@@ -87,8 +87,9 @@ class Dispatch(Copyable):
         for player in self._turns[loop // 4 % 2]:
             pending = self._pending[player.id]
             for command, aim in pending:
-                if ability := self._steer(player, command, False):
-                    player.actions.append((loop, Command(ability, command[1], command[2])))
+                if command.ability in STEERING and (ability := self._steer(player, command, False)):
+                    given = command if ability == command.ability else Command(ability, command.tags, command.target)
+                    player.actions.append((loop, given))
                 else:
                     self._carry_out(player, command, aim)
             pending.clear()
@@ -107,9 +108,8 @@ class Dispatch(Copyable):
             return None, Result.Error
         if unit.container != NOBODY and not unit.garrisoned:
             return None, Result.YouCantIssueCommandsToThatUnit
-        own = meanings(unit.type_id, ability.id)
-        for ability_id in own:
-            action = self.actions[ability_id]
+        own = self.actions.of_type(unit.type_id, ability.id)
+        for action in own:
             if action.is_offered(unit):
                 return action, action.afford(unit) or action.check(unit, aim, queue)
         if queue and (later := self._after_change(unit, ability)):
@@ -145,13 +145,14 @@ class Dispatch(Copyable):
     def _steer(self, player: Player, command: Command, judge_only: bool) -> int:
         """The specific ability if the kernel can give the command to all its units, or else 0."""
         ability, tags, target, queue = command
-        if queue or type(target) is not tuple or ability not in STEERING:
+        if queue or type(target) is not tuple:
             return 0
         (task, specific), (x, y), given = STEERING[ability], target, 0
         if math.isfinite(x + y):
+            units, steer = player.units, self.game.kernels.steer
             for tag in tags:
-                unit = player.units.get(tag)
-                given = 0 if unit is None else self.game.kernels.steer(unit.slot, task, specific, x, y, judge_only)
+                unit = units.get(tag)
+                given = 0 if unit is None else steer(unit.slot, task, specific, x, y, judge_only)
                 if judge_only or not given:
                     break
         return given
@@ -182,7 +183,7 @@ class Dispatch(Copyable):
                 if unit.alive:
                     action.start(unit, aim, command.queue)
         tags = tuple([unit.tag for unit, _ in takers])
-        player.actions.append((self.game.loop, Command(action.ability.id, tags, command.target, command.queue)))
+        player.actions.append((self.game.world.loop, Command(action.ability.id, tags, command.target, command.queue)))
 
     def _aim(self, player: Player, ability: Ability, target: object) -> tuple[Aim, Refusal]:
         if target is None:

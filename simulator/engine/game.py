@@ -59,7 +59,7 @@ class Game(ActionContext):
         """Run this many loops, or until the game ends."""
         if loops <= 0 or self.results:
             return
-        world, timers = self.world, self._timers
+        world, timers, kernels = self.world, self._timers, self.kernels
         last = world.loop + loops
         self.dispatch.carry_out()
         while True:
@@ -72,15 +72,16 @@ class Game(ActionContext):
                 break
             else:
                 self.roster.release_slots()
-                self.kernels.advance(min(last, timers[0].loop) if timers else last)
-        self.kernels.tally()
+                kernels.advance(min(last, timers[0].loop) if timers else last)
+        kernels.tally()
 
     def _decide(self) -> bool:
         """A player with no structure left has lost."""
-        if self.melee and not self.results:
-            beaten = [player.id for player in self.players.values() if not player.structure_count]
-            if len(beaten) > 1:
-                self.results = dict.fromkeys(beaten, Outcome.TIE)
-            elif beaten:
-                self.concede(beaten[0])
+        for player in self.players.values():
+            if not player.structure_count and self.melee and not self.results:
+                beaten = [other.id for other in self.players.values() if not other.structure_count]
+                if len(beaten) > 1:
+                    self.results = dict.fromkeys(beaten, Outcome.TIE)
+                else:
+                    self.concede(player.id)
         return bool(self.results)

@@ -1,5 +1,6 @@
 """The terrain, and the cells that structures, resources and rocks take up on it."""
 
+import functools
 import math
 from functools import cached_property
 
@@ -119,13 +120,22 @@ class GroundMap(Copyable):
         return (rows, columns), (rows[solid], columns[solid])
 
     def occupy(self, unit: Unit, blocks: Blocks | None = None) -> None:
+        """`blocks` is for the map's own neutrals. After the last of them, call `finish_map`."""
         footprint = self.footprint(unit.type, unit.position, blocks)
         if footprint is None:
             return
         self.footprints[unit.slot] = covered, blocked = footprint
         self._keep_townhalls_off(unit, 1)
         self.occupant[covered] = unit.slot
-        self.mark(blocked, unit.slot)
+        if blocks is None:
+            self.mark(blocked, unit.slot)
+        else:
+            self._mark_narrow(blocked, unit.slot)
+
+    def finish_map(self) -> None:
+        """Work out where wide units can walk, once for all the map's neutrals."""
+        self.walking[Mobility.WIDE] = terrain.for_wide_units(self.walking[Mobility.NARROW])
+        self._roomy[1:-1, 1:-1] = terrain.roomy(self.walking[Mobility.WIDE])
 
     def vacate(self, unit: Unit) -> None:
         """Lift a unit's footprint. What it overlapped, as a gas building does its geyser, shows again."""
@@ -155,26 +165,37 @@ class GroundMap(Copyable):
         rows, columns = cells
         if not len(rows):
             return
-        self.obstacle[cells] = slot
-        for mobility in (Mobility.NARROW, Mobility.CLIMBING):
-            self.walking[mobility][cells] = self._bare[mobility][cells] if slot == NOBODY else Cell.OBSTACLE
-        bottom, left = max(rows.min() - 2, 0), max(columns.min() - 2, 0)
-        window = self.walking[:, bottom : rows.max() + 3, left : columns.max() + 3]
+        self._mark_narrow(cells, slot)
+        ys, xs = rows.tolist(), columns.tolist()
+        bottom, left, top, right = max(min(ys) - 2, 0), max(min(xs) - 2, 0), max(ys) + 3, max(xs) + 3
+        window = self.walking[:, bottom:top, left:right]
         window[Mobility.WIDE, 1:-1, 1:-1] = terrain.for_wide_units(window[Mobility.NARROW])[1:-1, 1:-1]
         self.walking[Mobility.WIDE][cells] = np.minimum(self.walking[Mobility.WIDE][cells], self.walking[0][cells])
-        wide = self.walking[Mobility.WIDE, max(bottom - 1, 0) : rows.max() + 4, max(left - 1, 0) : columns.max() + 4]
+        wide = self.walking[Mobility.WIDE, max(bottom - 1, 0) : top + 1, max(left - 1, 0) : right + 1]
         self._roomy[max(bottom, 1) :, max(left, 1) :][: len(wide) - 2, : wide.shape[1] - 2] = terrain.roomy(wide)
         self.world.obstacle_version += 1
 
+    def _mark_narrow(self, cells: Cells, slot: int) -> None:
+        self.obstacle[cells] = slot
+        for mobility in (Mobility.NARROW, Mobility.CLIMBING):
+            self.walking[mobility][cells] = self._bare[mobility][cells] if slot == NOBODY else Cell.OBSTACLE
+
     def _keep_townhalls_off(self, unit: Unit, change: int) -> None:
-        """The zone is the footprint grown by the margin, less one cell at a field's corners and three at a geyser's."""
         traits = unit.type.traits
         if not traits & {"minerals", "geyser"}:
             return
-        half_width, half_height, cut = (1, 0.5, 1) if "minerals" in traits else (1.5, 1.5, 2)
         window = square(unit.position, 2 * RESOURCE_MARGIN + 5)
         zone = self.near_resources[window]
-        across = np.abs(np.arange(zone.shape[1]) + window[1].start + 0.5 - unit.x) - half_width + 0.5
-        along = (np.abs(np.arange(zone.shape[0]) + window[0].start + 0.5 - unit.y) - half_height + 0.5)[:, None]
-        inside = (np.maximum(across, along) <= RESOURCE_MARGIN) & (across + along <= 2 * RESOURCE_MARGIN - cut)
-        zone[inside] += change
+        zone += change * _resource_zone(
+            zone.shape, unit.x - window[1].start, unit.y - window[0].start, "minerals" in traits
+        )
+
+
+@functools.lru_cache(maxsize=64)
+def _resource_zone(shape: tuple[int, int], x: float, y: float, minerals: bool) -> NDArray[np.int8]:
+    """The footprint at (x, y) grown by the margin, less one cell at a field's corners and three at a geyser's."""
+    half_width, half_height, cut = (1, 0.5, 1) if minerals else (1.5, 1.5, 2)
+    across = np.abs(np.arange(shape[1]) + 0.5 - x) - half_width + 0.5
+    along = (np.abs(np.arange(shape[0]) + 0.5 - y) - half_height + 0.5)[:, None]
+    inside = (np.maximum(across, along) <= RESOURCE_MARGIN) & (across + along <= 2 * RESOURCE_MARGIN - cut)
+    return inside.astype(np.int8)

@@ -27,6 +27,7 @@ def set_up(game: Battlefield) -> None:
         if unit:
             unit.contents = neutral.contents
             _show_in_fog(unit)
+    game.ground.finish_map()
     game.world.first_active = game.world.slot_count
     for player in game.players.values():
         player.account.income_factor = 1

@@ -61,6 +61,17 @@ class Upgraded:
 @functools.lru_cache(maxsize=4096)
 def stats_of(name: str, upgrades: tuple[str, ...], ready: bool) -> Stats:
     """Shared between units and games: assign it to a unit, which copies it, and never change it."""
+    # Most upgrades leave a type alone, so most sets of them have stats that are already known.
+    return _stats(name, tuple(upgrade for upgrade in upgrades if name in upgraded_types(upgrade)), ready)
+
+
+@functools.cache
+def upgraded_types(upgrade: str) -> frozenset[str]:
+    return frozenset(name for effect in UPGRADE_EFFECTS.get(upgrade, ()) for name in effect.units)
+
+
+@functools.lru_cache(maxsize=4096)
+def _stats(name: str, upgrades: tuple[str, ...], ready: bool) -> Stats:
     kind = UNITS[name]
     upgraded = Upgraded(kind, upgrades)
     stats = Stats(work_rate=1, air_damage_factor=1)

@@ -38,6 +38,8 @@ class Spellbook:
         self.casts: dict[str, SpellRule] = {}
         """Those that the game has needed so far. Most games need few, which keeps starting and copying cheap."""
         self._passives: dict[str, UnitRule] = {}
+        self._rules: dict[int, list[UnitRule]] = {}
+        """By type id."""
 
     def _spell(self, name: str) -> SpellRule:
         if name not in self.casts:
@@ -84,7 +86,10 @@ class Spellbook:
         return self.context.areas.seen_by(player)
 
     def _rules_of(self, unit: Unit) -> list[UnitRule]:
-        return [self._rule(name) for name in RULE_NAMES.get(unit.type.name, ())]
+        rules = self._rules.get(unit.type_id)
+        if rules is None:
+            rules = self._rules[unit.type_id] = [self._rule(name) for name in RULE_NAMES.get(unit.type.name, ())]
+        return rules
 
     def _rule(self, name: str) -> UnitRule:
         if name in SPELLS:

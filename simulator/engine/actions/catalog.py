@@ -4,6 +4,7 @@ from ....gamedata.abilities import ABILITIES, ABILITIES_BY_ID, Ability
 from ....gamedata.production import RECIPES_BY_ABILITY, Method
 from ....gamedata.upgrades import UPGRADES_BY_ABILITY
 from ..action_context import ActionContext
+from ..own_abilities import meanings
 from ..unit_stats import MENDING
 from . import building, cancelling, morphing, moving, training, transport, working
 from .base import Action, Unmodelled
@@ -69,6 +70,7 @@ class Catalog(dict[int, Action]):
     def __init__(self, game: ActionContext, judge: Judge) -> None:
         self.game = game
         self._judge = judge
+        self._of_type: dict[tuple[int, int], list[Action]] = {}
 
     def __missing__(self, ability_id: int) -> Action:
         ability = ABILITIES_BY_ID[ability_id]
@@ -76,6 +78,13 @@ class Catalog(dict[int, Action]):
         action = Smart(self.game, ability, self._judge) if kind is Smart else kind(self.game, ability)
         self[ability_id] = action
         return action
+
+    def of_type(self, type_id: int, ability_id: int) -> list[Action]:
+        """The unit type's own actions that a generic or specific ability can stand for."""
+        actions = self._of_type.get((type_id, ability_id))
+        if actions is None:
+            actions = self._of_type[type_id, ability_id] = [self[own] for own in meanings(type_id, ability_id)]
+        return actions
 
     def named(self, name: str) -> Action:
         return self[ABILITIES[name].id]

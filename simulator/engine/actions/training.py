@@ -4,7 +4,7 @@ import math
 
 from ....gamedata.abilities import Ability
 from ....gamedata.units import UNITS
-from ....gamedata.upgrades import UPGRADE_EFFECTS, UPGRADES_BY_ABILITY, Upgrade
+from ....gamedata.upgrades import UPGRADES_BY_ABILITY, Upgrade
 from ...state.codes import NOBODY, Category, Task
 from ...state.unit import Order, Point, Unit
 from .. import bank, larvae, orders, rallies
@@ -12,6 +12,7 @@ from ..action_context import ActionContext
 from ..commands import Aim, Refusal, Result
 from ..player import Player
 from ..power import PYLON_RADIUS
+from ..unit_stats import upgraded_types
 from .base import Action
 from .making import Make
 
@@ -34,7 +35,7 @@ def grant(game: ActionContext, player: Player, upgrade: Upgrade) -> None:
     account.upgrade_vespene += upgrade.vespene
     account.total_used_minerals[Category.UPGRADE] += upgrade.minerals
     account.total_used_vespene[Category.UPGRADE] += upgrade.vespene
-    affected = {name for effect in UPGRADE_EFFECTS.get(upgrade.name, ()) for name in effect.units}
+    affected = upgraded_types(upgrade.name)
     for unit in list(player.units.values()):
         if unit.type.name in affected:
             game.roster.refresh(unit)

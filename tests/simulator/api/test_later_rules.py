@@ -13,13 +13,16 @@ from pathlib import Path
 
 import pytest
 
+from carl_sc2.common.startup import python_path
+
 ROOT = Path(__file__).parents[3]
+PACKAGES = "arena", "bot", "common", "dataset", "formats", "gamedata", "layers", "learning", "simulator"
 REPLAY = Path(__file__).with_name("version-2.SC2Replay")
 PROGRAM = """
 import asyncio, json, os, sys
 from pathlib import Path
 from carl_sc2.arena.watch.game import read_game
-from dataset import layers
+from carl_sc2.dataset import layers
 from carl_sc2.dataset.build import Route, Settings, build
 from carl_sc2.dataset.catalog import THINGS
 from carl_sc2.dataset.columns import Columns
@@ -92,9 +95,10 @@ def alter(table, changes):
 @pytest.fixture
 def later(tmp_path):
     """Other figures, other ids, another build, and an engine that cannot play this game at all."""
-    root = tmp_path / "later"
-    for package in ("gamedata", "simulator"):
+    root = tmp_path / "later" / "carl_sc2"
+    for package in PACKAGES:
         shutil.copytree(ROOT / package, root / package, ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copy(ROOT / "__init__.py", root)
     tables = root / "gamedata/tables"
     units = {"SCV": {"id": 104, "health": 60, "minerals": 75}, "Drone": {"id": 45}, "CommandCenter": {"id": 1999}}
     alter(tables / "units.csv", units)
@@ -103,11 +107,11 @@ def later(tmp_path):
     for file, line in {"engine/game.py": "Game = None", "api/identity.py": "BASE_BUILD = 99999"}.items():
         with (root / "simulator" / file).open("a", encoding="utf-8") as source:
             source.write(f"{line}\n")
-    return root
+    return root.parent
 
 
 def test_it_gives_its_values_through_the_api_in_watch_and_on_both_routes(tmp_path):
-    assert told_by(ROOT, tmp_path) == VALUES | {"today": [45, 45]}
+    assert told_by(python_path() or ROOT, tmp_path) == VALUES | {"today": [45, 45]}
 
 
 def test_it_gives_the_same_under_other_rules(later, tmp_path):
