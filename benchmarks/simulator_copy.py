@@ -22,12 +22,12 @@ from carl_sc2.simulator.maps.builtin import DEFAULT_MAP
 from carl_sc2.simulator.maps.catalog import find_map
 
 ROUNDS = 21
-LOOPS = 16_000
+LOOPS = 13_440
 TOP_UP = {1: "Marine", 2: "Roach"}
 
 
 def late_game(map_name: str) -> tuple[Simulation, View]:
-    """Twelve minutes between two computers, and then each side filled up to 200 supply and left to act a while."""
+    """Ten minutes between two computers, and then each side filled up to 200 supply and given its orders."""
 
     players = tuple(
         api.PlayerInfo(player_id=number, type=api.Computer, race_requested=race, difficulty=api.VeryHard)
@@ -40,7 +40,7 @@ def late_game(map_name: str) -> tuple[Simulation, View]:
         kind = UNITS[TOP_UP[number]]
         missing = int((200 - player.account.supply_used) / kind.supply)
         debug.create_unit(simulation.game, kind.id, number, player.start, missing)
-    for _ in range(20):
+    for _ in range(6):
         simulation.step(8)
         view.observe()
     return simulation, view

@@ -5,8 +5,7 @@ from typing import Protocol
 from s2clientprotocol import sc2api_pb2 as api
 
 from .refusal import RequestError
-
-IDLE = {api.launched, api.init_game}
+from .states import IDLE
 
 
 class Host(Protocol):

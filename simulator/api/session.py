@@ -15,40 +15,19 @@ from ...common.errors import InputError
 from . import identity
 from .match import MatchClient, ServerMatch, join_as_observer
 from .options import check_options
-from .refusal import GAME_OVER, NOT_IN_GAME, RefusalError, RequestError
-from .relay import IDLE, Relay
+from .refusal import NOT_IN_GAME, RefusalError, RequestError
+from .relay import Relay
 from .replay import load_replay
 from .saver import CLIENT_BYTES, FULL_BYTES
 from .server import Server
 from .setup import PLAYERS
+from .states import check_state
 from .wire import Parts, embed
 
 if TYPE_CHECKING:
     from .simulation import Simulation
 
 log = logging.getLogger(__name__)
-
-RUNNING = {api.in_game, api.in_replay}
-JOINED = {*RUNNING, api.ended}
-NOT_QUIT = {*IDLE, *JOINED}
-VALID_IN = {
-    "join_game": IDLE,
-    "restart_game": {api.in_game, api.ended},
-    "leave_game": JOINED,
-    "quick_save": {api.in_game},
-    "quick_load": {api.in_game, api.ended},
-    "game_info": JOINED,
-    "observation": JOINED,
-    "data": JOINED,
-    "query": JOINED,
-    "save_replay": JOINED,
-    "map_command": JOINED,
-    "step": RUNNING,
-    "action": {api.in_game},
-    "debug": {api.in_game},
-    "obs_action": {api.in_replay},
-}
-"""The states in which a request is served. One that is not listed is served in all."""
 
 ANSWERED_AS = {identity.COMPUTER_SIGHT: "observation", identity.FULL_REPLAY: "save_replay"}
 FIELD_NUMBERS = {field.name: field.number for field in api.Response.DESCRIPTOR.fields}
@@ -98,7 +77,7 @@ class Session:
                 await self._find_host(request.join_game.server_ports.game_port)
             if self._relay.is_open and (answered := await self._relay.answer(kind, data)) is not None:
                 return answered
-            self._check_state(kind)
+            check_state(kind, self.status)
             serve: Callable[[Any], Awaitable[Answer]] = getattr(self, f"_on_{kind}")
             answer = await serve(getattr(request, kind))
             field = ANSWERED_AS.get(request.map_command.trigger_cmd, kind) if kind == "map_command" else kind
@@ -138,18 +117,6 @@ class Session:
         """A join that names a server port, with no game created here, is for a game in another process."""
         if port and self.server.network and self.status == api.launched:
             await self._relay.reach(self.server.network, port)
-
-    def _check_state(self, kind: str) -> None:
-        status = self.status
-        if status in VALID_IN.get(kind, NOT_QUIT):
-            return
-        if status == api.quit:
-            raise RequestError("The simulator has quit")
-        if status == api.ended and kind != "join_game":
-            raise RequestError(GAME_OVER)
-        if status in IDLE:
-            raise RequestError(NOT_IN_GAME)
-        raise RequestError(f"A {kind} request is not valid in the state {api.Status.Name(status)}")
 
     def _open_match(self) -> ServerMatch | None:
         return self._created if self._created and not self._created.started else self.server.open_match()

@@ -36,10 +36,10 @@ def on_townhalls_changed(game: GameCore, player: Player) -> None:
     if _has_townhall(player):
         player.account.revealed = False
     elif game.melee:
-        game.after(REVEAL_LOOPS, _reveal_if_homeless, player)
+        game.after(REVEAL_LOOPS, _reveal_if_no_townhall, player)
 
 
-def _reveal_if_homeless(player: Player) -> None:
+def _reveal_if_no_townhall(player: Player) -> None:
     player.account.revealed = not _has_townhall(player)
 
 

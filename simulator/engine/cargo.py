@@ -61,7 +61,7 @@ class Cargo:
         unit = hold.pop(index)
         unit.hidden, unit.container, unit.garrisoned = False, NOBODY, False
         self.game.roster.refresh(unit)
-        self.game.roster.teleport(unit, (x, y) if carrier.stats.flying else rallies.doorway(carrier, unit.type))
+        self.game.roster.teleport(unit, (x, y) if carrier.stats.flying else rallies.exit_point(carrier, unit.type))
         rallies.send(self.game, unit, carrier)
         self._show(carrier)
         return True

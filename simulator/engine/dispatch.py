@@ -178,7 +178,7 @@ class Dispatch(Copyable):
             action.start_together([unit for unit, _ in takers], command.queue)
         else:
             if action.single and len(takers) > 1:
-                takers = [min(takers, key=lambda taker: _burden(taker[0], aim))]
+                takers = [min(takers, key=lambda taker: _priority(taker[0], aim))]
             for unit, action in takers:
                 if unit.alive:
                     action.start(unit, aim, command.queue)
@@ -206,6 +206,6 @@ class Dispatch(Copyable):
         return unit, None if ability.target in TAKES_UNIT else Result.Error
 
 
-def _burden(unit: Unit, aim: Aim) -> tuple[float, float]:
+def _priority(unit: Unit, aim: Aim) -> tuple[float, float]:
     """Of several that could, the nearest does it, or with no target the least busy."""
     return (0.0 if aim is None else math.dist(unit.position, position_of(aim))), unit.order_count

@@ -24,7 +24,7 @@ def add(game: Battlefield, hatchery: Unit, count: int) -> None:
             larva.partner = hatchery.slot
 
 
-def tend(game: Battlefield, hatchery: Unit, newly_built: bool = False) -> None:
+def schedule(game: Battlefield, hatchery: Unit, newly_built: bool = False) -> None:
     """Start the clock for the next larva, which runs only while there are fewer than three."""
     if "Hatchery" not in hatchery.type.counts_as or not hatchery.alive:
         return
@@ -39,4 +39,4 @@ def tend(game: Battlefield, hatchery: Unit, newly_built: bool = False) -> None:
 def _spawn(game: Battlefield, tag: int) -> None:
     if hatchery := game.find(tag):
         add(game, hatchery, len(of(game, hatchery)) < NATURAL_LIMIT)
-        tend(game, hatchery)
+        schedule(game, hatchery)

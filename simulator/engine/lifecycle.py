@@ -75,7 +75,7 @@ class Lifecycle(UnitHooks):
             game.creep.feed(unit, at_once=game.loop == 0)
         if kind.is_townhall:
             bases.on_townhalls_changed(game, player)
-            larvae.tend(game, unit, newly_built=is_new)
+            larvae.schedule(game, unit, newly_built=is_new)
 
 
 @functools.cache

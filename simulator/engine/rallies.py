@@ -28,7 +28,7 @@ def rally_for(maker: Unit, kind: UnitType) -> Rally | None:
     return next((maker.rallies[index] for index in indices if maker.rallies[index].present), None)
 
 
-def doorway(maker: Unit, kind: UnitType) -> Point:
+def exit_point(maker: Unit, kind: UnitType) -> Point:
     """The edge of the structure that faces its rally point, or else the lower one."""
     if kind.is_flying:
         return maker.position

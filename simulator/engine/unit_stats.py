@@ -51,11 +51,11 @@ class Upgraded:
         effects = (effect for name in upgrades for effect in UPGRADE_EFFECTS.get(name, ()))
         self.effects = [effect for effect in effects if kind.name in effect.units]
 
-    def __call__(self, stat: Stat, figure: float = 0) -> float:
+    def __call__(self, stat: Stat, value: float = 0) -> float:
         for effect in self.effects:
             if effect.stat is stat:
-                figure = (figure + effect.add) * effect.multiply
-        return figure
+                value = (value + effect.add) * effect.multiply
+        return value
 
 
 @functools.lru_cache(maxsize=4096)

@@ -7,7 +7,7 @@ from ...gamedata.units import UNITS
 from ..engine import orders
 from ..engine.commands import Aim, Refusal, Result
 from ..state.unit import Unit
-from .cast import SpellRule
+from .cast import Cast
 from .casting import Casting
 from .context import SpellContext
 from .geometry import gap
@@ -25,7 +25,7 @@ class Hangar:
     target_tag: int = 0
 
 
-class Interceptors(SpellRule):
+class Interceptors(Cast):
     abilities = ("BUILD_INTERCEPTORS",)
     units = ("Carrier",)
     autocast_by_default = True

@@ -17,7 +17,7 @@ from .rule import UnitRule
 from .targets import CasterId, check_filters
 
 
-class SpellRule(UnitRule):
+class Cast(UnitRule):
     """`begin`, then `release`; after the flight and the delay `land`; then `strike`, once or at every period."""
 
     abilities: tuple[str, ...] = ()

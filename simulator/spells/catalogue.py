@@ -34,7 +34,7 @@ def interface_only() -> list[Ability]:
 
 def with_tables(page: str) -> str:
     """The page with everything after its marker written anew."""
-    columns = "Ability", "Cast by", "Energy", "Cooldown", "Range", "Figures"
+    columns = "Ability", "Cast by", "Energy", "Cooldown", "Range", "Effect"
     parts = [
         page.partition(MARKER)[0] + MARKER,
         "## Refused",
@@ -67,11 +67,11 @@ def _units(ability: Ability) -> str:
 
 def _spell_row(spell: Spell) -> list[str]:
     ability = ABILITIES[spell.ability]
-    costs = (f"{figure:.4g}" if figure else "" for figure in (ability.energy, ability.cooldown_loops, ability.range))
-    return [f"`{ability.name}`", _units(ability), *costs, "; ".join(_figures(spell))]
+    costs = (f"{value:.4g}" if value else "" for value in (ability.energy, ability.cooldown_loops, ability.range))
+    return [f"`{ability.name}`", _units(ability), *costs, "; ".join(_effects(spell))]
 
 
-def _figures(spell: Spell) -> Iterator[str]:
+def _effects(spell: Spell) -> Iterator[str]:
     phrases = (
         (spell.health_cost, "costs {:g} health"),
         (spell.minerals, "costs {:g} minerals"),
@@ -90,7 +90,7 @@ def _figures(spell: Spell) -> Iterator[str]:
         (spell.summons and spell.count, f"{{:g}} {spell.summons}"),
         (spell.life_loops, "lives {:g}"),
     )
-    yield from (phrase.format(figure) for figure, phrase in phrases if figure)
+    yield from (phrase.format(value) for value, phrase in phrases if value)
     for buff in (BUFFS[name] for name in (spell.mark, spell.own_buff, spell.buff) if name):
         if buff.id:
             yield f"buff `{buff.name}`" + f" for {buff.loops}" * bool(buff.loops)

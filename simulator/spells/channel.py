@@ -4,13 +4,13 @@ from ..engine import orders
 from ..engine.commands import Aim
 from ..state.codes import Task
 from ..state.unit import Unit
-from .cast import SpellRule
+from .cast import Cast
 from .casting import Casting
 
 POLL_LOOPS = 2
 
 
-class Channel(SpellRule):
+class Channel(Cast):
     """`sustain` is called at every period, and `release` if it is held to the end."""
 
     def offers(self, caster: Unit) -> bool:

@@ -3,13 +3,13 @@
 from ..engine.commands import Aim, Refusal, Result
 from ..state.codes import NEUTRAL, Task
 from ..state.unit import Unit
-from .cast import SpellRule
+from .cast import Cast
 from .casting import Casting
 from .geometry import gap
 from .targets import CasterId
 
 
-class EnergyRecharge(SpellRule):
+class EnergyRecharge(Cast):
     abilities = ("ENERGYRECHARGE_ENERGYRECHARGE",)
 
     def check(self, caster: Unit, aim: Aim) -> Refusal:
@@ -23,7 +23,7 @@ class EnergyRecharge(SpellRule):
         return None if in_reach else Result.TargetIsOutOfRange
 
 
-class Charge(SpellRule):
+class Charge(Cast):
     abilities = ("EFFECT_CHARGE",)
     units = ("Zealot",)
     autocast_by_default = True
@@ -56,7 +56,7 @@ class Charge(SpellRule):
         self.buffs.remove(attacker, self.spell.own_buff)
 
 
-class ForceField(SpellRule):
+class ForceField(Cast):
     """It belongs to nobody. A massive ground unit breaks it."""
 
     abilities = ("FORCEFIELD_FORCEFIELD",)
@@ -77,7 +77,7 @@ class ForceField(SpellRule):
             self.game.roster.remove(unit)
 
 
-class Nova(SpellRule):
+class Nova(Cast):
     """The ball can be steered. It bursts where it has got to, unless the disruptor has been killed or lifted."""
 
     abilities = ("EFFECT_PURIFICATIONNOVA",)

@@ -10,16 +10,14 @@ from ..engine.commands import Aim, Refusal, Result
 from ..state.unit import Unit
 from . import carriers, passives, protoss, terran, terran_structures, travel, zerg, zerg_broods
 from .areas import EffectArea
-from .cast import SpellRule
+from .cast import Cast
 from .channel import Channel
 from .context import SpellContext
 from .rule import UnitRule
 
 _MODULES = carriers, protoss, terran, terran_structures, travel, zerg, zerg_broods
 SPECIAL_CASTS = {ability: cast for module in _MODULES for cast in module.CASTS for ability in cast.abilities}
-CAST_TYPES = {
-    name: SPECIAL_CASTS.get(name, Channel if row.channel_loops else SpellRule) for name, row in SPELLS.items()
-}
+CAST_TYPES = {name: SPECIAL_CASTS.get(name, Channel if row.channel_loops else Cast) for name, row in SPELLS.items()}
 CANCELS = {cancel: name for name, spell in SPELLS.items() for cancel in spell.cancel}
 """The spell that each cancel calls off."""
 PASSIVE_TYPES = {rule.__name__: rule for rule in passives.RULES}
@@ -35,13 +33,13 @@ class Spellbook:
     def __init__(self, game: Battlefield) -> None:
         self.game = game
         self.context = SpellContext(game)
-        self.casts: dict[str, SpellRule] = {}
+        self.casts: dict[str, Cast] = {}
         """Those that the game has needed so far. Most games need few, which keeps starting and copying cheap."""
         self._passives: dict[str, UnitRule] = {}
         self._rules: dict[int, list[UnitRule]] = {}
         """By type id."""
 
-    def _spell(self, name: str) -> SpellRule:
+    def _spell(self, name: str) -> Cast:
         if name not in self.casts:
             self.casts[name] = CAST_TYPES[name](self.context, SPELLS[name])
         return self.casts[name]

@@ -10,7 +10,7 @@ from ..engine import placement
 from ..engine.commands import Aim, Refusal, Result, position_of
 from ..state.codes import NEUTRAL
 from ..state.unit import Unit
-from .cast import SpellRule
+from .cast import Cast
 from .casting import Casting
 from .channel import Channel
 from .geometry import line, toward
@@ -54,7 +54,7 @@ class Nuke(Channel):
         self.context.nukes.pop(unit.tag, None)
 
 
-class Grenade(SpellRule):
+class Grenade(Cast):
     abilities = ("KD8CHARGE_KD8CHARGE",)
     KNOCKBACK = 2.0
 
@@ -104,7 +104,7 @@ class WidowMine(Channel):
         self.hurt(casting, victim, self.damage_to(victim) if victim.tag == casting.target_tag else splash)
 
 
-class LockOn(SpellRule):
+class LockOn(Cast):
     abilities = ("LOCKON_LOCKON",)
     units = ("Cyclone",)
     autocast_by_default = True
@@ -144,7 +144,7 @@ class LockOn(SpellRule):
             self.game.cooldowns.start(cyclone, self.ability, self.ability.cooldown_loops)
 
 
-class AutoTurret(SpellRule):
+class AutoTurret(Cast):
     abilities = ("BUILDAUTOTURRET_AUTOTURRET",)
 
     def check(self, caster: Unit, aim: Aim) -> Refusal:
@@ -155,7 +155,7 @@ class AutoTurret(SpellRule):
         self.summon(casting, placement.snap(UNITS[self.spell.summons], casting.point))
 
 
-class BunkerStim(SpellRule):
+class BunkerStim(Cast):
     """A bunker has one ability for its marines and one for its marauders, and the generic order means both."""
 
     abilities = ("EFFECT_STIM_MARINE_REDIRECT", "EFFECT_STIM_MARAUDER_REDIRECT")
@@ -167,11 +167,11 @@ class BunkerStim(SpellRule):
         for stim, passenger in self._stims(caster):
             stim.cast(passenger, None)
 
-    def _stims(self, bunker: Unit) -> Iterator[tuple[SpellRule, Unit]]:
+    def _stims(self, bunker: Unit) -> Iterator[tuple[Cast, Unit]]:
         for index in range(bunker.passenger_count):
             passenger = self.game.slots[bunker.passengers[index]]
             name = f"EFFECT_STIM_{passenger.type.name.upper()}"
-            stim = SpellRule(self.context, SPELLS[name]) if name in SPELLS else None
+            stim = Cast(self.context, SPELLS[name]) if name in SPELLS else None
             if stim and stim.check(passenger, None) != Result.NotEnoughLife:
                 yield stim, passenger
 

@@ -6,12 +6,12 @@ from ..engine import bank, orders
 from ..engine.commands import Aim, Refusal, Result
 from ..state.codes import Task
 from ..state.unit import Unit
-from .cast import SpellRule
+from .cast import Cast
 from .casting import Casting
 from .geometry import toward
 
 
-class Mule(SpellRule):
+class Mule(Cast):
     abilities = ("CALLDOWNMULE_CALLDOWNMULE",)
     LANDING_DISTANCE = 1.0
     """From the mineral field, on the side of the nearest town hall."""
@@ -36,7 +36,7 @@ class Mule(SpellRule):
             self.game.order(mule, "HARVEST_GATHER_MULE", field)
 
 
-class Scan(SpellRule):
+class Scan(Cast):
     abilities = ("SCANNERSWEEP_SCAN",)
 
     def strike(self, casting: Casting) -> None:
@@ -45,7 +45,7 @@ class Scan(SpellRule):
         )
 
 
-class ArmNuke(SpellRule):
+class ArmNuke(Cast):
     """An item of the academy's queue. Each academy holds one nuke."""
 
     abilities = ("BUILD_NUKE",)
@@ -66,7 +66,7 @@ class ArmNuke(SpellRule):
         self.game.players[unit.owner].alerts.append("NukeComplete")
 
 
-class Salvage(SpellRule):
+class Salvage(Cast):
     """Any damage calls it off."""
 
     abilities = ("SALVAGEEFFECT_SALVAGE",)

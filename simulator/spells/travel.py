@@ -7,14 +7,14 @@ from ..engine import orders
 from ..engine.commands import Aim, Refusal, Result, position_of
 from ..state.codes import Task
 from ..state.unit import Order, Point, Unit
-from .cast import SpellRule
+from .cast import Cast
 from .casting import Casting
 from .channel import Channel
 from .geometry import line, toward
 from .targets import CasterId
 
 
-class Blink(SpellRule):
+class Blink(Cast):
     """As far toward the point as it may, to ground that its player sees."""
 
     abilities = ("EFFECT_BLINK_STALKER", "EFFECT_SHADOWSTRIDE")
@@ -47,7 +47,7 @@ class TacticalJump(Channel):
             self.game.roster.teleport(caster, casting.point)
 
 
-class Recall(SpellRule):
+class Recall(Cast):
     """It takes the units that stood there when it was cast."""
 
     abilities = ("EFFECT_MASSRECALL_NEXUS", "EFFECT_MASSRECALL_STRATEGICRECALL")
@@ -76,7 +76,7 @@ class Recall(SpellRule):
                     self.buffs.add(unit, self.spell.buff)
 
 
-class Shade(SpellRule):
+class Shade(Cast):
     """The adept takes its shade's place and orders, unless either cancels."""
 
     abilities = ("ADEPTPHASESHIFT_ADEPTPHASESHIFT",)
@@ -112,7 +112,7 @@ class Shade(SpellRule):
             self.cancel(unit)
 
 
-class Abduct(SpellRule):
+class Abduct(Cast):
     abilities = ("EFFECT_ABDUCT",)
 
     def affect(self, casting: Casting, victim: Unit) -> None:

@@ -4,13 +4,13 @@ from ...gamedata.units import UNITS
 from ...gamedata.weapons import WEAPONS
 from ..engine.commands import Aim, Refusal, Result
 from ..state.unit import Unit
-from .cast import SpellRule
+from .cast import Cast
 from .casting import Casting
 from .channel import Channel
 from .targets import CasterId
 
 
-class Transfusion(SpellRule):
+class Transfusion(Cast):
     abilities = ("TRANSFUSION_TRANSFUSION",)
 
     def check(self, caster: Unit, aim: Aim) -> Refusal:
@@ -18,7 +18,7 @@ class Transfusion(SpellRule):
         return super().check(caster, aim) if on_creep else Result.CantBuildTooFarFromCreepSource
 
 
-class Explode(SpellRule):
+class Explode(Cast):
     """A baneling also bursts when it is killed. Its attack is its weapon's."""
 
     abilities = ("EXPLODE_EXPLODE",)
@@ -44,7 +44,7 @@ class Explode(SpellRule):
             self.game.roster.hurt(victim, damage, baneling, armor=not victim.stats.structure)
 
 
-class Bile(SpellRule):
+class Bile(Cast):
     abilities = ("EFFECT_CORROSIVEBILE",)
 
     def strike(self, casting: Casting) -> None:
@@ -96,7 +96,7 @@ class Consume(Channel):
         """It has no last blow."""
 
 
-class ParasiticBomb(SpellRule):
+class ParasiticBomb(Cast):
     """When its host dies it stays in the air there, and the API shows it as a unit."""
 
     abilities = ("PARASITICBOMB_PARASITICBOMB",)

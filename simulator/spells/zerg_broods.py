@@ -7,12 +7,12 @@ from ...gamedata.units import UNITS, Race
 from ..engine import larvae
 from ..engine.commands import Aim
 from ..state.unit import Unit
-from .cast import SpellRule
+from .cast import Cast
 from .casting import Casting
 from .context import SpellContext
 
 
-class Inject(SpellRule):
+class Inject(Cast):
     """A second one waits for the first."""
 
     abilities = ("EFFECT_INJECTLARVA",)
@@ -45,7 +45,7 @@ class Inject(SpellRule):
             self.game.players[hatchery.owner].alerts.append("LarvaHatched")
 
 
-class GenerateCreep(SpellRule):
+class GenerateCreep(Cast):
     """An overlord spreads creep under itself while it hovers."""
 
     abilities = ("BEHAVIOR_GENERATECREEPON",)
@@ -77,7 +77,7 @@ class GenerateCreep(SpellRule):
             self.game.creep.remove_source((self.ability.id, tag))
 
 
-class Changeling(SpellRule):
+class Changeling(Cast):
     """Near an enemy it takes the shape of that race's first fighter, which units do not attack unless told to."""
 
     abilities = ("SPAWNCHANGELING_SPAWNCHANGELING",)
@@ -107,7 +107,7 @@ class Changeling(SpellRule):
             unit.stats.target_priority, unit.stats.holds_fire = 0, True
 
 
-class Locusts(SpellRule):
+class Locusts(Cast):
     abilities = ("EFFECT_SPAWNLOCUSTS",)
 
     def strike(self, casting: Casting) -> None:

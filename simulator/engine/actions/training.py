@@ -57,7 +57,7 @@ class Train(Make):
         orders.enqueue(self.game, unit, self.production_order(unit))
 
     def finish(self, unit: Unit, order: Order) -> None:
-        self.deliver(unit.owner, rallies.doorway(unit, self.product), unit)
+        self.deliver(unit.owner, rallies.exit_point(unit, self.product), unit)
         if unit.type.name == "Gateway" and "WarpGateResearch" in self.owner(unit).upgrades:
             self.game.order(unit, "MORPH_WARPGATE")
 
@@ -89,7 +89,7 @@ class Hatch(Train):
         self.game.roster.transform(unit, UNITS[self.recipe.cocoon])
         orders.enqueue(self.game, unit, self.production_order(unit))
         if unit.partner != NOBODY:
-            larvae.tend(self.game, self.game.slots[unit.partner])
+            larvae.schedule(self.game, self.game.slots[unit.partner])
 
     def finish(self, unit: Unit, order: Order) -> None:
         own_rally = unit.partner == NOBODY or unit.rallies[rallies.FOR_UNITS].present
