@@ -13,7 +13,7 @@ from .levels import Skill
 from .scouting import Scouting
 from .seat import SERIOUS_THREAT, Seat
 
-STAYS_HOME = "Queen"
+STAYS_HOME = {type_id for type_id, kind in KINDS.items() if kind.name == "Queen"}
 RALLY_STEPS = 9
 BODY_RADIUS = 12
 FIGHT_RADIUS = 16
@@ -71,8 +71,9 @@ class Army:
             seat.send(guards.where(away), self.rally, fight=False)
             guards = guards.where(~away)
         spare = self._defence.act(guards)
-        seat.send((unit for unit in spare if _stays_home(unit.type_id) and _has_strayed(seat, unit)), seat.country.home)
-        reserve = Group([unit for unit in spare if not _stays_home(unit.type_id)])
+        homebound = [unit for unit in spare if unit.type_id in STAYS_HOME]
+        seat.send([unit for unit in homebound if _has_strayed(seat, unit)], seat.country.home)
+        reserve = Group([unit for unit in spare if unit.type_id not in STAYS_HOME]) if homebound else spare
         if self._joins(reserve, wave):
             self._wave |= {unit.tag for unit in reserve}
             wave = Group(wave.units + reserve.units)
@@ -85,7 +86,8 @@ class Army:
     def _choose_rally(self) -> None:
         """In front of the natural, or of the main before that."""
         country = self._seat.country
-        front = next((base.place for base, _ in self._seat.held_bases() if base in country.bases[1:2]), country.home)
+        natural = country.bases[1:2]
+        front = next((base.place for base, _ in self._seat.held_bases() if base in natural), country.home)
         if front not in self._rallies:
             self._rallies[front] = country.towards_enemy(front, RALLY_STEPS)
         self.rally = self._rallies[front]
@@ -102,7 +104,7 @@ class Army:
             return False
         # With the whole enemy army in view, it waits for an edge and strikes as soon as it has a large one.
         edge = EDGE if seat.can(Skill.SEES_ALL) else 1
-        if safe and seat.can(Skill.SEES_ALL) and reserve.strength > edge**2 * seat.intel.army_value + STRIKE_VALUE:
+        if safe and seat.can(Skill.SEES_ALL) and reserve.strength > edge**2 * seat.intel.army.value + STRIKE_VALUE:
             return True
         if seat.game.loop < self._first_loop:
             return False
@@ -110,7 +112,7 @@ class Army:
         if seat.player.account.supply_used >= FULL_SUPPLY or waited:
             return True
         allowed = NEARLY_ALL * seat.level.army_at(seat.seconds) if seat.level.is_bounded(seat.seconds) else math.inf
-        outmatched = seat.can(Skill.RETREATS) and edge * seat.intel.army_value > reserve.strength
+        outmatched = seat.can(Skill.RETREATS) and edge * seat.intel.army.value > reserve.strength
         return safe and reserve.strength >= min(self._wanted, allowed) and not outmatched
 
     def _must_return(self, wave: Group, guards: Group) -> bool:
@@ -147,7 +149,7 @@ class Army:
         elif seat.can(Skill.RETREATS) and not seat.intel.targets.near(body, FIGHT_RADIUS):
             ahead = [unit for unit in fighters.near(body, 3 * FIGHT_RADIUS) if self._leads(place_of(unit), body, goal)]
             seat.send(ahead, body)
-            fighters = Group([unit for unit in fighters if unit not in ahead])
+            fighters = Group([unit for unit in fighters if unit not in ahead]) if ahead else fighters
         seat.send(fighters, goal)
 
     def _goal(self, fighters: Group, body: complex) -> complex | None:
@@ -187,10 +189,6 @@ class Army:
         else:
             seat.intel.structures = {tag: seen for tag, seen in seat.intel.structures.items() if seen.place != goal}
         self._progress = body, seat.game.loop
-
-
-def _stays_home(type_id: int) -> bool:
-    return KINDS[type_id].name == STAYS_HOME
 
 
 def _has_strayed(seat: Seat, unit: Unit) -> bool:

@@ -48,7 +48,7 @@ class Step:
     """Empty for all."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Troop:
     """A row of armies.csv."""
 

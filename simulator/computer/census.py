@@ -1,65 +1,65 @@
 """What the computer has, and what it has ordered."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from functools import cached_property
 
 from ...gamedata.abilities import ABILITIES
 from ...gamedata.production import RECIPES, Method, Recipe
 from ...gamedata.units import UNITS
+from ..engine.game import Game
 from ..engine.player import Player
 from ..state.codes import Task
 from ..state.unit import Order, Unit
 from .group import Group
 from .kinds import KINDS, Role
+from .scans import making_something, scan
 
-RECIPE_OF_ORDER = {ABILITIES[each.ability].id: each for each in RECIPES if each.method is not Method.MODE}
+RECIPE_OF_ORDER = {
+    ABILITIES[each.ability].id: each for each in RECIPES if each.method not in (Method.MODE, Method.ADDON)
+}
+"""An add-on stands on the map from when it is ordered."""
+ARMY_VALUES = {type_id: kind.value * (kind.role is Role.SOLDIER) for type_id, kind in KINDS.items()}
 
 
 class Census:
     """Good until the game next steps."""
 
-    def __init__(self, player: Player) -> None:
+    def __init__(self, game: Game, player: Player) -> None:
+        self._game, self._player = game, player.id
         self.by_type: dict[int, list[Unit]] = defaultdict(list)
         for unit in player.units.values():
             self.by_type[unit.type_id].append(unit)
+        by_role: dict[Role, list[Unit]] = defaultdict(list)
+        self.townhalls: list[Unit] = []
+        """With the unfinished."""
+        for type_id, units in self.by_type.items():
+            kind = KINDS[type_id]
+            by_role[kind.role] += units
+            if kind.is_townhall and kind.role is Role.STRUCTURE:
+                self.townhalls += units
+        self.workers = by_role[Role.WORKER]
+        """With those inside gas buildings."""
+        self.soldiers = Group([unit for unit in by_role[Role.SOLDIER] if unit.build_progress >= 1 and not unit.hidden])
+        self.structures = Group(by_role[Role.STRUCTURE])
 
     def named(self, name: str) -> list[Unit]:
         return self.by_type.get(UNITS[name].id, [])
 
     @cached_property
-    def workers(self) -> list[Unit]:
-        """With those inside gas buildings."""
-        return self._of_role(Role.WORKER)
-
-    @cached_property
-    def soldiers(self) -> Group:
-        return Group([unit for unit in self._of_role(Role.SOLDIER) if unit.build_progress >= 1 and not unit.hidden])
-
-    @cached_property
-    def structures(self) -> Group:
-        return Group(self._of_role(Role.STRUCTURE))
-
-    @cached_property
-    def townhalls(self) -> list[Unit]:
-        """With the unfinished."""
-        return [unit for unit in self.structures if KINDS[unit.type_id].unit.is_townhall]
-
-    @cached_property
     def orders(self) -> list[tuple[Recipe, Order]]:
         """What is paid for and does not stand on the map yet."""
         found = []
-        for unit in (*self.workers, *self.structures, *self._of_role(Role.OTHER)):
-            for index in range(unit.order_count):
-                order = unit.orders[index]
-                recipe = RECIPE_OF_ORDER.get(order.ability)
-                if recipe and order.task != Task.CONSTRUCT and recipe.method is not Method.ADDON:
-                    found.append((recipe, order))
+        for unit in scan(self._game, making_something, self._player):
+            if KINDS[unit.type_id].role is not Role.SOLDIER:
+                for order in unit.orders[: unit.order_count]:
+                    if (recipe := RECIPE_OF_ORDER.get(order.ability)) and order.task != Task.CONSTRUCT:
+                        found.append((recipe, order))
         return found
 
     @cached_property
-    def counts(self) -> Counter[str]:
+    def counts(self) -> defaultdict[str, int]:
         """How many count as each name, with the unfinished and the ordered."""
-        counts: Counter[str] = Counter()
+        counts: defaultdict[str, int] = defaultdict(int)
         for type_id, units in self.by_type.items():
             for name in KINDS[type_id].counts_as:
                 counts[name] += len(units)
@@ -70,9 +70,5 @@ class Census:
     @cached_property
     def army_value(self) -> int:
         """With what is in production."""
-        coming = [(KINDS[UNITS[recipe.product].id], recipe.count) for recipe, _ in self.orders]
-        present = [(KINDS[type_id], len(units)) for type_id, units in self.by_type.items()]
-        return sum(kind.value * count for kind, count in coming + present if kind.role is Role.SOLDIER)
-
-    def _of_role(self, role: Role) -> list[Unit]:
-        return [unit for type_id, units in self.by_type.items() if KINDS[type_id].role is role for unit in units]
+        coming = sum([ARMY_VALUES[UNITS[recipe.product].id] * recipe.count for recipe, _ in self.orders])
+        return coming + sum([ARMY_VALUES[type_id] * len(units) for type_id, units in self.by_type.items()])

@@ -86,7 +86,7 @@ class Computer:
             can_mine = has_workers or minerals >= WORKER_MINERALS
         else:
             can_mine = has_workers and minerals >= TOWNHALL_MINERALS
-        if not can_mine and own.army_value <= seat.intel.army_value / 2:
+        if not can_mine and own.army_value <= seat.intel.army.value / 2:
             return True
         left = own.army_value + WORKER_MINERALS * len(own.workers) + own.structures.strength
         return seat.intruders.strength > CRUSHING_ODDS * max(left, WORKER_MINERALS)

@@ -59,9 +59,10 @@ class Defence:
         seat = self._seat
         if not seat.intruders and not self._militia:
             return
-        halls = Group(seat.own.townhalls)
-        foes = seat.intruders.where(~seat.intruders.flying)
-        foes = foes.where(foes.distances(halls).min(axis=1, initial=np.inf) <= MILITIA_RADIUS)
+        near = (seat.intruders.distances(Group(seat.own.townhalls)) <= MILITIA_RADIUS).any(axis=1)
+        foes = seat.intruders.where(near & ~seat.intruders.flying)
+        if not foes and not self._militia:
+            return
         militia = [worker for worker in seat.own.workers if worker.tag in self._militia]
         wanted = self._workers_needed(foes)
         kept = wanted + MILITIA_SLACK if wanted else 0

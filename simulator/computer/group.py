@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..state.unit import Point, Unit
+from ..state.unit import Order, Point, Unit
 from .kinds import KINDS, Kind
 
 Mask = NDArray[np.bool_]
 
 
-def place_of(unit: Unit) -> complex:
+def place_of(unit: Unit | Order) -> complex:
     return complex(unit.x, unit.y)
 
 
@@ -59,16 +60,22 @@ class Group:
 
     @cached_property
     def strength(self) -> float:
-        return sum(kind.strength for kind in self.kinds)
+        return sum([kind.strength for kind in self.kinds])
 
     def where(self, mask: Mask) -> "Group":
-        return Group([unit for unit, kept in zip(self.units, mask.tolist(), strict=True) if kept])
+        kept = mask.tolist()
+        if all(kept):
+            return self
+        part = Group(list(compress(self.units, kept)))
+        if "places" in vars(self):
+            part.places = self.places[mask]
+        return part
 
     def near(self, place: complex, radius: float) -> "Group":
         return self.where(abs(self.places - place) <= radius) if self.units else self
 
     def nearest(self, place: complex, count: int = 1) -> list[Unit]:
-        return [self.units[index] for index in np.argsort(abs(self.places - place), kind="stable")[:count]]
+        return [self.units[index] for index in abs(self.places - place).argsort(kind="stable")[:count].tolist()]
 
     def distances(self, other: "Group") -> NDArray[np.float64]:
         """A row for each of these and a column for each of the other."""

@@ -10,18 +10,34 @@ from ...gamedata.units import Attribute
 from ..engine.game import Game
 from ..state.codes import Sight
 from ..state.copying import Copyable
+from ..state.unit import Unit
 from .group import Group, place_of
 from .kinds import KINDS, Kind, Role
+from .scans import enemies_in_sight, scan
 
 MEMORY_LOOPS = 4000
 """How long a soldier that has left sight is taken to be alive."""
 CLOAK_WARNINGS = {"DarkShrine", "DarkTemplar", "Banshee", "LurkerDenMP", "LurkerMP", "WidowMine", "Ghost", "Mothership"}
+# Python 3.11 is slow to look up a member of an enum, and these are needed for every unit.
+SOLDIER, STRUCTURE, OTHER = Role.SOLDIER, Role.STRUCTURE, Role.OTHER
+LIGHT, ARMORED, VISIBLE = Attribute.LIGHT, Attribute.ARMORED, Sight.VISIBLE
 
 
 class Sighting(NamedTuple):
     kind: Kind
     place: complex
     loop: int
+
+
+class EnemyArmy(NamedTuple):
+    """The value of the enemy soldiers that it knows of, and of some kinds of them."""
+
+    value: int
+    air: int
+    """Armed flyers."""
+    light: int
+    """On the ground, as are the armored."""
+    armored: int
 
 
 class Intel(Copyable):
@@ -39,6 +55,7 @@ class Intel(Copyable):
         self.soldiers: dict[int, Sighting] = {}
         self.fears_cloak = False
         self._last_look = 0
+        self._army: EnemyArmy | None = None
 
     @cached_property
     def _vision(self) -> NDArray[np.uint8]:
@@ -47,43 +64,47 @@ class Intel(Copyable):
     def look(self) -> None:
         player, loop = self._player, self._game.loop
         targets, self.blurs = [], []
-        for enemy in self._enemies:
-            for unit in enemy.units.values():
-                if not unit.seen[player] or unit.hidden:
-                    continue
-                kind = KINDS[unit.type_id]
-                if not unit.exposed[player]:
-                    if kind.hits_ground and (not unit.stats.burrowed or unit.fired_loop > self._last_look):
-                        self.blurs.append(place_of(unit))
-                    continue
-                if kind.role is not Role.OTHER or kind.unit.supply_provided:
-                    targets.append(unit)
-                if kind.role is Role.SOLDIER or kind.role is Role.STRUCTURE:
-                    memory = self.soldiers if kind.role is Role.SOLDIER else self.structures
-                    memory[unit.tag] = Sighting(kind, place_of(unit), loop)
-                    self.fears_cloak |= kind.name in CLOAK_WARNINGS
+        self._army = None
+        for unit in self._in_sight():
+            kind = KINDS[unit.type_id]
+            if not unit.exposed[player]:
+                if kind.hits_ground and (not unit.stats.burrowed or unit.fired_loop > self._last_look):
+                    self.blurs.append(place_of(unit))
+                continue
+            role = kind.role
+            if role is not OTHER or kind.unit.supply_provided:
+                targets.append(unit)
+            if role is SOLDIER or role is STRUCTURE:
+                (self.soldiers if role is SOLDIER else self.structures)[unit.tag] = Sighting(kind, place_of(unit), loop)
+                self.fears_cloak |= kind.name in CLOAK_WARNINGS
         self.targets = Group(targets)
         self.fears_cloak |= bool(self.blurs)
         self._forget(loop)
         self._last_look = loop
 
+    def _in_sight(self) -> list[Unit]:
+        """The oldest first."""
+        seen = set(scan(self._game, enemies_in_sight, self._player))
+        return [unit for enemy in self._enemies for unit in enemy.units.values() if unit in seen] if seen else []
+
     def is_visible(self, place: complex) -> bool:
-        return self._vision.item(int(place.imag), int(place.real)) == Sight.VISIBLE
+        return self._vision.item(int(place.imag), int(place.real)) == VISIBLE
 
     def is_explored(self, place: complex) -> bool:
         return self._vision.item(int(place.imag), int(place.real)) != Sight.UNEXPLORED
 
     @property
-    def army_value(self) -> int:
-        return sum(seen.kind.value for seen in self.soldiers.values())
-
-    @property
-    def air_value(self) -> int:
-        return sum(seen.kind.value for seen in self.soldiers.values() if seen.kind.flying and seen.kind.range)
-
-    def ground_value(self, attribute: Attribute) -> int:
-        kinds = (seen.kind for seen in self.soldiers.values())
-        return sum(kind.value for kind in kinds if not kind.flying and attribute in kind.unit.attributes)
+    def army(self) -> EnemyArmy:
+        if self._army is None:
+            kinds = [seen.kind for seen in self.soldiers.values()]
+            ground = [kind for kind in kinds if not kind.flying]
+            self._army = EnemyArmy(
+                value=sum([kind.value for kind in kinds]),
+                air=sum([kind.value for kind in kinds if kind.flying and kind.range]),
+                light=sum([kind.value for kind in ground if LIGHT in kind.unit.attributes]),
+                armored=sum([kind.value for kind in ground if ARMORED in kind.unit.attributes]),
+            )
+        return self._army
 
     @property
     def only_flies(self) -> bool:
@@ -91,10 +112,10 @@ class Intel(Copyable):
         return bool(self.structures) and all(seen.kind.flying for seen in self.structures.values())
 
     def _forget(self, loop: int) -> None:
-        for tag, seen in list(self.structures.items()):
-            if seen.loop < loop and self.is_visible(seen.place):
-                del self.structures[tag]
-        for tag, seen in list(self.soldiers.items()):
-            died_in_sight = seen.loop == self._last_look and self._game.find(tag) is None
-            if died_in_sight or loop - seen.loop > MEMORY_LOOPS:
+        for tag in [tag for tag, (_, place, seen) in self.structures.items() if seen < loop and self.is_visible(place)]:
+            del self.structures[tag]
+        last, find = self._last_look, self._game.find
+        for tag, (_, _, seen) in list(self.soldiers.items()):
+            died_in_sight = seen == last and find(tag) is None
+            if died_in_sight or loop - seen > MEMORY_LOOPS:
                 del self.soldiers[tag]

@@ -1,7 +1,7 @@
 """What the computer needs to know of each unit type, worked out once."""
 
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import IntEnum, auto
 
 from ...gamedata.abilities import UNIT_ABILITIES
 from ...gamedata.units import UNITS, UnitType
@@ -23,7 +23,7 @@ DEFENCE_FACTOR = 1.7
 """An armed structure fights better than its price."""
 
 
-class Role(Enum):
+class Role(IntEnum):
     WORKER = auto()
     SOLDIER = auto()
     STRUCTURE = auto()
@@ -37,6 +37,7 @@ class Kind:
     """The same for all its modes."""
     counts_as: tuple[str, ...]
     role: Role
+    is_townhall: bool
     value: int
     strength: float
     """What it adds to a fight, in resources."""
@@ -72,6 +73,7 @@ def _kind(unit: UnitType) -> Kind:
         name=name,
         counts_as=unit.counts_as,
         role=role,
+        is_townhall=unit.is_townhall,
         value=value,
         strength=strengths.get(role, 0),
         flying=unit.is_flying,

@@ -1,10 +1,11 @@
 """How well the computer plays at each of the API's difficulties."""
 
+import bisect
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-
-import numpy as np
 
 from ...gamedata.clock import LOOPS_PER_NORMAL_SECOND
 from ...gamedata.table import read_table
@@ -52,16 +53,25 @@ class Level(Immutable):
     skills: frozenset[Skill] = frozenset()
 
     def workers_at(self, seconds: float) -> int:
-        return int(np.ceil(np.interp(seconds, PACE_SECONDS, self.workers)))
+        return math.ceil(_interpolate(seconds, PACE_SECONDS, self.workers))
 
     def army_at(self, seconds: float) -> float:
-        return float(np.interp(seconds, PACE_SECONDS, self.army))
+        return _interpolate(seconds, PACE_SECONDS, self.army)
 
     def is_bounded(self, seconds: float) -> bool:
         return seconds < self.unbounded_seconds
 
     def income_at(self, loop: int) -> float:
-        return float(np.interp(loop, INCOME_LOOPS, self.income))
+        return _interpolate(loop, INCOME_LOOPS, self.income)
+
+
+def _interpolate(time: float, times: Sequence[float], values: Sequence[float]) -> float:
+    """As `numpy.interp`, which takes ten times as long over one number."""
+    after = bisect.bisect_right(times, time)
+    if after in (0, len(times)):
+        return float(values[max(after - 1, 0)])
+    slope = (values[after] - values[after - 1]) / (times[after] - times[after - 1])
+    return slope * (time - times[after - 1]) + values[after - 1]
 
 
 LEVELS = {level.id: level for level in read_table(TABLES / "levels.csv", Level)}

@@ -15,6 +15,7 @@ DANGER_RADIUS = 11
 DANGER = 300
 """The strength of an enemy force, beyond that of the defenders, from which workers run."""
 MOST_MOVED = 4
+GATHERING = {Task.GATHER, Task.RETURN}
 
 
 def spare_workers(seat: Seat) -> list[Unit]:
@@ -30,10 +31,11 @@ def assign_workers(seat: Seat) -> None:
     base_of_field = {field.slot: base for base in bases for field in base.fields}
     gas_crews: dict[int, list[Unit]] = {each.slot: [] for each in _gas_buildings(seat)}
     loose = []
+    busy = seat.ordered | seat.errands
     for worker in seat.own.workers:
-        if worker.tag in seat.ordered or worker.tag in seat.errands:
+        if worker.tag in busy:
             continue
-        gathers = worker.order_count and worker.orders[0].task in (Task.GATHER, Task.RETURN)
+        gathers = worker.order_count and worker.orders[0].task in GATHERING
         if (gathers or worker.hidden) and worker.resource in gas_crews:
             gas_crews[worker.resource].append(worker)
         elif gathers and worker.resource in base_of_field:
@@ -53,7 +55,7 @@ def _free_workers(seat: Seat) -> list[Unit]:
 
 
 def _mines(seat: Seat, worker: Unit) -> bool:
-    gathers = worker.orders[0].task in (Task.GATHER, Task.RETURN) and worker.resource >= 0
+    gathers = worker.orders[0].task in GATHERING and worker.resource >= 0
     return gathers and seat.game.roster.slots[worker.resource].stats.holds == Resource.MINERALS
 
 

@@ -24,6 +24,11 @@ SERIOUS_THREAT = 150
 """The strength of intruders that are more than scouts."""
 HOME_GROUND = 14
 """How near to a structure an enemy is an intruder."""
+SENDING = {
+    False: (Task.MOVE, {Task.APPROACH, Task.CHANNEL}),
+    True: (Task.ATTACK, {Task.APPROACH, Task.CHANNEL, Task.MEND}),
+}
+"""By whether a unit is to fight on its way: the task that it is given, and those that it is left to finish."""
 
 
 class Seat(Copyable):
@@ -45,7 +50,7 @@ class Seat(Copyable):
 
     def look(self) -> None:
         self.seconds = self.game.loop / LOOPS_PER_SECOND
-        self.own = Census(self.player)
+        self.own = Census(self.game, self.player)
         self.intel.look()
         self.ordered: set[int] = set()
         """Tags of the units that have had an order since the last look."""
@@ -67,7 +72,7 @@ class Seat(Copyable):
 
     def order(self, ability: str, units: Iterable[Unit], target: Unit | complex | None = None) -> bool:
         """Gives a command as a bot would, and says whether the game took it."""
-        tags = tuple(unit.tag for unit in units)
+        tags = tuple([unit.tag for unit in units])
         if not tags:
             return False
         aim = target.tag if isinstance(target, Unit) else None if target is None else point_of(target)
@@ -82,17 +87,18 @@ class Seat(Copyable):
         movers: list[Unit] = []
         for unit in units:
             attacks = fight and KINDS[unit.type_id].takes_attack_orders
-            if unit.tag in self.ordered or (attacks and unit.engaged_tag) or not unit.stats.speed:
+            if attacks and unit.engaged_tag:
                 continue
             if unit.order_count:
-                order = unit.orders[0]
-                same = order.task == (Task.ATTACK if attacks else Task.MOVE) and not order.target_tag
-                if order.task in (Task.APPROACH, Task.CHANNEL) or (attacks and order.task == Task.MEND):
+                order, (wanted, busy) = unit.orders[0], SENDING[attacks]
+                if order.task in busy:
                     continue
-                if same and abs(complex(order.x, order.y) - place) <= SAME_GOAL:
+                if order.task == wanted and not order.target_tag and abs(place_of(order) - place) <= SAME_GOAL:
                     continue
             elif abs(place_of(unit) - place) <= slack:
                 continue
-            (attackers if attacks else movers).append(unit)
-        self.order("ATTACK", attackers, self.country.inside(place))
-        self.order("MOVE", movers, self.country.inside(place))
+            if unit.tag not in self.ordered and unit.stats.speed:
+                (attackers if attacks else movers).append(unit)
+        if attackers or movers:
+            self.order("ATTACK", attackers, self.country.inside(place))
+            self.order("MOVE", movers, self.country.inside(place))

@@ -37,6 +37,11 @@ TAKES_ADDON = {maker for recipe in RECIPES if recipe.method is Method.ADDON for 
 WALKED_OVER = "SupplyDepot"
 """It is lowered when finished, and so needs no lane."""
 
+OFFSETS = np.add.outer(1j * np.arange(-POWER_RADIUS, POWER_RADIUS), np.arange(-POWER_RADIUS, POWER_RADIUS)) + 0.5 + 0.5j
+"""From a pylon, which stands on the corner of a cell, to the places for a gateway around it."""
+SPOILT = np.maximum(abs(OFFSETS.real), abs(OFFSETS.imag)) < 2.5 + LANE
+GAINED = (abs(OFFSETS) <= POWER_RADIUS) & ~SPOILT
+
 
 class Sites:
     def __init__(self, seat: Seat) -> None:
@@ -125,16 +130,16 @@ class Sites:
     ) -> tuple[Places, NDArray[np.float64]]:
         """Places and their costs. It powers new ground while powered room is short, and else takes up the least."""
         rooms = [self._fitting(UNITS["Gateway"], base, standing) for base in bases]
-        short = sum(_powered(room, pylons).sum() for room in rooms) < POWERED_ROOM
+        powers = [_powered(room, pylons) for room in rooms]
+        short = sum(powered.sum() for powered in powers) < POWERED_ROOM
         places, costs = [], []
-        for base, room in zip(bases, rooms, strict=True):
-            here, powered = self._fitting(pylon, base, standing), _powered(room, pylons)
-            offsets = here[:, None] - room
-            spoilt = np.maximum(abs(offsets.real), abs(offsets.imag)) < 2.5 + LANE
-            gained = (abs(offsets) <= POWER_RADIUS) & ~spoilt & ~powered
+        for base, room, powered in zip(bases, rooms, powers, strict=True):
+            here = self._fitting(pylon, base, standing)
             first_here = len(pylons) > 2 and not (abs(pylons - base.place) < ENEMY_CLEARANCE).any()
             distances = abs(here - base.place) + abs(base.place - self._seat.country.home) / 2
-            worth = gained.sum(axis=1) * (short or first_here) - (spoilt & powered).sum(axis=1) - spoilt.sum(axis=1) / 4
+            worth = -_sum_around(here, SPOILT, room, powered + 0.25)
+            if short or first_here:
+                worth += _sum_around(here, GAINED, room, ~powered)
             places.append(here)
             costs.append(distances - worth - POWERED_ROOM * first_here)
         return np.concatenate(places), np.concatenate(costs)
@@ -151,6 +156,8 @@ class Sites:
         free = np.zeros_like(self._usable)
         free[window] = self._yard(base)
         for other, place in standing:
+            if abs(place - base.place) > 2 * YARD_RADIUS:
+                continue
             lane = 0 if WALKED_OVER in (*unit.counts_as, *other.counts_as) else LANE
             free[_around(place, other.footprint / 2 + lane, ADDON_WIDTH * (other.name in TAKES_ADDON))] = False
         free = free[window]
@@ -183,6 +190,18 @@ class Sites:
 
 def _powered(places: Places, pylons: Places) -> Mask:
     return abs(places[:, None] - pylons).min(axis=1, initial=np.inf) <= POWER_RADIUS
+
+
+def _sum_around(pylons: Places, offsets: Mask, gateways: Places, weights: NDArray) -> NDArray[np.float64]:
+    """For each place for a pylon, the sum of the weights of the places for a gateway at these of the `OFFSETS`."""
+    if not len(pylons) or not len(gateways):
+        return np.zeros(len(pylons))
+    both = np.concatenate([pylons, gateways])
+    columns, rows = both.real.astype(int), both.imag.astype(int)
+    columns, rows = columns - columns.min(), rows - rows.min()
+    grid = np.zeros((rows.max() + 1, columns.max() + 1))
+    grid[rows[len(pylons) :], columns[len(pylons) :]] = weights
+    return ndimage.correlate(grid, offsets, mode="constant")[rows[: len(pylons)], columns[: len(pylons)]]
 
 
 def _around(place: complex, reach: float, more_east: int = 0) -> tuple[slice, slice]:

@@ -1,11 +1,13 @@
 """What the computer buys, most urgent first."""
 
+import functools
 import math
 
 from ...gamedata.production import RECIPES_BY_PRODUCT, Method
-from ...gamedata.units import UNITS, Attribute, Race
+from ...gamedata.units import UNITS, Race
 from ...gamedata.upgrades import UPGRADES
 from ..state.codes import MAX_SUPPLY
+from ..state.copying import Copyable
 from .builds import Step, Troop
 from .kinds import KINDS
 from .mining import GAS_GLUT
@@ -37,19 +39,25 @@ SMALLEST_ARMY = 1000
 """Shares are reckoned of at least this value, so that one unit does not upset them."""
 LOW_BASE = 2500
 """Minerals left at which a base is replaced."""
+VALUES = {kind.unit.name: kind.value for kind in KINDS.values()}
 
 
-class Spending:
+class Spending(Copyable):
+    shallow = ("_schedule",)
+
     def __init__(self, seat: Seat) -> None:
         self._seat = seat
         self._basics = seat.build.basics
         self._shop = Purchases(seat)
         self._raid = (0.0, 0)
+        self._schedule = tuple((self._due_second(step), step) for step in seat.build.steps)
+        self._turn_shares: dict[Troop, float] | None = None
 
     def act(self, rally: complex) -> None:
         seat = self._seat
         self._shop.begin(rally)
-        due = [step for step in seat.build.steps if self._is_due(step) and self._lacks(step.item, step.count)]
+        self._turn_shares = None
+        due = self._due_steps()
         urgent = [step for step in due if self._is_urgent(step)]
         pace = seat.level.army_at(seat.seconds)
         self._supply()
@@ -65,7 +73,7 @@ class Spending:
         later = [step for step in due if not self._is_urgent(step)]
         self._army(min(pace, STANDING_ARMY))
         self._steps([step for step in later if step.count == 1])
-        self._army(min(pace, seat.intel.army_value))
+        self._army(min(pace, seat.intel.army.value))
         self._steps([step for step in later if step.count > 1])
         limit = pace if seat.level.is_bounded(seat.seconds) else math.inf
         self._army(limit)
@@ -81,21 +89,26 @@ class Spending:
         self._raid = strength, since
         return strength
 
-    def _is_due(self, step: Step) -> bool:
-        lag = max(step.second - UNHURRIED_SECONDS, 0) * (self._seat.level.tech_lag - 1)
-        return step.second + lag <= self._seat.seconds
+    def _due_second(self, step: Step) -> float:
+        return step.second + max(step.second - UNHURRIED_SECONDS, 0) * (self._seat.level.tech_lag - 1)
+
+    def _due_steps(self) -> list[Step]:
+        """Those whose time has come, and that are not met."""
+        seconds, counts, player = self._seat.seconds, self._seat.own.counts, self._seat.player
+        met = {*player.upgrades, *player.researching}
+        if player.account.vespene > player.account.minerals + GAS_GLUT:
+            met.add(self._basics.gas)
+        return [
+            step
+            for second, step in self._schedule
+            if second <= seconds and counts[step.item] < step.count and step.item not in met
+        ]
 
     def _is_urgent(self, step: Step) -> bool:
         return step.second <= OPENING_SECONDS or step.item == self._basics.gas or _takes_the_queue(step.item)
 
-    def _lacks(self, item: str, count: int) -> bool:
-        player = self._seat.player
-        if item == self._basics.gas and player.account.vespene > player.account.minerals + GAS_GLUT:
-            return False
-        return item not in player.upgrades and item not in player.researching and self._seat.own.counts[item] < count
-
     def _steps(self, steps: list[Step]) -> None:
-        for item in dict.fromkeys(step.item for step in steps):
+        for item in {step.item: None for step in steps}:
             self._buy(item)
 
     def _buy(self, item: str, *, anywhere: bool = False) -> None:
@@ -125,10 +138,12 @@ class Spending:
 
     def _workers(self) -> None:
         seat, name = self._seat, self._basics.worker
-        places = sum(unit.ideal_harvesters for unit in seat.own.structures) + SPARE_WORKERS
+        wanted = seat.level.workers_at(seat.seconds)
+        if seat.own.counts[name] >= wanted:
+            return
+        places = sum([unit.ideal_harvesters for unit in seat.own.structures]) + SPARE_WORKERS
         places += WORKERS_FOR_NEW_BASE * self._coming(self._basics.townhall)
-        wanted = min(seat.level.workers_at(seat.seconds), places)
-        while seat.own.counts[name] < wanted and self._shop.buy(name):
+        while seat.own.counts[name] < min(wanted, places) and self._shop.buy(name):
             pass
 
     def _expand(self) -> None:
@@ -138,7 +153,7 @@ class Spending:
         wanted = 1 + sum(second <= seat.seconds for second in times)
         held = seat.held_bases()
         ordered = seat.own.counts[name] - len(seat.own.townhalls)
-        rich = sum(sum(field.contents for field in base.fields if field.alive) > LOW_BASE for base, _ in held)
+        rich = sum([sum([field.contents for field in base.fields if field.alive]) > LOW_BASE for base, _ in held])
         worked = max(round(len(seat.own.workers) / WORKERS_PER_BASE), 1)
         short = len(held) + ordered < wanted or rich + ordered < min(wanted, worked)
         if short and not ordered and (seat.intruders.strength < SERIOUS_THREAT or not held):
@@ -150,7 +165,7 @@ class Spending:
         fears_cloak = seat.intel.fears_cloak
         if fears_cloak or seat.seconds >= DETECTOR_SECONDS * seat.level.tech_lag:
             self._obtain(basics.detector, 1 + (fears_cloak and seat.own.army_value > STANDING_ARMY))
-        if fears_cloak or seat.intel.air_value >= AIR_ALARM:
+        if fears_cloak or seat.intel.army.air >= AIR_ALARM:
             self._obtain(basics.air_defence, min(len(seat.own.townhalls), MOST_DEFENCES))
 
     def _obtain(self, name: str, count: int) -> None:
@@ -169,32 +184,37 @@ class Spending:
 
     def _army(self, limit: float) -> None:
         """Buys whatever is furthest below its share."""
-        own = self._seat.own
-        if own.army_value >= limit:
+        own, shop = self._seat.own, self._shop
+        if limit <= 0 or shop.minerals <= 0 or own.army_value >= limit:
             return
-        shares = self._shares()
+        shares, counts = self._shares(), own.counts
         whole = sum(shares.values())
 
         def fullness(troop: Troop) -> float:
-            return (own.counts[troop.unit] + 0.5) * KINDS[UNITS[troop.unit].id].value / shares[troop]
+            return (counts[troop.unit] + 0.5) * VALUES[troop.unit] / shares[troop]
 
-        while shares and own.army_value < limit and self._shop.minerals > 0:
-            troop = min(shares, key=fullness)
-            plenty = fullness(troop) * whole > MOST_EXCESS * max(own.army_value, 2 * SMALLEST_ARMY)
-            unwanted = own.counts[troop.unit] >= troop.most or (plenty and self._shop.minerals < SURPLUS)
-            if unwanted or not self._shop.buy(troop.unit):
-                del shares[troop]
+        wanted = {troop: fullness(troop) for troop in shares}
+        while wanted and own.army_value < limit and shop.minerals > 0:
+            troop = min(wanted, key=wanted.__getitem__)
+            plenty = wanted[troop] * whole > MOST_EXCESS * max(own.army_value, 2 * SMALLEST_ARMY)
+            unwanted = counts[troop.unit] >= troop.most or (plenty and shop.minerals < SURPLUS)
+            if unwanted or not shop.buy(troop.unit):
+                del wanted[troop]
+            else:
+                wanted[troop] = fullness(troop)
 
     def _shares(self) -> dict[Troop, float]:
-        intel = self._seat.intel
-        whole = max(intel.army_value, SMALLEST_ARMY)
-        air = 1 if intel.only_flies else intel.air_value / whole
-        light, armored = intel.ground_value(Attribute.LIGHT) / whole, intel.ground_value(Attribute.ARMORED) / whole
-        shares = {
-            troop: share + air * troop.against_air + light * troop.against_light + armored * troop.against_armored
-            for troop, share in self._seat.build.shares.items()
-        }
-        return {troop: share for troop, share in shares.items() if share}
+        if self._turn_shares is None:
+            intel = self._seat.intel
+            whole = max(intel.army.value, SMALLEST_ARMY)
+            air = 1 if intel.only_flies else intel.army.air / whole
+            light, armored = intel.army.light / whole, intel.army.armored / whole
+            shares = {
+                troop: share + air * troop.against_air + light * troop.against_light + armored * troop.against_armored
+                for troop, share in self._seat.build.shares.items()
+            }
+            self._turn_shares = {troop: share for troop, share in shares.items() if share}
+        return self._turn_shares
 
     def _grow(self, limit: float) -> None:
         """More production, when money is left that the army could use."""
@@ -205,5 +225,6 @@ class Spending:
             self._buy(name, anywhere=True)
 
 
+@functools.cache
 def _takes_the_queue(item: str) -> bool:
     return item not in UPGRADES and RECIPES_BY_PRODUCT[item][0].method in (Method.ADDON, Method.MORPH)

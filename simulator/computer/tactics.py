@@ -64,14 +64,18 @@ class Tactics:
         seat = self._seat
         soldiers, foes = seat.own.soldiers, seat.intel.targets
         self._detect()
-        distances = soldiers.distances(foes)
-        self._dig_in(distances[:, ~foes.flying].min(axis=1, initial=np.inf))
-        engaged = np.flatnonzero(distances.min(axis=1, initial=np.inf) <= CONTACT).tolist()
-        self.in_contact = bool(engaged)
-        foes = foes.where(foes.strengths > 0)
-        if retreating or not engaged or not foes or not seat.can(Skill.CASTS):
+        self.in_contact = False
+        if not soldiers or not foes:
+            self._dig_in(None)
             return
         distances = soldiers.distances(foes)
+        self._dig_in(distances)
+        engaged = (distances.min(axis=1) <= CONTACT).nonzero()[0].tolist()
+        self.in_contact = bool(engaged)
+        if retreating or not engaged or not seat.can(Skill.CASTS) or not (armed := foes.strengths > 0).any():
+            return
+        foes, distances = foes.where(armed), distances[:, armed]
+        kites, focuses, reaction_loops = seat.can(Skill.KITES), seat.can(Skill.FOCUSES), seat.level.reaction_loops
         nearest = distances.argmin(axis=1).tolist()
         struck: list[complex] = []
         for index in engaged:
@@ -80,14 +84,11 @@ class Tactics:
                 continue
             if kind.name in CASTS and self._cast(unit, CASTS[kind.name], foes, distances[index], struck):
                 continue
-            if seat.can(Skill.KITES) and self._kite(unit, kind, foes.units[nearest[index]], foes.kinds[nearest[index]]):
+            if not (unit.cooldown > 0 and unit.stats.speed):
                 continue
-            if (
-                seat.can(Skill.FOCUSES)
-                and kind.range > 3
-                and unit.stats.speed
-                and 0 < unit.cooldown <= seat.level.reaction_loops
-            ):
+            if kites and self._kite(unit, kind, foes.units[nearest[index]], foes.kinds[nearest[index]]):
+                continue
+            if focuses and kind.range > 3 and unit.cooldown <= reaction_loops:
                 self._focus(unit, kind, foes, distances[index])
 
     def _detect(self) -> None:
@@ -104,7 +105,8 @@ class Tactics:
                 scanned = seat.order(SCAN, charged(seat, "OrbitalCommand", SCAN)[:1], blur)
                 self._scan_loop = seat.game.loop + SCAN_PAUSE_LOOPS * scanned
 
-    def _dig_in(self, nearest: NDArray[np.float64]) -> None:
+    def _dig_in(self, distances: NDArray[np.float64] | None) -> None:
+        """`distances` are from the soldiers to the enemies in sight, if there are both."""
         seat, soldiers = self._seat, self._seat.own.soldiers
         for index, kind in enumerate(soldiers.kinds):
             if kind.name not in DUG_IN:
@@ -113,7 +115,8 @@ class Tactics:
             if unit.order_count and unit.orders[0].locked:
                 continue
             if kind.unit.name != mode:
-                if nearest[index] <= reach and seat.order(RECIPES_BY_PRODUCT[mode][0].ability, [unit]):
+                near = distances is not None and ((distances[index] <= reach) & ~seat.intel.targets.flying).any()
+                if near and seat.order(RECIPES_BY_PRODUCT[mode][0].ability, [unit]):
                     self._busy_until[unit.tag] = seat.game.loop + 2 * DUG_IN_LOOPS
             elif max(self._busy_until.get(unit.tag, 0), unit.fired_loop + DUG_IN_LOOPS) < seat.game.loop:
                 seat.order(RECIPES_BY_PRODUCT[kind.name][-1].ability, [unit])
@@ -144,11 +147,7 @@ class Tactics:
     def _kite(self, unit: Unit, kind: Kind, foe: Unit, foe_kind: Kind) -> bool:
         """While its weapon cools, a unit steps back from an enemy that it outranges."""
         outranges = kind.range >= foe_kind.range + 2 and (foe_kind.hits_air if kind.flying else foe_kind.hits_ground)
-        if (
-            not outranges
-            or unit.cooldown < max(KITE_COOLDOWN_LOOPS, self._seat.level.reaction_loops)
-            or not unit.stats.speed
-        ):
+        if not outranges or unit.cooldown < max(KITE_COOLDOWN_LOOPS, self._seat.level.reaction_loops):
             return False
         here, there = place_of(unit), place_of(foe)
         if abs(here - there) > foe_kind.range + unit.stats.radius + foe.stats.radius + 1.5:

@@ -86,7 +86,7 @@ def test_only_a_cheating_level_notices_an_air_force_in_the_fog(game_map, level, 
     game, computer = seated(game_map, Race.ZERG, level)
     spawn(game, "Battlecruiser", OPPONENT, game.players[OPPONENT].start, 2)
     run_until(game, [computer], MINUTE // 2)
-    assert (computer.seat.intel.air_value > 0) == notices
+    assert (computer.seat.intel.army.air > 0) == notices
     assert bool(computer.seat.intel.structures) == notices
 
 
