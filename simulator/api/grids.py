@@ -1,5 +1,6 @@
 """The map as one player knows it: game_info, and the observation's map_state. Each is encoded only when it changes."""
 
+import math
 from functools import cached_property
 
 import numpy as np
@@ -15,11 +16,10 @@ from .setup import Setup
 from .wire import Parts, embed, image
 
 MODS = tuple(f"Mods/{name}.SC2Mod" for name in ("Core", "Liberty", "Swarm", "Void"))
+VISIBLE = Sight.VISIBLE.value
 
 
 class Grids(Copyable):
-    shallow = ("_cache",)
-
     def __init__(self, game: Game, setup: Setup, player: int, options: api.InterfaceOptions) -> None:
         self._game, self._player = game, player
         self._account = game.players[player].account
@@ -30,14 +30,28 @@ class Grids(Copyable):
         self._buildable = np.packbits(game.map.buildable[self._window])
         self._with_grids = options.raw
         self._info = self._unchanging_info(setup, options).SerializeToString()
-        size = common.Size2DI(x=x1 - x0, y=y1 - y0)
-        self._frames = {bits: common.ImageData(bits_per_pixel=bits, size=size).SerializeToString() for bits in (1, 8)}
-        self._cache: dict[str, tuple[object, Parts]] = {}
         self._free = (-1, self._buildable)
+        self._pathing = ((-1, -1), b"")
+        self._visibility = self._creep = (-1, b"")
+        """Each grid's cells, with the version that they were encoded for."""
+
+        # A grid keeps its size, and so does all that comes before its cells.
+        size = common.Size2DI(x=x1 - x0, y=y1 - y0)
+        pathing = _blank_image(raw.StartRaw.PATHING_GRID_FIELD_NUMBER, 1, size)
+        visibility = _blank_image(raw.MapState.VISIBILITY_FIELD_NUMBER, 8, size)
+        creep = _blank_image(raw.MapState.CREEP_FIELD_NUMBER, 1, size)
+        map_state = embed(raw.ObservationRaw.MAP_STATE_FIELD_NUMBER, visibility + creep)
+        self._pathing_header = b"".join(embed(api.ResponseGameInfo.START_RAW_FIELD_NUMBER, pathing)[:-1])
+        self._visibility_header = b"".join(map_state[: -len(creep) - 1])
+        self._creep_header = b"".join(creep[:-1])
 
     @cached_property
     def vision(self) -> NDArray[np.uint8]:
         return self._game.memory["vision"][self._player][self._whole]
+
+    @cached_property
+    def _shown_vision(self) -> NDArray[np.uint8]:
+        return self.vision[self._window]
 
     @cached_property
     def _walking(self) -> NDArray[np.uint8]:
@@ -47,36 +61,26 @@ class Grids(Copyable):
         return self._game.creep.known(self._player)
 
     def pathable(self) -> NDArray[np.bool_]:
-        return (self._walking == Cell.FREE) | (self._game.map.buildable & (self.vision != Sight.VISIBLE))
+        return (self._walking == Cell.FREE) | (self._game.map.buildable & (self.vision != VISIBLE))
 
     def game_info(self) -> Parts:
         """As in the real game, ground that can be built on reads as open while it is out of sight."""
         if not self._with_grids:
             return [self._info]
         obstacles = self._game.world.obstacle_version
-        version = (obstacles, self._account.vision_version)
-        if self._is_stale("pathing", version):
+        if self._pathing[0] != (version := (obstacles, self._account.vision_version)):
             if self._free[0] != obstacles:
-                self._free = (obstacles, np.packbits(self._walking[self._window] == Cell.FREE.value))
-            unseen = np.packbits(self.vision[self._window] != Sight.VISIBLE.value)
-            grid = self._image(raw.StartRaw.PATHING_GRID_FIELD_NUMBER, 1, self._free[1] | (self._buildable & unseen))
-            self._cache["pathing"] = version, [self._info, *embed(api.ResponseGameInfo.START_RAW_FIELD_NUMBER, grid)]
-        return self._cache["pathing"][1]
+                self._free = obstacles, np.packbits(self._walking[self._window] == Cell.FREE.value)
+            unseen = np.packbits(self._shown_vision != VISIBLE)
+            self._pathing = version, (self._free[1] | (self._buildable & unseen)).tobytes()
+        return [self._info, self._pathing_header, self._pathing[1]]
 
     def map_state(self) -> Parts:
-        if self._is_stale("vision", version := self._account.vision_version):
-            grid = self._image(raw.MapState.VISIBILITY_FIELD_NUMBER, 8, self.vision[self._window])
-            self._cache["vision"] = version, grid
-        if self._is_stale("creep", version := self._account.creep_version):
-            grid = self._image(raw.MapState.CREEP_FIELD_NUMBER, 1, np.packbits(self.creep()[self._window]))
-            self._cache["creep"] = version, grid
-        return embed(raw.ObservationRaw.MAP_STATE_FIELD_NUMBER, self._cache["vision"][1] + self._cache["creep"][1])
-
-    def _is_stale(self, name: str, version: object) -> bool:
-        return name not in self._cache or self._cache[name][0] != version
-
-    def _image(self, field: int, bits: int, data: NDArray[np.uint8]) -> Parts:
-        return embed(field, [self._frames[bits], *embed(common.ImageData.DATA_FIELD_NUMBER, [data.tobytes()])])
+        if self._visibility[0] != (version := self._account.vision_version):
+            self._visibility = version, self._shown_vision.tobytes()
+        if self._creep[0] != (version := self._account.creep_version):
+            self._creep = version, np.packbits(self.creep()[self._window]).tobytes()
+        return [self._visibility_header, self._visibility[1], self._creep_header, self._creep[1]]
 
     def _unchanging_info(self, setup: Setup, options: api.InterfaceOptions) -> api.ResponseGameInfo:
         game_map = setup.game_map
@@ -101,3 +105,10 @@ class Grids(Copyable):
                 if (x, y) != self._game.players[self._player].start:
                     start.start_locations.add(x=x - left, y=y - bottom)
         return info
+
+
+def _blank_image(field: int, bits: int, size: common.Size2DI) -> Parts:
+    """Its last part is the cells."""
+    frame = common.ImageData(bits_per_pixel=bits, size=size).SerializeToString()
+    cells = bytes(math.ceil(size.x * size.y * bits / 8))
+    return embed(field, [frame, *embed(common.ImageData.DATA_FIELD_NUMBER, [cells])])

@@ -1,4 +1,4 @@
-"""The kernel that writes a player's figures, as the wire bytes of the start of an `Observation`."""
+"""The kernel that writes a player's resources, supply and score, as the wire bytes of the start of an `Observation`."""
 
 from s2clientprotocol import sc2api_pb2 as api
 from s2clientprotocol import score_pb2
@@ -82,7 +82,7 @@ def _details(page: Page, at: int, account: Account) -> int:
 
 
 @kernel
-def write_figures(world: World, page: Page, warp_gates: int, with_score: bool) -> int:
+def write_player_stats(world: World, page: Page, warp_gates: int, with_score: bool) -> int:
     """Fill the page from its start, and return how many bytes that took."""
     account = world.accounts[page.player]
     at = put_integer(page, 0, OBSERVATION.game_loop, world.loop)

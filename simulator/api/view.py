@@ -20,7 +20,7 @@ from .grids import Grids
 from .layers import Layers
 from .news import News
 from .points import finite, inside
-from .score import write_figures
+from .score import write_player_stats
 from .screen_controls import ScreenControls
 from .simulation import Simulation
 from .surroundings import Surroundings
@@ -71,8 +71,8 @@ class View(Copyable):
         return unchecked(write_units)
 
     @functools.cached_property
-    def _write_figures(self) -> Callable[..., int]:
-        return unchecked(write_figures)
+    def _write_player_stats(self) -> Callable[..., int]:
+        return unchecked(write_player_stats)
 
     def data(self, request: api.RequestData) -> Parts:
         wanted = frozenset(table for flag, table in TABLES.items() if getattr(request, flag))
@@ -100,7 +100,7 @@ class View(Copyable):
         self._controls.mark_selection(page)
         response = api.ResponseObservation()
         actions = self.news.report(response, page, raw=options.raw) if with_news else []
-        size = self._write_figures(self.game.world, page, self.player.finished["WarpGate"], options.score)
+        size = self._write_player_stats(self.game.world, page, self.player.finished["WarpGate"], options.score)
         observation = [self._written[:size].tobytes()]
 
         if options.raw or self._layers:

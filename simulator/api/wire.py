@@ -17,7 +17,7 @@ Parts = list[bytes]
 
 def embed(field: int, parts: Parts) -> Parts:
     """The parts as the message or bytes in field number `field`."""
-    return [_heading(field, sum(map(len, parts))), *parts]
+    return [header(field, sum(map(len, parts))), *parts]
 
 
 def image(cells: NDArray) -> common.ImageData:
@@ -28,8 +28,15 @@ def image(cells: NDArray) -> common.ImageData:
 
 
 @functools.lru_cache(maxsize=1024)
-def _heading(field: int, length: int) -> bytes:
+def header(field: int, length: int) -> bytes:
+    """What comes before a message or bytes of this length."""
     return _varint(field << 3 | LENGTH_DELIMITED) + _varint(length)
+
+
+@functools.lru_cache(maxsize=4096)
+def integer(field: int, value: int) -> bytes:
+    """A whole field, whose value is not negative."""
+    return _varint(field << 3) + _varint(value)
 
 
 def _varint(value: int) -> bytes:
