@@ -15,7 +15,7 @@ from ..common.home import maps_folder
 from ..gamedata.clock import LOOPS_PER_SECOND
 from ..simulator.api.setup import Setup
 from ..simulator.api.simulation import Simulation
-from ..simulator.api.view import View
+from ..simulator.api.view import ApiView
 from ..simulator.maps.catalog import find_map
 from ..simulator.maps.gamemap import GameMap
 from .match.interface import AGENT_DATA, AGENT_INTERFACE
@@ -54,7 +54,7 @@ class LocalGame:
         self.result: str | None = None
         """The first player's `victory`, `defeat` or `tie`, once the game is over."""
         self.sides = {
-            player_id: LocalSide(player.agent, View(self.simulation, player_id, AGENT_INTERFACE))
+            player_id: LocalSide(player.agent, ApiView(self.simulation, player_id, AGENT_INTERFACE))
             for player_id, player in players.items()
             if isinstance(player, AgentPlayer)
         }
@@ -104,7 +104,7 @@ class LocalGame:
 class LocalSide:
     """One agent, and the game as the API shows it to that player."""
 
-    def __init__(self, agent: Agent, view: View) -> None:
+    def __init__(self, agent: Agent, view: ApiView) -> None:
         self.agent = agent
         self.view = view
         self.next_loop = 0

@@ -15,7 +15,7 @@ from carl_sc2.dataset.replay.archive import Archive
 from carl_sc2.dataset.replay.tracker import STAT_NAMES, read_tracker
 from carl_sc2.gamedata.clock import LOOPS_PER_SECOND
 from carl_sc2.gamedata.units import Race
-from carl_sc2.simulator.computer import Computer, run_until
+from carl_sc2.simulator.computer import ComputerPlayer, run_until
 from carl_sc2.simulator.computer.levels import LEVELS, Level
 from carl_sc2.simulator.engine.game import Game
 from carl_sc2.simulator.maps.catalog import find_map
@@ -49,7 +49,7 @@ def simulated_figures(
     game_map: GameMap, level: Level, race: Race, seed: int, contested: bool
 ) -> list[tuple[float, float]]:
     game = Game(game_map, [race, Race.TERRAN], seed)
-    computers = [Computer(game, player, level.id, seed=seed) for player in ((1, 2) if contested else (1,))]
+    computers = [ComputerPlayer(game, player, level.id, seed=seed) for player in ((1, 2) if contested else (1,))]
     game.players[2].account.god = not contested
     figures = []
     for loop in LOOPS:

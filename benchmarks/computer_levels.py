@@ -12,7 +12,7 @@ from collections import Counter
 
 from carl_sc2.gamedata.clock import LOOPS_PER_SECOND, clock
 from carl_sc2.gamedata.units import Race
-from carl_sc2.simulator.computer import Computer, run_until
+from carl_sc2.simulator.computer import ComputerPlayer, run_until
 from carl_sc2.simulator.computer.levels import LEVELS
 from carl_sc2.simulator.engine.game import Game
 from carl_sc2.simulator.engine.player import Outcome
@@ -22,7 +22,7 @@ MATCHUPS = list(itertools.product((Race.TERRAN, Race.PROTOSS, Race.ZERG), repeat
 LAST_LOOP = round(40 * 60 * LOOPS_PER_SECOND)
 
 
-class TimedComputer(Computer):
+class TimedComputer(ComputerPlayer):
     seconds = 0.0
 
     def act(self) -> None:
@@ -45,7 +45,7 @@ def main() -> None:
         for seed in range(options.seed, options.seed + options.games):
             game = Game(maps[seed % len(maps)], MATCHUPS[seed % len(MATCHUPS)], seed)
             stronger = TimedComputer(game, 1, level.id, seed=seed)
-            run_until(game, [stronger, Computer(game, 2, level.id - 2, seed=seed)], LAST_LOOP)
+            run_until(game, [stronger, ComputerPlayer(game, 2, level.id - 2, seed=seed)], LAST_LOOP)
             outcomes[game.results.get(1, Outcome.TIE)] += 1
             loops, seconds = loops + game.loop, seconds + stronger.seconds
         counts = " | ".join(str(outcomes[outcome]) for outcome in Outcome)

@@ -57,7 +57,7 @@ def simulated_game(races: tuple[Race, Race], seed: int, loops: int = SIMULATED_L
     from benchmarks.simulated_tracker import SimulatedTracker
     from carl_sc2.simulator.api.setup import Setup
     from carl_sc2.simulator.api.simulation import Simulation
-    from carl_sc2.simulator.api.view import View
+    from carl_sc2.simulator.api.view import ApiView
     from carl_sc2.simulator.maps.builtin import DEFAULT_MAP
     from carl_sc2.simulator.maps.catalog import find_map
 
@@ -69,7 +69,7 @@ def simulated_game(races: tuple[Race, Race], seed: int, loops: int = SIMULATED_L
     for computer in simulation._computers.values():
         computer.next_loop = OFF_BEAT_LOOP
     tracker = SimulatedTracker(simulation.game)
-    views = [View(simulation, number, api.InterfaceOptions(raw=True, score=True)) for number in (1, 2)]
+    views = [ApiView(simulation, number, api.InterfaceOptions(raw=True, score=True)) for number in (1, 2)]
     observers = [Observer(api.ResponseGameInfo(player_info=players)) for _ in views]
     while simulation.loop <= loops and not simulation.results:
         tracker.poll()

@@ -23,7 +23,7 @@ from carl_sc2.gamedata.abilities import ABILITIES
 from carl_sc2.gamedata.units import UNITS
 from carl_sc2.simulator.api.setup import Setup
 from carl_sc2.simulator.api.simulation import Simulation
-from carl_sc2.simulator.api.view import View
+from carl_sc2.simulator.api.view import ApiView
 from carl_sc2.simulator.engine import debug
 from carl_sc2.simulator.engine.commands import Command
 from carl_sc2.simulator.maps.gamemap import GameMap
@@ -53,7 +53,7 @@ class Arena:
         )
         self.simulation = Simulation(Setup(flat, "Flat", tuple(players), seed=0))
         self.game = self.simulation.game
-        self.view = View(self.simulation, 1, api.InterfaceOptions(raw=True))
+        self.view = ApiView(self.simulation, 1, api.InterfaceOptions(raw=True))
 
     def deploy(self, owner: int, army: Army, place: tuple[float, float], goal: tuple[float, float]) -> None:
         units = (debug.create_unit(self.game, UNITS[name].id, owner, place, count) for name, count in army.items())

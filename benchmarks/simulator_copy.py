@@ -16,7 +16,7 @@ from s2clientprotocol import sc2api_pb2 as api
 from carl_sc2.gamedata.units import UNITS
 from carl_sc2.simulator.api.setup import Setup
 from carl_sc2.simulator.api.simulation import Simulation
-from carl_sc2.simulator.api.view import View
+from carl_sc2.simulator.api.view import ApiView
 from carl_sc2.simulator.engine import debug
 from carl_sc2.simulator.maps.builtin import DEFAULT_MAP
 from carl_sc2.simulator.maps.catalog import find_map
@@ -26,7 +26,7 @@ LOOPS = 13_440
 TOP_UP = {1: "Marine", 2: "Roach"}
 
 
-def late_game(map_name: str) -> tuple[Simulation, View]:
+def late_game(map_name: str) -> tuple[Simulation, ApiView]:
     """Ten minutes between two computers, and then each side filled up to 200 supply and given its orders."""
 
     players = tuple(
@@ -34,7 +34,7 @@ def late_game(map_name: str) -> tuple[Simulation, View]:
         for number, race in ((1, common.Terran), (2, common.Zerg))
     )
     simulation = Simulation(Setup(find_map(map_name), map_name, players, seed=1))
-    view = View(simulation, 1, api.InterfaceOptions(raw=True, score=True, show_placeholders=True))
+    view = ApiView(simulation, 1, api.InterfaceOptions(raw=True, score=True, show_placeholders=True))
     simulation.step(LOOPS)
     for number, player in simulation.game.players.items():
         kind = UNITS[TOP_UP[number]]

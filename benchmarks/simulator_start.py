@@ -20,7 +20,7 @@ def play() -> None:
 
     from carl_sc2.simulator.api.setup import Setup
     from carl_sc2.simulator.api.simulation import Simulation
-    from carl_sc2.simulator.api.view import View
+    from carl_sc2.simulator.api.view import ApiView
     from carl_sc2.simulator.maps.builtin import DEFAULT_MAP
     from carl_sc2.simulator.maps.catalog import find_map
 
@@ -29,7 +29,7 @@ def play() -> None:
         for number, race in ((1, common.Terran), (2, common.Zerg))
     )
     simulation = Simulation(Setup(find_map(DEFAULT_MAP), DEFAULT_MAP, players, seed=0))
-    view = View(simulation, 1, api.InterfaceOptions(raw=True, score=True))
+    view = ApiView(simulation, 1, api.InterfaceOptions(raw=True, score=True))
     simulation.step(8)
     view.observe()
     first_step = time.process_time()

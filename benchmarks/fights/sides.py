@@ -7,9 +7,9 @@ from s2clientprotocol import sc2api_pb2 as api
 from carl_sc2 import Agent, CaseStore, Goal, Mission, Mode, Parts, Situation, Stance, Strategy, View
 from carl_sc2.layers.geometry import Point
 from carl_sc2.simulator.api.simulation import Simulation
-from carl_sc2.simulator.api.view import View as ApiView
+from carl_sc2.simulator.api.view import ApiView
 from carl_sc2.simulator.computer.levels import LEVELS
-from carl_sc2.simulator.computer.seat import Seat
+from carl_sc2.simulator.computer.state import ComputerState
 from carl_sc2.simulator.computer.tactics import Tactics
 
 OPTIONS = api.InterfaceOptions(raw=True, show_cloaked=True, show_burrowed_shadows=True)
@@ -26,13 +26,13 @@ class AttackMove:
     """Sends every unit that has nothing to do. It casts nothing, and does not siege."""
 
     def __init__(self, simulation: Simulation, player: int) -> None:
-        self.seat = Seat(simulation.game, player, LEVELS[api.VeryHard], 0, 0)
+        self.state = ComputerState(simulation.game, player, LEVELS[api.VeryHard], 0, 0)
 
     def act(self, mode: Mode, target: Point) -> None:
-        if self.seat.game.loop % self.seat.level.reaction_loops == 0:
-            self.seat.look()
+        if self.state.game.loop % self.state.level.reaction_loops == 0:
+            self.state.update()
             self.control(mode)
-            self.seat.send(self.seat.own.soldiers, target, fight=mode != Mode.FLEE, slack=6 * (mode == Mode.HOLD))
+            self.state.send(self.state.own.soldiers, target, fight=mode != Mode.FLEE, slack=6 * (mode == Mode.HOLD))
 
     def control(self, mode: Mode) -> None:
         pass
@@ -43,7 +43,7 @@ class Computer(AttackMove):
 
     def __init__(self, simulation: Simulation, player: int) -> None:
         super().__init__(simulation, player)
-        self.tactics = Tactics(self.seat)
+        self.tactics = Tactics(self.state)
 
     def control(self, mode: Mode) -> None:
         self.tactics.act(retreating=mode == Mode.FLEE)

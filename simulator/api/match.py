@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from .playback import Playback
     from .simulation import Simulation
     from .stored_view import StoredView
-    from .view import View
+    from .view import ApiView
 
 LONGEST_RUN_LOOPS = 448
 """A long step is taken in pieces, between which the server answers its other clients."""
@@ -45,32 +45,32 @@ class MatchClient:
     wanted_loop: int = 0
     knows_result: bool = False
     """As in the real game, a client learns of the end by stepping or observing, never in the middle of its turn."""
-    view: "View | StoredView" = dataclasses.field(init=False)
-    _computer_view: "View | None" = dataclasses.field(init=False, default=None)
+    view: "ApiView | StoredView" = dataclasses.field(init=False)
+    _computer_view: "ApiView | None" = dataclasses.field(init=False, default=None)
 
     def open_view(self) -> None:
         """Start the player's view of the game anew."""
         from .playback import Playback
         from .stored_view import StoredView
-        from .view import View
+        from .view import ApiView
 
         if isinstance(simulation := self.match.simulation, Playback):
             self.view = StoredView(simulation, self.player, self.options, through_fog=self.through_fog)
         else:
-            self.view = View(simulation, self.player, self.options, through_fog=self.through_fog)
+            self.view = ApiView(simulation, self.player, self.options, through_fog=self.through_fog)
             self.view.news.forget()
         self._computer_view = None
 
     def computer_sight(self) -> Parts:
         """The parts of a ResponseObservation for the computer opponent. Another client's sight is its own."""
-        from .view import View
+        from .view import ApiView
 
         if self._computer_view is None:
             computers = [player.player_id for player in self.match.setup.players if player.type == api.Computer]
             if not computers:
                 raise RefusalError("NoTriggerError", "this game has no computer player")
             options = api.InterfaceOptions(raw=True, raw_crop_to_playable_area=self.options.raw_crop_to_playable_area)
-            self._computer_view = View(self.match.computed, computers[0], options)
+            self._computer_view = ApiView(self.match.computed, computers[0], options)
         return self._computer_view.observe(with_news=False)
 
 

@@ -22,7 +22,7 @@ from ..rules.data import response_data
 from . import archive, identity
 from .replay import Replay, shareable
 from .simulation import Simulation
-from .view import View
+from .view import ApiView
 
 METADATA = {
     "GameVersion": identity.GAME_VERSION,
@@ -69,7 +69,7 @@ def fitted(file: ReplayFile, most_bytes: int) -> bytes:
     return data
 
 
-class _RecordingView(View):
+class _RecordingView(ApiView):
     def __init__(self, simulation: Simulation, player: int) -> None:
         super().__init__(simulation, player, EVERYTHING)
         self._page.in_order = True

@@ -13,7 +13,7 @@ from s2clientprotocol import sc2api_pb2 as api
 
 from ...gamedata.abilities import ABILITIES
 from ...gamedata.units import Race
-from ..computer import Computer
+from ..computer import ComputerPlayer
 from ..engine.commands import Command, Result
 from ..engine.game import Game
 from ..engine.player import NEWS_KEPT
@@ -59,7 +59,9 @@ class Simulation(Copyable):
         self.chat: dict[int, deque[api.ChatReceived]] = {number: deque(maxlen=NEWS_KEPT) for number in self.cameras}
         """What each player has not read yet."""
         self._computers = {
-            player.player_id: Computer(self.game, player.player_id, player.difficulty, player.ai_build, setup.seed)
+            player.player_id: ComputerPlayer(
+                self.game, player.player_id, player.difficulty, player.ai_build, setup.seed
+            )
             for player in players
             if player.type == api.Computer
         }
@@ -161,7 +163,7 @@ class Simulation(Copyable):
             if self.replay:
                 self._compare(self._checksums[-1], self.replay.checksums[taken : taken + 1])
 
-    def _let_act(self, number: int, computer: Computer) -> None:
+    def _let_act(self, number: int, computer: ComputerPlayer) -> None:
         if self.replay is None:
             actions = self.game.players[number].actions
             self._action_counts[number] += len(actions)

@@ -16,7 +16,7 @@ from .wire import Parts
 
 
 class StoredView:
-    """Stands in for a `View`. Ids and tables are those of the replay's own day."""
+    """Stands in for a `ApiView`. Ids and tables are those of the replay's own day."""
 
     def __init__(self, playback: Playback, player: int, options: api.InterfaceOptions, *, through_fog: bool) -> None:
         self._playback, self._sight, self._map = playback, playback.sight, playback.setup.game_map

@@ -36,7 +36,7 @@ TABLES = {
 }
 
 
-class View(Copyable):
+class ApiView(Copyable):
     def __init__(
         self, simulation: Simulation, player: int, options: api.InterfaceOptions, *, through_fog: bool = False
     ) -> None:

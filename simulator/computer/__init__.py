@@ -1,5 +1,5 @@
 """The computer opponent: three races at the API's ten levels."""
 
-from .computer import Computer, run_until
+from .computer import ComputerPlayer, run_until
 
-__all__ = ["Computer", "run_until"]
+__all__ = ["ComputerPlayer", "run_until"]

@@ -10,7 +10,7 @@ from .levels import TABLES
 
 
 @dataclass(frozen=True)
-class Basics(Immutable):
+class RaceUnits(Immutable):
     """A row of races.csv: the race's name for each thing that all races have."""
 
     race: Race
@@ -37,7 +37,7 @@ class Style:
 
 
 @dataclass(frozen=True)
-class Step:
+class BuildStep:
     """A row of steps.csv: from this second on, have so many of a structure or unit, or have an upgrade."""
 
     race: Race
@@ -49,7 +49,7 @@ class Step:
 
 
 @dataclass(frozen=True, eq=False)
-class Troop:
+class ArmyShare:
     """A row of armies.csv."""
 
     race: Race
@@ -63,23 +63,23 @@ class Troop:
     most: int = 200
 
 
-BASICS = {basics.race: basics for basics in read_table(TABLES / "races.csv", Basics)}
+RACE_UNITS = {race_units.race: race_units for race_units in read_table(TABLES / "races.csv", RaceUnits)}
 STYLES = {style.id: style for style in read_table(TABLES / "styles.csv", Style)}
-STEPS = read_table(TABLES / "steps.csv", Step)
-TROOPS = read_table(TABLES / "armies.csv", Troop)
+STEPS = read_table(TABLES / "steps.csv", BuildStep)
+ARMY_SHARES = read_table(TABLES / "armies.csv", ArmyShare)
 
 
 @dataclass(frozen=True)
 class Build(Immutable):
-    basics: Basics
+    race_units: RaceUnits
     style: Style
-    steps: tuple[Step, ...]
-    shares: dict[Troop, float]
+    steps: tuple[BuildStep, ...]
+    shares: dict[ArmyShare, float]
 
 
-def choose_build(race: Race, ai_build: int, dice: random.Random) -> Build:
+def choose_build(race: Race, ai_build: int, generator: random.Random) -> Build:
     """The build for the API's AIBuild. RandomBuild, or none, draws one."""
-    style = STYLES.get(ai_build) or dice.choice(list(STYLES.values()))
+    style = STYLES.get(ai_build) or generator.choice(list(STYLES.values()))
     column = list(STYLES).index(style.id)
     steps = tuple(step for step in STEPS if step.race == race and (not step.styles or style.name in step.styles))
-    return Build(BASICS[race], style, steps, {troop: troop.shares[column] for troop in TROOPS if troop.race == race})
+    return Build(RACE_UNITS[race], style, steps, {row: row.shares[column] for row in ARMY_SHARES if row.race == race})

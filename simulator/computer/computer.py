@@ -7,10 +7,10 @@ from .army import Army
 from .levels import LEVELS, Skill
 from .mining import assign_workers
 from .purchases import SHORTEST_TURN_LOOPS
-from .seat import Seat
 from .spending import Spending
+from .state import ComputerState
 from .tactics import Tactics
-from .upkeep import keep_up
+from .upkeep import use_macro_abilities
 
 NEVER = 1 << 62
 MINING_TURN_LOOPS = 72
@@ -23,7 +23,7 @@ CRUSHING_ODDS = 10
 TOWNHALL_MINERALS, WORKER_MINERALS = 400, 50
 
 
-class Computer:
+class ComputerPlayer:
     """Plays through the commands that a bot has. Call `act` whenever the game has reached `next_loop`.
 
     `difficulty` and `ai_build` are the API's numbers. The same game and seed give the same play.
@@ -33,66 +33,66 @@ class Computer:
         self.next_loop = game.loop if game.melee else NEVER
         if not game.melee:
             return
-        self.seat = Seat(game, player, LEVELS[difficulty], ai_build, seed)
-        self.army = Army(self.seat)
-        self._spending = Spending(self.seat)
-        self._tactics = Tactics(self.seat)
+        self.state = ComputerState(game, player, LEVELS[difficulty], ai_build, seed)
+        self.army = Army(self.state)
+        self._spending = Spending(self.state)
+        self._tactics = Tactics(self.state)
         self._economy_loop = 0
         self._mining_loop = 0
-        self._hopeful_loop = 0
-        if self.seat.can(Skill.SEES_ALL):
-            self.seat.player.account.sees_all = True
+        self._last_hope_loop = 0
+        if self.state.can(Skill.SEES_ALL):
+            self.state.player.account.sees_all = True
 
     def reseed(self, seed: int) -> None:
         """Draw its choices from this seed from now on. Its build stays."""
         if self.next_loop != NEVER:
-            self.seat.dice.seed(f"{seed} {self.seat.player.id}")
+            self.state.random.seed(f"{seed} {self.state.player.id}")
 
     def act(self) -> None:
-        if self.next_loop == NEVER or self.seat.game.loop < self.next_loop:
+        if self.next_loop == NEVER or self.state.game.loop < self.next_loop:
             return
-        seat, loop = self.seat, self.seat.game.loop
-        turn_loops = max(seat.level.reaction_loops, SHORTEST_TURN_LOOPS)
-        seat.look()
+        state, loop = self.state, self.state.game.loop
+        turn_loops = max(state.level.reaction_loops, SHORTEST_TURN_LOOPS)
+        state.update()
         self._tactics.act(retreating=self.army.retreating)
         self.army.act()
         if loop >= self._economy_loop:
             self._economy_loop = loop + turn_loops
             self._run_economy()
             if not self._is_lost():
-                self._hopeful_loop = loop
-            elif loop - self._hopeful_loop >= DESPAIR_LOOPS:
-                seat.game.concede(seat.player.id)
-        self.next_loop = loop + (seat.level.reaction_loops if self._tactics.in_contact else turn_loops)
+                self._last_hope_loop = loop
+            elif loop - self._last_hope_loop >= DESPAIR_LOOPS:
+                state.game.concede(state.player.id)
+        self.next_loop = loop + (state.level.reaction_loops if self._tactics.in_contact else turn_loops)
 
     def _run_economy(self) -> None:
-        seat = self.seat
-        if seat.level.income:
-            seat.player.account.income_factor = seat.level.income_at(seat.game.loop)
-        keep_up(seat)
+        state = self.state
+        if state.level.income:
+            state.player.account.income_factor = state.level.income_at(state.game.loop)
+        use_macro_abilities(state)
         self._spending.act(self.army.rally)
-        if seat.player.account.idle_worker_count or seat.intruders or seat.game.loop >= self._mining_loop:
-            self._mining_loop = seat.game.loop + MINING_TURN_LOOPS
-            assign_workers(seat)
+        if state.player.account.idle_worker_count or state.intruders or state.game.loop >= self._mining_loop:
+            self._mining_loop = state.game.loop + MINING_TURN_LOOPS
+            assign_workers(state)
 
     def _is_lost(self) -> bool:
         """It can never mine again and has no army to race with, or an army far beyond it is in its bases."""
-        seat = self.seat
-        own, minerals = seat.own, seat.player.account.minerals
-        if own.townhalls and seat.seconds < STUBBORN_SECONDS:
+        state = self.state
+        own, minerals = state.own, state.player.account.minerals
+        if own.townhalls and state.seconds < STUBBORN_SECONDS:
             return False
-        has_workers = own.counts[seat.build.basics.worker] > 0
-        if own.counts[seat.build.basics.townhall]:
+        has_workers = own.counts[state.build.race_units.worker] > 0
+        if own.counts[state.build.race_units.townhall]:
             can_mine = has_workers or minerals >= WORKER_MINERALS
         else:
             can_mine = has_workers and minerals >= TOWNHALL_MINERALS
-        if not can_mine and own.army_value <= seat.intel.army.value / 2:
+        if not can_mine and own.army_value <= state.intel.army.value / 2:
             return True
         left = own.army_value + WORKER_MINERALS * len(own.workers) + own.structures.strength
-        return seat.intruders.strength > CRUSHING_ODDS * max(left, WORKER_MINERALS)
+        return state.intruders.strength > CRUSHING_ODDS * max(left, WORKER_MINERALS)
 
 
-def run_until(game: Game, computers: Sequence[Computer], loop: int) -> None:
+def run_until(game: Game, computers: Sequence[ComputerPlayer], loop: int) -> None:
     """Steps a game in which only computers act, up to the loop or the game's end."""
     while game.loop < loop and not game.results:
         for computer in computers:

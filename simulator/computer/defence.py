@@ -8,7 +8,7 @@ from .group import Group, Mask, place_of
 from .kinds import WORKER_STRENGTH
 from .levels import Skill
 from .mining import spare_workers
-from .seat import SERIOUS_THREAT, Seat
+from .state import SERIOUS_THREAT, ComputerState
 
 CLUSTER_RADIUS = 12
 OVERKILL = 3
@@ -16,89 +16,89 @@ OVERKILL = 3
 HOPELESS_ODDS = 1.8
 INNER_BASES = 36
 """Within this distance of home it defends whatever the odds."""
-MILITIA_RADIUS = 13
+WORKER_DEFENCE_RADIUS = 13
 """Workers fight only this near to a town hall."""
-MILITIA_ODDS = 1.5
+WORKER_DEFENCE_ODDS = 1.5
 """Workers are called up until the defence is this many times as strong."""
-MILITIA_SLACK = 2
+WORKER_DEFENCE_SLACK = 2
 HARMLESS_STRENGTH = 60
 """Of what cannot fight, such as an unfinished structure, so that one built in its base is pulled down."""
 
 
 class Defence:
-    def __init__(self, seat: Seat) -> None:
-        self._seat = seat
-        self._militia: set[int] = set()
+    def __init__(self, state: ComputerState) -> None:
+        self._state = state
+        self._defenders: set[int] = set()
 
     def act(self, guards: Group) -> Group:
         """Sends guards and, where they are too few, workers. Returns the guards that were not needed."""
-        intruders = self._seat.intruders
+        intruders = self._state.intruders
         self._call_up_workers()
         while intruders and guards:
-            centre = intruders.heart(CLUSTER_RADIUS)
+            centre = intruders.densest_place(CLUSTER_RADIUS)
             within = abs(intruders.places - centre) <= CLUSTER_RADIUS
             cluster, intruders = intruders.where(within), intruders.where(~within)
             if self._is_hopeless(guards, cluster, centre):
-                self._seat.send(guards, self._seat.country.home, fight=False, slack=CLUSTER_RADIUS)
+                self._state.send(guards, self._state.terrain.home, fight=False, slack=CLUSTER_RADIUS)
                 return Group([])
-            chosen = _answer(guards, cluster, centre)
+            chosen = _choose_defenders(guards, cluster, centre)
             if sent := guards.where(chosen):
-                self._seat.send(sent, place_of(cluster.nearest(sent.places.mean())[0]))
+                self._state.send(sent, place_of(cluster.nearest(sent.places.mean())[0]))
             guards = guards.where(~chosen)
         return guards
 
     def _is_hopeless(self, guards: Group, cluster: Group, centre: complex) -> bool:
         """Then the guards gather in the main, and do not die one by one at an outer base."""
-        seat = self._seat
-        if not seat.can(Skill.RETREATS) or abs(centre - seat.country.home) <= INNER_BASES:
+        state = self._state
+        if not state.can(Skill.RETREATS) or abs(centre - state.terrain.home) <= INNER_BASES:
             return False
-        others = Group([unit for unit in seat.own.soldiers.near(centre, CLUSTER_RADIUS) if unit not in guards.units])
+        others = Group([unit for unit in state.own.soldiers.near(centre, CLUSTER_RADIUS) if unit not in guards.units])
         return cluster.strength > HOPELESS_ODDS * (guards.strength + others.strength) + SERIOUS_THREAT
 
     def _call_up_workers(self) -> None:
-        seat = self._seat
-        if not seat.intruders and not self._militia:
+        state = self._state
+        if not state.intruders and not self._defenders:
             return
-        near = (seat.intruders.distances(Group(seat.own.townhalls)) <= MILITIA_RADIUS).any(axis=1)
-        foes = seat.intruders.where(near & ~seat.intruders.flying)
-        if not foes and not self._militia:
+        near = (state.intruders.distances(Group(state.own.townhalls)) <= WORKER_DEFENCE_RADIUS).any(axis=1)
+        enemies = state.intruders.where(near & ~state.intruders.flying)
+        if not enemies and not self._defenders:
             return
-        militia = [worker for worker in seat.own.workers if worker.tag in self._militia]
-        wanted = self._workers_needed(foes)
-        kept = wanted + MILITIA_SLACK if wanted else 0
-        militia, dismissed = militia[:kept], militia[kept:]
-        if len(militia) < wanted:
-            centre = foes.heart(CLUSTER_RADIUS)
-            nearby = Group(spare_workers(seat)).near(centre, 2 * MILITIA_RADIUS)
-            militia += nearby.nearest(centre, wanted - len(militia))
-        seat.order("STOP", dismissed)
-        seat.errands -= self._militia
-        self._militia = {worker.tag for worker in militia}
-        seat.errands |= self._militia
-        if militia:
-            seat.send(militia, place_of(foes.nearest(Group(militia).places.mean())[0]), slack=0)
+        defenders = [worker for worker in state.own.workers if worker.tag in self._defenders]
+        wanted = self._workers_needed(enemies)
+        kept = wanted + WORKER_DEFENCE_SLACK if wanted else 0
+        defenders, dismissed = defenders[:kept], defenders[kept:]
+        if len(defenders) < wanted:
+            centre = enemies.densest_place(CLUSTER_RADIUS)
+            nearby = Group(spare_workers(state)).near(centre, 2 * WORKER_DEFENCE_RADIUS)
+            defenders += nearby.nearest(centre, wanted - len(defenders))
+        state.order("STOP", dismissed)
+        state.reserved -= self._defenders
+        self._defenders = {worker.tag for worker in defenders}
+        state.reserved |= self._defenders
+        if defenders:
+            state.send(defenders, place_of(enemies.nearest(Group(defenders).places.mean())[0]), slack=0)
 
-    def _workers_needed(self, foes: Group) -> int:
+    def _workers_needed(self, enemies: Group) -> int:
         """None against a lone scout, and none against an army that they could not stop."""
-        seat = self._seat
-        strength = _menace(foes)
-        if not foes or (strength <= WORKER_STRENGTH and not foes.units[0].engaged_tag):
+        state = self._state
+        strength = _threat(enemies)
+        if not enemies or (strength <= WORKER_STRENGTH and not enemies.units[0].engaged_tag):
             return 0
-        helpers = seat.own.soldiers.near(foes.heart(CLUSTER_RADIUS), 2 * MILITIA_RADIUS).strength
-        everyone = helpers + WORKER_STRENGTH * len(seat.own.workers)
-        if strength > MILITIA_ODDS * everyone and len(seat.own.townhalls) > 1:
+        helpers = state.own.soldiers.near(enemies.densest_place(CLUSTER_RADIUS), 2 * WORKER_DEFENCE_RADIUS).strength
+        everyone = helpers + WORKER_STRENGTH * len(state.own.workers)
+        if strength > WORKER_DEFENCE_ODDS * everyone and len(state.own.townhalls) > 1:
             return 0
-        return max(math.ceil((MILITIA_ODDS * strength - 2 * helpers) / WORKER_STRENGTH), 0)
+        return max(math.ceil((WORKER_DEFENCE_ODDS * strength - 2 * helpers) / WORKER_STRENGTH), 0)
 
 
-def _menace(foes: Group) -> float:
+def _threat(enemies: Group) -> float:
     return sum(
-        kind.strength if kind.strength and foe.is_ready else HARMLESS_STRENGTH
-        for foe, kind in zip(foes, foes.kinds, strict=True)
+        kind.strength if kind.strength and enemy.is_ready else HARMLESS_STRENGTH
+        for enemy, kind in zip(enemies, enemies.kinds, strict=True)
     )
 
 
-def _answer(guards: Group, cluster: Group, centre: complex) -> Mask:
+def _choose_defenders(guards: Group, cluster: Group, centre: complex) -> Mask:
     """The nearest guards that can harm the cluster, until they outweigh it. Healers go along to a real fight."""
     in_air, on_ground = cluster.flying.any(), not cluster.flying.all()
     harms = np.array([(each.hits_air and in_air) or (each.hits_ground and on_ground) for each in guards.kinds])
@@ -107,5 +107,5 @@ def _answer(guards: Group, cluster: Group, centre: complex) -> Mask:
     order = order[(harms | supports)[order]]
     before = np.cumsum(guards.strengths[order]) - guards.strengths[order]
     chosen = np.zeros(len(guards), np.bool_)
-    chosen[order[before < OVERKILL * _menace(cluster)]] = True
+    chosen[order[before < OVERKILL * _threat(cluster)]] = True
     return chosen

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..state.unit import Order, Point, Unit
-from .kinds import KINDS, Kind
+from .kinds import KINDS, UnitKind
 
 Mask = NDArray[np.bool_]
 
@@ -38,7 +38,7 @@ class Group:
         return iter(self.units)
 
     @cached_property
-    def kinds(self) -> list[Kind]:
+    def kinds(self) -> list[UnitKind]:
         return [KINDS[unit.type_id] for unit in self.units]
 
     @cached_property
@@ -54,7 +54,7 @@ class Group:
         return np.array([kind.flying for kind in self.kinds], np.bool_)
 
     @cached_property
-    def prizes(self) -> NDArray[np.float64]:
+    def priorities(self) -> NDArray[np.float64]:
         """Strength for each point of health and shields left."""
         return self.strengths / np.array([unit.health + unit.shields + 1 for unit in self.units])
 
@@ -81,6 +81,6 @@ class Group:
         """A row for each of these and a column for each of the other."""
         return np.abs(self.places[:, None] - other.places).astype(np.float64, copy=False)
 
-    def heart(self, radius: float) -> complex:
+    def densest_place(self, radius: float) -> complex:
         """The place of the unit with the most strength around it."""
         return complex(self.places[((self.distances(self) <= radius) * self.strengths).sum(axis=1).argmax()])

@@ -12,19 +12,19 @@ from ..state.codes import Sight
 from ..state.copying import Copyable
 from ..state.unit import Unit
 from .group import Group, place_of
-from .kinds import KINDS, Kind, Role
+from .kinds import KINDS, CombatRole, UnitKind
 from .scans import enemies_in_sight, scan
 
 MEMORY_LOOPS = 4000
 """How long a soldier that has left sight is taken to be alive."""
 CLOAK_WARNINGS = {"DarkShrine", "DarkTemplar", "Banshee", "LurkerDenMP", "LurkerMP", "WidowMine", "Ghost", "Mothership"}
 # Python 3.11 is slow to look up a member of an enum, and these are needed for every unit.
-SOLDIER, STRUCTURE, OTHER = Role.SOLDIER, Role.STRUCTURE, Role.OTHER
+SOLDIER, STRUCTURE, OTHER = CombatRole.SOLDIER, CombatRole.STRUCTURE, CombatRole.OTHER
 LIGHT, ARMORED, VISIBLE = Attribute.LIGHT, Attribute.ARMORED, Sight.VISIBLE
 
 
 class Sighting(NamedTuple):
-    kind: Kind
+    kind: UnitKind
     place: complex
     loop: int
 
@@ -49,27 +49,27 @@ class Intel(Copyable):
         self._enemies = [other for other in game.players.values() if other.id != player]
         self.targets = Group([])
         """What is in sight and can be shot."""
-        self.blurs: list[complex] = []
+        self.cloaked: list[complex] = []
         """Where something cloaked shimmers, or something burrowed has just fired."""
         self.structures: dict[int, Sighting] = {}
         self.soldiers: dict[int, Sighting] = {}
         self.fears_cloak = False
-        self._last_look = 0
+        self._last_update = 0
         self._army: EnemyArmy | None = None
 
     @cached_property
     def _vision(self) -> NDArray[np.uint8]:
         return self._game.memory["vision"][self._player]
 
-    def look(self) -> None:
+    def update(self) -> None:
         player, loop = self._player, self._game.loop
-        targets, self.blurs = [], []
+        targets, self.cloaked = [], []
         self._army = None
         for unit in self._in_sight():
             kind = KINDS[unit.type_id]
             if not unit.exposed[player]:
-                if kind.hits_ground and (not unit.stats.burrowed or unit.fired_loop > self._last_look):
-                    self.blurs.append(place_of(unit))
+                if kind.hits_ground and (not unit.stats.burrowed or unit.fired_loop > self._last_update):
+                    self.cloaked.append(place_of(unit))
                 continue
             role = kind.role
             if role is not OTHER or kind.unit.supply_provided:
@@ -78,9 +78,9 @@ class Intel(Copyable):
                 (self.soldiers if role is SOLDIER else self.structures)[unit.tag] = Sighting(kind, place_of(unit), loop)
                 self.fears_cloak |= kind.name in CLOAK_WARNINGS
         self.targets = Group(targets)
-        self.fears_cloak |= bool(self.blurs)
+        self.fears_cloak |= bool(self.cloaked)
         self._forget(loop)
-        self._last_look = loop
+        self._last_update = loop
 
     def _in_sight(self) -> list[Unit]:
         """The oldest first."""
@@ -114,7 +114,7 @@ class Intel(Copyable):
     def _forget(self, loop: int) -> None:
         for tag in [tag for tag, (_, place, seen) in self.structures.items() if seen < loop and self.is_visible(place)]:
             del self.structures[tag]
-        last, find = self._last_look, self._game.find
+        last, find = self._last_update, self._game.find
         for tag, (_, _, seen) in list(self.soldiers.items()):
             died_in_sight = seen == last and find(tag) is None
             if died_in_sight or loop - seen > MEMORY_LOOPS:

@@ -23,7 +23,7 @@ DEFENCE_FACTOR = 1.7
 """An armed structure fights better than its price."""
 
 
-class Role(IntEnum):
+class CombatRole(IntEnum):
     WORKER = auto()
     SOLDIER = auto()
     STRUCTURE = auto()
@@ -31,12 +31,12 @@ class Role(IntEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Kind:
+class UnitKind:
     unit: UnitType
     name: str
     """The same for all its modes."""
     counts_as: tuple[str, ...]
-    role: Role
+    role: CombatRole
     is_townhall: bool
     value: int
     strength: float
@@ -48,27 +48,27 @@ class Kind:
     takes_attack_orders: bool
 
 
-def _role(unit: UnitType) -> Role:
+def _role(unit: UnitType) -> CombatRole:
     if unit.is_structure:
-        return Role.STRUCTURE
+        return CombatRole.STRUCTURE
     if unit.is_worker:
-        return Role.WORKER
+        return CombatRole.WORKER
     fights = unit.supply > 0 or unit.name.startswith("Overseer")
-    return Role.SOLDIER if fights and not unit.traits & {"cocoon", "temporary"} else Role.OTHER
+    return CombatRole.SOLDIER if fights and not unit.traits & {"cocoon", "temporary"} else CombatRole.OTHER
 
 
-def _kind(unit: UnitType) -> Kind:
+def _kind(unit: UnitType) -> UnitKind:
     name, role, value = unit.unit_alias or unit.name, _role(unit), unit.minerals + unit.vespene
     weapons = WEAPONS.get(unit.name, ())
     targets = ARMED_OTHERWISE.get(name, 0)
     for weapon in weapons:
         targets |= weapon.targets
     strengths = {
-        Role.WORKER: WORKER_STRENGTH,
-        Role.SOLDIER: value,
-        Role.STRUCTURE: DEFENCE_STRENGTH.get(name, DEFENCE_FACTOR * value) if targets & Targets.GROUND else 0,
+        CombatRole.WORKER: WORKER_STRENGTH,
+        CombatRole.SOLDIER: value,
+        CombatRole.STRUCTURE: DEFENCE_STRENGTH.get(name, DEFENCE_FACTOR * value) if targets & Targets.GROUND else 0,
     }
-    return Kind(
+    return UnitKind(
         unit=unit,
         name=name,
         counts_as=unit.counts_as,

@@ -5,10 +5,10 @@ from ...gamedata.units import UNITS, UnitType
 from ...gamedata.upgrades import UPGRADES, Upgrade
 from ..state.unit import Unit
 from .group import Group, place_of
-from .kinds import KINDS, Role
+from .kinds import KINDS, CombatRole
 from .mining import spare_workers
-from .seat import Seat
-from .sites import Sites
+from .placement import BuildingPlacer
+from .state import ComputerState
 
 SEARCH_PAUSE_LOOPS = 112
 """After finding no place for a structure."""
@@ -18,24 +18,24 @@ SHORTEST_TURN_LOOPS = 24
 
 
 class Purchases:
-    def __init__(self, seat: Seat) -> None:
-        self._seat = seat
-        self._sites = Sites(seat)
+    def __init__(self, state: ComputerState) -> None:
+        self._state = state
+        self._placer = BuildingPlacer(state)
         self._warp_loops: dict[int, float] = {}
         self._no_place_until: dict[str, int] = {}
-        self.begin(seat.country.home)
+        self.begin(state.terrain.home)
 
     def begin(self, rally: complex) -> None:
         """The game takes the money only at its next step, so a turn's purchases are added up here."""
-        account = self._seat.player.account
+        account = self._state.player.account
         self.minerals, self.vespene = account.minerals, account.vespene
-        self.supply = self._seat.player.supply_cap - account.supply_used
+        self.supply = self._state.player.supply_cap - account.supply_used
         self._rally = rally
         self._kept: set[int] = set()
         self._planned: list[tuple[UnitType, complex]] = []
 
     def lacks_place(self, name: str) -> bool:
-        return self._no_place_until.get(name, 0) > self._seat.game.loop
+        return self._no_place_until.get(name, 0) > self._state.game.loop
 
     def buy(self, name: str, *, anywhere: bool = False) -> bool:
         """Whether it was ordered. If only money is lacking, its price is set aside from this turn's other purchases.
@@ -47,35 +47,35 @@ class Purchases:
         for recipe in RECIPES_BY_PRODUCT[name]:
             if recipe.method is Method.MODE or recipe.supply > max(self.supply, 0) or self.lacks_place(name):
                 continue
-            if self._seat.player.has(recipe.requires) and (makers := self._makers(recipe)):
+            if self._state.player.has(recipe.requires) and (makers := self._makers(recipe)):
                 return self._affords_or_saves(recipe) and self._make(recipe, makers, anywhere)
         return False
 
     def _research(self, upgrade: Upgrade) -> bool:
-        seat = self._seat
-        labs = [lab for name in upgrade.researched_at for lab in seat.own.named(name)]
+        state = self._state
+        labs = [lab for name in upgrade.researched_at for lab in state.own.named(name)]
         lab = next((each for each in labs if self._is_free(each) and not each.order_count), None)
-        if lab is None or not seat.player.has(upgrade.requires):
+        if lab is None or not state.player.has(upgrade.requires):
             return False
-        if not (self._affords_or_saves(upgrade) and seat.order(upgrade.ability, [lab])):
+        if not (self._affords_or_saves(upgrade) and state.order(upgrade.ability, [lab])):
             return False
         self._deduct(upgrade)
-        seat.own.counts[upgrade.name] += 1
+        state.own.counts[upgrade.name] += 1
         return True
 
     def _makers(self, recipe: Recipe) -> list[Unit]:
-        seat = self._seat
+        state = self._state
         if recipe.method is Method.BUILD:
-            return seat.own.workers
-        makers = [unit for name in recipe.makers for unit in seat.own.named(name) if self._is_free(unit)]
+            return state.own.workers
+        makers = [unit for name in recipe.makers for unit in state.own.named(name) if self._is_free(unit)]
         if recipe.method is Method.WARP:
-            return [gate for gate in makers if self._warp_loops.get(gate.tag, 0) <= seat.game.loop]
+            return [gate for gate in makers if self._warp_loops.get(gate.tag, 0) <= state.game.loop]
         if recipe.method is Method.TRAIN:
             free = [unit for unit in makers if self._has_free_line(unit)]
             fitting = [unit for unit in free if self._has_techlab(unit) == recipe.needs_techlab]
             return fitting if recipe.needs_techlab else fitting or free
         if not UNITS[recipe.product].is_structure:
-            return [unit for unit in makers if not unit.engaged_tag and unit.tag not in seat.errands]
+            return [unit for unit in makers if not unit.engaged_tag and unit.tag not in state.reserved]
         makers = [unit for unit in makers if unit.addon < 0]
         idle = [unit for unit in makers if not unit.order_count]
         # An add-on or a morph waits for an empty queue, so nothing more may join that queue.
@@ -83,26 +83,26 @@ class Purchases:
         return idle
 
     def _make(self, recipe: Recipe, makers: list[Unit], anywhere: bool) -> bool:
-        seat, product = self._seat, UNITS[recipe.product]
+        state, product = self._state, UNITS[recipe.product]
         target: Unit | complex | None = None
         if recipe.method in (Method.BUILD, Method.WARP) and (target := self._target(recipe, anywhere)) is None:
             return False
         if recipe.method is Method.BUILD and target is not None:
             place = place_of(target) if isinstance(target, Unit) else target
-            makers = Group(spare_workers(seat)).nearest(place)
+            makers = Group(spare_workers(state)).nearest(place)
             self._planned.append((product, place))
-        if not seat.order(recipe.ability, makers[:1], target):
+        if not state.order(recipe.ability, makers[:1], target):
             if recipe.method is Method.ADDON:
-                self._no_place_until[product.name] = seat.game.loop + BLOCKED_PAUSE_LOOPS
+                self._no_place_until[product.name] = state.game.loop + BLOCKED_PAUSE_LOOPS
             return False
         if recipe.method is Method.WARP:
-            self._warp_loops[makers[0].tag] = seat.game.loop + recipe.cooldown_loops + 1
+            self._warp_loops[makers[0].tag] = state.game.loop + recipe.cooldown_loops + 1
         self._deduct(recipe)
         self.supply -= recipe.supply
-        seat.own.counts[product.name] += recipe.count
-        if KINDS[product.id].role is Role.SOLDIER:
+        state.own.counts[product.name] += recipe.count
+        if KINDS[product.id].role is CombatRole.SOLDIER:
             is_morph = recipe.method is Method.MORPH
-            seat.own.army_value += (
+            state.own.army_value += (
                 recipe.minerals + recipe.vespene if is_morph else KINDS[product.id].value * recipe.count
             )
         return True
@@ -111,32 +111,32 @@ class Purchases:
         product = UNITS[recipe.product]
         target: Unit | complex | None
         if recipe.method is Method.WARP:
-            return self._sites.for_warp(recipe, self._rally)
+            return self._placer.for_warp(recipe, self._rally)
         if "gas_building" in product.traits:
-            target = self._sites.free_geyser()
+            target = self._placer.free_geyser()
         elif product.is_townhall and not anywhere:
-            target = base.place if (base := self._sites.free_base()) else None
+            target = base.place if (base := self._placer.free_base()) else None
         else:
-            target = self._sites.for_structure(product, self._planned)
+            target = self._placer.for_structure(product, self._planned)
         if target is None:
-            self._no_place_until[product.name] = self._seat.game.loop + SEARCH_PAUSE_LOOPS
+            self._no_place_until[product.name] = self._state.game.loop + SEARCH_PAUSE_LOOPS
         return target
 
     def _is_free(self, unit: Unit) -> bool:
-        unused = unit.tag not in self._seat.ordered and unit.tag not in self._kept
+        unused = unit.tag not in self._state.ordered and unit.tag not in self._kept
         return unused and unit.build_progress >= 1 and (unit.powered or not unit.stats.needs_power)
 
     def _has_free_line(self, unit: Unit) -> bool:
         """Or will have before its next turn."""
-        if unit.addon >= 0 and not self._seat.game.roster.slots[unit.addon].is_ready:
+        if unit.addon >= 0 and not self._state.game.roster.slots[unit.addon].is_ready:
             return False
         lines, first = max(unit.production_lines, 1), unit.orders[0]
-        soon = max(self._seat.level.reaction_loops, SHORTEST_TURN_LOOPS)
+        soon = max(self._state.level.reaction_loops, SHORTEST_TURN_LOOPS)
         ending = unit.order_count == lines and first.shows_progress and first.loops - first.progress <= soon
         return unit.order_count < lines or ending
 
     def _has_techlab(self, unit: Unit) -> bool:
-        return unit.addon >= 0 and "techlab" in self._seat.game.roster.slots[unit.addon].type.traits
+        return unit.addon >= 0 and "techlab" in self._state.game.roster.slots[unit.addon].type.traits
 
     def _affords_or_saves(self, price: Recipe | Upgrade) -> bool:
         if self.minerals >= price.minerals and self._has_gas(price):

@@ -8,11 +8,11 @@ from ...gamedata.units import UNITS, Race
 from ...gamedata.upgrades import UPGRADES
 from ..state.codes import MAX_SUPPLY
 from ..state.copying import Copyable
-from .builds import Step, Troop
+from .builds import ArmyShare, BuildStep
 from .kinds import KINDS
 from .mining import GAS_GLUT
 from .purchases import Purchases
-from .seat import SERIOUS_THREAT, Seat
+from .state import SERIOUS_THREAT, ComputerState
 
 UNHURRIED_SECONDS = 100
 """Steps before this are on time at every level."""
@@ -45,25 +45,25 @@ VALUES = {kind.unit.name: kind.value for kind in KINDS.values()}
 class Spending(Copyable):
     shallow = ("_schedule",)
 
-    def __init__(self, seat: Seat) -> None:
-        self._seat = seat
-        self._basics = seat.build.basics
-        self._shop = Purchases(seat)
+    def __init__(self, state: ComputerState) -> None:
+        self._state = state
+        self._race_units = state.build.race_units
+        self._purchases = Purchases(state)
         self._raid = (0.0, 0)
-        self._schedule = tuple((self._due_second(step), step) for step in seat.build.steps)
-        self._turn_shares: dict[Troop, float] | None = None
+        self._schedule = tuple((self._due_second(step), step) for step in state.build.steps)
+        self._turn_shares: dict[ArmyShare, float] | None = None
 
     def act(self, rally: complex) -> None:
-        seat = self._seat
-        self._shop.begin(rally)
+        state = self._state
+        self._purchases.begin(rally)
         self._turn_shares = None
         due = self._due_steps()
         urgent = [step for step in due if self._is_urgent(step)]
-        pace = seat.level.army_at(seat.seconds)
+        pace = state.level.army_at(state.seconds)
         self._supply()
-        if seat.intel.blurs:
+        if state.intel.cloaked:
             self._answer_threats()
-        if seat.own.townhalls:
+        if state.own.townhalls:
             self._army(1.5 * self._alarm())
         self._steps([step for step in urgent if _takes_the_queue(step.item)])
         self._workers()
@@ -73,104 +73,104 @@ class Spending(Copyable):
         later = [step for step in due if not self._is_urgent(step)]
         self._army(min(pace, STANDING_ARMY))
         self._steps([step for step in later if step.count == 1])
-        self._army(min(pace, seat.intel.army.value))
+        self._army(min(pace, state.intel.army.value))
         self._steps([step for step in later if step.count > 1])
-        limit = pace if seat.level.is_bounded(seat.seconds) else math.inf
+        limit = pace if state.level.is_bounded(state.seconds) else math.inf
         self._army(limit)
         self._grow(limit)
 
     def _alarm(self) -> float:
         """The strength of the worst recent raid."""
-        loop, (strength, since) = self._seat.game.loop, self._raid
+        loop, (strength, since) = self._state.game.loop, self._raid
         if loop - since > ALARM_LOOPS:
             strength = 0
-        if self._seat.intruders.strength >= SERIOUS_THREAT:
-            strength, since = max(strength, self._seat.intruders.strength), loop
+        if self._state.intruders.strength >= SERIOUS_THREAT:
+            strength, since = max(strength, self._state.intruders.strength), loop
         self._raid = strength, since
         return strength
 
-    def _due_second(self, step: Step) -> float:
-        return step.second + max(step.second - UNHURRIED_SECONDS, 0) * (self._seat.level.tech_lag - 1)
+    def _due_second(self, step: BuildStep) -> float:
+        return step.second + max(step.second - UNHURRIED_SECONDS, 0) * (self._state.level.tech_lag - 1)
 
-    def _due_steps(self) -> list[Step]:
+    def _due_steps(self) -> list[BuildStep]:
         """Those whose time has come, and that are not met."""
-        seconds, counts, player = self._seat.seconds, self._seat.own.counts, self._seat.player
+        seconds, counts, player = self._state.seconds, self._state.own.counts, self._state.player
         met = {*player.upgrades, *player.researching}
         if player.account.vespene > player.account.minerals + GAS_GLUT:
-            met.add(self._basics.gas)
+            met.add(self._race_units.gas)
         return [
             step
             for second, step in self._schedule
             if second <= seconds and counts[step.item] < step.count and step.item not in met
         ]
 
-    def _is_urgent(self, step: Step) -> bool:
-        return step.second <= OPENING_SECONDS or step.item == self._basics.gas or _takes_the_queue(step.item)
+    def _is_urgent(self, step: BuildStep) -> bool:
+        return step.second <= OPENING_SECONDS or step.item == self._race_units.gas or _takes_the_queue(step.item)
 
-    def _steps(self, steps: list[Step]) -> None:
+    def _steps(self, steps: list[BuildStep]) -> None:
         for item in {step.item: None for step in steps}:
             self._buy(item)
 
     def _buy(self, item: str, *, anywhere: bool = False) -> None:
         """Where a structure finds no power, a pylon comes first."""
-        self._shop.buy(item, anywhere=anywhere)
-        unpowered = self._shop.lacks_place(item) and "needs_power" in UNITS[item].traits
+        self._purchases.buy(item, anywhere=anywhere)
+        unpowered = self._purchases.lacks_place(item) and "needs_power" in UNITS[item].traits
         if (
             unpowered
-            and self._coming(self._basics.supply) == 0
-            and self._seat.own.counts[self._basics.supply] < MOST_PYLONS
+            and self._coming(self._race_units.supply) == 0
+            and self._state.own.counts[self._race_units.supply] < MOST_PYLONS
         ):
-            self._shop.buy(self._basics.supply)
+            self._purchases.buy(self._race_units.supply)
 
     def _coming(self, name: str) -> int:
-        return self._seat.own.counts[name] - self._seat.player.finished[name]
+        return self._state.own.counts[name] - self._state.player.finished[name]
 
     def _supply(self) -> None:
-        account, name = self._seat.player.account, self._basics.supply
+        account, name = self._state.player.account, self._race_units.supply
         # What is mined while a depot is built turns into about this much supply.
-        margin = max(1 + (account.collection_rate_minerals - 500) / 130, 1 + (self._basics.race != Race.ZERG))
+        margin = max(1 + (account.collection_rate_minerals - 500) / 130, 1 + (self._race_units.race != Race.ZERG))
         for _ in range(3):
             provided = account.supply_provided + self._coming(name) * UNITS[name].supply_provided
             if provided >= MAX_SUPPLY or provided - account.supply_used > margin:
                 return
-            if not self._shop.buy(name):
+            if not self._purchases.buy(name):
                 return
 
     def _workers(self) -> None:
-        seat, name = self._seat, self._basics.worker
-        wanted = seat.level.workers_at(seat.seconds)
-        if seat.own.counts[name] >= wanted:
+        state, name = self._state, self._race_units.worker
+        wanted = state.level.workers_at(state.seconds)
+        if state.own.counts[name] >= wanted:
             return
-        places = sum([unit.ideal_harvesters for unit in seat.own.structures]) + SPARE_WORKERS
-        places += WORKERS_FOR_NEW_BASE * self._coming(self._basics.townhall)
-        while seat.own.counts[name] < min(wanted, places) and self._shop.buy(name):
+        places = sum([unit.ideal_harvesters for unit in state.own.structures]) + SPARE_WORKERS
+        places += WORKERS_FOR_NEW_BASE * self._coming(self._race_units.townhall)
+        while state.own.counts[name] < min(wanted, places) and self._purchases.buy(name):
             pass
 
     def _expand(self) -> None:
-        seat, name = self._seat, self._basics.townhall
-        factor, delay = self._basics.expansion_time_factor, seat.build.style.expansion_delay_seconds
-        times = [second * factor + delay for second in seat.level.expansion_seconds]
-        wanted = 1 + sum(second <= seat.seconds for second in times)
-        held = seat.held_bases()
-        ordered = seat.own.counts[name] - len(seat.own.townhalls)
+        state, name = self._state, self._race_units.townhall
+        factor, delay = self._race_units.expansion_time_factor, state.build.style.expansion_delay_seconds
+        times = [second * factor + delay for second in state.level.expansion_seconds]
+        wanted = 1 + sum(second <= state.seconds for second in times)
+        held = state.held_bases()
+        ordered = state.own.counts[name] - len(state.own.townhalls)
         rich = sum([sum([field.contents for field in base.fields if field.alive]) > LOW_BASE for base, _ in held])
-        worked = max(round(len(seat.own.workers) / WORKERS_PER_BASE), 1)
+        worked = max(round(len(state.own.workers) / WORKERS_PER_BASE), 1)
         short = len(held) + ordered < wanted or rich + ordered < min(wanted, worked)
-        if short and not ordered and (seat.intruders.strength < SERIOUS_THREAT or not held):
-            self._shop.buy(name)
+        if short and not ordered and (state.intruders.strength < SERIOUS_THREAT or not held):
+            self._purchases.buy(name)
 
     def _answer_threats(self) -> None:
         """Detection and static defence against what it has seen."""
-        seat, basics = self._seat, self._basics
-        fears_cloak = seat.intel.fears_cloak
-        if fears_cloak or seat.seconds >= DETECTOR_SECONDS * seat.level.tech_lag:
-            self._obtain(basics.detector, 1 + (fears_cloak and seat.own.army_value > STANDING_ARMY))
-        if fears_cloak or seat.intel.army.air >= AIR_ALARM:
-            self._obtain(basics.air_defence, min(len(seat.own.townhalls), MOST_DEFENCES))
+        state, race_units = self._state, self._race_units
+        fears_cloak = state.intel.fears_cloak
+        if fears_cloak or state.seconds >= DETECTOR_SECONDS * state.level.tech_lag:
+            self._obtain(race_units.detector, 1 + (fears_cloak and state.own.army_value > STANDING_ARMY))
+        if fears_cloak or state.intel.army.air >= AIR_ALARM:
+            self._obtain(race_units.air_defence, min(len(state.own.townhalls), MOST_DEFENCES))
 
     def _obtain(self, name: str, count: int) -> None:
         """Buys it, or else the first thing that is missing on the way to it."""
-        counts = self._seat.own.counts
+        counts = self._state.own.counts
         if counts[name] >= count:
             return
         recipe = RECIPES_BY_PRODUCT[name][0]
@@ -184,44 +184,44 @@ class Spending(Copyable):
 
     def _army(self, limit: float) -> None:
         """Buys whatever is furthest below its share."""
-        own, shop = self._seat.own, self._shop
-        if limit <= 0 or shop.minerals <= 0 or own.army_value >= limit:
+        own, purchases = self._state.own, self._purchases
+        if limit <= 0 or purchases.minerals <= 0 or own.army_value >= limit:
             return
         shares, counts = self._shares(), own.counts
         whole = sum(shares.values())
 
-        def fullness(troop: Troop) -> float:
-            return (counts[troop.unit] + 0.5) * VALUES[troop.unit] / shares[troop]
+        def fullness(row: ArmyShare) -> float:
+            return (counts[row.unit] + 0.5) * VALUES[row.unit] / shares[row]
 
-        wanted = {troop: fullness(troop) for troop in shares}
-        while wanted and own.army_value < limit and shop.minerals > 0:
-            troop = min(wanted, key=wanted.__getitem__)
-            plenty = wanted[troop] * whole > MOST_EXCESS * max(own.army_value, 2 * SMALLEST_ARMY)
-            unwanted = counts[troop.unit] >= troop.most or (plenty and shop.minerals < SURPLUS)
-            if unwanted or not shop.buy(troop.unit):
-                del wanted[troop]
+        wanted = {row: fullness(row) for row in shares}
+        while wanted and own.army_value < limit and purchases.minerals > 0:
+            row = min(wanted, key=wanted.__getitem__)
+            plenty = wanted[row] * whole > MOST_EXCESS * max(own.army_value, 2 * SMALLEST_ARMY)
+            unwanted = counts[row.unit] >= row.most or (plenty and purchases.minerals < SURPLUS)
+            if unwanted or not purchases.buy(row.unit):
+                del wanted[row]
             else:
-                wanted[troop] = fullness(troop)
+                wanted[row] = fullness(row)
 
-    def _shares(self) -> dict[Troop, float]:
+    def _shares(self) -> dict[ArmyShare, float]:
         if self._turn_shares is None:
-            intel = self._seat.intel
+            intel = self._state.intel
             whole = max(intel.army.value, SMALLEST_ARMY)
             air = 1 if intel.only_flies else intel.army.air / whole
             light, armored = intel.army.light / whole, intel.army.armored / whole
             shares = {
-                troop: share + air * troop.against_air + light * troop.against_light + armored * troop.against_armored
-                for troop, share in self._seat.build.shares.items()
+                row: share + air * row.against_air + light * row.against_light + armored * row.against_armored
+                for row, share in self._state.build.shares.items()
             }
-            self._turn_shares = {troop: share for troop, share in shares.items() if share}
+            self._turn_shares = {row: share for row, share in shares.items() if share}
         return self._turn_shares
 
     def _grow(self, limit: float) -> None:
         """More production, when money is left that the army could use."""
-        seat, name = self._seat, self._basics.producer
-        wanted = self._shop.minerals >= SURPLUS and seat.own.army_value < limit and self._shop.supply >= 2
-        most = min(MOST_PRODUCERS, len(seat.own.workers) // WORKERS_PER_PRODUCER[name])
-        if wanted and seat.own.counts[name] < most and self._coming(name) < self._shop.minerals // SURPLUS:
+        state, name = self._state, self._race_units.producer
+        wanted = self._purchases.minerals >= SURPLUS and state.own.army_value < limit and self._purchases.supply >= 2
+        most = min(MOST_PRODUCERS, len(state.own.workers) // WORKERS_PER_PRODUCER[name])
+        if wanted and state.own.counts[name] < most and self._coming(name) < self._purchases.minerals // SURPLUS:
             self._buy(name, anywhere=True)
 
 

@@ -11,15 +11,15 @@ from ...gamedata.production import RECIPES_BY_PRODUCT
 from ...gamedata.table import read_table
 from ..state.unit import Unit
 from .group import Group, place_of, towards
-from .kinds import Kind
+from .kinds import UnitKind
 from .levels import TABLES, Skill
-from .seat import Seat
+from .state import ComputerState
 from .upkeep import SCAN, charged
 
 CONTACT = 15
-DUG_IN = {"SiegeTank": ("SiegeTankSieged", 13.0), "LurkerMP": ("LurkerMPBurrowed", 9.0)}
+SIEGE_MODES = {"SiegeTank": ("SiegeTankSieged", 13.0), "LurkerMP": ("LurkerMPBurrowed", 9.0)}
 """The mode that a unit fights in, and how near an enemy on the ground must be for it."""
-DUG_IN_LOOPS = 90
+SIEGED_LOOPS = 90
 """How long it stays so with nothing in reach."""
 CASTING_LOOPS = 16
 SPELL_RADIUS = 2
@@ -54,112 +54,116 @@ CASTS = {cast.unit: cast for cast in read_table(TABLES / "casts.csv", Cast)}
 
 
 class Tactics:
-    def __init__(self, seat: Seat) -> None:
-        self._seat = seat
+    def __init__(self, state: ComputerState) -> None:
+        self._state = state
         self._busy_until: dict[int, int] = {}
         self._scan_loop = 0
         self.in_contact = False
 
     def act(self, *, retreating: bool) -> None:
-        seat = self._seat
-        soldiers, foes = seat.own.soldiers, seat.intel.targets
+        state = self._state
+        soldiers, enemies = state.own.soldiers, state.intel.targets
         self._detect()
         self.in_contact = False
-        if not soldiers or not foes:
-            self._dig_in(None)
+        if not soldiers or not enemies:
+            self._siege(None)
             return
-        distances = soldiers.distances(foes)
-        self._dig_in(distances)
+        distances = soldiers.distances(enemies)
+        self._siege(distances)
         engaged = (distances.min(axis=1) <= CONTACT).nonzero()[0].tolist()
         self.in_contact = bool(engaged)
-        if retreating or not engaged or not seat.can(Skill.CASTS) or not (armed := foes.strengths > 0).any():
+        if retreating or not engaged or not state.can(Skill.CASTS) or not (armed := enemies.strengths > 0).any():
             return
-        foes, distances = foes.where(armed), distances[:, armed]
-        kites, focuses, reaction_loops = seat.can(Skill.KITES), seat.can(Skill.FOCUSES), seat.level.reaction_loops
+        enemies, distances = enemies.where(armed), distances[:, armed]
+        kites, focuses, reaction_loops = state.can(Skill.KITES), state.can(Skill.FOCUSES), state.level.reaction_loops
         nearest = distances.argmin(axis=1).tolist()
         struck: list[complex] = []
         for index in engaged:
             unit, kind = soldiers.units[index], soldiers.kinds[index]
-            if unit.tag in seat.errands or unit.tag in seat.ordered:
+            if unit.tag in state.reserved or unit.tag in state.ordered:
                 continue
-            if kind.name in CASTS and self._cast(unit, CASTS[kind.name], foes, distances[index], struck):
+            if kind.name in CASTS and self._cast(unit, CASTS[kind.name], enemies, distances[index], struck):
                 continue
             if not (unit.cooldown > 0 and unit.stats.speed):
                 continue
-            if kites and self._kite(unit, kind, foes.units[nearest[index]], foes.kinds[nearest[index]]):
+            if kites and self._kite(unit, kind, enemies.units[nearest[index]], enemies.kinds[nearest[index]]):
                 continue
             if focuses and kind.range > 3 and unit.cooldown <= reaction_loops:
-                self._focus(unit, kind, foes, distances[index])
+                self._focus(unit, kind, enemies, distances[index])
 
     def _detect(self) -> None:
-        """Brings a detector or a scan to a blur, and soldiers to shoot what that shows."""
-        seat = self._seat
-        for blur in seat.intel.blurs[:1]:
-            detectors = Group(seat.own.named(seat.build.basics.detector)).nearest(blur)
+        """Brings a detector or a scan to a cloaked enemy, and soldiers to shoot what that shows."""
+        state = self._state
+        for place in state.intel.cloaked[:1]:
+            detectors = Group(state.own.named(state.build.race_units.detector)).nearest(place)
             if detectors:
-                seat.order("MOVE", detectors, towards(blur, place_of(detectors[0]), 6))
-            if detectors or charged(seat, "OrbitalCommand", SCAN):
-                seat.send(seat.own.soldiers.near(blur, 3 * CONTACT).nearest(blur, HUNTERS), blur)
-            distant = not detectors or abs(place_of(detectors[0]) - blur) > 2 * CONTACT
-            if distant and seat.game.loop >= self._scan_loop and seat.own.soldiers.near(blur, 10):
-                scanned = seat.order(SCAN, charged(seat, "OrbitalCommand", SCAN)[:1], blur)
-                self._scan_loop = seat.game.loop + SCAN_PAUSE_LOOPS * scanned
+                state.order("MOVE", detectors, towards(place, place_of(detectors[0]), 6))
+            if detectors or charged(state, "OrbitalCommand", SCAN):
+                state.send(state.own.soldiers.near(place, 3 * CONTACT).nearest(place, HUNTERS), place)
+            distant = not detectors or abs(place_of(detectors[0]) - place) > 2 * CONTACT
+            if distant and state.game.loop >= self._scan_loop and state.own.soldiers.near(place, 10):
+                scanned = state.order(SCAN, charged(state, "OrbitalCommand", SCAN)[:1], place)
+                self._scan_loop = state.game.loop + SCAN_PAUSE_LOOPS * scanned
 
-    def _dig_in(self, distances: NDArray[np.float64] | None) -> None:
+    def _siege(self, distances: NDArray[np.float64] | None) -> None:
         """`distances` are from the soldiers to the enemies in sight, if there are both."""
-        seat, soldiers = self._seat, self._seat.own.soldiers
+        state, soldiers = self._state, self._state.own.soldiers
         for index, kind in enumerate(soldiers.kinds):
-            if kind.name not in DUG_IN:
+            if kind.name not in SIEGE_MODES:
                 continue
-            unit, (mode, reach) = soldiers.units[index], DUG_IN[kind.name]
+            unit, (mode, reach) = soldiers.units[index], SIEGE_MODES[kind.name]
             if unit.order_count and unit.orders[0].locked:
                 continue
             if kind.unit.name != mode:
-                near = distances is not None and ((distances[index] <= reach) & ~seat.intel.targets.flying).any()
-                if near and seat.order(RECIPES_BY_PRODUCT[mode][0].ability, [unit]):
-                    self._busy_until[unit.tag] = seat.game.loop + 2 * DUG_IN_LOOPS
-            elif max(self._busy_until.get(unit.tag, 0), unit.fired_loop + DUG_IN_LOOPS) < seat.game.loop:
-                seat.order(RECIPES_BY_PRODUCT[kind.name][-1].ability, [unit])
+                near = distances is not None and ((distances[index] <= reach) & ~state.intel.targets.flying).any()
+                if near and state.order(RECIPES_BY_PRODUCT[mode][0].ability, [unit]):
+                    self._busy_until[unit.tag] = state.game.loop + 2 * SIEGED_LOOPS
+            elif max(self._busy_until.get(unit.tag, 0), unit.fired_loop + SIEGED_LOOPS) < state.game.loop:
+                state.order(RECIPES_BY_PRODUCT[kind.name][-1].ability, [unit])
 
-    def _cast(self, unit: Unit, cast: Cast, foes: Group, distances: NDArray[np.float64], struck: list[complex]) -> bool:
-        seat, ability = self._seat, ABILITIES[cast.ability]
-        if self._busy_until.get(unit.tag, 0) > seat.game.loop or unit.energy < ability.energy:
+    def _cast(
+        self, unit: Unit, cast: Cast, enemies: Group, distances: NDArray[np.float64], struck: list[complex]
+    ) -> bool:
+        state, ability = self._state, ABILITIES[cast.ability]
+        if self._busy_until.get(unit.tag, 0) > state.game.loop or unit.energy < ability.energy:
             return False
         if unit.stats.cloaked and cast.aim is Aim.SELF:
             return False
-        if unit.health < cast.least_health * unit.stats.health or not seat.player.has(ability.requires):
+        if unit.health < cast.least_health * unit.stats.health or not state.player.has(ability.requires):
             return False
-        in_reach = foes.where((distances <= cast.reach) & (cast.hits_air | ~foes.flying))
+        in_reach = enemies.where((distances <= cast.reach) & (cast.hits_air | ~enemies.flying))
         target: Unit | complex | None = None
         if cast.aim is not Aim.SELF and in_reach:
-            centre = in_reach.heart(SPELL_RADIUS)
+            centre = in_reach.densest_place(SPELL_RADIUS)
             spoilt = any(abs(centre - other) < 2 * SPELL_RADIUS for other in struck) and ability.energy > 0
-            if spoilt or (cast.aim is Aim.POINT and seat.own.soldiers.near(centre, SPELL_RADIUS)):
+            if spoilt or (cast.aim is Aim.POINT and state.own.soldiers.near(centre, SPELL_RADIUS)):
                 return False
-            in_reach = foes.near(centre, SPELL_RADIUS)
-            target = centre if cast.aim is Aim.POINT else max(in_reach, key=lambda foe: foe.health + foe.shields)
+            in_reach = enemies.near(centre, SPELL_RADIUS)
+            target = centre if cast.aim is Aim.POINT else max(in_reach, key=lambda enemy: enemy.health + enemy.shields)
             struck += [centre] * (len(in_reach) >= cast.least_enemies)
         if len(in_reach) < cast.least_enemies:
             return False
-        self._busy_until[unit.tag] = seat.game.loop + cast.pause_loops + CASTING_LOOPS
-        return seat.order(cast.ability, [unit], target)
+        self._busy_until[unit.tag] = state.game.loop + cast.pause_loops + CASTING_LOOPS
+        return state.order(cast.ability, [unit], target)
 
-    def _kite(self, unit: Unit, kind: Kind, foe: Unit, foe_kind: Kind) -> bool:
+    def _kite(self, unit: Unit, kind: UnitKind, enemy: Unit, enemy_kind: UnitKind) -> bool:
         """While its weapon cools, a unit steps back from an enemy that it outranges."""
-        outranges = kind.range >= foe_kind.range + 2 and (foe_kind.hits_air if kind.flying else foe_kind.hits_ground)
-        if not outranges or unit.cooldown < max(KITE_COOLDOWN_LOOPS, self._seat.level.reaction_loops):
+        outranges = kind.range >= enemy_kind.range + 2 and (
+            enemy_kind.hits_air if kind.flying else enemy_kind.hits_ground
+        )
+        if not outranges or unit.cooldown < max(KITE_COOLDOWN_LOOPS, self._state.level.reaction_loops):
             return False
-        here, there = place_of(unit), place_of(foe)
-        if abs(here - there) > foe_kind.range + unit.stats.radius + foe.stats.radius + 1.5:
+        here, there = place_of(unit), place_of(enemy)
+        if abs(here - there) > enemy_kind.range + unit.stats.radius + enemy.stats.radius + 1.5:
             return False
-        return self._seat.order("MOVE", [unit], self._seat.country.inside(towards(here, there, -KITE_STEP)))
+        return self._state.order("MOVE", [unit], self._state.terrain.inside(towards(here, there, -KITE_STEP)))
 
-    def _focus(self, unit: Unit, kind: Kind, foes: Group, distances: NDArray[np.float64]) -> None:
+    def _focus(self, unit: Unit, kind: UnitKind, enemies: Group, distances: NDArray[np.float64]) -> None:
         """Of the enemies in range, the one that is worth most for the health it has left."""
-        reachable = np.where(foes.flying, kind.hits_air, kind.hits_ground) & (
+        reachable = np.where(enemies.flying, kind.hits_air, kind.hits_ground) & (
             distances <= kind.range + unit.stats.radius
         )
         if reachable.any():
-            best = foes.units[int((reachable * foes.prizes).argmax())]
+            best = enemies.units[int((reachable * enemies.priorities).argmax())]
             if best.tag != unit.engaged_tag:
-                self._seat.order("ATTACK", [unit], best)
+                self._state.order("ATTACK", [unit], best)

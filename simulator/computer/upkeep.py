@@ -8,7 +8,7 @@ from .group import Group, place_of
 from .kinds import WORKER_STRENGTH
 from .levels import Skill
 from .mining import spare_workers
-from .seat import Seat
+from .state import ComputerState
 
 MULE, SCAN = "CALLDOWNMULE_CALLDOWNMULE", "SCANNERSWEEP_SCAN"
 CHRONO, INJECT = "EFFECT_CHRONOBOOSTENERGYCOST", "EFFECT_INJECTLARVA"
@@ -21,32 +21,32 @@ ENOUGH_LARVAE = 5
 """For each hatchery."""
 
 
-def keep_up(seat: Seat) -> None:
-    {Race.TERRAN: _terran, Race.PROTOSS: _protoss, Race.ZERG: _zerg}[seat.player.race](seat)
+def use_macro_abilities(state: ComputerState) -> None:
+    {Race.TERRAN: _terran, Race.PROTOSS: _protoss, Race.ZERG: _zerg}[state.player.race](state)
 
 
-def charged(seat: Seat, name: str, ability: str, reserve: float = 0) -> list[Unit]:
+def charged(state: ComputerState, name: str, ability: str, reserve: float = 0) -> list[Unit]:
     """The units of this type that have the energy for the ability."""
     energy = ABILITIES[ability].energy + reserve
-    units = [unit for unit in seat.own.named(name) if unit.energy >= energy]
-    return [unit for unit in units if unit.is_ready and unit.tag not in seat.ordered]
+    units = [unit for unit in state.own.named(name) if unit.energy >= energy]
+    return [unit for unit in units if unit.is_ready and unit.tag not in state.ordered]
 
 
-def _terran(seat: Seat) -> None:
-    seat.order("MORPH_SUPPLYDEPOT_LOWER", [each for each in seat.own.named("SupplyDepot") if each.is_ready])
-    for orbital in charged(seat, "OrbitalCommand", MULE, reserve=ABILITIES[SCAN].energy * seat.intel.fears_cloak):
-        fields = [each for base, hall in seat.held_bases() if hall.is_ready for each in base.fields if each.alive]
+def _terran(state: ComputerState) -> None:
+    state.order("MORPH_SUPPLYDEPOT_LOWER", [each for each in state.own.named("SupplyDepot") if each.is_ready])
+    for orbital in charged(state, "OrbitalCommand", MULE, reserve=ABILITIES[SCAN].energy * state.intel.fears_cloak):
+        fields = [each for base, hall in state.held_bases() if hall.is_ready for each in base.fields if each.alive]
         if fields:
-            seat.order(MULE, [orbital], max(fields, key=lambda field: field.contents))
-    needy = [each for each in seat.own.structures if _needs_worker(each)]
-    tended = {worker.orders[0].target for worker in seat.own.workers if worker.order_count} if needy else set()
+            state.order(MULE, [orbital], max(fields, key=lambda field: field.contents))
+    needy = [each for each in state.own.structures if _needs_worker(each)]
+    tended = {worker.orders[0].target for worker in state.own.workers if worker.order_count} if needy else set()
     for structure in needy:
         if (
             structure.slot not in tended
-            and seat.intruders.near(place_of(structure), SAFE_DISTANCE).strength <= WORKER_STRENGTH
+            and state.intruders.near(place_of(structure), SAFE_DISTANCE).strength <= WORKER_STRENGTH
         ):
-            worker = Group(spare_workers(seat)).nearest(place_of(structure))
-            seat.order("EFFECT_REPAIR" if structure.is_ready else "SMART", worker, structure)
+            worker = Group(spare_workers(state)).nearest(place_of(structure))
+            state.order("EFFECT_REPAIR" if structure.is_ready else "SMART", worker, structure)
 
 
 def _needs_worker(structure: Unit) -> bool:
@@ -55,17 +55,17 @@ def _needs_worker(structure: Unit) -> bool:
     return structure.health < REPAIR_BELOW * structure.stats.health
 
 
-def _protoss(seat: Seat) -> None:
-    if "WarpGateResearch" in seat.player.upgrades:
-        idle = [gate for gate in seat.own.named("Gateway") if gate.is_ready and gate.powered and not gate.order_count]
-        seat.order("MORPH_WARPGATE", idle)
-    spent = [each for each in seat.own.named("HighTemplar") if each.energy < SPENT_ENERGY and each.is_ready]
-    if len(spent) >= 2 and seat.can(Skill.CASTS) and all(each.orders[0].task != Task.APPROACH for each in spent[:2]):
-        seat.order("MORPH_ARCHON", spent[:2])
-    for nexus in charged(seat, "Nexus", CHRONO)[:1]:
-        busy = [each for each in seat.own.structures if _work_left(each) >= LONG_TASK_LOOPS and not each.buff_count]
+def _protoss(state: ComputerState) -> None:
+    if "WarpGateResearch" in state.player.upgrades:
+        idle = [gate for gate in state.own.named("Gateway") if gate.is_ready and gate.powered and not gate.order_count]
+        state.order("MORPH_WARPGATE", idle)
+    spent = [each for each in state.own.named("HighTemplar") if each.energy < SPENT_ENERGY and each.is_ready]
+    if len(spent) >= 2 and state.can(Skill.CASTS) and all(each.orders[0].task != Task.APPROACH for each in spent[:2]):
+        state.order("MORPH_ARCHON", spent[:2])
+    for nexus in charged(state, "Nexus", CHRONO)[:1]:
+        busy = [each for each in state.own.structures if _work_left(each) >= LONG_TASK_LOOPS and not each.buff_count]
         if busy:
-            seat.order(CHRONO, [nexus], max(busy, key=_work_left))
+            state.order(CHRONO, [nexus], max(busy, key=_work_left))
 
 
 def _work_left(structure: Unit) -> float:
@@ -73,15 +73,15 @@ def _work_left(structure: Unit) -> float:
     return order.loops - order.progress if structure.order_count and order.task == Task.PRODUCE else 0
 
 
-def _zerg(seat: Seat) -> None:
-    queens = [queen for queen in charged(seat, "Queen", INJECT) if not queen.order_count]
-    if not queens or len(seat.own.named("Larva")) >= ENOUGH_LARVAE * len(seat.own.townhalls):
+def _zerg(state: ComputerState) -> None:
+    queens = [queen for queen in charged(state, "Queen", INJECT) if not queen.order_count]
+    if not queens or len(state.own.named("Larva")) >= ENOUGH_LARVAE * len(state.own.townhalls):
         return
-    awaited = {queen.orders[0].target_tag for queen in seat.own.named("Queen") if queen.order_count}
+    awaited = {queen.orders[0].target_tag for queen in state.own.named("Queen") if queen.order_count}
     for queen in queens:
         halls = [
-            hall for hall in seat.own.townhalls if hall.is_ready and not hall.buff_count and hall.tag not in awaited
+            hall for hall in state.own.townhalls if hall.is_ready and not hall.buff_count and hall.tag not in awaited
         ]
         for hall in Group(halls).nearest(place_of(queen)):
             awaited.add(hall.tag)
-            seat.order(INJECT, [queen], hall)
+            state.order(INJECT, [queen], hall)

@@ -2,6 +2,7 @@
 
 import contextlib
 import difflib
+import functools
 import os
 import re
 from collections.abc import Iterable
@@ -9,6 +10,7 @@ from pathlib import Path, PureWindowsPath
 
 from s2clientprotocol import sc2api_pb2
 
+from ...common.digests import file_digest
 from ...common.errors import InputError
 from ...common.names import choose, fold
 from .builtin import LADDER_STYLE, built_in
@@ -67,6 +69,12 @@ def load_map(path: Path) -> GameMap:
     if not os.path.exists(path) and (others := saved_maps(path.parent)):  # noqa: PTH110  It takes any text.
         nearest = difflib.get_close_matches(path.name, [other.name for other in others.values()], cutoff=0)
         raise InputError(f"cannot read {path}: there is no such file; the nearest there are: {', '.join(nearest)}")
+    return _read(path, file_digest(path))
+
+
+@functools.lru_cache(maxsize=16)
+def _read(path: Path, digest: str) -> GameMap:
+    """The games of a series get the same map, and so share all that is worked out from it."""
     return read_map(path) if path.suffix.lower() == SUFFIX else load_capture(path)
 
 

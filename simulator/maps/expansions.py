@@ -1,5 +1,6 @@
 """Where on a map town halls belong."""
 
+import functools
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,7 +21,8 @@ class Expansion:
     resources: tuple[Neutral, ...]
 
 
-def find_expansions(game_map: GameMap) -> list[Expansion]:
+@functools.lru_cache(maxsize=16)
+def find_expansions(game_map: GameMap) -> tuple[Expansion, ...]:
     """Every base, the start locations first."""
     left = [each for each in game_map.neutrals if each.contents >= WALL_FIELD]
     rows, columns = np.nonzero(_townhall_cells(game_map))
@@ -43,7 +45,7 @@ def find_expansions(game_map: GameMap) -> list[Expansion]:
         if site < len(game_map.starts) or is_base:
             point = (float(sites[site, 0]), float(sites[site, 1]))
             found.append(Expansion(point, tuple(left[index] for index in np.flatnonzero(taken))))
-    return found
+    return tuple(found)
 
 
 def _townhall_cells(game_map: GameMap) -> NDArray[np.bool_]:

@@ -9,8 +9,8 @@ from ...gamedata.units import UNITS_BY_ID
 from .bases import layout_away_from
 from .gamemap import CLIFF, GameMap, Neutral
 from .neutrals import neutral
-from .plan import MARGIN, Area, Dice, DrawError, Plan, Role, Symmetry, draw_plan, draw_symmetry
-from .terrain import RAMP_ROWS, Ramp, Terrain, ramp_of
+from .plan import MARGIN, Area, AreaKind, DrawError, Draws, Plan, Symmetry, draw_plan, draw_symmetry
+from .terrain import RAMP_ROWS, Ramp, TerrainCanvas, ramp_of
 from .walking import open_ground, walking_distances
 
 SMALLEST_MAIN = 850
@@ -25,22 +25,22 @@ OTHER_DIAGONAL |= {rising: falling for falling, rising in OTHER_DIAGONAL.items()
 
 def generate(seed: int, name: str) -> GameMap:
     """Draws maps from the seed until one is sound."""
-    dice = Dice(seed)
+    draws = Draws(seed)
     while True:
         with contextlib.suppress(DrawError):
-            return _draw(dice, draw_symmetry(dice), name)
+            return _draw(draws, draw_symmetry(draws), name)
 
 
-def _draw(dice: Dice, symmetry: Symmetry, name: str) -> GameMap:
-    plan = draw_plan(dice, symmetry)
-    terrain = Terrain(plan, dice)
-    bases = [area for area in plan.areas if area.role is not Role.FIELD]
-    rich = bases[-1] if dice.chance(0.5) else None
+def _draw(draws: Draws, symmetry: Symmetry, name: str) -> GameMap:
+    plan = draw_plan(draws, symmetry)
+    terrain = TerrainCanvas(plan, draws)
+    bases = [area for area in plan.areas if area.role is not AreaKind.FIELD]
+    rich = bases[-1] if draws.chance(0.5) else None
     resources = [each for base in bases for each in _resources(base, plan, rich=base is rich)]
     rocks = [_rocks(ramp) for ramp in terrain.ramps if ramp.passage.has_rocks]
     half = [*resources, *rocks, _plates(terrain.ramps[0])]
     last = plan.areas[-1]
-    if last.role is Role.FIELD and dice.chance(0.6):
+    if last.role is AreaKind.FIELD and draws.chance(0.6):
         half.append(neutral("XelNagaTower", *last.cell))
     main = plan.areas[0].cell
     game_map = GameMap(
@@ -95,7 +95,7 @@ def _image(unit: Neutral, symmetry: Symmetry) -> Neutral:
     return neutral(OTHER_DIAGONAL.get(name, name), symmetry.columns - unit.x, unit.y)
 
 
-def _check_ground(terrain: Terrain, bases: list[Area], resources: list[Neutral]) -> None:
+def _check_ground(terrain: TerrainCanvas, bases: list[Area], resources: list[Neutral]) -> None:
     height = terrain.height.astype(int)
     if (height != terrain.image(height)).any() or (terrain.walkable != terrain.image(terrain.walkable)).any():
         raise DrawError("two ramps overlap")
@@ -110,7 +110,7 @@ def _check_ground(terrain: Terrain, bases: list[Area], resources: list[Neutral])
         raise DrawError("a town hall has no room")
 
 
-def _check_routes(game_map: GameMap, terrain: Terrain, bases: list[Area]) -> None:
+def _check_routes(game_map: GameMap, terrain: TerrainCanvas, bases: list[Area]) -> None:
     ground = open_ground(game_map)
     main, natural, *_ = cells = [base.cell[::-1] for base in bases]
     # The main ramp is narrower than this, so the main is checked apart.

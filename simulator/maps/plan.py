@@ -19,7 +19,7 @@ BASES_PER_SIDE = range(6, 9)
 DARTS = 300
 
 
-class Role(Enum):
+class AreaKind(Enum):
     MAIN = auto()
     NATURAL = auto()
     BASE = auto()
@@ -30,13 +30,13 @@ class Role(Enum):
 @dataclass(frozen=True)
 class Area:
     cell: Cell
-    role: Role
+    role: AreaKind
     level: int
 
     @property
     def weight(self) -> int:
         """How many cells further than others it reaches towards its neighbours."""
-        return {Role.MAIN: 7, Role.FIELD: -2}.get(self.role, 0)
+        return {AreaKind.MAIN: 7, AreaKind.FIELD: -2}.get(self.role, 0)
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class DrawError(Exception):
     """These random draws do not make a sound map."""
 
 
-class Dice:
+class Draws:
     """Draws built on `random()` alone, the one sequence that Python promises to keep between versions."""
 
     def __init__(self, seed: int) -> None:
@@ -90,54 +90,54 @@ class Dice:
         return self.fraction() < probability
 
 
-def draw_symmetry(dice: Dice) -> Symmetry:
-    turned = dice.chance(0.75)
+def draw_symmetry(draws: Draws) -> Symmetry:
+    turned = draws.chance(0.75)
     # Mirrored starts share an edge, so the map is wider to keep them as far apart.
-    columns = 8 * dice.between(18, 20) if turned else 8 * dice.between(20, 21)
-    return Symmetry(columns, 8 * dice.between(17, 19), turned)
+    columns = 8 * draws.between(18, 20) if turned else 8 * draws.between(20, 21)
+    return Symmetry(columns, 8 * draws.between(17, 19), turned)
 
 
-def draw_plan(dice: Dice, symmetry: Symmetry) -> Plan:
-    main, natural, front = _home(dice, symmetry)
+def draw_plan(draws: Draws, symmetry: Symmetry) -> Plan:
+    main, natural, front = _home(draws, symmetry)
     areas = [main, natural, front]
-    _scatter(dice, symmetry, areas, Role.BASE, along_edge=True)
-    _scatter(dice, symmetry, areas, Role.BASE, along_edge=False)
-    _scatter(dice, symmetry, areas, Role.FIELD, along_edge=False)
-    if sum(area.role is not Role.FIELD for area in areas) not in BASES_PER_SIDE:
+    _scatter(draws, symmetry, areas, AreaKind.BASE, along_edge=True)
+    _scatter(draws, symmetry, areas, AreaKind.BASE, along_edge=False)
+    _scatter(draws, symmetry, areas, AreaKind.FIELD, along_edge=False)
+    if sum(area.role is not AreaKind.FIELD for area in areas) not in BASES_PER_SIDE:
         raise DrawError("too few bases")
     home = [Passage(main, natural, 1), Passage(natural, front, 6 if front.level == LOW else 4)]
-    return Plan(symmetry, tuple(areas), (*home, *_connect(dice, symmetry, areas[2:], areas)))
+    return Plan(symmetry, tuple(areas), (*home, *_connect(draws, symmetry, areas[2:], areas)))
 
 
-def _home(dice: Dice, symmetry: Symmetry) -> tuple[Area, Area, Area]:
+def _home(draws: Draws, symmetry: Symmetry) -> tuple[Area, Area, Area]:
     """The main in a corner, its natural along one edge, and the field in front of the natural."""
-    x, y = MARGIN + dice.between(15, 18), MARGIN + dice.between(15, 18)
-    along, inward = dice.between(33, 35), dice.between(-3, 1)
-    offsets = [(0, 0), (along, inward), (along + dice.between(2, 12), inward + dice.between(24, 26))]
-    if not symmetry.turned or dice.chance(0.5):
+    x, y = MARGIN + draws.between(15, 18), MARGIN + draws.between(15, 18)
+    along, inward = draws.between(33, 35), draws.between(-3, 1)
+    offsets = [(0, 0), (along, inward), (along + draws.between(2, 12), inward + draws.between(24, 26))]
+    if not symmetry.turned or draws.chance(0.5):
         offsets = [(dy, dx) for dx, dy in offsets]
-    north = dice.chance(0.5)
+    north = draws.chance(0.5)
     main, natural, front = ((x + dx, symmetry.rows - 1 - y - dy if north else y + dy) for dx, dy in offsets)
     return (
-        Area(main, Role.MAIN, HIGH),
-        Area(natural, Role.NATURAL, MIDDLE),
-        Area(front, Role.FIELD, dice.between(LOW, MIDDLE)),
+        Area(main, AreaKind.MAIN, HIGH),
+        Area(natural, AreaKind.NATURAL, MIDDLE),
+        Area(front, AreaKind.FIELD, draws.between(LOW, MIDDLE)),
     )
 
 
-def _scatter(dice: Dice, symmetry: Symmetry, areas: list[Area], role: Role, *, along_edge: bool) -> None:
+def _scatter(draws: Draws, symmetry: Symmetry, areas: list[Area], role: AreaKind, *, along_edge: bool) -> None:
     """Adds areas wherever there is room, nearest to the natural first along the edges."""
     inset = MARGIN + 12
     right, top = symmetry.columns - 1 - inset, symmetry.rows - 1 - inset
-    cells = [(dice.between(inset, right), dice.between(inset, top)) for _ in range(DARTS)]
+    cells = [(draws.between(inset, right), draws.between(inset, top)) for _ in range(DARTS)]
     if along_edge:
-        cells = [((inset, y), (right, y), (x, inset), (x, top))[dice.between(0, 3)] for x, y in cells]
+        cells = [((inset, y), (right, y), (x, inset), (x, top))[draws.between(0, 3)] for x, y in cells]
         cells.sort(key=lambda cell: _squared(cell, areas[1].cell))
-    elif role is Role.FIELD and not symmetry.turned:
+    elif role is AreaKind.FIELD and not symmetry.turned:
         cells.sort(key=lambda cell: abs(2 * cell[0] - symmetry.columns) < FIELD_SPACING + 6, reverse=True)
     taken = [_reach(each, role) for area in areas for each in (area, symmetry.area(area))]
     for x, y in cells:
-        level = dice.between(LOW, MIDDLE)
+        level = draws.between(LOW, MIDDLE)
         if any((x - other_x) ** 2 + (y - other_y) ** 2 < reach**2 for (other_x, other_y), reach in taken):
             continue
         area = Area((x, y), role, level)
@@ -145,17 +145,17 @@ def _scatter(dice: Dice, symmetry: Symmetry, areas: list[Area], role: Role, *, a
         if _squared(area.cell, image) >= reach**2:
             areas.append(area)
             taken += [(area.cell, reach), (image, reach)]
-            if role is Role.BASE and not along_edge:
+            if role is AreaKind.BASE and not along_edge:
                 return
 
 
-def _reach(area: Area, newcomer: Role) -> tuple[Cell, int]:
+def _reach(area: Area, newcomer: AreaKind) -> tuple[Cell, int]:
     """Its cell, and how far from that a new area must stay."""
-    spacing = FIELD_SPACING if Role.FIELD in (newcomer, area.role) else BASE_SPACING
+    spacing = FIELD_SPACING if AreaKind.FIELD in (newcomer, area.role) else BASE_SPACING
     return area.cell, spacing + max(area.weight, 0)
 
 
-def _connect(dice: Dice, symmetry: Symmetry, open_areas: list[Area], areas: list[Area]) -> list[Passage]:
+def _connect(draws: Draws, symmetry: Symmetry, open_areas: list[Area], areas: list[Area]) -> list[Passage]:
     """Joins neighbours: enough to reach every area, and most of the rest, some behind rocks."""
     everywhere = [*areas, *map(symmetry.area, areas)]
     pairs = list(itertools.combinations(open_areas, 2))
@@ -165,15 +165,15 @@ def _connect(dice: Dice, symmetry: Symmetry, open_areas: list[Area], areas: list
     passages = []
     for a, b in sorted(pairs, key=lambda pair: _squared(pair[0].cell, pair[1].cell)):
         needed = b not in groups[a]
-        fields = (a.role, b.role).count(Role.FIELD)
-        if not needed and not dice.chance(0.95 if fields else 0.6):
+        fields = (a.role, b.role).count(AreaKind.FIELD)
+        if not needed and not draws.chance(0.95 if fields else 0.6):
             continue
         for one, other in ((a, b), (symmetry.area(a), symmetry.area(b))):
             joined = groups[one] | groups[other]
             groups.update(dict.fromkeys(joined, joined))
         upper, lower = (a, b) if a.level >= b.level else (b, a)
-        has_rocks = not needed and a.level != b.level and dice.chance(0.35)
-        half_width = dice.between(3, 6) + 2 * fields if a.level == b.level else 6 if has_rocks else dice.between(6, 9)
+        has_rocks = not needed and a.level != b.level and draws.chance(0.35)
+        half_width = draws.between(3, 6) + 2 * fields if a.level == b.level else 6 if has_rocks else draws.between(6, 9)
         passages.append(Passage(upper, lower, half_width, has_rocks))
     if len(groups[open_areas[0]]) < 2 * len(open_areas):
         raise DrawError("an area cannot be reached")

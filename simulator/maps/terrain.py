@@ -8,7 +8,7 @@ import scipy
 from numpy.typing import NDArray
 
 from .gamemap import CLIFF
-from .plan import MARGIN, Area, Cell, Dice, DrawError, Passage, Plan, Role
+from .plan import MARGIN, Area, AreaKind, Cell, DrawError, Draws, Passage, Plan
 
 Mask = NDArray[np.bool_]
 
@@ -18,7 +18,7 @@ LOW_GROUND = 191
 RAMP_ROWS = 8
 """Diagonal rows of cells from a ramp's top to its foot."""
 BASE_CLEARING = 10.5
-REACH = {Role.MAIN: 21, Role.NATURAL: 15, Role.BASE: 15, Role.FIELD: 17}
+REACH = {AreaKind.MAIN: 21, AreaKind.NATURAL: 15, AreaKind.BASE: 15, AreaKind.FIELD: 17}
 """The radius of an area where no neighbour bounds it."""
 THINNEST_GAP = 3
 RIPPLE_CELLS = 8
@@ -50,15 +50,15 @@ def ramp_of(passage: Passage) -> Ramp:
     return Ramp((x - 2 * east, y - 2 * north), east, north, passage)
 
 
-class Terrain:
+class TerrainCanvas:
     """Every stroke is drawn for both players, so the result is symmetric."""
 
-    def __init__(self, plan: Plan, dice: Dice) -> None:
+    def __init__(self, plan: Plan, draws: Draws) -> None:
         self._symmetry = plan.symmetry
         self._y, self._x = np.indices((plan.symmetry.rows, plan.symmetry.columns), sparse=True)
         self._level = np.full((plan.symmetry.rows, plan.symmetry.columns), VOID)
         self.ramps = [ramp_of(each) for each in plan.passages if each.upper.level != each.lower.level]
-        self._draw_areas(plan, dice)
+        self._draw_areas(plan, draws)
         self._draw_passages(plan)
         self._cut_cliffs()
         self.height = (LOW_GROUND + CLIFF * self._rimmed_levels()).astype(np.uint8)
@@ -77,21 +77,21 @@ class Terrain:
     def slope(self, ramp: Ramp) -> Mask:
         row, across = self._ramp_axes(ramp)
         slope = (row >= 0) & (row < RAMP_ROWS) & (across <= ramp.passage.half_width)
-        if ramp.passage.upper.role is Role.MAIN:
+        if ramp.passage.upper.role is AreaKind.MAIN:
             # The flared top of a ladder map's main ramp, which two depots and a barracks close.
             slope |= ((row == 0) & (across <= 2)) | ((row == -1) & (across <= 1))
         return slope
 
-    def _draw_areas(self, plan: Plan, dice: Dice) -> None:
+    def _draw_areas(self, plan: Plan, draws: Draws) -> None:
         areas = [*plan.areas, *map(self._symmetry.area, plan.areas)]
         distances = np.stack([self._distance(area.cell, area.cell) - area.weight for area in areas])
         nearest, second = np.partition(distances, 1, axis=0)[:2]
         self._own = dict(zip(areas, distances <= nearest, strict=True))
-        gap = THINNEST_GAP + 6 * self._ripples(dice) ** 2
-        outline = 6 * self._ripples(dice) - 3
+        gap = THINNEST_GAP + 6 * self._ripples(draws) ** 2
+        outline = 6 * self._ripples(draws) - 3
         for area, distance in zip(plan.areas, distances, strict=False):
             inside = (second - nearest > gap) & (distance + area.weight < REACH[area.role] + outline)
-            if area.role is not Role.FIELD:
+            if area.role is not AreaKind.FIELD:
                 inside |= distance + area.weight < BASE_CLEARING + area.weight / 2
             self._paint(inside & self._own[area], area.level)
 
@@ -155,10 +155,10 @@ class Terrain:
         along = np.clip((x * dx + y * dy) / (dx * dx + dy * dy), 0, 1) if dx or dy else 0.0
         return np.sqrt((x - along * dx) ** 2 + (y - along * dy) ** 2)
 
-    def _ripples(self, dice: Dice) -> NDArray[np.float64]:
+    def _ripples(self, draws: Draws) -> NDArray[np.float64]:
         """Smooth noise from 0 to 1. Whole numbers are interpolated, so that every machine gets the same cells."""
         rows, columns = self._symmetry.rows // RIPPLE_CELLS + 2, self._symmetry.columns // RIPPLE_CELLS + 2
-        knots = np.array([[dice.between(0, 16) for _ in range(columns)] for _ in range(rows)])
+        knots = np.array([[draws.between(0, 16) for _ in range(columns)] for _ in range(rows)])
         (row, up), (column, right) = divmod(self._y, RIPPLE_CELLS), divmod(self._x, RIPPLE_CELLS)
         down, left = RIPPLE_CELLS - up, RIPPLE_CELLS - right
         below = knots[row, column] * left + knots[row, column + 1] * right

@@ -1,5 +1,7 @@
 """Where, and how far, one can walk on a map at the start of a game."""
 
+import functools
+
 import numpy as np
 import scipy
 from numpy.typing import NDArray
@@ -16,6 +18,7 @@ def open_ground(game_map: GameMap) -> NDArray[np.bool_]:
     return ground
 
 
+@functools.lru_cache(maxsize=32)
 def walking_distances(game_map: GameMap, start: tuple[float, float]) -> NDArray[np.float64]:
     """From the point to every cell, around cliffs and rocks. Infinite where there is no way."""
     ground = np.pad(open_ground(game_map), 1)
@@ -30,4 +33,6 @@ def walking_distances(game_map: GameMap, start: tuple[float, float]) -> NDArray[
         (lengths, (tails.astype(np.int32), heads.astype(np.int32))), shape=(flat.size, flat.size)
     )
     source = (int(start[1]) + 1) * width + int(start[0]) + 1
-    return scipy.sparse.csgraph.dijkstra(graph, directed=False, indices=source).reshape(ground.shape)[1:-1, 1:-1]
+    distances = scipy.sparse.csgraph.dijkstra(graph, directed=False, indices=source).reshape(ground.shape)
+    distances.flags.writeable = False
+    return distances[1:-1, 1:-1]

@@ -28,7 +28,7 @@ from carl_sc2.simulator.api.saver import FULL_BYTES
 from carl_sc2.simulator.api.saving import fitted, save
 from carl_sc2.simulator.api.setup import Setup
 from carl_sc2.simulator.api.simulation import Simulation
-from carl_sc2.simulator.api.view import View
+from carl_sc2.simulator.api.view import ApiView
 from carl_sc2.simulator.maps.builtin import DEFAULT_MAP
 from carl_sc2.simulator.maps.catalog import find_map
 from tests.dataset.replays import mixed
@@ -99,7 +99,7 @@ def test_a_simulator_games_recording_and_its_replays_count_once(tmp_path):
     (folder := tmp_path / "games").mkdir()
     for seed in (1, 2):
         simulation = Simulation(Setup(find_map(DEFAULT_MAP), DEFAULT_MAP, PLAYERS, seed))
-        view = View(simulation, 1, api.InterfaceOptions(raw=True, score=True))
+        view = ApiView(simulation, 1, api.InterfaceOptions(raw=True, score=True))
         info = api.ResponseGameInfo.FromString(b"".join(view.game_info()))
         with RecordingWriter(folder / f"{seed}.carlrec", {"engine": "sim", "seed": seed}, info) as writer:
             for loops in (0, *[1010] * 10):

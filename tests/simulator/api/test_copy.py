@@ -16,7 +16,7 @@ from s2clientprotocol import sc2api_pb2 as api
 from carl_sc2.gamedata.units import UNITS
 from carl_sc2.simulator.api.setup import Setup
 from carl_sc2.simulator.api.simulation import Simulation
-from carl_sc2.simulator.api.view import View
+from carl_sc2.simulator.api.view import ApiView
 from carl_sc2.simulator.engine import debug, orders
 from carl_sc2.simulator.maps.catalog import find_map
 from carl_sc2.simulator.state.codes import Task
@@ -41,7 +41,7 @@ class Brawl:
 
     def __init__(self, race, other, **options):
         self.simulation = against_computer(race, other)
-        self.view = View(self.simulation, 1, api.InterfaceOptions(**OPTIONS, **options))
+        self.view = ApiView(self.simulation, 1, api.InterfaceOptions(**OPTIONS, **options))
         game = self.simulation.game
         x, y = game.players[2].start
         self.chaos = Chaos(game, race, (x - 15, y - 15, x + 15, y + 15))

@@ -22,9 +22,9 @@ def test_the_levels_and_styles_are_those_of_the_api():
 @pytest.mark.parametrize("style", STYLES)
 def test_a_build_has_what_its_steps_and_its_army_require(race, style):
     build = choose_build(race, style, random.Random(0))
-    basics = build.basics
-    wanted = [step.item for step in build.steps] + [troop.unit for troop, share in build.shares.items() if share]
-    had = {basics.worker, basics.townhall, basics.supply, "Larva", *wanted}
+    race_units = build.race_units
+    wanted = [step.item for step in build.steps] + [row.unit for row, share in build.shares.items() if share]
+    had = {race_units.worker, race_units.townhall, race_units.supply, "Larva", *wanted}
     for item in wanted:
         if item in UPGRADES:
             makers, requires = UPGRADES[item].researched_at, UPGRADES[item].requires

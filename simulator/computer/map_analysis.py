@@ -19,7 +19,7 @@ SEARCH_SPACING = 12
 
 
 @dataclass(eq=False)
-class Base:
+class BaseLocation:
     place: complex
     fields: list[Unit]
     """The map's own neutrals keep their slots, so these stay valid. Mined-out ones are not `alive`."""
@@ -33,7 +33,7 @@ class Base:
         return next((hall for hall in townhalls if abs(place_of(hall) - self.place) < AT_BASE), None)
 
 
-class Country:
+class MapAnalysis:
     def __init__(self, game: Game, player: int) -> None:
         start = game.players[player].start
         self.home = complex(*start)
@@ -51,7 +51,7 @@ class Country:
             resources = [neutrals[each.x, each.y] for each in expansion.resources]
             fields = [each for each in resources if each.stats.holds == Resource.MINERALS]
             geysers = [each for each in resources if each not in fields]
-            self.all_bases.append(Base(complex(*expansion.point), fields, geysers))
+            self.all_bases.append(BaseLocation(complex(*expansion.point), fields, geysers))
         reachable = [base for base in self.all_bases if np.isfinite(self.walk(base.place))]
         by_walk = sorted(reachable, key=lambda base: self.walk(base.place))
         self.bases = by_walk[:2] + sorted(by_walk[2:], key=self._remoteness)
@@ -76,12 +76,12 @@ class Country:
             x, y = x + column - 1, y + row - 1
         return complex(x + 0.5, y + 0.5)
 
-    def lattice(self) -> list[complex]:
+    def search_grid(self) -> list[complex]:
         """Places from which the whole map is seen."""
         x0, y0, x1, y1 = self._playable
         columns, rows = (np.linspace(a + 4, b - 4, (b - a) // SEARCH_SPACING + 2) for a, b in ((x0, x1), (y0, y1)))
         return [complex(x, y) for x in columns for y in rows]
 
-    def _remoteness(self, base: Base) -> float:
+    def _remoteness(self, base: BaseLocation) -> float:
         from_enemy = self._from_enemy.item(int(base.place.imag), int(base.place.real))
         return self.walk(base.place) - ENEMY_AVERSION * (from_enemy if np.isfinite(from_enemy) else 0)

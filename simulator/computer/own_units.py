@@ -11,17 +11,17 @@ from ..engine.player import Player
 from ..state.codes import Task
 from ..state.unit import Order, Unit
 from .group import Group
-from .kinds import KINDS, Role
+from .kinds import KINDS, CombatRole
 from .scans import making_something, scan
 
 RECIPE_OF_ORDER = {
     ABILITIES[each.ability].id: each for each in RECIPES if each.method not in (Method.MODE, Method.ADDON)
 }
 """An add-on stands on the map from when it is ordered."""
-ARMY_VALUES = {type_id: kind.value * (kind.role is Role.SOLDIER) for type_id, kind in KINDS.items()}
+ARMY_VALUES = {type_id: kind.value * (kind.role is CombatRole.SOLDIER) for type_id, kind in KINDS.items()}
 
 
-class Census:
+class OwnUnits:
     """Good until the game next steps."""
 
     def __init__(self, game: Game, player: Player) -> None:
@@ -29,18 +29,20 @@ class Census:
         self.by_type: dict[int, list[Unit]] = defaultdict(list)
         for unit in player.units.values():
             self.by_type[unit.type_id].append(unit)
-        by_role: dict[Role, list[Unit]] = defaultdict(list)
+        by_role: dict[CombatRole, list[Unit]] = defaultdict(list)
         self.townhalls: list[Unit] = []
         """With the unfinished."""
         for type_id, units in self.by_type.items():
             kind = KINDS[type_id]
             by_role[kind.role] += units
-            if kind.is_townhall and kind.role is Role.STRUCTURE:
+            if kind.is_townhall and kind.role is CombatRole.STRUCTURE:
                 self.townhalls += units
-        self.workers = by_role[Role.WORKER]
+        self.workers = by_role[CombatRole.WORKER]
         """With those inside gas buildings."""
-        self.soldiers = Group([unit for unit in by_role[Role.SOLDIER] if unit.build_progress >= 1 and not unit.hidden])
-        self.structures = Group(by_role[Role.STRUCTURE])
+        self.soldiers = Group(
+            [unit for unit in by_role[CombatRole.SOLDIER] if unit.build_progress >= 1 and not unit.hidden]
+        )
+        self.structures = Group(by_role[CombatRole.STRUCTURE])
 
     def named(self, name: str) -> list[Unit]:
         return self.by_type.get(UNITS[name].id, [])
@@ -50,7 +52,7 @@ class Census:
         """What is paid for and does not stand on the map yet."""
         found = []
         for unit in scan(self._game, making_something, self._player):
-            if KINDS[unit.type_id].role is not Role.SOLDIER:
+            if KINDS[unit.type_id].role is not CombatRole.SOLDIER:
                 for order in unit.orders[: unit.order_count]:
                     if (recipe := RECIPE_OF_ORDER.get(order.ability)) and order.task != Task.CONSTRUCT:
                         found.append((recipe, order))

@@ -11,18 +11,18 @@ from ..state.codes import Task
 from ..state.copying import Copyable
 from ..state.unit import Unit
 from .builds import choose_build
-from .census import Census
-from .country import Base, Country
 from .group import Group, place_of, point_of
 from .intel import Intel
 from .kinds import KINDS
 from .levels import Level, Skill
+from .map_analysis import BaseLocation, MapAnalysis
+from .own_units import OwnUnits
 
 SAME_GOAL = 3
 """An order to a point this near to a unit's present one is not given."""
 SERIOUS_THREAT = 150
 """The strength of intruders that are more than scouts."""
-HOME_GROUND = 14
+INTRUDER_DISTANCE = 14
 """How near to a structure an enemy is an intruder."""
 SENDING = {
     False: (Task.MOVE, {Task.APPROACH, Task.CHANNEL}),
@@ -31,43 +31,43 @@ SENDING = {
 """By whether a unit is to fight on its way: the task that it is given, and those that it is left to finish."""
 
 
-class Seat(Copyable):
-    shallow = ("dice",)
+class ComputerState(Copyable):
+    shallow = ("random",)
 
     def __init__(self, game: Game, player: int, level: Level, ai_build: int, seed: int) -> None:
         self.game = game
         self.player = game.players[player]
         self.level = level
-        self.dice = random.Random(f"{seed} {player}")
-        self.build = choose_build(self.player.race, ai_build, self.dice)
-        self.country = Country(game, player)
+        self.random = random.Random(f"{seed} {player}")
+        self.build = choose_build(self.player.race, ai_build, self.random)
+        self.terrain = MapAnalysis(game, player)
         self.intel = Intel(game, player)
-        self.errands: set[int] = set()
+        self.reserved: set[int] = set()
         """Tags of the scouts and of the workers that fight, which mining and the army leave alone."""
-        self._held: list[tuple[Base, Unit]] = []
+        self._held: list[tuple[BaseLocation, Unit]] = []
         self._held_by: list[int] = []
-        self.look()
+        self.update()
 
-    def look(self) -> None:
+    def update(self) -> None:
         self.seconds = self.game.loop / LOOPS_PER_SECOND
-        self.own = Census(self.game, self.player)
-        self.intel.look()
+        self.own = OwnUnits(self.game, self.player)
+        self.intel.update()
         self.ordered: set[int] = set()
-        """Tags of the units that have had an order since the last look."""
+        """Tags of the units that have had an order since the last update."""
         targets = self.intel.targets
         self.intruders = Group([])
         if targets and self.own.structures:
-            self.intruders = targets.where(targets.distances(self.own.structures).min(axis=1) <= HOME_GROUND)
+            self.intruders = targets.where(targets.distances(self.own.structures).min(axis=1) <= INTRUDER_DISTANCE)
 
     def can(self, skill: Skill) -> bool:
         return skill in self.level.skills
 
-    def held_bases(self) -> list[tuple[Base, Unit]]:
+    def held_bases(self) -> list[tuple[BaseLocation, Unit]]:
         """Its bases and their town halls, finished or not."""
         halls = self.own.townhalls
         if (tags := [hall.tag for hall in halls]) != self._held_by:
             self._held_by = tags
-            self._held = [(base, hall) for base in self.country.bases if (hall := base.townhall(halls))]
+            self._held = [(base, hall) for base in self.terrain.bases if (hall := base.townhall(halls))]
         return self._held
 
     def order(self, ability: str, units: Iterable[Unit], target: Unit | complex | None = None) -> bool:
@@ -100,5 +100,5 @@ class Seat(Copyable):
             if unit.tag not in self.ordered and unit.stats.speed:
                 (attackers if attacks else movers).append(unit)
         if attackers or movers:
-            self.order("ATTACK", attackers, self.country.inside(place))
-            self.order("MOVE", movers, self.country.inside(place))
+            self.order("ATTACK", attackers, self.terrain.inside(place))
+            self.order("MOVE", movers, self.terrain.inside(place))

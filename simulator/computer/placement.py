@@ -13,15 +13,15 @@ from ...gamedata.weapons import WEAPONS
 from ..engine import queries
 from ..engine.commands import Result
 from ..state.unit import Unit
-from .country import AT_BASE, Base
 from .group import Group, Mask, place_of, point_of
-from .seat import Seat
+from .map_analysis import AT_BASE, BaseLocation
+from .state import ComputerState
 
 Places = NDArray[np.complex128]
 Standing = list[tuple[UnitType, complex]]
 
 PYLON = "Pylon"
-YARD_RADIUS = 26
+BUILD_RADIUS = 26
 LANE = 2
 """Cells left between structures, so that the widest units get through."""
 RAMP_CLEARANCE = 2
@@ -43,58 +43,60 @@ SPOILT = np.maximum(abs(OFFSETS.real), abs(OFFSETS.imag)) < 2.5 + LANE
 GAINED = (abs(OFFSETS) <= POWER_RADIUS) & ~SPOILT
 
 
-class Sites:
-    def __init__(self, seat: Seat) -> None:
-        self._seat = seat
-        self._yards: dict[Base, Mask] = {}
-        game_map = seat.game.map
+class BuildingPlacer:
+    def __init__(self, state: ComputerState) -> None:
+        self._state = state
+        self._build_areas: dict[BaseLocation, Mask] = {}
+        game_map = state.game.map
         rows, columns = np.indices(game_map.height.shape)
         self._cells: Places = np.asarray(columns + 0.5 + 1j * (rows + 0.5))
         ramps = game_map.walkable & ~game_map.buildable
-        self._usable = game_map.buildable & seat.country.ground & ~ndimage.maximum_filter(ramps, 2 * RAMP_CLEARANCE + 1)
-        road = seat.country.home
+        self._usable = (
+            game_map.buildable & state.terrain.ground & ~ndimage.maximum_filter(ramps, 2 * RAMP_CLEARANCE + 1)
+        )
+        road = state.terrain.home
         for _ in range(ROAD_STEPS):
-            road = seat.country.towards_enemy(road, 2)
+            road = state.terrain.towards_enemy(road, 2)
             self._usable[_around(road, ROAD_HALF_WIDTH)] = False
-        for base in seat.country.all_bases:
+        for base in state.terrain.all_bases:
             window = _around(base.place, 12)
             cells = self._cells[window]
             self._usable[window] &= np.maximum(abs((cells - base.place).real), abs((cells - base.place).imag)) > 4.5
             for resource in (*base.fields, *base.geysers):
                 self._usable[window] &= abs(cells - (0.3 * base.place + 0.7 * place_of(resource))) > 4
 
-    def free_base(self) -> Base | None:
+    def free_base(self) -> BaseLocation | None:
         """The best base that it knows to have minerals and no owner."""
-        seat = self._seat
-        ordered = [complex(order.x, order.y) for recipe, order in seat.own.orders if UNITS[recipe.product].is_townhall]
-        enemy = [seen.place for seen in seat.intel.structures.values()]
-        enemy += [start for start in seat.country.enemy_starts if not seat.intel.is_explored(start)][-1:]
-        for base in seat.country.bases:
-            taken = base.townhall(seat.own.townhalls) or any(abs(each - base.place) < AT_BASE for each in ordered)
+        state = self._state
+        ordered = [complex(order.x, order.y) for recipe, order in state.own.orders if UNITS[recipe.product].is_townhall]
+        enemy = [seen.place for seen in state.intel.structures.values()]
+        enemy += [start for start in state.terrain.enemy_starts if not state.intel.is_explored(start)][-1:]
+        for base in state.terrain.bases:
+            taken = base.townhall(state.own.townhalls) or any(abs(each - base.place) < AT_BASE for each in ordered)
             if taken or any(abs(each - base.place) < ENEMY_CLEARANCE for each in enemy):
                 continue
-            player = seat.player.id
+            player = state.player.id
             known = any(each.snapshots[player].present or (each.alive and each.seen[player]) for each in base.fields)
-            if known and self._allows(seat.build.basics.townhall, base.place):
+            if known and self._allows(state.build.race_units.townhall, base.place):
                 return base
         return None
 
     def free_geyser(self) -> Unit | None:
-        seat = self._seat
-        ordered = {order.target_tag for _, order in seat.own.orders}
-        geysers = (geyser for base, hall in seat.held_bases() if hall.is_ready for geyser in base.geysers)
+        state = self._state
+        ordered = {order.target_tag for _, order in state.own.orders}
+        geysers = (geyser for base, hall in state.held_bases() if hall.is_ready for geyser in base.geysers)
         return next((each for each in geysers if each.partner < 0 and each.contents and each.tag not in ordered), None)
 
     def for_structure(self, unit: UnitType, planned: Standing) -> complex | None:
-        """A place in one of its bases. `planned` has what was ordered since the last look."""
-        seat = self._seat
-        standing = [(each.type, place_of(each)) for each in seat.own.structures] + planned
+        """A place in one of its bases. `planned` has what was ordered since the last update."""
+        state = self._state
+        standing = [(each.type, place_of(each)) for each in state.own.structures] + planned
         standing += [
             (UNITS[recipe.product], complex(order.x, order.y))
-            for recipe, order in seat.own.orders
+            for recipe, order in state.own.orders
             if recipe.method is Method.BUILD
         ]
-        bases = [base for base, hall in seat.held_bases() if hall.is_ready] or seat.country.bases[:1]
+        bases = [base for base, hall in state.held_bases() if hall.is_ready] or state.terrain.bases[:1]
         alike = np.array([place for other, place in standing if other is unit], np.complex128)
         if "power_source" in unit.traits:
             return self._best(unit, *self._for_pylon(unit, bases, standing, alike))
@@ -104,7 +106,7 @@ class Sites:
             places = self._fitting(unit, base, standing)
             if "needs_power" in unit.traits:
                 places = places[
-                    _powered(places, Group([each for each in seat.own.named(PYLON) if each.is_ready]).places)
+                    _powered(places, Group([each for each in state.own.named(PYLON) if each.is_ready]).places)
                 ]
             by_minerals = unit.name == WALKED_OVER or unit.name in WEAPONS
             if place := self._best(unit, places, np.abs(places - (base.mineral_line if by_minerals else base.place))):
@@ -112,21 +114,21 @@ class Sites:
         return None
 
     def for_warp(self, recipe: Recipe, near: complex) -> complex | None:
-        seat = self._seat
+        state = self._state
         pylons = sorted(
-            (place_of(each) for each in seat.own.named(PYLON) if each.is_ready), key=lambda p: abs(p - near)
+            (place_of(each) for each in state.own.named(PYLON) if each.is_ready), key=lambda p: abs(p - near)
         )
         for pylon in pylons[:TRIES]:
-            turn = seat.dice.uniform(0, math.tau)
-            place = seat.country.inside(
-                pylon + seat.dice.uniform(2, POWER_RADIUS) * complex(math.cos(turn), math.sin(turn))
+            turn = state.random.uniform(0, math.tau)
+            place = state.terrain.inside(
+                pylon + state.random.uniform(2, POWER_RADIUS) * complex(math.cos(turn), math.sin(turn))
             )
-            if math.isfinite(seat.country.walk(place)) and self._answers(recipe.ability, place):
+            if math.isfinite(state.terrain.walk(place)) and self._answers(recipe.ability, place):
                 return place
         return None
 
     def _for_pylon(
-        self, pylon: UnitType, bases: list[Base], standing: Standing, pylons: Places
+        self, pylon: UnitType, bases: list[BaseLocation], standing: Standing, pylons: Places
     ) -> tuple[Places, NDArray[np.float64]]:
         """Places and their costs. It powers new ground while powered room is short, and else takes up the least."""
         rooms = [self._fitting(UNITS["Gateway"], base, standing) for base in bases]
@@ -136,7 +138,7 @@ class Sites:
         for base, room, powered in zip(bases, rooms, powers, strict=True):
             here = self._fitting(pylon, base, standing)
             first_here = len(pylons) > 2 and not (abs(pylons - base.place) < ENEMY_CLEARANCE).any()
-            distances = abs(here - base.place) + abs(base.place - self._seat.country.home) / 2
+            distances = abs(here - base.place) + abs(base.place - self._state.terrain.home) / 2
             worth = -_sum_around(here, SPOILT, room, powered + 0.25)
             if short or first_here:
                 worth += _sum_around(here, GAINED, room, ~powered)
@@ -147,45 +149,45 @@ class Sites:
     def _best(self, unit: UnitType, places: Places, costs: NDArray[np.float64]) -> complex | None:
         cheapest = np.argsort(costs, kind="stable")[:TRIES].tolist()
         # Luck keeps it from asking again and again for a place that its builder cannot reach.
-        cheapest.sort(key=lambda index: costs[index] + self._seat.dice.random())
+        cheapest.sort(key=lambda index: costs[index] + self._state.random.random())
         return next((place for place in places[cheapest].tolist() if self._allows(unit.name, place)), None)
 
-    def _fitting(self, unit: UnitType, base: Base, standing: Standing) -> Places:
-        seat = self._seat
-        window = _around(base.place, YARD_RADIUS)
+    def _fitting(self, unit: UnitType, base: BaseLocation, standing: Standing) -> Places:
+        state = self._state
+        window = _around(base.place, BUILD_RADIUS)
         free = np.zeros_like(self._usable)
-        free[window] = self._yard(base)
+        free[window] = self._build_area(base)
         for other, place in standing:
-            if abs(place - base.place) > 2 * YARD_RADIUS:
+            if abs(place - base.place) > 2 * BUILD_RADIUS:
                 continue
             lane = 0 if WALKED_OVER in (*unit.counts_as, *other.counts_as) else LANE
             free[_around(place, other.footprint / 2 + lane, ADDON_WIDTH * (other.name in TAKES_ADDON))] = False
         free = free[window]
-        creep = seat.game.memory["creep"][: len(self._usable), : self._usable.shape[1]][window] != 0
+        creep = state.game.memory["creep"][: len(self._usable), : self._usable.shape[1]][window] != 0
         free &= creep if "needs_creep" in unit.traits else ~creep
         if not unit.supply_provided or unit.is_townhall:
-            free &= ndimage.minimum_filter(seat.country.ground[window], 3)
+            free &= ndimage.minimum_filter(state.terrain.ground[window], 3)
         side = unit.footprint
         size = side, side + ADDON_WIDTH * (unit.name in TAKES_ADDON)
         corners = ndimage.minimum_filter(free, size, mode="constant", origin=[-(each // 2) for each in size])
         return self._cells[window][corners] + (side - 1) / 2 * (1 + 1j)
 
-    def _yard(self, base: Base) -> Mask:
+    def _build_area(self, base: BaseLocation) -> Mask:
         """The usable ground on the base's own plateau."""
-        if base not in self._yards:
-            window, game_map = _around(base.place, YARD_RADIUS), self._seat.game.map
+        if base not in self._build_areas:
+            window, game_map = _around(base.place, BUILD_RADIUS), self._state.game.map
             plateaus, _ = ndimage.label(game_map.buildable[window])
             distances = abs(self._cells[window] - base.place)
             own = plateaus == plateaus.flat[distances.argmin()]
-            self._yards[base] = own & self._usable[window] & (distances <= YARD_RADIUS)
-        return self._yards[base]
+            self._build_areas[base] = own & self._usable[window] & (distances <= BUILD_RADIUS)
+        return self._build_areas[base]
 
     def _allows(self, name: str, place: complex) -> bool:
         return self._answers(UNITS[name].creation_ability, place)
 
     def _answers(self, ability: str, place: complex) -> bool:
-        seat = self._seat
-        return queries.placement(seat.game, seat.player.id, ABILITIES[ability].id, point_of(place)) == Result.Success
+        state = self._state
+        return queries.placement(state.game, state.player.id, ABILITIES[ability].id, point_of(place)) == Result.Success
 
 
 def _powered(places: Places, pylons: Places) -> Mask:
