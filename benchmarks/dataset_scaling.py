@@ -16,14 +16,14 @@ import psutil
 
 from carl_sc2.dataset import simulated
 from carl_sc2.dataset.build import Settings, build
-from carl_sc2.dataset.game import Game
+from carl_sc2.dataset.game import ParsedGame
 from carl_sc2.dataset.reader import Dataset
 from carl_sc2.dataset.split import game_id
 
 parse_replay = simulated.parse_replay
 
 
-def parse_as_new(data: bytes, source: str, **options: Any) -> Game:
+def parse_as_new(data: bytes, source: str, **options: Any) -> ParsedGame:
     return replace(parse_replay(data, source, **options), id=game_id(source.encode()))
 
 

@@ -15,32 +15,32 @@ from torch import Tensor, nn
 
 from carl_sc2.dataset.catalog import RACES
 from carl_sc2.dataset.columns import PAPER_BUILD, Columns
-from carl_sc2.dataset.game import Game
+from carl_sc2.dataset.game import ParsedGame
 from carl_sc2.dataset.reader import Dataset
 from carl_sc2.dataset.split import SPLITS
 from carl_sc2.learning.evaluation.measures import Measure
 from carl_sc2.learning.evaluation.ours import build_answers, win_answers
 from carl_sc2.learning.evaluation.scores import Answers, figure_text, paired, summary
-from carl_sc2.learning.network import Network, Ramps
-from carl_sc2.learning.training.loop import Bench, Job, Regimen, fit, log_loss
+from carl_sc2.learning.network import PiecewiseLinear, RecurrentNetwork
+from carl_sc2.learning.training.loop import Hyperparameters, TrainingJob, TrainingSetup, fit, log_loss
 from carl_sc2.learning.training.rows import build_sequences, win_sequences
 from carl_sc2.learning.training.sequences import Sequences
 from carl_sc2.learning.weights import BOTH, WIN, build_name, load_model
 
 CPU = torch.device("cpu")
 MLP_WIDTH = 256
-MLP_REGIMEN = Regimen(epochs=8, lanes=1024, steps=1, learning_rate=0.003, weight_decay=0.3)
+MLP_SETTINGS = Hyperparameters(epochs=8, batch_size=1024, steps=1, learning_rate=0.003, weight_decay=0.3)
 """Our optimiser, schedule and batch size, with rows drawn singly."""
 
 
-class Mlp(Network):
+class Mlp(RecurrentNetwork):
     """Two hidden layers, on inputs that are standardised as ours are."""
 
     state_size = 0
 
     def __init__(self, rows: Tensor, outputs: int) -> None:
         super().__init__()
-        standardise = Ramps.for_rows(rows)
+        standardise = PiecewiseLinear.for_rows(rows)
         hidden = [nn.Linear(len(standardise.sources), MLP_WIDTH), nn.ReLU(), nn.Linear(MLP_WIDTH, MLP_WIDTH), nn.ReLU()]
         self.layers = nn.Sequential(standardise, *hidden, nn.Linear(MLP_WIDTH, outputs))
 
@@ -65,10 +65,12 @@ def mlp(splits: list[Sequences], places: list[int], outputs: int) -> Answers:
     )
     singly = replace(training, offsets=np.arange(len(training.features) + 1))
     network = partial(Mlp, training.features, outputs)
-    return Answers.of(fit(Job("mlp", network, MLP_REGIMEN, singly, validation, log_loss), Bench())[0], test, CPU)
+    return Answers.of(
+        fit(TrainingJob("mlp", network, MLP_SETTINGS, singly, validation, log_loss), TrainingSetup())[0], test, CPU
+    )
 
 
-def compare_win(splits: list[list[Game]], folder: Path | None) -> None:
+def compare_win(splits: list[list[ParsedGame]], folder: Path | None) -> None:
     for name in (WIN, BOTH):
         model = load_model(name, folder)
         ours = win_answers(model, splits[-1], CPU, both=name == BOTH)
@@ -80,7 +82,7 @@ def compare_win(splits: list[list[Game]], folder: Path | None) -> None:
         print(f"  lead {figure_text(lead, 'accuracy', '+.1%')}, {figure_text(lead, 'log_loss', '+.3f')}", flush=True)
 
 
-def compare_builds(splits: list[list[Game]], folder: Path | None) -> None:
+def compare_builds(splits: list[list[ParsedGame]], folder: Path | None) -> None:
     for race in RACES:
         model = load_model(build_name(race), folder)
         ours = build_answers(model, splits[-1], race, CPU)

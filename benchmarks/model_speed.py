@@ -19,7 +19,7 @@ from carl_sc2.dataset.record import STAT_LOOPS, Record
 from carl_sc2.learning.advice import BuildAdvice, WinAdvice
 from carl_sc2.learning.evaluation.cells import cells_in
 from carl_sc2.learning.inference import Predictor
-from carl_sc2.learning.paper.networks import Ends, Global
+from carl_sc2.learning.paper.networks import Global, Sizes
 from carl_sc2.learning.weights import WIN, build_name, load_model
 
 BUILD_QUERY_LOOPS = 72
@@ -61,7 +61,7 @@ def compare_queries(record: Record, task: Task) -> None:
     )
     predictor, records = Predictor(load_model(name)), list(growing(record, step))
     inputs = len(paper_columns(task, record.race, record.enemy_race))
-    paper = Global(Ends(inputs, 1 if task == "win" else len(ACTIONS[record.race]))).eval()
+    paper = Global(Sizes(inputs, 1 if task == "win" else len(ACTIONS[record.race]))).eval()
     rounds = [[*our_ms(kind(predictor, record), records), paper_ms(paper)] for _ in range(ROUNDS)]
     ours, early, late, theirs = np.median(rounds, axis=0)
     print(f"{name}: {ours:.3f} ms ({early:.3f} early, {late:.3f} late) against {theirs:.2f} ms, 1/{theirs / ours:.1f}")

@@ -18,7 +18,7 @@ from s2clientprotocol import sc2api_pb2 as api
 
 from carl_sc2.arena.watch.game import read_game
 from carl_sc2.arena.watch.page import page
-from carl_sc2.dataset.recording import Entry, Recording, RecordingWriter
+from carl_sc2.dataset.recording import EntryKind, Recording, RecordingWriter
 from carl_sc2.gamedata.clock import clock
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
@@ -53,7 +53,7 @@ def writing_seconds(path: Path) -> float:
             for frame in recording.frames():
                 for seen in (frame.observation, *frame.opponent):
                     data, start = api.Response(observation=seen).SerializeToString(), time.process_time()
-                    writer.write(Entry.OBSERVATION, data)
+                    writer.write(EntryKind.OBSERVATION, data)
                     seconds += time.process_time() - start
     return seconds
 

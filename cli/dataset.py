@@ -11,7 +11,7 @@ import typer
 from ..common.engines import SIMULATOR
 from ..common.errors import InputError
 from ..common.names import choose, expanded
-from ..dataset.skips import Report
+from ..dataset.skips import DatasetReport
 from .output import JsonOption, console, print_json
 from .progress import progress_bar
 from .threads import limit_threads
@@ -57,7 +57,7 @@ def build(
     from ..dataset import build as pipeline
     from ..simulator.maps.catalog import saved_maps
 
-    settings = pipeline.Settings(choose("route", route, {each.value: each for each in pipeline.Route}), strict_msc)
+    settings = pipeline.Settings(choose("route", route, {each.value: each for each in pipeline.ParseRoute}), strict_msc)
     captures = saved_maps(expanded(maps) if maps else maps_folder())
     if maps and not captures:
         raise InputError(f"{maps} holds no captured maps; give --maps a folder of them, or leave it out")
@@ -137,7 +137,7 @@ def _grids(capture: Path) -> tuple["Grid", "Grid"]:
     return game_map.height, game_map.walkable
 
 
-def _print_report(report: Report, noun: str, out: Path, *, as_json: bool) -> None:
+def _print_report(report: DatasetReport, noun: str, out: Path, *, as_json: bool) -> None:
     for name, path in list(report.paths.items())[:PATHS_SHOWN]:
         console(stderr=True).print(f"Skipped {name}, which is {path}", soft_wrap=True)
     if as_json:

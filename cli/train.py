@@ -16,7 +16,7 @@ from .threads import limit_threads
 if TYPE_CHECKING:
     from ..common.outputs import Output
     from ..dataset.examples import Task
-    from ..learning.training.loop import Point
+    from ..learning.training.loop import CurvePoint
     from ..learning.training.run import Run
 
 DatasetArgument = Annotated[Path, typer.Argument(metavar="DATASET", help="A folder that carl dataset build made.")]
@@ -54,18 +54,18 @@ def train(
     if matchup and not kinds:
         raise InputError("our networks are shared across matchups; leave out --matchup, or add --model paper")
 
-    from ..learning.paper.protocol import PAPER_SIDES, SIDES, Cell
+    from ..learning.paper.protocol import PAPER_SIDES, SIDES, TableCell
     from ..learning.paper.train import cell_parts
     from ..learning.training.devices import choose_device
-    from ..learning.training.loop import Bench
+    from ..learning.training.loop import TrainingSetup
     from ..learning.training.ours import our_parts
     from ..learning.training.run import Run
     from ..learning.training.schedule import train_parts
 
     sides = dict.fromkeys(choose("matchup", side, {name: name for name in SIDES}) for side in matchup or PAPER_SIDES)
-    cells = [Cell(kind, each, side) for kind in kinds for each in tasks for side in sides]
+    cells = [TableCell(kind, each, side) for kind in kinds for each in tasks for side in sides]
     parts = cell_parts(cells) if cells else our_parts(tasks)
-    run = Run(games, expanded(out), Bench(choose_device(device), seed, on_point=_print_point), resume, epochs)
+    run = Run(games, expanded(out), TrainingSetup(choose_device(device), seed, on_point=_print_point), resume, epochs)
     report = _report_outputs(run, is_asked=kinds == MODELS["paper"]) if cells else []
     run.claim([name for part in parts for name in part.names])
     with progress_bar("Reading") as bar:
@@ -98,7 +98,7 @@ def _write_report(run: "Run", outputs: list["Output"]) -> None:
     from ..learning.training.devices import threads_for
 
     with threads_for():
-        write_report(evaluate_cells(run.dataset, run.out, "test", run.bench.device), run.dataset, outputs)
+        write_report(evaluate_cells(run.dataset, run.out, "test", run.setup.device), run.dataset, outputs)
 
 
 def _print_run(run: "Run", report: Path | None, *, as_json: bool) -> None:
@@ -108,7 +108,7 @@ def _print_run(run: "Run", report: Path | None, *, as_json: bool) -> None:
         networks = {name: asdict(point) for name, point in best.items()}
         places = {"out": str(run.out), "report": report and str(report)}
         names = {"networks": networks, "skipped": run.skipped, "earlier_networks": earlier}
-        print_json({**places, "device": run.bench.device.type, **names})
+        print_json({**places, "device": run.setup.device.type, **names})
         return
     for name, point in best.items():
         print(f"{name}: kept epoch {point.epoch}, with validation loss {point.validation_loss:.4f}")
@@ -121,7 +121,7 @@ def _print_run(run: "Run", report: Path | None, *, as_json: bool) -> None:
     print(f"To score the networks, run: carl evaluate {run.dataset.folder} --models {run.out}")
 
 
-def _print_point(name: str, point: "Point") -> None:
+def _print_point(name: str, point: "CurvePoint") -> None:
     sys.stderr.write(  # In one piece, since several processes may be printing.
         f"{name}, epoch {point.epoch}: training loss {point.training_loss:.4f}, "
         f"validation loss {point.validation_loss:.4f}, {point.rows / point.seconds:,.0f} rows a second\n"

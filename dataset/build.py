@@ -14,8 +14,8 @@ from ..common.errors import InputError
 from ..common.executor import check_workers, open_pool
 from . import recording
 from .copies import Copies
-from .game import Game
-from .skips import PASSING, Reason, Report, UnusableError
+from .game import ParsedGame
+from .skips import PASSING, DatasetReport, Reason, UnusableError
 from .source_names import FOLDER, SourceNames, is_unchanged, unnumbered
 from .sources import Source, find_sources, read_sources
 from .store import Entry, StoredGame, count_unknown
@@ -29,18 +29,18 @@ BATCH_BYTES = 16 * 2**20
 Batch = list[tuple[Source, bytes | UnusableError]]
 
 
-class Route(StrEnum):
+class ParseRoute(StrEnum):
     TRACKER = "tracker"
     GAME = "game"
 
 
-BATCH_FILES = {Route.TRACKER: 64, Route.GAME: 4}
+BATCH_FILES = {ParseRoute.TRACKER: 64, ParseRoute.GAME: 4}
 """Starting the game takes seconds and playing a replay back a minute, so a few replays share a start."""
 
 
 @dataclass(frozen=True)
 class Settings:
-    route: Route = Route.TRACKER
+    route: ParseRoute = ParseRoute.TRACKER
     strict_msc: bool = False
 
 
@@ -55,7 +55,7 @@ def build(
     captures: Captures | None = None,
     forget_lost: bool = False,
     progress: Callable[[int, int], object] = lambda done, total: None,
-) -> Report:
+) -> DatasetReport:
     """Add to the dataset in `folder` each file that it has not met, or that has changed since.
 
     A file is also parsed again if the dataset has lost its game, or has it from an earlier parser.
@@ -64,7 +64,7 @@ def build(
     sources = find_sources(paths)
     if not sources:
         raise InputError(f"no replays or recordings in {', '.join(map(str, paths))}; name a folder that has some")
-    if settings.route is Route.GAME and not scheduler:
+    if settings.route is ParseRoute.GAME and not scheduler:
         from .engines import check_installed
 
         check_installed()
@@ -72,9 +72,9 @@ def build(
         named = {source.name for source in sources}
         sources += [source for source in writer.former_sources if source.name not in named]
         current = {id_ for id_, game in writer.games.items() if not game.is_outdated}
-        names, copies = SourceNames(writer.ledger, sources, current), Copies(folder, writer.games)
+        names, copies = SourceNames(writer.file_log, sources, current), Copies(folder, writer.games)
         earlier_ids = _earlier_ids(sources, names.entries)
-        due = [source for source in sources if not _settled(source, names.entries.get(source.name), current)]
+        due = [source for source in sources if not _is_done(source, names.entries.get(source.name), current)]
         new_files = sum(each.name in named and earlier_ids.get(each.name) not in writer.games for each in due)
         plan = _plan(due, BATCH_FILES[settings.route])
         done = 0
@@ -97,11 +97,13 @@ def build(
     return _report(offered, writer.games.values(), new_files, len(copies.reparsed))
 
 
-def _report(entries: Mapping[str, Entry], games: Collection[StoredGame], new_files: int, reparsed: int) -> Report:
+def _report(
+    entries: Mapping[str, Entry], games: Collection[StoredGame], new_files: int, reparsed: int
+) -> DatasetReport:
     reasons = Counter(entry["reason"] for entry in entries.values())
     skipped = {entry["source"]: path for path, entry in entries.items() if entry["reason"]}
     unclear = {FOLDER, *(unnumbered(each["source"]) for each in entries.values() if each["source"].startswith("#"))}
-    return Report(
+    return DatasetReport(
         files=len(entries),
         kept=reasons.pop(None, 0),
         skipped=dict(reasons.most_common()),
@@ -126,7 +128,7 @@ def parse_batch(settings: Settings, batch: Batch) -> tuple[pa.Table, list[Entry]
                 if isinstance(data, UnusableError):
                     raise data
                 is_recording = data.startswith(recording.MAGIC)
-                if is_recording and settings.route is Route.GAME:
+                if is_recording and settings.route is ParseRoute.GAME:
                     raise UnusableError(Reason.NO_LAYERS, "it is a recording; build it without --route game")
                 parse = parse_recording if is_recording else parse_replay
                 games.append(parse(data, source.name, strict=settings.strict_msc))
@@ -137,9 +139,9 @@ def parse_batch(settings: Settings, batch: Batch) -> tuple[pa.Table, list[Entry]
 
 
 @contextmanager
-def _replay_parser(route: Route) -> Iterator[Callable[..., Game]]:
+def _replay_parser(route: ParseRoute) -> Iterator[Callable[..., ParsedGame]]:
     """Imported here, since they load numba and pysc2, which a build with nothing new to do has no need of."""
-    if route is Route.TRACKER:
+    if route is ParseRoute.TRACKER:
         from .simulated import parse_any_replay
 
         yield parse_any_replay
@@ -151,7 +153,7 @@ def _replay_parser(route: Route) -> Iterator[Callable[..., Game]]:
             yield partial(play_back, engines)
 
 
-def _settled(source: Source, entry: Entry | None, current: Collection[str]) -> bool:
+def _is_done(source: Source, entry: Entry | None, current: Collection[str]) -> bool:
     if entry is None or not is_unchanged(source, entry):
         return False
     return entry["game"] in current if entry["game"] else entry["reason"] not in PASSING

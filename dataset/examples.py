@@ -13,7 +13,7 @@ from . import layers, msc
 from .catalog import ACTIONS
 from .columns import PAPER_BUILD, PAPER_WIN, Columns
 from .features import features
-from .game import Game, View
+from .game import ParsedGame, PlayerView
 from .planes import planes
 from .reader import Dataset
 from .sample import paper_loops, paper_rows
@@ -60,7 +60,7 @@ def paper_columns(task: Task, race: Race, enemy_race: Race) -> Columns:
     return (PAPER_WIN if task == "win" else PAPER_BUILD).of_matchup(race, enemy_race)
 
 
-def task_rows(game: Game, view: View, task: Task) -> tuple[NDArray[np.int64], NDArray[np.int64] | None]:
+def task_rows(game: ParsedGame, view: PlayerView, task: Task) -> tuple[NDArray[np.int64], NDArray[np.int64] | None]:
     """The loops of the paper's rows, and their labels. The win task has none, and keeps the rows at the end."""
     if task == "win":
         return paper_loops(view.record, game.opponent(view)), None
@@ -68,7 +68,7 @@ def task_rows(game: Game, view: View, task: Task) -> tuple[NDArray[np.int64], ND
     return rows.loops, rows.labels
 
 
-def _example(game: Game, view: View, task: Task, terrain: NDArray[np.float32] | None) -> Example:
+def _example(game: ParsedGame, view: PlayerView, task: Task, terrain: NDArray[np.float32] | None) -> Example:
     record = view.record
     loops, labels = task_rows(game, view, task)
     vectors = features(record, loops, paper_columns(task, record.race, record.enemy_race))
@@ -78,7 +78,7 @@ def _example(game: Game, view: View, task: Task, terrain: NDArray[np.float32] | 
 
 
 def _draw(
-    view: View, loops: NDArray[np.int64], terrain: NDArray[np.float32] | None, rows: slice
+    view: PlayerView, loops: NDArray[np.int64], terrain: NDArray[np.float32] | None, rows: slice
 ) -> NDArray[np.float32]:
     if view.frames:
         return layers.unpack_frames([view.frames[loop] for loop in loops[rows].tolist()])

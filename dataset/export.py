@@ -16,7 +16,7 @@ from .catalog import ACTIONS, RACES
 from .columns import FEATURE_VERSION, PAPER_BUILD, PAPER_WIN
 from .examples import Task, paper_columns, task_rows
 from .features import features
-from .game import Game, View
+from .game import ParsedGame, PlayerView
 from .reader import Dataset
 
 VERSION = 2
@@ -25,7 +25,7 @@ VIEWS_A_ROW_GROUP = 32
 _COMMAND = "dataset export"
 _MARK = b"written_by_carl"
 
-Group = Sequence[tuple[Game, View]]
+Group = Sequence[tuple[ParsedGame, PlayerView]]
 """Views with one race and one enemy race."""
 
 
@@ -85,7 +85,7 @@ def _mark(name: str, rows: int, columns: int) -> bytes:
     return f"{name}: {rows} rows, {columns} columns".encode(errors="replace")
 
 
-def _row_groups(games: Iterable[Game]) -> Iterator[tuple[str, Group]]:
+def _row_groups(games: Iterable[ParsedGame]) -> Iterator[tuple[str, Group]]:
     """Each with the name of its file."""
     waiting = defaultdict(list)
     for game in games:

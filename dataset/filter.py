@@ -1,6 +1,6 @@
 """Which games go into a dataset: one against one, decided, and passing the paper's three rules."""
 
-from .replay.summary import Result, Summary
+from .replay.summary import ReplayResult, Summary
 from .skips import Reason, UnusableError
 
 LEAST_LOOPS = 10_000
@@ -45,10 +45,10 @@ def check_quality(summary: Summary, *, strict: bool) -> None:
 def winner(summary: Summary) -> int:
     """The winner's player id. A copy that the loser saved on leaving may give only the loss."""
     results = [player.result for player in summary.players]
-    if Result.TIE in results or results[0] == results[1] != Result.UNKNOWN:
+    if ReplayResult.TIE in results or results[0] == results[1] != ReplayResult.UNKNOWN:
         raise UnusableError(Reason.TIE, "neither player beat the other")
-    if Result.WIN in results:
-        return results.index(Result.WIN) + 1
-    if Result.LOSS in results:
-        return 2 - results.index(Result.LOSS)
+    if ReplayResult.WIN in results:
+        return results.index(ReplayResult.WIN) + 1
+    if ReplayResult.LOSS in results:
+        return 2 - results.index(ReplayResult.LOSS)
     raise UnusableError(Reason.NO_RESULT, "it was saved before the game was decided")

@@ -8,7 +8,7 @@ from .split import split_of
 
 
 @dataclass(frozen=True)
-class View:
+class PlayerView:
     """One player's side of a game."""
 
     player: int
@@ -21,14 +21,14 @@ class View:
 
 
 @dataclass(frozen=True)
-class Game:
+class ParsedGame:
     id: str
     source: str
     map_name: str
     base_build: int
     engine: str
     """`sc2` or `sim`."""
-    views: tuple[View, ...]
+    views: tuple[PlayerView, ...]
     """Both players', or just the bot's if it comes from a recording."""
 
     @property
@@ -39,5 +39,5 @@ class Game:
     def matchup(self) -> str:
         return matchup(self.views[0].record.race, self.views[0].record.enemy_race)
 
-    def opponent(self, view: View) -> Record | None:
+    def opponent(self, view: PlayerView) -> Record | None:
         return next((other.record for other in self.views if other is not view), None)

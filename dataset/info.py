@@ -14,7 +14,7 @@ from .migration import opened_paths
 from .reader import Dataset
 from .sample import paper_rows
 from .split import SPLITS
-from .store import Entry, count_unknown, read_ledger
+from .store import Entry, count_unknown, read_file_log
 
 
 def describe(dataset: Dataset) -> dict[str, Any]:
@@ -49,9 +49,9 @@ def describe(dataset: Dataset) -> dict[str, Any]:
 
 
 def _skipped(dataset: Dataset) -> list[Entry]:
-    ledger = read_ledger(dataset.folder)
-    opened = opened_paths(ledger) if dataset.version == 1 else set()
-    return [entry for name, entry in ledger.items() if entry["reason"] and name not in opened]
+    file_log = read_file_log(dataset.folder)
+    opened = opened_paths(file_log) if dataset.version == 1 else set()
+    return [entry for name, entry in file_log.items() if entry["reason"] and name not in opened]
 
 
 def _labels(dataset: Dataset) -> Iterator[tuple[Race, tuple[str, ...], NDArray[np.int64]]]:

@@ -64,7 +64,7 @@ def survey(folder: Path, version: int) -> Survey:
         found.lost[f"{TERRAIN}/*.npz"] = Listing(())  # The folder is made with its first file.
     _refuse_repeats(folder, found, unlisted)
     if unlisted:
-        # The newest shard's ledger may be on its way, which version 1 cannot tell from its loss.
+        # The newest shard's file log may be on its way, which version 1 cannot tell from its loss.
         numbers = range(_last_number(listed) + 1, found.last_number() + (version == 1))
         _infer_losses(folder, found, unlisted, numbers)
     return found
@@ -101,7 +101,7 @@ def _refuse_repeats(folder: Path, found: Survey, unlisted: list[str]) -> None:
 
 
 def _infer_losses(folder: Path, found: Survey, unlisted: Collection[str], numbers: range) -> None:
-    """Where the manifest is silent, the ledger tells which games were kept, and every number had a ledger."""
+    """Where the manifest is silent, the file log tells which games were kept, and every number had a file log."""
     accounted = {game for listing in (*found.whole.values(), *found.lost.values()) for game in listing.games}
     entered, absent = set(), defaultdict(list)
     for name in (name for name in found.whole if name.startswith(FILES)):
@@ -113,9 +113,9 @@ def _infer_losses(folder: Path, found: Survey, unlisted: Collection[str], number
                 absent[f"part of {partner}" if partner in found.whole else partner].append(game)
     found.lost |= {name: Listing((), tuple(games)) for name, games in absent.items()}
     for number in numbers:
-        games, ledger = found.whole.get(shard_name(GAMES, number)), shard_name(FILES, number)
-        if ledger not in found.whole and not (games and entered.issuperset(games.games)):
-            found.lost.setdefault(ledger, Listing(()))
+        games, file_log = found.whole.get(shard_name(GAMES, number)), shard_name(FILES, number)
+        if file_log not in found.whole and not (games and entered.issuperset(games.games)):
+            found.lost.setdefault(file_log, Listing(()))
 
 
 def _last_number(names: Collection[str]) -> int:

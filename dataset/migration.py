@@ -14,17 +14,17 @@ from .manifest import Listing, write_manifest
 from .skips import Reason
 from .source_names import Numbering, as_opened, is_unchanged, parents_of, place_of, without_folders
 from .sources import Source, find_sources, is_wanted
-from .store import FILES, GAMES, LEDGER, Entry, ledger_entries, read_shard, shard_bytes, write_description
+from .store import FILE_LOG, FILES, GAMES, Entry, file_log_entries, read_shard, shard_bytes, write_description
 from .tables import with_columns, with_parser_columns
 
 _STAGE = ".version-2"
 _SAME_GAME = "the same game as "
 
 
-def opened_paths(ledger: Mapping[str, Entry]) -> set[str]:
-    """Of a ledger of version 1: packs and folders that would not open at first, and in which a file was handled."""
-    parents = {parent for path in ledger for parent in parents_of(path)}
-    return {path for path in ledger if parents_of(f"{path}/file")[0] in parents}
+def opened_paths(file_log: Mapping[str, Entry]) -> set[str]:
+    """Of a file log of version 1: packs and folders that would not open at first, and in which a file was handled."""
+    parents = {parent for path in file_log for parent in parents_of(path)}
+    return {path for path in file_log if parents_of(f"{path}/file")[0] in parents}
 
 
 def migrate(folder: Path, found: Survey, settings: Mapping[str, object]) -> list[Source]:
@@ -32,13 +32,13 @@ def migrate(folder: Path, found: Survey, settings: Mapping[str, object]) -> list
 
     The new shards are made aside, and the new description commits them, so a kill leaves one version or the other.
     """
-    entries = ledger_entries(folder)
-    ledger = {entry["source"]: entry for entry in entries}
-    renamer, opened, stage = _Renamer(entries), opened_paths(ledger), folder / _STAGE
+    entries = file_log_entries(folder)
+    file_log = {entry["source"]: entry for entry in entries}
+    renamer, opened, stage = _Renamer(entries), opened_paths(file_log), folder / _STAGE
     for name, listing in found.whole.items():
         if name.startswith(FILES):
             rows = [as_opened(row) if row["source"] in opened else row for row in read_shard(folder / name).to_pylist()]
-            table = pa.Table.from_pylist([renamer.entry(row) for row in rows], LEDGER)
+            table = pa.Table.from_pylist([renamer.entry(row) for row in rows], FILE_LOG)
         elif name.startswith(GAMES):
             table = read_shard(folder / name)
             table = with_columns(table, source=[renamer.name(path) for path in table["source"].to_pylist()])
@@ -51,7 +51,7 @@ def migrate(folder: Path, found: Survey, settings: Mapping[str, object]) -> list
     write_manifest(stage, found.whole | found.lost)
     write_description(folder, settings)
     finish_migration(folder, is_committed=True)
-    return _still_there({path: entry for path, entry in ledger.items() if entry["game"] and not entry["reason"]})
+    return _still_there({path: entry for path, entry in file_log.items() if entry["game"] and not entry["reason"]})
 
 
 def finish_migration(folder: Path, *, is_committed: bool) -> None:

@@ -14,7 +14,7 @@ ACTIONS = {Race.TERRAN: 75, Race.PROTOSS: 61, Race.ZERG: 74}
 
 
 @dataclass(frozen=True)
-class Side:
+class MscSide:
     game: str
     race: Race
     enemy_race: Race
@@ -23,10 +23,10 @@ class Side:
     labels: NDArray[np.int64]
 
 
-def from_table(table: pa.Table) -> Iterator[Side]:
+def from_table(table: pa.Table) -> Iterator[MscSide]:
     for at, row in enumerate(table.select(["game", "race", "enemy_race", "won", "width"]).to_pylist()):
         labels, places, values = (table[name][at].values.to_numpy() for name in ("label", "place", "value"))
         features = np.zeros((len(labels), row["width"]), np.float32)
         features.flat[places] = values
         races = (Race[row[name].upper()] for name in ("race", "enemy_race"))
-        yield Side(row["game"], next(races), next(races), row["won"], features, labels.astype(np.int64))
+        yield MscSide(row["game"], next(races), next(races), row["won"], features, labels.astype(np.int64))

@@ -17,7 +17,7 @@ from ..common.errors import InputError
 from ..gamedata.units import Race
 from .catalog import matchup
 from .msc import ACTIONS
-from .skips import Reason, Report, UnusableError
+from .skips import DatasetReport, Reason, UnusableError
 from .source_names import place_of, without_folders
 from .sources import Source
 from .split import game_id
@@ -44,7 +44,7 @@ def import_msc(
     progress: Callable[[int, int], object] = lambda done, total: None,
     *,
     forget_lost: bool = False,
-) -> Report:
+) -> DatasetReport:
     """Add the games that the split files under `root` list, with the splits that they give. Counts are of games."""
     listed = list(_listed_games(root))
     if not listed:
@@ -69,7 +69,7 @@ def import_msc(
                 entries.append(entry)
             writer.add(pa.Table.from_pylist(rows), entries)
             progress(done + len(entries), len(new))
-    return Report(len(listed), len(listed) - reasons.total(), dict(reasons.most_common()), len(new), len(stored))
+    return DatasetReport(len(listed), len(listed) - reasons.total(), dict(reasons.most_common()), len(new), len(stored))
 
 
 def _listed_games(root: Path) -> Iterator[Listed]:

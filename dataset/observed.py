@@ -8,19 +8,25 @@ from s2clientprotocol import common_pb2, sc2api_pb2
 from ..gamedata.units import Race
 from .catalog import RACES
 from .filter import LEAST_LOOPS, check_one_against_one, check_quality, winner
-from .game import Game
+from .game import ParsedGame
 from .live.observer import Observer
 from .parse import game_of
 from .record import Kind, Record
-from .replay.summary import Player, Result, Summary
+from .replay.summary import ReplayPlayer, ReplayResult, Summary
 from .sample import STEP_LOOPS
 from .skips import Reason, UnusableError
 from .split import game_id
 
-_RESULTS = {sc2api_pb2.Victory: Result.WIN, sc2api_pb2.Defeat: Result.LOSS, sc2api_pb2.Tie: Result.TIE}
+_RESULTS = {
+    sc2api_pb2.Victory: ReplayResult.WIN,
+    sc2api_pb2.Defeat: ReplayResult.LOSS,
+    sc2api_pb2.Tie: ReplayResult.TIE,
+}
 
 
-def observed_game(known_id: str | None, source: str, summary: Summary, seen: Sequence[Record], engine: str) -> Game:
+def observed_game(
+    known_id: str | None, source: str, summary: Summary, seen: Sequence[Record], engine: str
+) -> ParsedGame:
     first, second = seen
     if first.race not in RACES or second.race not in RACES:
         raise UnusableError(Reason.ARCADE, "a player does not start with the units of a race")
@@ -42,11 +48,11 @@ def check_summary(summary: Summary, *, strict: bool) -> None:
 
 def summary_of(info: sc2api_pb2.ResponseReplayInfo) -> Summary:
     players = tuple(
-        Player(
+        ReplayPlayer(
             name=each.player_info.player_name,
             team=each.player_info.player_id,
             is_human=each.player_info.type == sc2api_pb2.Participant,
-            result=_RESULTS.get(each.player_result.result, Result.UNKNOWN),
+            result=_RESULTS.get(each.player_result.result, ReplayResult.UNKNOWN),
             chose_random=each.player_info.race_requested == common_pb2.Random,
             apm=each.player_apm if each.player_info.type == sc2api_pb2.Participant else None,
             mmr=None,
@@ -56,7 +62,7 @@ def summary_of(info: sc2api_pb2.ResponseReplayInfo) -> Summary:
     return Summary(info.base_build, info.game_duration_loops, info.map_name, players, True, False, False)
 
 
-def _against(record: Record, other: Record, opponent: Player) -> Record:
+def _against(record: Record, other: Record, opponent: ReplayPlayer) -> Record:
     first_sight = record.loops if record.enemy_race is Race.NEUTRAL else record.enemy_race_loop
     return replace(record, enemy_race=other.race, enemy_race_loop=first_sight if opponent.chose_random else 0)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from ..common.engines import STARCRAFT
 from ..common.errors import InputError
 from .filter import LEAST_LOOPS, check_one_against_one, check_quality, winner
-from .game import Game, View
+from .game import ParsedGame, PlayerView
 from .record import Record
 from .replay.archive import Archive
 from .replay.records import read_records
@@ -17,7 +17,7 @@ from .sources import Source, is_pack, read_source
 from .split import game_id
 
 
-def parse_replay(data: bytes, source: str, *, strict: bool = False) -> Game:
+def parse_replay(data: bytes, source: str, *, strict: bool = False) -> ParsedGame:
     """The game in a replay file's bytes, or an UnusableError that says why a dataset does without it."""
     archive = Archive(data)
     summary = read_summary(archive)
@@ -40,13 +40,13 @@ def read_replay(path: Path) -> tuple[Summary, list[Record]]:
         raise InputError(f"cannot use {path} ({error})") from error
 
 
-def game_of(id: str, source: str, summary: Summary, records: list[Record]) -> Game:
+def game_of(id: str, source: str, summary: Summary, records: list[Record]) -> ParsedGame:
     won = winner(summary)
     views = tuple(
-        View(number, number == won, record, player.apm, player.mmr)
+        PlayerView(number, number == won, record, player.apm, player.mmr)
         for number, (player, record) in enumerate(zip(summary.players, records, strict=True), 1)
     )
-    return Game(id, source, summary.map_name, summary.base_build, STARCRAFT, views)
+    return ParsedGame(id, source, summary.map_name, summary.base_build, STARCRAFT, views)
 
 
 def tracker_id(tracker: Tracker) -> str:

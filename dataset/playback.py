@@ -14,7 +14,7 @@ from ..formats.replay.ids import Renumbering
 from . import layers
 from .engines import SIMULATOR_VERSION, Engines, unpack_layer, version_in
 from .filter import LEAST_LOOPS
-from .game import Game
+from .game import ParsedGame
 from .observed import check_summary, observed_game, observer_of, summary_of
 from .parse import tracker_id
 from .planes import SIDE
@@ -39,7 +39,7 @@ INTERFACE = sc2api_pb2.InterfaceOptions(
 )
 
 
-def play_back(engines: Engines, data: bytes, source: str, *, strict: bool = False) -> Game:
+def play_back(engines: Engines, data: bytes, source: str, *, strict: bool = False) -> ParsedGame:
     """The filter runs on the file itself, so that no game is started for a replay that it would drop."""
     known_id: str | None
     if simulated := version_of(data) is not None:

@@ -10,7 +10,7 @@ import pyarrow as pa
 from ..common.errors import InputError
 from ..common.names import choose, expanded
 from .catalog import MATCHUPS
-from .game import Game
+from .game import ParsedGame
 from .integrity import survey
 from .split import SPLITS
 from .store import GAMES, MSC_ROUTE, StoredGame, read_description, read_shard, read_stored_games
@@ -51,7 +51,7 @@ class Dataset:
         rows = (row for path in self._shards for row in read_shard(path, ["game", "engine"]).to_pylist())
         return Counter({row["game"]: row["engine"] for row in rows}.values())
 
-    def games(self, split: str | None = None, matchup: str | None = None) -> Iterator[Game]:
+    def games(self, split: str | None = None, matchup: str | None = None) -> Iterator[ParsedGame]:
         """The games of one of `split.SPLITS` and of one matchup, such as `PvZ` or `ZvP`. None means all."""
         if self.is_imported:
             raise InputError(f"{self.folder} holds MSC's own features, which only the paper's networks can train on")

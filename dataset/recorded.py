@@ -7,7 +7,7 @@ from ..common.engines import SIMULATOR
 from ..formats.replay.file import last_figures
 from ..gamedata.units import Race
 from .filter import check_length
-from .game import Game, View
+from .game import ParsedGame, PlayerView
 from .live.observer import Observer
 from .recording import SHARES_ID, Recording
 from .skips import Reason, UnusableError
@@ -19,7 +19,7 @@ def simulated_id(map_name: str, seed: object, loops: int, figures: list[int]) ->
     return game_id(json.dumps([str(map_name), seed, loops, figures]).encode())
 
 
-def parse_recording(data: bytes, source: str, *, strict: bool = False) -> Game:
+def parse_recording(data: bytes, source: str, *, strict: bool = False) -> ParsedGame:
     recording = Recording(io.BytesIO(data))
     observer, player = Observer(recording.game_info), 0
     for frame in recording.frames():
@@ -47,11 +47,11 @@ def parse_recording(data: bytes, source: str, *, strict: bool = False) -> Game:
         )
     else:
         id_ = game_id(record.events.tobytes(), record.stats.tobytes())
-    return Game(
+    return ParsedGame(
         id_,
         source,
         recording.game_info.map_name,
         about["base_build"] if about.get("base_build") in range(10**6) else 0,
         str(about.get("engine")),
-        (View(player, result == "victory", record),),
+        (PlayerView(player, result == "victory", record),),
     )

@@ -50,7 +50,7 @@ _LAST_BLOCK, _CHECKSUM_BYTES = b"\1\0\0", 4
 """How a stream ends that was flushed and then closed."""
 
 
-class Entry(IntEnum):
+class EntryKind(IntEnum):
     ABOUT = 0
     """JSON, with `engine`: `sc2` or `sim`. It comes first."""
     GAME_INFO = 1
@@ -71,8 +71,8 @@ class Entry(IntEnum):
     """A Response with the game's data, since the ids of some types differ between builds."""
 
 
-_OPPONENTS = {Entry.OPPONENT_INFO, Entry.OPPONENT_OBSERVATION}
-_RESPONSES = {Entry.GAME_INFO, Entry.OBSERVATION, Entry.UNIT_TYPES, *_OPPONENTS}
+_OPPONENTS = {EntryKind.OPPONENT_INFO, EntryKind.OPPONENT_OBSERVATION}
+_RESPONSES = {EntryKind.GAME_INFO, EntryKind.OBSERVATION, EntryKind.UNIT_TYPES, *_OPPONENTS}
 
 
 class RecordingWriter:
@@ -84,10 +84,10 @@ class RecordingWriter:
             raise InputError(f"cannot write {path}: {error.strerror}; choose another file to record to") from error
         self._file.write(b"%s%d\n" % (MAGIC, VERSION))
         self._stream = zstd.ZstdFile(self._file, "wb", options=_COMPRESSION)
-        self.write(Entry.ABOUT, {**about, SHARES_ID: True})
-        self.write(Entry.GAME_INFO, api.Response(game_info=game_info).SerializeToString())
+        self.write(EntryKind.ABOUT, {**about, SHARES_ID: True})
+        self.write(EntryKind.GAME_INFO, api.Response(game_info=game_info).SerializeToString())
 
-    def write(self, kind: Entry, contents: bytes | Mapping[str, object]) -> None:
+    def write(self, kind: EntryKind, contents: bytes | Mapping[str, object]) -> None:
         data = contents if isinstance(contents, bytes) else json.dumps(contents).encode()
         self._stream.write(_HEAD.pack(kind, len(data)) + data)
         self._stream.flush()
@@ -104,7 +104,7 @@ class RecordingWriter:
 
 
 @dataclass(frozen=True)
-class Frame:
+class RecordedFrame:
     """One observation of the bot's, and what was recorded between it and the next."""
 
     observation: api.ResponseObservation
@@ -119,8 +119,8 @@ class Recording:
     def __init__(self, stream: IO[bytes], *, with_opponent: bool = False) -> None:
         _check_version(stream.readline(len(MAGIC) + 16))
         self._entries = _entries(stream, skipped=() if with_opponent else _OPPONENTS)
-        self.about: dict[str, Any] = self._first(Entry.ABOUT)
-        self.game_info: api.ResponseGameInfo = self._first(Entry.GAME_INFO).game_info
+        self.about: dict[str, Any] = self._first(EntryKind.ABOUT)
+        self.game_info: api.ResponseGameInfo = self._first(EntryKind.GAME_INFO).game_info
         self.opponent_info = self.game_info
         """Up to date once a frame holds an observation of the opponent's."""
         self.unit_types: api.ResponseData | None = None
@@ -128,30 +128,30 @@ class Recording:
         self.outcome: dict[str, Any] | None = None
         """Set once `frames` has run out, unless the recording was cut off."""
 
-    def frames(self) -> Iterator[Frame]:
+    def frames(self) -> Iterator[RecordedFrame]:
         frame = None
         for kind, entry in self._entries:
             match kind:
-                case Entry.OBSERVATION:
+                case EntryKind.OBSERVATION:
                     if frame:
                         yield frame
-                    frame = Frame(entry.observation)
-                case Entry.GOAL if frame:
+                    frame = RecordedFrame(entry.observation)
+                case EntryKind.GOAL if frame:
                     frame.goals.append(entry)
-                case Entry.DECISION if frame:
+                case EntryKind.DECISION if frame:
                     frame.decisions.append(entry)
-                case Entry.OPPONENT_OBSERVATION if frame:
+                case EntryKind.OPPONENT_OBSERVATION if frame:
                     frame.opponent.append(entry.observation)
-                case Entry.OPPONENT_INFO:
+                case EntryKind.OPPONENT_INFO:
                     self.opponent_info = entry.game_info
-                case Entry.UNIT_TYPES:
+                case EntryKind.UNIT_TYPES:
                     self.unit_types = entry.data
-                case Entry.RESULT:
+                case EntryKind.RESULT:
                     self.outcome = entry
         if frame:
             yield frame
 
-    def _first(self, wanted: Entry) -> Any:
+    def _first(self, wanted: EntryKind) -> Any:
         kind, entry = next(self._entries, (None, None))
         if kind is None:
             raise UnusableError(Reason.CUT_OFF, "the recording ends before its game begins")

@@ -16,7 +16,7 @@ from ..formats.replay.file import (
 )
 from ..formats.replay.ids import Renumbering
 from ..formats.replay.sight import STEP_LOOPS, StoredSight, thinned
-from .game import Game
+from .game import ParsedGame
 from .live.observer import Observer
 from .observed import check_summary, observed_game, observer_of, summary_of
 from .parse import parse_replay
@@ -26,12 +26,12 @@ from .skips import Reason, UnusableError
 _REASONS = {NewerReplayError: Reason.NEWER_FORMAT, SightlessReplayError: Reason.SIGHTLESS_REPLAY}
 
 
-def parse_any_replay(data: bytes, source: str, *, strict: bool = False) -> Game:
+def parse_any_replay(data: bytes, source: str, *, strict: bool = False) -> ParsedGame:
     """One of either engine, without starting it."""
     return (parse_replay if version_of(data) is None else parse_simulated)(data, source, strict=strict)
 
 
-def parse_simulated(data: bytes, source: str, *, strict: bool = False) -> Game:
+def parse_simulated(data: bytes, source: str, *, strict: bool = False) -> ParsedGame:
     file, id_, renumbering = open_simulated(data)
     summary = summary_of(file.info())
     check_summary(summary, strict=strict)

@@ -37,7 +37,7 @@ PASSING = (Reason.UNREADABLE, Reason.NEWER_FORMAT, Reason.NOT_PLAYED_BACK)
 
 
 @dataclass(frozen=True)
-class Report:
+class DatasetReport:
     """`files` are those that were named to this build, whether it or an earlier one handled them."""
 
     files: int

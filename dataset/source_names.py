@@ -64,16 +64,16 @@ class Numbering:
 
 
 class SourceNames:
-    """Matches the files that a build is offered, by their full paths, with the ledger's entries."""
+    """Matches the files that a build is offered, by their full paths, with the file log's entries."""
 
-    def __init__(self, ledger: Mapping[str, Entry], sources: Collection[Source], current: Collection[str]) -> None:
+    def __init__(self, file_log: Mapping[str, Entry], sources: Collection[Source], current: Collection[str]) -> None:
         """`current` is the games that are stored and need no parsing again."""
         self._places = {source.name: _place(source) for source in sources}
-        self._numbering = Numbering(ledger)
+        self._numbering = Numbering(file_log)
         self.entries: dict[str, Entry] = {}
         """The latest for each of the files."""
         unclaimed = defaultdict(list)
-        for entry in ledger.values():
+        for entry in file_log.values():
             unclaimed[unnumbered(entry["source"]), entry["folder_tag"]].append(entry)
         for must_be_unchanged in (True, False):  # Two folders may share a tag.
             for source in (source for source in sources if source.name not in self.entries):

@@ -30,14 +30,14 @@ VERSION = 2
 DESCRIPTION = "dataset.json"
 GAMES, FILES, TERRAIN = "games", "files", "terrain"
 MSC_ROUTE = "msc"
-LEDGER = pa.schema(
+FILE_LOG = pa.schema(
     [("source", pa.string()), ("size", pa.int64()), ("stamp", pa.int64())]
     + [(name, pa.string()) for name in ("game", "reason", "detail")]
     + [("folder_tag", pa.int16())]
 )
 """`reason` and `detail` are null for a file that was kept. `source_names` explains `source` and `folder_tag`."""
 Entry = dict[str, Any]
-"""A row of the ledger."""
+"""A row of the file log."""
 
 _VOCABULARY = {"kinds": [kind.name.lower() for kind in Kind], "things": [thing.name for thing in THINGS]}
 
@@ -106,14 +106,14 @@ def game_ids(table: pa.Table) -> tuple[str, ...]:
     return tuple(dict.fromkeys(table["game"].to_pylist()))
 
 
-def ledger_entries(folder: Path) -> list[Entry]:
+def file_log_entries(folder: Path) -> list[Entry]:
     """Oldest first."""
     return [entry for path in shards(folder, FILES) for entry in read_shard(path).to_pylist()]
 
 
-def read_ledger(folder: Path) -> dict[str, Entry]:
+def read_file_log(folder: Path) -> dict[str, Entry]:
     """The latest entry for each file, by its name."""
-    return {entry["source"]: entry for entry in ledger_entries(folder)}
+    return {entry["source"]: entry for entry in file_log_entries(folder)}
 
 
 @dataclass(frozen=True)

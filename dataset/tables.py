@@ -9,7 +9,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from ..gamedata.units import Race
-from .game import Game, View
+from .game import ParsedGame, PlayerView
 from .record import EVENT, PARSER_VERSION, STATS, Record
 
 EVENT_FIELDS = EVENT.names or ()
@@ -34,7 +34,7 @@ SMALL = ("event_kind", "event_thing", "event_x", "event_y")
 """Lists of bytes, which Parquet widens to 32 bits unless it keeps a dictionary of them."""
 
 
-def to_table(games: Sequence[Game]) -> pa.Table:
+def to_table(games: Sequence[ParsedGame]) -> pa.Table:
     views = [view for game in games for view in game.views]
     records = [view.record for view in views]
     table = pa.Table.from_pylist([_facts(game, view) for game in games for view in game.views], FACTS)
@@ -66,7 +66,7 @@ def with_columns(table: pa.Table, **texts: list[str]) -> pa.Table:
     return table
 
 
-def from_table(table: pa.Table) -> Iterator[Game]:
+def from_table(table: pa.Table) -> Iterator[ParsedGame]:
     reports, stat_loops = _flat(table, "stat_loop")
     stats = np.column_stack([_flat(table, name)[1] for name in STATS])
     happenings, loops = _flat(table, "event_loop")
@@ -74,7 +74,7 @@ def from_table(table: pa.Table) -> Iterator[Game]:
     for field in EVENT_FIELDS:
         events[field] = _flat(table, f"event_{field}")[1]
 
-    def view(at: int, row: dict[str, Any]) -> View:
+    def view(at: int, row: dict[str, Any]) -> PlayerView:
         reported, happened = (slice(ends[at], ends[at + 1]) for ends in (reports, happenings))
         record = Record(
             *(Race[row["race"].upper()], Race[row["enemy_race"].upper()], row["enemy_race_loop"]),
@@ -83,13 +83,13 @@ def from_table(table: pa.Table) -> Iterator[Game]:
             tuple(table["unknown"][at].as_py()) if "unknown" in table.column_names else (),
         )
         frames = dict(zip(table["frame_loop"][at].as_py(), table["frame"][at].as_py(), strict=True))
-        return View(row["player"], row["won"], record, row["apm"], row["mmr"], frames)
+        return PlayerView(row["player"], row["won"], record, row["apm"], row["mmr"], frames)
 
     for game, together in groupby(enumerate(table.select(FACTS.names).to_pylist()), lambda each: each[1]["game"]):
         rows = list(together)
         facts = rows[0][1]
         views = tuple(view(at, row) for at, row in rows)
-        yield Game(game, facts["source"], facts["map"], facts["base_build"], facts["engine"], views)
+        yield ParsedGame(game, facts["source"], facts["map"], facts["base_build"], facts["engine"], views)
 
 
 def rows_where(table: pa.Table, wanted: list[bool]) -> pa.Table:
@@ -97,7 +97,7 @@ def rows_where(table: pa.Table, wanted: list[bool]) -> pa.Table:
     return table if all(wanted) else table.filter(wanted) if any(wanted) else table.slice(0, 0)
 
 
-def _facts(game: Game, view: View) -> dict[str, object]:
+def _facts(game: ParsedGame, view: PlayerView) -> dict[str, object]:
     record = view.record
     values = (
         *(game.id, game.split, game.matchup, record.race.name.title(), record.enemy_race.name.title()),

@@ -16,7 +16,7 @@ from .integrity import Survey, survey
 from .manifest import HEADER, MANIFEST, Listing, extend_manifest, write_manifest
 from .migration import finish_migration, migrate
 from .sources import Source
-from .store import DESCRIPTION, FILES, GAMES, LEDGER, MSC_ROUTE, TERRAIN, game_ids, shard_bytes, shard_name
+from .store import DESCRIPTION, FILE_LOG, FILES, GAMES, MSC_ROUTE, TERRAIN, game_ids, shard_bytes, shard_name
 
 _LOCK = ".lock"
 
@@ -29,20 +29,20 @@ class Writer:
         self.former_sources = former_sources
         """Those whose paths the dataset had until it was opened just now."""
         self.games = store.read_stored_games(store.shards(folder, GAMES))
-        entries = store.ledger_entries(folder)
+        entries = store.file_log_entries(folder)
         entered = {entry["game"] for entry in entries}
-        # A game whose ledger was lost, to a kill or with its shard, keeps its name by an entry that says no more.
+        # A game whose file log was lost, to a kill or with its shard, keeps its name by an entry that says no more.
         bare: list[store.Entry] = [
-            dict.fromkeys(LEDGER.names) | {"source": game.source, "game": id_}
+            dict.fromkeys(FILE_LOG.names) | {"source": game.source, "game": id_}
             for id_, game in self.games.items()
             if id_ not in entered
         ]
-        self.ledger = {entry["source"]: entry for entry in entries + bare}
+        self.file_log = {entry["source"]: entry for entry in entries + bare}
         """As it was when the dataset was opened."""
         self.add(None, bare)
 
     def add(self, games: pa.Table | None, entries: Sequence[Mapping[str, object]]) -> None:
-        """The games go first. If the ledger is then lost to a kill, the next build finds the games already there."""
+        """The games go first. If the file log is then lost to a kill, the next build finds the games already there."""
         if not entries:
             return
         self._number += 1
@@ -50,7 +50,7 @@ class Writer:
         if games and games.num_rows:
             added |= self._write(shard_name(GAMES, self._number), shard_bytes(games), game_ids(games))
             self.games |= store.stored_games([games])
-        added |= self._write(shard_name(FILES, self._number), shard_bytes(pa.Table.from_pylist(entries, LEDGER)))
+        added |= self._write(shard_name(FILES, self._number), shard_bytes(pa.Table.from_pylist(entries, FILE_LOG)))
         extend_manifest(self.folder, added)
 
     def add_terrain(self, name: str, contents: bytes) -> None:
@@ -146,7 +146,7 @@ def _prepare(folder: Path, settings: Mapping[str, object]) -> tuple[Survey, list
 
 
 def _still_lost(found: Survey) -> dict[str, Listing]:
-    """A lost shard of the ledger is not, since the files that it told of are simply handled again."""
+    """A lost shard of the file log is not, since the files that it told of are simply handled again."""
     stored, lost = found.games(), {}
     for name, listing in found.lost.items():
         games = tuple(game for game in listing.games if game not in stored)

@@ -7,7 +7,7 @@ from .units import Attribute
 
 
 @dataclass(frozen=True, slots=True)
-class Spell:
+class SpellData:
     """A row of spells.csv. A cast is channelled, flies, waits, and then strikes once or for a while."""
 
     ability: str
@@ -63,4 +63,4 @@ class Spell:
     """See docs/tables.md for the list."""
 
 
-SPELLS = {spell.ability: spell for spell in read_table(TABLES / "spells.csv", Spell)}
+SPELLS = {spell.ability: spell for spell in read_table(TABLES / "spells.csv", SpellData)}

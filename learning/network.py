@@ -15,19 +15,19 @@ LEAST_USE = 0.001
 """A ramp is left out if fewer of the training rows than this differ from its usual value."""
 SAMPLE_ROWS = 20_000
 
-Knots = Sequence[Sequence[float]]
+BinEdges = Sequence[Sequence[float]]
 """For each input, the values at which it is cut into ramps: (0, 1) leaves it whole, and () leaves it out."""
 
 
-class Network(nn.Module):
-    """Takes rows as [step, lane, column] and a state as [lane, state_size]. Gives logits and the next state."""
+class RecurrentNetwork(nn.Module):
+    """Takes rows as [step, batch, column] and a state as [batch, state_size]. Gives logits and the next state."""
 
     shape: Any
     """A dataclass of all that is needed to make it again, with `inputs` and `outputs`."""
     state_size: int
 
-    def blank_state(self, lanes: int) -> Tensor:
-        return next(self.parameters()).new_zeros(lanes, self.state_size)
+    def blank_state(self, batch_size: int) -> Tensor:
+        return next(self.parameters()).new_zeros(batch_size, self.state_size)
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def sample_of(rows: Tensor) -> Tensor:
     return rows[:: 1 + len(rows) // SAMPLE_ROWS].float()
 
 
-class Ramps(nn.Module):
+class PiecewiseLinear(nn.Module):
     """Cuts inputs into pieces and standardises each, so that a sharp threshold, such as a price, is quick to learn."""
 
     sources: Tensor
@@ -63,8 +63,8 @@ class Ramps(nn.Module):
             self.register_buffer(name, torch.zeros(count))
 
     @classmethod
-    def for_rows(cls, rows: Tensor, knots: Knots | None = None) -> "Ramps":
-        cuts = [(0, 1)] * rows.shape[1] if knots is None else knots
+    def for_rows(cls, rows: Tensor, bin_edges: BinEdges | None = None) -> "PiecewiseLinear":
+        cuts = [(0, 1)] * rows.shape[1] if bin_edges is None else bin_edges
         sources, lows, highs = torch.tensor([(at, *ends) for at, each in enumerate(cuts) for ends in pairwise(each)]).T
         sample = sample_of(rows)[:, sources.long()].clamp(lows.float(), highs.float())
         used = (sample != sample.median(0).values).float().mean(0) >= LEAST_USE
@@ -85,7 +85,7 @@ class Ramps(nn.Module):
         return torch.addcmul(self.offsets, pieces, self.scales)
 
 
-class Block(nn.Module):
+class GatedBlock(nn.Module):
     """A gated residual block."""
 
     def __init__(self, width: int, dropout: float) -> None:
@@ -105,24 +105,24 @@ class LockedDropout(nn.Dropout):
         return values * super().forward(torch.ones_like(values[:1])) if self.training and self.p else values
 
 
-class Compact(Network):
+class Compact(RecurrentNetwork):
     """Encodes a row, adds what a GRU remembers of the earlier ones, and refines that in gated residual blocks."""
 
     def __init__(self, shape: Shape) -> None:
         super().__init__()
         self.shape, self.state_size = shape, shape.memory
-        self.ramps = Ramps(shape.ramps)
+        self.ramps = PiecewiseLinear(shape.ramps)
         self.dropout = LockedDropout(shape.dropout)
         self.encode = nn.Linear(shape.ramps, shape.width)
         self.remember = nn.GRU(shape.width, shape.memory)
         self.recall = nn.Linear(shape.memory, shape.width)
-        self.blocks = nn.Sequential(*(Block(shape.width, shape.dropout) for _ in range(shape.blocks)))
+        self.blocks = nn.Sequential(*(GatedBlock(shape.width, shape.dropout) for _ in range(shape.blocks)))
         self.decide = nn.Linear(shape.width, shape.outputs)
 
     @classmethod
-    def for_rows(cls, shape: Shape, rows: Tensor, knots: Knots | None = None) -> "Compact":
+    def for_rows(cls, shape: Shape, rows: Tensor, bin_edges: BinEdges | None = None) -> "Compact":
         """An untrained one whose ramps are fitted to these training rows."""
-        ramps = Ramps.for_rows(rows, knots)
+        ramps = PiecewiseLinear.for_rows(rows, bin_edges)
         network = cls(replace(shape, ramps=len(ramps.sources)))
         network.ramps = ramps
         return network

@@ -16,8 +16,8 @@ from ..common.names import expanded
 from ..dataset.catalog import ACTIONS, RACES
 from ..dataset.columns import COLUMNS, FEATURE_VERSION, Columns
 from ..gamedata.units import Race
-from .network import Compact, Network, Shape
-from .paper.networks import Ends, Global, Spatial
+from .network import Compact, RecurrentNetwork, Shape
+from .paper.networks import Global, Sizes, Spatial
 
 FORMAT = "CARL weights"
 VERSION = 1
@@ -25,7 +25,7 @@ SHIPPED = Path(__file__).with_name("shipped")
 WIN, BOTH = "win", "win-both"
 """The names of the networks that see one player, and both."""
 
-_KINDS = {"Compact": (Compact, Shape), "Global": (Global, Ends), "Spatial": (Spatial, Ends)}
+_KINDS = {"Compact": (Compact, Shape), "Global": (Global, Sizes), "Spatial": (Spatial, Sizes)}
 _READING_ERRORS = (
     *(OSError, RuntimeError, EOFError, ValueError, LookupError),
     *(pickle.UnpicklingError, zipfile.BadZipFile, zlib.error),
@@ -38,7 +38,7 @@ def build_name(race: Race) -> str:
 
 @dataclass(frozen=True)
 class Model:
-    network: Network
+    network: RecurrentNetwork
     columns: Columns
     """Empty under the paper's protocol, where the dataset lays out the rows."""
     actions: tuple[str, ...] = ()

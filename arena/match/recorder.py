@@ -7,7 +7,7 @@ from typing import Any
 from s2clientprotocol import sc2api_pb2 as api
 
 from ...common.engines import SIMULATOR
-from ...dataset.recording import SIGHT_LOOPS, Entry, RecordingWriter
+from ...dataset.recording import SIGHT_LOOPS, EntryKind, RecordingWriter
 from ...simulator.api import identity
 from ...simulator.api.replay import shareable
 from ..engines.connection import ask, exchange
@@ -39,15 +39,15 @@ class Recorder:
                 slots[0].on_observation.append(self._ask_computer)
 
     def note_goal(self, goal: dict[str, Any]) -> None:
-        self._write(Entry.GOAL, goal)
+        self._write(EntryKind.GOAL, goal)
 
     def note_decision(self, decision: dict[str, Any]) -> None:
-        self._write(Entry.DECISION, decision)
+        self._write(EntryKind.DECISION, decision)
 
     def close(self) -> None:
         slot = self._slots[0]
         if slot.result:
-            self._write(Entry.RESULT, {"result": slot.result.name.lower(), "game_loops": slot.game_loop})
+            self._write(EntryKind.RESULT, {"result": slot.result.name.lower(), "game_loops": slot.game_loop})
         if self._writer:
             try:
                 self._writer.close()
@@ -61,20 +61,20 @@ class Recorder:
                 self._writer = RecordingWriter(self._path, self._about, info.game_info)
             except OSError as error:
                 self._give_up(error)
-            self._write(Entry.UNIT_TYPES, await exchange(self._slots[0].engine, UNIT_TYPES))
-        self._write(Entry.OBSERVATION, data)
+            self._write(EntryKind.UNIT_TYPES, await exchange(self._slots[0].engine, UNIT_TYPES))
+        self._write(EntryKind.OBSERVATION, data)
 
     async def _opponent_observed(self, answer: api.Response, data: bytes) -> None:
         slot, is_first = self._slots[1], self._sighted_loop is None
         if self._take_sighting(slot):
             if is_first:
-                self._write(Entry.OPPONENT_INFO, (await _game_info(slot)).SerializeToString())
-            self._write(Entry.OPPONENT_OBSERVATION, data)
+                self._write(EntryKind.OPPONENT_INFO, (await _game_info(slot)).SerializeToString())
+            self._write(EntryKind.OPPONENT_OBSERVATION, data)
 
     async def _ask_computer(self, answer: api.Response, data: bytes) -> None:
         """Asked of the engine past the slot, so the bot gets none of it."""
         if self._take_sighting(self._slots[0]):
-            self._write(Entry.OPPONENT_OBSERVATION, await exchange(self._slots[0].engine, COMPUTER_SIGHT))
+            self._write(EntryKind.OPPONENT_OBSERVATION, await exchange(self._slots[0].engine, COMPUTER_SIGHT))
 
     def _take_sighting(self, slot: PlayerSlot) -> bool:
         """Whether the opponent's sight at this loop is to be kept. The last one always is."""
@@ -84,7 +84,7 @@ class Recorder:
         self._sighted_loop = slot.game_loop
         return True
 
-    def _write(self, kind: Entry, contents: bytes | Mapping[str, object]) -> None:
+    def _write(self, kind: EntryKind, contents: bytes | Mapping[str, object]) -> None:
         if self._writer:
             try:
                 self._writer.write(kind, contents)

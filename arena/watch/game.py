@@ -12,7 +12,7 @@ from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
 
 from ...common.errors import InputError
-from ...dataset.recording import Frame, Recording
+from ...dataset.recording import RecordedFrame, Recording
 from ...dataset.skips import Reason, UnusableError
 from ...formats.capture import read_grid
 from ...formats.replay.file import DAMAGE, FRONT_BYTES, LARGEST_BYTES, read_file, version_of
@@ -104,7 +104,7 @@ class _GameReader:
         }
         return WatchedGame(page_data, self._own.loops[-1], result, len(histories), len(self._decisions.decisions))
 
-    def _add(self, frame: Frame) -> None:
+    def _add(self, frame: RecordedFrame) -> None:
         observation = frame.observation.observation
         if not self._first and (data := self._recording.unit_types):
             self._index.type_names |= {unit.unit_id: _text(unit.name) for unit in data.units if unit.name}

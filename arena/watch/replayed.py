@@ -6,7 +6,7 @@ from itertools import chain
 from s2clientprotocol import sc2api_pb2 as api
 
 from ...common.engines import SIMULATOR
-from ...dataset.recording import SIGHT_LOOPS, Frame
+from ...dataset.recording import SIGHT_LOOPS, RecordedFrame
 from ...formats.replay.file import ReplayFile
 from ...formats.replay.sight import StoredSight, thinned
 
@@ -31,7 +31,7 @@ class Replayed:
         result = file.results.get(bot.player_id)
         self.outcome = {"result": RESULTS[result]} if result else None  # type: ignore[index]
 
-    def frames(self) -> Iterator[Frame]:
+    def frames(self) -> Iterator[RecordedFrame]:
         for frame in self._frames:
             own, other = (self._sight.observation(player, frame) for player in self._sides)
-            yield Frame(own, opponent=[other])
+            yield RecordedFrame(own, opponent=[other])

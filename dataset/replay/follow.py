@@ -53,7 +53,7 @@ FIRST_INDEX, ITEMS = _fields("positions", "first_index", "items")
 PROTOSS = int(Race.PROTOSS)
 
 
-class World(NamedTuple):
+class FollowState(NamedTuple):
     """The state of the walk. Players are 1 and 2."""
 
     facts: NDArray[np.void]
@@ -68,7 +68,7 @@ class World(NamedTuple):
 
 
 @kernel
-def _note(world: World, player: int, loop: int, kind: Kind, thing: int, x: int, y: int) -> None:
+def _note(world: FollowState, player: int, loop: int, kind: Kind, thing: int, x: int, y: int) -> None:
     note = world.notes[world.written[0]]
     note["player"], note["loop"], note["kind"], note["thing"] = player, loop, kind.value, thing
     note["x"], note["y"] = min(max(x, 0), 255), min(max(y, 0), 255)
@@ -76,20 +76,20 @@ def _note(world: World, player: int, loop: int, kind: Kind, thing: int, x: int, 
 
 
 @kernel
-def _own(world: World, unit: np.void, loop: int, kind: Kind) -> None:
+def _own(world: FollowState, unit: np.void, loop: int, kind: Kind) -> None:
     """Only a structure's place is worth storing: a replay does not say where a unit has walked to."""
     fixed = world.facts[unit["thing"]]["is_structure"]
     _note(world, unit["owner"], loop, kind, unit["thing"], unit["x"] * fixed, unit["y"] * fixed)
 
 
 @kernel
-def _made(world: World, player: int, thing: int, start: int, end: int) -> None:
+def _made(world: FollowState, player: int, thing: int, start: int, end: int) -> None:
     _note(world, player, max(start, end - LONGEST_BUILD_LOOPS, 1), Kind.STARTED, thing, 0, 0)
     _note(world, player, end, Kind.ENDED, thing, 0, 0)
 
 
 @kernel
-def _know(world: World, unit: np.void, loop: int, thing: int) -> None:
+def _know(world: FollowState, unit: np.void, loop: int, thing: int) -> None:
     """The owner's opponent now knows the unit as this thing, or as NONE."""
     for kind, each in ((Kind.FORGOTTEN, unit["met_as"]), (Kind.MET, thing)):
         if each != NONE and unit["met_as"] != thing:
@@ -99,7 +99,7 @@ def _know(world: World, unit: np.void, loop: int, thing: int) -> None:
 
 
 @kernel
-def _meet_structures(world: World, player: int, loop: int, x: int, y: int) -> None:
+def _meet_structures(world: FollowState, player: int, loop: int, x: int, y: int) -> None:
     for unit in world.units:
         near = (unit["x"] - x) ** 2 + (unit["y"] - y) ** 2 <= CONTACT_RANGE**2
         if near and unit["alive"] and unit["owner"] != player and world.facts[unit["thing"]]["is_landmark"]:
@@ -107,7 +107,7 @@ def _meet_structures(world: World, player: int, loop: int, x: int, y: int) -> No
 
 
 @kernel
-def _arrive(world: World, event: Ints, thing: int) -> None:
+def _arrive(world: FollowState, event: Ints, thing: int) -> None:
     unit, loop, owner = world.units[event[INDEX]], event[LOOP], event[OWNER]
     unit["alive"] = thing != NONE and 1 <= owner <= 2 and world.facts[thing]["race"] == world.races[owner]
     if not unit["alive"]:
@@ -139,7 +139,7 @@ def _arrive(world: World, event: Ints, thing: int) -> None:
 
 
 @kernel
-def _start_loop(world: World, birth: Ints, thing: int) -> int:
+def _start_loop(world: FollowState, birth: Ints, thing: int) -> int:
     """An egg gives the true start. Otherwise it is one build time back, but not while the maker was still busy."""
     start: int = birth[LOOP] - world.facts[thing]["loops"]
     if birth[CREATOR] < 0 or not world.units[birth[CREATOR]]["alive"]:
@@ -154,14 +154,14 @@ def _start_loop(world: World, birth: Ints, thing: int) -> int:
 
 
 @kernel
-def _unplace(world: World, unit: np.void, loop: int) -> None:
+def _unplace(world: FollowState, unit: np.void, loop: int) -> None:
     _own(world, unit, loop, Kind.UNPLACED)
     if world.facts[unit["thing"]]["is_action"]:
         _note(world, unit["owner"], loop, Kind.ENDED, unit["thing"], 0, 0)
 
 
 @kernel
-def _finish(world: World, unit: np.void, loop: int) -> None:
+def _finish(world: FollowState, unit: np.void, loop: int) -> None:
     unit["finished"] = True
     _unplace(world, unit, loop)
     _own(world, unit, loop, Kind.APPEARED)
@@ -170,7 +170,7 @@ def _finish(world: World, unit: np.void, loop: int) -> None:
 
 
 @kernel
-def _change(world: World, unit: np.void, loop: int, thing: int) -> None:
+def _change(world: FollowState, unit: np.void, loop: int, thing: int) -> None:
     if (
         thing in (NONE, unit["thing"])
         or not unit["finished"]
@@ -188,7 +188,7 @@ def _change(world: World, unit: np.void, loop: int, thing: int) -> None:
 
 
 @kernel
-def _die(world: World, unit: np.void, event: Ints) -> None:
+def _die(world: FollowState, unit: np.void, event: Ints) -> None:
     """No killer means that it was used up: an egg, a templar, or a drone whose structure is done."""
     loop, owner, thing, killer_player = event[LOOP], unit["owner"], unit["thing"], event[KILLER_PLAYER]
     fact, special = world.facts[thing], world.special[0]
@@ -216,7 +216,7 @@ def _die(world: World, unit: np.void, event: Ints) -> None:
 
 
 @kernel
-def _fight(world: World, event: Ints, items: Ints) -> None:
+def _fight(world: FollowState, event: Ints, items: Ints) -> None:
     """An enemy in the report is known only if it is next to one of the player's own that is in it."""
     listed = items[event[ITEMS] + 1 : event[ITEMS] + 1 + 3 * min(items[event[ITEMS]] // 3, MOST_LISTED)]
     steps, xs, ys = listed[0::3], listed[1::3], listed[2::3]
@@ -240,7 +240,7 @@ def _fight(world: World, event: Ints, items: Ints) -> None:
 
 
 @kernel
-def follow(world: World, events: Ints, items: Ints, units: Ints, upgrades: Ints, hallucinating: Ints) -> None:
+def follow(world: FollowState, events: Ints, items: Ints, units: Ints, upgrades: Ints, hallucinating: Ints) -> None:
     """Fill `world.notes`. The last three give, for each name in the stream, its thing or its meaning as an ability."""
     for at, event in enumerate(events):
         kind, loop = event[KIND], event[LOOP]

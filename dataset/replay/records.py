@@ -8,7 +8,7 @@ from ...gamedata.units import Race
 from ..catalog import BY_UNIT_NAME, BY_UPGRADE_NAME, is_known_unit, is_known_upgrade
 from ..record import EVENT, MOST_LOOPS, STAT_LOOPS, STATS, USES, Kind, Record
 from ..skips import Reason, UnusableError
-from .follow import FACTS, NONE, NOTE, SPECIAL, UNIT, World, follow
+from .follow import FACTS, NONE, NOTE, SPECIAL, UNIT, FollowState, follow
 from .scan import LOOP
 from .tracker import STAT_NAMES, Table, Tracker
 
@@ -92,7 +92,7 @@ def _notes(tracker: Tracker, races: tuple[Race, Race]) -> NDArray[np.void]:
     if slots > MOST_UNIT_INDEX or tracker.rows[-1, LOOP] > MOST_LOOPS:
         raise UnusableError(Reason.DAMAGED, "its tracker events number a unit or a loop past the game's limit")
     notes = np.empty(_MOST_NOTES_AN_EVENT * len(tracker.rows) + 2 * len(tracker.items), NOTE)
-    world = World(
+    world = FollowState(
         FACTS,
         SPECIAL,
         np.array((0, *races)),

@@ -27,7 +27,7 @@ _DECODING_ERRORS = (ValueError, LookupError, TypeError, AttributeError, Recursio
 _MODS = ("Void.SC2Mod", "Liberty.SC2Campaign")
 
 
-class Result(IntEnum):
+class ReplayResult(IntEnum):
     UNKNOWN = 0
     WIN = 1
     LOSS = 2
@@ -35,12 +35,12 @@ class Result(IntEnum):
 
 
 @dataclass(frozen=True)
-class Player:
+class ReplayPlayer:
     name: str
     team: int
     is_human: bool
     """A bot that plays through the API counts as one. The built-in computer does not."""
-    result: Result
+    result: ReplayResult
     chose_random: bool
     apm: float | None
     mmr: int | None
@@ -51,7 +51,7 @@ class Summary:
     base_build: int
     loops: int
     map_name: str
-    players: tuple[Player, ...]
+    players: tuple[ReplayPlayer, ...]
     """Without observers, in the order of their player ids."""
     is_legacy_of_the_void: bool
     has_campaign_data: bool
@@ -94,13 +94,13 @@ def _summary(header: Any, details: Any, metadata: bytes) -> Summary:
     )
 
 
-def _player(details: Any, extra: dict[str, Any]) -> Player:
+def _player(details: Any, extra: dict[str, Any]) -> ReplayPlayer:
     mmr, apm = int(extra.get("MMR", 0)), extra.get("APM")
-    return Player(
+    return ReplayPlayer(
         details[_NAME].decode(errors="replace").rpartition("<sp/>")[2],
         int(details[_TEAM]),
         details[_CONTROL] == _HUMAN,
-        Result(details[_RESULT]),
+        ReplayResult(details[_RESULT]),
         extra.get("SelectedRace") == "Rand",
         None if apm is None else float(apm),
         mmr if 0 < mmr < _MOST_FIGURE else None,  # An unplaced player shows -36400.

@@ -3,9 +3,9 @@
 import math
 from html import escape
 
-from ...dataset.replay.summary import Result
+from ...dataset.replay.summary import ReplayResult
 from ...gamedata.clock import LOOPS_PER_SECOND, clock
-from .review import Chances, Review, Side, Step, TurningPoint
+from .review import BuildOrderLine, Chances, PlayerReview, Review, TurningPoint
 
 WIDTH, HEIGHT, LEFT, TOP, RIGHT, BOTTOM = 1000, 330, 48, 22, 20, 26
 MOST_TICKS = 12
@@ -13,7 +13,7 @@ LOSSES_SHOWN = 6
 SURPRISING = 0.05
 """A start to which the network gave less than this is marked."""
 COLOURS = ("first", "second")
-RESULTS = {Result.WIN: ", won", Result.LOSS: ", lost", Result.TIE: ", tied", Result.UNKNOWN: ""}
+RESULTS = {ReplayResult.WIN: ", won", ReplayResult.LOSS: ", lost", ReplayResult.TIE: ", tied", ReplayResult.UNKNOWN: ""}
 STYLE = """
 :root { color-scheme: light dark; --first: #2a78d6; --second: #d9622b; --faint: #8884; }
 body { font: 15px/1.45 system-ui, sans-serif; max-width: 1100px; margin: 2em auto; padding: 0 1em; }
@@ -63,7 +63,7 @@ A marked start had under {SURPRISING:.0%}. A replay does not show what was unfin
 """
 
 
-def _name(side: Side, place: int) -> str:
+def _name(side: PlayerReview, place: int) -> str:
     return f'<bdi class="{COLOURS[place]}">{escape(side.player.name or f"Player {place + 1}")}</bdi>'
 
 
@@ -120,7 +120,7 @@ def _losses(losses: dict[str, int]) -> str:
     return ", ".join(named[:LOSSES_SHOWN]) + (f" and {rest} more" if rest else "") or "nothing"
 
 
-def _build_order(name: str, side: Side) -> str:
+def _build_order(name: str, side: PlayerReview) -> str:
     agreed = sum(step.name == step.suggestions[0][0] for step in side.steps)
     table = _table(["Time", "Supply", "Started", "The network"], [_step(step) for step in side.steps])
     return (
@@ -128,7 +128,7 @@ def _build_order(name: str, side: Side) -> str:
     )
 
 
-def _step(step: Step) -> str:
+def _step(step: BuildOrderLine) -> str:
     classes = " ".join(["worker"] * step.is_worker + ["surprise"] * (step.chance < SURPRISING))
     likely = [each for at, each in enumerate(step.suggestions) if not at or each[1] >= SURPRISING]
     return (

@@ -12,7 +12,7 @@ from ...dataset.catalog import LABEL, THINGS
 from ...dataset.columns import Columns
 from ...dataset.features import features, figures
 from ...dataset.record import Kind, Record
-from ...dataset.replay.summary import Player, Summary
+from ...dataset.replay.summary import ReplayPlayer, Summary
 from ...dataset.sample import win_loops
 from ..inference import Predictor
 from ..training.rows import win_rows
@@ -31,7 +31,7 @@ _SUPPLY = Columns(["supply_used"])
 
 
 @dataclass(frozen=True)
-class Step:
+class BuildOrderLine:
     """One line of a build order."""
 
     loop: int
@@ -44,12 +44,12 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Side:
-    player: Player
+class PlayerReview:
+    player: ReplayPlayer
     race: str
     own_view: Chances
     """The chance of winning, from what this player knew."""
-    steps: list[Step]
+    steps: list[BuildOrderLine]
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class Review:
     loops: NDArray[np.int64]
     chances: Chances
     """The first player's chance of winning, from the state of both."""
-    sides: list[Side]
+    sides: list[PlayerReview]
     turning_points: list[TurningPoint]
     unknown: list[str]
     """Units and research that CARL has no name for, and that all of the above therefore lacks."""
@@ -82,7 +82,7 @@ def review(summary: Summary, records: list[Record], folder: Path | None = None) 
     first, second = (_logits(both, own, other) for own, other in (records, records[::-1]))
     loops, chances = win_loops(records[0]), expit((first - second) / 2)
     sides = [
-        Side(player, record.race.name.title(), expit(_logits(win, record)), _steps(build, record))
+        PlayerReview(player, record.race.name.title(), expit(_logits(win, record)), _steps(build, record))
         for player, record, build in zip(summary.players, records, builds, strict=True)
     ]
     points = []
@@ -113,7 +113,7 @@ def _logits(model: Model, record: Record, opponent: Record | None = None) -> Cha
     return Predictor(model).run(win_rows(record, model.columns, opponent))[:, 0]
 
 
-def _steps(model: Model, record: Record) -> list[Step]:
+def _steps(model: Model, record: Record) -> list[BuildOrderLine]:
     starts = record.of_kind(Kind.STARTED)
     if not len(starts):
         return []
@@ -129,7 +129,7 @@ def _steps(model: Model, record: Record) -> list[Step]:
         advice = predictor.ranked(logits[at], allowed[at])
         chance = dict(advice)[thing.name]
         loop = max(int(loops[at]), 0)
-        steps.append(Step(loop, int(supplies[at]), thing.name, thing.is_worker, chance, advice[:SUGGESTIONS]))
+        steps.append(BuildOrderLine(loop, int(supplies[at]), thing.name, thing.is_worker, chance, advice[:SUGGESTIONS]))
     return steps
 
 

@@ -11,10 +11,10 @@ from .merge import Starts
 from .opening import open_database
 from .reading import DamagedError, checked_version, contents_of, finding_damage, salvaged
 from .schema import connect
-from .values import Case, Contents, Game, Library
+from .values import Case, Contents, Library, PlayedGame
 from .writing import Added, add_sources, no_starts
 
-__all__ = ["Case", "Contents", "Game", "Library", "add_contents", "read_contents", "readable_contents"]
+__all__ = ["Case", "Contents", "Library", "PlayedGame", "add_contents", "read_contents", "readable_contents"]
 
 logger = logging.getLogger(__name__)
 

@@ -19,7 +19,7 @@ from .values import Library
 
 
 @dataclass(frozen=True, eq=False)
-class Snapshot(Immutable):
+class FileSnapshot(Immutable):
     """A case file at one moment. All copies that are made during a game share one."""
 
     image: bytes
@@ -29,7 +29,7 @@ class Snapshot(Immutable):
     bot_files: dict[str, str]
 
     @classmethod
-    def of(cls, database: sa.Engine, saved: dict[Task, Saved], bot_files: dict[str, str]) -> "Snapshot":
+    def of(cls, database: sa.Engine, saved: dict[Task, Saved], bot_files: dict[str, str]) -> "FileSnapshot":
         try:
             with database.connect() as connection:
                 return cls(connection.connection.serialize(), dict(saved), bot_files)
@@ -98,7 +98,7 @@ def _find_or_add(library: CaseLibrary, row: int, state: Floats, utilities: Float
 class Branch(Immutable):
     """Where a copy began, and what it has learned. A copy of a copy has that one's updates too."""
 
-    snapshot: Snapshot
+    snapshot: FileSnapshot
     shared_games: frozenset[str]
     """The keys of the games that the original had begun. Only the original says how those ended."""
     updates: tuple[Update, ...] = ()

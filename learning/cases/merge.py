@@ -10,22 +10,22 @@ from . import untraced
 from .history import MERGE, ROUNDING, Changes, Unpacked, case_keys, is_untraced, is_within, joined, summed, whole
 from .pooling import correction, pooled
 from .task import Task
-from .untraced import Kinship, Kinships, Past
-from .values import Case, Game, Library
+from .untraced import Past, Relation, Relations
+from .values import Case, Library, PlayedGame
 
 USUAL_CAPS = (10, 50)
 """Of evidence, in scenarios and in full games."""
 
 Starts = Callable[[Task], Library | None]
 """The shipped cases with which a library of a task begins."""
-Games = tuple[Sequence[Game], Sequence[Game]]
+Games = tuple[Sequence[PlayedGame], Sequence[PlayedGame]]
 """Ours and theirs."""
 
 
 def merged_library(
-    ours: Library, theirs: Library, starts: Starts, kinships: Kinships, games: Games = ((), ())
+    ours: Library, theirs: Library, starts: Starts, relations: Relations, games: Games = ((), ())
 ) -> Library:
-    """Our cases keep their places. It adds to `kinships`."""
+    """Our cases keep their places. It adds to `relations`."""
     held, offered = _by_key(ours), _by_key(theirs)
     if is_behind(theirs, ours):
         return replace(ours, cases=tuple(_union(held, offered).values()))
@@ -42,7 +42,7 @@ def merged_library(
     start = _start(starts(ours.task), ours.engine)
     shipped = start.changes if start else {}
     our_history, their_history = _history(ours, start), _history(theirs, start)
-    history = _joined_history(our_history, their_history, is_rare, past, kinships)
+    history = _joined_history(our_history, their_history, is_rare, past, relations)
     to_us, to_them = _news(history, our_history), _news(history, their_history)
 
     cases, corrections = _union(held, offered), Changes()
@@ -65,7 +65,9 @@ def merged_library(
     return Library(ours.engine, ours.task, trials, decisions, tuple(cases.values()), saves, revisions)
 
 
-def merged_games(ours: Sequence[Game], theirs: Sequence[Game], kinships: Kinships) -> tuple[Game, ...]:
+def merged_games(
+    ours: Sequence[PlayedGame], theirs: Sequence[PlayedGame], relations: Relations
+) -> tuple[PlayedGame, ...]:
     """Ours keep their places. A game that was under way when one file was copied takes its result from the other."""
     places = {key: place for place, game in enumerate(ours) for key in game.ids}
     same = {n: places[key] for n, game in enumerate(theirs) for key in game.ids if key in places}
@@ -73,7 +75,7 @@ def merged_games(ours: Sequence[Game], theirs: Sequence[Game], kinships: Kinship
     for their_file in sorted(their_files.keys() - our_files.keys()):
         for our_file in sorted(our_files.keys() - their_files.keys(), key=lambda file: (-len(our_files[file]), file)):
             held, offered, taken = our_files[our_file], their_files[their_file], set(same.values())
-            found = kinships.get((our_file, their_file), set())
+            found = relations.get((our_file, their_file), set())
             for first, second in untraced.same_games([ours[n] for n in held], [theirs[n] for n in offered], found):
                 if held[first] not in taken:
                     same.setdefault(offered[second], held[first])
@@ -136,7 +138,7 @@ def _joined_history(
     theirs: list[Unpacked],
     is_rare: Callable[[bytes], bool],
     past: Callable[[Unpacked, Unpacked], Past],
-    kinships: Kinships,
+    relations: Relations,
 ) -> list[Unpacked]:
     """Each source is in one revision of the result."""
     history = list(ours)
@@ -149,10 +151,10 @@ def _joined_history(
         if is_untraced(new.saves):
             for old in [each for each in history if is_untraced(each.saves) and not is_within(each.saves, their_saves)]:
                 pairs = list(itertools.product(old.saves, new.saves))
-                is_apart = all(Kinship.APART in kinships.get(pair, ()) for pair in pairs)
-                if not is_apart and (how := untraced.kinship(old, new, is_rare, shared := past(old, new))):
+                is_apart = all(Relation.APART in relations.get(pair, ()) for pair in pairs)
+                if not is_apart and (how := untraced.relation(old, new, is_rare, shared := past(old, new))):
                     for pair in pairs:
-                        kinships.setdefault(pair, set()).add(how)
+                        relations.setdefault(pair, set()).add(how)
                     new = untraced.combined(old, new, how, shared)
                     history = [each for each in history if each is not old]
         history.append(new)
@@ -165,7 +167,7 @@ def _absorbing(
     """It takes the place of the revisions with which it shares a source, such as an earlier save of its game."""
     old = summed([each for each in history if not new.saves.keys().isdisjoint(each.saves)])
     if not is_within(old.saves, new.saves):
-        new = untraced.combined(old, new, untraced.kinship(old, new, is_rare) or Kinship.FORKED)
+        new = untraced.combined(old, new, untraced.relation(old, new, is_rare) or Relation.FORKED)
     return new, [each for each in history if new.saves.keys().isdisjoint(each.saves)]
 
 

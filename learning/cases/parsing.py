@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from .history import inflated, joined, traced
 from .task import Task
-from .values import Case, Contents, Game, Library, Revision, Saves
+from .values import Case, Contents, Library, PlayedGame, Revision, Saves
 
 LARGEST = 1e100
 """Of any number. Squares and sums of larger ones would overflow."""
@@ -83,14 +83,14 @@ class _Parser:
             engine, map_name = (self._or(UNKNOWN, "name", _text, name) for name in (engine, map_name))
         return Case(state, utilities, engine, map_name, evidence, unmeasured)
 
-    def game(self, stored: Stored) -> Game:
+    def game(self, stored: Stored) -> PlayedGame:
         engine, opponent, matchup, opening = (
             _text(stored[key]) for key in ("engine", "opponent", "matchup", "opening")
         )
         map_name = self._or(UNKNOWN, "name", _text, stored.get("map"))
         result = None if stored["result"] is None else self._or(None, "result", _text, stored["result"])
         ids: tuple[str, ...] = self._or((), "merge record", _texts, stored.get("ids", []))
-        return Game(engine, map_name, opponent, matchup, opening, result, _text(stored.get("bot", "")), ids)
+        return PlayedGame(engine, map_name, opponent, matchup, opening, result, _text(stored.get("bot", "")), ids)
 
     def _or(self, otherwise: T, kind: str, parse: Callable[[Any], T], value: Any) -> T:
         """For a value without which the rest still serves."""

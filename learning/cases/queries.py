@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from .schema import cases, games, libraries, revisions
 from .task import Task
-from .values import Case, Game, Library
+from .values import Case, Library, PlayedGame
 
 
 class StoredCases(NamedTuple):
@@ -80,7 +80,7 @@ def update_library(connection: sa.Connection, library_id: int, old: Library, new
         connection.execute(libraries.update().filter_by(id=library_id).values(after))
 
 
-def update_games(connection: sa.Connection, old: Sequence[Game], new: Sequence[Game]) -> None:
+def update_games(connection: sa.Connection, old: Sequence[PlayedGame], new: Sequence[PlayedGame]) -> None:
     _update_rows(connection, games, sa.true(), map(vars, old), map(vars, new))
 
 

@@ -16,8 +16,6 @@ from .parsing import Stored, parsed
 from .schema import FORMAT_VERSION, LIBRARY_KEY, cases, check_format, games, libraries, metadata, revisions
 from .values import Contents, Library
 
-NOT_TEXT = "Could not decode"
-"""How Python's error begins for stored text that is not UTF-8. It has no code."""
 MOST_LOST_ROWS = 10**6
 """A larger gap comes from a damaged id."""
 
@@ -35,7 +33,8 @@ def finding_damage() -> Iterator[None]:
     except DBAPIError as error:
         code = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF
         is_corrupt = code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
-        if is_corrupt or str(error.orig).startswith(NOT_TEXT):
+        # Stored text that is not UTF-8 gives the one such error that is Python's own, and so has no code.
+        if is_corrupt or (not code and isinstance(error.orig, sqlite3.OperationalError)):
             raise DamagedError from error
         raise
     except UnicodeDecodeError as error:  # SQLite's message quotes the bytes that it could not read.

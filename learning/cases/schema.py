@@ -1,5 +1,6 @@
 """The tables of a case file, and connecting to one."""
 
+import functools
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -78,8 +79,18 @@ revisions = sa.Table(
 
 
 def connect(path: Path | None, *, writes: bool = True) -> sa.Engine:
+    return _file_engine(path.absolute(), writes) if path else _engine(None, writes)
+
+
+@functools.lru_cache(maxsize=8)
+def _file_engine(path: Path, writes: bool) -> sa.Engine:
+    """It keeps no connection open, but it keeps its compiled statements for the next game."""
+    return _engine(path, writes)
+
+
+def _engine(path: Path | None, writes: bool) -> sa.Engine:
     engine = sa.create_engine(
-        sa.URL.create("sqlite", database=str(path.absolute()) if path else None),
+        sa.URL.create("sqlite", database=str(path) if path else None),
         connect_args={"timeout": LOCK_WAIT_SECONDS, "isolation_level": None},
         poolclass=sa.NullPool if path else sa.StaticPool,
     )

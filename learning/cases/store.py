@@ -17,7 +17,7 @@ from ...common.engines import STARCRAFT
 from ...common.errors import InputError
 from . import saving
 from .contents import readable_contents
-from .copies import Branch, Snapshot, Update
+from .copies import Branch, FileSnapshot, Update
 from .history import is_untraced
 from .library import CaseLibrary
 from .opening import open_database
@@ -27,7 +27,7 @@ from .reading import contents_of
 from .schema import cases, games
 from .starting import library_id_for
 from .task import Task
-from .values import Contents, Game, Library
+from .values import Contents, Library, PlayedGame
 from .writing import add_sources
 
 logger = logging.getLogger(__name__)
@@ -68,12 +68,12 @@ class CaseStore:
         self._libraries: dict[Task, CaseLibrary] = {}
         self._saved: dict[Task, saving.Saved] = {}
         self._cases_loaded = 0
-        self._games: dict[str, Game] = {}
+        self._games: dict[str, PlayedGame] = {}
         """By key, those that were noted through this store."""
         self._unsaved_games: list[str] = []
         self._game_key = secrets.token_hex(8)
         self._saved_at = time.monotonic()
-        self._snapshot: Snapshot | None = None
+        self._snapshot: FileSnapshot | None = None
         """The file for copies to start from. Any change drops it but a save, which a copy can repeat."""
         self._checkpoints: dict[Task, saving.Checkpoint] = {}
         """Each library when it was loaded, or when the store was last copied."""
@@ -83,7 +83,7 @@ class CaseStore:
     def __getstate__(self) -> dict[str, Any]:
         self._checkpoint()
         if self._snapshot is None:
-            self._snapshot = Snapshot.of(self._database, self._saved, self._bot_files())
+            self._snapshot = FileSnapshot.of(self._database, self._saved, self._bot_files())
         branch = self._branch or Branch(self._snapshot, frozenset(self._games))
         return {name: value for name, value in vars(self).items() if name != "_database"} | {
             "path": None,
@@ -232,7 +232,9 @@ class CaseStore:
     def note_game(self, matchup: str, opening: str, result: str | None = None) -> str:
         """Note this game when it starts, and again with its result. Returns its key."""
         key = self._game_key
-        self._games[key] = Game(self.engine, self.map_name, self.opponent, matchup, opening, None, self.bot, (key,))
+        self._games[key] = PlayedGame(
+            self.engine, self.map_name, self.opponent, matchup, opening, None, self.bot, (key,)
+        )
         self.note_result(key, result)
         return key
 
@@ -272,6 +274,6 @@ class CaseStore:
         self.save_error = str(cause)
 
 
-def _save_game(connection: sa.Connection, game: Game) -> None:
+def _save_game(connection: sa.Connection, game: PlayedGame) -> None:
     if not connection.execute(games.update().filter_by(opponent=game.opponent, ids=game.ids), vars(game)).rowcount:
         connection.execute(games.insert(), vars(game))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...common.engines import SIMULATOR
 from .history import ROUNDING, UNTRACED, Changes, Unpacked, are_close, joined
-from .values import Game, Library, Saves
+from .values import Library, PlayedGame, Saves
 
 SURE_MARKS = 12
 """So many numbers alike are no chance. Fewer can be, since games open alike."""
@@ -16,7 +16,7 @@ SHARE_OF_MARKS = 0.5
 """Of the smaller side's cases. It shows the same where little was learned."""
 
 
-class Kinship(Enum):
+class Relation(Enum):
     SAME = "the same learning"
     EARLIER = "the first grew into the second"
     LATER = "the second grew into the first"
@@ -24,7 +24,7 @@ class Kinship(Enum):
     APART = "they have no game in common, so what they learned alike they learned by chance"
 
 
-Kinships = dict[tuple[str, str], set[Kinship]]
+Relations = dict[tuple[str, str], set[Relation]]
 """For the ids of two untraced files, ours and theirs, how they were found to be related."""
 
 
@@ -44,14 +44,14 @@ class Past(NamedTuple):
 ALL_PAST = Past(1, 1)
 
 
-def kinship(
+def relation(
     first: Unpacked, second: Unpacked, is_rare: Callable[[bytes], bool], past: Past = ALL_PAST
-) -> Kinship | None:
+) -> Relation | None:
     """None if the two were learned apart. `is_rare` says of a case that no other game would have kept its state."""
     ours, theirs = first.changes, second.changes
     shared = ours.keys() & theirs.keys()
     if ours.keys() == theirs.keys() and all(are_close(ours[key], theirs[key]) for key in shared):
-        return Kinship.SAME if shared else None
+        return Relation.SAME if shared else None
     rare = set(filter(is_rare, ours.keys() | theirs.keys()))
     marks = sum(key in rare or _have_a_gain_alike(ours[key], theirs[key]) for key in shared)
     earlier, later = sorted((first, second), key=lambda each: (each.decisions, len(each.changes)))
@@ -60,14 +60,14 @@ def kinship(
     if marks == 0 or (marks < needed and not has_grown):
         return None
     if past.has_forked or not has_grown:
-        return Kinship.FORKED
-    return Kinship.EARLIER if earlier is first else Kinship.LATER
+        return Relation.FORKED
+    return Relation.EARLIER if earlier is first else Relation.LATER
 
 
-def combined(first: Unpacked, second: Unpacked, how: Kinship, past: Past = ALL_PAST) -> Unpacked:
+def combined(first: Unpacked, second: Unpacked, how: Relation, past: Past = ALL_PAST) -> Unpacked:
     saves = joined([first.saves, second.saves])
-    if how != Kinship.FORKED:
-        kept = second if how == Kinship.EARLIER else first
+    if how != Relation.FORKED:
+        kept = second if how == Relation.EARLIER else first
         return Unpacked(saves, kept.trials, kept.decisions, kept.changes)
     trials, decisions = (
         sum(counts) - min(*counts, round(past.part_of(*counts)))
@@ -76,10 +76,12 @@ def combined(first: Unpacked, second: Unpacked, how: Kinship, past: Past = ALL_P
     return Unpacked(saves, trials, decisions, _rejoined(first.changes, second.changes, past))
 
 
-def common_past(ours: Sequence[Game], theirs: Sequence[Game], files: tuple[Saves, Saves], library: Library) -> Past:
+def common_past(
+    ours: Sequence[PlayedGame], theirs: Sequence[PlayedGame], files: tuple[Saves, Saves], library: Library
+) -> Past:
     """Of the games from which the library has learned, in some of our untraced files and some of theirs."""
 
-    def taught(games: Sequence[Game], sources: Saves) -> list[list[int]]:
+    def taught(games: Sequence[PlayedGame], sources: Saves) -> list[list[int]]:
         kinds = {(engine, library.task.matchup) for engine in (library.engine, SIMULATOR)}
         held = (places for file, places in by_file(games).items() if file in sources)
         return [[n for n in places if (games[n].engine, games[n].matchup) in kinds] for places in held]
@@ -89,7 +91,7 @@ def common_past(ours: Sequence[Game], theirs: Sequence[Game], files: tuple[Saves
     if not all(played):
         return ALL_PAST
     shared = max(
-        len(same_games([ours[n] for n in held], [theirs[n] for n in offered], {Kinship.FORKED}))
+        len(same_games([ours[n] for n in held], [theirs[n] for n in offered], {Relation.FORKED}))
         for held, offered in itertools.product(first, second)
     )
     has_forked = not (played[0] <= played[1] or played[1] <= played[0])
@@ -125,32 +127,32 @@ def _size(change: tuple[float, ...]) -> tuple[float, ...]:
     return change[2], abs(change[0]), abs(change[1])
 
 
-def same_games(ours: Sequence[Game], theirs: Sequence[Game], found: set[Kinship]) -> list[tuple[int, int]]:
+def same_games(ours: Sequence[PlayedGame], theirs: Sequence[PlayedGame], found: set[Relation]) -> list[tuple[int, int]]:
     """The places of the games that two files share, given how their libraries are related."""
     alike = next((n for n, pair in enumerate(zip(ours, theirs, strict=False)) if pair[0] != pair[1]), None)
     shortest = min(len(ours), len(theirs))
-    is_forked = Kinship.FORKED in found or {Kinship.EARLIER, Kinship.LATER} <= found
+    is_forked = Relation.FORKED in found or {Relation.EARLIER, Relation.LATER} <= found
     if not found:
-        # Games alone show kinship only by a run that is varied enough to be no chance.
+        # Games alone show a relation only by a run that is varied enough to be no chance.
         run = shortest if alike is None else alike
         return [(n, n) for n in range(run)] if len(set(ours[:run])) > 2 else []
     if is_forked and alike != 0:
         # Each side of a fork has played a game of its own, however alike they look.
         return [(n, n) for n in range(alike or shortest - 1)]
-    places: dict[Game, list[int]] = {}
+    places: dict[PlayedGame, list[int]] = {}
     for n, game in reversed(list(enumerate(ours))):
         places.setdefault(game, []).append(n)
     return [(places[game].pop(), n) for n, game in enumerate(theirs) if places.get(game)]
 
 
-def strangers(ours: Sequence[Game], theirs: Sequence[Game]) -> Kinships:
+def unrelated_files(ours: Sequence[PlayedGame], theirs: Sequence[PlayedGame]) -> Relations:
     first, second = (
         {file: {games[n] for n in places} for file, places in by_file(games).items()} for games in (ours, theirs)
     )
-    return {(one, other): {Kinship.APART} for one in first for other in second if first[one].isdisjoint(second[other])}
+    return {(one, other): {Relation.APART} for one in first for other in second if first[one].isdisjoint(second[other])}
 
 
-def by_file(games: Sequence[Game]) -> dict[str, list[int]]:
+def by_file(games: Sequence[PlayedGame]) -> dict[str, list[int]]:
     """By the id of each untraced file, the places of its games, in that file's order."""
     found: dict[str, list[tuple[int, str, int]]] = {}
     for place, game in enumerate(games):

@@ -67,7 +67,7 @@ class Library:
 
 
 @dataclass(frozen=True)
-class Game(Immutable):
+class PlayedGame(Immutable):
     engine: str
     map: str
     opponent: str
@@ -82,7 +82,7 @@ class Game(Immutable):
 @dataclass(frozen=True)
 class Contents:
     libraries: tuple[Library, ...]
-    games: tuple[Game, ...]
+    games: tuple[PlayedGame, ...]
     losses: tuple[str, ...] = field(default=(), compare=False)
     """What could not be read."""
 

@@ -10,26 +10,26 @@ import torch
 
 from ...common.errors import InputError
 from ...dataset.reader import Dataset
-from ..paper.protocol import MODELS, SIDES, TASKS, Cell
+from ..paper.protocol import MODELS, SIDES, TASKS, TableCell
 from ..weights import load_model
 from .scores import Answers, paired, summary
 
 
 @dataclass(frozen=True)
-class Result:
-    cell: Cell
+class CellScores:
+    cell: TableCell
     answers: Answers
     scores: dict[str, Any]
 
 
-def cells_in(folder: Path) -> list[Cell]:
-    cells = (Cell(model, task, side) for task in TASKS for side in SIDES for model in MODELS)
+def cells_in(folder: Path) -> list[TableCell]:
+    cells = (TableCell(model, task, side) for task in TASKS for side in SIDES for model in MODELS)
     return [cell for cell in cells if os.path.lexists(folder / f"{cell.name}.pt")]
 
 
-def evaluate_cells(dataset: Dataset, folder: Path, split: str | None, device: torch.device) -> list[Result]:
+def evaluate_cells(dataset: Dataset, folder: Path, split: str | None, device: torch.device) -> list[CellScores]:
     """Ours is paired with each of the paper's networks that has the same task and matchup."""
-    results: list[Result] = []
+    results: list[CellScores] = []
     for cell in cells_in(folder):
         model, sequences = load_model(cell.name, folder), cell.sequences(dataset, split)
         if not sequences:
@@ -47,11 +47,11 @@ def evaluate_cells(dataset: Dataset, folder: Path, split: str | None, device: to
         if cell.model == "compact":
             rivals = [each for each in results if (each.cell.task, each.cell.side) == (cell.task, cell.side)]
             scores["lead_over"] = {rival.cell.model: paired(answers, rival.answers) for rival in rivals}
-        results.append(Result(cell, answers, scores))
+        results.append(CellScores(cell, answers, scores))
     return results
 
 
-def headline(results: Sequence[Result]) -> dict[str, Any]:
+def headline(results: Sequence[CellScores]) -> dict[str, Any]:
     """For each task, the scores of the first kind of network that has any, over all its matchups."""
     scores: dict[str, Any] = {}
     for task in TASKS:

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from ...dataset.catalog import RACES
-from ...dataset.game import Game
+from ...dataset.game import ParsedGame
 from ...dataset.reader import Dataset
 from ...gamedata.units import Race
 from ..training.rows import build_sequences, win_sequences
@@ -34,7 +34,9 @@ def evaluate_ours(dataset: Dataset, folder: Path, split: str | None, device: tor
     return scores
 
 
-def win_answers(model: Model, games: Sequence[Game], device: torch.device, *, both: bool = False) -> Answers | None:
+def win_answers(
+    model: Model, games: Sequence[ParsedGame], device: torch.device, *, both: bool = False
+) -> Answers | None:
     """With `both`, the network is asked from each side, and the two answers are made to add up to 1."""
     sequences = win_sequences(games, model.columns, both=both)
     if not sequences:
@@ -46,6 +48,6 @@ def win_answers(model: Model, games: Sequence[Game], device: torch.device, *, bo
     return Answers.from_logits(logits, sequences)
 
 
-def build_answers(model: Model, games: Sequence[Game], race: Race, device: torch.device) -> Answers | None:
+def build_answers(model: Model, games: Sequence[ParsedGame], race: Race, device: torch.device) -> Answers | None:
     sequences = build_sequences(games, race, model.columns)
     return Answers.of(model.network, sequences, device) if sequences else None

@@ -10,7 +10,7 @@ import torch
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from ..network import Network
+from ..network import RecurrentNetwork
 from ..training.sequences import Sequences, predict
 from .measures import Measure, build_measures, calibration_error, win_measures
 
@@ -27,7 +27,9 @@ class Answers:
     """The share of its sequence that came before the row."""
 
     @classmethod
-    def of(cls, network: Network, sequences: Sequences, device: torch.device, *, fast: bool = False) -> "Answers":
+    def of(
+        cls, network: RecurrentNetwork, sequences: Sequences, device: torch.device, *, fast: bool = False
+    ) -> "Answers":
         return cls.from_logits(predict(network.to(device), sequences.to(device), fast=fast).cpu().numpy(), sequences)
 
     @classmethod

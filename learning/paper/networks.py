@@ -5,23 +5,23 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from ..network import Network
+from ..network import RecurrentNetwork
 
 PLANES = 13
 
 
 @dataclass(frozen=True)
-class Ends:
+class Sizes:
     inputs: int
     outputs: int
 
 
-class Global(Network):
+class Global(RecurrentNetwork):
     """Figure 4. The layers have the figure's letters. The sigmoid or the softmax is in the loss."""
 
     state_size = 2048 + 512
 
-    def __init__(self, shape: Ends) -> None:
+    def __init__(self, shape: Sizes) -> None:
         super().__init__()
         self.shape = shape
         self.a = nn.Linear(shape.inputs, 1024)
@@ -37,12 +37,12 @@ class Global(Network):
         return self.e(out_d), torch.cat([state_c[0], state_d[0]], -1)
 
 
-class Spatial(Network):
+class Spatial(RecurrentNetwork):
     """Figure 6. The paper gives no kernels or strides, so those are its published code's."""
 
     state_size = 128
 
-    def __init__(self, shape: Ends) -> None:
+    def __init__(self, shape: Sizes) -> None:
         super().__init__()
         self.shape = shape
         self.a = nn.Conv2d(PLANES, 16, 8, stride=4)

@@ -9,7 +9,7 @@ from ...common.errors import InputError
 from ...dataset.catalog import RACES, matchup
 from ...dataset.examples import Example, Task, paper_examples
 from ...dataset.reader import Dataset
-from ..training.sequences import Sequences, Story
+from ..training.sequences import Episode, Sequences
 
 SIDES = {f"{race.name[0]}v{enemy.name[0]}": (race, enemy) for race in RACES for enemy in RACES}
 """The player's race comes first, so ZvP is the other side of PvZ's games."""
@@ -22,7 +22,7 @@ TASKS: tuple[Task, ...] = ("win", "build")
 
 
 @dataclass(frozen=True)
-class Cell:
+class TableCell:
     """One figure in the paper's tables, and so one network."""
 
     model: str
@@ -44,9 +44,9 @@ class Cell:
     def sequences(self, dataset: Dataset, split: str | None) -> Sequences:
         if self.model == "spatial" and dataset.is_imported:
             raise InputError(f"{dataset.folder} has MSC's global features and no planes; use --model global")
-        return Sequences.of(map(self._story, self.examples(dataset, split)))
+        return Sequences.of(map(self._episode, self.examples(dataset, split)))
 
-    def _story(self, example: Example) -> Story:
+    def _episode(self, example: Example) -> Episode:
         won = np.full(len(example.features), example.won, np.float32)
         targets = {"won": won} if example.labels is None else {"label": example.labels}
-        return Story(example.game, example.features, targets, example.planes if self.model == "spatial" else None)
+        return Episode(example.game, example.features, targets, example.planes if self.model == "spatial" else None)

@@ -9,10 +9,10 @@ from matplotlib.figure import Figure
 from ...common.outputs import Output
 from ...dataset.columns import ALL, Columns
 from ...dataset.features import figures
-from ...dataset.game import Game
+from ...dataset.game import ParsedGame
 from ...dataset.reader import Dataset
 from ...dataset.sample import win_loops
-from ..evaluation.cells import Result
+from ..evaluation.cells import CellScores
 from ..evaluation.scores import accuracy_by_part, figure_text
 from ..training.figures import is_figure, png_of
 from .protocol import SIDES
@@ -47,7 +47,7 @@ def report_outputs(folder: Path, command: str) -> list[Output]:
     return [markdown, *(Output(folder / name, command, is_own) for name in ("figure3.png", "figure5.png"))]
 
 
-def write_report(results: Sequence[Result], dataset: Dataset, outputs: Sequence[Output]) -> None:
+def write_report(results: Sequence[CellScores], dataset: Dataset, outputs: Sequence[Output]) -> None:
     """Figure 3 needs both players' records, which MSC's imported files and recordings lack."""
     markdown, *pictures = outputs
     games = [] if dataset.is_imported else [game for game in dataset.games() if len(game.views) == 2]
@@ -67,14 +67,14 @@ def _is_tables(path: Path) -> bool:
     return lines[0] in titles and all(not line or line in titles or line.startswith(b"| ") for line in lines)
 
 
-def tables(results: Sequence[Result]) -> str:
+def tables(results: Sequence[CellScores]) -> str:
     """As Markdown. A table with none of the paper's networks appears only if ours would otherwise be left out."""
     present = {(result.cell.model, result.cell.task) for result in results}
     wanted = [key for key in TITLES if key in present or (key[0] == "global" and ("compact", key[1]) in present)]
     return "\n".join(_table(results, model, task) for model, task in wanted)
 
 
-def _table(results: Sequence[Result], model: str, task: str) -> str:
+def _table(results: Sequence[CellScores], model: str, task: str) -> str:
     theirs, ours = (
         {each.cell.side: each.scores for each in results if (each.cell.model, each.cell.task) == (kind, task)}
         for kind in (model, "compact")
@@ -103,7 +103,7 @@ def _table(results: Sequence[Result], model: str, task: str) -> str:
     return f"## {TITLES[model, task]}\n\n" + "".join(f"| {' | '.join(cells)} |\n" for cells in rows)
 
 
-def observed_shares(games: Iterable[Game]) -> tuple[np.ndarray, np.ndarray]:
+def observed_shares(games: Iterable[ParsedGame]) -> tuple[np.ndarray, np.ndarray]:
     """At each row of each view: the progress of the game, and the share of the enemy's units that the player knows."""
     seen = Columns(name for name in ALL.names if name.startswith("seen_"))
     owned = Columns(name.replace("seen_", "own_") for name in seen.names)
@@ -117,7 +117,7 @@ def observed_shares(games: Iterable[Game]) -> tuple[np.ndarray, np.ndarray]:
     return np.concatenate(progress), np.concatenate(shares)
 
 
-def _figure_3(games: Sequence[Game]) -> Figure:
+def _figure_3(games: Sequence[ParsedGame]) -> Figure:
     figure = Figure(figsize=SIZE_INCHES, layout="constrained")
     axes = figure.subplots()
     *_, mesh = axes.hist2d(*observed_shares(games), bins=BINS, range=[(0, 1), (0, 1)], density=True, norm="log")
@@ -128,7 +128,7 @@ def _figure_3(games: Sequence[Game]) -> Figure:
     return figure
 
 
-def _figure_5(results: Sequence[Result]) -> Figure:
+def _figure_5(results: Sequence[CellScores]) -> Figure:
     figure = Figure(figsize=SIZE_INCHES, layout="constrained")
     axes = figure.subplots()
     sides = list(dict.fromkeys(result.cell.side for result in results))

@@ -10,10 +10,10 @@ from matplotlib.ticker import MaxNLocator
 
 from ...common.outputs import Output
 from .figures import is_figure, png_of
-from .loop import Point
+from .loop import CurvePoint
 
 SIZE_INCHES, DPI = (6, 4), 100
-_HEADER = ",".join(field.name for field in fields(Point))
+_HEADER = ",".join(field.name for field in fields(CurvePoint))
 _TABLE = re.compile(rf"{_HEADER}\n(([-+.0-9a-z]+,){{6}}(True|False)\n)+".encode())
 
 
@@ -27,7 +27,7 @@ def curve_outputs(stem: Path) -> tuple[Output, Output]:
     return table, Output(stem.with_suffix(".png"), "train", is_own)
 
 
-def write_curve(curve: Sequence[Point], stem: Path) -> None:
+def write_curve(curve: Sequence[CurvePoint], stem: Path) -> None:
     table, picture = curve_outputs(stem)
     lines = [_HEADER, *(",".join(map(str, astuple(point))) for point in curve)]
     table.write("".join(f"{line}\n" for line in lines).encode())

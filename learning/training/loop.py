@@ -15,7 +15,7 @@ from torch.nn import functional
 
 from ...common.errors import InputError
 from ...common.files import whole_file
-from ..network import Network
+from ..network import RecurrentNetwork
 from ..weights import check_name, read_stamped, stamped
 from .devices import mixed_precision, threads_for
 from .sequences import Sequences, predict
@@ -27,10 +27,10 @@ WARM_UP_SHARE = 0.05
 
 
 @dataclass(frozen=True)
-class Regimen:
+class Hyperparameters:
     epochs: int
-    lanes: int
-    """The batch size, in sequences."""
+    batch_size: int
+    """In sequences."""
     steps: int
     """Gradients go back this many rows. The state is carried through the whole game."""
     learning_rate: float
@@ -48,7 +48,7 @@ class Regimen:
 
 
 @dataclass(frozen=True)
-class Point:
+class CurvePoint:
     """A point of the training curve. Times count from the start of training, through any resumption."""
 
     epoch: int
@@ -62,10 +62,10 @@ class Point:
 
 
 @dataclass(frozen=True)
-class Job:
+class TrainingJob:
     name: str
-    make_network: Callable[[], Network]
-    regimen: Regimen
+    make_network: Callable[[], RecurrentNetwork]
+    settings: Hyperparameters
     training: Sequences
     validation: Sequences
     loss: Loss
@@ -77,14 +77,14 @@ def _ignore(*_: object) -> None:
 
 
 @dataclass(frozen=True)
-class Bench:
+class TrainingSetup:
     """What the jobs of one run share."""
 
     device: torch.device = field(default_factory=lambda: torch.device("cpu"))
     seed: int = 0
     checkpoints: Path | None = None
     on_update: Callable[[str, int, int], object] = _ignore
-    on_point: Callable[[str, Point], object] = _ignore
+    on_point: Callable[[str, CurvePoint], object] = _ignore
 
 
 def log_loss(logits: Tensor, targets: Mapping[str, Tensor]) -> Tensor:
@@ -94,19 +94,19 @@ def log_loss(logits: Tensor, targets: Mapping[str, Tensor]) -> Tensor:
     return functional.cross_entropy(logits, targets["label"])
 
 
-def fit(job: Job, bench: Bench) -> tuple[Network, list[Point]]:
+def fit(job: TrainingJob, setup: TrainingSetup) -> tuple[RecurrentNetwork, list[CurvePoint]]:
     """The network as it was at its best validation loss, and the curve. It goes on from a checkpoint if one exists."""
-    trainer = _Trainer(job, bench)
-    path = bench.checkpoints / f"{job.name}.pt" if bench.checkpoints else None
+    trainer = _Trainer(job, setup)
+    path = setup.checkpoints / f"{job.name}.pt" if setup.checkpoints else None
     if path and path.exists():
         trainer.restore(path)
     saved = time.monotonic()
     with threads_for(trainer.network):
         for point in trainer.epochs():
-            if path and (time.monotonic() > saved + CHECKPOINT_SECONDS or point.epoch == job.regimen.epochs):
+            if path and (time.monotonic() > saved + CHECKPOINT_SECONDS or point.epoch == job.settings.epochs):
                 trainer.save(path)
                 saved = time.monotonic()
-            bench.on_point(job.name, point)
+            setup.on_point(job.name, point)
     trainer.network.load_state_dict(trainer.best)
     return trainer.network.eval(), trainer.curve
 
@@ -130,40 +130,42 @@ def _shuffled_forever(count: int, seed: int) -> Iterator[int]:
 
 
 class _Trainer:
-    def __init__(self, job: Job, bench: Bench) -> None:
-        self.job, self.bench, regimen = job, bench, job.regimen
-        torch.manual_seed(bench.seed)
-        self.network = job.make_network().to(bench.device)
-        self.training, self.validation = job.training.to(bench.device), job.validation.to(bench.device)
-        self.optimiser = torch.optim.AdamW(self.network.parameters(), weight_decay=regimen.weight_decay, fused=True)
-        self.scaler = torch.GradScaler(enabled=bench.device.type == "cuda")
-        lanes = min(regimen.lanes, len(self.training))
-        self.state = self.network.blank_state(lanes)
-        self.updates_an_epoch = math.ceil(np.ceil(self.training.lengths / regimen.steps).sum() / lanes)
-        self.curve: list[Point] = []
+    def __init__(self, job: TrainingJob, setup: TrainingSetup) -> None:
+        self.job, self.setup, settings = job, setup, job.settings
+        torch.manual_seed(setup.seed)
+        self.network = job.make_network().to(setup.device)
+        self.training, self.validation = job.training.to(setup.device), job.validation.to(setup.device)
+        self.optimiser = torch.optim.AdamW(self.network.parameters(), weight_decay=settings.weight_decay, fused=True)
+        self.scaler = torch.GradScaler(enabled=setup.device.type == "cuda")
+        batch_size = min(settings.batch_size, len(self.training))
+        self.state = self.network.blank_state(batch_size)
+        self.updates_an_epoch = math.ceil(np.ceil(self.training.lengths / settings.steps).sum() / batch_size)
+        self.curve: list[CurvePoint] = []
         self.best: dict[str, Tensor] = {}
 
-    def epochs(self) -> Iterator[Point]:
-        regimen, each = self.job.regimen, self.updates_an_epoch
-        order = _shuffled_forever(len(self.training), self.bench.seed)
-        chunks = islice(self.training.chunks(order, regimen.lanes, regimen.steps), len(self.curve) * each, None)
-        for epoch in range(len(self.curve), regimen.epochs):
-            before = self.curve[-1] if self.curve else Point(0, 0, 0, 0, 0, 0, kept=False)
+    def epochs(self) -> Iterator[CurvePoint]:
+        settings, each = self.job.settings, self.updates_an_epoch
+        order = _shuffled_forever(len(self.training), self.setup.seed)
+        chunks = islice(self.training.chunks(order, settings.batch_size, settings.steps), len(self.curve) * each, None)
+        for epoch in range(len(self.curve), settings.epochs):
+            before = self.curve[-1] if self.curve else CurvePoint(0, 0, 0, 0, 0, 0, kept=False)
             began, began_cpu = time.perf_counter(), time.process_time()
-            torch.manual_seed(self.bench.seed + 1000 * (epoch + 1))
+            torch.manual_seed(self.setup.seed + 1000 * (epoch + 1))
             self.network.train()
             total, rows = self.state.new_zeros(()), before.rows
             for update, chunk in enumerate(islice(chunks, each), epoch * each):
-                with mixed_precision(self.bench.device):
+                with mixed_precision(self.setup.device):
                     logits, numbers, self.state = self.training.run(self.network, chunk, self.state)
                 loss = self.job.loss(logits, {name: values[numbers] for name, values in self.training.targets.items()})
-                self._descend(loss, regimen.rate(update, each))
+                self._descend(loss, settings.rate(update, each))
                 total, rows = total + loss.detach(), rows + len(numbers)
-                self.bench.on_update(self.job.name, update + 1, regimen.epochs * each)
+                self.setup.on_update(self.job.name, update + 1, settings.epochs * each)
             validation_loss, kept = self._validate()
             seconds = before.seconds + time.perf_counter() - began
             cpu_seconds = before.cpu_seconds + time.process_time() - began_cpu
-            self.curve.append(Point(epoch + 1, total.item() / each, validation_loss, seconds, cpu_seconds, rows, kept))
+            self.curve.append(
+                CurvePoint(epoch + 1, total.item() / each, validation_loss, seconds, cpu_seconds, rows, kept)
+            )
             yield self.curve[-1]
 
     def _descend(self, loss: Tensor, rate: float) -> None:
@@ -175,16 +177,18 @@ class _Trainer:
 
     def _validate(self) -> tuple[float, bool]:
         loss = log_loss(predict(self.network, self.validation, fast=True), self.validation.targets).item()
-        kept = all(loss <= point.validation_loss + self.job.regimen.slack for point in self.curve)
+        kept = all(loss <= point.validation_loss + self.job.settings.slack for point in self.curve)
         if kept:
             self.best = {name: values.to("cpu", copy=True) for name, values in self.network.state_dict().items()}
         return loss, kept
 
     def _identity(self) -> dict[str, Any]:
         """What must be the same for a checkpoint to be this job's. The number of epochs may be raised."""
+        settings = asdict(self.job.settings) | {"epochs": None}
+        settings["lanes"] = settings.pop("batch_size")  # The name that checkpoints have for it.
         return {
-            "seed": self.bench.seed,
-            "settings": {**asdict(self.job.regimen), "epochs": None},
+            "seed": self.setup.seed,
+            "settings": settings,
             "set of games": [sorted(self.training.games), sorted(self.validation.games)],
             "network": {name: list(values.shape) for name, values in self.network.state_dict().items()},
         }
@@ -205,5 +209,5 @@ class _Trainer:
         self.optimiser.load_state_dict(kept["optimiser"])
         if kept["scaler"]:
             self.scaler.load_state_dict(kept["scaler"])
-        self.state, self.best = kept["state"].to(self.bench.device), kept["best"]
-        self.curve = [Point(**point) for point in kept["curve"]]
+        self.state, self.best = kept["state"].to(self.setup.device), kept["best"]
+        self.curve = [CurvePoint(**point) for point in kept["curve"]]

@@ -7,13 +7,13 @@ import numpy as np
 from ...dataset.catalog import RACES
 from ...dataset.columns import ANY, BLOCKS, BUILD, Columns
 from ...dataset.features import Figures, features
-from ...dataset.game import Game, View
+from ...dataset.game import ParsedGame, PlayerView
 from ...dataset.record import Record
 from ...dataset.sample import start_rows, win_loops
 from ...gamedata.units import Race
-from .sequences import Sequences, Story
+from .sequences import Episode, Sequences
 
-Teach = Callable[[Game, View], Figures]
+Teach = Callable[[ParsedGame, PlayerView], Figures]
 """A chance of winning to aim at, for each of a view's rows."""
 
 
@@ -32,14 +32,14 @@ def build_columns(race: Race) -> Columns:
     return Columns(name for name in BUILD.names if name in possible)
 
 
-def build_story(game: str, record: Record, columns: Columns) -> Story:
+def build_episode(game: str, record: Record, columns: Columns) -> Episode:
     rows = start_rows(record)
-    return Story(game, features(record, rows.loops, columns, rows.starts), {"label": rows.labels})
+    return Episode(game, features(record, rows.loops, columns, rows.starts), {"label": rows.labels})
 
 
-def build_sequences(games: Iterable[Game], race: Race, columns: Columns) -> Sequences:
+def build_sequences(games: Iterable[ParsedGame], race: Race, columns: Columns) -> Sequences:
     views = ((game, view) for game in games for view in game.views if view.record.race is race)
-    return Sequences.of(build_story(game.id, view.record, columns) for game, view in views)
+    return Sequences.of(build_episode(game.id, view.record, columns) for game, view in views)
 
 
 def win_rows(record: Record, columns: Columns, opponent: Record | None = None) -> Figures:
@@ -50,15 +50,15 @@ def win_rows(record: Record, columns: Columns, opponent: Record | None = None) -
 
 
 def win_sequences(
-    games: Iterable[Game], columns: Columns, *, both: bool = False, teach: Teach | None = None
+    games: Iterable[ParsedGame], columns: Columns, *, both: bool = False, teach: Teach | None = None
 ) -> Sequences:
     """With `both`, games that have one player's view are left out, and the two views of the others are neighbours."""
 
-    def stories() -> Iterator[Story]:
+    def episodes() -> Iterator[Episode]:
         for game in games:
             for view in game.views if len(game.views) == 2 or not both else ():
                 rows = win_rows(view.record, columns, game.opponent(view) if both else None)
                 targets = {"won": np.full(len(rows), view.won, np.float32)}
-                yield Story(game.id, rows, {**targets, "lesson": teach(game, view)} if teach else targets)
+                yield Episode(game.id, rows, {**targets, "soft_target": teach(game, view)} if teach else targets)
 
-    return Sequences.of(stories())
+    return Sequences.of(episodes())

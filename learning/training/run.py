@@ -10,11 +10,11 @@ from ...common.errors import InputError
 from ...common.files import whole_file
 from ...common.outputs import Output
 from ...dataset.columns import Columns
-from ...dataset.game import Game
+from ...dataset.game import ParsedGame
 from ...dataset.reader import Dataset
 from ..weights import Model, read_stamped, write_model
 from .curves import curve_outputs, write_curve
-from .loop import Bench, Job, Point, another_run, fit, read_checkpoint
+from .loop import CurvePoint, TrainingJob, TrainingSetup, another_run, fit, read_checkpoint
 
 CHECKPOINTS, CURVES = "checkpoints", "curves"
 
@@ -23,15 +23,15 @@ CHECKPOINTS, CURVES = "checkpoints", "curves"
 class Run:
     dataset: Dataset
     out: Path
-    bench: Bench
+    setup: TrainingSetup
     resume: bool = False
     epochs: int | None = None
     """In place of each network's own number."""
-    curves: dict[str, list[Point]] = field(default_factory=dict)
+    curves: dict[str, list[CurvePoint]] = field(default_factory=dict)
     skipped: list[str] = field(default_factory=list)
 
     @cached_property
-    def games(self) -> tuple[list[Game], list[Game]]:
+    def games(self) -> tuple[list[ParsedGame], list[ParsedGame]]:
         """Those for training, and those for validation."""
         return list(self.dataset.games("train")), list(self.dataset.games("validation"))
 
@@ -47,7 +47,7 @@ class Run:
                 if not self.resume:
                     raise InputError(f"{self.out} holds a run already; add --resume to go on, or use a new --out")
                 kept = read_checkpoint(checkpoint)
-                if kept["identity"].get("seed") != self.bench.seed:
+                if kept["identity"].get("seed") != self.setup.seed:
                     raise another_run(checkpoint, "seed")
                 curve = kept["curve"]
             elif weights.exists():
@@ -55,17 +55,17 @@ class Run:
             for output in (self._weights(name, curve), *curve_outputs(self.out / CURVES / name)):
                 output.check()
 
-    def train(self, job: Job, columns: Columns | None = None, actions: tuple[str, ...] = ()) -> None:
+    def train(self, job: TrainingJob, columns: Columns | None = None, actions: tuple[str, ...] = ()) -> None:
         """Write the job's network and its curve, or note that the dataset has too few games for it."""
         if not (len(job.training) and len(job.validation)):
             if self.checkpoint(job.name).exists():
                 raise another_run(self.checkpoint(job.name), "set of games")
             self.skipped.append(job.name)
             return
-        job = replace(job, regimen=replace(job.regimen, epochs=self.epochs or job.regimen.epochs))
-        network, curve = fit(job, replace(self.bench, checkpoints=self.out / CHECKPOINTS))
+        job = replace(job, settings=replace(job.settings, epochs=self.epochs or job.settings.epochs))
+        network, curve = fit(job, replace(self.setup, checkpoints=self.out / CHECKPOINTS))
         self.curves[job.name], points = curve, list(map(asdict, curve))
-        about = {"games": len(set(job.training.games)), "seed": self.bench.seed, "curve": points}
+        about = {"games": len(set(job.training.games)), "seed": self.setup.seed, "curve": points}
         weights = self._weights(job.name, points)
         weights.check()
         with whole_file(weights.path) as file:
@@ -77,7 +77,7 @@ class Run:
 
 
 @dataclass(frozen=True)
-class Part:
+class JobGroup:
     """Networks that are trained together, and apart from all others."""
 
     names: tuple[str, ...]

@@ -1,4 +1,4 @@
-"""The rows of many games in one tensor, and a walk through them in lanes, as truncated backpropagation needs."""
+"""The rows of many games in one tensor, and a walk through them in batches, as truncated backpropagation needs."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -13,15 +13,15 @@ from torch import Tensor
 
 from ...dataset.examples import Planes
 from ...dataset.planes import PLANES, SIDE
-from ..network import Network
+from ..network import RecurrentNetwork
 from .devices import fast_type, mixed_precision, threads_for
 
 Numbers = NDArray[np.int64]
-PREDICTION_LANES, PREDICTION_STEPS = 64, 32
+PREDICTION_BATCH_SIZE, PREDICTION_STEPS = 64, 32
 
 
 @dataclass(frozen=True)
-class Story:
+class Episode:
     """One player's rows in one game, and for each name in `targets` a value for each row."""
 
     game: str
@@ -32,14 +32,14 @@ class Story:
 
 @dataclass(frozen=True)
 class Chunk:
-    """A few steps of each lane. A lane that reaches the end of its sequence repeats the last row until the next one."""
+    """A few steps of each slot of a batch. A slot whose sequence has ended repeats its last row."""
 
     rows: Numbers
-    """[step, lane]"""
+    """[step, batch]"""
     real: Numbers
     """The places in the flattened `rows` that are not such repeats."""
     fresh: NDArray[np.bool_]
-    """The lanes that begin a sequence."""
+    """The batch slots that begin a sequence."""
     sequences: Numbers
 
 
@@ -54,14 +54,14 @@ class Sequences:
     planes: list[Planes] = field(default_factory=list)
 
     @classmethod
-    def of(cls, stories: Iterable[Story]) -> "Sequences":
+    def of(cls, episodes: Iterable[Episode]) -> "Sequences":
         rows, targets, games, planes = [], defaultdict(list), [], []
-        for story in stories:
-            if len(story.features):
-                rows.append(torch.from_numpy(story.features).half())
-                games.append(story.game)
-                planes += [story.planes] if story.planes else []
-                for name, values in story.targets.items():
+        for episode in episodes:
+            if len(episode.features):
+                rows.append(torch.from_numpy(episode.features).half())
+                games.append(episode.game)
+                planes += [episode.planes] if episode.planes else []
+                for name, values in episode.targets.items():
                     targets[name].append(torch.from_numpy(values))
         features = torch.cat(rows) if rows else torch.empty(0, 0)
         joined = {name: torch.cat(parts) for name, parts in targets.items()}
@@ -78,10 +78,10 @@ class Sequences:
         targets = {name: values.to(device) for name, values in self.targets.items()}
         return replace(self, features=self.features.to(device), targets=targets)
 
-    def chunks(self, order: Iterator[int], lanes: int, steps: int) -> Iterator[Chunk]:
-        """Each lane takes the next sequence in `order` when it has finished one."""
-        lanes = min(lanes, len(self))
-        at, end, held = (np.zeros(lanes, np.int64) for _ in range(3))
+    def chunks(self, order: Iterator[int], batch_size: int, steps: int) -> Iterator[Chunk]:
+        """Each batch slot takes the next sequence in `order` when it has finished one."""
+        batch_size = min(batch_size, len(self))
+        at, end, held = (np.zeros(batch_size, np.int64) for _ in range(3))
         while True:
             fresh = at >= end
             taken = np.fromiter(islice(order, int(fresh.sum())), np.int64)
@@ -94,7 +94,7 @@ class Sequences:
             yield Chunk(np.minimum(rows, end - 1), real, fresh, held.copy())
             at += steps
 
-    def run(self, network: Network, chunk: Chunk, state: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def run(self, network: RecurrentNetwork, chunk: Chunk, state: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The logits of the chunk's real rows, the numbers of those rows, and the state to carry on with."""
         rows, real, fresh = (torch.from_numpy(each).to(state.device) for each in (chunk.rows, chunk.real, chunk.fresh))
         features = self.features.index_select(0, rows.flatten()).unflatten(0, rows.shape).float()
@@ -106,21 +106,21 @@ class Sequences:
         """Planes are too large to keep, at 208 KB a row."""
         dtype = fast_type(device) if torch.is_autocast_enabled(device.type) else torch.float32
         drawn = torch.zeros(*chunk.rows.shape, len(PLANES), SIDE, SIDE, dtype=dtype)
-        for lane, sequence in enumerate(chunk.sequences):
-            first, last = chunk.rows[[0, -1], lane] - self.offsets[sequence]
-            drawn[: last + 1 - first, lane] = torch.from_numpy(self.planes[sequence](slice(first, last + 1)))
+        for slot, sequence in enumerate(chunk.sequences):
+            first, last = chunk.rows[[0, -1], slot] - self.offsets[sequence]
+            drawn[: last + 1 - first, slot] = torch.from_numpy(self.planes[sequence](slice(first, last + 1)))
         return drawn.to(device)
 
 
 @torch.no_grad()
-def predict(network: Network, sequences: Sequences, *, fast: bool = False) -> Tensor:
+def predict(network: RecurrentNetwork, sequences: Sequences, *, fast: bool = False) -> Tensor:
     """The logits of every row, in order. `fast` allows mixed precision."""
     network.eval()
-    state = network.blank_state(min(PREDICTION_LANES, len(sequences)))
+    state = network.blank_state(min(PREDICTION_BATCH_SIZE, len(sequences)))
     longest_first = iter(np.argsort(-sequences.lengths, kind="stable").tolist())
     logits, rows = [], []
     with threads_for(network), mixed_precision(state.device, enabled=fast):
-        for chunk in sequences.chunks(longest_first, PREDICTION_LANES, PREDICTION_STEPS):
+        for chunk in sequences.chunks(longest_first, PREDICTION_BATCH_SIZE, PREDICTION_STEPS):
             some_logits, some_rows, state = sequences.run(network, chunk, state)
             logits.append(some_logits)
             rows.append(some_rows)

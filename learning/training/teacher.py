@@ -1,4 +1,4 @@
-"""Lessons for the win networks, from a teacher that sees both players.
+"""Soft targets for the win networks, from a teacher that sees both players.
 
 A result is one bit for a whole game, and a few thousand bits teach little. The teacher says at every row who is really
 ahead. Its sight shapes only the targets: a network's inputs stay those that its player knew.
@@ -15,14 +15,14 @@ from torch.nn import functional
 
 from ...dataset.columns import WIN_IN_REPLAYS
 from ...dataset.features import Figures, features
-from ...dataset.game import Game, View
+from ...dataset.game import ParsedGame, PlayerView
 from ...dataset.sample import win_loops
 from ...gamedata.units import Race
 from ..network import LEAST_SPREAD
 from .rows import totals
 
-FORESIGHT = 0.93
-"""The λ of the λ-return: a lesson is the teacher's opinion over about the next 14 rows, or 100 seconds."""
+LAMBDA = 0.93
+"""The λ of the λ-return: a soft target is the teacher's opinion over about the next 14 rows, or 100 seconds."""
 TOTALS_PENALTY, TYPES_PENALTY = 0.002, 0.15
 """Ridge penalties. The counts by type are many, and each says little."""
 ROW_STRIDE = 7
@@ -37,57 +37,57 @@ MOST_EDGE = 0.25
 class Teacher:
     """Logistic regression on one player's lead over the other in each feature."""
 
-    def __init__(self, games: Sequence[Game]) -> None:
+    def __init__(self, games: Sequence[ParsedGame]) -> None:
         pairs = [game for game in games if len(game.views) == 2]
         self._weights = _fit(pairs) if pairs else np.zeros(len(WIN_IN_REPLAYS), np.float32)
-        self._chances = {game.id: self._foresee(game) for game in pairs}
+        self._chances = {game.id: self._smoothed_chances(game) for game in pairs}
         sides = defaultdict(list)
         for game in pairs:
             sides[_races(game.views[0])].append(self._chances[game.id])
             sides[_races(game.views[1])].append(1 - self._chances[game.id])
         self._edges = {races: _edge(chances) for races, chances in sides.items()}
 
-    def lesson(self, game: Game, view: View) -> Figures:
+    def soft_targets(self, game: ParsedGame, view: PlayerView) -> Figures:
         """The chance of winning to aim at in each row of one of the teacher's games. A recording's is its result."""
         if len(game.views) == 1:
             return np.full(len(win_loops(view.record)), view.won, np.float32)
         chances = self._chances[game.id] if view is game.views[0] else 1 - self._chances[game.id]
         return expit(logit(chances) - self._edges[_races(view)][: len(chances)])
 
-    def _foresee(self, game: Game) -> Figures:
+    def _smoothed_chances(self, game: ParsedGame) -> Figures:
         first, second = _both_rows(game, slice(None))
         return lambda_return(expit((first - second) @ self._weights), won=game.views[0].won).clip(0, 1)
 
 
-def lesson_loss(logits: Tensor, targets: Mapping[str, Tensor]) -> Tensor:
-    return functional.binary_cross_entropy_with_logits(logits[:, 0], targets["lesson"])
+def distillation_loss(logits: Tensor, targets: Mapping[str, Tensor]) -> Tensor:
+    return functional.binary_cross_entropy_with_logits(logits[:, 0], targets["soft_target"])
 
 
 def lambda_return(chances: Figures, *, won: bool) -> Figures:
     """Each chance, mixed with the later ones and at last with the result."""
-    backwards, _ = lfilter([1 - FORESIGHT], [1, -FORESIGHT], chances[::-1], zi=[FORESIGHT * won])
+    backwards, _ = lfilter([1 - LAMBDA], [1, -LAMBDA], chances[::-1], zi=[LAMBDA * won])
     return np.array(backwards[::-1], np.float32)
 
 
-def _races(view: View) -> tuple[Race, Race]:
+def _races(view: PlayerView) -> tuple[Race, Race]:
     return view.record.race, view.record.enemy_race
 
 
 def _edge(games: Sequence[Figures]) -> Figures:
     """One race's mean lead over another at each row, in logits.
 
-    It belongs to one patch and its players, so it is taken out of the lessons.
+    It belongs to one patch and its players, so it is taken out of the soft targets.
     """
     rows = np.concatenate([np.arange(len(chances)) for chances in games])
     means = (np.bincount(rows, np.concatenate(games)) + EVEN_GAMES / 2) / (np.bincount(rows) + EVEN_GAMES)
     return np.asarray(logit(means).clip(-MOST_EDGE, MOST_EDGE), np.float32)
 
 
-def _both_rows(game: Game, which: slice) -> list[Figures]:
+def _both_rows(game: ParsedGame, which: slice) -> list[Figures]:
     return [features(view.record, win_loops(view.record)[which], WIN_IN_REPLAYS) for view in game.views]
 
 
-def _fit(games: Sequence[Game]) -> Figures:
+def _fit(games: Sequence[ParsedGame]) -> Figures:
     sampled = [_both_rows(game, slice(at % ROW_STRIDE, None, ROW_STRIDE)) for at, game in enumerate(games)]
     first, second = (np.vstack(side) for side in zip(*sampled, strict=True))
     won = np.repeat([game.views[0].won for game in games], [len(rows) for rows, _ in sampled])

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ...gamedata.spells import Spell
+from ...gamedata.spells import SpellData
 from ...gamedata.units import UNITS
 from ..engine import orders
 from ..engine.commands import Aim, Refusal, Result
@@ -32,7 +32,7 @@ class Interceptors(Cast):
     tick_loops = 6
     """One is launched a tick."""
 
-    def __init__(self, context: SpellContext, spell: Spell) -> None:
+    def __init__(self, context: SpellContext, spell: SpellData) -> None:
         super().__init__(context, spell)
         self._hangars: dict[int, Hangar] = {}
 

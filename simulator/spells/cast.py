@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ...gamedata.abilities import ABILITIES
 from ...gamedata.clock import LOOPS_PER_NORMAL_SECOND
-from ...gamedata.spells import Spell
+from ...gamedata.spells import SpellData
 from ...gamedata.units import UNITS
 from ..engine import bank
 from ..engine.commands import Aim, Refusal, Result, position_of
@@ -24,7 +24,7 @@ class Cast(UnitRule):
     """The rows that a subclass carries out."""
     autocast_by_default = False
 
-    def __init__(self, context: SpellContext, spell: Spell) -> None:
+    def __init__(self, context: SpellContext, spell: SpellData) -> None:
         super().__init__(context)
         self.spell = spell
         self.ability = ABILITIES[spell.ability]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ...gamedata.abilities import ABILITIES, Ability
 from ...gamedata.buffs import BUFFS
-from ...gamedata.spells import SPELLS, Spell
+from ...gamedata.spells import SPELLS, SpellData
 from ..engine.actions.cancelling import NeverOffered
 from ..engine.actions.catalog import engine_action
 from ..engine.actions.working import Mend
@@ -65,13 +65,13 @@ def _units(ability: Ability) -> str:
     return ", ".join(ability.units[:MOST_UNITS_NAMED]) + " and others" * more
 
 
-def _spell_row(spell: Spell) -> list[str]:
+def _spell_row(spell: SpellData) -> list[str]:
     ability = ABILITIES[spell.ability]
     costs = (f"{value:.4g}" if value else "" for value in (ability.energy, ability.cooldown_loops, ability.range))
     return [f"`{ability.name}`", _units(ability), *costs, "; ".join(_effects(spell))]
 
 
-def _effects(spell: Spell) -> Iterator[str]:
+def _effects(spell: SpellData) -> Iterator[str]:
     phrases = (
         (spell.health_cost, "costs {:g} health"),
         (spell.minerals, "costs {:g} minerals"),

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from ...gamedata.spells import Spell
+from ...gamedata.spells import SpellData
 from ...gamedata.units import UNITS, Race
 from ..engine import larvae
 from ..engine.commands import Aim
@@ -18,7 +18,7 @@ class Inject(Cast):
     abilities = ("EFFECT_INJECTLARVA",)
     TIMER = "QueenSpawnLarvaTimer"
 
-    def __init__(self, context: SpellContext, spell: Spell) -> None:
+    def __init__(self, context: SpellContext, spell: SpellData) -> None:
         super().__init__(context, spell)
         self._pending: Counter[int] = Counter()
 
@@ -52,7 +52,7 @@ class GenerateCreep(Cast):
     units = ("Overlord", "OverlordTransport")
     tick_loops = 24
 
-    def __init__(self, context: SpellContext, spell: Spell) -> None:
+    def __init__(self, context: SpellContext, spell: SpellData) -> None:
         super().__init__(context, spell)
         self._sources: set[int] = set()
 

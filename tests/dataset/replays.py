@@ -30,12 +30,12 @@ def with_stream(data, name, contents, stated_size=None):
     flags = mpyq.MPQ_FILE_EXISTS | mpyq.MPQ_FILE_SINGLE_UNIT | mpyq.MPQ_FILE_COMPRESS
     block = (len(data) - start, len(packed), stated_size or len(contents), flags)
     blocks[archive.get_hash_table_entry(name).block_table_index] = block
-    table = _encrypted([word for block in blocks for word in block], archive._hash("(block table)", "TABLE"))
+    table = encrypted([word for block in blocks for word in block], archive._hash("(block table)", "TABLE"))
     at = start + archive.header["block_table_offset"]
     return data[:at] + table + data[at + len(table) :] + packed
 
 
-def _encrypted(words, key):
+def encrypted(words, key):
     state, out = 0xEEEEEEEE, []
     for word in words:
         state = (state + mpyq.MPQArchive.encryption_table[0x400 + key % 256]) & WORD

@@ -23,7 +23,8 @@ from carl_sc2.dataset.info import describe
 from carl_sc2.dataset.reader import Dataset
 from carl_sc2.dataset.split import game_id, split_of
 from carl_sc2.dataset.writer import open_writer
-from tests.dataset.replays import KEPT, everything_in
+from tests.dataset.made_up import write_replays
+from tests.dataset.replays import everything_in
 
 
 def run(source, out, **options):
@@ -39,7 +40,7 @@ def contents(folder):
 
 
 def reasons(folder):
-    return {name.rpartition("/")[2]: entry["reason"] for name, entry in store.read_ledger(folder).items()}
+    return {name.rpartition("/")[2]: entry["reason"] for name, entry in store.read_file_log(folder).items()}
 
 
 def test_stored_games_read_back_as_they_were_parsed(folder, tmp_path, games):
@@ -53,18 +54,18 @@ def test_stored_games_read_back_as_they_were_parsed(folder, tmp_path, games):
     assert [game.matchup for game in Dataset(tmp_path / "out").games(matchup="PvZ")] == ["PvZ"]
 
 
-def test_a_matchup_is_named_from_either_side_and_an_unknown_name_is_refused(mixed_dataset):
-    dataset = Dataset(mixed_dataset)
-    assert [game.matchup for game in dataset.games("test", "PvT")] == ["TvP"] * 3
+def test_a_matchup_is_named_from_either_side_and_an_unknown_name_is_refused(small_dataset):
+    dataset = Dataset(small_dataset)
+    assert [game.matchup for game in dataset.games(None, "PvT")] == ["TvP"] * 6
     for names in (("val", None), (None, "TvX")):
         with pytest.raises(InputError, match="choose from"):
             next(dataset.games(*names))
 
 
-def test_parquet_readers_open_it_without_us(mixed_dataset):
-    table = pq.read_table(mixed_dataset / "games").to_pylist()
-    names = json.loads((mixed_dataset / "dataset.json").read_text())
-    row = next(row for row in table if row["race"] == "Terran" and row["base_build"] == 82457)
+def test_parquet_readers_open_it_without_us(small_dataset):
+    table = pq.read_table(small_dataset / "games").to_pylist()
+    names = json.loads((small_dataset / "dataset.json").read_text())
+    row = next(row for row in table if row["race"] == "Terran")
     first = [
         (names["kinds"][kind], names["things"][thing])
         for kind, thing in zip(row["event_kind"], row["event_thing"], strict=True)
@@ -73,28 +74,28 @@ def test_parquet_readers_open_it_without_us(mixed_dataset):
     assert (row["minerals"][0], row["workers"][0]) == (50, 12)
 
 
-def test_splits_are_by_game_with_winners_and_losers_even(mixed_dataset):
-    index = Dataset(mixed_dataset).index()
+def test_splits_are_by_game_with_winners_and_losers_even(small_dataset):
+    index = Dataset(small_dataset).index()
     assert set(Counter((row["game"], row["split"], row["won"]) for row in index).values()) == {1}
     assert set(Counter((row["game"], row["split"]) for row in index).values()) == {2}
     shares = Counter(split_of(game_id(b"%d" % number)) for number in range(20_000))
     assert [shares[split] / 2000 for split in ("train", "validation", "test")] == pytest.approx([7, 1, 2], abs=0.1)
 
 
-def test_building_again_handles_only_new_files_and_moves_no_game(folder, tmp_path, shared, mixed_dataset):
+def test_building_again_handles_only_new_files_and_moves_no_game(folder, tmp_path, many_replays, small_dataset):
     out = tmp_path / "out"
     run(folder, out)
     before = contents(out)
     assert run(folder, out).new_files == 0
-    report = build([folder, shared / "replays/mixed"], out, Settings(), workers=1)
-    assert (report.files, report.new_files, report.skipped["duplicate"]) == (94, 90, 4)
+    report = build([folder, many_replays], out, Settings(), workers=1)
+    assert (report.files, report.new_files, report.skipped["duplicate"]) == (28, 24, 4)
     assert before.items() < contents(out).items()
-    assert contents(out) == contents(mixed_dataset)
+    assert contents(out) == contents(small_dataset)
 
 
 def test_a_file_that_was_still_being_copied_is_taken_once_whole(folder, tmp_path, replay):
-    file = folder / f"{KEPT[0]}.SC2Replay"
-    file.write_bytes(replay[:5000])
+    file = folder / "PvT.SC2Replay"
+    file.write_bytes(replay[:2000])
     assert run(folder, tmp_path / "out").skipped == {"cut off": 1}
     file.write_bytes(replay)
     assert run(folder, tmp_path / "out").kept == 4
@@ -114,7 +115,7 @@ def test_folders_packs_and_odd_names_are_all_searched(folder, tmp_path):
         pack.writestr("__MACOSX/._a.SC2Replay", b"attributes")
         pack.writestr("readme.txt", b"hello")
     third.unlink()
-    (folder / "half.zip").write_bytes((deep / "pack.ZIP").read_bytes()[:9000])
+    (folder / "half.zip").write_bytes((deep / "pack.ZIP").read_bytes()[:3000])
     (folder / "empty.SC2Replay").touch()
     (folder / "page.SC2Replay").write_text("<html>")
     (folder / "notes.txt").write_text("not asked for")
@@ -128,14 +129,14 @@ def test_loops_of_links_dead_links_and_pipes_stop_nothing(folder, tmp_path):
     (folder / "again").symlink_to(folder)
     (folder / "dead.SC2Replay").symlink_to(folder / "nowhere")
     os.mkfifo(folder / "pipe.SC2Replay")
-    next(folder.glob("5*")).rename(folder / os.fsdecode(b"caf\xe9.SC2Replay"))
+    next(folder.glob("PvZ*")).rename(folder / os.fsdecode(b"caf\xe9.SC2Replay"))
     report = run(folder, tmp_path / "out")
     assert (report.kept, report.skipped) == (4, {"unreadable": 1, "not a replay": 1})
 
 
 def test_a_folder_that_cannot_be_listed_is_skipped_until_it_can(folder, tmp_path, monkeypatch):
     (locked := folder / "My Music").mkdir()
-    next(folder.glob("5*")).rename(locked / "game.SC2Replay")
+    next(folder.glob("PvZ*")).rename(locked / "game.SC2Replay")
     scandir = os.scandir
 
     def refusing(path):
@@ -156,7 +157,7 @@ def test_a_folder_that_cannot_be_listed_is_skipped_until_it_can(folder, tmp_path
 def test_a_pack_is_not_called_cut_off_once_it_is_whole_and_one_inside_it_is_named(folder, tmp_path):
     pack, out = tmp_path / "pack.zip", tmp_path / "out"
     whole = Path(shutil.make_archive(tmp_path / "inner", "zip", folder))
-    pack.write_bytes(whole.read_bytes()[:9000])
+    pack.write_bytes(whole.read_bytes()[:3000])
     assert run(pack, out).skipped == describe(Dataset(out))["skipped"] == {"cut off": 1}
     whole.rename(folder / whole.name)
     shutil.make_archive(tmp_path / "pack", "zip", tmp_path, folder.name)
@@ -177,11 +178,8 @@ def test_a_damaged_or_oversized_member_of_a_pack_stops_nothing(folder, tmp_path,
     assert (report.kept, report.skipped) == (3, {"damaged": 1, "too large": 1})
 
 
-def test_a_killed_build_resumes_with_nothing_lost(shared, tmp_path):
-    source, out = tmp_path / "replays", tmp_path / "out"
-    source.mkdir()
-    for path in sorted((shared / "replays/corpus").glob("*.SC2Replay"))[:330]:
-        shutil.copy(path, source)
+def test_a_killed_build_resumes_with_nothing_lost(tmp_path):
+    source, out = write_replays(tmp_path / "replays", 330), tmp_path / "out"
     process = subprocess.Popen(
         [sys.executable, "-m", "carl_sc2", "dataset", "build", source, "--out", out, "--workers", "2"]
     )
@@ -196,11 +194,11 @@ def test_a_killed_build_resumes_with_nothing_lost(shared, tmp_path):
     assert len(Dataset(out).index()) == len(contents(out))
 
 
-def test_a_dask_cluster_of_two_workers_builds_the_same_dataset(shared, tmp_path, mixed_dataset):
+def test_a_dask_cluster_of_two_workers_builds_the_same_dataset(many_replays, tmp_path, small_dataset):
     with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
-        run(shared / "replays/mixed", tmp_path / "out", scheduler=cluster.scheduler_address)
-    assert contents(tmp_path / "out") == contents(mixed_dataset)
-    assert reasons(tmp_path / "out") == reasons(mixed_dataset)
+        run(many_replays, tmp_path / "out", scheduler=cluster.scheduler_address)
+    assert contents(tmp_path / "out") == contents(small_dataset)
+    assert reasons(tmp_path / "out") == reasons(small_dataset)
 
 
 def test_what_is_not_ours_or_is_newer_is_refused_and_left_alone(folder, tmp_path):
@@ -227,8 +225,8 @@ def test_what_is_not_ours_or_is_newer_is_refused_and_left_alone(folder, tmp_path
     assert (out / "dataset.json").read_text() == newer
 
 
-def test_the_papers_examples_line_up(mixed_dataset):
-    examples = list(paper_examples(Dataset(mixed_dataset), "build", matchup="PvZ"))
+def test_the_papers_examples_line_up(small_dataset):
+    examples = list(paper_examples(Dataset(small_dataset), "build", matchup="PvZ"))
     assert len({(example.race, example.features.shape[1], example.actions) for example in examples}) == 2
     for example in examples[:2]:
         assert len(example.labels) == len(example.features) > 100
@@ -240,7 +238,7 @@ def test_training_and_live_code_import_only_what_their_hosts_have():
     absent = "sc2", "sqlalchemy", "numba"
     check = "import sys, {}; print(*(name for name in {} if name in sys.modules))"
     for modules, names in (
-        ("dataset.examples", (*absent, "s2clientprotocol")),
-        ("dataset.live.observer, dataset.features", (*absent, "pyarrow")),
+        ("carl_sc2.dataset.examples", (*absent, "s2clientprotocol")),
+        ("carl_sc2.dataset.live.observer, carl_sc2.dataset.features", (*absent, "pyarrow")),
     ):
         assert subprocess.check_output([sys.executable, "-c", check.format(modules, names)], text=True).split() == []

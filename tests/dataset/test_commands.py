@@ -23,7 +23,7 @@ def test_build_reports_files_kept_and_skipped(folder, tmp_path, run_carl):
     report = run_carl("dataset", "build", folder, "--out", tmp_path / "out", "--json").json
     assert (report["files"], report["kept"], report["skipped"]) == (5, 4, {"empty file": 1})
     strict = run_carl("dataset", "build", folder, "--out", tmp_path / "strict", "--strict-msc", "--json").json
-    assert strict["skipped"]["no MMR"] == 3
+    assert strict["skipped"]["no MMR"] == 4
 
 
 def test_bad_arguments_exit_2_and_write_nothing(folder, tmp_path, run_carl, monkeypatch):
@@ -92,7 +92,7 @@ def test_export_writes_named_columns_with_labels(folder, tmp_path, run_carl):
     assert len(written) == 7
     names = paper_columns("build", Race.ZERG, Race.PROTOSS).names
     assert np.array_equal(np.column_stack([table[name] for name in names]), example.features)
-    assert {"Nothing", "Drone", "Lair"} < set(table["action"].to_pylist())
+    assert {"Nothing", "Drone", "Roach"} < set(table["action"].to_pylist())
     assert "in use" in run_carl("dataset", "export", tmp_path / "out", "--out", folder).error
 
 
@@ -127,7 +127,7 @@ def test_an_export_replaces_an_earlier_one_whole_and_nothing_else(folder, tmp_pa
     assert pq.read_metadata(edited).num_rows == 5
 
 
-def test_an_export_that_is_stopped_leaves_no_table_and_can_be_run_again(mixed_dataset, tmp_path, monkeypatch):
+def test_an_export_that_is_stopped_leaves_no_table_and_can_be_run_again(small_dataset, tmp_path, monkeypatch):
     def stopped(games):
         yield from islice(row_groups(games), 3)
         raise KeyboardInterrupt
@@ -135,9 +135,9 @@ def test_an_export_that_is_stopped_leaves_no_table_and_can_be_run_again(mixed_da
     row_groups = export._row_groups
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(export, "_row_groups", stopped)
-        export.export(Dataset(mixed_dataset), tmp_path, "win")
+        export.export(Dataset(small_dataset), tmp_path, "win")
     assert not list(tmp_path.iterdir())
     monkeypatch.setattr(export, "VIEWS_A_ROW_GROUP", 3)
-    written = export.export(Dataset(mixed_dataset), tmp_path, "win")
+    written = export.export(Dataset(small_dataset), tmp_path, "win")
     assert {path.name: pq.read_metadata(path).num_rows for path in tmp_path.iterdir()} == written
-    assert sum(written.values()) == sum(len(each.features) for each in paper_examples(Dataset(mixed_dataset), "win"))
+    assert sum(written.values()) == sum(len(each.features) for each in paper_examples(Dataset(small_dataset), "win"))

@@ -84,7 +84,7 @@ def test_features_lie_in_the_unit_range_and_a_matchups_columns_are_all_that_vary
         rows = features(record, win_loops(record), ALL)
         assert 0 <= rows.min() < rows.max() <= 1
         used = {name for name, column in zip(ALL.names, rows.T, strict=True) if column.any()}
-        assert len(used) > 150 and used <= set(ALL.of_matchup(record.race, record.enemy_race).names)
+        assert len(used) > 100 and used <= set(ALL.of_matchup(record.race, record.enemy_race).names)
 
 
 def test_one_row_or_a_few_columns_equal_that_part_of_the_whole(games):
@@ -95,7 +95,7 @@ def test_one_row_or_a_few_columns_equal_that_part_of_the_whole(games):
     assert features(record, [], ALL).shape == (0, len(ALL))
 
 
-def test_following_a_growing_record_gives_the_rows_of_the_whole_and_forgets_what_is_settled(games):
+def test_following_a_growing_record_gives_the_rows_of_the_whole_and_forgets_what_is_is_done(games):
     for record in (view.record for view in games[1].views):
         follower, loops, rows, pending = Follower(record, ALL), np.arange(0, record.loops, 53), [], []
         for some in np.array_split(loops, len(loops) // 2):

@@ -16,8 +16,8 @@ from tests.dataset.test_build import contents, reasons, run
 @pytest.fixture
 def out(folder, tmp_path, monkeypatch):
     """Four games and an empty file, in three shards."""
-    monkeypatch.setitem(pipeline.BATCH_FILES, pipeline.Route.TRACKER, 2)
-    (folder / "1-empty.SC2Replay").touch()
+    monkeypatch.setitem(pipeline.BATCH_FILES, pipeline.ParseRoute.TRACKER, 2)
+    (folder / "Empty.SC2Replay").touch()
     run(folder, tmp_path / "out")
     return tmp_path / "out"
 
@@ -66,7 +66,7 @@ def test_every_reader_refuses_a_dataset_that_is_not_whole_until_it_is_built_agai
 
 def test_a_build_that_cannot_restore_the_games_says_so_until_they_are_given_up(folder, out, run_carl):
     (out / "games/000002.parquet").unlink()
-    build = ("dataset", "build", min(folder.glob("5*")), "--out", out)
+    build = ("dataset", "build", min(folder.glob("PvZ*")), "--out", out)
     assert "lacks 1 of its games" in run_carl(*build).error
     assert "lacks 1 of its games" in run_carl("dataset", "info", out).error
     assert run_carl(*build, "--forget-lost", "--json").json["games"] == Dataset(out).game_count == 3
@@ -92,14 +92,14 @@ def test_a_shard_that_the_user_edited_is_set_aside_and_not_deleted(folder, out):
 def test_a_build_that_is_killed_between_the_halves_of_a_shard_leaves_a_dataset_that_opens(
     folder, tmp_path, monkeypatch
 ):
-    def die_at_the_ledger(path):
+    def die_at_the_file_log(path):
         if path.parent.name == "files":
             raise KeyboardInterrupt
         return whole_file(path)
 
     whole_file = writer.whole_file
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(writer, "whole_file", die_at_the_ledger)
+        patch.setattr(writer, "whole_file", die_at_the_file_log)
         run(folder, tmp_path / "out")
     assert Dataset(tmp_path / "out").game_count == 4
     assert (run(folder, tmp_path / "out").kept, len(Dataset(tmp_path / "out").index())) == (4, 8)

@@ -15,7 +15,7 @@ from carl_sc2.dataset.build import Settings, build, parse_batch
 from carl_sc2.dataset.info import describe
 from carl_sc2.dataset.reader import Dataset
 from carl_sc2.dataset.sources import find_sources, read_sources
-from carl_sc2.dataset.store import LEDGER
+from carl_sc2.dataset.store import FILE_LOG
 from tests.dataset.replays import everything_in, released
 from tests.dataset.test_build import contents, run
 
@@ -106,7 +106,7 @@ def test_its_missing_ghosts_come_back_under_the_same_id(shared, tmp_path, nothin
         )
         table, entries = parse_batch(Settings(), list(read_sources(find_sources([file]))))
     pq.write_table(table.drop_columns(["parser", "unknown"]), data / "games/000004.parquet")
-    pq.write_table(pa.Table.from_pylist(entries, LEDGER).drop_columns("folder_tag"), data / "files/000004.parquet")
+    pq.write_table(pa.Table.from_pylist(entries, FILE_LOG).drop_columns("folder_tag"), data / "files/000004.parquet")
 
     def ghosts():
         *_, game = Dataset(data).games()

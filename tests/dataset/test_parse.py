@@ -18,7 +18,7 @@ from carl_sc2.dataset.replay.scan import read_value
 from carl_sc2.dataset.replay.summary import METADATA
 from carl_sc2.dataset.replay.tracker import STREAM
 from carl_sc2.dataset.skips import Reason, UnusableError
-from carl_sc2.dataset.store import read_ledger
+from carl_sc2.dataset.store import read_file_log
 from tests.dataset.replays import mixed, stream_of, with_stream
 
 WIN, LOSS, TIE, UNDECIDED = (b"\x10\x09" + bytes([2 * result]) for result in (1, 2, 3, 0))
@@ -43,7 +43,7 @@ def with_results(replay, won, lost):
 
 
 def test_each_file_of_a_real_folder_is_used_or_skipped_for_its_true_reason(shared, mixed_dataset):
-    found = {name: entry["reason"] for name, entry in read_ledger(mixed_dataset).items()}
+    found = {name: entry["reason"] for name, entry in read_file_log(mixed_dataset).items()}
     with (shared / "replays/index.tsv").open(encoding="utf-8") as file:
         rows = [row for row in csv.DictReader(file, delimiter="\t") if row["file"].startswith("mixed/")]
     expected = {}
@@ -81,10 +81,10 @@ def test_a_missing_mmr_is_not_a_low_one_unless_strict(replay):
     assert reason(with_players(replay, {"APM": 300}, {"APM": 10})) is Reason.LOW_APM
 
 
-def test_results_from_either_players_copy(replay):
-    assert reason(with_results(replay, TIE, TIE)) is Reason.TIE
-    assert reason(with_results(replay, UNDECIDED, UNDECIDED)) is Reason.NO_RESULT
-    for copy in (with_results(replay, UNDECIDED, LOSS), with_results(replay, WIN, UNDECIDED)):
+def test_results_from_either_players_copy(real_replay):
+    assert reason(with_results(real_replay, TIE, TIE)) is Reason.TIE
+    assert reason(with_results(real_replay, UNDECIDED, UNDECIDED)) is Reason.NO_RESULT
+    for copy in (with_results(real_replay, UNDECIDED, LOSS), with_results(real_replay, WIN, UNDECIDED)):
         assert [view.won for view in parse_replay(copy, "name").views] == [True, False]
 
 
@@ -108,17 +108,19 @@ def test_broken_files_are_named_as_what_they_are(replay):
     assert reason(with_stream(replay, "replay.details", b"\x01" + b"\xfe" * 5 + b"\x7f")) is Reason.DAMAGED
 
 
-def test_a_garbled_table_is_damage_and_not_an_absent_stream(replay):
-    header = mpyq.MPQArchive(io.BytesIO(replay), listfile=False).header
+def test_a_garbled_table_is_damage_and_not_an_absent_stream(real_replay):
+    header = mpyq.MPQArchive(io.BytesIO(real_replay), listfile=False).header
     outcomes = Counter()
     for table in ("hash_table_offset", "block_table_offset"):
         for at in range(header["offset"] + header[table], header["offset"] + header[table] + 200, 7):
             try:
-                outcomes[parse_replay(replay[:at] + bytes([replay[at] ^ 0x5A]) + replay[at + 1 :], "name").id] += 1
+                outcomes[
+                    parse_replay(real_replay[:at] + bytes([real_replay[at] ^ 0x5A]) + real_replay[at + 1 :], "name").id
+                ] += 1
             except UnusableError as error:
                 outcomes[error.reason] += 1
     assert outcomes.pop(Reason.DAMAGED) > 40
-    assert set(outcomes) <= {parse_replay(replay, "name").id}
+    assert set(outcomes) <= {parse_replay(real_replay, "name").id}
 
 
 def test_a_stream_is_refused_before_it_unpacks_past_the_limit(replay):
@@ -173,7 +175,7 @@ def test_headers_and_details_of_every_build_decode_as_in_sc2reader(shared):
     assert all(same(read_value(stream), BitPackedDecoder(stream).read_struct()) for stream in streams)
 
 
-def test_details_that_end_early_are_damaged(replay):
-    details = stream_of(replay, "replay.details")
+def test_details_that_end_early_are_damaged(real_replay):
+    details = stream_of(real_replay, "replay.details")
     cuts = (details[:end] for end in range(100, len(details), 7))
-    assert {reason(with_stream(replay, "replay.details", cut)) for cut in cuts} == {Reason.DAMAGED}
+    assert {reason(with_stream(real_replay, "replay.details", cut)) for cut in cuts} == {Reason.DAMAGED}

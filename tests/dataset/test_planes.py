@@ -30,9 +30,9 @@ def test_structures_stand_until_lost_and_deaths_fade():
     assert marked(drawn, "own_deaths_ever") == [[], [], [], pixel, pixel]
 
 
-def test_real_games_fill_every_plane_within_the_unit_range(games):
+def test_real_games_fill_every_plane_within_the_unit_range(real_games):
     terrain = shrink_terrain(np.full((100, 120), 255, np.uint8), np.ones((100, 120), bool))
-    drawn = np.concatenate([planes(view.record, range(0, 19_000, 960), terrain) for view in games[1].views])
+    drawn = np.concatenate([planes(view.record, range(0, 19_000, 960), terrain) for view in real_games[1].views])
     assert drawn.shape[1:] == (13, 64, 64)
     assert 0 <= drawn.min() < drawn.max(axis=(0, 2, 3)).min() <= drawn.max() <= 1
     assert drawn[0, 0].sum() == 25 * 30

@@ -8,7 +8,7 @@ import pytest
 from s2clientprotocol import sc2api_pb2 as api
 
 from carl_sc2.dataset import layers
-from carl_sc2.dataset.build import Route, Settings, build, parse_batch
+from carl_sc2.dataset.build import ParseRoute, Settings, build, parse_batch
 from carl_sc2.dataset.catalog import ACTIONS
 from carl_sc2.dataset.columns import Columns
 from carl_sc2.dataset.engines import version_in
@@ -16,11 +16,11 @@ from carl_sc2.dataset.examples import paper_examples
 from carl_sc2.dataset.features import figures
 from carl_sc2.dataset.reader import Dataset
 from carl_sc2.dataset.record import Kind
-from carl_sc2.dataset.recording import Entry, RecordingWriter
+from carl_sc2.dataset.recording import EntryKind, RecordingWriter
 from carl_sc2.dataset.replay.archive import Archive
 from carl_sc2.dataset.replay.summary import METADATA
 from carl_sc2.dataset.sources import Source
-from carl_sc2.dataset.store import read_ledger
+from carl_sc2.dataset.store import read_file_log
 from carl_sc2.formats.replay.file import read_file
 from carl_sc2.gamedata.units import UNITS, Race
 from carl_sc2.simulator.api.install import install
@@ -56,7 +56,7 @@ def test_a_folder_is_played_back_with_true_fog_and_what_cannot_be_is_skipped(sha
     assert without_game["skipped"] == {"no tracker events": 1, "too short": 1, "team game": 1}
     report = run_carl("dataset", "build", folder, "--out", tmp_path / "out", "--route", "game", "--json").json
     assert report["skipped"] == {"game could not play it": 1, "too short": 1, "team game": 1}
-    assert any("needs build 60321" in (entry["detail"] or "") for entry in read_ledger(tmp_path / "out").values())
+    assert any("needs build 60321" in (entry["detail"] or "") for entry in read_file_log(tmp_path / "out").values())
 
     assert "1 were played on the simulator" in run_carl("dataset", "info", tmp_path / "out").out
     (game,) = Dataset(tmp_path / "out").games()
@@ -88,7 +88,7 @@ def test_the_version_is_read_even_for_builds_that_pysc2_does_not_list(shared, na
     assert (version.build_version, len(version.data_version)) == (build, 32)
 
 
-@pytest.mark.parametrize("route", Route)
+@pytest.mark.parametrize("route", ParseRoute)
 def test_a_replay_of_version_1_is_skipped_with_the_version_that_plays_it(route):
     path = Path(__file__).parents[1] / "released/replay/game.SC2Replay"
     table, (entry,) = parse_batch(Settings(route), [(Source.of(path), path.read_bytes())])
@@ -105,8 +105,8 @@ def test_a_simulator_games_recording_and_its_replays_count_once(tmp_path):
             for loops in (0, *[1010] * 10):
                 simulation.step(loops)
                 seen = api.ResponseObservation.FromString(b"".join(view.observe()))
-                writer.write(Entry.OBSERVATION, api.Response(observation=seen).SerializeToString())
-            writer.write(Entry.RESULT, {"result": "defeat"})
+                writer.write(EntryKind.OBSERVATION, api.Response(observation=seen).SerializeToString())
+            writer.write(EntryKind.RESULT, {"result": "defeat"})
     simulation.concede(1)
     (folder / "2.SC2Replay").write_bytes(data := save(simulation.recorded(), FULL_BYTES))
     (folder / "2 thinned.SC2Replay").write_bytes(fitted(read_file(data), len(data) // 8))

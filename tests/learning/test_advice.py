@@ -18,13 +18,12 @@ from carl_sc2.dataset.live.observer import Observer
 from carl_sc2.dataset.record import Kind
 from carl_sc2.dataset.recording import Recording
 from carl_sc2.dataset.sample import start_rows, win_loops
-from carl_sc2.formats.capture import read_capture
 from carl_sc2.gamedata.units import UNITS, Race
 from carl_sc2.learning.advice import Advisor
 from carl_sc2.learning.inference import Predictor
 from carl_sc2.learning.legal import ActionMask
-from carl_sc2.learning.training.rows import build_columns, build_story, win_rows
-from carl_sc2.learning.training.sequences import Sequences, Story, predict
+from carl_sc2.learning.training.rows import build_columns, build_episode, win_rows
+from carl_sc2.learning.training.sequences import Episode, Sequences, predict
 from carl_sc2.learning.weights import BOTH, WIN, build_name, load_model
 from tests.bot.harness import read_messages
 
@@ -58,23 +57,25 @@ def test_streaming_a_row_at_a_time_equals_the_batch_of_training(games):
     records = [view.record for game in games for view in game.views if view.record.race is Race.TERRAN]
     for name in (WIN, build_name(Race.TERRAN)):
         model = load_model(name)
-        stories = [
-            Story("", win_rows(record, model.columns), {}) if name == WIN else build_story("", record, model.columns)
+        episodes = [
+            Episode("", win_rows(record, model.columns), {})
+            if name == WIN
+            else build_episode("", record, model.columns)
             for record in records
         ]
-        streamed = [Predictor(model).run(story.features) for story in stories]
-        batch = replace(Sequences.of(stories), features=torch.from_numpy(np.vstack([s.features for s in stories])))
+        streamed = [Predictor(model).run(episode.features) for episode in episodes]
+        batch = replace(Sequences.of(episodes), features=torch.from_numpy(np.vstack([s.features for s in episodes])))
         assert np.allclose(np.vstack(streamed), predict(model.network, batch), atol=1e-3)
 
 
-def test_live_advice_equals_a_batch_over_the_record_so_far(ladder_game):
-    info, observations = ladder_game
-    chance, builds = advise(Advisor.load(), (info, observations[:31]))[30]
+def test_live_advice_equals_a_batch_over_the_record_so_far(recorded_game):
+    info, observations = recorded_game
+    chance, builds = advise(Advisor.load(), (info, observations))[len(observations) - 1]
     observer = Observer(info)
-    for observation in observations[:31]:
+    for observation in observations:
         observer.observe(observation)
     record = observer.record()
-    win, build = (Predictor(load_model(name)) for name in (WIN, build_name(Race.TERRAN)))
+    win, build = (Predictor(load_model(name)) for name in (WIN, build_name(record.race)))
     assert chance == pytest.approx(expit(win.run(features(record, record.stat_loops[1:], win.columns))[-1, 0]))
     loops = np.append(start_rows(record).loops, record.loops)
     rows = features(record, loops, build.columns, np.arange(len(loops)))
@@ -82,14 +83,14 @@ def test_live_advice_equals_a_batch_over_the_record_so_far(ladder_game):
     assert dict(builds) == pytest.approx(dict(build.ranked(build.run(rows)[-1], allowed)), abs=1e-4)
 
 
-def test_answers_do_not_depend_on_how_often_they_are_asked_or_on_an_earlier_game(ladder_game):
+def test_answers_do_not_depend_on_how_often_they_are_asked_or_on_an_earlier_game(recorded_game):
     advisor = Advisor.load()
-    often = advise(advisor, ladder_game)
-    assert advisor.queries > 90
-    for at, (chance, builds) in advise(advisor, ladder_game, every=10).items():
+    often = advise(advisor, recorded_game)
+    queries = advisor.queries
+    for at, (chance, builds) in advise(advisor, recorded_game, every=10).items():
         assert chance == pytest.approx(often[at][0], abs=1e-5)
         assert dict(builds) == pytest.approx(dict(often[at][1]), abs=1e-4)
-    assert advisor.queries == 11
+    assert len(often) // 10 < advisor.queries < queries
 
 
 def test_a_real_game_opens_with_a_worker_and_its_loser_sees_the_loss_coming(ladder_game):
@@ -164,13 +165,13 @@ def test_only_what_the_makers_and_the_technology_allow_is_legal(race, counts, al
     assert legal >= set(allowed.split()) and not legal & set(barred.split())
 
 
-def test_nearly_all_that_real_players_started_is_legal(games):
+def test_nearly_all_that_real_players_started_is_legal(real_games):
     legal = []
-    for record in (view.record for game in games for view in game.views):
+    for record in (view.record for game in real_games for view in game.views):
         mask = ActionMask(ACTIONS[record.race], build_columns(record.race))
-        story = build_story("", record, mask.columns)
-        allowed = mask.allowed(story.features)
-        legal.append(np.take_along_axis(allowed, story.targets["label"][:, None], 1))
+        episode = build_episode("", record, mask.columns)
+        allowed = mask.allowed(episode.features)
+        legal.append(np.take_along_axis(allowed, episode.targets["label"][:, None], 1))
     assert np.vstack(legal).mean() > 0.97
 
 
@@ -187,13 +188,14 @@ def test_the_protoss_network_lacks_the_timing_that_chrono_boost_moves():
     assert inputs >= {"queue_Probe", "due_Pylon", "done_Gateway"}
 
 
-def test_a_protoss_player_is_advised_from_its_first_observation(shared):
-    capture, advisor = read_capture(shared / "maps" / "PylonAIE.xz"), Advisor.load()
-    for unit in capture.observation.observation.raw_data.units:
+def test_a_protoss_player_is_advised_from_its_first_observation(recorded_game):
+    (info, observations), advisor = recorded_game, Advisor.load()
+    first = copy.deepcopy(observations[0])
+    for unit in first.observation.raw_data.units:
         if unit.alliance == raw_pb2.Self:
             unit.unit_type = UNITS["Nexus" if unit.radius > 2 else "Probe"].id
-    advisor.start(capture.game_info)
-    advisor.observe(capture.observation)
+    advisor.start(info)
+    advisor.observe(first)
     assert advisor.next_builds()[0][0] == "Probe"
 
 

@@ -8,7 +8,7 @@ from carl_sc2.dataset.parse import read_replay
 from carl_sc2.dataset.record import Kind
 from carl_sc2.learning.analysis.page import page
 from carl_sc2.learning.analysis.review import review, swings
-from tests.dataset.replays import KEPT, mixed
+from tests.dataset.made_up import made_up_replay
 
 
 class Page(HTMLParser):
@@ -25,9 +25,9 @@ class Page(HTMLParser):
         self.text += data
 
 
-@pytest.fixture(scope="module")
-def replay(shared):
-    return read_replay(mixed(shared, KEPT[0]))
+@pytest.fixture
+def replay(folder):
+    return read_replay(folder / "PvT.SC2Replay")
 
 
 def test_the_curve_ends_with_the_winner_and_the_page_loads_nothing(shared, tmp_path, run_carl):
@@ -67,9 +67,9 @@ def test_turning_points_are_the_quick_swings_and_not_the_drift():
     assert swings(chances) == [(49, 51), (71, 72)]
 
 
-def test_bad_input_is_refused_and_no_replay_is_written_over(shared, tmp_path, run_carl):
+def test_bad_input_is_refused_and_no_replay_is_written_over(tmp_path, run_carl):
     replay = tmp_path / "game.SC2Replay"
-    replay.write_bytes(data := mixed(shared, KEPT[0]).read_bytes())
+    replay.write_bytes(data := made_up_replay("PvT"))
     assert "game.SC2Replay exists" in run_carl("analyze", replay, "--out", replay).error
     assert replay.read_bytes() == data
     replay.write_bytes(data[:2000])

@@ -8,8 +8,8 @@ from carl_sc2.learning.analysis.review import review
 from tests.arena.watch.recordings import MARKUP
 
 
-def test_names_stay_text_the_filters_work_and_a_phone_needs_no_scrolling_sideways(shared, visit, tmp_path):
-    summary, records = read_replay(shared / "observations/ladder-game/game.SC2Replay")
+def test_names_stay_text_the_filters_work_and_a_phone_needs_no_scrolling_sideways(folder, visit, tmp_path):
+    summary, records = read_replay(folder / "PvT.SC2Replay")
     summary = replace(summary, map_name=MARKUP, players=tuple(replace(each, name=MARKUP) for each in summary.players))
     (tmp_path / "page.html").write_text(page(review(summary, records)), encoding="utf-8")
     tab = visit(tmp_path / "page.html")

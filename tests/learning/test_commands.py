@@ -7,9 +7,9 @@ import pytest
 from carl_sc2.dataset.build import Settings, build
 from carl_sc2.dataset.reader import Dataset
 from carl_sc2.learning.advice import Advisor
+from carl_sc2.learning.inference import Predictor
 from carl_sc2.learning.paper import protocol
 from carl_sc2.learning.weights import load_model
-from tests.dataset.replays import KEPT, mixed
 from tests.dataset.test_msc import published  # noqa: F401
 
 
@@ -27,7 +27,9 @@ def test_networks_are_trained_scored_loaded_and_never_written_over(small_dataset
     assert set(trained["networks"]) == {"win", "win-both", "build-terran", "build-protoss", "build-zerg"}
     assert load_model("win", out).about["games"] == len(list(Dataset(small_dataset).games("train")))
     assert "top-3" in run_carl("evaluate", small_dataset, "--models", out, "--split", "all").out
-    assert Advisor.load(out)._win_model.about == load_model("win", out).about != load_model("win").about
+    own, shipped = (Advisor.load(models)._win_model for models in (out, None))
+    row = np.full((1, len(own.columns)), 0.5, np.float32)
+    assert own.run(row) == Predictor(load_model("win", out)).run(row) != shipped.run(row)
 
     before = (out / "win.pt").read_bytes()
     assert "--resume" in run_carl(*train).error
@@ -70,7 +72,7 @@ def test_build_orders_under_the_papers_protocol_are_shown_beside_doing_nothing(s
     options = ("--model", "spatial", "--task", "build", "--matchup", "ZvP", "--matchup", "TvT", "--epochs", 2)
     assert "Too few games for: spatial-build-TvT" in run_carl("train", short_games, "--out", tmp_path, *options).out
     scores = run_carl("evaluate", short_games, "--models", tmp_path, "--out", tmp_path / "report", "--json").json
-    labels = next(protocol.Cell("spatial", "build", "ZvP").examples(Dataset(short_games), "test")).labels
+    labels = next(protocol.TableCell("spatial", "build", "ZvP").examples(Dataset(short_games), "test")).labels
     assert scores["paper"]["spatial-build-ZvP"]["do_nothing"] == np.mean(labels == 0)
     assert scores["build"]["rows"] == 30
     assert f'Always "do nothing" | {np.mean(labels == 0):.1%}' in (tmp_path / "report" / "tables.md").read_text()
@@ -105,6 +107,6 @@ def test_bad_input_is_refused_before_anything_is_written(small_dataset, tmp_path
     assert not (tmp_path / "out").exists()
 
 
-def test_one_game_is_too_few_to_train_on(shared, tmp_path, run_carl):
-    build([mixed(shared, KEPT[0])], tmp_path / "one", Settings(), workers=1)
+def test_one_game_is_too_few_to_train_on(folder, tmp_path, run_carl):
+    build([folder / "PvT.SC2Replay"], tmp_path / "one", Settings(), workers=1)
     assert "too few games" in run_carl("train", tmp_path / "one", "--out", tmp_path / "out").error

@@ -7,10 +7,10 @@ import pytest
 import torch
 
 from carl_sc2.learning.network import Compact, Shape
-from carl_sc2.learning.paper.networks import Ends, Spatial
+from carl_sc2.learning.paper.networks import Sizes, Spatial
 from carl_sc2.learning.training import devices
 from carl_sc2.learning.weights import SHIPPED, load_model
-from tests.dataset.replays import KEPT, everything_in, mixed, released
+from tests.dataset.replays import everything_in, released
 
 CELL = "compact-win-TvP"
 CELLS = ("--model", "compact", "--task", "win", "--matchup", "TvP", "--matchup", "ZvT")
@@ -112,17 +112,17 @@ def test_evaluate_replaces_its_own_report_and_the_releases_but_not_one_that_was_
     assert tables.read_text() == edited
 
 
-def test_analyze_replaces_only_its_own_page(shared, tmp_path, run_carl, monkeypatch):
+def test_analyze_replaces_only_its_own_page(folder, tmp_path, run_carl, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    analyze, page = ("analyze", mixed(shared, KEPT[0])), tmp_path / f"{KEPT[0]}.html"
+    analyze, page = ("analyze", folder / "PvT.SC2Replay"), tmp_path / "PvT.html"
     assert run_carl(*analyze).status == run_carl(*analyze).status == 0
     page.write_bytes(edited := page.read_bytes().replace(b"<h1>", b"<h1>My notes on "))
     assert f"{page.name} exists" in run_carl(*analyze).error
     assert page.read_bytes() == edited
 
 
-def test_analyze_replaces_an_unsealed_page_only_if_it_is_unedited(shared, tmp_path, run_carl):
-    analyze = ("analyze", mixed(shared, KEPT[0]), "--out", page := tmp_path / "page.html")
+def test_analyze_replaces_an_unsealed_page_only_if_it_is_unedited(folder, tmp_path, run_carl):
+    analyze = ("analyze", folder / "PvT.SC2Replay", "--out", page := tmp_path / "page.html")
     assert run_carl(*analyze).status == 0
     unsealed, _, _ = page.read_bytes().rpartition(b"<!-- Written by")
     page.write_bytes(unsealed)
@@ -131,15 +131,15 @@ def test_analyze_replaces_an_unsealed_page_only_if_it_is_unedited(shared, tmp_pa
     assert "page.html exists" in run_carl(*analyze).error
 
 
-def test_analyze_refuses_a_build_network_named_win(shared, tmp_path, run_carl):
+def test_analyze_refuses_a_build_network_named_win(folder, tmp_path, run_carl):
     shutil.copy(SHIPPED / "build-zerg.pt", tmp_path / "win.pt")
-    command = ("analyze", mixed(shared, KEPT[0]), "--models", tmp_path, "--out", tmp_path / "page.html")
+    command = ("analyze", folder / "PvT.SC2Replay", "--models", tmp_path, "--out", tmp_path / "page.html")
     assert "holds the network build-zerg" in run_carl(*command).error
 
 
 def test_only_the_papers_large_networks_get_more_than_one_thread(monkeypatch):
     monkeypatch.setattr(devices, "_ALL_THREADS", 3)
-    with devices.threads_for(Spatial(Ends(4, 1))):
+    with devices.threads_for(Spatial(Sizes(4, 1))):
         with devices.threads_for(Compact(Shape(2, 1, 4, 4, 1, ramps=2))):
             assert torch.get_num_threads() == 1
         assert torch.get_num_threads() == 3

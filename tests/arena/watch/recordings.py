@@ -4,7 +4,7 @@ import numpy as np
 from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
 
-from carl_sc2.dataset.recording import Entry, RecordingWriter
+from carl_sc2.dataset.recording import EntryKind, RecordingWriter
 from carl_sc2.gamedata.units import UNITS
 from carl_sc2.simulator.api.wire import image
 
@@ -67,24 +67,25 @@ def record(path, *, engine="sim", both=True, decisions=None, result="victory"):
     decisions = decisions or [decision(112, "Attack", 0.8), decision(228, "Retreat", 0.31)]
     with RecordingWriter(path, {"engine": engine, "bot": MARKUP, "opponent": "Rival", "seed": 4}, info()) as writer:
         writer.write(
-            Entry.UNIT_TYPES, api.Response(data={"units": [{"unit_id": 4321, "name": "SiegeTank"}]}).SerializeToString()
+            EntryKind.UNIT_TYPES,
+            api.Response(data={"units": [{"unit_id": 4321, "name": "SiegeTank"}]}).SerializeToString(),
         )
-        writer.write(Entry.OPPONENT_INFO, api.Response(game_info=info(margin=0)).SerializeToString())
+        writer.write(EntryKind.OPPONENT_INFO, api.Response(game_info=info(margin=0)).SerializeToString())
         for loop in range(0, LAST_LOOP + 1, 4):
             seen = observation(1, loop)
             if loop == 100:
                 seen.chat.add(player_id=2, message=MARKUP)
                 seen.chat.add().MergeFromString(b"\x08\x01\x12\x03gg\xff")
-            writer.write(Entry.OBSERVATION, api.Response(observation=seen).SerializeToString())
+            writer.write(EntryKind.OBSERVATION, api.Response(observation=seen).SerializeToString())
             if both:
                 other = api.Response(observation=observation(2, loop, margin=0))
-                writer.write(Entry.OPPONENT_OBSERVATION, other.SerializeToString())
+                writer.write(EntryKind.OPPONENT_OBSERVATION, other.SerializeToString())
             if loop in (0, 200):
                 goal = {"loop": loop, "strategy": "defend" if loop else MARKUP, "stance": "defend"}
-                writer.write(Entry.GOAL, goal | {"win_probability": 0.5 - loop / 1000, "rally": {"x": 9, "y": 9}})
+                writer.write(EntryKind.GOAL, goal | {"win_probability": 0.5 - loop / 1000, "rally": {"x": 9, "y": 9}})
             for made in decisions:
                 if made["loop"] == loop:
-                    writer.write(Entry.DECISION, made)
+                    writer.write(EntryKind.DECISION, made)
         if result:
-            writer.write(Entry.RESULT, {"result": result})
+            writer.write(EntryKind.RESULT, {"result": result})
     return path

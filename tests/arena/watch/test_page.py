@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from s2clientprotocol import sc2api_pb2 as api
 
 from benchmarks.live_against_replay import messages
-from carl_sc2.dataset.recording import Entry, Recording, RecordingWriter
+from carl_sc2.dataset.recording import EntryKind, Recording, RecordingWriter
 from carl_sc2.gamedata.clock import clock
 from tests.arena.watch.recordings import MARKUP, TANK, decision, record
 
@@ -156,7 +156,7 @@ def test_a_real_game_plays_back(watch, shared, tmp_path):
     observations = [api.ResponseObservation.FromString(data) for data in messages(folder / "observations.pb.gz")]
     with RecordingWriter(tmp_path / "real", {"engine": "sc2"}, info) as writer:
         for seen in [*observations, api.ResponseObservation(observation={"game_loop": 2**32 - 1})]:
-            writer.write(Entry.OBSERVATION, api.Response(observation=seen).SerializeToString())
+            writer.write(EntryKind.OBSERVATION, api.Response(observation=seen).SerializeToString())
     tab = watch(tmp_path / "real")
     end = clock(observations[-1].observation.game_loop)
     expect(tab.locator("#about")).to_have_text(f"Ultralove AIE, in StarCraft II: the recording was cut off at {end}")

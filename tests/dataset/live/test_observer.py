@@ -1,3 +1,4 @@
+import copy
 from collections import Counter
 
 import numpy as np
@@ -164,3 +165,12 @@ def test_simulator_games_agree_with_their_tracker_events(races):
     assert max(shares[block] for block in ("resources", "trends", "upgrade", "own", "placed", "lost")) < 0.02
     assert shares["killed"] < 0.05
     assert max(shares[block] for block in ("queue", "recent", "waited")) < 0.05
+
+
+def test_a_loss_is_placed_where_the_unit_was_last_seen_in_a_copy_too():
+    watcher = Watcher()
+    watcher.see(0, unit(2, "Marine", 10, 10))
+    watcher.see(16, unit(2, "Marine", 70, 90))
+    for each in (copy.deepcopy(watcher), watcher):
+        each.see(32, dead=[2])
+        assert each.observer.record().of_kind(Kind.LOST)[["x", "y"]].tolist() == [(70, 90)]

@@ -11,7 +11,7 @@ import pytest
 
 from carl_sc2.ladder.live import data
 from carl_sc2.ladder.live.data import open_store
-from carl_sc2.learning.cases.contents import Case, Contents, Game, Library, add_contents, read_contents
+from carl_sc2.learning.cases.contents import Case, Contents, Library, PlayedGame, add_contents, read_contents
 from carl_sc2.learning.cases.task import Task
 
 TASK = Task("full game", "TvZ", ("a", "b"), ("Attack", "Retreat"))
@@ -19,7 +19,7 @@ TASK = Task("full game", "TvZ", ("a", "b"), ("Attack", "Retreat"))
 
 def contents(cases, games=0):
     library = Library("sc2", TASK, 1, 1, tuple(Case((n / 7, 0.0), (1.0, 0.0), "sc2", "map") for n in range(cases)))
-    return Contents((library,), tuple(Game("sc2", "map", "", "TvZ", f"opening {n}", "tie") for n in range(games)))
+    return Contents((library,), tuple(PlayedGame("sc2", "map", "", "TvZ", f"opening {n}", "tie") for n in range(games)))
 
 
 def play(folder, *starting):

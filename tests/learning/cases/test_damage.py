@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from carl_sc2.learning.cases import opening
-from carl_sc2.learning.cases.contents import Case, Contents, Game, Library, add_contents, read_contents
+from carl_sc2.learning.cases.contents import Case, Contents, Library, PlayedGame, add_contents, read_contents
 from carl_sc2.learning.cases.export import export_text, read_export
 from carl_sc2.learning.cases.reading import salvaged
 from carl_sc2.learning.cases.store import CaseStore
@@ -16,7 +16,7 @@ from carl_sc2.learning.cases.task import Task
 
 TASKS = [Task("test", matchup, ("x", "y"), ("left", "right")) for matchup in ("TvT", "TvZ")]
 CASES = tuple(Case((n / 7, 0.5), (1.0, -2e-7), "sim", "First", (3.0, 0.0)) for n in range(300))
-GAME = Game("sim", "First", "Computer", "TvT", "bio", "victory")
+GAME = PlayedGame("sim", "First", "Computer", "TvT", "bio", "victory")
 WHOLE = Contents(tuple(Library("sim", task, 1, 30, CASES) for task in TASKS), (GAME,) * 3)
 PAGE = 4096
 
@@ -115,7 +115,7 @@ def test_a_truncated_file_keeps_the_pages_before_the_cut(path, caplog):
 
 
 def test_rows_that_spill_over_several_pages_are_read_too(path):
-    long = Game("sim", "First", "Computer", "TvT", "o" * 3 * PAGE, None)
+    long = PlayedGame("sim", "First", "Computer", "TvT", "o" * 3 * PAGE, None)
     add_contents([Contents((), (long,))], path)
     assert salvaged(path) == read_contents(path) and salvaged(path).games[-1] == long
 

@@ -12,7 +12,7 @@ import pytest
 from carl_sc2.ladder.live import data
 from carl_sc2.layers.shipped import starting_library
 from carl_sc2.learning.cases.adaptive import AdaptiveParameters
-from carl_sc2.learning.cases.contents import Case, Contents, Game, Library, add_contents, read_contents
+from carl_sc2.learning.cases.contents import Case, Contents, Library, PlayedGame, add_contents, read_contents
 from carl_sc2.learning.cases.export import export_text, from_export, read_export
 from carl_sc2.learning.cases.store import CaseStore
 from carl_sc2.learning.cases.task import Task
@@ -208,7 +208,9 @@ def test_a_fork_of_the_release_keeps_every_game_and_about_the_evidence_of_both_s
 def test_an_untraced_fork_that_met_no_new_state_is_not_taken_for_an_earlier_copy(files, shared):
     def side(reward, openings):
         """Each game gave one outcome at a state of its own making, and the shared ones gave 1."""
-        games = tuple(Game("sim", "Map", "Computer", "TvT", each, "victory") for each in ["bio"] * shared + openings)
+        games = tuple(
+            PlayedGame("sim", "Map", "Computer", "TvT", each, "victory") for each in ["bio"] * shared + openings
+        )
         case = Case((1 / 3,), ((shared + reward * len(openings)) / len(games), 0.0), "sim", "Map", (len(games), 0.0))
         return Contents((Library("sim", TASK, len(games), len(games), (case,)),), games)
 
@@ -220,7 +222,7 @@ def test_an_untraced_fork_that_met_no_new_state_is_not_taken_for_an_earlier_copy
 
 
 def test_equal_games_of_untraced_files_that_share_no_learning_are_all_kept(files):
-    win = Game("sim", "Map", "Computer", "TvT", "bio", "victory")
+    win = PlayedGame("sim", "Map", "Computer", "TvT", "bio", "victory")
     for count, utility in ((3, 1.0), (1, -1.0)):
         library = replace(START, cases=(Case((0.0,), (utility, 0.0), "sim", "Map", (count, 0.0)),))
         add_contents([Contents((library,), (win,) * count)], files[0])

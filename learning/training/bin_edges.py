@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from ...dataset.columns import Columns
-from ..network import Knots, sample_of
+from ..network import BinEdges, sample_of
 
 WIN_RAMPS = 4
 FINE = (
@@ -26,19 +26,19 @@ COUNTED = ("own", "queue")
 """The first of a thing matters more than the rest."""
 
 
-def win_knots(rows: Tensor) -> Knots:
+def win_bin_edges(rows: Tensor) -> BinEdges:
     return [sorted({0, *_quantiles(values, WIN_RAMPS)[1:-1], 1}) for values in sample_of(rows).T]
 
 
-def build_knots(columns: Columns, rows: Tensor) -> Knots:
-    knots: list[Sequence[float]] = []
+def build_bin_edges(columns: Columns, rows: Tensor) -> BinEdges:
+    bin_edges: list[Sequence[float]] = []
     for name, cap, values in zip(columns.names, columns.caps.tolist(), sample_of(rows).T, strict=True):
         prefix = name.split("_")[0]
         if name in FINE:
-            knots.append(sorted(set(_quantiles(values, FINE_RAMPS))))
+            bin_edges.append(sorted(set(_quantiles(values, FINE_RAMPS))))
         else:
-            knots.append((0, cap**-0.5, 1) if prefix in COUNTED else BY_PREFIX.get(prefix, (0, 1)))
-    return knots
+            bin_edges.append((0, cap**-0.5, 1) if prefix in COUNTED else BY_PREFIX.get(prefix, (0, 1)))
+    return bin_edges
 
 
 def _quantiles(values: Tensor, pieces: int) -> list[float]:
