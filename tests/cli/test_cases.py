@@ -142,5 +142,6 @@ def test_a_bad_value_in_an_export_costs_only_itself(run_carl, first, tmp_path, s
 
 
 def test_the_commands_load_neither_numpy_nor_scipy():
-    code = "import sys, learning.cases.contents, layers.shipped; assert not {'numpy', 'scipy'} & set(sys.modules)"
+    code = "import sys, carl_sc2.learning.cases.contents, carl_sc2.layers.shipped\n"
+    code += "assert not {'numpy', 'scipy'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -11,7 +11,10 @@ from tests.arena.watch.recordings import MARKUP
 def test_names_stay_text_the_filters_work_and_a_phone_needs_no_scrolling_sideways(folder, visit, tmp_path):
     summary, records = read_replay(folder / "PvT.SC2Replay")
     summary = replace(summary, map_name=MARKUP, players=tuple(replace(each, name=MARKUP) for each in summary.players))
-    (tmp_path / "page.html").write_text(page(review(summary, records)), encoding="utf-8")
+    reviewed = review(summary, records)
+    steps = reviewed.sides[0].steps
+    steps[::2] = [replace(step, chance=0.9) for step in steps[::2]]  # Nearly all of a made-up game is surprising.
+    (tmp_path / "page.html").write_text(page(reviewed), encoding="utf-8")
     tab = visit(tmp_path / "page.html")
     assert tab.title() == f"{MARKUP} v {MARKUP}"
     assert set(tab.locator("bdi").all_text_contents()) == {MARKUP}
