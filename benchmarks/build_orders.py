@@ -12,7 +12,7 @@ from spawningtool.parser import GameParser
 
 from carl_sc2.dataset.catalog import BY_UNIT_NAME, BY_UPGRADE_NAME, THINGS
 from carl_sc2.dataset.parse import read_replay
-from carl_sc2.dataset.record import Kind, Record
+from carl_sc2.dataset.record import Kind, PlayerRecord
 from carl_sc2.gamedata.clock import LOOPS_PER_SECOND
 
 Starts = dict[str, list[float]]
@@ -38,7 +38,7 @@ def theirs(build_order: list[dict[str, object]]) -> Starts:
     return starts
 
 
-def ours(record: Record) -> Starts:
+def ours(record: PlayerRecord) -> Starts:
     starts = defaultdict(list)
     for start in record.of_kind(Kind.STARTED):
         starts[THINGS[start["thing"]].name].append(int(start["loop"]))

@@ -24,12 +24,12 @@ from carl_sc2.dataset.columns import ALL, BLOCKS, NOT_LIVE
 from carl_sc2.dataset.features import features
 from carl_sc2.dataset.live.observer import LOOK_LOOPS, Observer
 from carl_sc2.dataset.parse import read_replay
-from carl_sc2.dataset.record import Record
+from carl_sc2.dataset.record import PlayerRecord
 from carl_sc2.dataset.replay.records import read_records
 from carl_sc2.dataset.sample import starts_complete_until, win_loops
 from carl_sc2.gamedata.units import Race
 
-Pair = tuple[Record, Record, NDArray[np.int64]]
+Pair = tuple[PlayerRecord, PlayerRecord, NDArray[np.int64]]
 """The live record, the replay's, and the loops at which to compare them."""
 SIMULATED_LOOPS = 20_000
 OFF_BEAT_LOOP = 3

@@ -15,7 +15,7 @@ import torch
 from carl_sc2.dataset.catalog import ACTIONS
 from carl_sc2.dataset.examples import Task, paper_columns
 from carl_sc2.dataset.parse import read_replay
-from carl_sc2.dataset.record import STAT_LOOPS, Record
+from carl_sc2.dataset.record import STAT_LOOPS, PlayerRecord
 from carl_sc2.learning.advice import BuildAdvice, WinAdvice
 from carl_sc2.learning.evaluation.cells import cells_in
 from carl_sc2.learning.inference import Predictor
@@ -27,14 +27,14 @@ BUILD_QUERY_LOOPS = 72
 ROUNDS, PAPER_QUERIES = 5, 30
 
 
-def growing(record: Record, step: int) -> Iterator[Record]:
+def growing(record: PlayerRecord, step: int) -> Iterator[PlayerRecord]:
     """The record as a live game would have it, every so many loops."""
     for loop in range(step, record.loops, step):
         events, reports = (times.searchsorted(loop, "right") for times in (record.events["loop"], record.stat_loops))
         yield replace(record, loops=loop, events=record.events[:events], stat_loops=record.stat_loops[:reports])
 
 
-def our_ms(advice: WinAdvice | BuildAdvice, records: list[Record]) -> list[float]:
+def our_ms(advice: WinAdvice | BuildAdvice, records: list[PlayerRecord]) -> list[float]:
     """A whole query, from the new events to the answer: its mean over the game, and in the first and last quarters."""
     times = [time.process_time()]
     for record in records:
@@ -55,7 +55,7 @@ def paper_ms(network: Global) -> float:
     return 1000 * (time.process_time() - began) / PAPER_QUERIES
 
 
-def compare_queries(record: Record, task: Task) -> None:
+def compare_queries(record: PlayerRecord, task: Task) -> None:
     kind, name, step = (
         (WinAdvice, WIN, STAT_LOOPS) if task == "win" else (BuildAdvice, build_name(record.race), BUILD_QUERY_LOOPS)
     )

@@ -6,5 +6,7 @@ from typing import Self
 class Immutable:
     """Never changed once made, so `copy.deepcopy` shares it. A pickle holds all of it."""
 
+    __slots__ = ()
+
     def __deepcopy__(self, memo: dict[int, object]) -> Self:
         return self

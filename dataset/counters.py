@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from .catalog import OF_RACE, THINGS, Thing
 from .columns import FIGHTS, MOMENTS, RECENT_START_LOOPS, WINDOWS
-from .record import Kind, Record
+from .record import Kind, PlayerRecord
 
 Numbers = NDArray[np.int64]
 
@@ -143,7 +143,7 @@ class Counters:
         self._pending = np.empty((0, 5), np.int64)
         self._totals, self._latest = np.zeros(COUNTERS, np.float32), np.full(_DATED_COUNTERS + 1, -NEVER)
 
-    def advance(self, record: Record, loops: Numbers, starts: Numbers | None, reports: Numbers) -> Counts:
+    def advance(self, record: PlayerRecord, loops: Numbers, starts: Numbers | None, reports: Numbers) -> Counts:
         """The counts at these readings of the three clocks, none of which may go back, within a call or between two.
 
         The record must be that of the last call, or a continuation of it.

@@ -15,7 +15,7 @@ from . import sums
 from .catalog import RACES
 from .columns import ANY, MOST_DUE_LOOPS, MOST_WAIT_LOOPS, TRENDS, WINDOWS, Columns, possible_blocks
 from .counters import COUNTERS, GROUPS, SLOTS, Counters, Numbers
-from .record import STATS, USES, Record
+from .record import STATS, USES, PlayerRecord
 
 Figures = NDArray[np.float32]
 Compute = Callable[["_Moments"], NDArray[Any]]
@@ -59,7 +59,7 @@ _SUPPLY_CAPS = sums.span("supply_cap_now", "supply_cap_soon")
 _UNREPORTED = sums.span("unreported_minerals", "unreported_supply")
 
 
-def features(record: Record, loops: ArrayLike, columns: Columns, starts: ArrayLike | None = None) -> Figures:
+def features(record: PlayerRecord, loops: ArrayLike, columns: Columns, starts: ArrayLike | None = None) -> Figures:
     """One row in [0, 1] for each loop, from what had happened up to and including that loop.
 
     `starts` says how many of the record's starts each row knows of, for rows between two starts in one loop.
@@ -67,7 +67,7 @@ def features(record: Record, loops: ArrayLike, columns: Columns, starts: ArrayLi
     return columns.scaled(figures(record, loops, columns, starts))
 
 
-def figures(record: Record, loops: ArrayLike, columns: Columns, starts: ArrayLike | None = None) -> Figures:
+def figures(record: PlayerRecord, loops: ArrayLike, columns: Columns, starts: ArrayLike | None = None) -> Figures:
     """The same rows in their own units: minerals, counts, loops."""
     times, known = np.asarray(loops, np.int64), None if starts is None else np.asarray(starts, np.int64)
     rows = np.empty((len(times), len(columns)), np.float32)
@@ -80,10 +80,10 @@ def figures(record: Record, loops: ArrayLike, columns: Columns, starts: ArrayLik
 class Follower:
     """Follows one record as it grows. Each call costs what its new events and rows cost, however long the game."""
 
-    def __init__(self, record: Record, columns: Columns) -> None:
+    def __init__(self, record: PlayerRecord, columns: Columns) -> None:
         self._columns, self._counters = columns, Counters(record.home)
 
-    def figures(self, record: Record, loops: Numbers, starts: Numbers | None = None) -> Figures:
+    def figures(self, record: PlayerRecord, loops: Numbers, starts: Numbers | None = None) -> Figures:
         """At least one row. Neither `loops` nor `starts` may go back, within a call or from the last one."""
         moments = _Moments(record, loops, starts, self._counters)
         blocks, places = _layout(self._columns, record.race, record.enemy_race, observed=record.observed)
@@ -115,7 +115,7 @@ def _layout(
 class _Moments:
     """A record at some loops. Each method gives the block of columns of its name."""
 
-    def __init__(self, record: Record, loops: Numbers, starts: Numbers | None, counters: Counters) -> None:
+    def __init__(self, record: PlayerRecord, loops: Numbers, starts: Numbers | None, counters: Counters) -> None:
         self._record, self._loops = record, loops[:, None]
         reports = np.maximum(
             record.stat_loops.searchsorted((self._loops - _LOOKS_BACK).astype(np.int32), "right") - 1, 0

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from .catalog import matchup
-from .record import Record
+from .record import PlayerRecord
 from .split import split_of
 
 
@@ -13,7 +13,7 @@ class PlayerView:
 
     player: int
     won: bool
-    record: Record
+    record: PlayerRecord
     apm: float | None = None
     mmr: int | None = None
     frames: dict[int, bytes] = field(default_factory=dict)
@@ -39,5 +39,5 @@ class ParsedGame:
     def matchup(self) -> str:
         return matchup(self.views[0].record.race, self.views[0].record.enemy_race)
 
-    def opponent(self, view: PlayerView) -> Record | None:
+    def opponent(self, view: PlayerView) -> PlayerRecord | None:
         return next((other.record for other in self.views if other is not view), None)

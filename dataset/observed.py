@@ -11,7 +11,7 @@ from .filter import LEAST_LOOPS, check_one_against_one, check_quality, winner
 from .game import ParsedGame
 from .live.observer import Observer
 from .parse import game_of
-from .record import Kind, Record
+from .record import Kind, PlayerRecord
 from .replay.summary import ReplayPlayer, ReplayResult, Summary
 from .sample import STEP_LOOPS
 from .skips import Reason, UnusableError
@@ -25,7 +25,7 @@ _RESULTS = {
 
 
 def observed_game(
-    known_id: str | None, source: str, summary: Summary, seen: Sequence[Record], engine: str
+    known_id: str | None, source: str, summary: Summary, seen: Sequence[PlayerRecord], engine: str
 ) -> ParsedGame:
     first, second = seen
     if first.race not in RACES or second.race not in RACES:
@@ -62,12 +62,12 @@ def summary_of(info: sc2api_pb2.ResponseReplayInfo) -> Summary:
     return Summary(info.base_build, info.game_duration_loops, info.map_name, players, True, False, False)
 
 
-def _against(record: Record, other: Record, opponent: ReplayPlayer) -> Record:
+def _against(record: PlayerRecord, other: PlayerRecord, opponent: ReplayPlayer) -> PlayerRecord:
     first_sight = record.loops if record.enemy_race is Race.NEUTRAL else record.enemy_race_loop
     return replace(record, enemy_race=other.race, enemy_race_loop=first_sight if opponent.chose_random else 0)
 
 
-def _id(records: Sequence[Record]) -> str:
+def _id(records: Sequence[PlayerRecord]) -> str:
     """For a replay without tracker events: its economy and its construction, over the time that every copy covers."""
     placed = [record.of_kind(Kind.PLACED) for record in records]
     return game_id(

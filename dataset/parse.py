@@ -7,7 +7,7 @@ from ..common.engines import STARCRAFT
 from ..common.errors import InputError
 from .filter import LEAST_LOOPS, check_one_against_one, check_quality, winner
 from .game import ParsedGame, PlayerView
-from .record import Record
+from .record import PlayerRecord
 from .replay.archive import Archive
 from .replay.records import read_records
 from .replay.summary import Summary, read_summary
@@ -27,7 +27,7 @@ def parse_replay(data: bytes, source: str, *, strict: bool = False) -> ParsedGam
     return game_of(tracker_id(tracker), source, summary, _records(tracker, summary))
 
 
-def read_replay(path: Path) -> tuple[Summary, list[Record]]:
+def read_replay(path: Path) -> tuple[Summary, list[PlayerRecord]]:
     """Any replay of one against one, however short and whoever won: what it says, and both players' records."""
     if os.path.isdir(path) or is_pack(path):  # noqa: PTH112
         raise InputError(f"{path} is a folder or a zip pack; name one replay")
@@ -40,7 +40,7 @@ def read_replay(path: Path) -> tuple[Summary, list[Record]]:
         raise InputError(f"cannot use {path} ({error})") from error
 
 
-def game_of(id: str, source: str, summary: Summary, records: list[Record]) -> ParsedGame:
+def game_of(id: str, source: str, summary: Summary, records: list[PlayerRecord]) -> ParsedGame:
     won = winner(summary)
     views = tuple(
         PlayerView(number, number == won, record, player.apm, player.mmr)
@@ -60,6 +60,6 @@ def tracker_id(tracker: Tracker) -> str:
     return game_id(*(part.astype("<i4").tobytes() for part in parts))
 
 
-def _records(tracker: Tracker, summary: Summary) -> list[Record]:
+def _records(tracker: Tracker, summary: Summary) -> list[PlayerRecord]:
     first, second = summary.players
     return read_records(tracker, summary.loops, (first.chose_random, second.chose_random))

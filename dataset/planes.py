@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .catalog import NUMBER, OF_RACE, THINGS
-from .record import Kind, Record
+from .record import Kind, PlayerRecord
 
 Grid = NDArray[np.uint8] | NDArray[np.bool_]
 
@@ -55,7 +55,7 @@ class _Marks:
         return pixels, sums[:-1].cumsum(axis=0).round(6)
 
 
-def planes(record: Record, loops: ArrayLike, terrain: NDArray[np.float32] | None = None) -> NDArray[np.float32]:
+def planes(record: PlayerRecord, loops: ArrayLike, terrain: NDArray[np.float32] | None = None) -> NDArray[np.float32]:
     """[row, plane, y, x] in [0, 1], for loops in rising order. A row takes 208 KB, so ask for a batch at a time.
 
     `terrain` is the first two planes, from `shrink_terrain`. Without it they are zero.

@@ -18,7 +18,7 @@ from .game import ParsedGame
 from .observed import check_summary, observed_game, observer_of, summary_of
 from .parse import tracker_id
 from .planes import SIDE
-from .record import Record
+from .record import PlayerRecord
 from .replay.archive import Archive
 from .replay.summary import METADATA, MOST_SUMMARY_BYTES, Summary, read_summary
 from .replay.tracker import STREAM, decode
@@ -86,7 +86,7 @@ def _read(data: bytes, *, strict: bool) -> tuple[bytes, Summary, str | None]:
 
 def _watch(
     controller: Any, request: sc2api_pb2.RequestStartReplay, player: int, loops: int, renumbering: Renumbering
-) -> tuple[Record, dict[int, bytes]]:
+) -> tuple[PlayerRecord, dict[int, bytes]]:
     """One player's record, and their feature layers at every step: which are rows depends on the other player too."""
     request.observed_player_id = player
     controller.start_replay(request)

@@ -30,7 +30,7 @@ STATS = (
         for use in USES
     ),
 )
-"""The columns of `Record.stats`. "Used" is what is finished or being made, and still alive."""
+"""The columns of `PlayerRecord.stats`. "Used" is what is finished or being made, and still alive."""
 
 
 class Kind(IntEnum):
@@ -71,7 +71,7 @@ EVENT = np.dtype([("loop", np.int32), ("kind", np.uint8), ("thing", np.uint8), (
 
 
 @dataclass(frozen=True)
-class Record:
+class PlayerRecord:
     """It holds no result, rating or hidden state of the opponent, so nothing computed from it can."""
 
     race: Race

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .catalog import LABEL, LONGEST_BUILD_LOOPS
-from .record import STAT_LOOPS, Kind, Record
+from .record import STAT_LOOPS, Kind, PlayerRecord
 
 STEP_LOOPS = 8
 """The paper's resolution."""
@@ -25,31 +25,31 @@ class Rows:
     starts: NDArray[np.int64] | None = None
 
 
-def win_loops(record: Record) -> NDArray[np.int64]:
+def win_loops(record: PlayerRecord) -> NDArray[np.int64]:
     """A row at each report of the economy, to the end of the game. Both players of a game have the same rows."""
     return np.arange(STAT_LOOPS, record.loops, STAT_LOOPS)
 
 
-def starts_complete_until(record: Record) -> int:
+def starts_complete_until(record: PlayerRecord) -> int:
     """The last loop whose starts are all known. A replay never shows what was unfinished when the game ended."""
     return record.loops - (0 if record.observed else LONGEST_BUILD_LOOPS)
 
 
-def start_rows(record: Record) -> Rows:
+def start_rows(record: PlayerRecord) -> Rows:
     """A row for each thing started, at the loop before. It knows the earlier starts, those of its own loop too."""
     starts = record.of_kind(Kind.STARTED)
     starts = starts[starts["loop"] <= starts_complete_until(record)]
     return Rows(starts["loop"].astype(np.int64) - 1, _LABEL[starts["thing"]], np.arange(len(starts)))
 
 
-def paper_loops(record: Record, opponent: Record | None) -> NDArray[np.int64]:
+def paper_loops(record: PlayerRecord, opponent: PlayerRecord | None) -> NDArray[np.int64]:
     """The paper's rows: a steady grid, and each 8-loop frame in which either player gives a macro command."""
     acting = [_frames(_commands(each)) for each in (record, opponent) if each is not None]
     loops = np.unique(np.concatenate([np.arange(0, record.loops, GRID_LOOPS), *acting]))
     return loops[(loops >= 0) & (loops < record.loops)]
 
 
-def paper_rows(record: Record, opponent: Record | None) -> Rows:
+def paper_rows(record: PlayerRecord, opponent: PlayerRecord | None) -> Rows:
     """Algorithm 1: each row's label is the player's first macro command in the next 8 loops, or "do nothing"."""
     loops = paper_loops(record, opponent)
     loops = loops[loops + STEP_LOOPS <= starts_complete_until(record)]
@@ -60,7 +60,7 @@ def paper_rows(record: Record, opponent: Record | None) -> Rows:
     return Rows(loops, labels)
 
 
-def _commands(record: Record) -> NDArray[np.void]:
+def _commands(record: PlayerRecord) -> NDArray[np.void]:
     """A replay's commands are numbered anew in each build, so on the tracker route the starts stand for them."""
     return record.of_kind(Kind.ORDERED if record.observed else Kind.STARTED)
 

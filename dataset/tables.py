@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..gamedata.units import Race
 from .game import ParsedGame, PlayerView
-from .record import EVENT, PARSER_VERSION, STATS, Record
+from .record import EVENT, PARSER_VERSION, STATS, PlayerRecord
 
 EVENT_FIELDS = EVENT.names or ()
 FACTS = pa.schema(
@@ -76,7 +76,7 @@ def from_table(table: pa.Table) -> Iterator[ParsedGame]:
 
     def view(at: int, row: dict[str, Any]) -> PlayerView:
         reported, happened = (slice(ends[at], ends[at + 1]) for ends in (reports, happenings))
-        record = Record(
+        record = PlayerRecord(
             *(Race[row["race"].upper()], Race[row["enemy_race"].upper()], row["enemy_race_loop"]),
             *((row["home_x"], row["home_y"]), row["loops"], row["observed"]),
             *(stat_loops[reported], stats[reported], events[happened]),

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from .table import TABLES, grouped, read_table
+from ..common.csv_tables import grouped, read_table
+from . import TABLES
 
 
 class Method(StrEnum):

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from .table import TABLES, read_table
+from ..common.csv_tables import read_table
+from . import TABLES
 from .units import Attribute
 
 

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
+from ..common.csv_tables import grouped, read_table
+from . import TABLES
 from .clock import LOOPS_PER_NORMAL_SECOND
-from .table import TABLES, grouped, read_table
 from .units import Attribute
 
 
@@ -33,7 +34,7 @@ class Splash(IntEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Weapon:
+class WeaponData:
     """A row of weapons.csv. Times are in Normal seconds (16 loops), as in the API."""
 
     unit: str
@@ -67,5 +68,5 @@ class Weapon:
         return self.cooldown * LOOPS_PER_NORMAL_SECOND
 
 
-WEAPONS = grouped(read_table(TABLES / "weapons.csv", Weapon), lambda weapon: [weapon.unit])
+WEAPONS = grouped(read_table(TABLES / "weapons.csv", WeaponData), lambda weapon: [weapon.unit])
 """The weapons of each armed unit, by its name."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from ..gamedata.abilities import UNIT_ABILITIES
 from ..gamedata.clock import LOOPS_PER_NORMAL_SECOND
 from ..gamedata.units import UNITS, UnitType
-from ..gamedata.weapons import WEAPONS, Splash, Targets, Weapon
+from ..gamedata.weapons import WEAPONS, Splash, Targets, WeaponData
 
 CANNOT_HIT = -100.0
 """The range of a weapon that the unit lacks."""
@@ -13,12 +13,12 @@ CANNOT_HIT = -100.0
 VESPENE_WORTH = 1.25
 """In minerals."""
 
-MINE_SHOT = Weapon("WidowMineBurrowed", Targets.ANY, 125, 5, 12, splash=Splash.TARGET)
+MINE_SHOT = WeaponData("WidowMineBurrowed", Targets.ANY, 125, 5, 12, splash=Splash.TARGET)
 STAND_IN_WEAPONS = {
     "Bunker": (replace(WEAPONS["Marine"][0], attacks=4, range=6),),
     "Carrier": (replace(WEAPONS["Interceptor"][0], attacks=16, range=8),),
     "WidowMineBurrowed": (MINE_SHOT,),
-    "Disruptor": (Weapon("Disruptor", Targets.GROUND, 100, 9, 10, splash=Splash.TARGET),),
+    "Disruptor": (WeaponData("Disruptor", Targets.GROUND, 100, 9, 10, splash=Splash.TARGET),),
     "LurkerMP": WEAPONS["LurkerMPBurrowed"],
     "WidowMine": (MINE_SHOT,),
 }
@@ -47,7 +47,7 @@ class Kind:
     value: float
     speed: float
     """Cells a loop."""
-    weapons: tuple[Weapon, ...]
+    weapons: tuple[WeaponData, ...]
     ground_range: float
     air_range: float
     dps: float

@@ -9,13 +9,13 @@ from typing import Any
 from ..common.errors import InputError
 from ..common.names import choose
 from ..gamedata.production import Method
+from ..gamedata.supply import MOST_SUPPLY
 from ..gamedata.units import UNITS, Race
 from ..gamedata.upgrades import UPGRADES
 from .prices import PURCHASES
 from .settings import reading
 
 LINE = re.compile(r"\s*(\d+)\s+(.+?)(?:\s+(\d+))?(?:\s+at\s+(front|bases|forward))?\s*", re.IGNORECASE)
-MOST_SUPPLY = 200
 PLACED_FREELY = {
     recipe.product
     for recipe in PURCHASES

@@ -11,7 +11,7 @@ from scipy.special import expit
 from ..dataset.catalog import RACES
 from ..dataset.features import Follower
 from ..dataset.live.observer import Observer
-from ..dataset.record import MOST_LOOPS, STAT_LOOPS, Kind, Record
+from ..dataset.record import MOST_LOOPS, STAT_LOOPS, Kind, PlayerRecord
 from ..gamedata.units import Race
 from .inference import Predictor
 
@@ -19,13 +19,13 @@ from .inference import Predictor
 class WinAdvice:
     """Follows one growing record with a win network."""
 
-    def __init__(self, predictor: Predictor, record: Record) -> None:
+    def __init__(self, predictor: Predictor, record: PlayerRecord) -> None:
         self.chance = 0.5
         self._predictor, self._state = predictor, predictor.blank_state
         self._follower = Follower(record, predictor.columns)
         self._next_loop = STAT_LOOPS
 
-    def update(self, record: Record) -> bool:
+    def update(self, record: PlayerRecord) -> bool:
         """Whether there was a new report of the economy to move `chance`."""
         if not len(record.stat_loops) or record.stat_loops[-1] < self._next_loop:
             return False
@@ -40,13 +40,13 @@ class WinAdvice:
 class BuildAdvice:
     """Follows one growing record with a build network. As in training, it remembers a row for each start."""
 
-    def __init__(self, predictor: Predictor, record: Record) -> None:
+    def __init__(self, predictor: Predictor, record: PlayerRecord) -> None:
         self.next_builds: list[tuple[str, float]] = []
         self._predictor, self._state = predictor, predictor.blank_state
         self._follower = Follower(record, predictor.mask.columns)
         self._loop, self._events_read, self._starts_read = -1, 0, 0
 
-    def update(self, record: Record) -> bool:
+    def update(self, record: PlayerRecord) -> bool:
         """Whether the record had moved on, and so `next_builds` with it."""
         if record.loops == self._loop:
             return False
@@ -114,7 +114,7 @@ class Advisor:
         self.queries += self._build.update(record)
         return list(self._build.next_builds)
 
-    def _record(self) -> Record | None:
+    def _record(self) -> PlayerRecord | None:
         return self._observer.record() if self._observer and self._has_observed else None
 
 

@@ -14,7 +14,7 @@ from ...gamedata.abilities import ABILITIES, ABILITIES_BY_ID, UNIT_ABILITIES
 from ...gamedata.supply import MOST_SUPPLY
 from ...gamedata.units import UNITS_BY_ID, Race
 from ..catalog import BY_ABILITY_ID, BY_UNIT_ID, RACES, THINGS
-from ..record import FIGHT_LOOPS, MOST_LOOPS, STAT_LOOPS, USES, Kind, Record
+from ..record import FIGHT_LOOPS, MOST_LOOPS, STAT_LOOPS, USES, Kind, PlayerRecord
 from .enemy import EnemyUnits
 from .events import EventLog
 from .own import OwnUnits
@@ -65,8 +65,8 @@ class Observer:
         if self._due(self._look_loops) or response.player_result:
             self._look(observation)
 
-    def record(self) -> Record:
-        return Record(
+    def record(self) -> PlayerRecord:
+        return PlayerRecord(
             self._race,
             self._enemy.race,
             self._enemy.race_loop,

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from ...gamedata.supply import MOST_SUPPLY
 from ...gamedata.units import Race
 from ..catalog import BY_UNIT_NAME, BY_UPGRADE_NAME, is_known_unit, is_known_upgrade
-from ..record import EVENT, MOST_LOOPS, STAT_LOOPS, STATS, USES, Kind, Record
+from ..record import EVENT, MOST_LOOPS, STAT_LOOPS, STATS, USES, Kind, PlayerRecord
 from ..skips import Reason, UnusableError
 from .follow import FACTS, NONE, NOTE, SPECIAL, UNIT, FollowState, follow
 from .scan import LOOP
@@ -31,7 +31,7 @@ _STAT_SUMS = np.array([[name in _sources(stat) for stat in STATS] for name in ST
 _STAT_SUMS[:, [STATS.index("supply_used"), STATS.index("supply_cap")]] /= _SUPPLY_UNIT
 
 
-def read_records(tracker: Tracker, loops: int, chose_random: tuple[bool, bool] = (False, False)) -> list[Record]:
+def read_records(tracker: Tracker, loops: int, chose_random: tuple[bool, bool] = (False, False)) -> list[PlayerRecord]:
     """The records of players 1 and 2, in a game that lasted `loops`."""
     (first, first_home), (second, second_home) = _start(tracker, 1), _start(tracker, 2)
     races, homes = (first, second), (first_home, second_home)
@@ -49,7 +49,7 @@ def read_records(tracker: Tracker, loops: int, chose_random: tuple[bool, bool] =
         own = np.flatnonzero((reports["player"] == player) & (reports["loop"] <= loops))
         stat_loops, stats = _stats(reports["loop"][own], figures[own])
         facts = races[side], races[1 - side], race_loop, homes[side], loops
-        records.append(Record(*facts, False, stat_loops, stats, events, unknown_names(tracker, player)))
+        records.append(PlayerRecord(*facts, False, stat_loops, stats, events, unknown_names(tracker, player)))
     return records
 
 

@@ -3,9 +3,9 @@
 import math
 from bisect import bisect_right
 
+from ...gamedata.supply import MOST_SUPPLY
 from ..goals import Want
 from ..kinds import KINDS
-from ..steps import MOST_SUPPLY
 from ..view import View
 
 MINERALS_PER_SUPPLY = 55

@@ -11,7 +11,7 @@ from scipy.special import expit
 from ...dataset.catalog import LABEL, THINGS
 from ...dataset.columns import Columns
 from ...dataset.features import features, figures
-from ...dataset.record import Kind, Record
+from ...dataset.record import Kind, PlayerRecord
 from ...dataset.replay.summary import ReplayPlayer, Summary
 from ...dataset.sample import win_loops
 from ..inference import Predictor
@@ -77,7 +77,7 @@ class Review:
     """Units and research that CARL has no name for, and that all of the above therefore lacks."""
 
 
-def review(summary: Summary, records: list[Record], folder: Path | None = None) -> Review:
+def review(summary: Summary, records: list[PlayerRecord], folder: Path | None = None) -> Review:
     win, both, *builds = load_models([WIN, BOTH, *(build_name(record.race) for record in records)], folder)
     first, second = (_logits(both, own, other) for own, other in (records, records[::-1]))
     loops, chances = win_loops(records[0]), expit((first - second) / 2)
@@ -107,13 +107,13 @@ def swings(chances: Chances) -> list[tuple[int, int]]:
     return sorted(chosen)
 
 
-def _logits(model: Model, record: Record, opponent: Record | None = None) -> Chances:
+def _logits(model: Model, record: PlayerRecord, opponent: PlayerRecord | None = None) -> Chances:
     if not len(win_loops(record)):
         return np.empty(0, np.float32)
     return Predictor(model).run(win_rows(record, model.columns, opponent))[:, 0]
 
 
-def _steps(model: Model, record: Record) -> list[BuildOrderLine]:
+def _steps(model: Model, record: PlayerRecord) -> list[BuildOrderLine]:
     starts = record.of_kind(Kind.STARTED)
     if not len(starts):
         return []
@@ -133,12 +133,12 @@ def _steps(model: Model, record: Record) -> list[BuildOrderLine]:
     return steps
 
 
-def _growth(record: Record, after: int, until: int) -> dict[str, int]:
+def _growth(record: PlayerRecord, after: int, until: int) -> dict[str, int]:
     before, later = figures(record, [after, until], _GROWTH)
     return dict(zip(GROWTH.values(), (later - before).astype(int).tolist(), strict=True))
 
 
-def _losses(record: Record, after: int, until: int) -> dict[str, int]:
+def _losses(record: PlayerRecord, after: int, until: int) -> dict[str, int]:
     lost = record.of_kind(Kind.LOST)
     counts = Counter(THINGS[number] for number in lost["thing"][(lost["loop"] > after) & (lost["loop"] <= until)])
     costliest = sorted(counts, key=lambda thing: -thing.value * counts[thing])

@@ -8,7 +8,7 @@ from ...dataset.catalog import RACES
 from ...dataset.columns import ANY, BLOCKS, BUILD, Columns
 from ...dataset.features import Figures, features
 from ...dataset.game import ParsedGame, PlayerView
-from ...dataset.record import Record
+from ...dataset.record import PlayerRecord
 from ...dataset.sample import start_rows, win_loops
 from ...gamedata.units import Race
 from .sequences import Episode, Sequences
@@ -32,7 +32,7 @@ def build_columns(race: Race) -> Columns:
     return Columns(name for name in BUILD.names if name in possible)
 
 
-def build_episode(game: str, record: Record, columns: Columns) -> Episode:
+def build_episode(game: str, record: PlayerRecord, columns: Columns) -> Episode:
     rows = start_rows(record)
     return Episode(game, features(record, rows.loops, columns, rows.starts), {"label": rows.labels})
 
@@ -42,7 +42,7 @@ def build_sequences(games: Iterable[ParsedGame], race: Race, columns: Columns) -
     return Sequences.of(build_episode(game.id, view.record, columns) for game, view in views)
 
 
-def win_rows(record: Record, columns: Columns, opponent: Record | None = None) -> Figures:
+def win_rows(record: PlayerRecord, columns: Columns, opponent: PlayerRecord | None = None) -> Figures:
     """With the opponent's record, each row goes on with the player's lead in each column."""
     loops = win_loops(record)
     own = features(record, loops, columns)

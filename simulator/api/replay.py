@@ -13,9 +13,9 @@ from s2clientprotocol import sc2api_pb2 as api
 
 from ...common.digests import source_digest
 from ...common.errors import InputError
+from ...common.immutable import Immutable
 from ...formats.replay.file import DAMAGE, LARGEST_BYTES, PLAYER_IDS, DamagedReplayError, ReplayFile, read_file
 from ..maps.mapfile import map_from_json, map_to_json
-from ..state.copying import Immutable
 from .map_store import SUFFIX
 from .refusal import RefusalError
 from .setup import Setup

@@ -7,9 +7,9 @@ from s2clientprotocol import common_pb2 as common
 from s2clientprotocol import sc2api_pb2 as api
 
 from ...common.errors import InputError
+from ...common.immutable import Immutable
 from ...common.names import choose
 from ..maps.gamemap import GameMap
-from ..state.copying import Immutable
 from .map_store import MapStore
 from .refusal import RefusalError
 

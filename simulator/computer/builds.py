@@ -3,9 +3,9 @@
 import random
 from dataclasses import dataclass
 
-from ...gamedata.table import read_table
+from ...common.csv_tables import read_table
+from ...common.immutable import Immutable
 from ...gamedata.units import Race
-from ..state.copying import Immutable
 from .levels import TABLES
 
 

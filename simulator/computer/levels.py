@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
+from ...common.csv_tables import read_table
+from ...common.immutable import Immutable
 from ...gamedata.clock import LOOPS_PER_NORMAL_SECOND
-from ...gamedata.table import read_table
-from ..state.copying import Immutable
 
 TABLES = Path(__file__).with_name("tables")
 

@@ -6,9 +6,9 @@ from enum import StrEnum
 import numpy as np
 from numpy.typing import NDArray
 
+from ...common.csv_tables import read_table
 from ...gamedata.abilities import ABILITIES
 from ...gamedata.production import RECIPES_BY_PRODUCT
-from ...gamedata.table import read_table
 from ..state.unit import Unit
 from .group import Group, place_of, towards
 from .kinds import UnitKind

@@ -160,7 +160,7 @@ def _describe_economy(stats: Stats, kind: UnitType) -> None:
         stats.load = LOADS[Resource(stats.holds)][stats.rich]
 
 
-def _weapon(row: weapons.Weapon, upgraded: Upgraded) -> Weapon:
+def _weapon(row: weapons.WeaponData, upgraded: Upgraded) -> Weapon:
     level, rate = upgraded(Stat.ATTACK_LEVEL), upgraded(Stat.ATTACK_RATE, 1)
     weapon = Weapon(
         planes=row.targets,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..state.copying import Immutable
+from ...common.immutable import Immutable
 
 CLIFF = 16
 """The step between two levels, in the bytes of the API's terrain_height."""

@@ -12,13 +12,13 @@ from typing import Any
 
 from s2clientprotocol import data_pb2, sc2api_pb2
 
+from ...common.csv_tables import read_table
 from ...gamedata.abilities import ABILITIES, Ability
 from ...gamedata.buffs import BUFFS, EFFECTS
 from ...gamedata.production import RECIPES_BY_ABILITY
-from ...gamedata.table import read_table
 from ...gamedata.units import UNITS, Attribute, UnitType
 from ...gamedata.upgrades import UPGRADE_EFFECTS, UPGRADES, Stat, Upgrade
-from ...gamedata.weapons import WEAPONS, Weapon
+from ...gamedata.weapons import WEAPONS, WeaponData
 
 TABLE_LENGTHS = {"units": 2005, "abilities": 4134, "upgrades": 306, "buffs": 303, "effects": 13}
 """As in the ladder's game."""
@@ -98,7 +98,7 @@ def _unit_row(unit: UnitType, upgrades: Collection[str]) -> data_pb2.UnitTypeDat
     return data_pb2.UnitTypeData(**fields)
 
 
-def _weapon_row(weapon: Weapon, gained: dict[Stat, float]) -> dict[str, Any]:
+def _weapon_row(weapon: WeaponData, gained: dict[Stat, float]) -> dict[str, Any]:
     level = gained[Stat.ATTACK_LEVEL]
     bonuses = dict.fromkeys(weapon.bonus_against, weapon.bonus + gained[Stat.BONUS] + level * weapon.bonus_per_level)
     bonuses[Attribute.STRUCTURE] = gained[Stat.STRUCTURE_BONUS]

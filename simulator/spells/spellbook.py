@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from ...common.csv_tables import grouped
 from ...gamedata.abilities import Ability
 from ...gamedata.spells import SPELLS
-from ...gamedata.table import grouped
 from ..engine.battlefield import Battlefield
 from ..engine.commands import Aim, Refusal, Result
 from ..state.unit import Unit

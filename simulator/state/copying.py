@@ -7,15 +7,6 @@ from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
 
-class Immutable:
-    """Never changes, so copies of a game share it."""
-
-    __slots__ = ()
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        return self
-
-
 class Copyable:
     """A copy leaves out each `cached_property`, and works it out again when it is first used.
 

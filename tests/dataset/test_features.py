@@ -18,7 +18,7 @@ from carl_sc2.dataset.columns import (
 )
 from carl_sc2.dataset.features import Follower, features, figures
 from carl_sc2.dataset.planes import planes
-from carl_sc2.dataset.record import EVENT, STATS, Kind, Record
+from carl_sc2.dataset.record import EVENT, STATS, Kind, PlayerRecord
 from carl_sc2.dataset.replay.archive import Archive
 from carl_sc2.dataset.replay.records import read_records
 from carl_sc2.dataset.replay.scan import LOOP
@@ -31,7 +31,7 @@ from tests.dataset.replays import KEPT, mixed
 def record_of(*events, loops=9000, observed=False, **stats):
     rows = np.array([(loop, kind, NUMBER[name], *(place or (0, 0))) for loop, kind, name, *place in events], EVENT)
     report = np.array([[stats.get(name, 0) for name in STATS]], np.int32)
-    return Record(Race.TERRAN, Race.ZERG, 0, (30, 30), loops, observed, np.zeros(1, np.int32), report, rows)
+    return PlayerRecord(Race.TERRAN, Race.ZERG, 0, (30, 30), loops, observed, np.zeros(1, np.int32), report, rows)
 
 
 def figure(record, name, loops, starts=None):

@@ -6,10 +6,10 @@ import pytest
 from sc2.dicts.unit_research_abilities import RESEARCH_INFO
 from sc2.dicts.unit_train_build_abilities import TRAIN_INFO
 
+from carl_sc2.common.csv_tables import read_table
 from carl_sc2.common.errors import InputError
 from carl_sc2.gamedata.abilities import ABILITIES
 from carl_sc2.gamedata.production import RECIPES, RECIPES_BY_ABILITY, Method
-from carl_sc2.gamedata.table import read_table
 from carl_sc2.gamedata.units import UNITS, UNITS_BY_ID, UnitType
 from carl_sc2.gamedata.upgrades import UPGRADE_EFFECTS, UPGRADES, UPGRADES_BY_ID
 from carl_sc2.gamedata.weapons import WEAPONS

@@ -8,11 +8,10 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ..common.errors import InputError
+from .errors import InputError
 
 Row = TypeVar("Row")
 
-TABLES = Path(__file__).with_name("tables")
 FLAGS = {"yes": True, "no": False}
 
 
