@@ -30,7 +30,7 @@ def load_bot_class(project: Path, bot_file: str, class_name: str) -> type[Any]:
 
 
 def upgrade_step(module: str) -> str | None:
-    """What to do about an import that failed, if it names one of CARL's modules as version 0.2 did."""
+    """What to do about an import that failed, if it names one of CARL's modules without the prefix."""
     path = FRAMEWORK.joinpath(*module.split("."))
     if module and ((path / "__init__.py").is_file() or path.with_name(f"{path.name}.py").is_file()):
         return f"If it means CARL's {module}, add the prefix that CARL's imports now have: {PACKAGE}.{module}"

@@ -29,7 +29,7 @@ NOT_DATA = (
     *(".md", ".rst", ".pdf", ".html", ".css", ".js", ".sc2replay", ".sc2map", ".carlrec"),
 )
 PROJECT_FILES = re.compile(
-    r"pyproject\.toml|setup\.cfg|tox\.ini|(make|docker|pip)file"
+    r"pyproject\.toml|setup\.cfg|manifest\.in|tox\.ini|(make|docker|pip)file"
     r"|(requirements|constraints|licen[cs]e|readme)[\w-]*(\.txt)?"
 )
 MOST_FILES_SEEN, MOST_NAMED_IN_A_FOLDER = 20_000, 100
@@ -52,13 +52,14 @@ class ZipContents:
 
     def __init__(self, bot_file: Path, included: Sequence[Path] = (), out: Path | None = None) -> None:
         root, self.bot_file = locate_bot(bot_file)
-        if reserved := _reserved(self.bot_file) if root != FRAMEWORK or is_users(self.bot_file) else None:
+        in_project = bot_file.relative_to(root).as_posix()
+        if reserved := _reserved(in_project):
             raise InputError(f"cannot pack {bot_file}, since {reserved[0]}. {reserved[1]}")
         self.own: dict[str, str] = {}
         """The user's files, with why each is packed."""
         self.left_out: dict[str, LeftOut] = {}
         self._out = out and os.path.realpath(out)
-        self._project = Project(root, bot_file.relative_to(root).as_posix(), included)
+        self._project = Project(root, in_project, included)
         self._modules = Modules(self._project, self.bot_file)
         self._needed: set[str] = set()
         self._misread: set[str] = set()
@@ -131,7 +132,7 @@ class ZipContents:
             is_code = name.endswith(".py") and folder in packages
             if name in self.own or name in self.left_out or not (is_code or name == ENTRY or _is_likely_data(name)):
                 continue
-            if file.startswith(".") or self._is_out(name) or not is_users(name) or is_carls_source(root, name):
+            if file.startswith(".") or self._is_out(name) or PACKAGE in name.split("/") or is_carls_source(root, name):
                 continue
             counts[top := name.partition("/")[0] if folder else ""] += 1
             if counts[top] <= MOST_NAMED_IN_A_FOLDER:

@@ -111,7 +111,8 @@ def test_a_lazily_exported_name_brings_its_module_unless_that_is_the_arenas(proj
 
 
 def test_a_bot_in_a_checkout_of_carl_has_that_folder_as_its_project_and_packs_none_of_it_twice(project):
-    root = project({"mine.py": "import bot.carl_bot"}, empty="__init__.py bot/carl_bot.py layers/data/cases.json")
+    carls = "__init__.py MANIFEST.in bot/carl_bot.py layers/data/cases.json build/site/carl_sc2/layers/data/cases.json"
+    root = project({"mine.py": "import bot.carl_bot"}, empty=carls)
     chosen = ZipContents(root / "mine.py")
     assert (chosen.bot_file, list(chosen.own), chosen.left_out) == ("mine.py", ["mine.py"], {})
     assert locate_bot(FRAMEWORK / "layers" / "mine.py") == (FRAMEWORK, "carl_sc2/layers/mine.py")
