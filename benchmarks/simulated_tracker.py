@@ -14,7 +14,7 @@ from carl_sc2.gamedata.production import RECIPES_BY_PRODUCT, Method
 from carl_sc2.gamedata.units import UnitType
 from carl_sc2.simulator.engine.game import Game
 from carl_sc2.simulator.state.codes import Category
-from carl_sc2.simulator.state.unit import Point, Unit
+from carl_sc2.simulator.state.unit import Point, SimUnit
 
 
 class SimulatedTracker:
@@ -62,20 +62,20 @@ class SimulatedTracker:
                 listed[:, 0] = np.diff(listed[:, 0], prepend=0)
                 self._emit("positions", 0, self._array(listed.ravel().tolist()))
 
-    def spawn(self, kind: UnitType, owner: int, point: Point, **options: Any) -> Unit | None:
+    def spawn(self, kind: UnitType, owner: int, point: Point, **options: Any) -> SimUnit | None:
         if unit := self._spawn(kind, owner, point, **options):
             self._arrive(unit)
         return unit
 
-    def finish(self, unit: Unit) -> None:
+    def finish(self, unit: SimUnit) -> None:
         self._emit("done", self._indexes[unit.tag], 1)
         self._finish(unit)
 
-    def transform(self, unit: Unit, kind: UnitType, *aim: Any) -> None:
+    def transform(self, unit: SimUnit, kind: UnitType, *aim: Any) -> None:
         self._emit("type_changed", self._indexes[unit.tag], 1, self._name(kind.name))
         self._transform(unit, kind, *aim)
 
-    def take_out(self, unit: Unit, killer: Unit | None, died: bool = True) -> None:
+    def take_out(self, unit: SimUnit, killer: SimUnit | None, died: bool = True) -> None:
         """What is used up has no killer, and what is cancelled or dies by itself is its own."""
         if unit.tag in self._indexes:
             blamed = killer if killer is not None else unit if died or unit.build_progress < 1 else None
@@ -85,7 +85,7 @@ class SimulatedTracker:
             self._emit("died", self._indexes[unit.tag], 1, player, int(unit.x), int(unit.y), index, 1)
         self._take_out(unit, killer, died)
 
-    def _arrive(self, unit: Unit) -> None:
+    def _arrive(self, unit: SimUnit) -> None:
         index = self._indexes[unit.tag] = len(self._indexes)
         fields = (index, 1, self._name(unit.type.name), unit.owner, unit.owner, int(unit.x), int(unit.y))
         if unit.build_progress < 1:
@@ -93,7 +93,7 @@ class SimulatedTracker:
         else:
             self._emit("born", *fields, self._maker(unit), 1, self._name("Hallucination" * unit.hallucination))
 
-    def _maker(self, unit: Unit) -> int:
+    def _maker(self, unit: SimUnit) -> int:
         """The nearest structure that trains such units."""
         recipes = [each for each in RECIPES_BY_PRODUCT.get(unit.type.name, ()) if each.method is Method.TRAIN]
         own = self._game.players[unit.owner].units.values() if recipes and self._game.loop else ()

@@ -13,8 +13,8 @@ from carl_sc2.simulator.engine import bases, placement, queries, rallies
 from carl_sc2.simulator.engine.commands import Aim, Command, Result
 from carl_sc2.simulator.engine.game import Game
 from carl_sc2.simulator.maps.gamemap import GameMap
-from carl_sc2.simulator.state.codes import Resource, Task
-from carl_sc2.simulator.state.unit import Point, Unit
+from carl_sc2.simulator.state.codes import OrderTask, Resource
+from carl_sc2.simulator.state.unit import Point, SimUnit
 
 STEP_LOOPS = 4
 GRACE_LOOPS = 672
@@ -70,14 +70,14 @@ class _Replayer:
                     self.command(depot, "MORPH_SUPPLYDEPOT_LOWER")
             self.game.step(STEP_LOOPS)
 
-    def command(self, unit: Unit, ability: str, target: Aim = None) -> int:
-        aim = target.tag if isinstance(target, Unit) else target
+    def command(self, unit: SimUnit, ability: str, target: Aim = None) -> int:
+        aim = target.tag if isinstance(target, SimUnit) else target
         result = self.game.command(1, Command(ABILITIES[ability].id, (unit.tag,), aim))
         if result == Result.Success:
             self.busy.add(unit.tag)
         return result
 
-    def own(self, *names: str) -> list[Unit]:
+    def own(self, *names: str) -> list[SimUnit]:
         units = self.player.units.values()
         return [unit for unit in units if unit.type.name in names and unit.is_ready and unit.tag not in self.busy]
 
@@ -96,7 +96,7 @@ class _Replayer:
             if minerals >= 0 and (vespene >= 0 or not item.vespene) and self.start(index, item, maker):
                 return
 
-    def start(self, index: int, item: Item, maker: Unit) -> bool:
+    def start(self, index: int, item: Item, maker: SimUnit) -> bool:
         account = self.player.account
         target: Aim = item.point
         discount = RECIPES_BY_ABILITY[item.ability].minerals - item.minerals if item.name in OLD_MINERAL_PRICES else 0
@@ -122,7 +122,7 @@ class _Replayer:
                 return
         self.game.after(STEP_LOOPS, self.await_site, index, name, site)
 
-    def maker_for(self, index: int, item: Item) -> Unit | None:
+    def maker_for(self, index: int, item: Item) -> SimUnit | None:
         """One that can begin it now, with the supply for it."""
         recipe = RECIPES_BY_ABILITY.get(item.ability)
         if recipe and recipe.supply and self.player.account.supply_used + recipe.supply > self.player.supply_cap:
@@ -175,19 +175,19 @@ class _Replayer:
                     self.game.roster.kill(unit)
                     break
 
-    def halls(self) -> list[Unit]:
+    def halls(self) -> list[SimUnit]:
         return [unit for unit in self.player.units.values() if unit.ideal_harvesters and unit.stats.townhall]
 
-    def workers(self) -> list[Unit]:
+    def workers(self) -> list[SimUnit]:
         """A drone that has become a structure is hidden and has no order."""
         workers = (unit for unit in self.own("SCV", "Probe", "Drone") if unit.order_count or not unit.hidden)
         return [unit for unit in workers if unit.tag not in self.builders.values()]
 
-    def gathers(self, worker: Unit) -> int:
+    def gathers(self, worker: SimUnit) -> int:
         order, slots = worker.orders[0], self.game.roster.slots
-        if not worker.order_count or order.task not in (Task.GATHER, Task.RETURN):
+        if not worker.order_count or order.task not in (OrderTask.GATHER, OrderTask.RETURN):
             return Resource.NONE
-        return slots[order.target if order.task == Task.GATHER else worker.resource].stats.holds
+        return slots[order.target if order.task == OrderTask.GATHER else worker.resource].stats.holds
 
     def employ_workers(self) -> None:
         """As many on gas as the real income implies. The rest mine, and leave a full base for one with room."""

@@ -7,7 +7,7 @@ from ...gamedata.abilities import ABILITIES_BY_ID, Target
 from ..engine import queries
 from ..engine.commands import Result
 from ..engine.game import Game
-from ..state.unit import Unit
+from ..state.unit import SimUnit
 from .points import finite
 
 OFFERS = {
@@ -41,6 +41,6 @@ def answer(game: Game, player: int, request: query_pb2.RequestQuery) -> query_pb
     return response
 
 
-def _known(game: Game, player: int, tag: int) -> Unit | None:
+def _known(game: Game, player: int, tag: int) -> SimUnit | None:
     unit = game.find(tag)
     return unit if unit is not None and (unit.owner == player or unit.exposed[player]) else None

@@ -14,7 +14,7 @@ from ..kernels.compiler import inline, kernel
 from ..kernels.wire import begin, field_numbers, finish, put_integer, put_real
 from ..state.codes import NEUTRAL, NOBODY, Resource
 from ..state.page import Page
-from ..state.unit import Order, Unit
+from ..state.unit import Order, SimUnit
 from ..state.world import ROW_WORDS, World
 
 OBSERVATION, UNIT, ORDER = field_numbers(raw.ObservationRaw), field_numbers(raw.Unit), field_numbers(raw.UnitOrder)
@@ -93,7 +93,7 @@ def _order(world: World, page: Page, at: int, order: Order) -> int:
 
 
 @kernel
-def _passenger(page: Page, at: int, unit: Unit) -> int:
+def _passenger(page: Page, at: int, unit: SimUnit) -> int:
     start = begin(page, at, UNIT.passengers)
     at = put_integer(page, start, PASSENGER.tag, unit.tag)
     at = put_integer(page, at, PASSENGER.unit_type, unit.type_id)
@@ -107,13 +107,13 @@ def _passenger(page: Page, at: int, unit: Unit) -> int:
 
 
 @inline
-def _is_armed(unit: Unit) -> bool:
+def _is_armed(unit: SimUnit) -> bool:
     """Also an oracle whose beam is off."""
     return unit.stats.weapon_count > 0 or unit.stats.weapons[0].planes > 0
 
 
 @kernel
-def _private(world: World, page: Page, at: int, unit: Unit) -> int:
+def _private(world: World, page: Page, at: int, unit: SimUnit) -> int:
     """What only the owner is told."""
     for index in range(unit.order_count):
         if unit.orders[index].ability:
@@ -143,7 +143,7 @@ def _private(world: World, page: Page, at: int, unit: Unit) -> int:
 
 
 @kernel
-def _buffs(world: World, page: Page, at: int, unit: Unit) -> int:
+def _buffs(world: World, page: Page, at: int, unit: SimUnit) -> int:
     """The buffs, and the one timer that the game shows: a timed life, or else the last buff that has an end."""
     if unit.carrying == Resource.MINERALS:
         at = put_integer(page, at, UNIT.buff_ids, CARRY_RICH_MINERALS if unit.rich_load else CARRY_MINERALS)
@@ -163,7 +163,7 @@ def _buffs(world: World, page: Page, at: int, unit: Unit) -> int:
 
 
 @kernel
-def _in_full(world: World, page: Page, at: int, unit: Unit, display: int) -> int:
+def _in_full(world: World, page: Page, at: int, unit: SimUnit, display: int) -> int:
     stats, own = unit.stats, unit.owner == page.player
     at = _identity(page, at, display, unit.owner, unit.tag, unit.type_id)
     at = put_integer(page, at, UNIT.owner, unit.owner or NEUTRAL_OWNER)
@@ -204,7 +204,7 @@ def _in_full(world: World, page: Page, at: int, unit: Unit, display: int) -> int
 
 
 @kernel
-def _undetected(world: World, page: Page, at: int, unit: Unit) -> int:
+def _undetected(world: World, page: Page, at: int, unit: SimUnit) -> int:
     """A cloaked or burrowed enemy that is in sight but not detected."""
     at = _identity(page, at, HIDDEN, unit.owner, unit.tag, unit.type_id)
     at = _place(world, page, at, unit.x, unit.y, unit.stats.flying)
@@ -215,7 +215,7 @@ def _undetected(world: World, page: Page, at: int, unit: Unit) -> int:
 
 
 @kernel
-def _remembered(world: World, page: Page, at: int, unit: Unit) -> int:
+def _remembered(world: World, page: Page, at: int, unit: SimUnit) -> int:
     snapshot = unit.snapshots[page.player]
     at = _identity(page, at, SNAPSHOT, unit.owner, snapshot.tag, snapshot.type_id)
     at = put_integer(page, at, UNIT.owner, unit.owner or NEUTRAL_OWNER)
@@ -228,13 +228,13 @@ def _remembered(world: World, page: Page, at: int, unit: Unit) -> int:
 
 
 @inline
-def _is_remembered(page: Page, unit: Unit) -> bool:
+def _is_remembered(page: Page, unit: SimUnit) -> bool:
     in_sight = unit.alive and not unit.hidden and unit.seen[page.player]
     return unit.snapshots[page.player].present and not in_sight and not page.through_fog
 
 
 @kernel
-def _listed(world: World, page: Page, at: int, unit: Unit) -> int:
+def _listed(world: World, page: Page, at: int, unit: SimUnit) -> int:
     """A unit that is on the map as the player sees it now, or nothing."""
     player, stats = page.player, unit.stats
     start = end = begin(page, at, OBSERVATION.units)
@@ -251,7 +251,7 @@ def _listed(world: World, page: Page, at: int, unit: Unit) -> int:
 
 
 @kernel
-def _radar(world: World, page: Page, at: int, tower: Unit) -> int:
+def _radar(world: World, page: Page, at: int, tower: SimUnit) -> int:
     """A sensor tower's ring, which both players see, and its owner's blips. A blip goes to the first tower in range."""
     start = begin(page, at, OBSERVATION.radar)
     at = _point(page, start, RING.pos, tower.x, tower.y, 0)
@@ -274,12 +274,12 @@ def _radar(world: World, page: Page, at: int, tower: Unit) -> int:
 
 
 @inline
-def _has_radar(unit: Unit) -> bool:
+def _has_radar(unit: SimUnit) -> bool:
     return unit.alive and unit.stats.radar > 0 and unit.build_progress >= 1
 
 
 @kernel
-def _first_radar(world: World, player: int, unit: Unit) -> int:
+def _first_radar(world: World, player: int, unit: SimUnit) -> int:
     for slot in range(world.first_active, world.slot_count):
         tower = world.units[slot]
         in_range = (tower.x - unit.x) ** 2 + (tower.y - unit.y) ** 2 <= tower.stats.radar**2

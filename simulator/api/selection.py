@@ -10,7 +10,7 @@ from ...gamedata.production import RECIPES_BY_ABILITY
 from ...gamedata.units import UNITS
 from ..engine import orders
 from ..engine.player import Player
-from ..state.unit import Unit
+from ..state.unit import SimUnit
 
 GROUPS = 10
 Group, Idle, Multi = ui.ActionControlGroup, ui.ActionSelectIdleWorker, ui.ActionMultiPanel
@@ -24,19 +24,19 @@ class UnitSelection:
         self.tags: list[int] = []
         self._groups: list[list[int]] = [[] for _ in range(GROUPS)]
 
-    def units(self, tags: Iterable[int] | None = None) -> list[Unit]:
+    def units(self, tags: Iterable[int] | None = None) -> list[SimUnit]:
         """Those of the tags, or of the selection, that are still there."""
         own = self._player.units
         return [own[tag] for tag in (self.tags if tags is None else tags) if tag in own and not own[tag].hidden]
 
-    def choose(self, units: Iterable[Unit], *, add: bool = False) -> bool:
+    def choose(self, units: Iterable[SimUnit], *, add: bool = False) -> bool:
         """With nothing to choose, the selection stays."""
         tags = [unit.tag for unit in units]
         if tags:
             self.tags = list(dict.fromkeys(self.tags + tags if add else tags))
         return bool(tags)
 
-    def drop(self, units: Iterable[Unit]) -> bool:
+    def drop(self, units: Iterable[SimUnit]) -> bool:
         dropped = {unit.tag for unit in units}
         self.tags = [tag for tag in self.tags if tag not in dropped]
         return True
@@ -77,7 +77,7 @@ class UnitSelection:
         elif units:
             self._describe_one(panels, units[0])
 
-    def _describe_one(self, panels: ui.ObservationUI, unit: Unit) -> None:
+    def _describe_one(self, panels: ui.ObservationUI, unit: SimUnit) -> None:
         queue = [order for order in orders.listed(unit) if order.shows_progress]
         if queue:
             panels.production.unit.CopyFrom(_info(unit))
@@ -124,11 +124,11 @@ class UnitSelection:
         return True
 
 
-def _is_army(unit: Unit) -> bool:
+def _is_army(unit: SimUnit) -> bool:
     return unit.type.supply > 0 and not unit.type.is_worker and not unit.stats.structure
 
 
-def _info(unit: Unit) -> ui.UnitInfo:
+def _info(unit: SimUnit) -> ui.UnitInfo:
     return ui.UnitInfo(
         unit_type=unit.type_id,
         player_relative=raw.Self,

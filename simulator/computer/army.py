@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ...gamedata.clock import LOOPS_PER_SECOND
-from ..state.unit import Unit
+from ..state.unit import SimUnit
 from .defence import Defence
 from .group import Group, place_of, point_of, towards
 from .kinds import KINDS, WORKER_STRENGTH
@@ -191,5 +191,5 @@ class Army:
         self._progress = body, state.game.loop
 
 
-def _has_strayed(state: ComputerState, unit: Unit) -> bool:
+def _has_strayed(state: ComputerState, unit: SimUnit) -> bool:
     return all(abs(place_of(unit) - place_of(hall)) > FIGHT_RADIUS for hall in state.own.townhalls)

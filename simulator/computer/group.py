@@ -7,13 +7,13 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
-from ..state.unit import Order, Point, Unit
+from ..state.unit import Order, Point, SimUnit
 from .kinds import KINDS, UnitKind
 
 Mask = NDArray[np.bool_]
 
 
-def place_of(unit: Unit | Order) -> complex:
+def place_of(unit: SimUnit | Order) -> complex:
     return complex(unit.x, unit.y)
 
 
@@ -28,13 +28,13 @@ def towards(start: complex, end: complex, distance: float) -> complex:
 class Group:
     """Good until the game next steps."""
 
-    def __init__(self, units: list[Unit]) -> None:
+    def __init__(self, units: list[SimUnit]) -> None:
         self.units = units
 
     def __len__(self) -> int:
         return len(self.units)
 
-    def __iter__(self) -> Iterator[Unit]:
+    def __iter__(self) -> Iterator[SimUnit]:
         return iter(self.units)
 
     @cached_property
@@ -74,7 +74,7 @@ class Group:
     def near(self, place: complex, radius: float) -> "Group":
         return self.where(abs(self.places - place) <= radius) if self.units else self
 
-    def nearest(self, place: complex, count: int = 1) -> list[Unit]:
+    def nearest(self, place: complex, count: int = 1) -> list[SimUnit]:
         return [self.units[index] for index in abs(self.places - place).argsort(kind="stable")[:count].tolist()]
 
     def distances(self, other: "Group") -> NDArray[np.float64]:

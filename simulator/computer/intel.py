@@ -10,7 +10,7 @@ from ...gamedata.units import Attribute
 from ..engine.game import Game
 from ..state.codes import Sight
 from ..state.copying import Copyable
-from ..state.unit import Unit
+from ..state.unit import SimUnit
 from .group import Group, place_of
 from .kinds import KINDS, CombatRole, UnitKind
 from .scans import enemies_in_sight, scan
@@ -82,7 +82,7 @@ class Intel(Copyable):
         self._forget(loop)
         self._last_update = loop
 
-    def _in_sight(self) -> list[Unit]:
+    def _in_sight(self) -> list[SimUnit]:
         """The oldest first."""
         seen = set(scan(self._game, enemies_in_sight, self._player))
         return [unit for enemy in self._enemies for unit in enemy.units.values() if unit in seen] if seen else []

@@ -8,7 +8,7 @@ from ..engine.game import Game
 from ..maps.expansions import find_expansions
 from ..maps.walking import open_ground, walking_distances
 from ..state.codes import Resource
-from ..state.unit import Unit
+from ..state.unit import SimUnit
 from .group import place_of
 
 AT_BASE = 6
@@ -21,15 +21,15 @@ SEARCH_SPACING = 12
 @dataclass(eq=False)
 class BaseLocation:
     place: complex
-    fields: list[Unit]
+    fields: list[SimUnit]
     """The map's own neutrals keep their slots, so these stay valid. Mined-out ones are not `alive`."""
-    geysers: list[Unit]
+    geysers: list[SimUnit]
 
     @property
     def mineral_line(self) -> complex:
         return sum(map(place_of, self.fields)) / len(self.fields) if self.fields else self.place
 
-    def townhall(self, townhalls: list[Unit]) -> Unit | None:
+    def townhall(self, townhalls: list[SimUnit]) -> SimUnit | None:
         return next((hall for hall in townhalls if abs(place_of(hall) - self.place) < AT_BASE), None)
 
 

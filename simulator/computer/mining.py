@@ -1,8 +1,8 @@
 """Keeps the workers where they earn most, and out of harm's way."""
 
 from ..engine.bases import WORKERS_A_FIELD, WORKERS_A_GEYSER
-from ..state.codes import Resource, Task
-from ..state.unit import Unit
+from ..state.codes import OrderTask, Resource
+from ..state.unit import SimUnit
 from .group import Group, place_of
 from .levels import Skill
 from .map_analysis import BaseLocation
@@ -15,10 +15,10 @@ DANGER_RADIUS = 11
 DANGER = 300
 """The strength of an enemy force, beyond that of the defenders, from which workers run."""
 MOST_MOVED = 4
-GATHERING = {Task.GATHER, Task.RETURN}
+GATHERING = {OrderTask.GATHER, OrderTask.RETURN}
 
 
-def spare_workers(state: ComputerState) -> list[Unit]:
+def spare_workers(state: ComputerState) -> list[SimUnit]:
     """Those that are idle or mine minerals."""
     return [worker for worker in _free_workers(state) if not worker.order_count or _mines(state, worker)]
 
@@ -27,9 +27,9 @@ def assign_workers(state: ComputerState) -> None:
     bases = [base for base, hall in state.held_bases() if hall.is_ready and any(each.alive for each in base.fields)]
     if state.can(Skill.FLEES) and state.intruders:
         bases = [base for base in bases if not _is_overrun(state, base)] or bases
-    miners: dict[BaseLocation, list[Unit]] = {base: [] for base in bases}
+    miners: dict[BaseLocation, list[SimUnit]] = {base: [] for base in bases}
     base_of_field = {field.slot: base for base in bases for field in base.fields}
-    gas_miners: dict[int, list[Unit]] = {each.slot: [] for each in _gas_buildings(state)}
+    gas_miners: dict[int, list[SimUnit]] = {each.slot: [] for each in _gas_buildings(state)}
     loose = []
     busy = state.ordered | state.reserved
     for worker in state.own.workers:
@@ -49,17 +49,17 @@ def assign_workers(state: ComputerState) -> None:
         _mine_afar(state, [worker for worker in loose if not worker.order_count])
 
 
-def _free_workers(state: ComputerState) -> list[Unit]:
+def _free_workers(state: ComputerState) -> list[SimUnit]:
     busy = state.ordered | state.reserved
     return [worker for worker in state.own.workers if worker.tag not in busy and not worker.hidden]
 
 
-def _mines(state: ComputerState, worker: Unit) -> bool:
+def _mines(state: ComputerState, worker: SimUnit) -> bool:
     gathers = worker.orders[0].task in GATHERING and worker.resource >= 0
     return gathers and state.game.roster.slots[worker.resource].stats.holds == Resource.MINERALS
 
 
-def _gas_buildings(state: ComputerState) -> list[Unit]:
+def _gas_buildings(state: ComputerState) -> list[SimUnit]:
     slots = state.game.roster.slots
     bases = [base for base, hall in state.held_bases() if hall.is_ready]
     built = [slots[geyser.partner] for base in bases for geyser in base.geysers if geyser.partner >= 0]
@@ -73,8 +73,8 @@ def _is_overrun(state: ComputerState, base: BaseLocation) -> bool:
 
 
 def _staff_gas(
-    state: ComputerState, gas_miners: dict[int, list[Unit]], miners: dict[BaseLocation, list[Unit]]
-) -> list[Unit]:
+    state: ComputerState, gas_miners: dict[int, list[SimUnit]], miners: dict[BaseLocation, list[SimUnit]]
+) -> list[SimUnit]:
     """Takes workers from `miners` where gas lacks workers, and returns the workers that gas can spare."""
     account = state.player.account
     wanted = 1 if account.vespene > account.minerals + GAS_GLUT else WORKERS_A_GEYSER
@@ -94,7 +94,7 @@ def _staff_gas(
     return spared
 
 
-def _staff_minerals(state: ComputerState, miners: dict[BaseLocation, list[Unit]], loose: list[Unit]) -> None:
+def _staff_minerals(state: ComputerState, miners: dict[BaseLocation, list[SimUnit]], loose: list[SimUnit]) -> None:
     fields = {base: [each for each in base.fields if each.alive] for base in miners}
 
     def room(base: BaseLocation) -> int:
@@ -110,7 +110,7 @@ def _staff_minerals(state: ComputerState, miners: dict[BaseLocation, list[Unit]]
         state.order("HARVEST_GATHER", [worker], fields[base][len(miners[base]) % len(fields[base])])
 
 
-def _mine_afar(state: ComputerState, idle: list[Unit]) -> None:
+def _mine_afar(state: ComputerState, idle: list[SimUnit]) -> None:
     """With its own bases mined out or lost, it carries minerals from the nearest others."""
     player = state.player.id
     for field in (

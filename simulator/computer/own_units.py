@@ -8,8 +8,8 @@ from ...gamedata.production import RECIPES, Method, Recipe
 from ...gamedata.units import UNITS
 from ..engine.game import Game
 from ..engine.player import Player
-from ..state.codes import Task
-from ..state.unit import Order, Unit
+from ..state.codes import OrderTask
+from ..state.unit import Order, SimUnit
 from .group import Group
 from .kinds import KINDS, CombatRole
 from .scans import making_something, scan
@@ -26,11 +26,11 @@ class OwnUnits:
 
     def __init__(self, game: Game, player: Player) -> None:
         self._game, self._player = game, player.id
-        self.by_type: dict[int, list[Unit]] = defaultdict(list)
+        self.by_type: dict[int, list[SimUnit]] = defaultdict(list)
         for unit in player.units.values():
             self.by_type[unit.type_id].append(unit)
-        by_role: dict[CombatRole, list[Unit]] = defaultdict(list)
-        self.townhalls: list[Unit] = []
+        by_role: dict[CombatRole, list[SimUnit]] = defaultdict(list)
+        self.townhalls: list[SimUnit] = []
         """With the unfinished."""
         for type_id, units in self.by_type.items():
             kind = KINDS[type_id]
@@ -44,7 +44,7 @@ class OwnUnits:
         )
         self.structures = Group(by_role[CombatRole.STRUCTURE])
 
-    def named(self, name: str) -> list[Unit]:
+    def named(self, name: str) -> list[SimUnit]:
         return self.by_type.get(UNITS[name].id, [])
 
     @cached_property
@@ -54,7 +54,7 @@ class OwnUnits:
         for unit in scan(self._game, making_something, self._player):
             if KINDS[unit.type_id].role is not CombatRole.SOLDIER:
                 for order in unit.orders[: unit.order_count]:
-                    if (recipe := RECIPE_OF_ORDER.get(order.ability)) and order.task != Task.CONSTRUCT:
+                    if (recipe := RECIPE_OF_ORDER.get(order.ability)) and order.task != OrderTask.CONSTRUCT:
                         found.append((recipe, order))
         return found
 

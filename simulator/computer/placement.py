@@ -12,7 +12,7 @@ from ...gamedata.units import UNITS, UnitType
 from ...gamedata.weapons import WEAPONS
 from ..engine import queries
 from ..engine.commands import Result
-from ..state.unit import Unit
+from ..state.unit import SimUnit
 from .group import Group, Mask, place_of, point_of
 from .map_analysis import AT_BASE, BaseLocation
 from .state import ComputerState
@@ -81,7 +81,7 @@ class BuildingPlacer:
                 return base
         return None
 
-    def free_geyser(self) -> Unit | None:
+    def free_geyser(self) -> SimUnit | None:
         state = self._state
         ordered = {order.target_tag for _, order in state.own.orders}
         geysers = (geyser for base, hall in state.held_bases() if hall.is_ready for geyser in base.geysers)

@@ -3,7 +3,7 @@
 from ...gamedata.production import RECIPES_BY_PRODUCT, Method, Recipe
 from ...gamedata.units import UNITS, UnitType
 from ...gamedata.upgrades import UPGRADES, Upgrade
-from ..state.unit import Unit
+from ..state.unit import SimUnit
 from .group import Group, place_of
 from .kinds import KINDS, CombatRole
 from .mining import spare_workers
@@ -63,7 +63,7 @@ class Purchases:
         state.own.counts[upgrade.name] += 1
         return True
 
-    def _makers(self, recipe: Recipe) -> list[Unit]:
+    def _makers(self, recipe: Recipe) -> list[SimUnit]:
         state = self._state
         if recipe.method is Method.BUILD:
             return state.own.workers
@@ -82,13 +82,13 @@ class Purchases:
         self._kept.update(unit.tag for unit in (idle or makers)[:1])
         return idle
 
-    def _make(self, recipe: Recipe, makers: list[Unit], anywhere: bool) -> bool:
+    def _make(self, recipe: Recipe, makers: list[SimUnit], anywhere: bool) -> bool:
         state, product = self._state, UNITS[recipe.product]
-        target: Unit | complex | None = None
+        target: SimUnit | complex | None = None
         if recipe.method in (Method.BUILD, Method.WARP) and (target := self._target(recipe, anywhere)) is None:
             return False
         if recipe.method is Method.BUILD and target is not None:
-            place = place_of(target) if isinstance(target, Unit) else target
+            place = place_of(target) if isinstance(target, SimUnit) else target
             makers = Group(spare_workers(state)).nearest(place)
             self._planned.append((product, place))
         if not state.order(recipe.ability, makers[:1], target):
@@ -107,9 +107,9 @@ class Purchases:
             )
         return True
 
-    def _target(self, recipe: Recipe, anywhere: bool) -> Unit | complex | None:
+    def _target(self, recipe: Recipe, anywhere: bool) -> SimUnit | complex | None:
         product = UNITS[recipe.product]
-        target: Unit | complex | None
+        target: SimUnit | complex | None
         if recipe.method is Method.WARP:
             return self._placer.for_warp(recipe, self._rally)
         if "gas_building" in product.traits:
@@ -122,11 +122,11 @@ class Purchases:
             self._no_place_until[product.name] = self._state.game.loop + SEARCH_PAUSE_LOOPS
         return target
 
-    def _is_free(self, unit: Unit) -> bool:
+    def _is_free(self, unit: SimUnit) -> bool:
         unused = unit.tag not in self._state.ordered and unit.tag not in self._kept
         return unused and unit.build_progress >= 1 and (unit.powered or not unit.stats.needs_power)
 
-    def _has_free_line(self, unit: Unit) -> bool:
+    def _has_free_line(self, unit: SimUnit) -> bool:
         """Or will have before its next turn."""
         if unit.addon >= 0 and not self._state.game.roster.slots[unit.addon].is_ready:
             return False
@@ -135,7 +135,7 @@ class Purchases:
         ending = unit.order_count == lines and first.shows_progress and first.loops - first.progress <= soon
         return unit.order_count < lines or ending
 
-    def _has_techlab(self, unit: Unit) -> bool:
+    def _has_techlab(self, unit: SimUnit) -> bool:
         return unit.addon >= 0 and "techlab" in self._state.game.roster.slots[unit.addon].type.traits
 
     def _affords_or_saves(self, price: Recipe | Upgrade) -> bool:

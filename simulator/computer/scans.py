@@ -8,14 +8,14 @@ from collections.abc import Callable
 
 from ..engine.game import Game
 from ..kernels.compiler import kernel, unchecked
-from ..state.codes import Task
-from ..state.unit import Unit
+from ..state.codes import OrderTask
+from ..state.unit import SimUnit
 from ..state.world import World
 
 _compiled = functools.cache(unchecked)
 
 
-def scan(game: Game, finder: Callable[[World, int], int], player: int) -> list[Unit]:
+def scan(game: Game, finder: Callable[[World, int], int], player: int) -> list[SimUnit]:
     """The units that one of the kernels below finds."""
     world, units = game.world, game.roster.slots
     return [units[slot] for slot in world.found[: _compiled(finder)(world, player)]]
@@ -39,7 +39,7 @@ def making_something(world: World, player: int) -> int:
         unit = world.units[slot]
         if unit.alive and unit.owner == player:
             for index in range(unit.order_count):
-                if unit.orders[index].task > Task.CONSTRUCT:
+                if unit.orders[index].task > OrderTask.CONSTRUCT:
                     world.found[count] = slot
                     count += 1
                     break

@@ -2,7 +2,7 @@
 
 import math
 
-from ..state.unit import Unit
+from ..state.unit import SimUnit
 from .group import Group, place_of
 from .kinds import KINDS
 from .levels import Skill
@@ -72,7 +72,7 @@ class Scouting:
         free.sort(key=lambda place: (self._seen_loops[place], min(abs(place - each) for each in known)))
         return sorted(free[:PATROL_STOPS], key=state.terrain.walk)
 
-    def _cheap_soldiers(self) -> list[Unit]:
+    def _cheap_soldiers(self) -> list[SimUnit]:
         idle = [unit for unit in self._state.own.soldiers if not unit.order_count and KINDS[unit.type_id].hits_ground]
         return [unit for unit in idle if KINDS[unit.type_id].value <= DEAREST_SCOUT]
 

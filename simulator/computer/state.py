@@ -7,9 +7,9 @@ from ...gamedata.abilities import ABILITIES
 from ...gamedata.clock import LOOPS_PER_SECOND
 from ..engine.commands import Command, Result
 from ..engine.game import Game
-from ..state.codes import Task
+from ..state.codes import OrderTask
 from ..state.copying import Copyable
-from ..state.unit import Unit
+from ..state.unit import SimUnit
 from .builds import choose_build
 from .group import Group, place_of, point_of
 from .intel import Intel
@@ -25,8 +25,8 @@ SERIOUS_THREAT = 150
 INTRUDER_DISTANCE = 14
 """How near to a structure an enemy is an intruder."""
 SENDING = {
-    False: (Task.MOVE, {Task.APPROACH, Task.CHANNEL}),
-    True: (Task.ATTACK, {Task.APPROACH, Task.CHANNEL, Task.MEND}),
+    False: (OrderTask.MOVE, {OrderTask.APPROACH, OrderTask.CHANNEL}),
+    True: (OrderTask.ATTACK, {OrderTask.APPROACH, OrderTask.CHANNEL, OrderTask.MEND}),
 }
 """By whether a unit is to fight on its way: the task that it is given, and those that it is left to finish."""
 
@@ -44,7 +44,7 @@ class ComputerState(Copyable):
         self.intel = Intel(game, player)
         self.reserved: set[int] = set()
         """Tags of the scouts and of the workers that fight, which mining and the army leave alone."""
-        self._held: list[tuple[BaseLocation, Unit]] = []
+        self._held: list[tuple[BaseLocation, SimUnit]] = []
         self._held_by: list[int] = []
         self.update()
 
@@ -62,7 +62,7 @@ class ComputerState(Copyable):
     def can(self, skill: Skill) -> bool:
         return skill in self.level.skills
 
-    def held_bases(self) -> list[tuple[BaseLocation, Unit]]:
+    def held_bases(self) -> list[tuple[BaseLocation, SimUnit]]:
         """Its bases and their town halls, finished or not."""
         halls = self.own.townhalls
         if (tags := [hall.tag for hall in halls]) != self._held_by:
@@ -70,21 +70,21 @@ class ComputerState(Copyable):
             self._held = [(base, hall) for base in self.terrain.bases if (hall := base.townhall(halls))]
         return self._held
 
-    def order(self, ability: str, units: Iterable[Unit], target: Unit | complex | None = None) -> bool:
+    def order(self, ability: str, units: Iterable[SimUnit], target: SimUnit | complex | None = None) -> bool:
         """Gives a command as a bot would, and says whether the game took it."""
         tags = tuple([unit.tag for unit in units])
         if not tags:
             return False
-        aim = target.tag if isinstance(target, Unit) else None if target is None else point_of(target)
+        aim = target.tag if isinstance(target, SimUnit) else None if target is None else point_of(target)
         taken = self.game.command(self.player.id, Command(ABILITIES[ability].id, tags, aim)) == Result.Success
         if taken:
             self.ordered.update(tags)
         return taken
 
-    def send(self, units: Iterable[Unit], place: complex, *, fight: bool = True, slack: float = SAME_GOAL) -> None:
+    def send(self, units: Iterable[SimUnit], place: complex, *, fight: bool = True, slack: float = SAME_GOAL) -> None:
         """Sends those that are not there, not on their way, and not busy with a fight or a spell."""
-        attackers: list[Unit] = []
-        movers: list[Unit] = []
+        attackers: list[SimUnit] = []
+        movers: list[SimUnit] = []
         for unit in units:
             attacks = fight and KINDS[unit.type_id].takes_attack_orders
             if attacks and unit.engaged_tag:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ...common.csv_tables import read_table
 from ...gamedata.abilities import ABILITIES
 from ...gamedata.production import RECIPES_BY_PRODUCT
-from ..state.unit import Unit
+from ..state.unit import SimUnit
 from .group import Group, place_of, towards
 from .kinds import UnitKind
 from .levels import TABLES, Skill
@@ -122,7 +122,7 @@ class Tactics:
                 state.order(RECIPES_BY_PRODUCT[kind.name][-1].ability, [unit])
 
     def _cast(
-        self, unit: Unit, cast: Cast, enemies: Group, distances: NDArray[np.float64], struck: list[complex]
+        self, unit: SimUnit, cast: Cast, enemies: Group, distances: NDArray[np.float64], struck: list[complex]
     ) -> bool:
         state, ability = self._state, ABILITIES[cast.ability]
         if self._busy_until.get(unit.tag, 0) > state.game.loop or unit.energy < ability.energy:
@@ -132,7 +132,7 @@ class Tactics:
         if unit.health < cast.least_health * unit.stats.health or not state.player.has(ability.requires):
             return False
         in_reach = enemies.where((distances <= cast.reach) & (cast.hits_air | ~enemies.flying))
-        target: Unit | complex | None = None
+        target: SimUnit | complex | None = None
         if cast.aim is not Aim.SELF and in_reach:
             centre = in_reach.densest_place(SPELL_RADIUS)
             spoilt = any(abs(centre - other) < 2 * SPELL_RADIUS for other in struck) and ability.energy > 0
@@ -146,7 +146,7 @@ class Tactics:
         self._busy_until[unit.tag] = state.game.loop + cast.pause_loops + CASTING_LOOPS
         return state.order(cast.ability, [unit], target)
 
-    def _kite(self, unit: Unit, kind: UnitKind, enemy: Unit, enemy_kind: UnitKind) -> bool:
+    def _kite(self, unit: SimUnit, kind: UnitKind, enemy: SimUnit, enemy_kind: UnitKind) -> bool:
         """While its weapon cools, a unit steps back from an enemy that it outranges."""
         outranges = kind.range >= enemy_kind.range + 2 and (
             enemy_kind.hits_air if kind.flying else enemy_kind.hits_ground
@@ -158,7 +158,7 @@ class Tactics:
             return False
         return self._state.order("MOVE", [unit], self._state.terrain.inside(towards(here, there, -KITE_STEP)))
 
-    def _focus(self, unit: Unit, kind: UnitKind, enemies: Group, distances: NDArray[np.float64]) -> None:
+    def _focus(self, unit: SimUnit, kind: UnitKind, enemies: Group, distances: NDArray[np.float64]) -> None:
         """Of the enemies in range, the one that is worth most for the health it has left."""
         reachable = np.where(enemies.flying, kind.hits_air, kind.hits_ground) & (
             distances <= kind.range + unit.stats.radius

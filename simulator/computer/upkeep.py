@@ -2,8 +2,8 @@
 
 from ...gamedata.abilities import ABILITIES
 from ...gamedata.units import Race
-from ..state.codes import Task
-from ..state.unit import Unit
+from ..state.codes import OrderTask
+from ..state.unit import SimUnit
 from .group import Group, place_of
 from .kinds import WORKER_STRENGTH
 from .levels import Skill
@@ -25,7 +25,7 @@ def use_macro_abilities(state: ComputerState) -> None:
     {Race.TERRAN: _terran, Race.PROTOSS: _protoss, Race.ZERG: _zerg}[state.player.race](state)
 
 
-def charged(state: ComputerState, name: str, ability: str, reserve: float = 0) -> list[Unit]:
+def charged(state: ComputerState, name: str, ability: str, reserve: float = 0) -> list[SimUnit]:
     """The units of this type that have the energy for the ability."""
     energy = ABILITIES[ability].energy + reserve
     units = [unit for unit in state.own.named(name) if unit.energy >= energy]
@@ -49,7 +49,7 @@ def _terran(state: ComputerState) -> None:
             state.order("EFFECT_REPAIR" if structure.is_ready else "SMART", worker, structure)
 
 
-def _needs_worker(structure: Unit) -> bool:
+def _needs_worker(structure: SimUnit) -> bool:
     if structure.build_progress < 1:
         return structure.harvester < 0 and not structure.self_building
     return structure.health < REPAIR_BELOW * structure.stats.health
@@ -60,7 +60,11 @@ def _protoss(state: ComputerState) -> None:
         idle = [gate for gate in state.own.named("Gateway") if gate.is_ready and gate.powered and not gate.order_count]
         state.order("MORPH_WARPGATE", idle)
     spent = [each for each in state.own.named("HighTemplar") if each.energy < SPENT_ENERGY and each.is_ready]
-    if len(spent) >= 2 and state.can(Skill.CASTS) and all(each.orders[0].task != Task.APPROACH for each in spent[:2]):
+    if (
+        len(spent) >= 2
+        and state.can(Skill.CASTS)
+        and all(each.orders[0].task != OrderTask.APPROACH for each in spent[:2])
+    ):
         state.order("MORPH_ARCHON", spent[:2])
     for nexus in charged(state, "Nexus", CHRONO)[:1]:
         busy = [each for each in state.own.structures if _work_left(each) >= LONG_TASK_LOOPS and not each.buff_count]
@@ -68,9 +72,9 @@ def _protoss(state: ComputerState) -> None:
             state.order(CHRONO, [nexus], max(busy, key=_work_left))
 
 
-def _work_left(structure: Unit) -> float:
+def _work_left(structure: SimUnit) -> float:
     order = structure.orders[0]
-    return order.loops - order.progress if structure.order_count and order.task == Task.PRODUCE else 0
+    return order.loops - order.progress if structure.order_count and order.task == OrderTask.PRODUCE else 0
 
 
 def _zerg(state: ComputerState) -> None:

@@ -3,7 +3,7 @@
 import math
 
 from ..state.codes import NOBODY, Resource
-from ..state.unit import Point, Unit
+from ..state.unit import Point, SimUnit
 from .core import GameCore
 from .player import Player
 
@@ -14,7 +14,7 @@ REVEAL_LOOPS = 720
 """A player with no town hall for this long has its structures shown to the enemy."""
 
 
-def mineral_fields(game: GameCore, point: Point) -> list[Unit]:
+def mineral_fields(game: GameCore, point: Point) -> list[SimUnit]:
     """Those of a base at the point, nearest first."""
     fields = [unit for unit in game.units_near(point, BASE_RADIUS) if unit.stats.holds == Resource.MINERALS]
     return sorted(fields, key=lambda field: math.dist(field.position, point))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ...gamedata.units import Race
 from ..maps.gamemap import GameMap
-from ..state.unit import Point, Unit
+from ..state.unit import Point, SimUnit
 from .commands import Aim, Refusal
 from .core import GameCore
 from .creep import Creep
@@ -34,5 +34,5 @@ class Battlefield(GameCore, ABC):
         self.roster = UnitRoster(self, self.ground, hooks)
 
     @abstractmethod
-    def order(self, unit: Unit, ability: str, aim: Aim = None, queue: bool = False) -> Refusal:
+    def order(self, unit: SimUnit, ability: str, aim: Aim = None, queue: bool = False) -> Refusal:
         """A command from the game itself: checked like any other, but carried out at once."""

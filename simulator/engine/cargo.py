@@ -2,7 +2,7 @@
 
 from ...gamedata.units import Attribute
 from ..state.codes import MAX_PASSENGERS, NOBODY, Mobility
-from ..state.unit import Unit
+from ..state.unit import SimUnit
 from . import orders, rallies
 from .battlefield import Battlefield
 from .commands import Refusal, Result
@@ -12,22 +12,22 @@ DROP_REACH = 1.0
 """How far from a flying transport the ground may be."""
 
 
-def is_nydus(unit: Unit) -> bool:
+def is_nydus(unit: SimUnit) -> bool:
     return unit.type.name.startswith("Nydus")
 
 
 class Cargo:
     def __init__(self, game: Battlefield) -> None:
         self.game = game
-        self._holds: dict[int, list[Unit]] = {}
+        self._holds: dict[int, list[SimUnit]] = {}
         """By the carrier's tag. All of a player's nydus ends share one hold, under the player's number."""
         self.unloading: set[tuple[int, int]] = set()
         """The ability and the carrier's tag of each unloading that has a passenger to come."""
 
-    def aboard(self, carrier: Unit) -> list[Unit]:
+    def aboard(self, carrier: SimUnit) -> list[SimUnit]:
         return self._holds.get(self._key(carrier), [])
 
-    def check(self, carrier: Unit, unit: Unit) -> Refusal:
+    def check(self, carrier: SimUnit, unit: SimUnit) -> Refusal:
         stats, kind = unit.stats, carrier.type
         if unit.owner != carrier.owner:
             return Result.CantLoadOtherPlayersUnits
@@ -44,7 +44,7 @@ class Cargo:
             return Result.NotEnoughRoomToLoadUnit
         return None
 
-    def load(self, carrier: Unit, unit: Unit) -> None:
+    def load(self, carrier: SimUnit, unit: SimUnit) -> None:
         orders.clear(self.game, unit)
         unit.hidden, unit.container, unit.garrisoned = True, carrier.slot, carrier.type.name == "Bunker"
         unit.x, unit.y = carrier.position
@@ -52,7 +52,7 @@ class Cargo:
         self.game.roster.refresh(unit)
         self._show(carrier)
 
-    def unload_next(self, carrier: Unit, index: int = 0) -> bool:
+    def unload_next(self, carrier: SimUnit, index: int = 0) -> bool:
         """Put a passenger down, by default the first. Returns whether there was one, and ground to put it on."""
         ground, hold = self.game.ground, self.aboard(carrier)
         x, y = ground.free_spot(carrier.position, 0, Mobility.NARROW)
@@ -66,7 +66,7 @@ class Cargo:
         self._show(carrier)
         return True
 
-    def on_removed(self, unit: Unit) -> None:
+    def on_removed(self, unit: SimUnit) -> None:
         """Passengers leave a bunker or a landed command center alive, and die with anything else."""
         game = self.game
         if unit.container != NOBODY:
@@ -84,14 +84,14 @@ class Cargo:
             for passenger in self._holds.pop(self._key(unit), ()):
                 game.roster.kill(passenger, killer)
 
-    def _key(self, carrier: Unit) -> int:
+    def _key(self, carrier: SimUnit) -> int:
         return carrier.owner if is_nydus(carrier) else carrier.tag
 
-    def _ends(self, nydus: Unit) -> list[Unit]:
+    def _ends(self, nydus: SimUnit) -> list[SimUnit]:
         player = self.game.players.get(nydus.owner)
         return [unit for unit in player.units.values() if is_nydus(unit)] if player else []
 
-    def _show(self, carrier: Unit) -> None:
+    def _show(self, carrier: SimUnit) -> None:
         hold = self.aboard(carrier)
         for end in self._ends(carrier) if is_nydus(carrier) else [carrier]:
             end.cargo_used = sum(unit.stats.cargo_size for unit in hold)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from s2clientprotocol import error_pb2
 
-from ..state.unit import Point, Unit
+from ..state.unit import Point, SimUnit
 
 if TYPE_CHECKING:
     Result = error_pb2
@@ -16,7 +16,7 @@ else:
 Refusal = int | None
 """A `Result` that says why not, or None where nothing is in the way."""
 
-Aim = Unit | Point | None
+Aim = SimUnit | Point | None
 """What an ability is used on."""
 
 
@@ -31,5 +31,5 @@ class Command(NamedTuple):
     queue: bool = False
 
 
-def position_of(aim: Unit | Point) -> Point:
-    return (aim.x, aim.y) if isinstance(aim, Unit) else aim
+def position_of(aim: SimUnit | Point) -> Point:
+    return (aim.x, aim.y) if isinstance(aim, SimUnit) else aim

@@ -3,8 +3,8 @@
 import math
 
 from ...gamedata.units import UNITS, Race, UnitType
-from ..state.codes import NOBODY, Resource, Task
-from ..state.unit import Point, Unit
+from ..state.codes import NOBODY, OrderTask, Resource
+from ..state.unit import Point, SimUnit
 from . import bank, bases, larvae, orders, placement
 from .battlefield import Battlefield
 
@@ -13,7 +13,7 @@ TUMOR_WAIT_LOOPS = 240
 SPREAD_TUMOR = "BUILD_CREEPTUMOR_TUMOR"
 
 
-class Construction:
+class ConstructionSites:
     def __init__(self, game: Battlefield) -> None:
         self.game = game
         self._prices: dict[int, tuple[float, float]] = {}
@@ -23,15 +23,15 @@ class Construction:
         self._warping: dict[int, tuple[float, float]] = {}
         """The price of each unit that may still be warping in, by its tag."""
 
-    def expect(self, builder: Unit) -> None:
+    def expect(self, builder: SimUnit) -> None:
         self._builders[builder.tag] = None
 
-    def builders(self, owner: int) -> list[Unit]:
+    def builders(self, owner: int) -> list[SimUnit]:
         """The player's units that may be on their way to a site."""
         found = []
         for tag in list(self._builders):
             unit = self.game.find(tag)
-            if unit is None or Task.APPROACH not in [order.task for order in orders.listed(unit)]:
+            if unit is None or OrderTask.APPROACH not in [order.task for order in orders.listed(unit)]:
                 del self._builders[tag]
             elif unit.owner == owner:
                 found.append(unit)
@@ -39,7 +39,7 @@ class Construction:
 
     def begin(
         self, kind: UnitType, owner: int, point: Point, loops: float = 0, price: tuple[float, float] = (0, 0)
-    ) -> Unit | None:
+    ) -> SimUnit | None:
         """Begin a structure, or with no `loops` make it whole."""
         game = self.game
         geyser = placement.geyser_at(game, point) if "gas_building" in kind.traits else None
@@ -61,14 +61,14 @@ class Construction:
                     player.alerts.append("NydusWormDetected")
         return site
 
-    def absorb(self, site: Unit, drone: Unit) -> None:
+    def absorb(self, site: SimUnit, drone: SimUnit) -> None:
         """The drone stays inside, taking no supply, and comes out again if the site is cancelled."""
         orders.clear(self.game, drone)
         drone.hidden, drone.container = True, site.slot
         self._drones[site.tag] = drone.tag
         self.game.roster.refresh(drone)
 
-    def cancel(self, site: Unit) -> None:
+    def cancel(self, site: SimUnit) -> None:
         game = self.game
         bank.refund(game.players[site.owner], *self._prices.get(site.tag, (0, 0)), bank.CANCEL_REFUND)
         drone = game.find(self._drones.pop(site.tag, 0))
@@ -78,7 +78,7 @@ class Construction:
             game.roster.refresh(drone)
             game.roster.teleport(drone, drone.position)
 
-    def warp_in(self, unit: Unit, price: tuple[float, float]) -> None:
+    def warp_in(self, unit: SimUnit, price: tuple[float, float]) -> None:
         self._warping[unit.tag] = price
         self.game.after(unit.build_loops, self._end_warp_in, unit.tag)
 
@@ -90,7 +90,7 @@ class Construction:
                 bank.refund(game.players[unit.owner], *self._warping[unit.tag])
                 game.roster.remove(unit)
 
-    def on_built(self, site: Unit) -> None:
+    def on_built(self, site: SimUnit) -> None:
         """Also for a unit that has warped in or merged."""
         game, kind = self.game, site.type
         builder = game.slots[site.harvester] if site.harvester != NOBODY else None
@@ -99,14 +99,14 @@ class Construction:
         game.roster.finish(site)
         self._put_to_use(site)
         if builder and builder.alive and builder.order_count == 0 and site.stats.holds == Resource.VESPENE:
-            orders.give(game, builder, orders.order_at(Task.GATHER, builder.stats.gather_ability, site))
+            orders.give(game, builder, orders.order_at(OrderTask.GATHER, builder.stats.gather_ability, site))
         if kind.is_structure:
             alert = "AddOnComplete" if "addon" in kind.traits else "BuildingComplete"
         else:
             alert = "MergeComplete" if kind.name == "Archon" else "WarpInComplete"
         game.players[site.owner].alerts.append(alert)
 
-    def on_removed(self, unit: Unit) -> None:
+    def on_removed(self, unit: SimUnit) -> None:
         game = self.game
         if not unit.is_ready:
             self._release_builders(unit)
@@ -128,7 +128,7 @@ class Construction:
             for player in game.players.values():
                 bases.share_out_fields(game, player)
 
-    def attach(self, host: Unit) -> None:
+    def attach(self, host: SimUnit) -> None:
         """Join a structure to the add-on beside it, which becomes that structure's kind of add-on."""
         place = placement.addon_site(host.position)
         for addon in self.game.units_near(place, 0):
@@ -140,7 +140,7 @@ class Construction:
                     if addon.type is not kind:
                         self.game.roster.transform(addon, kind)
 
-    def detach(self, host: Unit) -> None:
+    def detach(self, host: SimUnit) -> None:
         """An add-on left behind becomes a plain one, and gives up its research. One not yet finished is lost."""
         if host.addon == NOBODY:
             return
@@ -157,7 +157,7 @@ class Construction:
     def _end_warp_in(self, tag: int) -> None:
         self._warping.pop(tag, None)
 
-    def _release_builders(self, site: Unit) -> None:
+    def _release_builders(self, site: SimUnit) -> None:
         """Building has ended, one way or the other: let go of those who worked on it."""
         game = self.game
         self._prices.pop(site.tag, None)
@@ -167,10 +167,10 @@ class Construction:
             for unit in game.players[site.owner].units.values():
                 for index in range(unit.order_count - 1, -1, -1):
                     order = unit.orders[index]
-                    if order.target == site.slot and order.task in (Task.CONSTRUCT, Task.CHANNEL):
+                    if order.target == site.slot and order.task in (OrderTask.CONSTRUCT, OrderTask.CHANNEL):
                         orders.pop(game, unit, index)
 
-    def _put_to_use(self, structure: Unit) -> None:
+    def _put_to_use(self, structure: SimUnit) -> None:
         game, kind = self.game, structure.type
         if structure.stats.holds == Resource.VESPENE and structure.contents:
             structure.ideal_harvesters = bases.WORKERS_A_GEYSER

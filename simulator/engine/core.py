@@ -19,7 +19,7 @@ from ..kernels.bound import Kernels
 from ..maps.gamemap import GameMap
 from ..state.codes import MAP_SIDE
 from ..state.copying import Copyable, share_rows
-from ..state.unit import Point, Unit
+from ..state.unit import Point, SimUnit
 from ..state.world import WORLD_DTYPE, World
 from .cooldowns import Cooldowns
 from .player import Outcome, Player
@@ -61,9 +61,9 @@ class GameCore(Copyable):
             number: Player(number, race, place, self.world.accounts[number])
             for number, (race, place) in enumerate(zip(races, places, strict=True), start=1)
         }
-        self.slots: list[Unit] = []
+        self.slots: list[SimUnit] = []
         """Each slot of the unit table that has been used, whether or not its unit lives."""
-        self.by_tag: dict[int, Unit] = {}
+        self.by_tag: dict[int, SimUnit] = {}
         self.cooldowns = Cooldowns(self.world)
 
     @cached_property
@@ -97,12 +97,12 @@ class GameCore(Copyable):
         due = self.world.loop + max(1, round(loops))
         heapq.heappush(self._timers, Timer(due, self._timer_count, function, arguments))
 
-    def find(self, tag: int) -> Unit | None:
+    def find(self, tag: int) -> SimUnit | None:
         """The living unit with this tag, whoever can see it."""
         unit = self.by_tag.get(tag)
         return unit if unit is not None and unit.alive else None
 
-    def units_near(self, point: Point, radius: float) -> list[Unit]:
+    def units_near(self, point: Point, radius: float) -> list[SimUnit]:
         """The units of any owner whose edge is within `radius`, leaving out the `hidden`."""
         slots = self.slots
         return [slots[slot] for slot in self.world.found[: self.kernels.find_units(*point, radius)]]

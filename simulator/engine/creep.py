@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..state.codes import MAP_SIDE
 from ..state.copying import Copyable
-from ..state.unit import Point, Unit
+from ..state.unit import Point, SimUnit
 from . import terrain
 from .core import GameCore
 from .ground import GroundMap, square
@@ -50,7 +50,7 @@ class Creep(Copyable):
         bits = self.game.memory["known_creep_bits"][player].view(np.uint8).reshape(MAP_SIDE, -1)[:rows]
         return np.unpackbits(bits, axis=1, count=columns, bitorder="little").view(np.bool_)
 
-    def feed(self, unit: Unit, at_once: bool = False) -> None:
+    def feed(self, unit: SimUnit, at_once: bool = False) -> None:
         """Make a finished structure a source, under its tag."""
         radius = TOWNHALL_RADIUS if unit.stats.townhall else RADIUS
         self.add_source(unit.tag, unit.position, radius, radius if at_once else unit.stats.radius + FIRST_RADIUS)

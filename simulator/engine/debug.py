@@ -6,7 +6,7 @@ from ...gamedata.units import UNITS, UNITS_BY_ID
 from ...gamedata.upgrades import UPGRADES
 from ..maps.neutrals import neutral
 from ..state.codes import MAX_UNITS, NEUTRAL
-from ..state.unit import Point, Unit
+from ..state.unit import Point, SimUnit
 from . import bases, events, placement
 from .actions.training import grant
 from .game import Game
@@ -45,7 +45,7 @@ FOR_THE_SENDER = Cheat.SHOW_MAP, Cheat.CONTROL_ENEMY, Cheat.GOD
 """The other toggles hold for both players."""
 
 
-def create_unit(game: Game, type_id: int, owner: int, point: Point, count: int = 1) -> list[Unit]:
+def create_unit(game: Game, type_id: int, owner: int, point: Point, count: int = 1) -> list[SimUnit]:
     """As many as there is room for, each at the nearest free place. An owner that is no player is neutral."""
     kind = UNITS_BY_ID.get(type_id)
     if kind is None or not game.ground.contains(point):

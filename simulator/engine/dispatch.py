@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from ...gamedata.abilities import ABILITIES, ABILITIES_BY_ID, Ability, Target
 from ...gamedata.units import UnitType
-from ..state.codes import GENERATION_BITS, NEUTRAL, NOBODY, UNIT_TAG, Task
+from ..state.codes import GENERATION_BITS, NEUTRAL, NOBODY, UNIT_TAG, OrderTask
 from ..state.copying import Copyable
-from ..state.unit import Unit
+from ..state.unit import SimUnit
 from . import orders
 from .action_context import ActionContext
 from .actions.base import Action, Unmodelled
@@ -25,7 +25,7 @@ TAKES_POINT = Target.POINT, Target.POINT_OR_UNIT, Target.POINT_OR_NONE
 TAKES_UNIT = Target.UNIT, Target.POINT_OR_UNIT
 STEERING = {
     ABILITIES[name].id: (int(task), ABILITIES[name].id if ABILITIES[name].generic else 0)
-    for task, names in ((Task.MOVE, ("MOVE", "MOVE_MOVE")), (Task.ATTACK, ("ATTACK", "ATTACK_ATTACK")))
+    for task, names in ((OrderTask.MOVE, ("MOVE", "MOVE_MOVE")), (OrderTask.ATTACK, ("ATTACK", "ATTACK_ATTACK")))
     for name in names
 }
 """The task and the specific ability, if any, of the commands that the steering kernel can give."""
@@ -94,15 +94,15 @@ class Dispatch(Copyable):
                     self._carry_out(player, command, aim)
             pending.clear()
 
-    def order(self, unit: Unit, ability: str, aim: Aim = None, queue: bool = False) -> Refusal:
-        if aim is not None and not isinstance(aim, Unit):
+    def order(self, unit: SimUnit, ability: str, aim: Aim = None, queue: bool = False) -> Refusal:
+        if aim is not None and not isinstance(aim, SimUnit):
             aim = self.game.ground.clamp(aim)
         action, refusal = self.judge(unit, ABILITIES[ability], aim, queue)
         if action and not refusal:
             action.start(unit, aim, queue)
         return refusal
 
-    def judge(self, unit: Unit, ability: Ability, aim: Aim, queue: bool) -> tuple[Action | None, Refusal]:
+    def judge(self, unit: SimUnit, ability: Ability, aim: Aim, queue: bool) -> tuple[Action | None, Refusal]:
         """The action that the ability means for this unit now, and what stands in its way."""
         if not unit.alive or unit.owner not in self.game.players:
             return None, Result.Error
@@ -127,7 +127,7 @@ class Dispatch(Copyable):
                     return Result.NotSupported
         return result
 
-    def _after_change(self, unit: Unit, ability: Ability) -> Action | None:
+    def _after_change(self, unit: SimUnit, ability: Ability) -> Action | None:
         """A move, an attack or another change of form can be queued for the form that the unit is about to take."""
         waiting = (self.actions[order.ability] for order in reversed(orders.listed(unit)) if order.ability)
         ordered = next((action.product for action in waiting if isinstance(action, ChangeForm)), None)
@@ -161,7 +161,7 @@ class Dispatch(Copyable):
         ability = ABILITIES_BY_ID[command.ability]
         if isinstance(command.target, tuple):
             aim = self.game.ground.clamp(command.target)
-        takers: list[tuple[Unit, Action]] = []
+        takers: list[tuple[SimUnit, Action]] = []
         for tag in dict.fromkeys(command.tags):
             unit = self.game.find(tag)
             if unit is None or not (unit.owner == player.id or player.controls_enemy):
@@ -206,6 +206,6 @@ class Dispatch(Copyable):
         return unit, None if ability.target in TAKES_UNIT else Result.Error
 
 
-def _priority(unit: Unit, aim: Aim) -> tuple[float, float]:
+def _priority(unit: SimUnit, aim: Aim) -> tuple[float, float]:
     """Of several that could, the nearest does it, or with no target the least busy."""
     return (0.0 if aim is None else math.dist(unit.position, position_of(aim))), unit.order_count

@@ -3,21 +3,21 @@
 from ...gamedata.units import UNITS_BY_ID
 from ..state.codes import NEUTRAL
 from ..state.stats import Stats
-from ..state.unit import Point, Unit
+from ..state.unit import Point, SimUnit
 from .core import GameCore
 from .unit_stats import stats_of
 
 
-def is_snapshot(unit: Unit, player: int) -> bool:
+def is_snapshot(unit: SimUnit, player: int) -> bool:
     return not unit.seen[player] and unit.owner != player and unit.snapshots[player].present
 
 
-def known_position(unit: Unit, player: int) -> Point:
+def known_position(unit: SimUnit, player: int) -> Point:
     known = unit.snapshots[player] if is_snapshot(unit, player) else unit
     return known.x, known.y
 
 
-def known_stats(unit: Unit, player: int) -> Stats:
+def known_stats(unit: SimUnit, player: int) -> Stats:
     if not is_snapshot(unit, player):
         return unit.stats
     return stats_of(UNITS_BY_ID[unit.snapshots[player].type_id].name, (), True)

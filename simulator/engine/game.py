@@ -10,12 +10,12 @@ from collections.abc import Sequence
 from ...gamedata.units import Race
 from ..maps.gamemap import GameMap
 from ..spells.spellbook import Spellbook
-from ..state.unit import Point, Unit
+from ..state.unit import Point, SimUnit
 from . import events, start
 from .action_context import ActionContext
 from .cargo import Cargo
 from .commands import Aim, Command, Refusal
-from .construction import Construction
+from .construction import ConstructionSites
 from .dispatch import Dispatch
 from .lifecycle import Lifecycle
 from .player import Outcome
@@ -39,7 +39,7 @@ class Game(ActionContext):
     ) -> None:
         """With one race there is no enemy. Without `melee` nobody has starting units, and nobody is ever defeated."""
         super().__init__(game_map, races, seed, starts, melee, Lifecycle(self))
-        self.construction = Construction(self)
+        self.construction = ConstructionSites(self)
         self.cargo = Cargo(self)
         self.spells = Spellbook(self)
         self.dispatch = Dispatch(self)
@@ -52,7 +52,7 @@ class Game(ActionContext):
     def toggle_autocast(self, player: int, ability: int, tags: Sequence[int]) -> int:
         return self.dispatch.toggle_autocast(self.players[player], ability, tags)
 
-    def order(self, unit: Unit, ability: str, aim: Aim = None, queue: bool = False) -> Refusal:
+    def order(self, unit: SimUnit, ability: str, aim: Aim = None, queue: bool = False) -> Refusal:
         return self.dispatch.order(unit, ability, aim, queue)
 
     def step(self, loops: int = 1) -> None:

@@ -11,7 +11,7 @@ from ...gamedata.units import UnitType
 from ..maps.gamemap import RESOURCE_MARGIN, TOWNHALL_SIDE
 from ..state.codes import EDGE, MAP_SIDE, NOBODY, Cell, Mobility, Sight
 from ..state.copying import Copyable
-from ..state.unit import Point, Unit
+from ..state.unit import Point, SimUnit
 from ..state.world import MAX_REVEALS, Reveal
 from . import terrain
 from .core import GameCore
@@ -119,7 +119,7 @@ class GroundMap(Copyable):
             solid &= np.abs(rows + 0.5 - y) + np.abs(columns + 0.5 - x) < TOWNHALL_SIDE - 1
         return (rows, columns), (rows[solid], columns[solid])
 
-    def occupy(self, unit: Unit, blocks: Blocks | None = None) -> None:
+    def occupy(self, unit: SimUnit, blocks: Blocks | None = None) -> None:
         """`blocks` is for the map's own neutrals. After the last of them, call `finish_map`."""
         footprint = self.footprint(unit.type, unit.position, blocks)
         if footprint is None:
@@ -137,7 +137,7 @@ class GroundMap(Copyable):
         self.walking[Mobility.WIDE] = terrain.for_wide_units(self.walking[Mobility.NARROW])
         self._roomy[1:-1, 1:-1] = terrain.roomy(self.walking[Mobility.WIDE])
 
-    def vacate(self, unit: Unit) -> None:
+    def vacate(self, unit: SimUnit) -> None:
         """Lift a unit's footprint. What it overlapped, as a gas building does its geyser, shows again."""
         if unit.slot not in self.footprints:
             return
@@ -180,7 +180,7 @@ class GroundMap(Copyable):
         for mobility in (Mobility.NARROW, Mobility.CLIMBING):
             self.walking[mobility][cells] = self._bare[mobility][cells] if slot == NOBODY else Cell.OBSTACLE
 
-    def _keep_townhalls_off(self, unit: Unit, change: int) -> None:
+    def _keep_townhalls_off(self, unit: SimUnit, change: int) -> None:
         traits = unit.type.traits
         if not traits & {"minerals", "geyser"}:
             return

@@ -4,7 +4,7 @@ import functools
 
 from ...gamedata.units import UNITS_BY_ID, UnitType
 from ..state.codes import NOBODY
-from ..state.unit import Unit
+from ..state.unit import SimUnit
 from . import bank, bases, larvae
 from .action_context import ActionContext
 from .commands import Aim
@@ -15,7 +15,7 @@ class Lifecycle(UnitHooks):
     def __init__(self, game: ActionContext) -> None:
         self.game = game
 
-    def count_in(self, unit: Unit, *, is_new: bool) -> None:
+    def count_in(self, unit: SimUnit, *, is_new: bool) -> None:
         if player := self.game.players.get(unit.owner):
             player.units[unit.tag] = unit
             if unit.stats.structure:
@@ -24,7 +24,7 @@ class Lifecycle(UnitHooks):
             if unit.build_progress >= 1:
                 self._count_finished(unit, is_new)
 
-    def count_out(self, unit: Unit, *, for_good: bool) -> None:
+    def count_out(self, unit: SimUnit, *, for_good: bool) -> None:
         game, kind = self.game, unit.type
         player = game.players.get(unit.owner)
         if player is None:
@@ -39,20 +39,20 @@ class Lifecycle(UnitHooks):
         if for_good and kind.is_townhall:
             bases.on_townhalls_changed(game, player)
 
-    def adjust(self, unit: Unit) -> None:
+    def adjust(self, unit: SimUnit) -> None:
         self.game.spells.adjust(unit)
 
-    def on_created(self, unit: Unit) -> None:
+    def on_created(self, unit: SimUnit) -> None:
         self.game.spells.on_created(unit)
 
-    def on_finished(self, unit: Unit) -> None:
+    def on_finished(self, unit: SimUnit) -> None:
         self._count_finished(unit, is_new=True)
         self.game.spells.on_finished(unit)
 
-    def on_transformed(self, unit: Unit, aim: Aim) -> None:
+    def on_transformed(self, unit: SimUnit, aim: Aim) -> None:
         self.game.spells.on_transformed(unit, aim)
 
-    def on_removed(self, unit: Unit, killer: Unit | None, died: bool) -> None:
+    def on_removed(self, unit: SimUnit, killer: SimUnit | None, died: bool) -> None:
         game = self.game
         if unit.stats.structure or unit.type.footprint:
             game.construction.on_removed(unit)
@@ -60,7 +60,7 @@ class Lifecycle(UnitHooks):
             game.cargo.on_removed(unit)
         game.spells.on_removed(unit, killer, died)
 
-    def _count_finished(self, unit: Unit, is_new: bool) -> None:
+    def _count_finished(self, unit: SimUnit, is_new: bool) -> None:
         game, kind = self.game, unit.type
         player = game.players.get(unit.owner)
         if player is None or unit.hallucination:

@@ -2,8 +2,8 @@
 
 from ...gamedata.abilities import ABILITIES
 from ...gamedata.upgrades import UPGRADES_BY_ABILITY
-from ..state.codes import MAX_ORDERS, NOBODY, Task
-from ..state.unit import Order, Unit
+from ..state.codes import MAX_ORDERS, NOBODY, OrderTask
+from ..state.unit import Order, SimUnit
 from . import bank, fog
 from .commands import Aim
 from .core import GameCore
@@ -16,7 +16,7 @@ ANYWHERE = 1e9
 
 def order_at(task: int, ability: int, aim: Aim) -> Order:
     order = Order(task, ability, NOBODY)
-    if isinstance(aim, Unit):
+    if isinstance(aim, SimUnit):
         order.target, order.target_tag, order.x, order.y = aim.slot, aim.tag, aim.x, aim.y
     elif aim is not None:
         order.has_point = True
@@ -25,7 +25,7 @@ def order_at(task: int, ability: int, aim: Aim) -> Order:
 
 
 def approach(ability: int, aim: Aim, reach: float) -> Order:
-    order = order_at(Task.APPROACH, ability, aim)
+    order = order_at(OrderTask.APPROACH, ability, aim)
     order.reach = ANYWHERE if aim is None else reach
     return order
 
@@ -37,16 +37,16 @@ def aim_of(game: GameCore, order: Order) -> Aim:
     return (order.x, order.y) if order.has_point else None
 
 
-def listed(unit: Unit) -> list[Order]:
+def listed(unit: SimUnit) -> list[Order]:
     return unit.orders[: unit.order_count]
 
 
-def is_locked(unit: Unit) -> bool:
+def is_locked(unit: SimUnit) -> bool:
     """Whether it is changing form or otherwise cannot be interrupted."""
     return unit.order_count > 0 and unit.orders[0].locked
 
 
-def give(game: GameCore, unit: Unit, order: Order, queue: bool = False) -> None:
+def give(game: GameCore, unit: SimUnit, order: Order, queue: bool = False) -> None:
     """Replace the unit's orders, or add to them. Repeating its present order only clears those behind it."""
     if order.target_tag:
         order.x, order.y = fog.known_position(game.slots[order.target], unit.owner)
@@ -62,7 +62,7 @@ def give(game: GameCore, unit: Unit, order: Order, queue: bool = False) -> None:
     insert(game, unit, unit.order_count, order)
 
 
-def insert(game: GameCore, unit: Unit, index: int, order: Order) -> None:
+def insert(game: GameCore, unit: SimUnit, index: int, order: Order) -> None:
     """A full queue loses its last order."""
     if unit.order_count == MAX_ORDERS:
         drop(game, unit, MAX_ORDERS - 1)
@@ -76,20 +76,20 @@ def insert(game: GameCore, unit: Unit, index: int, order: Order) -> None:
         game.kernels.restart(unit.slot)
 
 
-def push_front(game: GameCore, unit: Unit, order: Order) -> None:
+def push_front(game: GameCore, unit: SimUnit, order: Order) -> None:
     insert(game, unit, 0, order)
 
 
-def queued(unit: Unit) -> int:
-    return sum(order.task == Task.PRODUCE for order in listed(unit))
+def queued(unit: SimUnit) -> int:
+    return sum(order.task == OrderTask.PRODUCE for order in listed(unit))
 
 
-def enqueue(game: GameCore, unit: Unit, order: Order) -> None:
+def enqueue(game: GameCore, unit: SimUnit, order: Order) -> None:
     order.shows_progress = True
     insert(game, unit, queued(unit), order)
 
 
-def pop(game: GameCore, unit: Unit, index: int = 0) -> None:
+def pop(game: GameCore, unit: SimUnit, index: int = 0) -> None:
     """Take out an order that has been carried out. The supply that it held is freed, and its price stays paid."""
     queue = unit.orders
     if queue[index].supply and queue[index].started:
@@ -101,30 +101,30 @@ def pop(game: GameCore, unit: Unit, index: int = 0) -> None:
         game.kernels.restart(unit.slot)
 
 
-def drop(game: GameCore, unit: Unit, index: int = 0, refund: float = 1) -> None:
+def drop(game: GameCore, unit: SimUnit, index: int = 0, refund: float = 1) -> None:
     """Take out an order that will not be carried out, and give back this share of its price."""
     order = unit.orders[index]
     if order.minerals or order.vespene:
         bank.refund(game.players[unit.owner], order.minerals, order.vespene, refund)
-    if order.task == Task.PRODUCE and order.ability in RESEARCHED_BY:
+    if order.task == OrderTask.PRODUCE and order.ability in RESEARCHED_BY:
         game.players[unit.owner].researching.discard(RESEARCHED_BY[order.ability])
     pop(game, unit, index)
 
 
-def fail(game: GameCore, unit: Unit, result: int) -> None:
+def fail(game: GameCore, unit: SimUnit, result: int) -> None:
     """Drop the first order, and tell its player why."""
     if player := game.players.get(unit.owner):
         player.failures.append(Failure(unit.tag, unit.orders[0].ability, result))
     drop(game, unit)
 
 
-def clear(game: GameCore, unit: Unit, keep: int = 0) -> None:
+def clear(game: GameCore, unit: SimUnit, keep: int = 0) -> None:
     """Drop what a new command replaces: not production, nor a change of form, nor a trip inside a gas building."""
     if unit.hidden and unit.harvest_loops:
         keep = 1
     for index in range(unit.order_count - 1, keep - 1, -1):
         order = unit.orders[index]
-        if not order.locked and order.task != Task.PRODUCE:
+        if not order.locked and order.task != OrderTask.PRODUCE:
             drop(game, unit, index)
 
 

@@ -4,7 +4,7 @@ import functools
 
 from ...gamedata.abilities import ABILITIES, ABILITIES_BY_ID, UNIT_ABILITIES
 from ...gamedata.units import UNITS_BY_ID
-from ..state.unit import Order, Unit
+from ..state.unit import Order, SimUnit
 
 
 @functools.cache
@@ -26,7 +26,7 @@ def meanings(type_id: int, ability_id: int) -> tuple[int, ...]:
     return tuple(sorted((other.id for other in own if name in (other.name, other.generic)), reverse=name == "ATTACK"))
 
 
-def adapt(unit: Unit, order: Order) -> bool:
+def adapt(unit: SimUnit, order: Order) -> bool:
     """Give a waiting order the id that the unit's new form has for it. False if that form has no such ability."""
     if not order.ability:
         return True

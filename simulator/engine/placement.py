@@ -4,7 +4,7 @@ import math
 
 from ...gamedata.units import Race, UnitType
 from ..state.codes import NEUTRAL, NOBODY, Sight
-from ..state.unit import Point, Unit
+from ..state.unit import Point, SimUnit
 from . import fog
 from .battlefield import Battlefield
 from .commands import Refusal, Result
@@ -29,7 +29,13 @@ def addon_site(host: Point) -> Point:
 
 
 def check(
-    game: Battlefield, player: Player, kind: UnitType, point: Point, builder: Unit | None = None, *, truly: bool = False
+    game: Battlefield,
+    player: Player,
+    kind: UnitType,
+    point: Point,
+    builder: SimUnit | None = None,
+    *,
+    truly: bool = False,
 ) -> Refusal:
     """Judged by what the player knows, so that asking reveals nothing, or else `truly`, as when building begins."""
     point = snap(kind, point)
@@ -55,7 +61,7 @@ def check(
 
 
 def check_room(
-    game: Battlefield, knower: Player | None, kind: UnitType, point: Point, builder: Unit | None, owner: int
+    game: Battlefield, knower: Player | None, kind: UnitType, point: Point, builder: SimUnit | None, owner: int
 ) -> Refusal:
     """Whether the ground is fit and free. The owner's units that can walk away are no hindrance."""
     half = kind.footprint / 2
@@ -83,7 +89,7 @@ def check_room(
 
 def check_geyser(game: Battlefield, player: Player | None, geyser: object) -> Refusal:
     """With no player, by the truth."""
-    if not isinstance(geyser, Unit) or "geyser" not in geyser.type.traits:
+    if not isinstance(geyser, SimUnit) or "geyser" not in geyser.type.traits:
         return Result.CantBuildOnThat
     if geyser.partner != NOBODY and _is_known(game.slots[geyser.partner], player):
         return Result.CantBuildLocationInvalid
@@ -92,7 +98,7 @@ def check_geyser(game: Battlefield, player: Player | None, geyser: object) -> Re
     return None
 
 
-def geyser_at(game: Battlefield, point: Point) -> Unit | None:
+def geyser_at(game: Battlefield, point: Point) -> SimUnit | None:
     return next((unit for unit in game.units_near(point, 0) if "geyser" in unit.type.traits), None)
 
 
@@ -104,7 +110,7 @@ def nearest_room(game: Battlefield, kind: UnitType, point: Point, owner: int) ->
     return None
 
 
-def _is_known(unit: Unit, player: Player | None) -> bool:
+def _is_known(unit: SimUnit, player: Player | None) -> bool:
     if player is None or (unit.owner == NEUTRAL and unit.stats.structure):
         return True
     snapshot = unit.snapshots[player.id]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...gamedata.units import Race
 from ..state.codes import MAX_SUPPLY
 from ..state.copying import Copyable
-from ..state.unit import Point, Unit
+from ..state.unit import Point, SimUnit
 from ..state.world import Account
 from .commands import Command
 
@@ -45,7 +45,7 @@ class Player(Copyable):
     start: Point
     account: Account
     """The bank, supply and score."""
-    units: dict[int, Unit] = field(default_factory=dict)
+    units: dict[int, SimUnit] = field(default_factory=dict)
     """Its living units and structures by tag, oldest first. `hidden` ones are among them."""
     finished: Counter[str] = field(default_factory=Counter)
     """How many finished units count as each name: a lair adds to Lair and to Hatchery."""

@@ -5,8 +5,8 @@ import math
 from ...gamedata.abilities import ABILITIES_BY_ID, UNIT_ABILITIES
 from ...gamedata.production import RECIPES_BY_ABILITY, Method
 from ...gamedata.units import UNITS
-from ..state.codes import NOBODY, Mobility, Task
-from ..state.unit import Point, Unit
+from ..state.codes import NOBODY, Mobility, OrderTask
+from ..state.unit import Point, SimUnit
 from . import orders
 from .actions.base import Unmodelled
 from .commands import Result
@@ -25,10 +25,10 @@ AUTO_TURRET_SITES = "BUILDAUTOTURRET_AUTOTURRET", "RAVENBUILD_AUTOTURRET"
 """The spell, and the ability that the API's table names for the turret."""
 
 
-def pathing(game: Game, start: Point | Unit, end: Point) -> float:
+def pathing(game: Game, start: Point | SimUnit, end: Point) -> float:
     """How far it is to walk, or 0 if there is no way. A path can lead out of a structure, but never into one."""
     ground, mobility = game.ground, int(Mobility.NARROW)
-    if isinstance(start, Unit):
+    if isinstance(start, SimUnit):
         if start.stats.flying:
             return math.dist(start.position, end) if ground.contains(end) else 0.0
         mobility = start.stats.mobility
@@ -42,7 +42,7 @@ def pathing(game: Game, start: Point | Unit, end: Point) -> float:
     return distance and distance + math.dist(start, outside)
 
 
-def placement(game: Game, player: int, ability_id: int, point: Point, builder: Unit | None = None) -> int:
+def placement(game: Game, player: int, ability_id: int, point: Point, builder: SimUnit | None = None) -> int:
     """Whether the ability could be used there, for all the player knows. Price and tech are not asked about."""
     ability = ABILITIES_BY_ID.get(ability_id)
     if ability is None or not game.ground.contains(point):
@@ -55,7 +55,7 @@ def placement(game: Game, player: int, ability_id: int, point: Point, builder: U
     return action.check_site(game.players[player], point, builder) or Result.Success
 
 
-def abilities(game: Game, unit: Unit, ignore_costs: bool = False) -> list[int]:
+def abilities(game: Game, unit: SimUnit, ignore_costs: bool = False) -> list[int]:
     """The specific abilities that the unit could be given now."""
     if unit.owner not in game.players or unit.container != NOBODY:
         return []
@@ -72,7 +72,7 @@ def placeholders(game: Game, player: int) -> list[tuple[int, float, float]]:
     found = []
     for unit in game.construction.builders(player):
         for order in orders.listed(unit):
-            recipe = order.task == Task.APPROACH and RECIPES_BY_ABILITY.get(ABILITIES_BY_ID[order.ability].name)
+            recipe = order.task == OrderTask.APPROACH and RECIPES_BY_ABILITY.get(ABILITIES_BY_ID[order.ability].name)
             if recipe and recipe.method is Method.BUILD:
                 found.append((UNITS[recipe.product].id, order.x, order.y))
     return found

@@ -4,7 +4,7 @@ import math
 
 from ...gamedata.units import UnitType
 from ..state.codes import NOBODY
-from ..state.unit import Point, Rally, Unit
+from ..state.unit import Point, RallyPoint, SimUnit
 from . import bases, fog
 from .battlefield import Battlefield
 from .commands import Aim
@@ -12,23 +12,23 @@ from .commands import Aim
 FOR_UNITS, FOR_WORKERS = 0, 1
 
 
-def set_rally(unit: Unit, index: int, aim: Aim) -> None:
+def set_rally(unit: SimUnit, index: int, aim: Aim) -> None:
     """A rally to the unit itself clears it."""
-    rally = Rally(target=NOBODY)
+    rally = RallyPoint(target=NOBODY)
     if aim is not None and aim is not unit:
         rally.present = True
-        rally.x, rally.y = fog.known_position(aim, unit.owner) if isinstance(aim, Unit) else aim
-        if isinstance(aim, Unit):
+        rally.x, rally.y = fog.known_position(aim, unit.owner) if isinstance(aim, SimUnit) else aim
+        if isinstance(aim, SimUnit):
             rally.target, rally.target_tag = aim.slot, aim.tag
     unit.rallies[index] = rally
 
 
-def rally_for(maker: Unit, kind: UnitType) -> Rally | None:
+def rally_for(maker: SimUnit, kind: UnitType) -> RallyPoint | None:
     indices = (FOR_WORKERS, FOR_UNITS) if kind.is_worker else (FOR_UNITS,)
     return next((maker.rallies[index] for index in indices if maker.rallies[index].present), None)
 
 
-def exit_point(maker: Unit, kind: UnitType) -> Point:
+def exit_point(maker: SimUnit, kind: UnitType) -> Point:
     """The edge of the structure that faces its rally point, or else the lower one."""
     if kind.is_flying:
         return maker.position
@@ -38,7 +38,7 @@ def exit_point(maker: Unit, kind: UnitType) -> Point:
     return maker.x + x * reach, maker.y + y * reach
 
 
-def send(game: Battlefield, unit: Unit, maker: Unit) -> None:
+def send(game: Battlefield, unit: SimUnit, maker: SimUnit) -> None:
     """As by a right click on the rally. A worker whose field has gone takes another."""
     rally = rally_for(maker, unit.type)
     if rally is None:

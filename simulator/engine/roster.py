@@ -14,9 +14,9 @@ from ..state.codes import (
     SNAPSHOT_TAG_STEP,
     STARTING_HEALTH,
     UNIT_TAG,
-    Task,
+    OrderTask,
 )
-from ..state.unit import Point, Unit
+from ..state.unit import Point, SimUnit
 from . import orders
 from .commands import Aim
 from .core import GameCore
@@ -29,9 +29,9 @@ LONG_AGO = -10_000
 FACING = 1.5 * math.pi
 BUNKER_RANGE = 1
 FORGET_CHECK_LOOPS = 1024
-UNIT_BYTES = ctypes.sizeof(Unit)
+UNIT_BYTES = ctypes.sizeof(SimUnit)
 
-BLANK = Unit(alive=True, build_progress=1, facing=FACING, heading_y=-1, production_lines=1, post_x=-1)
+BLANK = SimUnit(alive=True, build_progress=1, facing=FACING, heading_y=-1, production_lines=1, post_x=-1)
 BLANK.engaged = BLANK.attacker = BLANK.touching = BLANK.harvester = BLANK.resource = NOBODY
 BLANK.addon = BLANK.partner = BLANK.container = NOBODY
 BLANK.hurt_loop = BLANK.fired_loop = BLANK.moved_loop = BLANK.baffled_loop = BLANK.mended_loop = LONG_AGO
@@ -46,7 +46,7 @@ class UnitRoster:
         self.slots, self.by_tag = game.slots, game.by_tag
         self._hooks = hooks
         self._free: list[int] = []
-        self._dead: list[Unit] = []
+        self._dead: list[SimUnit] = []
         """Dead, but their slots are not free yet: an event, a missile or a snapshot may still name them."""
 
     def spawn(
@@ -59,7 +59,7 @@ class UnitRoster:
         hallucination: bool = False,
         build_loops: float = 0,
         blocks: tuple[tuple[int, int], ...] | None = None,
-    ) -> Unit | None:
+    ) -> SimUnit | None:
         """A new unit, or None if the table is full. One that walks goes to the nearest free place.
 
         With `build_loops` it is unfinished, and grows by itself. `blocks` is for the map's own neutrals.
@@ -95,18 +95,18 @@ class UnitRoster:
         self._hooks.on_created(unit)
         return unit
 
-    def limit_life(self, unit: Unit, loops: float) -> None:
+    def limit_life(self, unit: SimUnit, loops: float) -> None:
         tag = unit.tag
         unit.expires_loop = self.game.loop + round(loops)
         self.game.after(loops, self._expire, tag)
 
-    def finish(self, unit: Unit) -> None:
+    def finish(self, unit: SimUnit) -> None:
         """Its construction or warp-in has ended."""
         unit.build_progress, unit.self_building = 1, False
         self.refresh(unit)
         self._hooks.on_finished(unit)
 
-    def refresh(self, unit: Unit) -> None:
+    def refresh(self, unit: SimUnit) -> None:
         """Work its stats out again, from its type, its owner's upgrades, its circumstances and its buffs."""
         stats, kind = unit.stats, unit.type
         player = self.game.players.get(unit.owner)
@@ -128,7 +128,7 @@ class UnitRoster:
             account.supply_used += stats.supply - supply
             account.supply_provided += stats.supply_provided - provided
 
-    def transform(self, unit: Unit, kind: UnitType, aim: Aim = None) -> None:
+    def transform(self, unit: SimUnit, kind: UnitType, aim: Aim = None) -> None:
         """Change its type in place. It keeps its tag, its share of health and the orders that still make sense."""
         game, former = self.game, unit.type
         self._hooks.count_out(unit, for_good=False)
@@ -143,12 +143,12 @@ class UnitRoster:
         self.ground.evict(unit.position, kind.radius + 2 if reshaped else 0)
         for index in range(unit.order_count - 1, -1, -1):
             order = unit.orders[index]
-            if not order.locked and order.task != Task.PRODUCE and not adapt(unit, order):
+            if not order.locked and order.task != OrderTask.PRODUCE and not adapt(unit, order):
                 orders.drop(game, unit, index)
         self._hooks.count_in(unit, is_new=False)
         self._hooks.on_transformed(unit, aim)
 
-    def teleport(self, unit: Unit, point: Point) -> None:
+    def teleport(self, unit: SimUnit, point: Point) -> None:
         stats, ground = unit.stats, self.ground
         if stats.flying or (stats.speed == 0 and (unit.type.footprint or stats.remembered or unit.owner == NEUTRAL)):
             unit.x, unit.y = ground.clamp(point)
@@ -157,7 +157,7 @@ class UnitRoster:
             unit.x, unit.y = ground.free_spot(point, stats.radius * stats.solid, stats.mobility)
         unit.route.expires_loop = unit.windup = 0
 
-    def change_owner(self, unit: Unit, owner: int) -> None:
+    def change_owner(self, unit: SimUnit, owner: int) -> None:
         self._drop_orders(unit)
         self._hooks.count_out(unit, for_good=False)
         self._count_supply(unit, -1)
@@ -169,22 +169,22 @@ class UnitRoster:
         self._hooks.count_in(unit, is_new=False)
 
     def hurt(
-        self, unit: Unit, amount: float, source: Unit | None = None, *, armor: bool = False, ranged: bool = False
+        self, unit: SimUnit, amount: float, source: SimUnit | None = None, *, armor: bool = False, ranged: bool = False
     ) -> None:
         """If it dies of this it is no longer `alive` at once, and is taken out before the next loop."""
         self.game.kernels.hurt(unit.slot, amount, source.slot if source else NOBODY, armor, ranged)
 
-    def kill(self, unit: Unit, killer: Unit | None = None) -> None:
+    def kill(self, unit: SimUnit, killer: SimUnit | None = None) -> None:
         if unit.alive:
             self.game.kernels.slay(unit.slot, killer.slot if killer else NOBODY)
 
-    def remove(self, unit: Unit) -> None:
+    def remove(self, unit: SimUnit) -> None:
         """It goes, and is reported dead, but nobody has lost or killed anything."""
         if unit.alive:
             unit.alive = False
             self.take_out(unit, None, died=False)
 
-    def take_out(self, unit: Unit, killer: Unit | None, died: bool = True) -> None:
+    def take_out(self, unit: SimUnit, killer: SimUnit | None, died: bool = True) -> None:
         """Finish with a unit that is no longer `alive`."""
         game = self.game
         del self.by_tag[unit.tag]
@@ -215,22 +215,22 @@ class UnitRoster:
                 heapq.heappush(self._free, unit.slot)
         self._dead.clear()
 
-    def remembered_as(self, tag: int) -> Unit | None:
+    def remembered_as(self, tag: int) -> SimUnit | None:
         """The unit, living or not, of which some player has a snapshot with this tag."""
         slot = tag % UNIT_TAG >> GENERATION_BITS
         snapshots = self.slots[slot].snapshots[:] if slot < len(self.slots) else ()
         return self.slots[slot] if any(snapshot.present and snapshot.tag == tag for snapshot in snapshots) else None
 
-    def _release_when_forgotten(self, unit: Unit) -> None:
+    def _release_when_forgotten(self, unit: SimUnit) -> None:
         if any(snapshot.present for snapshot in unit.snapshots[:]):
             self.game.after(FORGET_CHECK_LOOPS, self._check_again, unit)
         else:
             heapq.heappush(self._free, unit.slot)
 
-    def _check_again(self, unit: Unit) -> None:
+    def _check_again(self, unit: SimUnit) -> None:
         self._dead.append(unit)
 
-    def _allocate(self) -> Unit | None:
+    def _allocate(self) -> SimUnit | None:
         if self._free:
             slot = heapq.heappop(self._free)
         elif len(self.slots) < MAX_UNITS:
@@ -246,12 +246,12 @@ class UnitRoster:
         unit.slot, unit.tag = slot, UNIT_TAG + (slot << GENERATION_BITS) + generation
         return unit
 
-    def _count_supply(self, unit: Unit, sign: int) -> None:
+    def _count_supply(self, unit: SimUnit, sign: int) -> None:
         account, stats = self.world.accounts[unit.owner], unit.stats
         account.supply_used += sign * stats.supply
         account.supply_provided += sign * stats.supply_provided
 
-    def _drop_orders(self, unit: Unit) -> None:
+    def _drop_orders(self, unit: SimUnit) -> None:
         """What was only queued is refunded. An egg or a cocoon takes its price with it."""
         for index in range(unit.order_count - 1, -1, -1):
             orders.drop(self.game, unit, index, refund=not unit.orders[index].locked)

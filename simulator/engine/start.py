@@ -3,8 +3,8 @@
 import math
 
 from ...gamedata.units import UNITS, UNITS_BY_ID, Race
-from ..state.codes import NEUTRAL, Task
-from ..state.unit import Unit
+from ..state.codes import NEUTRAL, OrderTask
+from ..state.unit import SimUnit
 from . import bases, orders, rallies
 from .battlefield import Battlefield
 from .player import Player
@@ -38,7 +38,7 @@ def set_up(game: Battlefield) -> None:
     game.kernels.tally()
 
 
-def _show_in_fog(unit: Unit) -> None:
+def _show_in_fog(unit: SimUnit) -> None:
     """Both players know the map's resources and rocks from the start."""
     for snapshot in unit.snapshots[1:]:
         snapshot.present, snapshot.type_id, snapshot.build_progress = unit.stats.remembered, unit.type_id, 1
@@ -63,6 +63,6 @@ def _settle(game: Battlefield, player: Player) -> None:
         places.remove(place)
         worker = game.roster.spawn(UNITS[worker_name], player.id, place)
         if worker and field:
-            orders.give(game, worker, orders.order_at(Task.GATHER, worker.stats.gather_ability, field))
+            orders.give(game, worker, orders.order_at(OrderTask.GATHER, worker.stats.gather_ability, field))
     if player.race is Race.ZERG:
         game.roster.spawn(UNITS["Overlord"], player.id, (hall.x, hall.y + 4))

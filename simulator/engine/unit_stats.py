@@ -10,7 +10,7 @@ from ...gamedata.production import RECIPES, Method
 from ...gamedata.units import UNITS, Attribute, Race, UnitType
 from ...gamedata.upgrades import UPGRADE_EFFECTS, Stat
 from ..state.codes import AIR, GROUND, Category, Mobility, Resource
-from ..state.stats import Mending, Stats, Weapon, attribute_mask
+from ..state.stats import Mending, Stats, WeaponStats, attribute_mask
 from .own_abilities import own_ability
 
 ENERGY_REGEN = 0.5625
@@ -160,9 +160,9 @@ def _describe_economy(stats: Stats, kind: UnitType) -> None:
         stats.load = LOADS[Resource(stats.holds)][stats.rich]
 
 
-def _weapon(row: weapons.WeaponData, upgraded: Upgraded) -> Weapon:
+def _weapon(row: weapons.WeaponData, upgraded: Upgraded) -> WeaponStats:
     level, rate = upgraded(Stat.ATTACK_LEVEL), upgraded(Stat.ATTACK_RATE, 1)
-    weapon = Weapon(
+    weapon = WeaponStats(
         planes=row.targets,
         attacks=0 if "harmless" in row.traits else row.attacks,
         range=upgraded(Stat.RANGE, row.range),

@@ -2,8 +2,8 @@
 
 import math
 
-from ..state.codes import MAX_ORDERS, MAX_UNITS, NOBODY, Happening
-from ..state.unit import Order, Unit
+from ..state.codes import MAX_ORDERS, MAX_UNITS, NOBODY, EventKind
+from ..state.unit import Order, SimUnit
 from ..state.world import MAX_EVENTS, World
 from .compiler import copy, inline, kernel
 
@@ -14,7 +14,7 @@ def length(x: float, y: float) -> float:
 
 
 @inline
-def gap(unit: Unit, other: Unit) -> float:
+def gap(unit: SimUnit, other: SimUnit) -> float:
     """From edge to edge."""
     return length(other.x - unit.x, other.y - unit.y) - unit.stats.radius - other.stats.radius
 
@@ -27,13 +27,13 @@ def uniform(world: World) -> float:
 
 
 @kernel
-def report(world: World, happening: int, unit: Unit, other: int) -> None:
+def report(world: World, kind: int, unit: SimUnit, other: int) -> None:
     """Python hears of it at the end of this loop. There is always room for a death."""
-    if world.event_count >= MAX_EVENTS - MAX_UNITS and happening != Happening.DIED:
+    if world.event_count >= MAX_EVENTS - MAX_UNITS and kind != EventKind.DIED:
         return
     event = world.events[world.event_count]
     world.event_count += 1
-    event.happening = happening
+    event.kind = kind
     event.slot = unit.slot
     event.tag = unit.tag
     event.other = other
@@ -49,7 +49,7 @@ def is_present(world: World, slot: int, tag: int) -> bool:
 
 
 @inline
-def aim_at(order: Order, target: Unit) -> None:
+def aim_at(order: Order, target: SimUnit) -> None:
     order.target = target.slot
     order.target_tag = target.tag
     order.x = target.x
@@ -57,7 +57,7 @@ def aim_at(order: Order, target: Unit) -> None:
 
 
 @inline
-def reset_order_state(unit: Unit) -> None:
+def reset_order_state(unit: SimUnit) -> None:
     """Forget what belonged to the order that came first until now."""
     route = unit.route
     route.expires_loop = route.stalled_loops = 0
@@ -74,7 +74,7 @@ def restart(world: World, slot: int) -> None:
 
 
 @kernel
-def finish_order(unit: Unit) -> None:
+def finish_order(unit: SimUnit) -> None:
     unit.order_count -= 1
     for index in range(unit.order_count):
         copy(unit.orders[index], unit.orders[index + 1])
@@ -82,7 +82,7 @@ def finish_order(unit: Unit) -> None:
 
 
 @kernel
-def insert_auto_order(unit: Unit, task: int, ability: int, target: Unit) -> None:
+def insert_auto_order(unit: SimUnit, task: int, ability: int, target: SimUnit) -> None:
     """Put an order of the unit's own choosing before its others."""
     if unit.order_count == MAX_ORDERS:
         return
@@ -102,7 +102,7 @@ def insert_auto_order(unit: Unit, task: int, ability: int, target: Unit) -> None
 
 
 @inline
-def head_for(unit: Unit, x: float, y: float, stop_distance: float) -> None:
+def head_for(unit: SimUnit, x: float, y: float, stop_distance: float) -> None:
     """Ask for a step, which the unit takes once its task has run."""
     route = unit.route
     route.wanted = True
@@ -112,7 +112,7 @@ def head_for(unit: Unit, x: float, y: float, stop_distance: float) -> None:
 
 
 @inline
-def close_with(unit: Unit, target: Unit, reach: float) -> bool:
+def close_with(unit: SimUnit, target: SimUnit, reach: float) -> bool:
     """Whether the target is within reach. If it is not, the unit heads for it."""
     if gap(unit, target) <= reach or unit.touching == target.slot:
         return True
@@ -121,7 +121,7 @@ def close_with(unit: Unit, target: Unit, reach: float) -> bool:
 
 
 @inline
-def turn(unit: Unit, x: float, y: float) -> bool:
+def turn(unit: SimUnit, x: float, y: float) -> bool:
     """Turn toward the direction (x, y), of length 1. Returns whether the unit now faces it."""
     cosine = unit.stats.turn_cosine
     if unit.heading_x * x + unit.heading_y * y >= cosine:

@@ -1,7 +1,7 @@
 """Units that overlap push each other apart, and each learns which of its neighbours will not give way."""
 
 from ..state.codes import MAP_SIDE, MAX_CONTACTS, OWNERS
-from ..state.unit import Unit
+from ..state.unit import SimUnit
 from ..state.world import World
 from .basics import length, uniform
 from .compiler import copy, inline, kernel
@@ -34,7 +34,7 @@ INDEX = 0xFFFF
 
 
 @inline
-def _meet(unit: Unit, other: Unit) -> float:
+def _meet(unit: SimUnit, other: SimUnit) -> float:
     """Note what the other is to this unit, and return how readily this one gives way."""
     hostile = unit.owner != other.owner
     if (hostile or other.anchored) and unit.contact_count < MAX_CONTACTS:
@@ -49,7 +49,7 @@ def _meet(unit: Unit, other: Unit) -> float:
 
 
 @inline
-def _run_into(walker: Unit, other: Unit, x: float, y: float, push: float, overlap: float) -> None:
+def _run_into(walker: SimUnit, other: SimUnit, x: float, y: float, push: float, overlap: float) -> None:
     """A walker slows behind one going its way. Any other it pushes aside too, or that would be carried along."""
     if walker.pace == 0 or walker.heading_x * x + walker.heading_y * y < AHEAD_COSINE:
         return
@@ -62,7 +62,7 @@ def _run_into(walker: Unit, other: Unit, x: float, y: float, push: float, overla
 
 
 @inline
-def _collide(world: World, unit: Unit, other: Unit) -> None:
+def _collide(world: World, unit: SimUnit, other: SimUnit) -> None:
     x, y = other.x - unit.x, other.y - unit.y
     distance = length(x, y)
     overlap = unit.stats.radius + other.stats.radius - distance

@@ -1,7 +1,7 @@
 """Choosing a target, closing with it and firing."""
 
 from ..state.codes import NEUTRAL, NOBODY, OWNERS
-from ..state.unit import Unit
+from ..state.unit import SimUnit
 from ..state.world import MAX_MISSILES, World
 from .basics import close_with, gap, is_present, length, turn, uniform
 from .compiler import copy, inline, kernel
@@ -24,19 +24,19 @@ LEAST_DELAY, DELAY_SPREAD = -1.0, 3.0
 
 
 @inline
-def weapon_for(unit: Unit, target: Unit) -> int:
+def weapon_for(unit: SimUnit, target: SimUnit) -> int:
     stats, planes = unit.stats, target.stats.planes
     second = 1 if (stats.weapon_count > 1) & (stats.weapons[1].planes & planes != 0) else NOBODY
     return 0 if (stats.weapon_count > 0) & (stats.weapons[0].planes & planes != 0) else second
 
 
 @inline
-def _is_threat(other: Unit, unit: Unit) -> bool:
+def _is_threat(other: SimUnit, unit: SimUnit) -> bool:
     return (not other.stats.worker) & (weapon_for(other, unit) != NOBODY)
 
 
 @inline
-def can_fire_on(unit: Unit, target: Unit) -> bool:
+def can_fire_on(unit: SimUnit, target: SimUnit) -> bool:
     """Whether it could, were it in range."""
     stats = unit.stats
     if target.exposed[unit.owner] == 0 or target.stats.invulnerable or weapon_for(unit, target) == NOBODY:
@@ -46,19 +46,19 @@ def can_fire_on(unit: Unit, target: Unit) -> bool:
 
 
 @inline
-def _reaches(unit: Unit, target: Unit, distance: float) -> bool:
+def _reaches(unit: SimUnit, target: SimUnit, distance: float) -> bool:
     weapon = unit.stats.weapons[weapon_for(unit, target)]
     near_enough = (distance <= weapon.range + RANGE_SLOP * (unit.windup > 0)) | (unit.touching == target.slot)
     return near_enough & ((weapon.minimum_range == 0) | (distance >= weapon.minimum_range))
 
 
 @inline
-def is_in_range(unit: Unit, target: Unit) -> bool:
+def is_in_range(unit: SimUnit, target: SimUnit) -> bool:
     return _reaches(unit, target, gap(unit, target))
 
 
 @kernel
-def _scan(world: World, unit: Unit, chases: bool) -> int:
+def _scan(world: World, unit: SimUnit, chases: bool) -> int:
     """The best target: by priority, then one in range, then one that can fire back, then the nearest."""
     stats = unit.stats
     reach = max(stats.weapons[0].range, stats.weapons[stats.weapon_count - 1].range)
@@ -80,18 +80,18 @@ def _scan(world: World, unit: Unit, chases: bool) -> int:
 
 
 @inline
-def engage(unit: Unit, target: Unit) -> None:
+def engage(unit: SimUnit, target: SimUnit) -> None:
     if unit.engaged_tag != target.tag:
         unit.engaged, unit.engaged_tag, unit.windup = target.slot, target.tag, 0
 
 
 @inline
-def disengage(unit: Unit) -> None:
+def disengage(unit: SimUnit) -> None:
     unit.engaged, unit.engaged_tag, unit.windup = NOBODY, 0, 0
 
 
 @kernel
-def _answer_attack(world: World, unit: Unit) -> None:
+def _answer_attack(world: World, unit: SimUnit) -> None:
     """Go for an attacker that is beyond the unit's own search, and call the idle units nearby."""
     attacker = world.units[unit.attacker]
     if not attacker.alive or attacker.hidden or attacker.owner == unit.owner or not can_fire_on(unit, attacker):
@@ -105,13 +105,13 @@ def _answer_attack(world: World, unit: Unit) -> None:
 
 
 @inline
-def choose_target(world: World, unit: Unit, chases: bool) -> bool:
+def choose_target(world: World, unit: SimUnit, chases: bool) -> bool:
     """Keep `engaged` on the best enemy about. Returns whether there is one."""
     return (unit.engaged != NOBODY or world.loop >= unit.scan_loop) and _review_target(world, unit, chases)
 
 
 @kernel
-def _review_target(world: World, unit: Unit, chases: bool) -> bool:
+def _review_target(world: World, unit: SimUnit, chases: bool) -> bool:
     if unit.stats.weapon_count == 0 or unit.stats.holds_fire or unit.owner == NEUTRAL:
         return False
     if unit.engaged != NOBODY:
@@ -142,7 +142,7 @@ def _review_target(world: World, unit: Unit, chases: bool) -> bool:
 
 
 @kernel
-def fight(world: World, unit: Unit) -> None:
+def fight(world: World, unit: SimUnit) -> None:
     """Fire on the `engaged` unit, or close with it."""
     target = world.units[unit.engaged]
     weapon = unit.stats.weapons[weapon_for(unit, target)]

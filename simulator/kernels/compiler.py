@@ -10,7 +10,7 @@ import numba
 from numba import extending
 
 from ...common.jit import Kernel, KernelSet
-from ..state.record import Record, dtype_of
+from ..state.record import MemoryRecord, dtype_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -71,7 +71,7 @@ def _trailing_zeros(context: Any, bits: Any) -> Any:
     return numba.int64(numba.int64), generate
 
 
-copy: Callable[[Record, Record], None] = extending.intrinsic(_copy)
+copy: Callable[[MemoryRecord, MemoryRecord], None] = extending.intrinsic(_copy)
 """In a kernel, `copy(destination, source)` for two records. An assignment would be compiled byte by byte."""
 trailing_zeros: Callable[[int], int] = extending.intrinsic(_trailing_zeros)
 """In a kernel, the place of the lowest bit that is set."""

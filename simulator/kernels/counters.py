@@ -3,8 +3,8 @@
 import math
 
 from ...gamedata.clock import LOOPS_PER_SECOND
-from ..state.codes import NOBODY, OWNERS, Category, Resource, Task
-from ..state.unit import Unit
+from ..state.codes import NOBODY, OWNERS, Category, OrderTask, Resource
+from ..state.unit import SimUnit
 from ..state.world import INCOME_SAMPLE_LOOPS, INCOME_SAMPLES, World
 from .compiler import inline, kernel
 
@@ -26,11 +26,11 @@ def sample_income(world: World) -> None:
 
 
 @inline
-def _count_harvester(world: World, unit: Unit) -> None:
+def _count_harvester(world: World, unit: SimUnit) -> None:
     order = unit.orders[0]
-    if unit.stats.load or (order.task != Task.GATHER and order.task != Task.RETURN):
+    if unit.stats.load or (order.task != OrderTask.GATHER and order.task != OrderTask.RETURN):
         return
-    slot = order.target if order.task == Task.GATHER else unit.resource
+    slot = order.target if order.task == OrderTask.GATHER else unit.resource
     if slot != NOBODY and world.units[slot].stats.holds == Resource.MINERALS:
         slot = world.units[slot].townhalls[unit.owner]
     if slot != NOBODY:

@@ -2,8 +2,8 @@
 
 from ...gamedata.units import Attribute
 from ...gamedata.weapons import Splash
-from ..state.codes import AIR, GROUND, NEUTRAL, NOBODY, OWNERS, Happening
-from ..state.unit import Unit
+from ..state.codes import AIR, GROUND, NEUTRAL, NOBODY, OWNERS, EventKind
+from ..state.unit import SimUnit
 from ..state.world import Missile, World
 from .basics import is_present, length, report
 from .compiler import copy, inline, kernel
@@ -15,11 +15,11 @@ STRUCTURE = 1 << Attribute.STRUCTURE
 
 
 @kernel
-def die(world: World, unit: Unit, killer: int) -> None:
+def die(world: World, unit: SimUnit, killer: int) -> None:
     """Take the unit off the map and score it. Python does the rest."""
     unit.alive = False
     unit.health = 0
-    report(world, Happening.DIED, unit, killer)
+    report(world, EventKind.DIED, unit, killer)
     stats = unit.stats
     if unit.hallucination:
         return
@@ -42,7 +42,7 @@ def die(world: World, unit: Unit, killer: int) -> None:
 
 
 @kernel
-def apply_damage(world: World, victim: Unit, amount: float, source: int, armored: bool, ranged: bool) -> None:
+def apply_damage(world: World, victim: SimUnit, amount: float, source: int, armored: bool, ranged: bool) -> None:
     """One hit: through the barrier, then the shields, then the health."""
     stats, account = victim.stats, world.accounts[victim.owner]
     if not victim.alive or stats.invulnerable or account.god:
@@ -79,7 +79,7 @@ def apply_damage(world: World, victim: Unit, amount: float, source: int, armored
     if victim.health <= 0:
         die(world, victim, source)
     elif stats.reports_damage:
-        report(world, Happening.HURT, victim, source)
+        report(world, EventKind.HURT, victim, source)
 
 
 @kernel
@@ -93,7 +93,7 @@ def slay(world: World, victim: int, killer: int) -> None:
 
 
 @kernel
-def _hit(world: World, shot: Missile, victim: Unit, share: float) -> None:
+def _hit(world: World, shot: Missile, victim: SimUnit, share: float) -> None:
     weapon, stats = shot.weapon, victim.stats
     source = shot.source if world.units[shot.source].tag == shot.source_tag else NOBODY
     amount = weapon.damage + (weapon.bonus if stats.attributes & weapon.bonus_against else 0.0)
@@ -104,11 +104,11 @@ def _hit(world: World, shot: Missile, victim: Unit, share: float) -> None:
     for _ in range(weapon.attacks if amount > 0 else 0):
         apply_damage(world, victim, amount, source, armored, weapon.ranged)
     if weapon.notifies and source != NOBODY:
-        report(world, Happening.HIT, world.units[source], victim.slot)
+        report(world, EventKind.HIT, world.units[source], victim.slot)
 
 
 @inline
-def _splash_share(shot: Missile, victim: Unit) -> float:
+def _splash_share(shot: Missile, victim: SimUnit) -> float:
     """(shot.x, shot.y) is where the shot left from, or, for a missile, its last place."""
     weapon = shot.weapon
     if weapon.splash == Splash.LINE or weapon.splash == Splash.SWEEP:

@@ -1,7 +1,7 @@
 """A worker's round between a resource and a town hall."""
 
-from ..state.codes import NOBODY, Happening, Resource, Task
-from ..state.unit import Order, Unit
+from ..state.codes import NOBODY, EventKind, OrderTask, Resource
+from ..state.unit import Order, SimUnit
 from ..state.world import World
 from .basics import aim_at, finish_order, head_for, length, report, reset_order_state
 from .compiler import inline, kernel
@@ -21,7 +21,7 @@ BRIEF_WAIT_LOOPS = 12
 
 
 @inline
-def _dock(unit: Unit, target: Unit, distance: float) -> bool:
+def _dock(unit: SimUnit, target: SimUnit, distance: float) -> bool:
     if unit.touching == target.slot or length(target.x - unit.x, target.y - unit.y) <= distance:
         return True
     head_for(unit, target.x, target.y, distance - 0.02)
@@ -30,7 +30,7 @@ def _dock(unit: Unit, target: Unit, distance: float) -> bool:
 
 
 @inline
-def _is_in_use(world: World, resource: Unit) -> bool:
+def _is_in_use(world: World, resource: SimUnit) -> bool:
     if resource.harvester == NOBODY:
         return False
     worker = world.units[resource.harvester]
@@ -38,7 +38,7 @@ def _is_in_use(world: World, resource: Unit) -> bool:
 
 
 @kernel
-def _least_worked_field(world: World, unit: Unit, x: float, y: float) -> int:
+def _least_worked_field(world: World, unit: SimUnit, x: float, y: float) -> int:
     """The mineral field round (x, y) with the fewest other workers, and the nearest of those."""
     for slot in range(world.slot_count):
         world.found[slot] = 0
@@ -58,7 +58,7 @@ def _least_worked_field(world: World, unit: Unit, x: float, y: float) -> int:
 
 
 @kernel
-def _nearest_townhall(world: World, unit: Unit) -> int:
+def _nearest_townhall(world: World, unit: SimUnit) -> int:
     best, least = NOBODY, 1e9
     for slot in range(world.first_active, world.slot_count):
         hall = world.units[slot]
@@ -70,22 +70,22 @@ def _nearest_townhall(world: World, unit: Unit) -> int:
 
 
 @inline
-def _switch(world: World, unit: Unit, task: int, target: int) -> None:
+def _switch(world: World, unit: SimUnit, task: int, target: int) -> None:
     """Turn the first order into the other half of the round."""
     order = unit.orders[0]
     order.task = task
-    order.ability = unit.stats.gather_ability if task == Task.GATHER else unit.stats.return_ability
+    order.ability = unit.stats.gather_ability if task == OrderTask.GATHER else unit.stats.return_ability
     order.started = False
     order.target, order.target_tag = NOBODY, 0
     if target != NOBODY:
         aim_at(order, world.units[target])
-    if task == Task.GATHER:
+    if task == OrderTask.GATHER:
         unit.resource = target
     reset_order_state(unit)
 
 
 @inline
-def _take_load(world: World, unit: Unit, resource: Unit) -> None:
+def _take_load(world: World, unit: SimUnit, resource: SimUnit) -> None:
     load = min(unit.stats.load if unit.stats.load else resource.stats.load, resource.contents)
     resource.contents -= load
     resource.harvester = NOBODY
@@ -98,15 +98,15 @@ def _take_load(world: World, unit: Unit, resource: Unit) -> None:
     elif resource.partner != NOBODY:
         world.units[resource.partner].contents = resource.contents
     if load and resource.contents == 0:
-        report(world, Happening.EXHAUSTED, resource, unit.slot)
+        report(world, EventKind.EXHAUSTED, resource, unit.slot)
     if unit.order_count > 1:
         finish_order(unit)
     else:
-        _switch(world, unit, Task.RETURN, NOBODY)
+        _switch(world, unit, OrderTask.RETURN, NOBODY)
 
 
 @kernel
-def gather(world: World, unit: Unit, order: Order) -> None:
+def gather(world: World, unit: SimUnit, order: Order) -> None:
     unit.phasing = True
     resource = world.units[order.target]
     gone = not resource.alive or resource.tag != order.target_tag
@@ -119,7 +119,7 @@ def gather(world: World, unit: Unit, order: Order) -> None:
             unit.resource = NOBODY
             finish_order(unit)
         else:
-            _switch(world, unit, Task.GATHER, other)
+            _switch(world, unit, OrderTask.GATHER, other)
         return
     unit.resource = order.target
     if unit.harvest_loops > 0:
@@ -132,7 +132,7 @@ def gather(world: World, unit: Unit, order: Order) -> None:
         return
     mule = unit.stats.load > 0
     if unit.carrying == resource.stats.holds and unit.order_count == 1:
-        _switch(world, unit, Task.RETURN, NOBODY)
+        _switch(world, unit, OrderTask.RETURN, NOBODY)
     elif mule or not (_is_in_use(world, resource) or world.loop < resource.free_loop):
         unit.harvest_loops = unit.stats.harvest_loops if minerals else resource.stats.harvest_loops
         unit.hidden = not minerals
@@ -143,18 +143,18 @@ def gather(world: World, unit: Unit, order: Order) -> None:
         if world.units[resource.harvester].harvest_loops > BRIEF_WAIT_LOOPS:
             other = _least_worked_field(world, unit, resource.x, resource.y)
             if other != order.target:
-                _switch(world, unit, Task.GATHER, other)
+                _switch(world, unit, OrderTask.GATHER, other)
 
 
 @kernel
-def return_load(world: World, unit: Unit, order: Order) -> None:
+def return_load(world: World, unit: SimUnit, order: Order) -> None:
     unit.phasing = True
     if unit.carried:
         hall = world.units[max(order.target, 0)]
         if order.target == NOBODY or not (hall.alive and hall.tag == order.target_tag and hall.stats.townhall):
             if order.started and world.loop & 15:
                 return
-            _switch(world, unit, Task.RETURN, _nearest_townhall(world, unit))
+            _switch(world, unit, OrderTask.RETURN, _nearest_townhall(world, unit))
             if order.target == NOBODY:
                 order.started = True
                 return
@@ -174,4 +174,4 @@ def return_load(world: World, unit: Unit, order: Order) -> None:
     if unit.order_count > 1 or unit.resource == NOBODY:
         finish_order(unit)
     else:
-        _switch(world, unit, Task.GATHER, unit.resource)
+        _switch(world, unit, OrderTask.GATHER, unit.resource)

@@ -1,7 +1,7 @@
 """The game loop."""
 
-from ..state.codes import NOBODY, Task
-from ..state.unit import Unit
+from ..state.codes import NOBODY, OrderTask
+from ..state.unit import SimUnit
 from ..state.world import INCOME_SAMPLE_LOOPS, World
 from .basics import uniform
 from .collision import separate
@@ -21,7 +21,7 @@ VISION_LOOPS = 4
 
 
 @inline
-def _idle(world: World, unit: Unit) -> bool:
+def _idle(world: World, unit: SimUnit) -> bool:
     stats, account = unit.stats, world.accounts[unit.owner]
     account.idle_worker_loops += stats.worker
     account.idle_production_loops += stats.producer
@@ -31,43 +31,43 @@ def _idle(world: World, unit: Unit) -> bool:
 
 
 @inline
-def _follow_order(world: World, unit: Unit) -> bool:
+def _follow_order(world: World, unit: SimUnit) -> bool:
     """Work on the first order. Returns whether the unit has something to fight."""
     order = unit.orders[0]
     task = order.task
-    if task == Task.GATHER:
+    if task == OrderTask.GATHER:
         gather(world, unit, order)
-    elif task == Task.RETURN:
+    elif task == OrderTask.RETURN:
         return_load(world, unit, order)
-    elif task == Task.ATTACK and order.automatic:
+    elif task == OrderTask.ATTACK and order.automatic:
         return guard(world, unit)
-    elif task == Task.ATTACK and order.target != NOBODY:
+    elif task == OrderTask.ATTACK and order.target != NOBODY:
         return pursue(world, unit, order)
-    elif task == Task.ATTACK or task == Task.PATROL:
+    elif task == OrderTask.ATTACK or task == OrderTask.PATROL:
         if choose_target(world, unit, unit.stats.speed > 0):
             return True
         travel(world, unit, order)
         if unit.autocast:
             find_mend_target(world, unit, True)
-    elif task == Task.MOVE:
+    elif task == OrderTask.MOVE:
         if order.target == NOBODY:
             travel(world, unit, order)
         else:
             follow(world, unit, order)
         return unit.stats.weapons[0].while_moving and choose_target(world, unit, False)
-    elif task == Task.PRODUCE:
+    elif task == OrderTask.PRODUCE:
         produce(world, unit)
         return choose_target(world, unit, False)
-    elif task == Task.HOLD:
+    elif task == OrderTask.HOLD:
         unit.anchored = True
         if unit.autocast:
             find_mend_target(world, unit, False)
         return not unit.stats.worker and choose_target(world, unit, False)
-    elif task == Task.MEND:
+    elif task == OrderTask.MEND:
         mend(world, unit, order)
-    elif task == Task.CONSTRUCT:
+    elif task == OrderTask.CONSTRUCT:
         construct(world, unit, order)
-    elif task == Task.APPROACH:
+    elif task == OrderTask.APPROACH:
         approach(world, unit, order)
     else:
         channel(world, unit, order)
@@ -75,7 +75,7 @@ def _follow_order(world: World, unit: Unit) -> bool:
 
 
 @inline
-def _act(world: World, unit: Unit) -> None:
+def _act(world: World, unit: SimUnit) -> None:
     stats, route = unit.stats, unit.route
     if unit.build_progress < 1:
         if unit.self_building:

@@ -3,7 +3,7 @@
 import math
 
 from ..state.codes import EDGE, NOBODY
-from ..state.unit import Unit
+from ..state.unit import SimUnit
 from ..state.world import World
 from .basics import length, turn
 from .compiler import inline, kernel
@@ -27,7 +27,7 @@ FAR = 1000.0
 
 
 @inline
-def _steer(world: World, unit: Unit) -> float:
+def _steer(world: World, unit: SimUnit) -> float:
     """Bring the route's corner up to date and return how far it is. Notices when the unit is getting nowhere."""
     route = unit.route
     if route.direct:
@@ -51,7 +51,7 @@ def _steer(world: World, unit: Unit) -> float:
 
 
 @kernel
-def _is_blocked(world: World, unit: Unit, dx: float, dy: float) -> bool:
+def _is_blocked(world: World, unit: SimUnit, dx: float, dy: float) -> bool:
     """Whether the step leads into a unit that will not give way."""
     for index in range(unit.contact_count):
         other = world.units[unit.contacts[index]]
@@ -62,7 +62,7 @@ def _is_blocked(world: World, unit: Unit, dx: float, dy: float) -> bool:
 
 
 @kernel
-def _swerve(world: World, unit: Unit, dx: float, dy: float) -> None:
+def _swerve(world: World, unit: SimUnit, dx: float, dy: float) -> None:
     """Go round the units in the way, keeping to one side until a wall shuts that."""
     route = unit.route
     if world.loop > route.blocked_loop + SIDE_MEMORY_LOOPS or route.side == 0:
@@ -85,7 +85,7 @@ def _swerve(world: World, unit: Unit, dx: float, dy: float) -> None:
 
 
 @inline
-def move(world: World, unit: Unit) -> None:
+def move(world: World, unit: SimUnit) -> None:
     route, stats = unit.route, unit.stats
     dx, dy = min(max(unit.push_x, -MAX_PUSH), MAX_PUSH), min(max(unit.push_y, -MAX_PUSH), MAX_PUSH)
     unit.push_x -= dx

@@ -2,7 +2,7 @@
 
 from ..state.codes import MAP_SIDE
 from ..state.unit import Route
-from ..state.world import FIELDS, LOOK_AHEAD_CELLS, Field, World
+from ..state.world import FIELDS, LOOK_AHEAD_CELLS, PathField, World
 from .basics import length
 from .compiler import inline, kernel
 from .search import NEIGHBOURS, field_for, search, step_cost
@@ -10,7 +10,7 @@ from .terrain import is_line_open, is_open
 
 
 @inline
-def _downhill(world: World, field: Field, cell: int, destination: int) -> int:
+def _downhill(world: World, field: PathField, cell: int, destination: int) -> int:
     best, least = cell, 1 << 40
     for direction in range(8):
         step = step_cost(world, field.mobility, cell & 255, cell >> 8, direction, destination)

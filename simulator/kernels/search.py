@@ -1,4 +1,4 @@
-"""A* from the goal outward, kept in a `Field` so that later units resume it.
+"""A* from the goal outward, kept in a `PathField` so that later units resume it.
 
 Cells are expanded in the order of their estimated total, then of the estimate of what is left. A step on open ground
 raises the total by little, so a running search keeps such cells in a ring of buckets, one for each total. That is
@@ -8,7 +8,7 @@ faster than the field's heap, which holds the other cells, and all of them betwe
 import numpy as np
 
 from ..state.codes import MAP_SIDE, Cell
-from ..state.world import BUCKETS, MAX_FRONTIER, Field, World
+from ..state.world import BUCKETS, MAX_FRONTIER, PathField, World
 from .compiler import inline, kernel, trailing_zeros
 from .terrain import is_open
 
@@ -28,7 +28,7 @@ NO_TOTAL = 1 << 40
 
 
 @inline
-def _push(field: Field, key: int) -> None:
+def _push(field: PathField, key: int) -> None:
     heap, place = field.frontier, field.frontier_size
     if place == MAX_FRONTIER:
         return
@@ -40,7 +40,7 @@ def _push(field: Field, key: int) -> None:
 
 
 @inline
-def _pop(field: Field) -> int:
+def _pop(field: PathField) -> int:
     heap = field.frontier
     least = heap[0]
     field.frontier_size -= 1
@@ -65,7 +65,7 @@ def _bucket(total: int) -> int:
 
 
 @inline
-def _reach(field: Field, cell: int, cost: int) -> int:
+def _reach(field: PathField, cell: int, cost: int) -> int:
     """Note the cost of a way to the cell, and return its key for the heap."""
     field.costs[cell & CELL] = -cost
     field.first_cell, field.last_cell = min(field.first_cell, cell), max(field.last_cell, cell)
@@ -76,7 +76,7 @@ def _reach(field: Field, cell: int, cost: int) -> int:
 
 
 @inline
-def _enqueue(world: World, field: Field, key: int, total: int) -> None:
+def _enqueue(world: World, field: PathField, key: int, total: int) -> None:
     """The bucket of the present `total` is kept sorted, with its least entry last."""
     if key >> 32 >= total + BUCKETS * TOTAL_STEP:
         _push(field, key)
@@ -91,7 +91,7 @@ def _enqueue(world: World, field: Field, key: int, total: int) -> None:
 
 
 @inline
-def _next_total(world: World, field: Field, total: int) -> int:
+def _next_total(world: World, field: PathField, total: int) -> int:
     least = field.frontier[0] >> 32 if field.frontier_size else NO_TOTAL
     for later in range(total + TOTAL_STEP, total + BUCKETS * TOTAL_STEP, TOTAL_STEP):
         if world.bucket_sizes[_bucket(later)]:
@@ -100,7 +100,7 @@ def _next_total(world: World, field: Field, total: int) -> int:
 
 
 @inline
-def _sort_bucket(world: World, field: Field, total: int) -> None:
+def _sort_bucket(world: World, field: PathField, total: int) -> None:
     """Add the heap's entries of this total, and drop the cells to which a cheaper way has since been found."""
     bucket, count = _bucket(total), 0
     while field.frontier_size and field.frontier[0] >> 32 == total:
@@ -129,13 +129,13 @@ def step_cost(world: World, mobility: int, x: int, y: int, direction: int, desti
 
 
 @inline
-def _is_cheaper(field: Field, cell: int, cost: int) -> bool:
+def _is_cheaper(field: PathField, cell: int, cost: int) -> bool:
     known = field.costs[cell & CELL]
     return (known == 0) | (known < -cost)
 
 
 @inline
-def _expand(world: World, field: Field, cell: int, total: int, destination: int) -> None:
+def _expand(world: World, field: PathField, cell: int, total: int, destination: int) -> None:
     cost, mobility = -field.costs[cell], field.mobility
     field.costs[cell] = cost
     directions = 0  # Few neighbours can gain. They are picked out first, without a branch to mispredict.
@@ -158,7 +158,7 @@ def _expand(world: World, field: Field, cell: int, total: int, destination: int)
 
 
 @kernel
-def search(world: World, field: Field, wanted: int, destination: int) -> None:
+def search(world: World, field: PathField, wanted: int, destination: int) -> None:
     """Go on until the cost of the wanted cell is final."""
     total = 0
     while field.costs[wanted] <= 0:

@@ -1,7 +1,7 @@
 """Who is near a point: each player's units, listed by sector of the map."""
 
 from ..state.codes import NOBODY, OWNERS
-from ..state.unit import Unit
+from ..state.unit import SimUnit
 from ..state.world import SECTOR_SIDE, SECTORS, World
 from .compiler import inline, kernel, trailing_zeros
 
@@ -36,7 +36,7 @@ def index_units(world: World) -> None:
 
 
 @inline
-def may_touch_other_side(world: World, unit: Unit, span: float) -> bool:
+def may_touch_other_side(world: World, unit: SimUnit, span: float) -> bool:
     """Whether a sector within `span`, which is at most half a sector, holds a unit of another owner."""
     below, above = sector_of(unit.y - span), sector_of(unit.y + span)
     bits = 0

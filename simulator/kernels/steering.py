@@ -1,6 +1,6 @@
 """The commonest command, a move or an attack to a point, given without the general machinery of actions."""
 
-from ..state.codes import EDGE, NOBODY, Task
+from ..state.codes import EDGE, NOBODY, OrderTask
 from ..state.world import World
 from .basics import reset_order_state
 from .compiler import kernel
@@ -13,12 +13,12 @@ def steer(world: World, slot: int, task: int, specific: int, x: float, y: float,
     Returns 0 and does nothing wherever there is more to it: a refusal, a refund, an order that cannot be replaced.
     """
     unit = world.units[slot]
-    ability = unit.stats.move_ability if task == Task.MOVE else unit.stats.attack_ability
+    ability = unit.stats.move_ability if task == OrderTask.MOVE else unit.stats.attack_ability
     able = unit.alive and not unit.hidden and unit.build_progress >= 1 and unit.stats.speed > 0
     if not able or (specific != 0 and specific != ability):
         return 0
     for index in range(unit.order_count):
-        if unit.orders[index].task > Task.MEND:
+        if unit.orders[index].task > OrderTask.MEND:
             return 0
     if judge_only or ability == 0:
         return ability

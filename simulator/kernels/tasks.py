@@ -1,7 +1,7 @@
 """What a unit does in one loop about its first order, or for want of one."""
 
-from ..state.codes import NOBODY, Happening, Task
-from ..state.unit import Order, Unit
+from ..state.codes import NOBODY, EventKind, OrderTask
+from ..state.unit import Order, SimUnit
 from ..state.world import World
 from .basics import close_with, finish_order, head_for, insert_auto_order, is_present, length, report
 from .combat import can_fire_on, choose_target, disengage, engage, is_in_range
@@ -18,7 +18,7 @@ LEASH = 12.0
 
 
 @inline
-def _is_known(world: World, unit: Unit, order: Order) -> bool:
+def _is_known(world: World, unit: SimUnit, order: Order) -> bool:
     """Whether the target is in sight or remembered. The order keeps its last known place."""
     target = world.units[order.target]
     if target.tag != order.target_tag:
@@ -30,7 +30,7 @@ def _is_known(world: World, unit: Unit, order: Order) -> bool:
 
 
 @inline
-def travel(world: World, unit: Unit, order: Order) -> None:
+def travel(world: World, unit: SimUnit, order: Order) -> None:
     """Walk to the order's point."""
     x, y = order.x - unit.x, order.y - unit.y
     squared = x * x + y * y
@@ -42,7 +42,7 @@ def travel(world: World, unit: Unit, order: Order) -> None:
     if squared > ARRIVAL * ARRIVAL and not (at_obstacle or halted):
         head_for(unit, order.x, order.y, 0.0)
         unit.route.brakes = unit.stats.worker and unit.order_count == 1
-    elif order.task == Task.PATROL and unit.order_count == 1:
+    elif order.task == OrderTask.PATROL and unit.order_count == 1:
         order.x, order.y, order.back_x, order.back_y = order.back_x, order.back_y, order.x, order.y
     else:
         unit.post_x, unit.post_y = order.x, order.y
@@ -50,7 +50,7 @@ def travel(world: World, unit: Unit, order: Order) -> None:
 
 
 @kernel
-def follow(world: World, unit: Unit, order: Order) -> None:
+def follow(world: World, unit: SimUnit, order: Order) -> None:
     target = world.units[order.target]
     if not _is_known(world, unit, order):
         finish_order(unit)
@@ -61,7 +61,7 @@ def follow(world: World, unit: Unit, order: Order) -> None:
 
 
 @kernel
-def pursue(world: World, unit: Unit, order: Order) -> bool:
+def pursue(world: World, unit: SimUnit, order: Order) -> bool:
     """An attack on one unit. Returns whether there is something to fight."""
     target = world.units[order.target]
     if not _is_known(world, unit, order):
@@ -84,7 +84,7 @@ def pursue(world: World, unit: Unit, order: Order) -> bool:
 
 
 @inline
-def guard(world: World, unit: Unit) -> bool:
+def guard(world: World, unit: SimUnit) -> bool:
     """With no order, or with an attack that it took up itself. Returns whether there is something to fight."""
     strayed = False
     if unit.order_count:
@@ -98,12 +98,12 @@ def guard(world: World, unit: Unit) -> bool:
     if unit.order_count:
         unit.orders[0].target, unit.orders[0].target_tag = target.slot, target.tag
     else:
-        insert_auto_order(unit, Task.ATTACK, unit.stats.attack_ability, target)
+        insert_auto_order(unit, OrderTask.ATTACK, unit.stats.attack_ability, target)
     return True
 
 
 @kernel
-def approach(world: World, unit: Unit, order: Order) -> None:
+def approach(world: World, unit: SimUnit, order: Order) -> None:
     if order.target == NOBODY:
         reach = order.reach + unit.stats.radius
         arrived = length(order.x - unit.x, order.y - unit.y) <= reach
@@ -113,17 +113,17 @@ def approach(world: World, unit: Unit, order: Order) -> None:
     elif _is_known(world, unit, order):
         arrived = close_with(unit, world.units[order.target], order.reach)
     else:
-        report(world, Happening.FAILED, unit, NOBODY)
+        report(world, EventKind.FAILED, unit, NOBODY)
         return
     if arrived:
-        report(world, Happening.ARRIVED, unit, NOBODY)
+        report(world, EventKind.ARRIVED, unit, NOBODY)
     elif unit.stats.speed == 0 or (unit.route.stuck and unit.route.dead_end):
-        report(world, Happening.FAILED, unit, NOBODY)
+        report(world, EventKind.FAILED, unit, NOBODY)
 
 
 @inline
-def channel(world: World, unit: Unit, order: Order) -> None:
+def channel(world: World, unit: SimUnit, order: Order) -> None:
     unit.anchored = True
     order.progress += 1
     if order.progress >= order.loops:
-        report(world, Happening.FINISHED, unit, 0)
+        report(world, EventKind.FINISHED, unit, 0)

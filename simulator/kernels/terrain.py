@@ -3,7 +3,7 @@
 import math
 
 from ..state.codes import NOBODY, Cell
-from ..state.unit import Unit
+from ..state.unit import SimUnit
 from ..state.world import World
 from .basics import length
 from .compiler import inline, kernel
@@ -52,13 +52,13 @@ def is_line_open(world: World, mobility: int, x: float, y: float, to_x: float, t
 
 
 @inline
-def _bump(world: World, unit: Unit, x: int, y: int) -> None:
+def _bump(world: World, unit: SimUnit, x: int, y: int) -> None:
     if world.x0 <= x < world.x1 and world.y0 <= y < world.y1 and world.obstacle[y, x] != NOBODY:
         unit.touching = world.obstacle[y, x]
 
 
 @kernel
-def slide(world: World, unit: Unit, dx: float, dy: float) -> None:
+def slide(world: World, unit: SimUnit, dx: float, dy: float) -> None:
     """Move by less than a cell, one axis at a time so that no corner is cut, and keep clear of the walls."""
     mobility = unit.stats.mobility
     x, y = unit.x, unit.y

@@ -1,7 +1,7 @@
 """Fog, high ground, detection and snapshots. Sight is stamped on grids of one bit a cell, a row at a time."""
 
 from ..state.codes import AIR, MAP_SIDE, NEUTRAL, OWNERS, SNAPSHOT_TAG_STEP, Sight
-from ..state.unit import Unit
+from ..state.unit import SimUnit
 from ..state.world import LEVELS, MAX_SIGHT, ROW_WORDS, SIGHT_STEPS, World
 from .compiler import inline, kernel, trailing_zeros
 from .sectors import gather_near
@@ -31,7 +31,7 @@ def _stamp(world: World, layer: int, x: float, y: float, radius: float) -> None:
 
 
 @kernel
-def _holds_tower(world: World, tower: Unit, player: int) -> bool:
+def _holds_tower(world: World, tower: SimUnit, player: int) -> bool:
     """A watchtower serves the player who alone has a ground unit beside it."""
     held = False
     for owner in range(NEUTRAL + 1, OWNERS):
@@ -125,7 +125,7 @@ def _is_area_visible(world: World, player: int, x: float, y: float, radius: floa
 
 
 @inline
-def _sees(world: World, player: int, unit: Unit) -> bool:
+def _sees(world: World, player: int, unit: SimUnit) -> bool:
     stats = unit.stats
     if unit.hidden:
         return False
@@ -139,7 +139,7 @@ def _sees(world: World, player: int, unit: Unit) -> bool:
 
 
 @inline
-def _remember(world: World, player: int, unit: Unit) -> None:
+def _remember(world: World, player: int, unit: SimUnit) -> None:
     snapshot = unit.snapshots[player]
     moved = snapshot.x != unit.x or snapshot.y != unit.y
     if unit.exposed[player] and unit.stats.remembered:

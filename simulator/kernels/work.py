@@ -1,7 +1,7 @@
 """Building, producing, mending, and what a unit regains or loses by itself."""
 
-from ..state.codes import MAX_SUPPLY, NOBODY, STARTING_HEALTH, Happening, Task
-from ..state.unit import Order, Unit
+from ..state.codes import MAX_SUPPLY, NOBODY, STARTING_HEALTH, EventKind, OrderTask
+from ..state.unit import Order, SimUnit
 from ..state.world import World
 from .basics import close_with, finish_order, gap, insert_auto_order, is_present, report
 from .compiler import inline, kernel
@@ -20,12 +20,12 @@ MEND_SLOP = 0.5
 
 
 @inline
-def recover(world: World, unit: Unit) -> None:
+def recover(world: World, unit: SimUnit) -> None:
     stats = unit.stats
     if unit.energy < stats.energy or stats.energy_regen < 0:
         unit.energy = min(max(unit.energy + stats.energy_regen, 0.0), stats.energy)
         if unit.energy == 0 and stats.energy_regen < 0:
-            report(world, Happening.DRAINED, unit, NOBODY)
+            report(world, EventKind.DRAINED, unit, NOBODY)
     if unit.shields < stats.shields and world.loop >= unit.hurt_loop + SHIELD_DELAY_LOOPS:
         unit.shields = min(unit.shields + stats.shield_regen, stats.shields)
     if unit.health < stats.health and world.loop >= unit.hurt_loop + stats.health_regen_delay:
@@ -40,7 +40,7 @@ def recover(world: World, unit: Unit) -> None:
 
 
 @kernel
-def grow(world: World, site: Unit) -> None:
+def grow(world: World, site: SimUnit) -> None:
     """One loop of construction or of warping in."""
     stats = site.stats
     pace = FAST_BUILD_FACTOR if world.accounts[site.owner].fast_build else 1
@@ -51,15 +51,15 @@ def grow(world: World, site: Unit) -> None:
     if site.build_progress > 1 - 1e-9:
         site.build_progress = 1
         site.health, site.shields = min(site.health + 1e-6, stats.health), min(site.shields + 1e-6, stats.shields)
-        report(world, Happening.BUILT, site, NOBODY)
+        report(world, EventKind.BUILT, site, NOBODY)
 
 
 @kernel
-def construct(world: World, unit: Unit, order: Order) -> None:
+def construct(world: World, unit: SimUnit, order: Order) -> None:
     site = world.units[order.target]
     builder = world.units[max(site.harvester, 0)]
     relieved = site.harvester != unit.slot and site.harvester != NOBODY and builder.alive and builder.order_count > 0
-    relieved = relieved and builder.orders[0].task == Task.CONSTRUCT and builder.orders[0].target == site.slot
+    relieved = relieved and builder.orders[0].task == OrderTask.CONSTRUCT and builder.orders[0].target == site.slot
     if not site.alive or site.build_progress >= 1 or relieved:
         finish_order(unit)
     elif order.started or close_with(unit, site, BUILD_REACH):
@@ -69,13 +69,13 @@ def construct(world: World, unit: Unit, order: Order) -> None:
 
 
 @kernel
-def produce(world: World, unit: Unit) -> None:
+def produce(world: World, unit: SimUnit) -> None:
     """Advance the head of the queue. An item waits until there is supply for it."""
     account = world.accounts[unit.owner]
     pace = unit.stats.work_rate * (FAST_BUILD_FACTOR if account.fast_build else 1)
     for index in range(min(unit.order_count, unit.production_lines)):
         order = unit.orders[index]
-        if order.task != Task.PRODUCE:
+        if order.task != OrderTask.PRODUCE:
             return
         if not order.started:
             room = min(account.supply_provided, MAX_SUPPLY) - account.supply_used
@@ -85,18 +85,18 @@ def produce(world: World, unit: Unit) -> None:
             account.supply_used += order.supply
         order.progress = min(order.progress + pace, order.loops)
         if order.progress == order.loops:
-            report(world, Happening.FINISHED, unit, index)
+            report(world, EventKind.FINISHED, unit, index)
 
 
 @inline
-def _needs_mending(unit: Unit, target: Unit) -> bool:
+def _needs_mending(unit: SimUnit, target: SimUnit) -> bool:
     if unit.stats.mending.shields:
         return target.shields < target.stats.shields
     return target.health < target.stats.health
 
 
 @kernel
-def find_mend_target(world: World, unit: Unit, may_walk: bool) -> None:
+def find_mend_target(world: World, unit: SimUnit, may_walk: bool) -> None:
     """Autocast: take up mending the nearest friend that needs it."""
     mending, account = unit.stats.mending, world.accounts[unit.owner]
     if (world.loop + unit.slot) % MEND_SCAN_LOOPS or (unit.energy < 1 if mending.rate else account.minerals < 1):
@@ -113,11 +113,11 @@ def find_mend_target(world: World, unit: Unit, may_walk: bool) -> None:
             if distance < least and _needs_mending(unit, other) and not other.stats.invulnerable:
                 best, least = other.slot, distance
     if best != NOBODY:
-        insert_auto_order(unit, Task.MEND, mending.ability, world.units[best])
+        insert_auto_order(unit, OrderTask.MEND, mending.ability, world.units[best])
 
 
 @kernel
-def mend(world: World, unit: Unit, order: Order) -> None:
+def mend(world: World, unit: SimUnit, order: Order) -> None:
     mending, account = unit.stats.mending, world.accounts[unit.owner]
     target = world.units[order.target]
     if not is_present(world, order.target, order.target_tag) or not _needs_mending(unit, target):

@@ -8,7 +8,7 @@ from ...gamedata.weapons import WEAPONS
 from ..engine.battlefield import Battlefield
 from ..state.codes import AIR, MAX_BUFFS
 from ..state.stats import Stats
-from ..state.unit import BuffMark, Unit
+from ..state.unit import BuffMark, SimUnit
 
 FLAGS = {
     "cloaked": "cloaked",
@@ -37,15 +37,15 @@ class Buffs:
         self._game = game
         self._active: dict[int, dict[str, ActiveBuff]] = {}
 
-    def has(self, unit: Unit, name: str) -> bool:
+    def has(self, unit: SimUnit, name: str) -> bool:
         return name in self._active.get(unit.tag, ())
 
-    def has_trait(self, unit: Unit, trait: str) -> bool:
+    def has_trait(self, unit: SimUnit, trait: str) -> bool:
         return unit.tag in self._active and any(
             trait in active.buff.traits for active in self._active[unit.tag].values()
         )
 
-    def add(self, unit: Unit, name: str) -> None:
+    def add(self, unit: SimUnit, name: str) -> None:
         """A buff that the unit already has starts again. None stacks."""
         buff, now = BUFFS[name], self._game.loop
         of_unit = self._active.setdefault(unit.tag, {})
@@ -59,19 +59,19 @@ class Buffs:
             self._expire(unit.tag, of_unit[name])
         self._game.roster.refresh(unit)
 
-    def remove(self, unit: Unit, name: str) -> None:
+    def remove(self, unit: SimUnit, name: str) -> None:
         if self._active.get(unit.tag, {}).pop(name, None) and unit.alive:
             self._game.roster.refresh(unit)
 
-    def remove_draining(self, unit: Unit) -> None:
+    def remove_draining(self, unit: SimUnit) -> None:
         for name, active in list(self._active.get(unit.tag, {}).items()):
             if active.buff.energy_regen < 0:
                 self.remove(unit, name)
 
-    def forget(self, unit: Unit) -> None:
+    def forget(self, unit: SimUnit) -> None:
         self._active.pop(unit.tag, None)
 
-    def apply(self, unit: Unit) -> None:
+    def apply(self, unit: SimUnit) -> None:
         """To stats that have just been reset."""
         if unit.tag not in self._active:
             return
@@ -83,7 +83,7 @@ class Buffs:
             _change_state(unit.stats, active.buff.traits)
         self._show(unit)
 
-    def _show(self, unit: Unit) -> None:
+    def _show(self, unit: SimUnit) -> None:
         shown = [active for active in self._active[unit.tag].values() if active.buff.id][:MAX_BUFFS]
         unit.buff_count = len(shown)
         for index, active in enumerate(shown):

@@ -9,7 +9,7 @@ from ...gamedata.spells import SpellData
 from ...gamedata.units import UNITS
 from ..engine import bank
 from ..engine.commands import Aim, Refusal, Result, position_of
-from ..state.unit import Point, Unit
+from ..state.unit import Point, SimUnit
 from .casting import Casting
 from .context import SpellContext
 from .geometry import gap
@@ -34,29 +34,29 @@ class Cast(UnitRule):
         """The units whose autocast is not as by default."""
         self._next_strikes: dict[int, int] = {}
 
-    def offers(self, caster: Unit) -> bool:
+    def offers(self, caster: SimUnit) -> bool:
         if self.spell.ends:
             return self.buffs.has(caster, self.spell.ends)
         if "toggle" in self.spell.traits:
             return not self.buffs.has(caster, self.spell.own_buff)
         return caster.tag not in self.under_way
 
-    def check(self, caster: Unit, aim: Aim) -> Refusal:
+    def check(self, caster: SimUnit, aim: Aim) -> Refusal:
         spell = self.spell
         if caster.health <= spell.health_cost:
             return Result.NotEnoughLife
-        if not isinstance(aim, Unit):
+        if not isinstance(aim, SimUnit):
             return bank.afford(self.game.players[caster.owner], spell.minerals, spell.vespene)
         if "once" in spell.traits and (self.buffs.has(aim, spell.buff) or self.buffs.has(aim, spell.mark)):
             return Result.AlreadyTargeted
         return check_filters(spell.targets, CasterId(caster.owner, caster.tag), aim)
 
-    def cast(self, caster: Unit, aim: Aim) -> None:
+    def cast(self, caster: SimUnit, aim: Aim) -> None:
         self.release(self.begin(caster, aim))
 
-    def begin(self, caster: Unit, aim: Aim) -> Casting:
+    def begin(self, caster: SimUnit, aim: Aim) -> Casting:
         spell, aim = self.spell, aim or caster
-        target_tag = aim.tag if isinstance(aim, Unit) else 0
+        target_tag = aim.tag if isinstance(aim, SimUnit) else 0
         casting = Casting(self.game, CasterId(caster.owner, caster.tag), target_tag, position_of(aim), self.game.loop)
         caster.health -= spell.health_cost
         if spell.minerals:
@@ -65,7 +65,7 @@ class Cast(UnitRule):
             self.buffs.add(caster, spell.own_buff)
         if spell.ends:
             self.buffs.remove(caster, spell.ends)
-        if spell.mark and isinstance(aim, Unit):
+        if spell.mark and isinstance(aim, SimUnit):
             self.buffs.add(aim, spell.mark)
         if spell.warning:
             self.areas.show(spell.warning, casting)
@@ -119,16 +119,16 @@ class Cast(UnitRule):
         for victim in list(self.victims(casting)):
             self.affect(casting, victim)
 
-    def victims(self, casting: Casting) -> Iterator[Unit]:
+    def victims(self, casting: Casting) -> Iterator[SimUnit]:
         if self.spell.radius:
             yield from self.near(casting.caster_id, casting.point, self.spell.radius, self.spell.reaches)
         elif (target := casting.target) and not target.stats.invulnerable:
             yield target
 
-    def near(self, caster_id: CasterId, point: Point, radius: float, filters: tuple[str, ...]) -> Iterator[Unit]:
+    def near(self, caster_id: CasterId, point: Point, radius: float, filters: tuple[str, ...]) -> Iterator[SimUnit]:
         return (unit for unit in self.game.units_near(point, radius) if not check_filters(filters, caster_id, unit))
 
-    def affect(self, casting: Casting, victim: Unit) -> None:
+    def affect(self, casting: Casting, victim: SimUnit) -> None:
         spell = self.spell
         if "unstacking" in spell.traits:
             if self._next_strikes.get(victim.tag, 0) > self.game.loop:
@@ -141,16 +141,16 @@ class Cast(UnitRule):
         victim.health = min(victim.health + spell.health, victim.stats.health)
         self.hurt(casting, victim, self.damage_to(victim) + (before - victim.energy) * spell.damage_per_energy)
 
-    def damage_to(self, victim: Unit) -> float:
+    def damage_to(self, victim: SimUnit) -> float:
         spell = self.spell
         weak = any(attribute in victim.type.attributes for attribute in spell.bonus_against)
         return spell.damage + spell.bonus * weak + min(spell.shield_damage, victim.shields)
 
-    def hurt(self, casting: Casting, victim: Unit, amount: float) -> None:
+    def hurt(self, casting: Casting, victim: SimUnit, amount: float) -> None:
         if amount > 0:
             self.game.roster.hurt(victim, amount, casting.caster)
 
-    def summon(self, casting: Casting, point: Point, owner: int | None = None) -> Unit | None:
+    def summon(self, casting: Casting, point: Point, owner: int | None = None) -> SimUnit | None:
         unit = self.game.roster.spawn(
             UNITS[self.spell.summons],
             casting.caster_id.owner if owner is None else owner,
@@ -161,10 +161,10 @@ class Cast(UnitRule):
         casting.summoned_tag = unit.tag if unit else 0
         return unit
 
-    def on_produced(self, unit: Unit) -> None:
+    def on_produced(self, unit: SimUnit) -> None:
         """An order that the spell put in the unit's production queue is done."""
 
-    def cancel(self, caster: Unit) -> None:
+    def cancel(self, caster: SimUnit) -> None:
         self.call_off(self.under_way[caster.tag])
 
     def call_off(self, casting: Casting) -> None:
@@ -193,17 +193,17 @@ class Cast(UnitRule):
             return False
         return gap(caster, target) <= self.spell.leash
 
-    def autocasts(self, unit: Unit) -> bool:
+    def autocasts(self, unit: SimUnit) -> bool:
         """Whether the unit would cast it of its own accord now."""
         if (unit.tag in self.toggled) == self.autocast_by_default or unit.tag in self.under_way:
             return False
         return self.game.cooldowns.ready(unit, self.ability) and self.context.can_cast(unit)
 
-    def autocast(self, unit: Unit, aim: Aim) -> None:
+    def autocast(self, unit: SimUnit, aim: Aim) -> None:
         self.game.cooldowns.start(unit, self.ability, self.ability.cooldown_loops)
         self.cast(unit, aim)
 
-    def enemies_in_reach(self, unit: Unit, reach: float) -> list[Unit]:
+    def enemies_in_reach(self, unit: SimUnit, reach: float) -> list[SimUnit]:
         """Those that the unit could cast it on and would choose for itself, the nearest first."""
         owner = unit.owner
         found = self.game.units_near(unit.position, reach + unit.stats.radius)

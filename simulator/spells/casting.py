@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ..engine.battlefield import Battlefield
-from ..state.unit import Point, Unit
+from ..state.unit import Point, SimUnit
 from .targets import CasterId
 
 
@@ -20,11 +20,11 @@ class Casting:
     summoned_tag: int = 0
 
     @property
-    def caster(self) -> Unit | None:
+    def caster(self) -> SimUnit | None:
         return self.game.find(self.caster_id.tag)
 
     @property
-    def target(self) -> Unit | None:
+    def target(self) -> SimUnit | None:
         target = self.game.find(self.target_tag)
         return None if target is None or target.hidden else target
 

@@ -2,8 +2,8 @@
 
 from ..engine import orders
 from ..engine.commands import Aim
-from ..state.codes import Task
-from ..state.unit import Unit
+from ..state.codes import OrderTask
+from ..state.unit import SimUnit
 from .cast import Cast
 from .casting import Casting
 
@@ -13,14 +13,14 @@ POLL_LOOPS = 2
 class Channel(Cast):
     """`sustain` is called at every period, and `release` if it is held to the end."""
 
-    def offers(self, caster: Unit) -> bool:
+    def offers(self, caster: SimUnit) -> bool:
         return "locked" not in self.spell.traits or super().offers(caster)
 
-    def cast(self, caster: Unit, aim: Aim) -> None:
+    def cast(self, caster: SimUnit, aim: Aim) -> None:
         if caster.tag in self.under_way:
             self.call_off(self.under_way[caster.tag])
         casting = self.under_way[caster.tag] = self.begin(caster, aim)
-        order = orders.order_at(Task.CHANNEL, self.ability.id, aim)
+        order = orders.order_at(OrderTask.CHANNEL, self.ability.id, aim)
         order.loops = self.spell.channel_loops + 1  # The poll ends it, one loop before the engine would.
         order.locked = "locked" in self.spell.traits
         orders.push_front(self.game, caster, order)
@@ -45,7 +45,7 @@ class Channel(Cast):
     def sustain(self, casting: Casting) -> None:
         self.strike(casting)
 
-    def cancel(self, caster: Unit) -> None:
+    def cancel(self, caster: SimUnit) -> None:
         self.break_off(self.under_way[caster.tag])
 
     def break_off(self, casting: Casting) -> None:
@@ -59,7 +59,7 @@ class Channel(Cast):
         if (caster := casting.caster) and self._has_order(caster):
             orders.pop(self.game, caster)
 
-    def _has_order(self, caster: Unit | None) -> bool:
+    def _has_order(self, caster: SimUnit | None) -> bool:
         if caster is None or not caster.order_count:
             return False
-        return caster.orders[0].task == Task.CHANNEL and caster.orders[0].ability == self.ability.id
+        return caster.orders[0].task == OrderTask.CHANNEL and caster.orders[0].ability == self.ability.id

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterator
 
-from ..state.unit import Point, Unit
+from ..state.unit import Point, SimUnit
 
 STRIDE = 0.25
 
 
-def gap(unit: Unit, other: Unit) -> float:
+def gap(unit: SimUnit, other: SimUnit) -> float:
     """From edge to edge."""
     return math.dist(unit.position, other.position) - unit.stats.radius - other.stats.radius
 

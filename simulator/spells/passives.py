@@ -5,7 +5,7 @@ from ...gamedata.buffs import BUFFS, EFFECTS
 from ...gamedata.units import UNITS, Attribute
 from ..engine import orders
 from ..engine.commands import Aim, position_of
-from ..state.unit import Point, Unit
+from ..state.unit import Point, SimUnit
 from .context import SpellContext
 from .geometry import toward
 from .rule import UnitRule
@@ -15,10 +15,10 @@ from .targets import CasterId, check_filters
 class ConcussiveShells(UnitRule):
     units = ("Marauder",)
 
-    def adjust(self, unit: Unit) -> None:
+    def adjust(self, unit: SimUnit) -> None:
         unit.stats.weapons[0].notifies = self.has_upgrade(unit, "PunisherGrenades")
 
-    def on_hit(self, attacker: Unit, victim: Unit) -> None:
+    def on_hit(self, attacker: SimUnit, victim: SimUnit) -> None:
         if victim.alive and not victim.stats.structure and Attribute.MASSIVE not in victim.type.attributes:
             self.buffs.add(victim, "Slow")
 
@@ -36,10 +36,10 @@ class DefenderZone(UnitRule):
         super().__init__(context)
         self._zones: dict[int, Point] = {}
 
-    def on_created(self, unit: Unit) -> None:
+    def on_created(self, unit: SimUnit) -> None:
         self.on_transformed(unit, None)
 
-    def on_transformed(self, unit: Unit, aim: Aim) -> None:
+    def on_transformed(self, unit: SimUnit, aim: Aim) -> None:
         self.on_removed(unit, None)
         if unit.type.unit_alias:
             zone = self._zones[unit.tag] = position_of(aim or unit)
@@ -47,18 +47,18 @@ class DefenderZone(UnitRule):
             self.areas.show_at(self.FORMED, unit.tag, unit.owner, [zone])
             self._light(unit, zone)
 
-    def _light(self, liberator: Unit, zone: Point) -> None:
+    def _light(self, liberator: SimUnit, zone: Point) -> None:
         self.game.ground.reveal(liberator.owner, zone, liberator.stats.zone_radius, self.SIGHT_LOOPS + 1)
 
-    def adjust(self, unit: Unit) -> None:
+    def adjust(self, unit: SimUnit) -> None:
         if unit.type.unit_alias and unit.tag in self._zones:
             stats = unit.stats
             stats.zone_x, stats.zone_y, stats.zone_radius = *self._zones[unit.tag], EFFECTS[self.FORMED].radius
 
-    def watches(self, unit: Unit) -> bool:
+    def watches(self, unit: SimUnit) -> bool:
         return True
 
-    def tick(self, unit: Unit) -> None:
+    def tick(self, unit: SimUnit) -> None:
         order = unit.orders[0]
         if zone := self._zones.get(unit.tag):
             if self.game.loop % self.SIGHT_LOOPS == 0:
@@ -66,7 +66,7 @@ class DefenderZone(UnitRule):
         elif orders.is_locked(unit) and order.ability == self.SIEGE.id:
             self.areas.show_at(self.FORMING, unit.tag, unit.owner, [(order.x, order.y)])
 
-    def on_removed(self, unit: Unit, killer: Unit | None) -> None:
+    def on_removed(self, unit: SimUnit, killer: SimUnit | None) -> None:
         self._zones.pop(unit.tag, None)
         self.areas.hide(unit.tag)
 
@@ -81,13 +81,13 @@ class Barrier(UnitRule):
         super().__init__(context)
         self._spent: set[int] = set()
 
-    def on_created(self, unit: Unit) -> None:
+    def on_created(self, unit: SimUnit) -> None:
         unit.barrier = 0 if unit.hallucination else self.STRENGTH
 
-    def adjust(self, unit: Unit) -> None:
+    def adjust(self, unit: SimUnit) -> None:
         unit.stats.reports_damage |= unit.tag not in self._spent and not unit.hallucination
 
-    def on_hurt(self, victim: Unit) -> None:
+    def on_hurt(self, victim: SimUnit) -> None:
         tag = victim.tag
         if tag not in self._spent and victim.alive:
             self._spent.add(tag)
@@ -107,19 +107,19 @@ class StasisWard(UnitRule):
     units = ("OracleStasisTrap",)
     LIFE_LOOPS, TRIGGER_RANGE, RADIUS = 3808, 3, 5
 
-    def on_finished(self, unit: Unit) -> None:
+    def on_finished(self, unit: SimUnit) -> None:
         self.game.roster.limit_life(unit, self.LIFE_LOOPS)
 
-    def watches(self, unit: Unit) -> bool:
+    def watches(self, unit: SimUnit) -> bool:
         return True
 
-    def tick(self, unit: Unit) -> None:
+    def tick(self, unit: SimUnit) -> None:
         if self._enemies_near(unit, self.TRIGGER_RANGE):
             for victim in self._enemies_near(unit, self.RADIUS):
                 self.buffs.add(victim, "OracleStasisTrapTarget")
             self.game.roster.remove(unit)
 
-    def _enemies_near(self, ward: Unit, radius: float) -> list[Unit]:
+    def _enemies_near(self, ward: SimUnit, radius: float) -> list[SimUnit]:
         caster_id, filters = CasterId(ward.owner, ward.tag), ("enemy", "ground", "!structure")
         return [
             unit for unit in self.game.units_near(ward.position, radius) if not check_filters(filters, caster_id, unit)
@@ -132,10 +132,10 @@ class Spines(UnitRule):
     units = ("LurkerMPBurrowed",)
     SHOWN_LOOPS = 12
 
-    def adjust(self, unit: Unit) -> None:
+    def adjust(self, unit: SimUnit) -> None:
         unit.stats.weapons[0].notifies = True
 
-    def on_hit(self, attacker: Unit, victim: Unit) -> None:
+    def on_hit(self, attacker: SimUnit, victim: SimUnit) -> None:
         if victim.tag == attacker.engaged_tag:
             key, reach = (attacker.tag, self.game.loop), round(attacker.stats.weapons[0].range)
             points = [toward(attacker.position, victim.position, distance) for distance in range(1, reach + 1)]
@@ -147,10 +147,10 @@ class BroodLord(UnitRule):
     units = ("BroodLord",)
     LIFE_LOOPS = 80
 
-    def adjust(self, unit: Unit) -> None:
+    def adjust(self, unit: SimUnit) -> None:
         unit.stats.weapons[0].notifies = True
 
-    def on_hit(self, attacker: Unit, victim: Unit) -> None:
+    def on_hit(self, attacker: SimUnit, victim: SimUnit) -> None:
         place = toward(victim.position, attacker.position, victim.stats.radius)
         self.game.roster.spawn(UNITS["Broodling"], attacker.owner, place, life_loops=self.LIFE_LOOPS)
 
@@ -164,7 +164,7 @@ class DyingStructure(UnitRule):
     )
     LIFE_LOOPS, FROM_TOWNHALL, FROM_OTHERS = 128, 9, 6
 
-    def on_removed(self, unit: Unit, killer: Unit | None) -> None:
+    def on_removed(self, unit: SimUnit, killer: SimUnit | None) -> None:
         owner, place = unit.owner, unit.position
         for _ in range((self.FROM_TOWNHALL if unit.type.is_townhall else self.FROM_OTHERS) * unit.is_ready):
             self.game.roster.spawn(UNITS["Broodling"], owner, place, life_loops=self.LIFE_LOOPS)
@@ -177,10 +177,10 @@ class Zone(UnitRule):
     units = tuple(name for name in UNITS if name.startswith(("InhibitorZone", "AccelerationZone")))
     tick_loops = 8
 
-    def watches(self, unit: Unit) -> bool:
+    def watches(self, unit: SimUnit) -> bool:
         return True
 
-    def tick(self, unit: Unit) -> None:
+    def tick(self, unit: SimUnit) -> None:
         kind, size = unit.type.name.split("Zone")
         for other in self.game.units_near(unit.position, dict(self.RADII)[size]):
             if other.stats.speed:

@@ -1,7 +1,7 @@
 """A behaviour of some types of unit that no table can express."""
 
 from ..engine.commands import Aim
-from ..state.unit import Unit
+from ..state.unit import SimUnit
 from .context import SpellContext
 
 
@@ -16,7 +16,7 @@ class UnitRule:
         self.game, self.buffs, self.areas = context.game, context.buffs, context.areas
         self._watched: dict[int, None] = {}
 
-    def watch(self, unit: Unit) -> None:
+    def watch(self, unit: SimUnit) -> None:
         """One timer serves all the watched, and none runs while there is nobody."""
         if not self._watched:
             self.game.after(self.tick_loops - self.game.loop % self.tick_loops, self._tick_all)
@@ -35,25 +35,25 @@ class UnitRule:
         if self._watched:
             self.game.after(self.tick_loops, self._tick_all)
 
-    def has_upgrade(self, unit: Unit, upgrade: str) -> bool:
+    def has_upgrade(self, unit: SimUnit, upgrade: str) -> bool:
         return unit.owner in self.game.players and upgrade in self.game.players[unit.owner].upgrades
 
-    def watches(self, unit: Unit) -> bool:
+    def watches(self, unit: SimUnit) -> bool:
         """Asked whenever the unit's stats are reset, and before each tick."""
         return False
 
-    def tick(self, unit: Unit) -> None: ...
+    def tick(self, unit: SimUnit) -> None: ...
 
-    def adjust(self, unit: Unit) -> None: ...
+    def adjust(self, unit: SimUnit) -> None: ...
 
-    def on_finished(self, unit: Unit) -> None: ...
+    def on_finished(self, unit: SimUnit) -> None: ...
 
-    def on_created(self, unit: Unit) -> None: ...
+    def on_created(self, unit: SimUnit) -> None: ...
 
-    def on_transformed(self, unit: Unit, aim: Aim) -> None: ...
+    def on_transformed(self, unit: SimUnit, aim: Aim) -> None: ...
 
-    def on_removed(self, unit: Unit, killer: Unit | None) -> None: ...
+    def on_removed(self, unit: SimUnit, killer: SimUnit | None) -> None: ...
 
-    def on_hit(self, attacker: Unit, victim: Unit) -> None: ...
+    def on_hit(self, attacker: SimUnit, victim: SimUnit) -> None: ...
 
-    def on_hurt(self, victim: Unit) -> None: ...
+    def on_hurt(self, victim: SimUnit) -> None: ...

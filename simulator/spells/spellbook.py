@@ -7,7 +7,7 @@ from ...gamedata.abilities import Ability
 from ...gamedata.spells import SPELLS
 from ..engine.battlefield import Battlefield
 from ..engine.commands import Aim, Refusal, Result
-from ..state.unit import Unit
+from ..state.unit import SimUnit
 from . import carriers, passives, protoss, terran, terran_structures, travel, zerg, zerg_broods
 from .areas import EffectArea
 from .cast import Cast
@@ -48,13 +48,13 @@ class Spellbook:
         """Asked once a game for each ability that the engine does not carry out itself. The rest are refused."""
         return ability.name in SPELLS or ability.name in CANCELS
 
-    def offers(self, caster: Unit, ability: Ability) -> bool:
+    def offers(self, caster: SimUnit, ability: Ability) -> bool:
         """Whether the ability fits the caster's state, as only one half of a toggle does."""
         if ability.name in CANCELS:
             return caster.tag in self._spell(CANCELS[ability.name]).under_way
         return self.context.can_cast(caster) and self._spell(ability.name).offers(caster)
 
-    def check(self, caster: Unit, ability: Ability, aim: Aim) -> Refusal:
+    def check(self, caster: SimUnit, ability: Ability, aim: Aim) -> Refusal:
         """Asked when the command is given, and again just before the cast."""
         if not self.offers(caster, ability):
             return Result.NotSupported
@@ -68,14 +68,14 @@ class Spellbook:
         """Whether it is cast at once from where the caster stands, leaving the caster's orders alone."""
         return ability.name in CANCELS or "instant" in SPELLS[ability.name].traits
 
-    def cast(self, caster: Unit, ability: Ability, aim: Aim) -> None:
+    def cast(self, caster: SimUnit, ability: Ability, aim: Aim) -> None:
         """The order has left the caster's queue, and the cast is paid for."""
         if ability.name in SPELLS:
             self._spell(ability.name).cast(caster, aim)
         else:
             self._spell(CANCELS[ability.name]).cancel(caster)
 
-    def toggle_autocast(self, unit: Unit, ability: Ability) -> None:
+    def toggle_autocast(self, unit: SimUnit, ability: Ability) -> None:
         """For an ability that it handles and that has the trait `autocast`."""
         self._spell(ability.name).toggled ^= {unit.tag}
 
@@ -83,7 +83,7 @@ class Spellbook:
         """The lasting areas that the player can see, for the API's list of effects."""
         return self.context.areas.seen_by(player)
 
-    def _rules_of(self, unit: Unit) -> list[UnitRule]:
+    def _rules_of(self, unit: SimUnit) -> list[UnitRule]:
         rules = self._rules.get(unit.type_id)
         if rules is None:
             rules = self._rules[unit.type_id] = [self._rule(name) for name in RULE_NAMES.get(unit.type.name, ())]
@@ -96,7 +96,7 @@ class Spellbook:
             self._passives[name] = PASSIVE_TYPES[name](self.context)
         return self._passives[name]
 
-    def adjust(self, unit: Unit) -> None:
+    def adjust(self, unit: SimUnit) -> None:
         """`unit.stats` has just been reset to its type's and upgrades'. Apply its buffs."""
         self.context.buffs.apply(unit)
         for rule in self._rules_of(unit):
@@ -104,18 +104,18 @@ class Spellbook:
             if rule.watches(unit):
                 rule.watch(unit)
 
-    def on_created(self, unit: Unit) -> None:
+    def on_created(self, unit: SimUnit) -> None:
         """Also for a structure that has only been begun."""
         self.context.join_cooldowns(unit)
         for rule in self._rules_of(unit):
             rule.on_created(unit)
 
-    def on_finished(self, unit: Unit) -> None:
+    def on_finished(self, unit: SimUnit) -> None:
         """Its construction or warp-in has ended."""
         for rule in self._rules_of(unit):
             rule.on_finished(unit)
 
-    def on_transformed(self, unit: Unit, aim: Aim) -> None:
+    def on_transformed(self, unit: SimUnit, aim: Aim) -> None:
         """It has changed type. `aim` is that of the order, such as a liberator's zone."""
         for rule in self._rules_of(unit):
             rule.on_transformed(unit, aim)
@@ -126,26 +126,26 @@ class Spellbook:
             if self._rules_of(unit):
                 self.game.roster.refresh(unit)
 
-    def on_produced(self, unit: Unit, ability: Ability) -> None:
+    def on_produced(self, unit: SimUnit, ability: Ability) -> None:
         """A PRODUCE order with an ability that it handles has finished, and has left the queue."""
         self._spell(ability.name).on_produced(unit)
 
-    def on_removed(self, unit: Unit, killer: Unit | None, died: bool) -> None:
+    def on_removed(self, unit: SimUnit, killer: SimUnit | None, died: bool) -> None:
         """It is no longer alive, but its fields can still be read. `died` is false for an egg that hatches."""
         self.context.buffs.forget(unit)
         for rule in self._rules_of(unit) if died else ():
             rule.on_removed(unit, killer)
 
-    def on_hit(self, attacker: Unit, victim: Unit) -> None:
+    def on_hit(self, attacker: SimUnit, victim: SimUnit) -> None:
         """A weapon that `notifies` has hit. Either unit may have died in this loop."""
         for rule in self._rules_of(attacker):
             rule.on_hit(attacker, victim)
 
-    def on_hurt(self, victim: Unit, attacker: Unit | None) -> None:
+    def on_hurt(self, victim: SimUnit, attacker: SimUnit | None) -> None:
         """A unit whose stats say `reports_damage` was hit."""
         for rule in self._rules_of(victim):
             rule.on_hurt(victim)
 
-    def on_drained(self, unit: Unit) -> None:
+    def on_drained(self, unit: SimUnit) -> None:
         """A negative `energy_regen` has used the last of its energy."""
         self.context.buffs.remove_draining(unit)

@@ -9,7 +9,7 @@ from ...gamedata.upgrades import UPGRADES
 from ..engine.commands import Refusal, Result
 from ..state.codes import AIR, GROUND, NEUTRAL
 from ..state.stats import attribute_mask
-from ..state.unit import Unit
+from ..state.unit import SimUnit
 
 PRODUCTIVE = {maker for recipe in RECIPES if recipe.method is not Method.MODE for maker in recipe.makers}
 PRODUCTIVE |= {structure for upgrade in UPGRADES.values() for structure in upgrade.researched_at}
@@ -23,13 +23,13 @@ class CasterId(NamedTuple):
 
 
 class TargetFilter(NamedTuple):
-    holds: Callable[[CasterId, Unit], object]
+    holds: Callable[[CasterId, SimUnit], object]
     if_not: int = Result.CantTargetThatUnit
     """The game's answer when the condition must hold and does not."""
     if_so: int = Result.CantTargetThatUnit
 
 
-def _is(*attributes: Attribute) -> Callable[[CasterId, Unit], object]:
+def _is(*attributes: Attribute) -> Callable[[CasterId, SimUnit], object]:
     mask = attribute_mask(attributes)
     return lambda _, unit: unit.stats.attributes & mask
 
@@ -63,7 +63,7 @@ FILTERS = {
 }
 
 
-def check_filters(filters: Iterable[str], caster_id: CasterId, unit: Unit) -> Refusal:
+def check_filters(filters: Iterable[str], caster_id: CasterId, unit: SimUnit) -> Refusal:
     """Why the unit does not pass the filters. Nothing invulnerable ever does."""
     for text in filters:
         condition = FILTERS[text.removeprefix("!")]

@@ -9,7 +9,7 @@ from ...gamedata.units import UNITS
 from ..engine import placement
 from ..engine.commands import Aim, Refusal, Result, position_of
 from ..state.codes import NEUTRAL
-from ..state.unit import Unit
+from ..state.unit import SimUnit
 from .cast import Cast
 from .casting import Casting
 from .channel import Channel
@@ -21,7 +21,7 @@ class Snipe(Channel):
     abilities = ("EFFECT_GHOSTSNIPE",)
     units = ("Ghost",)
 
-    def on_hurt(self, victim: Unit) -> None:
+    def on_hurt(self, victim: SimUnit) -> None:
         if victim.tag in self.under_way:
             self.cancel(victim)
 
@@ -31,10 +31,10 @@ class Nuke(Channel):
     units = ("GhostAcademy",)
     RINGS = ((4, 1.0), (6, 0.5), (8, 0.25))
 
-    def offers(self, caster: Unit) -> bool:
+    def offers(self, caster: SimUnit) -> bool:
         return caster.owner in self.context.nukes.values() and super().offers(caster)
 
-    def cast(self, caster: Unit, aim: Aim) -> None:
+    def cast(self, caster: SimUnit, aim: Aim) -> None:
         nukes = self.context.nukes
         del nukes[next(tag for tag, owner in nukes.items() if owner == caster.owner)]
         for player in self.game.players.values():
@@ -45,12 +45,12 @@ class Nuke(Channel):
         self.areas.show(self.spell.warning, casting)
         super().release(casting)
 
-    def affect(self, casting: Casting, victim: Unit) -> None:
+    def affect(self, casting: Casting, victim: SimUnit) -> None:
         distance = math.dist(victim.position, casting.point) - victim.stats.radius
         share = max((share for radius, share in self.RINGS if distance <= radius), default=0)
         self.hurt(casting, victim, self.damage_to(victim) * share)
 
-    def on_removed(self, unit: Unit, killer: Unit | None) -> None:
+    def on_removed(self, unit: SimUnit, killer: SimUnit | None) -> None:
         self.context.nukes.pop(unit.tag, None)
 
 
@@ -58,12 +58,12 @@ class Grenade(Cast):
     abilities = ("KD8CHARGE_KD8CHARGE",)
     KNOCKBACK = 2.0
 
-    def cast(self, caster: Unit, aim: Aim) -> None:
+    def cast(self, caster: SimUnit, aim: Aim) -> None:
         casting = self.begin(caster, position_of(aim or caster))
         self.summon(casting, casting.point, NEUTRAL)
         self.release(casting)
 
-    def affect(self, casting: Casting, victim: Unit) -> None:
+    def affect(self, casting: Casting, victim: SimUnit) -> None:
         super().affect(casting, victim)
         if (
             victim.alive
@@ -81,10 +81,10 @@ class WidowMine(Channel):
     autocast_by_default = True
     SPLASH_DAMAGE, SPLASH_SHIELD_DAMAGE = 40, 25
 
-    def watches(self, unit: Unit) -> bool:
+    def watches(self, unit: SimUnit) -> bool:
         return True
 
-    def tick(self, unit: Unit) -> None:
+    def tick(self, unit: SimUnit) -> None:
         if not unit.order_count and self.autocasts(unit):
             taken = {casting.target_tag for casting in self.under_way.values()}
             for enemy in self.enemies_in_reach(unit, self.ability.range):
@@ -99,7 +99,7 @@ class WidowMine(Channel):
                 self.buffs.add(mine, "Reloading")
         super().release(casting)
 
-    def affect(self, casting: Casting, victim: Unit) -> None:
+    def affect(self, casting: Casting, victim: SimUnit) -> None:
         splash = self.SPLASH_DAMAGE + min(self.SPLASH_SHIELD_DAMAGE, victim.shields)
         self.hurt(casting, victim, self.damage_to(victim) if victim.tag == casting.target_tag else splash)
 
@@ -112,10 +112,10 @@ class LockOn(Cast):
     UPGRADE, UPGRADE_DAMAGE = "CycloneLockOnDamageUpgrade", 10
     SIGHT = 2
 
-    def watches(self, unit: Unit) -> bool:
+    def watches(self, unit: SimUnit) -> bool:
         return True
 
-    def tick(self, unit: Unit) -> None:
+    def tick(self, unit: SimUnit) -> None:
         if self.autocasts(unit) and (enemies := self.enemies_in_reach(unit, self.ability.range)):
             self.autocast(unit, max(enemies, key=lambda enemy: enemy.stats.target_priority))
 
@@ -126,7 +126,7 @@ class LockOn(Cast):
     def goes_on(self, casting: Casting) -> bool:
         return self.is_under_way(casting) and self.holds(casting)
 
-    def affect(self, casting: Casting, victim: Unit) -> None:
+    def affect(self, casting: Casting, victim: SimUnit) -> None:
         period, cyclone = self.spell.period_loops, casting.caster
         assert cyclone is not None
         cyclone.cooldown = period + 1  # Its own gun is silent meanwhile.
@@ -147,7 +147,7 @@ class LockOn(Cast):
 class AutoTurret(Cast):
     abilities = ("BUILDAUTOTURRET_AUTOTURRET",)
 
-    def check(self, caster: Unit, aim: Aim) -> Refusal:
+    def check(self, caster: SimUnit, aim: Aim) -> Refusal:
         player = self.game.players[caster.owner]
         return placement.check(self.game, player, UNITS[self.spell.summons], position_of(aim or caster))
 
@@ -160,14 +160,14 @@ class BunkerStim(Cast):
 
     abilities = ("EFFECT_STIM_MARINE_REDIRECT", "EFFECT_STIM_MARAUDER_REDIRECT")
 
-    def offers(self, caster: Unit) -> bool:
+    def offers(self, caster: SimUnit) -> bool:
         return any(stim.ability.name == self.ability.name.removesuffix("_REDIRECT") for stim, _ in self._stims(caster))
 
-    def cast(self, caster: Unit, aim: Aim) -> None:
+    def cast(self, caster: SimUnit, aim: Aim) -> None:
         for stim, passenger in self._stims(caster):
             stim.cast(passenger, None)
 
-    def _stims(self, bunker: Unit) -> Iterator[tuple[Cast, Unit]]:
+    def _stims(self, bunker: SimUnit) -> Iterator[tuple[Cast, SimUnit]]:
         for index in range(bunker.passenger_count):
             passenger = self.game.slots[bunker.passengers[index]]
             name = f"EFFECT_STIM_{passenger.type.name.upper()}"

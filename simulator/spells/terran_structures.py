@@ -4,8 +4,8 @@ import math
 
 from ..engine import bank, orders
 from ..engine.commands import Aim, Refusal, Result
-from ..state.codes import Task
-from ..state.unit import Unit
+from ..state.codes import OrderTask
+from ..state.unit import SimUnit
 from .cast import Cast
 from .casting import Casting
 from .geometry import toward
@@ -16,8 +16,8 @@ class Mule(Cast):
     LANDING_DISTANCE = 1.0
     """From the mineral field, on the side of the nearest town hall."""
 
-    def check(self, caster: Unit, aim: Aim) -> Refusal:
-        if isinstance(aim, Unit):
+    def check(self, caster: SimUnit, aim: Aim) -> Refusal:
+        if isinstance(aim, SimUnit):
             if "minerals" not in aim.type.traits:
                 return Result.MustTargetResources
             return None if aim.seen[caster.owner] else Result.MustTargetVisibleUnit
@@ -50,18 +50,18 @@ class ArmNuke(Cast):
 
     abilities = ("BUILD_NUKE",)
 
-    def offers(self, caster: Unit) -> bool:
+    def offers(self, caster: SimUnit) -> bool:
         arming = any(order.ability == self.ability.id for order in orders.listed(caster))
         return not arming and caster.tag not in self.context.nukes
 
-    def cast(self, caster: Unit, aim: Aim) -> None:
-        order = orders.order_at(Task.PRODUCE, self.ability.id, None)
+    def cast(self, caster: SimUnit, aim: Aim) -> None:
+        order = orders.order_at(OrderTask.PRODUCE, self.ability.id, None)
         order.loops = self.spell.delay_loops
         player = self.game.players[caster.owner]
         order.minerals, order.vespene = bank.pay(player, self.spell.minerals, self.spell.vespene)
         orders.enqueue(self.game, caster, order)
 
-    def on_produced(self, unit: Unit) -> None:
+    def on_produced(self, unit: SimUnit) -> None:
         self.context.nukes[unit.tag] = unit.owner
         self.game.players[unit.owner].alerts.append("NukeComplete")
 
@@ -73,18 +73,18 @@ class Salvage(Cast):
     units = ("Bunker", "SensorTower")
     REFUND = 0.75
 
-    def check(self, caster: Unit, aim: Aim) -> Refusal:
+    def check(self, caster: SimUnit, aim: Aim) -> Refusal:
         return Result.NotWhileOccupied if caster.passenger_count else None
 
     def release(self, casting: Casting) -> None:
         self.under_way[casting.caster_id.tag] = casting
         super().release(casting)
 
-    def on_hurt(self, victim: Unit) -> None:
+    def on_hurt(self, victim: SimUnit) -> None:
         if victim.tag in self.under_way:
             self.cancel(victim)
 
-    def on_removed(self, unit: Unit, killer: Unit | None) -> None:
+    def on_removed(self, unit: SimUnit, killer: SimUnit | None) -> None:
         self.on_hurt(unit)
 
     def strike(self, casting: Casting) -> None:

@@ -5,8 +5,8 @@ import math
 from ...gamedata.units import UNITS
 from ..engine import orders
 from ..engine.commands import Aim, Refusal, Result, position_of
-from ..state.codes import Task
-from ..state.unit import Order, Point, Unit
+from ..state.codes import OrderTask
+from ..state.unit import Order, Point, SimUnit
 from .cast import Cast
 from .casting import Casting
 from .channel import Channel
@@ -19,7 +19,7 @@ class Blink(Cast):
 
     abilities = ("EFFECT_BLINK_STALKER", "EFFECT_SHADOWSTRIDE")
 
-    def offers(self, caster: Unit) -> bool:
+    def offers(self, caster: SimUnit) -> bool:
         return not self.buffs.has_trait(caster, "pinned")
 
     def strike(self, casting: Casting) -> None:
@@ -34,7 +34,7 @@ class Blink(Cast):
 class TacticalJump(Channel):
     abilities = ("EFFECT_TACTICALJUMP",)
 
-    def offers(self, caster: Unit) -> bool:
+    def offers(self, caster: SimUnit) -> bool:
         return super().offers(caster) and not self.buffs.has_trait(caster, "pinned")
 
     def release(self, casting: Casting) -> None:
@@ -52,10 +52,10 @@ class Recall(Cast):
 
     abilities = ("EFFECT_MASSRECALL_NEXUS", "EFFECT_MASSRECALL_STRATEGICRECALL")
 
-    def check(self, caster: Unit, aim: Aim) -> Refusal:
+    def check(self, caster: SimUnit, aim: Aim) -> Refusal:
         return None if self._gathered(caster, position_of(aim or caster)) else Result.CantFindEnoughTargets
 
-    def cast(self, caster: Unit, aim: Aim) -> None:
+    def cast(self, caster: SimUnit, aim: Aim) -> None:
         casting = self.begin(caster, aim)
         units = self._gathered(caster, casting.point)
         for unit in units:
@@ -63,7 +63,7 @@ class Recall(Cast):
         tags = [unit.tag for unit in units]
         self.game.after(self.spell.delay_loops, self._bring, casting, tags)
 
-    def _gathered(self, caster: Unit, point: Point) -> list[Unit]:
+    def _gathered(self, caster: SimUnit, point: Point) -> list[SimUnit]:
         found = self.near(CasterId(caster.owner, caster.tag), point, self.spell.radius, self.spell.reaches)
         return [unit for unit in found if unit.is_ready]
 
@@ -82,7 +82,7 @@ class Shade(Cast):
     abilities = ("ADEPTPHASESHIFT_ADEPTPHASESHIFT",)
     units = ("Adept",)
 
-    def cast(self, caster: Unit, aim: Aim) -> None:
+    def cast(self, caster: SimUnit, aim: Aim) -> None:
         casting = self.begin(caster, aim)
         if shade := self.summon(casting, caster.position):
             self.under_way[caster.tag] = self.under_way[shade.tag] = casting
@@ -107,7 +107,7 @@ class Shade(Cast):
         if shade := self.game.find(casting.summoned_tag):
             self.game.roster.remove(shade)
 
-    def on_removed(self, unit: Unit, killer: Unit | None) -> None:
+    def on_removed(self, unit: SimUnit, killer: SimUnit | None) -> None:
         if unit.tag in self.under_way:
             self.cancel(unit)
 
@@ -115,7 +115,7 @@ class Shade(Cast):
 class Abduct(Cast):
     abilities = ("EFFECT_ABDUCT",)
 
-    def affect(self, casting: Casting, victim: Unit) -> None:
+    def affect(self, casting: Casting, victim: SimUnit) -> None:
         if viper := casting.caster:
             orders.clear(self.game, victim)
             self.game.roster.teleport(victim, toward(viper.position, victim.position, viper.stats.radius))
@@ -130,11 +130,11 @@ class Swoop(Channel):
     autocast_by_default = True
     STAND_OFF = 2.0
 
-    def watches(self, unit: Unit) -> bool:
+    def watches(self, unit: SimUnit) -> bool:
         return True
 
-    def tick(self, unit: Unit) -> None:
-        if (not unit.order_count or unit.orders[0].task == Task.ATTACK) and self.autocasts(unit):
+    def tick(self, unit: SimUnit) -> None:
+        if (not unit.order_count or unit.orders[0].task == OrderTask.ATTACK) and self.autocasts(unit):
             for enemy in self.enemies_in_reach(unit, self.ability.range)[:1]:
                 self.autocast(unit, toward(enemy.position, unit.position, enemy.stats.radius + self.STAND_OFF))
 

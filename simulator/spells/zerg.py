@@ -3,7 +3,7 @@
 from ...gamedata.units import UNITS
 from ...gamedata.weapons import WEAPONS
 from ..engine.commands import Aim, Refusal, Result
-from ..state.unit import Unit
+from ..state.unit import SimUnit
 from .cast import Cast
 from .casting import Casting
 from .channel import Channel
@@ -13,7 +13,7 @@ from .targets import CasterId
 class Transfusion(Cast):
     abilities = ("TRANSFUSION_TRANSFUSION",)
 
-    def check(self, caster: Unit, aim: Aim) -> Refusal:
+    def check(self, caster: SimUnit, aim: Aim) -> Refusal:
         on_creep = self.game.memory["creep"][int(caster.y), int(caster.x)]
         return super().check(caster, aim) if on_creep else Result.CantBuildTooFarFromCreepSource
 
@@ -24,15 +24,15 @@ class Explode(Cast):
     abilities = ("EXPLODE_EXPLODE",)
     units = ("Baneling", "BanelingBurrowed")
 
-    def cast(self, caster: Unit, aim: Aim) -> None:
+    def cast(self, caster: SimUnit, aim: Aim) -> None:
         self._burst(caster)
         self.game.roster.kill(caster)
 
-    def on_removed(self, unit: Unit, killer: Unit | None) -> None:
+    def on_removed(self, unit: SimUnit, killer: SimUnit | None) -> None:
         if killer is not None and not unit.hidden:
             self._burst(unit)
 
-    def _burst(self, baneling: Unit) -> None:
+    def _burst(self, baneling: SimUnit) -> None:
         (weapon,), level = WEAPONS["Baneling"], baneling.stats.attack_level
         caster_id = CasterId(baneling.owner, baneling.tag)
         for victim in list(self.near(caster_id, baneling.position, weapon.splash_radii[0], ("!own", "ground"))):
@@ -57,8 +57,8 @@ class Bile(Cast):
 class NeuralParasite(Channel):
     abilities = ("NEURALPARASITE_NEURALPARASITE",)
 
-    def begin(self, caster: Unit, aim: Aim) -> Casting:
-        assert isinstance(aim, Unit)
+    def begin(self, caster: SimUnit, aim: Aim) -> Casting:
+        assert isinstance(aim, SimUnit)
         casting = super().begin(caster, aim)
         self.game.roster.change_owner(aim, caster.owner)
         return casting
@@ -73,7 +73,7 @@ class CausticSpray(Channel):
     abilities = ("CAUSTICSPRAY_CAUSTICSPRAY",)
     WEAK_LOOPS, STRONG_FACTOR = 96, 5
 
-    def affect(self, casting: Casting, victim: Unit) -> None:
+    def affect(self, casting: Casting, victim: SimUnit) -> None:
         strong = self.game.loop - casting.start_loop > self.WEAK_LOOPS
         self.hurt(casting, victim, self.spell.damage * (self.STRONG_FACTOR if strong else 1))
 
@@ -81,7 +81,7 @@ class CausticSpray(Channel):
 class Consume(Channel):
     abilities = ("VIPERCONSUMESTRUCTURE_VIPERCONSUME",)
 
-    def check(self, caster: Unit, aim: Aim) -> Refusal:
+    def check(self, caster: SimUnit, aim: Aim) -> Refusal:
         return Result.TooMuchEnergy if caster.energy >= caster.stats.energy else super().check(caster, aim)
 
     def sustain(self, casting: Casting) -> None:

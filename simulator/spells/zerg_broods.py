@@ -6,7 +6,7 @@ from ...gamedata.spells import SpellData
 from ...gamedata.units import UNITS, Race
 from ..engine import larvae
 from ..engine.commands import Aim
-from ..state.unit import Unit
+from ..state.unit import SimUnit
 from .cast import Cast
 from .casting import Casting
 from .context import SpellContext
@@ -22,8 +22,8 @@ class Inject(Cast):
         super().__init__(context, spell)
         self._pending: Counter[int] = Counter()
 
-    def cast(self, caster: Unit, aim: Aim) -> None:
-        assert isinstance(aim, Unit)
+    def cast(self, caster: SimUnit, aim: Aim) -> None:
+        assert isinstance(aim, SimUnit)
         self._pending[aim.tag] += 1
         if self._pending[aim.tag] == 1:
             self._incubate(aim.tag)
@@ -56,13 +56,13 @@ class GenerateCreep(Cast):
         super().__init__(context, spell)
         self._sources: set[int] = set()
 
-    def cast(self, caster: Unit, aim: Aim) -> None:
+    def cast(self, caster: SimUnit, aim: Aim) -> None:
         self.begin(caster, aim)
 
-    def watches(self, unit: Unit) -> bool:
+    def watches(self, unit: SimUnit) -> bool:
         return self.buffs.has(unit, self.spell.own_buff)
 
-    def tick(self, unit: Unit) -> None:
+    def tick(self, unit: SimUnit) -> None:
         if not unit.pace and unit.tag not in self._sources:
             self._sources.add(unit.tag)
             self.game.creep.add_source((self.ability.id, unit.tag), unit.position, self.spell.radius)
@@ -92,17 +92,17 @@ class Changeling(Cast):
         (Race.PROTOSS, "", "ChangelingZealot"),
     )
 
-    def watches(self, unit: Unit) -> bool:
+    def watches(self, unit: SimUnit) -> bool:
         return not unit.type.unit_alias
 
-    def tick(self, unit: Unit) -> None:
+    def tick(self, unit: SimUnit) -> None:
         for enemy in self.enemies_in_reach(unit, self.DISGUISE_RANGE)[:1]:
             for race, upgrade, shape in self.DISGUISES:
                 if race is enemy.type.race and (not upgrade or self.has_upgrade(enemy, upgrade)):
                     self.game.roster.transform(unit, UNITS[shape])
                     return
 
-    def adjust(self, unit: Unit) -> None:
+    def adjust(self, unit: SimUnit) -> None:
         if unit.type.unit_alias:
             unit.stats.target_priority, unit.stats.holds_fire = 0, True
 

@@ -38,7 +38,7 @@ AIR = 2
 """Bits of `Stats.planes` and `Weapon.planes`."""
 
 
-class Task(IntEnum):
+class OrderTask(IntEnum):
     """What an order makes the kernels do. An order with a target follows it; one without has a point."""
 
     MOVE = 1
@@ -58,7 +58,7 @@ class Task(IntEnum):
     """Do nothing else for `Order.loops`, then raise FINISHED."""
 
 
-class Happening(IntEnum):
+class EventKind(IntEnum):
     """Why the kernels hand control back to Python."""
 
     DIED = 1

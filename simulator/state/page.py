@@ -3,14 +3,14 @@
 from typing import Annotated
 
 from .codes import MAX_UNITS
-from .record import Array, Byte, Long, Record, Span, record, span_of
+from .record import Array, Byte, Long, MemoryRecord, Span, record, span_of
 
 LONGEST_UNIT_BYTES = 2048
 """More than a full transport with a full queue of orders takes."""
 
 
 @record
-class Page(Record):
+class Page(MemoryRecord):
     __slots__ = ()
 
     player: int

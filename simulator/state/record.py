@@ -16,7 +16,7 @@ from typing import Annotated, Any, Protocol, Self, TypeVar, overload
 import numpy as np
 from numpy.typing import NDArray
 
-R = TypeVar("R", bound="Record")
+R = TypeVar("R", bound="MemoryRecord")
 Item = TypeVar("Item")
 
 SCALARS = {bool: ctypes.c_bool, int: ctypes.c_int32, float: ctypes.c_double}
@@ -29,7 +29,7 @@ Span = tuple[int, int]
 """Bytes of a record: the first, and the one after the last."""
 
 
-class Record(ctypes.Structure):
+class MemoryRecord(ctypes.Structure):
     """Base of the records. Assigning one to a field copies it.
 
     A deep copy or a pickle of a record that lies inside another is the same place in the copy of that other.
@@ -39,7 +39,7 @@ class Record(ctypes.Structure):
     __hash__ = object.__hash__
 
     @property
-    def data(self) -> "Record":
+    def data(self) -> "MemoryRecord":
         """Where numba looks for a record's bytes."""
         return self
 
@@ -71,7 +71,7 @@ class Record(ctypes.Structure):
     def _place(self) -> tuple[Any, str, int | None]:
         """The record that holds this one, the field, and the index if that field is an array."""
         holder: Any = self._b_base_
-        if isinstance(holder, Record):
+        if isinstance(holder, MemoryRecord):
             return holder, _field_names(type(holder))[ctypes.addressof(self) - ctypes.addressof(holder)], None
         array, holder = holder, holder._b_base_
         start = ctypes.addressof(array)
@@ -87,14 +87,14 @@ class Record(ctypes.Structure):
         return used
 
 
-def span_of(cls: type[Record], name: str, first: int = 0, end: int | None = None) -> Span:
+def span_of(cls: type[MemoryRecord], name: str, first: int = 0, end: int | None = None) -> Span:
     """The bytes of an array field's items, from `first` up to `end` or to the last."""
     array: Any = next(field[1] for field in cls._fields_ if field[0] == name)
     offset, size = getattr(cls, name).offset, ctypes.sizeof(array._type_)
     return offset + first * size, offset + (array._length_ if end is None else end) * size
 
 
-def _part(holder: Record, name: str, index: int | None) -> Record:
+def _part(holder: MemoryRecord, name: str, index: int | None) -> MemoryRecord:
     return getattr(holder, name) if index is None else getattr(holder, name)[index]
 
 
@@ -107,7 +107,7 @@ def _restore(cls: type[R], used: Iterable[tuple[int, bytes | memoryview]]) -> R:
 
 
 @functools.cache
-def _field_names(cls: type[Record]) -> dict[int, str]:
+def _field_names(cls: type[MemoryRecord]) -> dict[int, str]:
     """By offset."""
     return {getattr(cls, name).offset: name for name, *_ in cls._fields_}
 
@@ -126,7 +126,7 @@ class Array(Protocol[Item]):
 
 def dtype_of(kind: Any) -> np.dtype:
     """The NumPy type of a record or of one of its fields."""
-    if issubclass(kind, Record):
+    if issubclass(kind, MemoryRecord):
         names, kinds = zip(*kind._fields_, strict=True)
         offsets = [getattr(kind, name).offset for name in names]
         layout = {"names": names, "formats": list(map(dtype_of, kinds)), "offsets": offsets}

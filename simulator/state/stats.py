@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Annotated
 
 from .codes import MAX_RINGS, MAX_WEAPONS
-from .record import Array, Record, record
+from .record import Array, MemoryRecord, record
 
 
 def attribute_mask(attributes: Iterable[int]) -> int:
@@ -13,7 +13,7 @@ def attribute_mask(attributes: Iterable[int]) -> int:
 
 
 @record
-class Weapon(Record):
+class WeaponStats(MemoryRecord):
     __slots__ = ()
 
     planes: int
@@ -46,7 +46,7 @@ class Weapon(Record):
 
 
 @record
-class Mending(Record):
+class Mending(MemoryRecord):
     """How a unit repairs, heals or recharges another."""
 
     __slots__ = ()
@@ -66,7 +66,7 @@ class Mending(Record):
 
 
 @record
-class Stats(Record):
+class Stats(MemoryRecord):
     __slots__ = ()
 
     radius: float
@@ -171,4 +171,4 @@ class Stats(Record):
     move_ability: int
 
     mending: Mending
-    weapons: Annotated[Array[Weapon], MAX_WEAPONS]
+    weapons: Annotated[Array[WeaponStats], MAX_WEAPONS]

@@ -4,14 +4,14 @@ from typing import Annotated
 
 from ...gamedata.units import UNITS_BY_ID, UnitType
 from .codes import MAX_BUFFS, MAX_CONTACTS, MAX_ORDERS, MAX_PASSENGERS, OWNERS
-from .record import Array, Byte, Long, Record, Short, record
+from .record import Array, Byte, Long, MemoryRecord, Short, record
 from .stats import Stats
 
 Point = tuple[float, float]
 
 
 @record
-class Order(Record):
+class Order(MemoryRecord):
     __slots__ = ()
 
     task: int
@@ -51,7 +51,7 @@ class Order(Record):
 
 
 @record
-class Snapshot(Record):
+class UnitSnapshot(MemoryRecord):
     """A structure or resource as a player last saw it."""
 
     __slots__ = ()
@@ -66,7 +66,7 @@ class Snapshot(Record):
 
 
 @record
-class Rally(Record):
+class RallyPoint(MemoryRecord):
     __slots__ = ()
 
     present: bool
@@ -78,7 +78,7 @@ class Rally(Record):
 
 
 @record
-class BuffMark(Record):
+class BuffMark(MemoryRecord):
     """What the API shows of a buff. Its effect is already in the unit's stats."""
 
     __slots__ = ()
@@ -90,7 +90,7 @@ class BuffMark(Record):
 
 
 @record
-class Route(Record):
+class Route(MemoryRecord):
     """Where a ground unit is walking, and its next corner."""
 
     __slots__ = ()
@@ -124,7 +124,7 @@ class Route(Record):
 
 
 @record
-class Unit(Record):
+class SimUnit(MemoryRecord):
     """A slot of the unit table. Slots are used again, so whoever keeps a unit keeps its tag too."""
 
     __slots__ = ()
@@ -243,9 +243,9 @@ class Unit(Record):
     """The units that it touches and cannot push."""
     stats: Stats
     orders: Annotated[Array[Order], MAX_ORDERS]
-    snapshots: Annotated[Array[Snapshot], OWNERS]
+    snapshots: Annotated[Array[UnitSnapshot], OWNERS]
     """By player. One that is present is shown while the unit is not seen, even after its death."""
-    rallies: Annotated[Array[Rally], 2]
+    rallies: Annotated[Array[RallyPoint], 2]
     """For units, then for workers."""
     buffs: Annotated[Array[BuffMark], MAX_BUFFS]
     passengers: Annotated[Array[Short], MAX_PASSENGERS]

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from .codes import MAP_SIDE, MAX_UNITS, OWNERS, Category, Mobility
-from .record import Array, Byte, Long, Record, Short, Span, dtype_of, record, span_of
-from .stats import Weapon
-from .unit import Route, Unit
+from .record import Array, Byte, Long, MemoryRecord, Short, Span, dtype_of, record, span_of
+from .stats import WeaponStats
+from .unit import Route, SimUnit
 
 MAX_EVENTS = 8 * MAX_UNITS
 MAX_MISSILES = 2048
@@ -40,7 +40,7 @@ ByCategory = Annotated[Array[float], len(Category)]
 
 
 @record
-class Account(Record):
+class Account(MemoryRecord):
     """The part of a player that the kernels keep. The score's fields are named as in the API's ScoreDetails."""
 
     __slots__ = ()
@@ -109,17 +109,17 @@ class Account(Record):
 
 
 @record
-class Event(Record):
+class Event(MemoryRecord):
     __slots__ = ()
 
-    happening: int
+    kind: int
     slot: int
     other: int
     tag: Long
 
 
 @record
-class Missile(Record):
+class Missile(MemoryRecord):
     __slots__ = ()
 
     source: int
@@ -131,11 +131,11 @@ class Missile(Record):
     y: float
     aim_x: float
     aim_y: float
-    weapon: Weapon
+    weapon: WeaponStats
 
 
 @record
-class Reveal(Record):
+class Reveal(MemoryRecord):
     """Sight of an area without a unit there."""
 
     __slots__ = ()
@@ -149,7 +149,7 @@ class Reveal(Record):
 
 
 @record
-class Body(Record):
+class Body(MemoryRecord):
     """What collisions need of a solid unit, packed closely."""
 
     __slots__ = ()
@@ -165,7 +165,7 @@ class Body(Record):
 
 
 @record
-class Field(Record):
+class PathField(MemoryRecord):
     """Walking costs to one goal, searched only as far as some unit has needed."""
 
     __slots__ = ()
@@ -188,7 +188,7 @@ class Field(Record):
 
 
 @record
-class World(Record):
+class World(MemoryRecord):
     """Grids are indexed [y, x] and have the largest map's size."""
 
     __slots__ = ()
@@ -222,7 +222,7 @@ class World(Record):
     query_route: Route
     accounts: Annotated[Array[Account], OWNERS]
     reveals: Annotated[Array[Reveal], MAX_REVEALS]
-    units: Annotated[Array[Unit], MAX_UNITS]
+    units: Annotated[Array[SimUnit], MAX_UNITS]
     events: Annotated[Array[Event], MAX_EVENTS]
     bodies: Annotated[Array[Body], MAX_UNITS + 1]
     missiles: Annotated[Array[Missile], MAX_MISSILES]
@@ -261,7 +261,7 @@ class World(Record):
     sector_bits: Annotated[Array[Long], OWNERS, SECTORS]
     """By owner and row: a bit for each sector that holds a unit. The other sectors' lists are stale."""
     sector_heads: Annotated[Array[Short], OWNERS, SECTORS, SECTORS]
-    """Lists of each player's units in each sector, linked through `Unit.next_in_sector`."""
+    """Lists of each player's units in each sector, linked through `SimUnit.next_in_sector`."""
     found: Annotated[Array[Short], MAX_UNITS]
     """The answer of the last search for units."""
     way: Annotated[Array[int], LOOK_AHEAD_CELLS]
@@ -270,7 +270,7 @@ class World(Record):
     """All 0 between searches."""
     buckets: Annotated[Array[int], BUCKETS + 1, MAP_SIDE * MAP_SIDE + 48]
     """Working space of a search. The last row is for sorting. Padding keeps the rows in different cache sets."""
-    fields: Annotated[Array[Field], FIELDS]
+    fields: Annotated[Array[PathField], FIELDS]
 
     def unused_spans(self) -> Iterator[Span]:
         yield span_of(World, "units", self.slot_count)
@@ -280,12 +280,12 @@ class World(Record):
         for index, field in enumerate(self.fields[:]):
             at = ctypes.addressof(field) - ctypes.addressof(self)
             # A search for obstacles that have changed since is never resumed. That of the queries may be.
-            spans = [span_of(Field, "frontier"), span_of(Field, "costs")]
+            spans = [span_of(PathField, "frontier"), span_of(PathField, "costs")]
             if field.version == self.obstacle_version or index == 0:
                 spans = [
-                    span_of(Field, "frontier", field.frontier_size),
-                    span_of(Field, "costs", 0, field.first_cell),
-                    span_of(Field, "costs", field.last_cell + 1),
+                    span_of(PathField, "frontier", field.frontier_size),
+                    span_of(PathField, "costs", 0, field.first_cell),
+                    span_of(PathField, "costs", field.last_cell + 1),
                 ]
             yield from ((at + start, at + end) for start, end in spans)
 

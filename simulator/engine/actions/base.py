@@ -1,7 +1,7 @@
 """What all actions share."""
 
 from ....gamedata.abilities import Ability
-from ...state.unit import Order, Point, Unit
+from ...state.unit import Order, Point, SimUnit
 from ..action_context import ActionContext
 from ..commands import Aim, Refusal, Result
 from ..player import Player
@@ -21,10 +21,10 @@ class Action:
         self.game = game
         self.ability = ability
 
-    def owner(self, unit: Unit) -> Player:
+    def owner(self, unit: SimUnit) -> Player:
         return self.game.players[unit.owner]
 
-    def is_offered(self, unit: Unit) -> bool:
+    def is_offered(self, unit: SimUnit) -> bool:
         """Whether the unit's state and its owner's tech allow it, whatever it costs."""
         if unit.build_progress < 1 and not self.while_unfinished:
             return False
@@ -33,41 +33,41 @@ class Action:
         requires = self.ability.requires
         return (not requires or self.owner(unit).has(requires)) and self.fits(unit)
 
-    def fits(self, unit: Unit) -> bool:
+    def fits(self, unit: SimUnit) -> bool:
         """The part of `is_offered` that is particular to this action."""
         return not unit.garrisoned
 
-    def afford(self, unit: Unit) -> Refusal:
+    def afford(self, unit: SimUnit) -> Refusal:
         """Resources, supply, energy and cooldown."""
         return None
 
-    def check(self, unit: Unit, aim: Aim, queue: bool) -> Refusal:
+    def check(self, unit: SimUnit, aim: Aim, queue: bool) -> Refusal:
         """Whatever else forbids it, which is mostly the target."""
         return None
 
-    def check_site(self, player: Player, point: Point, unit: Unit | None) -> Refusal:
+    def check_site(self, player: Player, point: Point, unit: SimUnit | None) -> Refusal:
         """The answer to a placement query."""
         return Result.Error
 
-    def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
+    def start(self, unit: SimUnit, aim: Aim, queue: bool) -> None:
         raise NotImplementedError
 
-    def start_together(self, units: list[Unit], queue: bool) -> None:
+    def start_together(self, units: list[SimUnit], queue: bool) -> None:
         """In place of `start`, where `least_units` is more than one."""
         raise NotImplementedError
 
-    def arrive(self, unit: Unit, order: Order) -> None:
+    def arrive(self, unit: SimUnit, order: Order) -> None:
         """Its APPROACH order, which is still first in the queue, has brought the unit within reach."""
         raise NotImplementedError
 
-    def finish(self, unit: Unit, order: Order) -> None:
+    def finish(self, unit: SimUnit, order: Order) -> None:
         """Its PRODUCE or CHANNEL order has run its time, and has left the queue."""
 
-    def stand_in(self, unit: Unit) -> Unit:
+    def stand_in(self, unit: SimUnit) -> SimUnit:
         """Who takes the command in place of the unit that was named."""
         return unit
 
-    def toggle_autocast(self, unit: Unit) -> bool:
+    def toggle_autocast(self, unit: SimUnit) -> bool:
         """Returns whether it has an autocast."""
         return False
 
@@ -75,7 +75,7 @@ class Action:
 class Unmodelled(Action):
     """An ability of the real game that the simulator lacks. It is refused, and the refusal is counted."""
 
-    def check(self, unit: Unit, aim: Aim, queue: bool) -> Refusal:
+    def check(self, unit: SimUnit, aim: Aim, queue: bool) -> Refusal:
         return Result.NotSupported
 
 
@@ -84,7 +84,7 @@ class Costly(Action):
 
     single = True
 
-    def afford(self, unit: Unit) -> Refusal:
+    def afford(self, unit: SimUnit) -> Refusal:
         player = self.owner(unit)
         if unit.energy < self.ability.energy and not player.account.free:
             return Result.NotEnoughEnergy
@@ -92,7 +92,7 @@ class Costly(Action):
             return Result.Cooldown
         return None
 
-    def spend(self, unit: Unit) -> None:
+    def spend(self, unit: SimUnit) -> None:
         if not self.owner(unit).account.free:
             unit.energy -= self.ability.energy
         if self.ability.cooldown_loops:

@@ -4,8 +4,8 @@ import math
 
 from ....gamedata.abilities import ABILITIES_BY_ID
 from ....gamedata.units import UNITS, Race
-from ...state.codes import NOBODY, Task
-from ...state.unit import Order, Point, Unit
+from ...state.codes import NOBODY, OrderTask
+from ...state.unit import Order, Point, SimUnit
 from .. import orders, placement
 from ..commands import Aim, Refusal, Result
 from ..construction import SPREAD_TUMOR
@@ -30,11 +30,11 @@ SPREADING_LOOPS = 32
 class BuildStructure(Make):
     """Paid for when ordered, and refunded if the builder never begins."""
 
-    def fits(self, unit: Unit) -> bool:
+    def fits(self, unit: SimUnit) -> bool:
         spent = self.ability.name == SPREAD_TUMOR and unit.spent
         return not spent and super().fits(unit)
 
-    def check(self, unit: Unit, aim: Aim, queue: bool) -> Refusal:
+    def check(self, unit: SimUnit, aim: Aim, queue: bool) -> Refusal:
         player = self.owner(unit)
         if "gas_building" in self.product.traits:
             return placement.check_geyser(self.game, player, aim)
@@ -46,20 +46,20 @@ class BuildStructure(Make):
         refusal = self.check_site(player, aim, unit)
         return Result.CantFindPlacementLocation if refusal == Result.CantBuildLocationInvalid else refusal
 
-    def check_site(self, player: Player, point: Point, unit: Unit | None) -> Refusal:
+    def check_site(self, player: Player, point: Point, unit: SimUnit | None) -> Refusal:
         if "gas_building" in self.product.traits:
             return placement.check_geyser(self.game, player, placement.geyser_at(self.game, point))
         return placement.check(self.game, player, self.product, point, None if unit and unit.stats.structure else unit)
 
-    def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
+    def start(self, unit: SimUnit, aim: Aim, queue: bool) -> None:
         if isinstance(aim, tuple):
             aim = placement.snap(self.product, aim)
-        order = orders.approach(self.ability.id, aim, GEYSER_REACH if isinstance(aim, Unit) else self._reach(unit))
+        order = orders.approach(self.ability.id, aim, GEYSER_REACH if isinstance(aim, SimUnit) else self._reach(unit))
         self.pay(unit, order)
         orders.give(self.game, unit, order, queue)
         self.game.construction.expect(unit)
 
-    def arrive(self, unit: Unit, order: Order) -> None:
+    def arrive(self, unit: SimUnit, order: Order) -> None:
         game, site, player = self.game, (order.x, order.y), self.owner(unit)
         if order.target_tag:
             refusal = placement.check_geyser(game, None, game.find(order.target_tag))
@@ -76,7 +76,7 @@ class BuildStructure(Make):
         orders.pop(game, unit)
         if self.ability.name == SPREAD_TUMOR:
             unit.spent = True
-            spreading = orders.order_at(Task.CHANNEL, self.ability.id, site)
+            spreading = orders.order_at(OrderTask.CHANNEL, self.ability.id, site)
             spreading.loops = SPREADING_LOOPS
             orders.push_front(game, unit, spreading)
         elif unit.stats.worker and self.product.race is Race.ZERG:
@@ -84,11 +84,11 @@ class BuildStructure(Make):
         elif unit.stats.worker and self.product.race is Race.TERRAN:
             built.self_building, built.harvester = False, unit.slot
             on_geyser = "gas_building" in self.product.traits
-            work = orders.order_at(Task.CONSTRUCT, self.ability.id, built if on_geyser else site)
+            work = orders.order_at(OrderTask.CONSTRUCT, self.ability.id, built if on_geyser else site)
             work.target, work.started = built.slot, True
             orders.push_front(game, unit, work)
 
-    def _reach(self, unit: Unit) -> float:
+    def _reach(self, unit: SimUnit) -> float:
         """A drone walks to the middle of the site. Other workers begin from its edge."""
         if self.ability.name in REACHES:
             return REACHES[self.ability.name]
@@ -98,16 +98,16 @@ class BuildStructure(Make):
 class BuildAddon(Make):
     """Given a point away from where it stands, the structure lifts off, lands there and builds."""
 
-    def fits(self, unit: Unit) -> bool:
+    def fits(self, unit: SimUnit) -> bool:
         return unit.addon == NOBODY and not is_producing(unit) and super().fits(unit)
 
-    def check(self, unit: Unit, aim: Aim, queue: bool) -> Refusal:
+    def check(self, unit: SimUnit, aim: Aim, queue: bool) -> Refusal:
         if aim is None and unit.stats.flying:
             return Result.CantFindPlacementLocation
         refusal = self.check_site(self.owner(unit), aim if isinstance(aim, tuple) else unit.position, unit)
         return refusal and Result.CantFindPlacementLocation
 
-    def check_site(self, player: Player, point: Point, unit: Unit | None) -> Refusal:
+    def check_site(self, player: Player, point: Point, unit: SimUnit | None) -> Refusal:
         """The point is where the structure is to stand."""
         host = UNITS[self.recipe.makers[0]]
         point = placement.snap(host, point)
@@ -116,7 +116,7 @@ class BuildAddon(Make):
             return refusal
         return placement.check(self.game, player, host, point, unit)
 
-    def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
+    def start(self, unit: SimUnit, aim: Aim, queue: bool) -> None:
         game, host = self.game, UNITS[self.recipe.makers[0]]
         place = placement.snap(host, aim) if isinstance(aim, tuple) else unit.position
         order = orders.approach(self.ability.id, aim and place, orders.ANYWHERE)
@@ -131,7 +131,7 @@ class BuildAddon(Make):
             orders.give(game, unit, order)
             self.arrive(unit, unit.orders[0])
 
-    def arrive(self, unit: Unit, order: Order) -> None:
+    def arrive(self, unit: SimUnit, order: Order) -> None:
         game, site = self.game, placement.addon_site(unit.position)
         blocked = unit.stats.flying or placement.check(game, self.owner(unit), self.product, site, truly=True)
         price = order.minerals, order.vespene
@@ -139,5 +139,5 @@ class BuildAddon(Make):
         if addon is None:
             orders.fail(game, unit, Result.CantBuildLocationInvalid)
             return
-        unit.orders[0] = Order(Task.CHANNEL, self.ability.id, addon.slot, locked=True, loops=math.inf)
+        unit.orders[0] = Order(OrderTask.CHANNEL, self.ability.id, addon.slot, locked=True, loops=math.inf)
         game.construction.attach(unit)

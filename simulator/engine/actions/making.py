@@ -3,8 +3,8 @@
 from ....gamedata.abilities import Ability
 from ....gamedata.production import RECIPES_BY_ABILITY
 from ....gamedata.units import UNITS
-from ...state.codes import NOBODY, Task
-from ...state.unit import Order, Unit
+from ...state.codes import NOBODY, OrderTask
+from ...state.unit import Order, SimUnit
 from .. import bank, orders
 from ..action_context import ActionContext
 from ..commands import Refusal
@@ -19,7 +19,7 @@ class Make(Costly):
         self.recipe = RECIPES_BY_ABILITY[ability.name]
         self.product = UNITS[self.recipe.product]
 
-    def fits(self, unit: Unit) -> bool:
+    def fits(self, unit: SimUnit) -> bool:
         if unit.hallucination or unit.garrisoned or orders.is_locked(unit):
             return False
         player = self.owner(unit)
@@ -29,21 +29,21 @@ class Make(Costly):
                 return False
         return player.has(self.recipe.requires)
 
-    def afford(self, unit: Unit) -> Refusal:
+    def afford(self, unit: SimUnit) -> Refusal:
         recipe = self.recipe
         supply = recipe.supply * self.takes_supply_at_once
         return bank.afford(self.owner(unit), recipe.minerals, recipe.vespene, supply) or super().afford(unit)
 
-    def pay(self, unit: Unit, order: Order | None = None) -> tuple[float, float]:
+    def pay(self, unit: SimUnit, order: Order | None = None) -> tuple[float, float]:
         """An order keeps the price, to be refunded if it is dropped."""
         price = bank.pay(self.owner(unit), self.recipe.minerals, self.recipe.vespene)
         if order is not None:
             order.minerals, order.vespene = price
         return price
 
-    def production_order(self, unit: Unit) -> Order:
+    def production_order(self, unit: SimUnit) -> Order:
         """Paid for, and with its supply if that is taken at once."""
-        order = orders.order_at(Task.PRODUCE, self.ability.id, None)
+        order = orders.order_at(OrderTask.PRODUCE, self.ability.id, None)
         order.loops, order.supply = self.recipe.loops, self.recipe.supply
         self.pay(unit, order)
         if self.takes_supply_at_once:
@@ -52,5 +52,5 @@ class Make(Costly):
         return order
 
 
-def is_producing(unit: Unit) -> bool:
-    return unit.order_count > 0 and unit.orders[0].task == Task.PRODUCE
+def is_producing(unit: SimUnit) -> bool:
+    return unit.order_count > 0 and unit.orders[0].task == OrderTask.PRODUCE

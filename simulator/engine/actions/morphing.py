@@ -3,8 +3,8 @@
 from ....gamedata.abilities import ABILITIES, Ability
 from ....gamedata.units import UNITS
 from ....gamedata.upgrades import Stat
-from ...state.codes import NEUTRAL, Task
-from ...state.unit import Order, Point, Unit
+from ...state.codes import NEUTRAL, OrderTask
+from ...state.unit import Order, Point, SimUnit
 from .. import orders, placement, rallies
 from ..action_context import ActionContext
 from ..commands import Aim, Refusal, Result
@@ -18,35 +18,35 @@ MERGING = ABILITIES["ARCHON_WARP_TARGET"]
 
 
 class Morph(Make):
-    def fits(self, unit: Unit) -> bool:
+    def fits(self, unit: SimUnit) -> bool:
         busy = is_producing(unit) or unit.stats.stunned or (self.recipe.cocoon and unit.passenger_count)
         return not busy and super().fits(unit)
 
-    def check(self, unit: Unit, aim: Aim, queue: bool) -> Refusal:
+    def check(self, unit: SimUnit, aim: Aim, queue: bool) -> Refusal:
         return Result.NotWhileOccupied if unit.passenger_count and not self.product.cargo_space else None
 
-    def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
+    def start(self, unit: SimUnit, aim: Aim, queue: bool) -> None:
         if queue and unit.order_count:
             orders.give(self.game, unit, orders.approach(self.ability.id, None, 0), queue)
             return
         orders.clear(self.game, unit)
         self._begin(unit)
 
-    def arrive(self, unit: Unit, order: Order) -> None:
+    def arrive(self, unit: SimUnit, order: Order) -> None:
         if refusal := self.afford(unit) or self.check(unit, None, False):
             orders.fail(self.game, unit, refusal)
         else:
             orders.pop(self.game, unit)
             self._begin(unit)
 
-    def finish(self, unit: Unit, order: Order) -> None:
+    def finish(self, unit: SimUnit, order: Order) -> None:
         self.game.roster.transform(unit, self.product)
         if not unit.stats.structure:
             unit.health = unit.stats.health
             rallies.send(self.game, unit, unit)
         self.owner(unit).alerts.append("UpgradeComplete" if "CommandCenter" in self.recipe.makers else "MorphComplete")
 
-    def _begin(self, unit: Unit) -> None:
+    def _begin(self, unit: SimUnit) -> None:
         order = self.production_order(unit)
         order.former_type = unit.type_id
         orders.push_front(self.game, unit, order)
@@ -65,18 +65,18 @@ class ChangeForm(Make):
     def single(self) -> bool:  # type: ignore[override]
         return self.lands or self.product.name in ("LiberatorAG", "Gateway", "WarpPrism", "WarpPrismPhasing")
 
-    def fits(self, unit: Unit) -> bool:
+    def fits(self, unit: SimUnit) -> bool:
         return not (is_producing(unit) and unit.orders[0].ability) and super().fits(unit)
 
-    def check(self, unit: Unit, aim: Aim, queue: bool) -> Refusal:
+    def check(self, unit: SimUnit, aim: Aim, queue: bool) -> Refusal:
         if isinstance(aim, tuple) and self.lands:
             return self.check_site(self.owner(unit), aim, unit) and Result.CantLandLocationInvalid
         return None if queue and unit.order_count else self._check_here(unit)
 
-    def check_site(self, player: Player, point: Point, unit: Unit | None) -> Refusal:
+    def check_site(self, player: Player, point: Point, unit: SimUnit | None) -> Refusal:
         return placement.check(self.game, player, self.product, point, unit) if self.lands else Result.Error
 
-    def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
+    def start(self, unit: SimUnit, aim: Aim, queue: bool) -> None:
         reach = self.ability.range
         if isinstance(aim, tuple) and self.lands:
             aim = placement.snap(self.product, aim)
@@ -87,16 +87,20 @@ class ChangeForm(Make):
         if aim is None and unit.order_count == 1:
             self.arrive(unit, unit.orders[0])
 
-    def arrive(self, unit: Unit, order: Order) -> None:
+    def arrive(self, unit: SimUnit, order: Order) -> None:
         if unit.type.name not in self.recipe.makers:
             orders.drop(self.game, unit)
         elif refusal := self._check_spot(unit, order):
             orders.fail(self.game, unit, refusal)
         else:
             upgraded = Upgraded(unit.type, self.owner(unit).upgrades)
-            order.task, order.locked, order.loops = Task.CHANNEL, True, upgraded(Stat.MODE_LOOPS, self.recipe.loops)
+            order.task, order.locked, order.loops = (
+                OrderTask.CHANNEL,
+                True,
+                upgraded(Stat.MODE_LOOPS, self.recipe.loops),
+            )
 
-    def finish(self, unit: Unit, order: Order) -> None:
+    def finish(self, unit: SimUnit, order: Order) -> None:
         game = self.game
         if self._check_spot(unit, order):
             return
@@ -110,13 +114,13 @@ class ChangeForm(Make):
         if "Gateway" in self.product.counts_as:
             self.owner(unit).alerts.append("TransformationComplete")
 
-    def _check_spot(self, unit: Unit, order: Order) -> Refusal:
+    def _check_spot(self, unit: SimUnit, order: Order) -> Refusal:
         if self.lands:
             blocked = placement.check(self.game, self.owner(unit), self.product, (order.x, order.y), unit, truly=True)
             return blocked and Result.CantLandLocationInvalid
         return self._check_here(unit)
 
-    def _check_here(self, unit: Unit) -> Refusal:
+    def _check_here(self, unit: SimUnit) -> Refusal:
         """A viking lands only on walkable ground, and a depot does not rise under an enemy."""
         game, product = self.game, self.product
         if unit.stats.flying and not product.is_flying and not game.ground.is_walkable(unit.position):
@@ -131,7 +135,7 @@ class ChangeForm(Make):
 class Merge(Make):
     least_units = 2
 
-    def start_together(self, units: list[Unit], queue: bool) -> None:
+    def start_together(self, units: list[SimUnit], queue: bool) -> None:
         for first, second in zip(units[::2], units[1::2], strict=False):
             orders.give(self.game, first, orders.approach(MERGING.id, second, MERGE_REACH), queue)
             orders.give(self.game, second, orders.approach(MERGING.id, first, MERGE_REACH), queue)
@@ -146,19 +150,19 @@ class MergeWith(Make):
         super().__init__(game, ABILITIES["MORPH_ARCHON"])
         self.ability = ability
 
-    def check(self, unit: Unit, aim: Aim, queue: bool) -> Refusal:
-        fits = isinstance(aim, Unit) and aim.owner == unit.owner and aim.type.name in self.recipe.makers
+    def check(self, unit: SimUnit, aim: Aim, queue: bool) -> Refusal:
+        fits = isinstance(aim, SimUnit) and aim.owner == unit.owner and aim.type.name in self.recipe.makers
         return None if fits else Result.CantTargetThatUnit
 
-    def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
+    def start(self, unit: SimUnit, aim: Aim, queue: bool) -> None:
         orders.give(self.game, unit, orders.approach(self.ability.id, aim, MERGE_REACH), queue)
 
-    def arrive(self, unit: Unit, order: Order) -> None:
+    def arrive(self, unit: SimUnit, order: Order) -> None:
         game, other = self.game, orders.aim_of(self.game, order)
         if other is unit and any(self._is_coming(mate, unit) for mate in self.owner(unit).units.values()):
             return
         if (
-            not isinstance(other, Unit)
+            not isinstance(other, SimUnit)
             or other is unit
             or not other.order_count
             or other.orders[0].ability != MERGING.id
@@ -170,6 +174,6 @@ class MergeWith(Make):
         middle = (unit.x + other.x) / 2, (unit.y + other.y) / 2
         game.roster.spawn(self.product, unit.owner, middle, build_loops=self.recipe.loops)
 
-    def _is_coming(self, mate: Unit, unit: Unit) -> bool:
+    def _is_coming(self, mate: SimUnit, unit: SimUnit) -> bool:
         order = mate.orders[0]
         return mate is not unit and mate.order_count > 0 and (order.ability, order.target) == (MERGING.id, unit.slot)

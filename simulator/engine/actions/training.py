@@ -5,8 +5,8 @@ import math
 from ....gamedata.abilities import Ability
 from ....gamedata.units import UNITS
 from ....gamedata.upgrades import UPGRADES_BY_ABILITY, Upgrade
-from ...state.codes import NOBODY, Category, Task
-from ...state.unit import Order, Point, Unit
+from ...state.codes import NOBODY, Category, OrderTask
+from ...state.unit import Order, Point, SimUnit
 from .. import bank, larvae, orders, rallies
 from ..action_context import ActionContext
 from ..commands import Aim, Refusal, Result
@@ -22,7 +22,7 @@ SLOW_WARP_LOOPS = 256
 """At a pylon that has no nexus or warp gate in its field."""
 
 
-def check_queue(unit: Unit) -> Refusal:
+def check_queue(unit: SimUnit) -> Refusal:
     return Result.QueueIsFull if orders.queued(unit) >= QUEUE_LENGTHS[unit.production_lines] else None
 
 
@@ -47,21 +47,21 @@ def grant(game: ActionContext, player: Player, upgrade: Upgrade) -> None:
 class Train(Make):
     takes_supply_at_once = False
 
-    def fits(self, unit: Unit) -> bool:
+    def fits(self, unit: SimUnit) -> bool:
         return super().fits(unit) and not (self.product.name == "Mothership" and self._has_one(self.owner(unit)))
 
-    def check(self, unit: Unit, aim: Aim, queue: bool) -> Refusal:
+    def check(self, unit: SimUnit, aim: Aim, queue: bool) -> Refusal:
         return check_queue(unit)
 
-    def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
+    def start(self, unit: SimUnit, aim: Aim, queue: bool) -> None:
         orders.enqueue(self.game, unit, self.production_order(unit))
 
-    def finish(self, unit: Unit, order: Order) -> None:
+    def finish(self, unit: SimUnit, order: Order) -> None:
         self.deliver(unit.owner, rallies.exit_point(unit, self.product), unit)
         if unit.type.name == "Gateway" and "WarpGateResearch" in self.owner(unit).upgrades:
             self.game.order(unit, "MORPH_WARPGATE")
 
-    def deliver(self, owner: int, place: Point, sender: Unit) -> None:
+    def deliver(self, owner: int, place: Point, sender: SimUnit) -> None:
         alert = "TrainWorkerComplete" if self.product.is_worker else "TrainUnitComplete"
         for _ in range(self.recipe.count):
             if unit := self.game.roster.spawn(self.product, owner, place):
@@ -79,19 +79,19 @@ class Train(Make):
 class Hatch(Train):
     takes_supply_at_once = True
 
-    def stand_in(self, unit: Unit) -> Unit:
+    def stand_in(self, unit: SimUnit) -> SimUnit:
         """A larva that has just been used passes the order to another of its hatchery."""
         if unit.type is larvae.LARVA or unit.partner == NOBODY:
             return unit
         return next(iter(larvae.of(self.game, self.game.slots[unit.partner])), unit)
 
-    def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
+    def start(self, unit: SimUnit, aim: Aim, queue: bool) -> None:
         self.game.roster.transform(unit, UNITS[self.recipe.cocoon])
         orders.enqueue(self.game, unit, self.production_order(unit))
         if unit.partner != NOBODY:
             larvae.schedule(self.game, self.game.slots[unit.partner])
 
-    def finish(self, unit: Unit, order: Order) -> None:
+    def finish(self, unit: SimUnit, order: Order) -> None:
         own_rally = unit.partner == NOBODY or unit.rallies[rallies.FOR_UNITS].present
         self.game.roster.remove(unit)
         self.deliver(unit.owner, unit.position, unit if own_rally else self.game.slots[unit.partner])
@@ -100,17 +100,17 @@ class Hatch(Train):
 class Warp(Make):
     """The gate's wait is an order that the API does not show, so that a chrono boost shortens it."""
 
-    def fits(self, unit: Unit) -> bool:
+    def fits(self, unit: SimUnit) -> bool:
         morphing = unit.order_count > 0 and unit.orders[0].ability != 0
         return not morphing and self.owner(unit).has(self.recipe.requires)
 
-    def afford(self, unit: Unit) -> Refusal:
+    def afford(self, unit: SimUnit) -> Refusal:
         return Result.NotEnoughCharges if unit.order_count else super().afford(unit)
 
-    def check(self, unit: Unit, aim: Aim, queue: bool) -> Refusal:
+    def check(self, unit: SimUnit, aim: Aim, queue: bool) -> Refusal:
         return self.check_site(self.owner(unit), aim, unit) if isinstance(aim, tuple) else Result.Error
 
-    def check_site(self, player: Player, point: Point, unit: Unit | None) -> Refusal:
+    def check_site(self, player: Player, point: Point, unit: SimUnit | None) -> Refusal:
         game = self.game
         if not game.power.covering(player.id, point):
             return Result.CantTrainTooFarFromTrainPowerSource
@@ -120,17 +120,17 @@ class Warp(Make):
         taken = any(other.stats.solid and not other.stats.flying and other.exposed[player.id] for other in near)
         return Result.CantWarpInUnitsThere if taken or not game.ground.is_walkable(point) else None
 
-    def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
+    def start(self, unit: SimUnit, aim: Aim, queue: bool) -> None:
         assert isinstance(aim, tuple)
         fast = any(map(self._is_fast, self.game.power.covering(unit.owner, aim)))
         loops = self.recipe.loops if fast else SLOW_WARP_LOOPS
         if arriving := self.game.roster.spawn(self.product, unit.owner, aim, build_loops=loops):
             self.game.construction.warp_in(arriving, self.pay(unit))
             if not self.owner(unit).ignores_cooldowns:
-                wait = Order(Task.PRODUCE, 0, NOBODY, loops=self.recipe.cooldown_loops)
+                wait = Order(OrderTask.PRODUCE, 0, NOBODY, loops=self.recipe.cooldown_loops)
                 orders.push_front(self.game, unit, wait)
 
-    def _is_fast(self, source: Unit) -> bool:
+    def _is_fast(self, source: SimUnit) -> bool:
         return source.stats.flying or any(
             other.type.name in ("Nexus", "WarpGate")
             and other.owner == source.owner
@@ -147,7 +147,7 @@ class Research(Action):
         super().__init__(game, ability)
         self.upgrade = UPGRADES_BY_ABILITY[ability.name]
 
-    def fits(self, unit: Unit) -> bool:
+    def fits(self, unit: SimUnit) -> bool:
         """Even with the tech tree waived, a level waits for the one before."""
         player, upgrade = self.owner(unit), self.upgrade
         if upgrade.name in player.upgrades or upgrade.name in player.researching or orders.is_locked(unit):
@@ -156,20 +156,20 @@ class Research(Action):
             name in UNITS or name in player.upgrades for name in upgrade.requires
         )
 
-    def afford(self, unit: Unit) -> Refusal:
+    def afford(self, unit: SimUnit) -> Refusal:
         return bank.afford(self.owner(unit), self.upgrade.minerals, self.upgrade.vespene)
 
-    def check(self, unit: Unit, aim: Aim, queue: bool) -> Refusal:
+    def check(self, unit: SimUnit, aim: Aim, queue: bool) -> Refusal:
         return check_queue(unit)
 
-    def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
+    def start(self, unit: SimUnit, aim: Aim, queue: bool) -> None:
         player = self.owner(unit)
-        order = Order(Task.PRODUCE, self.ability.id, NOBODY, loops=self.upgrade.loops)
+        order = Order(OrderTask.PRODUCE, self.ability.id, NOBODY, loops=self.upgrade.loops)
         order.minerals, order.vespene = bank.pay(player, self.upgrade.minerals, self.upgrade.vespene)
         player.researching.add(self.upgrade.name)
         orders.enqueue(self.game, unit, order)
 
-    def finish(self, unit: Unit, order: Order) -> None:
+    def finish(self, unit: SimUnit, order: Order) -> None:
         self.owner(unit).researching.discard(self.upgrade.name)
         grant(self.game, self.owner(unit), self.upgrade)
         self.owner(unit).alerts.append("UpgradeComplete" if "Level" in self.upgrade.name else "ResearchComplete")

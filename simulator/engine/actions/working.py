@@ -1,18 +1,18 @@
 """Gather, return, repair, heal and recharge."""
 
-from ...state.codes import NOBODY, Resource, Task
-from ...state.unit import Unit
+from ...state.codes import NOBODY, OrderTask, Resource
+from ...state.unit import SimUnit
 from .. import orders
 from ..commands import Aim, Refusal, Result
 from .base import Action
 
 
 class Gather(Action):
-    def fits(self, unit: Unit) -> bool:
+    def fits(self, unit: SimUnit) -> bool:
         return not (unit.garrisoned or unit.hallucination)
 
-    def check(self, unit: Unit, aim: Aim, queue: bool) -> Refusal:
-        if not isinstance(aim, Unit):
+    def check(self, unit: SimUnit, aim: Aim, queue: bool) -> Refusal:
+        if not isinstance(aim, SimUnit):
             return Result.MustTargetResources
         resource = self._resource(aim)
         holds = resource.stats.holds
@@ -25,25 +25,25 @@ class Gather(Action):
                 return Result.CantTargetExhaustedResources
         return None
 
-    def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
-        assert isinstance(aim, Unit)
-        orders.give(self.game, unit, orders.order_at(Task.GATHER, self.ability.id, self._resource(aim)), queue)
+    def start(self, unit: SimUnit, aim: Aim, queue: bool) -> None:
+        assert isinstance(aim, SimUnit)
+        orders.give(self.game, unit, orders.order_at(OrderTask.GATHER, self.ability.id, self._resource(aim)), queue)
 
-    def _resource(self, aim: Unit) -> Unit:
+    def _resource(self, aim: SimUnit) -> SimUnit:
         """A geyser stands for the building on it."""
         return self.game.slots[aim.partner] if aim.partner != NOBODY and "geyser" in aim.type.traits else aim
 
 
 class Return(Action):
-    def fits(self, unit: Unit) -> bool:
+    def fits(self, unit: SimUnit) -> bool:
         return unit.carried > 0 and not unit.garrisoned
 
-    def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
+    def start(self, unit: SimUnit, aim: Aim, queue: bool) -> None:
         """With no aim, to the nearest town hall."""
-        if aim is None and not queue and unit.order_count and unit.orders[0].task == Task.RETURN:
+        if aim is None and not queue and unit.order_count and unit.orders[0].task == OrderTask.RETURN:
             orders.clear(self.game, unit, keep=1)
         else:
-            orders.give(self.game, unit, orders.order_at(Task.RETURN, self.ability.id, aim), queue)
+            orders.give(self.game, unit, orders.order_at(OrderTask.RETURN, self.ability.id, aim), queue)
 
 
 class Mend(Action):
@@ -51,9 +51,9 @@ class Mend(Action):
     def single(self) -> bool:  # type: ignore[override]
         return self.ability.generic != "EFFECT_REPAIR"
 
-    def check(self, unit: Unit, aim: Aim, queue: bool) -> Refusal:
+    def check(self, unit: SimUnit, aim: Aim, queue: bool) -> Refusal:
         mending = unit.stats.mending
-        if not isinstance(aim, Unit) or aim is unit:
+        if not isinstance(aim, SimUnit) or aim is unit:
             return Result.CantTargetCaster
         stats = aim.stats
         if aim.owner != unit.owner:
@@ -66,17 +66,17 @@ class Mend(Action):
             return Result.RequiresHealTarget if mending.rate else Result.RequiresRepairTarget
         return Result.CantTargetStructures if mending.rate and stats.structure else None
 
-    def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
-        orders.give(self.game, unit, orders.order_at(Task.MEND, self.ability.id, aim), queue)
+    def start(self, unit: SimUnit, aim: Aim, queue: bool) -> None:
+        orders.give(self.game, unit, orders.order_at(OrderTask.MEND, self.ability.id, aim), queue)
 
-    def toggle_autocast(self, unit: Unit) -> bool:
+    def toggle_autocast(self, unit: SimUnit) -> bool:
         unit.autocast = not unit.autocast
         return True
 
 
 class StopMending(Action):
-    def fits(self, unit: Unit) -> bool:
-        return unit.order_count > 0 and unit.orders[0].task == Task.MEND
+    def fits(self, unit: SimUnit) -> bool:
+        return unit.order_count > 0 and unit.orders[0].task == OrderTask.MEND
 
-    def start(self, unit: Unit, aim: Aim, queue: bool) -> None:
+    def start(self, unit: SimUnit, aim: Aim, queue: bool) -> None:
         orders.clear(self.game, unit)

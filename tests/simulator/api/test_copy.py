@@ -19,8 +19,8 @@ from carl_sc2.simulator.api.simulation import Simulation
 from carl_sc2.simulator.api.view import ApiView
 from carl_sc2.simulator.engine import debug, orders
 from carl_sc2.simulator.maps.catalog import find_map
-from carl_sc2.simulator.state.codes import Task
-from carl_sc2.simulator.state.record import Record
+from carl_sc2.simulator.state.codes import OrderTask
+from carl_sc2.simulator.state.record import MemoryRecord
 from tests.simulator.api.client import LAYERS, MAP, OPTIONS
 from tests.simulator.engine.chaos import Chaos
 from tests.simulator.engine.stage import Stage, plateau
@@ -117,7 +117,7 @@ def test_what_is_under_way_finishes_in_the_copy_and_not_in_the_original(duplicat
     game.do(queen, "EFFECT_INJECTLARVA", hatchery, loops=30)
     game.do(medivac, "UNLOADALLAT_MEDIVAC", medivac)
     game.do(templar, "PSISTORM_PSISTORM", (22, 30), loops=10)
-    assert orders.listed(scv)[0].task == Task.CONSTRUCT and medivac.passenger_count == 3
+    assert orders.listed(scv)[0].task == OrderTask.CONSTRUCT and medivac.passenger_count == 3
     assert list(game.spells.effects(1))
     before = bytes(game.world)
 
@@ -145,7 +145,7 @@ def test_a_copy_shares_the_map_and_the_tables_and_nothing_that_changes():
             if plain and id(value) not in found:
                 found[id(value)] = value
                 waiting += gc.get_referents(value)
-        return {key for key, value in found.items() if isinstance(value, Record)}
+        return {key for key, value in found.items() if isinstance(value, MemoryRecord)}
 
     assert len(records(twin)) > 100 and not records(twin) & records(simulation)
 

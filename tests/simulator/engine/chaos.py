@@ -8,7 +8,7 @@ from carl_sc2.gamedata.production import RECIPES
 from carl_sc2.gamedata.units import UNITS
 from carl_sc2.simulator.engine import debug, orders, queries
 from carl_sc2.simulator.engine.commands import Command
-from carl_sc2.simulator.state.codes import MAX_ORDERS, NOBODY, Task
+from carl_sc2.simulator.state.codes import MAX_ORDERS, NOBODY, OrderTask
 
 MADE = sorted({recipe.product for recipe in RECIPES})
 
@@ -76,7 +76,7 @@ def check_counts(game):
         assert 0 <= unit.energy <= stats.energy + 1e-6 and 0 <= unit.order_count <= MAX_ORDERS, unit
         assert unit.container == NOBODY or (unit.hidden and game.roster.slots[unit.container].alive), unit
         assert unit.addon == NOBODY or game.roster.slots[unit.addon].partner == unit.slot, unit
-        assert all(order.task in list(Task) for order in orders.listed(unit)), unit
+        assert all(order.task in list(OrderTask) for order in orders.listed(unit)), unit
 
 
 def walkers(game):

@@ -8,7 +8,7 @@ from carl_sc2.simulator.engine import debug, orders
 from carl_sc2.simulator.engine.commands import Command, Result
 from carl_sc2.simulator.engine.game import Game
 from carl_sc2.simulator.maps.gamemap import GameMap
-from carl_sc2.simulator.state.unit import Unit
+from carl_sc2.simulator.state.unit import SimUnit
 
 LOW, HIGH = 191, 207
 
@@ -45,8 +45,8 @@ class Stage(Game):
 
     def ask(self, units, ability, target=None, queue=False):
         """The verdict on a command."""
-        units = [units] if isinstance(units, Unit) else units
-        target = target.tag if isinstance(target, Unit) else target
+        units = [units] if isinstance(units, SimUnit) else units
+        target = target.tag if isinstance(target, SimUnit) else target
         command = Command(ABILITIES[ability].id, tuple(unit.tag for unit in units), target, queue)
         return Result(self.command(units[0].owner, command))
 

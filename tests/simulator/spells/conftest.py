@@ -8,7 +8,7 @@ from carl_sc2.simulator.engine import queries
 from carl_sc2.simulator.engine.commands import Command, Result
 from carl_sc2.simulator.engine.game import Game
 from carl_sc2.simulator.maps.catalog import find_map
-from carl_sc2.simulator.state.unit import Unit
+from carl_sc2.simulator.state.unit import SimUnit
 
 BUFF_NAMES = {buff.id: name for name, buff in BUFFS.items()}
 EFFECT_NAMES = {effect.id: effect.friendly_name for effect in EFFECTS.values()}
@@ -43,8 +43,8 @@ class Field:
     def order(self, units, ability, target=None, queue=False):
         """Gives the command after a step, so that both sides have seen each other, and returns the answer."""
         self.step(1)
-        units = [units] if isinstance(units, Unit) else units
-        aim = target.tag if isinstance(target, Unit) else target and self.place(*target)
+        units = [units] if isinstance(units, SimUnit) else units
+        aim = target.tag if isinstance(target, SimUnit) else target and self.place(*target)
         return self.game.command(
             units[0].owner, Command(ABILITIES[ability].id, tuple(u.tag for u in units), aim, queue)
         )
