@@ -1,4 +1,4 @@
-"""Names the code and data that play a game, so that a result which was kept is never taken for a changed bot's."""
+"""Hashes of the code and data that play a game, so that a series plays a game again once its bot has changed."""
 
 import functools
 import os
@@ -40,7 +40,7 @@ def bot_files(home: Path) -> dict[str, str]:
 
 
 def _bot_files(home: Path) -> Iterator[Path]:
-    """A bot's file may lie among all that its author has, so a folder with no source in it ends the search."""
+    """A bot's file may be in a large folder, such as a home folder, so the search stops at folders with no source."""
     for folder, folders, names in os.walk(home):
         is_code = Path(folder) == home or Path(folder).name == "src" or any(name.endswith(".py") for name in names)
         folders[:] = [name for name in folders if is_code and not name.startswith(".") and name not in BOT_OUTPUTS]

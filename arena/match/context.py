@@ -1,4 +1,4 @@
-"""What CARL, or a bot built on it, is told before a game."""
+"""What CARL, or a bot built on it, is given before a game."""
 
 from dataclasses import dataclass
 from pathlib import Path

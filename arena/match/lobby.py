@@ -27,7 +27,7 @@ NO_HUMAN = "a human can only play in StarCraft II itself; install it and name on
 @dataclass(frozen=True)
 class Lobby:
     engine: str
-    """`sc2` or `sim`, by the engine's own word."""
+    """`sc2` or `sim`, from the engine's answer to `ping`."""
     base_build: int
     slots: list[PlayerSlot]
     """The first player's, and the opponent's unless that is the computer."""

@@ -25,7 +25,7 @@ from ..players import Carl, Computer, ExternalBot, Human, Player, opponent_id
 from .agent_client import AgentClient
 from .artifacts import Artifacts, check_outputs, recording_output, refusals_by_side, replay_output
 from .context import MatchContext
-from .human import attend
+from .human import follow_human
 from .lobby import NO_HUMAN, open_lobby, play_together
 from .recorder import Recorder
 from .results import MatchResult, PlayerReport, learning_fields
@@ -82,7 +82,7 @@ class Spectator:
     """Follows a game as it goes, from the first player's side. This one does nothing."""
 
     def engine_found(self, engine: str) -> None:
-        """`sc2` or `sim`, by the engine's own word."""
+        """`sc2` or `sim`, from the engine's answer to `ping`."""
 
     def stepped(self, observation: api.Observation) -> None:
         """Each observation of the first player."""
@@ -180,7 +180,7 @@ class _MatchRunner:
                 await client.play()
             report = _report_of(agent, client.times)
         else:
-            await attend(slot)
+            await follow_human(slot)
             return PlayerReport()
         if slot.failure:
             raise slot.failure

@@ -1,4 +1,4 @@
-"""What a game gives back."""
+"""The result of a game."""
 
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 @dataclass
 class PlayerReport:
-    """How one player got on. Only CARL and the bots built on it report tactics and models."""
+    """One player's figures for a game. Only CARL and the bots built on it report tactics and models."""
 
     errors: int = 0
     """Exceptions that it survived."""

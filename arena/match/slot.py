@@ -1,4 +1,4 @@
-"""A player's place in a game. Every request passes through it, whoever the player and whatever the engine."""
+"""A player's slot in a game. Every request passes through it, whoever the player and whatever the engine."""
 
 import asyncio
 import contextlib
@@ -49,7 +49,7 @@ class PlayerSlot:
         self.player_id = 0
         self.game_loop = 0
         self.stepped_loop = 0
-        """How far it has brought the game, whether or not it has looked."""
+        """The loop to which it has stepped the game, whether or not it has observed that."""
         self.waited_seconds = 0.0
         """For the engine's answers."""
         self.may_debug = False
@@ -137,7 +137,7 @@ class PlayerSlot:
         return await self._exchange(data)
 
     async def _step(self, request: api.Request, data: bytes) -> Answer:
-        if self.stepped_loop >= self._referee.limit_loops:  # A bot that never looks would not meet the limit.
+        if self.stepped_loop >= self._referee.limit_loops:  # A bot that never observes would not meet the limit.
             await self._ask_who_won()
         answer, data = await self._exchange(data)
         if not answer.error:

@@ -32,7 +32,7 @@ START_SECONDS = 300
 class Batch:
     curve: Curve
     before: CurveProgress
-    retake: int = 0
+    reseeds: int = 0
     """Above 0, the game has another seed, because the first one fails every time."""
 
     @property
@@ -42,7 +42,7 @@ class Batch:
         return range(first, min(first + most, self.curve.trials))
 
 
-def patience_seconds(batch: Batch) -> float:
+def timeout_seconds(batch: Batch) -> float:
     """After this long a batch has hung. It is some fifty times what a batch takes."""
     task = batch.curve.task
     each = (20 if isinstance(task.game, ScenarioVariant) else 400) * (20 if task.engine_choice.installation else 1)
@@ -68,7 +68,7 @@ def play_batch(batch: Batch) -> CurveProgress:
 
 async def _play(batch: Batch) -> CurveProgress:
     task, before = batch.curve.task, batch.before
-    seed = batch.curve.seed_for("game", batch.numbers.start, batch.retake)
+    seed = batch.curve.seed_for("game", batch.numbers.start, batch.reseeds)
     sides: tuple[Player, Player]
     if isinstance(task.game, FullGames):
         sides, seconds, play = (task.game.bot, task.game.opponent), full_games.LIMIT_SECONDS, _play_full_game
@@ -77,7 +77,7 @@ async def _play(batch: Batch) -> CurveProgress:
     first, second = sides
     # A cluster's worker is not ours to end, so a game that hangs there must give up by itself.
     async with (
-        asyncio.timeout(patience_seconds(batch)),
+        asyncio.timeout(timeout_seconds(batch)),
         open_lobby(task.engine_choice, first, second, seed, seconds) as lobby,
     ):
         store = CaseStore(engine=lobby.engine, map_name=task.name)

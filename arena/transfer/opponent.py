@@ -41,7 +41,7 @@ class Script:
         self._scenario = scenario
         self._patrol_route = [place for place in scenario.territories if place not in scenario.ours]
         chance.shuffle(self._patrol_route)
-        self._post = chance.choice(scenario.theirs)
+        self._reserve_base = chance.choice(scenario.theirs)
         self._counter_attack_loop = chance.uniform(*COUNTER_ATTACK_SECONDS) * LOOPS_PER_SECOND
         self._groups: list[ScriptedSquad] = []
 
@@ -54,7 +54,7 @@ class Script:
         """Where each group starts, and its size: the garrisons, the patrol and the reserve."""
         size = self._scenario.size
         garrisons = [(place, size.enemy_garrison) for place in self._scenario.theirs]
-        return [*garrisons, (self._patrol_route[0], size.enemy_patrol), (self._post, size.enemy_reserve)]
+        return [*garrisons, (self._patrol_route[0], size.enemy_patrol), (self._reserve_base, size.enemy_reserve)]
 
     def orders(self, loop: int, own: dict[int, Point], seen: list[Point]) -> list[tuple[list[int], Point]]:
         """Attack-moves: the troops, and where to."""
@@ -65,7 +65,7 @@ class Script:
             self._counter_attack_loop += loop
         for group in self._groups:
             group.tags = [tag for tag in group.tags if tag in own]
-            group.here = sum(own[tag] for tag in group.tags) / len(group.tags) if group.tags else self._post
+            group.here = sum(own[tag] for tag in group.tags) / len(group.tags) if group.tags else self._reserve_base
         *_, patrol, reserve = self._groups
         if loop >= self._counter_attack_loop:
             self._counter_attack(patrol, reserve)
@@ -87,11 +87,13 @@ class Script:
 
     def _counter_attack(self, patrol: ScriptedSquad, reserve: ScriptedSquad) -> None:
         """Once the patrol is in, the reserve tours the territories that are not its own, the nearest first."""
-        patrol.goal, patrol.stops = self._post, itertools.repeat(self._post)
-        if abs(patrol.here - self._post) < ALARM_RADIUS:
+        patrol.goal, patrol.stops = self._reserve_base, itertools.repeat(self._reserve_base)
+        if abs(patrol.here - self._reserve_base) < ALARM_RADIUS:
             reserve.tags, patrol.tags = reserve.tags + patrol.tags, []
             targets = [place for place in self._scenario.territories if place not in self._scenario.theirs]
-            reserve.stops = itertools.cycle(sorted(targets, key=lambda place: self._scenario.walk(self._post, place)))
+            reserve.stops = itertools.cycle(
+                sorted(targets, key=lambda place: self._scenario.walk(self._reserve_base, place))
+            )
             self._counter_attack_loop = math.inf
 
 

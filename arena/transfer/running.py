@@ -11,7 +11,7 @@ from ...common.errors import InputError
 from ...common.executor import PATIENCE_SECONDS, Pool, check_workers, open_pool
 from ..engines.choice import workers_for
 from ..errors import EngineError
-from .batch import Batch, inherited, patience_seconds, play_batch
+from .batch import Batch, inherited, play_batch, timeout_seconds
 from .curve import Curve, CurveProgress
 from .journal import CurveJournal
 from .scenario import ScenarioVariant
@@ -34,14 +34,14 @@ class Runner:
         curves: Iterable[Curve],
         journal: CurveJournal | None = None,
         play: Callable[[Batch], CurveProgress] = play_batch,
-        patience: Callable[[Batch], float] = patience_seconds,
+        timeout: Callable[[Batch], float] = timeout_seconds,
     ) -> None:
         """The curves come after their sources."""
         self.progress = {curve: journal.read(curve) if journal else CurveProgress() for curve in curves}
         self.failures: Counter[tuple[Curve, int]] = Counter()
         """By a curve and its first trial that was still to play."""
         self.trials_played = 0
-        self._journal, self._play, self._patience = journal, play, patience
+        self._journal, self._play, self._timeout = journal, play, timeout
         self._suspects: set[Curve] = set()
         """Those that were playing when a worker died. Each plays its next batch alone, to find the one at fault."""
 
@@ -86,7 +86,7 @@ class Runner:
             try:
                 for curve in free[: (1 if self._suspects else pool.size) - len(running)]:
                     batch = self._next_batch(curve)
-                    running[pool.executor.submit(self._play, batch)] = curve, time.monotonic() + self._patience(batch)
+                    running[pool.executor.submit(self._play, batch)] = curve, time.monotonic() + self._timeout(batch)
                 for future in self._finished(running):
                     self._collect(running[future][0], future)
                     del running[future]

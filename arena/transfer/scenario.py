@@ -47,13 +47,15 @@ class Scenario:
     """Each with the walks to it."""
     ours: tuple[Point, ...]
     theirs: tuple[Point, ...]
-    camps: tuple[Point, ...]
+    army_starts: tuple[Point, ...]
     """Where the field army starts, in equal parts."""
 
     def our_troops(self) -> dict[Point, int]:
         """The garrisons, and the field army."""
         field_army = self.size.troops - GARRISON * len(self.ours)
-        return {place: GARRISON + (place in self.camps) * field_army // len(self.camps) for place in self.ours}
+        return {
+            place: GARRISON + (place in self.army_starts) * field_army // len(self.army_starts) for place in self.ours
+        }
 
     def walk(self, start: Point, territory: Point) -> float:
         return self.territories[territory].length(start)
@@ -81,5 +83,5 @@ def lay_out(terrain: Terrain, variant: ScenarioVariant, map_name: str) -> Scenar
     between = sorted(unheld, key=lambda place: sum(routes[place].length(held) for held in near + far))[:count]
     territories = {place: routes[place] for place in (*near, *between, *far)}
     if variant == ScenarioVariant.MIRRORED:
-        return Scenario(size, territories, ours=far, theirs=near, camps=far)
-    return Scenario(size, territories, ours=near, theirs=far, camps=near[-1:])
+        return Scenario(size, territories, ours=far, theirs=near, army_starts=far)
+    return Scenario(size, territories, ours=near, theirs=far, army_starts=near[-1:])

@@ -43,7 +43,7 @@ class Decisions:
         prior, curiosity = (
             {tactic: float(made[term].get(tactic, 0)) for tactic in utilities} for term in ("prior", "curiosity")
         )
-        page_data = {
+        entry = {
             "loop": int(made["loop"]),
             "tactic": str(made["tactic"]),
             "explored": bool(made["explored"]),
@@ -60,7 +60,7 @@ class Decisions:
             "cases": [_case(case) for case in made["cases"]],
         }
         self._last_about |= dict.fromkeys(units, len(self.decisions))
-        self.decisions.append(page_data)
+        self.decisions.append(entry)
 
     def _before(self, units: list[int]) -> int | None:
         """The decision under which most of these units last stood."""

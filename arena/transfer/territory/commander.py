@@ -10,7 +10,7 @@ from ....layers.tactical.squads import CONTACT_RADIUS
 from ....layers.tactical.tactics import ATTACK, RETREAT
 from ....layers.view import View
 from ....learning.cases.learner import CaseLearner
-from .features import SQUAD_GAP, Feature, worth
+from .features import SQUAD_GAP, Feature, score
 from .micro import control_troops
 from .state import TrialState
 from .tactics import TACTICS
@@ -21,7 +21,7 @@ HEAVY_LOSS = 0.14
 """As a share of the troops at the start."""
 
 
-class Tally(NamedTuple):
+class TrialCounts(NamedTuple):
     seconds: float
     troops: int
     killed: int
@@ -29,14 +29,14 @@ class Tally(NamedTuple):
     enemy_territories: int
 
 
-def _tally(trial: TrialState) -> Tally:
+def _counts(trial: TrialState) -> TrialCounts:
     territories = len(trial.garrisons), len(trial.enemy_territories)
-    return Tally(trial.seconds, len(trial.view.army), trial.killed, *territories)
+    return TrialCounts(trial.seconds, len(trial.view.army), trial.killed, *territories)
 
 
-def has_run_its_course(tactic: str, trial: TrialState, before: Tally) -> bool:
+def is_tactic_over(tactic: str, trial: TrialState, before: TrialCounts) -> bool:
     """A tactic lasts until something has come of it, so that its reward is its own."""
-    now = _tally(trial)
+    now = _counts(trial)
     waited, is_idle = now.seconds - before.seconds, tactic == RETREAT or (tactic == ATTACK and not trial.sightings)
     return waited >= SHORTEST_SECONDS and (
         waited >= (LONGEST_IDLE_SECONDS if is_idle else LONGEST_SECONDS)
@@ -59,7 +59,7 @@ class TerritoryCommander:
 
     def begin(self, trial: TrialState) -> None:
         self.trial, self.tactics = trial, []
-        self._worth, self._decided_at = worth(trial), _tally(trial)
+        self._score, self._decided_at = score(trial), _counts(trial)
 
     def command(self, view: View, goal: Goal) -> list[Mission]:
         """Its missions go to `carry_out`, and none to the bot's usual unit control."""
@@ -81,11 +81,11 @@ class TerritoryCommander:
 
     def _decide_if_due(self) -> None:
         trial = self.trial
-        if not self.tactics or has_run_its_course(self.tactics[-1], trial, self._decided_at):
+        if not self.tactics or is_tactic_over(self.tactics[-1], trial, self._decided_at):
             state = [feature(trial) for feature in self._features.values()]
             self.tactics.append(self._learner.decide(state, self._take_reward()).action)
-            self._decided_at = _tally(trial)
+            self._decided_at = _counts(trial)
 
     def _take_reward(self) -> float:
-        before, self._worth = self._worth, worth(self.trial)
-        return self._worth - before
+        before, self._score = self._score, score(self.trial)
+        return self._score - before

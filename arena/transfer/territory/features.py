@@ -53,6 +53,6 @@ REWARD_WEIGHTS = {"health": 1, "troops": 3, "killed": 4, "own_territories": 1, "
 """With the weights of P, a learner shuns fights and spends its troops on garrisons too soon. Finding the enemy pays."""
 
 
-def worth(trial: TrialState) -> float:
+def score(trial: TrialState) -> float:
     """A decision's reward is how far this rose until the next decision."""
     return sum(weight * PAPER_FEATURES[name](trial) for name, weight in REWARD_WEIGHTS.items())

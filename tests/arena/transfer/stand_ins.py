@@ -21,7 +21,7 @@ def play(batch):
     """Its trials tell the game's seed and the cases that it began with. Each batch adds a case."""
     cases = batch.before.library.cases if batch.before.library else ()
     trials = tuple(
-        trial(batch.curve.seed_for(number, batch.retake) / 2**31, 100.0 + len(cases)) for number in batch.numbers
+        trial(batch.curve.seed_for(number, batch.reseeds) / 2**31, 100.0 + len(cases)) for number in batch.numbers
     )
     new = Case((float(len(cases)),), (float(len(cases)), -1.0), "sim", batch.curve.task.name)
     library = Library("sim", TASK, batch.numbers.stop, 0, (*cases, new))

@@ -39,11 +39,11 @@ def test_a_transfer_starts_from_the_sources_last_cases_and_leaves_them_alone(exp
 
 @pytest.mark.parametrize("fault", ["error", "crash", "hang"])
 def test_a_game_that_fails_once_changes_no_number(experiment, clean, tmp_path, fault):
-    def patience(batch):
+    def timeout(batch):
         return 0.5 if fault == "hang" and batch.curve.source and batch.numbers.start and not tally.exists() else 300
 
     tally = tmp_path / "tally"
-    runner = run(experiment, 1 + (fault == "crash"), player=Faulty(fault, 1, tally), patience=patience)
+    runner = run(experiment, 1 + (fault == "crash"), player=Faulty(fault, 1, tally), timeout=timeout)
     assert runner.progress == clean(experiment)
     assert len(tally.read_text()) == 2
 

@@ -131,7 +131,7 @@ def test_a_trial_whose_troops_were_not_all_made_has_no_score(one_trial, monkeypa
 
 
 def test_a_game_that_hangs_frees_its_worker(one_trial, monkeypatch):
-    monkeypatch.setattr("carl_sc2.arena.transfer.batch.patience_seconds", lambda batch: 0.5)
+    monkeypatch.setattr("carl_sc2.arena.transfer.batch.timeout_seconds", lambda batch: 0.5)
     monkeypatch.setattr("carl_sc2.arena.transfer.opponent.Opponent.play", lambda opponent, slot: asyncio.Event().wait())
     with pytest.raises(TimeoutError):
         play_batch(one_trial)
