@@ -32,7 +32,7 @@ def in_own_folder(tmp_path, monkeypatch):
 
 
 def forbid_games(monkeypatch):
-    for owner, name in ((match, "_Game"), (series, "play"), (Runner, "run")):
+    for owner, name in ((match, "_MatchRunner"), (series, "play"), (Runner, "run")):
         monkeypatch.setattr(owner, name, lambda *_: pytest.fail("it began to play"))
 
 
