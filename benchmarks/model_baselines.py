@@ -21,7 +21,7 @@ from carl_sc2.dataset.split import SPLITS
 from carl_sc2.learning.evaluation.measures import Measure
 from carl_sc2.learning.evaluation.ours import build_answers, win_answers
 from carl_sc2.learning.evaluation.scores import Answers, figure_text, paired, summary
-from carl_sc2.learning.network import PiecewiseLinear, RecurrentNetwork
+from carl_sc2.learning.network import PiecewiseLinear, SequenceNetwork
 from carl_sc2.learning.training.loop import Hyperparameters, TrainingJob, TrainingSetup, fit, log_loss
 from carl_sc2.learning.training.rows import build_sequences, win_sequences
 from carl_sc2.learning.training.sequences import Sequences
@@ -33,7 +33,7 @@ MLP_SETTINGS = Hyperparameters(epochs=8, batch_size=1024, steps=1, learning_rate
 """Our optimiser, schedule and batch size, with rows drawn singly."""
 
 
-class Mlp(RecurrentNetwork):
+class Mlp(SequenceNetwork):
     """Two hidden layers, on inputs that are standardised as ours are."""
 
     state_size = 0

@@ -1,6 +1,6 @@
 """A trained `Compact` network as NumPy arrays, for one row at a time.
 
-Most of torch's time for one row goes into the calls, so this is several times as fast (benchmarks/model_speed.py).
+Most of torch's time for one row goes into the calls, so a whole query takes two fifths less this way.
 A process that is sent one in a pickle never loads torch.
 """
 

@@ -19,7 +19,7 @@ BinEdges = Sequence[Sequence[float]]
 """For each input, the values at which it is cut into ramps: (0, 1) leaves it whole, and () leaves it out."""
 
 
-class RecurrentNetwork(nn.Module):
+class SequenceNetwork(nn.Module):
     """Takes rows as [step, batch, column] and a state as [batch, state_size]. Gives logits and the next state."""
 
     shape: Any
@@ -105,7 +105,7 @@ class LockedDropout(nn.Dropout):
         return values * super().forward(torch.ones_like(values[:1])) if self.training and self.p else values
 
 
-class Compact(RecurrentNetwork):
+class Compact(SequenceNetwork):
     """Encodes a row, adds what a GRU remembers of the earlier ones, and refines that in gated residual blocks."""
 
     def __init__(self, shape: Shape) -> None:

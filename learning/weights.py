@@ -16,7 +16,7 @@ from ..common.names import expanded
 from ..dataset.catalog import ACTIONS, RACES
 from ..dataset.columns import COLUMNS, FEATURE_VERSION, Columns
 from ..gamedata.units import Race
-from .network import Compact, RecurrentNetwork, Shape
+from .network import Compact, SequenceNetwork, Shape
 from .paper.networks import Global, Sizes, Spatial
 
 FORMAT = "CARL weights"
@@ -38,7 +38,7 @@ def build_name(race: Race) -> str:
 
 @dataclass(frozen=True)
 class Model:
-    network: RecurrentNetwork
+    network: SequenceNetwork
     columns: Columns
     """Empty under the paper's protocol, where the dataset lays out the rows."""
     actions: tuple[str, ...] = ()

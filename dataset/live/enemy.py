@@ -23,7 +23,7 @@ _COUNTED = {unit_type: thing for unit_type, thing in BY_UNIT_ID.items() if not T
 _VISIBLE = raw_pb2.Visible
 
 
-class EnemyUnits:
+class ObservedEnemyUnits:
     def __init__(self, race: Race, log: EventLog) -> None:
         self.race, self.race_loop = race, 0
         self._log = log

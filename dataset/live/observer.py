@@ -15,9 +15,9 @@ from ...gamedata.supply import MOST_SUPPLY
 from ...gamedata.units import UNITS_BY_ID, Race
 from ..catalog import BY_ABILITY_ID, BY_UNIT_ID, RACES, THINGS
 from ..record import FIGHT_LOOPS, MOST_LOOPS, STAT_LOOPS, USES, Kind, PlayerRecord
-from .enemy import EnemyUnits
+from .enemy import ObservedEnemyUnits
 from .events import EventLog
-from .own import OwnUnits
+from .own import ObservedOwnUnits
 
 LOOK_LOOPS = 16
 """How often the units are gone through. It divides STAT_LOOPS and FIGHT_LOOPS."""
@@ -44,7 +44,7 @@ class Observer:
         self._stats = np.empty((0, 0), np.int32)
 
     def __deepcopy__(self, memo: dict[int, object]) -> "Observer":
-        """It shares nothing with its owner, and pickle copies its hundreds of units ten times as fast."""
+        """It shares nothing with its owner, and pickle copies its hundreds of units much sooner."""
         return pickle.loads(pickle.dumps(self))
 
     def observe(self, response: sc2api_pb2.ResponseObservation) -> None:
@@ -88,9 +88,9 @@ class Observer:
         hall = max((unit for unit in own if unit.unit_type in BY_UNIT_ID), key=lambda unit: unit.radius, default=None)
         self._race = THINGS[BY_UNIT_ID[hall.unit_type]].race if hall else _race(self._requested.get(player, 0))
         self._home = (int(hall.pos.x), int(hall.pos.y)) if hall else (0, 0)
-        self._own = OwnUnits(self._race, self._log)
+        self._own = ObservedOwnUnits(self._race, self._log)
         others = [_race(race) for other, race in self._requested.items() if other != player and race]
-        self._enemy = EnemyUnits(others[0] if others else Race.NEUTRAL, self._log)
+        self._enemy = ObservedEnemyUnits(others[0] if others else Race.NEUTRAL, self._log)
 
     def _note_commands(self, response: sc2api_pb2.ResponseObservation) -> None:
         for action in response.actions[:]:

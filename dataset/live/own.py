@@ -58,7 +58,7 @@ Job = tuple[int, float]
 """A thing that is being made, and its progress."""
 
 
-class OwnUnits:
+class ObservedOwnUnits:
     def __init__(self, race: Race, log: EventLog) -> None:
         self.units: dict[int, Tracked] = {}
         self.just_lost: list[Tracked] = []

@@ -87,7 +87,7 @@ class CaseLibrary:
         self.stretch = stretch
         points = self._states @ stretch
         self._squares = np.square(points).sum(axis=1)
-        self._points = np.ascontiguousarray(points.T)  # With a column for each case, a scan is twice as fast.
+        self._points = np.ascontiguousarray(points.T)  # A column for each case, which the product reads in order.
 
     def add(self, state: Floats, utilities: Floats) -> None:
         row = self._count

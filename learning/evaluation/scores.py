@@ -10,7 +10,7 @@ import torch
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from ..network import RecurrentNetwork
+from ..network import SequenceNetwork
 from ..training.sequences import Sequences, predict
 from .measures import Measure, build_measures, calibration_error, win_measures
 
@@ -28,7 +28,7 @@ class Answers:
 
     @classmethod
     def of(
-        cls, network: RecurrentNetwork, sequences: Sequences, device: torch.device, *, fast: bool = False
+        cls, network: SequenceNetwork, sequences: Sequences, device: torch.device, *, fast: bool = False
     ) -> "Answers":
         return cls.from_logits(predict(network.to(device), sequences.to(device), fast=fast).cpu().numpy(), sequences)
 

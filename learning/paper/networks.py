@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from ..network import RecurrentNetwork
+from ..network import SequenceNetwork
 
 PLANES = 13
 
@@ -16,7 +16,7 @@ class Sizes:
     outputs: int
 
 
-class Global(RecurrentNetwork):
+class Global(SequenceNetwork):
     """Figure 4. The layers have the figure's letters. The sigmoid or the softmax is in the loss."""
 
     state_size = 2048 + 512
@@ -37,7 +37,7 @@ class Global(RecurrentNetwork):
         return self.e(out_d), torch.cat([state_c[0], state_d[0]], -1)
 
 
-class Spatial(RecurrentNetwork):
+class Spatial(SequenceNetwork):
     """Figure 6. The paper gives no kernels or strides, so those are its published code's."""
 
     state_size = 128

@@ -7,7 +7,7 @@ import torch
 
 from ...common.errors import InputError
 from ...common.names import choose
-from ..network import RecurrentNetwork
+from ..network import SequenceNetwork
 from ..paper.networks import Global, Spatial
 
 _ALL_THREADS = torch.get_num_threads()
@@ -15,7 +15,7 @@ _ALL_THREADS = torch.get_num_threads()
 
 
 @contextmanager
-def threads_for(network: RecurrentNetwork | None = None) -> Iterator[None]:
+def threads_for(network: SequenceNetwork | None = None) -> Iterator[None]:
     """One thread, unless the network is one of the paper's large ones.
 
     Threads meet after every operation, and on a busy machine each meeting waits for one that has no core. Only long

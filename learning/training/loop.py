@@ -15,7 +15,7 @@ from torch.nn import functional
 
 from ...common.errors import InputError
 from ...common.files import whole_file
-from ..network import RecurrentNetwork
+from ..network import SequenceNetwork
 from ..weights import check_name, read_stamped, stamped
 from .devices import mixed_precision, threads_for
 from .sequences import Sequences, predict
@@ -64,7 +64,7 @@ class CurvePoint:
 @dataclass(frozen=True)
 class TrainingJob:
     name: str
-    make_network: Callable[[], RecurrentNetwork]
+    make_network: Callable[[], SequenceNetwork]
     settings: Hyperparameters
     training: Sequences
     validation: Sequences
@@ -94,7 +94,7 @@ def log_loss(logits: Tensor, targets: Mapping[str, Tensor]) -> Tensor:
     return functional.cross_entropy(logits, targets["label"])
 
 
-def fit(job: TrainingJob, setup: TrainingSetup) -> tuple[RecurrentNetwork, list[CurvePoint]]:
+def fit(job: TrainingJob, setup: TrainingSetup) -> tuple[SequenceNetwork, list[CurvePoint]]:
     """The network as it was at its best validation loss, and the curve. It goes on from a checkpoint if one exists."""
     trainer = _Trainer(job, setup)
     path = setup.checkpoints / f"{job.name}.pt" if setup.checkpoints else None

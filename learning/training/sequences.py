@@ -13,7 +13,7 @@ from torch import Tensor
 
 from ...dataset.examples import Planes
 from ...dataset.planes import PLANES, SIDE
-from ..network import RecurrentNetwork
+from ..network import SequenceNetwork
 from .devices import fast_type, mixed_precision, threads_for
 
 Numbers = NDArray[np.int64]
@@ -94,7 +94,7 @@ class Sequences:
             yield Chunk(np.minimum(rows, end - 1), real, fresh, held.copy())
             at += steps
 
-    def run(self, network: RecurrentNetwork, chunk: Chunk, state: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def run(self, network: SequenceNetwork, chunk: Chunk, state: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The logits of the chunk's real rows, the numbers of those rows, and the state to carry on with."""
         rows, real, fresh = (torch.from_numpy(each).to(state.device) for each in (chunk.rows, chunk.real, chunk.fresh))
         features = self.features.index_select(0, rows.flatten()).unflatten(0, rows.shape).float()
@@ -113,7 +113,7 @@ class Sequences:
 
 
 @torch.no_grad()
-def predict(network: RecurrentNetwork, sequences: Sequences, *, fast: bool = False) -> Tensor:
+def predict(network: SequenceNetwork, sequences: Sequences, *, fast: bool = False) -> Tensor:
     """The logits of every row, in order. `fast` allows mixed precision."""
     network.eval()
     state = network.blank_state(min(PREDICTION_BATCH_SIZE, len(sequences)))
