@@ -36,7 +36,7 @@ class Aim(StrEnum):
 
 
 @dataclass(frozen=True)
-class Cast:
+class CastRule:
     """A row of casts.csv."""
 
     unit: str
@@ -50,7 +50,7 @@ class Cast:
     least_health: float = 0.0
 
 
-CASTS = {cast.unit: cast for cast in read_table(TABLES / "casts.csv", Cast)}
+CASTS = {cast.unit: cast for cast in read_table(TABLES / "casts.csv", CastRule)}
 
 
 class Tactics:
@@ -122,7 +122,7 @@ class Tactics:
                 state.order(RECIPES_BY_PRODUCT[kind.name][-1].ability, [unit])
 
     def _cast(
-        self, unit: SimUnit, cast: Cast, enemies: Group, distances: NDArray[np.float64], struck: list[complex]
+        self, unit: SimUnit, cast: CastRule, enemies: Group, distances: NDArray[np.float64], struck: list[complex]
     ) -> bool:
         state, ability = self._state, ABILITIES[cast.ability]
         if self._busy_until.get(unit.tag, 0) > state.game.loop or unit.energy < ability.energy:
