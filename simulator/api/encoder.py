@@ -300,7 +300,8 @@ def write_units(world: World, page: Page) -> int:
         if _is_remembered(page, world.units[slot]):
             start = begin(page, at, OBSERVATION.units)
             at = finish(page, start, _remembered(world, page, start, world.units[slot]))
-    scrambled = ((world.loop + 1) * SCRAMBLE % SCRAMBLE_RANGE) ** 2 % SCRAMBLE_RANGE
+    scrambled = (world.loop + 1) * SCRAMBLE % SCRAMBLE_RANGE
+    scrambled = scrambled * scrambled % SCRAMBLE_RANGE  # With `** 2`, numba 0.62 gives another result.
     slot, stride = scrambled >> 16, scrambled & 0xFFFF | 1
     while count and math.gcd(stride, count) > 1:
         stride += 1

@@ -16,7 +16,7 @@ from .intel import Intel
 from .kinds import KINDS
 from .levels import Level, Skill
 from .map_analysis import BaseLocation, MapAnalysis
-from .own_units import OwnUnits
+from .own_forces import OwnForces
 
 SAME_GOAL = 3
 """An order to a point this near to a unit's present one is not given."""
@@ -50,7 +50,7 @@ class ComputerState(Copyable):
 
     def update(self) -> None:
         self.seconds = self.game.loop / LOOPS_PER_SECOND
-        self.own = OwnUnits(self.game, self.player)
+        self.own = OwnForces(self.game, self.player)
         self.intel.update()
         self.ordered: set[int] = set()
         """Tags of the units that have had an order since the last update."""

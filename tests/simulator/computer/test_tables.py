@@ -1,5 +1,6 @@
 import random
 
+import numpy as np
 import pytest
 from s2clientprotocol import sc2api_pb2
 
@@ -32,6 +33,12 @@ def test_a_build_has_what_its_steps_and_its_army_require(race, style):
             makers, requires = RECIPES_BY_PRODUCT[item][0].makers, RECIPES_BY_PRODUCT[item][0].requires
         assert had & set(makers), item
         assert had >= set(requires), item
+
+
+@pytest.mark.parametrize("seconds", [0, 61.5, 120, 599.9, 1200, 5000])
+def test_the_pace_grows_evenly_between_its_times_and_then_stays(seconds):
+    for level in LEVELS.values():
+        assert level.army_at(seconds) == pytest.approx(np.interp(seconds, PACE_SECONDS, level.army))
 
 
 def test_each_cast_is_an_ability_of_its_unit():

@@ -44,14 +44,14 @@ def test_the_ground_under_the_town_hall_is_walkable(shared):
     assert game_map.walkable[169:174, 70:75].all()
 
 
-def test_a_game_without_a_town_hall_is_refused(shared):
-    capture = read_capture(shared / "maps" / "PylonAIE.xz")
+def test_a_game_without_a_town_hall_is_refused(capture_file):
+    capture = read_capture(capture_file)
     with pytest.raises(InputError, match="no town hall"):
         map_from_api(capture.game_info, sc2api_pb2.ResponseObservation())
 
 
-def test_a_grid_that_is_cut_short_is_refused(shared):
-    capture = read_capture(shared / "maps" / "PylonAIE.xz")
+def test_a_grid_that_is_cut_short_is_refused(capture_file):
+    capture = read_capture(capture_file)
     capture.game_info.start_raw.pathing_grid.data = b"\0" * 10
     with pytest.raises(InputError, match="cannot be played"):
         map_from_api(capture.game_info, capture.observation)

@@ -1,3 +1,4 @@
+import dataclasses
 import json
 import lzma
 import subprocess
@@ -8,19 +9,15 @@ import pytest
 from carl_sc2.cli.main import main
 from carl_sc2.common.errors import InputError
 from carl_sc2.formats.capture import read_capture
-from carl_sc2.simulator.maps.builtin import empty_128
+from carl_sc2.simulator.maps.builtin import BUILT_IN, empty_128
 from carl_sc2.simulator.maps.catalog import find_map, import_map, load_map, save_map, save_played_map
+from carl_sc2.simulator.maps.expansions import find_expansions
 from carl_sc2.simulator.maps.mapfile import map_from_json, map_to_json
 
 
 @pytest.fixture
-def pylon(shared):
-    return shared / "maps" / "PylonAIE.xz"
-
-
-@pytest.fixture
-def folder(carl_home, pylon):
-    import_map(pylon, carl_home / "maps")
+def folder(carl_home, capture_file):
+    import_map(capture_file, carl_home / "maps")
     return carl_home / "maps"
 
 
@@ -30,30 +27,30 @@ def carl(capsys, *arguments):
     return end.value.code, capsys.readouterr()
 
 
-@pytest.mark.parametrize("typed", ["Pylon AIE", "pylonaie", "PylonAIE.SC2Map", ' "PylonAIE" ', r"Maps\PylonAIE.sc2map"])
+@pytest.mark.parametrize("typed", ["Mesa AIE", "mesaaie", "MesaAIE.SC2Map", ' "MesaAIE" ', r"Maps\MesaAIE.sc2map"])
 def test_a_name_is_found_as_people_type_it(folder, typed):
-    assert find_map(typed, folder).name == "Pylon AIE"
+    assert find_map(typed, folder).name == "Mesa AIE"
 
 
-def test_a_map_is_also_found_by_the_title_that_the_game_shows(shared, folder):
-    import_map(shared / "maps" / "TheTimelessVoid.xz", folder)
+def test_a_map_is_also_found_by_the_title_that_the_game_shows(folder):
+    save_map(dataclasses.replace(empty_128(), name="The Timeless Wild [PLX]"), "TheTimelessVoid", folder)
     (folder / "Broken.carlmap").write_text("")
     assert find_map("the timeless wild plx", folder).name == "The Timeless Wild [PLX]"
 
 
 def test_an_unknown_name_gives_the_nearest(folder):
-    with pytest.raises(InputError, match=r"unknown map 'Pilon'.*PylonAIE"):
-        find_map("Pilon", folder)
+    with pytest.raises(InputError, match=r"unknown map 'Misa'.*MesaAIE"):
+        find_map("Misa", folder)
 
 
 def test_a_missing_capture_is_not_taken_for_a_name(folder):
-    with pytest.raises(InputError, match=r"cannot read .*PylonAIE\.xz"):
-        find_map(str(folder / "PylonAIE.xz"), folder)
+    with pytest.raises(InputError, match=r"cannot read .*MesaAIE\.xz"):
+        find_map(str(folder / "MesaAIE.xz"), folder)
 
 
-def test_a_mistyped_path_gives_the_nearest_in_its_folder(pylon):
-    with pytest.raises(InputError, match=r"nearest there are: PylonAIE\.xz"):
-        find_map(str(pylon.with_name("PylonAI.xz")))
+def test_a_mistyped_path_gives_the_nearest_in_its_folder(capture_file):
+    with pytest.raises(InputError, match=r"nearest there are: MesaAIE\.xz"):
+        find_map(str(capture_file.with_name("MesaAI.xz")))
 
 
 def test_a_map_in_the_games_own_format_is_explained(tmp_path):
@@ -62,17 +59,17 @@ def test_a_map_in_the_games_own_format_is_explained(tmp_path):
         find_map(str(tmp_path / "Mine.SC2Map"))
 
 
-def test_an_imported_map_equals_its_capture(folder, pylon):
-    assert map_to_json(find_map("PylonAIE", folder)) == map_to_json(find_map(str(pylon)))
+def test_an_imported_map_equals_its_capture(folder, capture_file):
+    assert map_to_json(find_map("MesaAIE", folder)) == map_to_json(find_map(str(capture_file)))
 
 
-def test_another_map_of_the_same_name_is_kept_unless_replaced(folder, pylon):
-    assert import_map(pylon, folder) == folder / "PylonAIE.carlmap"
+def test_another_map_of_the_same_name_is_kept_unless_replaced(folder, capture_file):
+    assert import_map(capture_file, folder) == folder / "MesaAIE.carlmap"
     with pytest.raises(InputError, match="already saved"):
-        save_map(empty_128(), "pylon aie", folder)
-    assert find_map("PylonAIE", folder).name == "Pylon AIE"
-    save_map(empty_128(), "pylon aie", folder, replace=True)
-    assert find_map("PylonAIE", folder).name == "Empty128"
+        save_map(empty_128(), "mesa aie", folder)
+    assert find_map("MesaAIE", folder).name == "Mesa AIE"
+    save_map(empty_128(), "mesa aie", folder, replace=True)
+    assert find_map("MesaAIE", folder).name == "Empty128"
 
 
 def test_a_name_cannot_leave_the_folder(folder):
@@ -105,29 +102,31 @@ def test_a_map_that_reaches_outside_itself_is_refused(change):
         map_from_json(map_to_json(empty_128()) | change, "the file")
 
 
-def test_a_real_game_saves_its_map_once(pylon, tmp_path):
-    capture = read_capture(pylon)
-    capture.game_info.local_map_path = r"Ladder\PylonAIE_v4.SC2Map"
+def test_a_real_game_saves_its_map_once(capture_file, tmp_path):
+    capture = read_capture(capture_file)
+    capture.game_info.local_map_path = r"Ladder\MesaAIE_v4.SC2Map"
     path = save_played_map(capture.game_info, capture.observation, tmp_path)
-    assert path == tmp_path / "PylonAIE_v4.carlmap"
-    assert map_to_json(load_map(path)) == map_to_json(load_map(pylon))
+    assert path == tmp_path / "MesaAIE_v4.carlmap"
+    assert map_to_json(load_map(path)) == map_to_json(load_map(capture_file))
     path.write_text("the user's")
     assert save_played_map(capture.game_info, capture.observation, tmp_path).read_text() == "the user's"
 
 
-def test_one_bad_file_does_not_stop_an_import(capsys, pylon, tmp_path):
+def test_one_bad_file_does_not_stop_an_import(capsys, capture_file, tmp_path):
     (tmp_path / "Bad.xz").write_text("no")
-    code, output = carl(capsys, "import", tmp_path / "*.xz", pylon, "--json")
-    assert (code, json.loads(output.out)["imported"]) == (2, ["PylonAIE"])
+    code, output = carl(capsys, "import", tmp_path / "*.xz", capture_file, "--json")
+    assert (code, json.loads(output.out)["imported"]) == (2, ["MesaAIE"])
     assert "Bad.xz is damaged" in output.err
     _, output = carl(capsys, "list", "--json")
-    assert [row["name"] for row in json.loads(output.out)["maps"]][-2:] == ["Empty128", "PylonAIE"]
+    assert [row["name"] for row in json.loads(output.out)["maps"]][-2:] == ["Empty128", "MesaAIE"]
 
 
 def test_show_gives_figures_and_a_picture(capsys, folder, tmp_path):
-    code, output = carl(capsys, "show", "pylon aie", "--out", tmp_path / "map.png", "--json")
+    code, output = carl(capsys, "show", "mesa aie", "--out", tmp_path / "map.png", "--json")
     figures = json.loads(output.out)
-    assert (code, figures["playable"], figures["bases"]) == (0, [132, 136], 14)
+    original = BUILT_IN["AmberRidge"]()
+    x0, y0, x1, y1 = original.playable
+    assert (code, figures["playable"], figures["bases"]) == (0, [x1 - x0, y1 - y0], len(find_expansions(original)))
     assert (tmp_path / "map.png").read_bytes().startswith(b"\x89PNG")
 
 

@@ -21,7 +21,7 @@ RECIPE_OF_ORDER = {
 ARMY_VALUES = {type_id: kind.value * (kind.role is CombatRole.SOLDIER) for type_id, kind in KINDS.items()}
 
 
-class OwnUnits:
+class OwnForces:
     """Good until the game next steps."""
 
     def __init__(self, game: Game, player: Player) -> None:
