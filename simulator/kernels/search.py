@@ -200,7 +200,7 @@ def field_for(world: World, mobility: int, goal: int, start: int, first: int, la
     field = world.fields[chosen]
     field.goal, field.mobility, field.toward = goal, mobility, start
     field.version, field.used, field.frontier_size = world.obstacle_version, world.field_clock, 0
-    for cell in range(max(field.first_cell, 0), field.last_cell + 1):
+    for cell in range(field.first_cell & CELL, (field.last_cell & CELL) + 1):  # Masked, this compiles to a memset.
         field.costs[cell] = 0
     field.first_cell = field.last_cell = goal
     _push(field, _reach(field, goal, 1))

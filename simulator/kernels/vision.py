@@ -77,17 +77,25 @@ def _stamp_all(world: World, player: int) -> None:
 def _merge(world: World, player: int) -> None:
     """Turn the stamps into the player's grids, and wipe them."""
     account = world.accounts[player]
+    # A grid at a time, which a processor does several words at once. Layer 0 gathers what is visible.
+    words = range((world.y0 & 255) * ROW_WORDS, (world.y1 & 511) * ROW_WORDS)
+    for word in words:
+        world.sky_bits[player, word] = world.watched_bits[0, word]
+        world.watched_bits[0, word] &= world.level_bits[0, word]
+    for level in range(1, LEVELS):
+        for word in words:
+            world.sky_bits[player, word] |= world.watched_bits[level, word]
+            world.watched_bits[0, word] |= world.watched_bits[level, word] & world.level_bits[level, word]
+            world.watched_bits[level, word] = 0
+    for word in words:
+        world.detected_bits[player, word] = world.watched_bits[DETECTION, word]
+        world.watched_bits[DETECTION, word] = 0
     for row in range(world.y0, world.y1):
         for column in range(world.x0 >> 6, ((world.x1 - 1) >> 6) + 1):
             word = row * ROW_WORDS + column
-            visible = sky = -1 if account.sees_all else 0
-            for level in range(LEVELS):
-                sky |= world.watched_bits[level, word]
-                visible |= world.watched_bits[level, word] & world.level_bits[level, word]
-                world.watched_bits[level, word] = 0
-            world.sky_bits[player, word] = sky
-            world.detected_bits[player, word] = world.watched_bits[DETECTION, word]
-            world.watched_bits[DETECTION, word] = 0
+            visible, world.watched_bits[0, word] = world.watched_bits[0, word], 0
+            if account.sees_all:
+                visible = world.sky_bits[player, word] = -1
             creep = (world.known_creep_bits[player, word] & ~visible) | (world.creep_bits[word] & visible)
             account.creep_version += creep != world.known_creep_bits[player, word]
             world.known_creep_bits[player, word] = creep
