@@ -1,7 +1,8 @@
 """What a turn costs the simulator, beside what python-sc2 then spends parsing it.
 
 A turn is an 8-loop step, an observation and game_info, from request bytes to response bytes. Both players have 200
-supply. Run: python -m benchmarks.simulator_api [MAP]
+supply. There is no computer player and no bot: `simulator_games` has the cost of whole games.
+Run: python -m benchmarks.simulator_api [MAP]
 """
 
 import asyncio
