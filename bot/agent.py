@@ -10,6 +10,7 @@ from ..layers.commands import Command
 from ..layers.faults import Faults
 from ..layers.goals import Goal, Mission
 from ..layers.parts import Parts
+from ..layers.roles import Roles
 from ..layers.stack import Stack
 from ..layers.strategic.controller import Advice
 from ..layers.view import View
@@ -70,7 +71,10 @@ class Agent:
         """While nothing does, a step lasts at least this long."""
         self.report = Report()
         self.faults = Faults()
+        self.roles = Roles()
         self.view: View | None = None
+        self.bot: Any = None
+        """The `CarlBot` that it plays for, if any."""
         if library_name is None:
             library_name = "" if parts == OUR_PARTS else script_name(Agent.__name__)
         self._library = library_name, library_file
@@ -92,11 +96,12 @@ class Agent:
         if self._perception is not None:
             raise RuntimeError("an Agent plays one game; make another for the next")
         first = observation.observation
-        self._perception = perception = Perception(game_info, data, first)
+        self._perception = perception = Perception(game_info, data, first, self.parts, self.roles)
         if self.advisor is not None:
             with self.faults.survive("advisor"):
                 self.advisor.start(game_info, first.player_common.player_id)
         self.view = perception.see(first, set())
+        self.view.bot = self.bot
         self.cases.belong_to(*self._library)
         given = (self.cases, self.advisor, self.seed, self.faults, self._note_decision)
         self._stack = Stack(self.parts, self.view, perception.stated_enemy_race, *given, perception.is_random)
@@ -140,6 +145,7 @@ class Agent:
                 except Exception:
                     self.faults.note("advisor")
         self.view = self._perception.see(observation.observation, dead)
+        self.view.bot = self.bot
         return self.view
 
     def note_results(self, results: Iterable[Any]) -> None:

@@ -4,16 +4,19 @@ import inspect
 from collections.abc import Callable
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
+import sc2.unit
 from sc2.data import Race, Result
 
 from ..layers.faults import Faults
 from ..layers.parts import Parts
+from ..layers.roles import Tagged, tag_of
 from ..layers.view import View
 from ..learning.cases.store import CaseStore
 from .agent import OUR_PARTS, Agent, Listener, LiveAdvice
 from .naming import class_name, defining_module, file_of, script_name
 from .python_sc2 import LazyBotAI
 from .report import Report
+from .user_orders import UserOrders
 
 T = TypeVar("T")
 
@@ -43,6 +46,8 @@ class CarlBot(LazyBotAI):
     """Whose cases and openings these are. By default, the class's and its file's. A subclass does not inherit it."""
     agent = _OfAgent(lambda agent: agent)
     """The `Agent` that plays the game. `on_start` makes it."""
+    roles = _OfAgent(lambda agent: agent.roles)
+    """Who commands each unit. `roles.take(unit)` keeps one for your own code."""
     _defined_in: ClassVar[dict[str, Any]] = {}
 
     def __init_subclass__(cls, **options: Any) -> None:
@@ -68,7 +73,7 @@ class CarlBot(LazyBotAI):
         self.report = Report()
         self.faults = Faults()
         self._carl: Agent | None = None
-        self._given_step = 0
+        self._given_step = self._orders_noted = 0
 
     @classmethod
     def made_with(cls, **given: Any) -> Self:
@@ -109,6 +114,7 @@ class CarlBot(LazyBotAI):
             library_file=file_of(self._defined_in),
         )
         self.report, self.faults, self._given_step = agent.report, agent.faults, 0
+        agent.bot, self._user_orders = self, UserOrders()
         agent.start(*self.game_messages(), self.state.response_observation)
         self._carl = agent
 
@@ -118,14 +124,27 @@ class CarlBot(LazyBotAI):
         agent.on_decision, agent.on_goal, agent.calm_step_loops = self.on_decision, self.on_goal, self.calm_step_loops
         if self.client.game_step != self._given_step:
             agent.game_step = self.client.game_step
+        self.before_orders_are_sent()
         # After a late step in real time, python-sc2 observes twice.
-        if actions := agent.step(self.state.response_observation, self.state.previous_observation):
+        actions = agent.step(self.state.response_observation, self.state.previous_observation)
+        self._orders_noted = len(self.actions)  # A behaviour that orders a unit about is asked again in the next step.
+        if actions:
             agent.note_results(await self.send_actions(actions))
         self.client.game_step = self._given_step = agent.step_loops
         if view := agent.view:
+            self._user_orders.release_finished(view)
             self.count_created(view.own)
             if self.enemy_race == Race.Random and view.memory.enemy_race:
                 self.enemy_race = Race(view.memory.enemy_race.value)
+
+    def before_orders_are_sent(self) -> None:
+        if self._carl and (view := self._carl.view):
+            self._user_orders.note(self.actions[self._orders_noted :], view, self.state.game_loop)
+        self._orders_noted = 0
+
+    def sc2_unit(self, unit: Tagged | int) -> sc2.unit.Unit:
+        """python-sc2's `Unit` for one of CARL's, or for a tag. It raises KeyError if that is not in sight."""
+        return self.all_units.by_tag(tag_of(unit))
 
     async def on_end(self, game_result: Result) -> None:
         self.finish(game_result)

@@ -8,7 +8,9 @@ from ..gamedata.clock import LOOPS_PER_SECOND
 from ..gamedata.units import UNITS, Race
 from ..layers.geometry import within
 from ..layers.kinds import UNKNOWN
+from ..layers.parts import Parts
 from ..layers.races import race_data
+from ..layers.roles import Roles
 from ..layers.unit import Unit
 from ..layers.view import Memory, View
 from .catalogue import Catalogue
@@ -27,7 +29,12 @@ HALF_SUPPLY = tuple(name for name, unit in UNITS.items() if unit.supply == 0.5)
 
 class Perception:
     def __init__(
-        self, game_info: sc2api_pb2.ResponseGameInfo, data: sc2api_pb2.ResponseData, first: sc2api_pb2.Observation
+        self,
+        game_info: sc2api_pb2.ResponseGameInfo,
+        data: sc2api_pb2.ResponseData,
+        first: sc2api_pb2.Observation,
+        parts: Parts,
+        roles: Roles,
     ) -> None:
         catalogue = Catalogue([unit for unit in data.units if unit.available], data.upgrades)
         units = [Unit(proto, catalogue.kinds.get(proto.unit_type, UNKNOWN), 0) for proto in first.raw_data.units]
@@ -39,12 +46,13 @@ class Perception:
         """Whether our race was dealt."""
         self.stated_enemy_race = _race_of(them) if len(players) == 2 else None
         """None against Random."""
-        race = race_data(_race_of(us) or own[0].kind.type.race)
+        race = _race_of(us) or own[0].kind.type.race
         self._starts = [base for base in self.terrain.bases if base in self.terrain.to_enemy_starts]
         self.memory = Memory(np.full(self.terrain.walkable.shape, -1, dtype=np.int32), self._starts[0])
         self.memory.enemy_cheats = any(player.difficulty >= sc2api_pb2.CheatMoney for player in players.values())
         self.memory.enemy_race = self.stated_enemy_race
-        self._race = race
+        self._race = next((one for one in parts.races if one.race == race), None) or race_data(race)
+        self._roles, self._odds = roles, parts.fight_estimate
         self._catalogue = catalogue
         self._base_of = {place: base for base in self.terrain.bases for place in base.minerals + base.geysers}
         self._last: View | None = None
@@ -81,6 +89,7 @@ class Perception:
             terrain=self.terrain,
             race=self._race,
             prices=self._catalogue.prices,
+            kinds=self._catalogue.kinds,
             memory=self.memory,
             minerals=common.minerals,
             vespene=common.vespene,
@@ -92,7 +101,10 @@ class Perception:
             own_by_name=own_by_name,
             enemies=enemies,
             dead=dead,
+            roles=self._roles,
+            odds=self._odds,
         )
+        self._roles.update(own, dead)
         self._count_deaths(dead)
         self._remember(enemies)
         if loop >= self._surveyed_loop + SURVEY_LOOPS or len(neutral) != self._neutral_count:

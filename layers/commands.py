@@ -7,6 +7,9 @@ from .unit import Unit
 
 Target = Unit | Point | None
 
+SETTLE_LOOPS = 12
+"""Long enough for a command to show in the observations."""
+
 
 class Command(NamedTuple):
     unit: Unit

@@ -5,7 +5,7 @@ The constants are fitted to staged fights in the simulator. `python -m benchmark
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 from .kinds import KINDS, Kind
 from .matchups import DPS, FEARED_RANGE, IS_FLYING, RADIUS, RANGE, SPEED, SPLASHES, VOLLEY, by_kind
 from .unit import Unit
+
+FightEstimate = Callable[[Sequence[Unit], Sequence[Unit]], float]
 
 PER_RANGE = 0.12
 """Each cell of range adds this share to a weapon's worth, for the shots that it gets in first."""

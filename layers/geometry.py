@@ -57,8 +57,13 @@ def clusters(things: list[P], gap: float) -> list[list[P]]:
     """Groups that are more than `gap` apart."""
     if len(things) < 2:
         return [things] if things else []
+    return linked_groups(things, distances(things, things) <= gap)
+
+
+def linked_groups(things: list[P], is_linked: Mask) -> list[list[P]]:
+    """The groups that the links between pairs of things hold together."""
     # Each takes the lowest label among its neighbours, and that label's label, until nothing changes.
-    is_linked, labels = distances(things, things) <= gap, np.arange(len(things))
+    labels = np.arange(len(things))
     while ((lowest := np.where(is_linked, labels, len(things)).min(axis=1)) != labels).any():
         labels = lowest[lowest]
     groups: dict[int, list[P]] = {}

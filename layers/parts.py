@@ -7,8 +7,10 @@ from typing import Protocol
 from ..common.errors import InputError
 from ..common.names import choose
 from ..learning.cases.learner import Parameters
+from .fight import FightEstimate, odds
 from .goals import Goal, Mission
 from .kinds import KINDS
+from .races import RaceData
 from .reactive import planner as reactive_planner
 from .reactive.abilities import BEHAVIOURS
 from .reactive.micro import Behaviour
@@ -53,11 +55,16 @@ class Parts:
     behaviours: Mapping[str, tuple[Behaviour, ...]] = field(default_factory=BEHAVIOURS.copy)
     """By unit type. They are tried before the usual ones."""
     routines: Callable[[View], list[Routine]] = reactive_planner.routines
+    races: Sequence[RaceData] = ()
+    """Results of `read_race`, each in place of the shipped file for its race."""
+    fight_estimate: FightEstimate = odds
 
     def __post_init__(self) -> None:
         """Refuse what would otherwise be ignored without a word, or fail at every step."""
         if not all(isinstance(opening, Opening) for opening in self.openings):
             raise InputError("`openings` needs a list of what `read_opening(path)` returns")
+        if not isinstance(self.races, Sequence) or not all(isinstance(race, RaceData) for race in self.races):
+            raise InputError("`races` needs a list of what `read_race(path, race)` returns")
         named = {(opening.race, opening.name): opening for opening in self.openings}
         if twin := next((one for one in self.openings if named[one.race, one.name] != one), None):
             raise InputError(f"two openings are named {twin.name}, and results are kept by name; rename one's file")

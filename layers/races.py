@@ -7,8 +7,8 @@ from typing import Any, get_origin
 
 from ..common.errors import InputError
 from ..gamedata.units import Race
-from .settings import DATA, by_key, reading, settings_in
 from .steps import Step, by_product, parse_mix, parse_steps, product
+from .toml_files import DATA, by_key, reading, settings_in
 
 RACE_NAMES = ("terran", "protoss", "zerg")
 ROLES = ("swarm", "infantry", "armour", "artillery", "light_air", "heavy_air")

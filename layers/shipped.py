@@ -8,7 +8,7 @@ from ..learning.cases.history import as_start
 from ..learning.cases.inheritance import inherited
 from ..learning.cases.task import Task
 from ..learning.cases.values import Library
-from .settings import DATA
+from .toml_files import DATA
 
 
 @cache

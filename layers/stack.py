@@ -19,6 +19,7 @@ from .strategic.openings import openings_for
 from .strategic.planner import Strategy
 from .tactical.controller import TacticalController
 from .tactical.learner import OUR_FEATURES, OUR_TACTICS
+from .tactical.parts import TacticalParts
 from .view import View
 
 TACTICS_LOOPS = 16
@@ -54,8 +55,14 @@ class Stack:
 
         self._strategic = StrategicController(advice, faults)
         self._strategy, self._stand_in = parts.strategy(self.opening), Strategy(self.opening)
-        self._tactical = parts.commander or TacticalController(parts, self._library(parts), seed, faults, on_decision)
-        self._reactive = ReactiveController(parts, first, faults)
+        self._tactical = parts.commander or TacticalController(
+            TacticalParts(parts.tactics, parts.prior, parts.features, parts.score, parts.parameters),
+            self._library(parts),
+            seed,
+            faults,
+            on_decision,
+        )
+        self._reactive = ReactiveController(parts.routines(first), parts.behaviours, faults)
         self.lessons = self._reactive.lessons
         self.goal = Goal(self.opening.name, Stance.GROW, (), {}, first.terrain.home.pos)
         self.missions: list[Mission] = []

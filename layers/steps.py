@@ -13,7 +13,7 @@ from ..gamedata.supply import MOST_SUPPLY
 from ..gamedata.units import UNITS, Race
 from ..gamedata.upgrades import UPGRADES
 from .prices import PURCHASES
-from .settings import reading
+from .toml_files import reading
 
 LINE = re.compile(r"\s*(\d+)\s+(.+?)(?:\s+(\d+))?(?:\s+at\s+(front|bases|forward))?\s*", re.IGNORECASE)
 PLACED_FREELY = {

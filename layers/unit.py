@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from s2clientprotocol import raw_pb2
 
 from .geometry import Point
-from .kinds import Kind
+from .kinds import UNKNOWN, Kind
 
 
 class Unit:
@@ -88,6 +88,12 @@ class Unit:
 
     def has_buff(self, *buffs: int) -> bool:
         return any(buff in buffs for buff in self.proto.buff_ids)
+
+    def passenger(self, inside: raw_pb2.PassengerUnit, kinds: dict[int, Kind]) -> "Unit":
+        """One of the units that it carries."""
+        stated = {field.name: figure for field, figure in inside.ListFields()}
+        proto = raw_pb2.Unit(pos=self.proto.pos, alliance=self.proto.alliance, build_progress=1, **stated)
+        return Unit(proto, kinds.get(inside.unit_type, UNKNOWN), self.seen_loop)
 
     def range_against(self, other: "Unit") -> float:
         """Negative when it cannot hit the other."""

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,9 +14,12 @@ from ..gamedata.clock import LOOPS_PER_SECOND
 from ..gamedata.production import Method
 from ..gamedata.units import Race
 from ..gamedata.upgrades import UPGRADE_EFFECTS, Stat
+from .fight import FightEstimate
 from .geometry import Mask, Point, cell, clusters, near_any, within
+from .kinds import Kind
 from .prices import PURCHASES_BY_ABILITY_ID, Prices
 from .races import RaceData
+from .roles import Roles
 from .terrain import Base, Terrain
 from .unit import Unit
 
@@ -62,6 +66,8 @@ class View:
     terrain: Terrain
     race: RaceData
     prices: Prices
+    kinds: dict[int, Kind]
+    """By the running game's ids."""
     memory: Memory
     minerals: int
     vespene: int
@@ -75,6 +81,11 @@ class View:
     enemies: list[Unit]
     """Those in sight, and structures in the fog."""
     dead: set[int]
+    roles: Roles
+    odds: FightEstimate
+    """`odds(ours, theirs)` is our share of the fighting strength."""
+    bot: Any = None
+    """The `CarlBot`, if the game is played through python-sc2."""
 
     @property
     def seconds(self) -> float:
@@ -223,6 +234,19 @@ class View:
     def is_attacked(self) -> bool:
         """Whether an intruder can do harm, unlike an overlord, a scouting worker or a stolen geyser."""
         return not set(self.intruders).isdisjoint(self.dangers)
+
+    @cached_property
+    def is_hunting(self) -> bool:
+        """Whether we know of nothing that walkers can destroy, though the game goes on."""
+        can_reach = self.terrain.can_reach
+        return not any(can_reach(base.pos) for base in self.enemy_bases) and all(
+            structure.kind.is_flying or not can_reach(structure.pos) for structure in self.enemy_structures
+        )
+
+    def passengers(self, transports: list[Unit]) -> list[Unit]:
+        """Each at the place of its transport."""
+        loaded = (unit for unit in transports if unit.kind.type.cargo_space)
+        return [unit.passenger(one, self.kinds) for unit in loaded for one in unit.proto.passengers]
 
     def has_seen(self, point: Point) -> bool:
         return self.memory.seen_loops[cell(point)] >= 0

@@ -4,10 +4,10 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 
+from ..army import anchor
 from ..faults import Faults, name_of
 from ..geometry import Point
 from ..goals import Mission, Mode
-from ..tactical.squads import anchor
 from ..unit import supply
 from ..view import View
 from .claims import Claims
@@ -35,9 +35,11 @@ class Combat:
         self._formations = Formations()
         self._claims = Claims()
         self._posts: dict[int, Point] = {}
+        self._keepers: dict[int, tuple[Behaviour, Mission]] = {}
+        """For each unit that a behaviour has taken, that behaviour and the mission that the unit was on."""
 
     def __call__(self, scene: Scene, missions: list[Mission]) -> None:
-        view = scene.view
+        view, taken = scene.view, scene.roles.taken
         marches = view.loop >= self._marched_loop + MARCH_LOOPS
         enemies = enemies_near(view)
         if marches:
@@ -46,6 +48,8 @@ class Combat:
             return
         dangerous = hazards(view)
         parties = [party for mission in missions if (party := self._party(scene, mission, dangerous))]
+        keepers = self._keepers = {tag: kept for tag, kept in self._keepers.items() if tag in taken}
+        parties += [party for _, last in keepers.values() if (party := self._party(scene, last, dangerous, True))]
         fighters = [fighter for party in parties for fighter in party.fighters]
         if field := find_contacts(view, fighters, enemies):
             choose_targets(field, fighters, view.step_loops)
@@ -55,21 +59,32 @@ class Combat:
             party.posts = self._posts
         first = (dodge,) if dangerous else ()
         for fighter in fighters:
-            if marches or fighter.field:
-                for behaviour in (*first, *self._behaviours.get(fighter.unit.kind.name, ()), *USUAL):
-                    try:
-                        if behaviour(fighter, scene):
-                            break
-                    except Exception:
-                        self._faults.note(name_of(behaviour))
+            if not (marches or fighter.field):
+                continue
+            tag = fighter.unit.tag
+            if tag in keepers:
+                behaviours = keepers[tag][:1]
+            else:
+                behaviours = () if tag in taken else (*first, *self._behaviours.get(fighter.unit.kind.name, ()), *USUAL)
+            for behaviour in behaviours:
+                try:
+                    has_acted = behaviour(fighter, scene)
+                except Exception:
+                    has_acted = False
+                    self._faults.note(name_of(behaviour))
+                if tag in taken:
+                    keepers.setdefault(tag, (behaviour, replace(fighter.mission, tags=(tag,))))
+                if has_acted or tag in taken:
+                    break
 
-    def _party(self, scene: Scene, mission: Mission, dangerous: list[Hazard]) -> Party | None:
-        view, jobs, busy_until = scene.view, scene.roster.jobs, scene.roster.busy_until
-        units = [view.own[tag] for tag in mission.tags if tag in view.own and tag not in jobs]
+    def _party(self, scene: Scene, mission: Mission, dangerous: list[Hazard], is_taken: bool = False) -> Party | None:
+        view, busy_until = scene.view, scene.busy_until
+        busy = () if is_taken else view.roles.busy
+        units = [view.own[tag] for tag in mission.tags if tag in view.own and tag not in busy]
         units = [unit for unit in units if unit.kind.is_army and view.loop >= busy_until.get(unit.tag, 0)]
         if not units:
             return None
-        party = Party(units, anchor(units), self._claims, dangerous)
+        party = Party(view, units, anchor(units), self._claims, dangerous)
         leash = 4 + 0.6 * math.sqrt(supply(units))
         if mission.mode in (Mode.SCOUT, Mode.FLEE):
             mission = replace(mission, target=self._safe_waypoint(view, party, mission))

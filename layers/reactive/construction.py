@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from ...gamedata.clock import LOOPS_PER_SECOND
 from ...gamedata.production import Recipe
 from ...gamedata.units import Race
+from ..commands import SETTLE_LOOPS
 from ..geometry import Point, within
 from ..kinds import KINDS, Kind
+from ..roles import Role
 from ..unit import Unit
 from ..view import View
 from .bank import Bank
-from .scene import SETTLE_LOOPS, Scene
+from .scene import Scene
 
-JOB = "build"
 DETOUR = 1.25
 """A walk over the straight line."""
 
@@ -46,7 +47,7 @@ class Construction:
         """The SCV at work on each unfinished structure."""
 
     def start(self, scene: Scene, recipe: Recipe, site: Point, builder: Unit) -> Job:
-        scene.roster.jobs[builder.tag] = JOB
+        scene.roles.assign(builder.tag, Role.BUILDER)
         walk = walk_loops(scene.view, builder, site)
         self.jobs.append(Job(recipe, site, builder.tag, scene.view.loop + 1.5 * walk + PATIENCE_LOOPS))
         return self.jobs[-1]
@@ -77,8 +78,7 @@ class Construction:
         if scene.view.race.race == Race.TERRAN:
             self._finish_structures(scene)
         employed = {job.builder for job in self.jobs} | set(self._finishers.values())
-        for tag in [tag for tag, job in scene.roster.jobs.items() if job == JOB and tag not in employed]:
-            scene.roster.release(tag)
+        scene.roles.reassign(Role.BUILDER, (tag for tag in scene.roles.tags(Role.BUILDER) if tag in employed))
 
     def _goes_on(self, scene: Scene, job: Job) -> bool:
         view, builder = scene.view, scene.view.own.get(job.builder)
@@ -86,9 +86,9 @@ class Construction:
             if view.race.race == Race.TERRAN:
                 self._finishers[begun[0].tag] = job.builder
             return False
-        if builder is None:
-            # The roster drops the dead. Any other that is missing stepped into a gas building as it was hired.
-            if job.builder not in scene.roster.jobs:
+        if builder is None or not scene.roles.has(job.builder, Role.BUILDER):
+            # The dead have no role. Any other that is missing stepped into a gas building as it was hired.
+            if scene.roles.of(job.builder) is None and builder is None:
                 scene.lessons.note_bad_site(job.site, view.loop)
             return False
         is_settled = job.ordered_loop is not None and view.loop > job.ordered_loop + SETTLE_LOOPS
@@ -103,12 +103,14 @@ class Construction:
 
     def _finish_structures(self, scene: Scene) -> None:
         view, finishers = scene.view, {}
-        for structure in view.structures:
+        for structure in scene.untaken(view.structures):
             if structure.is_ready or "addon" in structure.kind.type.traits:
                 continue
             builder = view.own.get(self._finishers.get(structure.tag, 0))
+            if builder and not scene.roles.has(builder.tag, Role.BUILDER):
+                builder = None
             if builder is None and not within(view.dangers, structure.pos, 7):
-                builder = scene.roster.hire(view, JOB, structure.pos)
+                builder = scene.hire(Role.BUILDER, structure.pos)
             if builder is None:
                 continue
             if self._finishers.get(structure.tag) != builder.tag or not builder.orders:

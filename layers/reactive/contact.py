@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...gamedata.buffs import BUFFS
-from ..fight import odds
 from ..geometry import Point, Points, near_any, positions
 from ..goals import Mission
 from ..kinds import KINDS
@@ -119,6 +118,7 @@ class Field:
 class Party:
     """The units that share a mission."""
 
+    view: View
     units: list[Unit]
     anchor: Point
     """Where the most central of them stands."""
@@ -135,7 +135,7 @@ class Party:
     @cached_property
     def odds(self) -> float:
         battle = self.engaged[0].field if self.engaged else None
-        return odds(battle.ours, battle.theirs) if battle else 1.0
+        return self.view.odds(battle.ours, battle.theirs) if battle else 1.0
 
     @cached_property
     def is_fighting(self) -> bool:

@@ -1,28 +1,33 @@
 """Runs the reactive layer at each step, and collects its commands."""
 
+from collections.abc import Mapping
+
 from ..commands import Commands
 from ..faults import Faults, name_of
 from ..geometry import near_any
 from ..goals import Goal, Mission
-from ..parts import Parts
 from ..view import View
 from .combat import Combat
 from .learner import Lessons
+from .micro import Behaviour
 from .mining import MOST_SPEED_MINERS
-from .scene import Roster, Scene
+from .planner import Routine
+from .scene import Scene
 
 TOWER_RADIUS = 16
 
 
 class ReactiveController:
-    def __init__(self, parts: Parts, first: View, faults: Faults) -> None:
+    def __init__(
+        self, routines: list[Routine], behaviours: Mapping[str, tuple[Behaviour, ...]], faults: Faults
+    ) -> None:
         self.lessons = Lessons()
-        self._roster = Roster()
         self._cast_loops: dict[tuple[int, str], int] = {}
+        self._busy_until: dict[int, int] = {}
         self._faults = faults
-        self._routines = parts.routines(first)
+        self._routines = routines
         self._due_loops = [0] * len(self._routines)
-        self._combat = Combat(parts.behaviours, faults)
+        self._combat = Combat(behaviours, faults)
 
     def is_calm(self, view: View) -> bool:
         """Whether speed mining is over, no armed enemy is in sight, and no tower is near the army."""
@@ -33,9 +38,7 @@ class ReactiveController:
         )
 
     def act(self, view: View, goal: Goal, missions: list[Mission]) -> Commands:
-        scene = Scene(view, goal, Commands(), self._roster, self.lessons, self._cast_loops, self._faults)
-        for tag in view.dead:
-            self._roster.release(tag)
+        scene = Scene(view, goal, Commands(), self.lessons, self._cast_loops, self._busy_until, self._faults)
         for index, routine in enumerate(self._routines):
             if view.loop >= self._due_loops[index]:
                 self._due_loops[index] = view.loop + routine.every_loops

@@ -24,17 +24,17 @@ class Lifting:
 
     def __call__(self, scene: Scene) -> None:
         view, sites = scene.view, Sites(scene, self._layout, [])
-        flying = view.named("CommandCenterFlying", "OrbitalCommandFlying")
+        flying = scene.named("CommandCenterFlying", "OrbitalCommandFlying")
         for base, townhall in view.bases.items():
             del self._landings[base.pos]
-            if not townhall.is_ready or "LIFT" not in townhall.kind.abilities:
+            if not townhall.is_ready or "LIFT" not in townhall.kind.abilities or townhall.tag in scene.roles.taken:
                 continue
             attackers = within(view.dangers, townhall.pos, DANGER_RADIUS)
             can_follow = sum(unit.kind.air_range >= 0 for unit in attackers) > len(attackers) / 3
             is_doomed = bool(attackers) and townhall.life_share < LIFT_BELOW and not can_follow
             is_spent = not view.memory.mineral_fields[base] and not within(view.gas_buildings, base.pos, 11)
             if is_doomed or (is_spent and not flying and sites.find(townhall.kind)):
-                scene.roster.busy_until[townhall.tag] = view.loop + HOLD_LOOPS
+                scene.busy_until[townhall.tag] = view.loop + HOLD_LOOPS
                 is_training = townhall.orders and "CANCEL_LAST" in townhall.kind.abilities
                 scene.cast(townhall, "CANCEL_LAST" if is_training else "LIFT")
                 flying = [*flying, townhall]

@@ -4,12 +4,13 @@ import math
 from collections import Counter
 
 from ...gamedata.production import Method, Recipe
+from ..commands import SETTLE_LOOPS
 from ..geometry import Point, cell, within
 from ..goals import Stance
 from ..prices import PURCHASES_BY_ABILITY_ID
 from ..unit import Unit
 from .placement import Sites
-from .scene import SETTLE_LOOPS, Scene
+from .scene import Scene
 
 QUEUE_AHEAD_LOOPS = 16
 """The next unit is queued this long before the last is done, so that no structure waits for our next step."""
@@ -41,7 +42,7 @@ class Makers:
         options = [
             (wait, not self._has_addon(maker, "reactor"), abs(maker.pos - home), recipe, maker)
             for recipe in recipes
-            for maker in self._view.named(*recipe.makers)
+            for maker in self._scene.named(*recipe.makers)
             if (wait := self._wait_loops(maker, recipe)) < math.inf
         ]
         if not options:
@@ -66,7 +67,7 @@ class Makers:
         self._given[maker.tag] += 1
         if recipe.method != Method.TRAIN:
             self.hold(maker)
-            scene.roster.busy_until[maker.tag] = self._view.loop + SETTLE_LOOPS
+            scene.busy_until[maker.tag] = self._view.loop + SETTLE_LOOPS
         return True
 
     def _wait_loops(self, maker: Unit, recipe: Recipe) -> float:
@@ -78,7 +79,7 @@ class Makers:
             return math.inf if is_fighting else 0
         if (
             maker.kind.is_flying
-            or view.loop < self._scene.roster.busy_until.get(maker.tag, 0)
+            or view.loop < self._scene.busy_until.get(maker.tag, 0)
             or not maker.is_working
             or (recipe.needs_techlab and not self._has_addon(maker, "techlab"))
         ):

@@ -6,7 +6,6 @@ from ...gamedata.buffs import BUFFS
 from ..fight import CAN_KITE
 from ..geometry import Point, cell, nearest, towards, within
 from ..goals import Mode
-from ..tactical.hunt import is_hunting
 from ..unit import Unit
 from .contact import Fighter
 from .footwork import escape, reloading_step, step
@@ -136,7 +135,7 @@ def escort(fighter: Fighter, scene: Scene) -> bool:
     unit, view, mode = fighter.unit, scene.view, fighter.mission.mode
     if unit.kind.ground_range >= 0 or not unit.kind.speed or mode not in (Mode.FIGHT, Mode.HOLD):
         return False
-    if unit.kind.is_armed and mode == Mode.FIGHT and not fighter.field and is_hunting(view):
+    if unit.kind.is_armed and mode == Mode.FIGHT and not fighter.field and view.is_hunting:
         scene.commands.attack(unit, fighter.mission.target)
         return True
     if unit.kind.type.detection and (cloaked := [foe for foe in within(view.dangers, unit.pos, 25) if foe.is_cloaked]):

@@ -1,13 +1,11 @@
 """Worker defence: against worker rushes, towers, attacks on builders, and raiders that no army stops."""
 
-from ..fight import odds
 from ..geometry import Point, cell, near_any, nearest, within
+from ..roles import Role
 from ..unit import Unit
 from ..view import View
-from . import construction
 from .scene import Scene
 
-JOB = "militia"
 RAID_RADIUS = 10
 MOB_RADIUS = 22
 """Workers are as fast as a mob of their kind, so they meet it anywhere in the base."""
@@ -26,8 +24,8 @@ FIT_LIFE = 11
 
 
 def militia(scene: Scene) -> None:
-    view, roster = scene.view, scene.roster
-    roster.dismiss(view, JOB)
+    view, roles = scene.view, scene.roles
+    roles.dismiss(Role.WORKER_DEFENCE)
     if not view.enemies:
         return
     for townhall in view.townhalls:
@@ -37,20 +35,20 @@ def militia(scene: Scene) -> None:
         raiders += [unit for unit in mob if view.terrain.height[cell(unit.pos)] == level]
         raiders = [unit for unit in raiders if unit.is_visible and unit.kind.speed and not unit.kind.is_flying]
         for worker in _against_raiders(scene, townhall.pos, raiders) if raiders else []:
-            roster.jobs[worker.tag] = JOB
+            roles.assign(worker.tag, Role.WORKER_DEFENCE)
             _strike(scene, worker, raiders)
     targets = _tower_targets(view) if view.seconds < TOWER_SECONDS else []
     for target, count in targets + [(biter, 1) for biter in _biters(scene)]:
         for worker in _fit(scene, target.pos, HELP_RADIUS)[:count]:
-            if len(roster.staff(view, JOB)) < 0.7 * view.worker_count:
-                roster.jobs[worker.tag] = JOB
+            if len(roles.units(Role.WORKER_DEFENCE)) < 0.7 * view.worker_count:
+                roles.assign(worker.tag, Role.WORKER_DEFENCE)
                 scene.commands.attack(worker, target)
 
 
 def _fit(scene: Scene, point: Point, radius: float) -> list[Unit]:
     """The miners near the point that can take a hit, nearest first."""
     near = within(scene.view.workers, point, radius)
-    fit = [worker for worker in near if worker.tag not in scene.roster.jobs and worker.life >= FIT_LIFE]
+    fit = [worker for worker in near if worker.tag not in scene.roles.busy and worker.life >= FIT_LIFE]
     return sorted(fit, key=lambda worker: abs(worker.pos - point) - worker.life / 10)
 
 
@@ -58,7 +56,7 @@ def _against_raiders(scene: Scene, townhall: Point, raiders: list[Unit]) -> list
     view = scene.view
     workers = _fit(scene, nearest(raiders, townhall).pos, MOB_RADIUS + 8 if view.worker_mob else 16)
     soldiers = within(view.army + view.defenders, townhall, RAID_RADIUS + 4)
-    if not workers or odds(soldiers, raiders) > 0.55:
+    if not workers or view.odds(soldiers, raiders) > 0.55:
         return []
     if all(raider.kind.is_worker for raider in raiders):
         if len(raiders) > 2:
@@ -70,9 +68,9 @@ def _against_raiders(scene: Scene, townhall: Point, raiders: list[Unit]) -> list
     if min(abs(worker.pos - raider.pos) for worker in workers for raider in raiders) > 6:
         return []
     for count in range(2, len(workers), 2):
-        if odds(soldiers + workers[:count], raiders) > 0.6:
+        if view.odds(soldiers + workers[:count], raiders) > 0.6:
             return workers[:count]
-    return workers if len(view.bases) == 1 or odds(soldiers + workers, raiders) > 0.4 else []
+    return workers if len(view.bases) == 1 or view.odds(soldiers + workers, raiders) > 0.4 else []
 
 
 def _strike(scene: Scene, worker: Unit, raiders: list[Unit]) -> None:
@@ -88,7 +86,7 @@ def _biters(scene: Scene) -> list[Unit]:
     workers = [unit for unit in view.intruders if unit.kind.is_worker and unit.is_visible and not view.worker_mob]
     workers = [unit for unit in workers if not within(view.townhalls, unit.pos, RAID_RADIUS)]
     workers = [unit for unit in workers if not within(view.army + view.dangers, unit.pos, RAID_RADIUS)]
-    bitten = [builder for builder in scene.roster.staff(view, construction.JOB) if builder.life_share < 1]
+    bitten = [builder for builder in scene.roles.units(Role.BUILDER) if builder.life_share < 1]
     return near_any(workers, bitten, BITE_RADIUS)
 
 

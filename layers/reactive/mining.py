@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from ..fight import odds
 from ..geometry import Point, nearest, towards, within
+from ..roles import Role
 from ..terrain import Base
 from ..unit import Unit, value
 from ..view import View
@@ -51,18 +51,17 @@ class Mining:
         self._gas_is_wanted = True
 
     def __call__(self, scene: Scene) -> None:
-        view, jobs = scene.view, scene.roster.jobs
-        miners = [worker for worker in view.workers if worker.tag not in jobs]
+        view = scene.view
         hurries = self._speed.is_on and view.step_loops <= 4 and view.worker_count <= MOST_SPEED_MINERS
         is_due = view.loop >= self._balanced_loop + BALANCE_LOOPS or self._has_lost_a_workplace(view)
         if is_due:
             self._balanced_loop = view.loop
             self._workplaces = self._find_workplaces(view)
-            self._balance(scene, miners)
+            self._balance(scene, scene.free(view.workers))
         elif not hurries and view.loop < self._worked_loop + WORK_LOOPS:
             return
         self._worked_loop = view.loop
-        for worker in miners:
+        for worker in scene.free(view.workers):
             if post := self._posts.get(worker.tag):
                 self._work(scene, worker, self._workplaces[post], hurries)
 
@@ -127,7 +126,7 @@ class Mining:
         posts = self._posts = {
             tag: post
             for tag, post in self._posts.items()
-            if post in places and tag not in scene.roster.jobs and view.loop - self._seen_loops[tag] < MISSING_LOOPS
+            if post in places and tag not in scene.roles.busy and view.loop - self._seen_loops[tag] < MISSING_LOOPS
         }
         fields = [place for place in places.values() if not place.is_gas]
         most_on_gas = max(0, view.worker_count - 8) // 2 * (self._gas_is_wanted or not fields)
@@ -146,7 +145,7 @@ class Mining:
                 post = posts[worker.tag] = min(fields, key=lambda place: _cost(worker, place, loads)).resource.pos
                 loads[post] += 1
                 room = max(0, room - 1)
-        scene.roster.on_gas = {tag for tag, post in posts.items() if places[post].is_gas}
+        scene.roles.reassign(Role.GAS, (tag for tag, post in posts.items() if places[post].is_gas))
 
     def _staff_gas(self, place: Workplace, wanted: int, miners: list[Unit]) -> None:
         posts, here = self._posts, place.resource.pos
@@ -193,4 +192,4 @@ def _is_overrun(view: View, base: Base) -> bool:
     if value(raiders) < SMALLEST_RAID:
         return False
     defenders = view.army + view.defenders + (view.workers if value(raiders) < 3 * SMALLEST_RAID else [])
-    return odds(within(defenders, base.pos, 14), raiders) < 0.4
+    return view.odds(within(defenders, base.pos, 14), raiders) < 0.4

@@ -160,7 +160,7 @@ class Round:
             if near is not None and ("needs_power" not in kind.type.traits or self._sites.is_powered(near)):
                 self._crowded.add((recipe.product, near))
             return False
-        builder = self._scene.roster.free_worker(view, site)
+        builder = self._scene.free_worker(site)
         if builder is None:
             return False
         if ready_loops > walk_loops(view, builder, site) * 0.8:

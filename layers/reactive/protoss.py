@@ -11,7 +11,7 @@ CHRONO_ORDER_ALL_IN = ("CyberneticsCore", "TwilightCouncil", "RoboticsFacility",
 
 def chrono_boost(scene: Scene) -> None:
     view = scene.view
-    nexus = next((unit for unit in view.named("Nexus") if unit.energy >= 50 and unit.is_ready), None)
+    nexus = next((unit for unit in scene.named("Nexus") if unit.energy >= 50 and unit.is_ready), None)
     # Before the first pylon, faster probes would only reach the supply limit sooner.
     if nexus is None or "Pylon" not in view.tech:
         return
@@ -27,6 +27,6 @@ def chrono_boost(scene: Scene) -> None:
 
 def open_warp_gates(scene: Scene) -> None:
     if "WarpGateResearch" in scene.view.upgrades:
-        for gateway in scene.view.named("Gateway"):
+        for gateway in scene.named("Gateway"):
             if gateway.is_working and not gateway.orders:
                 scene.cast(gateway, "MORPH_WARPGATE")

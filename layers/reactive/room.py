@@ -1,30 +1,29 @@
 """Frees supply for the flyers without which the game cannot be ended."""
 
 from ..geometry import nearest, within
-from ..tactical.hunt import is_hunting
+from ..roles import Role
 from .scene import Scene
 
-JOB = "making room"
 FULL_SUPPLY = 194
 EXECUTIONERS = 3
 
 
 def make_room(scene: Scene) -> None:
     """At full supply, with only what walkers cannot reach left to destroy, a few workers kill another."""
-    view, roster = scene.view, scene.roster
-    roster.dismiss(view, JOB)
+    view, roles = scene.view, scene.roles
+    roles.dismiss(Role.FREEING_SUPPLY)
     is_wanted = any(want.name == view.race.hunter for want in scene.goal.wants)
-    if view.supply_used <= FULL_SUPPLY or not is_wanted or view.counts[view.race.hunter] >= 2 or not is_hunting(view):
+    if view.supply_used <= FULL_SUPPLY or not is_wanted or view.counts[view.race.hunter] >= 2 or not view.is_hunting:
         return
     recipe = view.prices[view.race.hunter][0]
     if not view.tech.issuperset(recipe.requires) or not view.named(*recipe.makers):
         return
-    miners = [worker for worker in view.workers if worker.tag not in roster.jobs]
+    miners = scene.free(view.workers)
     if len(miners) > 3 * EXECUTIONERS:
         victim = min(miners, key=lambda worker: (worker.life, abs(worker.pos - view.terrain.home.pos)))
         miners = [worker for worker in within(miners, victim.pos, 15) if worker is not victim]
         for _ in range(min(EXECUTIONERS, len(miners))):
             worker = nearest(miners, victim.pos)
             miners.remove(worker)
-            roster.jobs[worker.tag] = JOB
+            roles.assign(worker.tag, Role.FREEING_SUPPLY)
             scene.commands.attack(worker, victim)

@@ -4,11 +4,11 @@ import math
 
 from ..geometry import Point, nearest, within
 from ..goals import Stance
-from ..strategic.threats import is_hiding_producers, ring
+from ..intel import is_hiding_producers, ring
+from ..roles import Role
 from ..view import View
 from .scene import Scene
 
-SCOUT_JOB, SHADOW_JOB, PICKET_JOB = "scout", "shadow", "picket"
 LEAVES_SECONDS, RETURNS_SECONDS = 45, 170
 STALE_SECONDS = 20
 HIDEOUTS = 6
@@ -30,17 +30,17 @@ class WorkerScout:
         self._has_left = False
 
     def __call__(self, scene: Scene) -> None:
-        view, roster = scene.view, scene.roster
+        view, roles = scene.view, scene.roles
         if (
             not self._has_left
             and LEAVES_SECONDS <= view.seconds < RETURNS_SECONDS
             and view.worker_count >= 14
             and not view.worker_mob
         ):
-            self._has_left = roster.hire(view, SCOUT_JOB, view.memory.enemy_start.pos) is not None
-        for scout in roster.staff(view, SCOUT_JOB):
+            self._has_left = scene.hire(Role.WORKER_SCOUT, view.memory.enemy_start.pos) is not None
+        for scout in roles.units(Role.WORKER_SCOUT):
             if view.seconds > RETURNS_SECONDS or scout.life_share < 0.5 or within(view.dangers, scout.pos, 8):
-                roster.release(scout.tag)
+                roles.unassign(scout.tag)
             elif not scout.is_doing("MOVE") or abs(scout.pos - view.memory.enemy_start.pos) < 45:
                 scene.commands.move(scout, _next_look(view, scout.pos))
 
@@ -66,20 +66,20 @@ class Shadow:
         self._first_seen_seconds = math.inf
 
     def __call__(self, scene: Scene) -> None:
-        view, roster = scene.view, scene.roster
-        shadows = roster.staff(view, SHADOW_JOB)
+        view, roles = scene.view, scene.roles
+        shadows = roles.units(Role.SCOUT_FOLLOWER)
         is_watchful = view.seconds < SHADOW_ENDS_SECONDS and not view.worker_mob
         near = within(view.enemies, view.terrain.home.pos, SHADOW_RADIUS) if is_watchful else []
         probes = [unit for unit in near if unit.kind.name == "Probe" and not within(view.enemy_defences, unit.pos, 10)]
         if probes:
             self._first_seen_seconds = min(self._first_seen_seconds, view.seconds)
             if not shadows and view.seconds > self._first_seen_seconds + LINGER_SECONDS:
-                roster.hire(view, SHADOW_JOB, probes[0].pos)
-        for shadow in roster.staff(view, SHADOW_JOB):
+                scene.hire(Role.SCOUT_FOLLOWER, probes[0].pos)
+        for shadow in roles.units(Role.SCOUT_FOLLOWER):
             if probes and shadow.life_share > 0.4:
                 scene.commands.attack(shadow, nearest(probes, shadow.pos))
             else:
-                roster.release(shadow.tag)
+                roles.unassign(shadow.tag)
 
 
 class Picket:
@@ -89,18 +89,18 @@ class Picket:
         self._next_seconds: float = PICKET_SECONDS
 
     def __call__(self, scene: Scene) -> None:
-        view, roster, start = scene.view, scene.roster, scene.view.memory.enemy_start
-        pickets = roster.staff(view, PICKET_JOB)
-        spare = [unit for unit in view.named(view.race.picket) if unit.is_ready and unit.tag not in roster.jobs]
+        view, roles, start = scene.view, scene.roles, scene.view.memory.enemy_start
+        pickets = roles.units(Role.PICKET)
+        spare = [unit for unit in view.named(view.race.picket) if unit.is_ready and unit.tag not in roles.busy]
         is_detector = any(unit.kind.type.detection for unit in pickets + spare)
         least_at_home = int("cloak" in scene.goal.threats) if is_detector else 3
         if scene.goal.stance == Stance.PRESS or view.is_attacked or len(spare) + len(pickets) <= least_at_home:
-            roster.dismiss(view, PICKET_JOB)
+            roles.dismiss(Role.PICKET)
             return
         post = view.terrain.to_home.ahead(view.terrain.natural_of(start).pos, 10 if is_detector else PICKET_CELLS)
         if not pickets and not view.dangers and view.seconds >= self._next_seconds:
             pickets = [nearest(spare, post)]
-            roster.jobs[pickets[0].tag] = PICKET_JOB
+            roles.assign(pickets[0].tag, Role.PICKET)
         for picket in pickets:
             self._next_seconds = view.seconds + PICKET_PAUSE_SECONDS
             near = within(view.enemies, picket.pos, 12 if is_detector else 8)

@@ -2,11 +2,11 @@
 
 from ..geometry import near_any, within
 from ..goals import Stance
-from ..strategic.threats import CLOAK_SIGNS
+from ..intel import CLOAK_SIGNS
+from ..roles import Role
 from .scene import Scene
 
 SCAN_LOOPS = 275
-BUNKER_JOB, REPAIR_JOB = "bunker", "repair"
 BUNKER_PLACES = 4
 CREWS = {"Bunker": 4, "PlanetaryFortress": 4, "MissileTurret": 3}
 WALL_CREW = 3
@@ -21,7 +21,7 @@ def work_depots(scene: Scene) -> None:
     walkers = [unit for unit in view.intruders if not unit.kind.is_flying and not unit.kind.is_structure]
     if len(walkers) == 1 and walkers[0].kind.is_worker:
         walkers = []
-    for depot in view.named("SupplyDepot", "SupplyDepotLowered"):
+    for depot in scene.named("SupplyDepot", "SupplyDepotLowered"):
         is_up = depot.kind.name == "SupplyDepot"
         must_be_up = depot.pos in wall and bool(within(walkers, depot.pos, 10 if is_up else 8))
         if depot.is_ready and is_up != must_be_up and not depot.orders:
@@ -31,7 +31,9 @@ def work_depots(scene: Scene) -> None:
 def use_orbitals(scene: Scene) -> None:
     """Scan what is hidden near our army. Otherwise call MULEs, but keep one scan once the enemy has shown cloak."""
     view = scene.view
-    orbitals = sorted((unit for unit in view.named("OrbitalCommand") if unit.energy >= 50), key=lambda one: -one.energy)
+    orbitals = sorted(
+        (unit for unit in scene.named("OrbitalCommand") if unit.energy >= 50), key=lambda one: -one.energy
+    )
     if not orbitals:
         return
     scans = [loop for (_, ability), loop in scene.cast_loops.items() if ability == "SCANNERSWEEP_SCAN"]
@@ -52,16 +54,17 @@ def use_orbitals(scene: Scene) -> None:
 
 def man_bunkers(scene: Scene) -> None:
     """Keep marines in the bunkers near the rally, until the army leaves."""
-    view, roster = scene.view, scene.roster
-    for tag in [tag for tag, job in roster.jobs.items() if job == BUNKER_JOB]:
-        roster.release(tag)
-    for bunker in (bunker for bunker in view.named("Bunker") if bunker.is_ready):
+    view, roles = scene.view, scene.roles
+    roles.dismiss(Role.BUNKER_CREW)
+    for bunker in (bunker for bunker in scene.named("Bunker") if bunker.is_ready):
+        for passenger in bunker.proto.passengers:
+            roles.assign(passenger.tag, Role.BUNKER_CREW)
         is_needed = scene.goal.stance != Stance.PRESS and abs(bunker.pos - scene.goal.rally) < 14
         if is_needed or within(view.dangers, bunker.pos, 10):
-            marines = [unit for unit in within(view.named("Marine"), bunker.pos, 14) if unit.tag not in roster.jobs]
+            marines = scene.free(within(view.named("Marine"), bunker.pos, 14))
             marines.sort(key=lambda marine: abs(marine.pos - bunker.pos))
             for marine in marines[: BUNKER_PLACES - bunker.proto.cargo_space_taken]:
-                roster.jobs[marine.tag] = BUNKER_JOB
+                roles.assign(marine.tag, Role.BUNKER_CREW)
                 scene.commands.give(marine, "SMART", bunker)
         elif bunker.proto.passengers:
             scene.cast(bunker, "UNLOADALL_BUNKER")
@@ -69,8 +72,8 @@ def man_bunkers(scene: Scene) -> None:
 
 def repair(scene: Scene) -> None:
     """Several SCVs for a wall or a tower under attack, and one for anything that burns."""
-    view, roster = scene.view, scene.roster
-    crew = roster.staff(view, REPAIR_JOB)
+    view, roles = scene.view, scene.roles
+    crew = roles.units(Role.REPAIRER)
     wall = view.terrain.wall
     holds_the_line = (*wall.depots, wall.barracks) if wall else ()
     # Each purchase empties the bank for a moment, which is no reason to walk away from a wall.
@@ -85,9 +88,9 @@ def repair(scene: Scene) -> None:
             wanted = structure not in attacked and structure.life_share < (0.7 if is_begun else BURNING)
         crew.sort(key=lambda worker: -abs(worker.pos - structure.pos))
         for _ in range(wanted):
-            can_spare = len(roster.staff(view, REPAIR_JOB)) < view.worker_count / 3
-            worker = crew.pop() if crew else roster.hire(view, REPAIR_JOB, structure.pos) if can_spare else None
+            can_spare = len(roles.units(Role.REPAIRER)) < view.worker_count / 3
+            worker = crew.pop() if crew else scene.hire(Role.REPAIRER, structure.pos) if can_spare else None
             if worker:
                 scene.commands.give(worker, "EFFECT_REPAIR", structure)
     for worker in crew:
-        roster.release(worker.tag)
+        roles.unassign(worker.tag)

@@ -8,7 +8,7 @@ RALLIED = ("Barracks", "Factory", "Starport", "Gateway", "RoboticsFacility", "St
 
 def set_rallies(scene: Scene) -> None:
     """A structure lets units out on the side of its rally, which keeps them inside a wall."""
-    for structure in scene.view.named(*RALLIED):
+    for structure in scene.named(*RALLIED):
         rallies = [complex(rally.point.x, rally.point.y) for rally in structure.proto.rally_targets]
         if structure.is_ready and not any(abs(rally - scene.goal.rally) < 3 for rally in rallies):
             scene.cast(structure, "RALLY_BUILDING", scene.goal.rally)
@@ -17,7 +17,7 @@ def set_rallies(scene: Scene) -> None:
 def cancel_doomed(scene: Scene) -> None:
     """Take back three quarters of the price of an unfinished structure that is about to be destroyed."""
     view = scene.view
-    for structure in view.structures if view.intruders else ():
+    for structure in scene.untaken(view.structures) if view.intruders else ():
         progress = structure.proto.build_progress
         is_doomed = progress < 1 and structure.life_share < min(0.1, 0.3 * progress)
         if (

@@ -6,6 +6,7 @@ from scipy import ndimage
 
 from ...gamedata.units import Race
 from ..geometry import Point, Points, box, cell, fits, nearest, origin, squares, within
+from ..roles import Role
 from ..terrain import DoorWall, Terrain
 from ..unit import Unit
 from .scene import Scene
@@ -19,7 +20,6 @@ DOOR = (2, 3.7)
 MOST_PIECES = 3
 LARGEST_RESOURCE_CELLS = 20
 
-KEEPER_JOB = "keeper"
 KEEPERS = ("Zealot", "Adept", "Stalker", "Probe")
 ALARM_RADIUS = 13
 
@@ -98,15 +98,15 @@ def _lets_through(terrain: Terrain, pieces: list[Point], inside: Point, outside:
 
 def keep_door(scene: Scene) -> None:
     """While melee units are at the foot of the ramp and our army is above it, one unit stands in the door."""
-    view, roster, wall = scene.view, scene.roster, scene.view.terrain.door_wall
-    relieved = roster.dismiss(view, KEEPER_JOB)
+    roles, wall = scene.roles, scene.view.terrain.door_wall
+    relieved = roles.dismiss(Role.DOOR_KEEPER)
     keeper = _keeper(scene, wall) if wall and _must_be_shut(scene, wall) else None
     for unit in relieved:
         # Nobody can push past a unit that holds its position.
         if unit is not keeper and unit.is_doing("HOLDPOSITION"):
             scene.commands.give(unit, "STOP")
     if wall and keeper:
-        roster.jobs[keeper.tag] = KEEPER_JOB
+        roles.assign(keeper.tag, Role.DOOR_KEEPER)
         if abs(keeper.pos - wall.door) > 0.4:
             scene.commands.move(keeper, wall.door)
         else:
@@ -126,6 +126,6 @@ def _must_be_shut(scene: Scene, wall: DoorWall) -> bool:
 def _keeper(scene: Scene, wall: DoorWall) -> Unit | None:
     for name in KEEPERS:
         near = within(scene.view.named(name), wall.door, 25)
-        if free := [unit for unit in near if unit.is_ready and unit.tag not in scene.roster.jobs]:
+        if free := [unit for unit in near if unit.is_ready and unit.tag not in scene.roles.busy]:
             return nearest(free, wall.door)
     return None

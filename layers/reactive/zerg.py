@@ -4,7 +4,6 @@ import numpy as np
 
 from ...gamedata.abilities import ABILITIES
 from ...gamedata.buffs import BUFFS
-from ..fight import odds
 from ..geometry import Point, cell, nearest, positions, squares, towards, within
 from ..unit import Unit, value
 from ..view import View
@@ -39,7 +38,7 @@ class Queens:
 
     def __call__(self, scene: Scene) -> None:
         view = scene.view
-        queens = [queen for queen in view.named("Queen") if not _defend(scene, queen)]
+        queens = [queen for queen in scene.named("Queen") if not _defend(scene, queen)]
         for hatchery in [townhall for townhall in view.townhalls if townhall.is_ready][:MOST_INJECTORS]:
             if not queens:
                 break
@@ -65,7 +64,7 @@ class Queens:
 
     def _spread(self, scene: Scene) -> None:
         loop = scene.view.loop
-        for tumour in scene.view.named("CreepTumorBurrowed"):
+        for tumour in scene.named("CreepTumorBurrowed"):
             if loop >= self._spread_loops.setdefault(tumour.tag, loop + TUMOUR_WAIT_LOOPS):
                 site = self._tumour_site(scene, tumour.pos, TUMOUR_REACH)
                 has_spread = site is not None and scene.cast(tumour, "BUILD_CREEPTUMOR_TUMOR", site)
@@ -105,7 +104,7 @@ def _defend(scene: Scene, queen: Unit) -> bool:
             ):
                 return True
     friends = within(view.army + view.defenders, queen.pos, QUEEN_DEFENDS_WITHIN)
-    is_outmatched = value(raiders) > ARMY_VALUE and odds(friends, raiders) < QUEEN_STANDS_ABOVE
+    is_outmatched = value(raiders) > ARMY_VALUE and view.odds(friends, raiders) < QUEEN_STANDS_ABOVE
     if is_outmatched and abs(queen.pos - scene.goal.rally) > AT_RALLY:
         scene.commands.move(queen, scene.goal.rally)
     else:
@@ -121,7 +120,7 @@ def _is_scout(view: View, unit: Unit) -> bool:
 def post_overlords(scene: Scene) -> None:
     """One watches the enemy's way to us. Any that is threatened flies home."""
     view = scene.view
-    overlords = [unit for unit in view.named("Overlord") if view.loop >= scene.roster.busy_until.get(unit.tag, 0)]
+    overlords = [unit for unit in scene.named("Overlord") if view.loop >= scene.busy_until.get(unit.tag, 0)]
     if not overlords:
         return
     road = view.terrain.to_home.path(view.memory.enemy_start.pos)

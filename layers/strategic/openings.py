@@ -9,8 +9,8 @@ from ...common.errors import InputError
 from ...common.names import choose
 from ...gamedata.supply import MOST_SUPPLY
 from ...gamedata.units import Race
-from ..settings import DATA, by_key, reading, settings_in
-from ..steps import Step, parse_mix, parse_steps
+from ..steps import MOST_SUPPLY, Step, parse_mix, parse_steps
+from ..toml_files import DATA, by_key, reading, settings_in
 
 RACES = {race.name.lower(): race for race in Race if race != Race.NEUTRAL}
 ENEMY_RACES = (*RACES, "random")

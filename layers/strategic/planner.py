@@ -10,7 +10,6 @@ from ..goals import ARMY, Goal, Stance, Want
 from ..kinds import KINDS
 from ..prices import needs
 from ..steps import Step
-from ..tactical.hunt import is_hunting
 from ..unit import supply, value
 from ..view import View
 from . import capacity, economy
@@ -231,7 +230,7 @@ class Strategy:
 
     def _must_hunt_flyers(self, view: View) -> bool:
         """What is left of the enemy has lifted off, or stands where walkers cannot find it."""
-        return self._stance == Stance.PRESS and is_hunting(view)
+        return self._stance == Stance.PRESS and view.is_hunting
 
 
 def _lacks_tech(view: View, name: str) -> bool:

@@ -1,10 +1,10 @@
 """Where the army waits."""
 
 from ...gamedata.clock import LOOPS_PER_SECOND
-from ..fight import odds, weighted
+from ..army import backing
+from ..fight import weighted
 from ..geometry import Point, centre, clusters, near_any, nearest, within
 from ..goals import Stance
-from ..tactical.squads import backing
 from ..terrain import Base
 from ..unit import Unit, value
 from ..view import View
@@ -63,7 +63,7 @@ class Rally:
             friends = within(view.army, place, 2 * WARNING_RADIUS) + within(view.defenders, place, 12)
             needed = HOLDS_ABOVE if base is self._base else RETAKES_ABOVE
             needed -= NATURAL_BONUS * min(2, len(held) - 1) * (base in held[1:2])
-            if weighted(odds(friends, attackers), 1 / behind) > needed:
+            if weighted(view.odds(friends, attackers), 1 / behind) > needed:
                 return base
         return held[0]
 

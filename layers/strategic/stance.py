@@ -3,7 +3,6 @@
 import numpy as np
 from scipy.special import expit, logit
 
-from ..fight import odds
 from ..goals import Stance
 from ..unit import supply, value
 from ..view import View
@@ -33,7 +32,7 @@ def confidence(view: View, situation: Situation) -> float:
     # What we have not seen is taken to be like what we have, if that is much of it, and otherwise like our own army.
     seen = min(1, (value(view.enemy_army) + 1) / (situation.enemy_army_value + 1))
     by_value = value(view.army) / max(1, value(view.army) + situation.enemy_army_value + value(view.enemy_defences))
-    by_fight = _log_odds(odds(view.army, known)) + np.log(seen)
+    by_fight = _log_odds(view.odds(view.army, known)) + np.log(seen)
     log_odds = seen * by_fight + (1 - seen) * _log_odds(by_value)
     if situation.win_probability is not None:
         fought = view.memory.killed_value + view.memory.lost_value
@@ -53,7 +52,7 @@ def choose_stance(view: View, situation: Situation, last: Stance) -> Stance:
     if has_no_income or (is_full and view.minerals > REMAX_BANK / (1 + 2 * is_pressing)):
         return Stance.PRESS
     margin = KEEP_PRESSING_MARGIN * is_pressing
-    if view.supply_used >= FULL_SUPPLY and odds(view.army, view.enemy_army) >= FULL_PRESS_ABOVE - margin:
+    if view.supply_used >= FULL_SUPPLY and view.odds(view.army, view.enemy_army) >= FULL_PRESS_ABOVE - margin:
         return Stance.PRESS
     needed = np.interp(size, *PRESS_ABOVE) - margin
     if size >= SMALLEST_ATTACK_SUPPLY / (1 + is_pressing) and confidence(view, situation) >= needed:

@@ -1,19 +1,15 @@
 """Reading the enemy: rushes, towers, air, cloak and raids."""
 
-import cmath
-
 from ...gamedata.clock import LOOPS_PER_SECOND
 from ...gamedata.units import Race
-from ..geometry import Point, near_any, within
+from ..geometry import near_any, within
+from ..intel import CLOAK_SIGNS, FIRST_PRODUCERS, is_hiding_producers
 from ..unit import Unit, value
 from ..view import View
 
 AIR_SIGNS = {"Spire", "Mutalisk", "BroodLord", "Stargate", "Oracle", "VoidRay", "Carrier", "Tempest"}
 AIR_SIGNS |= {"Banshee", "Liberator", "FusionCore", "Battlecruiser"}
-CLOAK_SIGNS = {"DarkShrine", "DarkTemplar", "Mothership", "Banshee", "Ghost", "LurkerDenMP", "LurkerMP"}
-FIRST_PRODUCERS = {"Barracks", "Gateway", "WarpGate"}
 PROXIES = FIRST_PRODUCERS | {"Factory", "Starport", "RoboticsFacility", "Stargate", "Hatchery"}
-RING_RADIUS = 11
 
 RUSH_ENDS_SECONDS = 300
 EARLY_POOL_SECONDS = 44
@@ -72,23 +68,6 @@ def _is_rush(view: View) -> bool:
         or menace > max(1.2 * value(view.army), 2.5 * (view.seconds - 80), 120)
         or (all(base is start for base in view.enemy_bases) and _is_all_in_on_one_base(view))
     )
-
-
-def is_hiding_producers(view: View) -> bool:
-    """Whether the enemy's main has been seen without the barracks or gateway that it should have by now."""
-    start = view.memory.enemy_start.pos
-    names = {unit.kind.name for unit in within(view.enemy_structures, start, 35)}
-    was_circled = all(view.has_seen(place) for place in ring(view, start))
-    is_due = view.memory.enemy_race != Race.ZERG and 70 < view.seconds < 180
-    # One who has made nothing at all is not playing.
-    has_begun = len(names) > 1 or sum(unit.kind.is_worker for unit in view.memory.enemy_units.values()) > 12
-    return is_due and was_circled and has_begun and names.isdisjoint(FIRST_PRODUCERS) and len(view.enemy_bases) < 2
-
-
-def ring(view: View, townhall: Point) -> list[Point]:
-    """The places from which a scout sees all of a main."""
-    circle = (townhall + cmath.rect(RING_RADIUS, cmath.tau * eighth / 8) for eighth in range(8))
-    return [place for place in circle if view.terrain.can_walk(place)]
 
 
 def _is_all_in_on_one_base(view: View) -> bool:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from ...gamedata.clock import LOOPS_PER_SECOND
-from ..fight import odds
 from ..geometry import Point, centre, clusters, near_any, nearest, within
 from ..goals import Mission, Mode
+from ..roles import Role
 from ..unit import Unit, value
 from ..view import HOME_RADIUS, View
 from .squads import ANSWER_DISTANCE, SMALL_RAID_SHARE, can_hit, with_support
@@ -31,7 +31,6 @@ class Watch:
 class Guards:
     def __init__(self) -> None:
         self._watches: list[Watch] = []
-        self._tags: set[int] = set()
 
     def missions(self, view: View, army: list[Unit]) -> list[Mission]:
         """Each of the army's units is in at most one."""
@@ -53,13 +52,14 @@ class Guards:
         for watch in self._watches:
             if tags := tuple(tag for tag in watch.mission.tags if spare.pop(tag, None)):
                 missions.append(Mission(tags, Mode.HOLD, watch.mission.target))
-        self._tags = {tag for mission in missions for tag in mission.tags}
+        view.roles.reassign(Role.GUARD, (tag for mission in missions for tag in mission.tags))
         return missions
 
     def _choose(self, view: View, army: list[Unit], foes: list[Unit], place: Point) -> list[Unit]:
         """Those that get there first and can hit the raid, with a detector if it is cloaked."""
         near = [unit for unit in within(army, place, 1.5 * ANSWER_DISTANCE) if unit.kind.speed]
-        near.sort(key=lambda unit: (abs(unit.pos - place) - KEPT_CELLS * (unit.tag in self._tags)) / unit.kind.speed)
+        kept = view.roles.tags(Role.GUARD)
+        near.sort(key=lambda unit: (abs(unit.pos - place) - KEPT_CELLS * (unit.tag in kept)) / unit.kind.speed)
         is_cloaked = any(foe.is_cloaked for foe in foes)
         detectors = [unit for unit in near if unit.kind.type.detection][:is_cloaked]
         can_reveal = detectors or any(orbital.energy >= 50 for orbital in view.named("OrbitalCommand"))
@@ -70,9 +70,9 @@ class Guards:
         for unit in near:
             if any(unit.range_against(foe) >= 0 for foe in (foes if can_reveal else visible)):
                 guards.append(unit)
-                if value(guards) > WORTH_TIMES * value(foes) and odds(guards + at_home, visible) > SURE_ODDS:
+                if value(guards) > WORTH_TIMES * value(foes) and view.odds(guards + at_home, visible) > SURE_ODDS:
                     break
-        return guards + detectors if guards and odds(guards + at_home, visible) > 0.45 else []
+        return guards + detectors if guards and view.odds(guards + at_home, visible) > 0.45 else []
 
     def _watch(self, view: View, mission: Mission, raid: list[Unit]) -> None:
         bases = within(view.bases, mission.target, 15)

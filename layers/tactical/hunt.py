@@ -19,17 +19,9 @@ OFF_LAND_LOOPS = 3000
 BASE_WEIGHT = 3
 
 
-def is_hunting(view: View) -> bool:
-    """Whether we know of nothing that walkers can destroy, though the game goes on."""
-    can_reach = view.terrain.can_reach
-    return not any(can_reach(base.pos) for base in view.enemy_bases) and all(
-        structure.kind.is_flying or not can_reach(structure.pos) for structure in view.enemy_structures
-    )
-
-
 def hunters(view: View, army: list[Unit]) -> list[Mission]:
     """Send at each structure that is left the units that can get at it. The rest search."""
-    if not view.enemy_structures or not is_hunting(view):
+    if not view.enemy_structures or not view.is_hunting:
         return []
     parties: dict[Unit, list[int]] = {}
     for unit in army:

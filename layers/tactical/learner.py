@@ -1,7 +1,7 @@
 """One squad's run of decisions, as a trial of the case-based TD(λ) learner."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from ...learning.cases.adaptive import AdaptiveParameters
@@ -33,7 +33,8 @@ class SquadLearner:
     cases: CaseLearner
     score: float
     """At the last decision."""
-    tags: set[int] = field(default_factory=set)
+    tags: tuple[int, ...] = ()
+    """Of its squad, when that was last formed."""
     tactic: str | None = None
     decided_loop: int = 0
     favourite: str | None = None
@@ -52,7 +53,13 @@ class SquadLearner:
             "loop": squad.view.loop,
             "strategy": squad.goal.name,
             "win_probability": float(squad.goal.win_probability),
-            "squad": {"units": len(squad.units), "x": squad.pos.real, "y": squad.pos.imag, "main": not squad.main},
+            "squad": {
+                "id": squad.id,
+                "units": len(squad.units),
+                "x": squad.pos.real,
+                "y": squad.pos.imag,
+                "main": not squad.main,
+            },
             "tags": list(squad.tags),
             "tactic": decision.action,
             "explored": decision.explored,

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from ..geometry import centre, near_any, nearest
 from ..goals import Stance
-from .hunt import is_hunting
 from .squads import ARTILLERY_RANGE, CONTACT_RADIUS, Squad
 from .tactics import ATTACK, CONQUER, EXPLORE, RETREAT, least_known_base
 
@@ -45,7 +44,7 @@ def prior(squad: Squad) -> dict[str, float]:
             edge = min(edge, -0.3)
         return {ATTACK: edge, EXPLORE: -2, CONQUER: -1.5}
     if stance == Stance.PRESS:
-        return {ATTACK: 0.6, CONQUER: 0.4, EXPLORE: 0.8 if is_hunting(view) else -0.5, RETREAT: -0.5}
+        return {ATTACK: 0.6, CONQUER: 0.4, EXPLORE: 0.8 if view.is_hunting else -0.5, RETREAT: -0.5}
     base = least_known_base(view)
     is_stale = base is not None and view.seconds_unseen(base.pos) > STALE_SECONDS and len(squad.units) >= 6
     is_stale = is_stale and not squad.goal.is_all_in

@@ -1,4 +1,4 @@
-"""Squads: the army in the groups that it stands in, and what each of them faces."""
+"""Squads: what each of them is, and what it faces."""
 
 import math
 from dataclasses import dataclass
@@ -6,8 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ..fight import odds, weighted
-from ..geometry import Point, cell, centre, near_any, nearest
+from ..army import anchor, backing
+from ..fight import weighted
+from ..geometry import Point, cell, centre, near_any
 from ..goals import Goal
 from ..matchups import USUAL_SPEED
 from ..terrain import SAME_LEVEL
@@ -33,9 +34,6 @@ ARTILLERY_RANGE = 7
 LOCKED_RADIUS = 8
 UPHILL_LOSS = 0.2
 
-VANGUARD_TIMES = 4
-"""The enemies that a squad has met may have up to this many times their value behind them."""
-
 SUSPICION = ((0, 6), (0.55, 0.1))
 """Seconds of fighting, and the share of the unseen army that is still expected to join in."""
 
@@ -48,9 +46,13 @@ ANSWER_DISTANCE = 45
 
 @dataclass(eq=False)
 class Squad:
+    """One squad at one decision. Its `id` stays the same for as long as the squad lasts."""
+
     units: list[Unit]
+    """Those in the field."""
     view: View
     goal: Goal
+    id: int = 0
     main: "Squad | None" = None
     """The largest squad, unless this is it."""
     tactic: str | None = None
@@ -66,11 +68,19 @@ class Squad:
 
     @cached_property
     def tags(self) -> tuple[int, ...]:
-        return tuple(unit.tag for unit in self.units)
+        """With the passengers'."""
+        return tuple(unit.tag for unit in self.units + self.passengers)
+
+    @cached_property
+    def passengers(self) -> list[Unit]:
+        """Its fighters inside its transports."""
+        riding = self.view.passengers(self.units)
+        return [unit for unit in riding if unit.kind.is_army and unit.tag not in self.view.roles.taken]
 
     @cached_property
     def value(self) -> float:
-        return value(self.units)
+        """With the passengers'."""
+        return value(self.units + self.passengers)
 
     @cached_property
     def foes(self) -> list[Unit]:
@@ -108,7 +118,7 @@ class Squad:
     @cached_property
     def pursuer_share(self) -> float:
         """The share of its foes that it cannot outrun."""
-        pace = sum(unit.kind.value * USUAL_SPEED[unit.kind.index] for unit in self.units) / self.value
+        pace = sum(unit.kind.value * USUAL_SPEED[unit.kind.index] for unit in self.units) / value(self.units)
         return value(foe for foe in self.foes if USUAL_SPEED[foe.kind.index] > 1.1 * pace) / max(1, value(self.foes))
 
     @cached_property
@@ -131,7 +141,7 @@ class Squad:
         friends = near_any(view.army, self.units, SUPPORT_RADIUS) + near_any(helpers, foes, 9)
         suspicion = float(np.interp(self.fought_seconds, *SUSPICION))
         behind = backing(view, foes, self.goal.enemy_army_value, suspicion)
-        return weighted(odds(friends, foes), self._footing(foes) / behind)
+        return weighted(view.odds(friends, foes), self._footing(foes) / behind)
 
     def _footing(self, foes: list[Unit]) -> float:
         """What our strength is worth if we must climb to the enemy."""
@@ -143,25 +153,7 @@ class Squad:
     @cached_property
     def overall_odds(self) -> float:
         """Against all of the enemy's army that we know of."""
-        return odds(self.units, self.view.enemy_army)
-
-
-def anchor(units: list[Unit]) -> Point:
-    """Where the most central of them stands. Unlike their centre, that is a place that can be walked to."""
-    walkers = [unit for unit in units if not unit.kind.is_flying] or units
-    # The shooters set the pace, or at least not the zerglings. A tail of reinforcements does not drag a median back.
-    body = [unit for unit in walkers if not unit.kind.is_melee]
-    body = body if 3 * value(body) > value(walkers) else [unit for unit in walkers if unit.kind.value > 30] or walkers
-    xs, ys = sorted(unit.pos.real for unit in body), sorted(unit.pos.imag for unit in body)
-    return nearest(body, complex(xs[len(xs) // 2], ys[len(ys) // 2])).pos
-
-
-def backing(view: View, foes: list[Unit], enemy_army_value: float, suspicion: float) -> float:
-    """How many times as strong as they look the foes may be, with that share of their unseen army behind them."""
-    met = value(foe for foe in foes if foe.kind.is_army and not foe.kind.is_flying)  # Flyers often come alone.
-    located = value(unit for unit in view.fresh_fighters if not unit.kind.is_structure)
-    unseen = max(enemy_army_value, value(view.enemy_army), located) - located
-    return 1 + suspicion * min(unseen, VANGUARD_TIMES * met) / max(1, value(foes))
+        return self.view.odds(self.units + self.passengers, self.view.enemy_army)
 
 
 def can_hit(units: list[Unit], enemies: list[Unit]) -> bool:

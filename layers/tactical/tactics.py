@@ -8,7 +8,7 @@ from ..goals import Mission, Mode, Stance
 from ..terrain import Base
 from ..unit import Unit, value
 from ..view import View
-from .hunt import is_hunting, search
+from .hunt import search
 from .squads import ARTILLERY_RANGE, ATTACK, CONQUER, EXPLORE, RETREAT, Squad, can_hit
 
 Tactic = Callable[[Squad], list[Mission]]
@@ -33,7 +33,7 @@ def attack(squad: Squad) -> list[Mission]:
         target = nearest(foes, squad.pos).pos
     elif squad.intruders:
         target = nearest(squad.intruders, centre(squad.intruders)).pos
-    elif squad.main and not is_hunting(view):
+    elif squad.main and not view.is_hunting:
         target = squad.main.pos
     elif squad.foes and squad.goal.stance != Stance.PRESS:
         target = nearest(squad.foes, squad.pos).pos
@@ -49,7 +49,7 @@ def attack(squad: Squad) -> list[Mission]:
 def explore(squad: Squad) -> list[Mission]:
     """Send one fast unit to the base that we know least about. With no enemy left to find there, search the map."""
     view = squad.view
-    if is_hunting(view):
+    if view.is_hunting:
         return search(squad)
     scout = max(squad.units, key=lambda unit: (not unit.kind.is_flying, unit.kind.speed / unit.kind.value))
     missions = retreat(squad)

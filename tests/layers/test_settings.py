@@ -5,8 +5,8 @@ import pytest
 from carl_sc2.common.errors import InputError
 from carl_sc2.gamedata.units import Race
 from carl_sc2.layers.races import race_data, read_race
-from carl_sc2.layers.settings import DATA
 from carl_sc2.layers.strategic.openings import openings_for, read_opening, shipped_openings
+from carl_sc2.layers.toml_files import DATA
 
 OPENING = """# Déjà vu: "14 Baracks"
 race = "terran"

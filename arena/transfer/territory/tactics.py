@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
+from ....layers.army import anchor
 from ....layers.geometry import Point, centre, nearest
 from ....layers.goals import Mission, Mode
-from ....layers.tactical.squads import anchor
 from ....layers.tactical.tactics import ATTACK, CONQUER, EXPLORE, RETREAT
 from ....layers.unit import Unit
 from .state import TERRITORY_RADIUS, TrialState

@@ -85,7 +85,7 @@ def force_field(fighter: Fighter, scene: Scene) -> bool:
         return unit.is_doing(FIELD)
     place = towards(field.theirs[int(totals.argmax())].pos, fighter.party.anchor, 1)
     fighter.party.claims.add(FIELD, loop + 220, place=place)
-    scene.roster.busy_until[unit.tag] = loop + 8
+    scene.busy_until[unit.tag] = loop + 8
     return scene.cast(unit, FIELD, place)
 
 
@@ -100,7 +100,7 @@ def merge(fighter: Fighter, scene: Scene) -> bool:
         return True
     spent = [
         one
-        for one in within(view.named("HighTemplar"), unit.pos, 12)
+        for one in within(scene.named("HighTemplar"), unit.pos, 12)
         if (one.energy < SPENT_ENERGY or not has_storm) and one.is_ready and one.tag not in taken
     ]
     if unit not in spent or len(spent) < 2 or claims.tags("pair", view.loop):
@@ -121,7 +121,7 @@ def steer_nova(fighter: Fighter, scene: Scene) -> bool:
         return False
     # Each disruptor steers one nova, the oldest first.
     claims = fighter.party.claims
-    novas = [one for one in view.named("DisruptorPhased") if one.tag not in claims.tags("nova", view.loop)]
+    novas = [one for one in scene.named("DisruptorPhased") if one.tag not in claims.tags("nova", view.loop)]
     if field and novas:
         nova = nearest(novas, unit.pos)
         claims.add("nova", view.loop + 1, tag=nova.tag)

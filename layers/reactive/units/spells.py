@@ -8,12 +8,13 @@ import numpy as np
 from ....gamedata.abilities import ABILITIES, Target
 from ....gamedata.spells import SPELLS
 from ....gamedata.units import Attribute
+from ...commands import SETTLE_LOOPS
 from ...geometry import Point
 from ...goals import Mode
 from ...matchups import RADIUS
 from ...unit import Unit
 from ..contact import Field, Fighter
-from ..scene import SETTLE_LOOPS, Scene
+from ..scene import Scene
 
 BOLDNESS = 2.5
 """While its party draws the fire, a caster walks this many times as far."""
@@ -58,7 +59,7 @@ class Spell:
             return False
         victim, place = aim
         scene.cast(unit, self.ability, place if ABILITIES[self.ability].target == Target.POINT else victim)
-        scene.roster.busy_until[unit.tag] = view.loop + STALE_LOOPS
+        scene.busy_until[unit.tag] = view.loop + STALE_LOOPS
         fighter.party.claims.add(self.ability, view.loop + self.lasts_loops, tag=victim.tag, place=place)
         return True
 

@@ -175,7 +175,7 @@ def drop_turret(fighter: Fighter, scene: Scene) -> bool:
     site = complex(round(site.real), round(site.imag))
     is_clear = scene.view.terrain.buildable[cell(site)] and not within(field.ours + field.theirs, site, 2.2)
     if abs(foe.pos - site) < 7 and is_clear and scene.cast(unit, "BUILDAUTOTURRET_AUTOTURRET", site):
-        scene.roster.busy_until[unit.tag] = scene.view.loop + 12
+        scene.busy_until[unit.tag] = scene.view.loop + 12
         return True
     return False
 
@@ -184,6 +184,6 @@ def jump_home(fighter: Fighter, scene: Scene) -> bool:
     unit = fighter.unit
     is_doomed = unit.life_share < JUMP_BELOW and fighter.exposure > 0
     if is_doomed and scene.cast(unit, "EFFECT_TACTICALJUMP", scene.view.terrain.home.pos):
-        scene.roster.busy_until[unit.tag] = scene.view.loop + 40
+        scene.busy_until[unit.tag] = scene.view.loop + 40
         return True
     return False

@@ -98,6 +98,6 @@ def spawn_locusts(fighter: Fighter, scene: Scene) -> bool:
     near = within(view.fresh_fighters + view.enemy_structures, unit.pos, LOCUST_RANGE)
     walkers = [foe for foe in near if not foe.kind.is_flying]
     if walkers and scene.cast(unit, "EFFECT_SPAWNLOCUSTS", nearest(walkers, unit.pos).pos):
-        scene.roster.busy_until[unit.tag] = view.loop + 12
+        scene.busy_until[unit.tag] = view.loop + 12
         return True
     return bool(walkers) and keep_back(fighter, scene)

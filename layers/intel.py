@@ -1,0 +1,28 @@
+"""Signs of the enemy's plans that both the strategy and the scouts go by."""
+
+import cmath
+
+from ..gamedata.units import Race
+from .geometry import Point, within
+from .view import View
+
+CLOAK_SIGNS = {"DarkShrine", "DarkTemplar", "Mothership", "Banshee", "Ghost", "LurkerDenMP", "LurkerMP"}
+FIRST_PRODUCERS = {"Barracks", "Gateway", "WarpGate"}
+RING_RADIUS = 11
+
+
+def is_hiding_producers(view: View) -> bool:
+    """Whether the enemy's main has been seen without the barracks or gateway that it should have by now."""
+    start = view.memory.enemy_start.pos
+    names = {unit.kind.name for unit in within(view.enemy_structures, start, 35)}
+    was_circled = all(view.has_seen(place) for place in ring(view, start))
+    is_due = view.memory.enemy_race != Race.ZERG and 70 < view.seconds < 180
+    # One who has made nothing at all is not playing.
+    has_begun = len(names) > 1 or sum(unit.kind.is_worker for unit in view.memory.enemy_units.values()) > 12
+    return is_due and was_circled and has_begun and names.isdisjoint(FIRST_PRODUCERS) and len(view.enemy_bases) < 2
+
+
+def ring(view: View, townhall: Point) -> list[Point]:
+    """The places from which a scout sees all of a main."""
+    circle = (townhall + cmath.rect(RING_RADIUS, cmath.tau * eighth / 8) for eighth in range(8))
+    return [place for place in circle if view.terrain.can_walk(place)]

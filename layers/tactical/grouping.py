@@ -1,0 +1,45 @@
+"""Keeps each squad the same squad from one decision to the next, as units join it, stray from it and ride in it."""
+
+from collections import Counter
+
+import numpy as np
+
+from ..geometry import distances, linked_groups
+from ..goals import Goal
+from ..unit import Unit
+from ..view import View
+from .squads import Squad
+
+JOIN_GAP = 11
+LEAVE_GAP = 14
+
+
+class Grouping:
+    def __init__(self) -> None:
+        self._last_id = 0
+
+    def squads(self, view: View, goal: Goal, units: list[Unit]) -> list[Squad]:
+        """The largest first. Where squads split or merge, the largest part goes on under the squad's id."""
+        roles = view.roles
+        last_ids = {unit.tag: roles.squad_of(unit.tag) or 0 for unit in units}
+        squads = [Squad(group, view, goal) for group in _groups(view, units, list(last_ids.values()))]
+        squads.sort(key=lambda squad: -squad.value)
+        given = {0}
+        for squad in squads:
+            votes = Counter(last_ids[unit.tag] for unit in squad.units)
+            squad.id = next((known for known, _ in votes.most_common() if known not in given), 0) or self._new_id()
+            given.add(squad.id)
+        roles.form_squads({tag: squad.id for squad in squads for tag in squad.tags})
+        return squads
+
+    def _new_id(self) -> int:
+        self._last_id += 1
+        return self._last_id
+
+
+def _groups(view: View, units: list[Unit], squad_ids: list[int]) -> list[list[Unit]]:
+    """Units that come near join. Those of one squad hold together over a wider gap, so that it does not flicker."""
+    if len(units) < 2:
+        return [units] if units else []
+    ids, apart = np.array(squad_ids), distances(units, units)
+    return linked_groups(units, (apart <= JOIN_GAP) | ((apart <= LEAVE_GAP) & (ids[:, None] == ids) & (ids > 0)))
