@@ -1,8 +1,9 @@
 """CARL as a plain function of observations. It knows no socket and no event loop."""
 
+import copy
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 
 from s2clientprotocol import error_pb2, sc2api_pb2
 
@@ -123,7 +124,7 @@ class Agent:
             if stack.goal is not goal:
                 self._note_goal(view, stack.goal)
             self._note_win_probability(view, stack.goal)
-            self._is_calm = bool(self.calm_step_loops) and stack.is_calm(view)
+            self._is_calm = bool(self.calm_step_loops) and view.is_calm
         except Exception:
             self.faults.note("step")
         self.report.errors = self.faults.total
@@ -180,6 +181,25 @@ class Agent:
             self._is_finished = True
             self._stack.finish(result)
             self.report.errors = self.faults.total
+
+    def copy(self, seed: int | None = None) -> Self:
+        """An agent that plays on exactly alike, or with a new seed. It is `copy.deepcopy`, and pickle gives the same.
+
+        The copy learns only in its own copy of the cases, which `CaseStore.absorb` can keep. It has no listeners.
+        """
+        twin = copy.deepcopy(self)
+        if seed is not None:
+            twin.reseed(seed)
+        return twin
+
+    def reseed(self, seed: int) -> None:
+        """From now on, draw the learner's random tactics from this seed."""
+        self.seed = seed
+        if self._stack is not None:
+            self._stack.reseed(seed)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"on_decision": None, "on_goal": None, "bot": None}
 
     def _started_stack(self) -> Stack:
         if self._stack is None:

@@ -4,13 +4,14 @@ from collections.abc import Collection
 
 from s2clientprotocol import common_pb2, data_pb2
 
+from ..common.immutable import Immutable
 from ..gamedata.units import UNIT_VARIANTS
 from ..gamedata.upgrades import UPGRADES_BY_ID
 from ..layers.kinds import KINDS, KINDS_BY_ID, UNKNOWN, Kind
 from ..layers.prices import prices
 
 
-class Catalogue:
+class Catalogue(Immutable):
     """The newer types are numbered differently from build to build and from map to map, so they go by their names."""
 
     def __init__(

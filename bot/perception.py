@@ -8,11 +8,14 @@ from ..gamedata.clock import LOOPS_PER_SECOND
 from ..gamedata.units import UNITS, Race
 from ..layers.geometry import within
 from ..layers.kinds import UNKNOWN
+from ..layers.memory import Memory
 from ..layers.parts import Parts
 from ..layers.races import race_data
 from ..layers.roles import Roles
+from ..layers.settings import Settings
+from ..layers.terrain import Base
 from ..layers.unit import Unit
-from ..layers.view import Memory, View
+from ..layers.view import View
 from .catalogue import Catalogue
 from .mapping import terrain_of
 
@@ -23,6 +26,7 @@ FORGET_LOOPS = 240 * LOOPS_PER_SECOND
 """An enemy that has not been seen for so long may have died or morphed out of sight."""
 
 IN_SIGHT = 2
+SNAPSHOT = raw_pb2.Snapshot
 RACES = {race.value: race for race in Race if race != Race.NEUTRAL}
 HALF_SUPPLY = tuple(name for name, unit in UNITS.items() if unit.supply == 0.5)
 
@@ -53,41 +57,32 @@ class Perception:
         self.memory.enemy_race = self.stated_enemy_race
         self._race = next((one for one in parts.races if one.race == race), None) or race_data(race)
         self._roles, self._odds = roles, parts.fight_estimate
+        self._settings = Settings(parts.strategic_settings, parts.tactical_settings, parts.reactive_settings)
         self._catalogue = catalogue
         self._base_of = {place: base for base in self.terrain.bases for place in base.minerals + base.geysers}
         self._last: View | None = None
         self._surveyed_loop = -SURVEY_LOOPS
         self._neutral_count = 0
+        self._upgrade_ids: list[int] = []
+        self._upgrades: set[str] = set()
+        self._resources: dict[int, tuple[Unit, Base | None, bool]] = {}
+        """By tag, each neutral unit at the last survey, the base that has it, and whether it was in the fog."""
 
     def see(self, observation: sc2api_pb2.Observation, dead: set[int]) -> View:
         loop, common = observation.game_loop, observation.player_common
-        own: dict[int, Unit] = {}
-        own_by_name: dict[str, list[Unit]] = {}
-        enemies, neutral = [], []
-        ours, theirs, kind_of = raw_pb2.Self, raw_pb2.Enemy, self._catalogue.kinds.get
-        for proto in observation.raw_data.units:
-            alliance = proto.alliance
-            if alliance != ours and alliance != theirs:
-                neutral.append(proto)
-                continue
-            unit = Unit(proto, kind_of(proto.unit_type, UNKNOWN), loop)
-            if not unit.tag:  # A placeholder or a radar blip.
-                continue
-            if alliance == ours:
-                own[unit.tag] = unit
-                own_by_name.setdefault(unit.kind.name, []).append(unit)
-            elif not proto.is_hallucination:
-                enemies.append(unit)
-
+        own, own_by_name, enemies, neutral = self._sort_units(observation)
         # The game rounds an odd half of a supply down.
-        odd_half = sum(len(own_by_name.get(name, ())) for name in HALF_SUPPLY) % 2
-        upgrade_ids, upgrade_names = observation.raw_data.player.upgrade_ids, self._catalogue.upgrades
+        odd_half = sum([len(own_by_name[name]) for name in HALF_SUPPLY if name in own_by_name]) % 2
+        if (upgrade_ids := observation.raw_data.player.upgrade_ids[:]) != self._upgrade_ids:
+            names = self._catalogue.upgrades
+            self._upgrade_ids, self._upgrades = upgrade_ids, {names[id_] for id_ in upgrade_ids if id_ in names}
         view = View(
             observation=observation,
             loop=loop,
             step_loops=max(1, loop - self._last.loop) if self._last else 1,
             terrain=self.terrain,
             race=self._race,
+            settings=self._settings,
             prices=self._catalogue.prices,
             kinds=self._catalogue.kinds,
             memory=self.memory,
@@ -96,7 +91,7 @@ class Perception:
             supply_used=common.food_used + odd_half,
             supply_cap=common.food_cap,
             worker_count=common.food_workers,
-            upgrades={upgrade_names[upgrade] for upgrade in upgrade_ids if upgrade in upgrade_names},
+            upgrades=self._upgrades,
             own=own,
             own_by_name=own_by_name,
             enemies=enemies,
@@ -115,6 +110,30 @@ class Perception:
         self._last = view
         return view
 
+    def _sort_units(
+        self, observation: sc2api_pb2.Observation
+    ) -> tuple[dict[int, Unit], dict[str, list[Unit]], list[Unit], list[raw_pb2.Unit]]:
+        """Ours by tag and by name, the enemy's, and the messages of the rest. This loop is a fifth of a step."""
+        own: dict[int, Unit] = {}
+        own_by_name: dict[str, list[Unit]] = {}
+        enemies, neutral = [], []
+        ours, theirs, kind_of, loop = raw_pb2.Self, raw_pb2.Enemy, self._catalogue.kinds.get, observation.game_loop
+        for proto in observation.raw_data.units:
+            alliance = proto.alliance
+            if alliance == ours:
+                unit = Unit(proto, kind := kind_of(proto.unit_type, UNKNOWN), loop)
+                if tag := unit.tag:  # A placeholder has none, and nor has a radar blip.
+                    own[tag] = unit
+                    if kind.name in own_by_name:
+                        own_by_name[kind.name].append(unit)
+                    else:
+                        own_by_name[kind.name] = [unit]
+            elif alliance != theirs:
+                neutral.append(proto)
+            elif (unit := Unit(proto, kind_of(proto.unit_type, UNKNOWN), loop)).tag and not proto.is_hallucination:
+                enemies.append(unit)
+        return own, own_by_name, enemies, neutral
+
     def _count_deaths(self, dead: set[int]) -> None:
         if not dead or self._last is None:
             return
@@ -130,29 +149,39 @@ class Perception:
     def _remember(self, enemies: list[Unit]) -> None:
         memory = self.memory
         for enemy in enemies:
-            memory.enemy_kinds.update(enemy.kind.counts_as)
-            if enemy.kind.value and not enemy.kind.is_structure:
-                memory.enemy_units[enemy.tag] = enemy
-            elif enemy.kind.is_armed and enemy.kind.is_structure and enemy.is_visible and not enemy.is_ready:
+            kind = enemy.kind
+            if kind.name not in memory.enemy_kinds or memory.enemy_race is None:
+                memory.enemy_kinds.update(kind.counts_as)
+                if memory.enemy_race is None and kind.type.race != Race.NEUTRAL:
+                    memory.enemy_race = kind.type.race
+            if not kind.is_structure:
+                if kind.value:
+                    memory.enemy_units[enemy.tag] = enemy
+            elif kind.is_armed and enemy.is_visible and not enemy.is_ready:
                 memory.tower_loops[enemy.pos] = enemy.seen_loop + enemy.loops_until_ready
-            if memory.enemy_race is None and enemy.kind.type.race != Race.NEUTRAL:
-                memory.enemy_race = enemy.kind.type.race
 
     def _survey_resources(self, neutral: list[raw_pb2.Unit], loop: int) -> None:
         """Resources are known by their place, because their tags change as they pass in and out of the fog."""
-        self.memory.mineral_fields = {base: [] for base in self.terrain.bases}
-        self.memory.geysers = {base: [] for base in self.terrain.bases}
+        fields = self.memory.mineral_fields = {base: [] for base in self.terrain.bases}
+        geysers = self.memory.geysers = {base: [] for base in self.terrain.bases}
+        last, self._resources = self._resources, {}
         for proto in neutral:
-            unit = Unit(proto, self._catalogue.kinds.get(proto.unit_type, UNKNOWN), loop)
-            if base := self._base_of.get(unit.pos):
+            tag, is_fogged = proto.tag, proto.display_type == SNAPSHOT
+            if not (is_fogged and (known := last.get(tag)) and known[2]):  # In the fog nothing changes.
+                unit = Unit(proto, self._catalogue.kinds.get(proto.unit_type, UNKNOWN), loop)
+                known = unit, self._base_of.get(unit.pos), is_fogged
+            self._resources[tag] = unit, base, _ = known
+            if base is not None:
                 if "minerals" in unit.kind.type.traits:
-                    self.memory.mineral_fields[base].append(unit)
+                    fields[base].append(unit)
                 elif "geyser" in unit.kind.type.traits:
-                    self.memory.geysers[base].append(unit)
+                    geysers[base].append(unit)
 
     def _survey_fog(self, view: View) -> None:
         memory = self.memory
-        memory.seen_loops[read_grid(view.observation.raw_data.map_state.visibility) == IN_SIGHT] = view.loop
+        np.copyto(
+            memory.seen_loops, view.loop, where=read_grid(view.observation.raw_data.map_state.visibility) == IN_SIGHT
+        )
         recent = view.loop - FORGET_LOOPS
         memory.enemy_units = {tag: unit for tag, unit in memory.enemy_units.items() if unit.seen_loop > recent}
         if len(self._starts) > 1:

@@ -2,7 +2,7 @@
 
 from s2clientprotocol import raw_pb2, sc2api_pb2
 
-from ..layers.commands import Command, Commands, Target
+from ..layers.commands import Command, Commands
 from ..layers.unit import Unit
 from ..layers.view import View
 
@@ -11,6 +11,8 @@ LATENCY_LOOPS = 7
 
 GROUPED = {"ATTACK", "MOVE", "STOP", "EFFECT_STIM", "MORPH_ARCHON"}
 """Abilities that every unit named in an action carries out. For most others, only one of them would."""
+
+NO_ORDER = 0, None, 0
 
 
 class Sender:
@@ -25,29 +27,31 @@ class Sender:
         batches: dict[object, list[Command]] = {}
         has_queue = {command.unit.tag for command in commands if command.queued}
         for index, command in enumerate(commands):
-            aim = _aim(command.target)
+            tag, target, is_grouped = command.unit.tag, command.target, command.ability in GROUPED
+            aim = target.tag if isinstance(target, Unit) else target
             if not command.queued:
-                if self._is_repeat(command, aim, view.loop):
+                if self._is_repeat(command, aim, is_grouped, view.loop):
                     continue
-                self._last[command.unit.tag] = command.ability_id, aim, view.loop
-            shares = command.ability in GROUPED and command.unit.tag not in has_queue
-            batches.setdefault((command.ability_id, aim) if shares else index, []).append(command)
+                self._last[tag] = command.ability_id, aim, view.loop
+            key = (command.ability_id, aim) if is_grouped and tag not in has_queue else index
+            batches.setdefault(key, []).append(command)
         return list(batches.values())
 
-    def _is_repeat(self, command: Command, aim: int | complex | None, loop: int) -> bool:
-        unit, order = command.unit, command.unit.current_order
+    def _is_repeat(self, command: Command, aim: int | complex | None, is_grouped: bool, loop: int) -> bool:
+        unit = command.unit
         if command.ability == "HOLDPOSITION" and unit.is_doing("HOLDPOSITION"):
             return True  # Its attacks show ahead of that order.
+        is_point = isinstance(aim, complex)
         # A far point that has shifted a little is the same point.
-        slack = 0.25 + 0.1 * abs(aim - unit.pos) if isinstance(aim, complex) and command.ability in GROUPED else 0.01
-        is_doing = order is not None and order.ability_id == command.ability_id
-        if order and is_doing and _is_same(aim, _order_aim(order), slack):
+        slack = 0.25 + 0.1 * abs(aim - unit.pos) if is_grouped and isinstance(aim, complex) else 0.01
+        last_ability, last_aim, last_loop = self._last.get(unit.tag, NO_ORDER)
+        was_sent = last_ability == command.ability_id and _is_same(aim, last_aim, slack)
+        if was_sent and loop - last_loop <= LATENCY_LOOPS:
             return True
-        last_ability, last_aim, last_loop = self._last.get(unit.tag, (0, None, 0))
-        if last_ability != command.ability_id or not _is_same(aim, last_aim, slack):
+        if (order := unit.current_order) is None or order.ability_id != command.ability_id:
             return False
         # The game gives each unit of a group a point of its own, and an attack-move may show the enemy that it met.
-        return loop - last_loop <= LATENCY_LOOPS or (is_doing and isinstance(aim, complex))
+        return (was_sent and is_point) or _is_same(aim, _order_aim(order), slack)
 
 
 def actions_for(batches: list[list[Command]]) -> list[sc2api_pb2.Action]:
@@ -64,10 +68,6 @@ def actions_for(batches: list[list[Command]]) -> list[sc2api_pb2.Action]:
             point = action.target_world_space_pos
             point.x, point.y = first.target.real, first.target.imag
     return actions
-
-
-def _aim(target: Target) -> int | complex | None:
-    return target.tag if isinstance(target, Unit) else target
 
 
 def _order_aim(order: raw_pb2.UnitOrder) -> int | complex | None:

@@ -1,7 +1,8 @@
 """The commands of one step."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
+from ..common.immutable import Immutable
 from .geometry import Point
 from .unit import Unit
 
@@ -11,7 +12,8 @@ SETTLE_LOOPS = 12
 """Long enough for a command to show in the observations."""
 
 
-class Command(NamedTuple):
+@dataclass(slots=True)
+class Command(Immutable):
     unit: Unit
     ability: str
     ability_id: int
@@ -22,9 +24,9 @@ class Command(NamedTuple):
 class Commands(list[Command]):
     def give(self, unit: Unit, ability: str, target: Target = None, *, queued: bool = False) -> None:
         """Abilities have python-sc2's names. One that the unit's type lacks is an error."""
-        if ability not in unit.kind.abilities:
+        if (ability_id := unit.kind.abilities.get(ability)) is None:
             raise ValueError(f"a {unit.kind.name} has no ability {ability}")
-        self.append(Command(unit, ability, unit.kind.abilities[ability], target, queued))
+        self.append(Command(unit, ability, ability_id, target, queued))
 
     def move(self, unit: Unit, target: Unit | Point) -> None:
         self.give(unit, "MOVE", target)

@@ -4,9 +4,7 @@ The constants are fitted to staged fights in the simulator. `python -m benchmark
 """
 
 import math
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -74,29 +72,22 @@ def _factor(kind: Kind) -> float:
     return WORKER_FACTOR if kind.is_worker else FACTORS.get(kind.name, FACTORS.get(kind.counts_as[-1], 1))
 
 
-_RATES, _SPLASH_RATES, _CROWDING = _rates()
-_FACTORS = by_kind(_factor)
-_HEALING = by_kind(lambda kind: HEALING.get(kind.name, 0))
-_COUNTS = (_RATES.any(axis=1) | (_HEALING > 0)).tolist()
+# An army has a handful of kinds, for which lists are several times quicker than arrays.
+_RATES, _SPLASH_RATES, _CROWDING = (table.tolist() for table in _rates())
+_FACTORS = by_kind(_factor).tolist()
+_HEALING = by_kind(lambda kind: HEALING.get(kind.name, 0)).tolist()
+_COUNTS = [any(rates) or healing > 0 for rates, healing in zip(_RATES, _HEALING, strict=True)]
 
-
-class _Side(NamedTuple):
-    """An entry for each kind, hidden or not."""
-
-    kinds: NDArray[np.intp]
-    weights: NDArray[np.float64]
-    """The sum over its units of the root of their life."""
-    shares: NDArray[np.float64]
-    """Its share of the weight, or 0 if it is hidden."""
-    size: float
+_Side = dict[int, float]
+"""For each kind, by its index, the sum over its units of the root of their life. A hidden one is under `~index`."""
 
 
 def odds(ours: Iterable[Unit], theirs: Iterable[Unit]) -> float:
     """Our share of the fighting strength: 1/2 in an even fight or if neither can hurt the other."""
     us, them = _side(ours, can_hide=False), _side(theirs, can_hide=True)
-    if them is None:
+    if not them:
         return 1.0
-    if us is None:
+    if not us:
         return 0.0
     our_strength, their_strength = _strength(us, them), _strength(them, us)
     return our_strength / (our_strength + their_strength) if our_strength or their_strength else 0.5
@@ -107,25 +98,31 @@ def weighted(share: float, factor: float) -> float:
     return share * factor / (share * factor + 1 - share)
 
 
-def _side(units: Iterable[Unit], can_hide: bool) -> _Side | None:
-    weights: dict[tuple[int, bool], float] = defaultdict(float)
+def _side(units: Iterable[Unit], can_hide: bool) -> _Side:
+    weights: _Side = {}
     for unit in units:
-        index, proto = unit.kind.index, unit.proto
-        if _COUNTS[index]:
+        if _COUNTS[index := unit.kind.index]:
+            proto = unit.proto
             upgrades = 1 + PER_UPGRADE * (proto.attack_upgrade_level + proto.armor_upgrade_level)
-            weights[index, can_hide and unit.is_hidden] += math.sqrt(unit.life * upgrades)
-    if not weights:
-        return None
-    size = sum(weights.values())
-    shares = [0 if is_hidden else weight / size for (_, is_hidden), weight in weights.items()]
-    return _Side(np.array([index for index, _ in weights]), np.array(list(weights.values())), np.array(shares), size)
+            key = ~index if can_hide and unit.is_hidden else index
+            weights[key] = weights.get(key, 0) + math.sqrt((proto.health + proto.shield or unit.life) * upgrades)
+    return weights
 
 
 def _strength(attackers: _Side, targets: _Side) -> float:
-    kinds, pairs = attackers.kinds, (attackers.kinds[:, None], targets.kinds)
-    fire = _RATES[pairs] + _SPLASH_RATES[pairs] * (targets.size / (targets.size + HALF_SPLASH_CROWD))
-    # A unit that can hit only part of the enemy stands idle once that part is dead.
-    rates = (fire @ targets.shares) * np.sqrt((fire > 0) @ targets.shares) / (1 + attackers.size * _CROWDING[kinds])
-    if not rates.any():
-        return 0.0
-    return float((attackers.weights * _FACTORS[kinds]) @ np.sqrt(rates + _HEALING[kinds]))
+    our_size, their_size = sum(attackers.values()), sum(targets.values())
+    shares = [(index, weight / their_size) for index, weight in targets.items() if index >= 0]
+    splash = their_size / (their_size + HALF_SPLASH_CROWD)
+    strength, can_hurt = 0.0, False
+    for key, weight in attackers.items():
+        kind = max(key, ~key)
+        rates, splash_rates, fire, in_reach = _RATES[kind], _SPLASH_RATES[kind], 0.0, 0.0
+        for target, share in shares:
+            if rates[target]:
+                fire += (rates[target] + splash_rates[target] * splash) * share
+                in_reach += share
+        # A unit that can hit only part of the enemy stands idle once that part is dead.
+        rate = fire * math.sqrt(in_reach) / (1 + our_size * _CROWDING[kind])
+        strength += weight * _FACTORS[kind] * math.sqrt(rate + _HEALING[kind])
+        can_hurt = can_hurt or rate > 0
+    return strength if can_hurt else 0.0

@@ -1,6 +1,7 @@
 """Points on the map. A point is the complex number x + yj, so `abs(a - b)` is a distance, in NumPy too."""
 
 from collections.abc import Collection, Iterable
+from itertools import compress
 from typing import Protocol, TypeVar
 
 import numpy as np
@@ -19,6 +20,9 @@ class Placed(Protocol):
 
 P = TypeVar("P", bound=Placed)
 
+FEW_PAIRS = 400
+"""Up to this many distances, a loop is quicker than making arrays."""
+
 
 def towards(start: Point, end: Point, distance: float) -> Point:
     """The point at `distance` from `start` on the line to `end`. A negative distance leads away."""
@@ -35,11 +39,13 @@ def distances(these: Iterable[Placed], those: Iterable[Placed]) -> NDArray[np.fl
 
 
 def centre(things: Collection[Placed]) -> Point:
-    return sum(thing.pos for thing in things) / len(things)
+    return sum([thing.pos for thing in things]) / len(things)
 
 
 def nearest(things: Iterable[P], point: Point) -> P:
-    return min(things, key=lambda thing: abs(thing.pos - point))
+    things = list(things)
+    gaps = [abs(thing.pos - point) for thing in things]
+    return things[gaps.index(min(gaps))]
 
 
 def within(things: Iterable[P], point: Point, radius: float) -> list[P]:
@@ -50,13 +56,29 @@ def near_any(things: list[P], others: Collection[Placed], radius: float) -> list
     """The things that are within the radius of at least one of the others."""
     if not things or not others:
         return []
-    return [things[index] for index in np.flatnonzero(distances(things, others).min(axis=1) <= radius).tolist()]
+    # Mostly the two are far apart, which one circle round the others shows.
+    places = [other.pos for other in others]
+    middle = sum(places) / len(places)
+    things = within(things, middle, max([abs(place - middle) for place in places]) + radius + 1e-9)
+    if len(things) * len(places) > FEW_PAIRS:
+        is_near = np.abs(positions(things)[:, None] - np.array(places)).min(axis=1) <= radius
+        return list(compress(things, is_near.tolist()))
+    near = []
+    for thing in things:
+        here = thing.pos
+        for place in places:
+            if abs(here - place) <= radius:
+                near.append(thing)
+                break
+    return near
 
 
 def clusters(things: list[P], gap: float) -> list[list[P]]:
     """Groups that are more than `gap` apart."""
     if len(things) < 2:
         return [things] if things else []
+    if len(within(things, things[0].pos, gap)) == len(things):
+        return [list(things)]
     return linked_groups(things, distances(things, things) <= gap)
 
 
@@ -84,7 +106,7 @@ def box(middle: Point, width: float, height: float | None = None) -> tuple[slice
     return slice(max(bottom, 0), max(bottom + round(height), 0)), slice(max(left, 0), max(left + round(width), 0))
 
 
-def origin(area: tuple[slice, slice]) -> Point:
+def corner_of(area: tuple[slice, slice]) -> Point:
     """The lower left corner of a `box`."""
     return complex(area[1].start, area[0].start)
 

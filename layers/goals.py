@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
+from ..common.immutable import Immutable
 from .geometry import Point
 
 ARMY = "Army"
 """As the name of a want: units of the goal's mix, counted in supply."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Want:
     """Have this many of a unit, structure or upgrade in all, or this many at one place."""
 
@@ -26,7 +27,7 @@ class Stance(StrEnum):
 
 
 @dataclass(frozen=True)
-class Goal:
+class Goal(Immutable):
     """The strategic layer's orders."""
 
     name: str
@@ -58,7 +59,7 @@ class Mode(StrEnum):
 
 
 @dataclass(frozen=True)
-class Mission:
+class Mission(Immutable):
     """The tactical layer's orders to some units."""
 
     tags: tuple[int, ...]

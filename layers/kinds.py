@@ -1,10 +1,14 @@
 """What the layers need to know of each unit type, worked out once from the game's tables."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from ..common.immutable import Immutable
 from ..gamedata.abilities import UNIT_ABILITIES
 from ..gamedata.clock import LOOPS_PER_NORMAL_SECOND
+from ..gamedata.production import RECIPES
 from ..gamedata.units import UNITS, UnitType
+from ..gamedata.upgrades import UPGRADES
 from ..gamedata.weapons import WEAPONS, Splash, Targets, WeaponData
 
 CANNOT_HIT = -100.0
@@ -24,11 +28,13 @@ STAND_IN_WEAPONS = {
 }
 """For units that do their harm through passengers, spells or another form."""
 
+MAKERS = {maker for recipe in RECIPES for maker in recipe.makers}
+MAKERS |= {place for upgrade in UPGRADES.values() for place in upgrade.researched_at}
 NOT_ARMY = {"Larva", "Overlord", "OverlordTransport", "Queen"}
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Kind:
+class Kind(Immutable):
     type: UnitType
     name: str
     index: int
@@ -54,6 +60,12 @@ class Kind:
     """Of its best weapon, per Normal second, without bonuses."""
     abilities: dict[str, int]
     """The id of each ability that it has, under its own name and under its generic one."""
+    is_producer: bool
+    """Whether its orders can show something that is being made, as a structure's, an egg's or a cocoon's do."""
+
+    def __reduce__(self) -> tuple[Callable[[str], "Kind"], tuple[str]]:
+        """Kinds are compared by identity, so a pickle holds only the name."""
+        return _named, (self.name,)
 
 
 def _kind(unit: UnitType, index: int) -> Kind:
@@ -90,7 +102,13 @@ def _kind(unit: UnitType, index: int) -> Kind:
         air_range=reach(Targets.AIR),
         dps=max((weapon.damage * weapon.attacks / weapon.cooldown for weapon in weapons), default=0.0),
         abilities=abilities,
+        is_producer="cocoon" in unit.traits
+        or (unit.is_structure and not MAKERS.isdisjoint((unit.name, *unit.counts_as))),
     )
+
+
+def _named(name: str) -> Kind:
+    return KINDS.get(name, UNKNOWN)
 
 
 KINDS = {name: _kind(unit, index) for index, (name, unit) in enumerate(UNITS.items())}

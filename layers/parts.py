@@ -15,6 +15,9 @@ from .reactive import planner as reactive_planner
 from .reactive.abilities import BEHAVIOURS
 from .reactive.micro import Behaviour
 from .reactive.planner import Routine
+from .settings.reactive import ReactiveSettings
+from .settings.strategic import StrategicSettings
+from .settings.tactical import TacticalSettings
 from .strategic.openings import Opening
 from .strategic.planner import Strategy
 from .tactical import features as tactical_features
@@ -26,6 +29,11 @@ from .tactical.tactics import TACTICS, Tactic
 from .view import View
 
 ARMY_UNITS = {name: name for name, kind in KINDS.items() if kind.is_army}
+SETTINGS = {
+    "strategic_settings": StrategicSettings,
+    "tactical_settings": TacticalSettings,
+    "reactive_settings": ReactiveSettings,
+}
 
 
 class Commander(Protocol):
@@ -58,6 +66,9 @@ class Parts:
     races: Sequence[RaceData] = ()
     """Results of `read_race`, each in place of the shipped file for its race."""
     fight_estimate: FightEstimate = odds
+    strategic_settings: StrategicSettings = field(default_factory=StrategicSettings)
+    tactical_settings: TacticalSettings = field(default_factory=TacticalSettings)
+    reactive_settings: ReactiveSettings = field(default_factory=ReactiveSettings)
 
     def __post_init__(self) -> None:
         """Refuse what would otherwise be ignored without a word, or fail at every step."""
@@ -65,6 +76,9 @@ class Parts:
             raise InputError("`openings` needs a list of what `read_opening(path)` returns")
         if not isinstance(self.races, Sequence) or not all(isinstance(race, RaceData) for race in self.races):
             raise InputError("`races` needs a list of what `read_race(path, race)` returns")
+        for name, kind in SETTINGS.items():
+            if not isinstance(getattr(self, name), kind):
+                raise InputError(f"`{name}` needs a {kind.__name__}(...)")
         named = {(opening.race, opening.name): opening for opening in self.openings}
         if twin := next((one for one in self.openings if named[one.race, one.name] != one), None):
             raise InputError(f"two openings are named {twin.name}, and results are kept by name; rename one's file")

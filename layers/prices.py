@@ -5,10 +5,12 @@ from dataclasses import replace
 
 from s2clientprotocol import data_pb2
 
+from ..common.immutable import Immutable
 from ..gamedata.abilities import ABILITIES
 from ..gamedata.production import RECIPES, Method, Recipe
 from ..gamedata.units import UNITS
 from ..gamedata.upgrades import UPGRADES
+from .cached import cached_property
 
 RESEARCH = tuple(
     Recipe(
@@ -28,8 +30,14 @@ PURCHASES = tuple(recipe for recipe in RECIPES if recipe.minerals and recipe.pro
 """Without what is free, such as a change of mode, and the nydus worm, which is placed like a spell."""
 PURCHASES_BY_ABILITY_ID = {ABILITIES[recipe.ability].id: recipe for recipe in PURCHASES}
 
-Prices = dict[str, tuple[Recipe, ...]]
-"""The ways to get each thing, the usual one first."""
+
+class Prices(dict[str, tuple[Recipe, ...]], Immutable):
+    """The ways to get each thing, the usual one first."""
+
+    @cached_property
+    def needs(self) -> dict[str, list[str]]:
+        """What must be bought before each thing: its requirements, and its maker or that one's tech lab."""
+        return {name: [one for one in _needs(recipes[0]) if one in self] for name, recipes in self.items()}
 
 
 def prices(units: Mapping[str, data_pb2.UnitTypeData], upgrades: Mapping[str, data_pb2.UpgradeData]) -> Prices:
@@ -42,7 +50,7 @@ def prices(units: Mapping[str, data_pb2.UnitTypeData], upgrades: Mapping[str, da
             return 0
         return complex(stated.mineral_cost - listed.minerals, stated.vespene_cost - listed.vespene)
 
-    book: Prices = {}
+    book = Prices()
     for recipe in PURCHASES:
         # The game states the whole value of a morph, with that of its maker.
         extra = change(recipe.product) * recipe.count - (recipe.method == Method.MORPH) * change(recipe.makers[0])
@@ -51,11 +59,8 @@ def prices(units: Mapping[str, data_pb2.UnitTypeData], upgrades: Mapping[str, da
     return book
 
 
-def needs(recipe: Recipe, book: Prices) -> list[str]:
-    """What must be bought before it: its requirements, and its maker or that one's tech lab."""
-    needed, maker = list(recipe.requires), recipe.makers[0]
+def _needs(recipe: Recipe) -> tuple[str, ...]:
+    maker = recipe.makers[0]
     if recipe.needs_techlab:
-        needed.append(f"{maker}TechLab")
-    elif UNITS[maker].is_structure:
-        needed.append(maker)
-    return [name for name in needed if name in book]
+        return *recipe.requires, f"{maker}TechLab"
+    return (*recipe.requires, maker) if UNITS[maker].is_structure else recipe.requires

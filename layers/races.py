@@ -6,7 +6,10 @@ from pathlib import Path
 from typing import Any, get_origin
 
 from ..common.errors import InputError
+from ..common.immutable import Immutable
+from ..common.names import choose
 from ..gamedata.units import Race
+from .cached import cached_property
 from .steps import Step, by_product, parse_mix, parse_steps, product
 from .toml_files import DATA, by_key, reading, settings_in
 
@@ -39,7 +42,7 @@ class Block:
 
 
 @dataclass(frozen=True)
-class RaceData:
+class RaceData(Immutable):
     """docs/bot.md explains each key."""
 
     race: Race
@@ -69,14 +72,22 @@ class RaceData:
     answers: dict[str, tuple[Step, ...]]
     blocks: tuple[Block, ...]
 
+    @cached_property
+    def planned(self) -> dict[str, list[Step]]:
+        """The steps of `plan` and `unlocks`, by what they ask for."""
+        steps = [*self.plan, *(step for steps in self.unlocks.values() for step in steps)]
+        return {name: [step for step in steps if step.name == name] for name in {step.name for step in steps}}
+
 
 @cache
 def race_data(race: Race) -> RaceData:
     return read_race(DATA / "races" / f"{race.name.lower()}.toml", race)
 
 
-def read_race(path: Path, race: Race) -> RaceData:
-    with settings_in(path) as typed:
+def read_race(path: Path | str, race: Race | str) -> RaceData:
+    """A file like those in data/races, for `Parts.races`."""
+    race = race if isinstance(race, Race) else choose("race", race, {name: Race[name.upper()] for name in RACE_NAMES})
+    with settings_in(Path(path)) as typed:
         table = _fields_of(RaceData, typed)
         for key in ("worker", "townhall", "supply", "gas", "producer", "hunter", "picket"):
             with reading(table[key]):

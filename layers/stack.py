@@ -22,7 +22,6 @@ from .tactical.learner import OUR_FEATURES, OUR_TACTICS
 from .tactical.parts import TacticalParts
 from .view import View
 
-TACTICS_LOOPS = 16
 SHORTEST_TIE_SECONDS = 1200
 """An earlier tie is a time limit, which says nothing of the opening."""
 
@@ -50,7 +49,9 @@ class Stack:
         openings = openings_for(race, ())
         with faults.survive("openings"):
             openings = openings_for(race, parts.openings, is_random=is_random)
-        self.opening = choose_opening(openings, cases.past_games(self._matchup), enemy_race, first.memory.enemy_cheats)
+        self.opening = choose_opening(
+            openings, cases.past_games(self._matchup), enemy_race, first.memory.enemy_cheats, first.settings.strategic
+        )
         self._game = cases.note_game(self._matchup, self.opening.name)
 
         self._strategic = StrategicController(advice, faults)
@@ -80,15 +81,11 @@ class Stack:
             with self._faults.survive("strategy"):
                 self.goal = self._plan(view)
         if view.loop >= self._tactics_loop:
-            self._tactics_loop = view.loop + TACTICS_LOOPS
+            self._tactics_loop = view.loop + view.settings.tactical.every_loops
             with self._faults.survive("tactics"):
                 self.missions = self._tactical.command(view, self.goal)
         self._cases.save_if_due()
         return self._reactive.act(view, self.goal, self.missions)
-
-    def is_calm(self, view: View) -> bool:
-        """Whether nothing needs close control, so that the next step may be a long one."""
-        return self._reactive.is_calm(view)
 
     def _plan(self, view: View) -> Goal:
         """While a user's strategy fails, CARL's own stands in, since with no goal nothing would be built."""
@@ -96,6 +93,10 @@ class Stack:
         with self._faults.survive(name_of(self._strategy)):
             return self._strategy.plan(view, situation)
         return self._stand_in.plan(view, situation)
+
+    def reseed(self, seed: int) -> None:
+        if isinstance(self._tactical, TacticalController):
+            self._tactical.reseed(seed)
 
     def finish(self, result: str | None) -> None:
         """Learn from the end of the game, and save. A game that was cut off has no result."""

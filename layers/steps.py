@@ -7,11 +7,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..common.errors import InputError
+from ..common.immutable import Immutable
 from ..common.names import choose
 from ..gamedata.production import Method
 from ..gamedata.supply import MOST_SUPPLY
 from ..gamedata.units import UNITS, Race
 from ..gamedata.upgrades import UPGRADES
+from .cached import cached_property
+from .goals import Want
 from .prices import PURCHASES
 from .toml_files import reading
 
@@ -24,13 +27,18 @@ PLACED_FREELY = {
 
 
 @dataclass(frozen=True)
-class Step:
+class Step(Immutable):
     """From `trigger` on, have `count` of `name`: in all, at the front, at each base, or forward."""
 
     trigger: int
     name: str
     count: int = 1
     place: str = ""
+
+    @cached_property
+    def want(self) -> Want:
+        """For a step that names no place."""
+        return Want(self.name, self.count)
 
 
 def product(typed: str, race: Race) -> str:

@@ -1,13 +1,16 @@
 """The map: its bases, its main ramp, and walking distances."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage, sparse
 from scipy.sparse.csgraph import dijkstra
 
-from .geometry import Mask, Point, cell
+from ..common.immutable import Immutable
+from .cached import cached_property
+from .geometry import Mask, P, Point
 
 SAME_LEVEL = 8
 """In units of the height grid, where one level is 16 or more."""
@@ -16,14 +19,14 @@ NEIGHBOURS = ((0, 1), (1, 0), (1, 1), (1, -1), (0, -1), (-1, 0), (-1, -1), (-1, 
 
 
 @dataclass(frozen=True, eq=False)
-class Base:
+class Base(Immutable):
     """A place for a townhall, and where its resources lay at the start. The paper's territory."""
 
     pos: Point
     minerals: tuple[Point, ...]
     geysers: tuple[Point, ...]
 
-    @property
+    @cached_property
     def mineral_line(self) -> Point:
         return sum(self.minerals) / len(self.minerals) if self.minerals else self.pos
 
@@ -45,7 +48,7 @@ class DoorWall:
     door: Point
 
 
-class Ground:
+class Ground(Immutable):
     """The walkable cells as a graph."""
 
     def __init__(self, walkable: Mask) -> None:
@@ -71,8 +74,10 @@ class Ground:
 
     def node(self, point: Point) -> int:
         """The walkable cell nearest to the point."""
-        (row, column), (rows, columns) = cell(point), self.nodes.shape
-        return int(self.nodes[min(max(row, 0), rows - 1), min(max(column, 0), columns - 1)])
+        row, column, (rows, columns) = int(point.imag), int(point.real), self.nodes.shape
+        if not (0 <= row < rows and 0 <= column < columns):
+            row, column = min(max(row, 0), rows - 1), min(max(column, 0), columns - 1)
+        return self.nodes.item(row, column)
 
     def routes_to(self, goal: Point, costs: NDArray[np.float64] | None = None) -> "Routes":
         """The cheapest walk from everywhere. `costs` multiplies the length of a step at each of `points`."""
@@ -83,7 +88,7 @@ class Ground:
 
 
 @dataclass(frozen=True, eq=False)
-class Routes:
+class Routes(Immutable):
     """The walks from everywhere to one goal."""
 
     ground: Ground
@@ -92,20 +97,23 @@ class Routes:
 
     def length(self, start: Point) -> float:
         """Infinite where there is no way."""
-        return float(self.lengths[self.ground.node(start)])
+        return self.lengths.item(self.ground.node(start))
 
     def path(self, start: Point, most_cells: int = 1000) -> list[Point]:
-        nodes = [self.ground.node(start)]
-        while len(nodes) <= most_cells and (following := self.next_nodes[nodes[-1]]) >= 0:
-            nodes.append(following)
-        return self.ground.points[nodes].tolist()
+        return self.ground.points[self._walk(start, most_cells)].tolist()
 
     def ahead(self, start: Point, cells: int) -> Point:
-        return self.path(start, cells)[-1]
+        return self.ground.points.item(self._walk(start, cells)[-1])
+
+    def _walk(self, start: Point, most_cells: int) -> list[int]:
+        nodes, after = [self.ground.node(start)], self.next_nodes.item
+        while len(nodes) <= most_cells and (following := after(nodes[-1])) >= 0:
+            nodes.append(following)
+        return nodes
 
 
 @dataclass(frozen=True, eq=False)
-class Terrain:
+class Terrain(Immutable):
     walkable: Mask
     buildable: Mask
     """Without the cells under resources, rocks and plates."""
@@ -120,10 +128,42 @@ class Terrain:
     ramp_top: Point | None
     wall: Wall | None
     door_wall: DoorWall | None = None
+    _bases_near: dict[tuple[Point, float], list[int]] = field(default_factory=dict, repr=False)
+
+    @cached_property
+    def reachable_bases(self) -> frozenset[Base]:
+        return frozenset(base for base in self.bases if self.can_reach(base.pos))
+
+    @cached_property
+    def _by_walk(self) -> dict[Base, list[Base]]:
+        starts = self.to_enemy_starts
+        return {start: sorted(self.bases, key=lambda base: starts[start].length(base.pos)) for start in starts}
+
+    @cached_property
+    def midways(self) -> dict[Base, Point]:
+        """The middle of the walk from each enemy start."""
+        roads = {start: self.to_home.path(start.pos) for start in self.to_enemy_starts}
+        return {start: road[len(road) // 2] for start, road in roads.items()}
+
+    def bases_by_walk(self, enemy_start: Base) -> list[Base]:
+        """Nearest to that start first."""
+        return self._by_walk[enemy_start]
 
     def natural_of(self, enemy_start: Base) -> Base:
-        routes = self.to_enemy_starts[enemy_start]
-        return min(self.bases, key=lambda base: (base is enemy_start, routes.length(base.pos)))
+        return next((base for base in self._by_walk[enemy_start] if base is not enemy_start), enemy_start)
+
+    def bases_near(self, townhalls: Iterable[P], radius: float) -> dict[Base, P]:
+        """The bases that have one of the townhalls so near, each with the first that is. Nearest to home first."""
+        found: dict[int, P] = {}
+        for townhall in townhalls:
+            here = townhall.pos
+            if (near := self._bases_near.get((here, radius))) is None:
+                near = [index for index, base in enumerate(self.bases) if abs(base.pos - here) <= radius]
+                if here.real % 0.5 == 0:  # It stands, and so will be asked about again.
+                    self._bases_near[here, radius] = near
+            for index in near:
+                found.setdefault(index, townhall)
+        return {self.bases[index]: found[index] for index in sorted(found)}
 
     def can_walk(self, point: Point) -> bool:
         return _is_set(self.walkable, point)
@@ -136,5 +176,5 @@ class Terrain:
 
 
 def _is_set(mask: Mask, point: Point) -> bool:
-    (row, column), (rows, columns) = cell(point), mask.shape
+    row, column, (rows, columns) = int(point.imag), int(point.real), mask.shape
     return 0 <= row < rows and 0 <= column < columns and mask.item(row, column)

@@ -4,11 +4,14 @@ from collections.abc import Iterable, Sequence
 
 from s2clientprotocol import raw_pb2
 
+from ..common.immutable import Immutable
 from .geometry import Point
 from .kinds import UNKNOWN, Kind
 
+HIDDEN, VISIBLE, CLOAKED = raw_pb2.Hidden, raw_pb2.Visible, raw_pb2.Cloaked
 
-class Unit:
+
+class Unit(Immutable):
     """What every step needs is copied from the message. The rest is read when asked for."""
 
     __slots__ = ("kind", "pos", "proto", "seen_loop", "tag")
@@ -36,7 +39,7 @@ class Unit:
     @property
     def is_hidden(self) -> bool:
         """Cloaked or burrowed, and not detected."""
-        return self.proto.display_type == raw_pb2.Hidden or self.proto.cloak == raw_pb2.Cloaked
+        return self.proto.display_type == HIDDEN or self.proto.cloak == CLOAKED
 
     @property
     def is_cloaked(self) -> bool:
@@ -46,7 +49,7 @@ class Unit:
     @property
     def is_visible(self) -> bool:
         """In sight and detected, so that it can be attacked."""
-        return self.proto.display_type == raw_pb2.Visible and self.proto.cloak != raw_pb2.Cloaked
+        return self.proto.display_type == VISIBLE and self.proto.cloak != CLOAKED
 
     @property
     def is_working(self) -> bool:
@@ -61,8 +64,9 @@ class Unit:
 
     @property
     def life_share(self) -> float:
-        most = self.proto.health_max + self.proto.shield_max
-        return self.life / most if most else 1.0
+        proto = self.proto
+        most = proto.health_max + proto.shield_max
+        return (proto.health + proto.shield or self.life) / most if most else 1.0
 
     @property
     def energy(self) -> float:
@@ -84,10 +88,12 @@ class Unit:
 
     def is_doing(self, ability: str) -> bool:
         wanted = self.kind.abilities.get(ability)
-        return any(order.ability_id == wanted for order in self.proto.orders)
+        orders = self.proto.orders
+        return bool(orders) and wanted in [order.ability_id for order in orders]
 
     def has_buff(self, *buffs: int) -> bool:
-        return any(buff in buffs for buff in self.proto.buff_ids)
+        worn = self.proto.buff_ids
+        return bool(worn) and not set(buffs).isdisjoint(worn)
 
     def passenger(self, inside: raw_pb2.PassengerUnit, kinds: dict[int, Kind]) -> "Unit":
         """One of the units that it carries."""
@@ -103,8 +109,8 @@ class Unit:
 
 
 def value(units: Iterable[Unit]) -> float:
-    return sum(unit.kind.value for unit in units)
+    return sum([unit.kind.value for unit in units])
 
 
 def supply(units: Iterable[Unit]) -> float:
-    return sum(unit.kind.type.supply for unit in units)
+    return sum([unit.kind.type.supply for unit in units])

@@ -1,12 +1,12 @@
 """One player's view of the game at one step: all that the layers may know."""
 
+import copy
 from collections import Counter
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass
+from itertools import chain
+from math import inf
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
 from s2clientprotocol import sc2api_pb2
 
 from ..formats.capture import read_grid
@@ -14,47 +14,38 @@ from ..gamedata.clock import LOOPS_PER_SECOND
 from ..gamedata.production import Method
 from ..gamedata.units import Race
 from ..gamedata.upgrades import UPGRADE_EFFECTS, Stat
+from .cached import cached_property
 from .fight import FightEstimate
-from .geometry import Mask, Point, cell, clusters, near_any, within
+from .geometry import Mask, Point, cell, clusters, near_any
 from .kinds import Kind
+from .memory import Memory
 from .prices import PURCHASES_BY_ABILITY_ID, Prices
 from .races import RaceData
 from .roles import Roles
-from .terrain import Base, Terrain
-from .unit import Unit
+from .settings import Settings
+from .terrain import Base, Routes, Terrain
+from .unit import Unit, value
+
+MADE_BY_ABILITY_ID = {
+    id_: recipe for id_, recipe in PURCHASES_BY_ABILITY_ID.items() if recipe.method not in (Method.BUILD, Method.ADDON)
+}
+"""What shows only as its maker's order until it is done."""
 
 MINERALS_PER_WORKER_LOOP = 0.042
 VESPENE_PER_WORKER_LOOP = 0.04
 MULE_IN_WORKERS = 3.5
+RANGE_UPGRADES = [
+    (upgrade, name, effect.add)
+    for upgrade, effects in UPGRADE_EFFECTS.items()
+    for effect in effects
+    if effect.stat == Stat.RANGE
+    for name in effect.units
+]
 SMALLEST_MOB = 3
 FRESH_LOOPS = 12 * LOOPS_PER_SECOND
 DUG_IN_LOOPS = 30 * LOOPS_PER_SECOND
 HOME_RADIUS = 12
 """An enemy this close to a structure of ours is an intruder."""
-
-
-@dataclass
-class Memory:
-    """What earlier steps showed."""
-
-    seen_loops: NDArray[np.int32]
-    """When each cell was last in sight, or -1."""
-    enemy_start: Base
-    """Known, or else the nearest start that we have not ruled out."""
-    enemy_race: Race | None = None
-    enemy_cheats: bool = False
-    """Whether the game says that the enemy is the computer at a level with extra income."""
-    enemy_units: dict[int, Unit] = field(default_factory=dict)
-    """Enemies that move, as last seen, but for those seen to die."""
-    enemy_kinds: set[str] = field(default_factory=set)
-    tower_loops: dict[Point, float] = field(default_factory=dict)
-    """When each enemy tower that was seen going up will be finished. In the fog it shows no further progress."""
-    mineral_fields: dict[Base, list[Unit]] = field(default_factory=dict)
-    geysers: dict[Base, list[Unit]] = field(default_factory=dict)
-    killed_value: float = 0.0
-    killed_army_value: float = 0.0
-    killed_workers: int = 0
-    lost_value: float = 0.0
 
 
 @dataclass(eq=False)
@@ -65,6 +56,7 @@ class View:
     """Since the last view."""
     terrain: Terrain
     race: RaceData
+    settings: Settings
     prices: Prices
     kinds: dict[int, Kind]
     """By the running game's ids."""
@@ -87,13 +79,30 @@ class View:
     bot: Any = None
     """The `CarlBot`, if the game is played through python-sc2."""
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"bot": None}
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "View":
+        """Only the memory and the roles change after a view is made."""
+        twin = memo[id(self)] = copy.copy(self)
+        twin.memory, twin.roles = copy.deepcopy(self.memory, memo), copy.deepcopy(self.roles, memo)
+        return twin
+
+    @property
+    def to_enemy(self) -> Routes:
+        """The walks to the enemy's start."""
+        return self.terrain.to_enemy_starts[self.memory.enemy_start]
+
     @property
     def seconds(self) -> float:
         return self.loop / LOOPS_PER_SECOND
 
     def named(self, *names: str) -> list[Unit]:
         """Our units of exactly these types."""
-        return [unit for name in names for unit in self.own_by_name.get(name, ())]
+        units: list[Unit] = []
+        for name in names:
+            units += self.own_by_name.get(name, ())
+        return units
 
     @cached_property
     def workers(self) -> list[Unit]:
@@ -101,13 +110,20 @@ class View:
 
     @cached_property
     def army(self) -> list[Unit]:
-        return [unit for group in self.own_by_name.values() if group[0].kind.is_army for unit in group if unit.is_ready]
+        groups = [group for group in self.own_by_name.values() if group[0].kind.is_army]
+        if self.race.race != Race.PROTOSS:  # Only a unit that is warping in is unfinished.
+            return list(chain.from_iterable(groups))
+        return [unit for group in groups for unit in group if unit.proto.build_progress >= 1]
+
+    @cached_property
+    def army_value(self) -> float:
+        return value(self.army)
 
     @cached_property
     def structures(self) -> list[Unit]:
         """Without creep tumours."""
         groups = self.own_by_name.values()
-        return [unit for group in groups if group[0].kind.is_structure and group[0].kind.value for unit in group]
+        return list(chain.from_iterable([one for one in groups if one[0].kind.is_structure and one[0].kind.value]))
 
     @cached_property
     def townhalls(self) -> list[Unit]:
@@ -128,28 +144,32 @@ class View:
     @cached_property
     def bases(self) -> dict[Base, Unit]:
         """Our bases and their townhalls, finished or not, nearest to home first."""
-        return {base: found[0] for base in self.terrain.bases if (found := within(self.townhalls, base.pos, 3))}
+        return self.terrain.bases_near(self.townhalls, 3)
 
     @cached_property
     def counts(self) -> Counter[str]:
         """How many of each unit and upgrade we have or are making. A lair also counts as a hatchery."""
-        counts = Counter(self.upgrades)
+        counts = dict.fromkeys(self.upgrades, 1)
         for group in self.own_by_name.values():
             kind = group[0].kind
             for name in kind.counts_as:
-                counts[name] += len(group)
-            if kind.is_structure or "cocoon" in kind.type.traits:
-                for order in (order for unit in group for order in unit.orders):
-                    recipe = PURCHASES_BY_ABILITY_ID.get(order.ability_id)
-                    if recipe and recipe.method not in (Method.BUILD, Method.ADDON):
-                        counts[recipe.product] += recipe.count
-        counts[self.race.worker] += max(0, self.worker_count - len(self.workers))
-        return counts
+                counts[name] = counts.get(name, 0) + len(group)
+            for unit in group if kind.is_producer else ():
+                for order in unit.proto.orders:
+                    if recipe := MADE_BY_ABILITY_ID.get(order.ability_id):
+                        counts[recipe.product] = counts.get(recipe.product, 0) + recipe.count
+        counts[self.race.worker] = counts.get(self.race.worker, 0) + max(0, self.worker_count - len(self.workers))
+        return Counter(counts)
 
     @cached_property
     def tech(self) -> set[str]:
         """The requirements that we meet: finished structures and upgrades."""
-        return self.upgrades | {name for unit in self.structures if unit.is_ready for name in unit.kind.counts_as}
+        tech = set(self.upgrades)
+        for group in self.own_by_name.values():
+            kind = group[0].kind
+            if kind.is_structure and kind.value and (group[0].is_ready or any(unit.is_ready for unit in group)):
+                tech.update(kind.counts_as)
+        return tech
 
     @cached_property
     def vespene_per_loop(self) -> float:
@@ -176,8 +196,7 @@ class View:
     @cached_property
     def range_bonuses(self) -> dict[str, float]:
         """What our upgrades add to each unit's range."""
-        effects = [effect for upgrade in self.upgrades for effect in UPGRADE_EFFECTS.get(upgrade, ())]
-        return {name: effect.add for effect in effects if effect.stat == Stat.RANGE for name in effect.units}
+        return {name: add for upgrade, name, add in RANGE_UPGRADES if upgrade in self.upgrades}
 
     @cached_property
     def enemy_structures(self) -> list[Unit]:
@@ -185,10 +204,28 @@ class View:
         return [unit for unit in self.enemies if unit.kind.is_structure and unit.kind.value]
 
     @cached_property
+    def enemy_fighters(self) -> list[Unit]:
+        """The enemies that are worth a unit's notice: not unarmed structures, larvae or changelings."""
+        return [one for one in self.enemies if one.kind.is_target and (one.kind.is_armed or not one.kind.is_structure)]
+
+    @cached_property
+    def is_calm(self) -> bool:
+        """Whether speed mining is over, no armed enemy is in sight, and no tower is near the army."""
+        settings = self.settings.reactive
+        return (
+            self.worker_count > settings.mining.most_speed_miners
+            and all(unit.kind.is_structure for unit in self.dangers)
+            and not (self.dangers and near_any(self.dangers, self.army, settings.micro.tower_radius))
+        )
+
+    @cached_property
+    def enemy_townhalls(self) -> list[Unit]:
+        return [unit for unit in self.enemy_structures if unit.kind.is_townhall]
+
+    @cached_property
     def enemy_bases(self) -> list[Base]:
         """Those with a townhall that we know of, and the enemy's start until we have seen it."""
-        townhalls = [unit for unit in self.enemy_structures if unit.kind.is_townhall]
-        bases = near_any(list(self.terrain.bases), townhalls, 6)
+        bases = list(self.terrain.bases_near(self.enemy_townhalls, 6))
         start = self.memory.enemy_start
         return bases if start in bases or self.has_seen(start.pos) else [*bases, start]
 
@@ -198,10 +235,13 @@ class View:
         return [unit for unit in self.memory.enemy_units.values() if unit.kind.is_army or unit.kind.name == "Queen"]
 
     @cached_property
+    def enemy_army_value(self) -> float:
+        return value(self.enemy_army)
+
+    @cached_property
     def enemy_defences(self) -> list[Unit]:
-        finished = {place for place, loop in self.memory.tower_loops.items() if loop <= self.loop}
-        towers = [unit for unit in self.enemy_structures if unit.kind.is_armed]
-        return [unit for unit in towers if unit.is_working or (unit.pos in finished and not unit.is_visible)]
+        towers, due = [unit for unit in self.enemy_structures if unit.kind.is_armed], self.memory.tower_loops
+        return [one for one in towers if one.is_working or (due.get(one.pos, inf) <= self.loop and not one.is_visible)]
 
     @cached_property
     def dangers(self) -> list[Unit]:
@@ -211,7 +251,9 @@ class View:
 
     @cached_property
     def worker_mob(self) -> list[Unit]:
-        workers = [unit for unit in self.intruders if unit.kind.is_worker]
+        workers = [unit for unit in self.enemies if unit.kind.is_worker]
+        if len(workers) >= SMALLEST_MOB:
+            workers = [unit for unit in self.intruders if unit.kind.is_worker]
         return workers if len(workers) >= SMALLEST_MOB else []
 
     @cached_property
@@ -223,7 +265,8 @@ class View:
 
     @cached_property
     def intruders(self) -> list[Unit]:
-        return near_any([unit for unit in self.enemies if unit.kind.is_target], self.structures, HOME_RADIUS)
+        targets = [unit for unit in self.enemies if unit.kind.is_target]
+        return near_any(targets, self.structures, HOME_RADIUS) if targets else []
 
     @cached_property
     def raids(self) -> list[list[Unit]]:
@@ -233,13 +276,13 @@ class View:
     @cached_property
     def is_attacked(self) -> bool:
         """Whether an intruder can do harm, unlike an overlord, a scouting worker or a stolen geyser."""
-        return not set(self.intruders).isdisjoint(self.dangers)
+        return bool(self.intruders) and not set(self.intruders).isdisjoint(self.dangers)
 
     @cached_property
     def is_hunting(self) -> bool:
         """Whether we know of nothing that walkers can destroy, though the game goes on."""
         can_reach = self.terrain.can_reach
-        return not any(can_reach(base.pos) for base in self.enemy_bases) and all(
+        return self.terrain.reachable_bases.isdisjoint(self.enemy_bases) and all(
             structure.kind.is_flying or not can_reach(structure.pos) for structure in self.enemy_structures
         )
 
@@ -249,7 +292,7 @@ class View:
         return [unit.passenger(one, self.kinds) for unit in loaded for one in unit.proto.passengers]
 
     def has_seen(self, point: Point) -> bool:
-        return self.memory.seen_loops[cell(point)] >= 0
+        return self.memory.seen_loops.item(cell(point)) >= 0
 
     def seconds_unseen(self, point: Point) -> float:
-        return (self.loop - int(self.memory.seen_loops[cell(point)])) / LOOPS_PER_SECOND
+        return (self.loop - self.memory.seen_loops.item(cell(point))) / LOOPS_PER_SECOND

@@ -4,7 +4,7 @@ from .micro import Behaviour
 from .units import protoss, siege, spells, terran, zerg
 
 BEHAVIOURS: dict[str, tuple[Behaviour, ...]] = {
-    **dict.fromkeys(siege.EMPLACEMENTS, (siege.dig_in,)),
+    **dict.fromkeys(siege.SIEGE_FORMS, (siege.dig_in,)),
     **dict.fromkeys(siege.DUG_IN, (siege.stay_dug_in,)),
     "Marine": (terran.stim,),
     "Marauder": (terran.stim,),

@@ -6,10 +6,8 @@ from ...gamedata.clock import LOOPS_PER_SECOND
 from ...gamedata.production import Recipe
 from ..view import View
 
-LONGEST_SAVING_LOOPS = 45 * LOOPS_PER_SECOND
 
-
-class Purse:
+class Budget:
     """One resource."""
 
     def __init__(self, free: float, per_loop: float) -> None:
@@ -33,8 +31,9 @@ class Purse:
 
 class Bank:
     def __init__(self, view: View) -> None:
-        self.minerals = Purse(view.minerals, view.minerals_per_loop)
-        self.vespene = Purse(view.vespene, view.vespene_per_loop)
+        self.minerals = Budget(view.minerals, view.minerals_per_loop)
+        self.vespene = Budget(view.vespene, view.vespene_per_loop)
+        self._longest_saving_loops = view.settings.reactive.production.longest_saving_seconds * LOOPS_PER_SECOND
         self.supply = view.supply_cap - view.supply_used
 
     def loops_until(self, recipe: Recipe) -> float:
@@ -51,6 +50,6 @@ class Bank:
     def reserve(self, recipe: Recipe, in_loops: float = 0) -> None:
         """Save for a purchase that cannot be made sooner than `in_loops`, unless it is out of reach."""
         in_loops = max(in_loops, self.loops_until(recipe))
-        if in_loops <= LONGEST_SAVING_LOOPS:
+        if in_loops <= self._longest_saving_loops:
             self.minerals.reserve(recipe.minerals, in_loops)
             self.vespene.reserve(recipe.vespene, in_loops)

@@ -1,17 +1,17 @@
 """Carries out the tactical layer's missions, unit by unit."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import replace
 
-from ..army import anchor
-from ..faults import Faults, name_of
+from ..faults import name_of
 from ..geometry import Point
 from ..goals import Mission, Mode
-from ..unit import supply
+from ..unit import Unit, supply
 from ..view import View
+from .battle import Battle, enemies_near, find_battle
 from .claims import Claims
-from .contact import Fighter, Party, enemies_near, find_contacts
+from .contact import Fighter, Group, note_contacts
 from .formation import Formations
 from .hazards import Hazard, hazards
 from .micro import USUAL, Behaviour, dodge
@@ -19,18 +19,11 @@ from .routes import Router
 from .scene import Scene
 from .targeting import choose_targets
 
-MARCH_LOOPS = 16
-"""A unit with no enemy near is looked at only this often."""
-
-MELEE_LEASH_SHARE = 0.45
-"""Melee units are fast, and would otherwise meet the enemy alone."""
-
 
 class Combat:
-    def __init__(self, behaviours: Mapping[str, tuple[Behaviour, ...]], faults: Faults) -> None:
-        self._behaviours = behaviours
-        self._faults = faults
-        self._marched_loop = -MARCH_LOOPS
+    def __init__(self, behaviours: Mapping[str, tuple[Behaviour, ...]]) -> None:
+        self._behaviours = {name: (*own, *USUAL) for name, own in behaviours.items()}
+        self._marched_loop = -math.inf
         self._router = Router()
         self._formations = Formations()
         self._claims = Claims()
@@ -39,61 +32,76 @@ class Combat:
         """For each unit that a behaviour has taken, that behaviour and the mission that the unit was on."""
 
     def __call__(self, scene: Scene, missions: list[Mission]) -> None:
-        view, taken = scene.view, scene.roles.taken
-        marches = view.loop >= self._marched_loop + MARCH_LOOPS
-        enemies = enemies_near(view)
+        view = scene.view
+        marches = view.loop >= self._marched_loop + scene.settings.micro.march_loops
+        if not (enemies := enemies_near(view)) and not marches:
+            return
+        if self._keepers:
+            self._keepers = {tag: kept for tag, kept in self._keepers.items() if tag in scene.roles.taken}
+        orders = [(mission, _units_on(mission, scene, scene.roles.busy)) for mission in missions]
+        orders += [(mission, _units_on(mission, scene, ())) for _, mission in self._keepers.values()]
+        battle = find_battle(view, [unit for _, units in orders for unit in units], enemies)
         if marches:
             self._marched_loop, self._posts = view.loop, {}
-        elif not enemies:
+        elif battle is None:
             return
+        else:
+            engaged = set(battle.ours)
+            orders = [(mission, units) for mission, units in orders if not engaged.isdisjoint(units)]
         dangerous = hazards(view)
-        parties = [party for mission in missions if (party := self._party(scene, mission, dangerous))]
-        keepers = self._keepers = {tag: kept for tag, kept in self._keepers.items() if tag in taken}
-        parties += [party for _, last in keepers.values() if (party := self._party(scene, last, dangerous, True))]
-        fighters = [fighter for party in parties for fighter in party.fighters]
-        if field := find_contacts(view, fighters, enemies):
-            choose_targets(field, fighters, view.step_loops)
-        for party in parties:
+        groups = [self._group(scene, mission, units, dangerous) for mission, units in orders if units]
+        self._act(scene, groups, battle, marches)
+
+    def _act(self, scene: Scene, groups: list[Group], battle: Battle | None, marches: bool) -> None:
+        fighters = [fighter for group in groups for fighter in group.fighters]
+        if battle is not None:
+            note_contacts(battle, fighters)
+            choose_targets(battle, fighters, scene.view.step_loops)
+        for group in groups:
             if marches:
-                self._posts |= self._formations.posts(view, party.fighters[0].mission, party)
-            party.posts = self._posts
-        first = (dodge,) if dangerous else ()
-        for fighter in fighters:
-            if not (marches or fighter.field):
-                continue
+                self._posts |= self._formations.posts(scene.view, group.fighters[0].mission, group)
+            group.posts = self._posts
+        taken, keepers = scene.roles.taken, self._keepers
+        for fighter in fighters if marches else [fighter for fighter in fighters if fighter.battle]:
             tag = fighter.unit.tag
-            if tag in keepers:
-                behaviours = keepers[tag][:1]
-            else:
-                behaviours = () if tag in taken else (*first, *self._behaviours.get(fighter.unit.kind.name, ()), *USUAL)
+            behaviours = self._behaviours.get(fighter.unit.kind.name, USUAL)
+            if tag in taken:
+                behaviours = keepers[tag][:1] if tag in keepers else ()
+            elif fighter.group.hazards:
+                behaviours = (dodge, *behaviours)
             for behaviour in behaviours:
                 try:
                     has_acted = behaviour(fighter, scene)
                 except Exception:
                     has_acted = False
-                    self._faults.note(name_of(behaviour))
+                    scene.faults.note(name_of(behaviour))
                 if tag in taken:
                     keepers.setdefault(tag, (behaviour, replace(fighter.mission, tags=(tag,))))
-                if has_acted or tag in taken:
+                    break
+                if has_acted:
                     break
 
-    def _party(self, scene: Scene, mission: Mission, dangerous: list[Hazard], is_taken: bool = False) -> Party | None:
-        view, busy_until = scene.view, scene.busy_until
-        busy = () if is_taken else view.roles.busy
-        units = [view.own[tag] for tag in mission.tags if tag in view.own and tag not in busy]
-        units = [unit for unit in units if unit.kind.is_army and view.loop >= busy_until.get(unit.tag, 0)]
-        if not units:
-            return None
-        party = Party(view, units, anchor(units), self._claims, dangerous)
-        leash = 4 + 0.6 * math.sqrt(supply(units))
+    def _group(self, scene: Scene, mission: Mission, units: list[Unit], dangerous: list[Hazard]) -> Group:
+        settings, group = scene.settings.micro, Group(scene.view, units, self._claims, dangerous)
+        leash = settings.leash + settings.leash_per_root_supply * math.sqrt(supply(units))
         if mission.mode in (Mode.SCOUT, Mode.FLEE):
-            mission = replace(mission, target=self._safe_waypoint(view, party, mission))
-        melee_leash = MELEE_LEASH_SHARE * leash if mission.mode == Mode.FIGHT else leash
-        party.fighters = [Fighter(unit, mission, party, melee_leash if unit.kind.is_melee else leash) for unit in units]
-        return party
+            target = self._safe_waypoint(scene.view, group, mission)
+            mission = mission if target == mission.target else replace(mission, target=target)
+        melee_leash = settings.melee_leash_share * leash if mission.mode == Mode.FIGHT else leash
+        group.fighters = [Fighter(unit, mission, group, melee_leash if unit.kind.is_melee else leash) for unit in units]
+        return group
 
-    def _safe_waypoint(self, view: View, party: Party, mission: Mission) -> Point:
+    def _safe_waypoint(self, view: View, group: Group, mission: Mission) -> Point:
         """A scout avoids every enemy that we know of, and a retreat those that stand near its way just now."""
         enemies = view.enemy_army + view.enemy_defences if mission.mode == Mode.SCOUT else view.fresh_fighters
-        flies = all(unit.kind.is_flying for unit in party.units)
-        return self._router.waypoint(view, party.anchor, mission.target, enemies, flies=flies)
+        if not enemies:
+            return mission.target
+        flies = all(unit.kind.is_flying for unit in group.units)
+        return self._router.waypoint(view, group.anchor, mission.target, enemies, flies=flies)
+
+
+def _units_on(mission: Mission, scene: Scene, but: Container[int]) -> list[Unit]:
+    """Those that are in the field, and are not in the middle of a morph or a spell."""
+    own, busy_until, loop = scene.view.own, scene.busy_until, scene.view.loop
+    units = [own[tag] for tag in mission.tags if tag in own and tag not in but and busy_until.get(tag, 0) <= loop]
+    return [unit for unit in units if unit.kind.is_army]

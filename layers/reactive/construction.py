@@ -17,12 +17,6 @@ from .scene import Scene
 DETOUR = 1.25
 """A walk over the straight line."""
 
-ORDER_DISTANCE = 7
-"""The game takes the money when the order is given, so a builder gets its order only when it is this close."""
-
-PATIENCE_LOOPS = 35 * LOOPS_PER_SECOND
-MOST_ORDERS = 2
-
 
 @dataclass
 class Job:
@@ -49,7 +43,8 @@ class Construction:
     def start(self, scene: Scene, recipe: Recipe, site: Point, builder: Unit) -> Job:
         scene.roles.assign(builder.tag, Role.BUILDER)
         walk = walk_loops(scene.view, builder, site)
-        self.jobs.append(Job(recipe, site, builder.tag, scene.view.loop + 1.5 * walk + PATIENCE_LOOPS))
+        patience = scene.settings.production.builder_patience_seconds * LOOPS_PER_SECOND
+        self.jobs.append(Job(recipe, site, builder.tag, scene.view.loop + 1.5 * walk + patience))
         return self.jobs[-1]
 
     def fund(self, scene: Scene, job: Job, bank: Bank, tech_loops: float) -> None:
@@ -57,18 +52,18 @@ class Construction:
         view, builder = scene.view, scene.view.own.get(job.builder)
         if job.ordered_loop is not None or builder is None:
             return
-        distance = abs(builder.pos - job.site)
+        distance, order_distance = abs(builder.pos - job.site), scene.settings.production.order_distance
         target: Unit | Point = job.site
         if "gas_building" in job.kind.type.traits:
             geysers = (geyser for geysers in view.memory.geysers.values() for geyser in geysers)
             target = next(geyser for geyser in geysers if geyser.pos == job.site)
-        if distance <= ORDER_DISTANCE and not tech_loops and not bank.loops_until(job.recipe):
+        if distance <= order_distance and not tech_loops and not bank.loops_until(job.recipe):
             bank.pay(job.recipe)
             scene.commands.give(builder, job.recipe.ability, target)
             job.ordered_loop = view.loop
             job.orders_given += 1
             return
-        bank.reserve(job.recipe, max(tech_loops, (distance - ORDER_DISTANCE) / builder.kind.speed))
+        bank.reserve(job.recipe, max(tech_loops, (distance - order_distance) / builder.kind.speed))
         if distance > 3 or builder.is_doing("HARVEST_GATHER"):
             scene.commands.move(builder, job.site)
 
@@ -78,7 +73,7 @@ class Construction:
         if scene.view.race.race == Race.TERRAN:
             self._finish_structures(scene)
         employed = {job.builder for job in self.jobs} | set(self._finishers.values())
-        scene.roles.reassign(Role.BUILDER, (tag for tag in scene.roles.tags(Role.BUILDER) if tag in employed))
+        scene.roles.reassign(Role.BUILDER, employed.intersection(scene.roles.tags(Role.BUILDER)))
 
     def _goes_on(self, scene: Scene, job: Job) -> bool:
         view, builder = scene.view, scene.view.own.get(job.builder)
@@ -94,17 +89,18 @@ class Construction:
         is_settled = job.ordered_loop is not None and view.loop > job.ordered_loop + SETTLE_LOOPS
         if is_settled and not builder.is_doing(job.recipe.ability):
             job.ordered_loop = None
-        is_refused = job.ordered_loop is None and job.orders_given >= MOST_ORDERS
+        settings = scene.settings.production
+        is_refused = job.ordered_loop is None and job.orders_given >= settings.most_build_orders
         is_late = view.loop > job.deadline_loop
-        only_lacks_money = not job.orders_given and abs(builder.pos - job.site) <= ORDER_DISTANCE
+        only_lacks_money = not job.orders_given and abs(builder.pos - job.site) <= settings.order_distance
         if is_refused or (is_late and not only_lacks_money):
             scene.lessons.note_bad_site(job.site, view.loop)
         return not (is_refused or is_late)
 
     def _finish_structures(self, scene: Scene) -> None:
         view, finishers = scene.view, {}
-        for structure in scene.untaken(view.structures):
-            if structure.is_ready or "addon" in structure.kind.type.traits:
+        for structure in scene.untaken([unit for unit in view.structures if unit.proto.build_progress < 1]):
+            if "addon" in structure.kind.type.traits:
                 continue
             builder = view.own.get(self._finishers.get(structure.tag, 0))
             if builder and not scene.roles.has(builder.tag, Role.BUILDER):

@@ -5,6 +5,7 @@ from scipy import ndimage
 
 from ...gamedata.units import Race
 from ..geometry import Mask, Point, box, cell, fits, towards
+from ..kinds import Kind
 from ..races import Block, RaceData
 from ..terrain import Base, Terrain
 from .walls import wall_slots
@@ -23,6 +24,8 @@ class Layout:
         self._terrain = terrain
         self._race = race
         self._slots: dict[Base, Slots] = {}
+        self._drawn: set[tuple[Kind, Point]] = set()
+        self._cells: Mask = np.zeros_like(terrain.walkable)
         self._passable = terrain.walkable.copy()
         self.taken: Mask = np.zeros_like(terrain.walkable)
         """The cells of all blocks so far."""
@@ -50,6 +53,16 @@ class Layout:
         if race.race == Race.PROTOSS and terrain.door_wall:
             # The way out turns aside to the door.
             self.roads[box(terrain.door_wall.door, 7)] = True
+
+    def cells_under(self, things: list[tuple[Kind, Point]]) -> Mask:
+        """A new grid each time. Most things stand from one call to the next, so only the changes are drawn."""
+        standing = set(things)
+        if not standing >= self._drawn:
+            self._drawn, self._cells = set(), np.zeros_like(self._cells)
+        for kind, place in standing - self._drawn:
+            self._cells[box(place, kind.type.footprint or 2)] = True
+        self._drawn = standing
+        return self._cells.copy()
 
     def slots(self, base: Base, size: str) -> list[Point]:
         if base not in self._slots:

@@ -1,6 +1,7 @@
 """Learns, within a game, what the game will not do, so that no behaviour keeps asking for it."""
 
 from ...gamedata.clock import LOOPS_PER_SECOND
+from ..commands import Commands
 from ..geometry import Point
 
 FIRST_PAUSE_LOOPS = 16
@@ -15,6 +16,7 @@ class Lessons:
 
     def __init__(self) -> None:
         self._commands: dict[tuple[int, str], tuple[int, float]] = {}
+        self._paused_until = 0.0
         self._sites: dict[Point, tuple[int, float]] = {}
 
     def note_refusal(self, tag: int, ability: str, loop: int) -> None:
@@ -23,10 +25,17 @@ class Lessons:
         last_loop, pause = self._commands.get((tag, ability), (0, 0))
         is_in_a_row = loop < last_loop + pause + LONGEST_PAUSE_LOOPS
         self._commands[tag, ability] = loop, min(LONGEST_PAUSE_LOOPS, max(FIRST_PAUSE_LOOPS, 2 * pause * is_in_a_row))
+        self._paused_until = max(self._paused_until, sum(self._commands[tag, ability]))
 
     def may_try(self, tag: int, ability: str, loop: int) -> bool:
         lesson = self._commands.get((tag, ability))
         return lesson is None or loop >= sum(lesson)
+
+    def allowed(self, commands: Commands, loop: int) -> Commands:
+        """Without those that are to be left alone for now."""
+        if loop >= self._paused_until:
+            return commands
+        return Commands(command for command in commands if self.may_try(command.unit.tag, command.ability, loop))
 
     def was_refused(self, tag: int, ability: str, since_loop: int) -> bool:
         return self._commands.get((tag, ability), (-1, 0))[0] >= since_loop

@@ -8,8 +8,6 @@ from .layout import Layout
 from .placement import Sites
 from .scene import Scene
 
-LIFT_BELOW = 0.5
-DANGER_RADIUS = 11
 MOST_LANDINGS = 5
 """After so many tries, something unseen is taken to block the site, such as a burrowed zergling."""
 
@@ -24,14 +22,15 @@ class Lifting:
 
     def __call__(self, scene: Scene) -> None:
         view, sites = scene.view, Sites(scene, self._layout, [])
+        settings = scene.settings.defence
         flying = scene.named("CommandCenterFlying", "OrbitalCommandFlying")
         for base, townhall in view.bases.items():
-            del self._landings[base.pos]
+            self._landings.pop(base.pos, None)
             if not townhall.is_ready or "LIFT" not in townhall.kind.abilities or townhall.tag in scene.roles.taken:
                 continue
-            attackers = within(view.dangers, townhall.pos, DANGER_RADIUS)
+            attackers = within(view.dangers, townhall.pos, settings.lift_radius)
             can_follow = sum(unit.kind.air_range >= 0 for unit in attackers) > len(attackers) / 3
-            is_doomed = bool(attackers) and townhall.life_share < LIFT_BELOW and not can_follow
+            is_doomed = bool(attackers) and townhall.life_share < settings.lift_below and not can_follow
             is_spent = not view.memory.mineral_fields[base] and not within(view.gas_buildings, base.pos, 11)
             if is_doomed or (is_spent and not flying and sites.find(townhall.kind)):
                 scene.busy_until[townhall.tag] = view.loop + HOLD_LOOPS
@@ -44,7 +43,7 @@ class Lifting:
 
     def _fly(self, scene: Scene, sites: Sites, townhall: Unit) -> None:
         view = scene.view
-        attackers = within(view.dangers, townhall.pos, DANGER_RADIUS)
+        attackers = within(view.dangers, townhall.pos, scene.settings.defence.lift_radius)
         if attackers:
             self._landings.clear()
         if any(unit.kind.air_range >= 0 for unit in attackers):

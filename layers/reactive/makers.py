@@ -1,22 +1,17 @@
 """Which structure, larva or unit can take an order to make something, and when."""
 
 import math
-from collections import Counter
+from collections.abc import Iterator
 
 from ...gamedata.production import Method, Recipe
+from ..cached import cached_property
 from ..commands import SETTLE_LOOPS
-from ..geometry import Point, cell, within
+from ..geometry import Point, cell, near_any, within
 from ..goals import Stance
 from ..prices import PURCHASES_BY_ABILITY_ID
 from ..unit import Unit
-from .placement import Sites
+from .placement import TAKES_ADDON, Sites
 from .scene import Scene
-
-QUEUE_AHEAD_LOOPS = 16
-"""The next unit is queued this long before the last is done, so that no structure waits for our next step."""
-
-SLOW_WARP_CELLS = 30
-"""How far a unit walks in the time that a slow warp-in costs."""
 
 WARP_RING = [complex(x, y) for x in range(-6, 7, 2) for y in range(-6, 7, 2) if 2 < abs(complex(x, y)) < 6.2]
 
@@ -32,23 +27,26 @@ class Makers:
         self._view = scene.view
         self._sites = sites
         self._warp_ins = warp_ins
-        self._given: Counter[int] = Counter()
+        self._given: dict[int, int] = {}
+        self._queues: dict[int, list[float]] = {}
+        """By structure, the loops that each of its orders still takes."""
         self._held: set[int] = set()
-        self._warp_spots: list[Point] | None = None
 
     def soonest(self, recipes: tuple[Recipe, ...]) -> tuple[float, Recipe, Unit | None]:
         """The wait in loops, the recipe and the maker. Of equals it takes the one with a reactor, nearest to home."""
-        home = self._view.terrain.home.pos
-        options = [
-            (wait, not self._has_addon(maker, "reactor"), abs(maker.pos - home), recipe, maker)
-            for recipe in recipes
-            for maker in self._scene.named(*recipe.makers)
-            if (wait := self._wait_loops(maker, recipe)) < math.inf
-        ]
-        if not options:
-            return math.inf, recipes[0], None
-        wait, _, _, recipe, maker = min(options, key=lambda option: option[:3])
-        return wait, recipe, maker
+        home, best = self._view.terrain.home.pos, (math.inf, False, 0.0)
+        found: tuple[Recipe, Unit | None] = recipes[0], None
+        for recipe in recipes:
+            for maker in self._scene.named(*recipe.makers):
+                if (
+                    maker.tag not in self._held
+                    and (wait := self._wait_loops(maker, recipe)) <= best[0]
+                    and wait < math.inf
+                ):
+                    rank = wait, not self._has_addon(maker, "reactor"), abs(maker.pos - home)
+                    if rank < best:
+                        best, found = rank, (recipe, maker)
+        return best[0], *found
 
     def hold(self, maker: Unit) -> None:
         """Keep the maker free for something that it cannot start yet."""
@@ -58,13 +56,12 @@ class Makers:
         """False if there is no room to warp in."""
         scene, target = self._scene, None
         if recipe.method == Method.WARP:
-            if not self._free_warp_spots():
+            if (target := next(self._warp_spots, None)) is None:
                 return False
-            target = self._free_warp_spots().pop()
             self._warp_ins[maker.tag] = self._view.loop, recipe
-        queued = recipe.method == Method.TRAIN and bool(maker.orders or self._given[maker.tag])
+        queued = recipe.method == Method.TRAIN and bool(maker.orders or maker.tag in self._given)
         scene.commands.give(maker, recipe.ability, target, queued=queued)
-        self._given[maker.tag] += 1
+        self._given[maker.tag] = self._given.get(maker.tag, 0) + 1
         if recipe.method != Method.TRAIN:
             self.hold(maker)
             scene.busy_until[maker.tag] = self._view.loop + SETTLE_LOOPS
@@ -72,7 +69,7 @@ class Makers:
 
     def _wait_loops(self, maker: Unit, recipe: Recipe) -> float:
         view = self._view
-        if maker.tag in self._held or not self._scene.lessons.may_try(maker.tag, recipe.ability, view.loop):
+        if not self._scene.lessons.may_try(maker.tag, recipe.ability, view.loop):
             return math.inf
         if not maker.kind.is_structure:
             is_fighting = recipe.method == Method.MORPH and within(view.dangers, maker.pos, 12)
@@ -90,19 +87,21 @@ class Makers:
             return math.inf  # It turns into a warp gate only when idle.
         if recipe.method == Method.ADDON and (maker.proto.add_on_tag or not self._sites.has_addon_room(maker.pos)):
             return math.inf
-        remaining = [_loops_left(order.ability_id, order.progress) for order in maker.orders]
-        remaining += [math.inf] * self._given[maker.tag]
+        if (queue := self._queues.get(maker.tag)) is None:
+            queue = self._queues[maker.tag] = [_loops_left(order.ability_id, order.progress) for order in maker.orders]
+        remaining = queue + [math.inf] * self._given.get(maker.tag, 0)
         if recipe.method != Method.TRAIN:
             return max(remaining, default=0)
         lines = 2 if self._has_addon(maker, "reactor") else 1
         if len(remaining) < lines:
             # A host still shows its add-on's order, and refuses others, in the step in which the add-on is done.
-            return math.inf if maker.orders and remaining[0] == math.inf else 0
+            return math.inf if queue and remaining[0] == math.inf else 0
         waiting = len(remaining) - lines
-        return max(0, sorted(remaining[:lines])[waiting] - QUEUE_AHEAD_LOOPS) if waiting < lines else math.inf
+        ahead_loops = self._scene.settings.production.queue_ahead_loops
+        return max(0, sorted(remaining[:lines])[waiting] - ahead_loops) if waiting < lines else math.inf
 
     def _has_addon(self, maker: Unit, trait: str) -> bool:
-        addon = self._view.own.get(maker.proto.add_on_tag)
+        addon = self._view.own.get(maker.proto.add_on_tag) if maker.kind.name in TAKES_ADDON else None
         return addon is not None and addon.is_ready and trait in addon.kind.type.traits
 
     def _warp_wait_loops(self, gate: Unit) -> float:
@@ -113,28 +112,27 @@ class Makers:
             return 0
         return max(0, loop + recipe.cooldown_loops + 2 - self._view.loop)
 
-    def _free_warp_spots(self) -> list[Point]:
-        """Round the pylons nearest to the front, best last. Only a pylon by a nexus or a gate warps in fast."""
-        if self._warp_spots is None:
-            view, rally = self._view, self._scene.goal.rally
-            if self._scene.goal.stance == Stance.PRESS and not view.is_attacked:
-                rally = view.memory.enemy_start.pos
-            hubs = view.named("Nexus", "WarpGate")
-            pylons = [pylon for pylon in view.named("Pylon") if pylon.is_ready]
-            pylons.sort(key=lambda pylon: abs(pylon.pos - rally) + SLOW_WARP_CELLS * (not within(hubs, pylon.pos, 7.5)))
-            spots: list[Point] = []
-            for pylon in pylons[:3]:
-                around = within([*view.own.values(), *view.enemies], pylon.pos, 8)
-                # The shift differs from step to step, so that a spot which the game refuses is not tried for ever.
-                for spot in (pylon.pos + offset + 0.25 * (view.loop // 8 % 3 - 1) for offset in WARP_RING):
-                    if (
-                        self._is_open(spot)
-                        and not within(around, spot, 1.5)
-                        and all(abs(spot - s) > 1.5 for s in spots)
-                    ):
-                        spots.append(spot)
-            self._warp_spots = spots[::-1]
-        return self._warp_spots
+    @cached_property
+    def _warp_spots(self) -> Iterator[Point]:
+        """Round the pylons nearest to the front, best first. Only a pylon by a nexus or a gate warps in fast."""
+        view, rally, slow_cells = self._view, self._scene.goal.rally, self._scene.settings.production.slow_warp_cells
+        if self._scene.goal.stance == Stance.PRESS and not view.is_attacked:
+            rally = view.memory.enemy_start.pos
+        pylons = [pylon for pylon in view.named("Pylon") if pylon.is_ready]
+        fast = near_any(pylons, view.named("Nexus", "WarpGate"), 7.5)
+        pylons.sort(key=lambda pylon: abs(pylon.pos - rally) + slow_cells * (pylon not in fast))
+        given: list[Point] = []
+        for pylon in pylons[:3]:
+            around = within([*view.own.values(), *view.enemies], pylon.pos, 8)
+            # The shift differs from step to step, so that a spot which the game refuses is not tried for ever.
+            for spot in (pylon.pos + offset + 0.25 * (view.loop // 8 % 3 - 1) for offset in WARP_RING):
+                if (
+                    not within(around, spot, 1.5)
+                    and all(abs(spot - one) > 1.5 for one in given)
+                    and self._is_open(spot)
+                ):
+                    given.append(spot)
+                    yield spot
 
     def _is_open(self, spot: Point) -> bool:
         corners = [spot + 0.7 * corner for corner in (1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j)]

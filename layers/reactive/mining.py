@@ -1,8 +1,10 @@
 """Saturation and gas: every worker with no other job has a post, and is kept to it."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass
 
+from ...common.immutable import Immutable
 from ..geometry import Point, nearest, towards, within
 from ..roles import Role
 from ..terrain import Base
@@ -12,26 +14,15 @@ from .hazards import hazards
 from .scene import CARRYING, Scene
 from .speed_mining import SpeedMining
 
-BALANCE_LOOPS = 24
-WORK_LOOPS = 12
 MISSING_LOOPS = 200
 """A worker in a gas building is not listed. One that stays away for longer is gone."""
 
 FIELD_REACH = 1.35
 """From a field's centre to where a worker stands to mine it."""
 
-GLUT_PER_WORKER = 6
-"""Workers leave the gas when the bank has this much more of it than of minerals, for each worker."""
 
-SMALLEST_RAID = 200
-"""The value of a banshee, an oracle or two hellions."""
-
-MOST_SPEED_MINERS = 44
-"""Beyond this the commands cost more step time than the minerals are worth."""
-
-
-@dataclass(frozen=True)
-class Workplace:
+@dataclass(slots=True)
+class Workplace(Immutable):
     resource: Unit
     townhall: Unit | None
     is_gas: bool
@@ -46,19 +37,20 @@ class Mining:
         self._posts: dict[int, Point] = {}
         self._loads: Counter[Point] = Counter()
         self._seen_loops: dict[int, int] = {}
+        self._stands: dict[tuple[Point, int], Point | None] = {}
         self._speed = SpeedMining()
-        self._balanced_loop = self._worked_loop = -BALANCE_LOOPS
+        self._balanced_loop = self._worked_loop = -math.inf
         self._gas_is_wanted = True
 
     def __call__(self, scene: Scene) -> None:
-        view = scene.view
-        hurries = self._speed.is_on and view.step_loops <= 4 and view.worker_count <= MOST_SPEED_MINERS
-        is_due = view.loop >= self._balanced_loop + BALANCE_LOOPS or self._has_lost_a_workplace(view)
+        view, settings = scene.view, scene.settings.mining
+        hurries = self._speed.is_on and view.step_loops <= 4 and view.worker_count <= settings.most_speed_miners
+        is_due = view.loop >= self._balanced_loop + settings.balance_loops or self._has_lost_a_workplace(view)
         if is_due:
             self._balanced_loop = view.loop
             self._workplaces = self._find_workplaces(view)
             self._balance(scene, scene.free(view.workers))
-        elif not hurries and view.loop < self._worked_loop + WORK_LOOPS:
+        elif not hurries and view.loop < self._worked_loop + settings.check_loops:
             return
         self._worked_loop = view.loop
         for worker in scene.free(view.workers):
@@ -74,8 +66,8 @@ class Mining:
     def _work(self, scene: Scene, worker: Unit, place: Workplace, hurries: bool) -> None:
         orders, abilities = worker.proto.orders, worker.kind.abilities
         last = orders[-1] if orders else None
-        is_returning = last is not None and last.ability_id == abilities["HARVEST_RETURN"]
-        is_gathering = last is not None and last.ability_id == abilities["HARVEST_GATHER"]
+        ability = last.ability_id if last else 0
+        is_returning, is_gathering = ability == abilities["HARVEST_RETURN"], ability == abilities["HARVEST_GATHER"]
         if last and (is_returning or (is_gathering and last.target_unit_tag == place.resource.tag)):
             if hurries and place.stand and place.townhall:
                 self._speed.hurry(scene, worker, is_returning, place.resource, place.stand, place.townhall)
@@ -99,7 +91,7 @@ class Mining:
         return any(other.resource.tag == target and not other.is_gas for other in neighbours)
 
     def _find_workplaces(self, view: View) -> dict[Point, Workplace]:
-        glut = GLUT_PER_WORKER * max(view.worker_count, 22)
+        glut = view.settings.reactive.mining.gas_glut_per_worker * max(view.worker_count, 22)
         if view.vespene > view.minerals + glut:
             self._gas_is_wanted = False
         elif view.vespene < view.minerals + glut / 2:
@@ -111,7 +103,7 @@ class Mining:
         places = []
         for base, townhall in safe.items():
             fields = view.memory.mineral_fields[base]
-            places += [Workplace(field, townhall, False, 2, _stand(view, field, base)) for field in fields]
+            places += [Workplace(field, townhall, False, 2, self._stand(view, field, base)) for field in fields]
             for building in within(view.gas_buildings, base.pos, 11):
                 places += [Workplace(building, townhall, True, 3)] if building.is_ready else []
         places = _out_of_hazards(view, places)
@@ -120,20 +112,32 @@ class Mining:
             places += [Workplace(field, None, False, 0) for field in _far_fields(view, list(safe.values()))]
         return {place.resource.pos: place for place in places}
 
+    def _stand(self, view: View, field: Unit, base: Base) -> Point | None:
+        """Where to mine it from, unless another field is in the way."""
+        fields = view.memory.mineral_fields[base]
+        if (key := (field.pos, len(fields))) not in self._stands:
+            spot = towards(field.pos, base.pos, FIELD_REACH)
+            self._stands[key] = spot if nearest(fields, spot) is field and view.terrain.can_walk(spot) else None
+        return self._stands[key]
+
     def _balance(self, scene: Scene, miners: list[Unit]) -> None:
         view, places = scene.view, self._workplaces
         self._seen_loops |= {worker.tag: view.loop for worker in miners}
+        busy, seen_loops, gone_loop = scene.roles.busy, self._seen_loops, view.loop - MISSING_LOOPS
         posts = self._posts = {
             tag: post
             for tag, post in self._posts.items()
-            if post in places and tag not in scene.roles.busy and view.loop - self._seen_loops[tag] < MISSING_LOOPS
+            if post in places and tag not in busy and seen_loops[tag] > gone_loop
         }
         fields = [place for place in places.values() if not place.is_gas]
-        most_on_gas = max(0, view.worker_count - 8) // 2 * (self._gas_is_wanted or not fields)
+        most_on_gas = max(0, view.worker_count - scene.settings.mining.mineral_workers_first) // 2
+        most_on_gas *= self._gas_is_wanted or not fields
+        loads = Counter(posts.values())
         for place in (place for place in places.values() if place.is_gas):
             wanted = min(place.places, most_on_gas)
             most_on_gas -= wanted
-            self._staff_gas(place, wanted, miners)
+            if wanted != loads[place.resource.pos]:
+                self._staff_gas(place, wanted, miners)
 
         loads = self._loads = Counter(posts.values())
         room = sum(max(0, place.places - loads[place.resource.pos]) for place in fields)
@@ -166,11 +170,6 @@ def _cost(worker: Unit, place: Workplace, loads: Counter[Point]) -> float:
     return crowding + 3 * loads[field] + trip + 0.5 * abs(worker.pos - field)
 
 
-def _stand(view: View, field: Unit, base: Base) -> Point | None:
-    spot = towards(field.pos, base.pos, FIELD_REACH)
-    return spot if nearest(view.memory.mineral_fields[base], spot) is field and view.terrain.can_walk(spot) else None
-
-
 def _out_of_hazards(view: View, places: list[Workplace]) -> list[Workplace]:
     for hazard in (hazard for hazard in hazards(view) if hazard.lasts):
         places = [place for place in places if abs(place.resource.pos - hazard.pos) > hazard.radius + FIELD_REACH]
@@ -181,15 +180,19 @@ def _far_fields(view: View, townhalls: list[Unit]) -> list[Unit]:
     """Those of the nearest base without a townhall, and with no enemy known at it."""
     held = [base for base, townhall in view.bases.items() if townhall.is_ready] + view.enemy_bases
     free = [base for base in view.terrain.bases if base not in held and view.memory.mineral_fields[base]]
-    free = [base for base in free if view.terrain.can_reach(base.pos) and not within(view.fresh_fighters, base.pos, 14)]
+    free = [base for base in free if base in view.terrain.reachable_bases]
+    radius = view.settings.reactive.mining.safe_radius
+    free = [base for base in free if not within(view.fresh_fighters, base.pos, radius)]
     best = min(free, key=lambda base: abs(nearest(townhalls, base.pos).pos - base.pos), default=None)
     return view.memory.mineral_fields[best] if best else []
 
 
 def _is_overrun(view: View, base: Base) -> bool:
     """Workers count as defenders only against a handful, since they cannot get at an army."""
-    raiders = [unit for unit in within(view.dangers, base.mineral_line, 11) if unit.kind.ground_range >= 0]
-    if value(raiders) < SMALLEST_RAID:
+    settings = view.settings.reactive.mining
+    near = within(view.dangers, base.mineral_line, settings.evacuate_radius)
+    raiders = [unit for unit in near if unit.kind.ground_range >= 0]
+    if not raiders or value(raiders) < settings.evacuate_value:
         return False
-    defenders = view.army + view.defenders + (view.workers if value(raiders) < 3 * SMALLEST_RAID else [])
-    return view.odds(within(defenders, base.pos, 14), raiders) < 0.4
+    defenders = view.army + view.defenders + (view.workers if value(raiders) < 3 * settings.evacuate_value else [])
+    return view.odds(within(defenders, base.pos, settings.safe_radius), raiders) < settings.evacuate_odds

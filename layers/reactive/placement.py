@@ -1,23 +1,22 @@
 """Chooses where a structure goes."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 
 import numpy as np
 from scipy import ndimage
 
-from ..geometry import Mask, Point, box, cell, fits, origin, squares, within
+from ..cached import cached_property
+from ..geometry import Mask, Point, box, cell, corner_of, fits, squares, within
 from ..kinds import KINDS, Kind
+from ..matchups import ALL_KINDS
 from ..terrain import Base
 from ..unit import Unit
 from .layout import ADDON_OFFSET, Layout
 from .scene import Scene
 
+TAKES_ROOM = {kind for kind in ALL_KINDS if not kind.is_flying and "cocoon" not in kind.type.traits}
 TAKES_ADDON = {"Barracks", "Factory", "Starport"}
-NEAR = 7
-"""How far from the point that it was wanted at a structure may stand."""
 
-DANGER_RADIUS = 10
 WAY_RADIUS = 12
 
 
@@ -27,18 +26,16 @@ class Sites:
     def __init__(self, scene: Scene, layout: Layout, planned: list[tuple[Kind, Point]]) -> None:
         self._scene = scene
         self._view = scene.view
+        self._settings = scene.settings.production
         self._layout = layout
         self._planned = planned
 
     @cached_property
     def occupied(self) -> Mask:
         """The cells under structures, standing or planned, and under sieged tanks."""
-        cells = np.zeros_like(self._view.terrain.walkable)
         units = [*self._view.own.values(), *self._view.enemies]
-        for kind, place in [(unit.kind, unit.pos) for unit in units if not unit.kind.speed] + self._planned:
-            if not kind.is_flying and "cocoon" not in kind.type.traits:
-                cells[box(place, kind.type.footprint or 2)] = True
-        return cells
+        standing = [(unit.kind, unit.pos) for unit in units if not unit.kind.speed and unit.kind in TAKES_ROOM]
+        return self._layout.cells_under(standing + self._planned)
 
     def take(self, kind: Kind, site: Point) -> None:
         self.occupied[box(site, kind.type.footprint)] = True
@@ -67,6 +64,8 @@ class Sites:
         return next((site for site in self._slots(kind) if self.is_clear(site, kind.type.footprint)), None)
 
     def is_clear(self, site: Point, side: int) -> bool:
+        if self._view.terrain.can_fly(site) and self.occupied.item(cell(site)):
+            return False
         cells = box(site, side)
         return bool(self._view.terrain.buildable[cells].all() and not self.occupied[cells].any())
 
@@ -83,6 +82,8 @@ class Sites:
 
     def _suits(self, kind: Kind, site: Point) -> bool:
         traits = kind.type.traits
+        if "needs_creep" in traits and not self._view.creep.item(cell(site)):
+            return False
         if not self.is_clear(site, kind.type.footprint) or not self._is_safe(site):
             return False
         creep = self._view.creep[box(site, kind.type.footprint)]
@@ -95,12 +96,12 @@ class Sites:
         area, layout = box(site, side + 2 * WAY_RADIUS), self._layout
         before = self._view.terrain.walkable[area] & ~self.occupied[area] & ~layout.walled[area]
         after = before.copy()
-        after[box(site - origin(area), side)] = False
+        after[box(site - corner_of(area), side)] = False
         return any(_ways_out(after, width) > _ways_out(before, width) for width in (1, 2))
 
     def _is_safe(self, site: Point) -> bool:
-        view = self._view
-        return self._scene.lessons.may_build_at(site, view.loop) and not within(self._threats, site, DANGER_RADIUS)
+        is_threatened = within(self._threats, site, self._settings.danger_radius)
+        return not is_threatened and self._scene.lessons.may_build_at(site, self._view.loop)
 
     @cached_property
     def _threats(self) -> list[Unit]:
@@ -122,13 +123,13 @@ class Sites:
     def _expansions(self) -> list[Base]:
         """Near to us and far from the enemy first. A base that is short of fields counts as farther."""
         view, terrain = self._view, self._view.terrain
-        to_enemy = terrain.to_enemy_starts[view.memory.enemy_start]
+        to_enemy = view.to_enemy
         free = [base for base in terrain.bases if base not in view.bases and base not in view.enemy_bases]
-        free = [base for base in free if terrain.can_reach(base.pos) and view.memory.mineral_fields[base]]
+        free = [base for base in free if base in terrain.reachable_bases and view.memory.mineral_fields[base]]
 
         def cost(base: Base) -> float:
             # The natural is the nearest base, wherever the enemy is.
-            safety = 0.4 * min(300, to_enemy.length(base.pos)) * (len(view.bases) > 1)
+            safety = self._settings.expansion_safety * min(300, to_enemy.length(base.pos)) * (len(view.bases) > 1)
             return terrain.to_home.length(base.pos) - safety - 4 * len(view.memory.mineral_fields[base])
 
         claimed = [hall for hall in view.named("CommandCenterFlying", "OrbitalCommandFlying") if hall.is_doing("LAND")]
@@ -155,11 +156,12 @@ class Sites:
         """Level with the point and off the roads, outside the blocks, nearest first."""
         terrain, layout, side = self._view.terrain, self._layout, kind.type.footprint
         in_slots = _nearest_first(self._slots(kind), near, 4) if kind is KINDS["Pylon"] else []
-        area = box(near, 2 * NEAR + side)
+        radius = self._settings.near_radius
+        area = box(near, 2 * radius + side)
         free = terrain.buildable[area] & ~(self.occupied[area] | layout.townhall_sites[area] | layout.roads[area])
         free &= ~layout.taken[area] & (np.abs(terrain.height[area] - terrain.height[cell(near)]) < 8)
-        sites = origin(area) + squares(free, side)
-        return in_slots + _nearest_first(sites.tolist(), near, NEAR - 2 * (kind is KINDS["Pylon"]))
+        sites = corner_of(area) + squares(free, side)
+        return in_slots + _nearest_first(sites.tolist(), near, radius - 2 * (kind is KINDS["Pylon"]))
 
 
 def _ways_out(ground: Mask, width: int) -> int:

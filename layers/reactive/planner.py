@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from ...gamedata.units import Race
 from ..view import View
 from . import protoss, terran, upkeep, zerg
+from .free_supply import free_supply
 from .layout import Layout
 from .lifting import Lifting
-from .militia import militia
 from .mining import Mining
 from .production import Production
-from .room import make_room
 from .scene import Scene
-from .scouting import Picket, Shadow, WorkerScout
+from .scouting import Picket, ScoutFollower, WorkerScout
 from .walls import keep_door
+from .worker_defence import worker_defence
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Routine:
 def routines(view: View) -> list[Routine]:
     """Those that hire workers come before mining, which takes all that are left."""
     layout = Layout(view.terrain, view.race)
-    chores = {
+    by_race = {
         Race.TERRAN: [
             Routine(terran.work_depots, 12),
             Routine(terran.use_orbitals, 20),
@@ -38,12 +38,12 @@ def routines(view: View) -> list[Routine]:
         Race.ZERG: [Routine(zerg.Queens(layout), 12), Routine(zerg.post_overlords, 44)],
     }
     return [
-        Routine(militia, 8),
-        Routine(make_room, 44),
+        Routine(worker_defence, 8),
+        Routine(free_supply, 44),
         Routine(Production(layout)),
-        *chores[view.race.race],
+        *by_race[view.race.race],
         Routine(WorkerScout(), 20),
-        Routine(Shadow(), 20),
+        Routine(ScoutFollower(), 20),
         Routine(Picket(), 20),
         Routine(upkeep.set_rallies, 100),
         Routine(upkeep.cancel_doomed, 8),

@@ -1,34 +1,24 @@
 """Turns the goal's wants into purchases, most urgent first."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 
 from ...gamedata.production import Method, Recipe
 from ...gamedata.units import Race
 from ..commands import Command
 from ..geometry import Point, within
-from ..goals import ARMY, Want
+from ..goals import ARMY
 from ..kinds import KINDS
-from ..prices import PURCHASES, needs
+from ..prices import PURCHASES
+from ..unit import supply
 from .bank import Bank
 from .construction import Construction, walk_loops
 from .layout import Layout
 from .makers import Makers, WarpIns
-from .placement import NEAR, Sites
+from .placement import Sites
 from .scene import Scene
 
-ROUND_LOOPS = 12
-SOON_LOOPS = 130
-"""Money and a maker are kept for something that can start within this time."""
-
-LONGEST_WALK_LOOPS = 130
-"""Within a base. No builder is looked for while the money is farther off than this."""
-
 ADDON_ABILITIES = {recipe.ability for recipe in PURCHASES if recipe.method == Method.ADDON}
-
-OVER_SHARE = 1.5
-SPARE_MINERALS = 110
-"""A unit that is over its share of the army by some factor is made only from that many times this spare money."""
 
 
 class Production:
@@ -49,7 +39,7 @@ class Production:
         self._construction.review(scene)
         self._review_addons(scene)
         Round(scene, self._layout, self._construction, self._warp_ins).spend()
-        self._next_loop = scene.view.loop + ROUND_LOOPS
+        self._next_loop = scene.view.loop + scene.settings.production.round_loops
         self._skips = 2 * (len(scene.commands) > given)
         self._addon_orders = [command for command in scene.commands[given:] if command.ability in ADDON_ABILITIES]
 
@@ -67,12 +57,15 @@ class Round:
     def __init__(self, scene: Scene, layout: Layout, construction: Construction, warp_ins: WarpIns) -> None:
         self._scene = scene
         self._view = scene.view
+        self._settings = scene.settings.production
         self._construction = construction
         self._bank = Bank(scene.view)
         self._sites = Sites(scene, layout, [(job.kind, job.site) for job in construction.jobs])
         self._makers = Makers(scene, self._sites, warp_ins)
         self._unfunded = list(construction.jobs)
-        self._counts = scene.view.counts + Counter(job.recipe.product for job in construction.jobs)
+        self._counts = defaultdict(int, scene.view.counts)
+        for job in construction.jobs:
+            self._counts[job.recipe.product] += 1
         self._counts["HighTemplar"] += 2 * self._counts["Archon"]
         self._stalled: set[str] = set()
         """What has been tried in this round and has to wait."""
@@ -86,26 +79,25 @@ class Round:
                 if want.name == ARMY:
                     self._buy_army(want.count)
                 else:
-                    self._meet(want)
+                    self._meet(want.name, want.count, want.near)
             except Exception:
                 self._scene.faults.note(f"Buying {want.name}")
         for job in list(self._unfunded):
             self._fund(job.recipe.product)
 
-    def _meet(self, want: Want) -> None:
-        self._fund(want.name)
-        while self._count(want) < want.count and want.name not in self._stalled:
-            if not self._buy(want.name, want.near):
-                if (want.name, want.near) in self._crowded:
+    def _meet(self, name: str, count: float = 1, near: Point | None = None) -> None:
+        if self._unfunded:
+            self._fund(name)
+        while name not in self._stalled and (self._counts[name] if near is None else self._count(name, near)) < count:
+            if not self._buy(name, near):
+                if (name, near) in self._crowded:
                     return
-                self._stalled.add(want.name)
+                self._stalled.add(name)
 
-    def _count(self, want: Want) -> int:
-        if want.near is None:
-            return self._counts[want.name]
-        jobs = [job.site for job in self._construction.jobs if job.recipe.product == want.name]
-        places = jobs + [unit.pos for unit in self._view.named(want.name)]
-        return sum(abs(place - want.near) <= NEAR + 1 for place in places)
+    def _count(self, name: str, near: Point) -> int:
+        jobs = [job.site for job in self._construction.jobs if job.recipe.product == name]
+        places = jobs + [unit.pos for unit in self._view.named(name)]
+        return sum(abs(place - near) <= self._settings.near_radius + 1 for place in places)
 
     def _fund(self, name: str) -> None:
         for job in [job for job in self._unfunded if job.recipe.product == name]:
@@ -114,22 +106,22 @@ class Round:
 
     def _buy(self, name: str, near: Point | None = None) -> bool:
         """Buy one, or else save for it or buy what it needs. Says whether it was bought."""
-        recipes = self._view.prices[name]
-        for needed in needs(recipes[0], self._view.prices):
-            self._meet(Want(needed))
+        recipes, soon_loops = self._view.prices[name], self._settings.soon_loops
+        for needed in self._view.prices.needs[name]:
+            self._meet(needed)
         tech_loops = self._tech_loops(recipes[0])
-        if tech_loops > SOON_LOOPS:
+        if tech_loops > soon_loops:
             return False
         if recipes[0].method == Method.BUILD:
             return self._build(recipes[0], near, tech_loops)
         wait, recipe, maker = self._makers.soonest(recipes)
         wait = max(wait, tech_loops)
-        if maker is None or wait > SOON_LOOPS:
+        if maker is None or wait > soon_loops:
             return False
         saving_loops = self._bank.loops_until(recipe)
         if wait or saving_loops:
             self._bank.reserve(recipe, wait)
-            if saving_loops <= SOON_LOOPS and recipe.method != Method.LARVA:
+            if saving_loops <= soon_loops and recipe.method != Method.LARVA:
                 self._makers.hold(maker)
             return False
         if not self._makers.order(maker, recipe):
@@ -150,7 +142,7 @@ class Round:
         """Send a builder so that it arrives with the money."""
         view, kind = self._view, KINDS[recipe.product]
         ready_loops = max(tech_loops, self._bank.loops_until(recipe))
-        if ready_loops > LONGEST_WALK_LOOPS * (3 if kind.is_townhall else 1):
+        if ready_loops > self._settings.longest_walk_loops * (3 if kind.is_townhall else 1):
             self._bank.reserve(recipe, tech_loops)
             return False
         site = self._sites.find(kind, near)
@@ -174,7 +166,8 @@ class Round:
 
     def _restore_power(self) -> None:
         if self._view.race.race == Race.PROTOSS:
-            dark = (unit for unit in self._view.structures if unit.is_ready and not unit.is_working)
+            unpowered = [unit for unit in self._view.structures if not unit.proto.is_powered]
+            dark = (unit for unit in unpowered if "needs_power" in unit.kind.type.traits and unit.is_ready)
             self._power(next((unit.pos for unit in dark if not within(self._view.dangers, unit.pos, 12)), None))
 
     def _power(self, place: Point | None) -> None:
@@ -183,24 +176,25 @@ class Round:
             return
         planned = [job for job in self._construction.jobs if job.recipe.product == "Pylon"]
         rising = [pylon for pylon in self._view.named("Pylon") if not pylon.is_ready]
-        if not planned and not within(rising, place, NEAR - 1) and not self._sites.is_powered(place):
+        is_coming = planned or within(rising, place, self._settings.near_radius - 1)
+        if not is_coming and not self._sites.is_powered(place):
             self._buy("Pylon", place)
 
     def _buy_army(self, wanted_supply: float) -> None:
         """Buy whichever unit of the mix is farthest below its share, until no more can be bought."""
-        view = self._view
+        view, settings, counts = self._view, self._settings, self._counts
         mix = {name: weight for name, weight in self._scene.goal.army_mix.items() if self._can_make(name)}
-        open_names = set(mix) - self._stalled
-
-        def fielded(name: str) -> float:
-            return self._counts[name] * KINDS[name].type.supply
-
-        outside_mix = sum(unit.kind.type.supply for unit in view.army if not mix.keys() & set(unit.kind.counts_as))
-        while open_names and (total := sum(map(fielded, mix))) + outside_mix < wanted_supply:
-            name = min(sorted(open_names), key=lambda name: (fielded(name) + KINDS[name].type.supply / 2) / mix[name])
-            share = mix[name] / sum(mix.values())
-            excess = (fielded(name) - 4) / max(1, share * total)
-            if excess > OVER_SHARE and self._bank.minerals.free < SPARE_MINERALS * min(excess, 4):
+        if not (open_names := sorted(mix.keys() - self._stalled)):
+            return
+        each = {name: KINDS[name].type.supply for name in mix}
+        others = [group for group in view.own_by_name.values() if mix.keys().isdisjoint(group[0].kind.counts_as)]
+        outside_mix = sum(
+            [supply(unit for unit in group if unit.is_ready) for group in others if group[0].kind.is_army]
+        )
+        while open_names and (total := sum([counts[name] * each[name] for name in mix])) + outside_mix < wanted_supply:
+            name = min(open_names, key=lambda name: (counts[name] * each[name] + each[name] / 2) / mix[name])
+            excess = (counts[name] * each[name] - 4) / max(1, mix[name] / sum(mix.values()) * total)
+            if excess > settings.over_share and self._bank.minerals.free < settings.spare_minerals * min(excess, 4):
                 open_names.remove(name)
             elif not self._buy(name) and not self._buy_earlier_form(name):
                 open_names.remove(name)
@@ -212,5 +206,4 @@ class Round:
         return recipe.method == Method.MORPH and self._counts[recipe.makers[0]] < 2 and self._buy(recipe.makers[0])
 
     def _can_make(self, name: str) -> bool:
-        view = self._view
-        return all(needed in view.tech for needed in needs(view.prices[name][0], view.prices))
+        return self._view.tech.issuperset(self._view.prices.needs[name])

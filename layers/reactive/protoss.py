@@ -1,4 +1,4 @@
-"""Protoss chores: chrono boost and warp gates."""
+"""Protoss upkeep: chrono boost and warp gates."""
 
 from ...gamedata.buffs import BUFFS
 from ..goals import Stance

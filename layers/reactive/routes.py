@@ -10,11 +10,7 @@ from ..view import View
 ROUTE_LOOPS = 90
 WAYPOINT_CELLS = 12
 SAME_GOAL = 6
-MARGIN = 4
-"""Beyond an enemy's range."""
 
-DANGER_COST = 30
-"""A step within an enemy's reach costs as much as this many outside it."""
 
 SKY_STRIDE = 3
 """The sky has no narrow ways, so it is searched in squares of this side."""
@@ -46,27 +42,29 @@ class Router:
 
     def _safe_flights(self, view: View, goal: Point, enemies: list[Unit]) -> Routes:
         self._sky = self._sky or Ground(view.terrain.playable[1::SKY_STRIDE, 1::SKY_STRIDE])
-        return self._sky.routes_to(goal / SKY_STRIDE, _costs(SKY_STRIDE * self._sky.points, enemies, flies=True))
+        costs = _costs(view, SKY_STRIDE * self._sky.points, enemies, flies=True)
+        return self._sky.routes_to(goal / SKY_STRIDE, costs)
 
 
 def safe_routes(view: View, goal: Point, enemies: list[Unit]) -> Routes:
     """Walks to the goal that keep out of the enemies' reach, where there is a way round."""
     ground = view.terrain.ground
-    return ground.routes_to(goal, _costs(ground.points, enemies, flies=False))
+    return ground.routes_to(goal, _costs(view, ground.points, enemies, flies=False))
 
 
 def _reach(enemy: Unit, flies: bool) -> float:
     return enemy.kind.air_range if flies else enemy.kind.ground_range
 
 
-def _costs(points: Points, enemies: list[Unit], *, flies: bool) -> np.ndarray:
+def _costs(view: View, points: Points, enemies: list[Unit], *, flies: bool) -> np.ndarray:
     # The enemy of the longest reach stands for all in its square, which bounds the work.
     enemies = sorted((unit for unit in enemies if _reach(unit, flies) >= 0), key=lambda unit: _reach(unit, flies))
     enemies = list({(unit.pos.real // 4, unit.pos.imag // 4): unit for unit in enemies}.values())
+    settings = view.settings.reactive.micro
     is_exposed = np.zeros(len(points), dtype=bool)
     for place, enemy in zip(positions(enemies), enemies, strict=True):
         # The points are in order of their rows, so those that can be in reach lie together.
-        reach = _reach(enemy, flies) + MARGIN
+        reach = _reach(enemy, flies) + settings.route_margin
         band = slice(*np.searchsorted(points.imag, (place.imag - reach, place.imag + reach)))
         is_exposed[band] |= np.abs(points[band] - place) < reach
-    return np.where(is_exposed, DANGER_COST, 1.0)
+    return np.where(is_exposed, settings.danger_cost, 1.0)

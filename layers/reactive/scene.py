@@ -1,5 +1,6 @@
 """What every reactive behaviour is given: the view, the goal, and the step's commands."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,6 +11,7 @@ from ..faults import Faults
 from ..geometry import Point
 from ..goals import Goal
 from ..roles import Role, Roles
+from ..settings.reactive import ReactiveSettings
 from ..unit import Unit
 from ..view import View
 from .learner import Lessons
@@ -28,6 +30,10 @@ class Scene:
     busy_until: dict[int, int] = field(default_factory=dict)
     """Units to be left alone until a loop, so that a morph or a spell is not overridden."""
     faults: Faults = field(default_factory=Faults)
+    settings: ReactiveSettings = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.settings = self.view.settings.reactive
 
     @property
     def roles(self) -> Roles:
@@ -54,12 +60,15 @@ class Scene:
 
     def free_worker(self, near: Point) -> Unit | None:
         """The miner that is missed least and has least far to go."""
-
-        def cost(worker: Unit) -> float:
-            is_missed = self.roles.has(worker.tag, Role.GAS) or worker.life_share < 0.5
-            return abs(worker.pos - near) + 6 * worker.has_buff(*CARRYING) + 15 * is_missed
-
-        return min(self.free(self.view.workers), key=cost, default=None)
+        best, least = None, math.inf
+        for worker in sorted(self.free(self.view.workers), key=lambda worker: abs(worker.pos - near)):
+            if (cost := abs(worker.pos - near)) >= least:
+                break
+            cost += 6 * worker.has_buff(*CARRYING)
+            cost += 15 * (self.roles.has(worker.tag, Role.GAS) or worker.life_share < 0.5)
+            if cost < least:
+                best, least = worker, cost
+        return best
 
     def hire(self, role: Role, near: Point) -> Unit | None:
         if worker := self.free_worker(near):

@@ -5,7 +5,8 @@ from numpy.typing import NDArray
 
 from ..kinds import Kind
 from ..matchups import IS_FLYING, SPLASHES, VOLLEY, by_kind
-from .contact import Field, Fighter
+from .battle import Battle
+from .contact import Fighter
 
 DANGER_PER_VALUE = 0.01
 SUPPORT_DANGERS = {
@@ -27,14 +28,6 @@ SUPPORT_DANGERS = {
 SHORT_LIVED_SHARE = 0.25
 """Broodlings and locusts die by themselves."""
 
-SPLASH_RADIUS = 0.9
-SPLASH_SHARE = 0.5
-LOYALTY = 1.3
-"""A change of target restarts the attack, so the present one is kept unless another is this much better."""
-
-SPARE_LIFE = 10
-"""Added to every enemy's life, so that a large shot is not spent on a sliver."""
-
 
 def _base_danger(kind: Kind) -> float:
     return 0.1 + DANGER_PER_VALUE * kind.value * (not kind.is_structure) + SUPPORT_DANGERS.get(kind.counts_as[-1], 0)
@@ -43,34 +36,38 @@ def _base_danger(kind: Kind) -> float:
 BASE_DANGER = by_kind(_base_danger)
 LASTING = by_kind(lambda kind: SHORT_LIVED_SHARE if "temporary" in kind.type.traits else 1)
 MINIMUM_RANGE = by_kind(lambda kind: max((weapon.minimum_range for weapon in kind.weapons), default=0))
+HAS_SPLASH = by_kind(lambda kind: SPLASHES[kind.index].any())
 HURTS_FRIENDS = by_kind(lambda kind: any("friendly_fire" in weapon.traits for weapon in kind.weapons))
 
 
-def dangers(field: Field) -> NDArray[np.float64]:
+def dangers(battle: Battle) -> NDArray[np.float64]:
     """What each enemy does to the army that we have here."""
-    return (field.their_fire.mean(axis=0) + BASE_DANGER[field.their_kinds]) * LASTING[field.their_kinds]
+    fire = battle.their_fire.sum(axis=0) / len(battle.ours)
+    return (fire + BASE_DANGER[battle.their_kinds]) * LASTING[battle.their_kinds]
 
 
-def choose_targets(field: Field, fighters: list[Fighter], step_loops: int) -> None:
+def choose_targets(battle: Battle, fighters: list[Fighter], step_loops: int) -> None:
     """Fill in each fighter's target. Shots beyond those that kill an enemy go to another."""
-    in_range = (field.gaps <= field.our_reach) & (field.gaps + 1e-3 >= _least_gaps(field)[:, None])
+    in_range, settings = battle.gaps <= battle.our_reach, battle.settings
+    if (least := MINIMUM_RANGE[battle.our_kinds]).any():
+        in_range &= battle.gaps + 1e-3 >= np.where(least > 0, least, -np.inf)[:, None]
     has_target = in_range.any(axis=1).tolist()
     if not any(has_target):
         return
-    volleys, life = VOLLEY[field.pairs], field.their_life
-    gains = dangers(field) * np.minimum(volleys, life) / (life + SPARE_LIFE)
-    scores = np.where(in_range, _with_splash(field, gains) * (1 - 0.02 * field.gaps), 0)
-    columns = {enemy.tag: column for column, enemy in enumerate(field.theirs)}
-    armed = [fighter for fighter in fighters if fighter.field and has_target[fighter.row]]
+    volleys, life = battle.ours_on_theirs(VOLLEY), battle.their_life
+    gains = dangers(battle) * np.minimum(volleys, life) / (life + settings.spare_life)
+    scores = np.where(in_range, _with_splash(battle, gains) * (1 - 0.02 * battle.gaps), 0)
+    columns = {enemy.tag: column for column, enemy in enumerate(battle.theirs)}
+    armed = [fighter for fighter in fighters if fighter.battle and has_target[fighter.row]]
     loaded = [fighter.is_loaded(step_loops) for fighter in armed]
     for fighter, is_loaded in zip(armed, loaded, strict=True):
         if is_loaded and (order := fighter.unit.current_order) and order.target_unit_tag in columns:
-            scores[fighter.row, columns[order.target_unit_tag]] *= LOYALTY
+            scores[fighter.row, columns[order.target_unit_tag]] *= settings.target_loyalty
 
     choices, life_left = scores.argmax(axis=1).tolist(), life.tolist()
     for fighter, is_loaded in zip(armed, loaded, strict=True):
         column = choices[fighter.row]
-        fighter.target = field.theirs[column]
+        fighter.target = battle.theirs[column]
         if is_loaded and life_left[column] > 0:
             life_left[column] -= volleys.item(fighter.row, column)
             if life_left[column] <= 0:
@@ -78,18 +75,12 @@ def choose_targets(field: Field, fighters: list[Fighter], step_loops: int) -> No
                 choices = scores.argmax(axis=1).tolist()
 
 
-def _least_gaps(field: Field) -> NDArray[np.float64]:
-    least = MINIMUM_RANGE[field.our_kinds]
-    return np.where(least > 0, least, -np.inf)
-
-
-def _with_splash(field: Field, gains: NDArray[np.float64]) -> NDArray[np.float64]:
+def _with_splash(battle: Battle, gains: NDArray[np.float64]) -> NDArray[np.float64]:
     """A splashing shot also gains from the target's neighbours, and a tank's loses from our own."""
-    splashes = SPLASHES[field.pairs]
-    rows = np.flatnonzero(splashes.any(axis=1))
-    if len(rows):
-        neighbours = (field.their_spacing < SPLASH_RADIUS) & ~np.eye(len(field.theirs), dtype=bool)
-        gains[rows] += SPLASH_SHARE * (gains[rows] @ neighbours.T) * splashes[rows]
-        friends = (field.gaps[~IS_FLYING[field.our_kinds]] < 0.5).sum(axis=0)
-        gains[HURTS_FRIENDS[field.our_kinds]] /= 1 + friends
+    if len(rows := HAS_SPLASH[battle.our_kinds].nonzero()[0]):
+        splashes, settings = battle.ours_on_theirs(SPLASHES), battle.settings
+        neighbours = (battle.their_spacing < settings.splash_radius) & ~np.eye(len(battle.theirs), dtype=bool)
+        gains[rows] += settings.splash_share * (gains[rows] @ neighbours.T) * splashes[rows]
+        friends = (battle.gaps[~IS_FLYING[battle.our_kinds]] < 0.5).sum(axis=0)
+        gains[HURTS_FRIENDS[battle.our_kinds]] /= 1 + friends
     return gains

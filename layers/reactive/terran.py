@@ -1,17 +1,15 @@
-"""Terran chores: depots, MULEs, scans, bunkers and repairs."""
+"""Terran upkeep: depots, MULEs, scans, bunkers and repairs."""
 
 from ..geometry import near_any, within
 from ..goals import Stance
 from ..intel import CLOAK_SIGNS
 from ..roles import Role
+from ..unit import Unit
 from .scene import Scene
 
 SCAN_LOOPS = 275
 BUNKER_PLACES = 4
-CREWS = {"Bunker": 4, "PlanetaryFortress": 4, "MissileTurret": 3}
-WALL_CREW = 3
-BURNING = 0.4
-"""A structure burns down from a third of its health."""
+FORTIFICATIONS = ("Bunker", "PlanetaryFortress")
 
 
 def work_depots(scene: Scene) -> None:
@@ -21,9 +19,10 @@ def work_depots(scene: Scene) -> None:
     walkers = [unit for unit in view.intruders if not unit.kind.is_flying and not unit.kind.is_structure]
     if len(walkers) == 1 and walkers[0].kind.is_worker:
         walkers = []
-    for depot in scene.named("SupplyDepot", "SupplyDepotLowered"):
+    radius = scene.settings.defence.depot_alarm_radius
+    for depot in scene.named("SupplyDepot", "SupplyDepotLowered") if walkers else scene.named("SupplyDepot"):
         is_up = depot.kind.name == "SupplyDepot"
-        must_be_up = depot.pos in wall and bool(within(walkers, depot.pos, 10 if is_up else 8))
+        must_be_up = depot.pos in wall and bool(within(walkers, depot.pos, radius + 2 if is_up else radius))
         if depot.is_ready and is_up != must_be_up and not depot.orders:
             scene.cast(depot, "MORPH_SUPPLYDEPOT_LOWER" if is_up else "MORPH_SUPPLYDEPOT_RAISE")
 
@@ -31,11 +30,9 @@ def work_depots(scene: Scene) -> None:
 def use_orbitals(scene: Scene) -> None:
     """Scan what is hidden near our army. Otherwise call MULEs, but keep one scan once the enemy has shown cloak."""
     view = scene.view
-    orbitals = sorted(
-        (unit for unit in scene.named("OrbitalCommand") if unit.energy >= 50), key=lambda one: -one.energy
-    )
-    if not orbitals:
+    if not (orbitals := [unit for unit in scene.named("OrbitalCommand") if unit.energy >= 50]):
         return
+    orbitals.sort(key=lambda orbital: -orbital.energy)
     scans = [loop for (_, ability), loop in scene.cast_loops.items() if ability == "SCANNERSWEEP_SCAN"]
     for enemy in (unit for unit in view.dangers if unit.is_hidden):
         hunters = [unit for unit in within(view.army, enemy.pos, 9) if unit.range_against(enemy) >= 0]
@@ -56,12 +53,13 @@ def man_bunkers(scene: Scene) -> None:
     """Keep marines in the bunkers near the rally, until the army leaves."""
     view, roles = scene.view, scene.roles
     roles.dismiss(Role.BUNKER_CREW)
+    radius = scene.settings.defence.bunker_radius
     for bunker in (bunker for bunker in scene.named("Bunker") if bunker.is_ready):
         for passenger in bunker.proto.passengers:
             roles.assign(passenger.tag, Role.BUNKER_CREW)
-        is_needed = scene.goal.stance != Stance.PRESS and abs(bunker.pos - scene.goal.rally) < 14
+        is_needed = scene.goal.stance != Stance.PRESS and abs(bunker.pos - scene.goal.rally) < radius
         if is_needed or within(view.dangers, bunker.pos, 10):
-            marines = scene.free(within(view.named("Marine"), bunker.pos, 14))
+            marines = scene.free(within(view.named("Marine"), bunker.pos, radius))
             marines.sort(key=lambda marine: abs(marine.pos - bunker.pos))
             for marine in marines[: BUNKER_PLACES - bunker.proto.cargo_space_taken]:
                 roles.assign(marine.tag, Role.BUNKER_CREW)
@@ -73,19 +71,22 @@ def man_bunkers(scene: Scene) -> None:
 def repair(scene: Scene) -> None:
     """Several SCVs for a wall or a tower under attack, and one for anything that burns."""
     view, roles = scene.view, scene.roles
+    settings = scene.settings.defence
     crew = roles.units(Role.REPAIRER)
     wall = view.terrain.wall
     holds_the_line = (*wall.depots, wall.barracks) if wall else ()
     # Each purchase empties the bank for a moment, which is no reason to walk away from a wall.
     can_pay = view.minerals > 10 or (crew and view.minerals_per_loop)
-    hurt = [unit for unit in view.structures if unit.life_share < 0.99 and unit.is_ready] if can_pay else []
+    hurt = [unit for unit in view.structures if _is_damaged(unit)] if can_pay else []
     attacked = near_any(hurt, view.dangers, 9)
     for structure in hurt:
-        if structure.kind.name in CREWS or structure.pos in holds_the_line:
-            wanted = CREWS.get(structure.kind.name, WALL_CREW) if structure in attacked else 1
+        if structure.kind.name in FORTIFICATIONS:
+            wanted = settings.fortification_repairers if structure in attacked else 1
+        elif structure.kind.name == "MissileTurret" or structure.pos in holds_the_line:
+            wanted = settings.wall_repairers if structure in attacked else 1
         else:
-            is_begun = bool(within(crew, structure.pos, 5))
-            wanted = structure not in attacked and structure.life_share < (0.7 if is_begun else BURNING)
+            below = settings.repair_up_to if within(crew, structure.pos, 5) else settings.repair_below
+            wanted = structure not in attacked and structure.life_share < below
         crew.sort(key=lambda worker: -abs(worker.pos - structure.pos))
         for _ in range(wanted):
             can_spare = len(roles.units(Role.REPAIRER)) < view.worker_count / 3
@@ -94,3 +95,7 @@ def repair(scene: Scene) -> None:
                 scene.commands.give(worker, "EFFECT_REPAIR", structure)
     for worker in crew:
         roles.unassign(worker.tag)
+
+
+def _is_damaged(structure: Unit) -> bool:
+    return structure.proto.health < 0.99 * structure.proto.health_max and structure.is_ready

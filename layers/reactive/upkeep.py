@@ -1,4 +1,4 @@
-"""Chores that every race has."""
+"""Upkeep that every race has."""
 
 from ..geometry import within
 from .scene import Scene

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from ...gamedata.units import Race
-from ..geometry import Point, Points, box, cell, fits, nearest, origin, squares, within
+from ..geometry import Point, Points, box, cell, corner_of, fits, nearest, squares, within
 from ..roles import Role
 from ..terrain import DoorWall, Terrain
 from ..unit import Unit
@@ -21,7 +21,6 @@ MOST_PIECES = 3
 LARGEST_RESOURCE_CELLS = 20
 
 KEEPERS = ("Zealot", "Adept", "Stalker", "Probe")
-ALARM_RADIUS = 13
 
 
 def wall_slots(terrain: Terrain, race: Race) -> dict[str, list[Point]]:
@@ -70,7 +69,7 @@ def _sides(terrain: Terrain, middle: Point, road: list[Point]) -> tuple[Points, 
     """The cells of the two obstacles between which the road is narrowest."""
     area = box(middle, 26)
     labels, _ = ndimage.label(~terrain.walkable[area], np.ones((3, 3)))
-    cells, labels = origin(area) + squares(labels > 0, 1), labels[labels > 0]
+    cells, labels = corner_of(area) + squares(labels > 0, 1), labels[labels > 0]
     is_cliff = np.bincount(labels)[labels] > LARGEST_RESOURCE_CELLS
     heading = road[-1] - road[0]
     is_left = ((cells - middle) / heading).imag > 0 if heading else is_cliff
@@ -91,7 +90,7 @@ def _lets_through(terrain: Terrain, pieces: list[Point], inside: Point, outside:
     ground, area = terrain.walkable.copy(), box(inside, 44)
     for piece in pieces:
         ground[box(piece, 3)] = False
-    corner = origin(area)
+    corner = corner_of(area)
     labels, _ = ndimage.label(fits(ground[area], 2, 2))
     return labels[cell(inside - corner)] in labels[box(outside - corner, 3)]
 
@@ -99,9 +98,9 @@ def _lets_through(terrain: Terrain, pieces: list[Point], inside: Point, outside:
 def keep_door(scene: Scene) -> None:
     """While melee units are at the foot of the ramp and our army is above it, one unit stands in the door."""
     roles, wall = scene.roles, scene.view.terrain.door_wall
-    relieved = roles.dismiss(Role.DOOR_KEEPER)
+    dismissed = roles.dismiss(Role.DOOR_KEEPER)
     keeper = _keeper(scene, wall) if wall and _must_be_shut(scene, wall) else None
-    for unit in relieved:
+    for unit in dismissed:
         # Nobody can push past a unit that holds its position.
         if unit is not keeper and unit.is_doing("HOLDPOSITION"):
             scene.commands.give(unit, "STOP")
@@ -117,7 +116,8 @@ def _must_be_shut(scene: Scene, wall: DoorWall) -> bool:
     view, height = scene.view, scene.view.terrain.height
     if abs(scene.goal.rally - wall.door) > 8:
         return False
-    runners = [unit for unit in within(view.dangers, wall.door, ALARM_RADIUS) if unit.kind.is_melee]
+    near = within(view.dangers, wall.door, scene.settings.defence.door_alarm_radius)
+    runners = [unit for unit in near if unit.kind.is_melee]
     level = height[cell(wall.pylon)]
     is_outside = any(height[cell(unit.pos)] < level or abs(unit.pos - wall.door) < 2 for unit in runners)
     return is_outside and all(within(view.structures, site, 1) for site in wall.structures)
@@ -126,6 +126,6 @@ def _must_be_shut(scene: Scene, wall: DoorWall) -> bool:
 def _keeper(scene: Scene, wall: DoorWall) -> Unit | None:
     for name in KEEPERS:
         near = within(scene.view.named(name), wall.door, 25)
-        if free := [unit for unit in near if unit.is_ready and unit.tag not in scene.roles.busy]:
+        if free := [unit for unit in scene.free(near) if unit.is_ready]:
             return nearest(free, wall.door)
     return None

@@ -1,29 +1,22 @@
-"""Zerg chores: queens, creep and overlords."""
+"""Zerg upkeep: queens, creep and overlords."""
 
 import numpy as np
 
 from ...gamedata.abilities import ABILITIES
 from ...gamedata.buffs import BUFFS
-from ..geometry import Point, cell, nearest, positions, squares, towards, within
+from ..geometry import Point, box, cell, corner_of, nearest, positions, squares, towards, within
 from ..unit import Unit, value
 from ..view import View
 from .layout import Layout
 from .scene import Scene
 
 TUMOURS = ("CreepTumor", "CreepTumorQueen", "CreepTumorBurrowed")
-MOST_TUMOURS = 24
 TUMOUR_REACH = 9
 TUMOUR_WAIT_LOOPS = 320
 """A tumour cannot spread for a while after it has burrowed."""
 
 TUMOUR_ENERGY = ABILITIES["BUILD_CREEPTUMOR_QUEEN"].energy
 INJECT_ENERGY = ABILITIES["EFFECT_INJECTLARVA"].energy
-MOST_INJECTORS = 4
-QUEEN_DEFENDS_WITHIN = 18
-WORTH_A_TRANSFUSION = 75
-ARMY_VALUE = 900
-QUEEN_STANDS_ABOVE = 0.4
-"""At worse odds against an army, a queen joins ours at the rally. Against a smaller raid she always fights."""
 
 AT_RALLY = 6
 
@@ -37,9 +30,9 @@ class Queens:
         """When each tumour may next try to spread."""
 
     def __call__(self, scene: Scene) -> None:
-        view = scene.view
+        view, settings = scene.view, scene.settings.defence
         queens = [queen for queen in scene.named("Queen") if not _defend(scene, queen)]
-        for hatchery in [townhall for townhall in view.townhalls if townhall.is_ready][:MOST_INJECTORS]:
+        for hatchery in [townhall for townhall in view.townhalls if townhall.is_ready][: settings.most_injectors]:
             if not queens:
                 break
             queen = nearest(queens, hatchery.pos)
@@ -53,7 +46,7 @@ class Queens:
                     queens.append(queen)
                 elif abs(queen.pos - hatchery.pos) > 7:
                     scene.commands.move(queen, towards(hatchery.pos, queen.pos, 4))
-        has_room = len(view.named(*TUMOURS)) < MOST_TUMOURS
+        has_room = len(view.named(*TUMOURS)) < settings.most_tumours
         for queen in (queen for queen in queens if not queen.orders):
             if has_room and queen.energy >= TUMOUR_ENERGY and (site := self._tumour_site(scene, queen.pos, 12)):
                 scene.cast(queen, "BUILD_CREEPTUMOR_QUEEN", site)
@@ -74,28 +67,33 @@ class Queens:
     def _tumour_site(self, scene: Scene, origin: Point, reach: int) -> Point | None:
         """On creep and in sight, far from other creep sources, and toward the enemy."""
         view, terrain = scene.view, scene.view.terrain
-        in_sight = view.memory.seen_loops >= view.loop - 40
-        free = view.creep & terrain.buildable & in_sight & ~self._layout.townhall_sites & ~self._layout.taken
-        sites = squares(free, 1)
+        area, layout = box(origin, 2 * reach + 4), self._layout
+        in_sight = view.memory.seen_loops[area] >= view.loop - 40
+        free = (
+            view.creep[area] & terrain.buildable[area] & in_sight & ~(layout.townhall_sites[area] | layout.taken[area])
+        )
+        sites = corner_of(area) + squares(free, 1)
         sites = sites[np.abs(sites - origin) <= reach]
         if not len(sites):
             return None
         apart = np.abs(sites[:, None] - positions(view.named(*TUMOURS) + view.structures)).min(axis=1)
-        ahead = terrain.to_enemy_starts[view.memory.enemy_start].ahead(origin, 2 * reach)
+        ahead = view.to_enemy.ahead(origin, 2 * reach)
         best = (apart - 0.4 * np.abs(sites - ahead)).argmax()
         return complex(sites[best]) if apart[best] > 4 else None
 
 
 def _defend(scene: Scene, queen: Unit) -> bool:
-    view = scene.view
-    raiders = [unit for unit in within(view.intruders, queen.pos, QUEEN_DEFENDS_WITHIN) if unit.is_visible]
+    view, settings = scene.view, scene.settings.defence
+    if not view.intruders:
+        return False
+    raiders = [unit for unit in within(view.intruders, queen.pos, settings.queen_radius) if unit.is_visible]
     if queen.energy >= INJECT_ENERGY:
         raiders = [unit for unit in raiders if not _is_scout(view, unit)]
     if not raiders:
         return False
     if queen.energy >= 50:
         for friend in within(view.army + view.defenders, queen.pos, 7):
-            is_hurt = friend.proto.health_max - friend.proto.health >= WORTH_A_TRANSFUSION
+            is_hurt = friend.proto.health_max - friend.proto.health >= settings.transfusion_damage
             if (
                 is_hurt
                 and friend is not queen
@@ -103,8 +101,9 @@ def _defend(scene: Scene, queen: Unit) -> bool:
                 and scene.cast(queen, "TRANSFUSION_TRANSFUSION", friend)
             ):
                 return True
-    friends = within(view.army + view.defenders, queen.pos, QUEEN_DEFENDS_WITHIN)
-    is_outmatched = value(raiders) > ARMY_VALUE and view.odds(friends, raiders) < QUEEN_STANDS_ABOVE
+    friends = within(view.army + view.defenders, queen.pos, settings.queen_radius)
+    is_army = value(raiders) > settings.queen_army_value
+    is_outmatched = is_army and view.odds(friends, raiders) < settings.queen_stand_odds
     if is_outmatched and abs(queen.pos - scene.goal.rally) > AT_RALLY:
         scene.commands.move(queen, scene.goal.rally)
     else:
@@ -123,12 +122,12 @@ def post_overlords(scene: Scene) -> None:
     overlords = [unit for unit in scene.named("Overlord") if view.loop >= scene.busy_until.get(unit.tag, 0)]
     if not overlords:
         return
-    road = view.terrain.to_home.path(view.memory.enemy_start.pos)
-    watcher = nearest(overlords, road[len(road) // 2])
+    midway = view.terrain.midways[view.memory.enemy_start]
+    watcher = nearest(overlords, midway)
     hunters = [unit for unit in view.dangers if unit.kind.air_range >= 0]
-    for overlord in overlords:
-        is_hunted = bool(within(hunters, overlord.pos, 11))
+    for overlord in overlords if hunters else [watcher]:
+        is_hunted = bool(within(hunters, overlord.pos, scene.settings.defence.overlord_alarm_radius))
         watches = overlord is watcher and not is_hunted and overlord.life_share > 0.9
-        post = road[len(road) // 2] if watches else view.terrain.home.mineral_line
+        post = midway if watches else view.terrain.home.mineral_line
         if (watches or is_hunted) and abs(overlord.pos - post) > 3:
             scene.commands.move(overlord, post)

@@ -1,29 +1,13 @@
 """From the build-order model's "what next" to "what is due"."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from ..goals import Want
-from ..steps import Step
 from ..view import View
 
-DUE = 0.5
-"""A thing is due when a strong player would have started this much more of it than we have."""
 
-LEAD_WORKERS = 14
-"""Advice may bring a step of the plan forward by this many workers, and no more."""
-
-TIMED_FROM_WORKERS = 50
-"""The plan's steps from here on can wait for the model. Earlier ones are the technology that every army needs."""
-
-
-def is_put_off(view: View, step: Step, advised: Iterable[Want]) -> bool:
-    """Whether it is a late investment that a strong player would not have made yet."""
-    is_advisable = step.trigger >= TIMED_FROM_WORKERS and step.name in view.race.advisable
-    return is_advisable and all(want.name != step.name for want in advised)
-
-
-class Arrears:
+class AdviceBacklog:
     """At any one moment the model mostly names a worker or the commonest unit, and all else gets a few percent.
 
     Those add up. Each time that we start something, a strong player would have started each thing with its probability.
@@ -34,21 +18,23 @@ class Arrears:
         self._counts: Counter[str] | None = None
 
     def update(self, view: View, next_builds: Mapping[str, float]) -> None:
-        started = Counter() if self._counts is None else view.counts - self._counts
+        before = view.counts if self._counts is None else self._counts
+        started = {name: more for name, count in view.counts.items() if (more := count - before.get(name, 0)) > 0}
         starts = sum(count for name, count in started.items() if name in view.prices)
         for name in view.race.advisable:
-            self._owed[name] = max(0, self._owed.get(name, 0) + starts * next_builds.get(name, 0) - started[name])
+            owed = self._owed.get(name, 0) + starts * next_builds.get(name, 0) - started.get(name, 0)
+            self._owed[name] = max(0, owed)
         self._counts = view.counts
 
     def wants(self, view: View) -> tuple[Want, ...]:
         """One more of each thing that is due, within the race's limits."""
-        race, counts = view.race, self._counts or view.counts
-        planned = [*race.plan, *(step for steps in race.unlocks.values() for step in steps)]
+        race, settings, counts = view.race, view.settings.strategic, self._counts or view.counts
         wants = []
-        for name, owed in self._owed.items():
-            due_at = [step.trigger for step in planned if step.name == name and step.count > counts[name]]
+        for name in [name for name, owed in self._owed.items() if owed >= settings.advice_due]:
             if name == race.townhall:
                 due_at = race.bases_at_workers[counts[name] :]
-            if owed >= DUE and min(due_at, default=0) <= view.worker_count + LEAD_WORKERS:
+            else:
+                due_at = [step.trigger for step in race.planned.get(name, ()) if step.count > counts[name]]
+            if min(due_at, default=0) <= view.worker_count + settings.advice_lead_workers:
                 wants.append(Want(name, min(race.advisable[name], counts[name] + 1)))
         return tuple(wants)

@@ -7,17 +7,13 @@ from typing import Protocol
 from ..faults import Faults
 from ..goals import Want
 from ..view import View
-from .advice import Arrears
+from .advice import AdviceBacklog
 from .enemy import EnemyEstimate
 from .threats import threats
 
-ADVICE_LOOPS = 72
-ALERT_SECONDS = {"rush": 40, "towers": 20}
-"""How long the answer to a threat outlasts its last sign. Other threats are never forgotten."""
-
 
 class Advice(Protocol):
-    """What the layers ask of `carl_sc2.learning.advice.Advisor`."""
+    """What the layers ask of `learning.advice.Advisor`."""
 
     @property
     def win_probability(self) -> float: ...
@@ -45,18 +41,20 @@ class StrategicController:
         self._enemy = EnemyEstimate()
         self._advice_loop = 0
         self._win_probability: float | None = None
-        self._arrears = Arrears()
+        self._backlog = AdviceBacklog()
 
     def assess(self, view: View) -> Situation:
+        settings = view.settings.strategic
         self._seen_seconds |= dict.fromkeys(threats(view), view.seconds)
-        for threat, seconds in ALERT_SECONDS.items():
+        # Other threats are never forgotten.
+        for threat, seconds in {"rush": settings.rush_alert_seconds, "towers": settings.towers_alert_seconds}.items():
             if view.seconds > self._seen_seconds.get(threat, view.seconds) + seconds:
                 del self._seen_seconds[threat]
         self._enemy.update(view)
         if self._advice is not None and view.loop >= self._advice_loop:
-            self._advice_loop = view.loop + ADVICE_LOOPS
+            self._advice_loop = view.loop + settings.advice_loops
             with self._faults.survive("advisor"):
                 self._win_probability = self._advice.win_probability
-                self._arrears.update(view, dict(self._advice.next_builds()))
+                self._backlog.update(view, dict(self._advice.next_builds()))
         threatened, enemy = frozenset(self._seen_seconds), self._enemy
-        return Situation(threatened, enemy.army_value, self._win_probability, enemy.roles, self._arrears.wants(view))
+        return Situation(threatened, enemy.army_value, self._win_probability, enemy.roles, self._backlog.wants(view))

@@ -2,37 +2,22 @@
 
 import math
 from collections import defaultdict
+from functools import cache
 
-import numpy as np
-
+from ..curves import at
 from ..geometry import near_any
 from ..kinds import KINDS, Kind
-from ..unit import value
+from ..settings.strategic import StrategicSettings
 from ..view import View
 
-USUAL_WORKERS = ((0, 120, 240, 360, 480, 600), (12, 21, 34, 50, 63, 70))
-"""Seconds of the game, and the workers of a player who is left alone."""
-
-USUAL_ARMY_SHARE = ((100, 180, 300, 420, 540), (0, 0.25, 0.35, 0.5, 0.7))
-"""Seconds of the game, and the share of such a player's income that goes into the army."""
-
-ALL_IN_ARMY_SHARE = 0.65
 WORKERS_PER_BASE = 22
 INCOME_PER_WORKER_SECOND = 0.95
 NEW_WORKERS_PER_BASE_SECOND = 1 / 14
-FULL_ARMY_VALUE = 10_500
-FASTEST_PACE = 1.5
-LEAST_TO_JUDGE = 700
 LONGEST_TICK_SECONDS = 10
-STALE_SECONDS = 75
-"""A site that has been out of sight for so long may have been taken."""
 
-SHOWDOWN_SECONDS = 20
-"""With our army at its townhall, what the enemy has shows itself in about this time."""
 
-MIX_MEMORY_SECONDS = 150
 ARTILLERY = {"SiegeTank", "LurkerMP", "Disruptor", "Colossus"}
-PORTENTS = {
+TECH_SIGNS = {
     "Spire": ("Mutalisk", 5),
     "GreaterSpire": ("BroodLord", 4),
     "LurkerDenMP": ("LurkerMP", 3),
@@ -42,9 +27,10 @@ PORTENTS = {
     "RoboticsBay": ("Colossus", 1),
     "FusionCore": ("Battlecruiser", 2),
 }
-"""The units that a structure foretells."""
+"""The units that a structure is a sign of."""
 
 
+@cache
 def role(kind: Kind) -> str:
     """Which of a race's `counters` answers it."""
     if kind.is_flying:
@@ -60,7 +46,8 @@ class EnemyEstimate:
     """Runs a usual player's economy forward, and corrects it by what we see and kill."""
 
     def __init__(self) -> None:
-        self.workers = float(USUAL_WORKERS[1][0])
+        self.workers = math.inf
+        """It starts as a usual player's."""
         self.army_value = 0.0
         self.roles: dict[str, float] = {}
         """The value in each role that it has shown lately, dead or alive, or has the structures for."""
@@ -72,28 +59,30 @@ class EnemyEstimate:
         self._killed_army_value = 0.0
 
     def update(self, view: View) -> None:
-        memory, elapsed, known = view.memory, view.seconds - self._seconds, value(view.enemy_army)
-        self._pace = max(self._pace, FASTEST_PACE * memory.enemy_cheats)
+        memory, elapsed, known = view.memory, view.seconds - self._seconds, view.enemy_army_value
+        settings = view.settings.strategic
+        self.workers = min(self.workers, at(settings.usual_workers, self._seconds))
+        self._pace = max(self._pace, settings.fastest_pace * memory.enemy_cheats)
         bases, ticks = _likely_bases(view), math.ceil(elapsed / LONGEST_TICK_SECONDS)
         for tick in range(1, ticks + 1):
-            self._grow(bases, self._seconds + elapsed * tick / ticks, elapsed / ticks)
+            self._grow(settings, bases, self._seconds + elapsed * tick / ticks, elapsed / ticks)
         self.workers = max(0, self.workers - (memory.killed_workers - self._killed_workers))
         self.army_value -= memory.killed_army_value - self._killed_army_value
-        if len(near_any(view.army, [unit for unit in view.enemy_structures if unit.kind.is_townhall], 12)) >= 5:
-            self.army_value -= (self.army_value - known) * min(1, elapsed / SHOWDOWN_SECONDS)
-        if known > self.army_value and self._spent > LEAST_TO_JUDGE:
-            self._pace = min(FASTEST_PACE, max(self._pace, (known + memory.killed_army_value) / self._spent))
-        self.army_value = max(known, min(self.army_value, FULL_ARMY_VALUE))
+        if len(near_any(view.army, view.enemy_townhalls, 12)) >= 5:
+            self.army_value -= (self.army_value - known) * min(1, elapsed / settings.showdown_seconds)
+        if known > self.army_value and self._spent > settings.pace_judged_from_value:
+            self._pace = min(settings.fastest_pace, max(self._pace, (known + memory.killed_army_value) / self._spent))
+        self.army_value = max(known, min(self.army_value, settings.full_army_value))
 
-        fading = np.exp(-elapsed / MIX_MEMORY_SECONDS)
+        fading = math.exp(-elapsed / settings.mix_memory_seconds)
         self.roles = _larger({name: worth * fading for name, worth in self.roles.items()}, _shown_roles(view))
         self._seconds = view.seconds
         self._killed_workers, self._killed_army_value = memory.killed_workers, memory.killed_army_value
 
-    def _grow(self, bases: int, seconds: float, elapsed: float) -> None:
-        usual, room = float(np.interp(seconds, *USUAL_WORKERS)), WORKERS_PER_BASE * bases
+    def _grow(self, settings: StrategicSettings, bases: int, seconds: float, elapsed: float) -> None:
+        usual, room = at(settings.usual_workers, seconds), WORKERS_PER_BASE * bases
         self.workers = min(self.workers + NEW_WORKERS_PER_BASE_SECOND * max(bases, 1.1) * elapsed, usual, room)
-        share = max(float(np.interp(seconds, *USUAL_ARMY_SHARE)), ALL_IN_ARMY_SHARE * (usual > room + 4))
+        share = max(at(settings.usual_army_share, seconds), settings.all_in_army_share * (usual > room + 4))
         spending = share * self.workers * INCOME_PER_WORKER_SECOND * elapsed
         self._spent += spending
         self.army_value += self._pace * spending
@@ -101,11 +90,14 @@ class EnemyEstimate:
 
 def _likely_bases(view: View) -> int:
     """Those that we know of, and of the next two sites those that we have not seen lately."""
-    routes = view.terrain.to_enemy_starts[view.memory.enemy_start]
-    free = [base for base in view.terrain.bases if base not in view.enemy_bases and base not in view.bases]
+    free = [
+        base
+        for base in view.terrain.bases_by_walk(view.memory.enemy_start)
+        if base not in view.enemy_bases and base not in view.bases
+    ]
     count = len(view.enemy_bases)
-    for base in sorted(free, key=lambda base: routes.length(base.pos))[:2]:
-        if view.seconds_unseen(base.pos) < STALE_SECONDS and view.has_seen(base.pos):
+    for base in free[:2]:
+        if view.seconds_unseen(base.pos) < view.settings.strategic.stale_base_seconds and view.has_seen(base.pos):
             break
         count += 1
     return count
@@ -113,15 +105,16 @@ def _likely_bases(view: View) -> int:
 
 def _shown_roles(view: View) -> dict[str, float]:
     seen: dict[str, float] = defaultdict(float)
-    foretold: dict[str, float] = defaultdict(float)
+    expected: dict[str, float] = defaultdict(float)
     for unit in view.enemy_army + view.enemy_defences:
         # An anti-air tower or a queen says nothing of what the army will meet.
         if unit.kind.is_armed and (unit.kind.is_army or (unit.kind.is_structure and unit.kind.ground_range >= 0)):
             seen[role(unit.kind)] += unit.kind.value
     for structure in view.enemy_structures:
-        if portent := PORTENTS.get(structure.kind.name):
-            foretold[role(KINDS[portent[0]])] += KINDS[portent[0]].value * portent[1]
-    return _larger(seen, foretold)
+        if structure.kind.name in TECH_SIGNS:
+            name, count = TECH_SIGNS[structure.kind.name]
+            expected[role(KINDS[name])] += KINDS[name].value * count
+    return _larger(seen, expected)
 
 
 def _larger(these: dict[str, float], those: dict[str, float]) -> dict[str, float]:

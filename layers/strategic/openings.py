@@ -6,10 +6,11 @@ from functools import cache
 from pathlib import Path
 
 from ...common.errors import InputError
+from ...common.immutable import Immutable
 from ...common.names import choose
 from ...gamedata.supply import MOST_SUPPLY
 from ...gamedata.units import Race
-from ..steps import MOST_SUPPLY, Step, parse_mix, parse_steps
+from ..steps import Step, parse_mix, parse_steps
 from ..toml_files import DATA, by_key, reading, settings_in
 
 RACES = {race.name.lower(): race for race in Race if race != Race.NEUTRAL}
@@ -30,7 +31,7 @@ class Push:
 
 
 @dataclass(frozen=True)
-class Opening:
+class Opening(Immutable):
     name: str
     race: Race
     steps: tuple[Step, ...]

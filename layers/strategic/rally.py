@@ -1,5 +1,7 @@
 """Where the army waits."""
 
+import math
+
 from ...gamedata.clock import LOOPS_PER_SECOND
 from ..army import backing
 from ..fight import weighted
@@ -9,49 +11,29 @@ from ..terrain import Base
 from ..unit import Unit, value
 from ..view import View
 
-WARNING_RADIUS = 45
-"""An enemy army this near to one of our bases is taken to be coming for it."""
-
-SERIOUS_SHARE = 0.3
-"""A smaller share of our army's value is a raid, which the rally does not follow."""
-
-HOLDS_ABOVE = 0.42
-RETAKES_ABOVE = 0.46
-"""The odds at which a post is kept, and those at which the army goes to one."""
-
-SUSPICION = 0.35
-"""The share of the unseen army that is taken to be behind the attackers."""
-
-NATURAL_BONUS = 0.07
-"""For each of up to two bases that falling back into the main would give up."""
-
-STAY_LOOPS = 12 * LOOPS_PER_SECOND
-"""After an enemy army has left our sight, the rally stays where that put it for this long."""
-
-FORWARD_PULL = 0.8
-POST_CELLS = 6
-
 
 class Rally:
     """In front of the base that is attacked if we can hold it, or else farther back. In peace, amid our bases."""
 
     def __init__(self) -> None:
         self._base: Base | None = None
-        self._alarm_loop = -STAY_LOOPS
+        self._alarm_loop = -math.inf
 
     def choose(self, view: View, stance: Stance, enemy_army_value: float) -> Point:
+        settings = view.settings.strategic
         begun_enough = 1 if stance == Stance.DEFEND and not view.race.shares_larvae else 0.3
         held = [base for base, townhall in view.bases.items() if townhall.proto.build_progress >= begun_enough]
         held = [base for base in held if view.terrain.can_reach(base.pos)] or [view.terrain.home]
         if attackers := _attackers(view, held):
-            behind = backing(view, attackers, enemy_army_value, SUSPICION)
+            behind = backing(view, attackers, enemy_army_value, settings.unseen_share)
             self._base, self._alarm_loop = self._to_defend(view, held, attackers, behind), view.loop
-        elif self._base not in held or view.loop >= self._alarm_loop + STAY_LOOPS:
+        elif self._base not in held or view.loop >= self._alarm_loop + settings.rally_stay_seconds * LOOPS_PER_SECOND:
             self._base = _most_central(view, held)
         assert self._base is not None
         return post(view, self._base)
 
     def _to_defend(self, view: View, held: list[Base], attackers: list[Unit], behind: float) -> Base:
+        settings = view.settings.strategic
         front, to_home = nearest(attackers, centre(attackers)).pos, view.terrain.to_home
         attacked = min(held, key=lambda base: abs(post(view, base) - front))
         # The main base is guarded at the natural, until the enemy is past that.
@@ -60,9 +42,9 @@ class Rally:
         inner = [base for base in held[:2] if to_home.length(base.pos) < to_home.length(attacked.pos)]
         for base in attacked, *reversed(inner):
             place = post(view, base)
-            friends = within(view.army, place, 2 * WARNING_RADIUS) + within(view.defenders, place, 12)
-            needed = HOLDS_ABOVE if base is self._base else RETAKES_ABOVE
-            needed -= NATURAL_BONUS * min(2, len(held) - 1) * (base in held[1:2])
+            friends = within(view.army, place, 2 * settings.warning_radius) + within(view.defenders, place, 12)
+            needed = settings.hold_odds if base is self._base else settings.retake_odds
+            needed -= settings.natural_bonus * min(2, len(held) - 1) * (base in held[1:2])
             if weighted(view.odds(friends, attackers), 1 / behind) > needed:
                 return base
         return held[0]
@@ -73,21 +55,22 @@ def post(view: View, base: Base) -> Point:
     terrain = view.terrain
     if base is terrain.home and terrain.ramp_top is not None and not view.race.shares_larvae:
         return terrain.to_home.ahead(terrain.ramp_top, 5)
-    return terrain.to_enemy_starts[view.memory.enemy_start].ahead(base.pos, POST_CELLS)
+    return view.to_enemy.ahead(base.pos, view.settings.strategic.rally_cells)
 
 
 def _attackers(view: View, held: list[Base]) -> list[Unit]:
-    near = near_any([unit for unit in view.fresh_fighters if not unit.kind.is_structure], held, WARNING_RADIUS)
+    settings = view.settings.strategic
+    near = near_any([unit for unit in view.fresh_fighters if not unit.kind.is_structure], held, settings.warning_radius)
     strongest = max(clusters(near, 14), key=value, default=[])
-    return strongest if value(strongest) > SERIOUS_SHARE * value(view.army) else []
+    return strongest if value(strongest) > settings.serious_attack_share * view.army_value else []
 
 
 def _most_central(view: View, held: list[Base]) -> Base:
     """The shortest way to the farthest of our bases, and a short one to the enemy. Never the main, given another."""
-    to_enemy = view.terrain.to_enemy_starts[view.memory.enemy_start]
+    to_enemy, settings = view.to_enemy, view.settings.strategic
 
     def remoteness(base: Base) -> float:
         farthest = max(abs(base.pos - other.pos) for other in held)
-        return farthest + FORWARD_PULL * min(to_enemy.length(base.pos), 500) / 2
+        return farthest + settings.forward_pull * min(to_enemy.length(base.pos), 500)
 
     return min([base for base in held if base is not view.terrain.home] or held, key=remoteness)

@@ -2,6 +2,7 @@
 
 from ...gamedata.clock import LOOPS_PER_SECOND
 from ...gamedata.units import Race
+from ..curves import at
 from ..geometry import near_any, within
 from ..intel import CLOAK_SIGNS, FIRST_PRODUCERS, is_hiding_producers
 from ..unit import Unit, value
@@ -11,26 +12,19 @@ AIR_SIGNS = {"Spire", "Mutalisk", "BroodLord", "Stargate", "Oracle", "VoidRay", 
 AIR_SIGNS |= {"Banshee", "Liberator", "FusionCore", "Battlecruiser"}
 PROXIES = FIRST_PRODUCERS | {"Factory", "Starport", "RoboticsFacility", "Stargate", "Hatchery"}
 
-RUSH_ENDS_SECONDS = 300
-EARLY_POOL_SECONDS = 44
-"""A pool begun sooner is meant for an attack."""
 
 TOWERS = {"PhotonCannon", "Bunker", "SpineCrawler", "ShieldBattery"}
-TOWER_RADIUS = 28
-TOWERS_END_SECONDS = 420
-RAID_RADIUS = 7
-RAID_VALUES = (200, 900)
-"""Less is a scout, and more is an army, which no tower stops."""
 
 
 def threats(view: View) -> set[str]:
     """Of `rush`, `towers`, `air`, `cloak` and `raids`, those that the view gives evidence of."""
+    settings = view.settings.strategic
     signs = {
-        "rush": view.seconds < RUSH_ENDS_SECONDS and _is_rush(view),
-        "towers": view.seconds < TOWERS_END_SECONDS and bool(_towers(view)),
-        "air": bool(AIR_SIGNS & view.memory.enemy_kinds),
+        "rush": view.seconds < settings.rush_ends_seconds and _is_rush(view),
+        "towers": view.seconds < settings.towers_end_seconds and bool(_towers(view)),
+        "air": not AIR_SIGNS.isdisjoint(view.memory.enemy_kinds),
         "cloak": bool(CLOAK_SIGNS & view.memory.enemy_kinds) or any(unit.is_hidden for unit in view.dangers),
-        "raids": view.seconds > RUSH_ENDS_SECONDS and any(_is_raid(view, group) for group in view.raids),
+        "raids": view.seconds > settings.rush_ends_seconds and any(_is_raid(view, group) for group in view.raids),
     }
     return {threat for threat, is_seen in signs.items() if is_seen}
 
@@ -38,34 +32,33 @@ def threats(view: View) -> set[str]:
 def _towers(view: View) -> list[Unit]:
     """Those at our first two bases, finished or not."""
     towers = [unit for unit in view.enemy_structures if unit.kind.name in TOWERS]
-    return near_any(towers, view.terrain.bases[:2], TOWER_RADIUS)
+    return near_any(towers, view.terrain.bases[:2], view.settings.strategic.tower_radius)
 
 
 def _is_raid(view: View, group: list[Unit]) -> bool:
     fighters = [unit for unit in group if unit.kind.is_army and unit.kind.ground_range >= 0]
-    least, most = RAID_VALUES
+    least, most = view.settings.strategic.raid_values
     return least <= value(fighters) <= most and any(
-        within(fighters, base.mineral_line, RAID_RADIUS) for base in view.bases
+        within(fighters, base.mineral_line, view.settings.strategic.raid_radius) for base in view.bases
     )
 
 
 def _is_rush(view: View) -> bool:
-    structures, start = view.enemy_structures, view.memory.enemy_start
+    structures, start, settings = view.enemy_structures, view.memory.enemy_start, view.settings.strategic
 
     def is_on_our_half(unit: Unit) -> bool:
         return abs(unit.pos - view.terrain.home.pos) < 1.3 * abs(unit.pos - start.pos)
 
     pools = [unit for unit in structures if unit.kind.name == "SpawningPool"]
     army = [unit for unit in view.enemy_army if unit.kind.is_army]
-    # An army that stays at home counts for less: everyone has one.
-    menace = sum(unit.kind.value * (1 if is_on_our_half(unit) else 0.45) for unit in army)
+    menace = sum(unit.kind.value * (1 if is_on_our_half(unit) else settings.army_at_home_weight) for unit in army)
     # A stolen geyser or a blocked base is no attack, and towers have an answer of their own.
     proxies = [unit for unit in structures if unit.kind.name in PROXIES and is_on_our_half(unit)]
     return (
-        any(_begun_seconds(view, pool) < EARLY_POOL_SECONDS for pool in pools)
+        any(_begun_seconds(view, pool) < settings.early_pool_seconds for pool in pools)
         or bool(proxies)
-        or len(view.worker_mob) >= 5
-        or menace > max(1.2 * value(view.army), 2.5 * (view.seconds - 80), 120)
+        or len(view.worker_mob) >= settings.rush_workers
+        or menace > max(settings.behind_factor * view.army_value, at(settings.early_army_value, view.seconds))
         or (all(base is start for base in view.enemy_bases) and _is_all_in_on_one_base(view))
     )
 

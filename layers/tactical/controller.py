@@ -19,17 +19,11 @@ from .explorers import Explorers
 from .grouping import Grouping
 from .guards import Guards
 from .hunt import hunters
-from .learner import SquadLearner
+from .learner import OUR_TACTICS, SquadLearner
 from .parts import TacticalParts
 from .planner import prior as usual_prior
 from .squads import Squad
 from .tactics import ATTACK, RETREAT, TACTICS, attack, retreat
-
-DECISION_LOOPS = 5 * LOOPS_PER_SECOND
-"""A squad decides this often, and at once when the prior changes its mind."""
-
-SMALLEST_SQUAD_SHARE = 0.35
-"""A group with less than this share of the main squad's value is a reinforcement, with no tactic of its own."""
 
 
 class TacticalController:
@@ -54,7 +48,7 @@ class TacticalController:
     def command(self, view: View, goal: Goal) -> list[Mission]:
         self._update_score(view)
         roles = view.roles
-        missions = hunters(view, _spare(view))
+        missions = hunters(view, _spare(view)) if view.is_hunting else []
         roles.reassign(Role.HUNTER, (tag for mission in missions for tag in mission.tags))
         self._explorers.review(view)
         missions += self._guards.missions(view, _spare(view, Role.HUNTER, Role.EXPLORER))
@@ -66,10 +60,10 @@ class TacticalController:
                 squad.following_value = sum(other.value for other in squads[1:])
                 self._calm_loop = self._calm_loop if squad.is_locked else view.loop
             squad.fought_seconds = (view.loop - self._calm_loop) / LOOPS_PER_SECOND
-            if squad.value < SMALLEST_SQUAD_SHARE * squads[0].value:
+            if squad.value < squad.settings.smallest_squad_share * squads[0].value:
                 missions += _reinforce(squad, learners[squads[0].id].tactic)
                 continue
-            learner = learners[squad.id] = self._learners.pop(squad.id, None) or self._new_learner()
+            learner = learners[squad.id] = self._take_learner(squad)
             learner.tags = squad.tags
             missions += self._missions(squad, learner)
         # What is left commanded squads that have died or merged. Only death ends a trial.
@@ -84,6 +78,11 @@ class TacticalController:
         for learner in self._learners.values():
             learner.finish(self._score + final_reward)
 
+    def reseed(self, seed: int) -> None:
+        self._random.seed(seed)
+        for learner in self._learners.values():
+            learner.cases.reseed(self._random.getrandbits(32))
+
     def _update_score(self, view: View) -> None:
         with self._faults.survive("score"):
             self._score = float(self._parts.score(view))
@@ -91,17 +90,21 @@ class TacticalController:
     def _missions(self, squad: Squad, learner: SquadLearner) -> list[Mission]:
         """While a user's part fails, CARL's own tactics and prior stand in, or the squad would stand idle."""
         with self._faults.survive("tactic"):
-            return [_checked(squad.view, one) for one in self._parts.tactics[self._tactic(squad, learner)](squad)]
+            tactic = self._parts.tactics[self._tactic(squad, learner)]
+            missions = tactic(squad)
+            return missions if tactic in OUR_TACTICS.values() else [_checked(squad.view, one) for one in missions]
         return TACTICS[_favourite(TACTICS, usual_prior(squad))](squad)
 
-    def _new_learner(self) -> SquadLearner:
+    def _take_learner(self, squad: Squad) -> SquadLearner:
+        if squad.id in self._learners:
+            return self._learners.pop(squad.id)
         return SquadLearner(self._parts.parameters.learner(self._library, self._random.getrandbits(32)), self._score)
 
     def _tactic(self, squad: Squad, learner: SquadLearner) -> str:
         squad.tactic = learner.tactic
         prior = self._prior(squad)
         favourite = _favourite(self._parts.tactics, prior)
-        is_due = squad.view.loop >= learner.decided_loop + DECISION_LOOPS
+        is_due = squad.view.loop >= learner.decided_loop + squad.settings.decision_seconds * LOOPS_PER_SECOND
         if learner.tactic is None or is_due or favourite != learner.favourite:
             learner.favourite = favourite
             self._on_decision(learner.decide(squad, self._parts.features, prior, self._score))
@@ -125,7 +128,7 @@ class TacticalController:
 def _spare(view: View, *but: Role) -> list[Unit]:
     """The army, without those that have a job or one of these roles."""
     away = view.roles.busy.union(*map(view.roles.tags, but))
-    return [unit for unit in view.army if unit.tag not in away]
+    return [unit for unit in view.army if unit.tag not in away] if away else list(view.army)
 
 
 def _checked(view: View, mission: Mission) -> Mission:

@@ -7,8 +7,6 @@ from ..goals import Mission, Mode
 from ..roles import Role
 from ..view import View
 
-ERRAND_LOOPS = {Mode.SCOUT: 70 * LOOPS_PER_SECOND, Mode.SEARCH: 45 * LOOPS_PER_SECOND}
-SCOUT_EVERY_LOOPS = 70 * LOOPS_PER_SECOND
 SAME_PLACE_CELLS = 5
 
 
@@ -34,19 +32,21 @@ class Explorers:
 
         A tactic asks for its scouts again and again while they are away.
         """
+        settings = view.settings.tactical
+        seconds = {Mode.SCOUT: settings.scout_seconds, Mode.SEARCH: settings.search_seconds}
         scouted = [one.target for one in self._missions if one.mode == Mode.SCOUT and not one.is_routine]
-        for mission in (one for one in missions if one.mode in ERRAND_LOOPS):
+        for mission in (one for one in missions if one.mode in seconds):
             if mission.is_routine:
                 if view.loop < self._next_scout_loop:
                     continue
-                self._next_scout_loop = view.loop + SCOUT_EVERY_LOOPS
+                self._next_scout_loop = view.loop + settings.scout_every_seconds * LOOPS_PER_SECOND
             elif mission.mode == Mode.SCOUT and any(abs(mission.target - at) < SAME_PLACE_CELLS for at in scouted):
                 continue
-            self._missions[mission] = view.loop + ERRAND_LOOPS[mission.mode]
+            self._missions[mission] = view.loop + seconds[mission.mode] * LOOPS_PER_SECOND
             for tag in mission.tags:
                 if tag not in view.roles.busy:
                     view.roles.assign(tag, Role.EXPLORER)
-        staying = [mission for mission in missions if mission.mode not in ERRAND_LOOPS]
+        staying = [mission for mission in missions if mission.mode not in seconds]
         if away := set(view.roles.tags(Role.EXPLORER)):
             staying = [replace(one, tags=tuple(tag for tag in one.tags if tag not in away)) for one in staying]
         return staying + list(self._missions)

@@ -14,26 +14,51 @@ VALUE_PER_POINT = 1000
 POINTS_PER_TERRITORY = 0.2
 
 
-def _advance(squad: Squad) -> float:
+def health(squad: Squad) -> float:
+    return sum(unit.life_share for unit in squad.units) / len(squad.units)
+
+
+def troops(squad: Squad) -> float:
+    return min(1, supply(squad.units + squad.passengers) / 130)
+
+
+def killed(squad: Squad) -> float:
+    return min(1, squad.view.memory.killed_value / 20_000)
+
+
+def own_territories(squad: Squad) -> float:
+    return min(1, len(squad.view.bases) / 8)
+
+
+def enemy_territories(squad: Squad) -> float:
+    return min(1, len(squad.view.enemy_bases) / 8)
+
+
+def local_odds(squad: Squad) -> float:
+    return squad.local_odds
+
+
+def overall_odds(squad: Squad) -> float:
+    return squad.overall_odds
+
+
+def win_probability(squad: Squad) -> float:
+    return squad.goal.win_probability
+
+
+def advance(squad: Squad) -> float:
     view = squad.view
     from_home, to_enemy = abs(squad.pos - view.terrain.home.pos), abs(squad.pos - view.memory.enemy_start.pos)
     return from_home / max(1, from_home + to_enemy)
 
 
-FEATURES: dict[str, Feature] = {
-    # The paper's five.
-    "health": lambda squad: sum(unit.life_share for unit in squad.units) / len(squad.units),
-    "troops": lambda squad: min(1, supply(squad.units) / 130),
-    "killed": lambda squad: min(1, squad.view.memory.killed_value / 20_000),
-    "own_territories": lambda squad: min(1, len(squad.view.bases) / 8),
-    "enemy_territories": lambda squad: min(1, len(squad.view.enemy_bases) / 8),
-    # Ours.
-    "local_odds": lambda squad: squad.local_odds,
-    "overall_odds": lambda squad: squad.overall_odds,
-    "win_probability": lambda squad: squad.goal.win_probability,
-    "advance": _advance,
-    "home_threat": lambda squad: value(squad.intruders) / (value(squad.intruders) + squad.value),
-}
+def home_threat(squad: Squad) -> float:
+    return value(squad.intruders) / (value(squad.intruders) + squad.value)
+
+
+PAPERS = (health, troops, killed, own_territories, enemy_territories)
+OURS = (local_odds, overall_odds, win_probability, advance, home_threat)
+FEATURES: dict[str, Feature] = {feature.__name__: feature for feature in (*PAPERS, *OURS)}
 
 
 def score(view: View) -> float:

@@ -4,14 +4,11 @@ from collections import Counter
 
 import numpy as np
 
-from ..geometry import distances, linked_groups
+from ..geometry import distances, linked_groups, within
 from ..goals import Goal
 from ..unit import Unit
 from ..view import View
 from .squads import Squad
-
-JOIN_GAP = 11
-LEAVE_GAP = 14
 
 
 class Grouping:
@@ -26,7 +23,7 @@ class Grouping:
         squads.sort(key=lambda squad: -squad.value)
         given = {0}
         for squad in squads:
-            votes = Counter(last_ids[unit.tag] for unit in squad.units)
+            votes = Counter([last_ids[unit.tag] for unit in squad.units])
             squad.id = next((known for known, _ in votes.most_common() if known not in given), 0) or self._new_id()
             given.add(squad.id)
         roles.form_squads({tag: squad.id for squad in squads for tag in squad.tags})
@@ -39,7 +36,9 @@ class Grouping:
 
 def _groups(view: View, units: list[Unit], squad_ids: list[int]) -> list[list[Unit]]:
     """Units that come near join. Those of one squad hold together over a wider gap, so that it does not flicker."""
-    if len(units) < 2:
+    settings = view.settings.tactical
+    if not units or len(within(units, units[0].pos, settings.join_gap)) == len(units):
         return [units] if units else []
     ids, apart = np.array(squad_ids), distances(units, units)
-    return linked_groups(units, (apart <= JOIN_GAP) | ((apart <= LEAVE_GAP) & (ids[:, None] == ids) & (ids > 0)))
+    holds_together = (apart <= settings.leave_gap) & (ids[:, None] == ids) & (ids > 0)
+    return linked_groups(units, (apart <= settings.join_gap) | holds_together)

@@ -8,18 +8,7 @@ from ..goals import Mission, Mode
 from ..roles import Role
 from ..unit import Unit, value
 from ..view import HOME_RADIUS, View
-from .squads import ANSWER_DISTANCE, SMALL_RAID_SHARE, can_hit, with_support
-
-WORTH_TIMES = 2
-SURE_ODDS = 0.65
-"""Guards are added until they are worth twice the raid, and have these odds against it."""
-
-MOST_GUARDS_SHARE = 0.5
-KEPT_CELLS = 15
-"""A unit that is a guard already counts as this much nearer."""
-
-WATCH_LOOPS = 25 * LOOPS_PER_SECOND
-"""Flyers come back, so their guards stay at the mineral line for this long."""
+from .squads import can_hit, with_support
 
 
 @dataclass
@@ -34,18 +23,21 @@ class Guards:
 
     def missions(self, view: View, army: list[Unit]) -> list[Mission]:
         """Each of the army's units is in at most one."""
-        missions, whole = [], value(army)
+        if not view.intruders and not self._watches:
+            view.roles.dismiss(Role.GUARD)
+            return []
+        missions, whole, settings = [], value(army), view.settings.tactical
         spare = {unit.tag: unit for unit in army}
         raids = clusters(view.intruders, HOME_RADIUS) if any(foe.is_hidden for foe in view.intruders) else view.raids
         for raid in sorted(raids, key=value, reverse=True):
             foes = list({foe.tag: foe for foe in raid + with_support(view, raid)}.values())
-            if value(foes) >= SMALL_RAID_SHARE * whole:
-                if value(raid) >= SMALL_RAID_SHARE * whole:
+            if value(foes) >= settings.small_raid_share * whole:
+                if value(raid) >= settings.small_raid_share * whole:
                     self._watches = []
                 continue
             place = nearest(raid, centre(raid)).pos
             guards = self._choose(view, list(spare.values()), foes, place)
-            if guards and value(spare.values()) - value(guards) >= (1 - MOST_GUARDS_SHARE) * whole:
+            if guards and value(spare.values()) - value(guards) >= (1 - settings.most_guards_share) * whole:
                 missions.append(Mission(tuple(spare.pop(unit.tag).tag for unit in guards), Mode.FIGHT, place))
                 self._watch(view, missions[-1], raid)
         self._watches = [watch for watch in self._watches if view.loop < watch.until_loop]
@@ -57,26 +49,29 @@ class Guards:
 
     def _choose(self, view: View, army: list[Unit], foes: list[Unit], place: Point) -> list[Unit]:
         """Those that get there first and can hit the raid, with a detector if it is cloaked."""
-        near = [unit for unit in within(army, place, 1.5 * ANSWER_DISTANCE) if unit.kind.speed]
-        kept = view.roles.tags(Role.GUARD)
-        near.sort(key=lambda unit: (abs(unit.pos - place) - KEPT_CELLS * (unit.tag in kept)) / unit.kind.speed)
+        settings = view.settings.tactical
+        near = [unit for unit in within(army, place, 1.5 * settings.answer_distance) if unit.kind.speed]
+        kept = dict.fromkeys(view.roles.tags(Role.GUARD), settings.kept_guard_cells)
+        near.sort(key=lambda unit: (abs(unit.pos - place) - kept.get(unit.tag, 0)) / unit.kind.speed)
         is_cloaked = any(foe.is_cloaked for foe in foes)
         detectors = [unit for unit in near if unit.kind.type.detection][:is_cloaked]
         can_reveal = detectors or any(orbital.energy >= 50 for orbital in view.named("OrbitalCommand"))
         if not (can_reveal or can_hit(near, foes)):
             return []
         visible = [foe for foe in foes if not foe.is_hidden]
-        guards, at_home = list[Unit](), near_any(view.defenders, foes, 9)
+        guards, at_home = list[Unit](), near_any(view.defenders, foes, settings.defence_radius)
         for unit in near:
             if any(unit.range_against(foe) >= 0 for foe in (foes if can_reveal else visible)):
                 guards.append(unit)
-                if value(guards) > WORTH_TIMES * value(foes) and view.odds(guards + at_home, visible) > SURE_ODDS:
+                is_worth_enough = value(guards) > settings.guard_value_factor * value(foes)
+                if is_worth_enough and view.odds(guards + at_home, visible) > settings.guard_odds:
                     break
-        return guards + detectors if guards and view.odds(guards + at_home, visible) > 0.45 else []
+        return guards + detectors if guards and view.odds(guards + at_home, visible) > settings.least_guard_odds else []
 
     def _watch(self, view: View, mission: Mission, raid: list[Unit]) -> None:
         bases = within(view.bases, mission.target, 15)
         if bases and any(foe.kind.is_flying and foe.kind.ground_range >= 0 for foe in raid):
             line = nearest(bases, mission.target).mineral_line
             self._watches = [watch for watch in self._watches if watch.mission.target != line]
-            self._watches.append(Watch(Mission(mission.tags, Mode.HOLD, line), view.loop + WATCH_LOOPS))
+            until_loop = view.loop + view.settings.tactical.watch_seconds * LOOPS_PER_SECOND
+            self._watches.append(Watch(Mission(mission.tags, Mode.HOLD, line), until_loop))

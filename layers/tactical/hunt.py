@@ -21,13 +21,11 @@ BASE_WEIGHT = 3
 
 def hunters(view: View, army: list[Unit]) -> list[Mission]:
     """Send at each structure that is left the units that can get at it. The rest search."""
-    if not view.enemy_structures or not view.is_hunting:
-        return []
-    parties: dict[Unit, list[int]] = {}
+    by_target: dict[Unit, list[int]] = {}
     for unit in army:
-        if prey := [structure for structure in view.enemy_structures if _can_get_at(view, unit, structure)]:
-            parties.setdefault(nearest(prey, unit.pos), []).append(unit.tag)
-    return [Mission(tuple(tags), Mode.FIGHT, structure.pos) for structure, tags in parties.items()]
+        if targets := [structure for structure in view.enemy_structures if _can_get_at(view, unit, structure)]:
+            by_target.setdefault(nearest(targets, unit.pos), []).append(unit.tag)
+    return [Mission(tuple(tags), Mode.FIGHT, structure.pos) for structure, tags in by_target.items()]
 
 
 def _can_get_at(view: View, unit: Unit, structure: Unit) -> bool:

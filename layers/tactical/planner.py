@@ -2,78 +2,58 @@
 
 from collections.abc import Callable
 
-from ..geometry import centre, near_any, nearest
+from ..geometry import centre, near_any, within
 from ..goals import Stance
-from .squads import ARTILLERY_RANGE, CONTACT_RADIUS, Squad
+from .squads import Squad
 from .tactics import ATTACK, CONQUER, EXPLORE, RETREAT, least_known_base
 
 Prior = Callable[[Squad], dict[str, float]]
 """A head start for each tactic, on the scale of the reward. A tactic that it leaves out gets none."""
 
-ENGAGE_ABOVE = 0.51
-COMMITMENT = 0.09
-"""A squad that is already fighting stays in at worse odds, since running away under fire costs as well."""
-
-RELUCTANCE = 0.03
-"""One that has turned away needs better odds to turn back."""
-
-PURSUIT_BONUS = 0.06
-"""Running from faster enemies costs more than fighting them."""
-
-ALL_IN_BONUS = 0.04
-MAIN_RADIUS = 20
-HOME_BONUS = 0.09
-"""At home there is nowhere to run, and reinforcements are close."""
-
-BANK_BONUS = 0.2
-"""With full supply and money to rebuild, even a poor trade is a gain."""
-
-ROUT_ABOVE = {Stance.GROW: 0.7, Stance.DEFEND: 0.8}
-"""The odds at which a squad leaves a good position to go after the enemy."""
-
-POINTS_PER_ODDS = 8
-STALE_SECONDS = 100
-
 
 def prior(squad: Squad) -> dict[str, float]:
-    view, stance = squad.view, squad.goal.stance
-    is_troubled = bool(squad.intruders) or squad.local_odds < 0.85
+    view, stance, settings = squad.view, squad.goal.stance, squad.settings
+    is_troubled = bool(squad.intruders) or squad.local_odds < settings.untroubled_odds
     if is_troubled:
-        edge = max(-1, min(1, POINTS_PER_ODDS * (squad.local_odds - _odds_needed(squad))))
-        if stance != Stance.PRESS and squad.local_odds < ROUT_ABOVE[stance] and _had_better_wait(squad):
+        edge = max(-1, min(1, settings.points_per_odds * (squad.local_odds - _odds_needed(squad))))
+        rout_odds = settings.rout_odds_growing if stance == Stance.GROW else settings.rout_odds_defending
+        if stance != Stance.PRESS and squad.local_odds < rout_odds and _had_better_wait(squad):
             edge = min(edge, -0.3)
         return {ATTACK: edge, EXPLORE: -2, CONQUER: -1.5}
     if stance == Stance.PRESS:
         return {ATTACK: 0.6, CONQUER: 0.4, EXPLORE: 0.8 if view.is_hunting else -0.5, RETREAT: -0.5}
-    base = least_known_base(view)
-    is_stale = base is not None and view.seconds_unseen(base.pos) > STALE_SECONDS and len(squad.units) >= 6
-    is_stale = is_stale and not squad.goal.is_all_in
-    is_growing = stance == Stance.GROW and len(view.bases) >= 2 and squad.overall_odds > 0.6
+    can_explore = len(squad.units) >= settings.fewest_to_explore and not squad.goal.is_all_in
+    base = least_known_base(view) if can_explore else None
+    is_stale = base is not None and view.seconds_unseen(base.pos) > settings.stale_base_seconds
+    is_growing = stance == Stance.GROW and len(view.bases) >= 2 and squad.overall_odds > settings.conquer_odds
     return {ATTACK: -0.8, RETREAT: 0.3, EXPLORE: 0.4 if is_stale else -0.2, CONQUER: 0.1 if is_growing else -0.6}
 
 
 def _odds_needed(squad: Squad) -> float:
-    view = squad.view
-    needed = ENGAGE_ABOVE - ALL_IN_BONUS * squad.goal.is_all_in
+    view, settings = squad.view, squad.settings
+    needed = settings.engage_odds - settings.all_in_bonus * squad.goal.is_all_in
     if squad.tactic == ATTACK and squad.foes:
-        needed -= COMMITMENT * (1 if squad.is_locked else 0.5)
+        needed -= settings.commitment * (1 if squad.is_locked else 0.5)
     elif squad.tactic == RETREAT and squad.foes:
-        needed += RELUCTANCE
-    needed -= PURSUIT_BONUS * squad.pursuer_share if squad.is_locked else 0
+        needed += settings.reluctance
+    needed -= settings.pursuit_bonus * squad.pursuer_share if squad.is_locked else 0
     if squad.intruders:
-        at_stake = len(near_any(view.workers, squad.intruders, 18)) / max(1, len(view.workers))
-        is_at_post = abs(nearest(squad.intruders, squad.goal.rally).pos - squad.goal.rally) < CONTACT_RADIUS
-        is_in_main = abs(centre(squad.intruders) - view.terrain.home.pos) < MAIN_RADIUS
-        needed -= HOME_BONUS * min(1.5, 2 * at_stake + is_at_post + is_in_main)
-    return needed - BANK_BONUS * (view.supply_used > 190) * min(1, view.minerals / 2500)
+        threatened = near_any(view.workers, squad.intruders, settings.workers_at_stake_radius)
+        at_stake = len(threatened) / max(1, len(view.workers))
+        is_at_post = bool(within(squad.intruders, squad.goal.rally, settings.contact_radius))
+        is_in_main = abs(centre(squad.intruders) - view.terrain.home.pos) < settings.main_radius
+        needed -= settings.home_bonus * min(1.5, 2 * at_stake + is_at_post + is_in_main)
+    if view.supply_used > settings.bank_supply:
+        needed -= settings.bank_bonus * min(1, view.minerals / settings.bank_minerals)
+    return needed
 
 
 def _had_better_wait(squad: Squad) -> bool:
     """Whether the enemy does no harm where it is, or must walk into the fire of a squad that stands ready."""
-    rally = squad.goal.rally
+    rally, settings = squad.goal.rally, squad.settings
     if (squad.is_locked and not squad.holds_the_ramp) or near_any(squad.intruders, squad.view.workers, 6):
         return False
     if not squad.is_at_rally:
         return not squad.intruders
-    is_coming = not squad.intruders or abs(centre(squad.intruders) - rally) < CONTACT_RADIUS
-    return is_coming and all(foe.kind.ground_range < ARTILLERY_RANGE for foe in squad.foes)
+    is_coming = not squad.intruders or abs(centre(squad.intruders) - rally) < settings.contact_radius
+    return is_coming and all(foe.kind.ground_range < settings.artillery_range for foe in squad.foes)

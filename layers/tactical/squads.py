@@ -2,46 +2,20 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
-
-import numpy as np
 
 from ..army import anchor, backing
+from ..cached import cached_property
+from ..curves import at
 from ..fight import weighted
 from ..geometry import Point, cell, centre, near_any
 from ..goals import Goal
 from ..matchups import USUAL_SPEED
+from ..settings.tactical import TacticalSettings
 from ..terrain import SAME_LEVEL
 from ..unit import Unit, supply, value
 from ..view import View
 
 ATTACK, EXPLORE, RETREAT, CONQUER = "Attack", "Explore", "Retreat", "Conquer"
-
-CONTACT_RADIUS = 14
-"""A little beyond the longest weapon."""
-
-SUPPORT_RADIUS = 12
-"""Units this close to a fight will be in it."""
-
-BREAK_OFF_CELLS = 8
-"""A squad that has turned away minds its enemy for this much farther, or it would turn back at once."""
-
-ARRIVED = 8
-CORNER_RADIUS = 22
-ARTILLERY_RANGE = 7
-"""Waiting for an enemy with this range only gives it free shots."""
-
-LOCKED_RADIUS = 8
-UPHILL_LOSS = 0.2
-
-SUSPICION = ((0, 6), (0.55, 0.1))
-"""Seconds of fighting, and the share of the unseen army that is still expected to join in."""
-
-SMALL_RAID_SHARE = 0.2
-"""Intruders worth less than this share of the army are met by a few guards, and the squads carry on."""
-
-ANSWER_DISTANCE = 45
-"""A squad farther than this from intruders turns back only if they are a match for a good part of it."""
 
 
 @dataclass(eq=False)
@@ -62,6 +36,10 @@ class Squad:
     fought_seconds: float = 0.0
     """For how long the army has been exchanging fire."""
 
+    @property
+    def settings(self) -> TacticalSettings:
+        return self.view.settings.tactical
+
     @cached_property
     def pos(self) -> Point:
         return anchor(self.units)
@@ -69,7 +47,7 @@ class Squad:
     @cached_property
     def tags(self) -> tuple[int, ...]:
         """With the passengers'."""
-        return tuple(unit.tag for unit in self.units + self.passengers)
+        return tuple([unit.tag for unit in self.units + self.passengers])
 
     @cached_property
     def passengers(self) -> list[Unit]:
@@ -85,27 +63,32 @@ class Squad:
     @cached_property
     def foes(self) -> list[Unit]:
         """The enemies that it is in contact with, and those that would join them."""
-        fighters = self.view.fresh_fighters
-        radius = CONTACT_RADIUS + BREAK_OFF_CELLS * (self.tactic == RETREAT)
-        dug_in = near_any([unit for unit in fighters if unit.kind.ground_range > 9], self.units, CONTACT_RADIUS + 4)
+        fighters, settings = self.view.fresh_fighters, self.settings
+        if not fighters:
+            return []
+        radius = settings.contact_radius + settings.break_off_cells * (self.tactic == RETREAT)
+        dug_in = near_any(
+            [unit for unit in fighters if unit.kind.ground_range > 9], self.units, settings.contact_radius + 4
+        )
         return with_support(self.view, near_any(fighters, self.units, radius) + dug_in)
 
     @cached_property
     def is_locked(self) -> bool:
         """Whether a good part of it is within reach of the enemy."""
-        return value(near_any(self.units, self.view.dangers, LOCKED_RADIUS)) > 0.2 * self.value
+        locked = near_any(self.units, self.view.dangers, self.settings.locked_radius)
+        return value(locked) > self.settings.locked_share * self.value
 
     @cached_property
     def is_at_rally(self) -> bool:
-        return abs(self.pos - self.goal.rally) < ARRIVED + 0.6 * math.sqrt(supply(self.units))
+        return abs(self.pos - self.goal.rally) < self.settings.arrived_radius + 0.6 * math.sqrt(supply(self.units))
 
     @cached_property
     def is_cornered(self) -> bool:
         """Whether the enemy has followed it to the rally, or shells it there, so that running gains nothing."""
-        if abs(self.pos - self.goal.rally) > CORNER_RADIUS:
+        if abs(self.pos - self.goal.rally) > self.settings.cornered_radius:
             return False
-        artillery = [foe for foe in self.foes if foe.kind.ground_range >= ARTILLERY_RANGE]
-        is_shelled = bool(near_any(artillery, self.units, CONTACT_RADIUS))
+        artillery = [foe for foe in self.foes if foe.kind.ground_range >= self.settings.artillery_range]
+        is_shelled = bool(near_any(artillery, self.units, self.settings.contact_radius))
         return (is_shelled or (self.is_locked and not self.holds_the_ramp)) and can_hit(self.units, self.foes)
 
     @cached_property
@@ -124,31 +107,34 @@ class Squad:
     @cached_property
     def intruders(self) -> list[Unit]:
         """The strongest group of enemies at our structures, if this squad should answer it."""
+        if not self.view.intruders:
+            return []
         groups = [group for group in self.view.raids if can_hit(self.units, group) and _is_harmful(group)]
-        least = SMALL_RAID_SHARE * self.value
-        groups = [one for one in groups if value(one) >= least * (1 + (abs(centre(one) - self.pos) > ANSWER_DISTANCE))]
+        least, far = self.settings.small_raid_share * self.value, self.settings.answer_distance
+        groups = [one for one in groups if value(one) >= least * (2 if abs(centre(one) - self.pos) > far else 1)]
         return max(groups, key=value, default=[])
 
     @cached_property
     def local_odds(self) -> float:
         """In the fight that it is in, or else in the one that waits at home. 1 if there is neither."""
-        view = self.view
+        view, settings = self.view, self.settings
         # A skirmish on the way home does not hide what waits there.
         foes = max(self.foes, with_support(view, self.intruders), key=value)
         if not foes:
             return 1.0
         helpers = view.defenders + [one for one in view.named("ShieldBattery") if one.energy > 20 and one.is_working]
-        friends = near_any(view.army, self.units, SUPPORT_RADIUS) + near_any(helpers, foes, 9)
-        suspicion = float(np.interp(self.fought_seconds, *SUSPICION))
-        behind = backing(view, foes, self.goal.enemy_army_value, suspicion)
-        return weighted(view.odds(friends, foes), self._footing(foes) / behind)
+        friends = near_any(view.army, self.units, settings.support_radius) + near_any(
+            helpers, foes, settings.defence_radius
+        )
+        behind = backing(view, foes, self.goal.enemy_army_value, at(settings.unseen_share, self.fought_seconds))
+        return weighted(view.odds(friends, foes), self._uphill_factor(foes) / behind)
 
-    def _footing(self, foes: list[Unit]) -> float:
+    def _uphill_factor(self, foes: list[Unit]) -> float:
         """What our strength is worth if we must climb to the enemy."""
         height, walkers = self.view.terrain.height, [foe for foe in foes if not foe.kind.is_flying]
         above = [foe for foe in walkers if height[cell(foe.pos)] > height[cell(self.pos)] + SAME_LEVEL]
         on_foot = value(unit for unit in self.units if not unit.kind.is_flying) / self.value
-        return 1 - UPHILL_LOSS * on_foot * value(above) / max(1, value(foes))
+        return 1 - self.settings.uphill_loss * on_foot * value(above) / max(1, value(foes))
 
     @cached_property
     def overall_odds(self) -> float:
@@ -167,4 +153,4 @@ def _is_harmful(raid: list[Unit]) -> bool:
 
 
 def with_support(view: View, enemies: list[Unit]) -> list[Unit]:
-    return near_any(view.fresh_fighters, enemies, SUPPORT_RADIUS)
+    return near_any(view.fresh_fighters, enemies, view.settings.tactical.support_radius)

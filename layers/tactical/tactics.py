@@ -9,27 +9,19 @@ from ..terrain import Base
 from ..unit import Unit, value
 from ..view import View
 from .hunt import search
-from .squads import ARTILLERY_RANGE, ATTACK, CONQUER, EXPLORE, RETREAT, Squad, can_hit
+from .squads import ATTACK, CONQUER, EXPLORE, RETREAT, Squad, can_hit
 
 Tactic = Callable[[Squad], list[Mission]]
-
-WORTH_WAITING_FOR = 0.3
-SAFE_LEAD = 1.5
-STRAY_SHARE = 0.1
-NEAR_WORKERS = 20
-CLOSE_FLYER = 10
-HOPELESS_ODDS = 0.27
-JUST_SEEN_LOOPS = 45
 
 
 def attack(squad: Squad) -> list[Mission]:
     """Fight the enemy in contact, or the one at home, or else march on the nearest of its structures."""
-    view = squad.view
-    foes = [foe for foe in squad.foes if view.loop - foe.seen_loop < JUST_SEEN_LOOPS and can_hit(squad.units, [foe])]
+    view, settings = squad.view, squad.settings
+    foes = _hittable(squad, [foe for foe in squad.foes if view.loop - foe.seen_loop < settings.just_seen_loops])
     # Flyers lead walkers a dance, and are shot only as they come close.
     foes = [foe for foe in foes if not foe.kind.is_flying or foe in squad.intruders or _can_catch(squad, foe)]
     # Strays are not worth turning an army for, least of all from the enemy's workers.
-    if value(foes) > STRAY_SHARE * (1 + bool(within(view.enemy_bases, squad.pos, 30))) * squad.value:
+    if value(foes) > settings.stray_share * (1 + bool(within(view.enemy_bases, squad.pos, 30))) * squad.value:
         target = nearest(foes, squad.pos).pos
     elif squad.intruders:
         target = nearest(squad.intruders, centre(squad.intruders)).pos
@@ -60,7 +52,7 @@ def explore(squad: Squad) -> list[Mission]:
 
 def retreat(squad: Squad) -> list[Mission]:
     """Go back to the rally, and stand there. Followed there, turn and fight with everything."""
-    if squad.is_cornered and squad.local_odds > HOPELESS_ODDS:
+    if squad.is_cornered and squad.local_odds > squad.settings.hopeless_odds:
         return [Mission(squad.tags, Mode.FIGHT, nearest(squad.foes, squad.pos).pos)]
     return [Mission(squad.tags, Mode.HOLD if squad.is_at_rally else Mode.FLEE, squad.goal.rally)]
 
@@ -68,14 +60,14 @@ def retreat(squad: Squad) -> list[Mission]:
 def conquer(squad: Squad) -> list[Mission]:
     """Take the nearest territory: when pressing, one of the enemy's, and otherwise the site of our next base."""
     view = squad.view
-    held = [base for base in view.enemy_bases if view.terrain.can_reach(base.pos)]
-    free = [base for base in view.terrain.bases if base not in view.bases and view.terrain.can_reach(base.pos)]
+    held = [base for base in view.enemy_bases if base in view.terrain.reachable_bases]
+    free = [base for base in view.terrain.bases if base not in view.bases and base in view.terrain.reachable_bases]
     if squad.goal.stance == Stance.PRESS and held:
         return [Mission(squad.tags, Mode.FIGHT, nearest(held, squad.pos).pos)]
     if not free:
         return retreat(squad)
     # In front of the site, so as not to stand in the builder's way.
-    guard_post = view.terrain.to_enemy_starts[view.memory.enemy_start].ahead(free[0].pos, 7)
+    guard_post = view.to_enemy.ahead(free[0].pos, 7)
     return [Mission(squad.tags, Mode.FIGHT, free[0].pos if free[0] in held else guard_post)]
 
 
@@ -84,17 +76,22 @@ TACTICS: dict[str, Tactic] = {ATTACK: attack, EXPLORE: explore, RETREAT: retreat
 
 def least_known_base(view: View) -> Base | None:
     """Of the enemy's bases and the two that it would take next, the one longest out of sight."""
-    routes = view.terrain.to_enemy_starts[view.memory.enemy_start]
-    others = [base for base in view.terrain.bases if base not in view.bases and view.terrain.can_reach(base.pos)]
-    likely = sorted(others, key=lambda base: routes.length(base.pos))[: len(view.enemy_bases) + 2]
+    by_walk, reachable = view.terrain.bases_by_walk(view.memory.enemy_start), view.terrain.reachable_bases
+    likely = [base for base in by_walk if base not in view.bases and base in reachable][: len(view.enemy_bases) + 2]
     return max(likely, key=lambda base: view.seconds_unseen(base.pos), default=None)
+
+
+def _hittable(squad: Squad, enemies: list[Unit]) -> list[Unit]:
+    """Those that some unit of the squad can hit."""
+    one_of_each = list({unit.kind: unit for unit in squad.units}.values()) if enemies else []
+    return [enemy for enemy in enemies if can_hit(one_of_each, [enemy])]
 
 
 def _had_better_gather(squad: Squad) -> bool:
     """Whether much of the army is still on its way, and would be missed in the fight that lies ahead."""
-    view, goal = squad.view, squad.goal
-    is_short = squad.following_value > WORTH_WAITING_FOR * (1 + goal.is_all_in) * squad.value
-    is_needed = squad.value < SAFE_LEAD * max(goal.enemy_army_value, value(view.enemy_army))
+    view, goal, settings = squad.view, squad.goal, squad.settings
+    is_short = squad.following_value > settings.worth_waiting_for_share * (1 + goal.is_all_in) * squad.value
+    is_needed = squad.value < settings.safe_lead * max(goal.enemy_army_value, view.enemy_army_value)
     is_forward = abs(squad.pos - view.memory.enemy_start.pos) < abs(squad.pos - view.terrain.home.pos)
     return is_short and is_needed and is_forward and not within(view.enemy_structures, squad.pos, 12)
 
@@ -102,23 +99,25 @@ def _had_better_gather(squad: Squad) -> bool:
 def _can_catch(squad: Squad, flyer: Unit) -> bool:
     """Whether it is near, or is a slow one that would shell us from afar, or we have flyers to send."""
     has_wings = any(unit.kind.is_flying and unit.kind.air_range >= 0 for unit in squad.units)
-    return has_wings or flyer.kind.ground_range >= ARTILLERY_RANGE or abs(flyer.pos - squad.pos) < CLOSE_FLYER
+    is_artillery = flyer.kind.ground_range >= squad.settings.artillery_range
+    return has_wings or is_artillery or abs(flyer.pos - squad.pos) < squad.settings.close_flyer_radius
 
 
 def _objective(squad: Squad) -> Point | None:
     """Workers, then bases, then any structure. What stands in the way is destroyed on the way."""
     view = squad.view
-    structures = [unit for unit in view.enemy_structures if can_hit(squad.units, [unit])]
-    grounded = [unit for unit in structures if not unit.kind.is_flying and view.terrain.can_reach(unit.pos)]
-    workers = [unit for unit in within(view.enemies, squad.pos, NEAR_WORKERS) if unit.kind.is_worker]
+    radius = squad.settings.near_workers_radius
+    workers = [unit for unit in within(view.enemies, squad.pos, radius) if unit.kind.is_worker]
     if len(workers) >= 3 and view.terrain.can_reach(centre(workers)):
         return nearest(workers, centre(workers)).pos
-    if bases := [base for base in view.enemy_bases if view.terrain.can_reach(base.pos)]:
+    if bases := [base for base in view.enemy_bases if base in view.terrain.reachable_bases]:
         # A timing attack has no time for an outlying base, unless going there draws tanks out of their siege.
         if squad.goal.is_all_in and view.memory.enemy_race != Race.TERRAN:
             start = view.memory.enemy_start
             bases = [base for base in bases if base in (start, view.terrain.natural_of(start))] or bases
-        if close := within(bases, squad.pos, NEAR_WORKERS):
+        if close := within(bases, squad.pos, radius):
             return towards(close[0].pos, close[0].mineral_line, 4)
         return min(bases, key=lambda base: abs(base.pos - squad.pos) + view.terrain.to_home.length(base.pos)).pos
+    structures = _hittable(squad, view.enemy_structures)
+    grounded = [unit for unit in structures if not unit.kind.is_flying and view.terrain.can_reach(unit.pos)]
     return nearest(grounded, squad.pos).pos if grounded else None

@@ -6,11 +6,10 @@ from typing import NamedTuple
 from ....layers.geometry import clusters, near_any
 from ....layers.goals import Goal, Mission, Mode
 from ....layers.reactive.scene import Scene
-from ....layers.tactical.squads import CONTACT_RADIUS
 from ....layers.tactical.tactics import ATTACK, RETREAT
 from ....layers.view import View
 from ....learning.cases.learner import CaseLearner
-from .features import SQUAD_GAP, Feature, score
+from .features import CONTACT_RADIUS, SQUAD_GAP, Feature, score
 from .micro import control_troops
 from .state import TrialState
 from .tactics import TACTICS

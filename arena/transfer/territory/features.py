@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from ....layers.fight import odds
 from ....layers.geometry import clusters, distances, near_any
-from ....layers.tactical.squads import CONTACT_RADIUS
 from .state import TrialState
 
 Feature = Callable[[TrialState], float]
 
 SQUAD_GAP = 14
+CONTACT_RADIUS = 14
 FAR = 60
 """In cells: about a quarter of a minute's march."""
 

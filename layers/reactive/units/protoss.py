@@ -9,21 +9,16 @@ from ...goals import Mode
 from ...matchups import RADIUS
 from ...unit import value
 from ..contact import Fighter
-from ..footwork import escape
+from ..kiting import escape
 from ..micro import keep_back
 from ..scene import Scene
 from . import spells
 
 BLINK = "EFFECT_BLINK_STALKER"
-BLINK_BACK = 6
 BLINK_RANGE = 8
-BLINK_SHIELDS = 10
-DIVE_ODDS = 0.5
 SHIELD = "GUARDIANSHIELD_GUARDIANSHIELD"
 FIELD = "FORCEFIELD_FORCEFIELD"
 FIELD_RADIUS = 1.5
-FIELD_WORTH = 300
-SPENT_ENERGY = 45
 RECHARGE_RADIUS = 6
 
 
@@ -34,9 +29,9 @@ def blink(fighter: Fighter, scene: Scene) -> bool:
         return False
     if mode == Mode.FLEE:
         landing = towards(unit.pos, fighter.mission.target, BLINK_RANGE)
-    elif unit.proto.shield <= BLINK_SHIELDS:
-        landing = towards(unit.pos, escape(fighter, scene), BLINK_BACK)
-    elif mode == Mode.FIGHT and _can_dive(fighter):
+    elif unit.proto.shield <= scene.settings.abilities.blink_shields:
+        landing = towards(unit.pos, escape(fighter, scene), scene.settings.abilities.blink_back_cells)
+    elif mode == Mode.FIGHT and _is_worth_blinking_in(fighter, scene):
         landing = towards(unit.pos, threat.pos, BLINK_RANGE)
     else:
         return False
@@ -46,45 +41,49 @@ def blink(fighter: Fighter, scene: Scene) -> bool:
     return terrain.can_walk(landing) and not is_across and scene.cast(unit, BLINK, landing)
 
 
-def _can_dive(fighter: Fighter) -> bool:
-    is_shelled = fighter.exposure > 2 and fighter.prey_gap > 7.5
-    return is_shelled and fighter.prey is not None and fighter.party.odds > DIVE_ODDS
+def _is_worth_blinking_in(fighter: Fighter, scene: Scene) -> bool:
+    is_outranged = fighter.exposure > 2 and fighter.closest_gap > 7.5
+    return is_outranged and fighter.closest is not None and fighter.group.odds > scene.settings.abilities.blink_in_odds
 
 
 def guardian_shield(fighter: Fighter, scene: Scene) -> bool:
     """Against enemies that shoot, unless another sentry's covers this one. It interrupts no order."""
-    unit, field, loop = fighter.unit, fighter.field, scene.view.loop
-    if field is None or fighter.exposure < -3 or not scene.can_cast(unit, SHIELD):
+    unit, battle, loop = fighter.unit, fighter.battle, scene.view.loop
+    if battle is None or fighter.exposure < -3 or not scene.can_cast(unit, SHIELD):
         return False
-    shooters = [foe for foe in within(field.theirs, unit.pos, 12) if foe.kind.ground_range > 2]
-    is_covered = unit.has_buff(BUFFS["GuardianShield"].id) or fighter.party.claims.tags(SHIELD, loop)
-    if value(shooters) >= 400 and not is_covered:
+    shooters = [foe for foe in within(battle.theirs, unit.pos, 12) if foe.kind.ground_range > 2]
+    is_covered = unit.has_buff(BUFFS["GuardianShield"].id) or fighter.group.claims.tags(SHIELD, loop)
+    if value(shooters) >= scene.settings.abilities.guardian_shield_value and not is_covered:
         scene.cast(unit, SHIELD)
-        fighter.party.claims.add(SHIELD, loop + 16, tag=unit.tag)
+        fighter.group.claims.add(SHIELD, loop + 16, tag=unit.tag)
     return False
 
 
 def force_field(fighter: Fighter, scene: Scene) -> bool:
-    """In front of the thickest knot of short-ranged walkers that has yet to reach us."""
-    unit, field, loop = fighter.unit, fighter.field, scene.view.loop
-    if field is None or fighter.party.odds > 0.8 or not scene.can_cast(unit, FIELD):
+    """In front of the thickest clump of short-ranged walkers that has yet to reach us."""
+    unit, battle, loop = fighter.unit, fighter.battle, scene.view.loop
+    if (
+        battle is None
+        or not scene.can_cast(unit, FIELD)
+        or battle.odds > scene.settings.abilities.force_field_below_odds
+    ):
         return unit.is_doing(FIELD)
     worths = np.array(
         [
             foe.kind.value * (0 <= foe.kind.ground_range <= 4 and foe.kind.speed > 0 and not foe.kind.is_flying)
-            for foe in field.theirs
+            for foe in battle.theirs
         ]
     )
-    worths[[Attribute.MASSIVE in foe.kind.type.attributes for foe in field.theirs]] = 0
-    nearest_gaps = field.gaps.min(axis=0)
-    totals = ((field.their_spacing < 2.5) @ worths) * (worths > 0) * (field.distances[fighter.row] < 9)
+    worths[[Attribute.MASSIVE in foe.kind.type.attributes for foe in battle.theirs]] = 0
+    nearest_gaps = battle.gaps.min(axis=0)
+    totals = ((battle.their_spacing < 2.5) @ worths) * (worths > 0) * (battle.distances[fighter.row] < 9)
     totals *= (nearest_gaps > 2) & (nearest_gaps < 6)
-    for place in fighter.party.claims.places(FIELD, loop):
-        totals[np.abs(field.their_places - place) < 2.2 * FIELD_RADIUS] = 0
-    if totals.max() < FIELD_WORTH:
+    for place in fighter.group.claims.places(FIELD, loop):
+        totals[np.abs(battle.their_places - place) < 2.2 * FIELD_RADIUS] = 0
+    if totals.max() < scene.settings.abilities.force_field_value:
         return unit.is_doing(FIELD)
-    place = towards(field.theirs[int(totals.argmax())].pos, fighter.party.anchor, 1)
-    fighter.party.claims.add(FIELD, loop + 220, place=place)
+    place = towards(battle.theirs[int(totals.argmax())].pos, fighter.group.anchor, 1)
+    fighter.group.claims.add(FIELD, loop + 220, place=place)
     scene.busy_until[unit.tag] = loop + 8
     return scene.cast(unit, FIELD, place)
 
@@ -94,14 +93,15 @@ def merge(fighter: Fighter, scene: Scene) -> bool:
     unit, view = fighter.unit, scene.view
     if unit.is_doing("ARCHON_WARP_TARGET") or unit.is_doing("MORPH_ARCHON"):
         return True
-    claims, has_storm = fighter.party.claims, view.counts["PsiStormTech"] > 0
+    claims, has_storm = fighter.group.claims, view.counts["PsiStormTech"] > 0
     taken = claims.tags("MORPH_ARCHON", view.loop)
     if unit.tag in taken:
         return True
+    least_energy = scene.settings.abilities.spent_templar_energy
     spent = [
         one
         for one in within(scene.named("HighTemplar"), unit.pos, 12)
-        if (one.energy < SPENT_ENERGY or not has_storm) and one.is_ready and one.tag not in taken
+        if (one.energy < least_energy or not has_storm) and one.is_ready and one.tag not in taken
     ]
     if unit not in spent or len(spent) < 2 or claims.tags("pair", view.loop):
         return False
@@ -114,32 +114,32 @@ def merge(fighter: Fighter, scene: Scene) -> bool:
 
 
 def steer_nova(fighter: Fighter, scene: Scene) -> bool:
-    """A disruptor stands still while its nova rolls to the dearest knot of enemies that it can still reach."""
-    unit, field, view = fighter.unit, fighter.field, scene.view
+    """A disruptor stands still while its nova rolls to the most valuable clump of enemies that it can still reach."""
+    unit, battle, view = fighter.unit, fighter.battle, scene.view
     loops_left = scene.cast_loops.get((unit.tag, spells.nova.ability), -100) + 48 - view.loop
     if loops_left < 0:
         return False
     # Each disruptor steers one nova, the oldest first.
-    claims = fighter.party.claims
+    claims = fighter.group.claims
     novas = [one for one in scene.named("DisruptorPhased") if one.tag not in claims.tags("nova", view.loop)]
-    if field and novas:
+    if battle and novas:
         nova = nearest(novas, unit.pos)
         claims.add("nova", view.loop + 1, tag=nova.tag)
-        totals = (field.their_spacing < 1.5) @ np.array([spells.nova.worth(foe) for foe in field.theirs])
-        is_under = field.distances - RADIUS[field.our_kinds, None] < 2
-        totals -= np.array([spells.nova.worth(friend) for friend in field.ours]) @ is_under
-        totals /= 1 + np.maximum(0, np.abs(field.their_places - nova.pos) - loops_left * nova.kind.speed) ** 2
-        scene.commands.move(nova, field.theirs[int(totals.argmax())].pos)
+        totals = (battle.their_spacing < 1.5) @ np.array([spells.nova.worth(foe) for foe in battle.theirs])
+        is_under = battle.distances - RADIUS[battle.our_kinds, None] < 2
+        totals -= np.array([spells.nova.worth(friend) for friend in battle.ours]) @ is_under
+        totals /= 1 + np.maximum(0, np.abs(battle.their_places - nova.pos) - loops_left * nova.kind.speed) ** 2
+        scene.commands.move(nova, battle.theirs[int(totals.argmax())].pos)
     return True
 
 
 def bring_spell(fighter: Fighter, scene: Scene) -> bool:
-    """A caster with a spell to give walks with the party, and one without stays behind it."""
+    """A caster with a spell to give walks with the group, and one without stays behind it."""
     unit = fighter.unit
     ability = spells.nova.ability if unit.kind.name == "Disruptor" else spells.storm.ability
-    if scene.can_cast(unit, ability) and fighter.mission.mode == Mode.FIGHT and fighter.prey_gap > 9:
+    if scene.can_cast(unit, ability) and fighter.mission.mode == Mode.FIGHT and fighter.closest_gap > 9:
         return False
-    return fighter.field is not None and keep_back(fighter, scene)
+    return fighter.battle is not None and keep_back(fighter, scene)
 
 
 def prismatic_alignment(fighter: Fighter, scene: Scene) -> bool:
@@ -152,14 +152,14 @@ def prismatic_alignment(fighter: Fighter, scene: Scene) -> bool:
 def pulsar_beam(fighter: Fighter, scene: Scene) -> bool:
     """An oracle can attack only with its beam on, which drains its energy."""
     unit = fighter.unit
-    is_on, has_work = unit.has_buff(BUFFS["OracleWeapon"].id), fighter.prey_gap < 6
+    is_on, has_work = unit.has_buff(BUFFS["OracleWeapon"].id), fighter.closest_gap < 6
     if not is_on and has_work and unit.energy >= 40 and fighter.mission.mode != Mode.FLEE:
         scene.cast(unit, "BEHAVIOR_PULSARBEAMON")
-    elif is_on and fighter.prey is None:
+    elif is_on and fighter.closest is None:
         scene.cast(unit, "BEHAVIOR_PULSARBEAMOFF")
     if not is_on:
-        fighter.target = fighter.prey = None
-    return not is_on and fighter.field is not None and keep_back(fighter, scene)
+        fighter.target = fighter.closest = None
+    return not is_on and fighter.battle is not None and keep_back(fighter, scene)
 
 
 def lift(fighter: Fighter, scene: Scene) -> bool:
@@ -167,16 +167,19 @@ def lift(fighter: Fighter, scene: Scene) -> bool:
     unit = fighter.unit
     if unit.is_doing(spells.graviton_beam.ability):
         return True
-    lifting = len(fighter.party.claims.tags(spells.graviton_beam.ability, scene.view.loop))
-    gunners = sum(other.unit.kind.air_range > 0 for other in fighter.party.engaged)
-    is_free = fighter.prey is None and fighter.mission.mode != Mode.FLEE and gunners >= 3 * (lifting + 1)
+    lifting = len(fighter.group.claims.tags(spells.graviton_beam.ability, scene.view.loop))
+    gunners = sum(other.unit.kind.air_range > 0 for other in fighter.group.engaged)
+    is_free = fighter.closest is None and fighter.mission.mode != Mode.FLEE and gunners >= 3 * (lifting + 1)
     return is_free and spells.graviton_beam(fighter, scene)
 
 
 def recharge(fighter: Fighter, scene: Scene) -> bool:
     """A unit without shields steps into the reach of a battery close by, which then restores them by itself."""
     unit = fighter.unit
-    if unit.proto.shield > 0.2 * unit.proto.shield_max or fighter.mission.mode not in (Mode.HOLD, Mode.FIGHT):
+    if "ShieldBattery" not in scene.view.own_by_name:
+        return False
+    has_shields = unit.proto.shield > scene.settings.abilities.recharge_below * unit.proto.shield_max
+    if has_shields or fighter.mission.mode not in (Mode.HOLD, Mode.FIGHT):
         return False
     batteries = [one for one in within(scene.view.named("ShieldBattery"), unit.pos, 13) if one.energy > 15]
     batteries = [battery for battery in batteries if battery.is_working]

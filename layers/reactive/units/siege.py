@@ -11,7 +11,7 @@ from ..scene import Scene
 
 
 @dataclass(frozen=True)
-class Emplacement:
+class SiegeForm:
     form: str
     dig_in: str
     pack_up: str
@@ -19,58 +19,56 @@ class Emplacement:
     """It digs in when a moving enemy is this far beyond the form's range."""
 
 
-EMPLACEMENTS = {
-    "SiegeTank": Emplacement("SiegeTankSieged", "SIEGEMODE_SIEGEMODE", "UNSIEGE_UNSIEGE", 0.5),
-    "LurkerMP": Emplacement("LurkerMPBurrowed", "BURROWDOWN_LURKER", "BURROWUP_LURKER", -2),
-    "WidowMine": Emplacement("WidowMineBurrowed", "BURROWDOWN_WIDOWMINE", "BURROWUP_WIDOWMINE", 1.5),
-    "Liberator": Emplacement("LiberatorAG", "MORPH_LIBERATORAGMODE", "MORPH_LIBERATORAAMODE", -0.5),
+SIEGE_FORMS = {
+    "SiegeTank": SiegeForm("SiegeTankSieged", "SIEGEMODE_SIEGEMODE", "UNSIEGE_UNSIEGE", 0.5),
+    "LurkerMP": SiegeForm("LurkerMPBurrowed", "BURROWDOWN_LURKER", "BURROWUP_LURKER", -2),
+    "WidowMine": SiegeForm("WidowMineBurrowed", "BURROWDOWN_WIDOWMINE", "BURROWUP_WIDOWMINE", 1.5),
+    "Liberator": SiegeForm("LiberatorAG", "MORPH_LIBERATORAGMODE", "MORPH_LIBERATORAAMODE", -0.5),
 }
-DUG_IN = {emplacement.form: emplacement for emplacement in EMPLACEMENTS.values()}
+DUG_IN = {siege_form.form: siege_form for siege_form in SIEGE_FORMS.values()}
 
-PATIENCE_LOOPS = 70
-"""How long it stays dug in with nothing to shoot, while an enemy is near."""
 
-WORTH_DIGGING_IN = 150
 ZONE_RANGE = 5
 
 
 def dig_in(fighter: Fighter, scene: Scene) -> bool:
     """When enemies worth it come within the form's range, and on reaching a place that is to be held."""
     unit, mission, view = fighter.unit, fighter.mission, scene.view
-    emplacement = EMPLACEMENTS[unit.kind.name]
-    if unit.is_doing(emplacement.dig_in):
+    siege_form = SIEGE_FORMS[unit.kind.name]
+    if unit.is_doing(siege_form.dig_in):
         return True
     if mission.mode not in (Mode.FIGHT, Mode.HOLD) or (unit.kind.is_flying and fighter.target):
         return False
-    work = _work(fighter, scene, emplacement)
-    post = fighter.party.posts.get(unit.tag)
+    work = _work(fighter, scene, siege_form)
+    post = fighter.group.posts.get(unit.tag)
     is_there = abs(unit.pos - post) < 2.5 if post else abs(unit.pos - mission.target) < 0.6 * fighter.leash + 1
-    is_too_close = fighter.prey_gap < 1.5 * KINDS[emplacement.form].weapons[0].minimum_range > 0
+    is_too_close = fighter.closest_gap < 1.5 * KINDS[siege_form.form].weapons[0].minimum_range > 0
     if is_too_close or not (work or (mission.mode == Mode.HOLD and is_there)):
         return False
     zone = None
     if unit.kind.is_flying:
-        ahead = centre(work) if work else view.terrain.to_enemy_starts[view.memory.enemy_start].ahead(unit.pos, 6)
+        ahead = centre(work) if work else view.to_enemy.ahead(unit.pos, 6)
         zone = towards(unit.pos, ahead, ZONE_RANGE)
-    if scene.cast(unit, emplacement.dig_in, zone):
-        _wait(fighter, scene, 2 * PATIENCE_LOOPS)
+    if scene.cast(unit, siege_form.dig_in, zone):
+        _wait(fighter, scene, times=2)
     return True
 
 
-def _work(fighter: Fighter, scene: Scene, emplacement: Emplacement) -> list[Unit]:
+def _work(fighter: Fighter, scene: Scene, siege_form: SiegeForm) -> list[Unit]:
     """The enemies that it would dig in for. A tank shells structures too, from where nothing can be hiding."""
-    unit, form, view = fighter.unit, KINDS[emplacement.form], scene.view
+    unit, form, view = fighter.unit, KINDS[siege_form.form], scene.view
     reach = form.ground_range + view.range_bonuses.get(form.name, 0) + unit.kind.type.radius
+    settings = scene.settings.abilities
     foes = [
         foe
         for foe in within(view.fresh_fighters + view.worker_mob, unit.pos, reach + 4)
         if (form.air_range > 0 or not foe.kind.is_flying)
         and (not foe.kind.is_structure or unit.kind.name in ("SiegeTank", "LurkerMP"))
-        and view.loop - foe.seen_loop < PATIENCE_LOOPS
+        and view.loop - foe.seen_loop < settings.dug_in_patience_loops
     ]
     gaps = [abs(foe.pos - unit.pos) - foe.kind.type.radius - reach for foe in foes]
-    is_due = any(gap < (emplacement.lead if foe.kind.speed else -0.5) for foe, gap in zip(foes, gaps, strict=True))
-    if is_due and (value(foes) >= WORTH_DIGGING_IN or unit.kind.name != "SiegeTank"):
+    is_due = any(gap < (siege_form.lead if foe.kind.speed else -0.5) for foe, gap in zip(foes, gaps, strict=True))
+    if is_due and (value(foes) >= settings.worth_sieging_value or unit.kind.name != "SiegeTank"):
         return foes
     # A lurker has no other way to harm a base.
     if unit.kind.name == "LurkerMP":
@@ -85,7 +83,7 @@ def _is_walker(foe: Unit) -> bool:
 def stay_dug_in(fighter: Fighter, scene: Scene) -> bool:
     """Pick targets, and pack up when there has been nothing to shoot for a while."""
     unit, mission, view = fighter.unit, fighter.mission, scene.view
-    emplacement = DUG_IN[unit.kind.name]
+    siege_form = DUG_IN[unit.kind.name]
     # A liberator's range is its zone, and a mine aims itself.
     aims = "ATTACK" in unit.kind.abilities and not unit.kind.is_flying
     # At the edge of its range the order would be refused.
@@ -95,14 +93,15 @@ def stay_dug_in(fighter: Fighter, scene: Scene) -> bool:
     has_fired = unit.cooldown_loops > 0 and mission.mode != Mode.FLEE
     is_at_post = mission.mode == Mode.HOLD and abs(unit.pos - mission.target) < fighter.leash + 6
     if has_fired or is_at_post or (fighter.target and not unit.kind.is_flying):
-        _wait(fighter, scene, PATIENCE_LOOPS * (1 + is_at_post))
+        _wait(fighter, scene, times=2 if is_at_post else 1)
         return True
     near = [foe for foe in within(view.fresh_fighters, unit.pos, unit.kind.ground_range + 7) if _is_walker(foe)]
-    is_waiting = unit.tag in fighter.party.claims.tags("dug in", view.loop)
-    if not (near and is_waiting and mission.mode != Mode.FLEE) and not unit.is_doing(emplacement.pack_up):
-        scene.cast(unit, emplacement.pack_up)
+    is_waiting = unit.tag in fighter.group.claims.tags("dug in", view.loop)
+    if not (near and is_waiting and mission.mode != Mode.FLEE) and not unit.is_doing(siege_form.pack_up):
+        scene.cast(unit, siege_form.pack_up)
     return True
 
 
-def _wait(fighter: Fighter, scene: Scene, loops: int) -> None:
-    fighter.party.claims.add("dug in", scene.view.loop + loops, tag=fighter.unit.tag)
+def _wait(fighter: Fighter, scene: Scene, times: int) -> None:
+    loops = times * scene.settings.abilities.dug_in_patience_loops
+    fighter.group.claims.add("dug in", scene.view.loop + loops, tag=fighter.unit.tag)

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
+from ....common.immutable import Immutable
 from ....gamedata.abilities import ABILITIES, Target
 from ....gamedata.spells import SPELLS
 from ....gamedata.units import Attribute
@@ -13,18 +15,16 @@ from ...geometry import Point
 from ...goals import Mode
 from ...matchups import RADIUS
 from ...unit import Unit
-from ..contact import Field, Fighter
+from ..battle import Battle
+from ..contact import Fighter
 from ..scene import Scene
-
-BOLDNESS = 2.5
-"""While its party draws the fire, a caster walks this many times as far."""
 
 STALE_LOOPS = 8
 """A caster that found nothing worth a spell looks again after this long."""
 
 
 @dataclass(frozen=True)
-class Spell:
+class Spell(Immutable):
     """A behaviour that casts the ability where it is worth most, if that is at least `least`."""
 
     ability: str
@@ -45,8 +45,8 @@ class Spell:
         return self.ability
 
     def __call__(self, fighter: Fighter, scene: Scene) -> bool:
-        unit, field, view = fighter.unit, fighter.field, scene.view
-        if field is None:
+        unit, battle, view = fighter.unit, fighter.battle, scene.view
+        if battle is None:
             return False
         if unit.is_doing(self.ability):
             # One that is still walking to its aim has missed the moment.
@@ -54,49 +54,54 @@ class Spell:
             return view.loop < cast_loop + 3 * SETTLE_LOOPS + SPELLS[self.ability].channel_loops
         if view.loop % STALE_LOOPS >= view.step_loops or not scene.can_cast(unit, self.ability):
             return False
-        aim = self._best_aim(fighter, field, view.loop)
+        aim = self._best_aim(fighter, battle, scene)
         if aim is None:
             return False
         victim, place = aim
         scene.cast(unit, self.ability, place if ABILITIES[self.ability].target == Target.POINT else victim)
         scene.busy_until[unit.tag] = view.loop + STALE_LOOPS
-        fighter.party.claims.add(self.ability, view.loop + self.lasts_loops, tag=victim.tag, place=place)
+        fighter.group.claims.add(self.ability, view.loop + self.lasts_loops, tag=victim.tag, place=place)
         return True
 
-    def _best_aim(self, fighter: Fighter, field: Field, loop: int) -> tuple[Unit, Point] | None:
-        walk = 0 if fighter.mission.mode == Mode.FLEE else self.walk * (BOLDNESS if fighter.party.is_fighting else 1)
+    def _best_aim(self, fighter: Fighter, battle: Battle, scene: Scene) -> tuple[Unit, Point] | None:
+        loop, boldness = scene.view.loop, scene.settings.abilities.caster_boldness
+        walk = 0 if fighter.mission.mode == Mode.FLEE else self.walk * (boldness if fighter.group.is_fighting else 1)
         reach = (self.reach or ABILITIES[self.ability].range) + walk
         is_aimed = ABILITIES[self.ability].target != Target.POINT
-        can_aim = (field.distances[fighter.row] <= reach + fighter.unit.kind.type.radius) & (
-            field.is_visible | (not is_aimed)
+        can_aim = (battle.distances[fighter.row] <= reach + fighter.unit.kind.type.radius) & (
+            battle.is_visible | (not is_aimed)
         )
         if not can_aim.any():
             return None
-        radius, claims = SPELLS[self.ability].radius, fighter.party.claims
-        worths = np.array([self.worth(enemy) for enemy in field.theirs], dtype=float)
+        radius, claims = SPELLS[self.ability].radius, fighter.group.claims
+        worths = np.array([self.worth(enemy) for enemy in battle.theirs], dtype=float)
         if radius:
             for place in claims.places(self.ability, loop):
-                worths[np.abs(field.their_places - place) < radius + 0.5] = 0
-            is_struck = field.their_spacing < radius
+                worths[np.abs(battle.their_places - place) < radius + 0.5] = 0
+            is_struck = battle.their_spacing < radius
             totals = is_struck @ worths
         else:
             taken = claims.tags(self.ability, loop)
-            totals = worths = worths * [enemy.tag not in taken for enemy in field.theirs]
+            totals = worths = worths * [enemy.tag not in taken for enemy in battle.theirs]
         totals = totals * (can_aim & (worths > 0))
         if self.friendly_fire and totals.max() >= self.least:
-            is_under = field.distances - RADIUS[field.our_kinds, None] < radius + 0.5
-            totals -= self.friendly_fire * (np.array([self.worth(friend) for friend in field.ours]) @ is_under)
+            is_under = battle.distances - RADIUS[battle.our_kinds, None] < radius + 0.5
+            totals -= self.friendly_fire * (np.array([self.worth(friend) for friend in battle.ours]) @ is_under)
         best = int(totals.argmax())
         if totals[best] < self.least:
             return None
         if not radius or is_aimed:
-            return field.theirs[best], field.theirs[best].pos
-        return field.theirs[best], complex(np.average(field.their_places, weights=is_struck[best] * worths))
+            return battle.theirs[best], battle.theirs[best].pos
+        return battle.theirs[best], complex(np.average(battle.their_places, weights=is_struck[best] * worths))
 
 
 def harm(damage: float) -> Callable[[Unit], float]:
     """The share of a unit's price that so much damage takes."""
-    return lambda unit: _price(unit) * min(damage, unit.life) / (unit.kind.type.health + unit.kind.type.shields)
+    return partial(_harm, damage)
+
+
+def _harm(damage: float, unit: Unit) -> float:
+    return _price(unit) * min(damage, unit.life) / (unit.kind.type.health + unit.kind.type.shields)
 
 
 def _price(unit: Unit) -> float:
@@ -113,20 +118,20 @@ def _bile_worth(unit: Unit) -> float:
 
 
 def _nova_worth(unit: Unit) -> float:
-    return harm(100 + min(100, unit.proto.shield))(unit) * (not unit.kind.is_flying)
+    return _harm(100 + min(100, unit.proto.shield), unit) * (not unit.kind.is_flying)
 
 
 def _pulse_worth(unit: Unit) -> float:
     drained = min(100, unit.energy) * (2 if unit.kind.name != "Medivac" else 0.5) * (not unit.kind.is_structure)
-    return harm(min(100, unit.proto.shield))(unit) + drained + 200 * (unit.is_hidden and unit.kind.is_armed)
+    return _harm(min(100, unit.proto.shield), unit) + drained + 200 * (unit.is_hidden and unit.kind.is_armed)
 
 
 def _feedback_worth(unit: Unit) -> float:
-    return (harm(unit.energy / 2)(unit) + unit.energy) * (not unit.kind.is_structure)
+    return (_harm(unit.energy / 2, unit) + unit.energy) * (not unit.kind.is_structure)
 
 
 def _snipe_worth(unit: Unit) -> float:
-    return harm(130)(unit) * _has(unit, Attribute.BIOLOGICAL) * (unit.life >= 80)
+    return _harm(130, unit) * _has(unit, Attribute.BIOLOGICAL) * (unit.life >= 80)
 
 
 def _matrix_worth(unit: Unit) -> float:
@@ -143,6 +148,10 @@ def _cloud_worth(unit: Unit) -> float:
     """What can move walks out of it."""
     shoots = unit.kind.ground_range > 2 and not unit.kind.is_flying
     return unit.kind.value * shoots * (0.35 if unit.kind.speed else 1)
+
+
+def _bomb_worth(unit: Unit) -> float:
+    return _harm(100, unit) * unit.kind.is_flying
 
 
 def _lift_worth(unit: Unit) -> float:
@@ -166,4 +175,4 @@ bile = Spell("EFFECT_CORROSIVEBILE", _bile_worth, 20, 0, friendly_fire=1, walk=0
 fungal_growth = Spell("FUNGALGROWTH_FUNGALGROWTH", harm(50), 280, 64)
 abduct = Spell("EFFECT_ABDUCT", _abduction_worth, 280, 100, walk=3)
 blinding_cloud = Spell("BLINDINGCLOUD_BLINDINGCLOUD", _cloud_worth, 450, 128, friendly_fire=1, walk=3)
-parasitic_bomb = Spell("PARASITICBOMB_PARASITICBOMB", lambda unit: harm(100)(unit) * unit.kind.is_flying, 450, 160)
+parasitic_bomb = Spell("PARASITICBOMB_PARASITICBOMB", _bomb_worth, 450, 160)

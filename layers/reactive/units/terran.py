@@ -4,35 +4,31 @@ from ....gamedata.buffs import BUFFS
 from ....gamedata.units import Attribute
 from ...geometry import cell, nearest, towards, within
 from ...goals import Mode
-from ...unit import Unit, value
+from ...unit import value
 from ..contact import Fighter
-from ..footwork import escape
+from ..kiting import escape
 from ..scene import Scene
 
 STIMS = {"Marine": "EFFECT_STIM_MARINE", "Marauder": "EFFECT_STIM_MARAUDER"}
 STIMMED = (BUFFS["Stimpack"].id, BUFFS["StimpackMarauder"].id)
-STIM_GAP = 7
-FIT_TO_STIM = 0.55
-ROUT_ODDS = 0.93
-"""At better odds the fight is won without paying life for it."""
 
 BOOST = "EFFECT_MEDIVACIGNITEAFTERBURNERS"
-PICK_UP_RADIUS = 3
 CLOAKED = (BUFFS["GhostCloak"].id, BUFFS["BansheeCloak"].id)
 LOCK_ON_GAP = 11
-JUMP_BELOW = 0.25
 
 
 def stim(fighter: Fighter, scene: Scene) -> bool:
     """To fight, to cross a tank's range, and to get away. It interrupts no order, so other behaviours follow."""
-    unit, prey = fighter.unit, fighter.prey
-    is_in_a_fight = prey is not None and fighter.prey_gap < STIM_GAP and prey.kind.is_armed
+    unit, closest, settings = fighter.unit, fighter.closest, scene.settings.abilities
+    if fighter.battle is None or "Stimpack" not in scene.view.upgrades:
+        return False
+    is_in_a_fight = closest is not None and fighter.closest_gap < settings.stim_gap and closest.kind.is_armed
     if fighter.mission.mode == Mode.FLEE:
         is_in_a_fight = fighter.exposure > -1.5
     elif fighter.mission.mode == Mode.FIGHT:
-        is_in_a_fight = (is_in_a_fight or fighter.exposure > 0) and unit.tag not in fighter.party.posts
-    is_fit = is_in_a_fight and "Stimpack" in scene.view.upgrades and unit.life_share > FIT_TO_STIM
-    if is_fit and not unit.has_buff(*STIMMED) and fighter.party.odds < ROUT_ODDS:
+        is_in_a_fight = (is_in_a_fight or fighter.exposure > 0) and unit.tag not in fighter.group.posts
+    is_fit = is_in_a_fight and not unit.has_buff(*STIMMED) and unit.life_share > settings.fit_to_stim
+    if is_fit and fighter.group.odds < settings.rout_odds:
         scene.cast(unit, STIMS[unit.kind.name])
     return False
 
@@ -40,44 +36,41 @@ def stim(fighter: Fighter, scene: Scene) -> bool:
 def heal(fighter: Fighter, scene: Scene) -> bool:
     """A medivac heals by itself on an attack-move, and not on a plain move. Hurt, it boosts out of range."""
     unit = fighter.unit
-    if fighter.exposure > -1 and (unit.life_share < 0.4 or fighter.mission.mode == Mode.FLEE):
+    is_fleeing = fighter.mission.mode == Mode.FLEE
+    if fighter.exposure > -1 and (is_fleeing or unit.life_share < scene.settings.abilities.boost_below):
         scene.cast(unit, BOOST)
-        if fighter.mission.mode != Mode.FLEE:
+        if not is_fleeing:
             scene.commands.move(unit, escape(fighter, scene))
             return True
     if fighter.mission.mode not in (Mode.FIGHT, Mode.HOLD) or unit.energy < 5:
         return False
     if unit.is_doing("MEDIVACHEAL_HEAL"):
         return True
-    patients = [one for one in within(fighter.party.units, unit.pos, 10) if _is_infantry(one) and one.life_share < 1]
+    patients = within(fighter.group.wounded_infantry, unit.pos, 10)
     if patients:
         scene.commands.attack(unit, nearest(patients, unit.pos).pos)
     return bool(patients)
-
-
-def _is_infantry(unit: Unit) -> bool:
-    return Attribute.BIOLOGICAL in unit.kind.type.attributes and not unit.kind.is_flying
 
 
 def evacuate(fighter: Fighter, scene: Scene) -> bool:
     """In a retreat a medivac picks up those that are being caught, and puts them down where it is safe."""
     unit, proto, view = fighter.unit, fighter.unit.proto, scene.view
     is_fleeing = fighter.mission.mode == Mode.FLEE
-    if proto.passengers and (not is_fleeing or fighter.field is None or unit.life_share < 0.35):
+    if proto.passengers and (not is_fleeing or fighter.battle is None or unit.life_share < 0.35):
         if not view.terrain.can_walk(unit.pos):
             scene.commands.move(unit, view.terrain.to_home.ahead(unit.pos, 2))
             return True
         scene.cast(unit, "UNLOADALLAT_MEDIVAC", unit)
-    elif is_fleeing and fighter.field and unit.life_share > 0.6:
-        room, taken = proto.cargo_space_max - proto.cargo_space_taken, fighter.party.claims.tags("LOAD", view.loop)
+    elif is_fleeing and fighter.battle and unit.life_share > 0.6:
+        room, taken = proto.cargo_space_max - proto.cargo_space_taken, fighter.group.claims.tags("LOAD", view.loop)
         caught = [
             other.unit
-            for other in fighter.party.engaged
+            for other in fighter.group.engaged
             if other.exposure > -2
             and 0 < other.unit.kind.type.cargo_size <= room
             and other.unit.kind.speed
             and other.unit.is_doing("MOVE")
-            and abs(other.unit.pos - unit.pos) < PICK_UP_RADIUS
+            and abs(other.unit.pos - unit.pos) < scene.settings.abilities.pick_up_radius
             and other.unit.tag not in taken
         ]
         if unit.is_doing("LOAD_MEDIVAC"):
@@ -85,7 +78,7 @@ def evacuate(fighter: Fighter, scene: Scene) -> bool:
         if caught:
             passenger = nearest(caught, unit.pos)
             scene.commands.give(unit, "LOAD_MEDIVAC", passenger)
-            fighter.party.claims.add("LOAD", view.loop + 12, tag=passenger.tag)
+            fighter.group.claims.add("LOAD", view.loop + 12, tag=passenger.tag)
             return True
     return False
 
@@ -94,7 +87,7 @@ def cloak(fighter: Fighter, scene: Scene) -> bool:
     """While an enemy could shoot it."""
     unit, name = fighter.unit, fighter.unit.kind.name.upper()
     is_cloaked = unit.has_buff(*CLOAKED)
-    if not is_cloaked and fighter.exposure > -2 and unit.energy >= 40:
+    if not is_cloaked and fighter.exposure > -2 and unit.energy >= scene.settings.abilities.cloak_energy:
         scene.cast(unit, f"BEHAVIOR_CLOAKON_{name}")
     elif is_cloaked and fighter.threat is None:
         scene.cast(unit, f"BEHAVIOR_CLOAKOFF_{name}")
@@ -103,10 +96,10 @@ def cloak(fighter: Fighter, scene: Scene) -> bool:
 
 def hold_lock(fighter: Fighter, scene: Scene) -> bool:
     """A cyclone locks on by itself, and then fires from beyond the enemy's range."""
-    unit, field = fighter.unit, fighter.field
-    if field is None or fighter.exposure < -2 or unit.is_doing("LOCKON_LOCKON"):
+    unit, battle = fighter.unit, fighter.battle
+    if battle is None or fighter.exposure < -2 or unit.is_doing("LOCKON_LOCKON"):
         return False
-    locked = [foe for foe in within(field.theirs, unit.pos, LOCK_ON_GAP - 2) if foe.has_buff(BUFFS["LockOn"].id)]
+    locked = [foe for foe in within(battle.theirs, unit.pos, LOCK_ON_GAP - 2) if foe.has_buff(BUFFS["LockOn"].id)]
     if len(locked) < len(within(scene.view.named("Cyclone"), unit.pos, 6)):
         return False
     scene.commands.move(unit, escape(fighter, scene))
@@ -124,9 +117,10 @@ def land(fighter: Fighter, scene: Scene) -> bool:
         else:
             scene.commands.move(unit, shore)
         return True
-    if fighter.field is None or fighter.mission.mode == Mode.FLEE or _has_air_work(fighter, scene):
+    if fighter.battle is None or fighter.mission.mode == Mode.FLEE or _has_air_work(fighter, scene):
         return unit.is_doing("MORPH_VIKINGASSAULTMODE")
-    is_needed = fighter.party.odds < ROUT_ODDS and any(other.target for other in fighter.party.engaged)
+    is_needed = fighter.group.odds < scene.settings.abilities.rout_odds
+    is_needed = is_needed and any(other.target for other in fighter.group.engaged)
     if is_needed and not fighter.is_under_fire and view.terrain.can_walk(unit.pos):
         scene.cast(unit, "MORPH_VIKINGASSAULTMODE")
         return True
@@ -136,7 +130,7 @@ def land(fighter: Fighter, scene: Scene) -> bool:
 def take_off(fighter: Fighter, scene: Scene) -> bool:
     if _has_island_work(fighter, scene):
         return False
-    if fighter.field is None or fighter.mission.mode == Mode.FLEE or _has_air_work(fighter, scene):
+    if fighter.battle is None or fighter.mission.mode == Mode.FLEE or _has_air_work(fighter, scene):
         scene.cast(fighter.unit, "MORPH_VIKINGFIGHTERMODE")
         return True
     return False
@@ -157,7 +151,7 @@ def _has_air_work(fighter: Fighter, scene: Scene) -> bool:
 def choose_payload(fighter: Fighter, scene: Scene) -> bool:
     """Between fights, a thor takes the missiles that suit the enemy's flyers: splash only for light ones."""
     unit = fighter.unit
-    if fighter.field is None and (flyers := [foe for foe in scene.view.enemy_army if foe.kind.is_flying]):
+    if fighter.battle is None and (flyers := [foe for foe in scene.view.enemy_army if foe.kind.is_flying]):
         is_light = 2 * value(foe for foe in flyers if Attribute.LIGHT in foe.kind.type.attributes) > value(flyers)
         if is_light != (unit.kind.name == "Thor"):
             scene.cast(unit, "MORPH_THOREXPLOSIVEMODE" if is_light else "MORPH_THORHIGHIMPACTMODE")
@@ -167,13 +161,13 @@ def choose_payload(fighter: Fighter, scene: Scene) -> bool:
 
 def drop_turret(fighter: Fighter, scene: Scene) -> bool:
     """With energy that a raven's other spells have found no use for."""
-    unit, field = fighter.unit, fighter.field
-    if field is None or fighter.mission.mode == Mode.FLEE or fighter.party.odds > ROUT_ODDS:
+    unit, battle = fighter.unit, fighter.battle
+    if battle is None or fighter.mission.mode == Mode.FLEE or fighter.group.odds > scene.settings.abilities.rout_odds:
         return False
-    foe = nearest(field.theirs, unit.pos)
+    foe = nearest(battle.theirs, unit.pos)
     site = towards(unit.pos, foe.pos, 2)
     site = complex(round(site.real), round(site.imag))
-    is_clear = scene.view.terrain.buildable[cell(site)] and not within(field.ours + field.theirs, site, 2.2)
+    is_clear = scene.view.terrain.buildable[cell(site)] and not within(battle.ours + battle.theirs, site, 2.2)
     if abs(foe.pos - site) < 7 and is_clear and scene.cast(unit, "BUILDAUTOTURRET_AUTOTURRET", site):
         scene.busy_until[unit.tag] = scene.view.loop + 12
         return True
@@ -182,7 +176,7 @@ def drop_turret(fighter: Fighter, scene: Scene) -> bool:
 
 def jump_home(fighter: Fighter, scene: Scene) -> bool:
     unit = fighter.unit
-    is_doomed = unit.life_share < JUMP_BELOW and fighter.exposure > 0
+    is_doomed = unit.life_share < scene.settings.abilities.jump_below and fighter.exposure > 0
     if is_doomed and scene.cast(unit, "EFFECT_TACTICALJUMP", scene.view.terrain.home.pos):
         scene.busy_until[unit.tag] = scene.view.loop + 40
         return True

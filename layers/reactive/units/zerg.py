@@ -11,32 +11,28 @@ from ..micro import is_too_early, keep_back
 from ..scene import Scene
 
 BLAST_RADIUS = WEAPONS["Baneling"][0].splash_radii[0]
-GOOD_BLAST = 90
-"""In minerals' worth of damage: a little more than a baneling costs."""
 
-HUNT_RADIUS = 9
-BURROW_BELOW, UNBURROW_ABOVE = 0.3, 0.75
 CONSUME = "VIPERCONSUMESTRUCTURE_VIPERCONSUME"
 SPRAY = "CAUSTICSPRAY_CAUSTICSPRAY"
-LOCUST_RANGE = 16
 
 
 def roll(fighter: Fighter, scene: Scene) -> bool:
-    """A baneling passes by what it would waste itself on, rolls to the best knot of enemies, and bursts in it."""
-    unit, field = fighter.unit, fighter.field
-    if field is None or fighter.prey_gap > HUNT_RADIUS or fighter.mission.mode not in (Mode.FIGHT, Mode.HOLD):
+    """A baneling passes by what it would waste itself on, rolls to the best clump of enemies, and bursts in it."""
+    unit, battle, settings = fighter.unit, fighter.battle, scene.settings.abilities
+    is_fighting = fighter.mission.mode in (Mode.FIGHT, Mode.HOLD)
+    if battle is None or not is_fighting or fighter.closest_gap > settings.baneling_radius:
         return False
-    if is_too_early(fighter) or (unit.tag in fighter.party.posts and fighter.mission.mode == Mode.FIGHT):
+    if is_too_early(fighter) or (unit.tag in fighter.group.posts and fighter.mission.mode == Mode.FIGHT):
         return False
-    kinds, distances = field.their_kinds, field.distances[fighter.row]
-    worths = VALUE[kinds] * np.minimum(1, VOLLEY[unit.kind.index, kinds] / field.their_life)
+    kinds, distances = battle.their_kinds, battle.distances[fighter.row]
+    worths = VALUE[kinds] * np.minimum(1, VOLLEY[unit.kind.index, kinds] / battle.their_life)
     here = worths @ (distances - RADIUS[kinds] < BLAST_RADIUS)
-    blasts = (field.their_spacing < BLAST_RADIUS - 0.7) @ worths * (worths > 0)
+    blasts = (battle.their_spacing < BLAST_RADIUS - 0.7) @ worths * (worths > 0)
     best = int((blasts / (distances + 3)).argmax())
-    if here >= max(GOOD_BLAST, 0.8 * blasts[best]):
+    if here >= max(settings.good_blast_value, 0.8 * blasts[best]):
         scene.commands.give(unit, "EXPLODE_EXPLODE")
-    elif blasts[best] >= GOOD_BLAST and distances[best] > 1.5:
-        scene.commands.move(unit, field.theirs[best].pos)
+    elif blasts[best] >= settings.good_blast_value and distances[best] > 1.5:
+        scene.commands.move(unit, battle.theirs[best].pos)
     else:
         return False
     return True
@@ -44,29 +40,30 @@ def roll(fighter: Fighter, scene: Scene) -> bool:
 
 def surround(fighter: Fighter, scene: Scene) -> bool:
     """Zerglings run past the edge of a group that shoots, so that those behind them can reach it too."""
-    unit, prey = fighter.unit, fighter.prey
-    if prey is None or fighter.mission.mode != Mode.FIGHT or prey.kind.is_melee or not prey.kind.speed:
+    unit, closest = fighter.unit, fighter.closest
+    if closest is None or fighter.mission.mode != Mode.FIGHT or closest.kind.is_melee or not closest.kind.speed:
         return False
-    if 1 < fighter.prey_gap < 3.5 and any(other.target is prey for other in fighter.party.engaged):
+    if 1 < fighter.closest_gap < 3.5 and any(other.target is closest for other in fighter.group.engaged):
         side = 1j if unit.tag % 2 else -1j
-        scene.commands.move(unit, prey.pos + (towards(prey.pos, unit.pos, 2) - prey.pos) * (side - 0.5))
+        scene.commands.move(unit, closest.pos + (towards(closest.pos, unit.pos, 2) - closest.pos) * (side - 0.5))
         return True
     return False
 
 
 def burrow_to_heal(fighter: Fighter, scene: Scene) -> bool:
     """A roach heals fast underground, where only a detector can follow."""
-    unit, field = fighter.unit, fighter.field
-    if field is None or unit.life_share > BURROW_BELOW or "Burrow" not in scene.view.upgrades:
+    unit, battle = fighter.unit, fighter.battle
+    if battle is None or "Burrow" not in scene.view.upgrades or unit.life_share > scene.settings.abilities.burrow_below:
         return False
-    if any(foe.kind.type.detection for foe in field.theirs):
+    if any(foe.kind.type.detection for foe in battle.theirs):
         return False
     scene.cast(unit, "BURROWDOWN_ROACH")
     return True
 
 
 def unburrow_when_fit(fighter: Fighter, scene: Scene) -> bool:
-    if fighter.unit.life_share > UNBURROW_ABOVE and not (fighter.mission.mode == Mode.FLEE and fighter.threat):
+    is_fit = fighter.unit.life_share > scene.settings.abilities.unburrow_above
+    if is_fit and not (fighter.mission.mode == Mode.FLEE and fighter.threat):
         scene.cast(fighter.unit, "BURROWUP_ROACH")
     return True
 
@@ -74,7 +71,7 @@ def unburrow_when_fit(fighter: Fighter, scene: Scene) -> bool:
 def consume(fighter: Fighter, scene: Scene) -> bool:
     """Between fights a viper draws energy from a sturdy structure near it."""
     unit = fighter.unit
-    if fighter.field or fighter.mission.mode == Mode.FIGHT or unit.energy > 190:
+    if fighter.battle or fighter.mission.mode == Mode.FIGHT or unit.energy > 190:
         return False
     if unit.is_doing(CONSUME):
         return True
@@ -85,7 +82,7 @@ def consume(fighter: Fighter, scene: Scene) -> bool:
 def caustic_spray(fighter: Fighter, scene: Scene) -> bool:
     """With nothing to fear and nothing flying to shoot, a corruptor melts a structure."""
     unit = fighter.unit
-    if fighter.prey or fighter.exposure > -3 or fighter.mission.mode not in (Mode.FIGHT, Mode.SEARCH):
+    if fighter.closest or fighter.exposure > -3 or fighter.mission.mode not in (Mode.FIGHT, Mode.SEARCH):
         return False
     if unit.is_doing(SPRAY):
         return True
@@ -95,7 +92,7 @@ def caustic_spray(fighter: Fighter, scene: Scene) -> bool:
 
 def spawn_locusts(fighter: Fighter, scene: Scene) -> bool:
     unit, view = fighter.unit, scene.view
-    near = within(view.fresh_fighters + view.enemy_structures, unit.pos, LOCUST_RANGE)
+    near = within(view.fresh_fighters + view.enemy_structures, unit.pos, scene.settings.abilities.locust_range)
     walkers = [foe for foe in near if not foe.kind.is_flying]
     if walkers and scene.cast(unit, "EFFECT_SPAWNLOCUSTS", nearest(walkers, unit.pos).pos):
         scene.busy_until[unit.tag] = view.loop + 12

@@ -1,0 +1,33 @@
+"""What earlier steps showed."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..gamedata.units import Race
+from .geometry import Point
+from .terrain import Base
+from .unit import Unit
+
+
+@dataclass
+class Memory:
+    seen_loops: NDArray[np.int32]
+    """When each cell was last in sight, or -1."""
+    enemy_start: Base
+    """Known, or else the nearest start that we have not ruled out."""
+    enemy_race: Race | None = None
+    enemy_cheats: bool = False
+    """Whether the game says that the enemy is the computer at a level with extra income."""
+    enemy_units: dict[int, Unit] = field(default_factory=dict)
+    """Enemies that move, as last seen, but for those seen to die."""
+    enemy_kinds: set[str] = field(default_factory=set)
+    tower_loops: dict[Point, float] = field(default_factory=dict)
+    """When each enemy tower that was seen going up will be finished. In the fog it shows no further progress."""
+    mineral_fields: dict[Base, list[Unit]] = field(default_factory=dict)
+    geysers: dict[Base, list[Unit]] = field(default_factory=dict)
+    killed_value: float = 0.0
+    killed_army_value: float = 0.0
+    killed_workers: int = 0
+    lost_value: float = 0.0

@@ -1,0 +1,15 @@
+"""The tuned numbers of each layer. Distances are in cells, values in minerals, and odds are 0.5 in an even fight."""
+
+from dataclasses import dataclass
+
+from ...common.immutable import Immutable
+from .reactive import ReactiveSettings
+from .strategic import StrategicSettings
+from .tactical import TacticalSettings
+
+
+@dataclass(frozen=True, slots=True)
+class Settings(Immutable):
+    strategic: StrategicSettings
+    tactical: TacticalSettings
+    reactive: ReactiveSettings

@@ -1,0 +1,120 @@
+"""The reactive layer's tuned numbers for fights. A gap is between edges, as ranges are."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class MicroSettings:
+    march_loops: int = 16
+    """A unit with no enemy near is looked at only this often."""
+    aware_gap: float = 14
+    """An enemy farther than this plays no part in a unit's behaviour."""
+    tower_radius: float = 16
+    """With a tower this near to the army, the game is not calm."""
+
+    # Keeping together
+    leash: float = 4
+    leash_per_root_supply: float = 0.6
+    """A unit counts as with its group within the leash, which grows with the square root of the group's supply."""
+    melee_leash_share: float = 0.45
+    """Melee units are fast, and would otherwise meet the enemy alone."""
+    wait_band: float = 4
+    """A unit that leads its group by more than its leash waits. By this much more, it turns back."""
+    arrival_gap: float = 10
+    fight_chase: float = 6
+    hold_chase: float = 2.5
+    """How far beyond its range a unit goes after an enemy."""
+    drawn_in_chase: float = 4
+    """A melee unit, or one under fire, goes this much farther."""
+    join_chase: float = 6
+    """Any goes this much farther to join friends that are fighting."""
+    hold_radius: float = 11
+    """A unit that holds a place chases nothing once it is this much farther from it than its leash."""
+    safe_margin: float = 2
+    """How far outside the enemy's range a unit that does not fight stays."""
+    dodge_margin: float = 0.5
+    route_margin: float = 4
+    """A scout or a retreat keeps this far outside the enemy's range."""
+    danger_cost: float = 30
+    """A step within that costs as much as this many outside it."""
+
+    # Between shots
+    step_cells: float = 2.5
+    kite_margin: float = 3
+    """A unit backs away from a shorter weapon once it is this near to being in its range."""
+    outranged_share: float = 0.6
+    """With more of the enemy's fire coming from longer weapons, backing away only gives them time."""
+    hurt_below: float = 0.35
+    hurt_margin: float = 0.15
+    """A unit steps out of the fire below that share of its life, if its group has this much more."""
+    split_gap: float = 1.2
+    """The gap to its friends that a unit keeps against splash."""
+    split_above: float = 0.6
+    """How far inside that gap they must be, added up, for it to move."""
+    advance_odds: float = 0.45
+    advance_depth: float = 2.5
+    """Against longer weapons, a unit steps forward until it is this far inside its own range."""
+
+    # Targets
+    splash_danger: float = 2.5
+    """A weapon with splash counts as this many without."""
+    splash_radius: float = 0.9
+    splash_share: float = 0.5
+    target_loyalty: float = 1.3
+    """A change of target restarts the attack, so the present one is kept unless another is this much better."""
+    spare_life: float = 10
+    """Added to every enemy's life, so that a large shot is not spent on a sliver."""
+
+    # Arcs
+    fewest_in_arc: int = 6
+    arc_spacing: float = 1.7
+    arc_degrees: float = 130
+    hold_arc_radius: int = 6
+    """A group that holds a place bends round a point this far along the enemy's way to it."""
+    standoff: float = 3
+    """An attack forms up this far outside the enemy's range."""
+    forming_notice: float = 8
+    """It begins to when its first unit is this far from the arc."""
+    forming_loops: int = 64
+    forming_rest_loops: int = 240
+    """Once an attack has formed up or been fired on, it goes in, and does not form up again for this long."""
+    worth_an_arc_share: float = 0.3
+    """An enemy worth less than this share of the group is simply overrun."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class AbilitySettings:
+    rout_odds: float = 0.93
+    """At better odds the fight is won without stim, turrets or landed vikings."""
+    caster_boldness: float = 2.5
+    """While its group draws the fire, a caster walks this many times as far to an aim."""
+    dug_in_patience_loops: int = 70
+    """How long a tank or a lurker stays dug in with nothing to shoot, while an enemy is near."""
+
+    # Terran
+    stim_gap: float = 7
+    fit_to_stim: float = 0.55
+    worth_sieging_value: float = 150
+    boost_below: float = 0.4
+    pick_up_radius: float = 3
+    cloak_energy: float = 40
+    jump_below: float = 0.25
+
+    # Protoss
+    blink_back_cells: float = 6
+    blink_shields: float = 10
+    blink_in_odds: float = 0.5
+    guardian_shield_value: float = 400
+    force_field_value: float = 300
+    force_field_below_odds: float = 0.8
+    spent_templar_energy: float = 45
+    recharge_below: float = 0.2
+    """The share of its shields at which a unit steps to a battery."""
+
+    # Zerg
+    good_blast_value: float = 90
+    """A little more than a baneling costs."""
+    baneling_radius: float = 9
+    burrow_below: float = 0.3
+    unburrow_above: float = 0.75
+    locust_range: float = 16

@@ -1,0 +1,160 @@
+"""The strategic layer's tuned numbers."""
+
+from dataclasses import dataclass
+
+from ...common.immutable import Immutable
+from ..curves import Curve
+
+
+@dataclass(frozen=True, kw_only=True)
+class StrategicSettings(Immutable):
+    # The opening
+    opening_ends_seconds: float = 270
+    opening_slack_supply: float = 6
+    """This far past its last step an opening is over, even if a step could not be met."""
+    push_ends_seconds: float = 600
+    push_grace_seconds: float = 100
+    """After this long on the way, a push goes on only while it has destroyed more than it has lost."""
+    push_failed_share: float = 0.4
+    """Until then it is over once it has lost this share of the army that left, beyond what it has destroyed."""
+    forward_share: float = 0.62
+    """How far along the way to the enemy a step `at forward` is built."""
+    untried_opening_score: float = 0.65
+    """A win scores 1. This is high, so that a loss leads to trying another opening."""
+    opening_memory: float = 0.9
+    """Each past game counts for this share of the next, because opponents change."""
+
+    # The stance
+    full_supply: float = 186
+    remax_bank: float = 1500
+    """With full supply and this many minerals, waiting gains nothing, however strong the enemy is."""
+    smallest_attack_supply: float = 24
+    press_confidence: Curve = ((24, 0.68), (60, 0.61), (100, 0.57))
+    """By army supply, the confidence that an attack needs. A small army fears reinforcements more."""
+    full_press_odds: float = 0.44
+    keep_pressing_margin: float = 0.09
+    keep_pressing_supply: float = 25
+    """An attack that began at full supply counts as full until it has lost this much."""
+    behind_factor: float = 1.2
+    behind_value: float = 200
+    """We defend when the enemy's known army is worth that factor of ours, and this much more."""
+
+    # The models
+    advice_loops: int = 72
+    win_probability_weight: Curve = ((0, 0.05), (3000, 0.25))
+    """By the value that both sides have lost, the weight of the model's log-odds. It knows the enemy only by fights."""
+    sure_win_probability: float = 0.85
+    """A smaller lead only repeats the armies' sizes, and counted twice it sends the army into a prepared enemy."""
+    invest_win_probability: float = 0.75
+    """From here on, what the build-order model brings forward comes before more army. Below, it gets spare money."""
+    advice_due: float = 0.5
+    """A thing is due when a strong player would have started this much more of it than we have."""
+    advice_lead_workers: int = 14
+    """Advice may bring a step of the plan forward by this many workers, and no more."""
+    advice_from_workers: int = 50
+    """The plan's steps from here on can wait for the model. Earlier ones are the technology that every army needs."""
+
+    # The army
+    full_army_share: float = 0.75
+    """Of the income, when workers and technology have all that they need."""
+    sure_income_share: float = 0.85
+    """Producers for this share of the army's income are built early. The rest wait for spare money."""
+    short_army_share: float = 0.8
+    """An army with less than this share of its floor comes before new bases and technology."""
+    match_share: float = 0.8
+    """The floor matches this share of the enemy's known army, or `behind_factor` of it when defending."""
+    defender_supply: float = 2.5
+    """What a queen or an armed structure is worth in army supply."""
+    rush_army_supply: Curve = ((100, 4), (180, 16), (270, 30))
+    """By second, the army that holds a one-base attack."""
+    overdue_workers: int = 7
+    """A step of the plan waits for the army's floor until we have this many workers more than it asks."""
+    hunters: int = 3
+    unseen_mix_value: float = 900
+    """Stands for what we have not seen, so that one early unit does not turn the mix over."""
+    usual_mix_weight: float = 0.4
+    """The usual mix against a race keeps this weight beside the counters, however much has been seen."""
+    air_mix_weight: float = 2.0
+    """A flyer that nothing can hit does more harm than its price."""
+    worth_its_tech_share: float = 0.05
+    """A unit with a smaller share of the mix is made only if what it needs is there anyway."""
+
+    # The economy
+    minerals_per_supply: float = 55
+    """About what the bank pays for each supply that it adds, structures included."""
+    supply_lead_loops: float = 130
+    """Beyond the build time, for the walk and for finding the money."""
+    fewest_workers: int = 8
+    spare_workers: int = 5
+    """Beyond the places that our bases have, for the next base."""
+    spare_places: int = 24
+    """With this many more places than workers, idle money is no reason for another base."""
+    falling_life_share: float = 0.4
+    nearly_mined_out: int = 220
+    """A field with less runs dry in about the time that it takes to build a townhall."""
+    working_minerals: int = 400
+    """A bank beyond this calls for producers and gas to spend it."""
+    idle_minerals: int = 450
+    """Each time this much in the bank adds a producer, and twice this much a base."""
+    rich_minerals: int = 900
+    rich_workers: int = 30
+    """With both, no step of the plan waits for more workers."""
+    surplus_minerals: int = 2200
+    """Up to this, a bank at full supply is kept for the next army."""
+    bank_seconds: float = 60
+    """There should be producers enough to spend the bank in this time, as after a lost army."""
+    tech_gas_share: float = 0.06
+    first_gas_workers: int = 16
+
+    # The enemy's estimated army
+    usual_workers: Curve = ((0, 12), (120, 21), (240, 34), (360, 50), (480, 63), (600, 70))
+    """By second, for a player who is left alone."""
+    usual_army_share: Curve = ((100, 0), (180, 0.25), (300, 0.35), (420, 0.5), (540, 0.7))
+    """By second, the share of such a player's income that goes into the army."""
+    all_in_army_share: float = 0.65
+    full_army_value: float = 10_500
+    fastest_pace: float = 1.5
+    """How much faster than a usual player's the enemy's army can be taken to grow."""
+    pace_judged_from_value: float = 700
+    stale_base_seconds: float = 75
+    """A site that has been out of sight for so long may have been taken."""
+    showdown_seconds: float = 20
+    """With our army at its townhall, what the enemy has shows itself in about this time."""
+    mix_memory_seconds: float = 150
+
+    # Threats
+    rush_ends_seconds: float = 300
+    rush_alert_seconds: float = 40
+    """How long the answer to a rush outlasts its last sign."""
+    early_pool_seconds: float = 44
+    """A pool begun sooner is meant for an attack."""
+    rush_workers: int = 5
+    army_at_home_weight: float = 0.45
+    """An army on its own half is less of a sign, since everyone has one."""
+    early_army_value: Curve = ((128, 120), (300, 550))
+    """By second, the least army that means a rush."""
+    towers_end_seconds: float = 420
+    towers_alert_seconds: float = 20
+    tower_radius: float = 28
+    raid_radius: float = 7
+    raid_values: tuple[float, float] = (200, 900)
+    """Less is a scout, and more is an army, which no tower stops."""
+
+    # The rally
+    warning_radius: float = 45
+    """An enemy army this near to one of our bases is taken to be coming for it."""
+    serious_attack_share: float = 0.3
+    """A smaller share of our army's value is a raid, which the rally does not follow."""
+    hold_odds: float = 0.42
+    retake_odds: float = 0.46
+    """The odds at which a base is still held, and those at which the army goes to one."""
+    natural_bonus: float = 0.07
+    """For each of up to two bases that falling back into the main would give up."""
+    unseen_share: float = 0.35
+    """The share of the unseen army that is taken to be behind the attackers."""
+    rally_stay_seconds: float = 12
+    """After an enemy army has left our sight, the rally stays where that put it for this long."""
+    forward_pull: float = 0.4
+    """In peace, the weight of a base's way to the enemy beside its distance from our other bases."""
+    rally_cells: int = 6
+    """In front of the townhall."""

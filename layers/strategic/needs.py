@@ -1,0 +1,141 @@
+"""What a plan can ask for at one moment. `Strategy` puts these in order."""
+
+from collections.abc import Iterable, Mapping
+
+from ...gamedata.supply import MOST_SUPPLY
+from ..cached import cached_property
+from ..curves import at
+from ..geometry import Point, towards
+from ..goals import ARMY, Stance, Want
+from ..steps import Step
+from ..unit import supply, value
+from ..view import View
+from . import economy
+from .capacity import Capacity
+from .composition import tech_steps
+from .controller import Situation
+
+ALL_THE_ARMY = Want(ARMY, MOST_SUPPLY)
+
+
+class Needs:
+    def __init__(
+        self, view: View, situation: Situation, stance: Stance, mix: Mapping[str, float], rally: Point
+    ) -> None:
+        self._view, self._situation, self._stance, self._mix, self._rally = view, situation, stance, mix, rally
+        self._settings = settings = view.settings.strategic
+        self._army_share = at(view.race.army_share, view.worker_count)
+        is_rich = view.minerals > settings.rich_minerals and view.worker_count >= settings.rich_workers
+        self._reached = view.race.most_workers if is_rich else view.worker_count
+        """The count of workers up to which steps are due."""
+        self.workers = economy.worker_want(view)
+
+    @cached_property
+    def capacity(self) -> Capacity:
+        return Capacity(self._view, self._mix)
+
+    @cached_property
+    def mining_base(self) -> Want:
+        """One more base if workers lack places, or soon will."""
+        return economy.mining_base_want(self._view)
+
+    @cached_property
+    def next_base(self) -> Want:
+        return economy.base_want(self._view)
+
+    @cached_property
+    def gas(self) -> Want:
+        return self.capacity.gas_want(self._army_share)
+
+    @cached_property
+    def sure_producers(self) -> list[Want]:
+        """Those that the income is sure to fill."""
+        return self.capacity.producer_wants(self._settings.sure_income_share * self._army_share)
+
+    @cached_property
+    def all_producers(self) -> list[Want]:
+        """Those that it fills once workers and technology have all that they need."""
+        return self.capacity.producer_wants(max(self._army_share, self._settings.full_army_share))
+
+    @cached_property
+    def army_floor(self) -> Want:
+        """The army that comes before growth."""
+        view, settings = self._view, self._settings
+        known = value(unit for unit in view.enemy_army if unit.kind.is_army)
+        known *= settings.behind_factor if self._stance == Stance.DEFEND else settings.match_share
+        feared = max(known, at(view.race.caution, view.worker_count) * self._situation.enemy_army_value)
+        floor = max(at(view.race.army_floor, view.worker_count), feared / self.capacity.value_per_supply)
+        if "rush" in self._situation.threats:
+            at_home = settings.defender_supply * len(view.defenders)
+            floor = max(floor, at(settings.rush_army_supply, view.seconds) - at_home)
+        return Want(ARMY, floor)
+
+    @property
+    def is_army_short(self) -> bool:
+        return supply(self._view.army) < self._settings.short_army_share * self.army_floor.count - 4
+
+    @property
+    def investments(self) -> tuple[Want, ...]:
+        """What the build-order model brings forward, if we are far enough ahead to put that before more army."""
+        is_ahead = (self._situation.win_probability or 0) >= self._settings.invest_win_probability
+        return self._situation.advised if is_ahead else ()
+
+    def answers(self, *threats: str) -> list[Want]:
+        """The race's answers to those of the threats that have been seen."""
+        seen, view = self._situation.threats, self._view
+        steps = [step for threat in threats if threat in seen for step in view.race.answers[threat]]
+        return self.placed(step for step in steps if step.trigger <= view.worker_count) if steps else []
+
+    def plan_due(self) -> list[Want]:
+        return self.due(self._plan[0])
+
+    def plan_overdue(self, times: int = 1) -> list[Want]:
+        return self.due(self._plan[0], times * self._settings.overdue_workers)
+
+    def plan_put_off(self) -> list[Want]:
+        """Late investments that a strong player would not have made yet, by the build-order model."""
+        return self.due(self._plan[1])
+
+    def due(self, steps: Iterable[Step], by_workers: int = 0) -> list[Want]:
+        reached = self._reached - by_workers
+        return self.placed([step for step in steps if step.trigger <= reached])
+
+    def placed(self, steps: Iterable[Step]) -> list[Want]:
+        """A want for each place that each step names."""
+        wants = []
+        for step in steps:
+            if step.place:
+                wants += [Want(step.name, step.count, near) for near in self._places(step.place)]
+            else:
+                wants.append(step.want)
+        return wants
+
+    def lacks_technology(self, name: str) -> bool:
+        """Then the army's want passes the unit over, but wanting one of it brings what it needs."""
+        counts = self._view.counts
+        return any(not counts[needed] for needed in self._view.prices.needs[name])
+
+    @cached_property
+    def _plan(self) -> tuple[list[Step], list[Step]]:
+        """The race's steps, the mix's and those against the enemy's race: those that stand, and those put off."""
+        view, race = self._view, self._view.race
+        by_race = race.answers.get(enemy.name.lower(), ()) if (enemy := view.memory.enemy_race) else ()
+        steps = sorted([*race.plan, *tech_steps(view, self._mix), *by_race], key=lambda step: step.trigger)
+        if self._situation.win_probability is None:
+            return steps, []
+        unadvised = race.advisable.keys() - {want.name for want in self._situation.advised}
+        standing, put_off = list[Step](), list[Step]()
+        for step in steps:
+            is_put_off = step.name in unadvised and step.trigger >= self._settings.advice_from_workers
+            (put_off if is_put_off else standing).append(step)
+        return standing, put_off
+
+    def _places(self, place: str) -> list[Point]:
+        view = self._view
+        if place == "bases":
+            mining = [base for base, hall in view.bases.items() if hall.is_ready and view.memory.mineral_fields[base]]
+            return [towards(base.pos, base.mineral_line, 4) for base in mining]
+        if place == "forward":
+            road = view.to_enemy.path(view.terrain.home.pos)
+            return [road[int(self._settings.forward_share * len(road))]]
+        return [self._rally]
