@@ -1,65 +1,99 @@
-"""The bot's step beside python-sc2's own handling of the same step, in CPU time, over a game that reaches 200 supply.
+"""The whole of CARL's step through python-sc2, beside that of a bot that does nothing, on the same observations.
 
-python -m benchmarks.bot_step [RACE]
+python -m benchmarks.bot_step [MAP]
+
+Each race plays one game against the computer, and the game's answers are kept. Both bots are then given those answers
+by python-sc2's own loop, so that their time holds all parsing and none of the engine's.
 """
 
 import asyncio
 import sys
 import time
-from collections.abc import Callable
+from collections import defaultdict
 
 import numpy as np
 from loguru import logger
+from s2clientprotocol import sc2api_pb2 as api
+from sc2.bot_ai import BotAI
 from sc2.data import Race
 from sc2.main import play_from_websocket
 from sc2.player import Bot
 
-from carl_sc2.bot.carl_bot import CarlBot
-from carl_sc2.learning.advice import Advisor
+from carl_sc2 import Advisor, CarlBot
 from carl_sc2.simulator.api.local import LocalConnection
 from carl_sc2.simulator.api.server import Server
 from carl_sc2.simulator.api.setup import typed_game
 from carl_sc2.simulator.maps.builtin import DEFAULT_MAP
 
+ROUNDS = 3
+LIMIT_SECONDS = 1200
+MATCHUPS = {Race.Terran: "zerg", Race.Protoss: "terran", Race.Zerg: "protoss"}
 
-class Connection(LocalConnection):
-    """Keeps count of the simulator's time, which belongs to neither."""
+Answers = dict[str, list[bytes]]
+"""By the kind of request, in order."""
 
-    seconds = 0.0
+
+class Idle(BotAI):
+    async def on_step(self, iteration: int) -> None:
+        pass
+
+
+class Recording(LocalConnection):
+    def __init__(self, server: Server) -> None:
+        super().__init__(server)
+        self.answers: Answers = defaultdict(list)
+
+    async def send_bytes(self, data: bytes) -> None:
+        self._kind = api.Request.FromString(data).WhichOneof("request")
+        await super().send_bytes(data)
 
     async def receive_bytes(self) -> bytes:
-        began = time.process_time()
-        answer = await super().receive_bytes()
-        self.seconds += time.process_time() - began
-        return answer
+        self.answers[self._kind].append(await super().receive_bytes())
+        return self.answers[self._kind][-1]
 
 
-class Timed(CarlBot):
-    def __init__(self, clock: Callable[[], float]) -> None:
-        super().__init__(advisor=Advisor.load())
-        self.clock = clock
+class Playback:
+    """Gives the kept answers again, and notes the CPU time at each observation."""
+
+    def __init__(self, answers: Answers) -> None:
+        self._answers = {kind: iter(kept) for kind, kept in answers.items()}
         self.marks: list[float] = []
-        self.most_supply = 0.0
 
-    async def on_step(self, iteration: int) -> None:
-        self.marks.append(self.clock())
-        await super().on_step(iteration)
-        self.marks.append(self.clock())
-        self.most_supply = max(self.most_supply, self.supply_used)
+    async def send_bytes(self, data: bytes) -> None:
+        self._kind = api.Request.FromString(data).WhichOneof("request")
+        if self._kind == "observation":
+            self.marks.append(time.process_time())
+
+    async def receive_bytes(self) -> bytes:
+        return next(self._answers[self._kind])
+
+    async def close(self) -> None:
+        pass
 
 
-def main(race: str = "terran") -> None:
+def play(socket: Recording | Playback, race: Race, bot: BotAI) -> None:
+    asyncio.run(play_from_websocket(socket, Bot(race, bot), False, None, None, LIMIT_SECONDS))  # type: ignore[arg-type]
+
+
+def step_ms(answers: Answers, race: Race, bot: BotAI) -> np.ndarray:
+    """Without the first, in which python-sc2 and the bot study the map."""
+    play(playback := Playback(answers), race, bot)
+    return 1000 * np.diff(playback.marks[1:])
+
+
+def main(map_name: str = DEFAULT_MAP) -> None:
     logger.remove()
-    server = Server()
-    server.create(typed_game(DEFAULT_MAP, "zerg", "veryhard", seed=1))
-    connection = Connection(server)
-    bot = Timed(lambda: time.process_time() - connection.seconds)
-    asyncio.run(play_from_websocket(connection, Bot(Race[race.title()], bot), False, None))  # type: ignore[arg-type]
-    spans = 1000 * np.diff(bot.marks)
-    own, parsing = spans[0::2], spans[1::2].mean()
-    print(f"{len(own)} steps, up to {bot.most_supply:.0f} supply; python-sc2 {parsing:.2f} ms a step")
-    for name, figure in (("mean", own.mean()), ("99th percentile", np.percentile(own, 99))):
-        print(f"bot, {name}: {figure:.2f} ms, {figure / parsing:.2f} times python-sc2's mean")
+    print("| Race | Steps | Idle bot, ms | CARL, ms | Ratio | CARL's 99th percentile, ms |\n|---|---|---|---|---|---|")
+    for race, opponent in MATCHUPS.items():
+        server = Server()
+        server.create(typed_game(map_name, opponent, "veryhard", seed=1))
+        play(recording := Recording(server), race, CarlBot(advisor=Advisor.load()))
+        idle, carl = [], []
+        for _ in range(ROUNDS):
+            idle.append(step_ms(recording.answers, race, Idle()))
+            carl.append(step_ms(recording.answers, race, CarlBot(advisor=Advisor.load())))
+        figures = np.mean(idle), np.mean(carl), np.mean(carl) / np.mean(idle), np.percentile(carl, 99)
+        print(f"| {race.name} | {len(carl[0])} |", " | ".join(f"{figure:.2f}" for figure in figures), "|")
 
 
 if __name__ == "__main__":

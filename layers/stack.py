@@ -1,5 +1,6 @@
 """The three layers, one above the other. Goals go down, and only outcomes come up."""
 
+import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -68,7 +69,8 @@ class Stack:
         self.goal = Goal(self.opening.name, Stance.GROW, (), {}, first.terrain.home.pos)
         self.missions: list[Mission] = []
         self._view = first
-        self._strategy_loop = self._tactics_loop = 0
+        self._planned_loop = self._commanded_loop = -math.inf
+        self._has_squads = parts.commander is None
 
     def _library(self, parts: Parts) -> CaseLibrary:
         learned = task(parts, self._matchup)
@@ -76,12 +78,14 @@ class Stack:
 
     def step(self, view: View) -> Commands:
         self._view = view
-        if view.loop >= self._strategy_loop:
-            self._strategy_loop = view.loop + self._strategy.every_loops
+        strategic, tactical = view.settings.strategic, view.settings.tactical
+        is_opening = self.goal.name == self.opening.name
+        if view.is_due(self._planned_loop, self._strategy.every_loops, 0 if is_opening else strategic.quiet_loops):
+            self._planned_loop = view.loop
             with self._faults.survive("strategy"):
                 self.goal = self._plan(view)
-        if view.loop >= self._tactics_loop:
-            self._tactics_loop = view.loop + view.settings.tactical.every_loops
+        if view.is_due(self._commanded_loop, tactical.every_loops, tactical.quiet_loops if self._has_squads else 0):
+            self._commanded_loop = view.loop
             with self._faults.survive("tactics"):
                 self.missions = self._tactical.command(view, self.goal)
         self._cases.save_if_due()

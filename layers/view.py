@@ -209,14 +209,22 @@ class View:
         return [one for one in self.enemies if one.kind.is_target and (one.kind.is_armed or not one.kind.is_structure)]
 
     @cached_property
+    def is_quiet(self) -> bool:
+        """Whether no armed enemy is in sight, and no tower is near the army. The layers then look less often."""
+        if not self.enemy_fighters or not self.dangers:
+            return True
+        radius = self.settings.reactive.micro.tower_radius
+        return all(unit.kind.is_structure for unit in self.dangers) and not near_any(self.dangers, self.army, radius)
+
+    @property
     def is_calm(self) -> bool:
-        """Whether speed mining is over, no armed enemy is in sight, and no tower is near the army."""
-        settings = self.settings.reactive
-        return (
-            self.worker_count > settings.mining.most_speed_miners
-            and all(unit.kind.is_structure for unit in self.dangers)
-            and not (self.dangers and near_any(self.dangers, self.army, settings.micro.tower_radius))
-        )
+        """Whether all is quiet and speed mining is over, so that nothing needs short steps."""
+        return self.worker_count > self.settings.reactive.mining.most_speed_miners and self.is_quiet
+
+    def is_due(self, last_loop: float, every_loops: float, quiet_loops: float) -> bool:
+        """Whether it is time again for something that is done less often while all is quiet."""
+        waited = self.loop - last_loop
+        return waited >= every_loops and (waited >= quiet_loops or not self.is_quiet)
 
     @cached_property
     def enemy_townhalls(self) -> list[Unit]:

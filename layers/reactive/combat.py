@@ -19,11 +19,15 @@ from .routes import Router
 from .scene import Scene
 from .targeting import choose_targets
 
+UNHURRIED = (Mode.HOLD, Mode.FLEE, Mode.SCOUT)
+"""In these modes units need not be kept together on the way."""
+
 
 class Combat:
     def __init__(self, behaviours: Mapping[str, tuple[Behaviour, ...]]) -> None:
         self._behaviours = {name: (*own, *USUAL) for name, own in behaviours.items()}
         self._marched_loop = -math.inf
+        self._marched_on: list[Mission] = []
         self._router = Router()
         self._formations = Formations()
         self._claims = Claims()
@@ -33,7 +37,7 @@ class Combat:
 
     def __call__(self, scene: Scene, missions: list[Mission]) -> None:
         view = scene.view
-        marches = view.loop >= self._marched_loop + scene.settings.micro.march_loops
+        marches = self._is_march_due(scene, missions)
         if not (enemies := enemies_near(view)) and not marches:
             return
         if self._keepers:
@@ -42,7 +46,7 @@ class Combat:
         orders += [(mission, _units_on(mission, scene, ())) for _, mission in self._keepers.values()]
         battle = find_battle(view, [unit for _, units in orders for unit in units], enemies)
         if marches:
-            self._marched_loop, self._posts = view.loop, {}
+            self._marched_loop, self._marched_on, self._posts = view.loop, missions, {}
         elif battle is None:
             return
         else:
@@ -51,6 +55,14 @@ class Combat:
         dangerous = hazards(view)
         groups = [self._group(scene, mission, units, dangerous) for mission, units in orders if units]
         self._act(scene, groups, battle, marches)
+
+    def _is_march_due(self, scene: Scene, missions: list[Mission]) -> bool:
+        """Whether every unit is to be looked at in this step, and not only those near an enemy."""
+        settings = scene.settings.micro
+        is_waiting = (
+            missions is self._marched_on and not self._keepers and all(one.mode in UNHURRIED for one in missions)
+        )
+        return scene.view.is_due(self._marched_loop, settings.march_loops, settings.quiet_march_loops * is_waiting)
 
     def _act(self, scene: Scene, groups: list[Group], battle: Battle | None, marches: bool) -> None:
         fighters = [fighter for group in groups for fighter in group.fighters]

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 class MicroSettings:
     march_loops: int = 16
     """A unit with no enemy near is looked at only this often."""
+    quiet_march_loops: int = 32
+    """Or this often, while all is quiet and no unit is on its way to a fight."""
     aware_gap: float = 14
     """An enemy farther than this plays no part in a unit's behaviour."""
     tower_radius: float = 16
-    """With a tower this near to the army, the game is not calm."""
+    """With a tower this near to the army, all is not quiet."""
 
     # Keeping together
     leash: float = 4

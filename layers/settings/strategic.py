@@ -8,6 +8,9 @@ from ..curves import Curve
 
 @dataclass(frozen=True, kw_only=True)
 class StrategicSettings(Immutable):
+    quiet_loops: int = 48
+    """After the opening, the strategy plans only this often while all is quiet."""
+
     # The opening
     opening_ends_seconds: float = 270
     opening_slack_supply: float = 6

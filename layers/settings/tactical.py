@@ -9,6 +9,8 @@ from ..curves import Curve
 @dataclass(frozen=True, kw_only=True)
 class TacticalSettings(Immutable):
     every_loops: int = 16
+    quiet_loops: int = 32
+    """How often squads get their missions, and how often while all is quiet."""
     decision_seconds: float = 5
     """A squad decides this often, and at once when the prior changes its mind."""
 
