@@ -12,11 +12,23 @@ if TYPE_CHECKING:
     from .layers.goals import Stance as Stance
     from .layers.goals import Want as Want
     from .layers.parts import Parts as Parts
+    from .layers.races import read_race as read_race
     from .layers.reactive.abilities import BEHAVIOURS as BEHAVIOURS
     from .layers.reactive.contact import Fighter as Fighter
     from .layers.reactive.planner import Routine as Routine
     from .layers.reactive.planner import routines as routines
     from .layers.reactive.scene import Scene as Scene
+    from .layers.roles import Role as Role
+    from .layers.roles import Roles as Roles
+    from .layers.settings.combat import AbilitySettings as AbilitySettings
+    from .layers.settings.combat import MicroSettings as MicroSettings
+    from .layers.settings.reactive import DefenceSettings as DefenceSettings
+    from .layers.settings.reactive import MiningSettings as MiningSettings
+    from .layers.settings.reactive import ProductionSettings as ProductionSettings
+    from .layers.settings.reactive import ReactiveSettings as ReactiveSettings
+    from .layers.settings.reactive import ScoutingSettings as ScoutingSettings
+    from .layers.settings.strategic import StrategicSettings as StrategicSettings
+    from .layers.settings.tactical import TacticalSettings as TacticalSettings
     from .layers.strategic.controller import Situation as Situation
     from .layers.strategic.openings import read_opening as read_opening
     from .layers.strategic.openings import shipped_openings as shipped_openings
@@ -31,29 +43,41 @@ if TYPE_CHECKING:
     from .learning.cases.store import CaseStore as CaseStore
 
 _MODULES = {
+    "AbilitySettings": "layers.settings.combat",
     "Advisor": "learning.advice",
     "Agent": "bot.agent",
     "BEHAVIOURS": "layers.reactive.abilities",
     "CarlBot": "bot.carl_bot",
     "CaseStore": "learning.cases.store",
+    "DefenceSettings": "layers.settings.reactive",
     "FEATURES": "layers.tactical.features",
     "Fighter": "layers.reactive.contact",
     "Goal": "layers.goals",
+    "MicroSettings": "layers.settings.combat",
+    "MiningSettings": "layers.settings.reactive",
     "Mission": "layers.goals",
     "Mode": "layers.goals",
     "Parts": "layers.parts",
+    "ProductionSettings": "layers.settings.reactive",
+    "ReactiveSettings": "layers.settings.reactive",
+    "Role": "layers.roles",
+    "Roles": "layers.roles",
     "Routine": "layers.reactive.planner",
     "Scene": "layers.reactive.scene",
+    "ScoutingSettings": "layers.settings.reactive",
     "Situation": "layers.strategic.controller",
     "Squad": "layers.tactical.squads",
     "Stance": "layers.goals",
+    "StrategicSettings": "layers.settings.strategic",
     "Strategy": "layers.strategic.planner",
     "TACTICS": "layers.tactical.tactics",
+    "TacticalSettings": "layers.settings.tactical",
     "Unit": "layers.unit",
     "View": "layers.view",
     "Want": "layers.goals",
     "prior": "layers.tactical.planner",
     "read_opening": "layers.strategic.openings",
+    "read_race": "layers.races",
     "routines": "layers.reactive.planner",
     "shipped_openings": "layers.strategic.openings",
 }

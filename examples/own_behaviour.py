@@ -1,10 +1,6 @@
 """carl play --bot examples/own_behaviour.py:Merciful:terran"""
 
-from carl_sc2.bot.carl_bot import CarlBot
-from carl_sc2.layers.parts import Parts
-from carl_sc2.layers.reactive.abilities import BEHAVIOURS
-from carl_sc2.layers.reactive.contact import Fighter
-from carl_sc2.layers.reactive.scene import Scene
+from carl_sc2 import BEHAVIOURS, CarlBot, Fighter, Parts, Scene
 
 
 def go_home_when_hurt(fighter: Fighter, scene: Scene) -> bool:

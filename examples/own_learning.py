@@ -1,10 +1,6 @@
 """carl play --bot examples/own_learning.py:Careful:terran"""
 
-from carl_sc2.bot.carl_bot import CarlBot
-from carl_sc2.layers.parts import Parts
-from carl_sc2.layers.tactical.features import FEATURES
-from carl_sc2.layers.tactical.squads import Squad
-from carl_sc2.layers.view import View
+from carl_sc2 import FEATURES, CarlBot, Parts, Squad, View
 
 
 def air_share(squad: Squad) -> float:

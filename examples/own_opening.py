@@ -2,9 +2,7 @@
 
 from pathlib import Path
 
-from carl_sc2.bot.carl_bot import CarlBot
-from carl_sc2.layers.parts import Parts
-from carl_sc2.layers.strategic.openings import read_opening
+from carl_sc2 import CarlBot, Parts, read_opening
 
 
 class TwoBarracks(CarlBot):

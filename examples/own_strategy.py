@@ -1,11 +1,6 @@
 """carl play --bot examples/own_strategy.py:Impatient:terran"""
 
-from carl_sc2.bot.carl_bot import CarlBot
-from carl_sc2.layers.goals import Stance
-from carl_sc2.layers.parts import Parts
-from carl_sc2.layers.strategic.controller import Situation
-from carl_sc2.layers.strategic.planner import Strategy
-from carl_sc2.layers.view import View
+from carl_sc2 import CarlBot, Parts, Situation, Stance, Strategy, View
 
 
 class PressWithTen(Strategy):

@@ -1,11 +1,6 @@
 """carl play --bot examples/own_tactic.py:Raider:terran"""
 
-from carl_sc2.bot.carl_bot import CarlBot
-from carl_sc2.layers.goals import Mission, Mode
-from carl_sc2.layers.parts import Parts
-from carl_sc2.layers.tactical.planner import prior
-from carl_sc2.layers.tactical.squads import Squad
-from carl_sc2.layers.tactical.tactics import TACTICS
+from carl_sc2 import TACTICS, CarlBot, Mission, Mode, Parts, Squad, prior
 
 
 def raid(squad: Squad) -> list[Mission]:

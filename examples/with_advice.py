@@ -2,7 +2,7 @@
 
 from sc2.bot_ai import BotAI
 
-from carl_sc2.learning.advice import Advisor
+from carl_sc2 import Advisor
 
 
 class Advised(BotAI):

@@ -7,7 +7,7 @@ from itertools import chain
 from math import inf
 from typing import Any
 
-from s2clientprotocol import sc2api_pb2
+from s2clientprotocol import raw_pb2, sc2api_pb2
 
 from ..formats.capture import read_grid
 from ..gamedata.clock import LOOPS_PER_SECOND
@@ -210,7 +210,9 @@ class View:
 
     @cached_property
     def is_quiet(self) -> bool:
-        """Whether no armed enemy is in sight, and no tower is near the army. The layers then look less often."""
+        """Whether no armed enemy or spell of theirs is in sight, and no tower is near the army."""
+        if (effects := self.observation.raw_data.effects) and any(one.alliance != raw_pb2.Self for one in effects):
+            return False
         if not self.enemy_fighters or not self.dangers:
             return True
         radius = self.settings.reactive.micro.tower_radius

@@ -12,6 +12,7 @@ import aiohttp
 from sc2 import paths
 from sc2.sc2process import SC2Process
 
+from ...bot.python_sc2 import clean_up_game, launch_game
 from ...common.errors import InputError
 from ...common.processes import family
 from ..match.timing import Socket
@@ -48,17 +49,6 @@ async def launched(installation: Installation) -> AsyncIterator[Socket]:
                 ) from error
             async with socket:
                 yield socket
-
-
-def launch_game(process: SC2Process) -> "subprocess.Popen[bytes]":
-    """Start it without `async with`, which would also take Ctrl-C and connect to it."""
-    process._process = child = process._launch()
-    return child
-
-
-def clean_up_game(process: SC2Process) -> None:
-    """Ask it to end, and free its port and its temporary folder."""
-    process._clean(verbose=False)
 
 
 class _GameProcess:

@@ -5,6 +5,7 @@ import gzip
 import struct
 
 from s2clientprotocol import error_pb2, sc2api_pb2
+from sc2.action import combine_actions
 from sc2.game_data import GameData
 from sc2.game_info import GameInfo
 from sc2.game_state import GameState
@@ -29,6 +30,12 @@ class Tape:
     async def observation(self):
         raise NotImplementedError
 
+    async def actions(self, actions):
+        self.commands += [one.unit_command for one in combine_actions(actions)]
+
+    async def _send_debug(self):
+        pass
+
     async def _execute(self, action):
         self.commands += [one.action_raw.unit_command for one in action.actions]
         return sc2api_pb2.Response(action=sc2api_pb2.ResponseAction(result=[self.result] * len(action.actions)))
@@ -40,7 +47,8 @@ class Tape:
         if not self._is_started:
             self._is_started = True
             asyncio.run(self.bot.on_start())
-        asyncio.run(self.bot.on_step(0))
+            self.bot._prepare_step(GameState(observation), self._info)
+        asyncio.run(self._step())
         units = {unit.tag: unit for unit in observation.observation.raw_data.units}
         for command in self.commands:
             assert not command.HasField("target_unit_tag") or command.target_unit_tag in units
@@ -49,6 +57,11 @@ class Tape:
                 name = UNITS_BY_ID[units[tag].unit_type].name
                 assert command.ability_id in {ability.id for ability in UNIT_ABILITIES[name]}
         return self.commands
+
+    async def _step(self):
+        await self.bot.issue_events()
+        await self.bot.on_step(0)
+        await self.bot._after_step()
 
 
 def read_messages(path, message_type):

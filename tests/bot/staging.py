@@ -1,10 +1,12 @@
-"""Stages a situation on a real map, by editing its first observation."""
+"""Stages a situation by editing the first observation of a game."""
 
 import copy
 from functools import cache
 
 from s2clientprotocol import raw_pb2
+from s2clientprotocol import sc2api_pb2 as api
 
+from carl_sc2.arena.match.interface import AGENT_INTERFACE
 from carl_sc2.bot.carl_bot import CarlBot
 from carl_sc2.formats.capture import read_capture
 from carl_sc2.gamedata.abilities import ABILITIES, ABILITIES_BY_ID
@@ -13,18 +15,48 @@ from carl_sc2.gamedata.units import UNITS, UNITS_BY_ID, Race
 from carl_sc2.gamedata.upgrades import UPGRADES
 from carl_sc2.layers.geometry import towards
 from carl_sc2.layers.races import race_data
+from carl_sc2.simulator.api.setup import Setup
+from carl_sc2.simulator.api.simulation import Simulation
+from carl_sc2.simulator.api.view import ApiView
+from carl_sc2.simulator.maps.catalog import find_map
 from tests.bot.harness import Tape
 
 read_once = cache(read_capture)
+TABLES = api.RequestData(unit_type_id=True, upgrade_id=True, ability_id=True)
+MAP = "CopperBasin"
+FIELD = 75 + 52j
+"""Amid open, level ground on that map."""
+
+
+@cache
+def first_frame(map_name):
+    """The data, game_info and observation that the simulator gives a Terran player against Zerg."""
+    players = (
+        api.PlayerInfo(player_id=1, type=api.Participant, race_requested=Race.TERRAN),
+        api.PlayerInfo(player_id=2, type=api.Computer, race_requested=Race.ZERG, difficulty=api.Easy),
+    )
+    view = ApiView(Simulation(Setup(find_map(map_name), map_name, players, 1)), 1, AGENT_INTERFACE)
+    return (
+        api.ResponseData.FromString(b"".join(view.data(TABLES))),
+        api.ResponseGameInfo.FromString(b"".join(view.game_info())),
+        api.ResponseObservation.FromString(b"".join(view.observe())),
+    )
+
+
+def real_first_frame(shared, map_name):
+    """The same from a capture, with the ladder's balance."""
+    capture = read_once(shared / "maps" / f"{map_name}.xz")
+    return read_once(shared / "maps" / "PylonAIE.xz").data, capture.game_info, capture.observation
 
 
 class Stage:
     """A map at loop 0, with a townhall and twelve workers of the race. Nothing moves unless the test moves it."""
 
-    def __init__(self, shared, race=Race.TERRAN, bot=None, map_name="AcropolisLE"):
-        capture = read_once(shared / "maps" / f"{map_name}.xz")
-        info, self.response = copy.deepcopy(capture.game_info), copy.deepcopy(capture.observation)
-        info.player_info[0].race_actual = info.player_info[0].race_requested = race
+    def __init__(self, race=Race.TERRAN, bot=None, frame=None, enemy_race=Race.ZERG):
+        data, info, response = frame or first_frame(MAP)
+        info, self.response = copy.deepcopy(info), copy.deepcopy(response)
+        for player, played in zip(info.player_info, (race, enemy_race), strict=True):
+            player.race_actual = player.race_requested = played
         self.observation = self.response.observation
         self.common = self.observation.player_common
         self.units = self.observation.raw_data.units
@@ -37,7 +69,7 @@ class Stage:
         start = info.start_raw.start_locations[0]
         self.enemy_start = complex(start.x, start.y)
         self.bot = bot or CarlBot()
-        self.tape = Tape(self.bot, read_once(shared / "maps" / "PylonAIE.xz").data, info)
+        self.tape = Tape(self.bot, data, info)
         self._tags = iter(range(1, 10_000))
 
     def own(self, name=None):

@@ -24,14 +24,14 @@ from tests.bot.harness import Tape
 from tests.bot.staging import Stage, read_once, tags
 
 
-def test_a_faulty_behaviour_is_logged_once_and_counted_and_play_goes_on(shared, caplog):
+def test_a_faulty_behaviour_is_logged_once_and_counted_and_play_goes_on(caplog):
     def broken(scene):
         raise RuntimeError("on purpose")
 
     class Faulty(CarlBot):
         parts = Parts(routines=lambda view: [Routine(broken), *routines(view)])
 
-    stage = Stage(shared, bot=Faulty())
+    stage = Stage(bot=Faulty())
     with caplog.at_level(logging.ERROR):
         assert "COMMANDCENTERTRAIN_SCV" in stage.step(faults=1)
         stage.wait(1)
@@ -51,16 +51,16 @@ class Misspelling(Strategy):
 
 
 @pytest.mark.parametrize("strategy", [Failing, Misspelling])
-def test_a_faulty_strategy_is_counted_and_the_bot_still_builds(shared, strategy):
+def test_a_faulty_strategy_is_counted_and_the_bot_still_builds(strategy):
     bot = CarlBot()
     bot.parts = Parts(strategy=strategy)
-    assert "COMMANDCENTERTRAIN_SCV" in Stage(shared, bot=bot).step(faults=1)
+    assert "COMMANDCENTERTRAIN_SCV" in Stage(bot=bot).step(faults=1)
 
 
 @pytest.mark.parametrize("race", [Race.TERRAN, Race.PROTOSS, Race.ZERG])
 @pytest.mark.parametrize("lost", ["workers", "townhall", "all"])
-def test_losing_the_workers_or_the_townhall_is_ordinary(shared, race, lost):
-    stage = Stage(shared, race)
+def test_losing_the_workers_or_the_townhall_is_ordinary(race, lost):
+    stage = Stage(race)
     stage.step()
     workers = [unit for unit in stage.own() if unit.tag != stage.townhall.tag]
     stage.remove(*{"workers": workers, "townhall": [stage.townhall], "all": stage.own()}[lost])
@@ -72,8 +72,8 @@ def test_losing_the_workers_or_the_townhall_is_ordinary(shared, race, lost):
     assert lost != "all" or not commands
 
 
-def test_ids_from_a_later_patch_are_ordinary(shared):
-    stage = Stage(shared)
+def test_ids_from_a_later_patch_are_ordinary():
+    stage = Stage()
     stage.add("Marine", stage.ahead(6), unit_type=9001)
     stage.add("Marine", stage.ahead(9), unit_type=9002, enemy=True)
     stage.add("Marine", stage.ahead(7), orders=[{"ability_id": 9003}], buff_ids=[9004])
@@ -82,34 +82,34 @@ def test_ids_from_a_later_patch_are_ordinary(shared):
     assert "HARVEST_GATHER_SCV" in stage.step()
 
 
-def test_an_unknown_upgrade_is_dropped_before_python_sc2_reads_it(shared, monkeypatch):
+def test_an_unknown_upgrade_is_dropped_before_python_sc2_reads_it(monkeypatch):
     async def observation(self):
         response = sc2api_pb2.Response(observation=stage.response)
         response.observation.observation.raw_data.player.upgrade_ids.extend([15, 9001])
         return response
 
     monkeypatch.setattr(Tape, "observation", observation)
-    stage = Stage(shared)
+    stage = Stage()
     state = GameState(asyncio.run(stage.tape.observation()).observation)
     assert [upgrade.name for upgrade in state.upgrades] == ["STIMPACK"]
 
 
 @pytest.mark.parametrize("part", ["tactics", "prior", "features", "score"])
-def test_while_a_users_tactical_part_fails_the_army_still_defends(shared, part):
+def test_while_a_users_tactical_part_fails_the_army_still_defends(part):
     def broken(_):
         raise ZeroDivisionError
 
     bot = CarlBot()
     bot.parts = Parts(**{part: {"Mine": broken} if part in ("tactics", "features") else broken})
-    stage = Stage(shared, bot=bot)
+    stage = Stage(bot=bot)
     marine = stage.add("Marine", stage.ahead(-4), 8)
     stage.add("Zealot", stage.ahead(2), 2, enemy=True)
     assert marine.tag in tags(stage.step(faults=1)["ATTACK_ATTACK"])
 
 
 @pytest.mark.parametrize(("own_loops", "expected"), [(2, [2, 8, 8, 2]), (16, [16, 16, 16, 16])])
-def test_steps_are_longer_only_while_nothing_needs_close_control(shared, own_loops, expected):
-    stage, steps = Stage(shared), []
+def test_steps_are_longer_only_while_nothing_needs_close_control(own_loops, expected):
+    stage, steps = Stage(), []
     stage.add("Marine", stage.ahead(8))
     stage.step()
     stage.bot.client.game_step = own_loops
@@ -122,17 +122,17 @@ def test_steps_are_longer_only_while_nothing_needs_close_control(shared, own_loo
     assert steps == expected
 
 
-def test_a_lost_connection_is_no_fault(shared):
+def test_a_lost_connection_is_no_fault():
     async def closed(action):
         raise ConnectionAlreadyClosedError("Connection already closed.")
 
-    stage = Stage(shared)
+    stage = Stage()
     stage.tape._execute = closed
     assert stage.step() == {}
 
 
-def test_an_order_is_not_sent_again_while_it_is_on_its_way_or_being_carried_out(shared):
-    stage = Stage(shared)
+def test_an_order_is_not_sent_again_while_it_is_on_its_way_or_being_carried_out():
+    stage = Stage()
     first = stage.step()
     stage.observation.game_loop += 4
     assert stage.step() == {}
@@ -144,8 +144,8 @@ def test_an_order_is_not_sent_again_while_it_is_on_its_way_or_being_carried_out(
     assert stage.step() == {}
 
 
-def test_a_refused_command_is_counted_and_then_left_alone_for_longer_each_time(shared):
-    stage = Stage(shared)
+def test_a_refused_command_is_counted_and_then_left_alone_for_longer_each_time():
+    stage = Stage()
     stage.tape.result = error_pb2.NotSupported
     tried_at = []
     for _ in range(30):
@@ -156,18 +156,18 @@ def test_a_refused_command_is_counted_and_then_left_alone_for_longer_each_time(s
     assert stage.bot.report.refusals["COMMANDCENTERTRAIN_SCV NotSupported"] == 4
 
 
-def test_placeholders_and_radar_blips_are_not_units(shared):
-    stage = Stage(shared)
+def test_placeholders_and_radar_blips_are_not_units():
+    stage = Stage()
     stage.add("Barracks", stage.ahead(8), tag=0, display_type=raw_pb2.Placeholder)
     stage.add("Marine", stage.ahead(9), tag=0, is_blip=True, enemy=True)
     stage.step()
     assert (stage.bot.view.counts["Barracks"], stage.bot.view.enemies) == (0, [])
 
 
-def test_a_second_game_starts_from_what_the_first_learned(shared, tmp_path):
+def test_a_second_game_starts_from_what_the_first_learned(tmp_path):
     def play(result):
         decisions = []
-        stage = Stage(shared, bot=CarlBot(CaseStore(tmp_path / "cases.db", opponent="x"), on_decision=decisions.append))
+        stage = Stage(bot=CarlBot(CaseStore(tmp_path / "cases.db", opponent="x"), on_decision=decisions.append))
         stage.add("Marine", stage.ahead(8), 4)
         stage.step()
         stage.bot.finish(result)
@@ -184,15 +184,15 @@ def test_a_second_game_starts_from_what_the_first_learned(shared, tmp_path):
     assert games == [PastGame(first_opening, "defeat"), PastGame(second_opening, "victory")]
 
 
-def test_a_game_that_a_short_time_limit_ends_does_not_count_against_its_opening(shared, tmp_path):
-    stage = Stage(shared, bot=CarlBot(CaseStore(tmp_path / "cases.db")))
+def test_a_game_that_a_short_time_limit_ends_does_not_count_against_its_opening(tmp_path):
+    stage = Stage(bot=CarlBot(CaseStore(tmp_path / "cases.db")))
     stage.step()
     stage.bot.finish(Result.Tie)
     assert [game.result for game in read_contents(stage.bot.cases.path).games] == [None]
 
 
-def test_types_go_by_the_names_that_the_running_game_gives_their_ids(shared):
-    stage = Stage(shared)
+def test_types_go_by_the_names_that_the_running_game_gives_their_ids():
+    stage = Stage()
     for id_, name, is_field in ((9001, "RefineryRich", False), (9002, "MineralFieldOfTomorrow", True)):
         stated = data_pb2.UnitTypeData(unit_id=id_, name=name, available=True, has_minerals=is_field)
         stage.bot.game_data.units[id_] = UnitTypeData(stage.bot.game_data, stated)
@@ -218,8 +218,8 @@ def test_an_older_map_numbers_its_upgrades_differently(shared):
 
 
 @pytest.mark.parametrize(("banelings", "supply"), [(0, 13), (1, 12)])
-def test_an_odd_half_of_a_supply_is_rounded_up(shared, banelings, supply):
-    stage = Stage(shared, Race.ZERG)
+def test_an_odd_half_of_a_supply_is_rounded_up(banelings, supply):
+    stage = Stage(Race.ZERG)
     stage.add("Zergling", stage.ahead(6), 1)
     for _ in range(banelings):
         stage.add("Baneling", stage.ahead(7))
@@ -227,8 +227,8 @@ def test_an_odd_half_of_a_supply_is_rounded_up(shared, banelings, supply):
     assert stage.bot.view.supply_used == supply
 
 
-def test_a_tower_that_was_seen_going_up_is_finished_in_the_fog(shared):
-    stage = Stage(shared)
+def test_a_tower_that_was_seen_going_up_is_finished_in_the_fog():
+    stage = Stage()
     cannon = stage.add("PhotonCannon", stage.ahead(60), enemy=True, build_progress=0.5)
     stage.step()
     cannon.display_type, known = raw_pb2.Snapshot, []
@@ -239,8 +239,8 @@ def test_a_tower_that_was_seen_going_up_is_finished_in_the_fog(shared):
     assert known == [0, 1]
 
 
-def test_a_sieged_tank_is_not_told_again_to_attack_its_target(shared):
-    stage = Stage(shared)
+def test_a_sieged_tank_is_not_told_again_to_attack_its_target():
+    stage = Stage()
     tank = stage.add("SiegeTankSieged", stage.ahead(8), order="SIEGEMODE_SIEGEMODE")
     roach = stage.add("Roach", stage.ahead(17), enemy=True)
     assert tank.tag in tags(stage.step()["ATTACK_ATTACK"])

@@ -15,31 +15,31 @@ from examples.own_tactic import Raider
 from tests.bot.staging import Stage, point, tags
 
 
-def test_an_own_opening_is_played(shared):
-    stage = Stage(shared, bot=TwoBarracks())
+def test_an_own_opening_is_played():
+    stage = Stage(bot=TwoBarracks())
     stage.common.food_used, stage.common.minerals = 13, 150
     commands = stage.step()
     assert stage.bot.report.opening == "two_barracks"
     assert point(commands["MOVE_MOVE"][0]) in stage.bot.view.terrain.wall.depots
 
 
-def test_an_own_strategy_sets_the_stance(shared):
-    stage = Stage(shared, bot=Impatient())
+def test_an_own_strategy_sets_the_stance():
+    stage = Stage(bot=Impatient())
     stage.add("Marine", stage.ahead(8), 10)
     assert point(stage.step()["ATTACK_ATTACK"][0]) == stage.enemy_start
 
 
-def test_an_own_tactic_is_chosen_and_carried_out(shared):
-    stage = Stage(shared, bot=Raider())
+def test_an_own_tactic_is_chosen_and_carried_out():
+    stage = Stage(bot=Raider())
     stage.add("Marine", stage.ahead(8), 8)
     (attack,) = stage.step()["ATTACK_ATTACK"]
     assert stage.bot.report.tactic == "Raid"
     assert abs(point(attack) - stage.bot.view.memory.enemy_start.mineral_line) < 0.01
 
 
-def test_own_features_and_reward_reach_the_learner(shared):
+def test_own_features_and_reward_reach_the_learner():
     decisions = []
-    stage = Stage(shared, bot=Careful(on_decision=decisions.append))
+    stage = Stage(bot=Careful(on_decision=decisions.append))
     stage.add("Medivac", stage.ahead(8))
     marine = stage.add("Marine", stage.ahead(8))
     stage.step()
@@ -50,19 +50,19 @@ def test_own_features_and_reward_reach_the_learner(shared):
     assert [(made["features"]["air_share"], made["reward"]) for made in decisions] == [(0.5, 0), (1, -0.1)]
 
 
-def test_an_own_behaviour_comes_before_the_usual_ones(shared):
-    stage = Stage(shared, bot=Merciful())
+def test_an_own_behaviour_comes_before_the_usual_ones():
+    stage = Stage(bot=Merciful())
     hurt, fit = stage.add("Marine", stage.ahead(5), health=10), stage.add("Marine", stage.ahead(6))
     stage.add("Drone", stage.ahead(9), enemy=True)
     commands = stage.step()
     assert (tags(commands["MOVE_MOVE"]), tags(commands["ATTACK_ATTACK"])) == ({hurt.tag}, {fit.tag})
 
 
-def test_the_tutorial_builds_a_bot_that_plays(shared, tmp_path):
+def test_the_tutorial_builds_a_bot_that_plays(tmp_path):
     page = (Path(__file__).parents[2] / "docs" / "tutorial.md").read_text(encoding="utf-8")
     for language, name in (("toml", "two_barracks.toml"), ("python", "my_bot.py")):
         (tmp_path / name).write_text("\n".join(re.findall(f"```{language}\n(.*?)```", page, re.DOTALL)))
-    stage = Stage(shared, bot=runpy.run_path(str(tmp_path / "my_bot.py"))["MyRaider"]())
+    stage = Stage(bot=runpy.run_path(str(tmp_path / "my_bot.py"))["MyRaider"]())
     stage.add("Marine", stage.ahead(8), 10)
     stage.step()
     assert (stage.bot.report.opening, stage.bot.report.tactic) == ("two_barracks", "Raid")

@@ -28,14 +28,14 @@ def path(tmp_path):
 
 
 @pytest.fixture
-def lose(shared, path):
+def lose(path):
     """Plays one decision of a lost game, and returns it with the opening."""
 
     def play(kind, engine="sim", **attributes):
         decisions = []
         bot = kind(CaseStore(path, engine=engine), on_decision=decisions.append)
         vars(bot).update(attributes)
-        stage = Stage(shared, bot=bot)
+        stage = Stage(bot=bot)
         stage.add("Marine", stage.ahead(8), 4)
         stage.step()
         bot.finish(Result.Defeat)

@@ -11,12 +11,13 @@ from carl_sc2.gamedata.production import RECIPES_BY_PRODUCT
 from carl_sc2.gamedata.units import UNITS, Race
 from carl_sc2.layers.goals import ARMY, Goal, Stance, Want
 from carl_sc2.layers.parts import Parts
-from carl_sc2.layers.reactive.bank import Purse
+from carl_sc2.layers.reactive.bank import Budget
+from carl_sc2.layers.roles import Role
 from carl_sc2.layers.strategic.planner import Strategy
 from tests.bot.staging import Stage, point, read_once, tags
 
 
-def wanting(shared, *wants, race=Race.TERRAN, minerals=1000, mix=None):
+def wanting(*wants, race=Race.TERRAN, minerals=1000, mix=None, enemy_race=Race.ZERG):
     """A stage whose strategy wants just this."""
 
     class Fixed(Strategy):
@@ -25,7 +26,7 @@ def wanting(shared, *wants, race=Race.TERRAN, minerals=1000, mix=None):
 
     bot = CarlBot()
     bot.parts = Parts(strategy=Fixed)
-    stage = Stage(shared, race, bot)
+    stage = Stage(race, bot, enemy_race=enemy_race)
     stage.common.minerals, stage.common.vespene, stage.common.food_cap = minerals, 500, 100
     stage.townhall.ideal_harvesters = 16
     return stage
@@ -41,9 +42,9 @@ def next_round(stage):
 
 
 def test_a_reservation_keeps_back_only_what_income_will_not_bring():
-    purse = Purse(100, per_loop=1)
-    purse.reserve(150, in_loops=120)
-    assert (purse.free, purse.loops_until(70), purse.loops_until(100)) == (70, 0, 150)
+    budget = Budget(100, per_loop=1)
+    budget.reserve(150, in_loops=120)
+    assert (budget.free, budget.loops_until(70), budget.loops_until(100)) == (70, 0, 150)
 
 
 def test_prices_follow_the_running_game(shared):
@@ -54,20 +55,20 @@ def test_prices_follow_the_running_game(shared):
 
 
 @pytest.mark.parametrize("worker_first", [True, False])
-def test_money_is_kept_for_the_more_urgent_want(shared, worker_first):
+def test_money_is_kept_for_the_more_urgent_want(worker_first):
     wants = [Want("CommandCenter", 2), Want("SCV", 20)]
-    stage = wanting(shared, *(reversed(wants) if worker_first else wants), minerals=100)
+    stage = wanting(*(reversed(wants) if worker_first else wants), minerals=100)
     assert ("COMMANDCENTERTRAIN_SCV" in stage.step()) == worker_first
 
 
-def test_no_more_is_ordered_than_the_bank_holds(shared):
-    stage = wanting(shared, Want(ARMY, 50), minerals=120, mix={"Marine": 1})
+def test_no_more_is_ordered_than_the_bank_holds():
+    stage = wanting(Want(ARMY, 50), minerals=120, mix={"Marine": 1})
     stage.add("Barracks", stage.ahead(10), 4)
     assert len(stage.step()["BARRACKSTRAIN_MARINE"]) == 2
 
 
-def test_a_reactor_makes_two_and_only_a_tech_lab_makes_marauders(shared):
-    stage = wanting(shared, Want("Marauder", 5), Want("Marine", 5))
+def test_a_reactor_makes_two_and_only_a_tech_lab_makes_marauders():
+    stage = wanting(Want("Marauder", 5), Want("Marine", 5))
     with_reactor = stage.add("Barracks", stage.ahead(10), add_on_tag=stage.add("BarracksReactor", stage.ahead(12)).tag)
     with_lab = stage.add("Barracks", stage.ahead(15), add_on_tag=stage.add("BarracksTechLab", stage.ahead(17)).tag)
     commands = stage.step()
@@ -75,8 +76,8 @@ def test_a_reactor_makes_two_and_only_a_tech_lab_makes_marauders(shared):
     assert [list(order.unit_tags) for order in commands["BARRACKSTRAIN_MARAUDER"]] == [[with_lab.tag]]
 
 
-def test_units_in_eggs_and_morphed_townhalls_are_counted(shared):
-    stage = wanting(shared, Want("Zergling", 6), Want("Hatchery"), race=Race.ZERG)
+def test_units_in_eggs_and_morphed_townhalls_are_counted():
+    stage = wanting(Want("Zergling", 6), Want("Hatchery"), race=Race.ZERG)
     stage.townhall.unit_type = UNITS["Lair"].id
     stage.add("SpawningPool", stage.ahead(8))
     stage.add("Egg", stage.home - 3j, 2, order="LARVATRAIN_ZERGLING")
@@ -85,9 +86,9 @@ def test_units_in_eggs_and_morphed_townhalls_are_counted(shared):
     assert (len(commands["LARVATRAIN_ZERGLING"]), set(commands)) == (1, {"LARVATRAIN_ZERGLING", "HARVEST_GATHER_DRONE"})
 
 
-def test_a_missing_requirement_is_built_first_and_only_once(shared):
-    stage = wanting(shared, Want("Gateway", 3), race=Race.PROTOSS)
-    stage.bot.enemy_race = Race.TERRAN  # Against Zerg, the first pylon is a walk away at the wall.
+def test_a_missing_requirement_is_built_first_and_only_once():
+    # Against Zerg, the first pylon is a walk away at the wall.
+    stage = wanting(Want("Gateway", 3), race=Race.PROTOSS, enemy_race=Race.TERRAN)
     commands = stage.step()
     assert (len(commands["PROTOSSBUILD_PYLON"]), set(commands)) == (1, {"PROTOSSBUILD_PYLON", "HARVEST_GATHER_PROBE"})
     (order,) = commands["PROTOSSBUILD_PYLON"]
@@ -98,22 +99,22 @@ def test_a_missing_requirement_is_built_first_and_only_once(shared):
     assert "PROTOSSBUILD_PYLON" not in next_round(stage)
 
 
-def test_a_site_that_cannot_be_reached_is_given_up_for_another(shared):
-    stage = wanting(shared, Want("SupplyDepot"))
+def test_a_site_that_cannot_be_reached_is_given_up_for_another():
+    stage = wanting(Want("SupplyDepot"))
     (first,) = stage.step()["MOVE_MOVE"]
     stage.wait(60)
     (second,) = next_round(stage)["MOVE_MOVE"]
     assert (point(first), point(second)) == stage.bot.view.terrain.wall.depots
 
 
-def test_an_abandoned_structure_gets_a_new_builder(shared):
-    stage = wanting(shared)
+def test_an_abandoned_structure_gets_a_new_builder():
+    stage = wanting()
     barracks = stage.add("Barracks", stage.ahead(10), build_progress=0.5)
     assert [command.target_unit_tag for command in stage.step()["SMART"]] == [barracks.tag]
 
 
-def test_workers_go_three_to_a_geyser_and_at_most_two_to_a_field(shared):
-    stage = wanting(shared)
+def test_workers_go_three_to_a_geyser_and_at_most_two_to_a_field():
+    stage = wanting()
     stage.add("SCV", stage.ahead(4), 7)
     stage.common.food_workers, stage.common.vespene = 19, 0
     refinery = stage.add("Refinery", stage.ahead(7), vespene_contents=2000)
@@ -121,8 +122,8 @@ def test_workers_go_three_to_a_geyser_and_at_most_two_to_a_field(shared):
     assert (loads.pop(refinery.tag), list(loads.values())) == (3, [2] * 8)
 
 
-def test_a_warp_gate_waits_out_its_cooldown(shared):
-    stage = wanting(shared, Want("Zealot", 5), race=Race.PROTOSS)
+def test_a_warp_gate_waits_out_its_cooldown():
+    stage = wanting(Want("Zealot", 5), race=Race.PROTOSS)
     pylon = stage.ahead(9)
     stage.add("Pylon", pylon)
     stage.add("WarpGate", stage.ahead(13))
@@ -135,8 +136,8 @@ def test_a_warp_gate_waits_out_its_cooldown(shared):
 
 
 @pytest.mark.parametrize(("enemy", "goes_up"), [("Zergling", True), ("Probe", False)])
-def test_the_wall_goes_up_for_attackers_and_not_for_a_scout(shared, enemy, goes_up):
-    stage = wanting(shared)
+def test_the_wall_goes_up_for_attackers_and_not_for_a_scout(enemy, goes_up):
+    stage = wanting()
     stage.step()
     place = stage.bot.view.terrain.wall.depots[0]
     depot = stage.add("SupplyDepotLowered", place)
@@ -144,12 +145,12 @@ def test_the_wall_goes_up_for_attackers_and_not_for_a_scout(shared, enemy, goes_
     assert tags(next_round(stage).get("MORPH_SUPPLYDEPOT_RAISE", [])) == ({depot.tag} if goes_up else set())
 
 
-def test_a_queen_injects_and_a_nexus_boosts(shared):
-    zerg = wanting(shared, race=Race.ZERG)
+def test_a_queen_injects_and_a_nexus_boosts():
+    zerg = wanting(race=Race.ZERG)
     zerg.add("Queen", zerg.ahead(4), energy=25)
     assert zerg.step()["EFFECT_INJECTLARVA"][0].target_unit_tag == zerg.townhall.tag
 
-    protoss = wanting(shared, race=Race.PROTOSS)
+    protoss = wanting(race=Race.PROTOSS)
     protoss.townhall.energy = 50
     protoss.add("Pylon", protoss.ahead(8))
     forge = protoss.add("Forge", protoss.ahead(11), order="FORGERESEARCH_PROTOSSGROUNDWEAPONSLEVEL1")
@@ -165,38 +166,38 @@ def test_a_queen_injects_and_a_nexus_boosts(shared):
         ("Oracle", 25, "ATTACK_ATTACK"),
     ],
 )
-def test_a_queen_misses_no_inject_for_a_scout(shared, intruder, energy, ability):
-    stage = wanting(shared, race=Race.ZERG)
+def test_a_queen_misses_no_inject_for_a_scout(intruder, energy, ability):
+    stage = wanting(race=Race.ZERG)
     queen = stage.add("Queen", stage.ahead(4), energy=energy)
     stage.add(intruder, stage.ahead(11), enemy=True)
     assert [name for name, given in stage.step().items() if queen.tag in tags(given)] == [ability]
 
 
 @pytest.mark.parametrize(("marines", "ability"), [(4, "ATTACK_ATTACK"), (30, "MOVE_MOVE")])
-def test_a_queen_fights_a_raid_but_does_not_charge_an_army_alone(shared, marines, ability):
-    stage = wanting(shared, race=Race.ZERG)
+def test_a_queen_fights_a_raid_but_does_not_charge_an_army_alone(marines, ability):
+    stage = wanting(race=Race.ZERG)
     queen = stage.add("Queen", stage.ahead(-3))
-    stage.add("Marine", stage.ahead(-11), marines, enemy=True)
+    stage.add("Marine", stage.ahead(-8), marines, enemy=True)
     assert [name for name, given in stage.step().items() if queen.tag in tags(given)] == [ability]
 
 
-def test_no_room_at_one_place_does_not_stop_the_same_structure_elsewhere(shared):
+def test_no_room_at_one_place_does_not_stop_the_same_structure_elsewhere():
     off_the_ground = 10 + 10j
-    stage = wanting(shared, Want("Barracks", 1, off_the_ground), Want("Barracks"))
+    stage = wanting(Want("Barracks", 1, off_the_ground), Want("Barracks"))
     stage.add("SupplyDepot", stage.ahead(8))
     stage.step()
-    assert list(stage.bot.agent._stack._reactive._roster.jobs.values()) == ["build"]
+    assert [stage.bot.roles.of(tag) for tag in stage.bot.roles.busy] == [Role.BUILDER]
 
 
-def test_a_barracks_whose_add_on_is_silently_dropped_goes_back_to_training(shared):
-    stage = wanting(shared, Want("BarracksReactor"), Want("Marine", 5))
+def test_a_barracks_whose_add_on_is_silently_dropped_goes_back_to_training():
+    stage = wanting(Want("BarracksReactor"), Want("Marine", 5))
     stage.add("Barracks", stage.ahead(10))
     assert {"BUILD_REACTOR_BARRACKS", "BARRACKSTRAIN_MARINE"} & stage.step().keys() == {"BUILD_REACTOR_BARRACKS"}
     assert "BARRACKSTRAIN_MARINE" in next_round(stage)
 
 
-def test_a_worker_that_is_let_go_in_the_middle_of_a_fight_goes_back_to_mining(shared):
-    stage = wanting(shared)
+def test_a_worker_that_is_let_go_in_the_middle_of_a_fight_goes_back_to_mining():
+    stage = wanting()
     worker = stage.own("SCV")[0]
     worker.orders.add(ability_id=ABILITIES["ATTACK_ATTACK"].id, target_unit_tag=99)
     worker.orders.add(ability_id=ABILITIES["ATTACK_ATTACK"].id, target_world_space_pos={"x": 9, "y": 9})
@@ -204,8 +205,8 @@ def test_a_worker_that_is_let_go_in_the_middle_of_a_fight_goes_back_to_mining(sh
 
 
 @pytest.mark.parametrize(("health", "helpers"), [(45, 0), (35, 1)])
-def test_a_miner_comes_to_a_builder_that_a_worker_bites(shared, health, helpers):
-    stage = wanting(shared)
+def test_a_miner_comes_to_a_builder_that_a_worker_bites(health, helpers):
+    stage = wanting()
     stage.add("Barracks", stage.ahead(17), build_progress=0.5)
     stage.add("SCV", stage.ahead(17), health=health)
     stage.step()
@@ -215,8 +216,8 @@ def test_a_miner_comes_to_a_builder_that_a_worker_bites(shared, health, helpers)
 
 
 @pytest.mark.parametrize("name", ["Bunker", "PlanetaryFortress"])
-def test_repairs_under_fire_go_on_while_the_bank_is_empty_for_a_moment(shared, name):
-    stage = wanting(shared)
+def test_repairs_under_fire_go_on_while_the_bank_is_empty_for_a_moment(name):
+    stage = wanting()
     stage.add("SCV", stage.ahead(4), 4)
     stage.common.food_workers = 16
     stage.add(name, stage.ahead(17), health=300)
@@ -226,8 +227,8 @@ def test_repairs_under_fire_go_on_while_the_bank_is_empty_for_a_moment(shared, n
     assert len(crew) == 4 and tags(next_round(stage)["EFFECT_REPAIR_SCV"]) == crew
 
 
-def test_no_worker_is_sent_to_a_field_in_a_liberators_zone(shared):
-    stage = wanting(shared)
+def test_no_worker_is_sent_to_a_field_in_a_liberators_zone():
+    stage = wanting()
     stage.step()
     fields = stage.bot.view.memory.mineral_fields[stage.bot.view.terrain.home]
     middle = max((field.pos for field in fields), key=lambda place: place.imag)

@@ -7,7 +7,8 @@ from s2clientprotocol import raw_pb2
 
 from carl_sc2.gamedata.units import UNITS, UNITS_BY_ID, Race
 from carl_sc2.layers.goals import Want
-from carl_sc2.layers.strategic import capacity, economy
+from carl_sc2.layers.strategic import economy
+from carl_sc2.layers.strategic.capacity import Capacity
 from tests.bot.staging import Stage, point, tags
 from tests.layers.test_economy import next_round, wanting
 
@@ -29,15 +30,15 @@ def is_built(commands, ability, place, radius):
     )
 
 
-def test_a_structure_that_has_lost_its_power_gets_a_pylon(shared):
-    stage = wanting(shared, race=Race.PROTOSS)
+def test_a_structure_that_has_lost_its_power_gets_a_pylon():
+    stage = wanting(race=Race.PROTOSS)
     stage.add("Gateway", stage.ahead(12), is_powered=False)
     assert is_built(stage.step(), "PROTOSSBUILD_PYLON", stage.ahead(12), 6.4)
 
 
 @pytest.mark.parametrize("race", [Race.TERRAN, Race.PROTOSS, Race.ZERG])
-def test_a_lost_townhall_is_rebuilt_before_anything_else(shared, race):
-    stage = Stage(shared, race)
+def test_a_lost_townhall_is_rebuilt_before_anything_else(race):
+    stage = Stage(race)
     stage.step()
     stage.remove(stage.townhall)
     stage.common.minerals = 400
@@ -46,8 +47,8 @@ def test_a_lost_townhall_is_rebuilt_before_anything_else(shared, race):
     assert [point(order) for order in orders] == [stage.home]
 
 
-def test_the_last_fifty_minerals_buy_a_worker(shared):
-    stage = Stage(shared)
+def test_the_last_fifty_minerals_buy_a_worker():
+    stage = Stage()
     stage.remove(*stage.own("SCV"))
     stage.add("Barracks", stage.ahead(10))
     stage.common.food_workers, stage.common.food_used = 0, 0
@@ -55,16 +56,16 @@ def test_the_last_fifty_minerals_buy_a_worker(shared):
     assert [name for name in stage.step() if "TRAIN" in name] == ["COMMANDCENTERTRAIN_SCV"]
 
 
-def test_the_last_townhall_is_replaced_before_it_falls(shared):
-    stage = Stage(shared, Race.PROTOSS)
+def test_the_last_townhall_is_replaced_before_it_falls():
+    stage = Stage(Race.PROTOSS)
     stage.add("Roach", stage.ahead(5), 6, enemy=True)
     assert Want("Nexus", 1) in economy.survival_wants(seen(stage))
     stage.townhall.health, stage.townhall.shield = 300, 0
     assert Want("Nexus", 2) in economy.survival_wants(seen(stage))
 
 
-def test_the_next_base_is_wanted_before_the_fields_run_dry(shared):
-    stage = Stage(shared)
+def test_the_next_base_is_wanted_before_the_fields_run_dry():
+    stage = Stage()
     assert economy.mining_base_want(seen(stage)).count == 0
     for field in fields_at(stage, stage.home):
         field.mineral_contents = 100
@@ -72,8 +73,8 @@ def test_the_next_base_is_wanted_before_the_fields_run_dry(shared):
     assert economy.mining_base_want(seen(stage)).count == 2
 
 
-def test_workers_of_a_mined_out_base_walk_to_the_nearest_fields(shared):
-    stage = wanting(shared, race=Race.PROTOSS)
+def test_workers_of_a_mined_out_base_walk_to_the_nearest_fields():
+    stage = wanting(race=Race.PROTOSS)
     natural = seen(stage).terrain.bases[1]
     stage.remove(*fields_at(stage, stage.home))
     stage.wait(2)
@@ -81,8 +82,8 @@ def test_workers_of_a_mined_out_base_walk_to_the_nearest_fields(shared):
     assert targets.total() == 12 and targets.keys() <= {field.tag for field in fields_at(stage, natural.pos)}
 
 
-def test_workers_leave_a_base_where_nothing_can_hit_the_raider(shared):
-    stage = wanting(shared)
+def test_workers_leave_a_base_where_nothing_can_hit_the_raider():
+    stage = wanting()
     natural = seen(stage).terrain.bases[1]
     stage.add("CommandCenter", natural.pos)
     stage.add("Banshee", stage.bot.view.terrain.home.mineral_line, enemy=True)
@@ -91,15 +92,15 @@ def test_workers_leave_a_base_where_nothing_can_hit_the_raider(shared):
 
 
 @pytest.mark.parametrize(("attacker", "lifts"), [("Roach", True), ("Hydralisk", False)])
-def test_a_failing_townhall_lifts_only_from_what_cannot_follow(shared, attacker, lifts):
-    stage = wanting(shared)
+def test_a_failing_townhall_lifts_only_from_what_cannot_follow(attacker, lifts):
+    stage = wanting()
     stage.townhall.health = 500
     stage.add(attacker, stage.ahead(6), 8, enemy=True)
     assert ("LIFT_COMMANDCENTER" in stage.step()) == lifts
 
 
-def test_a_mined_out_orbital_flies_to_the_next_base(shared):
-    stage = wanting(shared)
+def test_a_mined_out_orbital_flies_to_the_next_base():
+    stage = wanting()
     natural = seen(stage).terrain.bases[1]
     stage.townhall.unit_type = UNITS["OrbitalCommand"].id
     stage.remove(*fields_at(stage, stage.home))
@@ -113,8 +114,8 @@ def test_a_mined_out_orbital_flies_to_the_next_base(shared):
 
 
 @pytest.mark.parametrize("cannon", [False, True])
-def test_no_builder_is_sent_past_a_cannon(shared, cannon):
-    stage = wanting(shared, Want("CommandCenter", 2))
+def test_no_builder_is_sent_past_a_cannon(cannon):
+    stage = wanting(Want("CommandCenter", 2))
     stage.common.minerals = 0
     ramp = seen(stage).terrain.ramp_top
     if cannon:
@@ -123,14 +124,14 @@ def test_no_builder_is_sent_past_a_cannon(shared, cannon):
     assert ("MOVE_MOVE" in next_round(stage)) != cannon
 
 
-def test_producers_follow_the_income_the_mix_and_the_bank(shared):
-    stage = Stage(shared)
+def test_producers_follow_the_income_the_mix_and_the_bank():
+    stage = Stage()
     for name in ("Barracks", "Factory", "Starport"):
         stage.add(name, stage.ahead(10))
     stage.common.food_workers, stage.townhall.ideal_harvesters = 60, 48
 
     def wanted(mix):
-        return {want.name: want.count for want in capacity.producer_wants(seen(stage), mix, 0.8)}
+        return {want.name: want.count for want in Capacity(seen(stage), mix).producer_wants(0.8)}
 
     # 52 minerals a second, of which four fifths fill 15 marine queues, or five factories if there could be so many.
     assert wanted({"Marine": 1}) == {"Barracks": 8, "BarracksReactor": 1, "BarracksTechLab": 0}
@@ -139,10 +140,10 @@ def test_producers_follow_the_income_the_mix_and_the_bank(shared):
     assert wanted({"Marine": 1})["Barracks"] == 12
 
 
-def test_gas_follows_the_mix(shared):
-    stage = Stage(shared, Race.PROTOSS)
+def test_gas_follows_the_mix():
+    stage = Stage(Race.PROTOSS)
     for name in ("Gateway", "CyberneticsCore"):
         stage.add(name, stage.ahead(10))
     stage.common.food_workers = 60
     view = seen(stage)
-    assert [capacity.gas_want(view, {name: 1}, 0.8).count for name in ("Zealot", "Stalker")] == [1, 6]
+    assert [Capacity(view, {name: 1}).gas_want(0.8).count for name in ("Zealot", "Stalker")] == [1, 6]

@@ -4,15 +4,13 @@ from s2clientprotocol import raw_pb2
 from carl_sc2.gamedata.buffs import EFFECTS
 from carl_sc2.gamedata.units import Race
 from carl_sc2.layers.reactive.routes import Router, safe_routes
-from tests.bot.staging import Stage, point, tags
-
-FIELD = 88 + 92j
+from tests.bot.staging import FIELD, Stage, point, tags
 
 
 @pytest.fixture
-def stage(shared):
+def stage():
     """With supply full, so that the army presses."""
-    stage = Stage(shared)
+    stage = Stage()
     stage.common.food_used, stage.common.minerals = 200, 0
     return stage
 
@@ -110,14 +108,14 @@ def test_a_flyer_goes_round_a_turret_and_straight_over_a_tank(stage):
 
 
 @pytest.mark.parametrize(("name", "count", "defenders"), [("Probe", 1, 0), ("Probe", 8, 11), ("Hellion", 2, 0)])
-def test_workers_fight_a_worker_rush_but_chase_neither_a_scout_nor_hellions(shared, name, count, defenders):
-    stage = Stage(shared, Race.PROTOSS)
+def test_workers_fight_a_worker_rush_but_chase_neither_a_scout_nor_hellions(name, count, defenders):
+    stage = Stage(Race.PROTOSS)
     stage.add(name, stage.ahead(4), count, enemy=True)
     assert len(tags(stage.step().get("ATTACK_ATTACK", []))) == defenders
 
 
-def test_workers_attack_an_unfinished_cannon_and_leave_a_finished_one(shared):
-    stage = Stage(shared)
+def test_workers_attack_an_unfinished_cannon_and_leave_a_finished_one():
+    stage = Stage()
     cannon = stage.add("PhotonCannon", stage.ahead(14), enemy=True, build_progress=0.2)
     (attack,) = stage.step()["ATTACK_ATTACK"]
     assert (attack.target_unit_tag, len(attack.unit_tags)) == (cannon.tag, 4)

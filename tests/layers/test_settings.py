@@ -1,87 +1,89 @@
-from dataclasses import replace
+"""`Parts` replaces each layer's numbers, the race files and the fight estimate."""
 
+import dataclasses
+import re
+from pathlib import Path
+
+import numpy as np
 import pytest
 
+import carl_sc2
+from carl_sc2 import CarlBot, MicroSettings, Parts, ReactiveSettings, StrategicSettings, TacticalSettings, read_race
 from carl_sc2.common.errors import InputError
-from carl_sc2.gamedata.units import Race
-from carl_sc2.layers.races import race_data, read_race
-from carl_sc2.layers.strategic.openings import openings_for, read_opening, shipped_openings
+from carl_sc2.layers import settings
+from carl_sc2.layers.curves import at
 from carl_sc2.layers.toml_files import DATA
-
-OPENING = """# Déjà vu: "14 Baracks"
-race = "terran"
-steps = [
-    "13 SupplyDepot",
-    "14 Barracks",
-]
-default = true
-push = { workers = 20, army = 10 }
-[army]
-Marine = 4
-"""
-TERRAN = (DATA / "races" / "terran.toml").read_text(encoding="utf-8")
+from tests.bot.staging import FIELD, Stage
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
-def test_a_file_from_a_windows_editor_reads_as_a_clean_one(tmp_path, encoding):
-    (clean := tmp_path / "clean.toml").write_text(OPENING, encoding="utf-8")
-    (saved := tmp_path / "saved.toml").write_text(OPENING, encoding=encoding, newline="\r\n")
-    assert read_opening(saved) == replace(read_opening(clean), name="saved")
-    saved.write_text(f"# é\n{TERRAN}", encoding=encoding, newline="\r\n")
-    assert read_race(saved, Race.TERRAN) == race_data(Race.TERRAN)
+def stage_with(**parts):
+    bot = CarlBot()
+    bot.parts = Parts(scenario="test", **parts)
+    return Stage(bot=bot)
+
+
+@pytest.mark.parametrize(("full_supply", "stance"), [(186, "grow"), (10, "press")])
+def test_the_strategy_goes_by_its_settings(full_supply, stance):
+    stage = stage_with(strategic_settings=StrategicSettings(full_supply=full_supply))
+    stage.townhall.ideal_harvesters = 16
+    stage.add("Marine", stage.ahead(8))
+    stage.step()
+    assert stage.bot.agent.goal.stance == stance
 
 
 @pytest.mark.parametrize(
-    ("right", "wrong", "line"),
+    ("parts", "tactic"),
     [
-        ('"terran"', '"teran"', 2),
-        ("steps", "step", 3),
-        ('"13 SupplyDepot"', "13", 4),
-        ('"13 SupplyDepot"', "\u201c13 SupplyDepot\u201d", 4),
-        ('"14 Barracks"', '"14 Baracks"', 5),
-        ('"14 Barracks"', '"14 CommandCenter 2 at forward"', 5),
-        ('"14 Barracks"', '"14 Marine 2 at front"', 5),
-        ("true", '"true"', 7),
-        ("army = 10", "army = 0", 8),
-        ("Marine", "Marin", 10),
-        ("Marine", "barracks", 10),
-        ("= 4", "= nan", 10),
-        ("= 4", "= true", 10),
-        ("Marine", "SCV", 10),
-        ("= 4", "= 4\nmarine = 1", 11),
-        ("default = true", "default = true\nDefault = false", 8),
-        ("workers = 20", "workers = true", 8),
-        ("army = 10", "army = 400", 8),
-        ("army = 10", "army = 10, mix = { SCV = 1 }", 8),
-        ('"14 Barracks"', '"14 Barracks 0"', 5),
-        ('"14 Barracks"', '"214 Barracks"', 5),
+        ({}, "Attack"),
+        ({"tactical_settings": TacticalSettings(engage_odds=0.99)}, "Retreat"),
+        ({"fight_estimate": lambda ours, theirs: 0.2}, "Retreat"),
     ],
 )
-def test_a_mistake_in_an_opening_is_named_with_its_line(tmp_path, right, wrong, line):
-    (path := tmp_path / "mine.toml").write_text(OPENING.replace(right, wrong), encoding="utf-8", newline="\r\n")
-    with pytest.raises(InputError, match=rf"mine\.toml.* line {line}\b"):
-        read_opening(path)
+def test_a_squad_goes_by_its_settings_and_the_fight_estimate(parts, tactic):
+    stage = stage_with(**parts)
+    stage.common.food_used, stage.common.minerals = 200, 2000
+    stage.add("Marine", FIELD, 20)
+    stage.add("Roach", FIELD + 7j, 4, enemy=True)
+    decisions = []
+    stage.bot.on_decision = decisions.append
+    stage.step()
+    assert ("Attack" if decisions[0]["prior"]["Attack"] > 0 else "Retreat") == tactic
+
+
+@pytest.mark.parametrize(("margin", "kites"), [(3, True), (-5, False)])
+def test_unit_control_goes_by_its_settings(margin, kites):
+    stage = stage_with(reactive_settings=ReactiveSettings(micro=MicroSettings(kite_margin=margin)))
+    stage.common.food_used = 200
+    stage.add("Stalker", FIELD, 2, weapon_cooldown=20)
+    stage.add("Zealot", FIELD + 2j, enemy=True)
+    assert ("MOVE_MOVE" in stage.step()) == kites
+
+
+def test_a_race_file_of_ones_own_replaces_the_shipped_one(tmp_path):
+    shipped = (DATA / "races" / "terran.toml").read_text(encoding="utf-8")
+    (path := tmp_path / "terran.toml").write_text(re.sub(r"most_workers = \d+", "most_workers = 12", shipped))
+    assert "COMMANDCENTERTRAIN_SCV" in stage_with().step()
+    assert "COMMANDCENTERTRAIN_SCV" not in stage_with(races=[read_race(str(path), "Terran")]).step()
 
 
 @pytest.mark.parametrize(
-    ("right", "wrong", "cause"),
-    [
-        ('worker = "SCV"', 'worker = "Probe"', "unknown Terran unit"),
-        ('worker = "SCV"', 'wroker = "SCV"', "the nearest are: worker"),
-        ('protoss = ["36 MissileTurret at front"]', "protos = []", "unknown key 'protos'"),
-        ("shares_larvae = false", 'shares_larvae = "yes"', "`shares_larvae` needs true or false"),
-    ],
+    "parts", [{"races": ["terran.toml"]}, {"tactical_settings": {}}, {"reactive_settings": MicroSettings()}]
 )
-def test_a_mistake_in_a_races_settings_is_named_with_its_line(tmp_path, right, wrong, cause):
-    (path := tmp_path / "terran.toml").write_text(TERRAN.replace(right, wrong), encoding="utf-8")
-    with pytest.raises(InputError, match=f"line {TERRAN.splitlines().index(right) + 1}: .*{cause}"):
-        read_race(path, Race.TERRAN)
+def test_a_part_of_the_wrong_kind_is_refused_by_name(parts):
+    with pytest.raises(InputError, match=next(iter(parts))):
+        Parts(**parts)
 
 
-def test_an_opening_of_another_race_is_refused_unless_the_race_was_dealt():
-    terran = openings_for(Race.TERRAN, ())[:1]
-    assert openings_for(Race.TERRAN, terran) == terran
-    with pytest.raises(InputError, match=f"plays zerg .*{terran[0].name} is for terran"):
-        openings_for(Race.ZERG, terran)
-    zerg = openings_for(Race.ZERG, terran, is_random=True)
-    assert zerg == openings_for(Race.ZERG, [*terran, *shipped_openings()]) and zerg[0].race == Race.ZERG
+def test_every_setting_is_frozen_and_read_by_the_bot():
+    folder = Path(settings.__file__).parent
+    code = "".join(path.read_text(encoding="utf-8") for path in folder.parent.rglob("*.py") if path.parent != folder)
+    kinds = [getattr(carl_sc2, name) for name in carl_sc2.__all__ if name.endswith("Settings")]
+    assert len(kinds) == 9 and all(kind.__dataclass_params__.frozen for kind in kinds)
+    names = [field.name for kind in kinds for field in dataclasses.fields(kind)]
+    assert [name for name in names if not re.search(rf"\.{name}\b", code)] == []
+
+
+@pytest.mark.parametrize("x", [-1, 0, 3, 10, 12.5, 20, 99])
+def test_a_curve_runs_straight_between_its_points_and_level_beyond(x):
+    curve = (0, 5), (10, 1), (20, 4)
+    assert at(curve, x) == pytest.approx(np.interp(x, *np.transpose(curve)))

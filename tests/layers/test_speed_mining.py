@@ -3,6 +3,7 @@ from types import SimpleNamespace
 import pytest
 from s2clientprotocol import raw_pb2
 
+from carl_sc2 import ReactiveSettings
 from carl_sc2.layers.commands import Commands
 from carl_sc2.layers.kinds import KINDS
 from carl_sc2.layers.reactive.speed_mining import SpeedMining
@@ -18,7 +19,7 @@ def test_speed_mining_stays_on_only_if_its_trips_are_faster(hurried_loops, stays
     speed, view = SpeedMining(), SimpleNamespace(loop=0)
     townhall, worker, field = unit("CommandCenter", 0), unit("SCV", 4), unit("MineralField", 7)
     for _ in range(110):
-        scene = SimpleNamespace(view=view, commands=Commands())
+        scene = SimpleNamespace(view=view, commands=Commands(), settings=ReactiveSettings())
         for is_returning in (True, False):
             speed.hurry(scene, worker, is_returning, field, 5.65, townhall)
         assert [command.ability for command in scene.commands] in ([], ["MOVE", "SMART"] * 2)

@@ -37,8 +37,8 @@ def goal(stage, advice=None):
 
 
 @pytest.fixture
-def midgame(shared):
-    stage = Stage(shared)
+def midgame():
+    stage = Stage()
     stage.wait(330)
     stage.common.food_workers = 30
     return stage
@@ -96,7 +96,7 @@ def test_a_bad_opening_is_refused_with_its_cause(tmp_path, text, cause):
         (90, "Barracks", 1, 40, {}, {"rush"}),
         (130, "Gateway", 4, 150, {}, {"rush"}),
         (40, "Probe", 12, 6, {}, {"rush"}),
-        (120, "Zergling", 6, 80, {}, {"rush"}),
+        (120, "Zergling", 6, 70, {}, {"rush"}),
         (100, "PhotonCannon", 1, 20, {"build_progress": 0.2}, {"towers"}),
         (100, "Assimilator", 1, 8, {}, set()),
         (200, "Marine", 8, 150, {}, set()),
@@ -107,8 +107,8 @@ def test_a_bad_opening_is_refused_with_its_cause(tmp_path, text, cause):
         (330, "WidowMineBurrowed", 1, 60, {"display_type": raw_pb2.Hidden}, {"cloak"}),
     ],
 )
-def test_threats_are_read_from_what_is_seen(shared, seconds, name, count, cells, fields, expected):
-    stage = Stage(shared)
+def test_threats_are_read_from_what_is_seen(seconds, name, count, cells, fields, expected):
+    stage = Stage()
     stage.wait(seconds)
     stage.add(name, stage.ahead(cells), count, enemy=True, **fields)
     stage.step()
@@ -230,8 +230,8 @@ def test_the_unseen_army_grows_with_time_and_shrinks_by_what_we_kill(midgame):
 
 
 @pytest.mark.parametrize(("level", "opening"), [("VeryHard", "protoss-expand"), ("CheatInsane", "protoss-four-gates")])
-def test_a_computer_with_extra_income_is_attacked_early(shared, level, opening):
-    stage = Stage(shared, Race.PROTOSS)
+def test_a_computer_with_extra_income_is_attacked_early(level, opening):
+    stage = Stage(Race.PROTOSS)
     stage.bot.game_info._proto.player_info[1].difficulty = sc2api_pb2.Difficulty.Value(level)
     stage.step()
     assert stage.bot.report.opening == opening

@@ -15,9 +15,7 @@ from carl_sc2.layers.tactical.learner import FULL_GAME
 from carl_sc2.layers.tactical.squads import Squad
 from carl_sc2.layers.tactical.tactics import attack, retreat
 from carl_sc2.learning.cases.store import CaseStore
-from tests.bot.staging import Stage, point, tags
-
-FIELD = 88 + 92j
+from tests.bot.staging import FIELD, Stage, point, tags
 
 
 class Greedy(CarlBot):
@@ -25,9 +23,9 @@ class Greedy(CarlBot):
 
 
 @pytest.fixture
-def stage(shared):
+def stage():
     decisions = []
-    stage = Stage(shared, bot=Greedy(on_decision=decisions.append))
+    stage = Stage(bot=Greedy(on_decision=decisions.append))
     stage.decisions, stage.common.food_used = decisions, 200
     stage.wait(600)
     return stage
@@ -53,10 +51,10 @@ def test_cases_overrule_the_prior(stage):
     assert abs(point(commands["MOVE_MOVE"][0]) - stage.home) < 25
 
 
-def test_a_new_case_file_begins_with_the_shipped_cases_of_every_matchup(shared):
+def test_a_new_case_file_begins_with_the_shipped_cases_of_every_matchup():
     assert all(starting_library(task(Parts(), f"{ours}v{theirs}")) for ours in "TPZ" for theirs in "TPZR")
     assert starting_library(task(Greedy.parts, "TvZ")) is None
-    stage = Stage(shared, bot=CarlBot(CaseStore(engine="sim")))
+    stage = Stage(bot=CarlBot(CaseStore(engine="sim")))
     assert stage.bot.cases.count() == 0
     stage.step()
     assert stage.bot.cases.count() == len(starting_library(task(Parts(), "TvZ")).cases) > 100
@@ -146,7 +144,7 @@ def test_flyers_go_for_a_structure_in_a_corner_while_walkers_search(stage):
     stage.add("BarracksFlying", 3 + 3j, enemy=True)
     stage.step()
     stage.bot.view.memory.seen_loops[cell(stage.enemy_start)] = 1
-    stage.wait(1)
+    stage.wait(2)
     stage.step()
     missions = stage.bot.agent.missions
     assert Mission((viking.tag,), Mode.FIGHT, 3 + 3j) in missions
@@ -171,7 +169,7 @@ def test_a_waiting_squad_stands_in_an_arc_with_its_long_weapons_behind(stage):
     stage.add("Hydralisk", FIELD, 8)
     stage.step()
     view = stage.bot.view
-    posts = arc(view, view.army, FIELD + 6j, FIELD)
+    posts = arc(view, view.army, FIELD + 6j, FIELD, [])
     depths = {name: [abs(posts[one.tag] - FIELD - 6j) for one in view.named(name)] for name in ("Roach", "Hydralisk")}
     assert len(set(posts.values())) == 16
     assert max(depths["Roach"]) <= min(depths["Hydralisk"]) + 0.01 < max(depths["Hydralisk"])

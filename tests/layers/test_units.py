@@ -7,16 +7,14 @@ from carl_sc2.gamedata.buffs import BUFFS, EFFECTS
 from carl_sc2.layers.kinds import KINDS
 from carl_sc2.layers.reactive.abilities import BEHAVIOURS
 from carl_sc2.layers.reactive.units.spells import Spell
-from tests.bot.staging import Stage, point, tags
+from tests.bot.staging import FIELD, Stage, point, tags
 from tests.layers.test_tactical import Greedy
-
-FIELD = 88 + 92j
 
 
 @pytest.fixture
-def stage(shared):
+def stage():
     """With supply full and an escort, so that the army presses and stays in the fight."""
-    stage = Stage(shared, bot=Greedy())
+    stage = Stage(bot=Greedy())
     stage.common.food_used, stage.common.minerals = 200, 3000
     stage.add("Ultralisk", FIELD - 3 - 3j, 8)
     return stage
@@ -103,8 +101,8 @@ def test_a_liberator_lays_its_zone_toward_the_enemy(stage):
 
 
 @pytest.mark.parametrize(("alliance", "leaves"), [(raw_pb2.Enemy, True), (raw_pb2.Self, False)])
-def test_a_waiting_unit_leaves_only_the_enemys_liberator_zone(shared, alliance, leaves):
-    stage = Stage(shared, bot=Greedy())
+def test_a_waiting_unit_leaves_only_the_enemys_liberator_zone(alliance, leaves):
+    stage = Stage(bot=Greedy())
     stage.step()
     rally = stage.bot.agent.goal.rally
     roach = stage.add("Roach", rally)

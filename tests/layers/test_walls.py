@@ -11,9 +11,9 @@ from carl_sc2.layers.kinds import KINDS
 from carl_sc2.layers.reactive.layout import Layout
 from carl_sc2.layers.reactive.learner import Lessons
 from carl_sc2.layers.reactive.placement import Sites
-from carl_sc2.layers.reactive.scene import Roster, Scene
+from carl_sc2.layers.reactive.scene import Scene
 from carl_sc2.layers.reactive.walls import wall_slots
-from tests.bot.staging import Stage, point, tags
+from tests.bot.staging import Stage, point, real_first_frame, tags
 from tests.layers.test_economy import next_round, wanting
 
 
@@ -26,7 +26,7 @@ def leads_out(terrain, start, blocked):
 
 
 def terrain_of(shared, race, name):
-    stage = Stage(shared, race, map_name=name)
+    stage = Stage(race, frame=real_first_frame(shared, name))
     stage.step()
     return stage.bot.view.terrain
 
@@ -50,16 +50,15 @@ def test_the_zerg_wall_leaves_a_narrow_way_out_of_the_natural(shared, name):
 
 
 @pytest.mark.parametrize(("enemy", "walls"), [(Race.ZERG, True), (Race.TERRAN, False)])
-def test_protoss_walls_only_against_zerg(shared, enemy, walls):
-    stage = wanting(shared, Want("Pylon"), race=Race.PROTOSS)
-    stage.bot.enemy_race = enemy
+def test_protoss_walls_only_against_zerg(enemy, walls):
+    stage = wanting(Want("Pylon"), race=Race.PROTOSS, enemy_race=enemy)
     commands = stage.step()
     (order,) = commands.get("PROTOSSBUILD_PYLON") or commands["MOVE_MOVE"]
     assert (point(order) == stage.bot.view.terrain.door_wall.pylon) == walls
 
 
-def test_a_zealot_holds_the_door_against_zerglings(shared):
-    stage = wanting(shared, race=Race.PROTOSS)
+def test_a_zealot_holds_the_door_against_zerglings():
+    stage = wanting(race=Race.PROTOSS)
     stage.step()
     terrain = stage.bot.view.terrain
     for site in terrain.door_wall.structures:
@@ -80,12 +79,12 @@ def test_a_zealot_holds_the_door_against_zerglings(shared):
 
 @pytest.mark.parametrize("name", ["AcidPlantLE", "Artana"])
 def test_no_number_of_spines_at_the_wall_closes_its_door(shared, name):
-    stage = Stage(shared, Race.ZERG, map_name=name)
+    stage = Stage(Race.ZERG, frame=real_first_frame(shared, name))
     stage.step()
     view = stage.bot.view
     view.creep = view.terrain.walkable
     layout, natural = Layout(view.terrain, view.race), view.terrain.bases[1].pos
-    sites = Sites(Scene(view, None, Commands(), Roster(), Lessons(), {}), layout, [])
+    sites = Sites(Scene(view, None, Commands(), Lessons(), {}), layout, [])
     standing, spine = [(piece, 3) for piece in layout.wall["large"]], KINDS["SpineCrawler"]
     layout.roads[:] = False
     while site := sites.find(spine, layout.wall["large"][-1]):
