@@ -45,13 +45,12 @@ class Mining:
     def __call__(self, scene: Scene) -> None:
         view, settings = scene.view, scene.settings.mining
         hurries = self._speed.is_on and view.step_loops <= 4 and view.worker_count <= settings.most_speed_miners
-        factor = 1 if view.observation.player_common.idle_worker_count else settings.quiet_factor
-        balance_loops, check_loops = settings.balance_loops, settings.check_loops
-        if view.is_due(self._balanced_loop, balance_loops, factor * balance_loops) or self._has_lost_a_workplace(view):
+        factor = settings.calm_factor if view.is_calm and not view.observation.player_common.idle_worker_count else 1
+        if view.loop >= self._balanced_loop + factor * settings.balance_loops or self._has_lost_a_workplace(view):
             self._balanced_loop = view.loop
             self._workplaces = self._find_workplaces(view)
             self._balance(scene, scene.free(view.workers))
-        elif not hurries and not view.is_due(self._worked_loop, check_loops, factor * check_loops):
+        elif not hurries and view.loop < self._worked_loop + factor * settings.check_loops:
             return
         self._worked_loop = view.loop
         for worker in scene.free(view.workers):

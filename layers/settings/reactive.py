@@ -12,8 +12,8 @@ class MiningSettings:
     """How often workers are shared out among the resources."""
     check_loops: int = 12
     """How often each is kept to its post."""
-    quiet_factor: int = 2
-    """Both are this many times as long while all is quiet and no worker is idle."""
+    calm_factor: int = 2
+    """Both are this many times as long while all is quiet, speed mining is over and no worker is idle."""
     most_speed_miners: int = 44
     """Beyond this many workers, speed mining costs more step time than the minerals are worth."""
     braking_cells: tuple[float, float] = (0.75, 2.0)
