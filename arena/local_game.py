@@ -1,5 +1,6 @@
 """A simulator game with its agents, as one value: it is stepped with no socket or event loop, and can be copied."""
 
+import copy
 from collections.abc import Callable
 from dataclasses import dataclass
 from time import perf_counter
@@ -99,6 +100,15 @@ class LocalGame:
         while self.result is None and not until(self):
             self.step()
         return self.result
+
+    def copy(self, seed: int | None = None) -> Self:
+        """An independent game that plays on alike or, with a seed, with other chance for the game and its agents."""
+        twin = copy.deepcopy(self)
+        if seed is not None:
+            twin.simulation.reseed(seed)
+            for player_id, agent in twin.agents.items():
+                agent.reseed(seed + player_id - 1)  # As in a match, the second player's is the next seed.
+        return twin
 
 
 class LocalSide:

@@ -9,14 +9,14 @@ def doctor(as_json: JsonOption = False) -> None:
     """Say what is installed, what is missing, and what to do."""
     from ..arena.doctor import State, examine
 
-    told = {}
+    report = {}
     for name, each in examine():
-        told[name] = {"state": each.state, "found": each.found, "remedy": each.remedy or None, **each.facts}
+        report[name] = {"state": each.state, "found": each.found, "remedy": each.remedy or None, **each.facts}
         if not as_json:
             print(f"{name:<10} {each.state:<7} {each.found}" + f"\n{'':<18} -> {each.remedy}" * bool(each.remedy))
-    broken = [name for name, each in told.items() if each["state"] is State.BROKEN]
+    broken = [name for name, each in report.items() if each["state"] is State.BROKEN]
     if as_json:
-        print_json({"ok": not broken, **told})
+        print_json({"ok": not broken, **report})
     else:
         print(f"\nTo mend: {', '.join(broken)}." if broken else "\nCARL is ready. Try: carl play")
     if broken:

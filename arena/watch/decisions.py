@@ -11,15 +11,15 @@ ENDLESS = 1e9
 SMALLEST_PREFERENCE = 0.005
 """A smaller lead shows as 0.00."""
 
-Told = dict[str, Any]
+PageEntry = dict[str, Any]
 Scores = Mapping[str, float]
 """By tactic."""
 
 
 class Decisions:
     def __init__(self, index: UnitIndex, origin: tuple[int, int]) -> None:
-        self.goals: list[Told] = []
-        self.decisions: list[Told] = []
+        self.goals: list[PageEntry] = []
+        self.decisions: list[PageEntry] = []
         self._index = index
         self._origin = origin
         self._last_about: dict[int, int] = {}
@@ -111,7 +111,7 @@ def _margins(chosen: str, rival: str, utilities: Scores, prior: Scores) -> str:
     return f"Against {rival}, {chosen} stood at {in_prior:+.2f} in the prior and {in_cases:+.2f} in the cases."
 
 
-def _case(case: Mapping[str, Any]) -> Told:
+def _case(case: Mapping[str, Any]) -> PageEntry:
     return {
         "number": int(case["case"]),
         "isNew": bool(case["new"]),

@@ -12,6 +12,7 @@ ARGUMENTS: dict[str, Callable[[Inputs, str | None], list[object]]] = {
     "simulator_api": lambda inputs, smax: [],
     "simulator_battles": lambda inputs, smax: [smax] if smax else [],
     "simulator_games": lambda inputs, smax: [],
+    "game_copy": lambda inputs, smax: [],
     "simulator_start": lambda inputs, smax: [],
     "replay_parsing": lambda inputs, smax: [inputs.replay.parent],
     "dataset_scaling": lambda inputs, smax: [inputs.files("replays/corpus")[0], 1],

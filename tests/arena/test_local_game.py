@@ -1,4 +1,6 @@
 import asyncio
+import copy
+import pickle
 
 import pytest
 from sc2.data import Difficulty, Race
@@ -11,6 +13,7 @@ from carl_sc2.arena.players import NO_MODELS, Carl, Computer
 from carl_sc2.bot.carl_bot import CarlBot
 from carl_sc2.common.errors import InputError
 from carl_sc2.learning.advice import Advisor
+from carl_sc2.learning.cases.store import CaseStore
 from carl_sc2.simulator.api.local import LocalConnection
 from carl_sc2.simulator.api.server import Server
 from carl_sc2.simulator.api.setup import typed_game
@@ -62,3 +65,42 @@ def test_each_agent_is_given_its_own_result():
 def test_two_computers_are_refused():
     with pytest.raises(InputError, match="needs an agent"):
         LocalGame(DEFAULT_MAP, COMPUTER, COMPUTER)
+
+
+def played_on(game, seconds=40):
+    end = game.seconds + seconds
+    game.play(until=lambda game: game.seconds >= end)
+    assert not any(agent.report.errors for agent in game.agents.values())
+    return history(game.simulation), [agent.report for agent in game.agents.values()]
+
+
+@pytest.fixture(scope="module", params=["the computer", "an agent"])
+def midgame(request):
+    opponent = COMPUTER if request.param == "the computer" else carl(Race.Protoss, 1)
+    game = LocalGame(DEFAULT_MAP, carl(Race.Zerg), opponent)
+    played_on(game, 200)
+    return game
+
+
+def test_every_kind_of_copy_plays_on_as_the_game_does(midgame):
+    copies = [midgame.copy(), copy.deepcopy(midgame), pickle.loads(pickle.dumps(midgame))]
+    expected = played_on(midgame)
+    assert [played_on(twin) for twin in copies] == [expected] * 3
+
+
+def test_a_copy_with_a_seed_takes_that_seeds_course_and_leaves_the_game_alone(midgame):
+    before = history(midgame.simulation), copy.deepcopy(midgame.agents[1].report)
+    first, again, other = (played_on(midgame.copy(seed=seed)) for seed in (1, 1, 2))
+    assert first == again
+    assert first[0][1] != other[0][1]  # The checksums, since the log names the seed.
+    assert (history(midgame.simulation), midgame.agents[1].report) == before
+
+
+def test_a_copy_writes_nothing_to_the_case_file(tmp_path):
+    agent = make_agent(Carl(Race.Zerg), cases=CaseStore(file := tmp_path / "cases.db"))
+    game = LocalGame(DEFAULT_MAP, AgentPlayer(Race.Zerg, agent), COMPUTER)
+    twin, before = game.copy(), file.read_bytes()
+    for each, is_kept in ((twin, False), (game, True)):
+        each.simulation.concede(2)
+        assert each.play() == "victory"
+        assert (file.read_bytes() != before) == is_kept

@@ -11,18 +11,18 @@ REPLAY = Path(__file__).parents[1] / "simulator/api/version-2.SC2Replay"
 
 def test_the_page_takes_the_recordings_name_and_holds_no_name_as_markup(run_carl, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    told = run_carl("watch", record(tmp_path / "games" / "one.carlrec"), "--json").json
+    report = run_carl("watch", record(tmp_path / "games" / "one.carlrec"), "--json").json
     page = (tmp_path / "one.html").read_bytes()
     facts = {"game_loops": 448, "result": "victory", "sides": 2, "decisions": 2}
-    assert told == {"out": "one.html", "bytes": len(page), **facts}
+    assert report == {"out": "one.html", "bytes": len(page), **facts}
     assert b"onerror" not in page
 
 
 def test_a_recording_that_was_cut_off_plays_as_far_as_it_goes(run_carl, tmp_path):
     data = record(tmp_path / "game").read_bytes()
     (tmp_path / "game").write_bytes(data[: len(data) // 2])
-    told = run_carl("watch", tmp_path / "game", "--out", tmp_path / "page.html", "--json").json
-    assert told["result"] is None and 100 < told["game_loops"] < 300
+    report = run_carl("watch", tmp_path / "game", "--out", tmp_path / "page.html", "--json").json
+    assert report["result"] is None and 100 < report["game_loops"] < 300
 
 
 def test_bad_input_is_named_and_leaves_the_last_page_as_it_was(run_carl, tmp_path):
@@ -81,8 +81,8 @@ def test_a_recording_of_the_release_opens_whole():
 
 
 def test_the_releases_longer_recording_opens_whole(run_carl, shared, tmp_path):
-    told = run_carl("watch", shared / "released/game.carlrec", "--out", tmp_path / "page.html", "--json").json
-    assert (told["game_loops"], told["result"], told["decisions"], told["sides"]) == (5376, "tie", 26, 2)
+    report = run_carl("watch", shared / "released/game.carlrec", "--out", tmp_path / "page.html", "--json").json
+    assert (report["game_loops"], report["result"], report["decisions"], report["sides"]) == (5376, "tie", 26, 2)
 
 
 def test_a_replay_gives_the_page_that_the_games_recording_does(run_carl, tmp_path):
