@@ -1,4 +1,4 @@
-"""Game minutes a CPU second of `carl arena`, beside those of release 0.2.0 in the same series.
+"""Game minutes a CPU second of `carl arena`, beside those of release 0.1.0 (commit 49847a7) in the same series.
 
 python -m benchmarks.arena_speed MAPS RELEASE [--games 6]
 

@@ -7,7 +7,7 @@ from typing import Any, Protocol, Self
 
 from s2clientprotocol import error_pb2, sc2api_pb2
 
-from ..layers.commands import Command
+from ..layers.commands import UnitOrder
 from ..layers.faults import Faults
 from ..layers.goals import Goal, Mission
 from ..layers.parts import Parts
@@ -84,7 +84,7 @@ class Agent:
         self._is_finished = False
         self._is_calm = False
         self._sender = Sender()
-        self._sent: list[list[Command]] = []
+        self._sent: list[list[UnitOrder]] = []
         """The commands behind each action of the last step."""
 
     def start(

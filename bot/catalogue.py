@@ -7,7 +7,7 @@ from s2clientprotocol import common_pb2, data_pb2
 from ..common.immutable import Immutable
 from ..gamedata.units import UNIT_VARIANTS
 from ..gamedata.upgrades import UPGRADES_BY_ID
-from ..layers.kinds import KINDS, KINDS_BY_ID, UNKNOWN, Kind
+from ..layers.kinds import KINDS, KINDS_BY_ID, UNKNOWN, UnitKind
 from ..layers.prices import prices
 
 
@@ -24,7 +24,7 @@ class Catalogue(Immutable):
         self.prices = prices({unit.name: unit for unit in units}, {upgrade.name: upgrade for upgrade in upgrades})
 
 
-def _kind(unit: data_pb2.UnitTypeData) -> Kind:
+def _kind(unit: data_pb2.UnitTypeData) -> UnitKind:
     """A unit in a skin is that unit, and a resource in a new dress is mined like any other."""
     if unit.name in KINDS:
         return KINDS[unit.name]

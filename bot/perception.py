@@ -12,7 +12,7 @@ from ..layers.memory import Memory
 from ..layers.parts import Parts
 from ..layers.races import race_data
 from ..layers.roles import Roles
-from ..layers.settings import Settings
+from ..layers.settings import LayerSettings
 from ..layers.terrain import Base
 from ..layers.unit import Unit
 from ..layers.view import View
@@ -57,7 +57,7 @@ class Perception:
         self.memory.enemy_race = self.stated_enemy_race
         self._race = next((one for one in parts.races if one.race == race), None) or race_data(race)
         self._roles, self._odds = roles, parts.fight_estimate
-        self._settings = Settings(parts.strategic_settings, parts.tactical_settings, parts.reactive_settings)
+        self._settings = LayerSettings(parts.strategic_settings, parts.tactical_settings, parts.reactive_settings)
         self._catalogue = catalogue
         self._base_of = {place: base for base in self.terrain.bases for place in base.minerals + base.geysers}
         self._last: View | None = None

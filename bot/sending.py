@@ -2,7 +2,7 @@
 
 from s2clientprotocol import raw_pb2, sc2api_pb2
 
-from ..layers.commands import Command, Commands
+from ..layers.commands import Commands, UnitOrder
 from ..layers.unit import Unit
 from ..layers.view import View
 
@@ -20,11 +20,11 @@ class Sender:
         self._last: dict[int, tuple[int, int | complex | None, int]] = {}
         """Each unit's last ability, target and the loop at which they were sent."""
 
-    def batches(self, view: View, commands: Commands) -> list[list[Command]]:
+    def batches(self, view: View, commands: Commands) -> list[list[UnitOrder]]:
         """The commands that change something, in order, with those that can share an action together."""
         for tag in view.dead:
             self._last.pop(tag, None)
-        batches: dict[object, list[Command]] = {}
+        batches: dict[object, list[UnitOrder]] = {}
         has_queue = {command.unit.tag for command in commands if command.queued}
         for index, command in enumerate(commands):
             tag, target, is_grouped = command.unit.tag, command.target, command.ability in GROUPED
@@ -37,7 +37,7 @@ class Sender:
             batches.setdefault(key, []).append(command)
         return list(batches.values())
 
-    def _is_repeat(self, command: Command, aim: int | complex | None, is_grouped: bool, loop: int) -> bool:
+    def _is_repeat(self, command: UnitOrder, aim: int | complex | None, is_grouped: bool, loop: int) -> bool:
         unit = command.unit
         if command.ability == "HOLDPOSITION" and unit.is_doing("HOLDPOSITION"):
             return True  # Its attacks show ahead of that order.
@@ -54,7 +54,7 @@ class Sender:
         return (was_sent and is_point) or _is_same(aim, _order_aim(order), slack)
 
 
-def actions_for(batches: list[list[Command]]) -> list[sc2api_pb2.Action]:
+def actions_for(batches: list[list[UnitOrder]]) -> list[sc2api_pb2.Action]:
     """One action for each batch."""
     actions = [sc2api_pb2.Action() for _ in batches]
     for batch, message in zip(batches, actions, strict=True):

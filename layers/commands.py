@@ -13,7 +13,7 @@ SETTLE_LOOPS = 12
 
 
 @dataclass(slots=True)
-class Command(Immutable):
+class UnitOrder(Immutable):
     unit: Unit
     ability: str
     ability_id: int
@@ -21,12 +21,12 @@ class Command(Immutable):
     queued: bool
 
 
-class Commands(list[Command]):
+class Commands(list[UnitOrder]):
     def give(self, unit: Unit, ability: str, target: Target = None, *, queued: bool = False) -> None:
         """Abilities have python-sc2's names. One that the unit's type lacks is an error."""
         if (ability_id := unit.kind.abilities.get(ability)) is None:
             raise ValueError(f"a {unit.kind.name} has no ability {ability}")
-        self.append(Command(unit, ability, ability_id, target, queued))
+        self.append(UnitOrder(unit, ability, ability_id, target, queued))
 
     def move(self, unit: Unit, target: Unit | Point) -> None:
         self.give(unit, "MOVE", target)

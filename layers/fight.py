@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from .kinds import KINDS, Kind
+from .kinds import KINDS, UnitKind
 from .matchups import DPS, FEARED_RANGE, IS_FLYING, RADIUS, RANGE, SPEED, SPLASHES, VOLLEY, by_kind
 from .unit import Unit
 
@@ -68,7 +68,7 @@ def _rates() -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.float
     return rates, rates * splashes * SPLASH_GAIN / np.maximum(RADIUS, 0.25), crowding
 
 
-def _factor(kind: Kind) -> float:
+def _factor(kind: UnitKind) -> float:
     return WORKER_FACTOR if kind.is_worker else FACTORS.get(kind.name, FACTORS.get(kind.counts_as[-1], 1))
 
 

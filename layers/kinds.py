@@ -34,7 +34,7 @@ NOT_ARMY = {"Larva", "Overlord", "OverlordTransport", "Queen"}
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Kind(Immutable):
+class UnitKind(Immutable):
     type: UnitType
     name: str
     index: int
@@ -63,12 +63,12 @@ class Kind(Immutable):
     is_producer: bool
     """Whether its orders can show something that is being made, as a structure's, an egg's or a cocoon's do."""
 
-    def __reduce__(self) -> tuple[Callable[[str], "Kind"], tuple[str]]:
+    def __reduce__(self) -> tuple[Callable[[str], "UnitKind"], tuple[str]]:
         """Kinds are compared by identity, so a pickle holds only the name."""
         return _named, (self.name,)
 
 
-def _kind(unit: UnitType, index: int) -> Kind:
+def _kind(unit: UnitType, index: int) -> UnitKind:
     weapons = STAND_IN_WEAPONS.get(unit.name, WEAPONS.get(unit.name, ()))
     weapons = tuple(weapon for weapon in weapons if "harmless" not in weapon.traits)
     abilities = {ability.name: ability.id for ability in UNIT_ABILITIES.get(unit.name, ())}
@@ -79,7 +79,7 @@ def _kind(unit: UnitType, index: int) -> Kind:
     def reach(targets: Targets) -> float:
         return max((weapon.range for weapon in weapons if weapon.targets & targets), default=CANNOT_HIT)
 
-    return Kind(
+    return UnitKind(
         type=unit,
         name=unit.name,
         index=index,
@@ -107,7 +107,7 @@ def _kind(unit: UnitType, index: int) -> Kind:
     )
 
 
-def _named(name: str) -> Kind:
+def _named(name: str) -> UnitKind:
     return KINDS.get(name, UNKNOWN)
 
 

@@ -1,4 +1,4 @@
-"""What each kind of unit does to each other kind, as arrays indexed by `Kind.index`: [attacker, target]."""
+"""What each kind of unit does to each other kind, as arrays indexed by `UnitKind.index`: [attacker, target]."""
 
 from collections.abc import Callable, Iterable
 
@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..gamedata.weapons import Splash, Targets
-from .kinds import CANNOT_HIT, KINDS, UNKNOWN, Kind
+from .kinds import CANNOT_HIT, KINDS, UNKNOWN, UnitKind
 from .unit import Unit
 
 ALL_KINDS = (*KINDS.values(), UNKNOWN)
@@ -17,7 +17,7 @@ USUAL_SPEED_FACTORS = {"Zergling": 1.6, "Zealot": 1.5, "Marine": 1.3, "Marauder"
 """The game does not show the enemy's research. These are nearly always bought."""
 
 
-def by_kind(figure: Callable[[Kind], float]) -> NDArray:
+def by_kind(figure: Callable[[UnitKind], float]) -> NDArray:
     return np.array([figure(kind) for kind in ALL_KINDS])
 
 

@@ -6,7 +6,7 @@ from s2clientprotocol import raw_pb2
 
 from ..common.immutable import Immutable
 from .geometry import Point
-from .kinds import UNKNOWN, Kind
+from .kinds import UNKNOWN, UnitKind
 
 HIDDEN, VISIBLE, CLOAKED = raw_pb2.Hidden, raw_pb2.Visible, raw_pb2.Cloaked
 
@@ -16,7 +16,7 @@ class Unit(Immutable):
 
     __slots__ = ("kind", "pos", "proto", "seen_loop", "tag")
 
-    def __init__(self, proto: raw_pb2.Unit, kind: Kind, seen_loop: int) -> None:
+    def __init__(self, proto: raw_pb2.Unit, kind: UnitKind, seen_loop: int) -> None:
         pos = proto.pos
         self.proto = proto
         self.kind = kind
@@ -95,7 +95,7 @@ class Unit(Immutable):
         worn = self.proto.buff_ids
         return bool(worn) and not set(buffs).isdisjoint(worn)
 
-    def passenger(self, inside: raw_pb2.PassengerUnit, kinds: dict[int, Kind]) -> "Unit":
+    def passenger(self, inside: raw_pb2.PassengerUnit, kinds: dict[int, UnitKind]) -> "Unit":
         """One of the units that it carries."""
         stated = {field.name: figure for field, figure in inside.ListFields()}
         proto = raw_pb2.Unit(pos=self.proto.pos, alliance=self.proto.alliance, build_progress=1, **stated)

@@ -17,12 +17,12 @@ from ..gamedata.upgrades import UPGRADE_EFFECTS, Stat
 from .cached import cached_property
 from .fight import FightEstimate
 from .geometry import Mask, Point, cell, clusters, near_any
-from .kinds import Kind
+from .kinds import UnitKind
 from .memory import Memory
 from .prices import PURCHASES_BY_ABILITY_ID, Prices
 from .races import RaceData
 from .roles import Roles
-from .settings import Settings
+from .settings import LayerSettings
 from .terrain import Base, Routes, Terrain
 from .unit import Unit, value
 
@@ -56,9 +56,9 @@ class View:
     """Since the last view."""
     terrain: Terrain
     race: RaceData
-    settings: Settings
+    settings: LayerSettings
     prices: Prices
-    kinds: dict[int, Kind]
+    kinds: dict[int, UnitKind]
     """By the running game's ids."""
     memory: Memory
     minerals: int

@@ -7,7 +7,7 @@ from ...gamedata.production import Recipe
 from ...gamedata.units import Race
 from ..commands import SETTLE_LOOPS
 from ..geometry import Point, within
-from ..kinds import KINDS, Kind
+from ..kinds import KINDS, UnitKind
 from ..roles import Role
 from ..unit import Unit
 from ..view import View
@@ -29,7 +29,7 @@ class Job:
     """When the order was given and paid for, if it stands."""
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> UnitKind:
         return KINDS[self.recipe.product]
 
 

@@ -5,7 +5,7 @@ from scipy import ndimage
 
 from ...gamedata.units import Race
 from ..geometry import Mask, Point, box, cell, fits, towards
-from ..kinds import Kind
+from ..kinds import UnitKind
 from ..races import Block, RaceData
 from ..terrain import Base, Terrain
 from .walls import wall_slots
@@ -24,7 +24,7 @@ class Layout:
         self._terrain = terrain
         self._race = race
         self._slots: dict[Base, Slots] = {}
-        self._drawn: set[tuple[Kind, Point]] = set()
+        self._drawn: set[tuple[UnitKind, Point]] = set()
         self._cells: Mask = np.zeros_like(terrain.walkable)
         self._passable = terrain.walkable.copy()
         self.taken: Mask = np.zeros_like(terrain.walkable)
@@ -54,7 +54,7 @@ class Layout:
             # The way out turns aside to the door.
             self.roads[box(terrain.door_wall.door, 7)] = True
 
-    def cells_under(self, things: list[tuple[Kind, Point]]) -> Mask:
+    def cells_under(self, things: list[tuple[UnitKind, Point]]) -> Mask:
         """A new grid each time. Most things stand from one call to the next, so only the changes are drawn."""
         standing = set(things)
         if not standing >= self._drawn:

@@ -7,7 +7,7 @@ from scipy import ndimage
 
 from ..cached import cached_property
 from ..geometry import Mask, Point, box, cell, corner_of, fits, squares, within
-from ..kinds import KINDS, Kind
+from ..kinds import KINDS, UnitKind
 from ..matchups import ALL_KINDS
 from ..terrain import Base
 from ..unit import Unit
@@ -23,7 +23,7 @@ WAY_RADIUS = 12
 class Sites:
     """The places that are free at one step."""
 
-    def __init__(self, scene: Scene, layout: Layout, planned: list[tuple[Kind, Point]]) -> None:
+    def __init__(self, scene: Scene, layout: Layout, planned: list[tuple[UnitKind, Point]]) -> None:
         self._scene = scene
         self._view = scene.view
         self._settings = scene.settings.production
@@ -37,10 +37,10 @@ class Sites:
         standing = [(unit.kind, unit.pos) for unit in units if not unit.kind.speed and unit.kind in TAKES_ROOM]
         return self._layout.cells_under(standing + self._planned)
 
-    def take(self, kind: Kind, site: Point) -> None:
+    def take(self, kind: UnitKind, site: Point) -> None:
         self.occupied[box(site, kind.type.footprint)] = True
 
-    def find(self, kind: Kind, near: Point | None = None) -> Point | None:
+    def find(self, kind: UnitKind, near: Point | None = None) -> Point | None:
         if "gas_building" in kind.type.traits:
             return next(
                 (site for site in self._geysers() if self._is_safe(site) and not self.occupied[cell(site)]), None
@@ -59,7 +59,7 @@ class Sites:
         bases = sorted(self._expansions(), key=lambda base: abs(base.pos - townhall.pos) > 5)
         return next((base.pos for base in bases if self._suits(KINDS[self._view.race.townhall], base.pos)), None)
 
-    def unpowered_slot(self, kind: Kind) -> Point | None:
+    def unpowered_slot(self, kind: UnitKind) -> Point | None:
         """A slot that only lacks a pylon."""
         return next((site for site in self._slots(kind) if self.is_clear(site, kind.type.footprint)), None)
 
@@ -80,7 +80,7 @@ class Sites:
             for source, radius in self._view.power
         )
 
-    def _suits(self, kind: Kind, site: Point) -> bool:
+    def _suits(self, kind: UnitKind, site: Point) -> bool:
         traits = kind.type.traits
         if "needs_creep" in traits and not self._view.creep.item(cell(site)):
             return False
@@ -136,7 +136,7 @@ class Sites:
         landings = [complex(at.x, at.y) for at in (hall.orders[0].target_world_space_pos for hall in claimed)]
         return sorted((base for base in free if base.pos not in landings), key=cost)
 
-    def _slots(self, kind: Kind) -> Iterator[Point]:
+    def _slots(self, kind: UnitKind) -> Iterator[Point]:
         """At our own bases first. When those are full, at the next ones."""
         view = self._view
         sizes = ["small"] if kind.type.footprint == 2 else ["addon"] if kind.name in TAKES_ADDON else ["large", "addon"]
@@ -152,7 +152,7 @@ class Sites:
                     slots = sorted(slots, key=lambda slot: bool(within(pylons, slot, 4.5)))
                 yield from slots
 
-    def _around(self, kind: Kind, near: Point) -> list[Point]:
+    def _around(self, kind: UnitKind, near: Point) -> list[Point]:
         """Level with the point and off the roads, outside the blocks, nearest first."""
         terrain, layout, side = self._view.terrain, self._layout, kind.type.footprint
         in_slots = _nearest_first(self._slots(kind), near, 4) if kind is KINDS["Pylon"] else []

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from ...gamedata.production import Method, Recipe
 from ...gamedata.units import Race
-from ..commands import Command
+from ..commands import UnitOrder
 from ..geometry import Point, within
 from ..goals import ARMY
 from ..kinds import KINDS
@@ -26,7 +26,7 @@ class Production:
         self._layout = layout
         self._construction = Construction()
         self._warp_ins: WarpIns = {}
-        self._addon_orders: list[Command] = []
+        self._addon_orders: list[UnitOrder] = []
         self._next_loop = 0
         self._skips = 0
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..kinds import Kind
+from ..kinds import UnitKind
 from ..matchups import IS_FLYING, SPLASHES, VOLLEY, by_kind
 from .battle import Battle
 from .contact import Fighter
@@ -29,7 +29,7 @@ SHORT_LIVED_SHARE = 0.25
 """Broodlings and locusts die by themselves."""
 
 
-def _base_danger(kind: Kind) -> float:
+def _base_danger(kind: UnitKind) -> float:
     return 0.1 + DANGER_PER_VALUE * kind.value * (not kind.is_structure) + SUPPORT_DANGERS.get(kind.counts_as[-1], 0)
 
 

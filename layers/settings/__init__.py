@@ -9,7 +9,7 @@ from .tactical import TacticalSettings
 
 
 @dataclass(frozen=True, slots=True)
-class Settings(Immutable):
+class LayerSettings(Immutable):
     strategic: StrategicSettings
     tactical: TacticalSettings
     reactive: ReactiveSettings

@@ -6,7 +6,7 @@ from functools import cache
 
 from ..curves import at
 from ..geometry import near_any
-from ..kinds import KINDS, Kind
+from ..kinds import KINDS, UnitKind
 from ..settings.strategic import StrategicSettings
 from ..view import View
 
@@ -31,7 +31,7 @@ TECH_SIGNS = {
 
 
 @cache
-def role(kind: Kind) -> str:
+def role(kind: UnitKind) -> str:
     """Which of a race's `counters` answers it."""
     if kind.is_flying:
         return "heavy_air" if kind.type.health + kind.type.shields >= 200 else "light_air"

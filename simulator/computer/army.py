@@ -7,7 +7,7 @@ import numpy as np
 from ...gamedata.clock import LOOPS_PER_SECOND
 from ..state.unit import SimUnit
 from .defence import Defence
-from .group import Group, place_of, point_of, towards
+from .group import UnitGroup, place_of, point_of, towards
 from .kinds import KINDS, WORKER_STRENGTH
 from .levels import Skill
 from .scouting import Scouting
@@ -59,12 +59,12 @@ class Army:
         self._scouting.act()
         self._choose_rally()
         soldiers = [unit for unit in state.own.soldiers if unit.tag not in state.reserved]
-        wave = Group([unit for unit in soldiers if unit.tag in self._wave])
-        guards = Group([unit for unit in soldiers if unit.tag not in self._wave])
+        wave = UnitGroup([unit for unit in soldiers if unit.tag in self._wave])
+        guards = UnitGroup([unit for unit in soldiers if unit.tag not in self._wave])
         if self._wave and self._must_return(wave, guards):
             self._wave, self._home_loop = set(), state.game.loop
             self._wanted = min(max(self._wanted, self._launched) * WAVE_GROWTH, LARGEST_WAVE)
-            wave, guards = Group([]), Group(soldiers)
+            wave, guards = UnitGroup([]), UnitGroup(soldiers)
         self.retreating = self._home_loop > 0 and state.game.loop < self._home_loop + RETREAT_LOOPS and not wave
         if self.retreating:
             away = abs(guards.places - self.rally) > 2 * FIGHT_RADIUS
@@ -73,10 +73,10 @@ class Army:
         spare = self._defence.act(guards)
         homebound = [unit for unit in spare if unit.type_id in STAYS_HOME]
         state.send([unit for unit in homebound if _has_strayed(state, unit)], state.terrain.home)
-        reserve = Group([unit for unit in spare if unit.type_id not in STAYS_HOME]) if homebound else spare
+        reserve = UnitGroup([unit for unit in spare if unit.type_id not in STAYS_HOME]) if homebound else spare
         if self._joins(reserve, wave):
             self._wave |= {unit.tag for unit in reserve}
-            wave = Group(wave.units + reserve.units)
+            wave = UnitGroup(wave.units + reserve.units)
             self._launched = max(self._launched if len(wave) > len(reserve) else 0, wave.strength)
         else:
             state.send(reserve, self.rally, slack=3 + len(reserve) ** 0.5)
@@ -92,7 +92,7 @@ class Army:
             self._rallies[front] = terrain.towards_enemy(front, RALLY_STEPS)
         self.rally = self._rallies[front]
 
-    def _joins(self, reserve: Group, wave: Group) -> bool:
+    def _joins(self, reserve: UnitGroup, wave: UnitGroup) -> bool:
         state = self._state
         if not reserve:
             return False
@@ -115,7 +115,7 @@ class Army:
         outmatched = state.can(Skill.RETREATS) and edge * state.intel.army.value > reserve.strength
         return safe and reserve.strength >= min(self._wanted, allowed) and not outmatched
 
-    def _must_return(self, wave: Group, guards: Group) -> bool:
+    def _must_return(self, wave: UnitGroup, guards: UnitGroup) -> bool:
         state = self._state
         if not any(kind.hits_ground or kind.hits_air for kind in wave.kinds):
             return True
@@ -134,7 +134,7 @@ class Army:
             return False
         return opposed > LOSING_ODDS * ours or (wave.strength < SPENT_SHARE * self._launched and opposed > ours / 2)
 
-    def _advance(self, wave: Group) -> None:
+    def _advance(self, wave: UnitGroup) -> None:
         state = self._state
         body = wave.densest_place(BODY_RADIUS)
         armed = np.array([kind.hits_ground or kind.hits_air for kind in wave.kinds])
@@ -149,10 +149,10 @@ class Army:
         elif state.can(Skill.RETREATS) and not state.intel.targets.near(body, FIGHT_RADIUS):
             ahead = [unit for unit in fighters.near(body, 3 * FIGHT_RADIUS) if self._leads(place_of(unit), body, goal)]
             state.send(ahead, body)
-            fighters = Group([unit for unit in fighters if unit not in ahead]) if ahead else fighters
+            fighters = UnitGroup([unit for unit in fighters if unit not in ahead]) if ahead else fighters
         state.send(fighters, goal)
 
-    def _goal(self, fighters: Group, body: complex) -> complex | None:
+    def _goal(self, fighters: UnitGroup, body: complex) -> complex | None:
         """An army close by, or else the nearest structure that it knows of, or else an unexplored start."""
         intel = self._state.intel
         hits_air = any(kind.hits_air for kind in fighters.kinds)
@@ -169,7 +169,7 @@ class Army:
         walk = self._state.terrain.walk
         return abs(place - goal) < abs(body - goal) and walk(place) - walk(body) > LEAD and abs(place - body) > LEAD
 
-    def _is_stuck(self, body: complex, fighters: Group) -> bool:
+    def _is_stuck(self, body: complex, fighters: UnitGroup) -> bool:
         loop = self._state.game.loop
         where, since = self._progress
         if abs(body - where) > BODY_RADIUS or any(unit.fired_loop > since for unit in fighters):
@@ -177,7 +177,7 @@ class Army:
             return False
         return loop - since > STUCK_LOOPS
 
-    def _break_through(self, fighters: Group, body: complex, goal: complex) -> None:
+    def _break_through(self, fighters: UnitGroup, body: complex, goal: complex) -> None:
         """Shoots at rocks in its way. With none, the goal cannot be reached, and is given up."""
         state = self._state
         ahead = towards(body, goal, BODY_RADIUS / 2)
@@ -185,7 +185,7 @@ class Army:
         seen = [each for each in near if each.seen[state.player.id] and "destructible" in each.type.traits]
         rocks = [each for each in seen if "walkable" not in each.type.traits]
         if rocks:
-            state.order("ATTACK", fighters, Group(rocks).nearest(ahead)[0])
+            state.order("ATTACK", fighters, UnitGroup(rocks).nearest(ahead)[0])
         else:
             state.intel.structures = {tag: seen for tag, seen in state.intel.structures.items() if seen.place != goal}
         self._progress = body, state.game.loop

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from .group import Group, Mask, place_of
+from .group import Mask, UnitGroup, place_of
 from .kinds import WORKER_STRENGTH
 from .levels import Skill
 from .mining import spare_workers
@@ -30,7 +30,7 @@ class Defence:
         self._state = state
         self._defenders: set[int] = set()
 
-    def act(self, guards: Group) -> Group:
+    def act(self, guards: UnitGroup) -> UnitGroup:
         """Sends guards and, where they are too few, workers. Returns the guards that were not needed."""
         intruders = self._state.intruders
         self._call_up_workers()
@@ -40,26 +40,28 @@ class Defence:
             cluster, intruders = intruders.where(within), intruders.where(~within)
             if self._is_hopeless(guards, cluster, centre):
                 self._state.send(guards, self._state.terrain.home, fight=False, slack=CLUSTER_RADIUS)
-                return Group([])
+                return UnitGroup([])
             chosen = _choose_defenders(guards, cluster, centre)
             if sent := guards.where(chosen):
                 self._state.send(sent, place_of(cluster.nearest(sent.places.mean())[0]))
             guards = guards.where(~chosen)
         return guards
 
-    def _is_hopeless(self, guards: Group, cluster: Group, centre: complex) -> bool:
+    def _is_hopeless(self, guards: UnitGroup, cluster: UnitGroup, centre: complex) -> bool:
         """Then the guards gather in the main, and do not die one by one at an outer base."""
         state = self._state
         if not state.can(Skill.RETREATS) or abs(centre - state.terrain.home) <= INNER_BASES:
             return False
-        others = Group([unit for unit in state.own.soldiers.near(centre, CLUSTER_RADIUS) if unit not in guards.units])
+        others = UnitGroup(
+            [unit for unit in state.own.soldiers.near(centre, CLUSTER_RADIUS) if unit not in guards.units]
+        )
         return cluster.strength > HOPELESS_ODDS * (guards.strength + others.strength) + SERIOUS_THREAT
 
     def _call_up_workers(self) -> None:
         state = self._state
         if not state.intruders and not self._defenders:
             return
-        near = (state.intruders.distances(Group(state.own.townhalls)) <= WORKER_DEFENCE_RADIUS).any(axis=1)
+        near = (state.intruders.distances(UnitGroup(state.own.townhalls)) <= WORKER_DEFENCE_RADIUS).any(axis=1)
         enemies = state.intruders.where(near & ~state.intruders.flying)
         if not enemies and not self._defenders:
             return
@@ -69,16 +71,16 @@ class Defence:
         defenders, dismissed = defenders[:kept], defenders[kept:]
         if len(defenders) < wanted:
             centre = enemies.densest_place(CLUSTER_RADIUS)
-            nearby = Group(spare_workers(state)).near(centre, 2 * WORKER_DEFENCE_RADIUS)
+            nearby = UnitGroup(spare_workers(state)).near(centre, 2 * WORKER_DEFENCE_RADIUS)
             defenders += nearby.nearest(centre, wanted - len(defenders))
         state.order("STOP", dismissed)
         state.reserved -= self._defenders
         self._defenders = {worker.tag for worker in defenders}
         state.reserved |= self._defenders
         if defenders:
-            state.send(defenders, place_of(enemies.nearest(Group(defenders).places.mean())[0]), slack=0)
+            state.send(defenders, place_of(enemies.nearest(UnitGroup(defenders).places.mean())[0]), slack=0)
 
-    def _workers_needed(self, enemies: Group) -> int:
+    def _workers_needed(self, enemies: UnitGroup) -> int:
         """None against a lone scout, and none against an army that they could not stop."""
         state = self._state
         strength = _threat(enemies)
@@ -91,14 +93,14 @@ class Defence:
         return max(math.ceil((WORKER_DEFENCE_ODDS * strength - 2 * helpers) / WORKER_STRENGTH), 0)
 
 
-def _threat(enemies: Group) -> float:
+def _threat(enemies: UnitGroup) -> float:
     return sum(
         kind.strength if kind.strength and enemy.is_ready else HARMLESS_STRENGTH
         for enemy, kind in zip(enemies, enemies.kinds, strict=True)
     )
 
 
-def _choose_defenders(guards: Group, cluster: Group, centre: complex) -> Mask:
+def _choose_defenders(guards: UnitGroup, cluster: UnitGroup, centre: complex) -> Mask:
     """The nearest guards that can harm the cluster, until they outweigh it. Healers go along to a real fight."""
     in_air, on_ground = cluster.flying.any(), not cluster.flying.all()
     harms = np.array([(each.hits_air and in_air) or (each.hits_ground and on_ground) for each in guards.kinds])

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..state.unit import Order, Point, SimUnit
-from .kinds import KINDS, UnitKind
+from .kinds import KINDS, UnitProfile
 
 Mask = NDArray[np.bool_]
 
@@ -25,7 +25,7 @@ def towards(start: complex, end: complex, distance: float) -> complex:
     return start + (end - start) * distance / (abs(end - start) or 1)
 
 
-class Group:
+class UnitGroup:
     """Good until the game next steps."""
 
     def __init__(self, units: list[SimUnit]) -> None:
@@ -38,7 +38,7 @@ class Group:
         return iter(self.units)
 
     @cached_property
-    def kinds(self) -> list[UnitKind]:
+    def kinds(self) -> list[UnitProfile]:
         return [KINDS[unit.type_id] for unit in self.units]
 
     @cached_property
@@ -62,22 +62,22 @@ class Group:
     def strength(self) -> float:
         return sum([kind.strength for kind in self.kinds])
 
-    def where(self, mask: Mask) -> "Group":
+    def where(self, mask: Mask) -> "UnitGroup":
         kept = mask.tolist()
         if all(kept):
             return self
-        part = Group(list(compress(self.units, kept)))
+        part = UnitGroup(list(compress(self.units, kept)))
         if "places" in vars(self):
             part.places = self.places[mask]
         return part
 
-    def near(self, place: complex, radius: float) -> "Group":
+    def near(self, place: complex, radius: float) -> "UnitGroup":
         return self.where(abs(self.places - place) <= radius) if self.units else self
 
     def nearest(self, place: complex, count: int = 1) -> list[SimUnit]:
         return [self.units[index] for index in abs(self.places - place).argsort(kind="stable")[:count].tolist()]
 
-    def distances(self, other: "Group") -> NDArray[np.float64]:
+    def distances(self, other: "UnitGroup") -> NDArray[np.float64]:
         """A row for each of these and a column for each of the other."""
         return np.abs(self.places[:, None] - other.places).astype(np.float64, copy=False)
 

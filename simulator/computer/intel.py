@@ -11,8 +11,8 @@ from ..engine.game import Game
 from ..state.codes import Sight
 from ..state.copying import Copyable
 from ..state.unit import SimUnit
-from .group import Group, place_of
-from .kinds import KINDS, CombatRole, UnitKind
+from .group import UnitGroup, place_of
+from .kinds import KINDS, CombatRole, UnitProfile
 from .scans import enemies_in_sight, scan
 
 MEMORY_LOOPS = 4000
@@ -24,7 +24,7 @@ LIGHT, ARMORED, VISIBLE = Attribute.LIGHT, Attribute.ARMORED, Sight.VISIBLE
 
 
 class Sighting(NamedTuple):
-    kind: UnitKind
+    kind: UnitProfile
     place: complex
     loop: int
 
@@ -47,7 +47,7 @@ class Intel(Copyable):
         self._game = game
         self._player = player
         self._enemies = [other for other in game.players.values() if other.id != player]
-        self.targets = Group([])
+        self.targets = UnitGroup([])
         """What is in sight and can be shot."""
         self.cloaked: list[complex] = []
         """Where something cloaked shimmers, or something burrowed has just fired."""
@@ -77,7 +77,7 @@ class Intel(Copyable):
             if role is SOLDIER or role is STRUCTURE:
                 (self.soldiers if role is SOLDIER else self.structures)[unit.tag] = Sighting(kind, place_of(unit), loop)
                 self.fears_cloak |= kind.name in CLOAK_WARNINGS
-        self.targets = Group(targets)
+        self.targets = UnitGroup(targets)
         self.fears_cloak |= bool(self.cloaked)
         self._forget(loop)
         self._last_update = loop

@@ -31,7 +31,7 @@ class CombatRole(IntEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class UnitKind:
+class UnitProfile:
     unit: UnitType
     name: str
     """The same for all its modes."""
@@ -57,7 +57,7 @@ def _role(unit: UnitType) -> CombatRole:
     return CombatRole.SOLDIER if fights and not unit.traits & {"cocoon", "temporary"} else CombatRole.OTHER
 
 
-def _kind(unit: UnitType) -> UnitKind:
+def _kind(unit: UnitType) -> UnitProfile:
     name, role, value = unit.unit_alias or unit.name, _role(unit), unit.minerals + unit.vespene
     weapons = WEAPONS.get(unit.name, ())
     targets = ARMED_OTHERWISE.get(name, 0)
@@ -68,7 +68,7 @@ def _kind(unit: UnitType) -> UnitKind:
         CombatRole.SOLDIER: value,
         CombatRole.STRUCTURE: DEFENCE_STRENGTH.get(name, DEFENCE_FACTOR * value) if targets & Targets.GROUND else 0,
     }
-    return UnitKind(
+    return UnitProfile(
         unit=unit,
         name=name,
         counts_as=unit.counts_as,

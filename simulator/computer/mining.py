@@ -3,7 +3,7 @@
 from ..engine.bases import WORKERS_A_FIELD, WORKERS_A_GEYSER
 from ..state.codes import OrderTask, Resource
 from ..state.unit import SimUnit
-from .group import Group, place_of
+from .group import UnitGroup, place_of
 from .levels import Skill
 from .map_analysis import BaseLocation
 from .state import ComputerState
@@ -86,7 +86,7 @@ def _staff_gas(
         spared += [worker for worker in crew if not worker.hidden and not worker.carried][: max(len(crew) - size, 0)]
         if len(crew) < size:
             building = state.game.roster.slots[slot]
-            free = Group([worker for crew_there in miners.values() for worker in crew_there if not worker.carried])
+            free = UnitGroup([worker for crew_there in miners.values() for worker in crew_there if not worker.carried])
             taken = free.nearest(place_of(building), size - len(crew))
             state.order("HARVEST_GATHER", taken, building)
             for base, crew_there in miners.items():

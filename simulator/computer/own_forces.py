@@ -10,7 +10,7 @@ from ..engine.game import Game
 from ..engine.player import Player
 from ..state.codes import OrderTask
 from ..state.unit import Order, SimUnit
-from .group import Group
+from .group import UnitGroup
 from .kinds import KINDS, CombatRole
 from .scans import making_something, scan
 
@@ -39,10 +39,10 @@ class OwnForces:
                 self.townhalls += units
         self.workers = by_role[CombatRole.WORKER]
         """With those inside gas buildings."""
-        self.soldiers = Group(
+        self.soldiers = UnitGroup(
             [unit for unit in by_role[CombatRole.SOLDIER] if unit.build_progress >= 1 and not unit.hidden]
         )
-        self.structures = Group(by_role[CombatRole.STRUCTURE])
+        self.structures = UnitGroup(by_role[CombatRole.STRUCTURE])
 
     def named(self, name: str) -> list[SimUnit]:
         return self.by_type.get(UNITS[name].id, [])

@@ -13,7 +13,7 @@ from ...gamedata.weapons import WEAPONS
 from ..engine import queries
 from ..engine.commands import Result
 from ..state.unit import SimUnit
-from .group import Group, Mask, place_of, point_of
+from .group import Mask, UnitGroup, place_of, point_of
 from .map_analysis import AT_BASE, BaseLocation
 from .state import ComputerState
 
@@ -106,7 +106,7 @@ class BuildingPlacer:
             places = self._fitting(unit, base, standing)
             if "needs_power" in unit.traits:
                 places = places[
-                    _powered(places, Group([each for each in state.own.named(PYLON) if each.is_ready]).places)
+                    _powered(places, UnitGroup([each for each in state.own.named(PYLON) if each.is_ready]).places)
                 ]
             by_minerals = unit.name == WALKED_OVER or unit.name in WEAPONS
             if place := self._best(unit, places, np.abs(places - (base.mineral_line if by_minerals else base.place))):

@@ -4,7 +4,7 @@ from ...gamedata.production import RECIPES_BY_PRODUCT, Method, Recipe
 from ...gamedata.units import UNITS, UnitType
 from ...gamedata.upgrades import UPGRADES, Upgrade
 from ..state.unit import SimUnit
-from .group import Group, place_of
+from .group import UnitGroup, place_of
 from .kinds import KINDS, CombatRole
 from .mining import spare_workers
 from .placement import BuildingPlacer
@@ -89,7 +89,7 @@ class Purchases:
             return False
         if recipe.method is Method.BUILD and target is not None:
             place = place_of(target) if isinstance(target, SimUnit) else target
-            makers = Group(spare_workers(state)).nearest(place)
+            makers = UnitGroup(spare_workers(state)).nearest(place)
             self._planned.append((product, place))
         if not state.order(recipe.ability, makers[:1], target):
             if recipe.method is Method.ADDON:

@@ -3,7 +3,7 @@
 import math
 
 from ..state.unit import SimUnit
-from .group import Group, place_of
+from .group import UnitGroup, place_of
 from .kinds import KINDS
 from .levels import Skill
 from .mining import spare_workers
@@ -34,7 +34,7 @@ class Scouting:
         elif state.seconds >= self._next_seconds and not state.intruders:
             self._set_out()
 
-    def search(self, fighters: Group) -> None:
+    def search(self, fighters: UnitGroup) -> None:
         """Spreads the idle over the bases, and then over every part of the map."""
         state = self._state
         self._unsearched = [place for place in self._unsearched if not state.intel.is_visible(place)]
@@ -60,7 +60,7 @@ class Scouting:
         first, interval = PATROL_SECONDS
         self._next_seconds = max(first, state.seconds + interval) if state.can(Skill.PATROLS) else math.inf
         if self._route and candidates:
-            self._scout = Group(candidates).nearest(self._route[0])[0].tag
+            self._scout = UnitGroup(candidates).nearest(self._route[0])[0].tag
             state.reserved.add(self._scout)
 
     def _patrol_route(self) -> list[complex]:

@@ -11,7 +11,7 @@ from ..state.codes import OrderTask
 from ..state.copying import Copyable
 from ..state.unit import SimUnit
 from .builds import choose_build
-from .group import Group, place_of, point_of
+from .group import UnitGroup, place_of, point_of
 from .intel import Intel
 from .kinds import KINDS
 from .levels import Level, Skill
@@ -55,7 +55,7 @@ class ComputerState(Copyable):
         self.ordered: set[int] = set()
         """Tags of the units that have had an order since the last update."""
         targets = self.intel.targets
-        self.intruders = Group([])
+        self.intruders = UnitGroup([])
         if targets and self.own.structures:
             self.intruders = targets.where(targets.distances(self.own.structures).min(axis=1) <= INTRUDER_DISTANCE)
 

@@ -10,8 +10,8 @@ from ...common.csv_tables import read_table
 from ...gamedata.abilities import ABILITIES
 from ...gamedata.production import RECIPES_BY_PRODUCT
 from ..state.unit import SimUnit
-from .group import Group, place_of, towards
-from .kinds import UnitKind
+from .group import UnitGroup, place_of, towards
+from .kinds import UnitProfile
 from .levels import TABLES, Skill
 from .state import ComputerState
 from .upkeep import SCAN, charged
@@ -95,7 +95,7 @@ class Tactics:
         """Brings a detector or a scan to a cloaked enemy, and soldiers to shoot what that shows."""
         state = self._state
         for place in state.intel.cloaked[:1]:
-            detectors = Group(state.own.named(state.build.race_units.detector)).nearest(place)
+            detectors = UnitGroup(state.own.named(state.build.race_units.detector)).nearest(place)
             if detectors:
                 state.order("MOVE", detectors, towards(place, place_of(detectors[0]), 6))
             if detectors or charged(state, "OrbitalCommand", SCAN):
@@ -122,7 +122,7 @@ class Tactics:
                 state.order(RECIPES_BY_PRODUCT[kind.name][-1].ability, [unit])
 
     def _cast(
-        self, unit: SimUnit, cast: CastRule, enemies: Group, distances: NDArray[np.float64], struck: list[complex]
+        self, unit: SimUnit, cast: CastRule, enemies: UnitGroup, distances: NDArray[np.float64], struck: list[complex]
     ) -> bool:
         state, ability = self._state, ABILITIES[cast.ability]
         if self._busy_until.get(unit.tag, 0) > state.game.loop or unit.energy < ability.energy:
@@ -146,7 +146,7 @@ class Tactics:
         self._busy_until[unit.tag] = state.game.loop + cast.pause_loops + CASTING_LOOPS
         return state.order(cast.ability, [unit], target)
 
-    def _kite(self, unit: SimUnit, kind: UnitKind, enemy: SimUnit, enemy_kind: UnitKind) -> bool:
+    def _kite(self, unit: SimUnit, kind: UnitProfile, enemy: SimUnit, enemy_kind: UnitProfile) -> bool:
         """While its weapon cools, a unit steps back from an enemy that it outranges."""
         outranges = kind.range >= enemy_kind.range + 2 and (
             enemy_kind.hits_air if kind.flying else enemy_kind.hits_ground
@@ -158,7 +158,7 @@ class Tactics:
             return False
         return self._state.order("MOVE", [unit], self._state.terrain.inside(towards(here, there, -KITE_STEP)))
 
-    def _focus(self, unit: SimUnit, kind: UnitKind, enemies: Group, distances: NDArray[np.float64]) -> None:
+    def _focus(self, unit: SimUnit, kind: UnitProfile, enemies: UnitGroup, distances: NDArray[np.float64]) -> None:
         """Of the enemies in range, the one that is worth most for the health it has left."""
         reachable = np.where(enemies.flying, kind.hits_air, kind.hits_ground) & (
             distances <= kind.range + unit.stats.radius

@@ -4,7 +4,7 @@ from ...gamedata.abilities import ABILITIES
 from ...gamedata.units import Race
 from ..state.codes import OrderTask
 from ..state.unit import SimUnit
-from .group import Group, place_of
+from .group import UnitGroup, place_of
 from .kinds import WORKER_STRENGTH
 from .levels import Skill
 from .mining import spare_workers
@@ -45,7 +45,7 @@ def _terran(state: ComputerState) -> None:
             structure.slot not in tended
             and state.intruders.near(place_of(structure), SAFE_DISTANCE).strength <= WORKER_STRENGTH
         ):
-            worker = Group(spare_workers(state)).nearest(place_of(structure))
+            worker = UnitGroup(spare_workers(state)).nearest(place_of(structure))
             state.order("EFFECT_REPAIR" if structure.is_ready else "SMART", worker, structure)
 
 
@@ -86,6 +86,6 @@ def _zerg(state: ComputerState) -> None:
         halls = [
             hall for hall in state.own.townhalls if hall.is_ready and not hall.buff_count and hall.tag not in awaited
         ]
-        for hall in Group(halls).nearest(place_of(queen)):
+        for hall in UnitGroup(halls).nearest(place_of(queen)):
             awaited.add(hall.tag)
             state.order(INJECT, [queen], hall)
