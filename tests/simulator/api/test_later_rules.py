@@ -23,7 +23,7 @@ import asyncio, json, os, sys
 from pathlib import Path
 from carl_sc2.arena.watch.game import read_game
 from carl_sc2.dataset import layers
-from carl_sc2.dataset.build import Route, Settings, build
+from carl_sc2.dataset.build import ParseRoute, Settings, build
 from carl_sc2.dataset.catalog import THINGS
 from carl_sc2.dataset.columns import Columns
 from carl_sc2.dataset.features import figures
@@ -51,7 +51,7 @@ told["watch"].append(int(page["sights"][1]["figures"]["minerals"][-1]))
 
 install(Path("sc2sim"), {})
 os.environ["SC2PATH"] = os.path.abspath("sc2sim")
-for route in Route:
+for route in ParseRoute:
     build([replay], Path(route), Settings(route), workers=1)
     (game,) = Dataset(Path(route)).games()
     terran, zerg = (view.record for view in game.views)
