@@ -21,7 +21,7 @@ from ..common.startup import FRAMEWORK, PACKAGE, release
 from ..learning.cases.contents import read_contents
 from ..learning.cases.export import export_text
 from ..learning.cases.owners import to_pack
-from .contents import LeftOut, ZipContents
+from .contents import LeftOut, ZipContents, name_in_zip
 from .findings import Finding
 from .live.manifest import MANIFEST, STARTING_CASES, VERSION, Manifest
 from .own_data import NETWORKS
@@ -62,7 +62,7 @@ def build(
         files = _read(chosen.paths | networks)
     except OSError as error:
         raise InputError(f"cannot read {error.filename}: {error.strerror}; make it readable or move it") from error
-    if not re.search(rf"\b{class_name}\b", files[chosen.bot_file].decode(errors="replace")):
+    if not re.search(rf"\b{class_name}\b", files[name_in_zip(chosen.bot_file)].decode(errors="replace")):
         raise InputError(f"{file} has no class {class_name}; write FILE.py:Class with your bot's class")
     from_options = dict.fromkeys(networks, "--models")
     if cases is not None:
@@ -73,7 +73,8 @@ def build(
     version = f"v{release().replace('.', '-')}_{_digest(digests, class_name)}"
     manifest = Manifest(player.race.name.lower(), chosen.bot_file, class_name, version)
     files[MANIFEST] = manifest.text().encode()
-    own, left_out = dict(sorted(chosen.own.items())), [chosen.left_out[name] for name in sorted(chosen.left_out)]
+    own = {name_in_zip(name): why for name, why in sorted(chosen.own.items())}
+    left_out = [chosen.left_out[name] for name in sorted(chosen.left_out)]
     return Built(_zipped(files), manifest, sorted(files), own, from_options, left_out, list(chosen.findings()))
 
 

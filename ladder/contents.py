@@ -18,6 +18,7 @@ from . import image
 from .findings import Finding, some
 from .imports import Program
 from .live.manifest import MANIFEST, STARTING_CASES
+from .live.project_run import PROJECT_RUN
 from .matching import matches
 from .modules import LADDERS_FOLDERS, LAUNCHER, Modules, is_users
 from .own_data import own_data
@@ -69,7 +70,7 @@ class ZipContents:
         self._take_code(program)
         self._take_read(uses, program)
         ours = [name for name in program.files if not is_users(name)] + list(self._our_data())
-        self.paths = {name: self._modules.path(name) for name in sorted({*ours, *self.own})}
+        self.paths = {name_in_zip(name): self._modules.path(name) for name in sorted({*ours, *self.own})}
         self.paths[ENTRY] = self.paths.pop(LAUNCHER)
         if self.own:
             self._note_the_rest()
@@ -129,8 +130,8 @@ class ZipContents:
         root = self._project.root
         for name in itertools.islice(self._project.walk(""), MOST_FILES_SEEN):
             folder, file = posixpath.split(name.rstrip("/"))
-            is_code = name.endswith(".py") and folder in packages
-            if name in self.own or name in self.left_out or not (is_code or name == ENTRY or _is_likely_data(name)):
+            is_code = name == ENTRY or (name.endswith(".py") and folder in packages)
+            if name in self.own or name in self.left_out or not (is_code or _is_likely_data(name)):
                 continue
             if file.startswith(".") or self._is_out(name) or PACKAGE in name.split("/") or is_carls_source(root, name):
                 continue
@@ -174,14 +175,17 @@ class ZipContents:
         return name.lower().endswith(".zip") and os.path.realpath(self._project.root / name) == self._out
 
 
+def name_in_zip(name: str) -> str:
+    """Of a file of the project's."""
+    return PROJECT_RUN if name == ENTRY else name
+
+
 def _reserved(name: str) -> tuple[str, str] | None:
     """The reason and the remedy, if the ladder or the launcher has the file's place in the zip."""
     top = name.partition("/")[0]
     if top in LADDERS_FOLDERS:
         return f"{top}/ is the ladder's, for what the bot saves", "To ship it, move it to another folder."
-    if top == ENTRY:
-        return f"the zip's {ENTRY} is CARL's launcher", "Move what the bot needs of it to another file."
-    if top in (PACKAGE, MANIFEST, STARTING_CASES):
+    if top in (PACKAGE, MANIFEST, STARTING_CASES, PROJECT_RUN) or name.startswith(f"{ENTRY}/"):
         return f"the zip's {top} is CARL's own", "To ship it, give it another name."
     return None
 

@@ -57,7 +57,7 @@ class Modules:
 
     def _read(self, name: str) -> bytes:
         """Nothing is packed for the sake of a file that is not packed itself."""
-        if not name.endswith(".py") or (is_users(name) and (name == ENTRY or self.project.obstacle(name))):
+        if not name.endswith(".py") or (is_users(name) and self.project.obstacle(name)):
             return b""
         return self.path(name).read_bytes()
 

@@ -19,6 +19,7 @@ from . import image
 from .findings import Finding, some, warning
 from .imports import Import, follow, module_files
 from .live.manifest import MANIFEST
+from .live.project_run import PROJECT_RUN
 
 COMPILED = (".so", ".pyd")
 MOST_MODULE_BYTES = 512 << 10
@@ -48,7 +49,7 @@ def main(path: str, seconds: str) -> None:
 
 def _findings(archive: zipfile.ZipFile) -> Iterator[Finding]:
     modules, source = _ZipModules([name for name in archive.namelist() if not name.endswith("/")]), _Source(archive)
-    program = follow([ENTRY, *_packed_bot(source)], modules.locate, source.read)
+    program = follow([ENTRY, *map(modules.imported_as, _packed_bot(source))], modules.locate, source.read)
     if source.total_bytes > MOST_SOURCE_BYTES:
         problem = f"It imports over {MOST_SOURCE_BYTES // MIB} MiB of source, which is the limit."
         yield Finding("import", problem, LESS_CODE)
@@ -133,8 +134,12 @@ class _ZipModules:
         for folder in self.import_folders(top):
             files = module_files(module, folder, self._files.__contains__, self._is_folder_or_loadable)
             if files is not None and not (in_image and folder.parts):
-                return files
+                return list(map(self.imported_as, files))
         return [] if in_image else None
+
+    def imported_as(self, file: str) -> str:
+        """The file that runs when this one is imported."""
+        return PROJECT_RUN if file == ENTRY and PROJECT_RUN in self._files else file
 
     def explain(self, module: str, asker: str) -> Finding:
         path = module.replace(".", "/")

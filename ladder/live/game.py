@@ -29,6 +29,7 @@ from ...learning.cases.store import CaseStore
 from .arguments import Arguments
 from .data import NOTHING, name_on_ladder, open_store, trim
 from .manifest import REPORT_PREFIX, STARTING_CASES, Manifest
+from .project_run import import_run_from_project
 
 logger = logging.getLogger(__name__)
 
@@ -77,6 +78,7 @@ def play(folder: Path, arguments: Arguments) -> int:
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
     manifest = Manifest.read(folder)
     race = Race[manifest.race.capitalize()]
+    import_run_from_project(folder)
     try:
         kind = load_bot_class(folder, manifest.bot_file, manifest.bot_class)
     except InputError as mistake:

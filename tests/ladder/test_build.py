@@ -116,7 +116,7 @@ def test_bad_input_is_refused_and_overwrites_nothing(own_bot, run_carl, zip_of, 
     assert "no case file" in refusal("--cases", tmp_path / "none.db")
     assert "no class Min" in refusal("--bot", f"{own_bot}:Min:zerg")
     assert "inside" in refusal("--bot", f"{own_bot}:Mine:zerg", "--include", others)
-    assert "run.py is CARL's launcher" in refusal("--bot", f"{own_bot.rename(own_bot.with_name('run.py'))}:Mine:zerg")
+    assert "is CARL's own" in refusal("--bot", f"{own_bot.rename(own_bot.with_name('project-run.py'))}:Mine:zerg")
     assert not (tmp_path / "new.zip").exists()
 
 

@@ -152,12 +152,14 @@ def test_any_file_that_may_be_data_is_named(project):
     assert sorted(select().left_out) == data.split()
 
 
-def test_a_projects_own_run_py_is_named_as_left_out_and_fails_only_if_the_bot_imports_it(project):
+def test_a_projects_own_run_py_is_packed_only_if_the_bot_imports_it(project):
     project({"mine.py": "", "run.py": "import ladder"}, empty="ladder.py")
     chosen = select()
     assert (list(chosen.own), list(chosen.left_out), list(chosen.findings())) == (["mine.py"], ["run.py"], [])
     project({"mine.py": "from run import SETTINGS"})
-    assert "run.py is CARL's launcher" in told(select(), fatal=True)
+    chosen = select()
+    assert (sorted(chosen.own), list(chosen.findings())) == (["ladder.py", "mine.py", "run.py"], [])
+    assert chosen.paths["project-run.py"].samefile("run.py") and not chosen.paths["run.py"].samefile("run.py")
 
 
 def test_a_pattern_over_every_folder_goes_round_no_link_and_into_no_environment(project):

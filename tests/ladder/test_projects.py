@@ -66,6 +66,44 @@ def test_a_template_project_plays_packs_and_passes_the_check(
     assert all(bool(game["carl"]) == (kind is ON_CARL) for game in built["games"])
 
 
+IN_RUN_PY = """
+from pathlib import Path
+from carl_sc2 import CarlBot, MicroSettings, Parts, ReactiveSettings
+
+ROLE = Path(__file__).with_name("role.txt").read_text()
+
+class Mine(CarlBot):
+    parts = Parts(reactive_settings=ReactiveSettings(micro=MicroSettings(kite_margin=2)))
+
+    async def on_step(self, iteration):
+        await super().on_step(iteration)
+        if iteration == 0:
+            import helper
+            self.roles.take(self.workers.first, helper.ROLE)
+        elif iteration == 2:
+            print(self.cases.bot, ROLE, len(self.roles.units(ROLE)))
+
+if __name__ == "__main__":
+    import numba
+    raise SystemExit("a local game")
+"""
+
+
+def test_a_bot_in_the_projects_own_run_py_plays_from_the_zip_under_its_own_name(project, run_carl, ladder_python):
+    project({"run.py": IN_RUN_PY, "helper.py": "from run import ROLE", "role.txt": "lookout"})
+    options = ("--out", "bot.zip", "--time-limit", 2, "--python", ladder_python, "--json")
+    built = run_carl("ladder", "build", "--bot", "run.py:Mine:terran", *options).json
+    assert set(built["own_files"]) == {"project-run.py", "helper.py", "role.txt"}
+    assert ["run.py:Mine lookout 1" in game["log"] for game in built["games"]] == [True, True]
+
+
+@pytest.mark.parametrize("file", ["run.py", "mine.py"])
+def test_the_imports_of_a_projects_own_run_py_are_checked(project, run_carl, file):
+    project({"run.py": "import numba\nclass Mine: pass", "mine.py": "from run import Mine"})
+    ran = run_carl("ladder", "build", "--bot", f"{file}:Mine:zerg", "--no-play")
+    assert ran.status == 1 and "project-run.py, line 1, imports numba" in ran.out
+
+
 def test_a_zip_plays_with_the_carl_that_it_carries(template, run_carl):
     root = template("bot/main.py", BOT.format(package=".", **PLAIN), "")
     with zipfile.ZipFile(io.BytesIO(build(ExternalBot(Race.Zerg, root / "bot/main.py", "Mine")).archive)) as archive:
