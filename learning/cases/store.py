@@ -153,6 +153,7 @@ class CaseStore:
         if self._branch or not copy._branch or copy.engine != self.engine:
             raise ValueError("absorb takes a copy of a store, into a store of the same engine that is not a copy")
         copy._checkpoint()
+        self.save()  # Its own new cases are of its own map, and the copy's may be of another.
         for task in dict.fromkeys(update.task for update in copy._branch.updates):
             library = self._loaded(task, copy._branch.starts.get(task))
             if saved := self._saved.get(task):  # Without room for the library, nothing could be kept.
@@ -165,7 +166,7 @@ class CaseStore:
         for key in [key for key in copy._games if key not in copy._branch.shared_games]:
             self._games[key] = copy._games[key]
             self._unsaved_games.append(key)
-        self.save()
+        self._save(copy.map_name)
 
     def _checkpoint(self) -> None:
         """A copy closes an update here, so that what it shares with copies of itself has one id in all of them."""
@@ -250,10 +251,14 @@ class CaseStore:
 
     def save(self) -> None:
         """Write all changes in one transaction. If that fails, as on a full disk, the next save has them still."""
+        self._save(self.map_name)
+
+    def _save(self, map_name: str) -> None:
+        """`map_name` is where the new cases were met."""
         try:
             with self._database.begin() as connection:
                 saved = {
-                    task: saving.save(connection, self._libraries[task], before, self.engine, self.map_name)
+                    task: saving.save(connection, self._libraries[task], before, self.engine, map_name)
                     for task, before in self._saved.items()
                 }
                 for key in self._unsaved_games:
@@ -275,5 +280,7 @@ class CaseStore:
 
 
 def _save_game(connection: sa.Connection, game: PlayedGame) -> None:
-    if not connection.execute(games.update().filter_by(opponent=game.opponent, ids=game.ids), vars(game)).rowcount:
+    """A result stays, also when a copy from before the game's end is absorbed later."""
+    values = vars(game) | {"result": game.result or games.c.result}
+    if not connection.execute(games.update().filter_by(opponent=game.opponent, ids=game.ids).values(values)).rowcount:
         connection.execute(games.insert(), vars(game))

@@ -179,6 +179,27 @@ def test_a_whole_game_that_a_copy_played_in_another_process_is_kept_only_when_ab
     assert store.past_games("TvT") == [PastGame("rush", "victory")]
 
 
+def test_absorbed_cases_are_of_the_map_that_the_copy_played(path):
+    store, learner = begin(None, store=CaseStore(path, engine="sim", map_name="Home"))
+    twin_store, twin = copy.deepcopy((store, learner))
+    twin_store.map_name = "Away"
+    learner.decide([0.0, 0.0])
+    twin.decide([1.0, 1.0])
+    store.absorb(twin_store)
+    for map_name, inherited in {"Home": [True, False, True], "Away": [True, True, False]}.items():
+        assert CaseStore(path, engine="sim", map_name=map_name).library(TASK).inherited.tolist() == inherited
+
+
+def test_a_result_outlasts_the_absorbing_of_a_copy_from_before_the_end(path):
+    store = CaseStore(path, engine="sim")
+    trunk, _ = begin(None, store=copy.deepcopy(store))
+    branch = copy.deepcopy(trunk)
+    branch.note_game("TvT", "rush", "victory")
+    store.absorb(branch)
+    store.absorb(trunk)
+    assert [game.result for game in read_contents(path).games] == ["victory"]
+
+
 def test_only_a_copy_of_the_same_engine_is_absorbed_and_only_by_an_original(path):
     store = CaseStore(path, engine="sim")
     twin = copy.deepcopy(store)
