@@ -82,14 +82,14 @@ _MODULES = {
     "shipped_openings": "layers.strategic.openings",
 }
 
-__all__ = list(_MODULES)
+# Hidden from type checkers, which would take any misspelt name for one that loads.
+if not TYPE_CHECKING:
+    __all__ = list(_MODULES)
 
+    def __getattr__(name: str) -> Any:
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f".{_MODULES[name]}", __name__), name)
 
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f".{_MODULES[name]}", __name__), name)
-
-
-def __dir__() -> list[str]:
-    return __all__
+    def __dir__() -> list[str]:
+        return __all__
