@@ -3,7 +3,7 @@ import sys
 
 PROGRAM = """
 import gc, weakref
-from carl_sc2.common.startup import spare_imports_from_collection
+from carl_sc2.gamedata.startup import spare_imports_from_collection
 spare_imports_from_collection()
 import decimal
 gc.collect()
