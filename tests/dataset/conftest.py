@@ -4,6 +4,7 @@ from carl_sc2.dataset.build import Settings, build
 from carl_sc2.dataset.parse import parse_replay
 from tests.dataset.made_up import MATCHUPS, made_up_replay, write_replays
 from tests.dataset.replays import KEPT, mixed
+from tests.simulator.maps.conftest import capture_file  # noqa: F401
 
 
 @pytest.fixture(scope="session")
@@ -35,12 +36,6 @@ def small_dataset(many_replays, tmp_path_factory):
     """Tests must not change it."""
     build([many_replays], out := tmp_path_factory.mktemp("small"), Settings(), workers=1)
     return out
-
-
-@pytest.fixture(scope="session")
-def real_replay(shared):
-    """The bytes of a real PvT."""
-    return mixed(shared, KEPT[0]).read_bytes()
 
 
 @pytest.fixture(scope="session")

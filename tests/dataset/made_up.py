@@ -1,4 +1,4 @@
-"""Replay files in the real game's format, of games that follow a short script. The first player always wins."""
+"""Replay files in the real game's format, of games that follow a short script. The first player wins."""
 
 import bz2
 import json
@@ -21,10 +21,10 @@ BASE_BUILD, LOOPS = 82457, 12_000
 STREAMS_AT = 1024
 
 
-def made_up_replay(matchup, seed=0):
-    """`matchup` is like `PvT`. Each seed gives another game."""
-    players = [{0: b"Player %d" % side, 4: 2, 5: side, 7: 0, 8: 1 + side} for side in range(2)]
-    details = {0: players, 1: b"Made Up", 4: True, 14: [b"Mods/Void.SC2Mod"]}
+def made_up_replay(matchup, seed=0, *, results=(1, 2), map_name="Made Up"):
+    """`matchup` is like `PvT`. Each seed gives another game. With four results it is a game of two teams."""
+    players = [{0: b"Player %d" % at, 4: 2, 5: at % 2, 7: 0, 8: result} for at, result in enumerate(results)]
+    details = {0: players, 1: map_name.encode(), 4: True, 14: [b"Mods/Void.SC2Mod"]}
     streams = {
         "replay.details": _value(details),
         "replay.gamemetadata.json": json.dumps({"Players": [{"PlayerID": n, "APM": 200} for n in (1, 2)]}).encode(),
@@ -55,8 +55,7 @@ class _Script:
         self.events.sort(key=lambda event: event[0])
         lasts = [0, *(loop for loop, *_ in self.events)]
         return b"".join(
-            bytes([CHOICE, 0]) + _value(loop - last) + _value(kind) + _value(dict(enumerate(fields)))
-            for last, (loop, kind, fields) in zip(lasts, self.events, strict=False)
+            event(loop - last, kind, fields) for last, (loop, kind, fields) in zip(lasts, self.events, strict=False)
         )
 
     def grow(self, loop, player):
@@ -89,7 +88,12 @@ class _Script:
         return self.count
 
     def note(self, loop, kind, *fields):
-        self.events.append((loop, list(EVENT_FIELDS).index(kind), fields))
+        self.events.append((loop, kind, fields))
+
+
+def event(loops_after, kind, fields):
+    number = list(EVENT_FIELDS).index(kind)
+    return bytes([CHOICE, 0]) + _value(loops_after) + _value(number) + _value(dict(enumerate(fields)))
 
 
 def _value(value):

@@ -16,6 +16,7 @@ from carl_sc2.dataset.examples import paper_columns, paper_examples, task_rows
 from carl_sc2.dataset.features import features
 from carl_sc2.dataset.reader import Dataset
 from carl_sc2.gamedata.units import Race
+from tests.dataset.made_up import made_up_replay
 
 
 def test_build_reports_files_kept_and_skipped(folder, tmp_path, run_carl):
@@ -42,15 +43,18 @@ def test_bad_arguments_exit_2_and_write_nothing(folder, tmp_path, run_carl, monk
     assert "not a dataset" in run_carl("dataset", "info", folder).error
 
 
-def test_info_gives_table_1_label_shares_and_each_skip(mixed_dataset, run_carl):
-    info = run_carl("dataset", "info", mixed_dataset, "--json").json
-    assert list(info["matchups"]) == ["TvT", "TvP", "TvZ", "PvP", "PvZ", "ZvZ"]
-    assert sum(info["matchups"].values()) == info["games"] == 90 - len(info["skipped_files"]) == 36
+def test_info_gives_table_1_label_shares_and_each_skip(folder, tmp_path, run_carl):
+    (folder / "empty.SC2Replay").touch()
+    (folder / "tie.SC2Replay").write_bytes(made_up_replay("ZvZ", results=(3, 3)))
+    run_carl("dataset", "build", folder, "--out", out := tmp_path / "out")
+    info = run_carl("dataset", "info", out, "--json").json
+    assert list(info["matchups"].items()) == [("TvT", 1), ("TvP", 1), ("TvZ", 1), ("PvP", 0), ("PvZ", 1), ("ZvZ", 0)]
+    assert (info["games"], len(info["skipped_files"])) == (4, 2)
     assert info["engines"] == {"sc2": info["games"]}
     for shares in info["labels"].values():
         assert sum(shares.values()) == pytest.approx(1)
-        assert 0.5 < shares["Nothing"] < 0.75
-    text = run_carl("dataset", "info", mixed_dataset, "--all").out
+        assert 0.4 < shares["Nothing"] < 0.9
+    text = run_carl("dataset", "info", out, "--all").out
     assert all(f"{entry['source']}: {entry['detail']}" in text for entry in info["skipped_files"])
 
 
@@ -63,16 +67,27 @@ def test_info_prints_any_name_to_a_windows_pipe(tmp_path, run_carl):
     )
 
 
-def test_terrain_comes_from_a_capture_of_the_same_name(shared, tmp_path, run_carl):
+def test_a_real_games_structures_stand_where_its_maps_capture_can_be_walked(shared, tmp_path, run_carl):
     (maps := tmp_path / "maps").mkdir()
     shutil.copy(shared / "maps" / "EverDreamLE.xz", maps)
-    replays = [shared / f"replays/mixed/{name}.SC2Replay" for name in ("703aa81b9e3c", "faf882cbbe52")]
-    run_carl("dataset", "build", *replays, "--out", tmp_path / "out", "--maps", maps)
+    run_carl(
+        "dataset", "build", shared / "replays/mixed/703aa81b9e3c.SC2Replay", "--out", tmp_path / "out", "--maps", maps
+    )
+    known = next(paper_examples(Dataset(tmp_path / "out"), "win")).planes(slice(50, 51))[0]
+    assert known[1][known[4] > 0].min() > 0.4
+
+
+def test_terrain_comes_from_a_capture_of_the_same_name_and_is_restored_when_damaged(capture_file, tmp_path, run_carl):
+    (maps := tmp_path / "maps").mkdir()
+    shutil.copy(capture_file, maps / "MesaAIE.xz")
+    (replays := tmp_path / "replays").mkdir()
+    for seed, name in enumerate(("Mesa AIE", "Other")):
+        (replays / f"{seed}.SC2Replay").write_bytes(made_up_replay("PvT", seed, map_name=name))
+    run_carl("dataset", "build", replays, "--out", tmp_path / "out", "--maps", maps)
     known, _, unknown, _ = (each.planes(slice(50, 51))[0] for each in paper_examples(Dataset(tmp_path / "out"), "win"))
-    assert not unknown[:2].any()
-    assert known[1][known[4] > 0].min() > 0.4  # Structures stand where the map can be walked.
+    assert known[1].any() and not unknown[:2].any()
     (terrain,) = (tmp_path / "out" / "terrain").iterdir()
-    build, whole = ("dataset", "build", *replays, "--out", tmp_path / "out"), terrain.read_bytes()
+    build, whole = ("dataset", "build", replays, "--out", tmp_path / "out"), terrain.read_bytes()
     for harm, cause in ((lambda: terrain.write_bytes(whole[:-30]), "damaged"), (terrain.unlink, "missing")):
         harm()
         with pytest.raises(InputError, match=f"{terrain.name} is {cause}"):

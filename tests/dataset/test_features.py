@@ -44,10 +44,18 @@ def test_a_change_of_columns_or_labels_needs_a_new_feature_version():
     assert (FEATURE_VERSION, digest[:12]) == (1, "82c591b73c3b")
 
 
+def test_cutting_a_game_short_changes_no_earlier_input(replay):
+    assert_cut_changes_no_earlier_input(replay, 7001)
+
+
 @pytest.mark.parametrize("name", KEPT[:3])
-@pytest.mark.parametrize("cut", [7001, 11_520])
-def test_cutting_a_game_short_changes_no_earlier_input(shared, name, cut):
-    tracker = read_tracker(Archive(mixed(shared, name).read_bytes()))
+def test_nor_does_it_in_real_games_with_their_morphs_and_cancellations(shared, name):
+    for cut in (7001, 11_520):
+        assert_cut_changes_no_earlier_input(mixed(shared, name).read_bytes(), cut)
+
+
+def assert_cut_changes_no_earlier_input(replay, cut):
+    tracker = read_tracker(Archive(replay))
     wholes = read_records(tracker, int(tracker.rows[-1, LOOP]))
     shorts = read_records(replace(tracker, rows=tracker.rows[tracker.rows[:, LOOP] <= cut]), cut)
     loops, safe = np.arange(0, cut + 1, 37), cut - LONGEST_BUILD_LOOPS
@@ -95,7 +103,7 @@ def test_one_row_or_a_few_columns_equal_that_part_of_the_whole(games):
     assert features(record, [], ALL).shape == (0, len(ALL))
 
 
-def test_following_a_growing_record_gives_the_rows_of_the_whole_and_forgets_what_is_is_done(games):
+def test_following_a_growing_record_gives_the_rows_of_the_whole_and_forgets_what_is_done(games):
     for record in (view.record for view in games[1].views):
         follower, loops, rows, pending = Follower(record, ALL), np.arange(0, record.loops, 53), [], []
         for some in np.array_split(loops, len(loops) // 2):

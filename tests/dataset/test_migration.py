@@ -14,9 +14,10 @@ from carl_sc2.dataset import catalog, migration, simulated
 from carl_sc2.dataset.build import Settings, build, parse_batch
 from carl_sc2.dataset.info import describe
 from carl_sc2.dataset.reader import Dataset
+from carl_sc2.dataset.replay.tracker import STREAM
 from carl_sc2.dataset.sources import find_sources, read_sources
 from carl_sc2.dataset.store import FILE_LOG
-from tests.dataset.replays import everything_in, released
+from tests.dataset.replays import everything_in, released, stream_of, with_stream
 from tests.dataset.test_build import contents, run
 
 
@@ -95,9 +96,10 @@ def test_real_games_keep_their_ids_splits_and_order_when_they_are_parsed_again(s
 
 
 @pytest.mark.parametrize("given", ["its own file", "another file"])
-def test_its_missing_ghosts_come_back_under_the_same_id(shared, tmp_path, nothing, monkeypatch, given):
+def test_its_missing_ghosts_come_back_under_the_same_id(replay, tmp_path, nothing, monkeypatch, given):
     """The id is one that today's parser does not give, as a recording's would be."""
-    file = Path(shutil.copy(shared / "replays/corpus/15a02b94ff69.SC2Replay", tmp_path))
+    skinned = stream_of(replay, STREAM).replace(b"\x0cMarine", b"\x1cGhostAlternate")
+    (file := tmp_path / "ghosts.SC2Replay").write_bytes(with_stream(replay, STREAM, skinned))
     data, parse_replay = released("dataset", tmp_path), simulated.parse_replay
     with monkeypatch.context() as patch:
         patch.delitem(catalog.BY_UNIT_NAME, "GhostAlternate")
@@ -112,8 +114,8 @@ def test_its_missing_ghosts_come_back_under_the_same_id(shared, tmp_path, nothin
         *_, game = Dataset(data).games()
         return game.id, sum(int((view.record.events["thing"] == catalog.NUMBER["Ghost"]).sum()) for view in game.views)
 
-    assert ghosts()[1] < 22
+    assert ghosts()[1] == 0
     report = run(file if given == "its own file" else nothing, data)
     assert (report.games, report.reparsed_games, report.outdated_games) == (13, 1, 12)
-    assert ghosts()[0] == "0" * 16 and ghosts()[1] > 66
+    assert ghosts()[0] == "0" * 16 and ghosts()[1] >= skinned.count(b"GhostAlternate") > 0
     assert (run(file, data).new_files, run(file, data).reparsed_games) == (0, 0)

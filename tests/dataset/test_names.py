@@ -16,6 +16,7 @@ from carl_sc2.dataset.replay.tracker import STREAM, read_tracker
 from carl_sc2.dataset.skips import Reason, UnusableError
 from carl_sc2.formats.capture import read_capture
 from tests.dataset.live.test_observer import Watcher, unit
+from tests.dataset.made_up import event
 from tests.dataset.replays import mixed, stream_of, with_stream
 
 
@@ -67,12 +68,13 @@ def test_a_live_game_counts_skinned_ghosts_of_both_sides_and_reports_an_unknown_
     assert watcher.observer.record().unknown == ("unit type 99999",)
 
 
-def test_an_unknown_unit_mode_or_research_is_reported_by_each_command(real_replay, tmp_path, run_carl):
-    stream, names = stream_of(real_replay, STREAM), ["Goli<b", "Railguns", "SupplyDepotLaunchd"]
+def test_an_unknown_unit_mode_or_research_is_reported_by_each_command(replay, tmp_path, run_carl):
+    stream, names = stream_of(replay, STREAM), ["Goli<b", "Railguns", "SupplyDepotLaunchd"]
+    stream += event(0, "type_changed", (1, 1, b"SupplyDepotLowered"))
     for known, name in zip((b"\x0cMarine", b"\x10Stimpack", b"\x24SupplyDepotLowered"), names, strict=True):
         assert known in stream
         stream = stream.replace(known, known[:1] + name.encode())
-    (file := tmp_path / "new.SC2Replay").write_bytes(with_stream(real_replay, STREAM, stream))
+    (file := tmp_path / "new.SC2Replay").write_bytes(with_stream(replay, STREAM, stream))
     for command in (("build", file, "--out", tmp_path / "out"), ("info", tmp_path / "out")):
         assert run_carl("dataset", *command, "--json").json["unknown_names"] == dict.fromkeys(names, 1)
         assert "Goli<b (1 game), Railguns (1 game)" in run_carl("dataset", *command).out

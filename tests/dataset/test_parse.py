@@ -19,9 +19,10 @@ from carl_sc2.dataset.replay.summary import METADATA
 from carl_sc2.dataset.replay.tracker import STREAM
 from carl_sc2.dataset.skips import Reason, UnusableError
 from carl_sc2.dataset.store import read_file_log
+from tests.dataset.made_up import made_up_replay
 from tests.dataset.replays import mixed, stream_of, with_stream
 
-WIN, LOSS, TIE, UNDECIDED = (b"\x10\x09" + bytes([2 * result]) for result in (1, 2, 3, 0))
+WIN, LOSS, TIE, UNDECIDED = 1, 2, 3, 0
 
 
 def reason(data, **options):
@@ -35,11 +36,6 @@ def with_players(replay, *players):
     return with_stream(
         replay, METADATA, b'{"Title": "a "quoted" name", "Players": %s}' % json.dumps(listed, indent=40).encode()
     )
-
-
-def with_results(replay, won, lost):
-    before, _, rest = stream_of(replay, "replay.details").partition(WIN + b"\x12")
-    return with_stream(replay, "replay.details", before + won + b"\x12" + rest.replace(LOSS + b"\x12", lost + b"\x12"))
 
 
 def test_each_file_of_a_real_folder_is_used_or_skipped_for_its_true_reason(shared, mixed_dataset):
@@ -81,18 +77,21 @@ def test_a_missing_mmr_is_not_a_low_one_unless_strict(replay):
     assert reason(with_players(replay, {"APM": 300}, {"APM": 10})) is Reason.LOW_APM
 
 
-def test_results_from_either_players_copy(real_replay):
-    assert reason(with_results(real_replay, TIE, TIE)) is Reason.TIE
-    assert reason(with_results(real_replay, UNDECIDED, UNDECIDED)) is Reason.NO_RESULT
-    for copy in (with_results(real_replay, UNDECIDED, LOSS), with_results(real_replay, WIN, UNDECIDED)):
+def test_results_from_either_players_copy():
+    assert reason(made_up_replay("PvT", results=(TIE, TIE))) is Reason.TIE
+    assert reason(made_up_replay("PvT", results=(UNDECIDED, UNDECIDED))) is Reason.NO_RESULT
+    for copy in (made_up_replay("PvT", results=(UNDECIDED, LOSS)), made_up_replay("PvT", results=(WIN, UNDECIDED))):
         assert [view.won for view in parse_replay(copy, "name").views] == [True, False]
 
 
-def test_copies_of_a_game_have_one_id(shared, replay):
+def test_a_real_replay_and_its_reduced_copy_have_one_id(shared, replay):
     name = next((shared / "replays/intact").iterdir()).name
     intact, reduced = ((shared / "replays" / folder / name).read_bytes() for folder in ("intact", "corpus"))
     assert intact != reduced
     assert parse_replay(intact, "a").id == parse_replay(reduced, "b").id != parse_replay(replay, "c").id
+
+
+def test_a_copy_that_was_saved_early_has_the_games_id(replay):
     stream = stream_of(replay, STREAM)
     left_early = with_stream(replay, STREAM, stream[: stream.rindex(b"\x03\x00\x09\x00\x09\x00\x05", 0, -3000)])
     assert parse_replay(left_early, "a").id == parse_replay(replay, "b").id
@@ -108,19 +107,17 @@ def test_broken_files_are_named_as_what_they_are(replay):
     assert reason(with_stream(replay, "replay.details", b"\x01" + b"\xfe" * 5 + b"\x7f")) is Reason.DAMAGED
 
 
-def test_a_garbled_table_is_damage_and_not_an_absent_stream(real_replay):
-    header = mpyq.MPQArchive(io.BytesIO(real_replay), listfile=False).header
+def test_a_garbled_table_is_damage_and_not_an_absent_stream(replay):
+    header = mpyq.MPQArchive(io.BytesIO(replay), listfile=False).header
     outcomes = Counter()
     for table in ("hash_table_offset", "block_table_offset"):
-        for at in range(header["offset"] + header[table], header["offset"] + header[table] + 200, 7):
+        for at in range(header["offset"] + header[table], header["offset"] + header[table] + 48):
             try:
-                outcomes[
-                    parse_replay(real_replay[:at] + bytes([real_replay[at] ^ 0x5A]) + real_replay[at + 1 :], "name").id
-                ] += 1
+                outcomes[parse_replay(replay[:at] + bytes([replay[at] ^ 0x5A]) + replay[at + 1 :], "name").id] += 1
             except UnusableError as error:
                 outcomes[error.reason] += 1
-    assert outcomes.pop(Reason.DAMAGED) > 40
-    assert set(outcomes) <= {parse_replay(real_replay, "name").id}
+    assert outcomes.pop(Reason.DAMAGED) > 80
+    assert set(outcomes) <= {parse_replay(replay, "name").id, Reason.TOO_LARGE}
 
 
 def test_a_stream_is_refused_before_it_unpacks_past_the_limit(replay):
@@ -150,9 +147,10 @@ def test_fuzzed_files_are_parsed_or_skipped(replay):
     assert min(outcomes["parsed"], outcomes[Reason.DAMAGED]) > 30
 
 
-def test_reading_one_replay_names_the_file_and_the_cause(shared, tmp_path):
-    with pytest.raises(InputError, match=r"a73989b3918b.*team game"):
-        read_replay(mixed(shared, "a73989b3918b"))
+def test_reading_one_replay_names_the_file_and_the_cause(tmp_path):
+    (teams := tmp_path / "four.SC2Replay").write_bytes(made_up_replay("PvT", results=(WIN, LOSS) * 2))
+    with pytest.raises(InputError, match=r"four.*team game"):
+        read_replay(teams)
     with pytest.raises(InputError, match=r"gone\.SC2Replay.*No such file"):
         read_replay(tmp_path / "gone.SC2Replay")
     (tmp_path / "new").mkdir()
@@ -175,7 +173,7 @@ def test_headers_and_details_of_every_build_decode_as_in_sc2reader(shared):
     assert all(same(read_value(stream), BitPackedDecoder(stream).read_struct()) for stream in streams)
 
 
-def test_details_that_end_early_are_damaged(real_replay):
-    details = stream_of(real_replay, "replay.details")
-    cuts = (details[:end] for end in range(100, len(details), 7))
-    assert {reason(with_stream(real_replay, "replay.details", cut)) for cut in cuts} == {Reason.DAMAGED}
+def test_details_that_end_early_are_damaged(replay):
+    details = stream_of(replay, "replay.details")
+    cuts = (details[:end] for end in range(1, len(details)))
+    assert {reason(with_stream(replay, "replay.details", cut)) for cut in cuts} == {Reason.DAMAGED}

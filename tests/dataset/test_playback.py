@@ -1,6 +1,6 @@
 """The game route through pysc2, against the simulator playing back its own replays."""
 
-import shutil
+import json
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +19,7 @@ from carl_sc2.dataset.record import Kind
 from carl_sc2.dataset.recording import EntryKind, RecordingWriter
 from carl_sc2.dataset.replay.archive import Archive
 from carl_sc2.dataset.replay.summary import METADATA
+from carl_sc2.dataset.replay.tracker import STREAM
 from carl_sc2.dataset.sources import Source
 from carl_sc2.dataset.store import read_file_log
 from carl_sc2.formats.replay.file import read_file
@@ -31,7 +32,8 @@ from carl_sc2.simulator.api.simulation import Simulation
 from carl_sc2.simulator.api.view import ApiView
 from carl_sc2.simulator.maps.builtin import DEFAULT_MAP
 from carl_sc2.simulator.maps.catalog import find_map
-from tests.dataset.replays import mixed
+from tests.dataset.made_up import made_up_replay
+from tests.dataset.replays import mixed, with_stream
 
 PLAYERS = tuple(
     api.PlayerInfo(player_id=number, type=api.Computer, race_requested=race, difficulty=api.Medium)
@@ -39,7 +41,7 @@ PLAYERS = tuple(
 )
 
 
-def test_a_folder_is_played_back_with_true_fog_and_what_cannot_be_is_skipped(shared, tmp_path, monkeypatch, run_carl):
+def test_a_folder_is_played_back_with_true_fog_and_what_cannot_be_is_skipped(tmp_path, monkeypatch, run_carl):
     (folder := tmp_path / "replays").mkdir()
     simulation = Simulation(Setup(find_map(DEFAULT_MAP), DEFAULT_MAP, PLAYERS, 1))
     simulation.step(800)
@@ -47,8 +49,10 @@ def test_a_folder_is_played_back_with_true_fog_and_what_cannot_be_is_skipped(sha
     simulation.step(9300)
     simulation.concede(1)
     (folder / "whole.SC2Replay").write_bytes(save(simulation.recorded(), FULL_BYTES))
-    shutil.copy(mixed(shared, "5d83ee5a2191"), folder / "anonymised.SC2Replay")
-    shutil.copy(mixed(shared, "a73989b3918b"), folder / "team.SC2Replay")
+    version = json.dumps({"GameVersion": "4.1.1.60321", "DataVersion": "0" * 32, "BaseBuild": "Base60321"}).encode()
+    without_events = with_stream(made_up_replay("PvT"), STREAM, b"")
+    (folder / "anonymised.SC2Replay").write_bytes(with_stream(without_events, METADATA, version.ljust(300)))
+    (folder / "team.SC2Replay").write_bytes(made_up_replay("PvT", results=(1, 2, 1, 2)))
     install(tmp_path / "game", {})
     monkeypatch.setenv("SC2PATH", str(tmp_path / "game"))
 

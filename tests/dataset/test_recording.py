@@ -119,7 +119,13 @@ def test_a_whole_stream_that_ends_inside_an_entry_is_damaged(end):
         list(Recording(io.BytesIO(line + b"\n" + zstd.compress(zstd.decompress(stream) + end))).frames())
 
 
-def test_a_recording_of_any_name_in_a_folder_goes_into_a_dataset(real_recorded, tmp_path, shared):
+def test_a_recording_of_any_name_in_a_folder_goes_into_a_dataset(recorded, tmp_path):
+    assert build([recorded.parents[1]], tmp_path / "out", Settings(), workers=1).kept == 1
+    (game,) = Dataset(tmp_path / "out").games()
+    assert (game.source, game.engine, [view.won for view in game.views]) == ("game.bin", "sc2", [False])
+
+
+def test_a_real_games_recording_gives_the_record_that_its_bot_had(real_recorded, tmp_path, shared):
     assert build([real_recorded.parents[1]], tmp_path / "out", Settings(), workers=1).kept == 1
     (game,) = Dataset(tmp_path / "out").games()
     (view,) = game.views

@@ -30,14 +30,19 @@ def replay(folder):
     return read_replay(folder / "PvT.SC2Replay")
 
 
-def test_the_curve_ends_with_the_winner_and_the_page_loads_nothing(shared, tmp_path, run_carl):
-    out = tmp_path / "new" / "game.html"
+def test_a_real_games_curve_ends_with_its_winner(shared, tmp_path, run_carl):
+    out = tmp_path / "game.html"
     result = run_carl("analyze", shared / "observations/ladder-game/game.SC2Replay", "--out", out, "--json").json
     assert result["win_probability"][-1][1] > 0.9 and result["turning_points"]
+    assert any(side["workers"] > 0 for point in result["turning_points"] for side in point["growth"])
+
+
+def test_the_page_names_the_players_and_their_builds_and_loads_nothing(folder, tmp_path, run_carl):
+    out = tmp_path / "new" / "game.html"
+    result = run_carl("analyze", folder / "PvT.SC2Replay", "--out", out, "--json").json
     shown = Page(out.read_text(encoding="utf-8"))
     assert "polyline" in shown.tags and not {"src", "href"} & shown.attributes
     assert all(name in shown.text for name in [*result["players"], "SupplyDepot", "army value"])
-    assert any(side["workers"] > 0 for point in result["turning_points"] for side in point["growth"])
 
 
 def test_swapping_the_players_mirrors_the_review(replay):

@@ -13,6 +13,7 @@ from carl_sc2.dataset.replay.scan import LOOP
 from carl_sc2.dataset.replay.tracker import read_tracker
 from carl_sc2.dataset.sample import win_loops
 from carl_sc2.gamedata.units import Race
+from tests.dataset.made_up import LOOPS
 from tests.dataset.replays import KEPT, mixed
 
 
@@ -48,8 +49,8 @@ def test_zerglings_start_once_a_pair_at_the_loop_their_egg_was_laid(shared, real
     assert set(starts(record, "Zergling")) <= set(changed["loop"][changed["name"] == tracker.names.index("Egg")])
 
 
-def test_one_players_kills_are_among_the_others_losses(real_games):
-    for game in real_games:
+def test_one_players_kills_are_among_the_others_losses(games):
+    for game in games:
         for view in game.views:
             killed = Counter(view.record.of_kind(Kind.KILLED)[["loop", "thing"]].tolist())
             lost = Counter(game.opponent(view).of_kind(Kind.LOST)[["loop", "thing"]].tolist())
@@ -57,7 +58,7 @@ def test_one_players_kills_are_among_the_others_losses(real_games):
             assert killed.total() > 0.9 * lost.total()
 
 
-def test_nothing_is_known_of_the_enemy_away_from_the_players_own_units(real_games):
+def test_in_real_games_nothing_is_known_of_the_enemy_away_from_the_players_own_units(real_games):
     for record in (view.record for game in real_games for view in game.views):
         own, enemy = record.of_kind(Kind.OWN_FIGHTING), record.of_kind(Kind.ENEMY_FIGHTING)
         assert len(enemy) > 0
@@ -68,16 +69,16 @@ def test_nothing_is_known_of_the_enemy_away_from_the_players_own_units(real_game
         assert {THINGS[thing].race for thing in met["thing"]} == {record.enemy_race}
 
 
-def test_a_random_opponents_race_is_unknown_until_first_contact(real_replay):
-    first, second = read_records(read_tracker(Archive(real_replay)), 16106, chose_random=(False, True))
+def test_a_random_opponents_race_is_unknown_until_first_contact(replay):
+    first, second = read_records(read_tracker(Archive(replay)), LOOPS, chose_random=(False, True))
     against = Columns(["against_terran"])
     assert (first.enemy_race, second.enemy_race_loop) == (Race.TERRAN, 0)
     assert figures(first, [first.enemy_race_loop - 1, first.enemy_race_loop], against).ravel().tolist() == [0, 1]
     assert first.enemy_race_loop > 900
 
 
-def test_no_row_comes_after_the_loser_has_left_however_long_the_replay_runs_on(real_replay):
-    tracker = read_tracker(Archive(real_replay))
-    assert [record.loops for record in read_records(tracker, 30_000)] == [16_045] * 2
-    left_on_the_beat = replace(tracker, rows=tracker.rows[tracker.rows[:, LOOP] <= 16_000])
-    assert win_loops(read_records(left_on_the_beat, 30_000)[0])[-1] == 16_000
+def test_no_row_comes_after_the_loser_has_left_however_long_the_replay_runs_on(replay):
+    tracker = read_tracker(Archive(replay))
+    assert [record.loops for record in read_records(tracker, 30_000)] == [tracker.rows[-1, LOOP]] * 2
+    left_on_the_beat = replace(tracker, rows=tracker.rows[tracker.rows[:, LOOP] <= 11_840])
+    assert win_loops(read_records(left_on_the_beat, 30_000)[0])[-1] == 11_840

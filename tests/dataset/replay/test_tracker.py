@@ -25,9 +25,9 @@ def test_fields_and_events_that_a_later_build_adds_are_passed_over():
     assert [done_events[field].tolist() for field in ("loop", "index", "recycle")] == [[14], [5], [1]]
 
 
-def test_fuzzed_streams_decode_or_are_called_damaged(real_replay):
+def test_fuzzed_streams_decode_or_are_called_damaged(replay):
     """The kernels check bounds, so a read past an array would come out of here as an IndexError."""
-    stream, dice, outcomes = stream_of(real_replay, STREAM)[:40_000], random.Random(4), Counter()
+    stream, dice, outcomes = stream_of(replay, STREAM)[:40_000], random.Random(4), Counter()
     stream = stream[: stream.rindex(b"\x03\x00\x09")]
     for _ in range(2000):
         bent = bytearray(stream[: dice.choice([len(stream)] * 3 + [dice.randrange(1, 400)])])

@@ -204,21 +204,21 @@ def test_a_fork_of_the_release_keeps_every_game_and_about_the_evidence_of_both_s
     assert (evidence, games) == (pytest.approx((sum(sides) - past)[0], rel=0.1), 3)
 
 
-@pytest.mark.parametrize("shared", [1, 20])
-def test_an_untraced_fork_that_met_no_new_state_is_not_taken_for_an_earlier_copy(files, shared):
+@pytest.mark.parametrize("common", [1, 20])
+def test_an_untraced_fork_that_met_no_new_state_is_not_taken_for_an_earlier_copy(files, common):
     def side(reward, openings):
-        """Each game gave one outcome at a state of its own making, and the shared ones gave 1."""
+        """Each game gave one outcome at a state of its own making, and the common ones gave 1."""
         games = tuple(
-            PlayedGame("sim", "Map", "Computer", "TvT", each, "victory") for each in ["bio"] * shared + openings
+            PlayedGame("sim", "Map", "Computer", "TvT", each, "victory") for each in ["bio"] * common + openings
         )
-        case = Case((1 / 3,), ((shared + reward * len(openings)) / len(games), 0.0), "sim", "Map", (len(games), 0.0))
+        case = Case((1 / 3,), ((common + reward * len(openings)) / len(games), 0.0), "sim", "Map", (len(games), 0.0))
         return Contents((Library("sim", TASK, len(games), len(games), (case,)),), games)
 
     add_contents([side(4, ["mech"]), side(4, ["air", "air"])], files[0])
     utility, evidence, games = belief(files[0], 1 / 3).expected
-    assert (evidence, games) == (pytest.approx(shared + 3), shared + 3)
-    assert utility == pytest.approx((shared + 12) / (shared + 3), rel=0.15)
-    assert read_contents(files[0]).libraries[0].trials == shared + 3
+    assert (evidence, games) == (pytest.approx(common + 3), common + 3)
+    assert utility == pytest.approx((common + 12) / (common + 3), rel=0.15)
+    assert read_contents(files[0]).libraries[0].trials == common + 3
 
 
 def test_equal_games_of_untraced_files_that_share_no_learning_are_all_kept(files):
