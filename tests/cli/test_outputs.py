@@ -10,6 +10,7 @@ from carl_sc2.arena.series import running as series
 from carl_sc2.arena.transfer.running import Runner
 from carl_sc2.common.outputs import RECEIPTS
 from carl_sc2.simulator.maps.builtin import DEFAULT_MAP
+from tests.dataset.made_up import made_up_replay
 
 RELEASED = Path(__file__).parents[1] / "released"
 SHORT = ("--map", DEFAULT_MAP, "--time-limit", 1)
@@ -60,11 +61,10 @@ def test_one_command_does_not_replace_anothers_files(run_carl):
     assert "exists" in run_carl("play", *SHORT, "--save-replay", "game-1.SC2Replay").error
 
 
-def test_a_human_replay_is_replaced_neither_by_a_game_nor_its_page_by_a_recordings(run_carl, shared):
-    real = min((shared / "replays/intact").iterdir())
-    shutil.copyfile(real, "game.SC2Replay")
+def test_a_human_replay_is_replaced_neither_by_a_game_nor_its_page_by_a_recordings(run_carl):
+    Path("game.SC2Replay").write_bytes(human := made_up_replay("PvT"))
     assert "exists" in run_carl("play", *SHORT, "--save-replay", "game.SC2Replay").error
-    assert Path("game.SC2Replay").read_bytes() == real.read_bytes()
+    assert Path("game.SC2Replay").read_bytes() == human
     assert run_carl("play", *SHORT, "--record", "game.carlrec").status == 0
     for first, second in (("watch game.carlrec", "analyze game.SC2Replay")[::way] for way in (1, -1)):
         assert [run_carl(*first.split()).status for _ in range(2)] == [0, 0]
