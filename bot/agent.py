@@ -20,6 +20,7 @@ from .naming import script_name
 from .perception import Perception
 from .report import Report
 from .sending import Sender, actions_for
+from .user_orders import UserOrders
 
 Listener = Callable[[dict[str, Any]], None]
 
@@ -73,6 +74,8 @@ class Agent:
         self.report = Report()
         self.faults = Faults()
         self.roles = Roles()
+        self.user_orders = UserOrders()
+        self.sender = Sender()
         self.view: View | None = None
         self.bot: Any = None
         """The `CarlBot` that it plays for, if any."""
@@ -83,7 +86,6 @@ class Agent:
         self._stack: Stack | None = None
         self._is_finished = False
         self._is_calm = False
-        self._sender = Sender()
         self._sent: list[list[UnitOrder]] = []
         """The commands behind each action of the last step."""
 
@@ -119,8 +121,9 @@ class Agent:
         actions: list[sc2api_pb2.Action] = []
         try:
             view, goal = self.observe(observation, skipped), stack.goal
-            self._sent = self._sender.batches(view, stack.step(view))
+            self._sent = self.sender.batches(view, stack.step(view))
             actions = actions_for(self._sent)
+            self.user_orders.release_finished(view)
             if stack.goal is not goal:
                 self._note_goal(view, stack.goal)
             self._note_win_probability(view, stack.goal)

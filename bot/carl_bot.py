@@ -5,7 +5,9 @@ from collections.abc import Callable
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import sc2.unit
+from s2clientprotocol import sc2api_pb2
 from sc2.data import Race, Result
+from sc2.unit_command import UnitCommand
 
 from ..layers.faults import Faults
 from ..layers.parts import Parts
@@ -16,7 +18,7 @@ from .agent import OUR_PARTS, Agent, Listener, LiveAdvice
 from .naming import class_name, defining_module, file_of, script_name
 from .python_sc2 import LazyBotAI
 from .report import Report
-from .user_orders import UserOrders
+from .user_orders import needs_protection
 
 T = TypeVar("T")
 
@@ -74,6 +76,8 @@ class CarlBot(LazyBotAI):
         self.faults = Faults()
         self._carl: Agent | None = None
         self._given_step = self._orders_noted = 0
+        self._carl_sent: tuple[int, list[sc2api_pb2.Action]] = -1, []
+        """The loop of CARL's last step, and its actions."""
 
     @classmethod
     def made_with(cls, **given: Any) -> Self:
@@ -114,7 +118,7 @@ class CarlBot(LazyBotAI):
             library_file=file_of(self._defined_in),
         )
         self.report, self.faults, self._given_step = agent.report, agent.faults, 0
-        agent.bot, self._user_orders = self, UserOrders()
+        agent.bot = self
         agent.start(*self.game_messages(), self.state.response_observation)
         self._carl = agent
 
@@ -128,19 +132,28 @@ class CarlBot(LazyBotAI):
         # After a late step in real time, python-sc2 observes twice.
         actions = agent.step(self.state.response_observation, self.state.previous_observation)
         self._orders_noted = len(self.actions)  # A behaviour that orders a unit about is asked again in the next step.
+        self._carl_sent = self.state.game_loop, actions
         if actions:
             agent.note_results(await self.send_actions(actions))
         self.client.game_step = self._given_step = agent.step_loops
         if view := agent.view:
-            self._user_orders.release_finished(view)
             self.count_created(view.own)
             if self.enemy_race == Race.Random and view.memory.enemy_race:
                 self.enemy_race = Race(view.memory.enemy_race.value)
 
     def before_orders_are_sent(self) -> None:
-        if self._carl and (view := self._carl.view):
-            self._user_orders.note(self.actions[self._orders_noted :], view, self.state.game_loop)
+        if self.actions and (agent := self._carl):
+            agent.user_orders.note(self.actions[self._orders_noted :], agent.roles, self.state.game_loop)
+            agent.sender.forget(command.unit.tag for command in self.actions if needs_protection(command))
         self._orders_noted = 0
+
+    def prevent_double_actions(self, action: UnitCommand) -> bool:  # type: ignore[misc, override]
+        """python-sc2 drops an order that the unit was seen to have. It is needed if CARL has since sent another."""
+        if super().prevent_double_actions(action):
+            return True
+        loop, sent = self._carl_sent
+        is_displaced = any(action.unit.tag in one.action_raw.unit_command.unit_tags for one in sent)
+        return loop == self.state.game_loop and is_displaced and needs_protection(action)
 
     def sc2_unit(self, unit: Tagged | int) -> sc2.unit.Unit:
         """python-sc2's `Unit` for one of CARL's, or for a tag. It raises KeyError if that is not in sight."""

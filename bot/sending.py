@@ -1,5 +1,7 @@
 """From the layers' commands to the API's actions, without repeats."""
 
+from collections.abc import Iterable
+
 from s2clientprotocol import raw_pb2, sc2api_pb2
 
 from ..layers.commands import Commands, UnitOrder
@@ -19,11 +21,17 @@ class Sender:
     def __init__(self) -> None:
         self._last: dict[int, tuple[int, int | complex | None, int]] = {}
         """Each unit's last ability, target and the loop at which they were sent."""
+        self._taken: set[int] = set()
+
+    def forget(self, tags: Iterable[int]) -> None:
+        """These units may have had orders from someone else, so what they are doing is not what we last sent."""
+        for tag in tags:
+            self._last.pop(tag, None)
 
     def batches(self, view: View, commands: Commands) -> list[list[UnitOrder]]:
         """The commands that change something, in order, with those that can share an action together."""
-        for tag in view.dead:
-            self._last.pop(tag, None)
+        last_taken, self._taken = self._taken, set(view.roles.taken)
+        self.forget(view.dead | (last_taken - self._taken))
         batches: dict[object, list[UnitOrder]] = {}
         has_queue = {command.unit.tag for command in commands if command.queued}
         for index, command in enumerate(commands):

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-
-from sc2.unit_command import UnitCommand
+from typing import TYPE_CHECKING
 
 from ..layers.commands import SETTLE_LOOPS
+from ..layers.roles import Roles
 from ..layers.unit import Unit
 from ..layers.view import View
+
+if TYPE_CHECKING:
+    from sc2.unit_command import UnitCommand
 
 ROLE = "ordered"
 
@@ -22,14 +25,14 @@ class UserOrders:
     def __init__(self) -> None:
         self._orders: dict[int, _Order] = {}
 
-    def note(self, commands: Iterable[UnitCommand], view: View, loop: int) -> None:
+    def note(self, commands: Iterable["UnitCommand"], roles: Roles, loop: int) -> None:
         """Take each unit that these commands send somewhere, unless the user has taken it for longer."""
         for command in commands:
             tag, ability = command.unit.tag, command.ability.name
-            if view.roles.taken.get(tag, ROLE) == ROLE and _needs_protection(command):
+            if roles.taken.get(tag, ROLE) == ROLE and needs_protection(command):
                 earlier = self._orders[tag].abilities if command.queue and tag in self._orders else set()
                 self._orders[tag] = _Order(earlier | {ability}, loop)
-                view.roles.take(tag, ROLE)
+                roles.take(tag, ROLE)
 
     def release_finished(self, view: View) -> None:
         for tag, order in list(self._orders.items()):
@@ -40,7 +43,7 @@ class UserOrders:
                 view.roles.release(tag)
 
 
-def _needs_protection(command: UnitCommand) -> bool:
+def needs_protection(command: "UnitCommand") -> bool:
     """Stim, a rally or a unit in a queue outlasts CARL's next command. Mining never ends, so it is left to CARL."""
     name = command.ability.name
     is_rooted = command.unit.is_structure and not command.unit.is_flying

@@ -50,13 +50,13 @@ def prices(units: Mapping[str, data_pb2.UnitTypeData], upgrades: Mapping[str, da
             return 0
         return complex(stated.mineral_cost - listed.minerals, stated.vespene_cost - listed.vespene)
 
-    book = Prices()
+    table = Prices()
     for recipe in PURCHASES:
         # The game states the whole value of a morph, with that of its maker.
         extra = change(recipe.product) * recipe.count - (recipe.method == Method.MORPH) * change(recipe.makers[0])
         priced = replace(recipe, minerals=recipe.minerals + int(extra.real), vespene=recipe.vespene + int(extra.imag))
-        book[recipe.product] = (*book.get(recipe.product, ()), priced)
-    return book
+        table[recipe.product] = (*table.get(recipe.product, ()), priced)
+    return table
 
 
 def _needs(recipe: Recipe) -> tuple[str, ...]:

@@ -47,7 +47,7 @@ STAPLES = 3
 
 
 def buy(mix: Mix, budget: float) -> Army:
-    """The dearest units first, so that the cheapest make up the difference."""
+    """The most expensive units first, so that the cheapest make up the difference."""
     army, shares = {}, sum(mix.values())
     for name in sorted(mix, key=lambda name: -KINDS[name].value):
         army[name] = max(0, round(budget * mix[name] / shares / KINDS[name].value))

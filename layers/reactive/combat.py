@@ -3,6 +3,7 @@
 import math
 from collections.abc import Container, Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 from ..faults import name_of
 from ..geometry import Point
@@ -23,6 +24,14 @@ UNHURRIED = (Mode.HOLD, Mode.FLEE, Mode.SCOUT)
 """In these modes units need not be kept together on the way."""
 
 
+class Keeper(NamedTuple):
+    """A behaviour that has taken its unit, the role that it gave it, and the mission that the unit was on."""
+
+    behaviour: Behaviour
+    role: str
+    mission: Mission
+
+
 class Combat:
     def __init__(self, behaviours: Mapping[str, tuple[Behaviour, ...]]) -> None:
         self._behaviours = {name: (*own, *USUAL) for name, own in behaviours.items()}
@@ -32,8 +41,7 @@ class Combat:
         self._formations = Formations()
         self._claims = Claims()
         self._posts: dict[int, Point] = {}
-        self._keepers: dict[int, tuple[Behaviour, Mission]] = {}
-        """For each unit that a behaviour has taken, that behaviour and the mission that the unit was on."""
+        self._keepers: dict[int, Keeper] = {}
 
     def __call__(self, scene: Scene, missions: list[Mission]) -> None:
         view = scene.view
@@ -41,9 +49,10 @@ class Combat:
         if not (enemies := enemies_near(view)) and not marches:
             return
         if self._keepers:
-            self._keepers = {tag: kept for tag, kept in self._keepers.items() if tag in scene.roles.taken}
+            taken = scene.roles.taken
+            self._keepers = {tag: keeper for tag, keeper in self._keepers.items() if taken.get(tag) == keeper.role}
         orders = [(mission, _units_on(mission, scene, scene.roles.busy)) for mission in missions]
-        orders += [(mission, _units_on(mission, scene, ())) for _, mission in self._keepers.values()]
+        orders += [(keeper.mission, _units_on(keeper.mission, scene, ())) for keeper in self._keepers.values()]
         battle = find_battle(view, [unit for _, units in orders for unit in units], enemies)
         if marches:
             self._marched_loop, self._marched_on, self._posts = view.loop, missions, {}
@@ -78,7 +87,7 @@ class Combat:
             tag = fighter.unit.tag
             behaviours = self._behaviours.get(fighter.unit.kind.name, USUAL)
             if tag in taken:
-                behaviours = keepers[tag][:1] if tag in keepers else ()
+                behaviours = (keepers[tag].behaviour,) if tag in keepers else ()
             elif fighter.group.hazards:
                 behaviours = (dodge, *behaviours)
             for behaviour in behaviours:
@@ -88,7 +97,8 @@ class Combat:
                     has_acted = False
                     scene.faults.note(name_of(behaviour))
                 if tag in taken:
-                    keepers.setdefault(tag, (behaviour, replace(fighter.mission, tags=(tag,))))
+                    mission = keepers[tag].mission if tag in keepers else replace(fighter.mission, tags=(tag,))
+                    keepers[tag] = Keeper(behaviour, taken[tag], mission)
                     break
                 if has_acted:
                     break

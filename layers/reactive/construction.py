@@ -17,6 +17,9 @@ from .scene import Scene
 DETOUR = 1.25
 """A walk over the straight line."""
 
+BUILDER_REACH = 2
+"""An SCV at work is no farther than this outside its structure."""
+
 
 @dataclass
 class Job:
@@ -100,7 +103,7 @@ class Construction:
     def _finish_structures(self, scene: Scene) -> None:
         view, finishers = scene.view, {}
         for structure in scene.untaken([unit for unit in view.structures if unit.proto.build_progress < 1]):
-            if "addon" in structure.kind.type.traits:
+            if "addon" in structure.kind.type.traits or _has_users_builder(view, structure):
                 continue
             builder = view.own.get(self._finishers.get(structure.tag, 0))
             if builder and not scene.roles.has(builder.tag, Role.BUILDER):
@@ -113,6 +116,13 @@ class Construction:
                 scene.commands.give(builder, "SMART", structure)
             finishers[structure.tag] = builder.tag
         self._finishers = finishers
+
+
+def _has_users_builder(view: View, structure: Unit) -> bool:
+    """Whether a worker that the user has taken is putting it up."""
+    taken = [view.own[tag] for tag in view.roles.taken if tag in view.own]
+    near = within(taken, structure.pos, structure.kind.type.radius + BUILDER_REACH)
+    return any(unit.is_doing(recipe.ability) for unit in near for recipe in view.prices.get(structure.kind.name, ()))
 
 
 def walk_loops(view: View, worker: Unit, site: Point) -> float:

@@ -2,9 +2,13 @@
 
 from dataclasses import dataclass
 
+from .checked import CheckedSettings
+
 
 @dataclass(frozen=True, kw_only=True)
-class MicroSettings:
+class MicroSettings(CheckedSettings):
+    DIVISORS = ("arc_spacing",)
+
     march_loops: int = 16
     """A unit with no enemy near is looked at only this often."""
     quiet_march_loops: int = 32
@@ -85,7 +89,7 @@ class MicroSettings:
 
 
 @dataclass(frozen=True, kw_only=True)
-class AbilitySettings:
+class AbilitySettings(CheckedSettings):
     rout_odds: float = 0.93
     """At better odds the fight is won without stim, turrets or landed vikings."""
     caster_boldness: float = 2.5

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, field
 
-from ...common.immutable import Immutable
+from .checked import CheckedSettings
 from .combat import AbilitySettings, MicroSettings
 
 
 @dataclass(frozen=True, kw_only=True)
-class MiningSettings:
+class MiningSettings(CheckedSettings):
+    DIVISORS = ("trial_trips",)
+
     balance_loops: int = 24
     """How often workers are shared out among the resources."""
     check_loops: int = 12
@@ -33,7 +35,7 @@ class MiningSettings:
 
 
 @dataclass(frozen=True, kw_only=True)
-class ProductionSettings:
+class ProductionSettings(CheckedSettings):
     round_loops: int = 12
     soon_loops: float = 130
     """Money and a maker are kept for something that can start within this time."""
@@ -62,7 +64,7 @@ class ProductionSettings:
 
 
 @dataclass(frozen=True, kw_only=True)
-class DefenceSettings:
+class DefenceSettings(CheckedSettings):
     raid_radius: float = 10
     """Workers fight raiders this close to their townhall."""
     mob_radius: float = 22
@@ -101,7 +103,7 @@ class DefenceSettings:
 
 
 @dataclass(frozen=True, kw_only=True)
-class ScoutingSettings:
+class ScoutingSettings(CheckedSettings):
     leaves_seconds: float = 45
     returns_seconds: float = 170
     fewest_workers: int = 14
@@ -120,7 +122,7 @@ class ScoutingSettings:
 
 
 @dataclass(frozen=True, kw_only=True)
-class ReactiveSettings(Immutable):
+class ReactiveSettings(CheckedSettings):
     mining: MiningSettings = field(default_factory=MiningSettings)
     production: ProductionSettings = field(default_factory=ProductionSettings)
     defence: DefenceSettings = field(default_factory=DefenceSettings)

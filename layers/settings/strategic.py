@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
-from ...common.immutable import Immutable
 from ..curves import Curve
+from .checked import CheckedSettings
 
 
 @dataclass(frozen=True, kw_only=True)
-class StrategicSettings(Immutable):
+class StrategicSettings(CheckedSettings):
+    DIVISORS = ("minerals_per_supply", "idle_minerals", "bank_seconds", "showdown_seconds", "mix_memory_seconds")
+
     quiet_loops: int = 48
     """After the opening, the strategy plans only this often while all is quiet."""
 

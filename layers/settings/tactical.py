@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
-from ...common.immutable import Immutable
 from ..curves import Curve
+from .checked import CheckedSettings
 
 
 @dataclass(frozen=True, kw_only=True)
-class TacticalSettings(Immutable):
+class TacticalSettings(CheckedSettings):
+    DIVISORS = ("bank_minerals",)
+
     every_loops: int = 16
     quiet_loops: int = 32
     """How often squads get their missions, and how often while all is quiet."""

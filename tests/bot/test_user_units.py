@@ -146,3 +146,107 @@ def test_the_example_keeps_a_lookout():
     bot = runpy.run_path(str(Path(__file__).parents[2] / "examples" / "own_units.py"))["Watchful"]()
     (lookout,) = play_computer(bot, Race.Terran, 205).roles.units("lookout")
     assert abs(lookout.pos - bot.view.terrain.home.pos) > 50
+
+
+class Scripted(CarlBot):
+    """Does what the test has set, once, after CARL's step."""
+
+    script = None
+
+    async def on_step(self, iteration):
+        await super().on_step(iteration)
+        if script := vars(self).pop("script", None):
+            script(self)
+
+
+def as_point2(place):
+    return Point2((place.real, place.imag))
+
+
+def show_order(unit, ability, place):
+    del unit.orders[:]
+    unit.orders.add(ability_id=ability.value, target_world_space_pos={"x": place.real, "y": place.imag})
+
+
+def test_a_unit_that_is_given_back_on_its_way_somewhere_is_called_back():
+    stage = Stage(bot=Scripted())
+    marine = stage.add("Marine", stage.ahead(60))
+    (home,) = stage.step()["MOVE_MOVE"]
+    stage.bot.roles.take(marine.tag)
+    show_order(marine, AbilityId.MOVE_MOVE, stage.enemy_start)
+    stage.wait(2)
+    assert "MOVE_MOVE" not in stage.step()
+    stage.bot.roles.release(marine.tag)
+    stage.wait(2)
+    assert stage.step().get("MOVE_MOVE") == [home]
+
+
+def test_a_unit_is_called_off_the_move_of_a_behaviour_that_has_let_go_of_it():
+    def charge(fighter, scene):
+        return 1 < scene.view.seconds < 3 and scene.bot.sc2_unit(fighter.unit).move(as_point2(FIELD))
+
+    bot = CarlBot()
+    bot.parts = Parts(behaviours={"Marine": (charge,)})
+    stage = Stage(bot=bot)
+    marine = stage.add("Marine", stage.ahead(60))
+    (home,) = stage.step()["MOVE_MOVE"]
+    stage.wait(2)
+    assert [point(command) for command in stage.step()["MOVE_MOVE"]] == [FIELD]
+    show_order(marine, AbilityId.MOVE_MOVE, FIELD)
+    stage.wait(2)
+    assert stage.step().get("MOVE_MOVE") == [home]
+
+
+def test_an_order_to_carry_on_is_sent_if_carl_has_just_sent_the_unit_elsewhere():
+    stage = Stage(bot=Scripted())
+    marine = stage.add("Marine", stage.ahead(60))
+    show_order(marine, AbilityId.MOVE_MOVE, stage.enemy_start)
+    targets = []
+    for _ in range(2):
+        stage.bot.script = lambda bot: bot.sc2_unit(marine.tag).move(as_point2(stage.enemy_start))
+        stage.step()
+        targets.append([point(command) for command in stage.tape.commands if marine.tag in command.unit_tags])
+        stage.wait(2)
+    assert targets == [[stage.bot.agent.goal.rally, stage.enemy_start], []]
+
+
+def test_a_copy_gives_an_ordered_unit_back_to_carl_as_its_original_does():
+    stage = Stage(bot=Scripted())
+    marine = stage.add("Marine", stage.ahead(60))
+    stage.bot.script = lambda bot: bot.sc2_unit(marine.tag).move(as_point2(FIELD))
+    stage.step()
+    twin = stage.bot.agent.copy()
+    assert twin.roles.of(marine.tag) == "ordered"
+    for _ in range(2):
+        stage.wait(2)
+        twin.step(stage.response)
+    assert twin.roles.of(marine.tag) == Role.SQUAD
+
+
+@pytest.mark.parametrize(("order", "helpers"), [("TERRANBUILD_ENGINEERINGBAY", 0), (None, 1)])
+def test_carl_sends_a_worker_to_a_structure_of_the_users_only_if_theirs_has_left_off(order, helpers):
+    stage = Stage()
+    stage.step()
+    bay = stage.add("EngineeringBay", stage.ahead(10), build_progress=0.3)
+    stage.bot.roles.take(stage.add("SCV", stage.ahead(11), order=order).tag)
+    clicks = []
+    for _ in range(3):
+        stage.wait(1)
+        clicks += stage.step().get("SMART", [])
+    assert len(tags(one for one in clicks if one.target_unit_tag == bay.tag)) == helpers
+
+
+def test_a_unit_that_is_taken_from_a_behaviour_is_no_longer_its():
+    def keep(fighter, scene):
+        scene.roles.take(fighter.unit, f"kept since {scene.view.loop}")
+        scene.commands.move(fighter.unit, FIELD + 10 * scene.view.seconds)
+
+    bot = CarlBot()
+    bot.parts = Parts(behaviours={"Marine": (keep,)})
+    stage = Stage(bot=bot)
+    marine = stage.add("Marine", stage.ahead(60))
+    for _ in range(3):
+        assert tags(stage.step()["MOVE_MOVE"]) == {marine.tag}
+        stage.wait(1)
+    bot.roles.take(marine.tag, "mine")
+    assert "MOVE_MOVE" not in stage.step() and bot.roles.of(marine.tag) == "mine"

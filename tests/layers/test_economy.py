@@ -49,9 +49,9 @@ def test_a_reservation_keeps_back_only_what_income_will_not_bring():
 
 def test_prices_follow_the_running_game(shared):
     old = read_once(shared / "maps" / "AcropolisLE.xz").data
-    book = Catalogue(old.units, old.upgrades).prices
+    prices = Catalogue(old.units, old.upgrades).prices
     assert [RECIPES_BY_PRODUCT[name][0].minerals for name in ("Queen", "Hatchery", "Lair")] == [175, 275, 150]
-    assert [book[name][0].minerals for name in ("Queen", "Hatchery", "Lair")] == [150, 300, 150]
+    assert [prices[name][0].minerals for name in ("Queen", "Hatchery", "Lair")] == [150, 300, 150]
 
 
 @pytest.mark.parametrize("worker_first", [True, False])

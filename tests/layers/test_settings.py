@@ -87,3 +87,26 @@ def test_every_setting_is_frozen_and_read_by_the_bot():
 def test_a_curve_runs_straight_between_its_points_and_level_beyond(x):
     curve = (0, 5), (10, 1), (20, 4)
     assert at(curve, x) == pytest.approx(np.interp(x, *np.transpose(curve)))
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "given", "wanted"),
+    [
+        (StrategicSettings, "mix_memory_seconds", 0, "over 0"),
+        (StrategicSettings, "press_confidence", 0.6, r"such as \(\(24, 0.68\)"),
+        (StrategicSettings, "press_confidence", (24, 0.6), "such as"),
+        (StrategicSettings, "raid_values", (1, 2, 3), "such as"),
+        (TacticalSettings, "engage_odds", "0.4", "a number"),
+        (TacticalSettings, "engage_odds", float("nan"), "a number"),
+        (carl_sc2.DefenceSettings, "wall_repairers", 2.5, "a whole number"),
+        (ReactiveSettings, "micro", {"leash": 3}, r"a MicroSettings\(...\)"),
+    ],
+)
+def test_a_setting_that_would_fail_in_play_is_refused_by_name(kind, name, given, wanted):
+    with pytest.raises(InputError, match=f"{kind.__name__}, `{name}` needs .*{wanted}"):
+        kind(**{name: given})
+
+
+def test_numpys_numbers_and_a_curve_of_lists_are_settings():
+    given = StrategicSettings(hunters=np.int64(2), match_share=np.float32(1), press_confidence=[[0, 0.6]])
+    assert stage_with(strategic_settings=given).step()
