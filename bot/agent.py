@@ -86,6 +86,8 @@ class Agent:
         self._stack: Stack | None = None
         self._is_finished = False
         self._is_calm = False
+        self._dead: set[int] = set()
+        """Since the last view."""
         self._sent: list[list[UnitOrder]] = []
         """The commands behind each action of the last step."""
 
@@ -139,18 +141,22 @@ class Agent:
         """Take in an observation without acting on it. `step` does this itself."""
         if self._perception is None:
             raise RuntimeError(NOT_STARTED)
-        dead: set[int] = set()
-        # The game tells each event only once.
-        for seen in (observation,) if skipped is None else (skipped, observation):
-            dead.update(seen.observation.raw_data.event.dead_units)
-            if self.advisor is not None:
-                try:
-                    self.advisor.observe(seen)
-                except Exception:
-                    self.faults.note("advisor")
+        if skipped is not None:
+            self.note_events(skipped)
+        self.note_events(observation)
+        dead, self._dead = self._dead, set()
         self.view = self._perception.see(observation.observation, dead)
         self.view.bot = self.bot
         return self.view
+
+    def note_events(self, observation: sc2api_pb2.ResponseObservation) -> None:
+        """For an observation that is given to neither `step` nor `observe`, since the game tells each death once."""
+        self._dead.update(observation.observation.raw_data.event.dead_units)
+        if self.advisor is not None:
+            try:
+                self.advisor.observe(observation)
+            except Exception:
+                self.faults.note("advisor")
 
     def note_results(self, results: Iterable[Any]) -> None:
         """The game's answer to each action of the last step. What it refused is left alone for a while."""

@@ -118,7 +118,7 @@ class CarlBot(LazyBotAI):
             library_file=file_of(self._defined_in),
         )
         self.report, self.faults, self._given_step = agent.report, agent.faults, 0
-        agent.bot = self
+        agent.bot, self._carl_sent = self, (-1, [])
         agent.start(*self.game_messages(), self.state.response_observation)
         self._carl = agent
 
@@ -128,7 +128,7 @@ class CarlBot(LazyBotAI):
         agent.on_decision, agent.on_goal, agent.calm_step_loops = self.on_decision, self.on_goal, self.calm_step_loops
         if self.client.game_step != self._given_step:
             agent.game_step = self.client.game_step
-        self.before_orders_are_sent()
+        self._note_orders(agent)
         # After a late step in real time, python-sc2 observes twice.
         actions = agent.step(self.state.response_observation, self.state.previous_observation)
         self._orders_noted = len(self.actions)  # A behaviour that orders a unit about is asked again in the next step.
@@ -142,7 +142,16 @@ class CarlBot(LazyBotAI):
                 self.enemy_race = Race(view.memory.enemy_race.value)
 
     def before_orders_are_sent(self) -> None:
-        if self.actions and (agent := self._carl):
+        if agent := self._carl:
+            self._note_orders(agent)
+            if (
+                self._carl_sent[0] != self.state.game_loop
+            ):  # The user's `on_step` left CARL's out, or advanced the game.
+                for seen in filter(None, (self.state.previous_observation, self.state.response_observation)):
+                    agent.note_events(seen)
+
+    def _note_orders(self, agent: Agent) -> None:
+        if self.actions:
             agent.user_orders.note(self.actions[self._orders_noted :], agent.roles, self.state.game_loop)
             agent.sender.forget(command.unit.tag for command in self.actions if needs_protection(command))
         self._orders_noted = 0

@@ -8,7 +8,14 @@ from .checked import CheckedSettings
 
 @dataclass(frozen=True, kw_only=True)
 class StrategicSettings(CheckedSettings):
-    DIVISORS = ("minerals_per_supply", "idle_minerals", "bank_seconds", "showdown_seconds", "mix_memory_seconds")
+    DIVISORS = (
+        "minerals_per_supply",
+        "idle_minerals",
+        "bank_seconds",
+        "showdown_seconds",
+        "mix_memory_seconds",
+        "unseen_mix_value",
+    )
 
     quiet_loops: int = 48
     """After the opening, the strategy plans only this often while all is quiet."""

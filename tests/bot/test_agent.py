@@ -90,3 +90,8 @@ def test_a_copy_writes_nothing_until_it_is_absorbed(tmp_path):
     assert read_contents(tmp_path / "cases.db") == before
     agent.cases.absorb(branch.agents[1].cases)
     assert read_contents(tmp_path / "cases.db").libraries[0].decisions >= before.libraries[0].decisions + 5
+
+
+def test_carls_own_parts_are_still_its_own_when_they_come_from_another_process():
+    agent, _ = started(parts=pickle.loads(pickle.dumps(Parts())))
+    assert agent.parts == Parts() and agent.cases.bot == ""

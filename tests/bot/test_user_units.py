@@ -250,3 +250,19 @@ def test_a_unit_that_is_taken_from_a_behaviour_is_no_longer_its():
         stage.wait(1)
     bot.roles.take(marine.tag, "mine")
     assert "MOVE_MOVE" not in stage.step() and bot.roles.of(marine.tag) == "mine"
+
+
+@pytest.mark.parametrize("every", [1, 5])
+def test_a_death_counts_though_carls_step_is_left_out_when_the_game_tells_of_it(every):
+    class Killing(CarlBot):
+        async def on_step(self, iteration):
+            if iteration % every == 0:
+                await super().on_step(iteration)
+            if iteration == 6:
+                self.roles.take(worker := self.workers.first)
+                await self.client.debug_kill_unit(worker)
+                if every == 1:
+                    await self._advance_steps(2)
+
+    bot = play_computer(Killing(), Race.Terran, 4)
+    assert (bot.roles.taken, bot.view.memory.lost_value, bot.report.errors) == ({}, 50, 0)

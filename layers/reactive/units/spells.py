@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
@@ -95,12 +94,8 @@ class Spell(Immutable):
         return battle.theirs[best], complex(np.average(battle.their_places, weights=is_struck[best] * worths))
 
 
-def harm(damage: float) -> Callable[[Unit], float]:
-    """The share of a unit's price that so much damage takes."""
-    return partial(_harm, damage)
-
-
 def _harm(damage: float, unit: Unit) -> float:
+    """The share of a unit's price that so much damage takes."""
     return _price(unit) * min(damage, unit.life) / (unit.kind.type.health + unit.kind.type.shields)
 
 
@@ -110,6 +105,18 @@ def _price(unit: Unit) -> float:
 
 def _has(unit: Unit, attribute: Attribute) -> bool:
     return attribute in unit.kind.type.attributes
+
+
+def _storm_worth(unit: Unit) -> float:
+    return _harm(60, unit)
+
+
+def _yamato_worth(unit: Unit) -> float:
+    return _harm(240, unit)
+
+
+def _fungal_worth(unit: Unit) -> float:
+    return _harm(50, unit)
 
 
 def _bile_worth(unit: Unit) -> float:
@@ -159,7 +166,7 @@ def _lift_worth(unit: Unit) -> float:
     return _price(unit) * can_be_lifted * (1 if unit.kind.speed else 2)
 
 
-storm = Spell("PSISTORM_PSISTORM", harm(60), 220, 56, friendly_fire=1.5)
+storm = Spell("PSISTORM_PSISTORM", _storm_worth, 220, 56, friendly_fire=1.5)
 feedback = Spell("FEEDBACK_FEEDBACK", _feedback_worth, 210, 32, walk=1)
 nova = Spell("EFFECT_PURIFICATIONNOVA", _nova_worth, 250, 30, friendly_fire=1, walk=0, reach=10.5)
 time_warp = Spell("EFFECT_TIMEWARP", _price, 800, 160)
@@ -169,10 +176,10 @@ emp = Spell("EMP_EMP", _pulse_worth, 200, 24, friendly_fire=1)
 snipe = Spell("EFFECT_GHOSTSNIPE", _snipe_worth, 90, 40, walk=0)
 interference_matrix = Spell("EFFECT_INTERFERENCEMATRIX", _matrix_worth, 280, 240)
 anti_armor_missile = Spell("EFFECT_ANTIARMORMISSILE", _price, 900, 400, friendly_fire=1)
-yamato_cannon = Spell("YAMATO_YAMATOGUN", harm(240), 180, 70, walk=0)
+yamato_cannon = Spell("YAMATO_YAMATOGUN", _yamato_worth, 180, 70, walk=0)
 
 bile = Spell("EFFECT_CORROSIVEBILE", _bile_worth, 20, 0, friendly_fire=1, walk=0.5)
-fungal_growth = Spell("FUNGALGROWTH_FUNGALGROWTH", harm(50), 280, 64)
+fungal_growth = Spell("FUNGALGROWTH_FUNGALGROWTH", _fungal_worth, 280, 64)
 abduct = Spell("EFFECT_ABDUCT", _abduction_worth, 280, 100, walk=3)
 blinding_cloud = Spell("BLINDINGCLOUD_BLINDINGCLOUD", _cloud_worth, 450, 128, friendly_fire=1, walk=3)
 parasitic_bomb = Spell("PARASITICBOMB_PARASITICBOMB", _bomb_worth, 450, 160)
