@@ -4,9 +4,10 @@ from s2clientprotocol import sc2api_pb2 as api
 from s2clientprotocol import score_pb2
 
 from ...gamedata.clock import LOOPS_PER_NORMAL_SECOND
+from ...gamedata.supply import MOST_SUPPLY
 from ..kernels.compiler import kernel
 from ..kernels.wire import begin, field_numbers, finish, put_integer, put_real
-from ..state.codes import MAX_SUPPLY, Category
+from ..state.codes import Category
 from ..state.page import Page
 from ..state.world import Account, World
 
@@ -23,7 +24,7 @@ def _common(page: Page, at: int, account: Account, warp_gates: int) -> int:
     at = put_integer(page, start, COMMON.player_id, page.player)
     at = put_integer(page, at, COMMON.minerals, int(account.minerals))
     at = put_integer(page, at, COMMON.vespene, int(account.vespene))
-    at = put_integer(page, at, COMMON.food_cap, int(min(account.supply_provided, MAX_SUPPLY)))
+    at = put_integer(page, at, COMMON.food_cap, int(min(account.supply_provided, MOST_SUPPLY)))
     at = put_integer(page, at, COMMON.food_used, int(account.supply_used))
     at = put_integer(page, at, COMMON.food_army, int(account.army_supply))
     at = put_integer(page, at, COMMON.food_workers, int(account.worker_supply))

@@ -4,9 +4,9 @@ import functools
 import math
 
 from ...gamedata.production import RECIPES_BY_PRODUCT, Method
+from ...gamedata.supply import MOST_SUPPLY
 from ...gamedata.units import UNITS, Race
 from ...gamedata.upgrades import UPGRADES
-from ..state.codes import MAX_SUPPLY
 from ..state.copying import Copyable
 from .builds import ArmyShare, BuildStep
 from .kinds import KINDS
@@ -131,7 +131,7 @@ class Spending(Copyable):
         margin = max(1 + (account.collection_rate_minerals - 500) / 130, 1 + (self._race_units.race != Race.ZERG))
         for _ in range(3):
             provided = account.supply_provided + self._coming(name) * UNITS[name].supply_provided
-            if provided >= MAX_SUPPLY or provided - account.supply_used > margin:
+            if provided >= MOST_SUPPLY or provided - account.supply_used > margin:
                 return
             if not self._purchases.buy(name):
                 return

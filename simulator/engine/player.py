@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
+from ...gamedata.supply import MOST_SUPPLY
 from ...gamedata.units import Race
-from ..state.codes import MAX_SUPPLY
 from ..state.copying import Copyable
 from ..state.unit import Point, SimUnit
 from ..state.world import Account
@@ -71,7 +71,7 @@ class Player(Copyable):
 
     @property
     def supply_cap(self) -> float:
-        return min(self.account.supply_provided, MAX_SUPPLY)
+        return min(self.account.supply_provided, MOST_SUPPLY)
 
     def has(self, requirements: tuple[str, ...]) -> bool:
         """Whether it has all these upgrades and finished structures."""

@@ -15,8 +15,14 @@ from ..state.record import MemoryRecord, dtype_of
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 ROOT = Path(__file__).parents[2]
-SOURCES = ("simulator/kernels/*.py", "simulator/state/*.py", "gamedata/weapons.py", "gamedata/clock.py")
-"""A kernel in another file may call those in these and in its own."""
+SOURCES = (
+    "simulator/kernels/*.py",
+    "simulator/state/*.py",
+    "gamedata/weapons.py",
+    "gamedata/clock.py",
+    "gamedata/supply.py",
+)
+"""A kernel may use what is in these and in its own file. From elsewhere it takes only the API's fixed ids."""
 KERNELS = KernelSet(
     "simulator",
     (path for pattern in SOURCES for path in ROOT.glob(pattern)),

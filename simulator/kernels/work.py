@@ -1,6 +1,7 @@
 """Building, producing, mending, and what a unit regains or loses by itself."""
 
-from ..state.codes import MAX_SUPPLY, NOBODY, STARTING_HEALTH, EventKind, OrderTask
+from ...gamedata.supply import MOST_SUPPLY
+from ..state.codes import NOBODY, STARTING_HEALTH, EventKind, OrderTask
 from ..state.unit import Order, SimUnit
 from ..state.world import World
 from .basics import close_with, finish_order, gap, insert_auto_order, is_present, report
@@ -78,7 +79,7 @@ def produce(world: World, unit: SimUnit) -> None:
         if order.task != OrderTask.PRODUCE:
             return
         if not order.started:
-            room = min(account.supply_provided, MAX_SUPPLY) - account.supply_used
+            room = min(account.supply_provided, MOST_SUPPLY) - account.supply_used
             if order.supply > 0 and order.supply > room and not account.ignores_supply:
                 return
             order.started = True

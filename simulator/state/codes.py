@@ -12,7 +12,6 @@ MAX_PASSENGERS = 16
 MAX_WEAPONS = 2
 MAX_RINGS = 3
 MAX_CONTACTS = 6
-MAX_SUPPLY = 200
 
 STARTING_HEALTH = 0.1
 """The share of its health and shields that a structure has when it is begun."""

@@ -49,7 +49,7 @@ class Account(MemoryRecord):
     vespene: float
     supply_used: float
     supply_provided: float
-    """Not yet held to MAX_SUPPLY."""
+    """It may be above MOST_SUPPLY, at which the cap stops."""
     army_supply: float
     worker_supply: float
     army_count: int
