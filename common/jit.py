@@ -93,12 +93,12 @@ class Kernel:
                 dispatcher = numba.njit(cache=True, **self._options)(self.function)
             finally:
                 numba.config.CACHE_LOCATOR_CLASSES = before
-        try:
-            if self.signature is not None:
+        if self.signature is not None:
+            with contextlib.suppress(OSError):  # If only saving it failed, the dispatcher has the compiled code.
                 dispatcher.compile(self.signature)
-                dispatcher.disable_compile()
-        except OSError:
-            return self._uncached()
+            if not dispatcher.signatures:
+                return self._uncached()
+            dispatcher.disable_compile()
         return dispatcher
 
     @cached_property

@@ -4,6 +4,7 @@ import sys
 
 import numba
 import pytest
+from numba.core import event
 
 from carl_sc2.common.jit import FOLDERS_KEPT, KernelSet, cache_folder
 
@@ -86,6 +87,20 @@ def test_code_compiled_under_another_module_name_is_not_loaded(install):
 def test_kernels_run_where_the_cache_cannot_be_written(install, tmp_path, kernel):
     (tmp_path / "cache").write_text("a file in the folder's place")
     assert getattr(install(), kernel)(5) == 11
+
+
+def test_a_kernel_that_cannot_be_saved_is_compiled_only_once(install):
+    module = install()
+    module.typed(5)
+    (saved,) = module.KERNELS.folder.glob("*.nbc")
+    for file in list(saved.parent.iterdir()):
+        file.unlink()
+    saved.mkdir()  # Unlike a read-only folder, this stops root too.
+    kernel = install().typed
+    with event.install_recorder("numba:compile") as compilations:
+        assert kernel(5) == 11
+    compiled = [each.data["dispatcher"].py_func for _, each in compilations.buffer if each.is_start]
+    assert compiled.count(kernel.function) == 1
 
 
 def test_a_users_own_kernels_are_cached_as_numba_would(install):
