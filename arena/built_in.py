@@ -1,17 +1,20 @@
 """Makes the Agent of a built-in bot: CARL, or CARL without one of its learned parts."""
 
+import operator
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..bot.agent import Agent
+from ..common.engines import SIMULATOR
+from ..common.names import choose
 from ..layers.parts import Parts
 from ..learning.advice import Advisor
 from ..learning.cases.learner import CaseLearner, Decision, Parameters
 from ..learning.cases.library import CaseLibrary
 from ..learning.cases.store import CaseStore
-from .players import CARL, Carl
+from .players import BUILT_IN_BOTS, CARL, Carl
 
 
 class PriorPolicy(CaseLearner):
@@ -41,11 +44,15 @@ NO_CASES = Parts(parameters=PriorOnly(), scenario="full game, by the prior alone
 
 
 def make_agent(bot: Carl, seed: int = 0, cases: CaseStore | None = None) -> Agent:
-    """An ablation's cases and openings go under its own name, so that CARL's stay as they are."""
+    """With no `cases` it starts from the shipped ones as it would in the simulator, and keeps nothing.
+
+    An ablation's cases and openings go under its own name, so that CARL's stay as they are.
+    """
+    bot = replace(bot, name=choose("built-in bot", bot.name, {name: name for name in BUILT_IN_BOTS.values()}))
     return Agent(
         Parts() if bot.uses_cases else NO_CASES,
-        cases=cases if bot.uses_cases else None,
+        cases=cases if cases and bot.uses_cases else CaseStore(engine=SIMULATOR),
         advisor=Advisor.load() if bot.uses_models else None,
-        seed=seed,
+        seed=operator.index(seed),
         library_name="" if bot.name == CARL else bot.name,
     )

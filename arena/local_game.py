@@ -1,8 +1,10 @@
 """A simulator game with its agents, as one value: it is stepped with no socket or event loop, and can be copied."""
 
 import copy
+import operator
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from time import perf_counter
 from typing import Self
 
@@ -11,9 +13,11 @@ from s2clientprotocol import sc2api_pb2 as api
 from sc2.data import Race, Result
 
 from ..bot.agent import Agent
+from ..common.engines import SIMULATOR
 from ..common.errors import InputError
 from ..common.home import maps_folder
 from ..gamedata.clock import LOOPS_PER_SECOND
+from ..learning.cases.store import CaseStore
 from ..simulator.api.setup import Setup
 from ..simulator.api.simulation import Simulation
 from ..simulator.api.view import ApiView
@@ -38,7 +42,7 @@ class LocalGame:
 
     def __init__(
         self,
-        game_map: GameMap | str,
+        game_map: GameMap | Path | str,
         first: AgentPlayer | Computer,
         second: AgentPlayer | Computer,
         seed: int = 0,
@@ -46,11 +50,18 @@ class LocalGame:
     ) -> None:
         """`game_map` may be a name or a path, as for `--map`. The players' ids are 1 and 2."""
         players = {1: first, 2: second}
+        for player in players.values():
+            if not isinstance(player, AgentPlayer | Computer):
+                given = f"{type(player).__module__}.{type(player).__name__}"
+                raise InputError(f"{given} cannot play; give an AgentPlayer, or the Computer of carl_sc2.arena.players")
         if isinstance(first, Computer) and isinstance(second, Computer):
             raise InputError("a LocalGame needs an agent; make one of its players an AgentPlayer")
-        played = find_map(game_map, maps_folder()) if isinstance(game_map, str) else game_map
+        played = game_map if isinstance(game_map, GameMap) else find_map(str(game_map), maps_folder())
+        for player, other in ((first, second), (second, first)):
+            if isinstance(player, AgentPlayer) and player.agent.cases.path:
+                _name_the_game(player.agent.cases, played.name, other.name)
         infos = tuple(_player_info(player_id, player) for player_id, player in players.items())
-        self.simulation = Simulation(Setup(played, played.name, infos, seed))
+        self.simulation = Simulation(Setup(played, played.name, infos, operator.index(seed)))
         self.limit_loops = round(time_limit_seconds * LOOPS_PER_SECOND)
         self.result: str | None = None
         """The first player's `victory`, `defeat` or `tie`, once the game is over."""
@@ -105,6 +116,7 @@ class LocalGame:
         """An independent game that plays on alike or, with a seed, with other chance for the game and its agents."""
         twin = copy.deepcopy(self)
         if seed is not None:
+            seed = operator.index(seed)  # `random` refuses NumPy's integers.
             twin.simulation.reseed(seed)
             for player_id, agent in twin.agents.items():
                 agent.reseed(seed + player_id - 1)  # As in a match, the second player's is the next seed.
@@ -140,6 +152,13 @@ class LocalSide:
         times.bot += decided - parsed
         times.messages += parsed - observed
         times.engine += observed - began + perf_counter() - decided
+
+
+def _name_the_game(cases: CaseStore, map_name: str, opponent: str) -> None:
+    """A store is StarCraft II's unless told otherwise, and a file keeps the simulator's cases apart from those."""
+    cases.engine = SIMULATOR
+    cases.map_name = cases.map_name or map_name
+    cases.opponent = cases.opponent or opponent
 
 
 def _player_info(player_id: int, player: AgentPlayer | Computer) -> api.PlayerInfo:

@@ -13,7 +13,7 @@ from s2clientprotocol import sc2api_pb2 as api
 from ..arena.engines.choice import ENGINE_NAMES
 from ..arena.match.play import Match, Spectator
 from ..arena.match.results import MatchResult
-from ..arena.players import Human
+from ..arena.players import Carl, Human
 from ..gamedata.clock import LOOPS_PER_SECOND, clock
 from .output import console, counts_text
 
@@ -27,6 +27,7 @@ class ProgressDisplay(Spectator):
 
     def __init__(self, match: Match) -> None:
         self._match = match
+        self._has_models = not isinstance(match.bot, Carl) or match.bot.uses_models
         self._errors = console(stderr=True)
         self._status = Status("Starting the engine", console=self._errors)
         self._decision: dict[str, Any] = {}
@@ -57,7 +58,7 @@ class ProgressDisplay(Spectator):
         parts = [f"{clock(observation.game_loop):>5}", f"supply {bank.food_used}/{bank.food_cap}"]
         parts += [f"workers {bank.food_workers}", f"army {bank.food_army}"]
         parts += [str(decision[layer]) for layer in ("strategy", "tactic") if decision.get(layer)]
-        if decision.get("win_probability") is not None:
+        if self._has_models and decision.get("win_probability") is not None:
             parts.append(f"win {decision['win_probability']:.0%}")
         if self._errors.is_terminal:
             self._status.update(self._errors.render_str("  ".join(parts)))

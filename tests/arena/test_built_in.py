@@ -1,8 +1,14 @@
+import pytest
+from s2clientprotocol import sc2api_pb2 as api
 from sc2.data import Difficulty, Race
 
 from carl_sc2.arena.built_in import make_agent
+from carl_sc2.arena.engines.choice import choose_engine
 from carl_sc2.arena.local_game import AgentPlayer, LocalGame
+from carl_sc2.arena.match.play import Match
 from carl_sc2.arena.players import NO_CASES, Carl, Computer
+from carl_sc2.cli.play_display import ProgressDisplay
+from carl_sc2.common.errors import InputError
 from carl_sc2.learning.cases.contents import read_contents
 from carl_sc2.simulator.maps.builtin import DEFAULT_MAP
 
@@ -17,6 +23,25 @@ def test_with_no_cases_every_tactic_is_the_one_that_the_prior_ranks_first():
         assert head_starts[made["tactic"]] == max(head_starts.values())
         assert not (made["cases"] or made["explored"] or any(made["utilities"].values()))
     assert agent.cases.learned == agent.cases.count() == 0
+
+
+def test_python_takes_the_names_that_the_command_line_does_and_no_other():
+    agent = make_agent(Carl(Race.Zerg, "carl"))
+    LocalGame(DEFAULT_MAP, AgentPlayer(Race.Zerg, agent), Computer(Race.Terran, Difficulty.Easy))
+    assert agent.cases.bot == ""  # CARL's own library.
+    assert make_agent(Carl(Race.Zerg, "carl_no_models")).advisor is None
+    with pytest.raises(InputError, match="choose from: CARL, carl-no-models, carl-no-cases"):
+        make_agent(Carl(Race.Zerg, "carl-no-model"))
+
+
+@pytest.mark.parametrize(("bot", "shows_chance"), [("carl", True), ("carl-no-models", False)])
+def test_progress_shows_a_win_probability_only_if_a_model_gave_it(capsys, bot, shows_chance):
+    match = Match(choose_engine("sim", DEFAULT_MAP, 0), Carl(Race.Zerg, bot), Carl(Race.Zerg), seed=0)
+    display = ProgressDisplay(match)
+    display.decided({"tactic": "Attack", "win_probability": 0.5})
+    display.stepped(api.Observation(player_common={"food_used": 12}))
+    shown = capsys.readouterr().err
+    assert "Attack" in shown and ("win 50%" in shown) == shows_chance
 
 
 def test_no_ablation_and_no_opponent_changes_what_carl_has_learned(run_carl, tmp_path):
