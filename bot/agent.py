@@ -1,6 +1,7 @@
 """CARL as a plain function of observations. It knows no socket and no event loop."""
 
 import copy
+import operator
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, Protocol, Self
@@ -64,7 +65,7 @@ class Agent:
         self.parts = parts
         self.cases = cases or CaseStore()
         self.advisor = advisor
-        self.seed = seed
+        self.seed = operator.index(seed)
         self.on_decision = on_decision
         self.on_goal: Listener | None = None
         self.game_step = 4
@@ -203,7 +204,7 @@ class Agent:
 
     def reseed(self, seed: int) -> None:
         """From now on, draw the learner's random tactics from this seed."""
-        self.seed = seed
+        self.seed = seed = operator.index(seed)
         if self._stack is not None:
             self._stack.reseed(seed)
 

@@ -144,9 +144,8 @@ class CarlBot(LazyBotAI):
     def before_orders_are_sent(self) -> None:
         if agent := self._carl:
             self._note_orders(agent)
-            if (
-                self._carl_sent[0] != self.state.game_loop
-            ):  # The user's `on_step` left CARL's out, or advanced the game.
+            # The user's `on_step` may have left CARL's out, or advanced the game.
+            if self._carl_sent[0] != self.state.game_loop:
                 for seen in filter(None, (self.state.previous_observation, self.state.response_observation)):
                     agent.note_events(seen)
 

@@ -59,8 +59,8 @@ def arena(
     opponents = [read_opponent(named, level) for named in opponent or ["random"] for level in levels]
     seconds = read_time_limit(time_limit)
 
+    from ..arena.journal import journal_output
     from ..arena.match.artifacts import check_outputs
-    from ..arena.series.journal import journal_output
     from ..arena.series.running import Series, play_all
     from ..arena.series.standings import JOURNAL, results_files, standings, write_results
 

@@ -13,11 +13,11 @@ from ...dataset.recording import SUFFIX
 from ..engines.choice import check_one_engine, choose_engine, workers_for
 from ..errors import EngineError, StartError
 from ..external.file_trace import FileUse
+from ..journal import SeriesJournal
 from ..match.artifacts import check_outputs
 from ..match.logs import quiet_python_sc2
 from ..match.play import Match, play
 from ..players import Carl, ExternalBot, Human, Player
-from .journal import SeriesJournal
 from .standings import Row
 
 MOST_GAMES = 100_000

@@ -2,6 +2,7 @@ import copy
 import pickle
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from sc2.data import Race
 
@@ -71,7 +72,7 @@ def test_a_copy_made_in_a_fight_gives_the_same_actions_and_leaves_the_original_a
 def test_a_copy_with_a_new_seed_draws_other_tactics():
     game = local_game(agent := Agent(Parts(parameters=replace(FULL_GAME, epsilon=1), scenario="test")), Race.Zerg)
     game.play(until=lambda game: agent.report.tactics)
-    twins, tactics = [agent.copy(seed) for seed in (5, 5, 6)], [[], [], []]
+    twins, tactics = [agent.copy(seed) for seed in (5, np.int64(5), 6)], [[], [], []]
     for twin, drawn in zip(twins, tactics, strict=True):
         twin.on_decision = lambda made, drawn=drawn: drawn.append(made["tactic"])
     for observation in observations_of(game, 500):

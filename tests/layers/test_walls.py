@@ -13,7 +13,7 @@ from carl_sc2.layers.reactive.learner import Lessons
 from carl_sc2.layers.reactive.placement import Sites
 from carl_sc2.layers.reactive.scene import Scene
 from carl_sc2.layers.reactive.walls import wall_slots
-from tests.bot.staging import Stage, point, real_first_frame, tags
+from tests.bot.staging import Stage, first_frame, point, real_first_frame, tags
 from tests.layers.test_economy import next_round, wanting
 
 
@@ -25,24 +25,31 @@ def leads_out(terrain, start, blocked):
     return labels[cell(start)] == labels[cell(next(iter(terrain.to_enemy_starts)).pos + 4)]
 
 
-def terrain_of(shared, race, name):
-    stage = Stage(race, frame=real_first_frame(shared, name))
+@pytest.fixture
+def frame(request):
+    """Of a generated map or, where the name has `.xz`, of a real one."""
+    name = request.param
+    return real_first_frame(request.getfixturevalue("shared"), name[:-3]) if name.endswith(".xz") else first_frame(name)
+
+
+def terrain_of(race, frame):
+    stage = Stage(race, frame=frame)
     stage.step()
     return stage.bot.view.terrain
 
 
-@pytest.mark.parametrize("name", ["AcropolisLE", "GresvanAIE"])
-def test_the_protoss_wall_has_one_door(shared, name):
-    terrain = terrain_of(shared, Race.PROTOSS, name)
+@pytest.mark.parametrize("frame", ["AmberRidge", "AcropolisLE.xz", "GresvanAIE.xz"], indirect=True)
+def test_the_protoss_wall_has_one_door(frame):
+    terrain = terrain_of(Race.PROTOSS, frame)
     wall = terrain.door_wall
     standing = [(site, 3) for site in wall.structures] + [(wall.pylon, 2)]
     assert leads_out(terrain, terrain.home.pos, standing)
     assert not leads_out(terrain, terrain.home.pos, [*standing, (wall.door, 1)])
 
 
-@pytest.mark.parametrize("name", ["AcidPlantLE", "Artana"])
-def test_the_zerg_wall_leaves_a_narrow_way_out_of_the_natural(shared, name):
-    terrain = terrain_of(shared, Race.ZERG, name)
+@pytest.mark.parametrize("frame", ["BasaltSteps", "AcidPlantLE.xz", "Artana.xz"], indirect=True)
+def test_the_zerg_wall_leaves_a_narrow_way_out_of_the_natural(frame):
+    terrain = terrain_of(Race.ZERG, frame)
     pieces, natural = wall_slots(terrain, Race.ZERG)["large"], terrain.bases[1].pos
     assert leads_out(terrain, natural, [(piece, 3) for piece in pieces])
     assert not leads_out(terrain, natural, [(piece, 9) for piece in pieces[-1:]] + [(piece, 3) for piece in pieces])
@@ -77,9 +84,9 @@ def test_a_zealot_holds_the_door_against_zerglings():
     assert tags(next_round(stage)["STOP_STOP"]) == {zealot.tag}
 
 
-@pytest.mark.parametrize("name", ["AcidPlantLE", "Artana"])
-def test_no_number_of_spines_at_the_wall_closes_its_door(shared, name):
-    stage = Stage(Race.ZERG, frame=real_first_frame(shared, name))
+@pytest.mark.parametrize("frame", ["BasaltSteps", "AcidPlantLE.xz", "Artana.xz"], indirect=True)
+def test_no_number_of_spines_at_the_wall_closes_its_door(frame):
+    stage = Stage(Race.ZERG, frame=frame)
     stage.step()
     view = stage.bot.view
     view.creep = view.terrain.walkable

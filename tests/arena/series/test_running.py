@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from carl_sc2.arena.series import journal
+from carl_sc2.arena import journal
 from carl_sc2.arena.series import running as series
 from carl_sc2.arena.series.standings import tally, write_results
 from carl_sc2.simulator.maps.builtin import DEFAULT_MAP

@@ -8,16 +8,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ...common.digests import short_digest
-from ...common.errors import InputError
-from ...common.journal import check_journal_version, make_journal_folder, reading_journal
-from ...common.outputs import Output
-from ..code_hash import BOT_FILES, bot_files, code_hash, packages_hash
-from ..external.bot_files import import_root
-from ..external.file_trace import FileUse, input_digest
-from ..match.play import Match
-from ..players import ExternalBot
-from .standings import Row
+from ..common.digests import short_digest
+from ..common.errors import InputError
+from ..common.journal import check_journal_version, make_journal_folder, reading_journal
+from ..common.outputs import Output
+from .code_hash import BOT_FILES, bot_files, code_hash, packages_hash
+from .external.bot_files import import_root
+from .external.file_trace import FileUse, input_digest
+from .match.play import Match
+from .players import ExternalBot
+from .series.standings import Row
 
 VERSION = 2
 LINE_START = b'{"version": '
