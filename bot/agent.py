@@ -1,6 +1,7 @@
 """CARL as a plain function of observations. It knows no socket and no event loop."""
 
 import copy
+import operator
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, Protocol, Self
@@ -20,6 +21,7 @@ from .naming import script_name
 from .perception import Perception
 from .report import Report
 from .sending import Sender, actions_for
+from .user_orders import UserOrders
 
 Listener = Callable[[dict[str, Any]], None]
 
@@ -63,7 +65,7 @@ class Agent:
         self.parts = parts
         self.cases = cases or CaseStore()
         self.advisor = advisor
-        self.seed = seed
+        self.seed = operator.index(seed)
         self.on_decision = on_decision
         self.on_goal: Listener | None = None
         self.game_step = 4
@@ -73,6 +75,8 @@ class Agent:
         self.report = Report()
         self.faults = Faults()
         self.roles = Roles()
+        self.user_orders = UserOrders()
+        self.sender = Sender()
         self.view: View | None = None
         self.bot: Any = None
         """The `CarlBot` that it plays for, if any."""
@@ -83,7 +87,8 @@ class Agent:
         self._stack: Stack | None = None
         self._is_finished = False
         self._is_calm = False
-        self._sender = Sender()
+        self._dead: set[int] = set()
+        """Since the last view."""
         self._sent: list[list[UnitOrder]] = []
         """The commands behind each action of the last step."""
 
@@ -119,8 +124,9 @@ class Agent:
         actions: list[sc2api_pb2.Action] = []
         try:
             view, goal = self.observe(observation, skipped), stack.goal
-            self._sent = self._sender.batches(view, stack.step(view))
+            self._sent = self.sender.batches(view, stack.step(view))
             actions = actions_for(self._sent)
+            self.user_orders.release_finished(view)
             if stack.goal is not goal:
                 self._note_goal(view, stack.goal)
             self._note_win_probability(view, stack.goal)
@@ -136,18 +142,22 @@ class Agent:
         """Take in an observation without acting on it. `step` does this itself."""
         if self._perception is None:
             raise RuntimeError(NOT_STARTED)
-        dead: set[int] = set()
-        # The game tells each event only once.
-        for seen in (observation,) if skipped is None else (skipped, observation):
-            dead.update(seen.observation.raw_data.event.dead_units)
-            if self.advisor is not None:
-                try:
-                    self.advisor.observe(seen)
-                except Exception:
-                    self.faults.note("advisor")
+        if skipped is not None:
+            self.note_events(skipped)
+        self.note_events(observation)
+        dead, self._dead = self._dead, set()
         self.view = self._perception.see(observation.observation, dead)
         self.view.bot = self.bot
         return self.view
+
+    def note_events(self, observation: sc2api_pb2.ResponseObservation) -> None:
+        """For an observation that is given to neither `step` nor `observe`, since the game tells each death once."""
+        self._dead.update(observation.observation.raw_data.event.dead_units)
+        if self.advisor is not None:
+            try:
+                self.advisor.observe(observation)
+            except Exception:
+                self.faults.note("advisor")
 
     def note_results(self, results: Iterable[Any]) -> None:
         """The game's answer to each action of the last step. What it refused is left alone for a while."""
@@ -194,7 +204,7 @@ class Agent:
 
     def reseed(self, seed: int) -> None:
         """From now on, draw the learner's random tactics from this seed."""
-        self.seed = seed
+        self.seed = seed = operator.index(seed)
         if self._stack is not None:
             self._stack.reseed(seed)
 

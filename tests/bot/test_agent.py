@@ -2,6 +2,7 @@ import copy
 import pickle
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from sc2.data import Race
 
@@ -71,7 +72,7 @@ def test_a_copy_made_in_a_fight_gives_the_same_actions_and_leaves_the_original_a
 def test_a_copy_with_a_new_seed_draws_other_tactics():
     game = local_game(agent := Agent(Parts(parameters=replace(FULL_GAME, epsilon=1), scenario="test")), Race.Zerg)
     game.play(until=lambda game: agent.report.tactics)
-    twins, tactics = [agent.copy(seed) for seed in (5, 5, 6)], [[], [], []]
+    twins, tactics = [agent.copy(seed) for seed in (5, np.int64(5), 6)], [[], [], []]
     for twin, drawn in zip(twins, tactics, strict=True):
         twin.on_decision = lambda made, drawn=drawn: drawn.append(made["tactic"])
     for observation in observations_of(game, 500):
@@ -90,3 +91,8 @@ def test_a_copy_writes_nothing_until_it_is_absorbed(tmp_path):
     assert read_contents(tmp_path / "cases.db") == before
     agent.cases.absorb(branch.agents[1].cases)
     assert read_contents(tmp_path / "cases.db").libraries[0].decisions >= before.libraries[0].decisions + 5
+
+
+def test_carls_own_parts_are_still_its_own_when_they_come_from_another_process():
+    agent, _ = started(parts=pickle.loads(pickle.dumps(Parts())))
+    assert agent.parts == Parts() and agent.cases.bot == ""
