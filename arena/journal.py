@@ -60,9 +60,9 @@ class SeriesJournal:
             if memory := self._memory():
                 self._append(MEMORY, left={file: input_digest(file) for file in memory}, edited=[])
 
-    def find(self, match: Match) -> Row | None:
+    def find(self, match: Match, repeat: int = 0) -> Row | None:
         """A game whose recording or replay is missing does not stand for one that is to keep it."""
-        if (kept := self._games.get(self._key(match))) is None:
+        if (kept := self._games.get(self._key(match, repeat))) is None:
             return None
         _, data = self._files_of(_external_bots(match))
         wanted = {"recording": match.record, "replay": match.save_replay}
@@ -72,7 +72,7 @@ class SeriesJournal:
         is_unchanged = all((data.get(file) or self._digest(file)) == kept.files.read.get(file) for file in inputs)
         return kept.row if is_unchanged else None
 
-    def add(self, match: Match, row: Row, files: FileUse) -> None:
+    def add(self, match: Match, row: Row, files: FileUse, repeat: int = 0) -> None:
         """A game with no result is left out, to be played again."""
         if not row["result"]:
             return
@@ -80,7 +80,7 @@ class SeriesJournal:
         read = data | {file: digest for file, digest in files.read.items() if code.get(file) != digest}
         cases = [str(match.cases.absolute())] if match.cases else []
         used = FileUse(read | dict.fromkeys(cases, ""), files.changed.union(cases))
-        self._games[key := self._key(match)] = _Kept(row, used)
+        self._games[key := self._key(match, repeat)] = _Kept(row, used)
         self._append(key, row=row, read=used.read, changed=sorted(used.changed))
 
     def _memory(self) -> list[str]:
@@ -102,14 +102,14 @@ class SeriesJournal:
         code = {file: files.pop(file) for file in sorted(files) if file.lower().endswith((".py", ".zip"))}
         return code, files
 
-    def _key(self, match: Match) -> str:
-        """What makes two games the same game."""
+    def _key(self, match: Match, repeat: int) -> str:
+        """What makes two games the same game. `repeat` tells apart those that a series asks for more than once."""
         choice = match.engine_choice
         place = (choice.map_path, choice.map_hash, str(match.cases and match.cases.absolute()))
         sides = [[side.name, side.race.name, str(getattr(side, "path", ""))] for side in (match.bot, match.opponent)]
         code, _ = self._files_of(_external_bots(match))
         hashes = [code_hash(), *([packages_hash(), short_digest(code.values())] if code else [])]
-        return json.dumps([place, sides, match.seed, match.time_limit_seconds, match.realtime, *hashes])
+        return json.dumps([place, sides, match.seed, match.time_limit_seconds, match.realtime, *hashes, repeat])
 
 
 def journal_output(path: Path) -> Output:

@@ -104,6 +104,10 @@ def read_opponent(typed: str, difficulty: Difficulty) -> Player:
     raise InputError(f"unknown opponent {typed!r}; choose from: {', '.join(RACES)}, {HUMAN}, {BOT_FORMS}")
 
 
+def read_any_bot(typed: str, default_race: Race) -> Carl | ExternalBot:
+    return _read_built_in(typed, default_race) or read_bot(typed, default_race)
+
+
 def read_bot(typed: str, default_race: Race | None = None) -> ExternalBot:
     """`FILE.py:Class:race`, `FOLDER:race` or `ZIP:race`. With a default, the race may be left out."""
     path, fields = _split(typed.strip())

@@ -6,44 +6,45 @@ from typing import Annotated, Any
 import typer
 
 from ..common.names import expanded
-from .game_options import (
-    BOT_HELP,
-    DIFFICULTY_HELP,
-    MAP_HELP,
-    OPPONENT_HELP,
-    RACE_HELP,
-    SEEDS,
-    EngineOption,
-    RealtimeOption,
-    SchedulerOption,
-    TimeLimitOption,
-    WorkersOption,
-    read_time_limit,
-)
+from .game_options import EngineOption, RealtimeOption, SchedulerOption, TimeLimitOption, WorkersOption, read_time_limit
 from .output import JsonOption, console, print_json, stdout_guarded
 from .progress import progress_bar
+from .series_options import (
+    BotsOption,
+    DifficultiesOption,
+    FirstSeedOption,
+    GamesOption,
+    MapsOption,
+    OpponentsOption,
+    RacesOption,
+    RecordingsOption,
+    ReplaysOption,
+    ResultsOption,
+    read_bots,
+    read_opponents,
+)
 from .threads import limit_threads
 
 
 def arena(
-    race: Annotated[list[str] | None, typer.Option(help=RACE_HELP)] = None,
-    maps: Annotated[list[str] | None, typer.Option("--map", metavar="NAME_OR_CAPTURE", help=MAP_HELP)] = None,
-    opponent: Annotated[list[str] | None, typer.Option(help=OPPONENT_HELP)] = None,
-    difficulty: Annotated[list[str] | None, typer.Option(help=DIFFICULTY_HELP)] = None,
-    bot: Annotated[list[str] | None, typer.Option(help=BOT_HELP)] = None,
-    games: Annotated[int, typer.Option(min=1, help="Games for each bot against each opponent.")] = 10,
+    race: RacesOption = None,
+    maps: MapsOption = None,
+    opponent: OpponentsOption = None,
+    difficulty: DifficultiesOption = None,
+    bot: BotsOption = None,
+    games: GamesOption = 10,
     engine: EngineOption = "auto",
-    seed: Annotated[int, typer.Option(min=0, max=SEEDS - 1, help="The first game's. Each next one adds 1.")] = 0,
+    seed: FirstSeedOption = 0,
     cases: Annotated[
         Path | None, typer.Option(metavar="DB", help="Learn in this case file. Default: every game starts afresh.")
     ] = None,
     time_limit: TimeLimitOption = 3600,
-    record: Annotated[Path | None, typer.Option(metavar="DIR", help="Record each game here.")] = None,
-    save_replay: Annotated[Path | None, typer.Option(metavar="DIR", help="Save each game's replay here.")] = None,
+    record: RecordingsOption = None,
+    save_replay: ReplaysOption = None,
     realtime: RealtimeOption = False,
     workers: WorkersOption = None,
     scheduler: SchedulerOption = None,
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep results here, and resume from them.")] = None,
+    out: ResultsOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Play many games in parallel and report win rates.
@@ -51,12 +52,7 @@ def arena(
     --race, --bot, --opponent, --difficulty and --map may each be given more than once.
     """
     limit_threads()
-    from ..arena.players import read_difficulty, read_first_player, read_opponent
-
-    races: list[str | None] = [*(race or ())] or [None]
-    bots = [read_first_player(named, plays) for named in [*(bot or ())] or [None] for plays in races]
-    levels = [read_difficulty(level) for level in difficulty or ["easy"]]
-    opponents = [read_opponent(named, level) for named in opponent or ["random"] for level in levels]
+    sides = read_bots(bot, race), read_opponents(opponent, difficulty)
     seconds = read_time_limit(time_limit)
 
     from ..arena.journal import journal_output
@@ -65,7 +61,6 @@ def arena(
     from ..arena.series.standings import JOURNAL, results_files, standings, write_results
 
     cases, record, save_replay, out = (path and expanded(path) for path in (cases, record, save_replay, out))
-    sides = list(dict.fromkeys(bots)), list(dict.fromkeys(opponents))
     matches = Series(*sides, maps or [], games, engine, seed, seconds, realtime, cases, record, save_replay).matches()
     journal = out and out / JOURNAL
     check_outputs((*results_files(out), journal_output(journal)) if out and journal else (), inputs=[cases])
@@ -82,8 +77,8 @@ def arena(
         print_json(summary)
     else:
         _print_table(summary)
-    _print_notes(rows, out)
-    _print_faults(rows)
+    print_notes(rows, out)
+    print_faults(rows)
     if summary["failures"]:
         raise typer.Exit(1)
 
@@ -100,7 +95,7 @@ def _print_table(summary: dict[str, Any]) -> None:
     console().print(f"Engine: {summary['engine']}", table)
 
 
-def _print_notes(rows: list[dict[str, Any]], out: Path | None) -> None:
+def print_notes(rows: list[dict[str, Any]], out: Path | None) -> None:
     notes = []
     if kept := sum(row["kept"] for row in rows):
         notes.append(f"Games kept from earlier runs in {out}: {kept} of {len(rows)}")
@@ -111,7 +106,7 @@ def _print_notes(rows: list[dict[str, Any]], out: Path | None) -> None:
         console(stderr=True).print(note, soft_wrap=True)
 
 
-def _print_faults(rows: list[dict[str, Any]]) -> None:
+def print_faults(rows: list[dict[str, Any]]) -> None:
     for row in rows:
         faults = [row["crash"], row.get("errors") and f"{row['errors']} errors survived"]
         if cause := row.get("opponent_crash"):

@@ -10,7 +10,23 @@ import typer
 from ..arena.errors import EngineError
 from ..common.errors import InputError
 from ..common.startup import spare_imports_from_collection
-from . import analyze, arena, cases, dataset, doctor, evaluate, ladder, maps, play, sim, train, transfer, watch
+from . import (
+    analyze,
+    arena,
+    cases,
+    compare,
+    dataset,
+    doctor,
+    evaluate,
+    ladder,
+    maps,
+    play,
+    positions,
+    sim,
+    train,
+    transfer,
+    watch,
+)
 from .interrupts import repeat_lost_interrupts, termination_as_interrupt
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -21,6 +37,8 @@ app.add_typer(maps.app, name="maps")
 app.add_typer(sim.app, name="sim")
 app.command()(play.play)
 app.command()(arena.arena)
+app.command()(compare.compare)
+app.command()(positions.positions)
 app.command()(transfer.transfer)
 app.command()(train.train)
 app.command()(evaluate.evaluate)

@@ -83,11 +83,13 @@ class ProgressDisplay(Spectator):
 
 
 def print_summary(out: Console, match: Match, outcome: MatchResult) -> None:
-    bot = outcome.bot
+    bot, figures = outcome.bot, outcome.statistics
     learned = f"{bot.cases_learned} new, {outcome.cases_after} in {match.cases}"
     rows = {
         "Result": f"{outcome.result} at {clock(outcome.game_loops)}",
         "Engine": f"{outcome.engine} ({ENGINE_NAMES[outcome.engine]})",
+        "Value": f"{figures.value_killed:,} killed, {figures.value_lost:,} lost",
+        "Economy": f"{figures.income_per_minute:,.0f} a minute, supply-blocked {figures.supply_blocked_seconds:.0f} s",
         "Tactics": counts_text(bot.tactics),
         "Win probability": _chances(bot.win_probability),
         "Cases learned": learned if outcome.cases_after and (bot.model_queries or bot.tactics) else "",

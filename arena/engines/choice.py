@@ -31,6 +31,8 @@ class EngineChoice:
     reason: str
     map_hash: str = ""
     """Changes with the map's contents, and with the build of an installed game."""
+    start_loop: int = 0
+    """Later than 0 if `map_path` is a saved position."""
 
 
 def choose_engine(engine: str, typed_map: str | None, seed: int) -> EngineChoice:

@@ -30,6 +30,7 @@ from .lobby import NO_HUMAN, open_lobby, play_together
 from .recorder import Recorder
 from .results import MatchResult, PlayerReport, learning_fields
 from .slot import PlayerSlot
+from .statistics import StatisticsMeter
 from .timing import StepTimes
 
 log = logging.getLogger(__name__)
@@ -68,8 +69,9 @@ class Match:
     @property
     def needs_sockets(self) -> bool:
         """Otherwise it is a `LocalGame`: the same game, without the cost of requests and of the event loop."""
+        choice = self.engine_choice
         has_client = any(isinstance(side, ExternalBot | Human) for side in (self.bot, self.opponent))
-        return has_client or any((self.engine_choice.installation, self.realtime, self.record, self.save_replay))
+        return has_client or any((choice.installation, choice.start_loop, self.realtime, self.record, self.save_replay))
 
     def context(self, engine: str, *, first: bool) -> MatchContext:
         """Only the first player learns in the case file."""
@@ -116,6 +118,7 @@ class _MatchRunner:
         self.case_file = CaseStore(match.cases) if match.cases else None
         self.cases_before = self.case_file.count() if self.case_file else 0
         self.engine = SIMULATOR
+        self.meter = StatisticsMeter(match.engine_choice.start_loop)
 
     async def play_locally(self) -> MatchResult:
         from ..local_game import AgentPlayer, LocalGame  # A game on StarCraft II need not load numba.
@@ -136,9 +139,11 @@ class _MatchRunner:
             side = game.sides[1]
             while game.result is None:
                 game.step()
+                self.meter.observe(side.observation.observation)
                 self.spectator.stepped(side.observation.observation)
                 if side.times.steps % STEPS_BETWEEN_PAUSES == 0:
                     await asyncio.sleep(0)
+        self.meter.observe(api.ResponseObservation.FromString(b"".join(side.view.observe())).observation)
         reports = [_report_of(each.agent, each.times) for each in game.sides.values()]
         return self._result(game.result, game.loop, reports, refusals_by_side(game.simulation.unmodelled, 1))
 
@@ -203,6 +208,7 @@ class _MatchRunner:
             map=match.engine_choice.map_name,
             seed=match.seed,
             game_loops=game_loops,
+            statistics=self.meter.statistics(),
             bot=reports[0],
             opponent=reports[1] if len(reports) > 1 else PlayerReport(),
             cases_before=self.cases_before,
@@ -213,6 +219,7 @@ class _MatchRunner:
         )
 
     async def _stepped(self, answer: api.Response, data: bytes) -> None:
+        self.meter.observe(answer.observation.observation)
         self.spectator.stepped(answer.observation.observation)
 
     def _decided(self, decision: dict[str, Any]) -> None:

@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from ..external.file_trace import FileUse
+from .statistics import GameStatistics
 
 if TYPE_CHECKING:
     from ...bot.agent import Agent
@@ -65,10 +66,12 @@ class MatchResult:
     """Where the map of a real game is kept for the simulator."""
     unsaved: list[str]
     """The recording, replay or case file that could not be written, with the cause."""
+    statistics: GameStatistics = field(default_factory=GameStatistics)
 
     def as_json(self) -> dict[str, Any]:
         keys = asdict(self)
         bot, opponent = keys.pop("bot"), keys.pop("opponent")
+        keys |= keys.pop("statistics")
         del bot["unsaved_cases"], bot["files"]
         return {
             **keys,

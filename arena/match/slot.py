@@ -170,6 +170,7 @@ class PlayerSlot:
     async def _join(self, request: api.Request) -> Answer:
         join = request.join_game
         join.race, join.player_name = common.Race.Value(self.player.race.name), self.player.name
+        join.options.score = True  # The game's statistics are read from it.
         for name in ("shared_port", "server_ports", "client_ports"):
             join.ClearField(name)
         if ports := self._referee.ports:

@@ -1,11 +1,14 @@
 """Many games, in parallel and resumably."""
 
 import itertools
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+import shutil
+from collections import Counter, defaultdict
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from ...common.errors import InputError
 from ...common.executor import open_pool
@@ -45,20 +48,32 @@ class Series:
     def matches(self) -> list[Match]:
         if any(isinstance(opponent, Human) for opponent in self.opponents):
             raise InputError("a human plays one game at a time; use `carl play`")
-        if self.games * len(self.bots) * len(self.opponents) > MOST_GAMES:
-            raise InputError(f"that is over {MOST_GAMES:,} games; lower --games")
+        check_games(self.games * len(self.bots) * len(self.opponents))
         named = [choose_engine(self.engine, name, self.seed) for name in self.maps]
         choices = named or [choose_engine(self.engine, None, self.seed + game) for game in range(min(self.games, 100))]
         check_one_engine(choices)
-        matches: list[Match] = []
-        first = max(_last_number(self.recordings), _last_number(self.replays)) + 1
+        matches = []
         for game, bot, opponent in itertools.product(range(self.games), self.bots, self.opponents):
             choice, seed = choices[game % len(choices)], self.seed + game
-            match = Match(choice, bot, opponent, seed, self.cases, self.time_limit_seconds, self.realtime)
-            record = self.recordings and self.recordings / f"game-{first + len(matches)}{SUFFIX}"
-            replay = self.replays and self.replays / f"game-{first + len(matches)}.SC2Replay"
-            matches.append(replace(match, record=record, save_replay=replay))
-        return matches
+            matches.append(Match(choice, bot, opponent, seed, self.cases, self.time_limit_seconds, self.realtime))
+        return self.with_files(matches)
+
+    def with_files(self, matches: Sequence[Match]) -> list[Match]:
+        """Each with its recording and its replay, if the series keeps those."""
+        first = max(_last_number(self.recordings), _last_number(self.replays)) + 1
+        return [
+            replace(
+                match,
+                record=self.recordings and self.recordings / f"game-{number}{SUFFIX}",
+                save_replay=self.replays and self.replays / f"game-{number}.SC2Replay",
+            )
+            for number, match in enumerate(matches, first)
+        ]
+
+
+def check_games(count: int) -> None:
+    if count > MOST_GAMES:
+        raise InputError(f"that is over {MOST_GAMES:,} games; lower --games")
 
 
 def _last_number(folder: Path | None) -> int:
@@ -68,27 +83,29 @@ def _last_number(folder: Path | None) -> int:
 
 
 def play_all(
-    matches: Sequence[Match], journal: Path | None, workers: int | None, scheduler: str | None
-) -> Iterator[Row]:
+    matches: Sequence[Match], journal: Path | None, workers: int | None, scheduler: str | None, *, learns: bool = True
+) -> Generator[Row, None, None]:
     """Each game's row, in order. Games that the journal holds are not played again, and new ones are added to it.
 
     A bot that cannot start costs only its own games. Raises InputError if that leaves none.
+    Unless it `learns`, each game has its own copy of the case file, so that none depends on another.
     """
     matches = [replace(match, in_series=True, traces_files=journal is not None) for match in matches]
     check_outputs((output for match in matches for output in match.outputs), inputs=())
     kept, labels, starts = SeriesJournal(journal) if journal else None, _labels(matches), _Starts()
-    rows = [kept.find(match) if kept else None for match in matches]
+    repeats = list(_repeats(matches))
+    rows = [kept.find(match, repeat) if kept else None for match, repeat in zip(matches, repeats, strict=True)]
     waiting = [match for match, row in zip(matches, rows, strict=True) if row is None]
     workers = workers_for((match.engine_choice for match in matches), workers)
     with kept.playing() if kept else nullcontext(), open_pool(workers, scheduler, tasks=len(waiting)) as pool:
-        played = pool.map(_play_unless_refused, map(starts.unless_given_up, waiting))
-        for match, row in zip(matches, rows, strict=True):
+        played = pool.map(partial(_play_unless_refused, learns=learns), map(starts.unless_given_up, waiting))
+        for match, repeat, row in zip(matches, repeats, rows, strict=True):
             is_kept = row is not None
             if row is None:
                 row = next(played)
                 files = row.pop("files", FileUse())
                 if kept:
-                    kept.add(match, row, files)
+                    kept.add(match, row, files, repeat)
             starts.note(match, row)
             yield row | {"bot": labels[match.bot], "opponent": labels[match.opponent], "kept": is_kept}
     starts.check_any()
@@ -119,8 +136,21 @@ class _Starts:
             raise InputError(next(iter(self._failures.values()))[0])
 
 
-def _play_unless_refused(task: Match | Row) -> Row:
-    return _play_one(task) if isinstance(task, Match) else task
+def _repeats(matches: Sequence[Match]) -> Iterator[int]:
+    """How often each has come before. A bot that is compared with itself plays each game twice, perhaps not alike."""
+    counts: Counter[Match] = Counter()
+    for match in matches:
+        yield counts[game := replace(match, record=None, save_replay=None)]
+        counts[game] += 1
+
+
+def _play_unless_refused(task: Match | Row, learns: bool) -> Row:
+    if not isinstance(task, Match):
+        return task
+    if learns or not task.cases:
+        return _play_one(task)
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        return _play_one(replace(task, cases=shutil.copyfile(task.cases, Path(scratch, task.cases.name))))
 
 
 def _play_one(match: Match) -> Row:

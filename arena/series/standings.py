@@ -4,19 +4,26 @@ import json
 import math
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
 from ...common.outputs import Output
 from ...common.spreadsheet import IF_OPEN, csv_bytes, csv_output, has_keys
+from ..match.statistics import GameStatistics
 
 Row = dict[str, Any]
 """One game: who played where, and the keys of `carl play --json`."""
 
 SIDES = ("bot", "race", "opponent", "opponent_race")
-COLUMNS: tuple[str, ...] = SIDES
-COLUMNS += ("map", "seed", "engine", "result", "game_loops", "errors", "crash", "opponent_crash")
-COLUMNS += ("recording", "replay")
+FIRST_COLUMNS: tuple[str, ...] = SIDES
+FIRST_COLUMNS += ("map", "seed", "engine", "result", "game_loops", "errors", "crash", "opponent_crash")
+FIRST_COLUMNS += ("recording", "replay")
+"""Those of release 0.1.0, whose tables have no receipt and are known by them."""
+STATISTICS = tuple(field.name for field in fields(GameStatistics))
+COLUMNS = FIRST_COLUMNS + STATISTICS
+FIRST_KEYS = {"engine", "games", "wins", "losses", "ties", "crashes", "failures"}
+FIRST_KEYS |= {"win_rate", "win_rate_interval", "pairings"}
 JOURNAL = "games.jsonl"
 Z_95 = 1.959963984540054
 
@@ -39,6 +46,7 @@ def tally(rows: Sequence[Row]) -> dict[str, Any]:
     `failures` are games that have none, or in which the first player crashed or survived an exception, or a file
     could not be written.
     `crashes` are those and the games in which the opponent crashed.
+    The statistics, such as `value_killed`, are means over the games that have a result.
     """
     results = Counter(row["result"] for row in rows)
     failed = [bool(not row["result"] or row["crash"] or row["errors"] or row.get("unsaved")) for row in rows]
@@ -53,12 +61,14 @@ def tally(rows: Sequence[Row]) -> dict[str, Any]:
         "failures": sum(failed),
         "win_rate": results["victory"] / played if played else None,
         "win_rate_interval": _wilson_interval(results["victory"], played) if played else [0.0, 1.0],
+        **{name: _mean([row[name] for row in rows if name in row]) for name in STATISTICS},
     }
 
 
 def results_files(folder: Path) -> tuple[Output, Output]:
-    is_summary = has_keys(*standings([]).keys() - {"unplayed"}, optional=["unplayed"])
-    table = csv_output(folder / "games.csv", "arena", COLUMNS, JOURNAL)
+    is_summary = has_keys(*FIRST_KEYS, optional=standings([]).keys() - FIRST_KEYS)
+    shapes = [csv_output(folder / "games.csv", "arena", columns, JOURNAL) for columns in (FIRST_COLUMNS, COLUMNS)]
+    table = replace(shapes[0], recognises=lambda file: any(shape.recognises(file) for shape in shapes))
     return table, Output(folder / "summary.json", "arena", is_summary)
 
 
@@ -66,6 +76,10 @@ def write_results(rows: Sequence[Row], folder: Path) -> None:
     games, summary = results_files(folder)
     games.write(csv_bytes(COLUMNS, (map(row.get, COLUMNS) for row in rows)), IF_OPEN)
     summary.write(json.dumps(standings(rows), indent=2).encode())
+
+
+def _mean(figures: Sequence[float]) -> float | None:
+    return round(sum(figures) / len(figures), 1) if figures else None
 
 
 def _wilson_interval(wins: int, games: int) -> list[float]:

@@ -108,14 +108,17 @@ class ServerMatch:
             raise RequestError(NEEDS_RULES)
         return self.simulation
 
-    def join(self, request: api.RequestJoinGame, *, relayed: bool = False) -> MatchClient:
-        """Join as the player of the client's name, or else the first that is free. A relayed client takes the last."""
+    def join(self, request: api.RequestJoinGame, *, relayed: bool = False, hosts: bool = True) -> MatchClient:
+        """Join as the player of the client's name, or else the first that is free. A relayed client takes the last.
+
+        Of two players with one name, the first is the one that `hosts`, whichever of them joins sooner.
+        """
         taken = {client.player for client in self.clients}
         free = [player for player in self.participants if player.player_id not in taken]
         if self.started or not free:
             raise RefusalError("GameFull", "this game already has all its players")
-        named = (player for player in free if player.player_name and player.player_name == request.player_name)
-        player = next(named, free[-1 if relayed else 0])
+        named = [player for player in free if player.player_name and player.player_name == request.player_name]
+        player = named[0 if hosts else -1] if named else free[-1 if relayed else 0]
         player.race_requested = request.race
         if request.player_name:
             player.player_name = request.player_name

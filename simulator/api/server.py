@@ -7,6 +7,7 @@ from s2clientprotocol import sc2api_pb2 as api
 
 from .map_store import MapStore
 from .match import MatchClient, ServerMatch
+from .position import PositionMatch, is_position
 from .relay import Rendezvous
 from .setup import read_setup
 
@@ -30,8 +31,11 @@ class Server:
         self.network: Rendezvous | None = None
 
     def create(self, request: api.RequestCreateGame) -> ServerMatch:
-        setup = read_setup(request, self.maps)
-        self.match = ServerMatch(setup, realtime=request.realtime, seeded=request.HasField("random_seed"))
+        if is_position(request.local_map.map_path):
+            self.match = PositionMatch(request)
+        else:
+            setup = read_setup(request, self.maps)
+            self.match = ServerMatch(setup, realtime=request.realtime, seeded=request.HasField("random_seed"))
         self.disconnected = None
         return self.match
 

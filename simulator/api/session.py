@@ -166,7 +166,7 @@ class Session:
             if self.server.match and self.server.match.clients:
                 raise RefusalError("GameFull", "this game already has all its players")
             raise RefusalError("LaunchError", "no game has been created; send create_game first")
-        self._client, self._quick_save = match.join(request, relayed=self.relayed), None
+        self._client, self._quick_save = match.join(request, relayed=self.relayed, hosts=match is self._created), None
         match.has_relayed_client |= self.relayed
         if not match.started and self.server.network and request.server_ports.game_port:
             await self.server.network.host(request.server_ports.game_port)

@@ -6,7 +6,7 @@ import pytest
 
 from carl_sc2.arena import journal
 from carl_sc2.arena.series import running as series
-from carl_sc2.arena.series.standings import tally, write_results
+from carl_sc2.arena.series.standings import STATISTICS, tally, write_results
 from carl_sc2.simulator.maps.builtin import DEFAULT_MAP
 
 SHORT = ("--map", DEFAULT_MAP, "--time-limit", 2, "--json")
@@ -123,3 +123,31 @@ def test_a_game_with_no_result_is_no_loss():
 
 def test_bad_input_to_a_series_is_one_line(run_carl):
     assert "--workers is 0" in run_carl("arena", "--workers", 0, *SHORT).error
+
+
+def test_a_games_statistics_are_in_the_table_and_do_not_depend_on_how_it_is_played(run_carl, write, tmp_path):
+    rush = """
+        from sc2.bot_ai import BotAI
+        from sc2.ids.unit_typeid import UnitTypeId
+
+        class Rush(BotAI):
+            async def on_step(self, iteration):
+                self.client.game_step = 32
+                if self.can_afford(UnitTypeId.SCV):
+                    self.train(UnitTypeId.SCV)
+                for worker in self.workers.sorted(lambda unit: unit.tag)[:6] if iteration == 30 else ():
+                    worker.attack(self.enemy_start_locations[0])
+    """
+    game = ("--map", DEFAULT_MAP, "--time-limit", 120, "--opponent", "terran", "--difficulty", "hard", "--json")
+    summary = run_carl(
+        "arena", "--bot", f"{write('rush.py', rush)}:Rush:terran", "--games", 1, "--out", tmp_path, *game
+    ).json
+    with (tmp_path / "games.csv").open(encoding="utf-8-sig") as file:
+        (kept,) = csv.DictReader(file)
+    assert [float(kept[name]) for name in STATISTICS] == [summary[name] for name in STATISTICS]
+    assert summary["value_lost"] >= 50 and summary["supply_blocked_seconds"] > 30 and summary["income_per_minute"] > 300
+    local, recorded = (
+        run_carl("play", "--seed", 0, "--bot", "carl-no-cases", *game, *more).json
+        for more in ((), ("--record", tmp_path / "game.carlrec"))
+    )
+    assert [local[name] for name in STATISTICS] == [recorded[name] for name in STATISTICS]
