@@ -4,6 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .arena.scenarios.files import read_scenario as read_scenario
+    from .arena.scenarios.game import ScenarioGame as ScenarioGame
+    from .arena.scenarios.scenario import Scenario as Scenario
+    from .arena.scenarios.scenario import Side as Side
+    from .arena.scenarios.scenario import Spawn as Spawn
+    from .arena.scenarios.scenario import Territories as Territories
     from .bot.agent import Agent as Agent
     from .bot.carl_bot import CarlBot as CarlBot
     from .layers.goals import Goal as Goal
@@ -63,21 +69,27 @@ _MODULES = {
     "Role": "layers.roles",
     "Roles": "layers.roles",
     "Routine": "layers.reactive.planner",
+    "Scenario": "arena.scenarios.scenario",
+    "ScenarioGame": "arena.scenarios.game",
     "Scene": "layers.reactive.scene",
     "ScoutingSettings": "layers.settings.reactive",
+    "Side": "arena.scenarios.scenario",
     "Situation": "layers.strategic.controller",
+    "Spawn": "arena.scenarios.scenario",
     "Squad": "layers.tactical.squads",
     "Stance": "layers.goals",
     "StrategicSettings": "layers.settings.strategic",
     "Strategy": "layers.strategic.planner",
     "TACTICS": "layers.tactical.tactics",
     "TacticalSettings": "layers.settings.tactical",
+    "Territories": "arena.scenarios.scenario",
     "Unit": "layers.unit",
     "View": "layers.view",
     "Want": "layers.goals",
     "prior": "layers.tactical.planner",
     "read_opening": "layers.strategic.openings",
     "read_race": "layers.races",
+    "read_scenario": "arena.scenarios.files",
     "routines": "layers.reactive.planner",
     "shipped_openings": "layers.strategic.openings",
 }

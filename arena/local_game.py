@@ -25,7 +25,7 @@ from ..simulator.maps.catalog import find_map
 from ..simulator.maps.gamemap import GameMap
 from .match.interface import AGENT_DATA, AGENT_INTERFACE
 from .match.timing import StepTimes
-from .players import CARL, Computer
+from .players import CARL, Computer, Player
 
 
 @dataclass(frozen=True)
@@ -58,9 +58,9 @@ class LocalGame:
             raise InputError("a LocalGame needs an agent; make one of its players an AgentPlayer")
         played = game_map if isinstance(game_map, GameMap) else find_map(str(game_map), maps_folder())
         for player, other in ((first, second), (second, first)):
-            if isinstance(player, AgentPlayer) and player.agent.cases.path:
-                _name_the_game(player.agent.cases, played.name, other.name)
-        infos = tuple(_player_info(player_id, player) for player_id, player in players.items())
+            if isinstance(player, AgentPlayer):
+                name_the_game(player.agent.cases, played.name, other.name)
+        infos = tuple(player_info(player_id, player) for player_id, player in players.items())
         self.simulation = Simulation(Setup(played, played.name, infos, operator.index(seed)))
         self.limit_loops = round(time_limit_seconds * LOOPS_PER_SECOND)
         self.result: str | None = None
@@ -154,14 +154,15 @@ class LocalSide:
         times.engine += observed - began + perf_counter() - decided
 
 
-def _name_the_game(cases: CaseStore, map_name: str, opponent: str) -> None:
+def name_the_game(cases: CaseStore, map_name: str, opponent: str) -> None:
     """A store is StarCraft II's unless told otherwise, and a file keeps the simulator's cases apart from those."""
-    cases.engine = SIMULATOR
-    cases.map_name = cases.map_name or map_name
-    cases.opponent = cases.opponent or opponent
+    if cases.path:
+        cases.engine = SIMULATOR
+        cases.map_name = cases.map_name or map_name
+        cases.opponent = cases.opponent or opponent
 
 
-def _player_info(player_id: int, player: AgentPlayer | Computer) -> api.PlayerInfo:
+def player_info(player_id: int, player: AgentPlayer | Player) -> api.PlayerInfo:
     info = api.PlayerInfo(player_id=player_id, race_requested=common.Race.Value(player.race.name))
     if isinstance(player, Computer):
         info.type, info.difficulty = api.Computer, api.Difficulty.Value(player.difficulty.name)

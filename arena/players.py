@@ -45,6 +45,14 @@ class Computer:
 
 
 @dataclass(frozen=True)
+class Scripted:
+    """The opponent that a scenario describes."""
+
+    race: Race
+    name: str = "Scripted opponent"
+
+
+@dataclass(frozen=True)
 class Human:
     race: Race
     name: str = "Human"
@@ -63,7 +71,7 @@ class ExternalBot:
         return self.class_name or self.path.stem
 
 
-Player = Carl | Computer | Human | ExternalBot
+Player = Carl | Computer | Scripted | Human | ExternalBot
 
 
 def opponent_id(player: Player) -> str:

@@ -106,17 +106,14 @@ def _map_pairs(
 ) -> "list[Pair]":
     from ..arena.engines.choice import choose_engine
     from ..arena.players import Carl, Computer, read_difficulty, read_race
-    from ..arena.transfer.curve import FullGames
+    from ..arena.transfer.curve import TERRITORY, FullGames
     from ..arena.transfer.experiment import map_pairs
-    from ..arena.transfer.scenario import ScenarioVariant
 
     if sides and read_race(sides[0]).name == "Random":
         raise InputError("a curve has one library, and each race has its own; give --race terran, protoss or zerg")
     game = sides and FullGames(Carl(read_race(sides[0])), Computer(read_race(sides[1]), read_difficulty(sides[2])))
     choices = {name: choose_engine(engine, name, seed) for name in dict.fromkeys(sources + targets)}
-    return map_pairs(
-        [choices[name] for name in sources], [choices[name] for name in targets], game or ScenarioVariant.BASIC
-    )
+    return map_pairs([choices[name] for name in sources], [choices[name] for name in targets], game or TERRITORY)
 
 
 def _print_tables(results: dict[str, Any], out: Path | None) -> None:

@@ -20,12 +20,16 @@ class _EntryError(InputError):
         self.entry = entry
 
 
+def text_of(path: Path) -> str:
+    """Notepad and PowerShell also save UTF-16 and code pages. Only a comment can hold what those get wrong."""
+    return path.read_text(encoding=json.detect_encoding(path.read_bytes()), errors="replace")
+
+
 @contextmanager
 def settings_in(path: Path) -> Iterator[dict[str, Any]]:
     """The file's table. An InputError in the block gains the file's name and, if raised in `reading`, its line."""
     try:
-        # Notepad and PowerShell also save UTF-16 and code pages. Only a comment can hold what those get wrong.
-        text = path.read_text(encoding=json.detect_encoding(path.read_bytes()), errors="replace")
+        text = text_of(path)
         table = tomllib.loads(text)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}; name a TOML file") from error

@@ -1,24 +1,47 @@
 """Plays an Agent in a player's slot, on either engine, without python-sc2's loop."""
 
+from collections.abc import Iterable
 from time import perf_counter
+from typing import Any, Generic, Protocol, TypeVar
 
 from s2clientprotocol import sc2api_pb2 as api
 
-from ...bot.agent import Agent
 from ..errors import EngineError
 from .interface import AGENT_DATA, AGENT_INTERFACE
 from .slot import PlayerSlot
 from .timing import StepTimes
 
 
+class SteppedPlayer(Protocol):
+    """What a game asks of an `Agent`. A scenario's scripted opponent is another."""
+
+    @property
+    def step_loops(self) -> int: ...
+
+    def start(
+        self, game_info: api.ResponseGameInfo, data: api.ResponseData, observation: api.ResponseObservation, /
+    ) -> None: ...
+
+    def step(
+        self, observation: api.ResponseObservation, skipped: api.ResponseObservation | None = None
+    ) -> list[api.Action]: ...
+
+    def note_results(self, results: Iterable[Any]) -> None: ...
+
+    def finish(self, result: str | None) -> None: ...
+
+
+Played = TypeVar("Played", bound=SteppedPlayer)
+
+
 class GameOverError(Exception):
     """The slot has its result, so there is nothing more to observe."""
 
 
-class AgentClient:
-    """`play` plays a whole game. A scenario calls `start`, `act` and `advance` itself."""
+class AgentClient(Generic[Played]):
+    """`play` plays a whole game."""
 
-    def __init__(self, slot: PlayerSlot, agent: Agent, *, realtime: bool = False) -> None:
+    def __init__(self, slot: PlayerSlot, agent: Played, *, realtime: bool = False) -> None:
         self.slot = slot
         self.agent = agent
         self.observation = api.ResponseObservation()

@@ -33,6 +33,11 @@ class Lobby:
     """The first player's, and the opponent's unless that is the computer."""
     referee: Referee
 
+    def about(self, map_name: str, seed: int, first: Player, opponent: Player) -> dict[str, Any]:
+        """What a recording says of its game."""
+        about = {"engine": self.engine, "map": map_name, "seed": seed}
+        return about | {"bot": first.name, "opponent": opponent.name, "base_build": self.base_build}
+
 
 @contextlib.asynccontextmanager
 async def open_lobby(

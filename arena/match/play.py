@@ -156,8 +156,7 @@ class _MatchRunner:
             slots, self.engine = lobby.slots, lobby.engine
             slots[0].may_debug = not match.in_series
             self.spectator.engine_found(self.engine)
-            about = {"engine": self.engine, "map": choice.map_name, "seed": match.seed}
-            about |= {"bot": match.bot.name, "opponent": match.opponent.name, "base_build": lobby.base_build}
+            about = lobby.about(choice.map_name, match.seed, match.bot, match.opponent)
             about |= {"command": "arena"} if match.in_series else {}
             self.recorder = Recorder(slots, about, match.record)
             stack.callback(self.recorder.close)

@@ -56,6 +56,10 @@ class PlayerSlot:
         """Otherwise, as on the ladder, its debug commands are answered and do nothing, and it cannot lift the fog."""
         self.ignored_debug_commands = 0
         """Without those that only draw."""
+        self.on_joined: list[Callable[[], Awaitable[None]]] = []
+        """Run before the player learns that it has joined."""
+        self.judge: Callable[[api.Observation], Awaitable[Result | None]] | None = None
+        """Sees each observation until the game has a result, and may give it one."""
         self.on_observation: list[Callable[[api.Response, bytes], Awaitable[None]]] = []
         self.on_leaving: list[Callable[[], Awaitable[None]]] = []
         """Run while the engine still answers questions about the game."""
@@ -181,6 +185,8 @@ class PlayerSlot:
             cause = "; ".join(answer.error) or answer.join_game.error_details or str(answer.join_game).strip()
             raise EngineError(f"the engine did not let {self.player.name} join: {cause}")
         self.player_id = answer.join_game.player_id
+        for call in self.on_joined:
+            await call()
         return _encoded(answer)
 
     async def _observe(self, answer: api.Response, data: bytes) -> Answer:
@@ -189,6 +195,8 @@ class PlayerSlot:
         seen = answer.observation
         if seen.observation.HasField("raw_data"):  # The last one may be a stub with no true loop.
             self.game_loop = seen.observation.game_loop
+            if self.judge and self.result is None and (verdict := await self.judge(seen.observation)):
+                self._referee.decide(self._hosts, verdict)
         for stated in seen.player_result:
             if stated.player_id == self.player_id:
                 self._referee.decide(

@@ -7,23 +7,21 @@ import numpy as np
 
 from ...learning.cases.contents import Contents, Library
 from ...learning.cases.store import CaseStore
-from ...learning.cases.task import Task
 from ..engines.connection import prepare_engine
 from ..match.agent_client import AgentClient
-from ..match.lobby import Lobby, open_lobby, play_together
+from ..match.lobby import open_lobby
 from ..match.logs import quiet_python_sc2
-from ..players import Player
-from . import full_games, trials
+from ..match.timing import StepTimes
+from ..scenarios.link import open_link
+from ..scenarios.run import ScenarioRun
+from ..scenarios.scenario import Scenario
+from ..scenarios.sides import players_of
+from . import full_games
 from .curve import Curve, CurveProgress, FullGames
-from .scenario import ScenarioVariant
-from .territory.commander import TerritoryCommander
-from .territory.features import FEATURES
 from .trial import Trial
-
-Played = tuple[AgentClient, tuple[Trial, ...]]
+from .trials import TerritoryTrials, territory_commander
 
 TRIALS_A_GAME = 20
-LONGEST_GAME_SECONDS = 20_000
 START_SECONDS = 300
 """For a worker to start, and the simulator to compile or StarCraft II to load."""
 
@@ -38,14 +36,22 @@ class Batch:
     @property
     def numbers(self) -> range:
         """Of its trials."""
-        first, most = len(self.before.trials), TRIALS_A_GAME if isinstance(self.curve.task.game, ScenarioVariant) else 1
+        first, most = len(self.before.trials), TRIALS_A_GAME if isinstance(self.curve.task.game, Scenario) else 1
         return range(first, min(first + most, self.curve.trials))
+
+
+@dataclass(frozen=True)
+class PlayedBatch:
+    trials: tuple[Trial, ...]
+    store: CaseStore
+    times: StepTimes
+    errors: int
 
 
 def timeout_seconds(batch: Batch) -> float:
     """After this long a batch has hung. It is some fifty times what a batch takes."""
     task = batch.curve.task
-    each = (20 if isinstance(task.game, ScenarioVariant) else 400) * (20 if task.engine_choice.installation else 1)
+    each = (20 if isinstance(task.game, Scenario) else 400) * (20 if task.engine_choice.installation else 1)
     return START_SECONDS + each * len(batch.numbers)
 
 
@@ -63,50 +69,44 @@ def play_batch(batch: Batch) -> CurveProgress:
     """The curve's progress after this batch. It depends on nothing but its argument, so any worker gives the same."""
     quiet_python_sc2()
     prepare_engine(batch.curve.task.engine_choice.installation)
-    return asyncio.run(_play(batch))
-
-
-async def _play(batch: Batch) -> CurveProgress:
     task, before = batch.curve.task, batch.before
     seed = batch.curve.seed_for("game", batch.numbers.start, batch.reseeds)
-    sides: tuple[Player, Player]
     if isinstance(task.game, FullGames):
-        sides, seconds, play = (task.game.bot, task.game.opponent), full_games.LIMIT_SECONDS, _play_full_game
+        played = asyncio.run(_play_full_game(batch, task.game, seed))
     else:
-        sides, seconds, play = trials.SIDES, LONGEST_GAME_SECONDS, _play_trials
-    first, second = sides
+        played = _play_trials(batch, task.game, seed)
+    (library,) = played.store.contents().libraries
+    library = replace(library, saves=None, revisions=())  # Their ids are random, and a batch must not be.
+    spent = {part: before.seconds.get(part, 0.0) + seconds for part, seconds in played.times.seconds.items()}
+    errors = before.errors + played.errors
+    return CurveProgress(before.trials + played.trials, library, played.store.engine, errors, spent)
+
+
+def _store_for(batch: Batch, engine: str) -> CaseStore:
+    store = CaseStore(engine=engine, map_name=batch.curve.task.name)
+    store.add(Contents((batch.before.library,) if batch.before.library else (), ()))
+    return store
+
+
+def _play_trials(batch: Batch, scenario: Scenario, seed: int) -> PlayedBatch:
+    curve, run = batch.curve, ScenarioRun(scenario)
+    with open_link(curve.task.engine_choice, *players_of(scenario), seed) as link:
+        store = _store_for(batch, link.engine)
+        commander = territory_commander(run, curve.learner, store, seed)
+        trials = TerritoryTrials(run, commander, link)
+        played = tuple(trials.play(curve.seed_for("trial", number)) for number in batch.numbers)
+    return PlayedBatch(played, store, trials.game.times, trials.agent.report.errors)
+
+
+async def _play_full_game(batch: Batch, game: FullGames, seed: int) -> PlayedBatch:
     # A cluster's worker is not ours to end, so a game that hangs there must give up by itself.
     async with (
         asyncio.timeout(timeout_seconds(batch)),
-        open_lobby(task.engine_choice, first, second, seed, seconds) as lobby,
+        open_lobby(batch.curve.task.engine_choice, game.bot, game.opponent, seed, full_games.LIMIT_SECONDS) as lobby,
     ):
-        store = CaseStore(engine=lobby.engine, map_name=task.name)
-        store.add(Contents((before.library,) if before.library else (), ()))
-        client, played = await play(batch, lobby, store, seed)
-    (library,) = store.contents().libraries
-    library = replace(library, saves=None, revisions=())  # Their ids are random, and a batch must not be.
-    spent = {part: before.seconds.get(part, 0.0) + seconds for part, seconds in client.times.seconds.items()}
-    errors = before.errors + client.agent.report.errors
-    return CurveProgress(before.trials + played, library, lobby.engine, errors, spent)
-
-
-async def _play_trials(batch: Batch, lobby: Lobby, store: CaseStore, seed: int) -> Played:
-    curve, learner = batch.curve, batch.curve.learner
-    assert isinstance(curve.task.game, ScenarioVariant)
-    library = store.library(Task("territories", "PvP", learner.features, learner.tactics))
-    features = {name: FEATURES[name] for name in learner.features}
-    commander = TerritoryCommander(learner.parameters.learner(library, seed), features)
-    seeds = [curve.seed_for("trial", number) for number in batch.numbers]
-    player = trials.TrialPlayer(lobby.slots[0], commander, lobby.engine)
-    for slot in lobby.slots:
-        slot.may_debug = True
-    await play_together([player.play(curve.task.game, seeds), player.opponent.play(lobby.slots[1])])
-    return player.client, tuple(player.trials)
-
-
-async def _play_full_game(batch: Batch, lobby: Lobby, store: CaseStore, seed: int) -> Played:
-    (slot,) = lobby.slots
-    client = AgentClient(slot, full_games.full_game_agent(batch.curve.learner.full_game_parts(), store, seed))
-    await client.play()
-    await slot.leave()
-    return client, (full_games.as_trial(client.agent, slot.result),)
+        (slot,), store = lobby.slots, _store_for(batch, lobby.engine)
+        client = AgentClient(slot, full_games.full_game_agent(batch.curve.learner.full_game_parts(), store, seed))
+        await client.play()
+        await slot.leave()
+    trial = full_games.as_trial(client.agent, slot.result)
+    return PlayedBatch((trial,), store, client.times, client.agent.report.errors)

@@ -6,9 +6,15 @@ from ...common.digests import SHORT, text_digest
 from ...learning.cases.contents import Library
 from ..engines.choice import EngineChoice
 from ..players import Carl, Computer
+from ..scenarios.files import SHIPPED, read_scenario
+from ..scenarios.scenario import Scenario
 from .learners import Learner
-from .scenario import ScenarioVariant
 from .trial import Trial
+
+TERRITORY = read_scenario(SHIPPED / "territory.toml")
+LEVELS = {level: read_scenario(SHIPPED / f"territory-level-{level}.toml") for level in (3, 4)}
+PAPER_LABELS = {TERRITORY: "basic", LEVELS[3]: "mirrored", LEVELS[4]: "larger"}
+"""What the paper's scenarios are called in results, seeds and the keys of stored curves."""
 
 
 @dataclass(frozen=True)
@@ -22,12 +28,12 @@ class TransferTask:
     """The paper's task: a map, and what is played on it."""
 
     engine_choice: EngineChoice
-    game: ScenarioVariant | FullGames
+    game: Scenario | FullGames
 
     @property
     def name(self) -> str:
-        is_varied = self.game in (ScenarioVariant.MIRRORED, ScenarioVariant.LARGER)
-        return f"{self.engine_choice.map_name}, {self.game}" if is_varied else self.engine_choice.map_name
+        label = PAPER_LABELS.get(self.game, self.game.name) if isinstance(self.game, Scenario) else "basic"
+        return self.engine_choice.map_name if label == "basic" else f"{self.engine_choice.map_name}, {label}"
 
 
 @dataclass(frozen=True)
@@ -68,9 +74,10 @@ class CurveProgress:
     """The time that its steps took in the bot, in python-sc2, and in the engine and the opponent."""
 
 
-def _spelling_in_keys(game: ScenarioVariant | FullGames) -> str:
+def _spelling_in_keys(game: Scenario | FullGames) -> str:
     """A key names a stored file, so this text is fixed, whatever the classes are called."""
-    if isinstance(game, ScenarioVariant):
-        return f"<Layout.{game.name}: {game.value!r}>"
+    if isinstance(game, Scenario):
+        label = PAPER_LABELS.get(game)
+        return f"<Layout.{label.upper()}: {label!r}>" if label else f"Scenario({game.name!r}, {game.digest})"
     opponent = f"Computer(race={game.opponent.race!r}, difficulty={game.opponent.difficulty!r})"
     return f"FullGames(bot=Carl(race={game.bot.race!r}, name='CARL'), opponent={opponent})"

@@ -6,12 +6,11 @@ from dataclasses import dataclass, replace
 
 from ...common.errors import InputError
 from ..engines.choice import EngineChoice, check_one_engine
-from .curve import Curve, FullGames, TransferTask
+from ..scenarios.scenario import Scenario
+from .curve import LEVELS, TERRITORY, Curve, FullGames, TransferTask
 from .learners import BASELINES, Learner
-from .scenario import ScenarioVariant
 
 SOURCE, TARGET, TRANSFER, SHUFFLED = "S", "T", "T/S", "T/S shuffled"
-LEVELS = {3: ScenarioVariant.MIRRORED, 4: ScenarioVariant.LARGER}
 END_TRIALS = 10
 """The first and the last so many trials give the jump start and the asymptotic gain."""
 MOST_TRIALS = 1_000_000
@@ -28,11 +27,11 @@ class Pair:
 
 
 def level_pair(choice: EngineChoice, level: int) -> Pair:
-    return Pair(TransferTask(choice, ScenarioVariant.BASIC), TransferTask(choice, LEVELS[level]))
+    return Pair(TransferTask(choice, TERRITORY), TransferTask(choice, LEVELS[level]))
 
 
 def map_pairs(
-    sources: Sequence[EngineChoice], targets: Sequence[EngineChoice], game: ScenarioVariant | FullGames
+    sources: Sequence[EngineChoice], targets: Sequence[EngineChoice], game: Scenario | FullGames
 ) -> list[Pair]:
     """Each source with each target. A map is its own target only when nothing else is asked for."""
     check_one_engine((*sources, *targets))

@@ -12,9 +12,8 @@ from ...common.executor import PATIENCE_SECONDS, Pool, check_workers, open_pool
 from ..engines.choice import workers_for
 from ..errors import EngineError
 from .batch import Batch, inherited, play_batch, timeout_seconds
-from .curve import Curve, CurveProgress
+from .curve import LEVELS, Curve, CurveProgress
 from .journal import CurveJournal
-from .scenario import ScenarioVariant
 
 log = logging.getLogger(__name__)
 
@@ -70,7 +69,7 @@ class Runner:
         """Tasks that have had no game come first, the largest before all, so that an unfit map is refused early."""
         ready = [curve for curve in self._waiting() if curve.source is None or self._is_done(curve.source)]
         tried = {curve.task for curve, progress in self.progress.items() if progress.trials}
-        return sorted(ready, key=lambda curve: 2 if curve.task in tried else curve.task.game != ScenarioVariant.LARGER)
+        return sorted(ready, key=lambda curve: 2 if curve.task in tried else curve.task.game != LEVELS[4])
 
     def _next_batch(self, curve: Curve) -> Batch:
         before = self.progress[curve]

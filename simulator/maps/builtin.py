@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
 from ...common.names import fold
+from .flat import with_starts
 from .gamemap import GameMap
 from .generator import generate
 from .terrain import LOW_GROUND
@@ -35,8 +36,14 @@ def empty_128() -> GameMap:
     return GameMap("Empty128", height, ground, ground.copy(), (0, 0, 128, 128), starts=(), neutrals=())
 
 
+@cache
+def flat_128() -> GameMap:
+    return with_starts(empty_128(), "Flat128")
+
+
 BUILT_IN: dict[str, Callable[[], GameMap]] = {
     **{name: partial(_generated, seed, name) for name, seed in LADDER_STYLE.items()},
+    "Flat128": flat_128,
     "Empty128": empty_128,
 }
 

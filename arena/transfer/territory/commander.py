@@ -1,14 +1,18 @@
 """Has the case-based learner command the field army through one trial after another."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from ....layers.geometry import clusters, near_any
 from ....layers.goals import Goal, Mission, Mode
+from ....layers.reactive.planner import Routine
 from ....layers.reactive.scene import Scene
 from ....layers.tactical.tactics import ATTACK, RETREAT
 from ....layers.view import View
 from ....learning.cases.learner import CaseLearner
+from ...scenarios.layout import ScenarioLayout
+from ...scenarios.run import ScenarioRun
 from .features import CONTACT_RADIUS, SQUAD_GAP, Feature, score
 from .micro import control_troops
 from .state import TrialState
@@ -49,12 +53,17 @@ def is_tactic_over(tactic: str, trial: TrialState, before: TrialCounts) -> bool:
 class TerritoryCommander:
     trial: TrialState
 
-    def __init__(self, learner: CaseLearner, features: Mapping[str, Feature]) -> None:
+    def __init__(self, learner: CaseLearner, features: Mapping[str, Feature], run: ScenarioRun | None = None) -> None:
+        """With a `run`, a trial begins whenever that has been set up anew. Otherwise call `begin`."""
+        self._run = run
+        self._layout: ScenarioLayout | None = None
         self._learner = learner
         self._features = features
         self._missions: list[Mission] = []
         self.tactics: list[str] = []
         """This trial's decisions."""
+        self.tactic_counts: Counter[str] = Counter()
+        """Those of all trials."""
 
     def begin(self, trial: TrialState) -> None:
         self.trial, self.tactics = trial, []
@@ -62,15 +71,24 @@ class TerritoryCommander:
 
     def command(self, view: View, goal: Goal) -> list[Mission]:
         """Its missions go to `carry_out`, and none to the bot's usual unit control."""
+        self._missions = []
+        if self._run and self._run.layout is not self._layout:
+            self._layout = self._run.layout
+            view.memory.enemy_units.clear()
+            view.memory.seen_loops.fill(-1)
+            self.begin(TrialState(self._layout, self._run.scenario.seconds, view))
+            return []
         trial = self.trial
         trial.update(view)
-        self._missions = []
         if field_army := trial.field_army:
             self._decide_if_due()
             tactic = TACTICS[self.tactics[-1]]
             self._missions = [tactic(trial, squad) for squad in clusters(field_army, SQUAD_GAP)]
         self._missions += [Mission(tags, Mode.HOLD, place) for place, tags in trial.garrisons.items()]
         return []
+
+    def routines(self, view: View) -> list[Routine]:
+        return [Routine(self.carry_out)]
 
     def carry_out(self, scene: Scene) -> None:
         control_troops(scene.view, self._missions, scene.commands)
@@ -83,6 +101,7 @@ class TerritoryCommander:
         if not self.tactics or is_tactic_over(self.tactics[-1], trial, self._decided_at):
             state = [feature(trial) for feature in self._features.values()]
             self.tactics.append(self._learner.decide(state, self._take_reward()).action)
+            self.tactic_counts[self.tactics[-1]] += 1
             self._decided_at = _counts(trial)
 
     def _take_reward(self) -> float:

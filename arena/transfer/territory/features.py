@@ -36,10 +36,10 @@ def _unity(trial: TrialState) -> float:
 
 PAPER_FEATURES: dict[str, Feature] = {
     "health": _health,
-    "troops": lambda trial: len(trial.view.army) / trial.troops,
-    "killed": lambda trial: trial.killed / trial.enemy_troops,
+    "troops": lambda trial: len(trial.view.army) / max(1, trial.troops),
+    "killed": lambda trial: trial.killed / max(1, trial.enemy_troops),
     "own_territories": lambda trial: len(trial.garrisons) / len(trial.territories),
-    "enemy_territories": lambda trial: min(1, len(trial.enemy_territories) / trial.territories_each),
+    "enemy_territories": lambda trial: min(1, len(trial.enemy_territories) / max(1, trial.enemy_territories_at_start)),
 }
 
 FEATURES: dict[str, Feature] = PAPER_FEATURES | {

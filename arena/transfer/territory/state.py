@@ -1,17 +1,13 @@
 """What the bot knows of one trial: who holds each territory, and where the enemy was last seen."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from ....layers.geometry import Point, within
-from ....layers.terrain import Routes
+from ....layers.kinds import KINDS
 from ....layers.unit import Unit
 from ....layers.view import View
-
-TERRITORY_RADIUS = 9
-"""A territory is clear when no enemy stands this close to its middle."""
-
-GARRISON = 2
-"""Conquering a territory takes this many troops out of the field army."""
+from ...scenarios.judge import GARRISON, TERRITORY_RADIUS
+from ...scenarios.layout import ScenarioLayout
 
 ARRIVED = 4
 """A troop this close to a place sees whatever stands there."""
@@ -20,14 +16,14 @@ ARRIVED = 4
 class TrialState:
     """The bot is told the territories, which are its own, the enemy's number and the time limit. It finds the rest."""
 
-    def __init__(
-        self, territories: dict[Point, Routes], held: Sequence[Point], enemy_troops: int, seconds: float, first: View
-    ) -> None:
-        self.territories = territories
+    def __init__(self, layout: ScenarioLayout, seconds: float, first: View) -> None:
+        self.territories = layout.territories
         """Each with the walks to it."""
-        self.territories_each = len(held)
-        self.troops, self.enemy_troops = len(first.army), enemy_troops
-        self.garrisons = {place: _nearest_garrison(first.army, place) for place in held}
+        self.enemy_territories_at_start = len(layout.their_territories)
+        self.troops = len(first.army)
+        self.enemy_troops = sum(group.count for group in layout.theirs if KINDS[group.type].is_army)
+        near = {place: within(first.army, place, TERRITORY_RADIUS) for place in layout.our_territories}
+        self.garrisons = {place: _nearest_garrison(troops, place) for place, troops in near.items() if troops}
         """Our territories. Each is ours for as long as one of the troops that were left there lives."""
         self.sightings: dict[int, Unit] = {}
         """Enemies as last seen, until a troop of ours finds the place empty."""

@@ -7,7 +7,8 @@ from ....layers.geometry import Point, centre, nearest
 from ....layers.goals import Mission, Mode
 from ....layers.tactical.tactics import ATTACK, CONQUER, EXPLORE, RETREAT
 from ....layers.unit import Unit
-from .state import TERRITORY_RADIUS, TrialState
+from ...scenarios.judge import TERRITORY_RADIUS
+from .state import TrialState
 
 Tactic = Callable[[TrialState, list[Unit]], Mission]
 

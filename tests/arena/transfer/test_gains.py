@@ -6,11 +6,10 @@ import pytest
 
 from carl_sc2.arena.engines.choice import EngineChoice
 from carl_sc2.arena.transfer.batch import inherited
-from carl_sc2.arena.transfer.curve import CurveProgress
+from carl_sc2.arena.transfer.curve import TERRITORY, CurveProgress
 from carl_sc2.arena.transfer.experiment import map_pairs
 from carl_sc2.arena.transfer.gains import gains, summary
 from carl_sc2.arena.transfer.report import draw, write_report
-from carl_sc2.arena.transfer.scenario import ScenarioVariant
 from carl_sc2.arena.transfer.trial import Trial
 from carl_sc2.learning.cases.contents import Case, Library
 from tests.arena.transfer.stand_ins import TASK, trial
@@ -61,9 +60,9 @@ def test_exploration_starts_again_and_the_control_only_deals_the_utilities_anew(
 
 def test_a_matrix_plays_each_map_alone_once_and_one_map_meets_new_opponents(experiment):
     choices = [EngineChoice(None, name, name, "") for name in "ABCD"]
-    matrix = replace(experiment, pairs=map_pairs(choices, choices, ScenarioVariant.BASIC))
+    matrix = replace(experiment, pairs=map_pairs(choices, choices, TERRITORY))
     assert (len(matrix.pairs), len(matrix.all_curves())) == (12, 2 * (4 + 12))
-    (same,) = map_pairs(choices[:1], choices[:1], ScenarioVariant.BASIC)
+    (same,) = map_pairs(choices[:1], choices[:1], TERRITORY)
     curves = experiment.curves(same)
     assert curves["S"][0].seed_for(0) != curves["T"][0].seed_for(0) == curves["T/S"][0].seed_for(0)
 

@@ -1,0 +1,45 @@
+"""How a scenario ended."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+from .names import unit_name
+
+
+class UnitCounts(Counter[str]):
+    """By type. It also takes a `UnitTypeId` or any spelling of a name, and refuses a name that no unit has."""
+
+    def __missing__(self, key: object) -> int:
+        return self.get(unit_name(key), 0)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
+
+
+@dataclass(frozen=True)
+class ScenarioResult:
+    """From our side. A unit that has only changed its mode, as a sieged tank has, counts under its usual name."""
+
+    result: str
+    """`victory`, `defeat` or `tie`."""
+    score: float
+    seconds: float
+    """Since the scenario began, which is some seconds after the game did."""
+    ours: UnitCounts
+    theirs: UnitCounts
+    """What is left."""
+    losses: UnitCounts
+    kills: UnitCounts
+    """What each side began with and has no more."""
+    measures: dict[str, float] = field(repr=False)
+    bot: Any = field(default=None, repr=False, compare=False)
+    """The bot that `stage` played, as the game left it."""
+
+    @property
+    def won(self) -> bool:
+        return self.result == "victory"
+
+    @property
+    def lost(self) -> bool:
+        return self.result == "defeat"

@@ -1,0 +1,49 @@
+"""Stages a scenario for a bot, in a test. See docs/scenarios.md."""
+
+import os
+from dataclasses import replace
+from typing import Any
+
+from .arena.scenarios.checks import built
+from .arena.scenarios.files import read_scenario
+from .arena.scenarios.result import ScenarioResult
+from .arena.scenarios.scenario import Scenario
+from .arena.scenarios.staging import play_staged
+from .common.names import expanded
+
+__all__ = ["stage"]
+
+
+def stage(
+    bot: Any,
+    scenario: Scenario | str | os.PathLike[str] | None = None,
+    *,
+    seed: int = 0,
+    record: str | os.PathLike[str] | None = None,
+    engine: str = "sim",
+    opponent: Any = None,
+    **fields: Any,
+) -> ScenarioResult:
+    """Play one scenario in this process, and return how it ended.
+
+    Args:
+        bot: A python-sc2 bot, a `CarlBot` or an `Agent`, or the class of one.
+        scenario: A `Scenario`, its file, or the name of a shipped one.
+        seed: The same seed gives the same game, unless the bot has chance of its own.
+        record: A file to write, which `carl watch` opens. It is also written when the bot raises.
+        engine: `sim`, or `sc2` for an installed StarCraft II.
+        opponent: What the opponent does, such as `"hold"`, or another bot to play its side.
+        **fields: Fields of `Scenario`, such as `ours={"Marine": 8}`. They replace those of `scenario`.
+
+    Raises:
+        Exception: Whatever either bot raised, even if python-sc2 or CARL would have played on.
+    """
+    __tracebackhide__ = True
+    if isinstance(opponent, str):
+        fields, opponent = fields | {"opponent": opponent}, None
+    if scenario is not None:
+        fields = vars(read_scenario(scenario)) | fields
+    result, player = play_staged(
+        built(Scenario, fields), bot, opponent, seed, engine, expanded(record) if record else None
+    )
+    return replace(result, bot=player)
