@@ -44,6 +44,6 @@ def stage(
     if scenario is not None:
         fields = vars(read_scenario(scenario)) | fields
     result, player = play_staged(
-        built(Scenario, fields), bot, opponent, seed, engine, expanded(record) if record else None
+        built(Scenario, fields), bot, opponent, seed, engine, expanded(os.fspath(record)) if record else None
     )
     return replace(result, bot=player)

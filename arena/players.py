@@ -98,7 +98,7 @@ def read_first_player(bot: str | None, race: str | None) -> Carl | ExternalBot:
     return player
 
 
-def read_opponent(typed: str, difficulty: Difficulty) -> Player:
+def read_opponent(typed: str, difficulty: Difficulty) -> Carl | Computer | Human | ExternalBot:
     """A race for the computer, `human` or `human:race`, or a bot."""
     first, _, rest = typed.partition(":")
     if fold(first) == HUMAN and not Path(first).suffix:

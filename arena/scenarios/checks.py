@@ -68,8 +68,8 @@ def is_list(given: object) -> bool:
     return isinstance(given, Sequence) and not isinstance(given, str)
 
 
-def is_number(given: object) -> bool:
-    return isinstance(given, Real) and not isinstance(given, bool) and abs(given) < math.inf
+def is_number(given: Any) -> bool:
+    return isinstance(given, int | float | Real) and not isinstance(given, bool) and -math.inf < given < math.inf
 
 
 def each(given: Any, check: Callable[[Any], T]) -> tuple[T, ...]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
+from s2clientprotocol import raw_pb2
 from s2clientprotocol import sc2api_pb2 as api
 
 from ...gamedata.clock import LOOPS_PER_SECOND
@@ -129,7 +130,8 @@ class Judge:
         for unit in observation.raw_data.units:
             if unit.owner == owner and unit.tag and not unit.is_hallucination:
                 here = complex(unit.pos.x, unit.pos.y)
-                for one in (unit, *unit.passengers):
+                aboard: list[raw_pb2.Unit | raw_pb2.PassengerUnit] = [unit, *unit.passengers]
+                for one in aboard:
                     kind = KINDS_BY_ID.get(one.unit_type)
                     if kind and (kind.value or kind.name in given) and one.tag not in self._ignored:
                         life = one.health + one.shield, one.health_max + one.shield_max

@@ -42,7 +42,7 @@ def play_staged(
         raise InputError("one instance cannot play both sides; pass its class, or two instances")
     players = players_of(scenario, *(type(each).__name__ for each in bots))
     choice, run = choose_engine(engine, scenario.map_name, seed), ScenarioRun(scenario)
-    check_outputs([record and recording_output(record, "play")], inputs=[Path(choice.map_path)])
+    check_outputs([recording_output(record, "play")] if record else [], inputs=[Path(choice.map_path)])
     prepare_engine(choice.installation)
 
     async def play() -> ScenarioResult:

@@ -4,6 +4,7 @@ import itertools
 import pytest
 from s2clientprotocol import raw_pb2
 
+from carl_sc2.arena.scenarios.layout import PlacedGroup, ScenarioLayout
 from carl_sc2.arena.transfer.territory.commander import TerritoryCommander
 from carl_sc2.arena.transfer.territory.features import FEATURES, REWARD_WEIGHTS
 from carl_sc2.arena.transfer.territory.micro import control_troops
@@ -32,7 +33,9 @@ class Board:
         self.ours, self.free, self.far = places = [terrain.bases[index].pos for index in (1, 3, -2)]
         self.stalkers = [self.add(self.ours + 0.8 * complex(index % 4, index // 4)) for index in range(6)]
         routes = {place: terrain.ground.routes_to(place) for place in places}
-        self.trial = TrialState(routes, [self.ours], 2, 240, self.look())
+        enemies = (PlacedGroup("Stalker", 2, self.far, {}, "hold", ()),)
+        layout = ScenarioLayout((), enemies, routes, (self.ours,), (self.far,), (0j, 0j), None, 0, terrain)
+        self.trial = TrialState(layout, 240, self.look())
 
     def add(self, at, *, enemy=False, shield=UNITS["Stalker"].shields):
         kind = UNITS["Stalker"]
