@@ -109,6 +109,7 @@ class SeriesJournal:
         sides = [[side.name, side.race.name, str(getattr(side, "path", ""))] for side in (match.bot, match.opponent)]
         code, _ = self._files_of(_external_bots(match))
         hashes = [code_hash(), *([packages_hash(), short_digest(code.values())] if code else [])]
+        hashes += [match.scenario.name, match.scenario.digest] if match.scenario else []
         return json.dumps([place, sides, match.seed, match.time_limit_seconds, match.realtime, *hashes, repeat])
 
 

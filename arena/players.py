@@ -98,7 +98,9 @@ def read_first_player(bot: str | None, race: str | None) -> Carl | ExternalBot:
     return player
 
 
-def read_opponent(typed: str, difficulty: Difficulty) -> Carl | Computer | Human | ExternalBot:
+def read_opponent(
+    typed: str, difficulty: Difficulty, default_race: Race | None = None
+) -> Carl | Computer | Human | ExternalBot:
     """A race for the computer, `human` or `human:race`, or a bot."""
     first, _, rest = typed.partition(":")
     if fold(first) == HUMAN and not Path(first).suffix:
@@ -108,7 +110,7 @@ def read_opponent(typed: str, difficulty: Difficulty) -> Carl | Computer | Human
     if built_in := _read_built_in(typed, Race.Random):
         return built_in
     if rest or Path(typed).suffix or Path(typed).name != typed or (typed and os.path.exists(typed)):  # noqa: PTH110
-        return read_bot(typed)
+        return read_bot(typed, default_race)
     raise InputError(f"unknown opponent {typed!r}; choose from: {', '.join(RACES)}, {HUMAN}, {BOT_FORMS}")
 
 

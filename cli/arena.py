@@ -6,7 +6,16 @@ from typing import Annotated, Any
 import typer
 
 from ..common.names import expanded
-from .game_options import EngineOption, RealtimeOption, SchedulerOption, TimeLimitOption, WorkersOption, read_time_limit
+from .game_options import (
+    EngineOption,
+    RealtimeOption,
+    ScenarioOption,
+    SchedulerOption,
+    TimeLimitOption,
+    WorkersOption,
+    read_scenario_option,
+    read_time_limit,
+)
 from .output import JsonOption, console, print_json, stdout_guarded
 from .progress import progress_bar
 from .series_options import (
@@ -33,6 +42,7 @@ def arena(
     difficulty: DifficultiesOption = None,
     bot: BotsOption = None,
     games: GamesOption = 10,
+    scenario: ScenarioOption = None,
     engine: EngineOption = "auto",
     seed: FirstSeedOption = 0,
     cases: Annotated[
@@ -52,7 +62,8 @@ def arena(
     --race, --bot, --opponent, --difficulty and --map may each be given more than once.
     """
     limit_threads()
-    sides = read_bots(bot, race), read_opponents(opponent, difficulty)
+    staged = read_scenario_option(scenario)
+    sides = read_bots(bot, race, staged), read_opponents(opponent, difficulty, staged)
     seconds = read_time_limit(time_limit)
 
     from ..arena.journal import journal_output
@@ -61,7 +72,8 @@ def arena(
     from ..arena.series.standings import JOURNAL, results_files, standings, write_results
 
     cases, record, save_replay, out = (path and expanded(path) for path in (cases, record, save_replay, out))
-    matches = Series(*sides, maps or [], games, engine, seed, seconds, realtime, cases, record, save_replay).matches()
+    series = Series(*sides, maps or [], games, engine, seed, seconds, realtime, cases, record, save_replay, staged)
+    matches = series.matches()
     journal = out and out / JOURNAL
     check_outputs((*results_files(out), journal_output(journal)) if out and journal else (), inputs=[cases])
     rows = []
@@ -87,11 +99,14 @@ def _print_table(summary: dict[str, Any]) -> None:
     from rich.table import Table
 
     table = Table("Bot", "Opponent", "Won", "Lost", "Tied", "Crashes", "Win rate (95%)", box=None, pad_edge=False)
+    if has_score := summary["score"] is not None:
+        table.add_column("Score")
     for row in [*summary["pairings"], summary] if len(summary["pairings"]) > 1 else summary["pairings"]:
         names = ("All", "") if row is summary else (_side(row, "bot", "race"), _side(row, "opponent", "opponent_race"))
         counts = (str(row[key]) for key in ("wins", "losses", "ties", "crashes"))
         rate = (row["win_rate"], *row["win_rate_interval"])
-        table.add_row(*names, *counts, "not played" if rate[0] is None else "{:.0%} ({:.0%}-{:.0%})".format(*rate))
+        rate_text = "not played" if rate[0] is None else "{:.0%} ({:.0%}-{:.0%})".format(*rate)
+        table.add_row(*names, *counts, rate_text, *["" if row["score"] is None else f"{row['score']:.2f}"] * has_score)
     console().print(f"Engine: {summary['engine']}", table)
 
 

@@ -17,18 +17,22 @@ from .game_options import (
     SEEDS,
     EngineOption,
     RealtimeOption,
+    ScenarioOption,
     TimeLimitOption,
+    read_scenario_option,
     read_time_limit,
 )
 from .output import JsonOption, console, print_json, stdout_guarded
+from .series_options import read_opponents, read_player
 from .threads import limit_threads
 
 
 def play(
     race: Annotated[str | None, typer.Option(help=RACE_HELP)] = None,
     map_name: Annotated[str | None, typer.Option("--map", metavar="NAME_OR_CAPTURE", help=MAP_HELP)] = None,
-    opponent: Annotated[str, typer.Option(help=OPPONENT_HELP)] = "random",
-    difficulty: Annotated[str, typer.Option(help=DIFFICULTY_HELP)] = "easy",
+    opponent: Annotated[str | None, typer.Option(help=OPPONENT_HELP)] = None,
+    difficulty: Annotated[str | None, typer.Option(help=DIFFICULTY_HELP)] = None,
+    scenario: ScenarioOption = None,
     engine: EngineOption = "auto",
     seed: Annotated[int | None, typer.Option(min=0, max=SEEDS - 1, help="Default: a new one, which is shown.")] = None,
     cases: CasesOption = None,
@@ -42,12 +46,15 @@ def play(
     """Play one game, in StarCraft II or in the simulator."""
     limit_threads()
     from ..arena.engines.choice import choose_engine
-    from ..arena.players import read_difficulty, read_first_player, read_opponent
 
     seed = secrets.randbelow(SEEDS) if seed is None else seed
-    first, second = read_first_player(bot, race), read_opponent(opponent, read_difficulty(difficulty))
+    staged = read_scenario_option(scenario)
+    first = read_player(bot, race, staged)
+    (second,) = read_opponents(
+        [] if opponent is None else [opponent], [] if difficulty is None else [difficulty], staged
+    )
     seconds = read_time_limit(time_limit)
-    choice = choose_engine(engine, map_name, seed)
+    choice = choose_engine(engine, staged.map_name if staged and map_name is None else map_name, seed)
 
     from ..arena.match import play as match
     from ..arena.match.logs import quiet_python_sc2
@@ -55,7 +62,8 @@ def play(
 
     quiet_python_sc2()
     record, save_replay = record and expanded(record), save_replay and expanded(save_replay)
-    game = match.Match(choice, first, second, seed, case_file(cases), seconds, realtime, record, save_replay)
+    kept = None if staged and cases is None else case_file(cases)  # A staged fight says nothing of an opening.
+    game = match.Match(choice, first, second, seed, kept, seconds, realtime, record, save_replay, scenario=staged)
     with stdout_guarded(as_json), ProgressDisplay(game) as progress:
         outcome = match.play(game, progress)
     if as_json:

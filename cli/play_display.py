@@ -87,6 +87,7 @@ def print_summary(out: Console, match: Match, outcome: MatchResult) -> None:
     learned = f"{bot.cases_learned} new, {outcome.cases_after} in {match.cases}"
     rows = {
         "Result": f"{outcome.result} at {clock(outcome.game_loops)}",
+        "Score": outcome.score is not None and f"{outcome.score:.2f} in {outcome.scenario}",
         "Engine": f"{outcome.engine} ({ENGINE_NAMES[outcome.engine]})",
         "Value": f"{figures.value_killed:,} killed, {figures.value_lost:,} lost",
         "Economy": f"{figures.income_per_minute:,.0f} a minute, supply-blocked {figures.supply_blocked_seconds:.0f} s",

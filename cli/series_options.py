@@ -1,14 +1,18 @@
 """The options of the commands that play many games: `arena`, `compare` and `positions`."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..common.errors import InputError
 from .game_options import BOT_HELP, DIFFICULTY_HELP, MAP_HELP, OPPONENT_HELP, RACE_HELP, SEEDS
 
 if TYPE_CHECKING:
     from ..arena.players import Carl, ExternalBot, Player
+    from ..arena.scenarios.scenario import Scenario
 
 RacesOption = Annotated[list[str] | None, typer.Option(help=RACE_HELP)]
 MapsOption = Annotated[list[str] | None, typer.Option("--map", metavar="NAME_OR_CAPTURE", help=MAP_HELP)]
@@ -22,17 +26,46 @@ ReplaysOption = Annotated[Path | None, typer.Option(metavar="DIR", help="Save ea
 ResultsOption = Annotated[Path | None, typer.Option(metavar="DIR", help="Keep results here, and resume from them.")]
 
 
-def read_bots(bots: list[str] | None, races: list[str] | None) -> list["Carl | ExternalBot"]:
+def read_bots(
+    bots: Sequence[str] | None, races: Sequence[str] | None, scenario: "Scenario | None" = None
+) -> list["Carl | ExternalBot"]:
     """Each bot in each race, once."""
-    from ..arena.players import read_first_player
+    return list(
+        dict.fromkeys(
+            read_player(bot, race, scenario) for bot in [*(bots or ())] or [None] for race in [*(races or ())] or [None]
+        )
+    )
 
-    named, played = [*(bots or ())] or [None], [*(races or ())] or [None]
-    return list(dict.fromkeys(read_first_player(bot, race) for bot in named for race in played))
+
+def read_player(bot: str | None, race: str | None, scenario: "Scenario | None") -> "Carl | ExternalBot":
+    """In a scenario, the race may be left out."""
+    from ..arena.players import CARL, read_any_bot, read_first_player
+    from ..arena.scenarios.sides import as_first_player
+
+    if scenario is None or scenario.ours.race is None:
+        return read_first_player(bot, race)
+    player = read_first_player(bot, race) if race is not None else read_any_bot(bot or CARL, scenario.ours.race)
+    return as_first_player(scenario, player)
 
 
-def read_opponents(opponents: list[str] | None, difficulties: list[str] | None) -> list["Player"]:
+def read_opponents(
+    opponents: list[str] | None, difficulties: list[str] | None, scenario: "Scenario | None" = None
+) -> list["Player"]:
     """Each bot, and the computer in each race at each level, once."""
-    from ..arena.players import read_difficulty, read_opponent
+    from ..arena.players import Computer, read_difficulty, read_opponent
+    from ..arena.scenarios.sides import as_opponent
 
-    levels = [read_difficulty(level) for level in difficulties or ["easy"]]
-    return list(dict.fromkeys(read_opponent(named, level) for named in opponents or ["random"] for level in levels))
+    levels = [read_difficulty(level) for level in difficulties or [scenario.difficulty if scenario else "easy"]]
+    players: list[Player]
+    if scenario is None:
+        players = [read_opponent(named, level) for named in opponents or ["random"] for level in levels]
+    elif opponents:
+        named = (read_opponent(each, level, scenario.theirs.race) for each in opponents for level in levels)
+        players = [as_opponent(scenario, player) for player in named]
+    else:
+        players = [as_opponent(replace(scenario, difficulty=level.name)) for level in levels]
+        if difficulties and not isinstance(players[0], Computer):
+            raise InputError(
+                f"{scenario.name} has a scripted opponent; leave out --difficulty, or add --opponent random"
+            )
+    return list(dict.fromkeys(players))

@@ -21,7 +21,11 @@ from ..engines.choice import EngineChoice
 from ..engines.connection import prepare_engine
 from ..errors import EngineError
 from ..external.session import BotSession, SessionSettings
-from ..players import Carl, Computer, ExternalBot, Human, Player, opponent_id
+from ..players import Carl, Computer, ExternalBot, Human, Player, Scripted, opponent_id
+from ..scenarios.host import ScenarioHost
+from ..scenarios.run import ScenarioRun
+from ..scenarios.scenario import Scenario
+from ..transfer.trials import built_in_territory_agent
 from .agent_client import AgentClient
 from .artifacts import Artifacts, check_outputs, recording_output, refusals_by_side, replay_output
 from .context import MatchContext
@@ -58,6 +62,7 @@ class Match:
     """Then the first player's debug commands are ignored, as the opponent's always are."""
     traces_files: bool = False
     """Whether to find out which files the external bots read."""
+    scenario: Scenario | None = None
 
     @property
     def outputs(self) -> tuple[Output | None, Output | None]:
@@ -71,6 +76,7 @@ class Match:
         """Otherwise it is a `LocalGame`: the same game, without the cost of requests and of the event loop."""
         choice = self.engine_choice
         has_client = any(isinstance(side, ExternalBot | Human) for side in (self.bot, self.opponent))
+        has_client |= self.scenario is not None
         return has_client or any((choice.installation, choice.start_loop, self.realtime, self.record, self.save_replay))
 
     def context(self, engine: str, *, first: bool) -> MatchContext:
@@ -118,7 +124,9 @@ class _MatchRunner:
         self.case_file = CaseStore(match.cases) if match.cases else None
         self.cases_before = self.case_file.count() if self.case_file else 0
         self.engine = SIMULATOR
-        self.meter = StatisticsMeter(match.engine_choice.start_loop)
+        self.meter = StatisticsMeter(1 if match.scenario else match.engine_choice.start_loop)
+        """What a scenario's set-up removes is no loss."""
+        self.run = ScenarioRun(match.scenario) if match.scenario else None
 
     async def play_locally(self) -> MatchResult:
         from ..local_game import AgentPlayer, LocalGame  # A game on StarCraft II need not load numba.
@@ -158,15 +166,20 @@ class _MatchRunner:
             self.spectator.engine_found(self.engine)
             about = lobby.about(choice.map_name, match.seed, match.bot, match.opponent)
             about |= {"command": "arena"} if match.in_series else {}
+            about |= {"scenario": match.scenario.name} if match.scenario else {}
             self.recorder = Recorder(slots, about, match.record)
             stack.callback(self.recorder.close)
             artifacts = Artifacts(slots[0], self.engine, match.outputs[1])
             stack.callback(artifacts.close)
             slots[0].on_observation.append(self._stepped)
-            reports = await play_together(self._play_slot(slot, first=slot is slots[0]) for slot in slots)
+            host = self.run and ScenarioHost(self.run, lobby, match.seed, realtime=match.realtime)
+            playing = [self._play_slot(slot, first=slot is slots[0]) for slot in slots]
+            reports = await (host.play(playing) if host else play_together(playing))
         assert slots[0].result is not None
         result = self._result(slots[0].result.name.lower(), slots[0].game_loop, reports, artifacts.refused_abilities)
         unsaved = self.recorder.unsaved + artifacts.unsaved + result.unsaved
+        if host and match.scenario:
+            result = replace(result, scenario=match.scenario.name, score=host.result().score)
         return replace(result, saved_map=artifacts.saved_map, unsaved=unsaved)
 
     async def _play_slot(self, slot: PlayerSlot, *, first: bool) -> PlayerReport:
@@ -183,6 +196,9 @@ class _MatchRunner:
             with _faults_end_the_game():
                 await client.play()
             report = _report_of(agent, client.times)
+        elif self.run and isinstance(slot.player, Scripted):
+            await AgentClient(slot, self.run.script, realtime=match.realtime).play()
+            report = PlayerReport()
         else:
             await follow_human(slot)
             return PlayerReport()
@@ -193,6 +209,8 @@ class _MatchRunner:
 
     def _agent(self, bot: Carl, *, first: bool) -> Agent:
         context = self.match.context(self.engine, first=first)
+        if first and self.run and self.run.scenario.territories:
+            return built_in_territory_agent(self.run, bot, context.seed, context.open_cases())
         return make_agent(bot, context.seed, context.open_cases())
 
     def _result(

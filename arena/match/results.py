@@ -67,6 +67,9 @@ class MatchResult:
     unsaved: list[str]
     """The recording, replay or case file that could not be written, with the cause."""
     statistics: GameStatistics = field(default_factory=GameStatistics)
+    scenario: str | None = None
+    score: float | None = None
+    """The scenario's."""
 
     def as_json(self) -> dict[str, Any]:
         keys = asdict(self)

@@ -1,24 +1,24 @@
 """A scenario in a match, whose players step the game themselves. They first see the game once it is set up."""
 
 import asyncio
-from collections.abc import Coroutine
-from typing import Any
+from collections.abc import Coroutine, Iterable
+from typing import Any, TypeVar
 
 from s2clientprotocol import sc2api_pb2 as api
 from sc2.data import Result
 
 from ..engines.connection import ask
-from ..match.lobby import Lobby
+from ..match.lobby import Lobby, play_together
 from .link import SlotLink
 from .result import ScenarioResult
 from .run import ScenarioRun
+
+T = TypeVar("T")
 
 THROUGH_FOG = api.Request(observation=api.RequestObservation(disable_fog=True))
 
 
 class ScenarioHost:
-    """Run `set_up` beside the players."""
-
     def __init__(self, run: ScenarioRun, lobby: Lobby, seed: int, *, realtime: bool = False) -> None:
         self._run, self._lobby, self._seed, self._realtime = run, lobby, seed, realtime
         self._joined = asyncio.Barrier(len(lobby.slots) + 1)
@@ -29,7 +29,11 @@ class ScenarioHost:
         for slot in lobby.slots[1:]:
             slot.on_observation.append(self._opponent_observed)
 
-    async def set_up(self) -> None:
+    async def play(self, players: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
+        """As `play_together`, with the set-up beside them."""
+        return (await play_together([self._set_up(), *players]))[1:]  # type: ignore[return-value]
+
+    async def _set_up(self) -> None:
         await self._joined.wait()
         lobby, event_loop = self._lobby, asyncio.get_running_loop()
 

@@ -20,7 +20,7 @@ from ..engines.choice import choose_engine
 from ..engines.connection import prepare_engine
 from ..match.agent_client import AgentClient
 from ..match.artifacts import check_outputs, recording_output
-from ..match.lobby import open_lobby, play_together
+from ..match.lobby import open_lobby
 from ..match.recorder import Recorder
 from ..match.slot import PlayerSlot
 from .host import ScenarioHost
@@ -53,8 +53,7 @@ def play_staged(
             with contextlib.closing(Recorder(lobby.slots, about, record)) as recorder:
                 if isinstance(bots[0], Agent | CarlBot):
                     _listen(bots[0], recorder)
-                playing = map(_play, lobby.slots, [*bots, run.script])
-                await play_together([host.set_up(), *playing])
+                await host.play(map(_play, lobby.slots, [*bots, run.script]))
             if recorder.unsaved:
                 raise OSError(f"could not write {recorder.unsaved[0]}")
             return host.result()

@@ -21,6 +21,7 @@ from ..match.artifacts import check_outputs
 from ..match.logs import quiet_python_sc2
 from ..match.play import Match, play
 from ..players import Carl, ExternalBot, Human, Player
+from ..scenarios.scenario import Scenario
 from .standings import Row
 
 MOST_GAMES = 100_000
@@ -44,18 +45,21 @@ class Series:
     cases: Path | None = None
     recordings: Path | None = None
     replays: Path | None = None
+    scenario: Scenario | None = None
 
     def matches(self) -> list[Match]:
         if any(isinstance(opponent, Human) for opponent in self.opponents):
             raise InputError("a human plays one game at a time; use `carl play`")
         check_games(self.games * len(self.bots) * len(self.opponents))
-        named = [choose_engine(self.engine, name, self.seed) for name in self.maps]
+        maps = self.maps or filter(None, [self.scenario and self.scenario.map_name])
+        named = [choose_engine(self.engine, name, self.seed) for name in maps]
         choices = named or [choose_engine(self.engine, None, self.seed + game) for game in range(min(self.games, 100))]
         check_one_engine(choices)
         matches = []
         for game, bot, opponent in itertools.product(range(self.games), self.bots, self.opponents):
             choice, seed = choices[game % len(choices)], self.seed + game
-            matches.append(Match(choice, bot, opponent, seed, self.cases, self.time_limit_seconds, self.realtime))
+            match = Match(choice, bot, opponent, seed, self.cases, self.time_limit_seconds, self.realtime)
+            matches.append(replace(match, scenario=self.scenario))
         return self.with_files(matches)
 
     def with_files(self, matches: Sequence[Match]) -> list[Match]:

@@ -21,7 +21,7 @@ FIRST_COLUMNS += ("map", "seed", "engine", "result", "game_loops", "errors", "cr
 FIRST_COLUMNS += ("recording", "replay")
 """Those of release 0.1.0, whose tables have no receipt and are known by them."""
 STATISTICS = tuple(field.name for field in fields(GameStatistics))
-COLUMNS = FIRST_COLUMNS + STATISTICS
+COLUMNS = FIRST_COLUMNS + STATISTICS + ("scenario", "score")
 FIRST_KEYS = {"engine", "games", "wins", "losses", "ties", "crashes", "failures"}
 FIRST_KEYS |= {"win_rate", "win_rate_interval", "pairings"}
 JOURNAL = "games.jsonl"
@@ -51,6 +51,7 @@ def tally(rows: Sequence[Row]) -> dict[str, Any]:
     results = Counter(row["result"] for row in rows)
     failed = [bool(not row["result"] or row["crash"] or row["errors"] or row.get("unsaved")) for row in rows]
     played = len(rows) - results[None]
+    scores = [row["score"] for row in rows if row.get("score") is not None]
     return {
         "games": len(rows),
         "wins": results["victory"],
@@ -62,6 +63,8 @@ def tally(rows: Sequence[Row]) -> dict[str, Any]:
         "win_rate": results["victory"] / played if played else None,
         "win_rate_interval": _wilson_interval(results["victory"], played) if played else [0.0, 1.0],
         **{name: _mean([row[name] for row in rows if name in row]) for name in STATISTICS},
+        "scenario": next((row["scenario"] for row in rows if row.get("scenario")), None),
+        "score": sum(scores) / len(scores) if scores else None,
     }
 
 

@@ -10,11 +10,12 @@ from ...layers.view import View
 from ...learning.cases.store import CaseStore
 from ...learning.cases.task import Task
 from ..errors import EngineError
+from ..players import Carl
 from ..scenarios.debug_tools import DebugTools
 from ..scenarios.game import ScenarioGame
 from ..scenarios.link import GameLink
 from ..scenarios.run import ScenarioRun
-from .learners import Learner
+from .learners import BASELINES, LEARNERS, Learner
 from .territory.commander import TerritoryCommander
 from .territory.features import FEATURES, PAPER_FEATURES
 from .trial import WEIGHTS, Trial
@@ -44,6 +45,12 @@ def territory_agent(commander: TerritoryCommander, cases: CaseStore | None = Non
     agent = Agent(parts, cases=cases, library_name="")
     agent.game_step, agent.report.tactics = STEP_LOOPS, commander.tactic_counts
     return agent
+
+
+def built_in_territory_agent(run: ScenarioRun, bot: Carl, seed: int, cases: CaseStore) -> Agent:
+    """For a match. There is no prior here, so the bot that has no cases takes its tactics at random."""
+    learner = LEARNERS["carl"] if bot.uses_cases else BASELINES["random tactics"]
+    return territory_agent(territory_commander(run, learner, cases, seed), cases)
 
 
 class TerritoryTrials:
