@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from ..arena.compare.running import PairedGames
     from ..arena.series.running import Series
 
-DEFAULT_DURATION_SECONDS = 120
+DEFAULT_DURATION_SECONDS = 60
 MEASURE_HELP = "wins, value (killed less lost) or score. Default: wins; value with --positions; score with --scenario."
 MARGIN_HELP = "Stop when any difference is smaller than this. Default: 0.05 in win rate, 100 in value. 0: never."
 DURATION_HELP = f"Play each position this long. Default: {DEFAULT_DURATION_SECONDS}, or to its end for --measure wins."

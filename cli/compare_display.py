@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..arena.compare.comparison import Comparison, Verdict
-from ..arena.compare.measures import LEFT_OUT, WINS, Measure
+from ..arena.compare.measures import LEFT_OUT, VALUE, WINS, Measure
 from .output import console
 
 ANSWERS = {
@@ -18,7 +18,8 @@ GO_ON = "To narrow the interval, run it again with more --games. With the same -
 
 def progress_line(comparison: Comparison) -> str:
     *_, a, b = comparison.rows
-    line = f"Pair {len(comparison.rows) // 2}: A {a['result'] or 'no result'}, B {b['result'] or 'no result'}"
+    outcomes = (_outcome(row, comparison.measure) for row in (a, b))
+    line = "Pair {}: A {}, B {}".format(len(comparison.rows) // 2, *outcomes)
     line += " (kept from an earlier run)" * (a["kept"] and b["kept"])
     if a["left_out"]:
         return f"{line}; left out, since {LEFT_OUT[a['left_out']]}"
@@ -34,6 +35,8 @@ def print_answer(comparison: Comparison) -> None:
         each = summary[side]
         mean = f"{each['mean']:.0%}" if measure is WINS else _amount(each["mean"], measure)
         record = f"{each['wins']} won, {each['losses']} lost, {each['ties']} tied"
+        if measure is VALUE:
+            record = f"{each['value_killed']:,.0f} killed and {each['value_lost']:,.0f} lost a game"
         lines.append(f"{side.upper()}: {each['bot']}: {measure.noun} {mean} ({record})")
     lines.append(f"{_difference(summary, measure)}, p = {summary['p_value']:.2g}")
     positions = len({row["position"] for row in comparison.rows if "position" in row})
@@ -54,6 +57,12 @@ def print_left_out(comparison: Comparison) -> None:
         notes.append("Stopped, since most pairs had to be left out")
     for note in notes:
         console(stderr=True).print(note, soft_wrap=True)
+
+
+def _outcome(row: dict[str, Any], measure: Measure) -> str:
+    if measure is WINS or not row["result"]:
+        return row["result"] or "no result"
+    return _amount(measure.of(row), measure)
 
 
 def _difference(summary: dict[str, Any], measure: Measure) -> str:

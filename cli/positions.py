@@ -9,7 +9,7 @@ import typer
 from ..common.errors import InputError
 from ..common.names import expanded
 from .arena import print_faults
-from .game_options import LONGEST_GAME_SECONDS, WorkersOption
+from .game_options import LONGEST_GAME_SECONDS, TimeLimitOption, WorkersOption, read_time_limit
 from .output import JsonOption, console, print_json, stdout_guarded
 from .progress import progress_bar
 from .series_options import (
@@ -25,14 +25,12 @@ from .series_options import (
 )
 from .threads import limit_threads
 
-DEFAULT_SECONDS = 360.0
-
 
 def positions(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Save the positions here.")],
     at: Annotated[
         list[float] | None,
-        typer.Option(metavar="SECONDS", help=f"The game time to save. Default: {DEFAULT_SECONDS:g}."),
+        typer.Option(metavar="SECONDS", help="The game time to save. Default: before big fights."),
     ] = None,
     replay: Annotated[
         list[Path] | None,
@@ -45,6 +43,7 @@ def positions(
     bot: BotsOption = None,
     games: GamesOption = 10,
     seed: FirstSeedOption = 0,
+    time_limit: TimeLimitOption = 3600,
     workers: WorkersOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -53,13 +52,15 @@ def positions(
     --at, --replay, --race, --bot, --opponent, --difficulty and --map may each be given more than once.
     """
     limit_threads()
-    times, folder = at or [DEFAULT_SECONDS], expanded(folder)
+    times, folder = at or [], expanded(folder)
     if not all(0 < seconds < LONGEST_GAME_SECONDS for seconds in times):
         raise InputError(f"--at is out of range; give over 0 and under {LONGEST_GAME_SECONDS} game seconds")
+    limit = min(read_time_limit(time_limit), max(times, default=LONGEST_GAME_SECONDS) + 1)
     if replay and any((race, maps, opponent, difficulty, bot)):
         raise InputError("a replay has its own map and players; leave out --replay, or the options that name them")
 
-    from ..arena.compare.positions import check_folder, files_in, save_positions
+    from ..arena.compare.positions import files_in
+    from ..arena.compare.saving import check_folder, save_positions
     from ..arena.series.running import Series, play_all
 
     check_folder(folder)
@@ -70,7 +71,7 @@ def positions(
             saved += save_positions(file, times, folder)
         if not replay:
             sides = read_bots(bot, race), read_opponents(opponent, difficulty)
-            matches = Series(*sides, maps or [], games, "sim", seed, max(times) + 1, replays=Path(scratch)).matches()
+            matches = Series(*sides, maps or [], games, "sim", seed, limit, replays=Path(scratch)).matches()
             with progress_bar("Playing", len(matches)) as bar:
                 for row in play_all(matches, None, workers, None):
                     rows.append(row)
@@ -80,7 +81,8 @@ def positions(
                     bar.show(len(rows), line=f"Game {len(rows)} of {len(matches)}; positions saved: {len(saved)}")
     print_faults(rows)
     if not saved:
-        raise InputError(f"no game lasted {min(times):g} seconds; lower --at")
+        too_late = f"no game lasted {min(times, default=0):g} seconds; lower --at"
+        raise InputError(too_late if times else "no game had a fight; choose a stronger opponent, or a time with --at")
     files = [str(file) for file in dict.fromkeys(saved)]
     if as_json:
         print_json({"positions": len(files), "files": files})

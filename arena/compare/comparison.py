@@ -106,4 +106,6 @@ class Comparison:
         return {"bot": name, "mean": fmean(figures) if figures else None, **tally(rows)}
 
     def _test(self) -> SequentialTest:
-        return SequentialTest([a - b for a, b in self._figures], self.measure.bound)
+        figures = [figure for pair in self._figures for figure in pair] or [0]
+        spread = max(figures) - min(figures) or abs(figures[0])
+        return SequentialTest([a - b for a, b in self._figures], self.measure.bound, spread)

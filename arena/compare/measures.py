@@ -19,9 +19,7 @@ class Measure:
 
 
 WINS = Measure("wins", "win rate", lambda row: row["result"] == "victory", bound=1.0, margin=0.05)
-VALUE = Measure(
-    "value", "value killed less value lost", lambda row: row["value_killed"] - row["value_lost"], margin=100
-)
+VALUE = Measure("value", "value traded", lambda row: row["value_killed"] - row["value_lost"], margin=100)
 SCORE = Measure("score", "score", lambda row: row["score"])
 MEASURES = {measure.name: measure for measure in (WINS, VALUE, SCORE)}
 

@@ -1,6 +1,5 @@
-"""Saves mid-game positions, and plans the games in which two bots take them over."""
+"""Opens saved positions, and finds who plays each side of them."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,14 +7,10 @@ from pathlib import Path
 from s2clientprotocol import sc2api_pb2 as api
 from sc2.data import Difficulty, Race
 
-from ...common.digests import bytes_digest, file_digest
+from ...common.digests import file_digest
 from ...common.errors import InputError
-from ...common.names import fold
-from ...common.outputs import Output, begins_with
-from ...formats.replay.file import LARGEST_BYTES, read_file
-from ...gamedata.clock import LOOPS_PER_SECOND
-from ...simulator.api.position import SUFFIX, cut_positions, is_position, position_bytes, reach_position, read_position
-from ...simulator.api.replay import Replay, rules_digest
+from ...simulator.api.position import SUFFIX, is_position, reach_position, read_position
+from ...simulator.api.replay import rules_digest
 from ..engines.choice import EngineChoice
 from ..engines.connection import prepare_engine
 from ..players import BUILT_IN_BOTS, Carl, Computer, ExternalBot
@@ -23,41 +18,6 @@ from ..players import BUILT_IN_BOTS, Carl, Computer, ExternalBot
 Bot = Carl | ExternalBot
 BotReader = Callable[[Race], Sequence[Bot]]
 """Gives the bots that were named, with this race for those that name none."""
-
-
-def check_folder(folder: Path) -> None:
-    """Refuse before the games a place where no position could be written."""
-    Output(folder / f"{os.urandom(4).hex()}{SUFFIX}", "positions").check()
-
-
-def save_positions(replay_file: Path, seconds: Sequence[float], folder: Path) -> list[Path]:
-    """The first player's position at each of these times that the game reached.
-
-    A file's name has a digest of its contents, so one never replaces another.
-    """
-    from ...simulator.api.simulation import DivergedError
-
-    try:
-        with replay_file.open("rb") as stream:
-            replay = Replay.of(read_file(stream.read(LARGEST_BYTES)))
-        if replay.setup.players[0].type != api.Participant:
-            raise InputError("its first player is the computer; name a replay in which that is a bot")
-        prepare_engine(None)
-        positions = cut_positions(replay, (max(1, round(each * LOOPS_PER_SECOND)) for each in seconds))
-    except OSError as error:
-        raise InputError(f"cannot read {replay_file}: {error.strerror}; name a simulator replay") from error
-    except DivergedError as error:
-        raise InputError(f"{replay_file} was played under other rules; play the game again") from error
-    except InputError as error:
-        raise InputError(f"{replay_file}: {error}") from error
-    files = []
-    for position in positions:
-        data = position_bytes(position)
-        matchup = "v".join(Race(player.race_actual).name[0] for player in position.setup.players)
-        name = f"{fold(position.setup.game_map.name)[:40]}-{matchup}-{position.loops / LOOPS_PER_SECOND:.0f}s"
-        files.append(folder / f"{name}-{bytes_digest(data)[:8]}{SUFFIX}")
-        Output(files[-1], "positions", begins_with(data)).write(data)
-    return files
 
 
 def files_in(paths: Sequence[Path], suffix: str) -> Iterator[Path]:

@@ -19,23 +19,30 @@ REFUTED = float(np.log(2 / ALPHA))
 STAKES = (np.arange(20) + 0.5) / 20
 """The best share to stake depends on the unknown difference, so the wealth is split evenly between these."""
 BISECTIONS = 40
+FARTHEST = 2
+"""Under eight pairs refute no mean. With no known bound, the interval then ends at so many times the spread."""
 
 
 class SequentialTest:
     """The stakes are fixed in advance, so it also holds over maps or opponents that differ, after each whole round."""
 
-    def __init__(self, differences: Sequence[float] | Floats, bound: float = 0.0) -> None:
+    def __init__(self, differences: Sequence[float] | Floats, bound: float = 0.0, spread: float = 0.0) -> None:
         """`bound` is the most that a difference can be, either way. If it is 0, the largest so far stands in for it.
 
         The p value of equal bots is exact even then, since each of their differences may as well have either sign.
+        To call a difference small takes more care, as a rare large one may be yet to come. So that allows for
+        differences as large as `spread`, the range of the figures that were subtracted.
         """
         self.differences = np.asarray(differences, dtype=float)
         largest = np.maximum.accumulate(np.maximum(np.abs(self.differences), bound))
-        self._bounds = np.where(largest > 0, largest, largest.max(initial=0) or 1.0)
+        self._widest = max(float(largest.max(initial=0)), spread) or 1.0
+        self._bounds = np.where(largest > 0, largest, self._widest)
+        self._farthest = bound or FARTHEST * self._widest
 
     def log_wealth(self, mean: float, side: int) -> Floats:
         """After each pair, of the bet that the true mean is above (`side` 1) or below (-1) this one."""
-        gains = side * (self.differences - mean) / (self._bounds + abs(mean))
+        bounds = self._bounds if side * mean >= 0 else self._widest
+        gains = side * (self.differences - mean) / (bounds + abs(mean))
         by_stake = np.log1p(gains[:, None] * STAKES).cumsum(axis=0)
         best = by_stake.max(axis=1)
         return np.asarray(best + np.log(np.exp(by_stake - best[:, None]).mean(axis=1)))
@@ -54,7 +61,9 @@ class SequentialTest:
         return self._end(1), self._end(-1)
 
     def _end(self, side: int) -> float:
-        inside, outside = float(self.differences.mean()), -side * float(self._bounds[-1])
+        inside = float(self.differences.mean())
+        excludes_zero = side * inside > 0 and self.p_values()[-1] <= ALPHA
+        outside = 0.0 if excludes_zero else -side * self._farthest
         for _ in range(BISECTIONS):
             middle = (inside + outside) / 2
             if self.log_wealth(middle, side)[-1] >= REFUTED:

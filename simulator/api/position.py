@@ -11,7 +11,7 @@ import gzip
 import json
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from s2clientprotocol import sc2api_pb2 as api
 
@@ -31,6 +31,12 @@ LAST_LOOP = 1 << 19
 KEPT_GAMES = 32
 """A process keeps so many of the games that it has reached, and copies them."""
 SAVE_AGAIN = "save it again with `carl positions`"
+
+
+class Cut(NamedTuple):
+    position: Replay
+    value_lost: tuple[float, ...]
+    """By each player, up to there."""
 
 
 def is_position(path: str) -> bool:
@@ -69,16 +75,18 @@ def read_position(path: Path) -> tuple[Replay, str]:
         raise InputError(f"cannot read {path}: {error.strerror}; name a position or a folder of them") from error
 
 
-def cut_positions(replay: Replay, loops: Iterable[int]) -> list[Replay]:
+def cut_positions(replay: Replay, loops: Iterable[int]) -> list[Cut]:
     """One for each loop that comes before the game's end. Raises DivergedError if these rules play it otherwise."""
     from .simulation import Simulation
 
-    simulation, positions = Simulation(replay.setup, replay), []
+    simulation, cuts = Simulation(replay.setup, replay), []
     for loop in sorted({loop for loop in loops if loop < replay.loops}):
         simulation.step(loop - simulation.loop)
-        positions.append(simulation.recorded())
+        accounts = (player.account for player in simulation.game.players.values())
+        lost = tuple(float(sum(account.lost_minerals) + sum(account.lost_vespene)) for account in accounts)
+        cuts.append(Cut(simulation.recorded(), lost))
     simulation.step(replay.loops)  # Only the next checksum vouches for the last position.
-    return positions
+    return cuts
 
 
 def reach_position(path: Path) -> "Simulation":
