@@ -1,7 +1,7 @@
-"""Game loops a CPU second on three SMAC battles, beside SMAX, and how cost grows with the number of units.
+"""Game loops a CPU second on SMAC's battles, beside SMAX, and how cost grows with the number of units.
 
-Each step is 11.2 loops on average, as SMAX's is. The first army is given a new command for every unit at every step,
-the second attack-moves, the first player's raw observation is encoded, and a finished battle is set up again.
+On both sides every agent takes a random action, observations and the global state are built, and an episode that has
+ended is reset. Our step is 8 loops and SMAX's 11.2, so counting steps would raise each ratio by 40%.
 Run: python -m benchmarks.simulator_battles [PYTHON_WITH_JAXMARL]
 """
 
@@ -13,33 +13,32 @@ import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 from s2clientprotocol import common_pb2 as common
 from s2clientprotocol import sc2api_pb2 as api
 
+from carl_sc2.envs import BattleVectorEnv, battle_env
 from carl_sc2.gamedata.abilities import ABILITIES
 from carl_sc2.gamedata.units import UNITS
 from carl_sc2.simulator.api.setup import Setup
 from carl_sc2.simulator.api.simulation import Simulation
 from carl_sc2.simulator.api.view import ApiView
+from carl_sc2.simulator.battles.catalog import BATTLES
+from carl_sc2.simulator.battles.kernels import STEP_LOOPS
 from carl_sc2.simulator.engine import debug
 from carl_sc2.simulator.engine.commands import Command
 from carl_sc2.simulator.maps.gamemap import GameMap
 
 Army = dict[str, int]
 
-BATTLES: dict[str, tuple[Army, Army]] = {
-    "2s3z": ({"Stalker": 2, "Zealot": 3}, {"Stalker": 2, "Zealot": 3}),
-    "10m_vs_11m": ({"Marine": 10}, {"Marine": 11}),
-    "27m_vs_30m": ({"Marine": 27}, {"Marine": 30}),
-}
-SIDE = 32
-STEP_LOOPS = 11, 11, 11, 11, 12
-EPISODE_STEPS = 100
+BATCHED = "2s3z", "10m_vs_11m", "27m_vs_30m"
+OUR_BATCHES = 16, 128
+SMAX_BATCHES = 16, 128, 1024
 ROUNDS = 3
-SECONDS = 0.5
+SECONDS = 0.3
 SIZES = 100, 250, 500, 1000
 ATTACK = ABILITIES["ATTACK"].id
 
@@ -64,23 +63,45 @@ class Arena:
         return b"".join(self.view.observe())
 
 
-def battle_rate(armies: tuple[Army, Army]) -> float:
-    arena, chance = Arena(SIDE), random.Random(0)
-    game, sides = arena.game, [player.units for player in arena.game.players.values()]
-    left, right = (SIDE / 4, SIDE / 2), (SIDE * 3 / 4, SIDE / 2)
-    began = time.process_time()
-    while time.process_time() - began < SECONDS:
-        for unit in list(game.roster.by_tag.values()):
-            game.roster.remove(unit)
-        arena.deploy(1, armies[0], left, right)
-        arena.deploy(2, armies[1], right, left)
-        for loops in itertools.islice(itertools.cycle(STEP_LOOPS), EPISODE_STEPS):
-            for tag in sides[0]:
-                game.command(1, Command(ATTACK, (tag,), (SIDE * chance.random(), SIDE * chance.random())))
-            arena.step(loops)
-            if not all(sides):
-                break
-    return game.loop / (time.process_time() - began)
+def stepped(name: str) -> Callable[[], int]:
+    """A function that plays one step of the PettingZoo environment, and returns the steps played."""
+    env, chance = battle_env(name), random.Random(0)
+    observations, _ = env.reset(seed=0)
+
+    def step() -> int:
+        nonlocal observations
+        actions = {agent: chance.choice(seen["action_mask"].nonzero()[0]) for agent, seen in observations.items()}
+        observations, *_ = env.step(actions)
+        env.state()
+        if not env.agents:
+            observations, _ = env.reset()
+        return 1
+
+    return step
+
+
+def batched(name: str, size: int) -> Callable[[], int]:
+    env, chance = BattleVectorEnv(name, size), np.random.default_rng(0)
+    masks = env.reset(seed=0)[0]["action_mask"]
+
+    def step() -> int:
+        nonlocal masks
+        observations, *_, infos = env.step(((1 + chance.random(masks.shape, np.float32)) * masks).argmax(-1))
+        masks = observations["action_mask"]
+        env.state()
+        return np.count_nonzero(infos["_battle_won"])  # The others were reset, and played no loop.
+
+    return step
+
+
+def loop_rate(step: Callable[[], int]) -> float:
+    """Over at least two episodes, so that a large batch is not timed on their quiet beginning alone."""
+    step()
+    steps, calls, began = 0, 0, time.process_time()
+    while calls < 100 or time.process_time() - began < SECONDS:
+        steps += sum(step() for _ in range(20))
+        calls += 20
+    return steps * STEP_LOOPS / (time.process_time() - began)
 
 
 def loop_microseconds(units: int) -> float:
@@ -104,24 +125,35 @@ def start_smax(python: str) -> subprocess.Popen[str]:
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment)
 
 
-def ask_smax(smax: subprocess.Popen[str], name: str) -> dict[str, float]:
+def ask_smax(smax: subprocess.Popen[str], name: str, batches: tuple[int, ...]) -> float:
     assert smax.stdin and smax.stdout
-    print(name, file=smax.stdin, flush=True)
-    return json.loads(next(line for line in smax.stdout if line.startswith("{")))
+    armies = [
+        [kind for cluster in side for kind, count in cluster.counts.items() for _ in range(count)]
+        for side in (BATTLES[name].agents, BATTLES[name].enemies)
+    ]
+    print(json.dumps({"name": name, "armies": armies, "batches": batches}), file=smax.stdin, flush=True)
+    return json.loads(next(line for line in smax.stdout if line.startswith("{")))["best"]
+
+
+def print_rates(
+    name: str, steps: list[Callable[[], int]], smax: subprocess.Popen[str] | None, batches: tuple[int, ...]
+) -> None:
+    """Each side at its best batch size, as the median of rounds that alternate."""
+    rounds = [(max(map(loop_rate, steps)), ask_smax(smax, name, batches) if smax else 0) for _ in range(ROUNDS)]
+    ours, theirs = map(statistics.median, zip(*rounds, strict=True))
+    print(f"{name:<13} {ours:>10,.0f}", f"{theirs:>10,.0f} {ours / theirs:>7.2f}" if smax else "", flush=True)
 
 
 def main() -> None:
     if sys.platform == "linux":
         os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     smax = start_smax(sys.argv[1]) if len(sys.argv) > 1 else None
-    print("battle          ours   SMAX stepped   ratio   SMAX batched   ratio")
-    for name, armies in BATTLES.items():
-        rounds = [{"ours": battle_rate(armies), **(ask_smax(smax, name) if smax else {})} for _ in range(ROUNDS)]
-        rates = {key: statistics.median(rates[key] for rates in rounds) for key in rounds[0]}
-        ours = rates.pop("ours")
-        print(
-            f"{name:<11} {ours:>8,.0f}", *(f"{rate:>14,.0f} {ours / rate:>7.2f}" for rate in rates.values()), flush=True
-        )
+    print("stepped             ours       SMAX   ratio")
+    for name in BATTLES:
+        print_rates(name, [stepped(name)], smax, (1,))
+    print("\nbatched             ours       SMAX   ratio")
+    for name in BATCHED:
+        print_rates(name, [batched(name, size) for size in OUR_BATCHES], smax, SMAX_BATCHES)
     if smax:
         smax.communicate()
     print("\nunits   us a loop   us a loop and unit")

@@ -1,7 +1,7 @@
 """SMAX's side of benchmarks/simulator_battles.py. It runs under the Python that has jaxmarl.
 
-Reads a scenario's name from each line of input and prints its game loops a CPU second, stepped from Python and at its
-best batch size. Every unit takes a random action, and episodes reset themselves, as in SMAX's own training code.
+Reads a battle and some batch sizes from each line of input, and prints its game loops a CPU second at the best of those
+sizes. Every unit takes a random action, and episodes reset themselves, as in SMAX's own training code.
 """
 
 import functools
@@ -13,17 +13,27 @@ from typing import Any
 
 import jax
 from jaxmarl import make
-from jaxmarl.environments.smax import map_name_to_scenario
+from jaxmarl.environments.smax.smax_env import MAP_NAME_TO_SCENARIO, Scenario
 
 LOOPS_A_STEP = 11.2
-BATCHES = 16, 128
-SECONDS = 0.5
+SECONDS = 0.3
+TYPES = ("Marine", "Marauder", "Stalker", "Zealot", "Zergling", "Hydralisk")
+STAND_INS = {"Medivac": "Marine", "Colossus": "Stalker", "SpineCrawler": "Stalker", "Baneling": "Zergling"}
+"""For the types that SMAX lacks. Its arrays have fixed shapes, so its time depends on the numbers of units."""
+
+
+def scenario(name: str, agents: tuple[str, ...], enemies: tuple[str, ...]) -> Scenario:
+    """SMAX's own, if it has that battle."""
+    types = jax.numpy.array([TYPES.index(STAND_INS.get(kind, kind)) for kind in agents + enemies], "uint8")
+    return MAP_NAME_TO_SCENARIO.get(name, Scenario(types, len(agents), len(enemies), False, False))
 
 
 @functools.cache
-def runners(name: str) -> dict[int, tuple[Callable[[Any], Any], Any]]:
-    """By batch size, 1 being no batch: a compiled step, and a first state."""
-    env = make("HeuristicEnemySMAX", scenario=map_name_to_scenario(name))
+def runner(
+    name: str, agents: tuple[str, ...], enemies: tuple[str, ...], batch: int
+) -> tuple[Callable[[Any], Any], Any]:
+    """A compiled step, and a first state. A batch of 1 is no batch."""
+    env = make("HeuristicEnemySMAX", scenario=scenario(name, agents, enemies))
     choices = env.action_spaces[env.agents[0]].n
 
     def step(carry: Any) -> Any:
@@ -36,10 +46,9 @@ def runners(name: str) -> dict[int, tuple[Callable[[Any], Any], Any]]:
         observations, state = env.reset(key)
         return key, state, observations
 
-    found = {1: (jax.jit(step), start(jax.random.PRNGKey(0)))}
-    for batch in BATCHES:
-        found[batch] = jax.jit(jax.vmap(step)), jax.vmap(start)(jax.random.split(jax.random.PRNGKey(0), batch))
-    return found
+    if batch == 1:
+        return jax.jit(step), jax.jit(start)(jax.random.PRNGKey(0))
+    return jax.jit(jax.vmap(step)), jax.jit(jax.vmap(start))(jax.random.split(jax.random.PRNGKey(0), batch))
 
 
 def rate(step: Callable[[Any], Any], carry: Any, batch: int) -> float:
@@ -54,5 +63,6 @@ def rate(step: Callable[[Any], Any], carry: Any, batch: int) -> float:
 
 if __name__ == "__main__":
     for line in sys.stdin:
-        rates = {batch: rate(*runner, batch) for batch, runner in runners(line.strip()).items()}
-        print(json.dumps({"stepped": rates.pop(1), "batched": max(rates.values())}), flush=True)
+        asked = json.loads(line)
+        rates = [rate(*runner(asked["name"], *map(tuple, asked["armies"]), batch), batch) for batch in asked["batches"]]
+        print(json.dumps({"best": max(rates)}), flush=True)

@@ -1,9 +1,20 @@
 """Environments for reinforcement learning, which need the extra `rl`. Each name is loaded when it is first used."""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-_MODULES: dict[str, str] = {}
+if TYPE_CHECKING:
+    from .battle import BATTLE_NAMES as BATTLE_NAMES
+    from .battle import BattleEnv as BattleEnv
+    from .battle import battle_env as battle_env
+    from .battle_vector import BattleVectorEnv as BattleVectorEnv
+
+_MODULES = {
+    "BATTLE_NAMES": "battle",
+    "BattleEnv": "battle",
+    "BattleVectorEnv": "battle_vector",
+    "battle_env": "battle",
+}
 
 __all__ = list(_MODULES)
 
