@@ -29,7 +29,7 @@ class NoEconomy(Strategy):
     every_loops = 1 << 30
 
     def plan(self, view: View, situation: Situation) -> Goal:
-        return Goal("territories", Stance.PRESS, (), {}, view.terrain.home.pos)
+        return Goal("scenario", Stance.PRESS, (), {}, view.terrain.home.pos)
 
 
 def territory_commander(run: ScenarioRun, learner: Learner, cases: CaseStore, seed: int) -> TerritoryCommander:

@@ -1,87 +1,80 @@
-"""Who commands an army in a staged fight."""
+"""Who commands an army in a staged fight. Each is stepped as an `Agent` is, and asks `order` what to do."""
 
-from typing import Protocol
+from collections.abc import Callable, Iterable
 
 from s2clientprotocol import sc2api_pb2 as api
 
-from carl_sc2 import Agent, CaseStore, Goal, Mission, Mode, Parts, Situation, Stance, Strategy, View
+from carl_sc2 import Agent, CaseStore, Goal, Mission, Mode, Parts, View
+from carl_sc2.arena.transfer.trials import NoEconomy
 from carl_sc2.layers.geometry import Point
 from carl_sc2.simulator.api.simulation import Simulation
-from carl_sc2.simulator.api.view import ApiView
 from carl_sc2.simulator.computer.levels import LEVELS
 from carl_sc2.simulator.computer.state import ComputerState
 from carl_sc2.simulator.computer.tactics import Tactics
 
-OPTIONS = api.InterfaceOptions(raw=True, show_cloaked=True, show_burrowed_shadows=True)
+Order = Callable[[], tuple[Mode, Point]]
 CASES = CaseStore()
 
 
-class Side(Protocol):
-    def __init__(self, simulation: Simulation, player: int) -> None: ...
-
-    def act(self, mode: Mode, target: Point) -> None: ...
-
-
 class AttackMove:
-    """Sends every unit that has nothing to do. It casts nothing, and does not siege."""
+    """Sends every unit that has nothing to do. It casts nothing, and does not siege. It works inside the simulator."""
 
-    def __init__(self, simulation: Simulation, player: int) -> None:
+    step_loops = LEVELS[api.VeryHard].reaction_loops
+
+    def __init__(self, simulation: Simulation, player: int, order: Order) -> None:
         self.state = ComputerState(simulation.game, player, LEVELS[api.VeryHard], 0, 0)
+        self._order = order
 
-    def act(self, mode: Mode, target: Point) -> None:
-        if self.state.game.loop % self.state.level.reaction_loops == 0:
-            self.state.update()
-            self.control(mode)
-            self.state.send(self.state.own.soldiers, target, fight=mode != Mode.FLEE, slack=6 * (mode == Mode.HOLD))
+    def start(self, *messages: object) -> None:
+        pass
+
+    def step(self, *observations: object) -> list[api.Action]:
+        mode, target = self._order()
+        self.state.update()
+        self.control(mode)
+        self.state.send(self.state.own.soldiers, target, fight=mode != Mode.FLEE, slack=6 * (mode == Mode.HOLD))
+        return []
 
     def control(self, mode: Mode) -> None:
+        pass
+
+    def note_results(self, results: Iterable[int]) -> None:
+        pass
+
+    def finish(self, result: str | None) -> None:
         pass
 
 
 class Computer(AttackMove):
     """The unit control of the simulator's computer at `veryhard`."""
 
-    def __init__(self, simulation: Simulation, player: int) -> None:
-        super().__init__(simulation, player)
+    def __init__(self, simulation: Simulation, player: int, order: Order) -> None:
+        super().__init__(simulation, player, order)
         self.tactics = Tactics(self.state)
 
     def control(self, mode: Mode) -> None:
         self.tactics.act(retreating=mode == Mode.FLEE)
 
 
-class NoEconomy(Strategy):
-    every_loops = 1 << 30
-
-    def plan(self, view: View, situation: Situation) -> Goal:
-        return Goal("staged", Stance.PRESS, (), {}, view.terrain.home.pos)
-
-
 class OneMission:
-    """A commander that gives the whole army the stage's order."""
+    """A commander that gives the whole army the fight's order."""
 
-    order: tuple[Mode, Point]
+    def __init__(self, order: Order) -> None:
+        self._order = order
 
     def command(self, view: View, goal: Goal) -> list[Mission]:
-        return [Mission(tuple(unit.tag for unit in view.army), *self.order)]
+        return [Mission(tuple(unit.tag for unit in view.army), *self._order())]
 
     def finish(self, view: View, final_reward: float) -> None:
         pass
 
 
-class Carl:
+class Carl(Agent):
     """CARL's unit control. It sees and commands through the API's messages, in the fog."""
 
-    def __init__(self, simulation: Simulation, player: int) -> None:
-        self._client, self._commander = ApiView(simulation, player, OPTIONS), OneMission()
-        self.agent = Agent(Parts(strategy=NoEconomy, commander=self._commander, routines=lambda _: []), cases=CASES)
-        game_info = api.ResponseGameInfo.FromString(b"".join(self._client.game_info()))
-        self.agent.start(game_info, api.ResponseData(), self._observe())
+    def __init__(self, simulation: Simulation, player: int, order: Order) -> None:
+        super().__init__(Parts(strategy=NoEconomy, commander=OneMission(order), routines=lambda _: []), cases=CASES)
 
-    def act(self, mode: Mode, target: Point) -> None:
-        self._commander.order = mode, target
-        self.agent.note_results(self._client.act(api.RequestAction(actions=self.agent.step(self._observe()))))
-        if self.agent.report.errors:
-            raise RuntimeError(f"faults in {dict(self.agent.faults.counts)}")
-
-    def _observe(self) -> api.ResponseObservation:
-        return api.ResponseObservation.FromString(b"".join(self._client.observe()))
+    def finish(self, result: str | None) -> None:
+        if self.faults.total:
+            raise RuntimeError(f"faults in {dict(self.faults.counts)}")

@@ -1,35 +1,24 @@
-"""One staged fight in the simulator."""
+"""One staged fight in the simulator: a scenario, and an order for each army."""
 
 import random
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache
-
-import numpy as np
-from s2clientprotocol import sc2api_pb2 as api
-from s2clientprotocol.common_pb2 import Race
+from functools import partial
 
 from benchmarks.fights.armies import Army, race_of, with_detector
-from benchmarks.fights.sides import Carl, Side
-from carl_sc2.gamedata.clock import LOOPS_PER_SECOND
-from carl_sc2.gamedata.units import UNITS
+from benchmarks.fights.sides import AttackMove, Carl
+from carl_sc2 import Mode, Scenario, ScenarioGame, Side, Spawn
+from carl_sc2.arena.scenarios.sides import players_of
+from carl_sc2.arena.scenarios.simulator_link import SimulatorLink
 from carl_sc2.gamedata.upgrades import UPGRADES
 from carl_sc2.layers.geometry import Point
-from carl_sc2.layers.goals import Mode
 from carl_sc2.layers.kinds import KINDS
-from carl_sc2.simulator.api.setup import Setup
-from carl_sc2.simulator.api.simulation import Simulation
-from carl_sc2.simulator.engine import debug
-from carl_sc2.simulator.engine.actions.training import grant
-from carl_sc2.simulator.maps.catalog import find_map
 
-STEP_LOOPS = 4
-FIGHT_LOOPS = 45 * LOOPS_PER_SECOND
-RETREAT_LOOPS = 14 * LOOPS_PER_SECOND
+FIGHT_SECONDS, RETREAT_SECONDS = 45, 14
 SETTLE_LOOPS = 128
 """The time that a side which holds a place has to make ready."""
 
-APART = 28
+APART = 26
 ENERGY = 125
 ROUTED_SHARE = 0.1
 """An army that is down to this share of its value has lost."""
@@ -64,61 +53,50 @@ class Fight:
     map_name: str
     seed: int
 
+    def scenario(self) -> Scenario:
+        """Its score is the share of our army that is left, less that of theirs."""
+        is_retreat = self.setting == Setting.RETREAT
+        apart = APART / 2 if is_retreat else APART
+        place: str | float = random.Random(self.seed).uniform(0.5, 0.7)
+        behind = 0
+        if self.setting == Setting.RAMP:
+            place, behind = "their ramp", 4
+        return Scenario(
+            ours=_side(self.ours, self.theirs, place, behind - apart),
+            theirs=_side(self.theirs, self.ours, place, -behind),
+            map=self.map_name,
+            seconds=RETREAT_SECONDS if is_retreat else FIGHT_SECONDS,
+            routed_at=ROUTED_SHARE,
+        )
+
+
+def _side(army: Army, enemy: Army, place: str | float, forward: float) -> Side:
+    units = [Spawn(name, count, place, forward, energy=ENERGY) for name, count in with_detector(army, enemy).items()]
+    return Side(units, upgrades=[name for name in RESEARCH if UPGRADES[name].race == race_of(army)])
+
 
 class Stage:
     """Player 1 has our army."""
 
-    def __init__(self, fight: Fight, our_side: type[Side], their_side: type[Side]) -> None:
-        self.fight = fight
-        players = tuple(
-            api.PlayerInfo(
-                player_id=number, type=api.Participant, race_requested=Race.Value(race_of(army).name.title())
-            )
-            for number, army in ((1, fight.ours), (2, fight.theirs))
-        )
-        self.simulation = Simulation(Setup(_map(fight.map_name), fight.map_name, players, fight.seed))
-        self.game = self.simulation.game
-        self.sides = {1: our_side(self.simulation, 1), 2: their_side(self.simulation, 2)}
-        self.posts = self._posts()
-        for player, army, enemy in ((1, fight.ours, fight.theirs), (2, fight.theirs, fight.ours)):
-            for name in RESEARCH:
-                grant(self.game, self.game.players[player], UPGRADES[name])
-            self.add(player, with_detector(army, enemy), self.posts[player])
-        self.values = {player: self.value(player) for player in self.sides}
-
-    def add(self, player: int, army: Army, place: Point) -> None:
-        for name, count in army.items():
-            for unit in debug.create_unit(self.game, UNITS[name].id, player, (place.real, place.imag), count):
-                unit.energy = min(ENERGY, unit.stats.energy)
-
-    def value(self, player: int) -> float:
-        return sum(KINDS[unit.type.name].value for unit in self._army(player))
+    def __init__(self, fight: Fight, our_side: type[AttackMove | Carl], their_side: type[AttackMove | Carl]) -> None:
+        self.fight, scenario = fight, fight.scenario()
+        link = SimulatorLink(fight.map_name, *players_of(scenario, "Ours", "Theirs"), fight.seed)
+        self._players = link.simulation.game.players
+        sides = {1: our_side, 2: their_side}
+        ours, theirs = (side(link.simulation, player, partial(self._order, player)) for player, side in sides.items())
+        self.game = ScenarioGame(scenario, ours, theirs, seed=fight.seed, link=link)
 
     def play(self) -> float:
-        """The share of our army that is left, less that of theirs."""
-        loops = RETREAT_LOOPS if self.fight.setting == Setting.RETREAT else FIGHT_LOOPS
-        while self.game.loop < loops and min(self.shares()) > ROUTED_SHARE and not self.game.results:
-            self.step()
-        ours, theirs = self.shares()
-        return ours - theirs
-
-    def shares(self) -> list[float]:
-        return [self.value(player) / self.values[player] for player in self.sides]
-
-    def step(self) -> None:
-        if self.game.loop % 16 == 0:
-            self._orders = {player: self._order(player) for player in self.sides}
-        for player, side in self.sides.items():
-            side.act(*self._orders[player])
-        self.simulation.step(STEP_LOOPS)
+        return self.game.play().score
 
     def _order(self, player: int) -> tuple[Mode, Point]:
-        setting, post = self.fight.setting, self.posts[player]
+        setting, run = self.fight.setting, self.game.run
+        post = (run.layout.ours if player == 1 else run.layout.theirs)[0].at
         holder = {Setting.ASSAULT: 2, Setting.RAMP: 2, Setting.DEFENCE: 1}.get(setting)
-        if holder == player or (holder and self.game.loop < SETTLE_LOOPS):
+        if holder == player or (holder and self.game.loop < run.judge.start_loop + SETTLE_LOOPS):
             return Mode.HOLD, post
         if setting == Setting.RETREAT and player == 1:
-            return Mode.FLEE, self._road[0]
+            return Mode.FLEE, run.layout.homes[0]
         own = [complex(*unit.position) for unit in self._army(player)] or [post]
         middle = sum(own) / len(own)
         foes = [complex(*unit.position) for unit in self._army(3 - player) if not unit.stats.flying]
@@ -126,17 +104,4 @@ class Stage:
         return Mode.FIGHT, min(foes, key=lambda foe: abs(foe - middle), default=post)
 
     def _army(self, player: int) -> list:
-        return [unit for unit in self.game.players[player].units.values() if KINDS[unit.type.name].is_army]
-
-    def _posts(self) -> dict[int, Point]:
-        terrain = Carl(self.simulation, 2).agent.view.terrain
-        road = self._road = terrain.to_home.path(complex(*self.game.players[1].start))
-        apart = APART // 2 if self.fight.setting == Setting.RETREAT else APART
-        theirs = (len(road) + APART) // 2 + random.Random(self.fight.seed).randint(-15, 15)
-        if self.fight.setting == Setting.RAMP and (top := terrain.ramp_top) is not None:
-            theirs = int(np.abs(np.array(road) - top).argmin()) + 4
-        ours = max(index for index in range(theirs) if abs(road[index] - road[theirs]) >= apart - 2 or not index)
-        return {1: road[ours], 2: road[theirs]}
-
-
-_map = cache(find_map)
+        return [unit for unit in self._players[player].units.values() if KINDS[unit.type.name].is_army]

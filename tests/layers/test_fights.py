@@ -5,8 +5,11 @@ import pytest
 from benchmarks.fights.armies import FIGHTERS, MIXES, buy
 from benchmarks.fights.sides import AttackMove, Carl, Computer
 from benchmarks.fights.stage import Fight, Setting, Stage
+from carl_sc2 import Agent, Mode
+from carl_sc2.layers.geometry import centre
 from carl_sc2.layers.kinds import KINDS
 from carl_sc2.simulator.maps.builtin import DEFAULT_MAP
+from carl_sc2.testing import stage
 
 
 def result(ours, theirs, side, setting=Setting.MEETING):
@@ -29,8 +32,19 @@ def test_every_unit_of_a_race_fights_without_a_fault(race, setting):
     """A fault raises."""
     made = [kind for kind in KINDS.values() if kind.is_army and kind.type.race == race]
     army = {kind.name: 2 for kind in made if "retired" not in kind.type.traits}
-    stage = Stage(Fight(army, buy(MIXES["mech"], 9000), setting, DEFAULT_MAP, seed=1), Carl, Computer)
-    while stage.game.loop < 400:
-        stage.step()
-    assert stage.shares()[1] < 1
-    assert stage.sides[1].agent.report.refusals.total() < 20
+    scenario = Fight(army, buy(MIXES["mech"], 9000), setting, DEFAULT_MAP, seed=1).scenario()
+    mode = {Setting.MEETING: Mode.FIGHT, Setting.DEFENCE: Mode.HOLD, Setting.RETREAT: Mode.FLEE}[setting]
+
+    def order():
+        view = carl.view
+        return mode, {Mode.FIGHT: view.memory.enemy_start.pos, Mode.HOLD: centre(view.army)}.get(
+            mode, view.terrain.home.pos
+        )
+
+    fight = stage(carl := Carl(None, 1, order), scenario, seconds=18)
+    assert fight.measures["enemy_life"] < 1
+    assert carl.report.refusals.total() < 20
+
+
+def test_the_whole_bot_beats_more_roaches_by_range_and_blink():
+    assert sum(stage(Agent, "stalkers-vs-roaches", seed=seed).score for seed in range(3)) > 1
