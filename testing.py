@@ -1,5 +1,6 @@
 """Stages a scenario for a bot, in a test. See docs/scenarios.md."""
 
+import operator
 import os
 from dataclasses import replace
 from typing import Any
@@ -41,9 +42,9 @@ def stage(
     __tracebackhide__ = True
     if isinstance(opponent, str):
         fields, opponent = fields | {"opponent": opponent}, None
-    if scenario is not None:
-        fields = vars(read_scenario(scenario)) | fields
-    result, player = play_staged(
-        built(Scenario, fields), bot, opponent, seed, engine, expanded(os.fspath(record)) if record else None
-    )
+    staged = built(Scenario, fields) if scenario is None else read_scenario(scenario)
+    if scenario is not None and fields:
+        staged = built(Scenario, {key: value for key, value in vars(staged).items() if key != "source"} | fields)
+    file = expanded(os.fspath(record)) if record else None
+    result, player = play_staged(staged, bot, opponent, operator.index(seed), engine, file)
     return replace(result, bot=player)

@@ -46,6 +46,7 @@ def play(
     """Play one game, in StarCraft II or in the simulator."""
     limit_threads()
     from ..arena.engines.choice import choose_engine
+    from ..arena.scenarios.files import map_of
 
     seed = secrets.randbelow(SEEDS) if seed is None else seed
     staged = read_scenario_option(scenario)
@@ -54,7 +55,7 @@ def play(
         [] if opponent is None else [opponent], [] if difficulty is None else [difficulty], staged
     )
     seconds = read_time_limit(time_limit)
-    choice = choose_engine(engine, staged.map_name if staged and map_name is None else map_name, seed)
+    choice = choose_engine(engine, map_of(staged) if staged and map_name is None else map_name, seed)
 
     from ..arena.match import play as match
     from ..arena.match.logs import quiet_python_sc2

@@ -49,7 +49,7 @@ def built(kind: type[T], given: object) -> T:
     """The dataclass itself, or one made from a table of its fields."""
     if isinstance(given, kind):
         return given
-    fields = {field.name: field for field in dataclasses.fields(kind)}  # type: ignore[arg-type]
+    fields = {field.name: field for field in dataclasses.fields(kind) if field.init}  # type: ignore[arg-type]
     if not isinstance(given, Mapping):
         raise InputError(f"{given!r} is not a table; write one with keys from: {', '.join(fields)}")
     values = {}
@@ -70,6 +70,10 @@ def is_list(given: object) -> bool:
 
 def is_number(given: Any) -> bool:
     return isinstance(given, int | float | Real) and not isinstance(given, bool) and -math.inf < given < math.inf
+
+
+def is_pair(given: Any) -> bool:
+    return is_list(given) and len(given) == 2 and all(map(is_number, given))
 
 
 def each(given: Any, check: Callable[[Any], T]) -> tuple[T, ...]:

@@ -4,7 +4,7 @@ import contextlib
 import os
 import re
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,8 +12,9 @@ from typing import Any
 from ...common.errors import InputError
 from ...common.names import expanded, fold
 from ...layers.toml_files import settings_in, text_of
+from ..engines.choice import choose_engine
 from .checks import Key, ScenarioError, built, inside
-from .scenario import Scenario
+from .scenario import ANY_MAP, FLAT, Scenario
 
 VERSION = 1
 SHIPPED = Path(__file__).with_name("shipped")
@@ -40,17 +41,37 @@ def read_scenario(name_or_path: str | os.PathLike[str] | Scenario) -> Scenario:
     path = scenario_file(name_or_path)
     with settings_in(path) as table:
         pass
-    try:
+    source = str(path), text_of(path)
+    with naming_lines(source):
         with inside("version"):
             if (version := table.pop("version", VERSION)) != VERSION:
                 raise InputError(f"this CARL reads version {VERSION}, not {version!r}; upgrade it")
+        scenario = built(Scenario, {"name": path.stem} | table)
+    if (beside := path.parent / scenario.map).suffix and os.path.isfile(beside):  # noqa: PTH113
+        scenario = replace(scenario, map=str(beside.absolute()))
+    object.__setattr__(scenario, "source", source)
+    return scenario
+
+
+def map_of(scenario: Scenario) -> str | None:
+    """Its `map_name`, once that is known to be a map of one engine or the other."""
+    if scenario.map not in (FLAT, ANY_MAP):
+        with naming_lines(scenario.source), inside("map"):
+            choose_engine("auto", scenario.map, seed=0)
+    return scenario.map_name
+
+
+@contextlib.contextmanager
+def naming_lines(source: tuple[str, str] | None) -> Iterator[None]:
+    """A mistake in the block gains the name of the scenario's file, if it has one, and the line."""
+    try:
         with inside():
-            scenario = built(Scenario, {"name": path.stem} | table)
+            yield
     except ScenarioError as error:
-        line = _line_of(error.path, text_of(path))
+        if source is None:
+            raise
+        path, line = source[0], _line_of(error.path, source[1])
         raise InputError(f"{path}, line {line}: {error}" if line else f"{path}: {error}") from None
-    beside = path.parent / scenario.map
-    return replace(scenario, map=str(beside.absolute())) if beside.suffix and os.path.isfile(beside) else scenario  # noqa: PTH113
 
 
 def _line_of(path: Sequence[Key], text: str) -> int | None:

@@ -14,7 +14,7 @@ from ..engines.choice import choose_engine
 from ..match.agent_client import SteppedPlayer
 from ..match.timing import StepTimes
 from ..players import CARL
-from .files import read_scenario
+from .files import map_of, read_scenario
 from .link import GameLink
 from .result import ScenarioResult
 from .run import ScenarioRun
@@ -104,7 +104,7 @@ def _simulated(scenario: Scenario, agent: SteppedPlayer, opponent: SteppedPlayer
     from ..local_game import name_the_game  # A game on StarCraft II need not load numba.
     from .simulator_link import SimulatorLink
 
-    choice = choose_engine("sim", scenario.map_name, seed)
+    choice = choose_engine("sim", map_of(scenario), seed)
     players = players_of(scenario, CARL, None if opponent is None else CARL)
     for player, other in zip((agent, opponent), reversed(players), strict=True):
         if isinstance(player, Agent):

@@ -10,7 +10,7 @@ from ...layers.geometry import Point
 from ...layers.kinds import KINDS
 from ...layers.terrain import Routes, Terrain
 from ...layers.unit import Unit
-from .checks import draw, is_list
+from .checks import draw, inside, is_list
 from .names import Place, territory_of
 from .places import Places
 from .scenario import Orders, Scenario, Spawn, Territories
@@ -54,7 +54,8 @@ class MapPlan:
         self._owned: dict[str, tuple[Point, ...]] = dict.fromkeys(("ours", "free", "theirs"), ())
         self._territories: dict[Point, Routes] = {}
         if wanted := scenario.territories:
-            near, between, far = self._choose_territories(wanted)
+            with inside("territories"):
+                near, between, far = self._choose_territories(wanted)
             self._territories = {at: places.terrain.ground.routes_to(at) for at in (*near, *between, *far)}
             ours, theirs = (far, near) if wanted.mirrored else (near, far)
             self._owned = {"ours": ours, "free": between, "theirs": theirs}
@@ -62,19 +63,22 @@ class MapPlan:
     def draw(self, seed: int) -> ScenarioLayout:
         scenario, places, chance = self._scenario, self._places, random.Random(seed)
         apart = draw(scenario.distance, chance)
-        ours, theirs = (
-            tuple(group for spawn in side.units for group in self._groups(spawn, index, apart, chance))
-            for index, side in enumerate((scenario.ours, scenario.theirs))
-        )
+        groups: tuple[list[PlacedGroup], list[PlacedGroup]] = [], []
+        for side, owner in enumerate(("ours", "theirs")):
+            for index, spawn in enumerate(getattr(scenario, owner).units):
+                with inside(owner, "units", index):
+                    groups[side].extend(self._groups(spawn, side, apart, chance))
+        with inside("reach"):
+            goal = None if scenario.reach is None else places.point(scenario.reach)
         wait = scenario.counter_attack_seconds
         return ScenarioLayout(
-            ours,
-            theirs,
+            tuple(groups[0]),
+            tuple(groups[1]),
             self._territories,
             self._owned["ours"],
             self._owned["theirs"],
             places.homes,
-            goal=None if scenario.reach is None else places.point(scenario.reach),
+            goal=goal,
             counter_attack_loops=float("inf") if wait is None else draw(wait, chance) * LOOPS_PER_SECOND,
             terrain=places.terrain,
         )
@@ -82,12 +86,14 @@ class MapPlan:
     def _groups(self, spawn: Spawn, side: int, apart: float, chance: random.Random) -> list[PlacedGroup]:
         """One, or one in each of several territories."""
         orders = spawn.orders or self._scenario.opponent
-        route = [point for place in spawn.route for point in self._points(place)]
+        with inside("route"):
+            route = [point for place in spawn.route for point in self._points(place)]
         if side and orders == Orders.PATROL and not route:
             route = [at for at in self._territories if at not in self._owned["ours"]]
             chance.shuffle(route)
         if spawn.at:
-            starts = self._points(_one_of(spawn.at, chance))
+            with inside("at"):
+                starts = self._points(_one_of(spawn.at, chance))
         else:
             starts = route[:1] or [self._places.forward(self._places.point(0.5), -apart / 2, side)]
         groups = []

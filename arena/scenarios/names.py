@@ -11,7 +11,7 @@ from ...common.errors import InputError
 from ...common.names import choose, fold
 from ...gamedata.units import UNITS, UNITS_BY_ID, Race
 from ...gamedata.upgrades import UPGRADES, UPGRADES_BY_ID
-from .checks import is_list, is_number, number, text
+from .checks import is_number, is_pair, number, text
 
 Place = str | float | tuple[float, float]
 """A name, a share of the walk from our start to theirs, or the map's own x and y."""
@@ -78,7 +78,8 @@ def place(given: Any) -> Place:
 
 
 def is_coordinates(given: Any) -> bool:
-    return is_list(given) and len(given) == 2 and all(map(is_number, given))
+    """Two numbers up to 1 are two shares of the way, since no map is played in its very corner."""
+    return is_pair(given) and max(given) > 1
 
 
 def territory_of(name: Place) -> tuple[str, int | None] | None:

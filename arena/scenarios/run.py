@@ -6,6 +6,7 @@ from ...common.errors import InputError
 from ...layers.unit import Unit
 from . import grants
 from .debug_tools import DebugTools
+from .files import naming_lines
 from .judge import Judge
 from .layout import MapPlan, ScenarioLayout, family, sort_into_groups
 from .link import GameLink
@@ -40,11 +41,11 @@ class ScenarioRun:
         """Steps the game. Raises InputError if the map does not suit, and EngineError if the engine disobeys."""
         tools, sides = DebugTools(link), (self.scenario.ours, self.scenario.theirs)
         ready_loop = tools.loop + CLEARING_LOOPS
-        if self._plan is None:
-            self._plan = self._study(tools)
-        else:
+        if self._plan:
             tools.wait(LAST_ORDERS_LOOPS)
-        layout = self._plan.draw(seed)
+        with naming_lines(self.scenario.source):
+            self._plan = self._plan or self._study(tools)
+            layout = self._plan.draw(seed)
         tools.remove_all_but(self._kept)
         grants.research(tools, sides, layout.terrain, layout.homes)
         tools.remove_all_but(self._kept)
@@ -93,7 +94,7 @@ def _create(tools: DebugTools, layout: ScenarioLayout) -> None:
         tools.wait(CLEARING_LOOPS // 8)
     if lacking := missing():
         listed = ", ".join(f"{count} {name}" for name, count in lacking.items())
-        raise InputError(f"the engine did not create {listed}; give them a place with room, or a gas building a geyser")
+        raise InputError(f"the engine did not create {listed}; give them a place with more room")
     tags = [sort_into_groups(new(side), groups) for side, groups in enumerate(sides)]
     for group, own in zip((*sides[0], *sides[1]), (*tags[0], *tags[1]), strict=True):
         for vital, points in group.vitals.items():

@@ -25,6 +25,7 @@ from .checks import (
     inside,
     is_list,
     is_number,
+    is_pair,
     largest,
     number,
     optional,
@@ -170,6 +171,8 @@ class Scenario(Immutable):
     score: Any = (("value", 1), ("enemy_value", -1))
     """The weight of each measure."""
     name: str = field(default="scenario", compare=False, repr=False)
+    source: tuple[str, str] | None = field(default=None, init=False, compare=False, repr=False)
+    """The path and the text of its file, for a mistake that shows only on a map."""
 
     def __post_init__(self) -> None:
         check_fields(
@@ -273,8 +276,7 @@ def _side(given: Any) -> Side:
     """Its units alone may stand for it."""
     keys = {each.name for each in fields(Side)}
     is_counts = isinstance(given, Mapping) and all(
-        fold(text(key)) not in keys and (is_number(count) or names.is_coordinates(count))
-        for key, count in given.items()
+        fold(text(key)) not in keys and (is_number(count) or is_pair(count)) for key, count in given.items()
     )
     return Side(given) if is_counts or is_list(given) or isinstance(given, Spawn) else built(Side, given)
 

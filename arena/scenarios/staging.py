@@ -18,11 +18,13 @@ from ...common.errors import InputError
 from ...layers import faults
 from ..engines.choice import choose_engine
 from ..engines.connection import prepare_engine
+from ..local_game import name_the_game
 from ..match.agent_client import AgentClient
 from ..match.artifacts import check_outputs, recording_output
 from ..match.lobby import open_lobby
 from ..match.recorder import Recorder
 from ..match.slot import PlayerSlot
+from .files import map_of
 from .host import ScenarioHost
 from .result import ScenarioResult
 from .run import ScenarioRun
@@ -41,9 +43,12 @@ def play_staged(
     if bots[1:] and bots[0] is bots[1]:
         raise InputError("one instance cannot play both sides; pass its class, or two instances")
     players = players_of(scenario, *(type(each).__name__ for each in bots))
-    choice, run = choose_engine(engine, scenario.map_name, seed), ScenarioRun(scenario)
+    choice, run = choose_engine(engine, map_of(scenario), seed), ScenarioRun(scenario)
     check_outputs([recording_output(record, "play")] if record else [], inputs=[Path(choice.map_path)])
     prepare_engine(choice.installation)
+    for each, other in zip(bots, reversed(players), strict=False):
+        if isinstance(each, Agent | CarlBot) and choice.installation is None:
+            name_the_game(each.cases, choice.map_name, other.name)
 
     async def play() -> ScenarioResult:
         async with open_lobby(choice, *players, seed, scenario.seconds + 1) as lobby:
@@ -51,7 +56,7 @@ def play_staged(
             lobby.slots[0].may_debug = True
             about = lobby.about(choice.map_name, seed, *players) | {"scenario": scenario.name}
             with contextlib.closing(Recorder(lobby.slots, about, record)) as recorder:
-                if isinstance(bots[0], Agent | CarlBot):
+                if record and isinstance(bots[0], Agent | CarlBot):
                     _listen(bots[0], recorder)
                 await host.play(map(_play, lobby.slots, [*bots, run.script]))
             if recorder.unsaved:

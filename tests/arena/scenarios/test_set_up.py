@@ -7,6 +7,7 @@ from sc2.data import Race
 
 from carl_sc2 import Agent, Scenario, ScenarioGame, Side, Spawn, read_scenario
 from carl_sc2.arena.engines.choice import EngineChoice
+from carl_sc2.arena.engines.connection import running_engine
 from carl_sc2.arena.errors import EngineError
 from carl_sc2.arena.scenarios.link import open_link
 from carl_sc2.arena.scenarios.names import RESEARCHED
@@ -100,13 +101,21 @@ def test_level_3_swaps_the_territories_and_level_4_has_half_as_much_again():
     [
         ({"ours": [Spawn("Marine", at="our natural")]}, "Flat128 has no natural"),
         ({"ours": [Spawn("Marine", at=[200, 3])]}, "is off Flat128"),
-        ({"ours": {"Refinery": 1}}, "did not create 1 Refinery"),
+        ({"ours": {"Nexus": 100}}, r"did not create \d+ Nexus"),
         ({"ours": {"Marine": 1}, "territories": {}}, "Flat128 has 0 bases .* needs 6"),
     ],
 )
 def test_what_does_not_fit_the_map_is_refused(fields, said):
     with pytest.raises(InputError, match=said):
         stage(Agent, **fields)
+
+
+def test_a_mistake_that_shows_only_on_a_map_also_has_its_line(write):
+    text = "\n[[ours.units]]\ntype = 'Marine'\nat = 'our home'\n[[ours.units]]\ntype = 'Marine'\nat = 'our ramp'"
+    with pytest.raises(InputError, match=r"mine.toml, line 7: .*Flat128 has no ramp"):
+        stage(Agent, write("mine.toml", text))
+    with pytest.raises(InputError, match=r"mine.toml, line 1: map: .*AmberRidge"):
+        stage(Agent, write("mine.toml", "map = 'AmberRige'" + text))
 
 
 def test_an_engine_that_ignores_debug_commands_gives_no_result(monkeypatch):
@@ -125,9 +134,7 @@ def test_a_copy_of_a_game_plays_on_alike():
 @pytest.mark.parametrize("opponent", ["attack", "computer"])
 def test_plain_calls_sockets_and_a_match_play_the_same_game(monkeypatch, opponent):
     """The sockets lead to the simulator, in StarCraft II's place."""
-    from carl_sc2.arena.engines.connection import running_engine
-
-    scenario = replace(read_scenario("marines-vs-zerglings"), opponent=opponent, seconds=10)
+    scenario = replace(read_scenario("marines-vs-zerglings"), opponent=opponent, distance=5, seconds=10)
     results = [ScenarioGame(scenario, Agent(), seed=3).play(), stage(Agent, scenario, seed=3)]
     monkeypatch.setattr("carl_sc2.arena.match.lobby.running_engine", lambda _, clients: running_engine(None, clients))
     with open_link(EngineChoice(object(), "Flat128", "Flat128", ""), *players_of(scenario), 3) as link:
