@@ -78,7 +78,7 @@ def compare_win(splits: list[list[ParsedGame]], folder: Path | None) -> None:
         for title, answers in ((name, ours), ("  trees", theirs)):
             scores = summary(answers)
             print(f"{title}: " + ", ".join(f"{key} {scores[key]:.4f}" for key in ("accuracy", "log_loss", "ece")))
-        lead = paired(ours, theirs)
+        lead = paired([ours], [theirs])
         print(f"  lead {figure_text(lead, 'accuracy', '+.1%')}, {figure_text(lead, 'log_loss', '+.3f')}", flush=True)
 
 

@@ -12,6 +12,7 @@ from ..common.engines import SIMULATOR
 from ..common.errors import InputError
 from ..common.names import choose, expanded
 from ..dataset.skips import DatasetReport
+from ..dataset.split import SPLIT_CHOICES
 from .output import JsonOption, console, print_json
 from .progress import progress_bar
 from .threads import limit_threads
@@ -116,18 +117,22 @@ def export(
     folder: Folder,
     out: Annotated[Path, typer.Option(help="A folder for the Parquet files: a new one, or an earlier export.")],
     task: Annotated[str, typer.Option(help="build, with actions, or win, without any input dated back.")] = "build",
+    rows: Annotated[str, typer.Option(help="scored, those of carl evaluate, or paper, the MSC paper's.")] = "scored",
+    split: Annotated[str, typer.Option(help="all, train, validation or test.")] = "all",
     as_json: JsonOption = False,
 ) -> None:
-    """Write the paper's global vectors as tables with named columns."""
+    """Write the rows that carl evaluate scores, with their features and labels, as Parquet tables."""
+    from ..dataset.export import ExportedRows
     from ..dataset.export import export as write_tables
     from ..dataset.reader import Dataset
 
     tasks: dict[str, Task] = {"build": "build", "win": "win"}
-    rows = write_tables(Dataset(folder), expanded(out), choose("task", task, tasks))
+    wanted = ExportedRows(choose("task", task, tasks), choose("kind of rows", rows, {"scored": False, "paper": True}))
+    written = write_tables(Dataset(folder), expanded(out), wanted, choose("split", split, SPLIT_CHOICES))
     if as_json:
-        print_json({"rows": rows})
+        print_json({"rows": written})
     else:
-        print("\n".join(f"{count:>9,} rows in {out / name}" for name, count in rows.items()) or "It has no games.")
+        print("\n".join(f"{count:>9,} rows in {out / name}" for name, count in written.items()) or "It has no games.")
 
 
 def _grids(capture: Path) -> tuple["Grid", "Grid"]:

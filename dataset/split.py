@@ -3,6 +3,8 @@
 from ..common.digests import SHORT, bytes_digest
 
 SPLITS = ("train", "validation", "test")
+SPLIT_CHOICES: dict[str, str | None] = {**{name: name for name in SPLITS}, "all": None}
+"""What `--split` takes."""
 _TENTHS = ("train",) * 7 + ("validation",) + ("test",) * 2
 
 

@@ -46,7 +46,7 @@ def evaluate_cells(dataset: Dataset, folder: Path, split: str | None, device: to
             scores["do_nothing"] = float((answers.truth == 0).mean())
         if cell.model == "compact":
             rivals = [each for each in results if (each.cell.task, each.cell.side) == (cell.task, cell.side)]
-            scores["lead_over"] = {rival.cell.model: paired(answers, rival.answers) for rival in rivals}
+            scores["lead_over"] = {rival.cell.model: paired([answers], [rival.answers]) for rival in rivals}
         results.append(CellScores(cell, answers, scores))
     return results
 

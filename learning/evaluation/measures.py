@@ -13,6 +13,8 @@ BAD_WIN_LOSS = 3.0
 UNSEEN_GAP = 0.25
 """Two networks that agree on a few games may differ on the next. One game that is this far off is always counted in."""
 CALIBRATION_BINS = 10
+LEAST_PROBABILITY = 1e-15
+"""What the truth is taken to have got if it got less, so that a log loss is finite."""
 
 Floats = NDArray[np.float64]
 
@@ -64,31 +66,37 @@ class Measure:
         return Measure(self.values - other.values, self.games)
 
 
-def win_measures(logits: ArrayLike, won: ArrayLike, games: NDArray[np.str_]) -> dict[str, Measure]:
+def win_measures(chances: ArrayLike, won: ArrayLike, games: NDArray[np.str_]) -> dict[str, Measure]:
     """An even call counts as half right."""
-    for_the_truth = np.asarray(logits, float) * (2 * np.asarray(won, float) - 1)
+    chances, won = np.asarray(chances, float), np.asarray(won, bool)
     return {
-        "accuracy": Measure((np.sign(for_the_truth) + 1) / 2, games, (0, 1)),
-        "log_loss": Measure(np.logaddexp(0, -for_the_truth), games, (0, BAD_WIN_LOSS)),
+        "accuracy": Measure((np.sign(chances - 0.5) * (2 * won - 1) + 1) / 2, games, (0, 1)),
+        "log_loss": Measure(log_losses(np.where(won, chances, 1 - chances)), games, (0, BAD_WIN_LOSS)),
     }
 
 
 def build_measures(
-    logits: NDArray[np.float32], labels: NDArray[np.int64], games: NDArray[np.str_]
+    probabilities: NDArray[np.float32], labels: NDArray[np.int64], games: NDArray[np.str_]
 ) -> dict[str, Measure]:
-    """A tie counts against the network. A bad game's log loss is that of giving every action the same chance."""
-    true = np.take_along_axis(logits, labels[:, None], 1)
-    losses = np.logaddexp.reduce(logits - true, axis=1).astype(float)
-    rank = (~(logits < true)).sum(axis=1)
+    """A tie counts against the model. A bad game's log loss is that of giving every action the same chance."""
+    true = np.take_along_axis(probabilities, labels[:, None], 1)
+    rank = (~(probabilities < true)).sum(axis=1)
     return {
         "top1": Measure((rank <= 1).astype(float), games, (0, 1)),
         "top3": Measure((rank <= 3).astype(float), games, (0, 1)),
-        "log_loss": Measure(losses, games, (0, np.log(logits.shape[1]))),
+        "log_loss": Measure(log_losses(true[:, 0]), games, (0, np.log(probabilities.shape[1]))),
     }
+
+
+def log_losses(chances_of_truth: ArrayLike) -> Floats:
+    return -np.log(np.maximum(np.asarray(chances_of_truth, float), LEAST_PROBABILITY))
+
+
+def calibration_bins(chances: Floats) -> NDArray[np.int64]:
+    return np.minimum((chances * CALIBRATION_BINS).astype(int), CALIBRATION_BINS - 1)
 
 
 def calibration_error(chances: ArrayLike, won: ArrayLike) -> float:
     """The mean gap between the chance given and the share that won, in bins of equal width."""
     chances = np.asarray(chances, float)
-    bins = np.minimum((chances * CALIBRATION_BINS).astype(int), CALIBRATION_BINS - 1)
-    return float(np.abs(np.bincount(bins, chances - np.asarray(won, float))).sum() / len(chances))
+    return float(np.abs(np.bincount(calibration_bins(chances), chances - np.asarray(won, float))).sum() / len(chances))

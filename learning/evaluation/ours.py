@@ -1,37 +1,41 @@
-"""Scores our networks on a dataset."""
+"""Runs our networks on a dataset."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
 
-from ...dataset.catalog import RACES
 from ...dataset.game import ParsedGame
-from ...dataset.reader import Dataset
 from ...gamedata.units import Race
 from ..training.rows import build_sequences, win_sequences
 from ..training.sequences import predict
 from ..weights import BOTH, WIN, Model, build_name, load_model, ours_in
-from .scores import Answers, summary
+from .rows import TARGETS, Target
+from .scores import Answers
 
 
-def evaluate_ours(dataset: Dataset, folder: Path, split: str | None, device: torch.device) -> dict[str, Any]:
-    """The scores of those of our networks that are in the folder and have rows in the split."""
-    models = {name: load_model(name, folder) for name in ours_in(folder)}
-    games = list(dataset.games(split)) if models else []
-    scores: dict[str, Any] = {}
-    for key, name in (("win", WIN), ("win_both", BOTH)):
-        if name in models and (answers := win_answers(models[name], games, device, both=name == BOTH)):
-            scores[key] = summary(answers)
-    builds = {}
-    for race in RACES:
-        if (model := models.get(build_name(race))) and (answers := build_answers(model, games, race, device)):
-            builds[race.name.lower()] = answers
-    if builds:
-        scores["build"] = {**summary(*builds.values()), "races": {race: summary(builds[race]) for race in builds}}
-    return scores
+def targets_in(folder: Path) -> list[Target]:
+    """What the folder has one of our networks for."""
+    return [target for target in TARGETS if _network_name(target) in ours_in(folder)]
+
+
+def network_answers(
+    folder: Path, targets: Collection[Target], games: Sequence[ParsedGame], device: torch.device
+) -> dict[Target, Answers]:
+    """For those of the targets that have rows in these games."""
+    models = {target: load_model(_network_name(target), folder) for target in TARGETS if target in targets}
+    answers = {
+        target: build_answers(model, games, target.race, device)
+        if target.race
+        else win_answers(model, games, device, both=target.needs_both)
+        for target, model in models.items()
+    }
+    return {target: each for target, each in answers.items() if each}
+
+
+def _network_name(target: Target) -> str:
+    return build_name(target.race) if target.race else BOTH if target.needs_both else WIN
 
 
 def win_answers(

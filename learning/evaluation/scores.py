@@ -8,18 +8,19 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from scipy.special import expit
+from scipy.special import expit, softmax
 
 from ..network import SequenceNetwork
 from ..training.sequences import Sequences, predict
-from .measures import Measure, build_measures, calibration_error, win_measures
+from .measures import Measure, build_measures, calibration_error, log_losses, win_measures
 
 
 @dataclass(frozen=True)
 class Answers:
-    """What a network said at each row, beside the truth."""
+    """What a model said at each row, beside the truth."""
 
-    logits: NDArray[np.float32]
+    probabilities: NDArray[Any]
+    """Of winning, or in single precision of each action. A network is scored from these just as a file is."""
     truth: NDArray[Any]
     """Results or labels."""
     games: NDArray[np.str_]
@@ -36,7 +37,7 @@ class Answers:
     def from_logits(cls, logits: NDArray[np.float32], sequences: Sequences) -> "Answers":
         is_win, lengths = "won" in sequences.targets, sequences.lengths
         return cls(
-            logits[:, 0] if is_win else logits,
+            expit(logits[:, 0].astype(float)) if is_win else softmax(logits, axis=1),
             sequences.targets["won" if is_win else "label"].numpy(),
             np.repeat(sequences.games, lengths),
             np.concatenate([np.arange(length) / length for length in lengths]),
@@ -44,11 +45,11 @@ class Answers:
 
     @property
     def is_win(self) -> bool:
-        return self.logits.ndim == 1
+        return self.probabilities.ndim == 1
 
     @cached_property
     def measures(self) -> dict[str, Measure]:
-        return (win_measures if self.is_win else build_measures)(self.logits, self.truth, self.games)
+        return (win_measures if self.is_win else build_measures)(self.probabilities, self.truth, self.games)
 
 
 def accuracy_by_part(answers: Sequence[Answers], parts: int) -> list[float | None]:
@@ -58,24 +59,37 @@ def accuracy_by_part(answers: Sequence[Answers], parts: int) -> list[float | Non
     return [float(right[part == each].mean()) if (part == each).any() else None for each in range(parts)]
 
 
-def summary(*answers: Answers) -> dict[str, Any]:
-    """The scores over all the rows of these networks, which have one task."""
+def joined_measures(answers: Sequence[Answers]) -> dict[str, Measure]:
+    """Over all the rows of these models, which have one task."""
     games = np.concatenate([each.games for each in answers])
-    measures = {
+    return {
         name: Measure(np.concatenate([each.measures[name].values for each in answers]), games, first.limits)
         for name, first in answers[0].measures.items()
     }
+
+
+def summary(*answers: Answers) -> dict[str, Any]:
+    """The scores over all the rows of these models, which have one task."""
+    measures = joined_measures(answers)
     scores: dict[str, Any] = {name: measure.mean for name, measure in measures.items()}
     if answers[0].is_win:
-        logits, won = (np.concatenate([getattr(each, name) for each in answers]) for name in ("logits", "truth"))
-        scores |= {"ece": calibration_error(expit(logits), won), "quarters": accuracy_by_part(answers, 4)}
-    intervals = {name: measure.interval() for name, measure in measures.items()}
-    return {**scores, "intervals": intervals, "games": len(np.unique(games)), "rows": len(games)}
+        chances = np.concatenate([each.probabilities for each in answers])
+        won = np.concatenate([each.truth for each in answers])
+        scores |= {"ece": calibration_error(chances, won), "quarters": accuracy_by_part(answers, 4)}
+    losses = measures["log_loss"]
+    return {
+        **scores,
+        "intervals": {name: measure.interval() for name, measure in measures.items()},
+        "games": len(np.unique(losses.games)),
+        "rows": len(losses.games),
+        "clipped_rows": int((losses.values >= log_losses([0])).sum()),
+    }
 
 
-def paired(answers: Answers, baseline: Answers) -> dict[str, Any]:
+def paired(answers: Sequence[Answers], baseline: Sequence[Answers]) -> dict[str, Any]:
     """By how much each score is above the baseline's on the same rows."""
-    gaps = {name: measure - baseline.measures[name] for name, measure in answers.measures.items()}
+    theirs = joined_measures(baseline)
+    gaps = {name: measure - theirs[name] for name, measure in joined_measures(answers).items()}
     intervals = {name: gap.interval() for name, gap in gaps.items()}
     for name in intervals.keys() - {"log_loss"}:
         intervals[name] = max(intervals[name][0], -1.0), min(intervals[name][1], 1.0)

@@ -99,7 +99,8 @@ def test_terrain_comes_from_a_capture_of_the_same_name_and_is_restored_when_dama
 
 def test_export_writes_named_columns_with_labels(folder, tmp_path, run_carl):
     run_carl("dataset", "build", folder, "--out", tmp_path / "out")
-    written = run_carl("dataset", "export", tmp_path / "out", "--out", tmp_path / "tables", "--json").json["rows"]
+    options = ("--out", tmp_path / "tables", "--rows", "paper", "--json")
+    written = run_carl("dataset", "export", tmp_path / "out", *options).json["rows"]
     table = pq.read_table(tmp_path / "tables" / "Zerg_vs_Protoss.parquet")
     example = next(
         each for each in paper_examples(Dataset(tmp_path / "out"), "build", matchup="PvZ") if each.race is Race.ZERG
@@ -115,7 +116,7 @@ def test_export_writes_named_columns_with_labels(folder, tmp_path, run_carl):
 def test_an_exports_folder_reads_as_one_table_with_every_matchups_columns(folder, tmp_path, run_carl, task, columns):
     """pandas.read_parquet is pyarrow's read_table."""
     run_carl("dataset", "build", folder, "--out", tmp_path / "out")
-    run_carl("dataset", "export", tmp_path / "out", "--out", tmp_path / "tables", "--task", task)
+    run_carl("dataset", "export", tmp_path / "out", "--out", tmp_path / "tables", "--task", task, "--rows", "paper")
     table = pq.read_table(tmp_path / "tables")
     for game in Dataset(tmp_path / "out").games():
         for view in game.views:
@@ -127,6 +128,20 @@ def test_an_exports_folder_reads_as_one_table_with_every_matchups_columns(folder
                 f"race_{view.record.race.name.lower()}",
                 f"enemy_race_{view.record.enemy_race.name.lower()}",
             }
+
+
+@pytest.mark.parametrize(("task", "columns"), [("build", PAPER_BUILD), ("win", PAPER_WIN)])
+def test_an_export_has_the_rows_that_are_scored_in_each_split(small_dataset, tmp_path, run_carl, task, columns):
+    command = ("dataset", "export", small_dataset, "--out", tmp_path / "tables", "--task", task)
+    run_carl(*command)
+    table = pq.read_table(tmp_path / "tables")
+    assert set(columns.names) < set(table.column_names)
+    assert len(table["row_id"].unique()) == table.num_rows
+    assert set(table["split"].to_pylist()) == {"train", "validation", "test"}
+    test = table.filter(pc.field("split") == "test")
+    assert test.num_rows == run_carl("evaluate", small_dataset, "--json").json[task]["rows"]
+    run_carl(*command, "--split", "test")
+    assert pq.read_table(tmp_path / "tables").equals(test)
 
 
 def test_an_export_replaces_an_earlier_one_whole_and_nothing_else(folder, tmp_path, run_carl):
@@ -150,9 +165,9 @@ def test_an_export_that_is_stopped_leaves_no_table_and_can_be_run_again(small_da
     row_groups = export._row_groups
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(export, "_row_groups", stopped)
-        export.export(Dataset(small_dataset), tmp_path, "win")
+        export.export(Dataset(small_dataset), tmp_path, export.ExportedRows("win"))
     assert not list(tmp_path.iterdir())
     monkeypatch.setattr(export, "VIEWS_A_ROW_GROUP", 3)
-    written = export.export(Dataset(small_dataset), tmp_path, "win")
+    written = export.export(Dataset(small_dataset), tmp_path, export.ExportedRows("win", is_paper=True))
     assert {path.name: pq.read_metadata(path).num_rows for path in tmp_path.iterdir()} == written
     assert sum(written.values()) == sum(len(each.features) for each in paper_examples(Dataset(small_dataset), "win"))

@@ -98,7 +98,7 @@ def test_mscs_own_files_train_under_the_papers_protocol_only(published, tmp_path
         ("train OUT --out OUT", "not a dataset"),
         ("evaluate DATA --models OUT", "holds no networks"),
         ("evaluate DATA --split dev", "choose from: train"),
-        ("evaluate DATA --out OUT", "--model paper"),
+        ("evaluate DATA --out OUT --predictions DATA", "one CSV or Parquet file"),
     ],
 )
 def test_bad_input_is_refused_before_anything_is_written(small_dataset, tmp_path, run_carl, arguments, cause):

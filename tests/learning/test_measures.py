@@ -8,15 +8,15 @@ GAMES = np.array(list("aabb"))
 
 
 def test_win_measures_on_a_worked_example():
-    measures = win_measures([np.log(3), np.log(3), 0, -np.log(3)], [1, 0, 1, 0], GAMES)
+    measures = win_measures([0.75, 0.75, 0.5, 0.25], [1, 0, 1, 0], GAMES)
     assert measures["accuracy"].values.tolist() == [1, 0, 0.5, 1]
     assert np.allclose(measures["log_loss"].values, -np.log([0.75, 0.25, 0.5, 0.75]))
 
 
 def test_a_tie_or_a_nan_earns_a_build_network_nothing():
-    logits = np.array([[3, 2, 1, 0], [3, 2, 1, 0], [0, 0, 0, 0], [np.nan] * 4], np.float32)
+    tenths = np.array([[4, 3, 2, 1], [4, 3, 2, 1], [2.5] * 4, [np.nan] * 4], np.float32)
     with np.errstate(invalid="ignore"):
-        measures = build_measures(logits, np.array([0, 2, 0, 0]), GAMES)
+        measures = build_measures(tenths / 10, np.array([0, 2, 0, 0]), GAMES)
     assert (measures["top1"].values.tolist(), measures["top3"].values.tolist()) == ([1, 0, 0, 0], [1, 1, 0, 0])
     assert measures["log_loss"].values[2] == pytest.approx(np.log(4))
 
@@ -43,7 +43,7 @@ def test_games_that_are_called_wholly_right_or_wrong_get_the_exact_binomial_inte
 
 def test_two_games_that_happen_to_agree_prove_little():
     won = np.tile(np.arange(10) < 8, 2)
-    measures = win_measures(np.ones(20), won, np.repeat(["a", "b"], 10))
+    measures = win_measures(np.full(20, 0.75), won, np.repeat(["a", "b"], 10))
     assert measures["accuracy"].interval() == pytest.approx((0.8 * 0.025**0.5, 1 - 0.2 * 0.025**0.5), abs=0.02)
     low, high = measures["log_loss"].interval()
     assert low < 0.15 and high > 2
