@@ -14,13 +14,13 @@ from ...dataset.reader import Dataset
 from ..weights import SHIPPED
 from .ours import network_answers, targets_in
 from .predictions import read_predictions
-from .rows import TARGETS, TITLES, ScoredRows, Target
+from .rows import TARGETS, TITLES, ModelTarget, ScoredRows
 from .scores import Answers, paired, summary
 
 SHIPPED_NAME, FOLDER_NAME = "shipped", "models"
 """What the networks are called beside the files, which go by their paths."""
 
-ModelAnswers = Mapping[Target, Answers]
+ModelAnswers = Mapping[ModelTarget, Answers]
 
 
 class ModelComparison:
@@ -39,7 +39,7 @@ class ModelComparison:
             self.answers[name] = {target: replace(shipped[target], probabilities=file[target]) for target in file}
 
     @cached_property
-    def rows(self) -> dict[Target, ScoredRows]:
+    def rows(self) -> dict[ModelTarget, ScoredRows]:
         return {target: ScoredRows.of(self._games, target) for target in TARGETS}
 
     def scores(self) -> dict[str, dict[str, Any]]:

@@ -11,18 +11,18 @@ from ...gamedata.units import Race
 from ..training.rows import build_sequences, win_sequences
 from ..training.sequences import predict
 from ..weights import BOTH, WIN, Model, build_name, load_model, ours_in
-from .rows import TARGETS, Target
+from .rows import TARGETS, ModelTarget
 from .scores import Answers
 
 
-def targets_in(folder: Path) -> list[Target]:
+def targets_in(folder: Path) -> list[ModelTarget]:
     """What the folder has one of our networks for."""
     return [target for target in TARGETS if _network_name(target) in ours_in(folder)]
 
 
 def network_answers(
-    folder: Path, targets: Collection[Target], games: Sequence[ParsedGame], device: torch.device
-) -> dict[Target, Answers]:
+    folder: Path, targets: Collection[ModelTarget], games: Sequence[ParsedGame], device: torch.device
+) -> dict[ModelTarget, Answers]:
     """For those of the targets that have rows in these games."""
     models = {target: load_model(_network_name(target), folder) for target in TARGETS if target in targets}
     answers = {
@@ -34,7 +34,7 @@ def network_answers(
     return {target: each for target, each in answers.items() if each}
 
 
-def _network_name(target: Target) -> str:
+def _network_name(target: ModelTarget) -> str:
     return build_name(target.race) if target.race else BOTH if target.needs_both else WIN
 
 

@@ -17,7 +17,7 @@ from ...dataset.reader import Dataset
 from ...dataset.row_ids import ROW_ID, ROW_ID_FORM
 from ...dataset.split import split_of
 from .prediction_tables import PredictionTable, first_few, read_prediction_table
-from .rows import ScoredRows, Target
+from .rows import ModelTarget, ScoredRows
 
 WIN_COLUMNS = {"win": "win_probability", "win_both": "win_both_probability"}
 BUILD_COLUMNS = tuple(dict.fromkeys(action for actions in ACTIONS.values() for action in actions))
@@ -25,12 +25,12 @@ SUM_TOLERANCE = 0.04
 """Probabilities that were rounded to three places add up to 1 within this."""
 FLOAT32_SUM_ERROR = 1e-5
 
-Probabilities = dict[Target, NDArray[Any]]
+Probabilities = dict[ModelTarget, NDArray[Any]]
 """For a win, one for each row. For a build, a column for each of the race's actions, then any other that is used."""
 
 
 def read_predictions(
-    path: Path, rows: Mapping[Target, ScoredRows], dataset: Dataset, split: str | None
+    path: Path, rows: Mapping[ModelTarget, ScoredRows], dataset: Dataset, split: str | None
 ) -> Probabilities:
     """The file's columns say what it predicts. `rows` are those of the split."""
     table = read_prediction_table(path, [*WIN_COLUMNS.values(), *BUILD_COLUMNS])
@@ -47,7 +47,7 @@ def read_predictions(
     return probabilities
 
 
-def predictions_bytes(probabilities: Probabilities, rows: Mapping[Target, ScoredRows]) -> bytes:
+def predictions_bytes(probabilities: Probabilities, rows: Mapping[ModelTarget, ScoredRows]) -> bytes:
     """A Parquet file of the answers of our networks of one key, which `read_predictions` gives back exactly."""
     tables = []
     for target, values in probabilities.items():
@@ -81,9 +81,9 @@ def _order(
     if (places < 0).any():
         raise _unknown_rows(path, given.filter(places < 0).to_pylist(), key, dataset, split)
     counts = np.bincount(places, minlength=len(scored))
-    if twice := [scored[at] for at in np.flatnonzero(counts > 1)]:
+    if twice := [scored[at] for at in np.flatnonzero(counts > 1).tolist()]:
         raise InputError(f"{path} repeats {_counted(twice)}; keep one prediction for each")
-    if missing := [scored[at] for at in np.flatnonzero(counts == 0)]:
+    if missing := [scored[at] for at in np.flatnonzero(counts == 0).tolist()]:
         splits = {split_of(name.split("-")[1]) for name in given.to_pylist()}
         other = f", or give --split {min(splits)}" if len(splits) == 1 and not split else ""
         raise InputError(
@@ -114,7 +114,7 @@ def _unknown_rows(path: Path, ids: Sequence[str], key: str, dataset: Dataset, sp
     return InputError(f"{path} has {_counted(names)} {cause}")
 
 
-def _wins(path: Path, table: PredictionTable, target: Target, places: NDArray[np.int64]) -> NDArray[np.float64]:
+def _wins(path: Path, table: PredictionTable, target: ModelTarget, places: NDArray[np.int64]) -> NDArray[np.float64]:
     name = WIN_COLUMNS[target.key]
     chances = table.columns[name][places]
     if np.isnan(chances).any():
@@ -124,7 +124,7 @@ def _wins(path: Path, table: PredictionTable, target: Target, places: NDArray[np
     return chances
 
 
-def _builds(path: Path, table: PredictionTable, target: Target, places: NDArray[np.int64]) -> NDArray[np.float32]:
+def _builds(path: Path, table: PredictionTable, target: ModelTarget, places: NDArray[np.int64]) -> NDArray[np.float32]:
     """An action that has no column, or an empty cell, gets 0. Another race's action is a guess like any other."""
     assert target.race
     columns = dict.fromkeys(ACTIONS[target.race], np.zeros(len(places), np.float32))
@@ -143,7 +143,8 @@ def _builds(path: Path, table: PredictionTable, target: Target, places: NDArray[
             + (f", and check the columns that are not actions: {first_few(others)}" if others else "")
         )
     # So that rounding earns nothing, while a model's own figures stay as they are to the last bit.
-    return probabilities / np.where(abs(sums - 1) > FLOAT32_SUM_ERROR, sums, 1)[:, None]
+    probabilities /= np.where(abs(sums - 1) > FLOAT32_SUM_ERROR, sums, 1)[:, None]
+    return probabilities
 
 
 def _check_range(

@@ -14,7 +14,7 @@ from ...gamedata.units import Race
 
 
 @dataclass(frozen=True)
-class Target:
+class ModelTarget:
     """What one of our networks predicts."""
 
     key: str
@@ -30,7 +30,7 @@ class Target:
         return self.key == "win_both"
 
 
-TARGETS = (Target("win"), Target("win_both"), *(Target("build", race) for race in RACES))
+TARGETS = (ModelTarget("win"), ModelTarget("win_both"), *(ModelTarget("build", race) for race in RACES))
 TITLES = {"win": "Win, one player's view", "win_both": "Win, both players' state", "build": "Next thing started"}
 
 
@@ -40,7 +40,7 @@ class ScoredRows:
     loops: NDArray[np.int64]
 
     @classmethod
-    def of(cls, games: Sequence[ParsedGame], target: Target) -> "ScoredRows":
+    def of(cls, games: Sequence[ParsedGame], target: ModelTarget) -> "ScoredRows":
         views = [
             (game, view)
             for game in games

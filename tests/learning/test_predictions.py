@@ -22,7 +22,7 @@ from carl_sc2.dataset.reader import Dataset
 from carl_sc2.gamedata.units import Race
 from carl_sc2.learning.evaluation.comparison import ModelComparison
 from carl_sc2.learning.evaluation.predictions import read_predictions
-from carl_sc2.learning.evaluation.rows import TARGETS, ScoredRows, Target
+from carl_sc2.learning.evaluation.rows import TARGETS, ModelTarget, ScoredRows
 from carl_sc2.learning.inference import Predictor
 from carl_sc2.learning.weights import SHIPPED, load_model
 
@@ -169,7 +169,7 @@ def test_a_game_with_one_player_has_no_rows_for_a_model_of_both(small_dataset, m
     comparison = ModelComparison(dataset, "test", None, [], torch.device("cpu"))
     for target, answers in comparison.answers["shipped"].items():
         assert [name.split("-")[1] for name in comparison.rows[target].ids] == answers.games.tolist()
-    assert first.id not in comparison.answers["shipped"][Target("win_both")].games
+    assert first.id not in comparison.answers["shipped"][ModelTarget("win_both")].games
 
 
 @pytest.mark.parametrize(
@@ -186,12 +186,12 @@ def test_a_game_with_one_player_has_no_rows_for_a_model_of_both(small_dataset, m
     ids=["pandas", "write.csv", "write.csv2", "write.table", "spreadsheet", "title", "padded"],
 )
 def test_a_csv_file_reads_alike_however_it_was_saved(rows, read, header, row, ending):
-    ids = rows[Target("win")].ids
+    ids = rows[ModelTarget("win")].ids
     chances = [n % 101 / 100 for n in range(len(ids))]
     lines = [row.format(n=n, id=ids[n], p=p, comma=str(p).replace(".", ",")) for n, p in enumerate(chances)]
     contents = ending.join([header, *reversed(lines)]).encode()
-    assert read(contents)[Target("win")] == pytest.approx(chances)
-    assert read(gzip.compress(contents), "mine.csv.gz")[Target("win")] == pytest.approx(chances)
+    assert read(contents)[ModelTarget("win")] == pytest.approx(chances)
+    assert read(gzip.compress(contents), "mine.csv.gz")[ModelTarget("win")] == pytest.approx(chances)
 
 
 @pytest.mark.parametrize(
@@ -210,7 +210,7 @@ def test_a_csv_file_reads_alike_however_it_was_saved(rows, read, header, row, en
     ],
 )
 def test_a_wrong_row_is_named(rows, read, first_row, message):
-    first, *others = rows[Target("win")].ids
+    first, *others = rows[ModelTarget("win")].ids
     with pytest.raises(InputError) as refusal:
         read([HEADER, first_row.replace("ID", first), *(f"{name},0.5" for name in others)])
     assert message.replace("ID", first) in str(refusal.value)
@@ -236,8 +236,10 @@ def test_a_file_that_holds_no_predictions_is_refused_with_the_cause(read, conten
 
 
 def test_build_probabilities_must_add_up_to_one(rows, read):
-    ids = [name for race in ACTIONS for name in rows[Target("build", race)].ids]
-    assert read(["row_id,scv,Probe", *(f"{name},0.5,0.5" for name in ids)])[Target("build", Race.ZERG)].shape[1] == 69
+    ids = [name for race in ACTIONS for name in rows[ModelTarget("build", race)].ids]
+    assert (
+        read(["row_id,scv,Probe", *(f"{name},0.5,0.5" for name in ids)])[ModelTarget("build", Race.ZERG)].shape[1] == 69
+    )
     with pytest.raises(InputError, match=rf"\({ids[0]} = 0.5, .* more\).*add up to 1.*not actions: Prob$"):
         read(["row_id,SCV,Prob", *(f"{name},0.5,0.5" for name in ids)])
 
