@@ -10,6 +10,7 @@ from .arena.scenarios.files import read_scenario
 from .arena.scenarios.result import ScenarioResult
 from .arena.scenarios.scenario import Scenario
 from .arena.scenarios.staging import play_staged
+from .common.errors import InputError
 from .common.names import expanded
 
 __all__ = ["stage"]
@@ -42,6 +43,8 @@ def stage(
     __tracebackhide__ = True
     if isinstance(opponent, str):
         fields, opponent = fields | {"opponent": opponent}, None
+    if not 0 <= seed < 1 << 32:
+        raise InputError(f"the seed is {seed}; give a whole number from 0 to {(1 << 32) - 1}")
     staged = built(Scenario, fields) if scenario is None else read_scenario(scenario)
     if scenario is not None and fields:
         staged = built(Scenario, {key: value for key, value in vars(staged).items() if key != "source"} | fields)

@@ -29,6 +29,13 @@ def unit_order(ability: str, tags: Iterable[int], target: Point | None = None) -
     return action
 
 
+def set_vital(tag: int, vital: str, points: float) -> debug_pb2.DebugCommand:
+    """To the API, 0 means full."""
+    which = debug_pb2.DebugSetUnitValue.UnitValue.Value(vital.title())
+    setting = debug_pb2.DebugSetUnitValue(unit_value=which, value=max(points, 0.001), unit_tag=tag)
+    return debug_pb2.DebugCommand(unit_value=setting)
+
+
 class DebugTools:
     """Side 0 is ours, and side 1 theirs, which is seen through the fog if it is the computer."""
 
@@ -88,12 +95,6 @@ class DebugTools:
 
     def kill(self, tags: Collection[int]) -> None:
         self.send([debug_pb2.DebugCommand(kill_unit=debug_pb2.DebugKillUnit(tag=tags))] if tags else [])
-
-    def set_vital(self, tag: int, vital: str, points: float) -> None:
-        """To the API, 0 means full."""
-        which = debug_pb2.DebugSetUnitValue.UnitValue.Value(vital.title())
-        setting = debug_pb2.DebugSetUnitValue(unit_value=which, value=max(points, 0.001), unit_tag=tag)
-        self.send([debug_pb2.DebugCommand(unit_value=setting)])
 
     def remove_all_but(self, kept: Collection[int]) -> None:
         """Again and again, since a Zerg structure leaves broodlings. A hatchery would only replace its larvae."""

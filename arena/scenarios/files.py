@@ -38,6 +38,8 @@ def read_scenario(name_or_path: str | os.PathLike[str] | Scenario) -> Scenario:
     """A TOML file, or a shipped scenario by its name. A mistake raises InputError with its file and line."""
     if isinstance(name_or_path, Scenario):
         return name_or_path
+    if not isinstance(name_or_path, str | os.PathLike):
+        raise InputError(f"{name_or_path!r} is not a scenario; give a Scenario, a file or a shipped one's name")
     path = scenario_file(name_or_path)
     with settings_in(path) as table:
         pass

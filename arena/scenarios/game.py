@@ -74,6 +74,8 @@ class ScenarioGame:
         if len(self.players) == 1:
             judge.see_theirs(self.link.observe(0, through_fog=True).observation)
         verdict = judge.see_ours(seen.observation)
+        if repairs := judge.repairs():
+            self.link.debug(0, repairs)
         for stated in seen.player_result:
             if stated.player_id == seen.observation.player_common.player_id:
                 verdict = Result(stated.result).name.lower()

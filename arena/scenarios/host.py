@@ -61,6 +61,8 @@ class ScenarioHost:
         if len(slots) == 1:
             judge.see_theirs((await ask(slots[0].engine, THROUGH_FOG)).observation.observation)
         verdict = judge.see_ours(observation)
+        if repairs := judge.repairs():
+            await ask(slots[0].engine, api.Request(debug=repairs))
         return Result[verdict.title()] if verdict else None
 
     async def _opponent_observed(self, answer: api.Response, data: bytes) -> None:

@@ -9,6 +9,7 @@ from s2clientprotocol import sc2api_pb2 as api
 from ...gamedata.clock import LOOPS_PER_SECOND
 from ...layers.geometry import Point, within
 from ...layers.kinds import KINDS_BY_ID, UnitKind
+from .debug_tools import set_vital
 from .layout import ScenarioLayout
 from .result import ScenarioResult, UnitCounts
 from .scenario import Scenario
@@ -49,6 +50,8 @@ class Judge:
         self._scenario, self._layout = scenario, layout
         self._player_ids, self._ignored = player_ids, ignored
         self.start_loop = self._loop = first[0].game_loop
+        self._hurt_townhalls: dict[int, float] = {}
+        """The full life of each, by tag."""
         self._forces = self._at_start = [self._census(first[side], side) for side in (0, 1)]
         self._their_sights = first[1], first[1]
         self._dead: set[int] = set()
@@ -77,6 +80,11 @@ class Judge:
             spare -= min(present, GARRISON) * (place in self._held)
         return self._verdict(can_conquer=spare >= GARRISON and len(self._held) < len(self._layout.territories))
 
+    def repairs(self) -> api.RequestDebug | None:
+        """Send this after `see_ours`. Otherwise razing a townhall that is no part of the scenario would end it."""
+        hurt, self._hurt_townhalls = self._hurt_townhalls, {}
+        return api.RequestDebug(debug=[set_vital(tag, "life", life) for tag, life in hurt.items()]) if hurt else None
+
     def result(self, verdict: str, seconds: float | None = None) -> ScenarioResult:
         """As things stood at our last observation."""
         seconds = self._seconds if seconds is None else seconds
@@ -96,7 +104,7 @@ class Judge:
         }
         lost, killed = _gone(our_start, ours), _gone(their_start, theirs)
         score = self._scenario.score_of(measures)
-        return ScenarioResult(verdict, score, seconds, _counts(ours), _counts(theirs), lost, killed, measures)
+        return ScenarioResult(verdict, score, round(seconds, 2), _counts(ours), _counts(theirs), lost, killed, measures)
 
     @property
     def _seconds(self) -> float:
@@ -129,6 +137,8 @@ class Judge:
         given = {group.type for group in (self._layout.theirs if side else self._layout.ours)}
         for unit in observation.raw_data.units:
             if unit.owner == owner and unit.tag and not unit.is_hallucination:
+                if unit.tag in self._ignored and unit.health < unit.health_max:
+                    self._hurt_townhalls[unit.tag] = unit.health_max
                 here = complex(unit.pos.x, unit.pos.y)
                 aboard: list[raw_pb2.Unit | raw_pb2.PassengerUnit] = [unit, *unit.passengers]
                 for one in aboard:

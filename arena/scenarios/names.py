@@ -46,6 +46,10 @@ MEASURES = (
 """What a score is made of. docs/scenarios.md says what each is."""
 
 
+def is_unit(given: object) -> bool:
+    return isinstance(given, UnitTypeId) or fold(str(given)) in map(fold, UNIT_NAMES)
+
+
 def unit_name(given: object) -> str:
     known = UNITS_BY_ID.get(given.value) if isinstance(given, UnitTypeId) else None
     return choose("unit", known.name if known else text(given), UNIT_NAMES)

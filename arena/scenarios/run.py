@@ -5,7 +5,7 @@ from collections import Counter
 from ...common.errors import InputError
 from ...layers.unit import Unit
 from . import grants
-from .debug_tools import DebugTools
+from .debug_tools import DebugTools, set_vital
 from .files import naming_lines
 from .judge import Judge
 from .layout import MapPlan, ScenarioLayout, family, sort_into_groups
@@ -35,7 +35,7 @@ class ScenarioRun:
         self._kept: set[int] = set()
         """What is left of an ordinary game's start."""
         self._townhalls: set[int] = set()
-        """Of the sides that have no workers. They are kept only because a player with no structure has lost."""
+        """Of the sides that have units and no workers. They are there only to keep the game going."""
 
     def set_up(self, link: GameLink, seed: int) -> None:
         """Steps the game. Raises InputError if the map does not suit, and EngineError if the engine disobeys."""
@@ -68,7 +68,7 @@ class ScenarioRun:
                 raise InputError(f"{game_info.map_name} gives a player no townhall; choose a melee map")
             townhalls.append(townhall)
             self._kept |= {unit.tag for unit in units} if wanted.workers else {townhall.tag}
-            self._townhalls |= set() if wanted.workers else {townhall.tag}
+            self._townhalls |= {townhall.tag} if wanted.units and not wanted.workers else set()
         for side in () if self.scenario.fog else tools.link.sides:
             tools.cheat("show_map", side=side)
         return MapPlan(self.scenario, Places(game_info, tools.seen[0], (townhalls[0], townhalls[1])))
@@ -98,6 +98,5 @@ def _create(tools: DebugTools, layout: ScenarioLayout) -> None:
     tags = [sort_into_groups(new(side), groups) for side, groups in enumerate(sides)]
     for group, own in zip((*sides[0], *sides[1]), (*tags[0], *tags[1]), strict=True):
         for vital, points in group.vitals.items():
-            for tag, each in zip(own, points, strict=True):
-                tools.set_vital(tag, vital, each)
+            tools.send(set_vital(tag, vital, each) for tag, each in zip(own, points, strict=True))
     tools.wait()

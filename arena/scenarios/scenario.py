@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from enum import StrEnum
+from enum import Enum, StrEnum
 from typing import Any
 
 from sc2.data import Race
@@ -193,7 +193,7 @@ class Scenario(Immutable):
             score=_weights,
             name=text,
         )
-        if not (self.ours.units or self.ours.workers):
+        if not (self.ours.workers or any(largest(spawn.count) for spawn in self.ours.units)):
             with inside("ours"):
                 raise InputError("our side has nothing to play with; give it `units`, or `workers = true`")
         for owner in ("ours", "theirs"):
@@ -264,7 +264,7 @@ def _orders(given: object, but: Orders | None = None) -> Orders:
 
 def _spawns(given: Any) -> tuple[Spawn, ...]:
     if not isinstance(given, Mapping) or "type" in given:
-        return each(given, lambda one: built(Spawn, one))
+        return each(given, lambda one: Spawn(one) if isinstance(one, str | Enum) else built(Spawn, one))
     spawns = []
     for kind, count in given.items():
         with inside(text(kind)):
@@ -273,18 +273,21 @@ def _spawns(given: Any) -> tuple[Spawn, ...]:
 
 
 def _side(given: Any) -> Side:
-    """Its units alone may stand for it."""
-    keys = {each.name for each in fields(Side)}
-    is_counts = isinstance(given, Mapping) and all(
-        fold(text(key)) not in keys and (is_number(count) or is_pair(count)) for key, count in given.items()
-    )
-    return Side(given) if is_counts or is_list(given) or isinstance(given, Spawn) else built(Side, given)
+    """Its units alone may stand for it, and counts may stand among its keys."""
+    if not isinstance(given, Mapping):
+        return given if isinstance(given, Side) else Side(given)
+    if {each.name for each in fields(Side)}.isdisjoint(fold(text(key)) for key in given):
+        is_counts = all(is_number(count) or is_pair(count) or names.is_unit(key) for key, count in given.items())
+        return Side(given) if is_counts else built(Side, given)
+    counts = {} if "units" in given else {key: count for key, count in given.items() if names.is_unit(key)}
+    keys = {key: value for key, value in given.items() if key not in counts}
+    return built(Side, keys | {"units": counts} if counts else keys)
 
 
 def _weights(given: Any) -> tuple[tuple[str, float], ...]:
     """One measure's name stands for it with a weight of 1."""
     pairs = [(given, 1)] if isinstance(given, str) else given.items() if isinstance(given, Mapping) else given
-    if not isinstance(given, str | Mapping | tuple) or not pairs:
+    if not isinstance(given, str | Mapping | tuple) or not pairs or not all(map(is_list, pairs)):
         raise InputError(f"{given!r} is not a score; write a table of weights, such as {{ killed = 2, troops = 1 }}")
     weights = {}
     for name, weight in pairs:

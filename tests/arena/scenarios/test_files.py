@@ -98,6 +98,11 @@ def test_a_mistake_in_a_short_form_has_its_line_and_one_in_python_its_keys(write
         Scenario()
 
 
+def test_the_short_forms_of_a_side_are_the_long_one():
+    assert Scenario({"marine": 2, "upgrades": "Stimpack"}).ours == Side([Spawn("Marine", 2)], ["Stimpack"])
+    assert Scenario("Marine") == Scenario([UnitTypeId.MARINE]) == Scenario({"units": {"type": "Marine"}})
+
+
 def test_an_unknown_name_lists_the_shipped_scenarios():
     with pytest.raises(InputError, match="territory-level-3"):
         read_scenario("teritory")

@@ -5,7 +5,7 @@ from sc2.bot_ai import BotAI
 from sc2.ids.ability_id import AbilityId
 from sc2.position import Point2
 
-from carl_sc2 import Side, Spawn
+from carl_sc2 import Agent, Scenario, ScenarioGame, Side, Spawn
 from carl_sc2.testing import stage
 
 
@@ -68,6 +68,14 @@ def test_at_its_time_the_patrol_joins_the_garrison_and_they_counter_attack():
 def test_the_limit_gives_the_result_that_the_scenario_names():
     fight = stage(Watcher, ours={"Marine": 1}, seconds=2, timeout="victory", score="time")
     assert (fight.result, fight.score) == ("victory", 1) and fight.seconds == pytest.approx(2, abs=0.2)
+
+
+def test_razing_the_townhall_wins_only_where_it_is_all_that_a_side_has():
+    given = {"ours": Spawn("Marauder", 12, at="their home"), "seconds": 30}
+    assert stage(Watcher, **given).won
+    far = Spawn("Marine", at="our home", orders="stand")
+    assert stage(Watcher, **given, theirs=far).result == "tie"
+    assert ScenarioGame(Scenario(**given, theirs=far), Agent()).play().result == "tie"
 
 
 def test_a_routed_side_has_lost():
