@@ -1,22 +1,28 @@
 """`carl transfer`."""
 
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ..common.errors import InputError
-from ..common.names import choose, expanded
+from ..common.names import expanded
 from .game_options import DIFFICULTY_HELP, SEEDS, EngineOption, SchedulerOption, WorkersOption
 from .output import JsonOption, console, print_json, stdout_guarded
 from .progress import progress_bar
 from .threads import limit_threads
 
 if TYPE_CHECKING:
-    from ..arena.transfer.experiment import Pair
+    from ..arena.scenarios.scenario import Scenario
+    from ..arena.transfer.curve import FullGames
 
-MAP = "NAME_OR_CAPTURE"
+MAP, SCENARIO = "NAME_OR_CAPTURE", "FILE_OR_NAME"
+LEARNER_HELP = (
+    "carl (the default), paper for the paper's rule, features and settings, or your own as FILE.py:Class. "
+    "Repeat it to compare the first with the others."
+)
 GAINS = {"jump_start": "Jump start", "asymptotic_gain": "Asymptotic gain", "overall_gain": "Overall gain"}
 
 
@@ -25,14 +31,21 @@ def transfer(
         int | None, typer.Option(min=3, max=4, help="3: ownership mirrored. 4: everything half as large again.")
     ] = None,
     map_: Annotated[
-        str | None, typer.Option("--map", metavar=MAP, help="For --level. Default: the seed picks.")
+        str | None,
+        typer.Option("--map", metavar=MAP, help="Default: the scenario's, or the seed picks."),
     ] = None,
     source: Annotated[list[str] | None, typer.Option(metavar=MAP, help="Learn here first.")] = None,
     target: Annotated[list[str] | None, typer.Option(metavar=MAP, help="Then transfer to here.")] = None,
+    scenario: Annotated[
+        str | None, typer.Option(metavar=SCENARIO, help="What is played in the source. Default: territory.")
+    ] = None,
+    target_scenario: Annotated[
+        str | None, typer.Option(metavar=SCENARIO, help="What is played in the target. Default: the same.")
+    ] = None,
     trials: Annotated[int, typer.Option(min=1, help="Of each curve.")] = 100,
     runs: Annotated[int, typer.Option(min=1, help="Independent repeats. p below 0.01 takes at least 8.")] = 5,
     seed: Annotated[int, typer.Option(min=0, max=SEEDS - 1, help="Seeds every run.")] = 0,
-    learner: Annotated[str, typer.Option(help="carl, or paper for the paper's rule, features and settings.")] = "carl",
+    learner: Annotated[list[str] | None, typer.Option(metavar="NAME_OR_CLASS", help=LEARNER_HELP)] = None,
     controls: Annotated[
         bool, typer.Option("--controls", help="Also play a shuffled source, random tactics and each fixed tactic.")
     ] = False,
@@ -44,79 +57,104 @@ def transfer(
     workers: WorkersOption = None,
     scheduler: SchedulerOption = None,
     out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Write the plot, the trials and the cases here, and resume.")
+        Path | None, typer.Option(metavar="DIR", help="Write the plots, the trials and the cases here, and resume.")
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Measure how much learning on one task helps on another.
 
-    Give --level, or --source and --target. Repeat those two for a matrix of maps.
+    Give --level, or --scenario and --target-scenario, or --source and --target, which repeat for a matrix of maps.
     """
     limit_threads()
-    if (level is None) == (not source and not target) or bool(source) != bool(target):
-        raise InputError("name the tasks in one way: --level 3 or 4, or --source MAP --target MAP")
-    if level is None and map_ is not None:
-        raise InputError("--map goes with --level; --source and --target name their maps themselves")
+    has_scenario = scenario is not None or target_scenario is not None
+    if bool(level) == bool(source or target or has_scenario) or bool(source) != bool(target):
+        ways = "--level 3 or 4, or --source MAP --target MAP, or --scenario FILE --target-scenario FILE"
+        raise InputError(f"name the tasks in one way: {ways}")
+    if source and map_ is not None:
+        raise InputError("--map goes with --level or --scenario; --source and --target name their maps themselves")
     if full_games and level is not None:
         raise InputError("a level is a territory scenario; for --full-games give --source MAP --target MAP")
+    if full_games and has_scenario:
+        raise InputError("a full game has no scenario; for --full-games give only --source MAP --target MAP")
     if not full_games and (race or opponent or difficulty):
         raise InputError("--race, --opponent and --difficulty are for full games; add --full-games or leave them out")
 
     from ..arena.engines.choice import choose_engine
-    from ..arena.transfer.experiment import Experiment, level_pair
+    from ..arena.transfer.experiment import Experiment, curves_of, map_pairs
     from ..arena.transfer.journal import CurveJournal
-    from ..arena.transfer.learners import LEARNERS
+    from ..arena.transfer.learners import read_learners
     from ..arena.transfer.running import Runner
 
-    if level is None:
-        sides = (race or "terran", opponent or "terran", difficulty or "cheatinsane") if full_games else None
-        pairs = _map_pairs(source or [], target or [], sides, engine, seed)
+    first, second = _scenarios(level, scenario, target_scenario)
+    sources = [choose_engine(engine, name, seed) for name in _maps(source, map_, first)]
+    targets = [choose_engine(engine, name, seed) for name in _maps(target, map_, second)]
+    if full_games:
+        games = _full_games(race or "terran", opponent or "terran", difficulty or "cheatinsane")
+        pairs = map_pairs(sources, targets, games)
     else:
-        pairs = [level_pair(choose_engine(engine, map_, seed), level)]
-    learner = choose("learner", learner, {name: name for name in LEARNERS})
-    experiment = Experiment(pairs, LEARNERS[learner], trials, runs, seed, controls)
+        pairs = map_pairs(sources, targets, first, second)
+    with stdout_guarded(as_json):
+        learners = read_learners(learner or ["carl"], full_games=full_games)
+    experiments = {name: Experiment(pairs, each, trials, runs, seed, controls) for name, each in learners.items()}
     if out:
         from ..arena.transfer.report import report_files, write_report
 
         for output in report_files(out := expanded(out)):
             output.check()
-    runner, began = Runner(experiment.all_curves(), CurveJournal(out) if out else None), time.perf_counter()
+    runner, began = Runner(curves_of(experiments.values()), CurveJournal(out) if out else None), time.perf_counter()
     total = runner.trials_left
     with stdout_guarded(as_json), progress_bar("Playing", total) as bar:
         runner.run(workers, scheduler, lambda done: bar.show(done, line=f"Trial {done} of {total}"))
     rate = runner.trials_played / (time.perf_counter() - began)
 
-    from ..arena.transfer.gains import summary
+    from ..arena.transfer.gains import results_of
 
-    results = summary(experiment, runner.progress)
-    results |= {"learner": learner, "trials_per_second": rate, "failed_games": runner.failures.total()}
+    results = results_of(experiments, runner.progress)
+    results |= {"trials_per_second": rate, "failed_games": runner.failures.total()}
     if out:
-        write_report(experiment, runner.progress, results, out)
+        write_report(experiments, runner.progress, results, out)
     if as_json:
         print_json(results)
     else:
-        _print_tables(results, out)
+        for each in results.get("learners", [results]):
+            _print_gains(each)
+        for each in results.get("comparisons", ()):
+            _print_comparison(each)
+        console().print(f"The plots and the trials are in {out}" if out else "Add --out DIR for plots and the trials.")
     if results["errors"]:
         console(stderr=True).print(f"The bot survived {results['errors']} errors")
         raise typer.Exit(1)
 
 
-def _map_pairs(
-    sources: list[str], targets: list[str], sides: tuple[str, str, str] | None, engine: str, seed: int
-) -> "list[Pair]":
-    from ..arena.engines.choice import choose_engine
+def _full_games(race: str, opponent: str, difficulty: str) -> "FullGames":
     from ..arena.players import Carl, Computer, read_difficulty, read_race
-    from ..arena.transfer.curve import TERRITORY, FullGames
-    from ..arena.transfer.experiment import map_pairs
+    from ..arena.transfer.curve import FullGames
 
-    if sides and read_race(sides[0]).name == "Random":
+    if read_race(race).name == "Random":
         raise InputError("a curve has one library, and each race has its own; give --race terran, protoss or zerg")
-    game = sides and FullGames(Carl(read_race(sides[0])), Computer(read_race(sides[1]), read_difficulty(sides[2])))
-    choices = {name: choose_engine(engine, name, seed) for name in dict.fromkeys(sources + targets)}
-    return map_pairs([choices[name] for name in sources], [choices[name] for name in targets], game or TERRITORY)
+    return FullGames(Carl(read_race(race)), Computer(read_race(opponent), read_difficulty(difficulty)))
 
 
-def _print_tables(results: dict[str, Any], out: Path | None) -> None:
+def _scenarios(level: int | None, source: str | None, target: str | None) -> "tuple[Scenario, Scenario]":
+    from ..arena.transfer.curve import LEVELS, TERRITORY
+    from ..arena.transfer.decisions import read_tactics_scenario
+
+    first = TERRITORY if source is None else read_tactics_scenario(source)
+    if target is None:
+        return first, LEVELS[level] if level else first
+    second = read_tactics_scenario(target)
+    if first != second and first.name == second.name:
+        raise InputError(f"both scenarios are called {first.name}, and results go by name; give one another `name`")
+    return first, second
+
+
+def _maps(named: list[str] | None, for_both: str | None, scenario: "Scenario") -> Sequence[str | None]:
+    if named:
+        return named
+    return [scenario.map_name if for_both is None else for_both]
+
+
+def _print_gains(results: dict[str, Any]) -> None:
     from rich.table import Table
 
     screen = console()
@@ -133,7 +171,17 @@ def _print_tables(results: dict[str, Any], out: Path | None) -> None:
     if len(results["pairs"]) > 1:
         gain = _with_interval(results["overall_gain"], results["intervals"]["overall_gain"])
         screen.print(f"\nOverall gain in all pairs: {gain}, p {results['p_value']:.2g}")
-    screen.print(f"\nThe plot and the trials are in {out}" if out else "\nAdd --out DIR for the plot and the trials.")
+    screen.print()
+
+
+def _print_comparison(comparison: dict[str, Any]) -> None:
+    from rich.table import Table
+
+    table = Table("", "Difference", "p", box=None, pad_edge=False)
+    parts = {"Mean P of T": comparison["target_alone"], "Overall gain": comparison["overall_gain"]}
+    for name, each in ({"Mean P of T/S": comparison} | parts).items():
+        table.add_row(name, _with_interval(each["difference"], each["interval"]), f"{each['p_value']:.2g}")
+    console().print(f"{comparison['learner']} less {comparison['against']}, paired by run", table, "")
 
 
 def _with_interval(value: float, interval: list[float] | None) -> str:

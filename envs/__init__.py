@@ -8,11 +8,13 @@ if TYPE_CHECKING:
     from .battle import BattleEnv as BattleEnv
     from .battle import battle_env as battle_env
     from .battle_vector import BattleVectorEnv as BattleVectorEnv
+    from .tactics import TacticsEnv as TacticsEnv
 
 _MODULES = {
     "BATTLE_NAMES": "battle",
     "BattleEnv": "battle",
     "BattleVectorEnv": "battle_vector",
+    "TacticsEnv": "tactics",
     "battle_env": "battle",
 }
 

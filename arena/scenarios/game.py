@@ -61,7 +61,7 @@ class ScenarioGame:
             if self._turn_loops[1:] == [self.loop]:
                 self.run.judge.see_theirs(self._take_turn(1).observation)
             if self._turn_loops[0] == self.loop:
-                seen = self._take_turn(0)
+                self.seen = seen = self._take_turn(0)
                 self.times.steps += 1
                 self.times.engine += perf_counter() - began - (self.times.bot - thought)
                 return seen

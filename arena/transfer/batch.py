@@ -1,29 +1,37 @@
 """A batch is the part of a curve that one game holds: a full game, or up to twenty trials of a scenario."""
 
 import asyncio
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from time import perf_counter
 
 import numpy as np
 
 from ...learning.cases.contents import Contents, Library
+from ...learning.cases.learner import CaseLearner
 from ...learning.cases.store import CaseStore
+from ...learning.cases.task import Task
 from ..engines.connection import prepare_engine
 from ..match.agent_client import AgentClient
 from ..match.lobby import open_lobby
 from ..match.logs import quiet_python_sc2
 from ..match.timing import StepTimes
-from ..scenarios.link import open_link
-from ..scenarios.run import ScenarioRun
+from ..scenarios.link import GameLink, open_link
 from ..scenarios.scenario import Scenario
 from ..scenarios.sides import players_of
 from . import full_games
 from .curve import Curve, CurveProgress, FullGames
+from .decisions import Decisions
+from .learner_driver import DrivenLearner, DrivenParameters, LearnerDriver
+from .learner_file import CustomLearner
+from .learners import Learner
 from .trial import Trial
-from .trials import TerritoryTrials, territory_commander
+from .trials import TRIALS_A_GAME, territory_task
 
-TRIALS_A_GAME = 20
 START_SECONDS = 300
 """For a worker to start, and the simulator to compile or StarCraft II to load."""
+CUSTOM_LEARNER_SECONDS = 120
+"""What a user's learner may spend on a trial."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +60,7 @@ def timeout_seconds(batch: Batch) -> float:
     """After this long a batch has hung. It is some fifty times what a batch takes."""
     task = batch.curve.task
     each = (20 if isinstance(task.game, Scenario) else 400) * (20 if task.engine_choice.installation else 1)
+    each += CUSTOM_LEARNER_SECONDS * isinstance(batch.curve.learner, CustomLearner)
     return START_SECONDS + each * len(batch.numbers)
 
 
@@ -69,12 +78,22 @@ def play_batch(batch: Batch) -> CurveProgress:
     """The curve's progress after this batch. It depends on nothing but its argument, so any worker gives the same."""
     quiet_python_sc2()
     prepare_engine(batch.curve.task.engine_choice.installation)
+    curve, learner = batch.curve, batch.curve.learner
+    if isinstance(learner, Learner):
+        return _play(batch, learner)
+    seed, is_transfer = curve.seed_for("learner", batch.numbers.start), bool(curve.source) and not batch.before.trials
+    driver = LearnerDriver(learner, batch.before.learner_state, seed, is_transfer=is_transfer)
+    progress = _play(batch, Learner(DrivenParameters(driver=driver), learner.features))
+    return replace(progress, learner_state=driver.state())
+
+
+def _play(batch: Batch, learner: Learner) -> CurveProgress:
     task, before = batch.curve.task, batch.before
     seed = batch.curve.seed_for("game", batch.numbers.start, batch.reseeds)
     if isinstance(task.game, FullGames):
-        played = asyncio.run(_play_full_game(batch, task.game, seed))
+        played = asyncio.run(_play_full_game(batch, learner, task.game, seed))
     else:
-        played = _play_trials(batch, task.game, seed)
+        played = _play_trials(batch, learner, task.game, seed)
     (library,) = played.store.contents().libraries
     library = replace(library, saves=None, revisions=())  # Their ids are random, and a batch must not be.
     spent = {part: before.seconds.get(part, 0.0) + seconds for part, seconds in played.times.seconds.items()}
@@ -82,30 +101,56 @@ def play_batch(batch: Batch) -> CurveProgress:
     return CurveProgress(before.trials + played.trials, library, played.store.engine, errors, spent)
 
 
-def _store_for(batch: Batch, engine: str) -> CaseStore:
+def _store_for(batch: Batch, engine: str, task: Task | None = None) -> CaseStore:
+    """With a `task`, a source's cases are taken for its own, whatever races they were learned with."""
     store = CaseStore(engine=engine, map_name=batch.curve.task.name)
-    store.add(Contents((batch.before.library,) if batch.before.library else (), ()))
+    if library := batch.before.library:
+        store.add(Contents((replace(library, task=task or library.task),), ()))
     return store
 
 
-def _play_trials(batch: Batch, scenario: Scenario, seed: int) -> PlayedBatch:
-    curve, run = batch.curve, ScenarioRun(scenario)
-    with open_link(curve.task.engine_choice, *players_of(scenario), seed) as link:
-        store = _store_for(batch, link.engine)
-        commander = territory_commander(run, curve.learner, store, seed)
-        trials = TerritoryTrials(run, commander, link)
-        played = tuple(trials.play(curve.seed_for("trial", number)) for number in batch.numbers)
-    return PlayedBatch(played, store, trials.game.times, trials.agent.report.errors)
+def _play_trials(batch: Batch, learner: Learner, scenario: Scenario, seed: int) -> PlayedBatch:
+    curve, task = batch.curve, territory_task(scenario, learner)
+    with ExitStack() as game:
+
+        def new_game(game_seed: int) -> GameLink:
+            game.close()
+            return game.enter_context(open_link(curve.task.engine_choice, *players_of(scenario), game_seed))
+
+        decisions = Decisions(scenario, learner.features, new_game, seed)
+        store = deciding = None
+        played = []
+        for number in batch.numbers:
+            decisions.begin(curve.seed_for("trial", number))
+            store = store or _store_for(batch, decisions.engine, task)
+            deciding = deciding or learner.parameters.learner(store.library(task), seed)
+            played.append(_play_trial(decisions, deciding))
+    assert store is not None
+    return PlayedBatch(tuple(played), store, decisions.times, decisions.errors)
 
 
-async def _play_full_game(batch: Batch, game: FullGames, seed: int) -> PlayedBatch:
+def _play_trial(decisions: Decisions, learner: CaseLearner) -> Trial:
+    while decisions.result is None:
+        began = perf_counter()
+        tactic = learner.decide(decisions.features, decisions.reward).action
+        decisions.times.bot += perf_counter() - began
+        decisions.take(tactic)
+    if isinstance(learner, DrivenLearner):
+        learner.finish(decisions.reward, decisions.features)
+        learner.driver.check()
+    else:
+        learner.finish(decisions.reward)
+    return decisions.result
+
+
+async def _play_full_game(batch: Batch, learner: Learner, game: FullGames, seed: int) -> PlayedBatch:
     # A cluster's worker is not ours to end, so a game that hangs there must give up by itself.
     async with (
         asyncio.timeout(timeout_seconds(batch)),
         open_lobby(batch.curve.task.engine_choice, game.bot, game.opponent, seed, full_games.LIMIT_SECONDS) as lobby,
     ):
         (slot,), store = lobby.slots, _store_for(batch, lobby.engine)
-        client = AgentClient(slot, full_games.full_game_agent(batch.curve.learner.full_game_parts(), store, seed))
+        client = AgentClient(slot, full_games.full_game_agent(learner.full_game_parts(), store, seed))
         await client.play()
         await slot.leave()
     trial = full_games.as_trial(client.agent, slot.result)

@@ -8,6 +8,7 @@ from ..engines.choice import EngineChoice
 from ..players import Carl, Computer
 from ..scenarios.files import SHIPPED, read_scenario
 from ..scenarios.scenario import Scenario
+from .learner_file import CustomLearner
 from .learners import Learner
 from .trial import Trial
 
@@ -35,16 +36,24 @@ class TransferTask:
         label = PAPER_LABELS.get(self.game, self.game.name) if isinstance(self.game, Scenario) else "basic"
         return self.engine_choice.map_name if label == "basic" else f"{self.engine_choice.map_name}, {label}"
 
+    @property
+    def is_scored_by_p(self) -> bool:
+        return not isinstance(self.game, Scenario) or dict(self.game.score) == dict(TERRITORY.score)
+
+    def seed_for(self, seed: int, run: int, *purpose: object) -> int:
+        """The same for every learner and source in a run, so that T and T/S meet the same opponents."""
+        return int(text_digest(repr((seed, run, self.name, *purpose)))[:8], 16) >> 1
+
 
 @dataclass(frozen=True)
 class Curve:
     task: TransferTask
-    learner: Learner
+    learner: Learner | CustomLearner
     trials: int
     seed: int
     run: int
     source: "Curve | None" = None
-    """The curve with whose last library this one starts."""
+    """The curve with whose last library, or learner, this one starts."""
     shuffled: bool = False
     """Whether the source's utilities are dealt out at random, as a control."""
 
@@ -57,8 +66,7 @@ class Curve:
         return text_digest(f"({', '.join((*place, *played))})")[:SHORT]
 
     def seed_for(self, *purpose: object) -> int:
-        """The same for every learner and source in a run, so that T and T/S meet the same opponents."""
-        return int(text_digest(repr((self.seed, self.run, self.task.name, *purpose)))[:8], 16) >> 1
+        return self.task.seed_for(self.seed, self.run, *purpose)
 
 
 @dataclass(frozen=True)
@@ -72,6 +80,8 @@ class CurveProgress:
     """Exceptions that the bot survived."""
     seconds: dict[str, float] = field(default_factory=dict)
     """The time that its steps took in the bot, in python-sc2, and in the engine and the opponent."""
+    learner_state: bytes | None = None
+    """A custom learner, pickled."""
 
 
 def _spelling_in_keys(game: Scenario | FullGames) -> str:

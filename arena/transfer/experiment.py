@@ -1,13 +1,14 @@
 """The paper's protocol: which curves an experiment needs."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from ...common.errors import InputError
 from ..engines.choice import EngineChoice, check_one_engine
 from ..scenarios.scenario import Scenario
-from .curve import LEVELS, TERRITORY, Curve, FullGames, TransferTask
+from .curve import Curve, FullGames, TransferTask
+from .learner_file import CustomLearner
 from .learners import BASELINES, Learner
 
 SOURCE, TARGET, TRANSFER, SHUFFLED = "S", "T", "T/S", "T/S shuffled"
@@ -26,14 +27,13 @@ class Pair:
         return f"{self.source.name} to {self.target.name}"
 
 
-def level_pair(choice: EngineChoice, level: int) -> Pair:
-    return Pair(TransferTask(choice, TERRITORY), TransferTask(choice, LEVELS[level]))
-
-
 def map_pairs(
-    sources: Sequence[EngineChoice], targets: Sequence[EngineChoice], game: Scenario | FullGames
+    sources: Sequence[EngineChoice],
+    targets: Sequence[EngineChoice],
+    game: Scenario | FullGames,
+    target_game: Scenario | None = None,
 ) -> list[Pair]:
-    """Each source with each target. A map is its own target only when nothing else is asked for."""
+    """Each source with each target. A task is its own target only when nothing else is asked for."""
     check_one_engine((*sources, *targets))
     named: dict[str, EngineChoice] = {}
     for choice in (*sources, *targets):
@@ -41,14 +41,14 @@ def map_pairs(
         if (first := named.setdefault(choice.map_name, choice)) != choice:
             raise InputError(f"{first.map_path} and {choice.map_path} are both {choice.map_name}; name it in one way")
     ends = dict.fromkeys(itertools.product(sources, targets))
-    pairs = [Pair(TransferTask(source, game), TransferTask(target, game)) for source, target in ends]
+    pairs = [Pair(TransferTask(source, game), TransferTask(target, target_game or game)) for source, target in ends]
     return [pair for pair in pairs if pair.source != pair.target] or pairs
 
 
 @dataclass(frozen=True)
 class Experiment:
     pairs: Sequence[Pair]
-    learner: Learner
+    learner: Learner | CustomLearner
     trials: int
     runs: int
     seed: int = 0
@@ -75,7 +75,14 @@ class Experiment:
         source = replace(target, task=pair.source, seed=~self.seed if pair.source == pair.target else self.seed)
         curves = {SOURCE: source, TARGET: target, TRANSFER: replace(target, source=source)}
         if self.controls:
-            curves[SHUFFLED] = replace(target, source=source, shuffled=True)
+            if isinstance(self.learner, Learner):  # Only cases have utilities to shuffle.
+                curves[SHUFFLED] = replace(target, source=source, shuffled=True)
             trials = min(self.trials, END_TRIALS)
             curves |= {name: replace(target, learner=policy, trials=trials) for name, policy in BASELINES.items()}
         return curves
+
+
+def curves_of(experiments: Iterable[Experiment]) -> list[Curve]:
+    """Run by run, for several learners. They share the policies that learn nothing."""
+    curves = dict.fromkeys(curve for experiment in experiments for curve in experiment.all_curves())
+    return sorted(curves, key=lambda curve: curve.run)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import stats
 
 from .curve import Curve, CurveProgress
-from .experiment import END_TRIALS, SHUFFLED, TARGET, TRANSFER, Experiment, Pair
+from .experiment import END_TRIALS, SHUFFLED, TARGET, TRANSFER, Experiment, Pair, curves_of
 from .learners import BASELINES
 
 Scores = NDArray[np.float64]
@@ -66,13 +66,40 @@ def summary(experiment: Experiment, progress: Mapping[Curve, CurveProgress]) -> 
     }
 
 
+def results_of(experiments: Mapping[str, Experiment], progress: Mapping[Curve, CurveProgress]) -> dict[str, Any]:
+    """The first learner's summary. With several, also each one's, and the first against each of the others."""
+    summaries = [summary(experiment, progress) | {"learner": name} for name, experiment in experiments.items()]
+    first, *others = experiments
+    if not others:
+        return summaries[0]
+    means = {name: _run_means(experiment, progress) for name, experiment in experiments.items()}
+    comparisons = []
+    for other in others:
+        target, transfer = (means[first][name] - means[other][name] for name in (TARGET, TRANSFER))
+        parts = {"target_alone": _paired(target), "overall_gain": _paired(transfer - target)}
+        comparisons.append({"learner": first, "against": other, **_paired(transfer), **parts})
+    errors = sum(progress[curve].errors for curve in curves_of(experiments.values()))
+    return summaries[0] | {"errors": errors, "learners": summaries, "comparisons": comparisons}
+
+
+def _run_means(experiment: Experiment, progress: Mapping[Curve, CurveProgress]) -> dict[str, NDArray[np.float64]]:
+    """Each run's mean score in T and in T/S, over all pairs and trials."""
+    by_pair = [scores(experiment, pair, progress) for pair in experiment.pairs]
+    return {name: np.mean([each[name] for each in by_pair], axis=(0, 2)) for name in (TARGET, TRANSFER)}
+
+
+def _paired(differences: NDArray[np.float64]) -> dict[str, Any]:
+    mean = float(differences.mean())
+    return {"difference": mean, "interval": interval(differences), "p_value": signed_rank(differences)}
+
+
 def _pair_summary(pair: Pair, curves: Mapping[str, Scores]) -> dict[str, Any]:
     final = {name: values[:, -END_TRIALS:].mean(axis=1) for name, values in curves.items()}
     results = {"source": pair.source.name, "target": pair.target.name, **gains(curves[TRANSFER] - curves[TARGET])}
     results["final_scores"] = {name: float(values.mean()) for name, values in final.items()}
     if SHUFFLED in curves:
-        leads = {name: final[TRANSFER] - final[name] for name in BASELINES}
         results["shuffled"] = gains(curves[SHUFFLED] - curves[TARGET])
+    if leads := {name: final[TRANSFER] - final[name] for name in BASELINES if name in curves}:
         results["leads"] = {
             name: {"lead": float(lead.mean()), "interval": interval(lead), "p_value": signed_rank(lead)}
             for name, lead in leads.items()

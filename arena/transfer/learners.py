@@ -1,13 +1,17 @@
 """The learners that an experiment can compare, and the policies that learn nothing."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from ...common.errors import InputError
+from ...common.names import fold
 from ...layers.parts import Parts
 from ...layers.tactical.features import FEATURES as FULL_GAME_FEATURES
 from ...layers.tactical.tactics import TACTICS
 from ...learning.cases.adaptive import AdaptiveParameters
 from ...learning.cases.learner import Parameters
+from .learner_file import CustomLearner, load_learner
 from .territory.features import FEATURES, PAPER_FEATURES
 
 FULL_GAMES = "full games, from nothing"
@@ -40,3 +44,17 @@ ALWAYS_RANDOM = Parameters(epsilon=1, trials_to_halve_epsilon=math.inf, decision
 BASELINES = {"random tactics": Learner(ALWAYS_RANDOM)} | {
     f"always {tactic}": replace(PAPER, tactics=(tactic,)) for tactic in TACTICS
 }
+
+
+def read_learners(typed: Sequence[str], *, full_games: bool = False) -> dict[str, Learner | CustomLearner]:
+    """What each `--learner` names, by the name that it has in the results."""
+    learners: dict[str, Learner | CustomLearner] = {}
+    for text in typed:
+        is_file = ":" in text or text.lower().endswith(".py")
+        name = text if is_file else fold(text)
+        if name in learners:
+            raise InputError(f"the learner {name} is named twice; name it once")
+        if not is_file and name not in LEARNERS:
+            raise InputError(f"unknown learner {text!r}; give {', '.join(LEARNERS)}, or your own as FILE.py:Class")
+        learners[name] = LEARNERS.get(name) or load_learner(text, FULL_GAME_FEATURES if full_games else FEATURES)
+    return learners

@@ -14,6 +14,7 @@ from ..errors import EngineError
 from .batch import Batch, inherited, play_batch, timeout_seconds
 from .curve import LEVELS, Curve, CurveProgress
 from .journal import CurveJournal
+from .learner_file import CustomLearner
 
 log = logging.getLogger(__name__)
 
@@ -37,6 +38,7 @@ class Runner:
     ) -> None:
         """The curves come after their sources."""
         self.progress = {curve: journal.read(curve) if journal else CurveProgress() for curve in curves}
+        self._forget_what_cannot_go_on()
         self.failures: Counter[tuple[Curve, int]] = Counter()
         """By a curve and its first trial that was still to play."""
         self.trials_played = 0
@@ -59,6 +61,19 @@ class Runner:
             with suppress(_WorkersLostError), open_pool(workers, scheduler, tasks=len(waiting), apart=True) as pool:
                 self._work(pool)
 
+    def _forget_what_cannot_go_on(self) -> None:
+        """The journal withholds a learner that it did not store itself. Its curve is played again if it is needed."""
+        lost = {
+            curve
+            for curve, progress in self.progress.items()
+            if isinstance(curve.learner, CustomLearner) and progress.trials and progress.learner_state is None
+        }
+        again = lost.intersection(self._waiting())
+        again |= lost & {curve.source for curve in self.progress if curve in again or not self.progress[curve].trials}
+        if again:
+            log.warning("%d curves are played again, since their learners were not stored by this CARL.", len(again))
+        self.progress |= dict.fromkeys(again, CurveProgress())
+
     def _is_done(self, curve: Curve) -> bool:
         return len(self.progress[curve].trials) >= curve.trials
 
@@ -74,7 +89,8 @@ class Runner:
     def _next_batch(self, curve: Curve) -> Batch:
         before = self.progress[curve]
         if curve.source and not before.trials and (library := self.progress[curve.source].library):
-            before = CurveProgress(library=inherited(library, curve))
+            state = self.progress[curve.source].learner_state
+            before = CurveProgress(library=inherited(library, curve), learner_state=state)
         return Batch(curve, before, self.failures[curve, len(before.trials)] // TRIES_A_SEED)
 
     def _work(self, pool: Pool) -> None:

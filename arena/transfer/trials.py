@@ -1,4 +1,4 @@
-"""Plays trials of a scenario with territories. One game holds several, since it can be set up again."""
+"""Plays trials of a scenario with the four tactics. One game can hold several, since it can be set up again."""
 
 from ...bot.agent import Agent
 from ...common.engines import SIMULATOR
@@ -13,13 +13,16 @@ from ..errors import EngineError
 from ..players import Carl
 from ..scenarios.debug_tools import DebugTools
 from ..scenarios.game import ScenarioGame
+from ..scenarios.judge import speed
 from ..scenarios.link import GameLink
 from ..scenarios.run import ScenarioRun
+from ..scenarios.scenario import Scenario
 from .learners import BASELINES, LEARNERS, Learner
 from .territory.commander import TerritoryCommander
-from .territory.features import FEATURES, PAPER_FEATURES
+from .territory.features import FEATURES, PAPER_FEATURES, score
 from .trial import WEIGHTS, Trial
 
+TRIALS_A_GAME = 20
 STEP_LOOPS = 16
 STALEMATE_LOOPS = 250 * STEP_LOOPS
 """StarCraft II has been seen to call a tie some 6,400 loops after anything was last mined, made or destroyed."""
@@ -32,9 +35,13 @@ class NoEconomy(Strategy):
         return Goal("scenario", Stance.PRESS, (), {}, view.terrain.home.pos)
 
 
+def territory_task(scenario: Scenario, learner: Learner) -> Task:
+    races = (side.race.name[0] if side.race else "R" for side in (scenario.ours, scenario.theirs))
+    return Task("territories", "v".join(races), learner.features, learner.tactics)
+
+
 def territory_commander(run: ScenarioRun, learner: Learner, cases: CaseStore, seed: int) -> TerritoryCommander:
-    races = (side.race.name[0] if side.race else "R" for side in (run.scenario.ours, run.scenario.theirs))
-    library = cases.library(Task("territories", "v".join(races), learner.features, learner.tactics))
+    library = cases.library(territory_task(run.scenario, learner))
     features = {name: FEATURES[name] for name in learner.features}
     return TerritoryCommander(learner.parameters.learner(library, seed), features, run)
 
@@ -54,7 +61,7 @@ def built_in_territory_agent(run: ScenarioRun, bot: Carl, seed: int, cases: Case
 
 
 class TerritoryTrials:
-    """`play` plays a trial. So do `begin`, `step` until `is_over`, and `finish`.
+    """The paper's game. A trial is `begin`, `step` until `is_over`, and `finish`.
 
     The agent is never finished, since the game's own result means nothing.
     """
@@ -67,13 +74,6 @@ class TerritoryTrials:
         self.commander, self.agent = commander, territory_agent(commander)
         self._run, self._link = run, link
 
-    def play(self, seed: int) -> Trial:
-        self.begin(seed)
-        self.step()
-        while not self.is_over:
-            self.step()
-        return self.finish()
-
     def begin(self, seed: int) -> None:
         """The commander has its new `trial` after this, and makes its first decision in the next step."""
         if self.agent.view is None:
@@ -84,30 +84,62 @@ class TerritoryTrials:
         self._began_loop, self._probe_loop = self.game.loop, -1
 
     def step(self) -> None:
-        self._seen = self.game.advance()
-        if self._seen.player_result:
+        if self.game.advance().player_result:
             raise EngineError("the game ended before its trials did; keep the fighting away from the townhalls")
-        if self.game.link.engine != SIMULATOR and not self.is_over:
-            self._put_off_stalemate()
+        self._put_off_stalemate()
+
+    def answer(self, tactic: str) -> None:
+        """For a commander that is waiting. The agent takes its last step again, and now has orders to give."""
+        self.commander.answer(tactic)
+        if actions := self.agent.step(self.game.seen):
+            self.agent.note_results(self.game.link.act(0, actions))
 
     @property
     def is_over(self) -> bool:
-        return self.commander.trial.is_over
+        return not self.commander.is_waiting and self.commander.trial.is_over
+
+    @property
+    def reward_score(self) -> float:
+        """A decision's reward is how far this rises until the next one."""
+        return score(self.commander.trial)
 
     def finish(self) -> Trial:
         """The paper's measures are the commander's own, since only it knows where it has left a garrison."""
-        trial, judge = self.commander.trial, self._run.judge
+        trial = self.commander.trial
         self.commander.finish(trial.view, 0.0)
         measures = {name: PAPER_FEATURES[name](trial) for name in WEIGHTS}
-        verdict = judge.see_ours(self._seen.observation) or self._run.scenario.timeout
-        others = judge.result("victory" if measures["killed"] == 1 else verdict, trial.seconds).measures
-        return Trial.of(measures, trial.seconds, self.commander.tactics, self._run.scenario.score_of(others | measures))
+        performance = self._run.scenario.score_of(measures | {"speed": speed(trial.seconds)})
+        return Trial.of(measures, trial.seconds, self.commander.tactics, performance)
 
     def _put_off_stalemate(self) -> None:
         """A probe is made at home, and removed as soon as it appears."""
         view = self.commander.trial.view
+        if self.game.link.engine == SIMULATOR or self.is_over:
+            return
         if view.loop == self._probe_loop:
             DebugTools(self.game.link).kill([unit.tag for unit in view.own.values() if unit.tag not in self._own])
         elif (view.loop - self._began_loop) % STALEMATE_LOOPS == 0:
             self._probe_loop, self._own = view.loop + STEP_LOOPS, set(view.own)
             DebugTools(self.game.link).create(0, "Probe", 1, view.terrain.home.mineral_line)
+
+
+class JudgedTrial(TerritoryTrials):
+    """Any other scenario. It ends and scores as in `carl play`, and its reward is its score. A game holds one."""
+
+    def step(self) -> None:
+        self.game.step()
+        self._put_off_stalemate()
+
+    @property
+    def is_over(self) -> bool:
+        return self.game.result is not None
+
+    @property
+    def reward_score(self) -> float:
+        return (self.game.result or self._run.judge.result("tie")).score
+
+    def finish(self) -> Trial:
+        result = self.game.result
+        assert result is not None
+        measures = {name: result.measures[name] for name in WEIGHTS}
+        return Trial.of(measures, result.seconds, self.commander.tactics, result.score)

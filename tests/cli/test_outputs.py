@@ -21,7 +21,7 @@ WRITTEN = {
     ("play", *SHORT, "--save-replay", "game.SC2Replay"): ["game.SC2Replay"],
     ("maps", "show", DEFAULT_MAP, "--out", "map.png"): ["map.png"],
     ARENA: ["games.csv", "summary.json"],
-    TRANSFER: ["trials.csv", "summary.json", "curves.png"],
+    TRANSFER: ["trials.csv", "summary.json", "curves.png", "curves.pdf", "curves.svg"],
 }
 USERS_OWN = {".SC2Replay": b"MPQ\x1b a ladder game", ".png": b"\x89PNG\r\n\x1a\n a photo", ".json": b'{"engine": 1}'}
 

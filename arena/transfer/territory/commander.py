@@ -53,8 +53,12 @@ def is_tactic_over(tactic: str, trial: TrialState, before: TrialCounts) -> bool:
 class TerritoryCommander:
     trial: TrialState
 
-    def __init__(self, learner: CaseLearner, features: Mapping[str, Feature], run: ScenarioRun | None = None) -> None:
+    def __init__(
+        self, learner: CaseLearner | None, features: Mapping[str, Feature], run: ScenarioRun | None = None
+    ) -> None:
         """With a `run`, a trial begins whenever that has been set up anew. Otherwise call `begin`."""
+        self.is_waiting = False
+        """With no learner, it gives no orders from when a decision is due until it has its `answer`."""
         self._run = run
         self._layout: ScenarioLayout | None = None
         self._learner = learner
@@ -66,7 +70,7 @@ class TerritoryCommander:
         """Those of all trials."""
 
     def begin(self, trial: TrialState) -> None:
-        self.trial, self.tactics = trial, []
+        self.trial, self.tactics, self.is_waiting = trial, [], False
         self._score, self._decided_at = score(trial), _counts(trial)
 
     def command(self, view: View, goal: Goal) -> list[Mission]:
@@ -80,12 +84,22 @@ class TerritoryCommander:
             return []
         trial = self.trial
         trial.update(view)
-        if field_army := trial.field_army:
-            self._decide_if_due()
-            tactic = TACTICS[self.tactics[-1]]
-            self._missions = [tactic(trial, squad) for squad in clusters(field_army, SQUAD_GAP)]
-        self._missions += [Mission(tags, Mode.HOLD, place) for place, tags in trial.garrisons.items()]
+        if not trial.field_army or (self.tactics and not is_tactic_over(self.tactics[-1], trial, self._decided_at)):
+            self._plan_missions()
+        elif self._learner:
+            self.answer(self._learner.decide(self.features(), self._take_reward()).action)
+        else:
+            self.is_waiting = True
         return []
+
+    def features(self) -> list[float]:
+        return [feature(self.trial) for feature in self._features.values()]
+
+    def answer(self, tactic: str) -> None:
+        self.tactics.append(tactic)
+        self.tactic_counts[tactic] += 1
+        self._decided_at, self.is_waiting = _counts(self.trial), False
+        self._plan_missions()
 
     def routines(self, view: View) -> list[Routine]:
         return [Routine(self.carry_out)]
@@ -94,15 +108,14 @@ class TerritoryCommander:
         control_troops(scene.view, self._missions, scene.commands)
 
     def finish(self, view: View, final_reward: float) -> None:
-        self._learner.finish(self._take_reward() + final_reward)
+        if self._learner:
+            self._learner.finish(self._take_reward() + final_reward)
 
-    def _decide_if_due(self) -> None:
+    def _plan_missions(self) -> None:
         trial = self.trial
-        if not self.tactics or is_tactic_over(self.tactics[-1], trial, self._decided_at):
-            state = [feature(trial) for feature in self._features.values()]
-            self.tactics.append(self._learner.decide(state, self._take_reward()).action)
-            self.tactic_counts[self.tactics[-1]] += 1
-            self._decided_at = _counts(trial)
+        squads = clusters(field_army, SQUAD_GAP) if (field_army := trial.field_army) else []
+        self._missions = [TACTICS[self.tactics[-1]](trial, squad) for squad in squads]
+        self._missions += [Mission(tags, Mode.HOLD, place) for place, tags in trial.garrisons.items()]
 
     def _take_reward(self) -> float:
         before, self._score = self._score, score(self.trial)

@@ -31,14 +31,15 @@ def _enemy_distance(trial: TrialState) -> float:
 
 
 def _unity(trial: TrialState) -> float:
-    return max(map(len, clusters(trial.field_army, SQUAD_GAP))) / len(trial.field_army)
+    army = trial.field_army
+    return max(map(len, clusters(army, SQUAD_GAP))) / len(army) if army else 0.0
 
 
 PAPER_FEATURES: dict[str, Feature] = {
     "health": _health,
-    "troops": lambda trial: len(trial.view.army) / max(1, trial.troops),
-    "killed": lambda trial: trial.killed / max(1, trial.enemy_troops),
-    "own_territories": lambda trial: len(trial.garrisons) / len(trial.territories),
+    "troops": lambda trial: min(1, len(trial.view.army) / max(1, trial.troops)),
+    "killed": lambda trial: min(1, trial.killed / max(1, trial.enemy_troops)),
+    "own_territories": lambda trial: len(trial.garrisons) / max(1, len(trial.territories)),
     "enemy_territories": lambda trial: min(1, len(trial.enemy_territories) / max(1, trial.enemy_territories_at_start)),
 }
 

@@ -1,6 +1,7 @@
 """What the bot knows of one trial: who holds each territory, and where the enemy was last seen."""
 
 from collections.abc import Callable
+from typing import NamedTuple, Self
 
 from ....layers.geometry import Point, within
 from ....layers.kinds import KINDS
@@ -13,12 +14,27 @@ ARRIVED = 4
 """A troop this close to a place sees whatever stands there."""
 
 
+class StandIns(NamedTuple):
+    """Where the tactics go in a scenario that has no territories."""
+
+    ours: list[Point]
+    """Where our groups started."""
+    wanted: list[Point]
+    """The place that we are to reach, or else where theirs started."""
+
+    @classmethod
+    def of(cls, layout: ScenarioLayout) -> Self:
+        theirs = [group.at for group in layout.theirs] or [layout.homes[1]]
+        return cls([group.at for group in layout.ours], theirs if layout.goal is None else [layout.goal])
+
+
 class TrialState:
     """The bot is told the territories, which are its own, the enemy's number and the time limit. It finds the rest."""
 
     def __init__(self, layout: ScenarioLayout, seconds: float, first: View) -> None:
         self.territories = layout.territories
         """Each with the walks to it."""
+        self.stand_ins = None if layout.territories else StandIns.of(layout)
         self.enemy_territories_at_start = len(layout.their_territories)
         self.troops = len(first.army)
         self.enemy_troops = sum(group.count for group in layout.theirs if KINDS[group.type].is_army)
@@ -75,7 +91,7 @@ class TrialState:
         return len(self.garrisons) == len(self.territories) or len(self.field_army) < GARRISON
 
     def walk(self, start: Point, territory: Point) -> float:
-        return self.territories[territory].length(start)
+        return abs(territory - start) if self.stand_ins else self.territories[territory].length(start)
 
     def garrison(self, place: Point, troops: list[Unit]) -> None:
         """Leave the weakest of the troops that have reached the territory, if it is clear."""

@@ -1,6 +1,6 @@
 """The paper's four tactics, for one squad: troops of the field army that stand together."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from ....layers.army import anchor
 from ....layers.geometry import Point, centre, nearest
@@ -22,16 +22,15 @@ def attack(trial: TrialState, squad: list[Unit]) -> Mission:
 
 def explore(trial: TrialState, squad: list[Unit]) -> Mission:
     """Go to the territory that has been longest out of sight. All squads go to the same one, and so they meet."""
-    here, unseen = anchor(trial.field_army), trial.view.seconds_unseen
-    place = min(trial.territories, key=lambda place: (-unseen(place), trial.walk(here, place)))
-    return _mission(squad, Mode.HOLD, place)
+    places = trial.stand_ins.ours + trial.stand_ins.wanted if trial.stand_ins else trial.territories
+    return _mission(squad, Mode.HOLD, _longest_unseen(trial, places))
 
 
 def retreat(trial: TrialState, squad: list[Unit]) -> Mission:
     """Break off, and gather in the territory of ours that is nearest to the army, or else in a free one."""
     here, hostile = anchor(trial.field_army), trial.enemy_territories
     place = min(
-        trial.territories,
+        trial.stand_ins.ours if trial.stand_ins else trial.territories,
         key=lambda place: (place not in trial.garrisons, place in hostile, trial.walk(here, place)),
     )
     return _mission(squad, Mode.HOLD if abs(centre(squad) - place) < TERRITORY_RADIUS else Mode.FLEE, place)
@@ -39,6 +38,8 @@ def retreat(trial: TrialState, squad: list[Unit]) -> Mission:
 
 def conquer(trial: TrialState, squad: list[Unit]) -> Mission:
     """Clear the nearest territory that is not ours, and leave a garrison there."""
+    if trial.stand_ins:
+        return _mission(squad, Mode.FIGHT, _longest_unseen(trial, trial.stand_ins.wanted))
     here = centre(squad)
     wanted = [place for place in trial.territories if place not in trial.garrisons]
     if not wanted:
@@ -49,6 +50,11 @@ def conquer(trial: TrialState, squad: list[Unit]) -> Mission:
 
 
 TACTICS: dict[str, Tactic] = {ATTACK: attack, EXPLORE: explore, RETREAT: retreat, CONQUER: conquer}
+
+
+def _longest_unseen(trial: TrialState, places: Iterable[Point]) -> Point:
+    here, unseen = anchor(trial.field_army), trial.view.seconds_unseen
+    return min(places, key=lambda place: (-unseen(place), trial.walk(here, place)))
 
 
 def _mission(squad: list[Unit], mode: Mode, target: Point) -> Mission:

@@ -1,4 +1,5 @@
 import csv
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -8,8 +9,10 @@ from carl_sc2.arena.engines.choice import EngineChoice
 from carl_sc2.arena.transfer.batch import inherited
 from carl_sc2.arena.transfer.curve import TERRITORY, CurveProgress
 from carl_sc2.arena.transfer.experiment import map_pairs
-from carl_sc2.arena.transfer.gains import gains, summary
-from carl_sc2.arena.transfer.report import draw, write_report
+from carl_sc2.arena.transfer.figures import draw, rendered
+from carl_sc2.arena.transfer.gains import gains, results_of, summary
+from carl_sc2.arena.transfer.learners import LEARNERS
+from carl_sc2.arena.transfer.report import write_report
 from carl_sc2.arena.transfer.trial import Trial
 from carl_sc2.learning.cases.contents import Case, Library
 from tests.arena.transfer.stand_ins import TASK, trial
@@ -80,7 +83,7 @@ def test_the_report_holds_every_trial_and_a_maps_name_stays_text(experiment, tmp
         pair["shuffled"]["overall_gain"],
         pair["leads"]["always Attack"]["lead"],
     ) == pytest.approx((1, 0, 1))
-    write_report(experiment, progress, results, tmp_path)
+    write_report({"paper": experiment}, progress, results, tmp_path)
     rows = list(csv.DictReader((tmp_path / "trials.csv").read_text("utf-8-sig").splitlines()))
     assert len(rows) == 2 * (4 * 30 + 5 * 10)
     assert {(row["source"], row["P"]) for row in rows if row["curve"] == "T/S"} == {("'=Map", "1.3571")}
@@ -95,9 +98,45 @@ def test_the_plot_shows_each_trials_own_mean_inside_its_band(experiment):
         curve: CurveProgress(tuple(trial(killed(curve, number)) for number in range(curve.trials)), engine="sim")
         for curve in experiment.all_curves()
     }
-    (axes,) = draw(experiment, progress, "sim").axes
+    (axes,) = draw({"paper": experiment}, progress, "sim").axes
     means = [trial(0.4 * (number == 5) + 0.005).performance for number in range(experiment.trials)]
     assert len(axes.lines) == len(axes.collections) == 3
     for line, band in zip(axes.lines, axes.collections, strict=True):
         assert line.get_ydata() == pytest.approx(means)
         assert band.get_paths()[0].contains_points(line.get_xydata()[1:-1]).all()
+
+
+@pytest.fixture
+def two_learners(experiment):
+    """Runs differ greatly. `carl` scores 0.2 more than `paper` in T and 0.3 more in T/S, give or take a little."""
+    experiments = {name: replace(experiment, learner=LEARNERS[name], runs=8) for name in ("carl", "paper")}
+
+    def killed(name, curve):
+        return curve.run + (name == "carl") * (0.1 + 0.05 * bool(curve.source)) * (1 + (curve.run - 3.5) / 100)
+
+    return experiments, {
+        curve: CurveProgress((trial(killed(name, curve)),) * curve.trials, engine="sim")
+        for name, each in experiments.items()
+        for curve in each.all_curves()
+    }
+
+
+def test_learners_are_compared_run_by_run(two_learners):
+    (comparison,) = results_of(*two_learners)["comparisons"]
+    differences = [each["difference"] for each in (comparison, comparison["target_alone"], comparison["overall_gain"])]
+    assert (comparison["learner"], comparison["against"], differences) == (
+        "carl",
+        "paper",
+        pytest.approx([0.3, 0.2, 0.1]),
+    )
+    assert comparison["p_value"] == pytest.approx(2 / 2**8)
+    assert 0.29 < comparison["interval"][0] < comparison["interval"][1] < 0.31
+
+
+def test_a_papers_figure_is_a_column_wide_and_its_curves_differ_without_colour(two_learners):
+    (axes,) = draw(*two_learners, "sim", for_paper=True).axes
+    assert len({(line.get_linestyle(), line.get_marker()) for line in axes.lines}) == 4
+    assert list(axes.lines[0].get_xdata()[:2]) == [1.5, 3.5]
+    _, pdf, svg = rendered(*two_learners, "sim")
+    assert re.search(rb"/MediaBox \[ 0 0 234 ", pdf) and b"/FontFile2" in pdf and b"/Type3" not in pdf
+    assert b"Played in the simulator" in svg and b"<text" not in svg

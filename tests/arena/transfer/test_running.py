@@ -70,7 +70,7 @@ def test_a_curves_file_is_an_export_of_its_cases_and_a_bad_one_is_refused_untouc
     assert read_export(path).libraries == (progress.library,)
     assert not journal.read(replace(curve, seed=1)).trials
     kept = json.loads(path.read_text())
-    newer, of_other_code = (kept | {"curve": kept["curve"] | change} for change in ({"version": 2}, {"edition": "0"}))
+    newer, of_other_code = (kept | {"curve": kept["curve"] | change} for change in ({"version": 3}, {"edition": "0"}))
     for text, message in (("{", "delete it"), (json.dumps(newer), "upgrade"), (json.dumps(of_other_code), "changed")):
         path.write_text(text)
         with pytest.raises(InputError, match=message):
