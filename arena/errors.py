@@ -8,7 +8,7 @@ class EngineError(Exception):
 
 
 class StartError(InputError):
-    """Someone's bot failed before it joined the game."""
+    """Someone's bot failed before it joined the game. The cause is on the first line, and further ones may follow."""
 
     def __init__(self, message: str, is_first: bool) -> None:
         super().__init__(message)

@@ -4,7 +4,7 @@ import functools
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -108,7 +108,8 @@ class SeriesJournal:
         place = (choice.map_path, choice.map_hash, str(match.cases and match.cases.absolute()))
         sides = [[side.name, side.race.name, str(getattr(side, "path", ""))] for side in (match.bot, match.opponent)]
         code, _ = self._files_of(_external_bots(match))
-        hashes = [code_hash(), *([packages_hash(), short_digest(code.values())] if code else [])]
+        pythons = [astuple(bot.python) if bot.python else packages_hash() for bot in _external_bots(match)]
+        hashes = [code_hash(), *([pythons, short_digest(code.values())] if code else [])]
         hashes += [match.scenario.name, match.scenario.digest] if match.scenario else []
         return json.dumps([place, sides, match.seed, match.time_limit_seconds, match.realtime, *hashes, repeat])
 

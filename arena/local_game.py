@@ -23,6 +23,7 @@ from ..simulator.api.simulation import Simulation
 from ..simulator.api.view import ApiView
 from ..simulator.maps.catalog import find_map
 from ..simulator.maps.gamemap import GameMap
+from .match.commands import CommandMonitor
 from .match.interface import AGENT_DATA, AGENT_INTERFACE
 from .match.timing import StepTimes
 from .players import CARL, Computer, Player
@@ -131,10 +132,17 @@ class LocalSide:
         self.view = view
         self.next_loop = 0
         self.times = StepTimes()
+        self.commands = CommandMonitor()
         self.observation = api.ResponseObservation.FromString(b"".join(view.observe()))
         """The last that the agent was given."""
         game_info = api.ResponseGameInfo.FromString(b"".join(view.game_info()))
         agent.start(game_info, api.ResponseData.FromString(b"".join(view.data(AGENT_DATA))), self.observation)
+
+    def observe_end(self) -> api.ResponseObservation:
+        """What the API would show once the game is over. The agent is not given it."""
+        seen = api.ResponseObservation.FromString(b"".join(self.view.observe()))
+        self.commands.note_observation(seen)
+        return seen
 
     def take_turn(self, loop: int) -> None:
         agent, view, times = self.agent, self.view, self.times
@@ -142,11 +150,14 @@ class LocalSide:
         encoded = view.observe()
         observed = perf_counter()
         self.observation = api.ResponseObservation.FromString(b"".join(encoded))
+        self.commands.note_observation(self.observation)
         parsed = perf_counter()
         actions = agent.step(self.observation)
         decided = perf_counter()
         if actions:
-            agent.note_results(view.act(api.RequestAction(actions=actions)))
+            results = view.act(api.RequestAction(actions=actions))
+            self.commands.note_actions(actions, results)
+            agent.note_results(results)
         self.next_loop = loop + max(1, agent.step_loops)
         times.steps += 1
         times.bot += decided - parsed

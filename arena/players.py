@@ -1,14 +1,17 @@
 """Who plays, as the command line names them."""
 
 import os
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar
 
 from sc2.data import Difficulty, Race
 
 from ..common.digests import short_digest
 from ..common.errors import InputError
 from ..common.names import choose, fold
+from .external.interpreter import Interpreter, read_python
 
 RACES = {race.name.lower(): race for race in (Race.Terran, Race.Protoss, Race.Zerg, Race.Random)}
 DIFFICULTIES = {difficulty.name.lower(): difficulty for difficulty in Difficulty}
@@ -65,6 +68,8 @@ class ExternalBot:
     race: Race
     path: Path
     class_name: str = ""
+    python: Interpreter | None = None
+    """None for the one that runs CARL."""
 
     @property
     def name(self) -> str:
@@ -72,6 +77,9 @@ class ExternalBot:
 
 
 Player = Carl | Computer | Scripted | Human | ExternalBot
+SomePlayer = TypeVar("SomePlayer", bound=Player)
+PYTHON_OPTIONS = {True: "--python", False: "--opponent-python"}
+"""By whether the bot is the first player."""
 
 
 def opponent_id(player: Player) -> str:
@@ -131,6 +139,27 @@ def read_bot(typed: str, default_race: Race | None = None) -> ExternalBot:
     if race is None:
         raise InputError(f"{typed!r} names no race; write {typed}:race, with one of {', '.join(RACES)}")
     return ExternalBot(race, path.resolve(), class_name)
+
+
+def with_pythons(
+    players: Sequence[SomePlayer], typed: Sequence[str] | None, *, first: bool, repeats: int = 1
+) -> list[SomePlayer]:
+    """The external bots among them get the Pythons that were named: one for all, or one each in their order.
+
+    Each that was named comes `repeats` times in a row, as for several races.
+    """
+    option, count = PYTHON_OPTIONS[first], sum(isinstance(player, ExternalBot) for player in players) // repeats
+    if not typed:
+        return list(players)
+    if not count:
+        named_by = "--bot" if first else "--opponent"
+        raise InputError(f"{option} is for a bot in a file, folder or zip; name one with {named_by}, or leave it out")
+    if len(typed) not in (1, count):
+        raise InputError(
+            f"{option} is given {len(typed)} times, for {count} external bots; give it once, or once for each"
+        )
+    pythons = iter([read_python(each, option) for each in typed for _ in range(repeats)] * count)
+    return [replace(each, python=next(pythons)) if isinstance(each, ExternalBot) else each for each in players]
 
 
 def _read_built_in(typed: str, default_race: Race) -> Carl | None:

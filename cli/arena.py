@@ -8,6 +8,8 @@ import typer
 from ..common.names import expanded
 from .game_options import (
     EngineOption,
+    OpponentPythonsOption,
+    PythonsOption,
     RealtimeOption,
     ScenarioOption,
     SchedulerOption,
@@ -16,7 +18,7 @@ from .game_options import (
     read_scenario_option,
     read_time_limit,
 )
-from .output import JsonOption, console, print_json, stdout_guarded
+from .output import JsonOption, console, counts_text, print_json, stdout_guarded
 from .progress import progress_bar
 from .series_options import (
     BotsOption,
@@ -55,6 +57,8 @@ def arena(
     workers: WorkersOption = None,
     scheduler: SchedulerOption = None,
     out: ResultsOption = None,
+    python: PythonsOption = None,
+    opponent_python: OpponentPythonsOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Play many games in parallel and report win rates.
@@ -63,7 +67,7 @@ def arena(
     """
     limit_threads()
     staged = read_scenario_option(scenario)
-    sides = read_bots(bot, race, staged), read_opponents(opponent, difficulty, staged)
+    sides = read_bots(bot, race, python, staged), read_opponents(opponent, difficulty, opponent_python, staged)
     seconds = read_time_limit(time_limit)
 
     from ..arena.journal import journal_output
@@ -81,7 +85,7 @@ def arena(
         for row in play_all(matches, journal, workers, scheduler):
             rows.append(row)
             kept = " (kept from an earlier run)" if row["kept"] else ""
-            bar.show(len(rows), line=f"Game {len(rows)} of {len(matches)}: {row['result'] or 'no result'}{kept}")
+            bar.show(len(rows), line=f"Game {len(rows)} of {len(matches)}: {result_text(row)}{kept}")
     if out:
         write_results(rows, out)
     summary = standings(rows)
@@ -95,6 +99,13 @@ def arena(
         raise typer.Exit(1)
 
 
+def result_text(row: dict[str, Any]) -> str:
+    notes = [
+        text for key, text in (("frozen", "the bot froze"), ("opponent_frozen", "the opponent froze")) if row.get(key)
+    ]
+    return f"{row['result'] or 'no result'}{''.join(f' ({note})' for note in notes)}"
+
+
 def _print_table(summary: dict[str, Any]) -> None:
     from rich.table import Table
 
@@ -105,13 +116,24 @@ def _print_table(summary: dict[str, Any]) -> None:
         names = ("All", "") if row is summary else (_side(row, "bot", "race"), _side(row, "opponent", "opponent_race"))
         counts = (str(row[key]) for key in ("wins", "losses", "ties", "crashes"))
         rate = (row["win_rate"], *row["win_rate_interval"])
-        rate_text = "not played" if rate[0] is None else "{:.0%} ({:.0%}-{:.0%})".format(*rate)
+        no_rate = "none counts" if row["frozen_wins"] else "not played"
+        rate_text = no_rate if rate[0] is None else "{:.0%} ({:.0%}-{:.0%})".format(*rate)
         table.add_row(*names, *counts, rate_text, *["" if row["score"] is None else f"{row['score']:.2f}"] * has_score)
     console().print(f"Engine: {summary['engine']}", table)
 
 
 def print_notes(rows: list[dict[str, Any]], out: Path | None) -> None:
-    notes = []
+    from ..arena.series.standings import tally
+
+    notes, total = [], tally(rows)
+    if total["frozen_wins"]:
+        notes.append(f"Victories that are not counted as wins, since a side froze: {total['frozen_wins']}")
+    for side in ("bot", "opponent"):
+        for name in dict.fromkeys(row[side] for row in rows):
+            if refused := tally([row for row in rows if row[side] == name])["refused_commands"][side]:
+                notes.append(f"Refused commands of {name} (as {side}): {counts_text(refused)}")
+    logs = (row.get(key) for row in rows for key in ("log", "opponent_log"))
+    notes += [f"The bots' output is in {folder}" for folder in dict.fromkeys(Path(log).parent for log in logs if log)]
     if kept := sum(row["kept"] for row in rows):
         notes.append(f"Games kept from earlier runs in {out}: {kept} of {len(rows)}")
     for side, key in (("bot", "ignored_debug_commands"), ("opponent", "opponent_ignored_debug_commands")):
@@ -122,10 +144,16 @@ def print_notes(rows: list[dict[str, Any]], out: Path | None) -> None:
 
 
 def print_faults(rows: list[dict[str, Any]]) -> None:
+    explained = set()
     for row in rows:
         faults = [row["crash"], row.get("errors") and f"{row['errors']} errors survived"]
         if cause := row.get("opponent_crash"):
             faults.append(f"the opponent crashed: {cause}" if row["result"] else cause)
+        if (error := row.get("start_error")) and (first_line := error.partition("\n")[0]) not in explained:
+            explained.add(first_line)
+            faults = [error] if row.get("not_started") else [*faults, error]
+        faults += [f"the bot froze: {row['freeze']}"] if row.get("freeze") else []
+        faults += [f"the opponent froze: {row['opponent_freeze']}"] if row.get("opponent_freeze") else []
         faults += [f"could not write {file}" for file in row.get("unsaved", ())]
         for fault in filter(None, faults):
             game = f"{_side(row, 'bot', 'race')} against {_side(row, 'opponent', 'opponent_race')}"

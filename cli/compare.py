@@ -11,7 +11,16 @@ import typer
 from ..common.errors import InputError
 from ..common.names import choose, expanded
 from .arena import print_faults, print_notes
-from .game_options import EngineOption, RealtimeOption, SchedulerOption, TimeLimitOption, WorkersOption, read_time_limit
+from .game_options import (
+    EngineOption,
+    OpponentPythonsOption,
+    PythonsOption,
+    RealtimeOption,
+    SchedulerOption,
+    TimeLimitOption,
+    WorkersOption,
+    read_time_limit,
+)
 from .output import JsonOption, print_json, stdout_guarded
 from .progress import progress_bar
 from .series_options import (
@@ -63,6 +72,8 @@ def compare(
     workers: WorkersOption = None,
     scheduler: SchedulerOption = None,
     out: ResultsOption = None,
+    python: PythonsOption = None,
+    opponent_python: OpponentPythonsOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Find out which of two bots is better. They play the same seeds, maps and opponents until the answer is clear.
@@ -77,7 +88,7 @@ def compare(
     from ..arena.compare.comparison import Comparison
     from ..arena.compare.measures import MEASURES, SCORE, WINS
     from ..arena.compare.running import pair_up
-    from ..arena.players import read_first_player
+    from ..arena.players import read_first_player, with_pythons
     from ..arena.series.running import Series
 
     measured = choose("measure", measure or ("value" if positions else "wins"), MEASURES)
@@ -93,12 +104,15 @@ def compare(
         if maps or difficulty:
             raise InputError("a position has its own map and computer; leave out --map and --difficulty")
         duration = duration or (None if measured is WINS else DEFAULT_DURATION_SECONDS)
-        planned = _from_positions(series, positions, bot, race or [], opponent or [], duration)
+        planned = _from_positions(
+            series, positions, bot, race or [], opponent or [], duration, (python, opponent_python)
+        )
     else:
         races: list[str | None] = [*(race or ())] or [None]
-        pairs = dict.fromkeys(tuple(read_first_player(named, each) for named in bot) for each in races)
+        both = ([read_first_player(named, each) for named in bot] for each in races)
+        pairs = dict.fromkeys(tuple(with_pythons(pair, python, first=True)) for pair in both)
         bots = [side for pair in pairs for side in pair]
-        planned = pair_up(replace(series, bots=bots, opponents=read_opponents(opponent, difficulty)))
+        planned = pair_up(replace(series, bots=bots, opponents=read_opponents(opponent, difficulty, opponent_python)))
     _run(planned, Comparison(measured, planned.round_pairs, margin), out, workers, scheduler, as_json)
 
 
@@ -109,11 +123,12 @@ def _from_positions(
     races: Sequence[str],
     opponents: Sequence[str],
     duration: float | None,
+    pythons: tuple[list[str] | None, list[str] | None],
 ) -> "PairedGames":
     from ..arena.compare.positions import open_positions
     from ..arena.compare.running import pair_up_positions
     from ..arena.engines.choice import ENGINES, STARCRAFT
-    from ..arena.players import RACES, read_any_bot, read_race
+    from ..arena.players import RACES, read_any_bot, read_race, with_pythons
 
     if choose("engine", series.engine, ENGINES) == STARCRAFT or series.realtime:
         raise InputError("positions are played on the simulator, step by step; leave out --engine and --realtime")
@@ -122,8 +137,10 @@ def _from_positions(
     return pair_up_positions(
         series,
         open_positions([expanded(path) for path in paths], [read_race(race) for race in races]),
-        lambda race: [read_any_bot(named, race) for named in bots],
-        lambda race: [read_any_bot(named, race) for named in dict.fromkeys(opponents)],
+        lambda race: with_pythons([read_any_bot(named, race) for named in bots], pythons[0], first=True),
+        lambda race: list(
+            dict.fromkeys(with_pythons([read_any_bot(named, race) for named in opponents], pythons[1], first=False))
+        ),
         duration,
     )
 

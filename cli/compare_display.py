@@ -4,6 +4,7 @@ from typing import Any
 
 from ..arena.compare.comparison import Comparison, Verdict
 from ..arena.compare.measures import LEFT_OUT, VALUE, WINS, Measure
+from .arena import result_text
 from .output import console
 
 ANSWERS = {
@@ -61,7 +62,7 @@ def print_left_out(comparison: Comparison) -> None:
 
 def _outcome(row: dict[str, Any], measure: Measure) -> str:
     if measure is WINS or not row["result"]:
-        return row["result"] or "no result"
+        return result_text(row)
     return _amount(measure.of(row), measure)
 
 

@@ -23,7 +23,14 @@ DIFFICULTY_HELP = (
     "The computer's level by the API's name: veryeasy, easy (default), medium ... veryhard ... cheatinsane."
 )
 BOT_HELP = "Play this bot in CARL's place. Written like a bot for --opponent."
+PYTHON_HELP = (
+    "The Python, or the venv's folder, for {}'s file, folder or zip. Once, or once for each. Default: this one."
+)
 
+PythonsOption = Annotated[list[str] | None, typer.Option("--python", metavar="PATH", help=PYTHON_HELP.format("--bot"))]
+OpponentPythonsOption = Annotated[
+    list[str] | None, typer.Option("--opponent-python", metavar="PATH", help=PYTHON_HELP.format("--opponent"))
+]
 EngineOption = Annotated[str, typer.Option(help="sc2, sim, or auto: StarCraft II if it is installed and has the map.")]
 ScenarioOption = Annotated[
     str | None, typer.Option(metavar="FILE_OR_NAME", help="Play this scenario: a TOML file, or a shipped one's name.")

@@ -1,6 +1,5 @@
 """`carl ladder`: build, check and upload an AI Arena submission."""
 
-import shutil
 import sys
 import tempfile
 from collections.abc import Sequence
@@ -127,17 +126,15 @@ def _check_settings(
     opponent: str = "random",
     map_name: str | None = None,
 ) -> "CheckSettings | None":
+    from ..arena.external.interpreter import find_python
     from ..arena.players import Carl, ExternalBot, Human, read_difficulty, read_opponent, read_race
     from ..ladder.check import CheckSettings
 
     other = read_opponent(opponent, read_difficulty("easy"))
     if isinstance(other, Carl | Human) or (isinstance(other, ExternalBot) and other.class_name):
         raise InputError(f"{opponent!r} cannot play on the ladder; name a race, or a ladder bot's ZIP:race")
-    if not (found := shutil.which(str(expanded(python or sys.executable)))):
-        raise InputError(f"--python is {python}, which is no program; give the path of a Python")
-    settings = CheckSettings(
-        read_time_limit(seconds), read_race(race) if race else None, other, map_name, str(Path(found).absolute())
-    )
+    found = find_python(python or sys.executable, "--python")
+    settings = CheckSettings(read_time_limit(seconds), read_race(race) if race else None, other, map_name, found)
     return settings if play else None
 
 

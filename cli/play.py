@@ -16,6 +16,8 @@ from .game_options import (
     RACE_HELP,
     SEEDS,
     EngineOption,
+    OpponentPythonsOption,
+    PythonsOption,
     RealtimeOption,
     ScenarioOption,
     TimeLimitOption,
@@ -23,7 +25,7 @@ from .game_options import (
     read_time_limit,
 )
 from .output import JsonOption, console, print_json, stdout_guarded
-from .series_options import read_opponents, read_player
+from .series_options import read_bots, read_opponents
 from .threads import limit_threads
 
 
@@ -41,6 +43,8 @@ def play(
     bot: Annotated[str | None, typer.Option(help=BOT_HELP)] = None,
     realtime: RealtimeOption = False,
     save_replay: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the engine's replay.")] = None,
+    python: PythonsOption = None,
+    opponent_python: OpponentPythonsOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Play one game, in StarCraft II or in the simulator."""
@@ -50,9 +54,10 @@ def play(
 
     seed = secrets.randbelow(SEEDS) if seed is None else seed
     staged = read_scenario_option(scenario)
-    first = read_player(bot, race, staged)
-    (second,) = read_opponents(
-        [] if opponent is None else [opponent], [] if difficulty is None else [difficulty], staged
+    bots, races, opponents, levels = ([] if each is None else [each] for each in (bot, race, opponent, difficulty))
+    [first], [second] = (
+        read_bots(bots, races, python, staged),
+        read_opponents(opponents, levels, opponent_python, staged),
     )
     seconds = read_time_limit(time_limit)
     choice = choose_engine(engine, map_of(staged) if staged and map_name is None else map_name, seed)
@@ -71,6 +76,8 @@ def play(
         print_json(outcome.as_json())
     else:
         print_summary(console(), game, outcome)
+    for error in filter(None, (outcome.bot.start_error, outcome.opponent.start_error)):
+        console(stderr=True).print(f"warning: {error}", soft_wrap=True)
     for file in outcome.unsaved:
         console(stderr=True).print(f"error: could not write {file}", soft_wrap=True)
     if outcome.bot.crash or outcome.unsaved:

@@ -85,8 +85,10 @@ class ProgressDisplay(Spectator):
 def print_summary(out: Console, match: Match, outcome: MatchResult) -> None:
     bot, figures = outcome.bot, outcome.statistics
     learned = f"{bot.cases_learned} new, {outcome.cases_after} in {match.cases}"
+    sides = {"bot": bot, "opponent": outcome.opponent}
+    frozen = "".join(f", with the {side} frozen" for side, report in sides.items() if report.freeze)
     rows = {
-        "Result": f"{outcome.result} at {clock(outcome.game_loops)}",
+        "Result": f"{outcome.result} at {clock(outcome.game_loops)}{frozen}",
         "Score": outcome.score is not None and f"{outcome.score:.2f} in {outcome.scenario}",
         "Engine": f"{outcome.engine} ({ENGINE_NAMES[outcome.engine]})",
         "Value": f"{figures.value_killed:,} killed, {figures.value_lost:,} lost",
@@ -98,6 +100,9 @@ def print_summary(out: Console, match: Match, outcome: MatchResult) -> None:
         "Errors survived": bot.errors,
         "Crashed": bot.crash,
         "Opponent crashed": outcome.opponent.crash,
+        "Froze": bot.freeze,
+        "Opponent froze": outcome.opponent.freeze,
+        **{f"Refused commands ({side})": counts_text(report.refused_commands) for side, report in sides.items()},
         "Debug commands ignored (opponent)": outcome.opponent.ignored_debug_commands,
         **{f"Not modelled ({side})": counts_text(counts) for side, counts in outcome.refused_abilities.items()},
         "Recording": _if_saved(match.record, outcome),
@@ -112,6 +117,9 @@ def print_summary(out: Console, match: Match, outcome: MatchResult) -> None:
             table.add_row(name, str(value))
     out.print()
     out.print(table)
+    for side, report in sides.items():
+        if report.log:
+            out.print(f"The {side}'s output is in {report.log}", soft_wrap=True)
 
 
 def _if_saved(file: Path | None, outcome: MatchResult) -> Path | None:

@@ -9,7 +9,14 @@ import typer
 from ..common.errors import InputError
 from ..common.names import expanded
 from .arena import print_faults
-from .game_options import LONGEST_GAME_SECONDS, TimeLimitOption, WorkersOption, read_time_limit
+from .game_options import (
+    LONGEST_GAME_SECONDS,
+    OpponentPythonsOption,
+    PythonsOption,
+    TimeLimitOption,
+    WorkersOption,
+    read_time_limit,
+)
 from .output import JsonOption, console, print_json, stdout_guarded
 from .progress import progress_bar
 from .series_options import (
@@ -45,6 +52,8 @@ def positions(
     seed: FirstSeedOption = 0,
     time_limit: TimeLimitOption = 3600,
     workers: WorkersOption = None,
+    python: PythonsOption = None,
+    opponent_python: OpponentPythonsOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Save mid-game positions from simulator games, for `carl compare --positions`.
@@ -70,7 +79,7 @@ def positions(
         for file in files_in([expanded(path) for path in replay or ()], ".SC2Replay"):
             saved += save_positions(file, times, folder)
         if not replay:
-            sides = read_bots(bot, race), read_opponents(opponent, difficulty)
+            sides = read_bots(bot, race, python), read_opponents(opponent, difficulty, opponent_python)
             matches = Series(*sides, maps or [], games, "sim", seed, limit, replays=Path(scratch)).matches()
             with progress_bar("Playing", len(matches)) as bar:
                 for row in play_all(matches, None, workers, None):

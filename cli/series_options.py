@@ -27,14 +27,18 @@ ResultsOption = Annotated[Path | None, typer.Option(metavar="DIR", help="Keep re
 
 
 def read_bots(
-    bots: Sequence[str] | None, races: Sequence[str] | None, scenario: "Scenario | None" = None
+    bots: Sequence[str] | None,
+    races: Sequence[str] | None,
+    pythons: Sequence[str] | None,
+    scenario: "Scenario | None" = None,
 ) -> list["Carl | ExternalBot"]:
     """Each bot in each race, once."""
-    return list(
-        dict.fromkeys(
-            read_player(bot, race, scenario) for bot in [*(bots or ())] or [None] for race in [*(races or ())] or [None]
-        )
-    )
+    from ..arena.players import with_pythons
+
+    named: Sequence[str | None] = bots or (None,)
+    played: Sequence[str | None] = races or (None,)
+    players = [read_player(bot, race, scenario) for bot in named for race in played]
+    return list(dict.fromkeys(with_pythons(players, pythons, first=True, repeats=len(played))))
 
 
 def read_player(bot: str | None, race: str | None, scenario: "Scenario | None") -> "Carl | ExternalBot":
@@ -49,10 +53,13 @@ def read_player(bot: str | None, race: str | None, scenario: "Scenario | None") 
 
 
 def read_opponents(
-    opponents: list[str] | None, difficulties: list[str] | None, scenario: "Scenario | None" = None
+    opponents: list[str] | None,
+    difficulties: list[str] | None,
+    pythons: Sequence[str] | None,
+    scenario: "Scenario | None" = None,
 ) -> list["Player"]:
     """Each bot, and the computer in each race at each level, once."""
-    from ..arena.players import Computer, read_difficulty, read_opponent
+    from ..arena.players import Computer, read_difficulty, read_opponent, with_pythons
     from ..arena.scenarios.sides import as_opponent
 
     levels = [read_difficulty(level) for level in difficulties or [scenario.difficulty if scenario else "easy"]]
@@ -68,4 +75,4 @@ def read_opponents(
             raise InputError(
                 f"{scenario.name} has a scripted opponent; leave out --difficulty, or add --opponent random"
             )
-    return list(dict.fromkeys(players))
+    return list(dict.fromkeys(with_pythons(players, pythons, first=False, repeats=len(levels))))

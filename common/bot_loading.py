@@ -1,5 +1,7 @@
 """Imports a user's bot class, in the same way for a local game and on the ladder."""
 
+from __future__ import annotations  # It also runs in the bot's own Python, which may be 3.9.
+
 import importlib
 import runpy
 import sys

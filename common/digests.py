@@ -40,7 +40,7 @@ def file_digest(file: Path) -> str:
 
 def full_file_digest(file: Path) -> str:
     with file.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
+        return stream_digest(iter(lambda: stream.read(1 << 20), b""))  # A bot's Python may lack hashlib.file_digest.
 
 
 def source_digest(files: Iterable[Path]) -> str:

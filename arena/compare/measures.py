@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ..series.standings import Row
+from ..series.standings import Row, is_plain_win
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Measure:
     """By default, a smaller difference does not matter. None leaves it to the size of the figures."""
 
 
-WINS = Measure("wins", "win rate", lambda row: row["result"] == "victory", bound=1.0, margin=0.05)
+WINS = Measure("wins", "win rate", is_plain_win, bound=1.0, margin=0.05)
 VALUE = Measure("value", "value traded", lambda row: row["value_killed"] - row["value_lost"], margin=100)
 SCORE = Measure("score", "score", lambda row: row["score"])
 MEASURES = {measure.name: measure for measure in (WINS, VALUE, SCORE)}

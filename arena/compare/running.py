@@ -16,7 +16,7 @@ from ...learning.cases.store import CaseStore
 from ..journal import journal_output
 from ..match.artifacts import check_outputs
 from ..match.play import Match
-from ..series.running import CAUSES, Series, check_games, play_all
+from ..series.running import Series, check_games, play_all
 from ..series.standings import COLUMNS, JOURNAL, Row
 from .comparison import Comparison
 from .positions import BotReader, SavedPosition
@@ -69,8 +69,8 @@ def play_pairs(
     with closing(played):
         for number, (a, b) in enumerate(zip(played, played, strict=True)):
             for row in (a, b):
-                if number < games.round_pairs and (side := row.get("not_started")):
-                    raise InputError(row[CAUSES[side == "bot"]])
+                if number < games.round_pairs and row.get("not_started"):
+                    raise InputError(row["start_error"])
                 if (choice := games.matches[2 * number].engine_choice).start_loop:
                     row["position"] = choice.map_path
             comparison.add(a, b)

@@ -11,9 +11,10 @@ from ...common.digests import file_digest, short_digest
 from ...common.engines import SIMULATOR, STARCRAFT
 from ...common.errors import InputError
 from ...common.home import maps_folder
-from ...common.names import choose, expanded, fold
+from ...common.names import choose, expanded
 from ...simulator.maps.builtin import BUILT_IN, DEFAULT_MAP, LADDER_STYLE, built_in
 from ...simulator.maps.catalog import bare_name, find_map, map_file, saved_maps
+from ...simulator.maps.ladder_names import matching_name
 from ...simulator.maps.mapfile import map_to_json
 from .installation import MAP_SUFFIX, Installation, find_installation
 
@@ -86,7 +87,8 @@ def _installed_map(installation: Installation, typed: str | None, seed: int) -> 
             return file.absolute()
     if map_file(typed):
         return None
-    return next((file for name, file in installation.maps().items() if fold(name) == fold(bare_name(typed))), None)
+    installed = installation.maps()
+    return installed.get(matching_name(bare_name(typed), installed) or "")
 
 
 def _why_not_installed(installation: Installation, typed: str | None) -> str:

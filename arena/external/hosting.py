@@ -12,9 +12,10 @@ from typing import Any
 from aiohttp import web
 
 from ...common.processes import family, kill_family
+from .bot_log import plain_line
 
 LOOPBACK = "127.0.0.1"
-LINES_KEPT = 40
+LINES_KEPT = 1000
 LONGEST_LINE = 1 << 24
 OUTPUT_SECONDS = 0.25
 """How long after a process has exited its last lines are waited for."""
@@ -85,11 +86,13 @@ class BotProcess:
         """Done when the process has exited, and so has each of its children that could still print."""
         self.exited = asyncio.ensure_future(self._exit())
 
+    def errors(self) -> list[str]:
+        """The lines that name an exception, or else the last line."""
+        lines = [line.strip() for line in self.last_lines if line.strip()] or ["it stopped and printed nothing"]
+        return [line for line in lines if line.partition(":")[0].endswith(("Error", "Exception"))] or lines[-1:]
+
     def last_error(self) -> str:
-        """The last line that names an exception, or else the last line."""
-        lines = [line for line in self.last_lines if line.strip()] or ["it stopped and printed nothing"]
-        errors = [line for line in lines if line.partition(":")[0].endswith(("Error", "Exception"))]
-        return (errors or lines)[-1].strip()
+        return self.errors()[-1]
 
     def kill(self) -> None:
         if self.process.returncode is None:
@@ -106,8 +109,9 @@ class BotProcess:
         while not self.process.stdout.at_eof():
             with contextlib.suppress(ValueError):  # A line over the limit is dropped.
                 if data := await self.process.stdout.readline():
-                    self.last_lines.append(data.decode(errors="replace").rstrip())
-                    on_output(self.last_lines[-1])
+                    line = data.decode(errors="replace").rstrip()
+                    self.last_lines.append(plain_line(line))
+                    on_output(line)
         await self.process.wait()
 
 

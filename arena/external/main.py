@@ -1,4 +1,7 @@
-"""The process in which a bot's class plays: `python -P -m carl_sc2.arena.external.main JOB`, where JOB is JSON."""
+"""The process in which a bot's class plays: `python -P -m carl_sc2.arena.external.main JOB`, where JOB is JSON.
+
+It may be the bot's own Python. Unless the bot is built on CARL, that needs only python-sc2, and may be as old as 3.9.
+"""
 
 import asyncio
 import contextlib
@@ -14,7 +17,6 @@ from ...common.bot_loading import load_bot_class
 from ...common.digests import file_digest
 from ...common.errors import InputError
 from ..match.timing import Socket, TimedSocket
-from .bot_files import locate_bot
 from .tracer import trace_files
 
 
@@ -95,7 +97,7 @@ def main(job: dict[str, Any]) -> None:
     if file.is_relative_to(Path.cwd()):  # Then `bots/mine.py` may import a `lib` that lies beside `bots`.
         sys.path.append(str(Path.cwd()))
     try:
-        kind = load_bot_class(*locate_bot(file), job["class"])
+        kind = load_bot_class(Path(job["project"]), job["file_in_project"], job["class"])
     except InputError as error:
         asyncio.run(report_input_error(error, job["url"]))
     else:

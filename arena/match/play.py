@@ -28,6 +28,7 @@ from ..scenarios.scenario import Scenario
 from ..transfer.trials import built_in_territory_agent
 from .agent_client import AgentClient
 from .artifacts import Artifacts, check_outputs, recording_output, refusals_by_side, replay_output
+from .commands import CommandMonitor
 from .context import MatchContext
 from .human import follow_human
 from .lobby import NO_HUMAN, open_lobby, play_together
@@ -63,6 +64,8 @@ class Match:
     traces_files: bool = False
     """Whether to find out which files the external bots read."""
     scenario: Scenario | None = None
+    logs: Path | None = None
+    """The folder for the output of external bots. None for the user's own."""
 
     @property
     def outputs(self) -> tuple[Output | None, Output | None]:
@@ -151,8 +154,10 @@ class _MatchRunner:
                 self.spectator.stepped(side.observation.observation)
                 if side.times.steps % STEPS_BETWEEN_PAUSES == 0:
                     await asyncio.sleep(0)
-        self.meter.observe(api.ResponseObservation.FromString(b"".join(side.view.observe())).observation)
-        reports = [_report_of(each.agent, each.times) for each in game.sides.values()]
+        self.meter.observe(side.observe_end().observation)
+        for each in list(game.sides.values())[1:]:
+            each.observe_end()
+        reports = [_with_commands(_report_of(each.agent, each.times), each.commands) for each in game.sides.values()]
         return self._result(game.result, game.loop, reports, refusals_by_side(game.simulation.unmodelled, 1))
 
     async def play_by_sockets(self) -> MatchResult:
@@ -186,7 +191,14 @@ class _MatchRunner:
         match = self.match
         if isinstance(slot.player, ExternalBot):
             listeners = (self.recorder.note_goal, self._decided, self.spectator.printed)
-            rules = (match.realtime, match.silence_seconds, first, match.traces_files)
+            rules = (
+                match.realtime,
+                match.silence_seconds,
+                first,
+                match.traces_files,
+                match.logs,
+                first and not match.in_series,
+            )
             settings = SessionSettings(match.context(self.engine, first=first), *rules, *(listeners if first else ()))
             report = await BotSession(slot.player, slot, settings).play()
         elif isinstance(slot.player, Carl):
@@ -205,7 +217,7 @@ class _MatchRunner:
         if slot.failure:
             raise slot.failure
         await slot.leave()
-        return replace(report, ignored_debug_commands=slot.ignored_debug_commands)
+        return replace(_with_commands(report, slot.commands), ignored_debug_commands=slot.ignored_debug_commands)
 
     def _agent(self, bot: Carl, *, first: bool) -> Agent:
         context = self.match.context(self.engine, first=first)
@@ -246,6 +258,10 @@ class _MatchRunner:
 
 def _report_of(agent: Agent, times: StepTimes) -> PlayerReport:
     return PlayerReport(**learning_fields(agent), step_ms=times.step_ms)
+
+
+def _with_commands(report: PlayerReport, commands: CommandMonitor) -> PlayerReport:
+    return replace(report, refused_commands=dict(commands.refused.most_common()), freeze=commands.freeze)
 
 
 @contextlib.contextmanager

@@ -29,6 +29,14 @@ class PlayerReport:
     """None for a ladder bot, which runs python-sc2 by itself."""
     crash: str | None = None
     """Why it stopped before the game was over."""
+    start_error: str | None = None
+    """If it crashed before it had stepped the game: the whole error, with the likely remedy."""
+    freeze: str | None = None
+    """Why it counts as frozen: it went on stepping, and had stopped playing."""
+    refused_commands: dict[str, int] = field(default_factory=dict)
+    """By the API's name for the cause."""
+    log: str | None = None
+    """The file that has the output of someone's bot."""
     ignored_debug_commands: int = 0
     files: FileUse = field(default_factory=FileUse)
     """Known for someone's bot, if the match asks for it."""
@@ -82,5 +90,11 @@ class MatchResult:
             "crashed": self.bot.crash is not None,
             "opponent_crashed": self.opponent.crash is not None,
             "opponent_crash": opponent["crash"],
+            "frozen": self.bot.freeze is not None,
+            "opponent_frozen": self.opponent.freeze is not None,
+            "opponent_freeze": opponent["freeze"],
+            "refused_commands": {"bot": bot["refused_commands"], "opponent": opponent["refused_commands"]},
+            "start_error": bot["start_error"] or opponent["start_error"],
+            "opponent_log": opponent["log"],
             "opponent_ignored_debug_commands": opponent["ignored_debug_commands"],
         }

@@ -15,6 +15,7 @@ from ...simulator.api.identity import is_fault
 from ..engines.connection import ask, exchange
 from ..errors import EngineError
 from ..players import Player
+from .commands import CommandMonitor
 from .timing import Socket
 
 Answer = tuple[api.Response, bytes]
@@ -60,6 +61,9 @@ class PlayerSlot:
         """Run before the player learns that it has joined."""
         self.judge: Callable[[api.Observation], Awaitable[Result | None]] | None = None
         """Sees each observation until the game has a result, and may give it one."""
+        self.commands = CommandMonitor()
+        self.has_resigned = False
+        """Whether it left a game that had no result yet."""
         self.on_observation: list[Callable[[api.Response, bytes], Awaitable[None]]] = []
         self.on_leaving: list[Callable[[], Awaitable[None]]] = []
         """Run while the engine still answers questions about the game."""
@@ -104,7 +108,7 @@ class PlayerSlot:
         """Leaving a game that has no result yet is resigning it."""
         if self._left:
             return
-        self._left = True
+        self._left, self.has_resigned = True, self.result is None
         self._referee.decide(self._hosts, Result.Defeat)
         if self.player_id and self.failure is None:
             with contextlib.suppress(EngineError):
@@ -122,6 +126,10 @@ class PlayerSlot:
             case _ if kind in GAME_CONTROLS and not self.may_debug:
                 refusal = f"A player in this game may not send {kind}"
                 return _encoded(api.Response(id=request.id, status=api.in_game, error=[refusal]))
+            case "action":
+                answer, data = await self._exchange(data)
+                self.commands.note_actions(request.action.actions, answer.action.result)
+                return answer, data
             case "step":
                 return await self._step(request, data)
             case "observation":
@@ -193,6 +201,7 @@ class PlayerSlot:
         if not answer.HasField("observation"):
             return answer, data
         seen = answer.observation
+        self.commands.note_observation(seen)
         if seen.observation.HasField("raw_data"):  # The last one may be a stub with no true loop.
             self.game_loop = seen.observation.game_loop
             if self.judge and self.result is None and (verdict := await self.judge(seen.observation)):

@@ -95,7 +95,8 @@ def play_all(
     A bot that cannot start costs only its own games. Raises InputError if that leaves none.
     Unless it `learns`, each game has its own copy of the case file, so that none depends on another.
     """
-    matches = [replace(match, in_series=True, traces_files=journal is not None) for match in matches]
+    logs = journal and journal.with_name("logs").absolute()
+    matches = [replace(match, in_series=True, traces_files=journal is not None, logs=logs) for match in matches]
     check_outputs((output for match in matches for output in match.outputs), inputs=())
     kept, labels, starts = SeriesJournal(journal) if journal else None, _labels(matches), _Starts()
     repeats = list(_repeats(matches))
@@ -126,7 +127,7 @@ class _Starts:
     def note(self, match: Match, row: Row) -> None:
         if side := row.get("not_started"):
             is_first = side == "bot"
-            self._failures[match.bot if is_first else match.opponent].append(row[CAUSES[is_first]])
+            self._failures[match.bot if is_first else match.opponent].append(row["start_error"])
         else:
             self._started |= {match.bot, match.opponent}
 
@@ -170,8 +171,9 @@ def _play_one(match: Match) -> Row:
     return _unplayed(match) | saved | outcome.as_json() | {"files": outcome.bot.files | outcome.opponent.files}
 
 
-def _not_started(match: Match, cause: str, is_first: bool) -> Row:
-    return _unplayed(match) | {"not_started": "bot" if is_first else "opponent", CAUSES[is_first]: cause}
+def _not_started(match: Match, error: str, is_first: bool) -> Row:
+    side, cause = "bot" if is_first else "opponent", error.partition("\n")[0]
+    return _unplayed(match) | {"not_started": side, CAUSES[is_first]: cause, "start_error": error}
 
 
 def _unplayed(match: Match) -> Row:
@@ -181,7 +183,10 @@ def _unplayed(match: Match) -> Row:
 
 
 def _labels(matches: Sequence[Match]) -> dict[Player, str]:
-    """Two versions of a bot have one name, and would be added up as one. Each gets the end of its path as well."""
+    """Two versions of a bot have one name, and would be added up as one. Each gets the end of its path as well.
+
+    One bot that plays in two Pythons gets its Python's path.
+    """
     sides = {side for match in matches for side in (match.bot, match.opponent)}
     labels = {side: side.name for side in sides}
     bots = [side for side in sides if isinstance(side, ExternalBot)]
@@ -190,4 +195,6 @@ def _labels(matches: Sequence[Match]) -> dict[Player, str]:
             ends = (external.path.parts[-count:] for count in itertools.count(1))
             end = next(end for end in ends if all(other.parts[-len(end) :] != end for other in others))
             labels[external] = f"{external.name} ({Path(*end)})"
+        if external.python and len({each.python for each in bots if each.path == external.path}) > 1:
+            labels[external] += f" in {external.python.path}"
     return labels

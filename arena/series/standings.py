@@ -21,7 +21,7 @@ FIRST_COLUMNS += ("map", "seed", "engine", "result", "game_loops", "errors", "cr
 FIRST_COLUMNS += ("recording", "replay")
 """Those of release 0.1.0, whose tables have no receipt and are known by them."""
 STATISTICS = tuple(field.name for field in fields(GameStatistics))
-COLUMNS = FIRST_COLUMNS + STATISTICS + ("scenario", "score")
+COLUMNS = FIRST_COLUMNS + STATISTICS + ("scenario", "score", "freeze", "opponent_freeze", "log", "opponent_log")
 FIRST_KEYS = {"engine", "games", "wins", "losses", "ties", "crashes", "failures"}
 FIRST_KEYS |= {"win_rate", "win_rate_interval", "pairings"}
 JOURNAL = "games.jsonl"
@@ -40,28 +40,38 @@ def standings(rows: Sequence[Row]) -> dict[str, Any]:
     }
 
 
+def is_plain_win(row: Row) -> bool:
+    """A victory in which neither side froze."""
+    return row["result"] == "victory" and not row.get("frozen") and not row.get("opponent_frozen")
+
+
 def tally(rows: Sequence[Row]) -> dict[str, Any]:
     """The win rate is over the games that have a result, with Wilson's 95% interval.
 
     `failures` are games that have none, or in which the first player crashed or survived an exception, or a file
     could not be written.
     `crashes` are those and the games in which the opponent crashed.
+    `frozen_wins` are victories in which a side froze. They are neither among the wins nor in the win rate.
     The statistics, such as `value_killed`, are means over the games that have a result.
     """
     results = Counter(row["result"] for row in rows)
     failed = [bool(not row["result"] or row["crash"] or row["errors"] or row.get("unsaved")) for row in rows]
-    played = len(rows) - results[None]
     scores = [row["score"] for row in rows if row.get("score") is not None]
+    wins = sum(map(is_plain_win, rows))
+    played = wins + results["defeat"] + results["tie"]
     return {
         "games": len(rows),
-        "wins": results["victory"],
+        "wins": wins,
         "losses": results["defeat"],
         "ties": results["tie"],
         "unplayed": results[None],
+        "frozen_wins": results["victory"] - wins,
+        **{key: sum(row.get(key, False) for row in rows) for key in ("frozen", "opponent_frozen")},
+        "refused_commands": {side: _refused_commands(rows, side) for side in ("bot", "opponent")},
         "crashes": sum(fault or row["opponent_crashed"] for fault, row in zip(failed, rows, strict=True)),
         "failures": sum(failed),
-        "win_rate": results["victory"] / played if played else None,
-        "win_rate_interval": _wilson_interval(results["victory"], played) if played else [0.0, 1.0],
+        "win_rate": wins / played if played else None,
+        "win_rate_interval": _wilson_interval(wins, played) if played else [0.0, 1.0],
         **{name: _mean([row[name] for row in rows if name in row]) for name in STATISTICS},
         "scenario": next((row["scenario"] for row in rows if row.get("scenario")), None),
         "score": sum(scores) / len(scores) if scores else None,
@@ -79,6 +89,13 @@ def write_results(rows: Sequence[Row], folder: Path) -> None:
     games, summary = results_files(folder)
     games.write(csv_bytes(COLUMNS, (map(row.get, COLUMNS) for row in rows)), IF_OPEN)
     summary.write(json.dumps(standings(rows), indent=2).encode())
+
+
+def _refused_commands(rows: Sequence[Row], side: str) -> dict[str, int]:
+    causes: Counter[str] = Counter()
+    for row in rows:
+        causes.update(row.get("refused_commands", {}).get(side, {}))
+    return dict(causes.most_common())
 
 
 def _mean(figures: Sequence[float]) -> float | None:

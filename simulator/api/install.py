@@ -15,6 +15,7 @@ from ...common.startup import python_path
 from ..maps.builtin import BUILT_IN
 from ..maps.catalog import bare_name, find_map, load_map, map_file, saved_maps
 from ..maps.gamemap import GameMap
+from ..maps.ladder_names import other_names
 from .identity import BASE_BUILD
 from .map_store import MARK, SUFFIX, map_to_bytes
 
@@ -36,11 +37,12 @@ def gather_maps(typed: Sequence[str], imported: Path | None) -> dict[str, GameMa
     for text in typed:
         name, _, source = ("", "", text) if "=" not in text or Path(text).is_file() else text.partition("=")
         game_map = find_map(source, imported)
-        name = _checked(name) if name else bare_name(source) if map_file(source) else re.sub(r"\W", "", game_map.name)
+        name = _checked(name) if name else _own_name(source, game_map)
         if map_to_bytes(wanted.setdefault(name, game_map)) != map_to_bytes(game_map):
             raise InputError(f"two different maps would be installed as {name}; name one with --map NAME=MAP")
     own = {name: load_map(path) for name, path in saved_maps(imported).items()}
     maps = {name: make() for name, make in BUILT_IN.items()} | own | wanted
+    maps |= {name: maps[meant] for name, meant in other_names(maps).items()}
     # Bots often ask for a ladder map by its bare title.
     titles = {re.sub(r"(?<=[a-z0-9])(LE|AIE)(_v\d+)?$", "", name): game_map for name, game_map in maps.items()}
     return titles | maps
@@ -65,6 +67,14 @@ def install(folder: Path, maps: Mapping[str, GameMap]) -> Path:
     except OSError as error:
         raise InputError(f"cannot write to {folder}: {error.strerror}; choose another folder") from error
     return launcher
+
+
+def _own_name(source: str, game_map: GameMap) -> str:
+    """A file's name, a ladder's name as it was typed, or else the map's title."""
+    name = bare_name(source)
+    if map_file(source) or re.fullmatch(r"\w+_v\d+", name):
+        return name
+    return re.sub(r"\W", "", game_map.name)
 
 
 def _checked(name: str) -> str:

@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 
 from ...common.errors import InputError
-from ...common.names import fold
 from ..maps.builtin import BUILT_IN
 from ..maps.catalog import bare_name, find_map, map_file, saved_maps
 from ..maps.gamemap import GameMap
+from ..maps.ladder_names import matching_name
 from ..maps.mapfile import map_from_json, map_to_json
 
 SUFFIX = ".SC2Map"
@@ -67,6 +67,7 @@ class MapStore:
     def _installed(self, path: str) -> Path | None:
         if map_file(path):
             return None
-        files, name = self._files(), fold(bare_name(path))
-        namesakes = (file for file in files.values() if fold(file.stem) == name)
+        files = self._files()
+        name = matching_name(bare_name(path), [*(file.stem for file in files.values()), *saved_maps(self.folder)])
+        namesakes = (file for file in files.values() if file.stem == name)
         return files.get(path.replace("\\", "/")) or next(namesakes, None)

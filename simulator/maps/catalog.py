@@ -16,6 +16,7 @@ from ...common.names import choose, fold
 from .builtin import LADDER_STYLE, built_in
 from .captured import load_capture, map_from_api
 from .gamemap import GameMap
+from .ladder_names import matching_name
 from .mapfile import SUFFIX, NewerFormatError, map_to_json, read_map, write_map
 
 CAPTURE_SUFFIX = ".xz"
@@ -34,8 +35,9 @@ def find_map(typed: str, folder: Path | None = None) -> GameMap:
     saved = saved_maps(folder)
     if fold(name) not in map(fold, saved):
         saved = _other_titles(saved) | saved
-    if fold(name) not in map(fold, saved):
-        _refuse_game_file(Path(_unquoted(typed)))
+    if found := matching_name(name, saved):
+        return load_map(saved[found])
+    _refuse_game_file(Path(_unquoted(typed)))
     try:
         path = choose("map", name, dict.fromkeys(LADDER_STYLE, Path()) | saved)
     except InputError as error:
