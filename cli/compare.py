@@ -16,9 +16,11 @@ from .game_options import (
     OpponentPythonsOption,
     PythonsOption,
     RealtimeOption,
+    ScenarioOption,
     SchedulerOption,
     TimeLimitOption,
     WorkersOption,
+    read_scenario_option,
     read_time_limit,
 )
 from .output import JsonOption, print_json, stdout_guarded
@@ -33,6 +35,7 @@ from .series_options import (
     ReplaysOption,
     ResultsOption,
     read_opponents,
+    read_player,
 )
 from .threads import limit_threads
 
@@ -43,7 +46,7 @@ if TYPE_CHECKING:
 
 DEFAULT_DURATION_SECONDS = 60
 MEASURE_HELP = "wins, value (killed less lost) or score. Default: wins; value with --positions; score with --scenario."
-MARGIN_HELP = "Stop when any difference is smaller than this. Default: 0.05 in win rate, 100 in value. 0: never."
+MARGIN_HELP = "Stop if any difference is below this. Default: 0.05 in win rate, 100 in value, 5% of the score."
 DURATION_HELP = f"Play each position this long. Default: {DEFAULT_DURATION_SECONDS}, or to its end for --measure wins."
 
 
@@ -60,6 +63,7 @@ def compare(
         list[Path] | None, typer.Option(metavar="FILE_OR_DIR", help="Start from what `carl positions` saved.")
     ] = None,
     duration: Annotated[float | None, typer.Option(metavar="SECONDS", help=DURATION_HELP)] = None,
+    scenario: ScenarioOption = None,
     engine: EngineOption = "auto",
     seed: FirstSeedOption = 0,
     cases: Annotated[
@@ -88,31 +92,33 @@ def compare(
     from ..arena.compare.comparison import Comparison
     from ..arena.compare.measures import MEASURES, SCORE, WINS
     from ..arena.compare.running import pair_up
-    from ..arena.players import read_first_player, with_pythons
+    from ..arena.players import with_pythons
     from ..arena.series.running import Series
 
-    measured = choose("measure", measure or ("value" if positions else "wins"), MEASURES)
-    if measured is SCORE:
+    staged = read_scenario_option(scenario)
+    measured = choose("measure", measure or ("value" if positions else "score" if staged else "wins"), MEASURES)
+    if measured is SCORE and not staged:
         raise InputError("only a scenario has a score; add --scenario, or choose --measure wins or value")
     if margin is not None and not 0 <= margin < (measured.bound or math.inf):
         raise InputError(f"--margin is {margin:g}; give 0 or more, and for a win rate a share such as 0.05")
     if duration is not None and not (positions and duration > 0):
         raise InputError("--duration is how long a position is played; give over 0 game seconds, and --positions")
     cases, record, save_replay, out = (path and expanded(path) for path in (cases, record, save_replay, out))
-    series = Series([], [], maps or [], games, engine, seed, seconds, realtime, cases, record, save_replay)
+    series = Series([], [], maps or [], games, engine, seed, seconds, realtime, cases, record, save_replay, staged)
     if positions:
-        if maps or difficulty:
-            raise InputError("a position has its own map and computer; leave out --map and --difficulty")
+        if maps or difficulty or staged:
+            raise InputError("a position has its own map and computer; leave out --map, --difficulty and --scenario")
         duration = duration or (None if measured is WINS else DEFAULT_DURATION_SECONDS)
         planned = _from_positions(
             series, positions, bot, race or [], opponent or [], duration, (python, opponent_python)
         )
     else:
         races: list[str | None] = [*(race or ())] or [None]
-        both = ([read_first_player(named, each) for named in bot] for each in races)
+        both = ([read_player(named, each, staged) for named in bot] for each in races)
         pairs = dict.fromkeys(tuple(with_pythons(pair, python, first=True)) for pair in both)
         bots = [side for pair in pairs for side in pair]
-        planned = pair_up(replace(series, bots=bots, opponents=read_opponents(opponent, difficulty, opponent_python)))
+        opponents = read_opponents(opponent, difficulty, opponent_python, staged)
+        planned = pair_up(replace(series, bots=bots, opponents=opponents))
     _run(planned, Comparison(measured, planned.round_pairs, margin), out, workers, scheduler, as_json)
 
 

@@ -106,3 +106,12 @@ def test_a_bot_that_cannot_start_is_bad_input(run_carl, tmp_path):
 )
 def test_bad_input_is_one_line(run_carl, options, cause):
     assert cause in run_carl(*BOTS, *SHORT, *options).error
+
+
+def test_a_scenario_is_compared_on_its_score(run_carl, tmp_path):
+    out = ("--games", 2, "--workers", 1, "--out", tmp_path, "--json")
+    summary = run_carl(*BOTS, "--scenario", "marines-vs-zerglings", *out).json
+    with (tmp_path / "games.csv").open(encoding="utf-8-sig") as file:
+        scores = [float(row["score"]) for row in csv.DictReader(file)]
+    assert (summary["measure"], summary["pairs"]) == ("score", 2) and any(scores)
+    assert (summary["a"]["mean"], summary["b"]["mean"]) == (sum(scores[::2]) / 2, sum(scores[1::2]) / 2)
