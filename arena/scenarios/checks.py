@@ -1,7 +1,6 @@
 """Checks the values of a scenario, whether they come from Python or from TOML, and says where a mistake is."""
 
 import dataclasses
-import math
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -69,7 +68,8 @@ def is_list(given: object) -> bool:
 
 
 def is_number(given: Any) -> bool:
-    return isinstance(given, int | float | Real) and not isinstance(given, bool) and -math.inf < given < math.inf
+    """Infinity and NaN are, and fail each check of a range."""
+    return isinstance(given, Real) and not isinstance(given, bool)
 
 
 def is_pair(given: Any) -> bool:

@@ -52,7 +52,7 @@ class Series:
         if any(isinstance(opponent, Human) for opponent in self.opponents):
             raise InputError("a human plays one game at a time; use `carl play`")
         check_games(self.games * len(self.bots) * len(self.opponents))
-        maps = self.maps or filter(None, [self.scenario and map_of(self.scenario)])
+        maps = self.maps or filter(None, [map_of(self.scenario)] if self.scenario else [])
         named = [choose_engine(self.engine, name, self.seed) for name in maps]
         choices = named or [choose_engine(self.engine, None, self.seed + game) for game in range(min(self.games, 100))]
         check_one_engine(choices)
