@@ -210,7 +210,8 @@ class _MatchRunner:
             report = _report_of(agent, client.times)
         elif self.run and isinstance(slot.player, Scripted):
             await AgentClient(slot, self.run.script, realtime=match.realtime).play()
-            report = PlayerReport()
+            await slot.leave()
+            return PlayerReport()  # It may rightly give no command for minutes, and so never counts as frozen.
         else:
             await follow_human(slot)
             return PlayerReport()

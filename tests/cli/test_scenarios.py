@@ -38,6 +38,12 @@ def test_carl_plays_territories_with_the_papers_tactics_and_keeps_cases_if_asked
     assert game["tactics"] and game["cases_after"] and 2 < game["score"] <= 11
 
 
+def test_a_scripted_opponent_that_only_mines_has_not_frozen(run_carl, tmp_path):
+    (file := tmp_path / "quiet.toml").write_text("seconds = 150\nours = { Overlord = 1 }\ntheirs = { workers = true }")
+    game = run_carl("play", "--scenario", file, "--bot", "carl-no-models", "--json").json
+    assert (game["result"], game["opponent_frozen"]) == ("tie", False)
+
+
 def test_a_series_has_a_mean_score_and_is_played_again_when_the_file_changes(run_carl, tmp_path):
     file = tmp_path / "mine.toml"
 
