@@ -11,7 +11,6 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from carl_sc2.arena.compare.comparison import FEWEST_PAIRS
 from carl_sc2.arena.compare.measures import WINS
 from carl_sc2.arena.compare.sequential import ALPHA, REFUTED, Floats, SequentialTest
 
@@ -97,7 +96,7 @@ def print_unequal(random: Generator, runs: int, pairs: int) -> None:
         for _ in range(runs):
             test = SequentialTest(draw(random, pairs), bound)
             found = test.p_values() <= ALPHA
-            stops = found | test.is_within(WINS.margin) if bound else found & (np.arange(pairs) >= FEWEST_PAIRS - 1)
+            stops = found | test.is_within(WINS.margin) if bound else found
             last = stops.argmax() if stops.any() else pairs - 1
             misses = max(test.log_wealth(truth, side)[last] for side in (1, -1)) >= REFUTED
             outcomes.append((found[last] and test.differences[: last + 1].sum() > 0, 2 * (last + 1), misses))

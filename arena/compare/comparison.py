@@ -11,7 +11,7 @@ from .sequential import ALPHA, SequentialTest
 
 SIDES = ("a", "b")
 FEWEST_PAIRS = 20
-"""Before it stops because all games were alike, or on a measure whose largest difference must first be seen."""
+"""Before it stops for want of a difference, since one that is rare needs time to show."""
 MOST_LEFT_OUT = 10
 """It gives up when so many pairs are left out, and they are the greater part."""
 MARGIN_SHARE = 0.05
@@ -67,10 +67,9 @@ class Comparison:
         if len(self.rows) // 2 % self._round_pairs:
             return False
         verdict = self.verdict()
-        needs_more = verdict is Verdict.IDENTICAL or not self.measure.bound
-        if needs_more and len(self._figures) < FEWEST_PAIRS:
-            return False
-        return verdict is not Verdict.UNDECIDED and (verdict is not Verdict.IDENTICAL or self._margin != 0)
+        if verdict in (Verdict.IDENTICAL, Verdict.EQUIVALENT):
+            return len(self._figures) >= FEWEST_PAIRS and self._margin != 0
+        return verdict is not Verdict.UNDECIDED
 
     def verdict(self) -> Verdict:
         if not self._figures:

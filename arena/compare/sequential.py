@@ -37,12 +37,11 @@ class SequentialTest:
         largest = np.maximum.accumulate(np.maximum(np.abs(self.differences), bound))
         self._widest = max(float(largest.max(initial=0)), spread) or 1.0
         self._bounds = np.where(largest > 0, largest, self._widest)
-        self._farthest = bound or FARTHEST * self._widest
+        self._bound = bound
 
     def log_wealth(self, mean: float, side: int) -> Floats:
         """After each pair, of the bet that the true mean is above (`side` 1) or below (-1) this one."""
-        bounds = self._bounds if side * mean >= 0 else self._widest
-        gains = side * (self.differences - mean) / (bounds + abs(mean))
+        gains = side * (self.differences - mean) / self._worst_loss(mean, side)
         by_stake = np.log1p(gains[:, None] * STAKES).cumsum(axis=0)
         best = by_stake.max(axis=1)
         return np.asarray(best + np.log(np.exp(by_stake - best[:, None]).mean(axis=1)))
@@ -60,10 +59,16 @@ class SequentialTest:
         """After the last pair. It leaves out 0 when the p value is at most ALPHA."""
         return self._end(1), self._end(-1)
 
+    def _worst_loss(self, mean: float, side: int) -> Floats | float:
+        """Stakes are shares of what would be lost at this, so that no wealth falls below 0."""
+        if self._bound:
+            return max(self._bound + side * mean, 1e-9)
+        return (self._bounds if side * mean >= 0 else self._widest) + abs(mean)
+
     def _end(self, side: int) -> float:
         inside = float(self.differences.mean())
         excludes_zero = side * inside > 0 and self.p_values()[-1] <= ALPHA
-        outside = 0.0 if excludes_zero else -side * self._farthest
+        outside = 0.0 if excludes_zero else -side * (self._bound or FARTHEST * self._widest)
         for _ in range(BISECTIONS):
             middle = (inside + outside) / 2
             if self.log_wealth(middle, side)[-1] >= REFUTED:

@@ -50,7 +50,7 @@ def test_value_is_what_was_killed_less_what_was_lost():
     summary = answer(
         Comparison(VALUE), (game(value_killed=900, value_lost=200), game(value_killed=1000, value_lost=800))
     )
-    assert [summary[key] for key in ("verdict", "difference", "pairs")] == ["a_better", 500, FEWEST_PAIRS]
+    assert [summary[key] for key in ("verdict", "difference", "pairs")] == ["a_better", 500, 8]
     assert (summary["a"]["mean"], summary["b"]["mean"]) == (700, 200)
 
 
