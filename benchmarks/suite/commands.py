@@ -38,6 +38,18 @@ def arena(inputs: Inputs) -> Job:
     return command(f"{games} games of {seconds} s, 2 workers", "arena", *GAME, *options)
 
 
+def compare(inputs: Inputs) -> Job:
+    pairs, seconds = inputs.pick((1, 1), (2, 180))
+    options = ("--bot", "carl", "--bot", "carl-no-models", "--games", pairs, "--time-limit", seconds, "--workers", 2)
+    return command(f"{2 * pairs} games of {seconds} s, 2 workers", "compare", *GAME, *options)
+
+
+def positions(inputs: Inputs) -> Job:
+    seconds = inputs.pick(1, 180)
+    options = ("--map", MAP, "--games", 1, "--at", seconds)
+    return command(f"one at {seconds} s", "positions", inputs.new, *options)
+
+
 def transfer(inputs: Inputs) -> Job:
     trials = inputs.pick(1, 10)
     options = ("--engine", "sim", "--map", MAP, "--runs", 2, "--trials", trials, "--workers", 1, "--out", inputs.new)
@@ -111,6 +123,8 @@ ROWS: dict[str, Callable[[Inputs], Job]] = {
     "play --record": lambda i: play(i, "--record", i.new),
     "play --bot": lambda i: play(i, "--bot", "examples/own_opening.py:TwoBarracks:terran"),
     "arena": arena,
+    "compare": compare,
+    "positions": positions,
     "transfer": transfer,
     "watch": lambda i: command(f"a recording of {size(i.recording)}", "watch", i.recording, "--out", i.new("a.html")),
     "cases show": lambda i: on_cases(i, "show", i.case_file),
