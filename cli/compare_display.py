@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..arena.compare.comparison import Comparison, Verdict
-from ..arena.compare.measures import LEFT_OUT, VALUE, WINS, Measure
+from ..arena.compare.measures import LEFT_OUT, VALUE, WINS, Metric
 from .arena import result_text
 from .output import console
 
@@ -60,18 +60,18 @@ def print_left_out(comparison: Comparison) -> None:
         console(stderr=True).print(note, soft_wrap=True)
 
 
-def _outcome(row: dict[str, Any], measure: Measure) -> str:
+def _outcome(row: dict[str, Any], measure: Metric) -> str:
     if measure is WINS or not row["result"]:
         return result_text(row)
     return _amount(measure.of(row), measure)
 
 
-def _difference(summary: dict[str, Any], measure: Measure) -> str:
+def _difference(summary: dict[str, Any], measure: Metric) -> str:
     difference, low, high = (_amount(each, measure) for each in (summary["difference"], *summary["interval"]))
     return f"A less B: {difference} (95% interval {low} to {high})"
 
 
-def _amount(figure: float, measure: Measure) -> str:
+def _amount(figure: float, measure: Metric) -> str:
     if measure is WINS:
         return f"{figure:+.1%}"
     return f"{figure:+,.0f}" if abs(figure) >= 100 else f"{figure:+.3g}"

@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import Any
 
 from ..series.standings import STATISTICS, Row, tally
-from .measures import Measure, why_left_out
+from .measures import Metric, why_left_out
 from .sequential import ALPHA, SequentialTest
 
 SIDES = ("a", "b")
@@ -30,7 +30,7 @@ class Verdict(StrEnum):
 class Comparison:
     """Pairs must be added in the order in which they were planned, since quick games are no fair sample."""
 
-    def __init__(self, measure: Measure, round_pairs: int = 1, margin: float | None = None) -> None:
+    def __init__(self, measure: Metric, round_pairs: int = 1, margin: float | None = None) -> None:
         """A round has a pair for each map, opponent, race or position. With a margin of 0 it never stops as futile."""
         self.measure = measure
         self.rows: list[Row] = []

@@ -7,7 +7,7 @@ from ..series.standings import Row, is_plain_win
 
 
 @dataclass(frozen=True)
-class Measure:
+class Metric:
     name: str
     noun: str
     of: Callable[[Row], float]
@@ -18,9 +18,9 @@ class Measure:
     """By default, a smaller difference does not matter. None leaves it to the size of the figures."""
 
 
-WINS = Measure("wins", "win rate", is_plain_win, bound=1.0, margin=0.05)
-VALUE = Measure("value", "value traded", lambda row: row["value_killed"] - row["value_lost"], margin=100)
-SCORE = Measure("score", "score", lambda row: row["score"])
+WINS = Metric("wins", "win rate", is_plain_win, bound=1.0, margin=0.05)
+VALUE = Metric("value", "value traded", lambda row: row["value_killed"] - row["value_lost"], margin=100)
+SCORE = Metric("score", "score", lambda row: row["score"])
 MEASURES = {measure.name: measure for measure in (WINS, VALUE, SCORE)}
 
 LEFT_OUT = {
@@ -31,7 +31,7 @@ LEFT_OUT = {
 }
 
 
-def why_left_out(row: Row, measure: Measure) -> str | None:
+def why_left_out(row: Row, measure: Metric) -> str | None:
     """The key in LEFT_OUT, if the game says nothing of the bot's play.
 
     A bot's own crash is a defeat, as on the ladder: left out, it would flatter a bot that crashes when it is behind.

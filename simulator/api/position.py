@@ -17,6 +17,7 @@ from s2clientprotocol import sc2api_pb2 as api
 
 from ...common.errors import InputError
 from ...formats.replay.file import DAMAGE, LARGEST_BYTES, PLAYER_IDS, DamagedReplayError, ReplayFile
+from ..state.codes import Category
 from .match import MatchClient, ServerMatch
 from .refusal import RefusalError
 from .replay import Replay, shareable
@@ -83,7 +84,10 @@ def cut_positions(replay: Replay, loops: Iterable[int]) -> list[Cut]:
     for loop in sorted({loop for loop in loops if loop < replay.loops}):
         simulation.step(loop - simulation.loop)
         accounts = (player.account for player in simulation.game.players.values())
-        lost = tuple(float(sum(account.lost_minerals) + sum(account.lost_vespene)) for account in accounts)
+        lost = tuple(
+            float(sum(account.lost_minerals[each] + account.lost_vespene[each] for each in range(len(Category))))
+            for account in accounts
+        )
         cuts.append(Cut(simulation.recorded(), lost))
     simulation.step(replay.loops)  # Only the next checksum vouches for the last position.
     return cuts
