@@ -46,7 +46,9 @@ def save_positions(replay_file: Path, seconds: Sequence[float], folder: Path) ->
 
     try:
         with replay_file.open("rb") as stream:
-            replay = Replay.of(read_file(stream.read(LARGEST_BYTES)))
+            file = read_file(stream.read(LARGEST_BYTES))
+        file.check_playable()
+        replay = Replay.of(file)
         if replay.loops > LAST_LOOP:
             raise InputError("it is longer than a game can be; name another replay")
         if replay.setup.players[0].type != api.Participant:
