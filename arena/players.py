@@ -113,7 +113,7 @@ def read_opponent(
     first, _, rest = typed.partition(":")
     if fold(first) == HUMAN and not Path(first).suffix:
         return Human(read_race(rest or "random"))
-    if fold(typed) in RACES:
+    if fold(typed) in RACES and not rest:  # `.:zerg` is the bot in this folder.
         return Computer(read_race(typed), difficulty)
     if built_in := _read_built_in(typed, Race.Random):
         return built_in

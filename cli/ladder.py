@@ -33,7 +33,10 @@ SiteRaceOption = Annotated[str | None, typer.Option(help="Its race on the site. 
 def build(
     race: Annotated[str | None, typer.Option(help=RACE_HELP)] = None,
     out: Annotated[Path, typer.Option(metavar="ZIP", help="It is written only if the check passes.")] = Path("bot.zip"),
-    bot: Annotated[str | None, typer.Option(metavar="FILE.py:Class", help="Pack your own bot.")] = None,
+    bot: Annotated[
+        str | None,
+        typer.Option(metavar="FILE.py:Class", help="Pack your own bot. Default: the one in pyproject.toml, or CARL."),
+    ] = None,
     include: Annotated[
         list[Path] | None,
         typer.Option(metavar="PATH", help="With --bot: a further file, folder or pattern. Repeatable."),
@@ -49,9 +52,12 @@ def build(
     """Make a zip of CARL or of your own bot, and check it."""
     from ..arena.players import CARL, Carl, read_first_player
     from ..ladder import build as building
+    from ..ladder.project_file import find_project
 
     out, settings = expanded(out), _check_settings(play, time_limit, python)
     building.check_destination(out)
+    if bot is None and (project := find_project(Path.cwd())):
+        bot, race = project.bot_class_option, race or project.race
     player = read_first_player(bot, race)
     if isinstance(player, Carl) and player.name != CARL:
         raise InputError(f"{player.name} is for `carl play` and `carl arena`; pack carl, or your own FILE.py:Class")

@@ -20,6 +20,7 @@ from . import (
     evaluate,
     ladder,
     maps,
+    new,
     play,
     positions,
     sim,
@@ -35,6 +36,7 @@ app.add_typer(dataset.app, name="dataset")
 app.add_typer(ladder.app, name="ladder")
 app.add_typer(maps.app, name="maps")
 app.add_typer(sim.app, name="sim")
+app.command()(new.new)
 app.command()(play.play)
 app.command()(arena.arena)
 app.command()(compare.compare)

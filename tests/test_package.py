@@ -1,5 +1,7 @@
 """What pip installs. The builds run in a copy of the checkout, with the strays that a used one has."""
 
+import json
+import os
 import shutil
 import subprocess
 import sys
@@ -77,3 +79,22 @@ def test_the_sdist_builds_a_wheel_that_packs_a_ladder_zip(used_checkout, expecte
     subprocess.run(command, cwd=site, check=True, capture_output=True)
     with zipfile.ZipFile(tmp_path / "bot.zip") as archive:
         assert b"# Installed" in archive.read("run.py")
+
+
+def test_a_new_project_works_as_made_from_the_wheel(used_checkout, tmp_path):
+    shutil.unpack_archive(build("wheel", used_checkout, tmp_path / "wheel"), site := tmp_path / "site", "zip")
+    (project := tmp_path / "my bot").mkdir()
+
+    def run(*words):
+        environment = os.environ | {"PYTHONPATH": str(site)}
+        done = subprocess.run([sys.executable, *words], cwd=project, env=environment, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    assert str(site) in run("-c", "import carl_sc2; print(carl_sc2.__file__)")
+    run("-m", "carl_sc2", "new", ".")
+    assert "2 passed" in run("-P", "-m", "pytest")
+    played = json.loads(run("run.py", "--time-limit", "5", "--json"))
+    assert (played["result"], played["errors"]) == ("tie", 0) and "MyBot" in played["log"]
+    built = json.loads(run("-m", "carl_sc2", "ladder", "build", "--time-limit", "5", "--json"))
+    assert "bot/openings/terran.toml" in built["own_files"] and not built["warnings"]

@@ -191,14 +191,8 @@ class _MatchRunner:
         match = self.match
         if isinstance(slot.player, ExternalBot):
             listeners = (self.recorder.note_goal, self._decided, self.spectator.printed)
-            rules = (
-                match.realtime,
-                match.silence_seconds,
-                first,
-                match.traces_files,
-                match.logs,
-                first and not match.in_series,
-            )
+            shows_output = first and not match.in_series
+            rules = (match.realtime, match.silence_seconds, first, match.traces_files, match.logs, shows_output)
             settings = SessionSettings(match.context(self.engine, first=first), *rules, *(listeners if first else ()))
             report = await BotSession(slot.player, slot, settings).play()
         elif isinstance(slot.player, Carl):
@@ -218,7 +212,9 @@ class _MatchRunner:
         if slot.failure:
             raise slot.failure
         await slot.leave()
-        return replace(_with_commands(report, slot.commands), ignored_debug_commands=slot.ignored_debug_commands)
+        if not isinstance(slot.player, Scripted):  # Its orders may be to do nothing.
+            report = _with_commands(report, slot.commands)
+        return replace(report, ignored_debug_commands=slot.ignored_debug_commands)
 
     def _agent(self, bot: Carl, *, first: bool) -> Agent:
         context = self.match.context(self.engine, first=first)

@@ -71,12 +71,12 @@ def tag(text: str) -> str:
     return "Tag:" + re.sub(r"[^a-z0-9 _:-]", "_", text.lower())[:TAG_LENGTH]
 
 
-def play(folder: Path, arguments: Arguments) -> int:
-    """Returns the exit status."""
+def play(folder: Path, arguments: Arguments, manifest: Manifest | None = None) -> int:
+    """Returns the exit status. A project that is not packed gives the manifest that its zip would have."""
     # The log is a file, and what is still in a buffer is lost when the ladder kills the bot.
     sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
-    manifest = Manifest.read(folder)
+    manifest = manifest or Manifest.read(folder)
     race = Race[manifest.race.capitalize()]
     import_run_from_project(folder)
     try:

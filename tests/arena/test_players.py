@@ -28,6 +28,7 @@ def test_each_form_of_opponent_is_read(bots):
     assert read("human:protoss") == Human(Race.Protoss)
     assert read("my bots/rush.py:Rush:Zerg") == ExternalBot(Race.Zerg, bots / "my bots/rush.py", "Rush")
     assert read("human.py:Rush:zerg") == ExternalBot(Race.Zerg, bots / "human.py", "Rush")
+    assert read(".:terran") == ExternalBot(Race.Terran, bots)
     assert read("my bots:terran") == ExternalBot(Race.Terran, bots / "my bots")
     assert read(f"{bots / 'Rush.ZIP'}:random") == ExternalBot(Race.Random, bots / "Rush.ZIP")
 
