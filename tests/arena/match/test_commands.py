@@ -120,7 +120,7 @@ def test_a_series_adds_up_the_refusals_and_keeps_its_failures_against_a_frozen_b
 
 
 def test_a_scripted_opponent_that_is_told_to_stand_has_not_frozen(run_carl, write):
-    text = 'map = "any"\nseconds = 130\nopponent = "stand"\nours = { race = "zerg" }\n'
+    text = 'map = "any"\nseconds = 130\nopponent = "stand"\nours = { Overlord = 1 }\n'
     scenario = write("calm.toml", text + 'theirs = { race = "terran", workers = true }')
     told = run_carl("play", "--scenario", scenario, "--json").json
     assert told["game_loops"] > 2900 and not told["opponent_frozen"]
