@@ -44,7 +44,7 @@ def train(env: TacticsEnv, trials: int, run: int, source: DQN | None = None) -> 
         scores.extend(info["score"] for info in local_names["infos"] if "score" in info)
         return len(scores) < trials
 
-    # The callback ends it long before. Exploration falls over a hundredth of this, about half of the decisions.
+    # The callback ends it long before. Exploration falls over a hundredth of this, as a trial has some ten steps.
     return model.learn(1000 * trials, callback=goes_on), scores
 
 

@@ -28,8 +28,9 @@ LINES: dict[str, dict[str, Any]] = {
     SHUFFLED: {"label": "T/S with shuffled utilities", "color": "#009e73", "linestyle": "-.", "marker": "^"},
 }
 """Each has its own dashes and marker, so that it can be told in grey."""
-LEARNER_LOOKS = (("#003f72", "o"), ("#e69f00", "s"), ("#009e73", "^"), ("#cc79a7", "D"), ("#000000", "v"))
+LEARNER_LOOKS = (("#003f72", "o"), ("#d57500", "s"), ("#009e73", "^"), ("#cc79a7", "D"), ("#000000", "v"))
 MOST_PLOTS = 36
+P_RANGE = (0, 11)
 DPI = 110
 COLUMN_INCHES, PAGE_INCHES = 3.25, 6.75
 """Of a two-column paper, as ICML sets it. AAAI's, IJCAI's and IEEE's are a little wider."""
@@ -80,7 +81,8 @@ def draw(experiments: Mapping[str, Experiment], progress: Progress, engine: str,
             _plot(axes, values, block, look)
         is_p = pair.source.is_scored_by_p and pair.target.is_scored_by_p
         axes.set(xlabel="Trial", ylabel="Performance P" if is_p else "Score")
-        axes.set_ylim((0, 11) if is_p and not for_paper else axes.get_ylim())
+        if is_p:
+            axes.set_ylim(tuple(np.clip(axes.get_ylim(), *P_RANGE)) if for_paper else P_RANGE)
         axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
         _mark_baselines(axes, next(iter(by_learner.values())))
     labels = [str(line.get_label()) for line in axes.lines if line.get_marker() != "None"]
