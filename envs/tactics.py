@@ -15,7 +15,7 @@ from ..arena.scenarios.scenario import Scenario
 from ..arena.scenarios.sides import players_of
 from ..arena.scenarios.simulator_link import SimulatorLink
 from ..arena.transfer.curve import LEVELS, TERRITORY, TransferTask
-from ..arena.transfer.decisions import Decisions, read_tactics_scenario
+from ..arena.transfer.decisions import TrialDecisions, read_tactics_scenario
 from ..arena.transfer.learner_driver import ACTIONS, Observation, as_observation, tactic_of
 from ..arena.transfer.learner_file import chosen_features
 from ..arena.transfer.territory.features import FEATURES
@@ -55,7 +55,7 @@ class TacticsEnv(gymnasium.Env[Observation, np.int64]):
         self.map_name = choice.map_name
         self._task = TransferTask(choice, self.scenario)
         self._new_game = functools.partial(SimulatorLink, choice.map_path, *players_of(self.scenario))
-        self._decisions: Decisions | None = None
+        self._decisions: TrialDecisions | None = None
         self._seed: int | None = None
         self._run = self._trials = 0
         self._is_playing = False
@@ -74,7 +74,7 @@ class TacticsEnv(gymnasium.Env[Observation, np.int64]):
         seed_for = functools.partial(self._task.seed_for, self._seed, self._run)
         if self._decisions is None or self._trials % TRIALS_A_GAME == 0:
             game_seed = seed_for("game", self._trials, 0)
-            self._decisions = Decisions(self.scenario, self.feature_names, self._new_game, game_seed)
+            self._decisions = TrialDecisions(self.scenario, self.feature_names, self._new_game, game_seed)
         self._decisions.begin(seed_for("trial", self._trials))
         self._trials, self._is_playing = self._trials + 1, True
         return as_observation(self._decisions.features), {"engine": SIMULATOR}

@@ -21,7 +21,7 @@ from ..scenarios.scenario import Scenario
 from ..scenarios.sides import players_of
 from . import full_games
 from .curve import Curve, CurveProgress, FullGames
-from .decisions import Decisions
+from .decisions import TrialDecisions
 from .learner_driver import DrivenLearner, DrivenParameters, LearnerDriver
 from .learner_file import CustomLearner
 from .learners import Learner
@@ -117,7 +117,7 @@ def _play_trials(batch: Batch, learner: Learner, scenario: Scenario, seed: int) 
             game.close()
             return game.enter_context(open_link(curve.task.engine_choice, *players_of(scenario), game_seed))
 
-        decisions = Decisions(scenario, learner.features, new_game, seed)
+        decisions = TrialDecisions(scenario, learner.features, new_game, seed)
         store = deciding = None
         played = []
         for number in batch.numbers:
@@ -129,7 +129,7 @@ def _play_trials(batch: Batch, learner: Learner, scenario: Scenario, seed: int) 
     return PlayedBatch(tuple(played), store, decisions.times, decisions.errors)
 
 
-def _play_trial(decisions: Decisions, learner: CaseLearner) -> Trial:
+def _play_trial(decisions: TrialDecisions, learner: CaseLearner) -> Trial:
     while decisions.result is None:
         began = perf_counter()
         tactic = learner.decide(decisions.features, decisions.reward).action

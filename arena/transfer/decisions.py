@@ -37,7 +37,7 @@ def is_papers_game(scenario: Scenario) -> bool:
     )
 
 
-class Decisions:
+class TrialDecisions:
     """`begin` a trial, then `take` a tactic until there is a `result`."""
 
     features: list[float]

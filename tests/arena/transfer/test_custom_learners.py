@@ -226,3 +226,9 @@ def test_the_example_learns_which_tactic_pays_in_which_state():
         learner.learn(state, action, {1: state[0], 2: 1 - state[0]}.get(action, 0), state, True)
     for state, best in (([0.9, 0.5], 1), ([0.1, 0.5], 2)):
         assert np.mean([learner.act(np.array(state)) == best for _ in range(100)]) > 0.9
+
+
+def test_the_learner_in_the_manual_fills_its_table(load):
+    page = (Path(__file__).parents[3] / "docs/learners.md").read_text(encoding="utf-8")
+    table = pickle.loads(one_trial(load(page.split("```python\n")[1].split("```")[0])).learner_state).table
+    assert {len(state) for state in table} == {3} and np.any(list(table.values()))
