@@ -89,12 +89,18 @@ class LazyBotAI(BotAI):
 
     def count_created(self, own: dict[int, Unit]) -> None:
         """Keep up `units_created`, which python-sc2 does only while it issues its events."""
-        if self._is_lazy:
-            for tag in own.keys() - self._unit_tags_seen_this_game:
-                if (unit := own[tag]).is_ready or not unit.kind.is_structure:
-                    self._unit_tags_seen_this_game.add(tag)
-                    if unit.proto.unit_type in KNOWN_UNITS:
-                        self._units_created[UnitTypeId(unit.proto.unit_type)] += 1
+        if not self._is_lazy:
+            return
+        seen = self._unit_tags_seen_this_game
+        if not seen.issuperset(own):
+            self._uncounted += [tag for tag in own if tag not in seen]
+            seen.update(self._uncounted)
+        for tag in list(self._uncounted):
+            unit = own.get(tag)
+            if unit is None or not unit.kind.is_structure or unit.proto.build_progress >= 1:
+                self._uncounted.remove(tag)
+                if unit is not None and unit.proto.unit_type in KNOWN_UNITS:
+                    self._units_created[UnitTypeId(unit.proto.unit_type)] += 1
 
     def before_orders_are_sent(self) -> None:
         """Called after `on_step`, while `actions` still holds the step's orders."""
@@ -102,6 +108,7 @@ class LazyBotAI(BotAI):
     def _prepare_start(self, client: Any, *arguments: Any, **options: Any) -> None:  # type: ignore[misc]
         super()._prepare_start(client, *arguments, **options)
         self._is_lazy, self._is_parsed = False, True
+        self._uncounted: list[int] = []
         observe = client.observation
 
         async def observe_known_upgrades(*arguments: Any, **options: Any) -> sc2api_pb2.Response:

@@ -64,6 +64,8 @@ class Combat:
         dangerous = hazards(view)
         groups = [self._group(scene, mission, units, dangerous) for mission, units in orders if units]
         self._act(scene, groups, battle, marches)
+        for group in groups:
+            group.let_go()
 
     def _is_march_due(self, scene: Scene, missions: list[Mission]) -> bool:
         """Whether every unit is to be looked at in this step, and not only those near an enemy."""

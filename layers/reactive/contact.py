@@ -32,6 +32,10 @@ class Group:
     posts: dict[int, Point] = field(default_factory=dict)
     """By tag, each unit's place in the formation, while there is one."""
 
+    def let_go(self) -> None:
+        """It and its fighters refer to each other, which would leave the whole view to the garbage collector."""
+        self.fighters = self.engaged = []
+
     @cached_property
     def anchor(self) -> Point:
         """Where the most central of them stands."""

@@ -40,7 +40,7 @@ MEMBERS = [*python_sc2.FROM_UNITS, *python_sc2.ZERG_SUPPLY, "minerals", "vespene
 MEMBERS += ["army_count", "idle_worker_count", "warp_gate_count", "enemy_race", "units_created", "time"]
 WORKERS = (UnitTypeId.PROBE, UnitTypeId.DRONE)
 OWN_NAMES = {"_is_lazy", "_is_parsed", "_all_upgrades", "_bot", "_has_default", "_hide_unknown_units"}
-OWN_NAMES |= {"_parse_units", "_prepare_lazily", "_read_supply"}
+OWN_NAMES |= {"_parse_units", "_prepare_lazily", "_read_supply", "_uncounted"}
 
 
 @pytest.fixture(scope="module", params=PYTHONS)
