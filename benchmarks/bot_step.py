@@ -7,6 +7,7 @@ by python-sc2's own loop, so that their time holds all parsing and none of the e
 """
 
 import asyncio
+import itertools
 import sys
 import time
 from collections import defaultdict
@@ -60,6 +61,7 @@ class Playback:
 
     def __init__(self, answers: Answers) -> None:
         self._answers = {kind: iter(kept) for kind, kept in answers.items()}
+        self._answers["game_info"] = itertools.cycle(answers["game_info"])  # The idle bot asks more often than CARL.
         self._began = 0.0
         self.seconds: list[float] = []
 

@@ -20,7 +20,7 @@ from .catalogue import Catalogue
 from .mapping import terrain_of
 
 SURVEY_LOOPS = 32
-"""How often to read what changes slowly: resources and the fog."""
+"""How often to read the fog. Resources are read half as often, and whenever one comes or goes."""
 
 FORGET_LOOPS = 240 * LOOPS_PER_SECOND
 """An enemy that has not been seen for so long may have died or morphed out of sight."""
@@ -61,7 +61,7 @@ class Perception:
         self._catalogue = catalogue
         self._base_of = {place: base for base in self.terrain.bases for place in base.minerals + base.geysers}
         self._last: View | None = None
-        self._surveyed_loop = -SURVEY_LOOPS
+        self._surveyed_loop = self._resources_loop = -2 * SURVEY_LOOPS
         self._neutral_count = 0
         self._upgrade_ids: list[int] = []
         self._upgrades: set[str] = set()
@@ -102,10 +102,13 @@ class Perception:
         self._roles.update(own, dead)
         self._count_deaths(dead)
         self._remember(enemies)
-        if loop >= self._surveyed_loop + SURVEY_LOOPS or len(neutral) != self._neutral_count:
-            self._surveyed_loop, self._neutral_count = loop, len(neutral)
+        has_changed = len(neutral) != self._neutral_count
+        if has_changed or loop >= self._resources_loop + 2 * SURVEY_LOOPS:
+            self._resources_loop, self._neutral_count = loop, len(neutral)
             if view.worker_count or not self.memory.mineral_fields:
                 self._survey_resources(neutral, loop)
+        if has_changed or loop >= self._surveyed_loop + SURVEY_LOOPS:
+            self._surveyed_loop = loop
             self._survey_fog(view)
         self._last = view
         return view

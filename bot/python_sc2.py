@@ -2,13 +2,15 @@
 
 import logging
 import subprocess
-from collections.abc import Iterable, MutableSequence
+from collections.abc import Awaitable, Callable, Iterable, MutableSequence
+from functools import partial
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from s2clientprotocol import raw_pb2, sc2api_pb2
 from sc2.bot_ai import BotAI
 from sc2.data import Race
+from sc2.game_info import GameInfo
 from sc2.game_state import EffectData, GameState
 from sc2.ids.unit_typeid import UnitTypeId
 from sc2.ids.upgrade_id import UpgradeId
@@ -38,6 +40,9 @@ EVENT_HOOKS = (
 )
 """Those that compare one step's units with the last step's."""
 # fmt: on
+
+UNREAD_GRID_LOOPS = 16
+"""How often the pathing grid is fetched until the bot first reads it. From then on it is fetched in every step."""
 
 ZERG_SUPPLY = ("supply_army", "supply_used", "supply_left")
 """python-sc2 corrects these by counting the units that take half a supply."""
@@ -109,17 +114,23 @@ class LazyBotAI(BotAI):
         super()._prepare_start(client, *arguments, **options)
         self._is_lazy, self._is_parsed = False, True
         self._uncounted: list[int] = []
-        observe = client.observation
+        self._last_info: tuple[int, sc2api_pb2.Response] | None = None
+        client._execute = partial(self._intercept, client._execute)
 
-        async def observe_known_upgrades(*arguments: Any, **options: Any) -> sc2api_pb2.Response:
-            response = await observe(*arguments, **options)
+    async def _intercept(self, execute: Callable[..., Awaitable[Any]], **request: Any) -> sc2api_pb2.Response:
+        """Stands before the client's method, through which every request goes."""
+        if "game_info" in request and self._is_lazy and not vars(self.game_info).get("is_grid_read"):
+            # python-sc2 asks for the whole map in every step, for its pathing grid, which CARL does not use.
+            if self._last_info is None or self.state.game_loop >= self._last_info[0] + UNREAD_GRID_LOOPS:
+                self._last_info = self.state.game_loop, await execute(**request)
+            return self._last_info[1]
+        response = await execute(**request)
+        if "observation" in request:
             upgrades: MutableSequence[int] = response.observation.observation.raw_data.player.upgrade_ids
             self._all_upgrades = None if KNOWN_UPGRADES.issuperset(upgrades) else list(upgrades)
             if self._all_upgrades:
                 upgrades[:] = [upgrade for upgrade in upgrades if upgrade in KNOWN_UPGRADES]
-            return response
-
-        client.observation = observe_known_upgrades
+        return response
 
     def _prepare_first_step(self) -> None:  # type: ignore[misc]
         try:
@@ -143,8 +154,7 @@ class LazyBotAI(BotAI):
         """All of python-sc2's `_prepare_step` that needs no units."""
         members, common = vars(self), state.observation.player_common
         self.state = _LazyState.of(state, self)
-        if (grid := game_info.start_raw.pathing_grid) != self.game_info.pathing_grid._proto:
-            self.game_info.pathing_grid = PixelMap(grid, in_bits=True)
+        vars(self.game_info)["pathing_grid"] = game_info.start_raw.pathing_grid
         if self._is_parsed:
             self._is_parsed = False
             for name in FROM_UNITS:
@@ -190,7 +200,7 @@ class LazyBotAI(BotAI):
             return
         await super().issue_events()
         if not self._total_steps_iterations and all(map(self._has_default, EVENT_HOOKS)):
-            self._is_lazy = True
+            self._is_lazy, self.game_info.__class__ = True, _LazyGameInfo
             self._unit_tags_seen_this_game |= self.units.tags | self.structures.ready.tags
 
     def _has_default(self, hook: str) -> bool:
@@ -199,6 +209,22 @@ class LazyBotAI(BotAI):
     async def _after_step(self) -> int:  # type: ignore[misc]
         self.before_orders_are_sent()
         return await super()._after_step()
+
+
+class _LazyGameInfo(GameInfo):
+    """Unpacks the pathing grid when it is read, and notes that somebody wants it."""
+
+    @property
+    def pathing_grid(self) -> PixelMap:
+        members = vars(self)
+        members["is_grid_read"] = True
+        if not isinstance(members["pathing_grid"], PixelMap):
+            members["pathing_grid"] = PixelMap(members["pathing_grid"], in_bits=True)
+        return members["pathing_grid"]
+
+    @pathing_grid.setter
+    def pathing_grid(self, grid: PixelMap) -> None:
+        vars(self)["pathing_grid"] = grid
 
 
 class _LazyState(GameState):

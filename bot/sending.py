@@ -64,9 +64,11 @@ class Sender:
 
 def actions_for(batches: list[list[UnitOrder]]) -> list[sc2api_pb2.Action]:
     """One action for each batch."""
-    actions = [sc2api_pb2.Action() for _ in batches]
-    for batch, message in zip(batches, actions, strict=True):
-        first, action = batch[0], message.action_raw.unit_command
+    if not batches:
+        return []
+    actions = sc2api_pb2.RequestAction().actions  # Messages are made quicker inside another.
+    for batch in batches:
+        first, action = batch[0], actions.add().action_raw.unit_command
         action.ability_id = first.ability_id
         action.queue_command = first.queued
         action.unit_tags.extend([command.unit.tag for command in batch])
@@ -75,7 +77,7 @@ def actions_for(batches: list[list[UnitOrder]]) -> list[sc2api_pb2.Action]:
         elif first.target is not None:
             point = action.target_world_space_pos
             point.x, point.y = first.target.real, first.target.imag
-    return actions
+    return list(actions)
 
 
 def _order_aim(order: raw_pb2.UnitOrder) -> int | complex | None:

@@ -83,15 +83,16 @@ def clusters(things: list[P], gap: float) -> list[list[P]]:
 
 
 def linked_groups(things: list[P], is_linked: Mask) -> list[list[P]]:
-    """The groups that the links between pairs of things hold together."""
-    # Each takes the lowest label among its neighbours, and that label's label, until nothing changes.
-    labels = np.arange(len(things))
-    while ((lowest := np.where(is_linked, labels, len(things)).min(axis=1)) != labels).any():
-        labels = lowest[lowest]
-    groups: dict[int, list[P]] = {}
-    for thing, label in zip(things, labels.tolist(), strict=True):
-        groups.setdefault(label, []).append(thing)
-    return list(groups.values())
+    """The groups that the links between pairs of things hold together. Each thing is linked to itself."""
+    groups, is_left = [], np.ones(len(things), dtype=bool)
+    while is_left[first := is_left.argmax()]:
+        # Each round adds the neighbours of all that are in the group so far.
+        is_in, size = is_linked[first], 1
+        while size < (grown := int(np.count_nonzero(is_in))):
+            is_in, size = is_linked[is_in].any(axis=0), grown
+        groups.append(list(compress(things, is_in.tolist())))
+        is_left &= ~is_in
+    return groups
 
 
 def cell(point: Point) -> tuple[int, int]:

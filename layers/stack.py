@@ -80,7 +80,8 @@ class Stack:
         self._view = view
         strategic, tactical = view.settings.strategic, view.settings.tactical
         is_opening = self.goal.name == self.opening.name
-        if view.is_due(self._planned_loop, self._strategy.every_loops, 0 if is_opening else strategic.quiet_loops):
+        waited = view.loop - self._planned_loop
+        if waited >= self._strategy.every_loops and (is_opening or waited >= strategic.safe_loops or view.is_attacked):
             self._planned_loop = view.loop
             with self._faults.survive("strategy"):
                 self.goal = self._plan(view)

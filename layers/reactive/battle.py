@@ -58,6 +58,12 @@ class Battle:
         return self._view.odds(self.ours, self.theirs)
 
     @cached_property
+    def is_close(self) -> list[bool]:
+        """For each of ours, whether it may shoot or be shot at within a few loops."""
+        margins = (self.gaps - np.maximum(self.our_reach, self.their_reach)).min(axis=1)
+        return (margins < self.settings.close_gap).tolist()
+
+    @cached_property
     def is_visible(self) -> NDArray[np.bool_]:
         return np.array(self._is_visible)
 

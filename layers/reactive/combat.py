@@ -37,6 +37,8 @@ class Combat:
         self._behaviours = {name: (*own, *USUAL) for name, own in behaviours.items()}
         self._marched_loop = -math.inf
         self._marched_on: list[Mission] = []
+        self._is_fighting = False
+        """Whether, when last looked at, some unit was about to shoot or be hit."""
         self._router = Router()
         self._formations = Formations()
         self._claims = Claims()
@@ -46,7 +48,9 @@ class Combat:
     def __call__(self, scene: Scene, missions: list[Mission]) -> None:
         view = scene.view
         marches = self._is_march_due(scene, missions)
-        if not (enemies := enemies_near(view)) and not marches:
+        # In step with the spells, so that a caster which keeps its distance misses no turn.
+        all_act = marches or view.loop % scene.settings.micro.approach_loops < view.step_loops
+        if not (all_act or self._is_fighting) or not ((enemies := enemies_near(view)) or marches):
             return
         if self._keepers:
             taken = scene.roles.taken
@@ -54,6 +58,10 @@ class Combat:
         orders = [(mission, _units_on(mission, scene, scene.roles.busy)) for mission in missions]
         orders += [(keeper.mission, _units_on(keeper.mission, scene, ())) for keeper in self._keepers.values()]
         battle = find_battle(view, [unit for _, units in orders for unit in units], enemies)
+        dangerous = hazards(view)
+        all_act = all_act or bool(dangerous)
+        self._is_fighting = bool(dangerous or (battle and any(battle.is_close)))
+        engaged = None
         if marches:
             self._marched_loop, self._marched_on, self._posts = view.loop, missions, {}
         elif battle is None:
@@ -61,9 +69,8 @@ class Combat:
         else:
             engaged = set(battle.ours)
             orders = [(mission, units) for mission, units in orders if not engaged.isdisjoint(units)]
-        dangerous = hazards(view)
-        groups = [self._group(scene, mission, units, dangerous) for mission, units in orders if units]
-        self._act(scene, groups, battle, marches)
+        groups = [self._group(scene, mission, units, dangerous, engaged) for mission, units in orders if units]
+        self._act(scene, groups, battle, marches, all_act)
         for group in groups:
             group.let_go()
 
@@ -75,7 +82,7 @@ class Combat:
         )
         return scene.view.is_due(self._marched_loop, settings.march_loops, settings.quiet_march_loops * is_waiting)
 
-    def _act(self, scene: Scene, groups: list[Group], battle: Battle | None, marches: bool) -> None:
+    def _act(self, scene: Scene, groups: list[Group], battle: Battle | None, marches: bool, all_act: bool) -> None:
         fighters = [fighter for group in groups for fighter in group.fighters]
         if battle is not None:
             note_contacts(battle, fighters)
@@ -85,7 +92,9 @@ class Combat:
                 self._posts |= self._formations.posts(scene.view, group.fighters[0].mission, group)
             group.posts = self._posts
         taken, keepers = scene.roles.taken, self._keepers
-        for fighter in fighters if marches else [fighter for fighter in fighters if fighter.battle]:
+        if battle is not None and not all_act:
+            fighters = [fighter for fighter in fighters if battle.is_close[fighter.row]]
+        for fighter in fighters:
             tag = fighter.unit.tag
             behaviours = self._behaviours.get(fighter.unit.kind.name, USUAL)
             if tag in taken:
@@ -105,13 +114,17 @@ class Combat:
                 if has_acted:
                     break
 
-    def _group(self, scene: Scene, mission: Mission, units: list[Unit], dangerous: list[Hazard]) -> Group:
+    def _group(
+        self, scene: Scene, mission: Mission, units: list[Unit], dangerous: list[Hazard], engaged: set[Unit] | None
+    ) -> Group:
+        """With a fighter for each unit, or only for those that are engaged."""
         settings, group = scene.settings.micro, Group(scene.view, units, self._claims, dangerous)
         leash = settings.leash + settings.leash_per_root_supply * math.sqrt(supply(units))
         if mission.mode in (Mode.SCOUT, Mode.FLEE):
             target = self._safe_waypoint(scene.view, group, mission)
             mission = mission if target == mission.target else replace(mission, target=target)
         melee_leash = settings.melee_leash_share * leash if mission.mode == Mode.FIGHT else leash
+        units = units if engaged is None else [unit for unit in units if unit in engaged]
         group.fighters = [Fighter(unit, mission, group, melee_leash if unit.kind.is_melee else leash) for unit in units]
         return group
 

@@ -45,15 +45,36 @@ class Mining:
     def __call__(self, scene: Scene) -> None:
         view, settings = scene.view, scene.settings.mining
         hurries = self._speed.is_on and view.step_loops <= 4 and view.worker_count <= settings.most_speed_miners
-        factor = settings.calm_factor if view.is_calm and not view.observation.player_common.idle_worker_count else 1
+        if not hurries and view.loop < self._worked_loop + settings.check_loops and not view.dead:
+            return
+        factor = settings.settled_factor if _is_settled(view) else 1
         if view.loop >= self._balanced_loop + factor * settings.balance_loops or self._has_lost_a_workplace(view):
             self._balanced_loop = view.loop
             self._workplaces = self._find_workplaces(view)
             self._balance(scene, scene.free(view.workers))
-        elif not hurries and view.loop < self._worked_loop + factor * settings.check_loops:
+        elif view.loop < self._worked_loop + factor * settings.check_loops:
+            if hurries:
+                self._work_all(scene, self._about_to_brake(scene), hurries)
             return
         self._worked_loop = view.loop
-        for worker in scene.free(view.workers):
+        self._work_all(scene, view.workers, hurries)
+
+    def _about_to_brake(self, scene: Scene) -> list[Unit]:
+        """The workers that speed mining may have an order for. While it is on trial, it times every one's trip."""
+        view, (least, most) = scene.view, scene.settings.mining.braking_cells
+        if self._speed.is_on_trial or view.observation.player_common.idle_worker_count:
+            return view.workers
+        workers = []
+        for worker in view.workers:
+            place = self._workplaces.get(self._posts.get(worker.tag, 0))
+            if place and place.stand and (townhall := place.townhall):
+                to_townhall = abs(worker.pos - townhall.pos) - townhall.kind.type.radius - worker.kind.type.radius
+                if least < to_townhall < most or least < abs(worker.pos - place.stand) < most:
+                    workers.append(worker)
+        return workers
+
+    def _work_all(self, scene: Scene, workers: list[Unit], hurries: bool) -> None:
+        for worker in scene.free(workers):
             if post := self._posts.get(worker.tag):
                 self._work(scene, worker, self._workplaces[post], hurries)
 
@@ -160,6 +181,12 @@ class Mining:
             spare = [one for one in miners if one.tag not in posts or not self._workplaces[posts[one.tag]].is_gas]
             spare.sort(key=lambda worker: abs(worker.pos - here) + 6 * worker.has_buff(*CARRYING))
             posts |= {worker.tag: here for worker in spare[: wanted - len(staff)]}
+
+
+def _is_settled(view: View) -> bool:
+    """Whether the economy is past speed mining, nothing attacks it, and no worker is idle."""
+    is_large = view.worker_count > view.settings.reactive.mining.most_speed_miners
+    return is_large and not view.observation.player_common.idle_worker_count and not view.is_attacked
 
 
 def _cost(worker: Unit, place: Workplace, loads: Counter[Point]) -> float:

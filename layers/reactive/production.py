@@ -74,7 +74,10 @@ class Round:
 
     def spend(self) -> None:
         self._restore_power()
+        counts = self._counts
         for want in self._scene.goal.wants:
+            if counts[want.name] >= want.count and want.near is None and not self._unfunded:
+                continue  # Most wants are met, and the call would be most of their cost.
             try:
                 if want.name == ARMY:
                     self._buy_army(want.count)
@@ -114,6 +117,8 @@ class Round:
             return False
         if recipes[0].method == Method.BUILD:
             return self._build(recipes[0], near, tech_loops)
+        if recipes[0].supply > max(0, self._bank.supply):
+            return False
         wait, recipe, maker = self._makers.soonest(recipes)
         wait = max(wait, tech_loops)
         if maker is None or wait > soon_loops:

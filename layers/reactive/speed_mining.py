@@ -28,7 +28,7 @@ class SpeedMining:
         self.is_on = True
         self._trips: dict[int, Trip] = {}
         self._timings: dict[bool, list[int]] = {True: [], False: []}
-        self._is_on_trial = True
+        self.is_on_trial = True
 
     def hurry(self, scene: Scene, worker: Unit, is_returning: bool, field: Unit, stand: Point, townhall: Unit) -> None:
         trip = self._trips.get(worker.tag)
@@ -46,12 +46,12 @@ class SpeedMining:
                 scene.commands.give(worker, "SMART", townhall if is_returning else field, queued=True)
 
     def _next_trip(self, last: Trip | None, loop: int, trial_trips: int) -> Trip:
-        if not self._is_on_trial:
+        if not self.is_on_trial:
             return Trip(loop, is_hurried=True)
         if last is None:
             return Trip(-LONGEST_TRIP_LOOPS, is_hurried=len(self._trips) % 2 == 0)
         if loop - last.start_loop < LONGEST_TRIP_LOOPS:
             self._timings[last.is_hurried].append(loop - last.start_loop)
         if min(map(len, self._timings.values())) >= trial_trips:
-            self._is_on_trial, self.is_on = False, fmean(self._timings[True]) < fmean(self._timings[False])
+            self.is_on_trial, self.is_on = False, fmean(self._timings[True]) < fmean(self._timings[False])
         return Trip(loop, is_hurried=not last.is_hurried)

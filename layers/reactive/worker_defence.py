@@ -13,7 +13,7 @@ BUILDER_RADIUS = 5
 def worker_defence(scene: Scene) -> None:
     view, roles, settings = scene.view, scene.roles, scene.settings.defence
     roles.dismiss(Role.WORKER_DEFENCE)
-    if not view.enemies:
+    if not view.enemy_fighters and (view.seconds >= settings.tower_seconds or not view.enemies):
         return
     for townhall in view.townhalls if view.intruders else ():
         raiders = within(view.intruders, townhall.pos, settings.raid_radius)

@@ -7,7 +7,7 @@ from .checked import CheckedSettings
 
 @dataclass(frozen=True, kw_only=True)
 class MicroSettings(CheckedSettings):
-    DIVISORS = ("arc_spacing",)
+    DIVISORS = ("arc_spacing", "approach_loops")
 
     march_loops: int = 16
     """A unit with no enemy near is looked at only this often."""
@@ -15,6 +15,10 @@ class MicroSettings(CheckedSettings):
     """Or this often, while all is quiet and no unit is on its way to a fight."""
     aware_gap: float = 14
     """An enemy farther than this plays no part in a unit's behaviour."""
+    close_gap: float = 4
+    """A unit within this of its range or an enemy's is looked at in every step."""
+    approach_loops: int = 8
+    """One that is farther off, but aware of the enemy, is looked at this often."""
     tower_radius: float = 16
     """With a tower this near to the army, all is not quiet."""
 

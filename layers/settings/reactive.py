@@ -14,8 +14,8 @@ class MiningSettings(CheckedSettings):
     """How often workers are shared out among the resources."""
     check_loops: int = 12
     """How often each is kept to its post."""
-    calm_factor: int = 2
-    """Both are this many times as long while all is quiet, speed mining is over and no worker is idle."""
+    settled_factor: int = 2
+    """Both are this many times as long once speed mining is over, while no base is attacked and no worker is idle."""
     most_speed_miners: int = 44
     """Beyond this many workers, speed mining costs more step time than the minerals are worth."""
     braking_cells: tuple[float, float] = (0.75, 2.0)
@@ -36,7 +36,7 @@ class MiningSettings(CheckedSettings):
 
 @dataclass(frozen=True, kw_only=True)
 class ProductionSettings(CheckedSettings):
-    round_loops: int = 12
+    round_loops: int = 16
     soon_loops: float = 130
     """Money and a maker are kept for something that can start within this time."""
     longest_walk_loops: float = 130

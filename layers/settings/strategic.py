@@ -17,8 +17,8 @@ class StrategicSettings(CheckedSettings):
         "unseen_mix_value",
     )
 
-    quiet_loops: int = 48
-    """After the opening, the strategy plans only this often while all is quiet."""
+    safe_loops: int = 48
+    """After the opening, the strategy plans only this often while no enemy is at our bases."""
 
     # The opening
     opening_ends_seconds: float = 270
@@ -52,7 +52,7 @@ class StrategicSettings(CheckedSettings):
     """We defend when the enemy's known army is worth that factor of ours, and this much more."""
 
     # The models
-    advice_loops: int = 72
+    advice_loops: int = 144
     win_probability_weight: Curve = ((0, 0.05), (3000, 0.25))
     """By the value that both sides have lost, the weight of the model's log-odds. It knows the enemy only by fights."""
     sure_win_probability: float = 0.85

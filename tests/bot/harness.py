@@ -27,9 +27,6 @@ class Tape:
         self._is_started = False
         bot._prepare_start(self, player_id, GameInfo(game_info), GameData(data))
 
-    async def observation(self):
-        raise NotImplementedError
-
     async def actions(self, actions):
         self.commands += [one.unit_command for one in combine_actions(actions)]
 

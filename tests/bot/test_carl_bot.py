@@ -82,16 +82,18 @@ def test_ids_from_a_later_patch_are_ordinary():
     assert "HARVEST_GATHER_SCV" in stage.step()
 
 
-def test_an_unknown_upgrade_is_dropped_before_python_sc2_reads_it(monkeypatch):
-    async def observation(self):
+def test_an_unknown_upgrade_is_kept_from_python_sc2_but_not_from_carl(monkeypatch):
+    async def execute(self, observation):
         response = sc2api_pb2.Response(observation=stage.response)
         response.observation.observation.raw_data.player.upgrade_ids.extend([15, 9001])
         return response
 
-    monkeypatch.setattr(Tape, "observation", observation)
+    monkeypatch.setattr(Tape, "_execute", execute)
     stage = Stage()
-    state = GameState(asyncio.run(stage.tape.observation()).observation)
+    state = GameState(asyncio.run(stage.tape._execute(observation=sc2api_pb2.RequestObservation())).observation)
+    stage.bot._prepare_step(state, sc2api_pb2.Response(game_info=stage.bot.game_messages()[0]))
     assert [upgrade.name for upgrade in state.upgrades] == ["STIMPACK"]
+    assert state.observation_raw.player.upgrade_ids == [15, 9001]
 
 
 @pytest.mark.parametrize("part", ["tactics", "prior", "features", "score"])

@@ -9,12 +9,14 @@ from pathlib import Path
 
 import pytest
 import sc2.bot_ai_internal
+from s2clientprotocol import sc2api_pb2
 from sc2.bot_ai import BotAI
 from sc2.data import Race
 from sc2.ids.unit_typeid import UnitTypeId
 
 from carl_sc2 import CarlBot
 from carl_sc2.bot import python_sc2
+from carl_sc2.simulator.api.local import LocalConnection
 from tests.bot.games import play_computer
 from tests.bot.staging import Stage
 
@@ -40,7 +42,7 @@ MEMBERS = [*python_sc2.FROM_UNITS, *python_sc2.ZERG_SUPPLY, "minerals", "vespene
 MEMBERS += ["army_count", "idle_worker_count", "warp_gate_count", "enemy_race", "units_created", "time"]
 WORKERS = (UnitTypeId.PROBE, UnitTypeId.DRONE)
 OWN_NAMES = {"_is_lazy", "_is_parsed", "_all_upgrades", "_bot", "_has_default", "_hide_unknown_units"}
-OWN_NAMES |= {"_parse_units", "_prepare_lazily", "_read_supply", "_uncounted"}
+OWN_NAMES |= {"_parse_units", "_prepare_lazily", "_read_supply", "_uncounted", "_intercept", "_last_info"}
 
 
 @pytest.fixture(scope="module", params=PYTHONS)
@@ -112,6 +114,26 @@ def test_units_are_built_only_in_the_steps_in_which_they_are_asked_for(monkeypat
 
     play_computer(Asking(), Race.Terran, 10)
     assert built == [0, 0, 80]
+
+
+def test_the_map_is_fetched_in_every_step_only_once_the_pathing_grid_has_been_read(monkeypatch):
+    requests, send = [], LocalConnection.send_bytes
+
+    async def noted_send(connection, data):
+        requests.append(sc2api_pb2.Request.FromString(data).WhichOneof("request"))
+        await send(connection, data)
+
+    class Reading(CarlBot):
+        async def on_step(self, iteration):
+            await super().on_step(iteration)
+            if iteration == 40:
+                self.fetched = requests.count("game_info")
+                assert not self.in_pathing_grid(self.start_location)
+                requests.clear()
+
+    monkeypatch.setattr(LocalConnection, "send_bytes", noted_send)
+    assert play_computer(Reading(), Race.Terran, 15).fetched <= 14
+    assert requests.count("game_info") >= requests.count("observation") - 1 > 30
 
 
 def test_a_force_field_is_among_the_effects_of_a_bot_that_asks_for_no_units():
