@@ -210,18 +210,23 @@ class View:
 
     @cached_property
     def is_quiet(self) -> bool:
-        """Whether no armed enemy or spell of theirs is in sight, and no tower is near the army."""
+        """Whether no base is attacked, no enemy spell is in sight, and no armed enemy is near a unit on a mission."""
         if (effects := self.observation.raw_data.effects) and any(one.alliance != raw_pb2.Self for one in effects):
             return False
         if not self.enemy_fighters or not self.dangers:
             return True
-        radius = self.settings.reactive.micro.tower_radius
-        return all(unit.kind.is_structure for unit in self.dangers) and not near_any(self.dangers, self.army, radius)
+        army = [unit for unit in self.army if unit.tag not in self.roles.busy]
+        return not near_any(self.dangers, army, self.settings.reactive.micro.quiet_radius) and not self.is_attacked
 
     @property
     def is_calm(self) -> bool:
-        """Whether all is quiet and speed mining is over, so that nothing needs short steps."""
-        return self.worker_count > self.settings.reactive.mining.most_speed_miners and self.is_quiet
+        """Whether speed mining is over, no armed enemy is in sight, and no tower is near the army."""
+        settings = self.settings.reactive
+        if self.worker_count <= settings.mining.most_speed_miners:
+            return False
+        dangers = self.dangers if self.enemy_fighters else []
+        are_towers = all(unit.kind.is_structure for unit in dangers)
+        return are_towers and not (dangers and near_any(dangers, self.army, settings.micro.tower_radius))
 
     def is_due(self, last_loop: float, every_loops: float, quiet_loops: float) -> bool:
         """Whether it is time again for something that is done less often while all is quiet."""

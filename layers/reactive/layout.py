@@ -27,6 +27,8 @@ class Layout:
         self._drawn: set[tuple[UnitKind, Point]] = set()
         self._cells: Mask = np.zeros_like(terrain.walkable)
         self._passable = terrain.walkable.copy()
+        self.last_found: dict[tuple[UnitKind, Point | None], tuple[int, Point | None]] = {}
+        """By structure and the place that it is wanted near, when a site was last looked for, and that site."""
         self.taken: Mask = np.zeros_like(terrain.walkable)
         """The cells of all blocks so far."""
         self.townhall_sites: Mask = np.zeros_like(terrain.walkable)

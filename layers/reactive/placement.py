@@ -18,6 +18,7 @@ TAKES_ROOM = {kind for kind in ALL_KINDS if not kind.is_flying and "cocoon" not 
 TAKES_ADDON = {"Barracks", "Factory", "Starport"}
 
 WAY_RADIUS = 12
+SEARCH_LOOPS = 48
 
 
 class Sites:
@@ -39,6 +40,14 @@ class Sites:
 
     def take(self, kind: UnitKind, site: Point) -> None:
         self.occupied[box(site, kind.type.footprint)] = True
+
+    def find_again(self, kind: UnitKind, near: Point | None) -> Point | None:
+        """As `find`, for what is asked for round after round. The last answer stands for a while, if it still suits."""
+        key, loop = (kind, near), self._view.loop
+        found_loop, site = self._layout.last_found.get(key, (-SEARCH_LOOPS, None))
+        if loop >= found_loop + SEARCH_LOOPS or (site is not None and not self._suits(kind, site)):
+            _, site = self._layout.last_found[key] = loop, self.find(kind, near)
+        return site
 
     def find(self, kind: UnitKind, near: Point | None = None) -> Point | None:
         if "gas_building" in kind.type.traits:

@@ -150,7 +150,7 @@ class Round:
         if ready_loops > self._settings.longest_walk_loops * (3 if kind.is_townhall else 1):
             self._bank.reserve(recipe, tech_loops)
             return False
-        site = self._sites.find(kind, near)
+        site = self._sites.find_again(kind, near)
         if site is None:
             if "needs_power" in kind.type.traits:
                 self._power(near or self._sites.unpowered_slot(kind))

@@ -7,7 +7,7 @@ from ..terrain import Ground, Routes
 from ..unit import Unit
 from ..view import View
 
-ROUTE_LOOPS = 128
+ROUTE_LOOPS = 160
 WAYPOINT_CELLS = 12
 SAME_GOAL = 6
 

@@ -20,7 +20,9 @@ class MicroSettings(CheckedSettings):
     approach_loops: int = 8
     """One that is farther off, but aware of the enemy, is looked at this often."""
     tower_radius: float = 16
-    """With a tower this near to the army, all is not quiet."""
+    """With a tower this near to the army, steps stay short."""
+    quiet_radius: float = 24
+    """With an armed enemy this near to a unit on a mission, all is not quiet."""
 
     # Keeping together
     leash: float = 4

@@ -52,7 +52,8 @@ class StrategicSettings(CheckedSettings):
     """We defend when the enemy's known army is worth that factor of ours, and this much more."""
 
     # The models
-    advice_loops: int = 144
+    advice_loops: int = 160
+    """How often the models are asked. The win probability moves no more often than this."""
     win_probability_weight: Curve = ((0, 0.05), (3000, 0.25))
     """By the value that both sides have lost, the weight of the model's log-odds. It knows the enemy only by fights."""
     sure_win_probability: float = 0.85

@@ -21,7 +21,7 @@ from carl_sc2.learning.cases.store import CaseStore
 from carl_sc2.simulator.api.local import LocalConnection
 from carl_sc2.simulator.api.server import Server
 from carl_sc2.simulator.api.setup import typed_game
-from carl_sc2.simulator.maps.builtin import DEFAULT_MAP
+from carl_sc2.simulator.maps.builtin import DEFAULT_MAP, LADDER_STYLE
 
 
 class Brisk(CarlBot):
@@ -37,10 +37,10 @@ def server():
     return Server()
 
 
-def play(server, race, bot, opponent, seconds, seed=1):
+def play(server, race, bot, opponent, seconds, game_map=DEFAULT_MAP):
     """The opponent is a race for the easy computer, or a Terran bot."""
     is_computer = isinstance(opponent, str)
-    server.create(typed_game(DEFAULT_MAP, opponent if is_computer else "bot", "easy", seed=seed))
+    server.create(typed_game(game_map, opponent if is_computer else "bot", "easy", seed=1))
     players = [Bot(race, bot)] if is_computer else [Bot(race, bot), Bot(Race.Terran, opponent)]
     ports = None if is_computer else Portconfig()
 
@@ -87,9 +87,9 @@ class WorkerRush(BotAI):
 @pytest.mark.parametrize("race", [Race.Terran, Race.Protoss, Race.Zerg])
 def test_a_worker_rush_is_held(server, race):
     left = []
-    for seed in range(5):
+    for game_map in list(LADDER_STYLE)[:5]:
         bot, rush = Brisk(), WorkerRush()
-        play(server, race, bot, rush, 70, seed)
+        play(server, race, bot, rush, 90, game_map)
         left.append(bot.supply_workers - len(rush.workers))
     assert statistics.median(left) >= 4
 

@@ -69,7 +69,7 @@ def test_the_next_base_is_wanted_before_the_fields_run_dry():
     assert economy.mining_base_want(seen(stage)).count == 0
     for field in fields_at(stage, stage.home):
         field.mineral_contents = 100
-    stage.wait(2)
+    stage.wait(3)
     assert economy.mining_base_want(seen(stage)).count == 2
 
 
