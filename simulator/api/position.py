@@ -23,6 +23,7 @@ from .refusal import RefusalError
 from .replay import Replay, shareable
 
 if TYPE_CHECKING:
+    from .playback import Playback
     from .simulation import Simulation
 
 VERSION = 1
@@ -133,7 +134,7 @@ class PositionMatch(ServerMatch):
         super().__init__(dataclasses.replace(self._position.setup, players=players))
         self._seed = request.random_seed
 
-    def start(self, simulation: "Simulation | None" = None) -> None:  # type: ignore[override]
+    def start(self, simulation: "Simulation | Playback | None" = None) -> None:
         from .simulation import Simulation
 
         super().start(simulation or Simulation(self._position.setup))
