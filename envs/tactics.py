@@ -70,7 +70,9 @@ class TacticsEnv(gymnasium.Env[Observation, np.int64]):
             self._seed = int(self.np_random.integers(2**31)) if seed is None else seed
             self._run = self._trials = 0
         if options and "run" in options:
-            self._run, self._trials = operator.index(options["run"]) - 1, 0
+            if (run := operator.index(options["run"])) < 1:
+                raise InputError(f"there is no run {run}; runs count from 1")
+            self._run, self._trials = run - 1, 0
         seed_for = functools.partial(self._task.seed_for, self._seed, self._run)
         if self._decisions is None or self._trials % TRIALS_A_GAME == 0:
             game_seed = seed_for("game", self._trials, 0)
@@ -88,6 +90,8 @@ class TacticsEnv(gymnasium.Env[Observation, np.int64]):
             decisions.take(tactic)
         trial, self._is_playing = decisions.result, decisions.result is None
         info = {"score": trial.performance, "seconds": trial.seconds, **trial.measures} if trial else {}
+        # A vector environment gives a key the type of its first value, so one int would round the others down.
+        info = {name: float(value) for name, value in info.items()}
         return as_observation(decisions.features), float(decisions.reward), trial is not None, False, info
 
     def close(self) -> None:

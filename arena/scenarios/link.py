@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import time
 from collections.abc import Callable, Coroutine, Iterator, Sequence
 from typing import Any, Protocol
 
@@ -89,21 +90,30 @@ class SlotLink:
 
 
 @contextlib.contextmanager
-def open_link(choice: EngineChoice, first: Player, second: Player, seed: int) -> Iterator[GameLink]:
-    """A new game on the chosen engine, which both players have joined."""
+def open_link(
+    choice: EngineChoice, first: Player, second: Player, seed: int, deadline: float | None = None
+) -> Iterator[GameLink]:
+    """A new game on the chosen engine, which both players have joined.
+
+    A wait for StarCraft II raises TimeoutError at the `deadline`, which is a `time.monotonic()`.
+    """
     if choice.installation is None:
         from .simulator_link import SimulatorLink  # A game on StarCraft II need not load numba.
 
         yield SimulatorLink(choice.map_path, first, second, seed)
         return
     with asyncio.Runner() as runner:
+
+        def wait(request: Coroutine[Any, Any, Any]) -> Any:
+            return runner.run(asyncio.wait_for(request, None if deadline is None else deadline - time.monotonic()))
+
         stack = contextlib.AsyncExitStack()
         try:
-            lobby = runner.run(stack.enter_async_context(open_lobby(choice, first, second, seed, LONGEST_GAME_SECONDS)))
+            lobby = wait(stack.enter_async_context(open_lobby(choice, first, second, seed, LONGEST_GAME_SECONDS)))
             joins = (
                 slot.ask(api.Request(join_game=api.RequestJoinGame(options=AGENT_INTERFACE))) for slot in lobby.slots
             )
-            runner.run(play_together(joins))
-            yield SlotLink(lobby, runner.run)
+            wait(play_together(joins))
+            yield SlotLink(lobby, wait)
         finally:
             runner.run(stack.aclose())

@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from time import perf_counter
+from time import monotonic, perf_counter
 
 import numpy as np
 
@@ -57,7 +57,10 @@ class PlayedBatch:
 
 
 def timeout_seconds(batch: Batch) -> float:
-    """After this long a batch has hung. It is some fifty times what a batch takes."""
+    """After this long a batch has hung. It is some fifty times what a batch takes.
+
+    A cluster's worker is not ours to end, so a batch there must give up by itself.
+    """
     task = batch.curve.task
     each = (20 if isinstance(task.game, Scenario) else 400) * (20 if task.engine_choice.installation else 1)
     each += CUSTOM_LEARNER_SECONDS * isinstance(batch.curve.learner, CustomLearner)
@@ -111,11 +114,12 @@ def _store_for(batch: Batch, engine: str, task: Task | None = None) -> CaseStore
 
 def _play_trials(batch: Batch, learner: Learner, scenario: Scenario, seed: int) -> PlayedBatch:
     curve, task = batch.curve, territory_task(scenario, learner)
+    deadline = monotonic() + timeout_seconds(batch)
     with ExitStack() as game:
 
         def new_game(game_seed: int) -> GameLink:
             game.close()
-            return game.enter_context(open_link(curve.task.engine_choice, *players_of(scenario), game_seed))
+            return game.enter_context(open_link(curve.task.engine_choice, *players_of(scenario), game_seed, deadline))
 
         decisions = TrialDecisions(scenario, learner.features, new_game, seed)
         store = deciding = None
@@ -124,13 +128,15 @@ def _play_trials(batch: Batch, learner: Learner, scenario: Scenario, seed: int) 
             decisions.begin(curve.seed_for("trial", number))
             store = store or _store_for(batch, decisions.engine, task)
             deciding = deciding or learner.parameters.learner(store.library(task), seed)
-            played.append(_play_trial(decisions, deciding))
+            played.append(_play_trial(decisions, deciding, deadline))
     assert store is not None
     return PlayedBatch(tuple(played), store, decisions.times, decisions.errors)
 
 
-def _play_trial(decisions: TrialDecisions, learner: CaseLearner) -> Trial:
+def _play_trial(decisions: TrialDecisions, learner: CaseLearner, deadline: float) -> Trial:
     while decisions.result is None:
+        if monotonic() > deadline:
+            raise TimeoutError("the trials took too long")
         began = perf_counter()
         tactic = learner.decide(decisions.features, decisions.reward).action
         decisions.times.bot += perf_counter() - began
@@ -144,7 +150,6 @@ def _play_trial(decisions: TrialDecisions, learner: CaseLearner) -> Trial:
 
 
 async def _play_full_game(batch: Batch, learner: Learner, game: FullGames, seed: int) -> PlayedBatch:
-    # A cluster's worker is not ours to end, so a game that hangs there must give up by itself.
     async with (
         asyncio.timeout(timeout_seconds(batch)),
         open_lobby(batch.curve.task.engine_choice, game.bot, game.opponent, seed, full_games.LIMIT_SECONDS) as lobby,

@@ -155,6 +155,6 @@ def _features(learner_class: type[Any], offered: Collection[str], name: str) -> 
 
 def chosen_features(wanted: str | Collection[str], offered: Collection[str]) -> tuple[str, ...]:
     names = {name: name for name in offered}
-    if not wanted:
+    if len(wanted) == 0:
         raise InputError(f"no feature is named; choose from: {', '.join(offered)}")
     return tuple(choose("feature", str(name), names) for name in ([wanted] if isinstance(wanted, str) else wanted))

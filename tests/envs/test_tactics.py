@@ -85,8 +85,8 @@ def test_a_seed_repeats_its_episodes_even_after_one_that_was_left_and_a_copy_pla
     assert episode(env, actions, seed=2) != first
     env.reset()
     env.step(EXPLORE)
-    twin = copy.deepcopy(env)
-    assert episode(env, actions) == episode(twin, actions)
+    twin, pickled = copy.deepcopy(env), pickle.loads(pickle.dumps(env))
+    assert episode(env, actions) == episode(twin, actions) == episode(pickled, actions)
     assert episode(env, actions, seed=1) == first
 
 
@@ -111,6 +111,16 @@ def test_every_shipped_scenario_can_be_played_with_every_tactic(name, caplog):
     assert info["seconds"] > 2 and not caplog.records
 
 
+def test_whole_figures_are_floats_too_so_that_a_vector_form_rounds_none_down():
+    _, info = episode(TacticsEnv(Scenario(ours={"Stalker": 6}, theirs={"Zergling": 1})), [ATTACK], seed=0)
+    assert info["killed"] == info["troops"] == 1 and set(map(type, info.values())) == {float}
+
+
+def test_runs_count_from_one():
+    with pytest.raises(InputError, match="no run 0"):
+        TacticsEnv(SKIRMISH).reset(seed=0, options={"run": 0})
+
+
 def test_another_scenario_ends_by_its_own_rule_and_rewards_by_its_own_score():
     errand = Scenario(ours={"Stalker": 2}, reach=0.7, seconds=30, score={"won": 5, "time": -1})
     rewards, arrived = episode(TacticsEnv(errand), [CONQUER], seed=0)
@@ -127,7 +137,7 @@ def test_a_trial_with_every_troop_in_a_garrison_is_one_step():
 
 
 def test_features_can_be_chosen():
-    whole, part = TacticsEnv(SKIRMISH), TacticsEnv(SKIRMISH, features=["time", "Enemy distance"])
+    whole, part = TacticsEnv(SKIRMISH), TacticsEnv(SKIRMISH, features=np.array(["time", "Enemy distance"]))
     named = dict(zip(whole.feature_names, whole.reset(seed=0)[0], strict=True))
     assert list(part.reset(seed=0)[0]) == [named["time"], named["enemy_distance"]]
 

@@ -19,6 +19,22 @@ def _health(trial: TrialState) -> float:
     return sum(unit.life_share for unit in army) / len(army) if army else 0.0
 
 
+def _troops(trial: TrialState) -> float:
+    return min(1.0, len(trial.view.army) / max(1, trial.troops))
+
+
+def _killed(trial: TrialState) -> float:
+    return min(1.0, trial.killed / max(1, trial.enemy_troops))
+
+
+def _own_territories(trial: TrialState) -> float:
+    return len(trial.garrisons) / max(1, len(trial.territories))
+
+
+def _enemy_territories(trial: TrialState) -> float:
+    return min(1.0, len(trial.enemy_territories) / max(1, trial.enemy_territories_at_start))
+
+
 def _local_odds(trial: TrialState) -> float:
     """In the fight that the field army is in, or 1."""
     enemies = near_any(list(trial.sightings.values()), trial.field_army, CONTACT_RADIUS)
@@ -35,19 +51,23 @@ def _unity(trial: TrialState) -> float:
     return max(map(len, clusters(army, SQUAD_GAP))) / len(army) if army else 0.0
 
 
+def _time(trial: TrialState) -> float:
+    return trial.time_spent
+
+
 PAPER_FEATURES: dict[str, Feature] = {
     "health": _health,
-    "troops": lambda trial: min(1, len(trial.view.army) / max(1, trial.troops)),
-    "killed": lambda trial: min(1, trial.killed / max(1, trial.enemy_troops)),
-    "own_territories": lambda trial: len(trial.garrisons) / max(1, len(trial.territories)),
-    "enemy_territories": lambda trial: min(1, len(trial.enemy_territories) / max(1, trial.enemy_territories_at_start)),
+    "troops": _troops,
+    "killed": _killed,
+    "own_territories": _own_territories,
+    "enemy_territories": _enemy_territories,
 }
 
 FEATURES: dict[str, Feature] = PAPER_FEATURES | {
     "local_odds": _local_odds,
     "enemy_distance": _enemy_distance,
     "unity": _unity,
-    "time": lambda trial: trial.time_spent,
+    "time": _time,
 }
 
 REWARD_WEIGHTS = {"health": 1, "troops": 3, "killed": 4, "own_territories": 1, "enemy_territories": 0.3}

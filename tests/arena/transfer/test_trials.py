@@ -1,8 +1,10 @@
+import asyncio
 from dataclasses import replace
 
 import pytest
 
-from carl_sc2.arena.engines.choice import choose_engine
+from carl_sc2.arena.engines.choice import EngineChoice, choose_engine
+from carl_sc2.arena.engines.connection import running_engine
 from carl_sc2.arena.scenarios.debug_tools import DebugTools
 from carl_sc2.arena.scenarios.judge import SHORTEST_SECONDS
 from carl_sc2.arena.scenarios.simulator_link import SimulatorLink
@@ -64,3 +66,19 @@ def test_on_starcraft_something_is_made_and_removed_before_a_stalemate_is_called
     probes = int(progress.trials[0].seconds * LOOPS_PER_SECOND) // 800
     assert probes > 1 and [each for each in made if each[0] != "Stalker"] == [("Probe", 0)] * probes
     assert (progress.engine, progress.errors) == ("sc2", 0)
+
+
+def test_a_batch_that_outlasts_its_time_frees_its_worker(monkeypatch):
+    monkeypatch.setattr("carl_sc2.arena.transfer.batch.timeout_seconds", lambda batch: -1)
+    with pytest.raises(TimeoutError, match="too long"):
+        play(TERRITORY, BASELINES["always Attack"])
+
+
+def test_a_starcraft_that_stops_answering_frees_its_worker(monkeypatch):
+    """The sockets lead to the simulator, in StarCraft II's place."""
+    monkeypatch.setattr("carl_sc2.arena.match.lobby.running_engine", lambda _, clients: running_engine(None, clients))
+    monkeypatch.setattr("carl_sc2.arena.scenarios.link.ask", lambda socket, request: asyncio.Event().wait())
+    monkeypatch.setattr("carl_sc2.arena.transfer.batch.timeout_seconds", lambda batch: 1)
+    task = TransferTask(EngineChoice(object(), DEFAULT_MAP, DEFAULT_MAP, ""), TERRITORY)
+    with pytest.raises(TimeoutError):
+        play_batch(Batch(Curve(task, BASELINES["always Attack"], 1, 0, 0), CurveProgress()))
