@@ -6,6 +6,7 @@ It may be the bot's own Python. Unless the bot is built on CARL, that needs only
 import asyncio
 import contextlib
 import json
+import pickle
 import sys
 from collections.abc import AsyncIterator
 from pathlib import Path
@@ -30,6 +31,11 @@ class MatchSocket:
     async def flush(self) -> None:
         while self.notes:
             await self._socket.send_json(self.notes.pop(0))
+
+    async def fetch_advisor(self) -> Any:
+        """Reading the networks' files takes torch, which would be most of this process's start, game after game."""
+        await self._socket.send_json({"wants": "advisor"})
+        return pickle.loads(await self._socket.receive_bytes())
 
     async def send_bytes(self, data: bytes) -> None:
         await self.flush()
@@ -65,10 +71,13 @@ async def play_class(kind: type, job: dict[str, Any]) -> None:
     async with connect(job["url"]) as to_match:
         built_on_carl = any(base.__module__ == "carl_sc2.bot.carl_bot" for base in kind.__mro__)
         if built_on_carl:
+            from ...learning.advice import Advisor
             from ..match.context import MatchContext
             from ..match.own_bot import check_race, close_bot, make_bot
 
-            ai = make_bot(kind, MatchContext(**job["context"]), lambda made: to_match.notes.append({"decision": made}))
+            advisor = await to_match.fetch_advisor() if job["shares_python"] else Advisor.load()
+            context = MatchContext(**job["context"])
+            ai = make_bot(kind, context, advisor, lambda made: to_match.notes.append({"decision": made}))
             check_race(ai, job["race"])
             ai.on_goal = lambda goal: to_match.notes.append({"goal": goal})
         else:

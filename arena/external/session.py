@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import json
+import pickle
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from functools import partial
@@ -15,6 +16,7 @@ from google.protobuf.message import DecodeError
 
 from ...common.errors import InputError
 from ...common.startup import PACKAGE
+from ...learning.advice import Advisor
 from ..errors import EngineError, StartError
 from ..match.context import MatchContext
 from ..match.results import PlayerReport
@@ -137,12 +139,14 @@ class BotSession:
         watchdog = Watchdog(socket, self.slot, limit, limit)
         try:
             while (message := await watchdog.receive()).type in (WSMsgType.BINARY, WSMsgType.TEXT):
-                if message.type is WSMsgType.TEXT:
-                    self._take_note(json.loads(message.data))
-                else:
+                if message.type is WSMsgType.BINARY:
                     with watchdog.timing():
                         answer = await self.slot.serve(message.data)
                     await watchdog.send(answer)
+                elif (note := json.loads(message.data)) == {"wants": "advisor"}:
+                    await watchdog.send(pickle.dumps(Advisor.load()))
+                else:
+                    self._take_note(note)
         except HungError as error:
             return f"{HANGS[error.hang]} for {limit} seconds"
         except (DecodeError, ValueError, TypeError):
@@ -197,5 +201,6 @@ class BotSession:
             "race": self.bot.race.name,
             "url": f"ws://{LOOPBACK}:{port}/sc2api",
             "realtime": settings.realtime,
+            "shares_python": self.bot.python is None,  # Another Python's NumPy may not read this one's pickles.
             "context": asdict(settings.context),
         }

@@ -12,10 +12,10 @@ from .context import MatchContext
 from .results import learning_fields
 
 
-def make_bot(kind: type[CarlBot], context: MatchContext, on_decision: Callable[[dict[str, Any]], None]) -> CarlBot:
-    return kind.made_with(
-        cases=context.open_cases(), advisor=Advisor.load(), seed=context.seed, on_decision=on_decision
-    )
+def make_bot(
+    kind: type[CarlBot], context: MatchContext, advisor: Advisor, on_decision: Callable[[dict[str, Any]], None]
+) -> CarlBot:
+    return kind.made_with(cases=context.open_cases(), advisor=advisor, seed=context.seed, on_decision=on_decision)
 
 
 def check_race(bot: CarlBot, race: str) -> None:

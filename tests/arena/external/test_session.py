@@ -150,6 +150,23 @@ def test_a_bot_built_on_carl_learns_and_reports_from_its_own_process(write, tmp_
     assert sum(outcome.bot.tactics.values()) == len(listener.decisions) > 0
 
 
+ASKS_THE_NETWORKS = """
+import sys
+from carl_sc2.bot.carl_bot import CarlBot
+class Mine(CarlBot):
+    async def on_end(self, result):
+        print("has torch", "torch" in sys.modules)
+"""
+
+
+def test_a_bot_built_on_carl_gets_the_shipped_networks_without_loading_torch(write):
+    outcome, listener = game(ExternalBot(Race.Terran, write("mine.py", ASKS_THE_NETWORKS), "Mine"), seconds=30)
+    built_in, _ = game(Carl(Race.Terran), seconds=30)
+    assert "has torch False" in listener.lines
+    assert outcome.bot.win_probability == built_in.bot.win_probability
+    assert len({chance for _, chance in outcome.bot.win_probability}) > 1
+
+
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
