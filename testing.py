@@ -3,6 +3,7 @@
 import operator
 import os
 from dataclasses import replace
+from numbers import Integral
 from typing import Any
 
 from .arena.scenarios.checks import built
@@ -43,8 +44,8 @@ def stage(
     __tracebackhide__ = True
     if isinstance(opponent, str):
         fields, opponent = fields | {"opponent": opponent}, None
-    if not 0 <= seed < 1 << 32:
-        raise InputError(f"the seed is {seed}; give a whole number from 0 to {(1 << 32) - 1}")
+    if not isinstance(seed, Integral) or not 0 <= seed < 1 << 32:
+        raise InputError(f"the seed is {seed!r}; give a whole number from 0 to {(1 << 32) - 1}")
     staged = built(Scenario, fields) if scenario is None else read_scenario(scenario)
     if scenario is not None and fields:
         staged = built(Scenario, {key: value for key, value in vars(staged).items() if key != "source"} | fields)

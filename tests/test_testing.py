@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 from sc2.bot_ai import BotAI
 from sc2.ids.unit_typeid import UnitTypeId
@@ -44,6 +46,8 @@ def test_a_misspelt_unit_or_keyword_does_not_pass_for_none():
         stage(Plain, **FIGHT).losses["Marines"]
     with pytest.raises(InputError, match="unknown key 'enemy'"):
         stage(Plain, ours={"Marine": 1}, enemy={"Zergling": 1})
+    with pytest.raises(InputError, match="the seed is None"):
+        stage(Plain, **FIGHT, seed=None)
     with pytest.raises(InputError, match="is not a bot"):
         stage("mine.py", **FIGHT)
 
@@ -56,6 +60,49 @@ def test_a_bots_exception_is_raised(hook, side):
 
     with pytest.raises(ZeroDivisionError, match=hook):
         stage(**{"bot": Plain} | {side: type("Failing", (Plain,), {hook: fail})}, **FIGHT)
+
+
+@pytest.mark.parametrize("bot", [Plain, CarlBot, Agent])
+def test_an_async_test_gets_the_same_fight(bot, tmp_path):
+    async def test():
+        return stage(bot, **FIGHT, record=tmp_path / "fight.carlrec")
+
+    assert asyncio.run(test()) == stage(bot, **FIGHT)
+
+
+def test_an_async_test_gets_the_bots_exception():
+    async def test():
+        stage(Agent(Parts(routines=lambda view: [Routine(broken)])), **FIGHT)
+
+    with pytest.raises(KeyError, match="in a routine"):
+        asyncio.run(test())
+
+
+def test_a_bot_with_long_steps_gets_the_scenarios_result_at_the_limit():
+    class Slow(Plain):
+        async def on_start(self):
+            self.client.game_step = 100
+
+    assert stage(Slow, **FIGHT, opponent="stand", distance=100, seconds=1, timeout="victory").won
+
+
+def test_a_unit_is_counted_by_any_of_its_names():
+    ours = stage(Plain, ours={"SiegeTankSieged": 2, "Lurker": 1}, seconds=1).ours
+    assert ours["SiegeTank"] == ours["SiegeTankSieged"] == ours.get(UnitTypeId.SIEGETANKSIEGED) == 2
+    assert UnitTypeId.LURKERMP in ours and "lurker" in ours and "Marine" not in ours
+    assert ours["BarracksTechLab"] == 0
+
+
+def test_a_viking_is_the_one_that_fights():
+    assert stage(Plain, ours={"Viking": 6}, theirs={"Mutalisk": 1}).won
+
+
+def test_a_unit_that_walks_up_to_their_townhall_has_reached_their_home():
+    class Runner(BotAI):
+        async def on_step(self, iteration):
+            self.units.first.move(self.enemy_start_locations[0])
+
+    assert stage(Runner, ours={"Ultralisk": 1}, reach="their home").won
 
 
 def test_a_fault_that_carl_survives_is_raised():

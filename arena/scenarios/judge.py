@@ -1,5 +1,6 @@
 """Judges a scenario's end and its score, from the observations that the players get anyway."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from s2clientprotocol import raw_pb2
 from s2clientprotocol import sc2api_pb2 as api
 
 from ...gamedata.clock import LOOPS_PER_SECOND
+from ...gamedata.units import UNITS
 from ...layers.geometry import Point, within
 from ...layers.kinds import KINDS_BY_ID, UnitKind
 from .debug_tools import set_vital
@@ -19,6 +21,7 @@ TERRITORY_RADIUS = 9
 GARRISON = 2
 """Conquering a territory takes this many troops."""
 REACHED = 3
+TOWNHALL_RADIUS = UNITS["CommandCenter"].radius
 SHORTEST_SECONDS = 50 * 16 / LOOPS_PER_SECOND
 """The paper's 50 units of time, each a second at Normal speed. A shorter trial counts as this long."""
 
@@ -117,7 +120,8 @@ class Judge:
         if have_lost:
             return "tie" if have_won else "defeat"
         if goal is not None:
-            have_won = bool(within(self._forces[0], goal, REACHED))
+            blocked = TOWNHALL_RADIUS if goal in self._layout.homes else 0  # No unit can walk to the middle of one.
+            have_won = bool(within(self._forces[0], goal, REACHED + blocked))
         if have_won and (is_late or goal is not None or not can_conquer):
             return "victory"
         return scenario.timeout if is_late else None
@@ -158,7 +162,7 @@ def _life(units: list[Counted]) -> float:
 
 
 def _counts(units: list[Counted]) -> UnitCounts:
-    return UnitCounts(unit.kind.type.unit_alias or unit.kind.name for unit in units)
+    return UnitCounts(Counter(unit.kind.type.unit_alias or unit.kind.name for unit in units))
 
 
 def _gone(start: list[Counted], now: list[Counted]) -> UnitCounts:

@@ -1,7 +1,7 @@
 """The names that a scenario may use for units, upgrades, places and measures."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from sc2.ids.unit_typeid import UnitTypeId
@@ -11,7 +11,7 @@ from ...common.errors import InputError
 from ...common.names import choose, fold
 from ...gamedata.units import UNITS, UNITS_BY_ID, Race
 from ...gamedata.upgrades import UPGRADES, UPGRADES_BY_ID
-from .checks import is_number, is_pair, number, text
+from .checks import inside, is_list, is_number, is_pair, number, text
 
 Place = str | float | tuple[float, float]
 """A name, a share of the walk from our start to theirs, or the map's own x and y."""
@@ -30,7 +30,21 @@ PLACES = {
 }
 MAP_SIDE = 256
 
-UNIT_NAMES = {name: name for name, unit in UNITS.items() if unit.race != Race.NEUTRAL and "addon" not in unit.traits}
+PLAYERS_NAMES = {
+    "Hellbat": "HellionTank",
+    "Locust": "LocustMP",
+    "Lurker": "LurkerMP",
+    "LurkerBurrowed": "LurkerMPBurrowed",
+    "LurkerDen": "LurkerDenMP",
+    "NydusWorm": "NydusCanal",
+    "SwarmHost": "SwarmHostMP",
+    "TemplarArchives": "TemplarArchive",
+    "Viking": "VikingFighter",  # The API's own Viking is a placeholder, which neither moves nor fires.
+}
+"""What players call the units that the API calls otherwise."""
+COUNTED_NAMES = {name: name for name, unit in UNITS.items() if unit.race != Race.NEUTRAL} | PLAYERS_NAMES
+UNIT_NAMES = {typed: name for typed, name in COUNTED_NAMES.items() if "addon" not in UNITS[name].traits}
+"""Those that can be created."""
 RESEARCHED = {name: upgrade for name, upgrade in UPGRADES.items() if upgrade.researched_at}
 UPGRADE_NAMES = {
     upgrade.ability.removeprefix("RESEARCH_").title(): name
@@ -50,9 +64,9 @@ def is_unit(given: object) -> bool:
     return isinstance(given, UnitTypeId) or fold(str(given)) in map(fold, UNIT_NAMES)
 
 
-def unit_name(given: object) -> str:
+def unit_name(given: object, among: Mapping[str, str] = UNIT_NAMES) -> str:
     known = UNITS_BY_ID.get(given.value) if isinstance(given, UnitTypeId) else None
-    return choose("unit", known.name if known else text(given), UNIT_NAMES)
+    return choose("unit", known.name if known else text(given), among)
 
 
 def upgrade_name(given: object) -> str:
@@ -66,6 +80,19 @@ def with_earlier_levels(upgrades: Iterable[str]) -> tuple[str, ...]:
     for name in upgrades:
         ordered += [*with_earlier_levels(one for one in UPGRADES[name].requires if one in UPGRADES), name]
     return tuple(dict.fromkeys(ordered))
+
+
+def score_weights(given: Any) -> tuple[tuple[str, float], ...]:
+    """One measure's name stands for it with a weight of 1."""
+    pairs = [(given, 1)] if isinstance(given, str) else given.items() if isinstance(given, Mapping) else given
+    is_table = isinstance(given, str | Mapping | tuple) and all(is_list(pair) and len(pair) == 2 for pair in pairs)
+    if not is_table or not pairs:
+        raise InputError(f"{given!r} is not a score; write a table of weights, such as {{ killed = 2, troops = 1 }}")
+    weights = {}
+    for name, weight in pairs:
+        with inside(text(name)):
+            weights[choose("measure", name, {one: one for one in MEASURES})] = number(weight, -1e6, 1e6)
+    return tuple(weights.items())
 
 
 def place(given: Any) -> Place:

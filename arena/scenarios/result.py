@@ -4,14 +4,26 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from .names import unit_name
+from ...gamedata.units import UNITS
+from .names import COUNTED_NAMES, unit_name
+
+
+def _usual_name(given: object) -> str:
+    name = unit_name(given, COUNTED_NAMES)
+    return UNITS[name].unit_alias or name
 
 
 class UnitCounts(Counter[str]):
     """By type. It also takes a `UnitTypeId` or any spelling of a name, and refuses a name that no unit has."""
 
     def __missing__(self, key: object) -> int:
-        return self.get(unit_name(key), 0)
+        return self.get(key, 0)
+
+    def __contains__(self, key: object) -> bool:
+        return super().__contains__(_usual_name(key))
+
+    def get(self, key: object, default: Any = None) -> Any:
+        return super().get(_usual_name(key), default)
 
     def __repr__(self) -> str:
         return repr(dict(self))

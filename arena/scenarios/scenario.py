@@ -1,5 +1,6 @@
 """A scenario as a value. Its fields are the keys of its TOML file, and take the same forms."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from enum import Enum, StrEnum
@@ -31,7 +32,7 @@ from .checks import (
     optional,
     text,
 )
-from .names import MAP_SIDE, MEASURES, Place
+from .names import MAP_SIDE, Place
 
 FLAT, ANY_MAP = "flat", "any"
 FLAT_MAP = "Flat128"
@@ -179,7 +180,7 @@ class Scenario(Immutable):
             self,
             **dict.fromkeys(("ours", "theirs"), _side),
             opponent=_orders,
-            map=lambda given: {FLAT: FLAT, ANY_MAP: ANY_MAP}.get(fold(text(given)), given),
+            map=_map,
             distance=lambda given: amount(given, 0, MAP_SIDE),
             fog=flag,
             territories=optional(lambda given: built(Territories, given)),
@@ -190,7 +191,7 @@ class Scenario(Immutable):
             timeout=lambda given: choose("result", text(given), RESULTS),
             routed_at=lambda given: number(given, 0, 0.99),
             reach=optional(lambda given: _outside_territories(names.place(given))),
-            score=_weights,
+            score=names.score_weights,
             name=text,
         )
         if not (self.ours.workers or any(largest(spawn.count) for spawn in self.ours.units)):
@@ -272,25 +273,28 @@ def _spawns(given: Any) -> tuple[Spawn, ...]:
     return tuple(spawns)
 
 
+def _map(given: object) -> str:
+    if not (name := os.fspath(given) if isinstance(given, os.PathLike) else text(given)).strip():
+        raise InputError(f'it is empty; write "{FLAT}", "{ANY_MAP}", or the name or file of a map')
+    return fold(name) if fold(name) in (FLAT, ANY_MAP) else name
+
+
 def _side(given: Any) -> Side:
     """Its units alone may stand for it, and counts may stand among its keys."""
     if not isinstance(given, Mapping):
         return given if isinstance(given, Side) else Side(given)
-    if {each.name for each in fields(Side)}.isdisjoint(fold(text(key)) for key in given):
-        is_counts = all(is_number(count) or is_pair(count) or names.is_unit(key) for key, count in given.items())
-        return Side(given) if is_counts else built(Side, given)
-    counts = {} if "units" in given else {key: count for key, count in given.items() if names.is_unit(key)}
-    keys = {key: value for key, value in given.items() if key not in counts}
+    known = [each.name for each in fields(Side)]
+    keys = {key: value for key, value in given.items() if fold(text(key)) in known}
+    counts = {key: count for key, count in given.items() if key not in keys}
+    has_units = "units" in map(fold, keys)
+    for key, count in counts.items():
+        with inside(text(key)):
+            if has_units and names.is_unit(key):
+                raise InputError("this count stands beside `units`; move it in there")
+            if has_units or not (names.is_unit(key) or is_number(count) or is_pair(count)):
+                raise InputError(f"unknown key {key!r}; choose from: {', '.join(known)}")
+            try:
+                names.unit_name(key)
+            except InputError as error:
+                raise InputError(f"{error}; or write one of the keys: {', '.join(known)}") from None
     return built(Side, keys | {"units": counts} if counts else keys)
-
-
-def _weights(given: Any) -> tuple[tuple[str, float], ...]:
-    """One measure's name stands for it with a weight of 1."""
-    pairs = [(given, 1)] if isinstance(given, str) else given.items() if isinstance(given, Mapping) else given
-    if not isinstance(given, str | Mapping | tuple) or not pairs or not all(map(is_list, pairs)):
-        raise InputError(f"{given!r} is not a score; write a table of weights, such as {{ killed = 2, troops = 1 }}")
-    weights = {}
-    for name, weight in pairs:
-        with inside(name):
-            weights[choose("measure", name, {one: one for one in MEASURES})] = number(weight, -1e6, 1e6)
-    return tuple(weights.items())

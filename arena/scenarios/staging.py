@@ -4,7 +4,8 @@ import asyncio
 import contextlib
 import functools
 import logging
-from collections.abc import Iterator
+from collections.abc import Coroutine, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +34,8 @@ from .sides import players_of
 
 SWALLOWED_HOOKS = ("on_before_start", "on_start")
 """python-sc2 turns an exception in these into a defeat."""
+LONGEST_STEP_SECONDS = 60
+"""The scenario's limit is judged at the bot's next turn. The match's own, which gives a tie, must come after that."""
 
 
 def play_staged(
@@ -51,7 +54,7 @@ def play_staged(
             name_the_game(each.cases, choice.map_name, other.name)
 
     async def play() -> ScenarioResult:
-        async with open_lobby(choice, *players, seed, scenario.seconds + 1) as lobby:
+        async with open_lobby(choice, *players, seed, scenario.seconds + LONGEST_STEP_SECONDS) as lobby:
             host = ScenarioHost(run, lobby, seed)
             lobby.slots[0].may_debug = True
             about = lobby.about(choice.map_name, seed, *players) | {"scenario": scenario.name}
@@ -64,7 +67,19 @@ def play_staged(
             return host.result()
 
     with _raising_faults(bots):
-        return asyncio.run(play()), bots[0]
+        return _run(play()), bots[0]
+
+
+def _run(game: Coroutine[Any, Any, ScenarioResult]) -> ScenarioResult:
+    """An async test or a notebook has an event loop running, and a thread can run only one."""
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        pass  # Playing in this block would chain the error to whatever the bot raises.
+    else:
+        with ThreadPoolExecutor(max_workers=1) as thread:
+            return thread.submit(asyncio.run, game).result()
+    return asyncio.run(game)
 
 
 def _instance(bot: Any) -> BotAI | Agent:

@@ -91,7 +91,8 @@ def _file_engine(path: Path, writes: bool) -> sa.Engine:
 def _engine(path: Path | None, writes: bool) -> sa.Engine:
     engine = sa.create_engine(
         sa.URL.create("sqlite", database=str(path) if path else None),
-        connect_args={"timeout": LOCK_WAIT_SECONDS, "isolation_level": None},
+        # A bot keeps its library in memory, and may be made in one thread and played in another.
+        connect_args={"timeout": LOCK_WAIT_SECONDS, "isolation_level": None, "check_same_thread": False},
         poolclass=sa.NullPool if path else sa.StaticPool,
     )
 

@@ -98,6 +98,27 @@ def test_a_mistake_in_a_short_form_has_its_line_and_one_in_python_its_keys(write
         Scenario()
 
 
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("upgrade = ['Stimpack']", "unknown key 'upgrade'; choose from: units, upgrades"),
+        ("Maruder = 2\nminerals = 50", "nearest are: Marauder"),
+        ("gas = 100", "minerals, vespene"),
+        ("Medivac = 1\nunits = ['Ghost']", "move it in there"),
+    ],
+)
+def test_a_mistake_among_a_sides_counts_is_blamed_on_its_own_key(write, line, said):
+    before = "workers = true" if "units" in line else "Marine = 3"
+    with pytest.raises(InputError, match=rf"line 3: .*{said}"):
+        read_scenario(write("side.toml", f"[ours]\n{before}\n{line}"))
+
+
+def test_a_map_may_be_a_path_but_not_empty(tmp_path):
+    assert Scenario("Marine", map=tmp_path / "Mine.xz").map == str(tmp_path / "Mine.xz")
+    with pytest.raises(InputError, match="map: it is empty"):
+        Scenario("Marine", map="")
+
+
 def test_the_short_forms_of_a_side_are_the_long_one():
     assert Scenario({"marine": 2, "upgrades": "Stimpack"}).ours == Side([Spawn("Marine", 2)], ["Stimpack"])
     assert Scenario("Marine") == Scenario([UnitTypeId.MARINE]) == Scenario({"units": {"type": "Marine"}})
