@@ -1,10 +1,11 @@
 import asyncio
+import dataclasses
 
 import pytest
 from sc2.bot_ai import BotAI
 from sc2.ids.unit_typeid import UnitTypeId
 
-from carl_sc2 import Agent, CarlBot, Parts, Routine
+from carl_sc2 import Agent, CarlBot, Parts, Routine, ScenarioGame
 from carl_sc2.common.errors import InputError
 from carl_sc2.dataset.recording import Recording
 from carl_sc2.testing import stage
@@ -103,6 +104,25 @@ def test_a_unit_that_walks_up_to_their_townhall_has_reached_their_home():
             self.units.first.move(self.enemy_start_locations[0])
 
     assert stage(Runner, ours={"Ultralisk": 1}, reach="their home").won
+
+
+def test_pytests_own_failure_in_a_bot_comes_out_as_itself():
+    class Failing(BotAI):
+        async def on_step(self, iteration):
+            pytest.fail("in a step")
+
+    with pytest.raises(pytest.fail.Exception, match="in a step"):
+        stage(Failing, **FIGHT)
+
+
+def test_a_result_becomes_a_dict_with_its_counts():
+    assert dataclasses.asdict(dataclasses.replace(stage(Plain, **FIGHT), bot=None))["kills"] == {"Zergling": 6}
+
+
+@pytest.mark.parametrize("bot", [Agent, Plain()], ids=["class", "BotAI"])
+def test_a_game_by_plain_calls_sends_other_bots_to_stage(bot):
+    with pytest.raises(InputError, match="is not an Agent"):
+        ScenarioGame("marines-vs-zerglings", bot)
 
 
 def test_a_fault_that_carl_survives_is_raised():

@@ -74,7 +74,7 @@ async def play_together(players: Iterable[Coroutine[Any, Any, Returned]]) -> lis
     try:
         async with asyncio.TaskGroup() as group:
             tasks = [group.create_task(player) for player in players]
-    except ExceptionGroup as faults:
+    except BaseExceptionGroup as faults:  # `pytest.fail` in a staged bot raises what is no Exception.
         raise faults.exceptions[0] from None
     return [task.result() for task in tasks]
 

@@ -10,6 +10,7 @@ from s2clientprotocol import sc2api_pb2 as api
 from sc2.data import Result
 
 from ...bot.agent import Agent
+from ...common.errors import InputError
 from ..engines.choice import choose_engine
 from ..match.agent_client import SteppedPlayer
 from ..match.timing import StepTimes
@@ -35,6 +36,9 @@ class ScenarioGame:
         link: GameLink | None = None,
     ) -> None:
         """`opponent` takes the place of the scenario's own. By default `link` is a new game on the simulator."""
+        for player in filter(None, (agent, opponent)):
+            if isinstance(player, type) or not hasattr(player, "step_loops"):
+                raise InputError(f"{player!r} is not an Agent; pass `Agent()`, or play it with carl_sc2.testing.stage")
         self.run = scenario if isinstance(scenario, ScenarioRun) else ScenarioRun(read_scenario(scenario))
         self.link = link or _simulated(self.run.scenario, agent, opponent, operator.index(seed))
         self.players = [agent, opponent or self.run.script][: len(self.link.sides)]

@@ -1,6 +1,7 @@
 """How a scenario ended."""
 
 from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,6 +16,10 @@ def _usual_name(given: object) -> str:
 
 class UnitCounts(Counter[str]):
     """By type. It also takes a `UnitTypeId` or any spelling of a name, and refuses a name that no unit has."""
+
+    def __init__(self, counts: Mapping[str, int] | Iterable[tuple[str, int]] = ()) -> None:
+        """Pairs are taken as a dict takes them, since `dataclasses.asdict` gives those."""
+        super().__init__(dict(counts))
 
     def __missing__(self, key: object) -> int:
         return self.get(key, 0)
