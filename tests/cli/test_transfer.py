@@ -72,7 +72,7 @@ def test_two_learners_are_compared_and_only_the_one_that_changed_is_played_again
 
 def test_a_learner_of_ones_own_plays_full_games_and_its_error_stops_the_command(run_carl, tmp_path):
     example = (Path(__file__).parents[2] / "examples/linear_q.py").read_text()
-    (mine := tmp_path / "mine.py").write_text(example.replace("self.trials += done", "assert not done, 'the end'"))
+    (mine := tmp_path / "mine.py").write_text(example.replace("self.trials += 1", "assert not done, 'the end'"))
     games = ("--source", DEFAULT_MAP, "--target", DEFAULT_MAP, "--full-games", "--workers", 1)
     assert "(AssertionError: the end)" in run_carl(*SMALL, *games, "--learner", f"{mine}:LinearQ").error
 

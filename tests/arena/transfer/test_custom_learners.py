@@ -221,11 +221,20 @@ def test_a_file_as_notepad_saves_it_and_under_any_name_loads(load):
 
 def test_the_example_learns_which_tactic_pays_in_which_state():
     learner, chance = LinearQ(2, 4, seed=0), np.random.default_rng(0)
-    for state in chance.random((1500, 2)):
+    for state in chance.random((300, 2)):
         action = learner.act(state)
         learner.learn(state, action, {1: state[0], 2: 1 - state[0]}.get(action, 0), state, True)
     for state, best in (([0.9, 0.5], 1), ([0.1, 0.5], 2)):
         assert np.mean([learner.act(np.array(state)) == best for _ in range(100)]) > 0.9
+
+
+def test_the_example_gives_up_a_small_reward_for_a_later_large_one():
+    learner, start, later = LinearQ(1, 2, seed=0), np.zeros(1), np.ones(1)
+    for _ in range(100):
+        learner.learn(start, 0, 0.5, start, True)
+        learner.learn(start, 1, 0, later, False)
+        learner.learn(later, 0, 1, later, True)
+    assert learner.inputs(start[None])[0] @ learner.weights == pytest.approx([0.5, 0.9], abs=0.05)
 
 
 def test_the_learner_in_the_manual_fills_its_table(load):
