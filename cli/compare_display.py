@@ -15,6 +15,9 @@ ANSWERS = {
     Verdict.UNDECIDED: "Undecided: these games do not tell the bots apart.",
 }
 GO_ON = "To narrow the interval, run it again with more --games. With the same --out, no game is played twice."
+NO_WINS = "Neither bot won a game. Raise --time-limit, choose a weaker opponent, or use --measure value."
+ONLY_WINS = "Both bots won every game. Choose a stronger opponent, or use --measure value."
+FEW_POSITIONS = 10
 
 
 def progress_line(comparison: Comparison) -> str:
@@ -43,7 +46,11 @@ def print_answer(comparison: Comparison) -> None:
     positions = len({row["position"] for row in comparison.rows if "position" in row})
     source = f", from saved positions: {positions}" * bool(positions)
     lines.append(f"Engine: {summary['engine']}. Games: {summary['games']}. Pairs counted: {summary['pairs']}{source}.")
-    if summary["verdict"] == Verdict.UNDECIDED and not comparison.has_failed:
+    if 0 < positions < FEW_POSITIONS:
+        lines.append(f"The answer holds only for these positions. Use {FEW_POSITIONS} or more, from different games.")
+    if measure is WINS and summary["a"]["mean"] == summary["b"]["mean"] in (0, 1):
+        lines.append(ONLY_WINS if summary["a"]["mean"] else NO_WINS)
+    elif summary["verdict"] == Verdict.UNDECIDED and not comparison.has_failed:
         lines.append(GO_ON)
     return console().print("\n".join(lines), soft_wrap=True)
 

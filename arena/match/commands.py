@@ -21,7 +21,9 @@ THROWING_SHARE = 0.8
 class CommandMonitor:
     """Is shown one player's observations, its actions with their results, and the exceptions that it prints."""
 
-    def __init__(self) -> None:
+    def __init__(self, start_loop: int = 0) -> None:
+        """`start_loop` is a saved position's. The jump to it is no pause of the player's."""
+        self._start_loop = start_loop
         self.refused: Counter[str] = Counter()
         """By the API's name for the cause."""
         self.last_error_loop: int | None = None
@@ -38,8 +40,9 @@ class CommandMonitor:
         if observation.game_loop < self._loop or not observation.HasField("player_common"):
             return  # The last one may be a stub.
         self.steps += self._silent_since is not None and observation.game_loop > self._loop
+        is_starting = self._silent_since is None or self._loop < self._start_loop
         self._loop, self._minerals = observation.game_loop, observation.player_common.minerals
-        if self._silent_since is None or observation.player_common.food_used >= FULL_SUPPLY:
+        if is_starting or observation.player_common.food_used >= FULL_SUPPLY:
             self._end_silence()
         self._unspent = max(self._unspent, self._minerals - self._minerals_before)
 

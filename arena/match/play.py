@@ -168,6 +168,8 @@ class _MatchRunner:
             )
             slots, self.engine = lobby.slots, lobby.engine
             slots[0].may_debug = not match.in_series
+            for slot in slots:
+                slot.commands = CommandMonitor(choice.start_loop)
             self.spectator.engine_found(self.engine)
             about = lobby.about(choice.map_name, match.seed, match.bot, match.opponent)
             about |= {"command": "arena"} if match.in_series else {}
@@ -212,9 +214,7 @@ class _MatchRunner:
         if slot.failure:
             raise slot.failure
         await slot.leave()
-        if not isinstance(slot.player, Scripted):  # Its orders may be to do nothing.
-            report = _with_commands(report, slot.commands)
-        return replace(report, ignored_debug_commands=slot.ignored_debug_commands)
+        return replace(_with_commands(report, slot.commands), ignored_debug_commands=slot.ignored_debug_commands)
 
     def _agent(self, bot: Carl, *, first: bool) -> Agent:
         context = self.match.context(self.engine, first=first)

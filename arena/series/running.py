@@ -195,6 +195,7 @@ def _labels(matches: Sequence[Match]) -> dict[Player, str]:
             ends = (external.path.parts[-count:] for count in itertools.count(1))
             end = next(end for end in ends if all(other.parts[-len(end) :] != end for other in others))
             labels[external] = f"{external.name} ({Path(*end)})"
-        if external.python and len({each.python for each in bots if each.path == external.path}) > 1:
+        pythons = {each.python for each in bots if (each.path, each.name) == (external.path, external.name)}
+        if external.python and len(pythons) > 1:
             labels[external] += f" in {external.python.path}"
     return labels

@@ -1,5 +1,6 @@
 import csv
 import json
+import sys
 
 import pytest
 
@@ -64,6 +65,26 @@ def test_the_answer_is_in_plain_words_and_ctrl_c_gives_the_answer_so_far(run_car
     monkeypatch.setattr(series, "_play_one", interrupted)
     ran = run_carl(*BOTS, *SHORT)
     assert (ran.status, json.loads(ran.out)["pairs"]) == (130, 3)
+
+
+@pytest.mark.parametrize(("result", "advice"), [("tie", "Raise --time-limit"), ("victory", "a stronger opponent")])
+def test_it_says_what_to_change_when_the_win_rate_cannot_differ(run_carl, played, monkeypatch, result, advice):
+    assert advice not in run_carl(*BOTS, *SHORT[:-1], "--games", 2).out
+    play_one = series._play_one
+    monkeypatch.setattr(
+        series, "_play_one", lambda match: play_one(match) | {"result": result, "game_loops": len(played)}
+    )
+    answer = run_carl(*BOTS, *SHORT[:-1], "--games", 2).out
+    assert answer.startswith("Undecided") and advice in answer and "more --games" not in answer
+
+
+def test_a_bot_is_named_by_its_python_only_if_it_plays_in_two(run_carl, played, tmp_path):
+    (file := tmp_path / "bots.py").touch()
+    one, python = ("--bot", f"{file}:One:zerg"), ("--python", sys.executable)
+    summary = run_carl("compare", *one, *one, *python, "--opponent", f"{file}:Other:zerg", "--games", 1, *SHORT).json
+    assert summary["a"]["bot"] == "One"
+    summary = run_carl("compare", *one, *one, *python, "--opponent", f"{file}:One:zerg", "--games", 1, *SHORT).json
+    assert summary["a"]["bot"] == f"One in {sys.executable}"
 
 
 def test_identical_bots_play_identical_games_from_cases_that_neither_changes(run_carl, tmp_path):

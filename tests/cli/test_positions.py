@@ -67,6 +67,15 @@ def test_any_bot_sees_the_start_and_then_the_position_also_against_its_namesake(
     assert seen == {"Zerg 1 0 False", "Zerg 1 30 True", "Protoss 2 0 False", "Protoss 2 30 True"}
 
 
+def test_the_time_before_a_position_is_no_silence_of_the_bot(run_carl, bots, tmp_path):
+    run_carl("positions", tmp_path / "positions", "--at", 150, "--opponent", "terran", *SOURCE)
+    words = ("compare", "--bot", f"{bots}:Notes", "--bot", "carl", "--positions", tmp_path / "positions")
+    answer = run_carl(*words, "--games", 1, "--duration", 50, "--workers", 1, "--out", tmp_path / "out").out
+    summary = json.loads((tmp_path / "out/summary.json").read_bytes())
+    assert summary["a"]["income_per_minute"] > 600 and summary["a"]["frozen"] == 0
+    assert "only for these positions" in answer
+
+
 def test_a_replay_gives_the_same_position_and_none_after_its_end(run_carl, position, tmp_path):
     run_carl("arena", "--opponent", "terran", "--time-limit", 40, "--save-replay", tmp_path / "replays", *SOURCE)
     cut = ("positions", position.parent, "--replay", tmp_path / "replays", "--at", 50)
