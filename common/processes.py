@@ -55,10 +55,10 @@ class Family:
 
 
 @contextmanager
-def family(debris: Path | None = None) -> Iterator[Family]:
-    """It is killed when the block ends. Should this process be killed first, a reaper does so, and deletes `debris`."""
+def family(*temp_folders: Path) -> Iterator[Family]:
+    """It is killed when the block ends. If this process is killed first, a reaper does so, and deletes the folders."""
     mark, silent = os.urandom(8).hex(), subprocess.DEVNULL
-    command = [*REAPER, mark, *([str(debris)] if debris else [])]
+    command = [*REAPER, mark, *map(str, temp_folders)]
     with subprocess.Popen(
         command, bufsize=0, stdin=subprocess.PIPE, stdout=silent, stderr=silent, start_new_session=True
     ) as reaper:
@@ -87,13 +87,13 @@ def _is_reaper(process: psutil.Process) -> bool:
     return False
 
 
-def _reap(mark: str, *debris: str) -> None:
+def _reap(mark: str, *temp_folders: str) -> None:
     """Standard input ends when the process that holds its other end does."""
     members = Family(mark)
     for line in sys.stdin:
         members.adopt(int(line))
     members.kill()
-    for folder in debris:
+    for folder in temp_folders:
         shutil.rmtree(folder, ignore_errors=True)
 
 

@@ -121,13 +121,13 @@ async def bot_process(
     on_output: Callable[[str], None],
     *,
     env: Mapping[str, str] = os.environ,
-    temp_folder: Path | None = None,
+    temp_folders: Sequence[Path] = (),
     **options: Any,
 ) -> AsyncIterator[BotProcess]:
     """It and all that it starts are killed when the block or this process ends. The options are `Popen`'s."""
     pipes = asyncio.subprocess
     options |= {"stdin": pipes.DEVNULL, "stdout": pipes.PIPE, "stderr": pipes.STDOUT, "start_new_session": True}
-    with family(temp_folder) as members:
+    with family(*temp_folders) as members:
         process = await asyncio.create_subprocess_exec(
             *command, limit=LONGEST_LINE, env={**env, **members.environment}, **options
         )

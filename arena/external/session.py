@@ -187,7 +187,7 @@ class BotSession:
             (python.path, "-u", *words),
             partial(self._note_output, log),
             env=bot_environment(bot.python, lent) | {"PYTHONIOENCODING": "utf-8"},
-            temp_folder=unpacked or scratch,
+            temp_folders=[unpacked, scratch] if unpacked else [scratch],
             cwd=folder,
         )
 

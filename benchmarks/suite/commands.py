@@ -143,6 +143,7 @@ ROWS: dict[str, Callable[[Inputs], Job]] = {
     "maps show": lambda i: command(
         i.pick("a generated map", "a real map"), "maps", "show", i.capture if i.large else MAP, "--out", i.new("a.png")
     ),
+    "new": lambda i: command("", "new", i.new),
     "sim install": lambda i: with_maps(i, "sim", "install", i.new),
     "sim serve": lambda _: Job("until it listens", serve),
     "ladder build": lambda i: command("--no-play", "ladder", "build", "--no-play", "--out", i.new("bot.zip")),
@@ -151,4 +152,4 @@ ROWS: dict[str, Callable[[Inputs], Job]] = {
     ),
     "ladder upload": lambda i: Job("--no-play, to a mock on loopback", partial(upload, i.ladder_zip)),
 }
-ONE_SIZE = {"help", "doctor", "sim serve", "ladder build", "ladder upload"}
+ONE_SIZE = {"help", "doctor", "new", "sim serve", "ladder build", "ladder upload"}

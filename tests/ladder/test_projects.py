@@ -116,12 +116,12 @@ def test_a_zip_plays_with_the_carl_that_it_carries(template, run_carl):
     assert (played.json["result"], played.json["crashed"], played.json["opponent_crashed"]) == ("tie", False, False)
 
 
-def test_every_name_that_carl_exports_is_packed(project):
+def test_every_name_that_carl_exports_for_a_bot_is_packed(project):
     project({"mine.py": f"from carl_sc2 import {', '.join(carl_sc2.__all__)}"})
     packed = ZipContents(Path("mine.py").resolve()).paths
     import_folders = {getattr(getattr(carl_sc2, name), "__module__", "") for name in carl_sc2.__all__}
     files = {f"{home.replace('.', '/')}.py" for home in import_folders if home.startswith("carl_sc2.")}
-    assert files and files <= set(packed)
+    assert {file for file in files if file not in packed} == {file for file in files if "/arena/" in file} != files
 
 
 @pytest.mark.parametrize(
