@@ -50,7 +50,10 @@ class Combat:
         marches = self._is_march_due(scene, missions)
         # In step with the spells, so that a caster which keeps its distance misses no turn.
         all_act = marches or view.loop % scene.settings.micro.approach_loops < view.step_loops
-        if not (all_act or self._is_fighting) or not ((enemies := enemies_near(view)) or marches):
+        if not (all_act or self._is_fighting):
+            return
+        enemies = enemies_near(view)
+        if not (enemies or marches):
             return
         if self._keepers:
             taken = scene.roles.taken
