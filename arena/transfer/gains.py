@@ -53,7 +53,9 @@ def summary(experiment: Experiment, progress: Mapping[Curve, CurveProgress]) -> 
     """The gains are the mean over all pairs, and `pairs` has each by itself."""
     by_pair = {pair: scores(experiment, pair, progress) for pair in experiment.pairs}
     played = [progress[curve] for curve in experiment.all_curves()]
-    seconds = sum((Counter(each.seconds) for each in played), Counter())
+    seconds: Counter[str] = Counter()
+    for each in played:
+        seconds.update(each.seconds)
     return {
         "engine": played[0].engine,
         **gains(np.mean([each[TRANSFER] - each[TARGET] for each in by_pair.values()], axis=0)),

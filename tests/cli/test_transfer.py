@@ -24,6 +24,7 @@ def test_one_worker_a_cluster_and_a_resumed_run_give_the_same_numbers(run_carl, 
     assert (alone["engine"], alone["learner"], alone["errors"], alone["failed_games"]) == ("sim", "paper", 0, 0)
     assert {"jump_start", "asymptotic_gain", "overall_gain", "p_value"} <= alone.keys()
     assert alone["trials_per_second"] > 0
+    assert alone["time_shares"].keys() == {"bot", "python_sc2", "engine"}
     assert {path.name for path in (tmp_path / "out").iterdir()} == {
         ".carl-outputs.jsonl",
         "curves",
