@@ -119,7 +119,7 @@ class CarlBot(LazyBotAI):
         )
         self.report, self.faults, self._given_step = agent.report, agent.faults, 0
         agent.bot, self._carl_sent = self, (-1, [])
-        agent.start(*self.game_messages(), self.state.response_observation)
+        agent.start(*await self.game_messages(), self.state.response_observation)
         self._carl = agent
 
     async def on_step(self, iteration: int) -> None:

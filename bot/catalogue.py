@@ -1,36 +1,73 @@
 """What the running game means by each id, and what it charges."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 
-from s2clientprotocol import common_pb2, data_pb2
+from s2clientprotocol import common_pb2, data_pb2, sc2api_pb2
 
 from ..common.immutable import Immutable
-from ..gamedata.units import UNIT_VARIANTS
+from ..gamedata.abilities import ABILITIES
+from ..gamedata.units import UNIT_VARIANTS, UNITS, UnitType
 from ..gamedata.upgrades import UPGRADES_BY_ID
-from ..layers.kinds import KINDS, KINDS_BY_ID, UNKNOWN, UnitKind
+from ..layers.kinds import ABILITY_IDS, UNKNOWN, UnitKind, kind_in_game
 from ..layers.prices import prices
+
+AGENT_DATA = sc2api_pb2.RequestData(unit_type_id=True, upgrade_id=True, ability_id=True)
+"""The request whose answer `Agent.start` needs."""
 
 
 class Catalogue(Immutable):
-    """The newer types are numbered differently from build to build and from map to map, so they go by their names."""
+    """Ids differ from build to build and from map to map, so types go by their names, and abilities by their links."""
 
     def __init__(
-        self, units: Collection[data_pb2.UnitTypeData] = (), upgrades: Collection[data_pb2.UpgradeData] = ()
+        self,
+        units: Collection[data_pb2.UnitTypeData] = (),
+        upgrades: Collection[data_pb2.UpgradeData] = (),
+        abilities: Collection[data_pb2.AbilityData] = (),
     ) -> None:
         """What the game's data leaves out is as in the tables."""
-        self.kinds = KINDS_BY_ID | {unit.unit_id: _kind(unit) for unit in units}
+        stated = {unit.name: unit for unit in units}
+        ids = _ability_ids(abilities, stated) if abilities else ABILITY_IDS
+        by_name = {name: kind_in_game(_as_stated(unit, stated.get(name)), ids) for name, unit in UNITS.items()}
+        self.kinds = {kind.type.id: kind for kind in by_name.values()}
+        self.kinds |= {unit.unit_id: _kind(unit, by_name) for unit in units}
         self.upgrades = {id_: upgrade.name for id_, upgrade in UPGRADES_BY_ID.items()}
         self.upgrades |= {upgrade.upgrade_id: upgrade.name for upgrade in upgrades}
-        self.prices = prices({unit.name: unit for unit in units}, {upgrade.name: upgrade for upgrade in upgrades})
+        self.prices = prices(by_name, {upgrade.name: upgrade for upgrade in upgrades}, ids)
 
 
-def _kind(unit: data_pb2.UnitTypeData) -> UnitKind:
+def _ability_ids(
+    abilities: Collection[data_pb2.AbilityData], units: Mapping[str, data_pb2.UnitTypeData]
+) -> dict[str, int]:
+    """Of those that the game has. One that makes a unit may have had another link, as the baneling's morph had."""
+    linked = {(ability.link_name, ability.link_index): ability.ability_id for ability in abilities}
+    makers = ((unit.creation_ability, units.get(name)) for name, unit in UNITS.items())
+    ids = {ability: unit.ability_id for ability, unit in makers if ability and unit and unit.ability_id}
+    return ids | {name: linked[key] for name, one in ABILITIES.items() if (key := (one.link, one.link_index)) in linked}
+
+
+def _as_stated(listed: UnitType, stated: data_pb2.UnitTypeData | None) -> UnitType:
+    if stated is None or not stated.mineral_cost:
+        return listed
+    is_same_time = abs(stated.build_time - listed.build_loops) < 0.1  # The table's are rounded.
+    return replace(
+        listed,
+        id=stated.unit_id,
+        minerals=stated.mineral_cost,
+        vespene=stated.vespene_cost,
+        supply=stated.food_required,
+        supply_provided=stated.food_provided,
+        build_loops=listed.build_loops if is_same_time else stated.build_time,
+    )
+
+
+def _kind(unit: data_pb2.UnitTypeData, by_name: Mapping[str, UnitKind]) -> UnitKind:
     """A unit in a skin is that unit, and a resource in a new dress is mined like any other."""
-    if unit.name in KINDS:
-        return KINDS[unit.name]
+    if unit.name in by_name:
+        return by_name[unit.name]
     if unit.name in UNIT_VARIANTS:
         _, plain = UNIT_VARIANTS[unit.name]
-        return KINDS[plain]
+        return by_name[plain]
     if unit.race == common_pb2.NoRace and (unit.has_minerals or unit.has_vespene):
-        return KINDS["MineralField" if unit.has_minerals else "VespeneGeyser"]
+        return by_name["MineralField" if unit.has_minerals else "VespeneGeyser"]
     return UNKNOWN

@@ -15,7 +15,7 @@ from ..layers.roles import Roles
 from ..layers.settings import LayerSettings
 from ..layers.terrain import Base
 from ..layers.unit import Unit
-from ..layers.view import View
+from ..layers.view import View, starting_workers
 from .catalogue import Catalogue
 from .mapping import terrain_of
 
@@ -40,7 +40,7 @@ class Perception:
         parts: Parts,
         roles: Roles,
     ) -> None:
-        catalogue = Catalogue([unit for unit in data.units if unit.available], data.upgrades)
+        catalogue = Catalogue([unit for unit in data.units if unit.available], data.upgrades, data.abilities)
         units = [Unit(proto, catalogue.kinds.get(proto.unit_type, UNKNOWN), 0) for proto in first.raw_data.units]
         own = [unit for unit in units if unit.proto.alliance == raw_pb2.Self]
         self.terrain = terrain_of(game_info, own, [unit for unit in units if unit.proto.alliance == raw_pb2.Neutral])
@@ -59,6 +59,7 @@ class Perception:
         self._roles, self._odds = roles, parts.fight_estimate
         self._settings = LayerSettings(parts.strategic_settings, parts.tactical_settings, parts.reactive_settings)
         self._catalogue = catalogue
+        self._starting_workers = starting_workers(own)
         self._base_of = {place: base for base in self.terrain.bases for place in base.minerals + base.geysers}
         self._last: View | None = None
         self._surveyed_loop = self._resources_loop = -2 * SURVEY_LOOPS
@@ -85,6 +86,7 @@ class Perception:
             settings=self._settings,
             prices=self._catalogue.prices,
             kinds=self._catalogue.kinds,
+            starting_workers=self._starting_workers,
             memory=self.memory,
             minerals=common.minerals,
             vespene=common.vespene,

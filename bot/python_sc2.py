@@ -19,6 +19,7 @@ from sc2.protocol import ProtocolError
 from sc2.sc2process import SC2Process
 
 from ..layers.unit import Unit
+from .catalogue import AGENT_DATA
 
 logger = logging.getLogger(__name__)
 
@@ -78,11 +79,10 @@ class LazyBotAI(BotAI):
                 self._parse_units()
             return object.__getattribute__(self, name)
 
-    def game_messages(self) -> tuple[sc2api_pb2.ResponseGameInfo, sc2api_pb2.ResponseData]:
-        """What python-sc2 made its `game_info` and `game_data` from."""
-        units = (unit._proto for unit in self.game_data.units.values())
-        upgrades = (upgrade._proto for upgrade in self.game_data.upgrades.values())
-        return self.game_info._proto, sc2api_pb2.ResponseData(units=units, upgrades=upgrades)
+    async def game_messages(self) -> tuple[sc2api_pb2.ResponseGameInfo, sc2api_pb2.ResponseData]:
+        """The data is asked for again, since python-sc2 drops the abilities whose ids are not those of its patch."""
+        response = await self.client._execute(data=AGENT_DATA)
+        return self.game_info._proto, response.data
 
     async def send_actions(self, actions: list[sc2api_pb2.Action]) -> Iterable[int]:
         """The game's answer to each, or none if it has ended or gone, which python-sc2 finds at its next request."""

@@ -16,9 +16,10 @@ def is_hiding_producers(view: View) -> bool:
     start = view.memory.enemy_start.pos
     names = {unit.kind.name for unit in within(view.enemy_structures, start, 35)}
     was_circled = all(view.has_seen(place) for place in ring(view, start))
-    is_due = view.memory.enemy_race != Race.ZERG and 70 < view.seconds < 180
+    is_due = view.memory.enemy_race != Race.ZERG and 70 < view.build_seconds < 180
     # One who has made nothing at all is not playing.
-    has_begun = len(names) > 1 or sum(unit.kind.is_worker for unit in view.memory.enemy_units.values()) > 12
+    workers = sum(unit.kind.is_worker for unit in view.memory.enemy_units.values())
+    has_begun = len(names) > 1 or workers > view.starting_workers
     return is_due and was_circled and has_begun and names.isdisjoint(FIRST_PRODUCERS) and len(view.enemy_bases) < 2
 
 

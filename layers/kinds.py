@@ -1,10 +1,11 @@
 """What the layers need to know of each unit type, worked out once from the game's tables."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any
 
 from ..common.immutable import Immutable
-from ..gamedata.abilities import UNIT_ABILITIES
+from ..gamedata.abilities import ABILITIES, UNIT_ABILITIES
 from ..gamedata.clock import LOOPS_PER_NORMAL_SECOND
 from ..gamedata.production import RECIPES
 from ..gamedata.units import UNITS, UnitType
@@ -28,6 +29,7 @@ STAND_IN_WEAPONS = {
 }
 """For units that do their harm through passengers, spells or another form."""
 
+ABILITY_IDS = {name: ability.id for name, ability in ABILITIES.items()}
 MAKERS = {maker for recipe in RECIPES for maker in recipe.makers}
 MAKERS |= {place for upgrade in UPGRADES.values() for place in upgrade.researched_at}
 NOT_ARMY = {"Larva", "Overlord", "OverlordTransport", "Queen"}
@@ -35,6 +37,8 @@ NOT_ARMY = {"Larva", "Overlord", "OverlordTransport", "Queen"}
 
 @dataclass(frozen=True, slots=True, eq=False)
 class UnitKind(Immutable):
+    """A game on another patch has kinds of its own, which `View.kind` gives. Tell kinds apart by `name` or `index`."""
+
     type: UnitType
     name: str
     index: int
@@ -63,17 +67,29 @@ class UnitKind(Immutable):
     is_producer: bool
     """Whether its orders can show something that is being made, as a structure's, an egg's or a cocoon's do."""
 
-    def __reduce__(self) -> tuple[Callable[[str], "UnitKind"], tuple[str]]:
-        """Kinds are compared by identity, so a pickle holds only the name."""
-        return _named, (self.name,)
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Kinds are compared by identity, so a pickle holds only the name of one that is the tables'."""
+        if self is _named(self.name):
+            return _named, (self.name,)
+        return UnitKind, tuple(getattr(self, field.name) for field in fields(self))
 
 
-def _kind(unit: UnitType, index: int) -> UnitKind:
+def kind_in_game(unit: UnitType, ability_ids: Mapping[str, int]) -> UnitKind:
+    """The kind of a type with the running game's figures. It lacks the abilities that have no id there."""
+    listed = KINDS[unit.name]
+    is_as_listed = unit == listed.type and _abilities(unit, ability_ids) == listed.abilities
+    return listed if is_as_listed else _kind(unit, listed.index, ability_ids)
+
+
+def _abilities(unit: UnitType, ids: Mapping[str, int]) -> dict[str, int]:
+    own = [ability for ability in UNIT_ABILITIES.get(unit.name, ()) if ability.name in ids]
+    # The table lists the scan move before the attack, so that a unit with both gets the attack.
+    return {one.name: ids[one.name] for one in own} | {one.generic: ids[one.name] for one in own if one.generic}
+
+
+def _kind(unit: UnitType, index: int, ability_ids: Mapping[str, int] = ABILITY_IDS) -> UnitKind:
     weapons = STAND_IN_WEAPONS.get(unit.name, WEAPONS.get(unit.name, ()))
     weapons = tuple(weapon for weapon in weapons if "harmless" not in weapon.traits)
-    abilities = {ability.name: ability.id for ability in UNIT_ABILITIES.get(unit.name, ())}
-    # The table lists the scan move before the attack, so that a unit with both gets the attack.
-    abilities |= {ability.generic: ability.id for ability in UNIT_ABILITIES.get(unit.name, ()) if ability.generic}
     is_passing = bool(unit.traits & {"temporary", "cocoon"})
 
     def reach(targets: Targets) -> float:
@@ -101,7 +117,7 @@ def _kind(unit: UnitType, index: int) -> UnitKind:
         ground_range=reach(Targets.GROUND),
         air_range=reach(Targets.AIR),
         dps=max((weapon.damage * weapon.attacks / weapon.cooldown for weapon in weapons), default=0.0),
-        abilities=abilities,
+        abilities=_abilities(unit, ability_ids),
         is_producer="cocoon" in unit.traits
         or (unit.is_structure and not MAKERS.isdisjoint((unit.name, *unit.counts_as))),
     )

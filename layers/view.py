@@ -11,7 +11,6 @@ from s2clientprotocol import raw_pb2, sc2api_pb2
 
 from ..formats.capture import read_grid
 from ..gamedata.clock import LOOPS_PER_SECOND
-from ..gamedata.production import Method
 from ..gamedata.units import Race
 from ..gamedata.upgrades import UPGRADE_EFFECTS, Stat
 from .cached import cached_property
@@ -19,17 +18,15 @@ from .fight import FightEstimate
 from .geometry import Mask, Point, cell, clusters, near_any
 from .kinds import UnitKind
 from .memory import Memory
-from .prices import PURCHASES_BY_ABILITY_ID, Prices
+from .prices import Prices
 from .races import RaceData
 from .roles import Roles
 from .settings import LayerSettings
 from .terrain import Base, Routes, Terrain
 from .unit import Unit, value
 
-MADE_BY_ABILITY_ID = {
-    id_: recipe for id_, recipe in PURCHASES_BY_ABILITY_ID.items() if recipe.method not in (Method.BUILD, Method.ADDON)
-}
-"""What shows only as its maker's order until it is done."""
+USUAL_STARTING_WORKERS = 12
+"""The start that openings and the settings' times are written for."""
 
 MINERALS_PER_WORKER_LOOP = 0.042
 VESPENE_PER_WORKER_LOOP = 0.04
@@ -46,6 +43,13 @@ FRESH_LOOPS = 12 * LOOPS_PER_SECOND
 DUG_IN_LOOPS = 30 * LOOPS_PER_SECOND
 HOME_RADIUS = 12
 """An enemy this close to a structure of ours is an intruder."""
+
+
+def starting_workers(own: list[Unit]) -> int:
+    """From our units in the first observation. A staged game, which has more than a start does, counts as usual."""
+    workers = sum(unit.kind.is_worker for unit in own)
+    is_start = sum(unit.kind.is_structure or unit.kind.is_army for unit in own) == 1
+    return workers if is_start and workers else USUAL_STARTING_WORKERS
 
 
 @dataclass(eq=False)
@@ -76,6 +80,7 @@ class View:
     roles: Roles
     odds: FightEstimate
     """`odds(ours, theirs)` is our share of the fighting strength."""
+    starting_workers: int = USUAL_STARTING_WORKERS
     bot: Any = None
     """The `CarlBot`, if the game is played through python-sc2."""
 
@@ -96,6 +101,22 @@ class View:
     @property
     def seconds(self) -> float:
         return self.loop / LOOPS_PER_SECOND
+
+    @property
+    def start_delay_seconds(self) -> float:
+        """How much later than from twelve workers everything happens. Negative with more than twelve."""
+        missing = USUAL_STARTING_WORKERS - self.starting_workers
+        loops = missing * self.prices[self.race.worker][0].loops
+        return self.settings.strategic.start_delay_share * loops / LOOPS_PER_SECOND
+
+    @property
+    def build_seconds(self) -> float:
+        """The time on the clock of a game that began with twelve workers, by which build orders are told."""
+        return self.seconds - self.start_delay_seconds
+
+    def kind(self, name: str) -> UnitKind:
+        """A type, with the running game's price, supply and build time."""
+        return self.prices.kinds[name]
 
     def named(self, *names: str) -> list[Unit]:
         """Our units of exactly these types."""
@@ -149,14 +170,14 @@ class View:
     @cached_property
     def counts(self) -> Counter[str]:
         """How many of each unit and upgrade we have or are making. A lair also counts as a hatchery."""
-        counts = dict.fromkeys(self.upgrades, 1)
+        counts, made = dict.fromkeys(self.upgrades, 1), self.prices.made_by_ability_id
         for group in self.own_by_name.values():
             kind = group[0].kind
             for name in kind.counts_as:
                 counts[name] = counts.get(name, 0) + len(group)
             for unit in group if kind.is_producer else ():
                 for order in unit.proto.orders:
-                    if recipe := MADE_BY_ABILITY_ID.get(order.ability_id):
+                    if recipe := made.get(order.ability_id):
                         counts[recipe.product] = counts.get(recipe.product, 0) + recipe.count
         counts[self.race.worker] = counts.get(self.race.worker, 0) + max(0, self.worker_count - len(self.workers))
         return Counter(counts)

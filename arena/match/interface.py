@@ -2,8 +2,9 @@
 
 from s2clientprotocol import sc2api_pb2 as api
 
+from ...bot.catalogue import AGENT_DATA as AGENT_DATA
+
 AGENT_INTERFACE = api.InterfaceOptions(
     raw=True, score=True, show_cloaked=True, show_burrowed_shadows=True, show_placeholders=True
 )
 """python-sc2's, so that an Agent sees what it would inside a CarlBot."""
-AGENT_DATA = api.RequestData(unit_type_id=True, upgrade_id=True)

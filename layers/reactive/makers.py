@@ -8,9 +8,9 @@ from ..cached import cached_property
 from ..commands import SETTLE_LOOPS
 from ..geometry import Point, cell, near_any, within
 from ..goals import Stance
-from ..prices import PURCHASES_BY_ABILITY_ID
 from ..unit import Unit
 from .placement import TAKES_ADDON, Sites
+from .protoss import wants_warp_gates
 from .scene import Scene
 
 WARP_RING = [complex(x, y) for x in range(-6, 7, 2) for y in range(-6, 7, 2) if 2 < abs(complex(x, y)) < 6.2]
@@ -69,7 +69,8 @@ class Makers:
 
     def _wait_loops(self, maker: Unit, recipe: Recipe) -> float:
         view = self._view
-        if not self._scene.lessons.may_try(maker.tag, recipe.ability, view.loop):
+        is_in_game = recipe.ability in maker.kind.abilities
+        if not is_in_game or not self._scene.lessons.may_try(maker.tag, recipe.ability, view.loop):
             return math.inf
         if not maker.kind.is_structure:
             is_fighting = recipe.method == Method.MORPH and within(view.dangers, maker.pos, 12)
@@ -83,12 +84,14 @@ class Makers:
             return math.inf
         if recipe.method == Method.WARP:
             return self._warp_wait_loops(maker)
-        if maker.kind.name == "Gateway" and "WarpGateResearch" in view.upgrades:
+        if maker.kind.name == "Gateway" and wants_warp_gates(self._scene):
             return math.inf  # It turns into a warp gate only when idle.
         if recipe.method == Method.ADDON and (maker.proto.add_on_tag or not self._sites.has_addon_room(maker.pos)):
             return math.inf
         if (queue := self._queues.get(maker.tag)) is None:
-            queue = self._queues[maker.tag] = [_loops_left(order.ability_id, order.progress) for order in maker.orders]
+            recipes = view.prices.by_ability_id
+            queue = [_loops_left(recipes.get(order.ability_id), order.progress) for order in maker.orders]
+            self._queues[maker.tag] = queue
         remaining = queue + [math.inf] * self._given.get(maker.tag, 0)
         if recipe.method != Method.TRAIN:
             return max(remaining, default=0)
@@ -140,7 +143,6 @@ class Makers:
         return can_stand and self._sites.is_powered(spot)
 
 
-def _loops_left(ability_id: int, progress: float) -> float:
+def _loops_left(recipe: Recipe | None, progress: float) -> float:
     """A morph or an add-on reports no progress."""
-    recipe = PURCHASES_BY_ABILITY_ID.get(ability_id)
     return max(1, (1 - progress) * recipe.loops) if recipe and recipe.method == Method.TRAIN else math.inf

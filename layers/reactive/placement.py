@@ -14,7 +14,7 @@ from ..unit import Unit
 from .layout import ADDON_OFFSET, Layout
 from .scene import Scene
 
-TAKES_ROOM = {kind for kind in ALL_KINDS if not kind.is_flying and "cocoon" not in kind.type.traits}
+TAKES_ROOM = {kind.name for kind in ALL_KINDS if not kind.is_flying and "cocoon" not in kind.type.traits}
 TAKES_ADDON = {"Barracks", "Factory", "Starport"}
 
 WAY_RADIUS = 12
@@ -35,7 +35,7 @@ class Sites:
     def occupied(self) -> Mask:
         """The cells under structures, standing or planned, and under sieged tanks."""
         units = [*self._view.own.values(), *self._view.enemies]
-        standing = [(unit.kind, unit.pos) for unit in units if not unit.kind.speed and unit.kind in TAKES_ROOM]
+        standing = [(unit.kind, unit.pos) for unit in units if not unit.kind.speed and unit.kind.name in TAKES_ROOM]
         return self._layout.cells_under(standing + self._planned)
 
     def take(self, kind: UnitKind, site: Point) -> None:
@@ -164,13 +164,13 @@ class Sites:
     def _around(self, kind: UnitKind, near: Point) -> list[Point]:
         """Level with the point and off the roads, outside the blocks, nearest first."""
         terrain, layout, side = self._view.terrain, self._layout, kind.type.footprint
-        in_slots = _nearest_first(self._slots(kind), near, 4) if kind is KINDS["Pylon"] else []
+        in_slots = _nearest_first(self._slots(kind), near, 4) if kind.name == "Pylon" else []
         radius = self._settings.near_radius
         area = box(near, 2 * radius + side)
         free = terrain.buildable[area] & ~(self.occupied[area] | layout.townhall_sites[area] | layout.roads[area])
         free &= ~layout.taken[area] & (np.abs(terrain.height[area] - terrain.height[cell(near)]) < 8)
         sites = corner_of(area) + squares(free, side)
-        return in_slots + _nearest_first(sites.tolist(), near, radius - 2 * (kind is KINDS["Pylon"]))
+        return in_slots + _nearest_first(sites.tolist(), near, radius - 2 * (kind.name == "Pylon"))
 
 
 def _ways_out(ground: Mask, width: int) -> int:

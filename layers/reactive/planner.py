@@ -34,7 +34,7 @@ def routines(view: View) -> list[Routine]:
             Routine(terran.repair, 20),
             Routine(Lifting(layout), 24),
         ],
-        Race.PROTOSS: [Routine(protoss.chrono_boost, 28), Routine(protoss.open_warp_gates, 28), Routine(keep_door, 8)],
+        Race.PROTOSS: [Routine(protoss.chrono_boost, 28), Routine(keep_door, 8)],
         Race.ZERG: [Routine(zerg.Queens(layout), 12), Routine(zerg.post_overlords, 44)],
     }
     return [

@@ -8,7 +8,6 @@ from ...gamedata.units import Race
 from ..commands import UnitOrder
 from ..geometry import Point, within
 from ..goals import ARMY
-from ..kinds import KINDS
 from ..prices import PURCHASES
 from ..unit import supply
 from .bank import Bank
@@ -16,6 +15,7 @@ from .construction import Construction, walk_loops
 from .layout import Layout
 from .makers import Makers, WarpIns
 from .placement import Sites
+from .protoss import open_warp_gates
 from .scene import Scene
 
 ADDON_ABILITIES = {recipe.ability for recipe in PURCHASES if recipe.method == Method.ADDON}
@@ -74,6 +74,7 @@ class Round:
 
     def spend(self) -> None:
         self._restore_power()
+        open_warp_gates(self._scene, self._bank)
         counts = self._counts
         for want in self._scene.goal.wants:
             if counts[want.name] >= want.count and want.near is None and not self._unfunded:
@@ -145,7 +146,7 @@ class Round:
 
     def _build(self, recipe: Recipe, near: Point | None, tech_loops: float) -> bool:
         """Send a builder so that it arrives with the money."""
-        view, kind = self._view, KINDS[recipe.product]
+        view, kind = self._view, self._view.kind(recipe.product)
         ready_loops = max(tech_loops, self._bank.loops_until(recipe))
         if ready_loops > self._settings.longest_walk_loops * (3 if kind.is_townhall else 1):
             self._bank.reserve(recipe, tech_loops)
@@ -191,7 +192,7 @@ class Round:
         mix = {name: weight for name, weight in self._scene.goal.army_mix.items() if self._can_make(name)}
         if not (open_names := sorted(mix.keys() - self._stalled)):
             return
-        each = {name: KINDS[name].type.supply for name in mix}
+        each = {name: view.kind(name).type.supply for name in mix}
         others = [group for group in view.own_by_name.values() if mix.keys().isdisjoint(group[0].kind.counts_as)]
         outside_mix = sum(
             [supply(unit for unit in group if unit.is_ready) for group in others if group[0].kind.is_army]

@@ -2,6 +2,7 @@
 
 from ...gamedata.buffs import BUFFS
 from ..goals import Stance
+from .bank import Bank
 from .scene import Scene
 
 CHRONO_ORDER = ("RoboticsBay", "TwilightCouncil", "Forge", "RoboticsFacility", "Stargate", "Nexus", "CyberneticsCore")
@@ -25,8 +26,20 @@ def chrono_boost(scene: Scene) -> None:
             return
 
 
-def open_warp_gates(scene: Scene) -> None:
-    if "WarpGateResearch" in scene.view.upgrades:
-        for gateway in scene.named("Gateway"):
-            if gateway.is_working and not gateway.orders:
-                scene.cast(gateway, "MORPH_WARPGATE")
+def wants_warp_gates(scene: Scene) -> bool:
+    """A patch that charges for them makes gateways the quicker, so then they pay only by saving an attack's walk."""
+    recipe = scene.view.prices.warp_gate
+    is_free = not recipe.minerals and not recipe.vespene
+    return "WarpGateResearch" in scene.view.upgrades and (is_free or scene.goal.is_all_in)
+
+
+def open_warp_gates(scene: Scene, bank: Bank) -> None:
+    if not wants_warp_gates(scene):
+        return
+    recipe = scene.view.prices.warp_gate
+    for gateway in scene.named("Gateway"):
+        if gateway.is_working and not gateway.orders:
+            if bank.loops_until(recipe):
+                bank.reserve(recipe)
+            elif scene.cast(gateway, recipe.ability):
+                bank.pay(recipe)

@@ -81,6 +81,7 @@ class Scene:
         return (
             (last is None or loop >= last + spell.cooldown_loops + SETTLE_LOOPS)
             and unit.energy >= spell.energy
+            and ability in unit.kind.abilities  # An older patch lacks some.
             and all(name in self.view.upgrades or name in self.view.tech for name in spell.requires)
             and self.lessons.may_try(unit.tag, ability, loop)
         )

@@ -24,6 +24,10 @@ class StrategicSettings(CheckedSettings):
     opening_ends_seconds: float = 270
     opening_slack_supply: float = 6
     """This far past its last step an opening is over, even if a step could not be met."""
+    start_delay_share: float = 0.6
+    """A start with fewer workers is later by this share of the time to make them, since it mines meanwhile."""
+    supply_per_missing_worker: float = 0.5
+    """That mining brings an opening's steps forward by so much supply."""
     push_ends_seconds: float = 600
     push_grace_seconds: float = 100
     """After this long on the way, a push goes on only while it has destroyed more than it has lost."""

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 
 from ...gamedata.clock import LOOPS_PER_SECOND
 from ..goals import Want
-from ..kinds import KINDS
 from ..view import MULE_IN_WORKERS, View
 
 
@@ -15,15 +14,16 @@ class Capacity:
     def __init__(self, view: View, mix: Mapping[str, float]) -> None:
         self._view, self._settings = view, view.settings.strategic
         self._mix = {name: weight for name, weight in mix.items() if _is_begun(view, name)}
-        self._counts = {name: weight / KINDS[name].type.supply for name, weight in self._mix.items()}
+        self._counts = {name: weight / view.kind(name).type.supply for name, weight in self._mix.items()}
         """Of each unit, in an army with the mix's weights as its supply."""
-        self._minerals = sum(KINDS[name].type.minerals * count for name, count in self._counts.items())
-        self._vespene = sum(KINDS[name].type.vespene * count for name, count in self._counts.items())
+        self._minerals = sum(view.kind(name).type.minerals * count for name, count in self._counts.items())
+        self._vespene = sum(view.kind(name).type.vespene * count for name, count in self._counts.items())
 
     @property
     def value_per_supply(self) -> float:
-        mix = self._mix or {self._view.race.worker: 1}
-        worth = sum(weight * KINDS[name].value / KINDS[name].type.supply for name, weight in mix.items())
+        view = self._view
+        mix = self._mix or {view.race.worker: 1}
+        worth = sum(weight * view.kind(name).value / view.kind(name).type.supply for name, weight in mix.items())
         return worth / sum(mix.values())
 
     def producer_wants(self, share: float) -> list[Want]:
@@ -67,16 +67,16 @@ class Capacity:
         minerals = share * view.minerals_per_loop + max(0, view.minerals - self._settings.working_minerals) / bank_loops
         vespene = share * view.vespene_per_loop + min(view.vespene, view.minerals) / bank_loops
         armies = (minerals + vespene) / max(1e-9, self._minerals + self._vespene)
-        filler = max((name for name in mix if not KINDS[name].type.vespene), key=mix.__getitem__, default=None)
+        filler = max((name for name in mix if not view.kind(name).type.vespene), key=mix.__getitem__, default=None)
         if filler and self._vespene:
             armies = min(armies, vespene / self._vespene)
         rates = {name: armies * count for name, count in self._counts.items()}
         if filler:
-            rates[filler] += max(0, minerals - armies * self._minerals) / KINDS[filler].type.minerals
+            rates[filler] += max(0, minerals - armies * self._minerals) / view.kind(filler).type.minerals
         return rates
 
 
 def _is_begun(view: View, name: str) -> bool:
     recipe, counts = view.prices[name][0], view.counts
-    has_maker = counts[recipe.makers[0]] > 0 or not KINDS[recipe.makers[0]].is_structure
+    has_maker = counts[recipe.makers[0]] > 0 or not view.kind(recipe.makers[0]).is_structure
     return has_maker and all(map(counts.get, recipe.requires))

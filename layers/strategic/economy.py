@@ -5,20 +5,28 @@ from bisect import bisect_right
 
 from ...gamedata.supply import MOST_SUPPLY
 from ..goals import Want
-from ..kinds import KINDS
 from ..view import View
 
 
 def supply_want(view: View) -> Want:
     """Enough for all that the income can buy while more is being built."""
-    provider, settings = KINDS[view.race.supply].type, view.settings.strategic
+    provider, settings = view.kind(view.race.supply).type, view.settings.strategic
     per_supply = settings.minerals_per_supply
     spending = view.minerals_per_loop * (provider.build_loops + settings.supply_lead_loops)
     # Larvae that have gathered can spend the whole bank at once.
     spending += min(view.minerals, spending) / 2 + min(view.minerals, per_supply * len(view.named("Larva")))
     needed = min(MOST_SUPPLY, view.supply_used + max(2, spending / per_supply - 1.5))
-    from_townhalls = sum(hall.kind.type.supply_provided for hall in view.townhalls if hall.proto.build_progress > 0.7)
-    return Want(provider.name, math.ceil((needed - from_townhalls) / provider.supply_provided))
+    lacking = math.ceil((needed - planned_supply_cap(view)) / provider.supply_provided)
+    return Want(provider.name, view.counts[provider.name] + lacking)
+
+
+def planned_supply_cap(view: View) -> float:
+    """The game's own cap, and what is about to be added to it."""
+    provider = view.kind(view.race.supply)
+    groups = [group for group in view.own_by_name.values() if provider.name in group[0].kind.counts_as]
+    coming = view.counts[provider.name] - sum([unit.proto.build_progress >= 1 for group in groups for unit in group])
+    townhalls = [hall.kind.type.supply_provided for hall in view.townhalls if 0.7 < hall.proto.build_progress < 1]
+    return view.supply_cap + coming * provider.type.supply_provided + sum(townhalls)
 
 
 def worker_want(view: View, *, spare: bool = True) -> Want:

@@ -2,11 +2,10 @@
 
 import math
 from collections import defaultdict
-from functools import cache
 
 from ..curves import at
 from ..geometry import near_any
-from ..kinds import KINDS, UnitKind
+from ..kinds import UnitKind
 from ..settings.strategic import StrategicSettings
 from ..view import View
 
@@ -30,7 +29,6 @@ TECH_SIGNS = {
 """The units that a structure is a sign of."""
 
 
-@cache
 def role(kind: UnitKind) -> str:
     """Which of a race's `counters` answers it."""
     if kind.is_flying:
@@ -47,7 +45,7 @@ class EnemyEstimate:
 
     def __init__(self) -> None:
         self.workers = math.inf
-        """It starts as a usual player's."""
+        """It starts as ours."""
         self.army_value = 0.0
         self.roles: dict[str, float] = {}
         """The value in each role that it has shown lately, dead or alive, or has the structures for."""
@@ -61,11 +59,11 @@ class EnemyEstimate:
     def update(self, view: View) -> None:
         memory, elapsed, known = view.memory, view.seconds - self._seconds, view.enemy_army_value
         settings = view.settings.strategic
-        self.workers = min(self.workers, at(settings.usual_workers, self._seconds))
+        self.workers = view.starting_workers if self.workers == math.inf else self.workers
         self._pace = max(self._pace, settings.fastest_pace * memory.enemy_cheats)
         bases, ticks = _likely_bases(view), math.ceil(elapsed / LONGEST_TICK_SECONDS)
         for tick in range(1, ticks + 1):
-            self._grow(settings, bases, self._seconds + elapsed * tick / ticks, elapsed / ticks)
+            self._grow(settings, bases, view.build_seconds - elapsed * (1 - tick / ticks), elapsed / ticks)
         self.workers = max(0, self.workers - (memory.killed_workers - self._killed_workers))
         self.army_value -= memory.killed_army_value - self._killed_army_value
         if len(near_any(view.army, view.enemy_townhalls, 12)) >= 5:
@@ -113,7 +111,7 @@ def _shown_roles(view: View) -> dict[str, float]:
     for structure in view.enemy_structures:
         if structure.kind.name in TECH_SIGNS:
             name, count = TECH_SIGNS[structure.kind.name]
-            expected[role(KINDS[name])] += KINDS[name].value * count
+            expected[role(view.kind(name))] += view.kind(name).value * count
     return _larger(seen, expected)
 
 

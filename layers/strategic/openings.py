@@ -12,12 +12,13 @@ from ...gamedata.supply import MOST_SUPPLY
 from ...gamedata.units import Race
 from ..steps import Step, parse_mix, parse_steps
 from ..toml_files import DATA, by_key, reading, settings_in
+from ..view import USUAL_STARTING_WORKERS, View
 
 RACES = {race.name.lower(): race for race in Race if race != Race.NEUTRAL}
 ENEMY_RACES = (*RACES, "random")
 OPPONENTS = {name: name for race in ENEMY_RACES for name in (race, f"cheating {race}")}
 """A computer with extra income outgrows any economy, so it has first choices of its own."""
-KEYS = ("race", "steps", "default", "army", "push")
+KEYS = ("race", "steps", "default", "army", "push", "starting_workers")
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,13 @@ class Opening(Immutable):
     default_against: frozenset[str] = frozenset()
     """The `OPPONENTS` against which to try it first."""
     push: Push | None = None
+    starting_workers: int = USUAL_STARTING_WORKERS
+    """The start that its triggers were written for."""
+
+    def supply_lead(self, view: View) -> int:
+        """By how much supply its steps come sooner in this game, which may have begun with another number."""
+        missing = self.starting_workers - view.starting_workers
+        return round(missing * view.settings.strategic.supply_per_missing_worker)
 
 
 def read_opening(path: Path | str) -> Opening:
@@ -57,7 +65,11 @@ def read_opening(path: Path | str) -> Opening:
             default = _default_against(table["default"])
         with reading("push"):
             push = _push(table["push"], race) if "push" in table else None
-        return Opening(path.stem, race, parse_steps(list(lines), race), army, default, push)
+        with reading("starting_workers"):
+            workers = table.get("starting_workers", USUAL_STARTING_WORKERS)
+            if type(workers) is not int or not 0 < workers < MOST_SUPPLY:
+                raise InputError("cannot read `starting_workers`; give a whole number such as 8 or 12")
+        return Opening(path.stem, race, parse_steps(list(lines), race), army, default, push, workers)
 
 
 def _default_against(entry: object) -> frozenset[str]:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from ..geometry import Point
 from ..goals import Goal, Stance, Want
-from ..kinds import KINDS
 from ..unit import supply
 from ..view import View
 from . import economy
@@ -41,7 +40,7 @@ class Strategy:
         self._mix: dict[str, float] = {}
 
     def plan(self, view: View, situation: Situation) -> Goal:
-        self._most_supply = max(self._most_supply, view.supply_used)
+        self._most_supply = max(self._most_supply, view.supply_used + self.opening.supply_lead(view))
         self._is_opening = self._is_opening and self._opening_goes_on(view, situation)
         self._stance = self.stance(view, situation)
         self._mix = self.army_mix(view, situation)
@@ -159,13 +158,13 @@ class Strategy:
         if left := self._departure:
             is_young = view.seconds < left.seconds + settings.push_grace_seconds
             allowed_loss = settings.push_failed_share * left.army_value if is_young else 0
-            return view.seconds < settings.push_ends_seconds and _traded(view) - left.traded > -allowed_loss
+            return view.build_seconds < settings.push_ends_seconds and _traded(view) - left.traded > -allowed_loss
         if self.opening.push:
-            return not is_rushed and view.seconds < settings.push_ends_seconds
+            return not is_rushed and view.build_seconds < settings.push_ends_seconds
         return (
             not is_rushed
-            and view.seconds < settings.opening_ends_seconds
-            and view.supply_used <= max(step.trigger for step in steps) + settings.opening_slack_supply
+            and view.build_seconds < settings.opening_ends_seconds
+            and self._most_supply <= max(step.trigger for step in steps) + settings.opening_slack_supply
             and any(view.counts[step.name] < step.count for step in steps)
         )
 
@@ -174,8 +173,12 @@ class Strategy:
         needs = Needs(view, situation, self._stance, self._mix, rally)
         listed = needs.placed(step for step in steps if step.trigger <= self._most_supply)
         workers = Want(race.worker, min(needs.workers.count, push.workers)) if push else needs.workers
+        # A step for supply that comes only at the cap or above it, as on a patch with less, is too late to wait for.
+        in_time = economy.planned_supply_cap(view) + self.opening.supply_lead(view)
         has_own_supply = any(
-            step.name == race.supply and not step.place and step.count > view.counts[step.name] for step in steps
+            step.name == race.supply and not step.place and step.count > view.counts[step.name]
+            for step in steps
+            if step.trigger < in_time
         )
 
         yield from needs.answers("cloak")
@@ -202,7 +205,7 @@ class Strategy:
         if self._departure or view.worker_count >= push.workers - 2:
             yield from needs.capacity.producer_wants(share=1)
             yield economy.producer_want(view)
-            if any(KINDS[name].type.vespene for name in self._mix) and view.vespene < 50 < view.minerals / 4:
+            if any(view.kind(name).type.vespene for name in self._mix) and view.vespene < 50 < view.minerals / 4:
                 yield needs.capacity.gas_want(share=1)
         if self._departure:
             yield needs.mining_base

@@ -91,7 +91,7 @@ def test_an_unknown_upgrade_is_kept_from_python_sc2_but_not_from_carl(monkeypatc
     monkeypatch.setattr(Tape, "_execute", execute)
     stage = Stage()
     state = GameState(asyncio.run(stage.tape._execute(observation=sc2api_pb2.RequestObservation())).observation)
-    stage.bot._prepare_step(state, sc2api_pb2.Response(game_info=stage.bot.game_messages()[0]))
+    stage.bot._prepare_step(state, sc2api_pb2.Response(game_info=stage.bot.game_info._proto))
     assert [upgrade.name for upgrade in state.upgrades] == ["STIMPACK"]
     assert state.observation_raw.player.upgrade_ids == [15, 9001]
 

@@ -17,12 +17,12 @@ from carl_sc2.layers.strategic.planner import Strategy
 from tests.bot.staging import Stage, point, read_once, tags
 
 
-def wanting(*wants, race=Race.TERRAN, minerals=1000, mix=None, enemy_race=Race.ZERG):
+def wanting(*wants, race=Race.TERRAN, minerals=1000, mix=None, enemy_race=Race.ZERG, **goal):
     """A stage whose strategy wants just this."""
 
     class Fixed(Strategy):
         def plan(self, view, situation):
-            return Goal("fixed", Stance.GROW, wants, mix or {}, self.rally(view))
+            return Goal("fixed", Stance.GROW, wants, mix or {}, self.rally(view), **goal)
 
     bot = CarlBot()
     bot.parts = Parts(strategy=Fixed)
