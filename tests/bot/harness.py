@@ -24,7 +24,8 @@ class Tape:
         self.commands = []
         self.result = error_pb2.Success
         self._info = sc2api_pb2.Response(game_info=game_info)
-        self._data = sc2api_pb2.Response(data=data)
+        self.tables = sc2api_pb2.Response(data=data)
+        self.abilities = {ability.ability_id: ability for ability in data.abilities}
         self._is_started = False
         bot._prepare_start(self, player_id, GameInfo(game_info), GameData(data))
 
@@ -36,7 +37,7 @@ class Tape:
 
     async def _execute(self, action=None, data=None):
         if data is not None:
-            return self._data
+            return self.tables
         self.commands += [one.action_raw.unit_command for one in action.actions]
         return sc2api_pb2.Response(action=sc2api_pb2.ResponseAction(result=[self.result] * len(action.actions)))
 
@@ -54,10 +55,8 @@ class Tape:
             assert not command.HasField("target_unit_tag") or command.target_unit_tag in units
             for tag in command.unit_tags:
                 assert units[tag].owner == self.bot.player_id
-                name, sent = UNITS_BY_ID[units[tag].unit_type].name, self.bot.game_data.abilities[command.ability_id]
-                assert (sent.link_name, sent._proto.link_index) in {
-                    (a.link, a.link_index) for a in UNIT_ABILITIES[name]
-                }
+                name, sent = UNITS_BY_ID[units[tag].unit_type].name, self.abilities[command.ability_id]
+                assert (sent.link_name, sent.link_index) in {(one.link, one.link_index) for one in UNIT_ABILITIES[name]}
         return self.commands
 
     async def _step(self):

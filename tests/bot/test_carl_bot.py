@@ -129,7 +129,10 @@ def test_a_lost_connection_is_no_fault():
         raise ConnectionAlreadyClosedError("Connection already closed.")
 
     stage = Stage()
+    stage.step()
+    stage.wait(1)
     stage.tape._execute = closed
+    stage.common.minerals = 500
     assert stage.step() == {}
 
 
@@ -196,7 +199,7 @@ def test_a_game_that_a_short_time_limit_ends_does_not_count_against_its_opening(
 def test_types_go_by_the_names_that_the_running_game_gives_their_ids():
     stage = Stage()
     for id_, name, is_field in ((9001, "RefineryRich", False), (9002, "MineralFieldOfTomorrow", True)):
-        stated = data_pb2.UnitTypeData(unit_id=id_, name=name, available=True, has_minerals=is_field)
+        stated = stage.tape.tables.data.units.add(unit_id=id_, name=name, available=True, has_minerals=is_field)
         stage.bot.game_data.units[id_] = UnitTypeData(stage.bot.game_data, stated)
     for unit in stage.units:
         if "minerals" in UNITS_BY_ID[unit.unit_type].traits:

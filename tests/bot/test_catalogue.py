@@ -11,6 +11,8 @@ from carl_sc2.layers.kinds import KINDS
 from tests.bot.staging import MAP, Stage, first_frame, read_once
 from tests.layers.test_economy import wanting
 
+MORPH = "MorphToBaneling", "Baneling"
+
 
 def catalogue_of(data):
     return Catalogue([unit for unit in data.units if unit.available], data.upgrades, data.abilities)
@@ -25,7 +27,7 @@ def restate(data, name, **figures):
 @pytest.mark.parametrize("map_name", ["PylonAIE", "AcropolisLE", "GresvanAIE"])
 def test_the_baneling_morph_has_the_id_that_the_game_gives_it(shared, map_name):
     data = read_once(shared / "maps" / f"{map_name}.xz").data
-    stated = next(unit.ability_id for unit in data.units if unit.name == "Baneling")
+    stated = next(one.ability_id for one in data.abilities if (one.link_name, one.button_name) == MORPH)
     prices = catalogue_of(data).prices
     assert prices.kinds["Zergling"].abilities[prices["Baneling"][0].ability] == stated
     assert prices.by_ability_id[stated].product == "Baneling"
