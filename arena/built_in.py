@@ -1,4 +1,4 @@
-"""Makes the Agent of a built-in bot: CARL, or CARL without one of its learned parts."""
+"""Makes the Agent of a built-in bot: CARL, CARL without one of its learned parts, or a scripted attack."""
 
 import operator
 from collections.abc import Collection, Mapping, Sequence
@@ -14,6 +14,8 @@ from ..learning.advice import Advisor
 from ..learning.cases.learner import CaseLearner, Decision, Parameters
 from ..learning.cases.library import CaseLibrary
 from ..learning.cases.store import CaseStore
+from .attacks.agent import AttackAgent
+from .attacks.names import ATTACKS
 from .players import BUILT_IN_BOTS, CARL, Carl
 
 
@@ -49,6 +51,8 @@ def make_agent(bot: Carl, seed: int = 0, cases: CaseStore | None = None) -> Agen
     An ablation's cases and openings go under its own name, so that CARL's stay as they are.
     """
     bot = replace(bot, name=choose("built-in bot", bot.name, {name: name for name in BUILT_IN_BOTS.values()}))
+    if bot.name in ATTACKS:
+        return AttackAgent(bot.name, operator.index(seed))
     return Agent(
         Parts() if bot.uses_cases else NO_CASES,
         cases=cases if cases and bot.uses_cases else CaseStore(engine=SIMULATOR),

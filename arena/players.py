@@ -11,30 +11,34 @@ from sc2.data import Difficulty, Race
 from ..common.digests import short_digest
 from ..common.errors import InputError
 from ..common.names import choose, fold
+from .attacks.names import ATTACKS
 from .external.interpreter import Interpreter, read_python
 
 RACES = {race.name.lower(): race for race in (Race.Terran, Race.Protoss, Race.Zerg, Race.Random)}
 DIFFICULTIES = {difficulty.name.lower(): difficulty for difficulty in Difficulty}
 HUMAN = "human"
 CARL, NO_MODELS, NO_CASES = "CARL", "carl-no-models", "carl-no-cases"
-BUILT_IN_BOTS = {fold(name): name for name in (CARL, NO_MODELS, NO_CASES)}
-BOT_FORMS = f"carl, {NO_MODELS} or {NO_CASES} with :race, FILE.py:Class:race, or a ladder bot's FOLDER:race or ZIP:race"
+BUILT_IN_BOTS = {fold(name): name for name in (CARL, NO_MODELS, NO_CASES, *ATTACKS)}
+BOT_FORMS = (
+    f"carl, {NO_MODELS} or {NO_CASES} with :race, a name from `carl attacks`, FILE.py:Class:race, "
+    "or a ladder bot's FOLDER:race or ZIP:race"
+)
 
 
 @dataclass(frozen=True)
 class Carl:
-    """A built-in bot: CARL, or by its name one of the ablations."""
+    """A built-in bot: CARL, or by its name one of the ablations or of the scripted attacks."""
 
     race: Race
     name: str = CARL
 
     @property
     def uses_models(self) -> bool:
-        return self.name != NO_MODELS
+        return self.name != NO_MODELS and self.name not in ATTACKS
 
     @property
     def uses_cases(self) -> bool:
-        return self.name != NO_CASES
+        return self.name != NO_CASES and self.name not in ATTACKS
 
 
 @dataclass(frozen=True)
@@ -85,6 +89,12 @@ PYTHON_OPTIONS = {True: "--python", False: "--opponent-python"}
 def opponent_id(player: Player) -> str:
     """The key of a bot's history against this player. People's bots often share a name, so their place counts too."""
     return f"{player.name}-{short_digest([str(player.path)])[:8]}" if isinstance(player, ExternalBot) else player.name
+
+
+def attack(name: str) -> Carl:
+    """The scripted attack of that name, in its race."""
+    name = choose("attack", name, {name: name for name in ATTACKS})
+    return Carl(ATTACKS[name], name)
 
 
 def read_race(typed: str) -> Race:
@@ -167,7 +177,11 @@ def _read_built_in(typed: str, default_race: Race) -> Carl | None:
     name, colon, race = typed.strip().partition(":")
     if fold(name) not in BUILT_IN_BOTS or set(name) & set("./\\") or Path(name, "run.py").is_file():
         return None
-    return Carl(read_race(race) if colon else default_race, BUILT_IN_BOTS[fold(name)])
+    name = BUILT_IN_BOTS[fold(name)]
+    bot = Carl(read_race(race) if colon else ATTACKS.get(name, default_race), name)
+    if bot.race != ATTACKS.get(name, bot.race):
+        raise InputError(f"{name} plays {ATTACKS[name].name.lower()}; leave out :{race}")
+    return bot
 
 
 def _split(typed: str) -> tuple[Path, list[str]]:

@@ -16,7 +16,8 @@ LONGEST_GAME_SECONDS = 23_400
 RACE_HELP = "terran (the default), protoss, zerg or random."
 MAP_HELP = "A map's name, or a captured map's file. Default: the seed picks one."
 OPPONENT_HELP = (
-    "A race for the computer; carl, carl-no-models or carl-no-cases[:race]; FILE.py:Class:race; "
+    "A race for the computer; carl, carl-no-models or carl-no-cases[:race]; "
+    "a scripted attack from `carl attacks`, or in a series `attacks` for all; FILE.py:Class:race; "
     "a ladder bot's FOLDER:race or ZIP:race; or human[:race]. Default: random, or a scenario's own."
 )
 DIFFICULTY_HELP = (

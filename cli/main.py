@@ -13,6 +13,7 @@ from ..common.startup import spare_imports_from_collection
 from . import (
     analyze,
     arena,
+    attacks,
     cases,
     compare,
     dataset,
@@ -39,6 +40,7 @@ app.add_typer(sim.app, name="sim")
 app.command()(new.new)
 app.command()(play.play)
 app.command()(arena.arena)
+app.command()(attacks.attacks)
 app.command()(compare.compare)
 app.command()(positions.positions)
 app.command()(transfer.transfer)

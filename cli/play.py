@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from ..common.errors import InputError
 from ..common.names import expanded
 from .cases import CasesOption, case_file
 from .game_options import (
@@ -49,9 +50,12 @@ def play(
 ) -> None:
     """Play one game, in StarCraft II or in the simulator."""
     limit_threads()
+    from ..arena.attacks.names import is_suite
     from ..arena.engines.choice import choose_engine
     from ..arena.scenarios.files import map_of
 
+    if opponent and is_suite(opponent):
+        raise InputError(f"{opponent} names many opponents; use `carl arena`, or name one from `carl attacks`")
     seed = secrets.randbelow(SEEDS) if seed is None else seed
     staged = read_scenario_option(scenario)
     bots, races, opponents, levels = ([] if each is None else [each] for each in (bot, race, opponent, difficulty))

@@ -59,10 +59,12 @@ def read_opponents(
     scenario: "Scenario | None" = None,
 ) -> list["Player"]:
     """Each bot, and the computer in each race at each level, once."""
+    from ..arena.attacks.names import with_suite
     from ..arena.players import Computer, read_difficulty, read_opponent, with_pythons
     from ..arena.scenarios.sides import as_opponent
 
     levels = [read_difficulty(level) for level in difficulties or [scenario.difficulty if scenario else "easy"]]
+    opponents = with_suite(opponents or ())
     players: list[Player]
     if scenario is None:
         players = [read_opponent(named, level) for named in opponents or ["random"] for level in levels]

@@ -1,0 +1,193 @@
+"""An attack's army: it gathers, goes in, backs off from a lost fight until more have come, and finishes the game."""
+
+import math
+
+from ...gamedata.clock import LOOPS_PER_SECOND
+from ...layers.geometry import Point, centre, clusters, near_any, nearest, towards, within
+from ...layers.reactive.scene import Scene
+from ...layers.unit import Unit, supply
+from ...layers.view import View
+from .breach import Barriers
+from .build import Build
+from .control import Skirmish, strength
+from .places import Places
+from .raids import Raids, is_unseen
+
+ARMY_ROLE = "attack"
+GROUP_GAP = 7
+SIGHT = 13
+GATHER_RADIUS = 10
+REMEMBER_LOOPS = 8 * LOOPS_PER_SECOND
+RETREAT_LOOPS = 4 * LOOPS_PER_SECOND
+STUCK_LOOPS = 20
+MORPHERS = ("Zergling", "Roach")
+"""They become banelings and ravagers where the army gathers. Elsewhere they are kept from production."""
+
+
+class AttackArmy:
+    def __init__(self, build: Build) -> None:
+        self._build = build
+        self.has_launched = False
+        self._has_pulled = False
+        self._barriers = Barriers()
+        self._raids = Raids(build)
+        self._retreat_loops: dict[int, float] = {}
+        self._last_moves: dict[int, tuple[Point, int]] = {}
+        """Where each unit last moved or struck, and when."""
+
+    def _gathering_point(self, view: View, places: Places) -> Point:
+        if self._build.gather == "siege":
+            return places.siege(view) if view.named("Bunker") else places.forward
+        return {"home": places.front, "proxy": places.proxy, "forward": places.forward}[self._build.gather]
+
+    def command(self, scene: Scene, places: Places) -> None:
+        view, build, point = scene.view, self._build, self._gathering_point(scene.view, places)
+        self._pull_workers(scene)
+        units = view.army + [unit for unit in scene.roles.units(ARMY_ROLE) if unit.kind.is_worker]
+        for unit in view.named(*MORPHERS):
+            if abs(unit.pos - point) < GATHER_RADIUS:
+                scene.roles.release(unit)
+            else:
+                scene.roles.take(unit, ARMY_ROLE)
+        units = [unit for unit in units if view.loop >= scene.busy_until.get(unit.tag, 0)]
+        if not units:
+            return
+        self._barriers.update(view)
+        raiders = [unit for unit in units if unit.kind.name in build.raiders and not view.is_hunting]
+        for group in clusters(raiders, GROUP_GAP):
+            goal, refuge, fit = self._raids.direct(scene, group, places)
+            self._lead(scene, fit, goal, refuge, is_raid=True)
+        units = self._man_bunkers(scene, [unit for unit in units if unit not in raiders])
+        self.has_launched = self.has_launched or self._is_ready(view, within(units, point, GATHER_RADIUS))
+        intruders = near_any([one for one in view.dangers if one.is_visible], view.townhalls, 20)
+        if self.has_launched and not intruders and not view.enemy_structures and view.is_hunting:
+            _search(scene, units)
+            return
+        for group in clusters(units, GROUP_GAP):
+            here = centre(group)
+            prey = [one for one in intruders if any(unit.range_against(one) >= 0 for unit in group)]
+            if prey and (not self.has_launched or view.terrain.to_home.length(here) < view.to_enemy.length(here)):
+                self._lead(scene, group, nearest(prey, here).pos, view.terrain.home.mineral_line)
+            elif self.has_launched:
+                refuge = point if abs(here - point) > GATHER_RADIUS else view.terrain.to_home.ahead(here, 15)
+                self._lead(scene, group, _objective(view, group, here), refuge)
+            else:
+                self._wait(scene, group, point)
+
+    def _pull_workers(self, scene: Scene) -> None:
+        view, build = scene.view, self._build
+        is_due = not build.pull_after or bool(view.named(build.pull_after))
+        if build.pulled_workers and not self._has_pulled and is_due and view.counts[view.race.worker] >= build.workers:
+            self._has_pulled = True
+            for worker in scene.free(view.workers)[: build.pulled_workers]:
+                scene.roles.take(worker, ARMY_ROLE)
+
+    def _is_ready(self, view: View, gathered: list[Unit]) -> bool:
+        build = self._build
+        if view.seconds >= build.latest_seconds or view.supply_used > 190:
+            return True
+        has_all = all(
+            name in view.upgrades or len(view.named(name)) >= count for name, count in build.waits_for.items()
+        )
+        return has_all and supply(gathered) >= build.wave_supply
+
+    def _wait(self, scene: Scene, group: list[Unit], point: Point) -> None:
+        near = near_any([one for one in scene.view.enemy_fighters if one.is_visible], group, 7)
+        near = [one for one in within(near, point, 2 * GATHER_RADIUS) if not one.kind.is_flying]
+        if near or near_any(scene.view.dangers, group, 7):
+            self._lead(scene, group, near[0].pos if near else point, scene.view.terrain.home.pos)
+            return
+        for unit in group:
+            if abs(unit.pos - point) > 3 + math.sqrt(len(group)) / 2 or unit.is_doing("HARVEST_GATHER"):
+                scene.commands.move(unit, point)
+
+    def _lead(self, scene: Scene, group: list[Unit], goal: Point, refuge: Point, is_raid: bool = False) -> None:
+        if not group:
+            return
+        view = scene.view
+        near = [one for one in near_any(view.enemies, group, SIGHT) if one.is_visible and one.kind.is_target]
+        unseen = is_raid and is_unseen(view, group)
+        skirmish = Skirmish(scene, self._build, self._barriers, group, near, goal, refuge, is_raid, unseen)
+        if not unseen and self._is_outmatched(view, group, is_raid):
+            self._retreat_loops |= {unit.tag: view.loop + RETREAT_LOOPS for unit in group}
+        if 2 * sum(view.loop < self._retreat_loops.get(unit.tag, 0) for unit in group) > len(group):
+            for unit in group:
+                skirmish.withdraw(unit)
+            return
+        here = centre(group)
+        ahead = [] if near or is_raid or len(group) < 3 else _runaways(view, group, goal)
+        for unit in group:
+            if unit in ahead:
+                scene.commands.move(unit, nearest(group, here).pos)
+            else:
+                skirmish.fight(unit, self._is_stuck(view, unit))
+
+    def _is_outmatched(self, view: View, group: list[Unit], is_raid: bool) -> bool:
+        """By what was lately seen near. One that is caught, or cannot grow, fights on."""
+        lately = [one for one in view.enemy_army if one.seen_loop > view.loop - REMEMBER_LOOPS]
+        foes = near_any(lately + view.enemy_defences, group, SIGHT - 3 * is_raid)
+        foes = [one for one in foes if any(one.range_against(unit) >= 0 for unit in (group[0], group[-1]))]
+        if not foes or view.supply_used > 185 or not view.townhalls or near_any(view.townhalls, group, 12):
+            return False
+        if not is_raid:
+            speed = max(unit.kind.speed for unit in group)
+            if 2 * len(near_any(group, [one for one in foes if one.kind.speed >= speed], 3)) > len(group):
+                return False
+        helpers = near_any([unit for unit in view.army + view.defenders if unit not in group], group, SIGHT - 3)
+        return strength(group + helpers) < self._build.retreat_ratio * strength(foes)
+
+    def _is_stuck(self, view: View, unit: Unit) -> bool:
+        """Whether it has neither moved nor struck a unit for a while, as behind others at a door."""
+        place, loop = self._last_moves.get(unit.tag, (0, 0))
+        if abs(unit.pos - place) > 1:
+            self._last_moves[unit.tag] = unit.pos, view.loop
+            return False
+        return view.loop > loop + STUCK_LOOPS
+
+    def _man_bunkers(self, scene: Scene, units: list[Unit]) -> list[Unit]:
+        """Returns those that stay outside. A bunker with nothing in reach is left."""
+        view = scene.view
+        for bunker in (unit for unit in view.named("Bunker") if unit.is_ready):
+            reached = [one for one in within(view.enemies, bunker.pos, 10) if one.kind.is_target and one.is_visible]
+            if any(abs(one.pos - bunker.pos) < 7.5 + one.kind.type.radius or one in view.dangers for one in reached):
+                marines = [unit for unit in within(units, bunker.pos, 12) if unit.kind.name == "Marine"]
+                for marine in marines[: 4 - bunker.proto.cargo_space_taken]:
+                    scene.commands.give(marine, "SMART", bunker)
+                    units.remove(marine)
+            elif bunker.proto.passengers:
+                scene.cast(bunker, "UNLOADALL_BUNKER")
+        return units
+
+
+def _objective(view: View, group: list[Unit], here: Point) -> Point:
+    """The workers of the nearest base, and once no base is left, any structure."""
+    if bases := [base for base in view.enemy_bases if base in view.terrain.reachable_bases]:
+        base = min(bases, key=lambda base: abs(base.pos - here) - 20 * (base is not view.memory.enemy_start))
+        return towards(base.pos, base.mineral_line, 4)
+    targets = [one for one in view.enemy_structures if any(unit.range_against(one) >= 0 for unit in group)]
+    return nearest(targets, here).pos if targets else _longest_unseen(view)[0]
+
+
+def _longest_unseen(view: View) -> list[Point]:
+    return sorted(
+        (base.pos for base in view.terrain.bases if view.terrain.can_reach(base.pos)), key=view.seconds_unseen
+    )[::-1]
+
+
+def _search(scene: Scene, units: list[Unit]) -> None:
+    """Each idle unit goes to a base that has long been unseen, or to some other place."""
+    view = scene.view
+    bases, points = _longest_unseen(view), view.terrain.ground.points
+    for index, unit in enumerate(unit for unit in units if not unit.orders):
+        anywhere = points.item((unit.tag + 7919 * view.loop) % len(points))
+        is_stale = index < len(bases) and view.seconds_unseen(bases[index]) > 90
+        scene.commands.attack(unit, bases[index] if is_stale else anywhere)
+
+
+def _runaways(view: View, group: list[Unit], goal: Point) -> list[Unit]:
+    """Those so far ahead on the way to the enemy that they would fight alone."""
+    if view.to_enemy.length(goal) > view.to_enemy.length(group[0].pos) or view.to_enemy.length(group[0].pos) > 80:
+        return []
+    walks = [view.to_enemy.length(unit.pos) for unit in group]
+    middle = sorted(walks)[len(walks) // 2]
+    return [unit for unit, walk in zip(group, walks, strict=True) if walk < middle - 4 - len(group) / 8]
