@@ -89,6 +89,8 @@ class Construction:
             if scene.roles.of(job.builder) is None and builder is None:
                 scene.lessons.note_bad_site(job.site, view.loop)
             return False
+        if job.kind.is_townhall and job.ordered_loop is None and not _is_wanted(scene, job.recipe.product):
+            return False
         is_settled = job.ordered_loop is not None and view.loop > job.ordered_loop + SETTLE_LOOPS
         if is_settled and not builder.is_doing(job.recipe.ability):
             job.ordered_loop = None
@@ -116,6 +118,11 @@ class Construction:
                 scene.commands.give(builder, "SMART", structure)
             finishers[structure.tag] = builder.tag
         self._finishers = finishers
+
+
+def _is_wanted(scene: Scene, name: str) -> bool:
+    """Whether the goal still asks for one more, which it does not once a rush is seen."""
+    return any(want.name == name and want.count > scene.view.counts[name] for want in scene.goal.wants)
 
 
 def _has_users_builder(view: View, structure: Unit) -> bool:

@@ -217,8 +217,10 @@ def _far_fields(view: View, townhalls: list[Unit]) -> list[Unit]:
 def _is_overrun(view: View, base: Base) -> bool:
     """Workers count as defenders only against a handful, since they cannot get at an army."""
     settings = view.settings.reactive.mining
-    near = within(view.dangers, base.mineral_line, settings.evacuate_radius)
+    near = within(view.dangers, base.mineral_line, settings.army_evacuate_radius)
     raiders = [unit for unit in near if unit.kind.ground_range >= 0]
+    if value(raiders) < 3 * settings.evacuate_value or base is view.terrain.home:
+        raiders = within(raiders, base.mineral_line, settings.evacuate_radius)
     if not raiders or value(raiders) < settings.evacuate_value:
         return False
     defenders = view.army + view.defenders + (view.workers if value(raiders) < 3 * settings.evacuate_value else [])

@@ -46,6 +46,7 @@ def routines(view: View) -> list[Routine]:
         Routine(ScoutFollower(), 20),
         Routine(Picket(), 20),
         Routine(upkeep.set_rallies, 100),
+        Routine(upkeep.cancel_natural, 24),
         Routine(upkeep.cancel_doomed, 8),
         Routine(Mining()),
     ]

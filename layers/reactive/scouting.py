@@ -4,7 +4,7 @@ import math
 
 from ..geometry import Point, nearest, within
 from ..goals import Stance
-from ..intel import is_hiding_producers, ring
+from ..intel import ring
 from ..kinds import KINDS
 from ..roles import Role
 from ..view import View
@@ -12,38 +12,52 @@ from .scene import Scene
 
 
 class WorkerScout:
+    """Looks over the enemy's main, and then watches its natural until a second base stands somewhere."""
+
     def __init__(self) -> None:
-        self._has_left = False
+        self._next_seconds = 0.0
 
     def __call__(self, scene: Scene) -> None:
         view, roles, settings = scene.view, scene.roles, scene.settings.scouting
-        if (
-            not self._has_left
-            and settings.leaves_seconds <= view.seconds < settings.returns_seconds
-            and view.worker_count >= settings.fewest_workers
-            and not view.worker_mob
-        ):
-            self._has_left = scene.hire(Role.WORKER_SCOUT, view.memory.enemy_start.pos) is not None
+        if not _has_more_to_see(scene):
+            roles.dismiss(Role.WORKER_SCOUT)
+            return
+        if view.seconds >= self._next_seconds and not roles.tags(Role.WORKER_SCOUT) and not view.is_attacked:
+            scene.hire(Role.WORKER_SCOUT, view.memory.enemy_start.pos)
         for scout in roles.units(Role.WORKER_SCOUT):
-            is_late = view.seconds > settings.returns_seconds
-            if is_late or scout.life_share < 0.5 or within(view.dangers, scout.pos, 8):
+            self._next_seconds = view.seconds + settings.scout_pause_seconds
+            if scout.life_share < 0.4:
                 roles.unassign(scout.tag)
-            elif not scout.is_doing("MOVE") or abs(scout.pos - view.memory.enemy_start.pos) < 45:
+            elif within([unit for unit in view.dangers if unit.kind.ground_range >= 0], scout.pos, 10):
+                scene.commands.move(scout, view.terrain.to_home.ahead(scout.pos, 12))
+            else:
                 scene.commands.move(scout, _next_look(view, scout.pos))
+
+
+def _has_more_to_see(scene: Scene) -> bool:
+    view, settings = scene.view, scene.settings.scouting
+    seconds = view.build_seconds
+    if view.worker_mob or view.worker_count < settings.fewest_workers or seconds < settings.leaves_seconds:
+        return False
+    if "rush" in scene.goal.threats and seconds < settings.rush_recall_seconds:
+        return False
+    return seconds < (settings.returns_seconds if len(view.enemy_townhalls) > 1 else settings.watch_ends_seconds)
 
 
 def _next_look(view: View, scout: Point) -> Point:
     """The nearest place that has been out of sight for a while: round the enemy's townhall, or its natural."""
     start, terrain, settings = view.memory.enemy_start, view.terrain, view.settings.reactive.scouting
-    if not view.has_seen(start.pos):
+    if not view.has_seen(start.pos) and not view.enemy_army:
         return start.pos
-    natural = terrain.natural_of(start).pos
-    places = [place for place in ring(view, start.pos) if not view.has_seen(place)]
-    if not places and is_hiding_producers(view):
-        proxy_sites = [base.pos for base in terrain.bases[1 : settings.proxy_bases] if terrain.can_reach(base.pos)]
-        places = [place for place in proxy_sites if not view.has_seen(place) or view.seconds_unseen(place) > 60]
-    places = places or [one for one in (start.pos, natural) if view.seconds_unseen(one) > settings.stale_seconds]
-    return min(places, key=lambda place: abs(place - scout), default=terrain.to_home.ahead(natural, 7))
+    natural, places = terrain.natural_of(start).pos, list[Point]()
+    may_enter = view.build_seconds < settings.returns_seconds and not view.enemy_army
+    if may_enter:
+        places = [place for place in ring(view, start.pos) if not view.has_seen(place)]
+    watched = (start.pos, natural) if may_enter else (natural,)
+    places = places or [one for one in watched if view.seconds_unseen(one) > settings.stale_seconds]
+    return min(
+        places, key=lambda place: abs(place - scout), default=terrain.to_home.ahead(natural, settings.door_cells)
+    )
 
 
 class ScoutFollower:
@@ -55,7 +69,7 @@ class ScoutFollower:
     def __call__(self, scene: Scene) -> None:
         view, roles, settings = scene.view, scene.roles, scene.settings.scouting
         followers = roles.units(Role.SCOUT_FOLLOWER)
-        is_watchful = view.seconds < settings.follow_until_seconds and not view.worker_mob
+        is_watchful = view.build_seconds < settings.follow_until_seconds and not view.worker_mob
         near = within(view.enemies, view.terrain.home.pos, settings.follow_radius) if is_watchful else []
         probes = [unit for unit in near if unit.kind.name == "Probe" and not within(view.enemy_defences, unit.pos, 10)]
         if probes:
@@ -78,7 +92,7 @@ class Picket:
     def __call__(self, scene: Scene) -> None:
         view, roles, start = scene.view, scene.roles, scene.view.memory.enemy_start
         settings = scene.settings.scouting
-        if view.seconds < settings.picket_seconds:
+        if view.build_seconds < settings.picket_seconds:
             return
         pickets = roles.units(Role.PICKET)
         spare = [unit for unit in scene.free(view.named(view.race.picket)) if unit.is_ready]

@@ -14,6 +14,19 @@ def set_rallies(scene: Scene) -> None:
             scene.cast(structure, "RALLY_BUILDING", scene.goal.rally)
 
 
+def cancel_natural(scene: Scene) -> None:
+    """Against a rush that will come before there is an army, a second base is worth less than its price."""
+    view, settings = scene.view, scene.settings.defence
+    if "rush" not in scene.goal.threats or view.build_seconds > settings.cancel_natural_seconds:
+        return
+    if view.race.shares_larvae:
+        return  # Its larvae and queens are the defence.
+    for base, townhall in view.bases.items():
+        is_young = townhall.proto.build_progress < settings.cancel_natural_progress
+        if is_young and base is not view.terrain.home and len(view.bases) > 1 and scene.untaken([townhall]):
+            scene.cast(townhall, "CANCEL_BUILDINPROGRESS")
+
+
 def cancel_doomed(scene: Scene) -> None:
     """Take back three quarters of the price of an unfinished structure that is about to be destroyed."""
     view = scene.view

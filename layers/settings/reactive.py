@@ -30,6 +30,8 @@ class MiningSettings(CheckedSettings):
     """The least raid that workers leave a base for: a banshee, an oracle or two hellions."""
     evacuate_odds: float = 0.4
     evacuate_radius: float = 11
+    army_evacuate_radius: float = 24
+    """Workers leave sooner before an army, which would cut off their way out."""
     safe_radius: float = 14
     """Our units this close to a base defend it, and an enemy this close keeps miners from far fields."""
 
@@ -81,6 +83,9 @@ class DefenceSettings(CheckedSettings):
     tower_seconds: float = 270
     """After this, towers are the army's business."""
     workers_per_tower: int = 4
+    cancel_natural_seconds: float = 140
+    cancel_natural_progress: float = 0.6
+    """A rush seen by then cancels a second base that is less far along than this."""
     repair_below: float = 0.4
     """A structure burns down from a third of its health."""
     repair_up_to: float = 0.7
@@ -104,12 +109,19 @@ class DefenceSettings(CheckedSettings):
 
 @dataclass(frozen=True, kw_only=True)
 class ScoutingSettings(CheckedSettings):
-    leaves_seconds: float = 45
-    returns_seconds: float = 170
-    fewest_workers: int = 14
-    stale_seconds: float = 20
-    proxy_bases: int = 6
-    """How many of the bases nearest to home are searched for a proxy."""
+    leaves_seconds: float = 26
+    """Early enough to see a pool or an empty main before our second base is paid for."""
+    returns_seconds: float = 150
+    watch_ends_seconds: float = 400
+    """Until then a worker watches the natural of an enemy that has not expanded."""
+    rush_recall_seconds: float = 220
+    """Until then a worker is missed too much to scout a rush that is known."""
+    scout_pause_seconds: float = 45
+    """After a worker scout is lost or driven home."""
+    door_cells: int = 16
+    """How far outside the natural it waits."""
+    fewest_workers: int = 10
+    stale_seconds: float = 15
     follow_until_seconds: float = 170
     follow_radius: float = 24
     linger_seconds: float = 8

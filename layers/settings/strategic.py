@@ -1,9 +1,10 @@
 """The strategic layer's tuned numbers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..curves import Curve
 from .checked import CheckedSettings
+from .threats import ThreatSettings
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,6 +18,7 @@ class StrategicSettings(CheckedSettings):
         "unseen_mix_value",
     )
 
+    threats: ThreatSettings = field(default_factory=ThreatSettings)
     safe_loops: int = 48
     """After the opening, the strategy plans only this often while no enemy is at our bases."""
 
@@ -80,10 +82,6 @@ class StrategicSettings(CheckedSettings):
     """An army with less than this share of its floor comes before new bases and technology."""
     match_share: float = 0.8
     """The floor matches this share of the enemy's known army, or `behind_factor` of it when defending."""
-    defender_supply: float = 2.5
-    """What a queen or an armed structure is worth in army supply."""
-    rush_army_supply: Curve = ((100, 4), (180, 16), (270, 30))
-    """By second, the army that holds a one-base attack."""
     overdue_workers: int = 7
     """A step of the plan waits for the army's floor until we have this many workers more than it asks."""
     hunters: int = 3
@@ -138,24 +136,6 @@ class StrategicSettings(CheckedSettings):
     showdown_seconds: float = 20
     """With our army at its townhall, what the enemy has shows itself in about this time."""
     mix_memory_seconds: float = 150
-
-    # Threats
-    rush_ends_seconds: float = 300
-    rush_alert_seconds: float = 40
-    """How long the answer to a rush outlasts its last sign."""
-    early_pool_seconds: float = 44
-    """A pool begun sooner is meant for an attack."""
-    rush_workers: int = 5
-    army_at_home_weight: float = 0.45
-    """An army on its own half is less of a sign, since everyone has one."""
-    early_army_value: Curve = ((128, 120), (300, 550))
-    """By second, the least army that means a rush."""
-    towers_end_seconds: float = 420
-    towers_alert_seconds: float = 20
-    tower_radius: float = 28
-    raid_radius: float = 7
-    raid_values: tuple[float, float] = (200, 900)
-    """Less is a scout, and more is an army, which no tower stops."""
 
     # The rally
     warning_radius: float = 45

@@ -9,7 +9,7 @@ from ..goals import Want
 from ..view import View
 from .advice import AdviceBacklog
 from .enemy import EnemyEstimate
-from .threats import threats
+from .threats import Threats
 
 
 class Advice(Protocol):
@@ -37,7 +37,7 @@ class StrategicController:
     def __init__(self, advice: Advice | None, faults: Faults) -> None:
         self._advice = advice
         self._faults = faults
-        self._seen_seconds: dict[str, float] = {}
+        self._threats = Threats()
         self._enemy = EnemyEstimate()
         self._advice_loop = 0
         self._win_probability: float | None = None
@@ -45,16 +45,11 @@ class StrategicController:
 
     def assess(self, view: View) -> Situation:
         settings = view.settings.strategic
-        self._seen_seconds |= dict.fromkeys(threats(view), view.seconds)
-        # Other threats are never forgotten.
-        for threat, seconds in {"rush": settings.rush_alert_seconds, "towers": settings.towers_alert_seconds}.items():
-            if view.seconds > self._seen_seconds.get(threat, view.seconds) + seconds:
-                del self._seen_seconds[threat]
         self._enemy.update(view)
         if self._advice is not None and view.loop >= self._advice_loop:
             self._advice_loop = view.loop + settings.advice_loops
             with self._faults.survive("advisor"):
                 self._win_probability = self._advice.win_probability
                 self._backlog.update(view, dict(self._advice.next_builds()))
-        threatened, enemy = frozenset(self._seen_seconds), self._enemy
+        threatened, enemy = self._threats.update(view), self._enemy
         return Situation(threatened, enemy.army_value, self._win_probability, enemy.roles, self._backlog.wants(view))

@@ -9,7 +9,7 @@ from ..geometry import Point, towards
 from ..goals import ARMY, Stance, Want
 from ..steps import Step
 from ..unit import supply, value
-from ..view import View
+from ..view import USUAL_STARTING_WORKERS, View
 from . import economy
 from .capacity import Capacity
 from .composition import tech_steps
@@ -65,10 +65,15 @@ class Needs:
         known *= settings.behind_factor if self._stance == Stance.DEFEND else settings.match_share
         feared = max(known, at(view.race.caution, view.worker_count) * self._situation.enemy_army_value)
         floor = max(at(view.race.army_floor, view.worker_count), feared / self.capacity.value_per_supply)
-        if "rush" in self._situation.threats:
-            at_home = settings.defender_supply * len(view.defenders)
-            floor = max(floor, at(settings.rush_army_supply, view.seconds) - at_home)
-        return Want(ARMY, floor)
+        return Want(ARMY, max(floor, self._all_in_floor()))
+
+    def _all_in_floor(self) -> float:
+        view, threats, settings = self._view, self._situation.threats, self._settings.threats
+        if "rush" not in threats and "one_base" not in threats:
+            return 0
+        matching = settings.all_in_match * self._situation.enemy_army_value / self.capacity.value_per_supply
+        least = at(settings.rush_army_supply, view.build_seconds) if "rush" in threats else 0
+        return max(matching, least) - settings.defender_supply * len(view.defenders)
 
     @property
     def is_army_short(self) -> bool:
@@ -83,8 +88,9 @@ class Needs:
     def answers(self, *threats: str) -> list[Want]:
         """The race's answers to those of the threats that have been seen."""
         seen, view = self._situation.threats, self._view
-        steps = [step for threat in threats if threat in seen for step in view.race.answers[threat]]
-        return self.placed(step for step in steps if step.trigger <= view.worker_count) if steps else []
+        steps = [step for threat in threats if threat in seen for step in view.race.answers.get(threat, ())]
+        workers = max(view.worker_count, USUAL_STARTING_WORKERS)
+        return self.placed(step for step in steps if step.trigger <= workers) if steps else []
 
     def plan_due(self) -> list[Want]:
         return self.due(self._plan[0])

@@ -8,6 +8,7 @@ from ..goals import Goal, Stance, Want
 from ..unit import supply
 from ..view import View
 from . import economy
+from .all_ins import ALL_INS, holding_wants
 from .composition import army_mix
 from .controller import Situation
 from .needs import ALL_THE_ARMY, Needs
@@ -78,6 +79,13 @@ class Strategy:
     def wants(self, view: View, situation: Situation, rally: Point) -> list[Want]:
         """What to buy after the opening, most urgent first. Money is kept for each before the next gets any."""
         needs = Needs(view, situation, self._stance, self._mix, rally)
+        if situation.threats & ALL_INS and self._stance != Stance.PRESS:
+            return [
+                *self._first(view, needs),
+                *holding_wants(view, situation, needs),
+                *self._own_technology(view, situation, needs),
+                *self._with_spare_money(view, situation, needs),
+            ]
         return [
             *self._first(view, needs),
             *(self._defend(view, situation, needs) if self._stance == Stance.DEFEND else self._grow(view, needs)),
@@ -96,7 +104,7 @@ class Strategy:
         yield from needs.answers("cloak")
 
     def _defend(self, view: View, situation: Situation, needs: Needs) -> Iterator[Want]:
-        if view.is_attacked or "rush" in situation.threats:
+        if view.is_attacked:
             yield needs.army_floor
             yield needs.gas
             yield from needs.sure_producers
@@ -147,7 +155,8 @@ class Strategy:
         yield from needs.all_producers
         yield from situation.advised
         yield from needs.plan_put_off()
-        yield needs.next_base
+        if view.minerals > settings.working_minerals or not situation.threats & ALL_INS:
+            yield needs.next_base
         yield economy.producer_want(view)
         if view.minerals > settings.surplus_minerals and view.supply_used >= settings.full_supply:
             yield from needs.due(view.race.surplus)
@@ -163,6 +172,7 @@ class Strategy:
             return not is_rushed and view.build_seconds < settings.push_ends_seconds
         return (
             not is_rushed
+            and "one_base" not in situation.threats
             and view.build_seconds < settings.opening_ends_seconds
             and self._most_supply <= max(step.trigger for step in steps) + settings.opening_slack_supply
             and any(view.counts[step.name] < step.count for step in steps)

@@ -1,4 +1,4 @@
-"""Reading the enemy: rushes, towers, air, cloak and raids."""
+"""Reading the enemy: rushes, one-base play, towers, air, cloak and raids."""
 
 from ...gamedata.clock import LOOPS_PER_SECOND
 from ...gamedata.units import Race
@@ -9,22 +9,41 @@ from ..unit import Unit, value
 from ..view import View
 
 AIR_SIGNS = {"Spire", "Mutalisk", "BroodLord", "Stargate", "Oracle", "VoidRay", "Carrier", "Tempest"}
-AIR_SIGNS |= {"Banshee", "Liberator", "FusionCore", "Battlecruiser"}
+AIR_SIGNS |= {"Banshee", "Liberator", "FusionCore", "Battlecruiser", "StarportTechLab"}
 PROXIES = FIRST_PRODUCERS | {"Factory", "Starport", "RoboticsFacility", "Stargate", "Hatchery"}
-
-
 TOWERS = {"PhotonCannon", "Bunker", "SpineCrawler", "ShieldBattery"}
 
 
+class Threats:
+    """Those that the game has given evidence of, and that have not passed."""
+
+    def __init__(self) -> None:
+        self._seen_seconds: dict[str, float] = {}
+
+    def update(self, view: View) -> frozenset[str]:
+        settings, seen = view.settings.strategic.threats, self._seen_seconds
+        signs = threats(view)
+        if "rush" in seen and view.build_seconds < settings.rush_ends_seconds and len(view.enemy_townhalls) < 2:
+            signs.add("rush")  # One who has not expanded is still spending on it.
+        seen |= dict.fromkeys(signs, view.seconds)
+        # Other threats are never forgotten.
+        alerts = {"rush": settings.rush_alert_seconds, "towers": settings.towers_alert_seconds, "one_base": 0}
+        for threat, seconds in alerts.items():
+            if view.seconds > seen.get(threat, view.seconds) + seconds:
+                del seen[threat]
+        return frozenset(seen)
+
+
 def threats(view: View) -> set[str]:
-    """Of `rush`, `towers`, `air`, `cloak` and `raids`, those that the view gives evidence of."""
-    settings = view.settings.strategic
+    """Of `rush`, `one_base`, `towers`, `air`, `cloak` and `raids`, those that the view gives evidence of."""
+    settings = view.settings.strategic.threats
     signs = {
-        "rush": view.seconds < settings.rush_ends_seconds and _is_rush(view),
-        "towers": view.seconds < settings.towers_end_seconds and bool(_towers(view)),
+        "rush": view.build_seconds < settings.rush_ends_seconds and _is_rush(view),
+        "one_base": view.build_seconds < settings.one_base_ends_seconds and _is_on_one_base(view),
+        "towers": view.build_seconds < settings.towers_end_seconds and bool(_towers(view)),
         "air": not AIR_SIGNS.isdisjoint(view.memory.enemy_kinds),
         "cloak": bool(CLOAK_SIGNS & view.memory.enemy_kinds) or any(unit.is_hidden for unit in view.dangers),
-        "raids": view.seconds > settings.rush_ends_seconds and any(_is_raid(view, group) for group in view.raids),
+        "raids": view.build_seconds > settings.rush_ends_seconds and any(_is_raid(view, one) for one in view.raids),
     }
     return {threat for threat, is_seen in signs.items() if is_seen}
 
@@ -32,19 +51,20 @@ def threats(view: View) -> set[str]:
 def _towers(view: View) -> list[Unit]:
     """Those at our first two bases, finished or not."""
     towers = [unit for unit in view.enemy_structures if unit.kind.name in TOWERS]
-    return near_any(towers, view.terrain.bases[:2], view.settings.strategic.tower_radius)
+    return near_any(towers, view.terrain.bases[:2], view.settings.strategic.threats.tower_radius)
 
 
 def _is_raid(view: View, group: list[Unit]) -> bool:
+    settings = view.settings.strategic.threats
     fighters = [unit for unit in group if unit.kind.is_army and unit.kind.ground_range >= 0]
-    least, most = view.settings.strategic.raid_values
+    least, most = settings.raid_values
     return least <= value(fighters) <= most and any(
-        within(fighters, base.mineral_line, view.settings.strategic.raid_radius) for base in view.bases
+        within(fighters, base.mineral_line, settings.raid_radius) for base in view.bases
     )
 
 
 def _is_rush(view: View) -> bool:
-    structures, start, settings = view.enemy_structures, view.memory.enemy_start, view.settings.strategic
+    structures, start, settings = view.enemy_structures, view.memory.enemy_start, view.settings.strategic.threats
 
     def is_on_our_half(unit: Unit) -> bool:
         return abs(unit.pos - view.terrain.home.pos) < 1.3 * abs(unit.pos - start.pos)
@@ -54,31 +74,37 @@ def _is_rush(view: View) -> bool:
     menace = sum(unit.kind.value * (1 if is_on_our_half(unit) else settings.army_at_home_weight) for unit in army)
     # A stolen geyser or a blocked base is no attack, and towers have an answer of their own.
     proxies = [unit for unit in structures if unit.kind.name in PROXIES and is_on_our_half(unit)]
+    behind = view.settings.strategic.behind_factor * view.army_value
     return (
         any(_begun_seconds(view, pool) < settings.early_pool_seconds for pool in pools)
+        or (bool(army) and view.build_seconds < settings.early_army_seconds)
         or bool(proxies)
         or len(view.worker_mob) >= settings.rush_workers
-        or menace > max(settings.behind_factor * view.army_value, at(settings.early_army_value, view.seconds))
-        or (all(base is start for base in view.enemy_bases) and _is_all_in_on_one_base(view))
+        or menace > max(behind, at(settings.early_army_value, view.build_seconds))
+        or (len(view.enemy_townhalls) < 2 and _is_all_in_at_home(view))
     )
 
 
-def _is_all_in_on_one_base(view: View) -> bool:
-    """Many barracks or gateways, or none where they should be by now, or a late natural."""
-    structures = view.enemy_structures
-    if sum(unit.kind.name in FIRST_PRODUCERS for unit in structures) >= 3:
-        return view.seconds < 210
-    has_built = any(not unit.kind.is_townhall for unit in structures)
-    return (view.seconds > 95 and is_hiding_producers(view)) or (has_built and _natural_is_late(view))
+def _is_all_in_at_home(view: View) -> bool:
+    """Two barracks or gateways with no gas, three with it, or none where they should be by now."""
+    producers = sum(unit.kind.name in FIRST_PRODUCERS for unit in view.enemy_structures)
+    has_gas = any("gas_building" in unit.kind.type.traits for unit in view.enemy_structures)
+    if producers >= 2 + has_gas:
+        return view.build_seconds < 130
+    return is_hiding_producers(view)
 
 
 def _begun_seconds(view: View, structure: Unit) -> float:
     """The latest that it can have been begun."""
-    return (view.loop - structure.proto.build_progress * structure.kind.type.build_loops) / LOOPS_PER_SECOND
+    return view.build_seconds - structure.proto.build_progress * structure.kind.type.build_loops / LOOPS_PER_SECOND
 
 
-def _natural_is_late(view: View) -> bool:
-    natural = view.terrain.natural_of(view.memory.enemy_start)
-    seen_at_seconds = view.seconds - view.seconds_unseen(natural.pos)
-    due_seconds = 120 if view.memory.enemy_race == Race.ZERG else 160
-    return seen_at_seconds > due_seconds and view.seconds < 230 and not within(view.enemy_structures, natural.pos, 4)
+def _is_on_one_base(view: View) -> bool:
+    """Whether the enemy's natural was empty when it should not have been, and no other base has been seen since."""
+    settings, natural = view.settings.strategic.threats, view.terrain.natural_of(view.memory.enemy_start)
+    due_seconds = settings.zerg_natural_seconds if view.memory.enemy_race == Race.ZERG else settings.natural_seconds
+    if len(view.enemy_townhalls) > 1 or within(view.enemy_townhalls, natural.pos, 4):
+        return False
+    # One who has made nothing at all is not playing.
+    has_begun = len(view.enemy_structures) > 1 or bool(view.enemy_army)
+    return has_begun and view.build_seconds - view.seconds_unseen(natural.pos) > due_seconds

@@ -1,0 +1,45 @@
+"""The tuned numbers by which the strategy reads early attacks, and holds them. Seconds are of a 12-worker start."""
+
+from dataclasses import dataclass
+
+from ..curves import Curve
+from .checked import CheckedSettings
+
+
+@dataclass(frozen=True, kw_only=True)
+class ThreatSettings(CheckedSettings):
+    # Signs
+    rush_ends_seconds: float = 300
+    rush_alert_seconds: float = 40
+    """How long the answer to a rush outlasts its last sign."""
+    early_pool_seconds: float = 38
+    """A pool begun sooner is meant for an attack."""
+    early_army_seconds: float = 100
+    """No economic opening has an army unit out sooner."""
+    rush_workers: int = 5
+    army_at_home_weight: float = 0.45
+    """An army on its own half is less of a sign, since everyone has one."""
+    early_army_value: Curve = ((128, 120), (300, 550))
+    """By second, the least army that means a rush."""
+    zerg_natural_seconds: float = 70
+    natural_seconds: float = 112
+    """An economic opening has begun its second base by then."""
+    one_base_ends_seconds: float = 540
+    towers_end_seconds: float = 420
+    towers_alert_seconds: float = 20
+    tower_radius: float = 28
+    raid_radius: float = 7
+    raid_values: tuple[float, float] = (200, 900)
+    """Less is a scout, and more is an army, which no tower stops."""
+
+    # Answers
+    rush_army_supply: Curve = ((90, 4), (120, 7), (180, 16), (270, 26))
+    """By second, the least army that holds a rush."""
+    all_in_match: float = 1.0
+    """Against a rush or one base, the army matches this share of the enemy's estimated one."""
+    all_in_army_share: float = 0.75
+    """The share of the income that production is then sized for."""
+    defender_supply: float = 2.5
+    """What a queen or an armed structure is worth in army supply."""
+    one_base_workers: int = 38
+    """More add nothing to a lead over one base, and the army that they cost may be missed."""
