@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from .layers.settings.reactive import ScoutingSettings as ScoutingSettings
     from .layers.settings.strategic import StrategicSettings as StrategicSettings
     from .layers.settings.tactical import TacticalSettings as TacticalSettings
+    from .layers.settings.threats import ThreatSettings as ThreatSettings
     from .layers.strategic.controller import Situation as Situation
     from .layers.strategic.openings import read_opening as read_opening
     from .layers.strategic.openings import shipped_openings as shipped_openings
@@ -82,6 +83,7 @@ _MODULES = {
     "Strategy": "layers.strategic.planner",
     "TACTICS": "layers.tactical.tactics",
     "TacticalSettings": "layers.settings.tactical",
+    "ThreatSettings": "layers.settings.threats",
     "Territories": "arena.scenarios.scenario",
     "Unit": "layers.unit",
     "View": "layers.view",

@@ -87,11 +87,14 @@ def _is_rush(view: View) -> bool:
 
 def _is_all_in_at_home(view: View) -> bool:
     """Two barracks or gateways with no gas, three with it, or none where they should be by now."""
-    producers = sum(unit.kind.name in FIRST_PRODUCERS for unit in view.enemy_structures)
     has_gas = any("gas_building" in unit.kind.type.traits for unit in view.enemy_structures)
-    if producers >= 2 + has_gas:
+    if _first_producers(view) >= 2 + has_gas:
         return view.build_seconds < 130
     return is_hiding_producers(view)
+
+
+def _first_producers(view: View) -> int:
+    return sum(unit.kind.name in FIRST_PRODUCERS for unit in view.enemy_structures)
 
 
 def _begun_seconds(view: View, structure: Unit) -> float:
@@ -105,6 +108,8 @@ def _is_on_one_base(view: View) -> bool:
     due_seconds = settings.zerg_natural_seconds if view.memory.enemy_race == Race.ZERG else settings.natural_seconds
     if len(view.enemy_townhalls) > 1 or within(view.enemy_townhalls, natural.pos, 4):
         return False
+    if _first_producers(view) >= 3 and not view.has_seen(natural.pos):
+        return True
     # One who has made nothing at all is not playing.
     has_begun = len(view.enemy_structures) > 1 or bool(view.enemy_army)
     return has_begun and view.build_seconds - view.seconds_unseen(natural.pos) > due_seconds

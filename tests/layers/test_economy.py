@@ -103,7 +103,7 @@ def test_a_site_that_cannot_be_reached_is_given_up_for_another():
     stage = wanting(Want("SupplyDepot"))
     (first,) = stage.step()["MOVE_MOVE"]
     stage.wait(60)
-    (second,) = next_round(stage)["MOVE_MOVE"]
+    (second,) = [move for move in next_round(stage)["MOVE_MOVE"] if point(move) != stage.enemy_start]
     assert (point(first), point(second)) == stage.bot.view.terrain.wall.depots
 
 
