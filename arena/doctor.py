@@ -50,21 +50,28 @@ def python() -> Diagnosis:
 
 
 def game() -> Diagnosis:
-    from ..simulator.api.install import MARKER
-    from .engines.installation import find_installation
+    from ..common.installation import find_installation
+    from .engines.trial import try_installation
 
     installation = find_installation()
     if installation is None:
         remedy = "games are played in the simulator; if the game is installed, set SC2PATH to its folder"
         return Diagnosis(State.ABSENT, "StarCraft II was not found", remedy, {"folder": None})
     facts = {"folder": str(installation.folder), "maps": sorted(installation.ladder_maps())}
-    if (installation.folder / MARKER).is_file():
-        found = f"{installation.folder} holds the simulator, from `carl sim install`"
-        return Diagnosis(State.ABSENT, found, "to play StarCraft II, unset SC2PATH or set it to the game", facts)
     found = f"StarCraft II build {installation.build} in {installation.folder}, with {len(facts['maps'])} ladder maps"
+    if installation.is_simulator:
+        found = f"{installation.folder} holds the simulator, from `carl sim install`"
+    try:
+        try_installation(installation)
+    except InputError as error:
+        cause, remedy = _cause_and_remedy(error)
+        return Diagnosis(State.BROKEN, f"{found}, but {cause}", remedy, facts)
+    if installation.is_simulator:
+        return Diagnosis(State.ABSENT, found, "to play StarCraft II, unset SC2PATH or set it to the game", facts)
     if not facts["maps"]:
         return Diagnosis(State.ABSENT, found, f"put .SC2Map files in {installation.maps_folder}", facts)
-    return Diagnosis(State.OK, found, facts=facts)
+    remedy = f"for bots that python-sc2 starts by itself, run `ln -s Maps maps` in {installation.folder}"
+    return Diagnosis(State.OK, found, "" if installation.reads_maps_folder else remedy, facts)
 
 
 def simulator() -> Diagnosis:

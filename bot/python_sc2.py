@@ -1,7 +1,6 @@
 """The one module that uses python-sc2's private names. tests/bot/test_python_sc2.py holds it to the pinned versions."""
 
 import logging
-import subprocess
 from collections.abc import Awaitable, Callable, Iterable, MutableSequence
 from functools import partial
 from time import perf_counter
@@ -16,7 +15,6 @@ from sc2.ids.unit_typeid import UnitTypeId
 from sc2.ids.upgrade_id import UpgradeId
 from sc2.pixel_map import PixelMap
 from sc2.protocol import ProtocolError
-from sc2.sc2process import SC2Process
 
 from ..layers.unit import Unit
 from .catalogue import AGENT_DATA
@@ -47,17 +45,6 @@ UNREAD_GRID_LOOPS = 16
 
 ZERG_SUPPLY = ("supply_army", "supply_used", "supply_left")
 """python-sc2 corrects these by counting the units that take half a supply."""
-
-
-def launch_game(process: SC2Process) -> "subprocess.Popen[bytes]":
-    """Start the game without `async with`, which would also take Ctrl-C and connect to it."""
-    process._process = child = process._launch()
-    return child
-
-
-def clean_up_game(process: SC2Process) -> None:
-    """Ask it to end, and free its port and its temporary folder."""
-    process._clean(verbose=False)
 
 
 class LazyBotAI(BotAI):

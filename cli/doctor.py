@@ -2,7 +2,7 @@
 
 import typer
 
-from .output import JsonOption, print_json
+from .output import JsonOption, print_json, stdout_guarded
 
 
 def doctor(as_json: JsonOption = False) -> None:
@@ -10,10 +10,12 @@ def doctor(as_json: JsonOption = False) -> None:
     from ..arena.doctor import State, examine
 
     report = {}
-    for name, each in examine():
-        report[name] = {"state": each.state, "found": each.found, "remedy": each.remedy or None, **each.facts}
-        if not as_json:
-            print(f"{name:<10} {each.state:<7} {each.found}" + f"\n{'':<18} -> {each.remedy}" * bool(each.remedy))
+    with stdout_guarded(as_json):
+        for name, each in examine():
+            report[name] = {"state": each.state, "found": each.found, "remedy": each.remedy or None, **each.facts}
+            if not as_json:
+                remedy = f"\n{'':<18} -> {each.remedy}" * bool(each.remedy)
+                print(f"{name:<10} {each.state:<7} {each.found}{remedy}")
     broken = [name for name, each in report.items() if each["state"] is State.BROKEN]
     if as_json:
         print_json({"ok": not broken, **report})

@@ -67,7 +67,7 @@ def install(
 ) -> None:
     """Make a folder that works as SC2PATH, so that any bot starts the simulator in place of the game."""
     from ..common.home import maps_folder
-    from ..simulator.api.install import gather_maps, install
+    from ..simulator.api.install import gather_maps, install, settings_for_bots
 
     folder = expanded(folder).absolute()
     chosen = gather_maps(maps or (), maps_folder())
@@ -77,8 +77,13 @@ def install(
     from ..simulator.api.warmup import warm_up
 
     warm_up()
+    settings = settings_for_bots()
     if as_json:
-        print_json({"sc2path": str(folder), "executable": str(executable), "maps": sorted(chosen)})
+        made = {"sc2path": str(folder), "executable": str(executable), "maps": sorted(chosen)}
+        print_json(made | {"environment": {"SC2PATH": str(folder)} | settings})
     else:
         print(f"Installed the simulator with the maps {', '.join(sorted(chosen))}.")
         print(f"To play on it, set the environment variable SC2PATH to {folder}")
+        if settings:
+            listed = " and ".join(f"{name} to {value}" for name, value in settings.items())
+            print(f"For a bot that python-sc2 starts under WSL, also set {listed}")

@@ -8,6 +8,8 @@ if TYPE_CHECKING:
 STARCRAFT, SIMULATOR = "sc2", "sim"
 SIMULATOR_DATA_VERSION = "carl-simulator"
 """In the simulator's answer to `ping`, where StarCraft II has a hash of its data."""
+SIMULATOR_MARKER = "carl-simulator.txt"
+"""The file that marks a folder from `carl sim install`."""
 
 
 def engine_of(ping: "api.ResponsePing") -> str:

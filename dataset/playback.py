@@ -12,7 +12,7 @@ from ..common.engines import SIMULATOR, STARCRAFT
 from ..formats.replay.file import version_of
 from ..formats.replay.ids import Renumbering
 from . import layers
-from .engines import SIMULATOR_VERSION, Engines, unpack_layer, version_in
+from .engines import Engines, unpack_layer, version_in
 from .filter import LEAST_LOOPS
 from .game import ParsedGame
 from .observed import check_summary, observed_game, observer_of, summary_of
@@ -44,12 +44,12 @@ def play_back(engines: Engines, data: bytes, source: str, *, strict: bool = Fals
     known_id: str | None
     if simulated := version_of(data) is not None:
         file, known_id, renumbering = open_simulated(data)
-        version, summary = SIMULATOR_VERSION, summary_of(file.info())
+        version, summary = None, summary_of(file.info())
         check_summary(summary, strict=strict)
     else:
         metadata, summary, known_id = _read(data, strict=strict)
         version, renumbering = version_in(metadata), Renumbering(None)
-    with engines.running(version) as controller:
+    with engines.running(version, data) as controller:
         map_data = None if simulated else engines.map_data(controller.replay_info(data).local_map_path)
         request = sc2api_pb2.RequestStartReplay(replay_data=data, map_data=map_data, options=INTERFACE)
         watched = [_watch(controller, request, player, summary.loops, renumbering) for player in (1, 2)]

@@ -35,7 +35,8 @@ class MatchRules:
     seed: int = 1
     win_at_limit: bool = False
     """The first bot is then told that it has won, as when its opponent gives up. Else the limit is a tie."""
-    connect_seconds: int = 60
+    connect_seconds: int = 50
+    """The ladder's first player makes the game when it connects, and the second waits 200 times 250 ms for that."""
     silence_seconds: int = 30
     stall_seconds: float = 60
     """The most wall time on one game loop, queries included. The ladder would wait until its job is killed."""

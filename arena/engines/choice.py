@@ -11,12 +11,12 @@ from ...common.digests import file_digest, short_digest
 from ...common.engines import SIMULATOR, STARCRAFT
 from ...common.errors import InputError
 from ...common.home import maps_folder
+from ...common.installation import MAP_SUFFIX, Installation, find_installation
 from ...common.names import choose, expanded
 from ...simulator.maps.builtin import BUILT_IN, DEFAULT_MAP, LADDER_STYLE, built_in
 from ...simulator.maps.catalog import bare_name, find_map, map_file, saved_maps
 from ...simulator.maps.ladder_names import matching_name
 from ...simulator.maps.mapfile import map_to_json
-from .installation import MAP_SUFFIX, Installation, find_installation
 
 ENGINES = {name: name for name in ("auto", STARCRAFT, SIMULATOR)}
 ENGINE_NAMES = {SIMULATOR: "the simulator", STARCRAFT: "StarCraft II"}

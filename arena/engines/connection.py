@@ -7,9 +7,9 @@ from collections.abc import AsyncIterator
 from s2clientprotocol import sc2api_pb2 as api
 
 from ...common.home import maps_folder
+from ...common.installation import Installation
 from ..errors import EngineError
 from ..match.timing import Socket
-from .installation import Installation
 from .launcher import launched
 
 _warming = threading.Lock()

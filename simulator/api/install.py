@@ -9,6 +9,7 @@ import sysconfig
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
+from ...common.engines import SIMULATOR_MARKER
 from ...common.errors import InputError
 from ...common.outputs import RECEIPTS, Output, begins_with
 from ...common.startup import python_path
@@ -19,7 +20,7 @@ from ..maps.ladder_names import other_names
 from .identity import BASE_BUILD
 from .map_store import MARK, SUFFIX, map_to_bytes
 
-MARKER = "carl-simulator.txt"
+MARKER = SIMULATOR_MARKER
 NOTICE = "This folder is not StarCraft II. `carl sim install` made it, and may write to it again.\n"
 EXECUTABLES = {"Windows": "SC2_x64.exe", "Darwin": "SC2.app/Contents/MacOS/SC2"}
 CONSOLE_SCRIPT = "carl-simulator.exe"
@@ -56,17 +57,30 @@ def install(folder: Path, maps: Mapping[str, GameMap]) -> Path:
         files = {Output(folder / MARKER, COMMAND, _is_notice): NOTICE.encode()}
         for name, game_map in maps.items():
             files[Output(folder / "Maps" / f"{name}{SUFFIX}", COMMAND, begins_with(MARK))] = map_to_bytes(game_map)
-        files[Output(launcher, COMMAND, _is_launcher)] = _program() if launcher.suffix == ".exe" else _script(folder)
+        # Under WSL and Wine, python-sc2 looks for the name that the game has on Windows.
+        launchers = [launcher, launcher.with_suffix(".exe")] if platform.system() == "Linux" else [launcher]
+        program = _program() if launcher.suffix == ".exe" else _script(folder)
+        files |= {Output(each, COMMAND, _is_launcher): program for each in launchers}
         for output in files:
             output.check()
         for output, contents in files.items():
             output.write(contents)
-        launcher.chmod(0o755)
-        for name in ("Replays", "Support64"):
+        for each in launchers:
+            each.chmod(0o755)
+        for name in ("Maps", "Replays", "Support64"):
             (folder / name).mkdir(exist_ok=True)
+        if not os.path.lexists(folder / "maps"):  # pysc2 reads Maps, and on Linux the game reads maps.
+            (folder / "maps").symlink_to("Maps")
     except OSError as error:
         raise InputError(f"cannot write to {folder}: {error.strerror}; choose another folder") from error
     return launcher
+
+
+def settings_for_bots() -> dict[str, str]:
+    """Beside SC2PATH. Under WSL python-sc2 would have Windows start the launcher, which is a script of Linux."""
+    is_told = os.environ.get("SC2PF", "").startswith("WSL")
+    settings = {"SC2PF": "Linux"} if is_told else {}
+    return settings | {"SC2_WSL_DETECT": "0"} if is_told or "WSL_DISTRO_NAME" in os.environ else settings
 
 
 def _own_name(source: str, game_map: GameMap) -> str:

@@ -23,6 +23,8 @@ def main() -> None:
     folder = arguments.dataDir
     sys.stderr = sys.stdout  # python-sc2 discards standard error, and with it any notice of compiling or of a fault.
     server = Server(folder / "Maps", [folder / "Replays", Path.home() / "Documents" / "StarCraft II" / "Replays"])
+    # The Linux build has it in lower case, and elsewhere the file system does not mind.
+    server.maps.game_folder = folder / ("maps" if sys.platform == "linux" else "Maps")
     try:
         asyncio.run(serve_until_quit(server, arguments.listen, arguments.port))
     except InputError as error:

@@ -1,6 +1,7 @@
 """The maps that one simulator can be asked for."""
 
 import json
+import os
 from pathlib import Path
 
 from ...common.errors import InputError
@@ -33,6 +34,8 @@ class MapStore:
 
     def __init__(self, folder: Path | None) -> None:
         self.folder = folder
+        self.game_folder: Path | None = None
+        """In the game's place: the folder under which the game reads a relative path. A `.SC2Map` must then exist."""
         self._kept: dict[str, GameMap] = {}
 
     def find(self, path: str, data: bytes = b"") -> GameMap:
@@ -41,7 +44,7 @@ class MapStore:
             return map_from_bytes(data, path)
         if path in self._kept:
             return self._kept[path]
-        if file := self._installed(path):
+        if file := self._installed(path) if data or not self._is_game_path(path) else self._as_the_game(path):
             try:
                 data = file.read_bytes()
             except OSError as error:
@@ -63,6 +66,16 @@ class MapStore:
         if self.folder is None:
             return {}
         return {file.relative_to(self.folder).as_posix(): file for file in sorted(self.folder.rglob(f"*{SUFFIX}"))}
+
+    def _is_game_path(self, path: str) -> bool:
+        return self.game_folder is not None and path.lower().endswith(SUFFIX.lower())
+
+    def _as_the_game(self, path: str) -> Path:
+        """It searches no other folder, and takes no other spelling."""
+        assert self.game_folder is not None
+        if not os.path.isfile(file := self.game_folder / path):  # noqa: PTH113  It takes any text.
+            raise InputError(f"map_path '{file}' file doesn't exist.")
+        return file
 
     def _installed(self, path: str) -> Path | None:
         if map_file(path):

@@ -1,9 +1,8 @@
 import json
 import sys
 
-from sc2 import paths
-
 from carl_sc2.learning.cases.store import CaseStore
+from tests.mock_game import mock_game, needs_scripts
 
 
 def test_a_new_machine_is_ready_is_told_what_is_absent_and_is_left_as_it_was(run_carl, carl_home):
@@ -14,14 +13,14 @@ def test_a_new_machine_is_ready_is_told_what_is_absent_and_is_left_as_it_was(run
     assert not carl_home.exists()
 
 
+@needs_scripts
 def test_it_finds_the_game_its_maps_and_the_library(run_carl, carl_home, tmp_path, monkeypatch):
-    for name in (f"Versions/Base94137/{paths.BINPATH[paths.PF]}", "Maps/PylonAIE.SC2Map"):
-        (tmp_path / name).parent.mkdir(parents=True)
-        (tmp_path / name).touch()
-    monkeypatch.setenv("SC2PATH", str(tmp_path))
+    monkeypatch.setenv("SC2PATH", str(mock_game(tmp_path, build=94137)))
     CaseStore(carl_home / "cases.db").note_game("TvZ", "expand", "victory")
     out = run_carl("doctor").out
-    assert f"build 94137 in {tmp_path}, with 1 ladder maps" in out and "cases: 0, games: 1" in out
+    assert (
+        f"ok      StarCraft II build 94137 in {tmp_path}, with 1 ladder maps\n" in out and "cases: 0, games: 1" in out
+    )
 
 
 def test_a_case_file_with_a_bad_value_is_broken_and_is_left_as_it_is(run_carl, carl_home):

@@ -18,6 +18,8 @@ def game(tmp_path, monkeypatch):
     for file in (f"Versions/Base75689/{paths.BINPATH[paths.PF]}", *(f"Maps/{name}" for name in maps)):
         (folder / file).parent.mkdir(parents=True, exist_ok=True)
         (folder / file).touch()
+    if not (folder / "maps").exists():
+        (folder / "maps").symlink_to("Maps")
     monkeypatch.setenv("SC2PATH", str(folder))
     return folder
 
@@ -81,6 +83,8 @@ def test_from_wsl_a_map_elsewhere_gets_its_windows_path(game, monkeypatch):
     installation = choose_engine("sc2", None, 0).installation
     monkeypatch.setattr(paths, "PF", "WSL2")
     assert installation.map_path(Path("/mnt/d/maps/Mine.SC2Map")) == r"D:\maps\Mine.SC2Map"
+    monkeypatch.setenv("WSL_DISTRO_NAME", "Ubuntu")
+    assert installation.map_path(Path("/home/me/Mine.SC2Map")) == r"\\wsl$\Ubuntu\home\me\Mine.SC2Map"
 
 
 @pytest.mark.parametrize("note", ["executable = {folder}/Versions/Base75689/SC2.exe\r\n\0", "", "damaged \udc81"])

@@ -10,8 +10,8 @@ from sc2 import paths
 
 from carl_sc2.arena.engines import launcher
 from carl_sc2.arena.engines.connection import exchange
-from carl_sc2.arena.engines.installation import find_installation
 from carl_sc2.arena.errors import EngineError
+from carl_sc2.common.installation import find_installation
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in for the game is a script")
 
@@ -38,7 +38,7 @@ web.run_app(application, host=given["-listen"], port=int(given["-port"]), handle
 PLAYER = """
 import asyncio
 from carl_sc2.arena.engines.connection import exchange, running_engine
-from carl_sc2.arena.engines.installation import find_installation
+from carl_sc2.common.installation import find_installation
 
 async def play():
     async with running_engine(find_installation(), 1) as (socket,):

@@ -34,7 +34,7 @@ class Leaver(BotAI):
         if iteration == 5:
             await self.client.leave()
 
-results = run_game(maps.get("Acropolis"), [Bot(Race.Terran, Stayer()), Bot(Race.Zerg, Leaver())], realtime=False)
+results = run_game(maps.get("PylonAIE_v4"), [Bot(Race.Terran, Stayer()), Bot(Race.Zerg, Leaver())], realtime=False)
 print("results:", *(result.name for result in results))
 """
 
@@ -48,8 +48,8 @@ def no_generated_maps(monkeypatch):
 def test_run_game_plays_bot_against_bot_in_two_processes(run_carl, tmp_path):
     folder = tmp_path / "Star Craft's II"
     file = save_map(find_map(MAP), "AcropolisLE", tmp_path)
-    done = run_carl("sim", "install", str(folder), "--map", str(file), "--json")
-    assert done.json["maps"] == ["Acropolis", "AcropolisLE", "Empty128"]
+    done = run_carl("sim", "install", str(folder), "--map", str(file), "--map", f"PylonAIE={file}", "--json")
+    assert done.json["maps"] == ["Acropolis", "AcropolisLE", "Empty128", "Pylon", "PylonAIE", "PylonAIE_v4"]
     (tmp_path / "simulator.py").write_text("raise SystemExit('a module of the bot was taken for ours')")
     game = subprocess.run(
         [sys.executable, "-c", TWO_BOTS],
