@@ -11,6 +11,7 @@ import numpy as np
 from ...common.errors import InputError
 from ...gamedata.abilities import ABILITIES
 from ...gamedata.buffs import BUFFS, EFFECTS
+from ...gamedata.patch import Patch
 from ...gamedata.production import RECIPES_BY_ABILITY
 from ...gamedata.spells import SPELLS
 from ...gamedata.units import UNITS, Race
@@ -41,6 +42,8 @@ class Timer(NamedTuple):
 
 class GameCore(Copyable):
     shallow = ("random",)
+    patch: Patch
+    """Read figures from its rows. The tables' own, `SimUnit.type` among them, only say what kind of thing one is."""
 
     def __init__(
         self, game_map: GameMap, races: Sequence[Race], seed: int, starts: Sequence[Point] | None, melee: bool

@@ -7,6 +7,7 @@ It is built in four levels, so that each rule imports only the level below it: `
 import heapq
 from collections.abc import Sequence
 
+from ...gamedata.patch_files import PatchLike, find_patch
 from ...gamedata.units import Race
 from ..maps.gamemap import GameMap
 from ..spells.spellbook import Spellbook
@@ -22,7 +23,7 @@ from .player import Outcome
 
 
 class Game(ActionContext):
-    """The same map, races, seed and commands give the same game, however it is cut into steps.
+    """The same map, races, seed, patch and commands give the same game, however it is cut into steps.
 
     Players are 1 and 2. `queries` and `debug` hold the API's other requests. A deep copy or a pickle of a game
     plays on as the original would.
@@ -36,8 +37,10 @@ class Game(ActionContext):
         *,
         starts: Sequence[Point] | None = None,
         melee: bool = True,
+        patch: PatchLike = None,
     ) -> None:
         """With one race there is no enemy. Without `melee` nobody has starting units, and nobody is ever defeated."""
+        self.patch = find_patch(patch)
         super().__init__(game_map, races, seed, starts, melee, Lifecycle(self))
         self.construction = ConstructionSites(self)
         self.cargo = Cargo(self)
