@@ -18,16 +18,21 @@ if TYPE_CHECKING:
     from .layers.goals import Stance as Stance
     from .layers.goals import Want as Want
     from .layers.parts import Parts as Parts
+    from .layers.paths import safe_path as safe_path
     from .layers.races import read_race as read_race
     from .layers.reactive.abilities import BEHAVIOURS as BEHAVIOURS
     from .layers.reactive.contact import Fighter as Fighter
+    from .layers.reactive.harass import keep_safe as keep_safe
     from .layers.reactive.planner import Routine as Routine
     from .layers.reactive.planner import routines as routines
     from .layers.reactive.scene import Scene as Scene
+    from .layers.reactive.transport import load as load
+    from .layers.reactive.transport import unload as unload
     from .layers.roles import Role as Role
     from .layers.roles import Roles as Roles
     from .layers.settings.combat import AbilitySettings as AbilitySettings
     from .layers.settings.combat import MicroSettings as MicroSettings
+    from .layers.settings.operations import OperationSettings as OperationSettings
     from .layers.settings.reactive import DefenceSettings as DefenceSettings
     from .layers.settings.reactive import MiningSettings as MiningSettings
     from .layers.settings.reactive import ProductionSettings as ProductionSettings
@@ -41,9 +46,14 @@ if TYPE_CHECKING:
     from .layers.strategic.openings import shipped_openings as shipped_openings
     from .layers.strategic.planner import Strategy as Strategy
     from .layers.tactical.features import FEATURES as FEATURES
+    from .layers.tactical.operations.kinds import OPERATIONS as OPERATIONS
+    from .layers.tactical.operations.kinds import OperationKind as OperationKind
+    from .layers.tactical.operations.operation import Operation as Operation
+    from .layers.tactical.operations.operation import Phase as Phase
     from .layers.tactical.planner import prior as prior
     from .layers.tactical.squads import Squad as Squad
     from .layers.tactical.tactics import TACTICS as TACTICS
+    from .layers.threat_grid import ThreatGrid as ThreatGrid
     from .layers.unit import Unit as Unit
     from .layers.view import View as View
     from .learning.advice import Advisor as Advisor
@@ -64,7 +74,12 @@ _MODULES = {
     "MiningSettings": "layers.settings.reactive",
     "Mission": "layers.goals",
     "Mode": "layers.goals",
+    "OPERATIONS": "layers.tactical.operations.kinds",
+    "Operation": "layers.tactical.operations.operation",
+    "OperationKind": "layers.tactical.operations.kinds",
+    "OperationSettings": "layers.settings.operations",
     "Parts": "layers.parts",
+    "Phase": "layers.tactical.operations.operation",
     "ProductionSettings": "layers.settings.reactive",
     "ReactiveSettings": "layers.settings.reactive",
     "Role": "layers.roles",
@@ -85,15 +100,20 @@ _MODULES = {
     "TacticalSettings": "layers.settings.tactical",
     "ThreatSettings": "layers.settings.threats",
     "Territories": "arena.scenarios.scenario",
+    "ThreatGrid": "layers.threat_grid",
     "Unit": "layers.unit",
     "View": "layers.view",
     "Want": "layers.goals",
+    "keep_safe": "layers.reactive.harass",
+    "load": "layers.reactive.transport",
     "prior": "layers.tactical.planner",
     "read_opening": "layers.strategic.openings",
     "read_race": "layers.races",
     "read_scenario": "arena.scenarios.files",
     "routines": "layers.reactive.planner",
+    "safe_path": "layers.paths",
     "shipped_openings": "layers.strategic.openings",
+    "unload": "layers.reactive.transport",
 }
 
 # Hidden from type checkers, which would take any misspelt name for one that loads.

@@ -15,6 +15,7 @@ from ..layers.parts import Parts
 from ..layers.roles import Roles
 from ..layers.stack import Stack
 from ..layers.strategic.controller import Advice
+from ..layers.tactical.operations.control import Operations
 from ..layers.view import View
 from ..learning.cases.store import CaseStore
 from .naming import script_name
@@ -183,6 +184,13 @@ class Agent:
         """The tactical layer's latest orders."""
         return self._started_stack().missions
 
+    @property
+    def operations(self) -> Operations:
+        """Those under way and those on offer."""
+        if (operations := self._started_stack().operations) is None:
+            raise RuntimeError("a bot with a `commander` of its own has no operations")
+        return operations
+
     def finish(self, result: str | None) -> None:
         """Learn from `victory`, `defeat`, `tie` or None for a game that was cut off, and save. Only one call counts."""
         if result not in ("victory", "defeat", "tie", None):
@@ -233,6 +241,9 @@ class Agent:
 
     def _note_decision(self, decision: dict[str, Any]) -> None:
         self.report.tactics[decision["tactic"]] += 1
+        if told := decision.get("operation"):
+            others = [one for one in self.report.operations if one["id"] != told["id"]]
+            self.report.operations = sorted([*others, told], key=lambda one: one["id"])
         if decision["squad"]["main"]:
             self.report.tactic = decision["tactic"]
         if self.on_decision is not None:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import Any
 
 
 @dataclass
@@ -18,5 +19,7 @@ class Report:
     strategy: str = ""
     tactic: str = ""
     """The main squad's."""
+    operations: list[dict[str, Any]] = field(default_factory=list)
+    """Each that has begun, as `on_decision` last told of it."""
     refusals: Counter[str] = field(default_factory=Counter)
     """Commands that the game refused, by ability and cause."""

@@ -56,6 +56,14 @@ class Mode(StrEnum):
     """Go there by a safe way. The units leave their squad until they arrive."""
     SEARCH = "search"
     """Go there and fight what is met. The units leave their squad until they arrive or a structure is found."""
+    SNEAK = "sneak"
+    """Go there without a shot, by a way that avoids the enemy's army, its bases and its road."""
+    HARASS = "harass"
+    """Kill the workers there, and step out of the fire when hurt."""
+    LOAD = "load"
+    """The walkers board the transports."""
+    UNLOAD = "unload"
+    """The transports sneak there and put their passengers down, who then harass."""
 
 
 @dataclass(frozen=True)

@@ -67,6 +67,11 @@ class UnitKind(Immutable):
     is_producer: bool
     """Whether its orders can show something that is being made, as a structure's, an egg's or a cocoon's do."""
 
+    @property
+    def is_transport(self) -> bool:
+        """A medivac, a prism or an overlord that can carry units about."""
+        return bool(self.type.cargo_space and self.speed) and not self.is_structure
+
     def __reduce__(self) -> tuple[Any, ...]:
         """Kinds are compared by identity, so a pickle holds only the name of one that is the tables'."""
         if self is _named(self.name):

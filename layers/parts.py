@@ -15,6 +15,7 @@ from .reactive import planner as reactive_planner
 from .reactive.abilities import BEHAVIOURS
 from .reactive.micro import Behaviour
 from .reactive.planner import Routine
+from .settings.operations import OperationSettings
 from .settings.reactive import ReactiveSettings
 from .settings.strategic import StrategicSettings
 from .settings.tactical import TacticalSettings
@@ -24,6 +25,8 @@ from .tactical import features as tactical_features
 from .tactical import planner as tactical_planner
 from .tactical.features import FEATURES, Feature, Score
 from .tactical.learner import FULL_GAME
+from .tactical.operations.control import Chooser, best_by_prior
+from .tactical.operations.kinds import OPERATIONS, OperationKind
 from .tactical.planner import Prior
 from .tactical.tactics import TACTICS, Tactic
 from .view import View
@@ -58,8 +61,11 @@ class Parts:
     parameters: Parameters = FULL_GAME
     scenario: str = "full game"
     """A bot's cases are kept apart by this, by the matchup and by the name of the score."""
+    operations: Mapping[str, OperationKind] = field(default_factory=OPERATIONS.copy)
+    """`OperationSettings.enabled` says which of them are offered."""
+    choose_operation: Chooser = best_by_prior
     commander: Commander | None = None
-    """Takes the place of the whole tactical layer, and so of the six fields above."""
+    """Takes the place of the whole tactical layer, and so of the eight fields above."""
     behaviours: Mapping[str, tuple[Behaviour, ...]] = field(default_factory=BEHAVIOURS.copy)
     """By unit type. They are tried before the usual ones."""
     routines: Callable[[View], list[Routine]] = reactive_planner.routines
@@ -79,6 +85,9 @@ class Parts:
         for name, kind in SETTINGS.items():
             if not isinstance(getattr(self, name), kind):
                 raise InputError(f"`{name}` needs a {kind.__name__}(...)")
+        if not all(isinstance(kind, OperationKind) for kind in self.operations.values()):
+            raise InputError("`operations` needs an OperationKind(...) under each name")
+        self.enabled_operations()
         named = {(opening.race, opening.name): opening for opening in self.openings}
         if twin := next((one for one in self.openings if named[one.race, one.name] != one), None):
             raise InputError(f"two openings are named {twin.name}, and results are kept by name; rename one's file")
@@ -87,3 +96,10 @@ class Parts:
                 raise InputError(f"in `behaviours`, write {name!r} as {known!r}")
             if not isinstance(behaviours, Sequence):
                 raise InputError(f"in `behaviours`, {name} needs a tuple of functions, such as (mine,)")
+
+    def enabled_operations(self) -> dict[str, OperationKind]:
+        """In the table's order. A table of a user's own need not have those that are enabled by default."""
+        names, enabled = {name: name for name in self.operations}, self.tactical_settings.operations.enabled
+        if enabled is not OperationSettings.enabled:
+            enabled = tuple(choose("operation", typed, names) for typed in enabled)
+        return {name: kind for name, kind in self.operations.items() if name in enabled}

@@ -20,6 +20,8 @@ class Role(StrEnum):
     """Goes for a last structure that walkers cannot reach."""
     EXPLORER = "explorer"
     """Away from its squad on a mission to scout or to search."""
+    OPERATION = "operation"
+    """Held by an operation until that ends, and lent to no job."""
     UPKEEP = "upkeep"
     """Structures, larvae, queens and overlords."""
 
@@ -36,6 +38,7 @@ class Role(StrEnum):
 
 
 LENDERS = frozenset((Role.MINERALS, Role.GAS, Role.SQUAD, Role.GUARD, Role.HUNTER, Role.EXPLORER, Role.UPKEEP))
+NOT_JOBS = LENDERS | {Role.OPERATION}
 
 
 class Tagged(Protocol):
@@ -53,6 +56,8 @@ class Roles:
         """By tag, the role of each unit that the user has taken."""
         self.busy: set[int] = set()
         """The units that are taken or have a job, and so neither mine nor follow a mission."""
+        self.on_operation: dict[int, int] = {}
+        """By tag, the id of the squad of each unit that an operation holds."""
         self._own: dict[int, Unit] = {}
         self._roles: dict[int, Role] = {}
         self._members: dict[Role, dict[int, None]] = defaultdict(dict)
@@ -81,7 +86,7 @@ class Roles:
 
     def squad_of(self, unit: Tagged | int) -> int | None:
         """The `id` of its squad."""
-        return self._squad_ids.get(tag_of(unit))
+        return self._squad_ids.get(tag := tag_of(unit)) or self.on_operation.get(tag)
 
     def units(self, role: str) -> list[Unit]:
         """Those in sight that have one of your roles, or a `Role` of CARL's."""
@@ -110,13 +115,14 @@ class Roles:
         if self._roles.get(tag) is not role and tag not in self.taken:
             self.unassign(tag)
             self._roles[tag], self._members[role][tag] = role, None
-            if role not in LENDERS:
+            if role not in NOT_JOBS:
                 self.busy.add(tag)
 
     def unassign(self, tag: int) -> None:
         if (role := self._roles.pop(tag, None)) is not None:
             del self._members[role][tag]
             self._squad_ids.pop(tag, None)
+            self.on_operation.pop(tag, None)
             self.busy.discard(tag)
 
     def reassign(self, role: Role, tags: Iterable[int]) -> None:
@@ -140,6 +146,15 @@ class Roles:
         """By tag, the squad of every unit that is in one."""
         self.reassign(Role.SQUAD, squad_ids)
         self._squad_ids = {tag: squad for tag, squad in squad_ids.items() if tag not in self.taken}
+
+    def form_operations(self, squad_ids: dict[int, int]) -> None:
+        """The same for the units that operations hold."""
+        self.reassign(Role.OPERATION, squad_ids)
+        self.on_operation = {tag: squad for tag, squad in squad_ids.items() if tag not in self.taken}
+
+    def is_idle_transport(self, unit: Unit) -> bool:
+        """One that belongs in no squad, as an overlord does not, and that nobody is using."""
+        return unit.kind.is_transport and self.of(unit) is Role.UPKEEP
 
 
 def tag_of(unit: Tagged | int) -> int:

@@ -57,13 +57,15 @@ class Stack:
 
         self._strategic = StrategicController(advice, faults)
         self._strategy, self._stand_in = parts.strategy(self.opening), Strategy(self.opening)
+        learning = parts.tactics, parts.prior, parts.features, parts.score, parts.parameters
         self._tactical = parts.commander or TacticalController(
-            TacticalParts(parts.tactics, parts.prior, parts.features, parts.score, parts.parameters),
+            TacticalParts(*learning, parts.enabled_operations(), parts.choose_operation),
             self._library(parts),
             seed,
             faults,
             on_decision,
         )
+        self.operations = self._tactical.operations if isinstance(self._tactical, TacticalController) else None
         self._reactive = ReactiveController(parts.routines(first), parts.behaviours, faults)
         self.lessons = self._reactive.lessons
         self.goal = Goal(self.opening.name, Stance.GROW, (), {}, first.terrain.home.pos)

@@ -15,6 +15,9 @@ from .geometry import Mask, P, Point
 SAME_LEVEL = 8
 """In units of the height grid, where one level is 16 or more."""
 
+SKY_STRIDE = 3
+"""The sky has no narrow ways, so it is searched in squares of this side."""
+
 NEIGHBOURS = ((0, 1), (1, 0), (1, 1), (1, -1), (0, -1), (-1, 0), (-1, -1), (-1, 1))
 
 
@@ -129,6 +132,11 @@ class Terrain(Immutable):
     wall: Wall | None
     door_wall: DoorWall | None = None
     _bases_near: dict[tuple[Point, float], list[int]] = field(default_factory=dict, repr=False)
+
+    @cached_property
+    def sky(self) -> Ground:
+        """What `ground` is for walkers, in units of SKY_STRIDE cells."""
+        return Ground(self.playable[1::SKY_STRIDE, 1::SKY_STRIDE])
 
     @cached_property
     def reachable_bases(self) -> frozenset[Base]:

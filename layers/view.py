@@ -23,6 +23,7 @@ from .races import RaceData
 from .roles import Roles
 from .settings import LayerSettings
 from .terrain import Base, Routes, Terrain
+from .threat_grid import ThreatGrid
 from .unit import Unit, value
 
 USUAL_STARTING_WORKERS = 12
@@ -298,6 +299,15 @@ class View:
         fresh, dug_in = self.loop - FRESH_LOOPS, self.loop - DUG_IN_LOOPS
         fighters = [unit for unit in self.enemy_army if unit.seen_loop > (fresh if unit.kind.speed else dug_in)]
         return fighters + self.enemy_defences
+
+    @cached_property
+    def ground_threat(self) -> ThreatGrid:
+        """Where `fresh_fighters` can hit a walker."""
+        return ThreatGrid(self.terrain, self.fresh_fighters)
+
+    @cached_property
+    def air_threat(self) -> ThreatGrid:
+        return ThreatGrid(self.terrain, self.fresh_fighters, flying=True)
 
     @cached_property
     def intruders(self) -> list[Unit]:

@@ -138,7 +138,9 @@ def enemies_near(view: View) -> list[Unit]:
     """Those near our army that are worth its notice, but for what is frozen in stasis."""
     if not view.enemy_fighters:
         return []
-    enemies = near_any(view.enemy_fighters, view.army, view.settings.reactive.micro.aware_gap + 2)
+    enemies = near_any(
+        view.enemy_fighters, view.army + view.named("OverlordTransport"), view.settings.reactive.micro.aware_gap + 2
+    )
     if "Oracle" in view.memory.enemy_kinds:
         return [unit for unit in enemies if not unit.has_buff(BUFFS["OracleStasisTrapTarget"].id)]
     return enemies

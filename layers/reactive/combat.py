@@ -5,6 +5,7 @@ from collections.abc import Container, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
+from ..army import anchor
 from ..faults import name_of
 from ..geometry import Point
 from ..goals import Mission, Mode
@@ -16,12 +17,16 @@ from .contact import Fighter, Group, note_contacts
 from .formation import Formations
 from .hazards import Hazard, hazards
 from .micro import USUAL, Behaviour, dodge
+from .modes import CONDUCTS
 from .routes import Router
 from .scene import Scene
 from .targeting import choose_targets
 
 UNHURRIED = (Mode.HOLD, Mode.FLEE, Mode.SCOUT)
 """In these modes units need not be kept together on the way."""
+
+WARY = (Mode.SCOUT, Mode.FLEE, Mode.SNEAK, Mode.UNLOAD)
+"""In these they go round the enemy."""
 
 
 class Keeper(NamedTuple):
@@ -35,6 +40,7 @@ class Keeper(NamedTuple):
 class Combat:
     def __init__(self, behaviours: Mapping[str, tuple[Behaviour, ...]]) -> None:
         self._behaviours = {name: (*own, *USUAL) for name, own in behaviours.items()}
+        self._own_behaviours = behaviours
         self._marched_loop = -math.inf
         self._marched_on: list[Mission] = []
         self._is_fighting = False
@@ -91,7 +97,7 @@ class Combat:
             note_contacts(battle, fighters)
             choose_targets(battle, fighters, scene.view.step_loops)
         for group in groups:
-            if marches:
+            if marches and group.mode not in CONDUCTS:
                 self._posts |= self._formations.posts(scene.view, group.fighters[0].mission, group)
             group.posts = self._posts
         taken, keepers = scene.roles.taken, self._keepers
@@ -99,7 +105,10 @@ class Combat:
             fighters = [fighter for fighter in fighters if battle.is_close[fighter.row]]
         for fighter in fighters:
             tag = fighter.unit.tag
-            behaviours = self._behaviours.get(fighter.unit.kind.name, USUAL)
+            if conduct := CONDUCTS.get(fighter.group.mode):
+                behaviours = (*conduct.first, *self._own_behaviours.get(fighter.unit.kind.name, ()), *conduct.last)
+            else:
+                behaviours = self._behaviours.get(fighter.unit.kind.name, USUAL)
             if tag in taken:
                 behaviours = (keepers[tag].behaviour,) if tag in keepers else ()
             elif fighter.group.hazards:
@@ -123,25 +132,32 @@ class Combat:
         """With a fighter for each unit, or only for those that are engaged."""
         settings, group = scene.settings.micro, Group(scene.view, units, self._claims, dangerous)
         leash = settings.leash + settings.leash_per_root_supply * math.sqrt(supply(units))
-        if mission.mode in (Mode.SCOUT, Mode.FLEE):
-            target = self._safe_waypoint(scene.view, group, mission)
-            mission = mission if target == mission.target else replace(mission, target=target)
+        group.mode = mission.mode
+        group.waypoint = self._safe_waypoint(scene.view, group, mission) if mission.mode in WARY else mission.target
+        if conduct := CONDUCTS.get(mission.mode):
+            mission = replace(mission, mode=conduct.seen_as)
+        elif group.waypoint != mission.target:
+            mission = replace(mission, target=group.waypoint)
         melee_leash = settings.melee_leash_share * leash if mission.mode == Mode.FIGHT else leash
         units = units if engaged is None else [unit for unit in units if unit in engaged]
         group.fighters = [Fighter(unit, mission, group, melee_leash if unit.kind.is_melee else leash) for unit in units]
         return group
 
     def _safe_waypoint(self, view: View, group: Group, mission: Mission) -> Point:
-        """A scout avoids every enemy that we know of, and a retreat those that stand near its way just now."""
-        enemies = view.enemy_army + view.enemy_defences if mission.mode == Mode.SCOUT else view.fresh_fighters
-        if not enemies:
+        """A retreat avoids the enemies that stand near its way just now, and the rest every one that we know of."""
+        enemies = view.fresh_fighters if mission.mode == Mode.FLEE else view.enemy_army + view.enemy_defences
+        if not (unseen := mission.mode in CONDUCTS) and not enemies:
             return mission.target
-        flies = all(unit.kind.is_flying for unit in group.units)
-        return self._router.waypoint(view, group.anchor, mission.target, enemies, flies=flies)
+        units = group.units
+        if mission.mode == Mode.UNLOAD and not (units := [unit for unit in units if unit.proto.passengers]):
+            return mission.target
+        flies = all(unit.kind.is_flying for unit in units)
+        start = group.anchor if units is group.units else anchor(units)
+        return self._router.waypoint(view, start, mission.target, enemies, flies=flies, unseen=unseen)
 
 
 def _units_on(mission: Mission, scene: Scene, but: Container[int]) -> list[Unit]:
     """Those that are in the field, and are not in the middle of a morph or a spell."""
     own, busy_until, loop = scene.view.own, scene.busy_until, scene.view.loop
     units = [own[tag] for tag in mission.tags if tag in own and tag not in but and busy_until.get(tag, 0) <= loop]
-    return [unit for unit in units if unit.kind.is_army]
+    return [unit for unit in units if unit.kind.is_army or unit.kind.is_transport]

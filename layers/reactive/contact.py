@@ -7,8 +7,9 @@ import numpy as np
 from ...gamedata.units import Attribute
 from ..army import anchor
 from ..cached import cached_property
-from ..geometry import Point
-from ..goals import Mission
+from ..cargo import rides
+from ..geometry import Point, near_any
+from ..goals import Mission, Mode
 from ..unit import Unit
 from ..view import View
 from .battle import Battle
@@ -31,6 +32,10 @@ class Group:
     fighters: list["Fighter"] = field(default_factory=list)
     posts: dict[int, Point] = field(default_factory=dict)
     """By tag, each unit's place in the formation, while there is one."""
+    mode: Mode = Mode.FIGHT
+    """As it was given. Its fighters' mission has the nearest of the plain modes."""
+    waypoint: Point = 0j
+    """The next place on its way: the mission's target, or a point on a safe way there."""
 
     def let_go(self) -> None:
         """It and its fighters refer to each other, which would leave the whole view to the garbage collector."""
@@ -49,6 +54,17 @@ class Group:
     def odds(self) -> float:
         battle = self.engaged[0].battle if self.engaged else None
         return battle.odds if battle else 1.0
+
+    @cached_property
+    def odds_against_guards(self) -> float:
+        """Of its own units, against the enemies near them that are not workers."""
+        near = near_any(self.view.dangers, self.units, self.view.settings.reactive.micro.arrival_gap)
+        return self.view.odds(self.units, near)
+
+    @cached_property
+    def rides(self) -> dict[int, Unit]:
+        """By tag, the transport that each of its walkers would board."""
+        return rides(self.units)
 
     @cached_property
     def is_fighting(self) -> bool:

@@ -55,8 +55,8 @@ class Scene:
 
     def free(self, units: list[Unit]) -> list[Unit]:
         """Those that can be given a job."""
-        busy = self.view.roles.busy
-        return [unit for unit in units if unit.tag not in busy]
+        busy, held = self.view.roles.busy, self.view.roles.on_operation
+        return [unit for unit in units if unit.tag not in busy and unit.tag not in held]
 
     def free_worker(self, near: Point) -> Unit | None:
         """The miner that is missed least and has least far to go."""

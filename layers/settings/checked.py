@@ -8,6 +8,8 @@ from typing import ClassVar
 from ...common.errors import InputError
 from ...common.immutable import Immutable
 
+Names = tuple[str, ...]
+
 
 @dataclass(frozen=True)
 class CheckedSettings(Immutable):
@@ -24,6 +26,9 @@ def _lack(given: object, kind: object, default: object, is_divisor: bool) -> str
     """What the setting needs, unless it is that."""
     if isinstance(kind, type) and issubclass(kind, CheckedSettings):
         return None if isinstance(given, kind) else f"a {kind.__name__}(...)"
+    if kind == Names:
+        is_names = isinstance(given, tuple | list | set | frozenset) and all(isinstance(one, str) for one in given)
+        return None if is_names else "a tuple of names"
     if not _is_shaped_like(given, default):
         return f"numbers such as {default}" if isinstance(default, tuple) else "a number"
     if kind is int and not isinstance(given, Integral):

@@ -49,6 +49,17 @@ class MicroSettings(CheckedSettings):
     """A scout or a retreat keeps this far outside the enemy's range."""
     danger_cost: float = 30
     """A step within that costs as much as this many outside it."""
+    watched_radius: float = 14
+    watched_cost: float = 3
+    """A way that is to go unseen costs this much more within that radius of the enemy's bases and its road."""
+
+    # Harassment
+    worker_chase: float = 5
+    """How far beyond its range a raider goes after a worker."""
+    fight_guards_odds: float = 0.55
+    """At better odds against the guards that shoot at them, raiders turn on those first."""
+    raider_hurt_below: float = 0.35
+    safe_spot_radius: float = 6
 
     # Between shots
     step_cells: float = 2.5
@@ -108,6 +119,10 @@ class AbilitySettings(CheckedSettings):
     fit_to_stim: float = 0.55
     worth_sieging_value: float = 150
     boost_below: float = 0.4
+    boost_gap: float = 6
+    """A medivac on an operation boosts this far outside the enemy's range."""
+    bail_out_below: float = 0.3
+    """A transport under fire unloads where it is below this share of its life."""
     pick_up_radius: float = 3
     cloak_energy: float = 40
     jump_below: float = 0.25

@@ -1,9 +1,10 @@
 """The tactical layer's tuned numbers. The learner's own are `Parts.parameters`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..curves import Curve
 from .checked import CheckedSettings
+from .operations import OperationSettings
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,6 +16,7 @@ class TacticalSettings(CheckedSettings):
     """How often squads get their missions, and how often while all is quiet."""
     decision_seconds: float = 5
     """A squad decides this often, and at once when the prior changes its mind."""
+    operations: OperationSettings = field(default_factory=OperationSettings)
 
     # Squads
     join_gap: float = 11

@@ -5,6 +5,7 @@ import random
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from numbers import Integral
+from typing import Any
 
 from ...common.errors import InputError
 from ...common.names import choose
@@ -19,11 +20,13 @@ from .explorers import Explorers
 from .grouping import Grouping
 from .guards import Guards
 from .hunt import hunters
-from .learner import OUR_TACTICS, SquadLearner
+from .learner import OUR_TACTICS, SquadLearner, about, state_of
+from .operations.control import Operations
+from .operations.operation import Operation
 from .parts import TacticalParts
 from .planner import prior as usual_prior
 from .squads import Squad
-from .tactics import ATTACK, RETREAT, TACTICS, attack, retreat
+from .tactics import ATTACK, RETREAT, TACTICS, Tactic, attack, retreat
 
 
 class TacticalController:
@@ -41,6 +44,9 @@ class TacticalController:
         self._grouping = Grouping()
         self._explorers = Explorers()
         self._guards = Guards()
+        self._our_tactics = {name for name, tactic in parts.tactics.items() if tactic is OUR_TACTICS.get(name)}
+        kinds = {name: kind for name, kind in parts.operations.items() if kind.tactic in parts.tactics}
+        self.operations = Operations(kinds, parts.choose_operation, self._grouping.new_id, faults, self._note_operation)
         self._calm_loop = 0
         """When the main squad last had no enemy in range."""
         self._score = 0.0
@@ -71,10 +77,12 @@ class TacticalController:
             if not any(roles.of(tag) for tag in learner.tags):
                 learner.finish(self._score)
         self._learners = learners
-        return self._explorers.send(view, missions)
+        missions = self._explorers.send(view, missions)
+        return self._with_operations(view, goal, squads, missions)
 
     def finish(self, view: View, final_reward: float) -> None:
         self._update_score(view)
+        self.operations.finish(view)
         for learner in self._learners.values():
             learner.finish(self._score + final_reward)
 
@@ -83,6 +91,25 @@ class TacticalController:
         for learner in self._learners.values():
             learner.cases.reseed(self._random.getrandbits(32))
 
+    def _with_operations(self, view: View, goal: Goal, squads: list[Squad], missions: list[Mission]) -> list[Mission]:
+        """CARL's own operations take no unit from an army that follows a user's tactic."""
+        tactics = [learner.tactic for learner in self._learners.values()]
+        lending = squads if self._our_tactics.issuperset(tactics) else []
+        if not (own := self.operations.command(view, goal, squads[0] if squads else None, lending)):
+            return missions
+        held = view.roles.on_operation
+        return [replace(one, tags=tuple(tag for tag in one.tags if tag not in held)) for one in missions] + own
+
+    def _note_operation(self, squad: Squad, account: dict[str, Any]) -> None:
+        """Its start and its end are told as decisions of its own squad."""
+        told, tactic, state = about(squad), account["tactic"], {}
+        with self._faults.survive("tactic"):
+            state = state_of(squad, self._parts.features)
+        told["squad"]["main"], told["loop"] = False, account["ended_loop"] or account["began_loop"]
+        choice = {"utilities": {tactic: 0.0}, "curiosity": {tactic: 0.0}, "prior": {tactic: account["prior"]}}
+        learned = {"explored": False, "features": state, "reward": account["reward"], "cases": []}
+        self._on_decision(told | choice | learned | {"tactic": tactic, "operation": account})
+
     def _update_score(self, view: View) -> None:
         with self._faults.survive("score"):
             self._score = float(self._parts.score(view))
@@ -90,10 +117,19 @@ class TacticalController:
     def _missions(self, squad: Squad, learner: SquadLearner) -> list[Mission]:
         """While a user's part fails, CARL's own tactics and prior stand in, or the squad would stand idle."""
         with self._faults.survive("tactic"):
-            tactic = self._parts.tactics[self._tactic(squad, learner)]
-            missions = tactic(squad)
-            return missions if tactic in OUR_TACTICS.values() else [_checked(squad.view, one) for one in missions]
-        return TACTICS[_favourite(TACTICS, usual_prior(squad))](squad)
+            name = self._tactic(squad, learner)
+            return self._carry_out(squad, name, self._parts.tactics[name])
+        name = _favourite(TACTICS, usual_prior(squad))
+        return self._carry_out(squad, name, TACTICS[name])
+
+    def _carry_out(self, squad: Squad, name: str, tactic: Tactic) -> list[Mission]:
+        missions, is_ours = [], tactic in OUR_TACTICS.values()
+        for order in tactic(squad):
+            if isinstance(order, Operation):
+                self.operations.propose(order.within(name), squad.view.loop)
+            else:
+                missions.append(order if is_ours else _checked(squad.view, order))
+        return missions
 
     def _take_learner(self, squad: Squad) -> SquadLearner:
         if squad.id in self._learners:
@@ -127,7 +163,7 @@ class TacticalController:
 
 def _spare(view: View, *but: Role) -> list[Unit]:
     """The army, without those that have a job or one of these roles."""
-    away = view.roles.busy.union(*map(view.roles.tags, but))
+    away = view.roles.busy.union(view.roles.on_operation, *map(view.roles.tags, but))
     return [unit for unit in view.army if unit.tag not in away] if away else list(view.army)
 
 
@@ -136,7 +172,7 @@ def _checked(view: View, mission: Mission) -> Mission:
     for tag in mission.tags:
         if not isinstance(tag, Integral):
             raise TypeError(f"a mission needs the tags of units, such as `squad.tags`, and was given {tag!r}")
-        if (unit := view.own.get(tag)) and not unit.kind.is_army:
+        if (unit := view.own.get(tag)) and not (unit.kind.is_army or unit.kind.is_transport):
             raise ValueError(f"a mission is for units of the army, and was given a {unit.kind.name}")
     return replace(mission, tags=tuple(mission.tags), mode=Mode(mission.mode))
 

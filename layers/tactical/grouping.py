@@ -24,12 +24,12 @@ class Grouping:
         given = {0}
         for squad in squads:
             votes = Counter([last_ids[unit.tag] for unit in squad.units])
-            squad.id = next((known for known, _ in votes.most_common() if known not in given), 0) or self._new_id()
+            squad.id = next((known for known, _ in votes.most_common() if known not in given), 0) or self.new_id()
             given.add(squad.id)
         roles.form_squads({tag: squad.id for squad in squads for tag in squad.tags})
         return squads
 
-    def _new_id(self) -> int:
+    def new_id(self) -> int:
         self._last_id += 1
         return self._last_id
 

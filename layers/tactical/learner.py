@@ -44,23 +44,12 @@ class SquadLearner:
         self, squad: Squad, features: Mapping[str, Feature], prior: dict[str, float], score: float
     ) -> dict[str, Any]:
         """Learn from how the score has changed, and choose the next tactic. Returns an account of the decision."""
-        state = {name: float(feature(squad)) for name, feature in features.items()}
+        state = state_of(squad, features)
         reward, self.score = score - self.score, score
         cases_before = len(self.cases.library)
         decision = self.cases.decide(list(state.values()), reward, prior=prior)
         self.tactic, self.decided_loop = decision.action, squad.view.loop
-        return {
-            "loop": squad.view.loop,
-            "strategy": squad.goal.name,
-            "win_probability": float(squad.goal.win_probability),
-            "squad": {
-                "id": squad.id,
-                "units": len(squad.units),
-                "x": squad.pos.real,
-                "y": squad.pos.imag,
-                "main": not squad.main,
-            },
-            "tags": list(squad.tags),
+        return about(squad) | {
             "tactic": decision.action,
             "explored": decision.explored,
             "features": state,
@@ -73,6 +62,22 @@ class SquadLearner:
 
     def finish(self, score: float) -> None:
         self.cases.finish(score - self.score)
+
+
+def state_of(squad: Squad, features: Mapping[str, Feature]) -> dict[str, float]:
+    return {name: float(feature(squad)) for name, feature in features.items()}
+
+
+def about(squad: Squad) -> dict[str, Any]:
+    """What every account of a decision begins with."""
+    place = {"x": squad.pos.real, "y": squad.pos.imag}
+    return {
+        "loop": squad.view.loop,
+        "strategy": squad.goal.name,
+        "win_probability": float(squad.goal.win_probability),
+        "squad": {"id": squad.id, "units": len(squad.units), **place, "main": not squad.main},
+        "tags": list(squad.tags),
+    }
 
 
 def _retrieved(library: CaseLibrary, decision: Decision, cases_before: int) -> list[dict[str, Any]]:

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from ...learning.cases.learner import Parameters
 from .features import Feature, Score
+from .operations.control import Chooser
+from .operations.kinds import OperationKind
 from .planner import Prior
 from .tactics import Tactic
 
@@ -17,3 +19,6 @@ class TacticalParts(NamedTuple):
     features: Mapping[str, Feature]
     score: Score
     parameters: Parameters
+    operations: Mapping[str, OperationKind]
+    """Only those that are enabled."""
+    choose_operation: Chooser

@@ -1,6 +1,6 @@
 """The paper's four tactics. Each turns a squad into missions for the reactive layer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from ...gamedata.units import Race
 from ..geometry import Point, centre, nearest, towards, within
@@ -9,9 +9,10 @@ from ..terrain import Base
 from ..unit import Unit, value
 from ..view import View
 from .hunt import search
+from .operations.operation import Operation
 from .squads import ATTACK, CONQUER, EXPLORE, RETREAT, Squad, can_hit
 
-Tactic = Callable[[Squad], list[Mission]]
+Tactic = Callable[[Squad], Sequence[Mission | Operation]]
 
 
 def attack(squad: Squad) -> list[Mission]:

@@ -3,7 +3,8 @@ from s2clientprotocol import raw_pb2
 
 from carl_sc2.gamedata.buffs import EFFECTS
 from carl_sc2.gamedata.units import Race
-from carl_sc2.layers.reactive.routes import Router, safe_routes
+from carl_sc2.layers.paths import safe_path
+from carl_sc2.layers.reactive.routes import Router
 from tests.bot.staging import FIELD, Stage, point, tags
 
 
@@ -91,7 +92,7 @@ def test_a_safe_route_goes_round_a_known_army(stage):
     ambush = straight[len(straight) // 2]
     stage.add("Roach", ambush, enemy=True)
     stage.step()
-    safe = safe_routes(stage.bot.view, stage.home, stage.bot.view.enemy_army).path(stage.enemy_start)
+    safe = safe_path(stage.bot.view, stage.enemy_start, stage.home)
     assert abs(safe[-1] - stage.home) < 1 and min(abs(step - ambush) for step in safe) >= 7.5
 
 

@@ -1,0 +1,90 @@
+"""How raiders get there, kill workers and stay alive."""
+
+from ..geometry import nearest, towards, within
+from ..unit import Unit
+from .contact import Fighter
+from .kiting import escape
+from .micro import CANNOT_AIM
+from .scene import Scene
+
+GRENADE, SHADE = "KD8CHARGE_KD8CHARGE", "ADEPTPHASESHIFT_ADEPTPHASESHIFT"
+GRENADE_RANGE = 5
+SHADE_CELLS = 16
+"""A shade is not worth a shorter way."""
+
+
+def keep_safe(fighter: Fighter, scene: Scene) -> bool:
+    """A unit that the enemy's army or towers can reach goes to the nearest place where they cannot."""
+    unit, view = fighter.unit, scene.view
+    if fighter.threat is None or not unit.kind.speed or "MOVE" not in unit.kind.abilities:
+        return False
+    threat = view.air_threat if unit.kind.is_flying else view.ground_threat
+    if not threat.at(unit.pos):
+        return False
+    # The grid knows of no cliff between two cells, nor that the enemy follows.
+    scene.commands.move(unit, threat.safe_spot(escape(fighter, scene), scene.settings.micro.safe_spot_radius))
+    return True
+
+
+def spare_the_hurt(fighter: Fighter, scene: Scene) -> bool:
+    """A zergling is not worth saving."""
+    unit = fighter.unit
+    is_hurt = unit.kind.type.supply >= 1 and unit.life_share < scene.settings.micro.raider_hurt_below
+    return is_hurt and not unit.kind.is_melee and keep_safe(fighter, scene)
+
+
+def kill_workers(fighter: Fighter, scene: Scene) -> bool:
+    """Workers come first, unless there are guards in range that the group can beat."""
+    unit, battle, settings = fighter.unit, fighter.battle, scene.settings.micro
+    if battle is None or fighter.closest is None or not unit.kind.speed or unit.kind.name in CANNOT_AIM:
+        return False
+    if fighter.target and fighter.target.kind.is_armed and not fighter.target.kind.is_worker:
+        is_shot_at = fighter.is_under_fire and fighter.threat and not fighter.threat.kind.is_worker
+        if is_shot_at and fighter.group.odds_against_guards > settings.fight_guards_odds:
+            return False
+    gaps, reaches = battle.gaps[fighter.row].tolist(), battle.our_reach[fighter.row].tolist()
+    beyond = {
+        foe: gap - reach for foe, gap, reach in zip(battle.theirs, gaps, reaches, strict=True) if foe.kind.is_worker
+    }
+    if in_range := [worker for worker, cells in beyond.items() if cells <= 0]:
+        fighter.target = min(in_range, key=lambda worker: (worker.life, worker.tag))
+        if not (unit.kind.is_melee or fighter.is_loaded(scene.view.step_loops)):
+            return False
+        scene.commands.attack(unit, fighter.target)
+        return True
+    if near := [worker for worker, cells in beyond.items() if cells < settings.worker_chase]:
+        scene.commands.attack(unit, nearest(_uncovered(scene, unit, near) or near, unit.pos))
+    return bool(near)
+
+
+def _uncovered(scene: Scene, unit: Unit, workers: list[Unit]) -> list[Unit]:
+    """Those that it can shoot from outside the range of every tower."""
+    towers = [one for one in within(scene.view.enemy_defences, unit.pos, 20) if one.range_against(unit) >= 0]
+    spots = {worker: towards(worker.pos, unit.pos, unit.range_against(worker)) for worker in workers}
+    return [
+        worker
+        for worker, spot in spots.items()
+        if all(abs(tower.pos - spot) > tower.range_against(unit) + 2 for tower in towers)
+    ]
+
+
+def throw_grenade(fighter: Fighter, scene: Scene) -> bool:
+    """A reaper throws it in the way of a guard that comes for it."""
+    unit, threat = fighter.unit, fighter.threat
+    if GRENADE not in unit.kind.abilities or threat is None or fighter.is_loaded(scene.view.step_loops):
+        return False
+    is_guard = threat.kind.speed and not (threat.kind.is_worker or threat.kind.is_flying)
+    is_in_range = abs(threat.pos - unit.pos) < GRENADE_RANGE + 1
+    return bool(is_guard and is_in_range) and scene.cast(unit, GRENADE, towards(threat.pos, unit.pos, 1))
+
+
+def sneak(fighter: Fighter, scene: Scene) -> bool:
+    """Go on by the group's way, without a shot. An adept that meets guards sends its shade past them."""
+    unit, goal = fighter.unit, fighter.mission.target
+    if not unit.kind.speed or "MOVE" not in unit.kind.abilities:
+        return False
+    is_barred = fighter.threat and not fighter.threat.kind.is_worker and abs(goal - unit.pos) > SHADE_CELLS
+    if is_barred and SHADE in unit.kind.abilities:
+        scene.cast(unit, SHADE, goal)
+    scene.commands.move(unit, fighter.group.waypoint)
+    return True

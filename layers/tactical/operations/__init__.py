@@ -1,0 +1,1 @@
+"""Operations: tasks of several steps, for which a tactic takes units out of their squads."""

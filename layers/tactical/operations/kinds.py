@@ -1,0 +1,153 @@
+"""CARL's operations, as a table."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+
+from ....common.immutable import Immutable
+from ...geometry import Point, centre
+from ...goals import Mode
+from ...steps import Step
+from ...unit import Unit, value
+from ...view import View
+from ..squads import ATTACK, CONQUER, EXPLORE, RETREAT
+from . import priors, targets
+from .operation import Operation, Phase
+from .prospects import Outlook
+from .targets import Targets
+
+Plan = Callable[[View, Point], list[Phase]]
+
+
+def harass(view: View, line: Point) -> list[Phase]:
+    return [Phase(Mode.SNEAK, seconds=70), Phase(Mode.HARASS, seconds=40)]
+
+
+def drop(view: View, line: Point) -> list[Phase]:
+    flight = Phase(Mode.UNLOAD, targets.landing_site(view, line), seconds=90)
+    return [Phase(Mode.LOAD, seconds=15), flight, Phase(Mode.HARASS, seconds=40), Phase(Mode.FIGHT, seconds=20)]
+
+
+def raze(view: View, place: Point) -> list[Phase]:
+    return [*harass(view, place), Phase(Mode.FIGHT, seconds=40)]
+
+
+def hold(view: View, post: Point) -> list[Phase]:
+    return [Phase(Mode.HOLD, seconds=45, until=targets.is_left_alone)]
+
+
+@dataclass(frozen=True)
+class OperationKind(Immutable):
+    """A row of the table. At a decision it offers an operation for each of its targets and sizes."""
+
+    tactic: str
+    targets: Targets
+    plan: Plan
+    units: tuple[str, ...] = ()
+    """The types that may go. With none, any fighter that moves."""
+    sizes: tuple[float, ...] = ()
+    """How many go: units, or with a `transport` full loads of it. With no `units`, shares of the army's value."""
+    transport: str = ""
+    prior: Callable[[Mapping[str, float]], float] = priors.raid
+    """From the features, how good it looks. It is chosen only above 0."""
+    least_odds: float = 0.45
+    answers_home: bool = True
+    wants: tuple[Step, ...] = ()
+    """What it asks the strategy for, from a count of workers on, until it has had that once."""
+
+    def offers(self, name: str, outlook: Outlook) -> Iterator[Operation]:
+        view = outlook.view
+        needed = (self.transport,) if self.transport else self.units
+        if needed and view.own_by_name.keys().isdisjoint(needed):
+            return
+        places = self.targets(outlook)
+        for units in filter(None, [self._crew(outlook, size) for size in self.sizes if places]):
+            for place in places:
+                features = outlook.features(units, place)
+                rules = {"least_odds": self.least_odds, "answers_home": self.answers_home}
+                known = {"features": features, "prior": self.prior(features), "tactic": self.tactic}
+                yield Operation(name, units, place, self.plan(view, place), **rules, **known)  # type: ignore[arg-type]
+
+    def _crew(self, outlook: Outlook, size: float) -> list[Unit]:
+        """Empty if there are too few."""
+        if not self.units:
+            return _share_of(outlook, size)
+        fit = [unit for unit in outlook.free if unit.kind.name in self.units and _has_energy(unit)]
+        if self.transport:
+            return self._loads(outlook, fit, int(size))
+        if len(fit) < size:
+            return []
+        middle = centre(fit)
+        return sorted(fit, key=lambda unit: abs(unit.pos - middle))[: int(size)]
+
+    def _loads(self, outlook: Outlook, fit: list[Unit], count: int) -> list[Unit]:
+        view, free = outlook.view, set(outlook.free)
+        # An overlord is in no squad.
+        transports = [one for one in view.named(self.transport) if one in free or view.roles.is_idle_transport(one)]
+        transports = [one for one in transports if not one.proto.passengers]
+        if len(transports) < count or not fit:
+            return []
+        middle = centre(fit)
+        crew = sorted(transports, key=lambda unit: abs(unit.pos - middle))[:count]
+        room = sum(unit.kind.type.cargo_space for unit in crew)
+        for unit in sorted(fit, key=lambda unit: (self.units.index(unit.kind.name), abs(unit.pos - crew[0].pos))):
+            if unit.kind.type.cargo_size <= room:
+                crew.append(unit)
+                room -= unit.kind.type.cargo_size
+        return crew if room < 2 else []
+
+
+def _has_energy(unit: Unit) -> bool:
+    """An oracle's beam needs it."""
+    return unit.kind.name != "Oracle" or unit.energy >= 50
+
+
+def _share_of(outlook: Outlook, share: float) -> list[Unit]:
+    """The fastest fighters, up to that share of the army. The whole is the main squad."""
+    if share >= 1:
+        return outlook.squads[0].units
+    fighters = [unit for unit in outlook.free if unit.kind.ground_range >= 0 and not unit.kind.type.energy]
+    crew: list[Unit] = []
+    for unit in sorted(fighters, key=lambda unit: (-unit.kind.speed, unit.kind.value, unit.tag)):
+        crew.append(unit)
+        if (worth := value(crew)) >= share * outlook.army_value:
+            return crew * (worth >= outlook.view.settings.tactical.operations.least_detached_value)
+    return []
+
+
+def _drop(transport: str, units: tuple[str, ...], sizes: tuple[int, ...], *wants: Step) -> OperationKind:
+    return OperationKind(ATTACK, targets.mineral_lines, drop, units, sizes, transport, wants=wants)
+
+
+def _harass(unit: str, sizes: tuple[int, ...], places: Targets, *wants: Step) -> OperationKind:
+    return OperationKind(EXPLORE, places, harass, (unit,), sizes, wants=wants)
+
+
+OPERATIONS: dict[str, OperationKind] = {
+    "medivac drop": _drop("Medivac", ("Marine", "Marauder"), (1, 2)),
+    "prism drop": _drop("WarpPrism", ("Zealot", "Adept", "Stalker"), (1,), Step(40, "WarpPrism")),
+    "overlord drop": _drop(
+        "OverlordTransport",
+        ("Zergling", "Hydralisk", "Roach"),
+        (1, 2),
+        Step(48, "overlordspeed"),
+        Step(48, "OverlordTransport", 2),
+    ),
+    "reaper harassment": _harass("Reaper", (1, 3), targets.mineral_lines, Step(17, "Reaper")),
+    "hellion harassment": _harass("Hellion", (2, 4), targets.open_mineral_lines, Step(24, "Hellion", 4)),
+    "banshee harassment": _harass("Banshee", (1, 2), targets.mineral_lines, Step(30, "Banshee")),
+    "oracle harassment": _harass("Oracle", (1, 2), targets.mineral_lines, Step(24, "Oracle")),
+    "adept harassment": _harass("Adept", (2, 4), targets.open_mineral_lines, Step(19, "Adept", 2)),
+    "mutalisk harassment": _harass("Mutalisk", (5, 9), targets.mineral_lines, Step(46, "Mutalisk", 6)),
+    "zergling run-by": OperationKind(
+        ATTACK, targets.open_mineral_lines, harass, ("Zergling",), (8, 16), wants=(Step(36, "Zergling", 10),)
+    ),
+    "zealot run-by": OperationKind(ATTACK, targets.open_mineral_lines, raze, ("Zealot",), (4, 8)),
+    "second prong": OperationKind(ATTACK, targets.beside_our_attack, raze, sizes=(0.15, 0.3)),
+    "counter-attack": OperationKind(
+        ATTACK, targets.behind_their_army, raze, sizes=(0.15, 0.3), prior=priors.counter_attack, answers_home=False
+    ),
+    "deny a base": OperationKind(CONQUER, targets.new_bases, raze, sizes=(0.15, 0.3)),
+    "hold a position": OperationKind(
+        RETREAT, targets.strong_posts, hold, sizes=(1,), prior=priors.hold, least_odds=0.35
+    ),
+}

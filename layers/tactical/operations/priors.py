@@ -1,0 +1,30 @@
+"""The hand-coded rules for which operation to start. Each is the margin by which its hardest condition is met."""
+
+from collections.abc import Mapping
+
+LEAST_TARGET_ODDS = 0.6
+LEAST_HOME_ODDS = 0.4
+LARGEST_SPARED = 0.12
+"""A party of up to this `size` is not missed at home."""
+
+PER_ENEMY_DISTANCE = 0.2
+"""Of two that meet the conditions, the one farther from the enemy's army is better."""
+
+
+def raid(features: Mapping[str, float]) -> float:
+    """It can beat the guards that we know of, and home can do without it."""
+    spared = max(features["home_odds"] - LEAST_HOME_ODDS, LARGEST_SPARED - features["size"])
+    return _margin(features, features["target_odds"] - LEAST_TARGET_ODDS, spared)
+
+
+def counter_attack(features: Mapping[str, float]) -> float:
+    return _margin(features, features["target_odds"] - LEAST_TARGET_ODDS, features["home_odds"] - LEAST_HOME_ODDS)
+
+
+def hold(features: Mapping[str, float]) -> float:
+    return 0.1
+
+
+def _margin(features: Mapping[str, float], *margins: float) -> float:
+    least = min(margins)
+    return least if least <= 0 else min(least, 0.05) + PER_ENEMY_DISTANCE * features["enemy_distance"]
