@@ -96,7 +96,7 @@ class Stack:
 
     def _plan(self, view: View) -> Goal:
         """While a user's strategy fails, CARL's own stands in, since with no goal nothing would be built."""
-        situation = self._strategic.assess(view)
+        situation = self._strategic.assess(view, self.operations.wants(view) if self.operations else ())
         with self._faults.survive(name_of(self._strategy)):
             return self._strategy.plan(view, situation)
         return self._stand_in.plan(view, situation)

@@ -31,6 +31,8 @@ class Situation:
     """The value of the enemy's army in each role."""
     advised: tuple[Want, ...] = ()
     """What the build-order model finds due, within the race's limits."""
+    requested: tuple[Want, ...] = ()
+    """The units that the enabled operations ask for."""
 
 
 class StrategicController:
@@ -43,7 +45,7 @@ class StrategicController:
         self._win_probability: float | None = None
         self._backlog = AdviceBacklog()
 
-    def assess(self, view: View) -> Situation:
+    def assess(self, view: View, requested: tuple[Want, ...] = ()) -> Situation:
         settings = view.settings.strategic
         self._enemy.update(view)
         if self._advice is not None and view.loop >= self._advice_loop:
@@ -52,4 +54,5 @@ class StrategicController:
                 self._win_probability = self._advice.win_probability
                 self._backlog.update(view, dict(self._advice.next_builds()))
         threatened, enemy = self._threats.update(view), self._enemy
-        return Situation(threatened, enemy.army_value, self._win_probability, enemy.roles, self._backlog.wants(view))
+        advised = self._backlog.wants(view)
+        return Situation(threatened, enemy.army_value, self._win_probability, enemy.roles, advised, requested)

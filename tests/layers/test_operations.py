@@ -150,7 +150,7 @@ def test_an_operation_turns_back_when_home_needs_it():
 
 def test_an_operation_ends_when_its_transport_is_gone_and_leaves_a_taken_unit_alone():
     apart = Side([Spawn("Medivac", at="our home"), Spawn("Marine", 8, at="centre")])
-    game = ScenarioGame(replace(scenario({}), ours=apart), agent := Agent(parts_with("medivac drop")))
+    game = ScenarioGame(replace(scenario({"Marine": 1}), ours=apart), agent := Agent(parts_with("medivac drop")))
     played_out(game, until=lambda told: True)
     agent.roles.take(medivac := agent.view.named("Medivac")[0])
     told = played_out(game)
