@@ -21,16 +21,14 @@ OFFERS = {
 def answer(game: Game, player: int, request: query_pb2.RequestQuery) -> query_pb2.ResponseQuery:
     """One answer for each question, in order. A unit that the player cannot see is as one that does not exist."""
     response = query_pb2.ResponseQuery()
-    if request.pathing:
-        with game.known_ground.of(player):
-            for path in request.pathing:
-                start = _known(game, player, path.unit_tag) if path.HasField("unit_tag") else finite(path.start_pos)
-                end = finite(path.end_pos)
-                response.pathing.add(distance=0 if start is None or end is None else queries.pathing(game, start, end))
+    for path in request.pathing:
+        start = _known(game, player, path.unit_tag) if path.HasField("unit_tag") else finite(path.start_pos)
+        end = finite(path.end_pos)
+        response.pathing.add(distance=0 if start is None or end is None else queries.pathing(game, start, end, player))
     for asked in request.abilities:
         offer = response.abilities.add(unit_tag=asked.unit_tag)
         if (unit := _known(game, player, asked.unit_tag)) is not None:
-            offer.unit_type_id = unit.type_id
+            offer.unit_type_id = (unit.order_count and unit.orders[0].shown_type) or unit.type_id
             if unit.owner == player or game.players[player].controls_enemy:
                 abilities = queries.abilities(game, unit, request.ignore_resource_requirements)
                 offer.abilities.extend(OFFERS[ability] for ability in abilities)

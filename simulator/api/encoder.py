@@ -12,7 +12,7 @@ from ...gamedata.buffs import BUFFS
 from ...gamedata.units import UNITS
 from ..kernels.compiler import inline, kernel
 from ..kernels.wire import begin, field_numbers, finish, put_integer, put_real
-from ..state.codes import NEUTRAL, NOBODY, Resource
+from ..state.codes import NEUTRAL, NOBODY, SNAPSHOT_TAG_STEP, UNIT_TAG, Resource
 from ..state.page import Page
 from ..state.unit import Order, SimUnit
 from ..state.world import ROW_WORDS, World
@@ -37,7 +37,11 @@ CARRY_RICH_MINERALS = BUFFS["CarryHighYieldMineralFieldMinerals"].id
 CARRY_GAS = BUFFS["CarryHarvestableVespeneGeyserGas"].id
 CARRY_PROTOSS_GAS = BUFFS["CarryHarvestableVespeneGeyserGasProtoss"].id
 CARRY_ZERG_GAS = BUFFS["CarryHarvestableVespeneGeyserGasZerg"].id
-PROBE, DRONE = UNITS["Probe"].id, UNITS["Drone"].id
+WARPING_IN = BUFFS["PowerUserWarpable"].id
+PROBE, DRONE, ARCHON = UNITS["Probe"].id, UNITS["Drone"].id, UNITS["Archon"].id
+ORBITAL, BURROWED_MINE = UNITS["OrbitalCommand"].id, UNITS["WidowMineBurrowed"].id
+NEW_ORBITAL_PROGRESS = 0.998
+"""What the real game reports in the loop in which the morph ends."""
 
 
 @kernel
@@ -75,8 +79,7 @@ def _known_tag(world: World, page: Page, slot: int, tag: int) -> int:
     if slot == NOBODY or page.through_fog:
         return tag
     target = world.units[slot]
-    snapshot = target.snapshots[page.player]
-    return snapshot.tag if target.tag == tag and snapshot.present and not target.seen[page.player] else tag
+    return target.snapshots[page.player].tag if target.tag == tag and _is_remembered(world, page, target) else tag
 
 
 @kernel
@@ -137,20 +140,24 @@ def _private(world: World, page: Page, at: int, unit: SimUnit) -> int:
             start = begin(page, at, UNIT.rally_targets)
             at = _point(page, start, RALLY.point, rally.x, rally.y, 0)
             if rally.target_tag:
-                at = put_integer(page, at, RALLY.tag, _known_tag(world, page, rally.target, rally.target_tag))
+                target = world.units[rally.target]
+                is_there = target.tag == rally.target_tag and target.alive and target.seen[page.player]
+                at = put_integer(page, at, RALLY.tag, rally.target_tag if is_there else UNIT_TAG)
             at = finish(page, start, at)
     return at
 
 
 @kernel
 def _buffs(world: World, page: Page, at: int, unit: SimUnit) -> int:
-    """The buffs, and the one timer that the game shows: a timed life, or else the last buff that has an end."""
+    """The buffs, and the one timer that the game shows: an own unit's timed life, or else the last buff's."""
     if unit.carrying == Resource.MINERALS:
         at = put_integer(page, at, UNIT.buff_ids, CARRY_RICH_MINERALS if unit.rich_load else CARRY_MINERALS)
     elif unit.carrying == Resource.VESPENE:
         load = CARRY_PROTOSS_GAS if unit.type_id == PROBE else CARRY_ZERG_GAS if unit.type_id == DRONE else CARRY_GAS
         at = put_integer(page, at, UNIT.buff_ids, load)
-    first_loop, last_loop = unit.born_loop, unit.expires_loop
+    if unit.build_progress < 1 and not unit.stats.structure and unit.type_id != ARCHON:
+        at = put_integer(page, at, UNIT.buff_ids, WARPING_IN)
+    first_loop, last_loop = unit.born_loop, unit.expires_loop * (unit.owner == page.player)
     for index in range(unit.buff_count):
         buff = unit.buffs[index]
         at = put_integer(page, at, UNIT.buff_ids, buff.id)
@@ -162,15 +169,22 @@ def _buffs(world: World, page: Page, at: int, unit: SimUnit) -> int:
     return at
 
 
+@inline
+def _shown_type(unit: SimUnit) -> int:
+    return unit.orders[0].shown_type if unit.order_count and unit.orders[0].shown_type else unit.type_id
+
+
 @kernel
 def _in_full(world: World, page: Page, at: int, unit: SimUnit, display: int) -> int:
     stats, own = unit.stats, unit.owner == page.player
-    at = _identity(page, at, display, unit.owner, unit.tag, unit.type_id)
+    at = _identity(page, at, display, unit.owner, unit.tag, _shown_type(unit))
     at = put_integer(page, at, UNIT.owner, unit.owner or NEUTRAL_OWNER)
     at = _place(world, page, at, unit.x, unit.y, stats.flying)
     at = put_real(page, at, UNIT.facing, unit.facing % math.tau)
     at = put_real(page, at, UNIT.radius, stats.radius)
-    at = put_real(page, at, UNIT.build_progress, min(unit.build_progress, 1.0))
+    is_new_orbital = unit.type_id == ORBITAL and unit.morphed_loop == world.loop > 0
+    progress = NEW_ORBITAL_PROGRESS if is_new_orbital else min(unit.build_progress, 1.0)
+    at = put_real(page, at, UNIT.build_progress, progress)
     cloak = CLOAKED_ALLIED if own else CLOAKED_DETECTED if unit.exposed[page.player] else CLOAKED
     at = put_integer(page, at, UNIT.cloak, cloak if stats.cloaked else NOT_CLOAKED)
     at = put_integer(page, at, UNIT.is_selected, page.selected[unit.slot] == unit.tag)
@@ -216,20 +230,35 @@ def _undetected(world: World, page: Page, at: int, unit: SimUnit) -> int:
 
 @kernel
 def _remembered(world: World, page: Page, at: int, unit: SimUnit) -> int:
+    """A structure as it was last seen, or a revealed unit where it is."""
     snapshot = unit.snapshots[page.player]
-    at = _identity(page, at, SNAPSHOT, unit.owner, snapshot.tag, snapshot.type_id)
+    if snapshot.present:
+        at = _identity(page, at, SNAPSHOT, unit.owner, snapshot.tag, snapshot.type_id)
+        at = _place(world, page, at, snapshot.x, snapshot.y, False)
+    else:
+        tag = unit.tag + (snapshot.tag // SNAPSHOT_TAG_STEP + 1) * SNAPSHOT_TAG_STEP
+        at = _identity(page, at, SNAPSHOT, unit.owner, tag, _shown_type(unit))
+        at = _place(world, page, at, unit.x, unit.y, unit.stats.flying)
     at = put_integer(page, at, UNIT.owner, unit.owner or NEUTRAL_OWNER)
-    at = _place(world, page, at, snapshot.x, snapshot.y, False)
     at = put_real(page, at, UNIT.facing, 0)
-    at = put_real(page, at, UNIT.radius, snapshot.radius)
-    at = put_real(page, at, UNIT.build_progress, snapshot.build_progress)
+    at = put_real(page, at, UNIT.radius, snapshot.radius if snapshot.present else unit.stats.radius)
+    at = put_real(page, at, UNIT.build_progress, snapshot.build_progress if snapshot.present else 1.0)
     at = put_integer(page, at, UNIT.cloak, CLOAK_UNKNOWN)
     return put_integer(page, at, UNIT.is_powered, False)
 
 
 @inline
-def _is_remembered(page: Page, unit: SimUnit) -> bool:
+def _is_revealed(world: World, page: Page, unit: SimUnit) -> bool:
+    """An enemy in the fog that has lately hurt one of the player's units, or stood beside one that died."""
+    if unit.revealed_until <= world.loop or unit.owner == NEUTRAL or unit.seen[page.player]:
+        return False
+    return unit.alive and not (unit.hidden or unit.stats.cloaked or unit.stats.burrowed)
+
+
+@inline
+def _is_remembered(world: World, page: Page, unit: SimUnit) -> bool:
     in_sight = unit.alive and not unit.hidden and unit.seen[page.player]
+    in_sight |= _is_revealed(world, page, unit) and not page.reveals_as_snapshots
     return unit.snapshots[page.player].present and not in_sight and not page.through_fog
 
 
@@ -238,12 +267,15 @@ def _listed(world: World, page: Page, at: int, unit: SimUnit) -> int:
     """A unit that is on the map as the player sees it now, or nothing."""
     player, stats = page.player, unit.stats
     start = end = begin(page, at, OBSERVATION.units)
-    if unit.owner == player or unit.exposed[player]:
+    if (
+        unit.owner == player
+        or unit.exposed[player]
+        or (_is_revealed(world, page, unit) and not page.reveals_as_snapshots)
+    ):
         end = _in_full(world, page, start, unit, VISIBLE)
     elif unit.seen[player]:
-        # Of what is burrowed, only what moves or is about to strike leaves a trace.
-        trace = unit.moved_loop == world.loop or unit.engaged != NOBODY
-        if page.show_burrowed and trace if stats.burrowed else page.show_cloaked:
+        # Of what is burrowed, the real game has been seen to list only widow mines.
+        if page.show_burrowed and unit.type_id == BURROWED_MINE if stats.burrowed else page.show_cloaked:
             end = _undetected(world, page, start, unit)
     elif page.through_fog:
         end = _in_full(world, page, start, unit, SNAPSHOT if stats.structure or unit.owner == NEUTRAL else HIDDEN)
@@ -262,6 +294,8 @@ def _radar(world: World, page: Page, at: int, tower: SimUnit) -> int:
         unit = world.units[slot]
         stats = unit.stats
         if not unit.alive or unit.hidden or unit.seen[tower.owner] or unit.owner == NEUTRAL:
+            continue
+        if _is_revealed(world, page, unit):
             continue
         if stats.structure or stats.cloaked or stats.burrowed or _first_radar(world, tower.owner, unit) != tower.slot:
             continue
@@ -297,9 +331,11 @@ def write_units(world: World, page: Page) -> int:
     """
     at, count = 0, world.slot_count
     for slot in range(count):
-        if _is_remembered(page, world.units[slot]):
+        unit = world.units[slot]
+        is_glimpsed = page.reveals_as_snapshots and not page.through_fog and _is_revealed(world, page, unit)
+        if is_glimpsed or _is_remembered(world, page, unit):
             start = begin(page, at, OBSERVATION.units)
-            at = finish(page, start, _remembered(world, page, start, world.units[slot]))
+            at = finish(page, start, _remembered(world, page, start, unit))
     scrambled = (world.loop + 1) * SCRAMBLE % SCRAMBLE_RANGE
     scrambled = scrambled * scrambled % SCRAMBLE_RANGE  # With `** 2`, numba 0.62 gives another result.
     slot, stride = scrambled >> 16, scrambled & 0xFFFF | 1

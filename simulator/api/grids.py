@@ -10,7 +10,8 @@ from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
 
 from ..engine.game import Game
-from ..state.codes import Cell, Mobility, Sight
+from ..engine.known_ground import known_layer
+from ..state.codes import Cell, Sight
 from ..state.copying import Copyable
 from .setup import Setup
 from .wire import Parts, embed, image
@@ -55,7 +56,7 @@ class Grids(Copyable):
 
     @cached_property
     def _walking(self) -> NDArray[np.uint8]:
-        return self._game.memory["walking"][Mobility.NARROW][self._whole]
+        return self._game.memory["walking"][known_layer(self._player)][self._whole]
 
     def creep(self) -> NDArray[np.bool_]:
         return self._game.creep.known(self._player)

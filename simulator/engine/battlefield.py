@@ -11,7 +11,6 @@ from .core import GameCore
 from .creep import Creep
 from .ground import GroundMap
 from .hooks import UnitHooks
-from .known_ground import KnownGround
 from .power import Power
 from .roster import UnitRoster
 
@@ -28,7 +27,6 @@ class Battlefield(GameCore, ABC):
     ) -> None:
         super().__init__(game_map, races, seed, starts, melee)
         self.ground = GroundMap(self)
-        self.known_ground = KnownGround(self, self.ground)
         self.creep = Creep(self, self.ground)
         self.power = Power(self, self.ground)
         self.roster = UnitRoster(self, self.ground, hooks)

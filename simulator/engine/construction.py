@@ -8,7 +8,7 @@ from ..state.unit import Point, SimUnit
 from . import bank, bases, larvae, orders, placement
 from .battlefield import Battlefield
 
-TUMOR_WAIT_LOOPS = 240
+TUMOR_WAIT_LOOPS = 304
 """Before a new tumour can spread."""
 SPREAD_TUMOR = "BUILD_CREEPTUMOR_TUMOR"
 

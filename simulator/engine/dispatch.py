@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ...gamedata.abilities import ABILITIES, ABILITIES_BY_ID, Ability, Target
 from ...gamedata.units import UnitType
-from ..state.codes import GENERATION_BITS, NEUTRAL, NOBODY, UNIT_TAG, OrderTask
+from ..state.codes import GENERATION_BITS, NEUTRAL, NOBODY, SNAPSHOT_TAG_STEP, UNIT_TAG, OrderTask
 from ..state.copying import Copyable
 from ..state.unit import SimUnit
 from . import orders
@@ -29,6 +29,8 @@ STEERING = {
     for name in names
 }
 """The task and the specific ability, if any, of the commands that the steering kernel can give."""
+ERRORS_WHEN_IDLE = "CANCEL", "CANCEL_LAST", "CANCEL_SLOT", "UNLOADALL", "UNLOADALLAT"
+"""With nothing to cancel or unload, the real game answers these with `Error`."""
 
 
 class Dispatch(Copyable):
@@ -66,6 +68,8 @@ class Dispatch(Copyable):
                 verdict: Refusal = Result.YouCantControlThatUnit if unit.seen[player.id] else Result.Error
             else:
                 action, verdict = self.judge(unit, ability, aim, command.queue)
+                if verdict == Result.NotSupported and self._is_researched_elsewhere(unit, ability):
+                    return SUCCESS  # As in the real game, which then drops it.
                 if isinstance(action, Unmodelled):
                     player.unmodelled[action.ability.name] += 1
                     return Result.NotSupported
@@ -112,9 +116,14 @@ class Dispatch(Copyable):
         for action in own:
             if action.is_offered(unit):
                 return action, action.afford(unit) or action.check(unit, aim, queue)
-        if queue and (later := self._after_change(unit, ability)):
-            return later, later.check(unit, aim, queue) if isinstance(later, ChangeForm) else None
-        return None, Result.NotSupported if own or ability.units else Result.Error
+        is_changing = unit.order_count > 0 and unit.orders[0].shown_type != 0
+        if (queue or is_changing) and (later := self._after_change(unit, ability)):
+            if not isinstance(later, ChangeForm):
+                return later, None
+            if queue or later.lands:
+                return later, later.check(unit, aim, queue)
+        is_known = (own or ability.units) and ability.name not in ERRORS_WHEN_IDLE
+        return None, Result.NotSupported if is_known else Result.Error
 
     def toggle_autocast(self, player: Player, ability_id: int, tags: Sequence[int]) -> int:
         result = Result.Error
@@ -126,6 +135,12 @@ class Dispatch(Copyable):
                     player.unmodelled[f"{ABILITIES_BY_ID[own].name} autocast"] += 1
                     return Result.NotSupported
         return result
+
+    def _is_researched_elsewhere(self, unit: SimUnit, ability: Ability) -> bool:
+        researching = self.game.players[unit.owner].researching
+        own = {orders.RESEARCHED_BY.get(order.ability) for order in orders.listed(unit)}
+        asked = {orders.RESEARCHED_BY.get(meaning) for meaning in meanings(unit.type_id, ability.id)}
+        return not researching.isdisjoint(asked - own)
 
     def _after_change(self, unit: SimUnit, ability: Ability) -> Action | None:
         """A move, an attack or another change of form can be queued for the form that the unit is about to take."""
@@ -200,7 +215,8 @@ class Dispatch(Copyable):
         unit, snapshot = slots[slot], slots[slot].snapshots[player.id]
         in_view = unit.tag == target and unit.alive and not unit.hidden and unit.seen[player.id]
         if not (in_view or (snapshot.present and (snapshot.tag == target or (unit.tag, unit.owner) == (target, 0)))):
-            return None, Result.Error
+            is_listed = snapshot.present or (unit.alive and unit.revealed_until > self.game.loop)
+            return None, Result.NotSupported if is_listed and target % SNAPSHOT_TAG_STEP == unit.tag else Result.Error
         if in_view and not unit.exposed[player.id]:
             return None, Result.MustTargetDetectedUnits
         return unit, None if ability.target in TAKES_UNIT else Result.Error

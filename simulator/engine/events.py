@@ -21,6 +21,8 @@ def handle(game: ActionContext, actions: Catalog) -> None:
             game.roster.take_out(unit, None if other == NOBODY else slots[other])
         elif kind == EventKind.HIT:
             game.spells.on_hit(unit, slots[other])
+        elif kind == EventKind.SIGHTED:
+            game.ground.share(unit)
         elif unit.alive and unit.tag == tag:
             _handle(game, actions, kind, unit, other)
 

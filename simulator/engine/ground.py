@@ -15,9 +15,9 @@ from ..state.unit import Point, SimUnit
 from ..state.world import MAX_REVEALS, Reveal
 from . import terrain
 from .core import GameCore
+from .known_ground import KnownGround
+from .terrain import Cells
 
-Cells = tuple[NDArray[np.intp], NDArray[np.intp]]
-"""Rows, then columns."""
 Blocks = tuple[tuple[int, int], ...]
 
 
@@ -38,6 +38,7 @@ class GroundMap(Copyable):
         self.near_resources = np.zeros(self.obstacle.shape, np.int8)
         self.footprints: dict[int, tuple[Cells, Cells]] = {}
         """By slot, the cells covered and the cells blocked."""
+        self.known = KnownGround(game)
 
     @cached_property
     def walking(self) -> NDArray[np.uint8]:
@@ -58,10 +59,6 @@ class GroundMap(Copyable):
     @cached_property
     def _roomy(self) -> NDArray[np.uint8]:
         return self.game.memory["roomy"]
-
-    @cached_property
-    def _bare(self) -> NDArray[np.uint8]:
-        return terrain.bare_grids(self.game.map)["walking"]
 
     def clamp(self, point: Point) -> Point:
         x0, y0, x1, y1 = self.game.map.playable
@@ -129,6 +126,7 @@ class GroundMap(Copyable):
         self.occupant[covered] = unit.slot
         if blocks is None:
             self.mark(blocked, unit.slot)
+            self.share(unit)
         else:
             self._mark_narrow(blocked, unit.slot)
 
@@ -136,6 +134,12 @@ class GroundMap(Copyable):
         """Work out where wide units can walk, once for all the map's neutrals."""
         self.walking[Mobility.WIDE] = terrain.for_wide_units(self.walking[Mobility.NARROW])
         self._roomy[1:-1, 1:-1] = terrain.roomy(self.walking[Mobility.WIDE])
+        self.known.start({slot: blocked for slot, (_, blocked) in self.footprints.items() if len(blocked[0])})
+
+    def share(self, unit: SimUnit) -> None:
+        """Bring each player's grids up to date with what that player has seen of the unit."""
+        blocked = self.footprints[unit.slot][1] if unit.slot in self.footprints else None
+        self.known.update(unit, blocked if blocked and len(blocked[0]) else None)
 
     def vacate(self, unit: SimUnit) -> None:
         """Lift a unit's footprint. What it overlapped, as a gas building does its geyser, shows again."""
@@ -145,6 +149,7 @@ class GroundMap(Copyable):
         covered, blocked = self.footprints.pop(unit.slot)
         self.occupant[covered] = NOBODY
         self.mark(blocked, NOBODY)
+        self.share(unit)
         for other in self.game.units_near(unit.position, unit.stats.radius + 1):
             if other.slot in self.footprints:
                 covered, blocked = self.footprints[other.slot]
@@ -162,23 +167,17 @@ class GroundMap(Copyable):
 
     def mark(self, cells: Cells, slot: int) -> None:
         """Block the cells for walking or, with NOBODY, open them."""
-        rows, columns = cells
-        if not len(rows):
+        if not len(cells[0]):
             return
         self._mark_narrow(cells, slot)
-        ys, xs = rows.tolist(), columns.tolist()
-        bottom, left, top, right = max(min(ys) - 2, 0), max(min(xs) - 2, 0), max(ys) + 3, max(xs) + 3
-        window = self.walking[:, bottom:top, left:right]
-        window[Mobility.WIDE, 1:-1, 1:-1] = terrain.for_wide_units(window[Mobility.NARROW])[1:-1, 1:-1]
-        self.walking[Mobility.WIDE][cells] = np.minimum(self.walking[Mobility.WIDE][cells], self.walking[0][cells])
+        bottom, left, top, right = terrain.widen(self.walking, cells)
         wide = self.walking[Mobility.WIDE, max(bottom - 1, 0) : top + 1, max(left - 1, 0) : right + 1]
         self._roomy[max(bottom, 1) :, max(left, 1) :][: len(wide) - 2, : wide.shape[1] - 2] = terrain.roomy(wide)
         self.world.obstacle_version += 1
 
     def _mark_narrow(self, cells: Cells, slot: int) -> None:
         self.obstacle[cells] = slot
-        for mobility in (Mobility.NARROW, Mobility.CLIMBING):
-            self.walking[mobility][cells] = self._bare[mobility][cells] if slot == NOBODY else Cell.OBSTACLE
+        terrain.block(self.walking, self.game.map, cells, slot != NOBODY)
 
     def _keep_townhalls_off(self, unit: SimUnit, change: int) -> None:
         traits = unit.type.traits

@@ -1,87 +1,70 @@
-"""The ground as one player knows it, so that asking for a path tells nothing of what lies in the fog."""
-
-import contextlib
-from collections.abc import Iterator
-from typing import Any
+"""The ground as each player knows it, so that neither a unit's way nor a pathing query tells what lies in the fog."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...gamedata.units import UNITS_BY_ID
-from ..state.codes import NOBODY
+from ..state.codes import MAP_SIDE, MOBILITIES, Cell, Mobility
 from ..state.copying import Copyable
+from ..state.unit import SimUnit
+from . import terrain
 from .core import GameCore
-from .ground import GroundMap
+from .terrain import Cells
 
-GRIDS = ("walking", "obstacle", "roomy")
-"""All that `Ground.mark` writes to."""
 
-StaleSnapshot = tuple[int, int, float, float]
-"""The slot, type id and place of a snapshot whose structure no longer stands so."""
+def known_layer(player: int, mobility: int = Mobility.NARROW) -> int:
+    """Which of `World.walking` the player's units plan on."""
+    return player * MOBILITIES + mobility
 
 
 class KnownGround(Copyable):
+    """A structure blocks a player's grids from when the player sees it until the player sees it gone."""
+
     shallow = ("_drawn",)
 
-    def __init__(self, game: GameCore, ground: GroundMap) -> None:
+    def __init__(self, game: GameCore) -> None:
         self.game = game
-        self.ground = ground
-        self._drawn: dict[int, tuple[object, int, list[NDArray[Any]]]] = {}
-        """By player: what the grids were last drawn for, a version that no true ground has, and the grids."""
-        self._version = 0
+        self._drawn: dict[tuple[int, int], Cells] = {}
+        """By player and slot: the cells that the player takes to be blocked."""
+        self._blockers = {player: np.zeros((MAP_SIDE, MAP_SIDE), np.int8) for player in game.players}
+        """How many things block each cell. A refinery overlaps its geyser, and a new structure an old snapshot."""
 
-    @property
-    def _grids(self) -> list[NDArray[Any]]:
-        return [self.game.memory[name] for name in GRIDS]
+    def start(self, blocked: dict[int, Cells]) -> None:
+        """Every player knows the map's own resources and rocks."""
+        walking = self.game.memory["walking"]
+        for player, blockers in self._blockers.items():
+            self._drawn |= {(player, slot): cells for slot, cells in blocked.items()}
+            self._grids(player)[:] = walking[:MOBILITIES]
+            for cells in blocked.values():
+                blockers[cells] += 1
 
-    @contextlib.contextmanager
-    def of(self, player: int) -> Iterator[None]:
-        """While the block runs, unseen structures are gone, and remembered ones stand where they were seen."""
-        world = self.game.world
-        unknown, stale = self._differences(player)
-        if not unknown and not stale:
-            yield
-            return
-        true_version, true_grids = world.obstacle_version, [grid.copy() for grid in self._grids]
-        try:
-            key = true_version, unknown, stale
-            if player not in self._drawn or self._drawn[player][0] != key:
-                self._draw(unknown, stale)
-                self._version -= 1
-                self._drawn[player] = key, self._version, [grid.copy() for grid in self._grids]
-            self._install(*self._drawn[player][1:])
-            yield
-        finally:
-            self._install(true_version, true_grids)
+    def update(self, unit: SimUnit, blocked: Cells | None) -> None:
+        """The unit now blocks these cells, or a player has seen it or its old place."""
+        for player in self._blockers:
+            snapshot, believed = unit.snapshots[player], self._drawn.get((player, unit.slot))
+            if unit.owner == player or unit.exposed[player]:
+                known = blocked
+            else:
+                known = (believed or blocked) if snapshot.present else None
+            snapshot.outdated = known is not blocked
+            if known is believed:
+                continue
+            if believed is not None:
+                self._draw(player, self._drawn.pop((player, unit.slot)), -1)
+            if known is not None:
+                self._drawn[player, unit.slot] = known
+                self._draw(player, known, 1)
 
-    def _differences(self, player: int) -> tuple[list[int], list[StaleSnapshot]]:
-        game = self.game
-        table = game.memory["units"][: game.world.slot_count]
-        snapshots = table["snapshots"][:, player]
-        unchanged = (snapshots["present"] != 0) & (table["alive"] != 0)
-        for field in ("type_id", "x", "y"):
-            unchanged &= snapshots[field] == table[field]
-        differs = (table["seen"][:, player] == 0) & ~unchanged
-        # A gas building blocks no more than its geyser does.
-        unknown = [
-            slot
-            for slot in self.ground.footprints
-            if differs[slot] and "gas_building" not in game.slots[slot].type.traits
-        ]
-        slots = np.flatnonzero(differs & (snapshots["present"] != 0)).tolist()
-        remembered = ((slot, game.slots[slot].snapshots[player]) for slot in slots)
-        return unknown, [(slot, seen.type_id, seen.x, seen.y) for slot, seen in remembered]
+    def is_wrongly_blocked(self, player: int, window: tuple[slice, slice]) -> bool:
+        """Whether the player believes in an obstacle there which has gone in the fog."""
+        truth = self.game.memory["walking"][Mobility.NARROW][window]
+        return bool(self._blockers[player][window][truth == Cell.FREE.value].any())
 
-    def _draw(self, unknown: list[int], stale: list[StaleSnapshot]) -> None:
-        ground, neutrals = self.ground, self.game.map.neutrals
-        for slot in unknown:
-            ground.mark(ground.footprints[slot][1], NOBODY)
-        for slot, type_id, x, y in stale:
-            blocks = next((neutral.blocks for neutral in neutrals if (neutral.x, neutral.y) == (x, y)), None)
-            if footprint := ground.footprint(UNITS_BY_ID[type_id], (x, y), blocks):
-                ground.mark(footprint[1], slot)
+    def _grids(self, player: int) -> NDArray[np.uint8]:
+        return self.game.memory["walking"][known_layer(player) : known_layer(player + 1)]
 
-    def _install(self, version: int, grids: list[NDArray[Any]]) -> None:
-        self.game.world.obstacle_version = version
-        for grid, cells in zip(self._grids, grids, strict=True):
-            np.copyto(grid, cells)
+    def _draw(self, player: int, cells: Cells, change: int) -> None:
+        blockers = self._blockers[player]
+        blockers[cells] += change
+        terrain.block(self._grids(player), self.game.map, cells, blockers[cells] > 0)
+        terrain.widen(self._grids(player), cells)
+        self.game.world.obstacle_version += 1

@@ -3,12 +3,15 @@
 import functools
 
 from ...gamedata.units import UNITS_BY_ID, UnitType
-from ..state.codes import NOBODY
+from ..state.codes import NEUTRAL, NOBODY, OWNERS
 from ..state.unit import SimUnit
 from . import bank, bases, larvae
 from .action_context import ActionContext
 from .commands import Aim
 from .hooks import UnitHooks
+
+DEATH_REVEAL_RADIUS = 3
+DEATH_REVEAL_LOOPS = 64
 
 
 class Lifecycle(UnitHooks):
@@ -59,6 +62,15 @@ class Lifecycle(UnitHooks):
         if unit.stats.cargo_space or unit.container != NOBODY:
             game.cargo.on_removed(unit)
         game.spells.on_removed(unit, killer, died)
+        if died and unit.owner != NEUTRAL:
+            self._reveal_round(unit)
+
+    def _reveal_round(self, dead: SimUnit) -> None:
+        """The enemies that stood beside it stay listed for a while, though nothing sees them any more."""
+        until = self.game.loop + DEATH_REVEAL_LOOPS
+        for other in self.game.units_near(dead.position, DEATH_REVEAL_RADIUS):
+            if other.owner == OWNERS - dead.owner and other.exposed[dead.owner]:
+                other.revealed_until = until
 
     def _count_finished(self, unit: SimUnit, is_new: bool) -> None:
         game, kind = self.game, unit.type

@@ -3,7 +3,7 @@
 import math
 
 from ...gamedata.units import Race, UnitType
-from ..state.codes import NEUTRAL, NOBODY, Sight
+from ..state.codes import NEUTRAL, NOBODY, OrderTask
 from ..state.unit import Point, SimUnit
 from . import fog
 from .battlefield import Battlefield
@@ -39,22 +39,20 @@ def check(
 ) -> Refusal:
     """Judged by what the player knows, so that asking reveals nothing, or else `truly`, as when building begins."""
     point = snap(kind, point)
+    if "needs_power" in kind.traits and game.ground.contains(point) and not game.power.covering(player.id, point):
+        return Result.CantBuildTooFarFromBuildPowerSource
     refusal = check_room(game, None if truly else player, kind, point, builder, player.id)
     if refusal:
         return refusal
     window = square(point, kind.footprint)
     if kind.is_townhall and game.ground.near_resources[window].any():
         return Result.CantBuildTooCloseToResources
-    creep = game.creep.grid[window]
-    if not truly:
-        creep = creep & (game.ground.vision[player.id][window] == Sight.VISIBLE) | game.creep.known(player.id)[window]
+    creep = (game.creep.grid if truly else game.creep.known(player.id))[window]
     if "needs_creep" in kind.traits:
         if not creep.all():
             return Result.CantBuildTooFarFromCreepSource
     elif kind.race is not Race.ZERG and "temporary" not in kind.traits and creep.any():
         return Result.CantBuildTooCloseToCreepSource
-    if "needs_power" in kind.traits and not game.power.covering(player.id, point):
-        return Result.CantBuildTooFarFromBuildPowerSource
     if kind.name in NEEDS_SIGHT and not game.ground.is_visible(player.id, point):
         return Result.CantSeeBuildLocation
     return None
@@ -69,7 +67,8 @@ def check_room(
     if not (game.ground.contains((x - half, y - half)) and game.ground.contains((x + half - 0.5, y + half - 0.5))):
         return Result.CantBuildLocationInvalid
     window = square(point, kind.footprint)
-    if not game.map.buildable[window].all():
+    # A tumour grows wherever creep does: on ramps and bridges too, which the placement grid rules out.
+    if not (game.map.walkable if "CreepTumor" in kind.counts_as else game.map.buildable)[window].all():
         return Result.CantBuildLocationInvalid
     for slot in set(game.ground.occupant[window].ravel().tolist()) - {NOBODY}:
         if game.slots[slot] is not builder and _is_known(game.slots[slot], knower):
@@ -79,10 +78,14 @@ def check_room(
         if stats.flying or stats.remembered or unit.type.footprint or unit is builder or not _is_known(unit, knower):
             continue
         stays = unit.owner not in (owner, NEUTRAL) or stats.speed == 0
+        stays |= knower is None and unit.order_count > 0 and unit.orders[0].task == OrderTask.HOLD
         distance = math.hypot(max(abs(unit.x - x) - half, 0), max(abs(unit.y - y) - half, 0))
         if stays and (stats.solid or stats.burrowed) and distance < stats.radius - 0.1:
             return Result.CantBuildLocationInvalid
-    if knower and fog.is_remembered_taken(game, knower.id, point, kind.footprint):
+    if knower and (
+        fog.is_remembered_taken(game, knower.id, point, kind.footprint)
+        or game.ground.known.is_wrongly_blocked(knower.id, window)
+    ):
         return Result.CantBuildLocationInvalid
     return None
 

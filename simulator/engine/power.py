@@ -26,7 +26,7 @@ class Power:
         return [
             unit
             for unit, radius in self.sources(player)
-            if math.dist(unit.position, point) <= radius
+            if math.dist(unit.position, point) < radius
             and (unit.stats.flying or level_at(unit.position) >= level_at(point))
         ]
 

@@ -5,12 +5,14 @@ import math
 from ...gamedata.abilities import ABILITIES_BY_ID, UNIT_ABILITIES
 from ...gamedata.production import RECIPES_BY_ABILITY, Method
 from ...gamedata.units import UNITS
-from ..state.codes import NOBODY, Mobility, OrderTask
+from ..state.codes import NEUTRAL, NOBODY, Cell, Mobility, OrderTask
 from ..state.unit import Point, SimUnit
 from . import orders
 from .actions.base import Unmodelled
+from .actions.training import Research
 from .commands import Result
 from .game import Game
+from .known_ground import known_layer
 from .placement import check as check_site
 
 GENERIC_SITES = {
@@ -25,8 +27,11 @@ AUTO_TURRET_SITES = "BUILDAUTOTURRET_AUTOTURRET", "RAVENBUILD_AUTOTURRET"
 """The spell, and the ability that the API's table names for the turret."""
 
 
-def pathing(game: Game, start: Point | SimUnit, end: Point) -> float:
-    """How far it is to walk, or 0 if there is no way. A path can lead out of a structure, but never into one."""
+def pathing(game: Game, start: Point | SimUnit, end: Point, player: int = NEUTRAL) -> float:
+    """How far it is to walk on the ground that the player knows, or 0 if there is no way.
+
+    A path can lead out of a structure but, as in the real game, never into one, even if that has not been seen.
+    """
     ground, mobility = game.ground, int(Mobility.NARROW)
     if isinstance(start, SimUnit):
         if start.stats.flying:
@@ -35,7 +40,8 @@ def pathing(game: Game, start: Point | SimUnit, end: Point) -> float:
         start = start.position
     if not (ground.contains(start) and ground.is_walkable(end)):
         return 0.0
-    if not ground.is_walkable(start, mobility) and ground.obstacle[int(start[1]), int(start[0])] == NOBODY:
+    mobility = known_layer(player, mobility)
+    if ground.walking[mobility, int(start[1]), int(start[0])] == Cell.WALL:
         return 0.0
     outside, near_end = ground.free_spot(start, 0, mobility), ground.free_spot(end, 0, mobility)
     distance = game.kernels.path_length(mobility, *outside, *near_end)
@@ -60,11 +66,17 @@ def abilities(game: Game, unit: SimUnit, ignore_costs: bool = False) -> list[int
     if unit.owner not in game.players or unit.container != NOBODY:
         return []
     actions = (game.dispatch.actions[ability.id] for ability in UNIT_ABILITIES.get(unit.type.name, ()))
+    if is_researching(unit):  # The real game offers it no research, though it would queue one.
+        actions = (action for action in actions if not isinstance(action, Research))
     return [
         action.ability.id
         for action in actions
         if action.is_offered(unit) and not isinstance(action, Unmodelled) and (ignore_costs or not action.afford(unit))
     ]
+
+
+def is_researching(unit: SimUnit) -> bool:
+    return unit.order_count > 0 and unit.orders[0].ability in orders.RESEARCHED_BY
 
 
 def placeholders(game: Game, player: int) -> list[tuple[int, float, float]]:

@@ -6,11 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..maps.gamemap import CLIFF, GameMap
-from ..state.codes import MAP_SIDE, NOBODY, Cell, Mobility
+from ..state.codes import MAP_SIDE, NOBODY, OWNERS, Cell, Mobility
 from ..state.world import LEVELS, MAX_SIGHT, SIGHT_STEPS, World
 
 WIDEST_CLIFF = 4
 """In cells. Reapers and colossi cross no more."""
+
+Cells = tuple[NDArray[np.intp], NDArray[np.intp]]
+"""Rows, then columns."""
 
 
 def lay_out(game_map: GameMap, world: World, memory: np.void) -> None:
@@ -33,6 +36,23 @@ def for_wide_units(narrow: NDArray[np.uint8]) -> NDArray[np.uint8]:
     blocks[1:-1, 1:-1] = free[1:, 1:] & free[1:, :-1] & free[:-1, 1:] & free[:-1, :-1]
     in_a_block = blocks[1:, 1:] | blocks[1:, :-1] | blocks[:-1, 1:] | blocks[:-1, :-1]
     return narrow - (free & ~in_a_block)
+
+
+def block(walking: NDArray[np.uint8], game_map: GameMap, cells: Cells, blocked: NDArray[np.bool_] | bool) -> None:
+    """Block or open the cells for all but wide units. `walking` has a grid for each `Mobility`."""
+    bare = bare_grids(game_map)["walking"]
+    for mobility in (Mobility.NARROW, Mobility.CLIMBING):
+        walking[mobility][cells] = np.where(blocked, Cell.OBSTACLE.value, bare[mobility][cells])
+
+
+def widen(walking: NDArray[np.uint8], cells: Cells) -> tuple[int, int, int, int]:
+    """Work the wide units' grid out again round the cells. Returns the bottom, left, top and right of that."""
+    ys, xs = cells[0].tolist(), cells[1].tolist()
+    bottom, left, top, right = max(min(ys) - 2, 0), max(min(xs) - 2, 0), max(ys) + 3, max(xs) + 3
+    window = walking[:, bottom:top, left:right]
+    window[Mobility.WIDE, 1:-1, 1:-1] = for_wide_units(window[Mobility.NARROW])[1:-1, 1:-1]
+    walking[Mobility.WIDE][cells] = np.minimum(walking[Mobility.WIDE][cells], walking[Mobility.NARROW][cells])
+    return bottom, left, top, right
 
 
 def roomy(wide: NDArray[np.uint8]) -> NDArray[np.bool_]:
@@ -61,7 +81,7 @@ def bare_grids(game_map: GameMap) -> dict[str, np.ndarray]:
     return {
         "height": height,
         "level": level,
-        "walking": walking,
+        "walking": np.tile(walking, (OWNERS, 1, 1)),
         "roomy": np.pad(roomy(walking[Mobility.WIDE]), 1),
         "level_bits": np.array([pack(level <= top) for top in range(LEVELS)]),
         "disc_widths": np.sqrt(np.maximum((radii / SIGHT_STEPS) ** 2 - offsets**2, 0)),

@@ -29,6 +29,8 @@ SLIM = frozenset({"Queen", "QueenBurrowed", "LurkerMP", "LurkerMPBurrowed"})
 TURRETS = frozenset({"SiegeTank", "Hellion", "Immortal", "Colossus", "Cyclone", "Baneling"})
 PRODUCERS = frozenset(maker for recipe in RECIPES if recipe.method is Method.TRAIN for maker in recipe.makers)
 
+REPAIR_LOOPS = {"MULE": 270, "AutoTurret": 800, "WidowMine": 320, "Reactor": 800, "TechLab": 400}
+"""A whole repair of any other type takes as long as all its paid stages took to build."""
 _REPAIR = Mending(attributes=1 << Attribute.MECHANICAL, range=0.3, scan_range=6)
 MENDING = {
     "SCV": ("EFFECT_REPAIR_SCV", _REPAIR),
@@ -142,7 +144,9 @@ def _describe_economy(stats: Stats, kind: UnitType) -> None:
     if "temporary" not in kind.traits:
         stats.minerals, stats.vespene, stats.supply = kind.minerals, kind.vespene, kind.supply
     stats.supply_provided = kind.supply_provided
-    stats.build_loops = max(1.0, *(UNITS[name].build_loops for name in kind.counts_as if name in UNITS))
+    stages = (UNITS[name] for name in kind.counts_as if name in UNITS)
+    loops = sum(stage.build_loops for stage in stages if not stage.unit_alias and stage.name not in REPAIR_LOOPS)
+    stats.build_loops = max(1.0, loops or REPAIR_LOOPS.get(base.name, 0))
     stats.townhall = kind.is_townhall and not kind.is_flying
     stats.producer = kind.name in PRODUCERS
     if base.is_worker or base.is_townhall or base.supply_provided or "gas_building" in kind.traits:

@@ -8,6 +8,7 @@ from ..state.world import Missile, World
 from .basics import is_present, length, report
 from .compiler import copy, inline, kernel
 from .sectors import gather_near
+from .vision import reveal_attacker
 
 LEAST_DAMAGE = 0.5
 GOD_FACTOR = 10
@@ -69,6 +70,8 @@ def apply_damage(world: World, victim: SimUnit, amount: float, source: int, armo
     account.taken_life += life
     if source != NOBODY and world.units[source].owner != victim.owner:
         victim.attacker = source
+        if victim.owner != NEUTRAL:
+            reveal_attacker(world, world.units[source])
         dealer = world.accounts[world.units[source].owner]
         dealer.dealt_shields += shields
         dealer.dealt_life += life

@@ -2,7 +2,7 @@
 
 import math
 
-from ..state.codes import EDGE, NOBODY
+from ..state.codes import EDGE, MOBILITIES, NOBODY
 from ..state.unit import SimUnit
 from ..state.world import World
 from .basics import length, turn
@@ -38,7 +38,7 @@ def _steer(world: World, unit: SimUnit) -> float:
     expired = (world.loop >= route.expires_loop) | (route.version != world.obstacle_version)
     if expired | turning | (drift > GOAL_DRIFT) | (route.stalled_loops & 31 == 7):
         before_x, before_y = route.corner_x, route.corner_y
-        plan(world, route, unit.stats.mobility, unit.x, unit.y, False)
+        plan(world, route, unit.owner * MOBILITIES + unit.stats.mobility, unit.x, unit.y, False)
         distance = length(route.corner_x - unit.x, route.corner_y - unit.y)
         if route.expires_loop == 0 or drift > GOAL_DRIFT or route.corner_x != before_x or route.corner_y != before_y:
             route.nearest = distance + 1

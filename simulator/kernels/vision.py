@@ -1,8 +1,9 @@
 """Fog, high ground, detection and snapshots. Sight is stamped on grids of one bit a cell, a row at a time."""
 
-from ..state.codes import AIR, MAP_SIDE, NEUTRAL, OWNERS, SNAPSHOT_TAG_STEP, Sight
+from ..state.codes import AIR, ATTACK_REVEAL_LOOPS, MAP_SIDE, NEUTRAL, OWNERS, SNAPSHOT_TAG_STEP, EventKind, Sight
 from ..state.unit import SimUnit
 from ..state.world import LEVELS, MAX_SIGHT, ROW_WORDS, SIGHT_STEPS, World
+from .basics import report
 from .compiler import inline, kernel, trailing_zeros
 from .sectors import gather_near
 
@@ -147,10 +148,19 @@ def _sees(world: World, player: int, unit: SimUnit) -> bool:
 
 
 @inline
+def reveal_attacker(world: World, attacker: SimUnit) -> None:
+    """A bunker is revealed for those inside. Each new reveal of a unit gets a new snapshot's tag."""
+    unit = world.units[attacker.container] if attacker.garrisoned else attacker
+    if unit.revealed_until <= world.loop and not unit.stats.remembered:
+        unit.snapshots[(OWNERS - unit.owner) % OWNERS].tag += SNAPSHOT_TAG_STEP
+    unit.revealed_until = world.loop + ATTACK_REVEAL_LOOPS
+
+
+@inline
 def _remember(world: World, player: int, unit: SimUnit) -> None:
     snapshot = unit.snapshots[player]
     moved = snapshot.x != unit.x or snapshot.y != unit.y
-    if unit.exposed[player] and unit.stats.remembered:
+    if (unit.exposed[player] or unit.revealed_until > world.loop) and unit.stats.remembered:
         snapshot.present, snapshot.type_id, snapshot.build_progress = True, unit.type_id, unit.build_progress
         snapshot.x, snapshot.y, snapshot.radius = unit.x, unit.y, unit.stats.radius
     elif snapshot.present and (
@@ -165,20 +175,24 @@ def _reveal_units(world: World, player: int, first_slot: int) -> None:
         unit = world.units[slot]
         if unit.owner == player:
             continue
-        stats = unit.stats
+        stats, snapshot = unit.stats, unit.snapshots[player]
         if not unit.alive:  # It keeps `seen`, which says who is told of its death.
-            snapshot = unit.snapshots[player]
             if snapshot.present and _is_area_visible(world, player, snapshot.x, snapshot.y, snapshot.radius):
                 snapshot.present = False
+                report(world, EventKind.SIGHTED, unit, player)
             continue
         seen = _sees(world, player, unit)
         if unit.seen[player] and not seen:
-            unit.snapshots[player].tag += SNAPSHOT_TAG_STEP
+            snapshot.tag += SNAPSHOT_TAG_STEP
         unit.seen[player] = unit.exposed[player] = seen
         if seen and (stats.cloaked or stats.burrowed) and not (stats.exposed or stats.revealed):
             unit.exposed[player] = world.detected_bits[player, _word(unit.x, unit.y)] >> (int(unit.x) & 63) & 1 != 0
+        was_present = snapshot.present
         if stats.structure:
             _remember(world, player, unit)
+        if snapshot.outdated and (unit.exposed[player] or snapshot.present != was_present):
+            snapshot.outdated = False
+            report(world, EventKind.SIGHTED, unit, player)
 
 
 @kernel

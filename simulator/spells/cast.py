@@ -43,13 +43,16 @@ class Cast(UnitRule):
 
     def check(self, caster: SimUnit, aim: Aim) -> Refusal:
         spell = self.spell
-        if caster.health <= spell.health_cost:
+        if caster.health <= self._health_cost(caster):
             return Result.NotEnoughLife
         if not isinstance(aim, SimUnit):
             return bank.afford(self.game.players[caster.owner], spell.minerals, spell.vespene)
         if "once" in spell.traits and (self.buffs.has(aim, spell.buff) or self.buffs.has(aim, spell.mark)):
             return Result.AlreadyTargeted
         return check_filters(spell.targets, CasterId(caster.owner, caster.tag), aim)
+
+    def _health_cost(self, caster: SimUnit) -> float:
+        return 0 if self.game.world.accounts[caster.owner].free else self.spell.health_cost
 
     def cast(self, caster: SimUnit, aim: Aim) -> None:
         self.release(self.begin(caster, aim))
@@ -58,7 +61,7 @@ class Cast(UnitRule):
         spell, aim = self.spell, aim or caster
         target_tag = aim.tag if isinstance(aim, SimUnit) else 0
         casting = Casting(self.game, CasterId(caster.owner, caster.tag), target_tag, position_of(aim), self.game.loop)
-        caster.health -= spell.health_cost
+        caster.health -= self._health_cost(caster)
         if spell.minerals:
             bank.pay(self.game.players[caster.owner], spell.minerals, spell.vespene)
         if spell.own_buff:

@@ -8,7 +8,6 @@ from ...gamedata.spells import SPELLS
 from ...gamedata.units import UNITS
 from ..engine import placement
 from ..engine.commands import Aim, Refusal, Result, position_of
-from ..state.codes import NEUTRAL
 from ..state.unit import SimUnit
 from .cast import Cast
 from .casting import Casting
@@ -60,7 +59,7 @@ class Grenade(Cast):
 
     def cast(self, caster: SimUnit, aim: Aim) -> None:
         casting = self.begin(caster, position_of(aim or caster))
-        self.summon(casting, casting.point, NEUTRAL)
+        self.summon(casting, casting.point)
         self.release(casting)
 
     def affect(self, casting: Casting, victim: SimUnit) -> None:

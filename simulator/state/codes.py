@@ -32,6 +32,9 @@ GENERATION_BITS = 18
 SNAPSHOT_TAG_STEP = 2 << 32
 """A snapshot's tag is its unit's plus a multiple of this, a new one each time the unit leaves sight."""
 
+ATTACK_REVEAL_LOOPS = 48
+"""For how long a player is shown an enemy in the fog that has hurt one of its units."""
+
 GROUND = 1
 AIR = 2
 """Bits of `Stats.planes` and `Weapon.planes`."""
@@ -75,6 +78,8 @@ class EventKind(IntEnum):
     """A buff that costs energy has used the last of it."""
     HURT = 9
     """A unit that `reports_damage` was hit by `other`."""
+    SIGHTED = 10
+    """A player has seen what its snapshot of the unit, or its want of one, did not tell."""
 
 
 class Category(IntEnum):
@@ -100,6 +105,9 @@ class Mobility(IntEnum):
     WIDE = 1
     """Does not fit through a gap of one cell."""
     CLIMBING = 2
+
+
+MOBILITIES = len(Mobility)
 
 
 class Cell(IntEnum):

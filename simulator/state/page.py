@@ -17,6 +17,8 @@ class Page(MemoryRecord):
     through_fog: bool
     show_cloaked: bool
     show_burrowed: bool
+    reveals_as_snapshots: bool
+    """An attacker in the fog is a `Snapshot`, as from 5.0.4. The ladder's build lists it as `Visible`."""
     in_order: bool
     """Units are listed by slot, and not in a new order each time. For a replay, which then packs to half the size."""
     start_slot: int

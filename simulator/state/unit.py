@@ -48,6 +48,8 @@ class Order(MemoryRecord):
     """Of a morph: what a cancel turns the unit back into."""
     supply: float
     """What it holds once it has started."""
+    shown_type: int
+    """Of a change of form that is under way: the type that the API reports already."""
 
 
 @record
@@ -57,6 +59,8 @@ class UnitSnapshot(MemoryRecord):
     __slots__ = ()
 
     present: bool
+    outdated: bool
+    """The player's walking grids do not show the unit as it is."""
     type_id: int
     tag: Long
     x: float
@@ -233,6 +237,9 @@ class SimUnit(MemoryRecord):
     passenger_count: int
     buff_count: int
     born_loop: int
+    morphed_loop: int
+    revealed_until: int
+    """Before this loop the enemy is shown it in the fog, though it cannot be targeted there."""
     expires_loop: int
     """When its timed life ends, or 0."""
 

@@ -4,7 +4,7 @@ import ctypes
 from collections.abc import Iterator
 from typing import Annotated
 
-from .codes import MAP_SIDE, MAX_UNITS, OWNERS, Category, Mobility
+from .codes import MAP_SIDE, MAX_UNITS, MOBILITIES, OWNERS, Category
 from .record import Array, Byte, Long, MemoryRecord, Short, Span, dtype_of, record, span_of
 from .stats import WeaponStats
 from .unit import Route, SimUnit
@@ -231,8 +231,8 @@ class World(MemoryRecord):
     """As the API's terrain_height."""
     level: Annotated[Array[Byte], MAP_SIDE, MAP_SIDE]
     creep: Annotated[Array[Byte], MAP_SIDE, MAP_SIDE]
-    walking: Annotated[Array[Byte], len(Mobility), MAP_SIDE, MAP_SIDE]
-    """A `Cell`, by `Mobility`."""
+    walking: Annotated[Array[Byte], OWNERS * MOBILITIES, MAP_SIDE, MAP_SIDE]
+    """A `Cell`, by `Mobility`: first as the ground is, and then as each player knows it."""
     roomy: Annotated[Array[Byte], MAP_SIDE, MAP_SIDE]
     """The cell and its eight neighbours are free to every unit."""
     obstacle: Annotated[Array[Short], MAP_SIDE, MAP_SIDE]

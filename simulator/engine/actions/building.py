@@ -2,13 +2,15 @@
 
 import math
 
-from ....gamedata.abilities import ABILITIES_BY_ID
+from ....gamedata.abilities import ABILITIES_BY_ID, Ability
 from ....gamedata.units import UNITS, Race
 from ...state.codes import NOBODY, OrderTask
 from ...state.unit import Order, Point, SimUnit
 from .. import orders, placement
+from ..action_context import ActionContext
 from ..commands import Aim, Refusal, Result
 from ..construction import SPREAD_TUMOR
+from ..ground import square
 from ..own_abilities import own_ability
 from ..player import Player
 from .base import Costly
@@ -29,6 +31,11 @@ SPREADING_LOOPS = 32
 
 class BuildStructure(Make):
     """Paid for when ordered, and refunded if the builder never begins."""
+
+    def __init__(self, game: ActionContext, ability: Ability) -> None:
+        super().__init__(game, ability)
+        if self.requires == ("Pylon",):  # The game asks for a nexus, and refuses the site for its want of power.
+            self.requires = ("Nexus",)
 
     def fits(self, unit: SimUnit) -> bool:
         spent = self.ability.name == SPREAD_TUMOR and unit.spent
@@ -66,6 +73,8 @@ class BuildStructure(Make):
         else:
             builder = None if unit.stats.structure else unit
             refusal = placement.check(game, player, self.product, site, builder, truly=True)
+            if refusal == Result.CantBuildLocationInvalid and self._is_built_over(site):
+                refusal = Result.CouldntReachTarget
         refusal = refusal or Costly.afford(self, unit) or (None if self.fits(unit) else Result.TechRequirementsNotMet)
         price = order.minerals, order.vespene
         built = None if refusal else game.construction.begin(self.product, unit.owner, site, self.recipe.loops, price)
@@ -88,6 +97,9 @@ class BuildStructure(Make):
             work.target, work.started = built.slot, True
             orders.push_front(game, unit, work)
 
+    def _is_built_over(self, site: Point) -> bool:
+        return bool((self.game.ground.obstacle[square(site, self.product.footprint)] != NOBODY).any())
+
     def _reach(self, unit: SimUnit) -> float:
         """A drone walks to the middle of the site. Other workers begin from its edge."""
         if self.ability.name in REACHES:
@@ -102,9 +114,8 @@ class BuildAddon(Make):
         return unit.addon == NOBODY and not is_producing(unit) and super().fits(unit)
 
     def check(self, unit: SimUnit, aim: Aim, queue: bool) -> Refusal:
-        if aim is None and unit.stats.flying:
-            return Result.CantFindPlacementLocation
-        refusal = self.check_site(self.owner(unit), aim if isinstance(aim, tuple) else unit.position, unit)
+        """With no point, the real game answers `Success` even if it then builds nothing."""
+        refusal = self.check_site(self.owner(unit), aim, unit) if isinstance(aim, tuple) else None
         return refusal and Result.CantFindPlacementLocation
 
     def check_site(self, player: Player, point: Point, unit: SimUnit | None) -> Refusal:
@@ -118,6 +129,8 @@ class BuildAddon(Make):
 
     def start(self, unit: SimUnit, aim: Aim, queue: bool) -> None:
         game, host = self.game, UNITS[self.recipe.makers[0]]
+        if aim is None and (unit.stats.flying or self.check_site(self.owner(unit), unit.position, unit)):
+            return
         place = placement.snap(host, aim) if isinstance(aim, tuple) else unit.position
         order = orders.approach(self.ability.id, aim and place, orders.ANYWHERE)
         self.pay(unit, order)

@@ -41,7 +41,10 @@ class CastSpell(Costly):
             orders.give(self.game, unit, orders.approach(self.ability.id, aim, self.ability.range), queue)
 
     def arrive(self, unit: SimUnit, order: Order) -> None:
-        if refusal := self._check_again(unit, order):
+        refusal = self._check_again(unit, order)
+        if refusal == Result.NotEnoughEnergy:  # The real game reports no error for it.
+            orders.drop(self.game, unit)
+        elif refusal:
             orders.fail(self.game, unit, refusal)
         else:
             aim = orders.aim_of(self.game, order)

@@ -18,6 +18,7 @@ class Make(Costly):
         super().__init__(game, ability)
         self.recipe = RECIPES_BY_ABILITY[ability.name]
         self.product = UNITS[self.recipe.product]
+        self.requires = self.recipe.requires
 
     def fits(self, unit: SimUnit) -> bool:
         if unit.hallucination or unit.garrisoned or orders.is_locked(unit):
@@ -27,7 +28,7 @@ class Make(Costly):
             addon = self.game.slots[unit.addon]
             if unit.addon == NOBODY or not addon.is_ready or "techlab" not in addon.type.traits:
                 return False
-        return player.has(self.recipe.requires)
+        return player.has(self.requires)
 
     def afford(self, unit: SimUnit) -> Refusal:
         recipe = self.recipe

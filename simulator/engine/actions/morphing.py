@@ -41,6 +41,7 @@ class Morph(Make):
 
     def finish(self, unit: SimUnit, order: Order) -> None:
         self.game.roster.transform(unit, self.product)
+        unit.morphed_loop = self.game.loop
         if not unit.stats.structure:
             unit.health = unit.stats.health
             rallies.send(self.game, unit, unit)
@@ -55,7 +56,10 @@ class Morph(Make):
 
 
 class ChangeForm(Make):
-    """The type changes when the time is up. Until then the unit does nothing else, and later orders wait."""
+    """The unit changes when the time is up. Until then it does nothing else, and later orders wait.
+
+    As in the real game, the API reports the new type from the start, but for a landing, a rooting and a warp gate.
+    """
 
     @property
     def lands(self) -> bool:
@@ -71,7 +75,8 @@ class ChangeForm(Make):
     def check(self, unit: SimUnit, aim: Aim, queue: bool) -> Refusal:
         if isinstance(aim, tuple) and self.lands:
             return self.check_site(self.owner(unit), aim, unit) and Result.CantLandLocationInvalid
-        return None if queue and unit.order_count else self._check_here(unit)
+        is_later = queue and unit.order_count > 0
+        return None if is_later or self.product.name == "SupplyDepot" else self._check_here(unit)
 
     def check_site(self, player: Player, point: Point, unit: SimUnit | None) -> Refusal:
         return placement.check(self.game, player, self.product, point, unit) if self.lands else Result.Error
@@ -99,10 +104,14 @@ class ChangeForm(Make):
                 True,
                 upgraded(Stat.MODE_LOOPS, self.recipe.loops),
             )
+            if self.product.name == "SupplyDepot":  # It is in the way as soon as it begins to rise.
+                self.game.roster.transform(unit, self.product)
+            elif not self.lands and "Gateway" not in self.product.counts_as:
+                order.shown_type = self.product.id
 
     def finish(self, unit: SimUnit, order: Order) -> None:
         game = self.game
-        if self._check_spot(unit, order):
+        if unit.type_id == self.product.id or self._check_spot(unit, order):
             return
         if self.lands:
             unit.x, unit.y = order.x, order.y

@@ -14,7 +14,7 @@ class Gather(Action):
     def check(self, unit: SimUnit, aim: Aim, queue: bool) -> Refusal:
         if not isinstance(aim, SimUnit):
             return Result.MustTargetResources
-        resource = self._resource(aim)
+        resource = self._resource(unit, aim)
         holds = resource.stats.holds
         if holds == Resource.NONE:
             return Result.MustBuildRefineryFirst if "geyser" in aim.type.traits else Result.MustTargetResources
@@ -27,11 +27,13 @@ class Gather(Action):
 
     def start(self, unit: SimUnit, aim: Aim, queue: bool) -> None:
         assert isinstance(aim, SimUnit)
-        orders.give(self.game, unit, orders.order_at(OrderTask.GATHER, self.ability.id, self._resource(aim)), queue)
+        resource = self._resource(unit, aim)
+        orders.give(self.game, unit, orders.order_at(OrderTask.GATHER, self.ability.id, resource), queue)
 
-    def _resource(self, aim: SimUnit) -> SimUnit:
-        """A geyser stands for the building on it."""
-        return self.game.slots[aim.partner] if aim.partner != NOBODY and "geyser" in aim.type.traits else aim
+    def _resource(self, worker: SimUnit, aim: SimUnit) -> SimUnit:
+        """A geyser stands for the player's own building on it."""
+        building = self.game.slots[aim.partner] if aim.partner != NOBODY and "geyser" in aim.type.traits else aim
+        return building if building.owner == worker.owner else aim
 
 
 class Return(Action):
@@ -62,6 +64,8 @@ class Mend(Action):
             return Result.CantTargetUnderConstructionUnits
         if mending.shields:
             return None if aim.shields < stats.shields else Result.MustTargetUnitWithShields
+        if not (mending.rate or stats.attributes & mending.attributes):
+            return Result.MustTargetMechanicalUnits
         if not stats.attributes & mending.attributes or aim.health >= stats.health:
             return Result.RequiresHealTarget if mending.rate else Result.RequiresRepairTarget
         return Result.CantTargetStructures if mending.rate and stats.structure else None

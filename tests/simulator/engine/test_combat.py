@@ -158,7 +158,7 @@ def test_high_ground_is_seen_only_from_above_or_from_the_air():
     below, above = game.put("Marine", 28.5, 40), game.put("Marauder", 33, 40, owner=2)
     game.step(30)
     assert below.exposed[2] and not above.seen[1] and above.health == 125
-    assert game.ask(below, "ATTACK", above) is Result.Error
+    assert game.ask(below, "ATTACK", above) is Result.NotSupported
     game.put("Medivac", 24, 40)
     assert above.exposed[1]
 

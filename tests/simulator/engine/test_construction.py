@@ -125,7 +125,10 @@ def test_a_structure_flies_to_where_it_is_told_to_build_an_addon():
     game = Stage()
     barracks = game.put("Barracks", 10.5, 10.5)
     game.put("SupplyDepot", 13, 10)
-    assert game.ask(barracks, "BUILD_REACTOR") is Result.CantFindPlacementLocation
+    bank = game.bank
+    game.do(barracks, "BUILD_REACTOR")
+    assert (order_names(barracks), game.bank) == ([], bank)
+    assert game.ask(barracks, "BUILD_REACTOR", barracks.position) is Result.CantFindPlacementLocation
     game.do(barracks, "BUILD_REACTOR", (10.5, 16.5), loops=60)
     assert order_names(barracks) == ["LAND_BARRACKS", "BUILD_REACTOR_BARRACKS"]
     game.until(lambda: barracks.production_lines == 2)
