@@ -24,6 +24,7 @@ def stage(
     seed: int = 0,
     record: str | os.PathLike[str] | None = None,
     engine: str = "sim",
+    patch: str | os.PathLike[str] | None = None,
     opponent: Any = None,
     **fields: Any,
 ) -> ScenarioResult:
@@ -35,6 +36,7 @@ def stage(
         seed: The same seed gives the same game, unless the bot has chance of its own.
         record: A file to write, which `carl watch` opens. It is also written when the bot raises.
         engine: `sim`, or `sc2` for an installed StarCraft II.
+        patch: The simulator's: `5.0.14`, which is the default, `5.0.16`, or a patch file.
         opponent: What the opponent does, such as `"hold"`, or another bot to play its side.
         **fields: Fields of `Scenario`, such as `ours={"Marine": 8}`. They replace those of `scenario`.
 
@@ -50,5 +52,5 @@ def stage(
     if scenario is not None and fields:
         staged = built(Scenario, {key: value for key, value in vars(staged).items() if key != "source"} | fields)
     file = expanded(os.fspath(record)) if record else None
-    result, player = play_staged(staged, bot, opponent, operator.index(seed), engine, file)
+    result, player = play_staged(staged, bot, opponent, operator.index(seed), engine, file, patch)
     return replace(result, bot=player)

@@ -12,6 +12,7 @@ from ..common.digests import short_digest
 from ..common.errors import InputError
 from ..common.journal import check_journal_version, make_journal_folder, reading_journal
 from ..common.outputs import Output
+from ..gamedata.patch_files import LADDER_PATCH
 from .code_hash import BOT_FILES, bot_files, code_hash, packages_hash
 from .external.bot_files import import_root
 from .external.file_trace import FileUse, input_digest
@@ -111,6 +112,7 @@ class SeriesJournal:
         pythons = [astuple(bot.python) if bot.python else packages_hash() for bot in _external_bots(match)]
         hashes = [code_hash(), *([pythons, short_digest(code.values())] if code else [])]
         hashes += [match.scenario.name, match.scenario.digest] if match.scenario else []
+        hashes += [short_digest([choice.patch.source])] if choice.patch is not LADDER_PATCH else []
         return json.dumps([place, sides, match.seed, match.time_limit_seconds, match.realtime, *hashes, repeat])
 
 

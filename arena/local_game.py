@@ -17,6 +17,7 @@ from ..common.engines import SIMULATOR
 from ..common.errors import InputError
 from ..common.home import maps_folder
 from ..gamedata.clock import LOOPS_PER_SECOND
+from ..gamedata.patch_files import PatchLike, find_patch
 from ..learning.cases.store import CaseStore
 from ..simulator.api.setup import Setup
 from ..simulator.api.simulation import Simulation
@@ -48,8 +49,9 @@ class LocalGame:
         second: AgentPlayer | Computer,
         seed: int = 0,
         time_limit_seconds: float = 3600,
+        patch: PatchLike = None,
     ) -> None:
-        """`game_map` may be a name or a path, as for `--map`. The players' ids are 1 and 2."""
+        """`game_map` and `patch` may be names or paths, as on the command line. The players' ids are 1 and 2."""
         players = {1: first, 2: second}
         for player in players.values():
             if not isinstance(player, AgentPlayer | Computer):
@@ -62,7 +64,7 @@ class LocalGame:
             if isinstance(player, AgentPlayer):
                 name_the_game(player.agent.cases, played.name, other.name)
         infos = tuple(player_info(player_id, player) for player_id, player in players.items())
-        self.simulation = Simulation(Setup(played, played.name, infos, operator.index(seed)))
+        self.simulation = Simulation(Setup(played, played.name, infos, operator.index(seed), patch=find_patch(patch)))
         self.limit_loops = round(time_limit_seconds * LOOPS_PER_SECOND)
         self.result: str | None = None
         """The first player's `victory`, `defeat` or `tie`, once the game is over."""

@@ -9,6 +9,7 @@ from ..common.names import expanded
 from .game_options import (
     EngineOption,
     OpponentPythonsOption,
+    PatchOption,
     PythonsOption,
     RealtimeOption,
     ScenarioOption,
@@ -46,6 +47,7 @@ def arena(
     games: GamesOption = 10,
     scenario: ScenarioOption = None,
     engine: EngineOption = "auto",
+    patch: PatchOption = None,
     seed: FirstSeedOption = 0,
     cases: Annotated[
         Path | None, typer.Option(metavar="DB", help="Learn in this case file. Default: every game starts afresh.")
@@ -76,7 +78,9 @@ def arena(
     from ..arena.series.standings import JOURNAL, results_files, standings, write_results
 
     cases, record, save_replay, out = (path and expanded(path) for path in (cases, record, save_replay, out))
-    series = Series(*sides, maps or [], games, engine, seed, seconds, realtime, cases, record, save_replay, staged)
+    series = Series(
+        *sides, maps or [], games, engine, seed, seconds, realtime, cases, record, save_replay, staged, patch
+    )
     matches = series.matches()
     journal = out and out / JOURNAL
     check_outputs((*results_files(out), journal_output(journal)) if out and journal else (), inputs=[cases])
@@ -119,7 +123,7 @@ def _print_table(summary: dict[str, Any]) -> None:
         no_rate = "none counts" if row["frozen_wins"] else "not played"
         rate_text = no_rate if rate[0] is None else "{:.0%} ({:.0%}-{:.0%})".format(*rate)
         table.add_row(*names, *counts, rate_text, *["" if row["score"] is None else f"{row['score']:.2f}"] * has_score)
-    console().print(f"Engine: {summary['engine']}", table)
+    console().print(f"Engine: {summary['engine']}, patch {summary['patch']}", table)
 
 
 def print_notes(rows: list[dict[str, Any]], out: Path | None) -> None:

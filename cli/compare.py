@@ -14,6 +14,7 @@ from .arena import print_faults, print_notes
 from .game_options import (
     EngineOption,
     OpponentPythonsOption,
+    PatchOption,
     PythonsOption,
     RealtimeOption,
     ScenarioOption,
@@ -65,6 +66,7 @@ def compare(
     duration: Annotated[float | None, typer.Option(metavar="SECONDS", help=DURATION_HELP)] = None,
     scenario: ScenarioOption = None,
     engine: EngineOption = "auto",
+    patch: PatchOption = None,
     seed: FirstSeedOption = 0,
     cases: Annotated[
         Path | None, typer.Option(metavar="DB", help="Start each game from a copy of these cases.")
@@ -104,10 +106,14 @@ def compare(
     if duration is not None and not (positions and duration > 0):
         raise InputError("--duration is how long a position is played; give over 0 game seconds, and --positions")
     cases, record, save_replay, out = (path and expanded(path) for path in (cases, record, save_replay, out))
-    series = Series([], [], maps or [], games, engine, seed, seconds, realtime, cases, record, save_replay, staged)
+    series = Series(
+        [], [], maps or [], games, engine, seed, seconds, realtime, cases, record, save_replay, staged, patch
+    )
     if positions:
         if maps or difficulty or staged:
             raise InputError("a position has its own map and computer; leave out --map, --difficulty and --scenario")
+        if patch is not None:
+            raise InputError("a position keeps the patch that it was played on; leave out --patch")
         duration = duration or (None if measured is WINS else DEFAULT_DURATION_SECONDS)
         planned = _from_positions(
             series, positions, bot, race or [], opponent or [], duration, (python, opponent_python)

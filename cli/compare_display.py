@@ -45,7 +45,8 @@ def print_answer(comparison: Comparison) -> None:
     lines.append(f"{_difference(summary, measure)}, p = {summary['p_value']:.2g}")
     positions = len({row["position"] for row in comparison.rows if "position" in row})
     source = f", from saved positions: {positions}" * bool(positions)
-    lines.append(f"Engine: {summary['engine']}. Games: {summary['games']}. Pairs counted: {summary['pairs']}{source}.")
+    engine = f"{summary['engine']}, patch {summary['patch']}"
+    lines.append(f"Engine: {engine}. Games: {summary['games']}. Pairs counted: {summary['pairs']}{source}.")
     if 0 < positions < FEW_POSITIONS:
         lines.append(f"The answer holds only for these positions. Use {FEW_POSITIONS} or more, from different games.")
     if measure is WINS and summary["a"]["mean"] == summary["b"]["mean"] in (0, 1):

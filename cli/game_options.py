@@ -33,6 +33,12 @@ OpponentPythonsOption = Annotated[
     list[str] | None, typer.Option("--opponent-python", metavar="PATH", help=PYTHON_HELP.format("--opponent"))
 ]
 EngineOption = Annotated[str, typer.Option(help="sc2, sim, or auto: StarCraft II if it is installed and has the map.")]
+PatchOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME_OR_FILE", help="The simulator's: 5.0.14 (the ladder's, default), 5.0.16, or a TOML file."
+    ),
+]
 ScenarioOption = Annotated[
     str | None, typer.Option(metavar="FILE_OR_NAME", help="Play this scenario: a TOML file, or a shipped one's name.")
 ]

@@ -18,6 +18,7 @@ from .game_options import (
     SEEDS,
     EngineOption,
     OpponentPythonsOption,
+    PatchOption,
     PythonsOption,
     RealtimeOption,
     ScenarioOption,
@@ -37,6 +38,7 @@ def play(
     difficulty: Annotated[str | None, typer.Option(help=DIFFICULTY_HELP)] = None,
     scenario: ScenarioOption = None,
     engine: EngineOption = "auto",
+    patch: PatchOption = None,
     seed: Annotated[int | None, typer.Option(min=0, max=SEEDS - 1, help="Default: a new one, which is shown.")] = None,
     cases: CasesOption = None,
     time_limit: TimeLimitOption = 3600,
@@ -64,7 +66,7 @@ def play(
         read_opponents(opponents, levels, opponent_python, staged),
     )
     seconds = read_time_limit(time_limit)
-    choice = choose_engine(engine, map_of(staged) if staged and map_name is None else map_name, seed)
+    choice = choose_engine(engine, map_of(staged) if staged and map_name is None else map_name, seed, patch)
 
     from ..arena.match import play as match
     from ..arena.match.logs import quiet_python_sc2

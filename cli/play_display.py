@@ -91,6 +91,7 @@ def print_summary(out: Console, match: Match, outcome: MatchResult) -> None:
         "Result": f"{outcome.result} at {clock(outcome.game_loops)}{frozen}",
         "Score": outcome.score is not None and f"{outcome.score:.2f} in {outcome.scenario}",
         "Engine": f"{outcome.engine} ({ENGINE_NAMES[outcome.engine]})",
+        "Patch": outcome.patch,
         "Value": f"{figures.value_killed:,} killed, {figures.value_lost:,} lost",
         "Economy": f"{figures.income_per_minute:,.0f} a minute, supply-blocked {figures.supply_blocked_seconds:.0f} s",
         "Tactics": counts_text(bot.tactics),

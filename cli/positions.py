@@ -12,6 +12,7 @@ from .arena import print_faults
 from .game_options import (
     LONGEST_GAME_SECONDS,
     OpponentPythonsOption,
+    PatchOption,
     PythonsOption,
     TimeLimitOption,
     WorkersOption,
@@ -49,6 +50,7 @@ def positions(
     difficulty: DifficultiesOption = None,
     bot: BotsOption = None,
     games: GamesOption = 10,
+    patch: PatchOption = None,
     seed: FirstSeedOption = 0,
     time_limit: TimeLimitOption = 3600,
     workers: WorkersOption = None,
@@ -65,8 +67,10 @@ def positions(
     if not all(0 < seconds < LONGEST_GAME_SECONDS for seconds in times):
         raise InputError(f"--at is out of range; give over 0 and under {LONGEST_GAME_SECONDS} game seconds")
     limit = min(read_time_limit(time_limit), max(times, default=LONGEST_GAME_SECONDS) + 1)
-    if replay and any((race, maps, opponent, difficulty, bot)):
-        raise InputError("a replay has its own map and players; leave out --replay, or the options that name them")
+    if replay and any((race, maps, opponent, difficulty, bot, patch)):
+        raise InputError(
+            "a replay has its own map, patch and players; leave out --replay, or the options that name them"
+        )
 
     from ..arena.compare.positions import files_in
     from ..arena.compare.saving import check_folder, save_positions
@@ -80,7 +84,9 @@ def positions(
             saved += save_positions(file, times, folder)
         if not replay:
             sides = read_bots(bot, race, python), read_opponents(opponent, difficulty, opponent_python)
-            matches = Series(*sides, maps or [], games, "sim", seed, limit, replays=Path(scratch)).matches()
+            matches = Series(
+                *sides, maps or [], games, "sim", seed, limit, replays=Path(scratch), patch=patch
+            ).matches()
             with progress_bar("Playing", len(matches)) as bar:
                 for row in play_all(matches, None, workers, None):
                     rows.append(row)

@@ -9,7 +9,7 @@ import typer
 
 from ..common.errors import InputError
 from ..common.names import expanded
-from .game_options import DIFFICULTY_HELP, SEEDS, EngineOption, SchedulerOption, WorkersOption
+from .game_options import DIFFICULTY_HELP, SEEDS, EngineOption, PatchOption, SchedulerOption, WorkersOption
 from .output import JsonOption, console, print_json, stdout_guarded
 from .progress import progress_bar
 from .threads import limit_threads
@@ -54,6 +54,7 @@ def transfer(
     opponent: Annotated[str | None, typer.Option(help="The computer's race, in full games. Default: terran.")] = None,
     difficulty: Annotated[str | None, typer.Option(help=f"{DIFFICULTY_HELP} Default: cheatinsane.")] = None,
     engine: EngineOption = "auto",
+    patch: PatchOption = None,
     workers: WorkersOption = None,
     scheduler: SchedulerOption = None,
     out: Annotated[
@@ -86,8 +87,8 @@ def transfer(
     from ..arena.transfer.running import Runner
 
     first, second = _scenarios(level, scenario, target_scenario)
-    sources = [choose_engine(engine, name, seed) for name in _maps(source, map_, first)]
-    targets = [choose_engine(engine, name, seed) for name in _maps(target, map_, second)]
+    sources = [choose_engine(engine, name, seed, patch) for name in _maps(source, map_, first)]
+    targets = [choose_engine(engine, name, seed, patch) for name in _maps(target, map_, second)]
     if full_games:
         games = _full_games(race or "terran", opponent or "terran", difficulty or "cheatinsane")
         pairs = map_pairs(sources, targets, games)

@@ -12,5 +12,10 @@ SIMULATOR_MARKER = "carl-simulator.txt"
 """The file that marks a folder from `carl sim install`."""
 
 
+def patch_name(game_version: str) -> str:
+    """`5.0.16` of `5.0.16.97563`, the version as `ping` and replays state it."""
+    return game_version.rpartition(".")[0]
+
+
 def engine_of(ping: "api.ResponsePing") -> str:
     return SIMULATOR if ping.data_version == SIMULATOR_DATA_VERSION else STARCRAFT

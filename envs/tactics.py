@@ -38,6 +38,7 @@ class TacticsEnv(gymnasium.Env[Observation, np.int64]):
         map: str | os.PathLike[str] | None = None,
         level: int | None = None,
         features: Sequence[str] | None = None,
+        patch: str | os.PathLike[str] | None = None,
         render_mode: None = None,
     ) -> None:
         """`level` 3 or 4 gives the paper's targets. By default `map` is the one that `carl transfer` would take."""
@@ -51,10 +52,12 @@ class TacticsEnv(gymnasium.Env[Observation, np.int64]):
         self.feature_names = chosen_features(FEATURES if features is None else features, FEATURES)
         self.observation_space = spaces.Box(0, 1, (len(self.feature_names),), np.float32)
         self.action_space = spaces.Discrete(len(ACTIONS))
-        choice = choose_engine(SIMULATOR, self.scenario.map_name if map is None else os.fspath(map), seed=0)
+        choice = choose_engine(SIMULATOR, self.scenario.map_name if map is None else os.fspath(map), 0, patch)
         self.map_name = choice.map_name
         self._task = TransferTask(choice, self.scenario)
-        self._new_game = functools.partial(SimulatorLink, choice.map_path, *players_of(self.scenario))
+        self._new_game = functools.partial(
+            SimulatorLink, choice.map_path, *players_of(self.scenario), patch=choice.patch
+        )
         self._decisions: TrialDecisions | None = None
         self._seed: int | None = None
         self._run = self._trials = 0

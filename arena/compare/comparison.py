@@ -5,7 +5,7 @@ from enum import StrEnum
 from statistics import fmean
 from typing import Any
 
-from ..series.standings import STATISTICS, Row, tally
+from ..series.standings import STATISTICS, Row, patch_of, tally
 from .measures import Metric, why_left_out
 from .sequential import ALPHA, SequentialTest
 
@@ -85,6 +85,7 @@ class Comparison:
         test, pairs = self._test(), len(self._figures)
         return {
             "engine": next((row["engine"] for row in self.rows if row["result"]), None),
+            "patch": patch_of(self.rows),
             "measure": self.measure.name,
             "verdict": self.verdict().value,
             "difference": float(test.differences.mean()) if pairs else None,

@@ -81,7 +81,9 @@ def open_positions(paths: Sequence[Path], races: Sequence[Race] = ()) -> list[Sa
             prepare_engine(None)
             reach_position(file.absolute())
         name, digest = position.setup.game_map.name, file_digest(file)
-        choice = EngineChoice(None, str(file.absolute()), name, "it is a saved position", digest, position.loops)
+        choice = EngineChoice(
+            None, str(file.absolute()), name, "it is a saved position", digest, position.loops, position.setup.patch
+        )
         positions[digest] = SavedPosition(choice, Race(first.race_actual), other)
     if not positions:
         raise InputError("none of the positions is of that race; leave out --race")

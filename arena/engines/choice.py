@@ -4,7 +4,7 @@ import json
 import os
 import random
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...common.digests import file_digest, short_digest
@@ -13,6 +13,8 @@ from ...common.errors import InputError
 from ...common.home import maps_folder
 from ...common.installation import MAP_SUFFIX, Installation, find_installation
 from ...common.names import choose, expanded
+from ...gamedata.patch import Patch
+from ...gamedata.patch_files import LADDER_PATCH, PatchLike, find_patch
 from ...simulator.maps.builtin import BUILT_IN, DEFAULT_MAP, LADDER_STYLE, built_in
 from ...simulator.maps.catalog import bare_name, find_map, map_file, saved_maps
 from ...simulator.maps.ladder_names import matching_name
@@ -34,11 +36,18 @@ class EngineChoice:
     """Changes with the map's contents, and with the build of an installed game."""
     start_loop: int = 0
     """Later than 0 if `map_path` is a saved position."""
+    patch: Patch = LADDER_PATCH
+    """Of the simulator in this process. An installation has its own."""
 
 
-def choose_engine(engine: str, typed_map: str | None, seed: int) -> EngineChoice:
-    """With no map named, the seed picks one."""
+def choose_engine(engine: str, typed_map: str | None, seed: int, patch: PatchLike = None) -> EngineChoice:
+    """With no map named, the seed picks one. Only the simulator can be given a patch."""
     engine = choose("engine", engine, ENGINES)
+    if patch is not None:
+        if engine == STARCRAFT:
+            raise InputError("StarCraft II plays the patch that is installed; leave out --patch, or use --engine sim")
+        reason = "it was asked for" if engine == SIMULATOR else "a patch was asked for"
+        return replace(_simulated(typed_map, seed, reason), patch=find_patch(patch))
     if engine == SIMULATOR:
         return _simulated(typed_map, seed, "it was asked for")
     installation = find_installation()

@@ -8,6 +8,7 @@ from s2clientprotocol import sc2api_pb2 as api
 
 from ...common.home import maps_folder
 from ...common.installation import Installation
+from ...gamedata.patch import Patch
 from ..errors import EngineError
 from ..match.timing import Socket
 from .launcher import launched
@@ -40,7 +41,9 @@ def prepare_engine(installation: Installation | None) -> None:
 
 
 @contextlib.asynccontextmanager
-async def running_engine(installation: Installation | None, clients: int) -> AsyncIterator[list[Socket]]:
+async def running_engine(
+    installation: Installation | None, clients: int, patch: Patch | None = None
+) -> AsyncIterator[list[Socket]]:
     """One process of the installation for each client or, with none, the simulator in this process."""
     async with contextlib.AsyncExitStack() as stack:
         sockets: list[Socket] = []
@@ -48,7 +51,7 @@ async def running_engine(installation: Installation | None, clients: int) -> Asy
             from ...simulator.api.local import LocalConnection
             from ...simulator.api.server import Server
 
-            server = Server(maps_folder())
+            server = Server(maps_folder(), patch=patch)
             sockets += [LocalConnection(server) for _ in range(clients)]
             for socket in sockets:
                 stack.push_async_callback(socket.close)

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from s2clientprotocol import sc2api_pb2 as api
 from sc2.portconfig import Portconfig
 
-from ...common.engines import SIMULATOR, engine_of
+from ...common.engines import SIMULATOR, engine_of, patch_name
 from ...common.errors import InputError
 from ...gamedata.clock import LOOPS_PER_SECOND
 from ..engines.choice import EngineChoice
@@ -28,6 +28,7 @@ NO_HUMAN = "a human can only play in StarCraft II itself; install it and name on
 class Lobby:
     engine: str
     """`sc2` or `sim`, from the engine's answer to `ping`."""
+    patch: str
     base_build: int
     slots: list[PlayerSlot]
     """The first player's, and the opponent's unless that is the computer."""
@@ -35,7 +36,7 @@ class Lobby:
 
     def about(self, map_name: str, seed: int, first: Player, opponent: Player) -> dict[str, Any]:
         """What a recording says of its game."""
-        about = {"engine": self.engine, "map": map_name, "seed": seed}
+        about = {"engine": self.engine, "patch": self.patch, "map": map_name, "seed": seed}
         return about | {"bot": first.name, "opponent": opponent.name, "base_build": self.base_build}
 
 
@@ -46,7 +47,7 @@ async def open_lobby(
     """Raises InputError for what cannot be played, and EngineError if the engine fails."""
     players = [first] if isinstance(opponent, Computer) else [first, opponent]
     async with contextlib.AsyncExitStack() as stack:
-        sockets = await stack.enter_async_context(running_engine(choice.installation, len(players)))
+        sockets = await stack.enter_async_context(running_engine(choice.installation, len(players), choice.patch))
         host = sockets[0]
         ping = (await ask(host, api.Request(ping=api.RequestPing()))).ping
         if isinstance(opponent, Human):
@@ -66,7 +67,7 @@ async def open_lobby(
             stack.callback(ports.clean)
         referee = Referee(round(limit_seconds * LOOPS_PER_SECOND), ports)
         slots = [PlayerSlot(*pair, referee, hosts=pair[0] is host) for pair in zip(sockets, players, strict=True)]
-        yield Lobby(engine_of(ping), ping.base_build, slots, referee)
+        yield Lobby(engine_of(ping), patch_name(ping.game_version), ping.base_build, slots, referee)
 
 
 async def play_together(players: Iterable[Coroutine[Any, Any, Returned]]) -> list[Returned]:

@@ -126,7 +126,7 @@ class _MatchRunner:
         self.spectator = spectator
         self.case_file = CaseStore(match.cases) if match.cases else None
         self.cases_before = self.case_file.count() if self.case_file else 0
-        self.engine = SIMULATOR
+        self.engine, self.patch = SIMULATOR, match.engine_choice.patch.name
         self.meter = StatisticsMeter(1 if match.scenario else match.engine_choice.start_loop)
         """What a scenario's set-up removes is no loss."""
         self.run = ScenarioRun(match.scenario) if match.scenario else None
@@ -146,7 +146,8 @@ class _MatchRunner:
             second = other
         with _faults_end_the_game(), contextlib.ExitStack() as stack:
             stack.callback(first.agent.finish, None)  # After a Ctrl-C it still saves what it has learned.
-            game = LocalGame(match.engine_choice.map_path, first, second, match.seed, match.time_limit_seconds)
+            choice = match.engine_choice
+            game = LocalGame(choice.map_path, first, second, match.seed, match.time_limit_seconds, choice.patch)
             side = game.sides[1]
             while game.result is None:
                 game.step()
@@ -166,7 +167,7 @@ class _MatchRunner:
             lobby = await stack.enter_async_context(
                 open_lobby(choice, match.bot, match.opponent, match.seed, match.time_limit_seconds, match.realtime)
             )
-            slots, self.engine = lobby.slots, lobby.engine
+            slots, self.engine, self.patch = lobby.slots, lobby.engine, lobby.patch
             slots[0].may_debug = not match.in_series
             for slot in slots:
                 slot.commands = CommandMonitor(choice.start_loop)
@@ -231,6 +232,7 @@ class _MatchRunner:
         return MatchResult(
             result=result,
             engine=self.engine,
+            patch=self.patch,
             map=match.engine_choice.map_name,
             seed=match.seed,
             game_loops=game_loops,

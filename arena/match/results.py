@@ -78,6 +78,8 @@ class MatchResult:
     scenario: str | None = None
     score: float | None = None
     """The scenario's."""
+    patch: str | None = None
+    """As the engine's answer to `ping` names it."""
 
     def as_json(self) -> dict[str, Any]:
         keys = asdict(self)

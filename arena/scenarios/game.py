@@ -11,6 +11,7 @@ from sc2.data import Result
 
 from ...bot.agent import Agent
 from ...common.errors import InputError
+from ...gamedata.patch_files import PatchLike
 from ..engines.choice import choose_engine
 from ..match.agent_client import SteppedPlayer
 from ..match.timing import StepTimes
@@ -34,13 +35,14 @@ class ScenarioGame:
         *,
         seed: int = 0,
         link: GameLink | None = None,
+        patch: PatchLike = None,
     ) -> None:
-        """`opponent` takes the place of the scenario's own. By default `link` is a new game on the simulator."""
+        """`opponent` takes the place of the scenario's own. By default `link` is a new simulator game of `patch`."""
         for player in filter(None, (agent, opponent)):
             if isinstance(player, type) or not hasattr(player, "step_loops"):
                 raise InputError(f"{player!r} is not an Agent; pass `Agent()`, or play it with carl_sc2.testing.stage")
         self.run = scenario if isinstance(scenario, ScenarioRun) else ScenarioRun(read_scenario(scenario))
-        self.link = link or _simulated(self.run.scenario, agent, opponent, operator.index(seed))
+        self.link = link or _simulated(self.run.scenario, agent, opponent, operator.index(seed), patch)
         self.players = [agent, opponent or self.run.script][: len(self.link.sides)]
         self.times = StepTimes()
         """Ours. The opponent's turns count as the engine's."""
@@ -106,7 +108,9 @@ class ScenarioGame:
         return seen
 
 
-def _simulated(scenario: Scenario, agent: SteppedPlayer, opponent: SteppedPlayer | None, seed: int) -> GameLink:
+def _simulated(
+    scenario: Scenario, agent: SteppedPlayer, opponent: SteppedPlayer | None, seed: int, patch: PatchLike
+) -> GameLink:
     from ..local_game import name_the_game  # A game on StarCraft II need not load numba.
     from .simulator_link import SimulatorLink
 
@@ -115,4 +119,4 @@ def _simulated(scenario: Scenario, agent: SteppedPlayer, opponent: SteppedPlayer
     for player, other in zip((agent, opponent), reversed(players), strict=True):
         if isinstance(player, Agent):
             name_the_game(player.cases, choice.map_name, other.name)
-    return SimulatorLink(choice.map_path, *players, seed)
+    return SimulatorLink(choice.map_path, *players, seed, patch)

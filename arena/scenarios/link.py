@@ -100,7 +100,7 @@ def open_link(
     if choice.installation is None:
         from .simulator_link import SimulatorLink  # A game on StarCraft II need not load numba.
 
-        yield SimulatorLink(choice.map_path, first, second, seed)
+        yield SimulatorLink(choice.map_path, first, second, seed, choice.patch)
         return
     with asyncio.Runner() as runner:
 

@@ -6,6 +6,7 @@ from s2clientprotocol import sc2api_pb2 as api
 
 from ...common.engines import SIMULATOR
 from ...common.home import maps_folder
+from ...gamedata.patch_files import PatchLike, find_patch
 from ...simulator.api.setup import Setup
 from ...simulator.api.simulation import Simulation
 from ...simulator.api.view import ApiView
@@ -18,10 +19,10 @@ from ..players import Computer, Player
 class SimulatorLink:
     engine = SIMULATOR
 
-    def __init__(self, map_path: str, first: Player, second: Player, seed: int) -> None:
+    def __init__(self, map_path: str, first: Player, second: Player, seed: int, patch: PatchLike = None) -> None:
         game_map = find_map(map_path, maps_folder())
         players = player_info(1, first), player_info(2, second)
-        self.simulation = Simulation(Setup(game_map, game_map.name, players, seed))
+        self.simulation = Simulation(Setup(game_map, game_map.name, players, seed, patch=find_patch(patch)))
         self.sides = range(1 if isinstance(second, Computer) else 2)
         self._views = [ApiView(self.simulation, side + 1, AGENT_INTERFACE) for side in self.sides]
 

@@ -16,6 +16,7 @@ from sc2.player import Bot
 from ...bot.agent import Agent
 from ...bot.carl_bot import CarlBot
 from ...common.errors import InputError
+from ...gamedata.patch_files import PatchLike
 from ...layers import faults
 from ..engines.choice import choose_engine
 from ..engines.connection import prepare_engine
@@ -39,14 +40,14 @@ LONGEST_STEP_SECONDS = 60
 
 
 def play_staged(
-    scenario: Scenario, bot: Any, opponent: Any, seed: int, engine: str, record: Path | None
+    scenario: Scenario, bot: Any, opponent: Any, seed: int, engine: str, record: Path | None, patch: PatchLike = None
 ) -> tuple[ScenarioResult, Any]:
     """The result, and the bot's instance."""
     bots = [_instance(each) for each in ([bot] if opponent is None else [bot, opponent])]
     if bots[1:] and bots[0] is bots[1]:
         raise InputError("one instance cannot play both sides; pass its class, or two instances")
     players = players_of(scenario, *(type(each).__name__ for each in bots))
-    choice, run = choose_engine(engine, map_of(scenario), seed), ScenarioRun(scenario)
+    choice, run = choose_engine(engine, map_of(scenario), seed, patch), ScenarioRun(scenario)
     check_outputs([recording_output(record, "play")] if record else [], inputs=[Path(choice.map_path)])
     prepare_engine(choice.installation)
     for each, other in zip(bots, reversed(players), strict=False):

@@ -47,14 +47,16 @@ class Series:
     recordings: Path | None = None
     replays: Path | None = None
     scenario: Scenario | None = None
+    patch: str | None = None
 
     def matches(self) -> list[Match]:
         if any(isinstance(opponent, Human) for opponent in self.opponents):
             raise InputError("a human plays one game at a time; use `carl play`")
         check_games(self.games * len(self.bots) * len(self.opponents))
         maps = self.maps or filter(None, [map_of(self.scenario)] if self.scenario else [])
-        named = [choose_engine(self.engine, name, self.seed) for name in maps]
-        choices = named or [choose_engine(self.engine, None, self.seed + game) for game in range(min(self.games, 100))]
+        named = [choose_engine(self.engine, name, self.seed, self.patch) for name in maps]
+        seeds = range(self.seed, self.seed + min(self.games, 100))
+        choices = named or [choose_engine(self.engine, None, seed, self.patch) for seed in seeds]
         check_one_engine(choices)
         matches = []
         for game, bot, opponent in itertools.product(range(self.games), self.bots, self.opponents):

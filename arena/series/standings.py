@@ -22,6 +22,7 @@ FIRST_COLUMNS += ("recording", "replay")
 """Those of release 0.1.0, whose tables have no receipt and are known by them."""
 STATISTICS = tuple(field.name for field in fields(GameStatistics))
 COLUMNS = FIRST_COLUMNS + STATISTICS + ("scenario", "score", "freeze", "opponent_freeze", "log", "opponent_log")
+COLUMNS += ("patch",)
 FIRST_KEYS = {"engine", "games", "wins", "losses", "ties", "crashes", "failures"}
 FIRST_KEYS |= {"win_rate", "win_rate_interval", "pairings"}
 JOURNAL = "games.jsonl"
@@ -35,9 +36,15 @@ def standings(rows: Sequence[Row]) -> dict[str, Any]:
         pairings.setdefault(tuple(row[key] for key in SIDES), []).append(row)
     return {
         "engine": next((row["engine"] for row in rows if row["result"]), None),
+        "patch": patch_of(rows),
         **tally(rows),
         "pairings": [dict(zip(SIDES, sides, strict=True)) | tally(games) for sides, games in pairings.items()],
     }
+
+
+def patch_of(rows: Sequence[Row]) -> str | None:
+    """Saved positions may be of several."""
+    return ", ".join(sorted({row["patch"] for row in rows if row.get("patch")})) or None
 
 
 def is_plain_win(row: Row) -> bool:

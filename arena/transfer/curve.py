@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from ...common.digests import SHORT, text_digest
+from ...gamedata.patch_files import LADDER_PATCH
 from ...learning.cases.contents import Library
 from ..engines.choice import EngineChoice
 from ..players import Carl, Computer
@@ -63,7 +64,8 @@ class Curve:
         choice, source = self.task.engine_choice, self.source and self.source.key
         place = repr(choice.installation is None), repr(choice.map_path), _spelling_in_keys(self.task.game)
         played = map(repr, (self.learner, self.trials, self.seed, self.run, source, self.shuffled))
-        return text_digest(f"({', '.join((*place, *played))})")[:SHORT]
+        patch = () if choice.patch is LADDER_PATCH else (choice.patch.source,)
+        return text_digest(f"({', '.join((*place, *played, *patch))})")[:SHORT]
 
     def seed_for(self, *purpose: object) -> int:
         return self.task.seed_for(self.seed, self.run, *purpose)

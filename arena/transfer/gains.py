@@ -56,8 +56,10 @@ def summary(experiment: Experiment, progress: Mapping[Curve, CurveProgress]) -> 
     seconds: Counter[str] = Counter()
     for each in played:
         seconds.update(each.seconds)
+    choice = experiment.pairs[0].target.engine_choice
     return {
         "engine": played[0].engine,
+        "patch": None if choice.installation else choice.patch.name,
         **gains(np.mean([each[TRANSFER] - each[TARGET] for each in by_pair.values()], axis=0)),
         "trials": experiment.trials,
         "runs": experiment.runs,

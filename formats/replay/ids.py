@@ -7,6 +7,7 @@ from s2clientprotocol import sc2api_pb2 as api
 
 from ...gamedata.abilities import ABILITIES
 from ...gamedata.buffs import BUFFS, EFFECTS
+from ...gamedata.patch import IdMoves
 from ...gamedata.units import UNITS
 from ...gamedata.upgrades import UPGRADES
 from .file import ReplayFile
@@ -21,8 +22,12 @@ TABLES: dict[str, Mapping[str, Any]] = {
 UNKNOWN = 0
 
 
-def ids_by_name() -> dict[str, dict[str, int]]:
-    return {table: {name: row.id for name, row in rows.items() if row.id} for table, rows in TABLES.items()}
+def ids_by_name(moves: IdMoves | None = None) -> dict[str, dict[str, int]]:
+    """The tables' ids, or what a patch makes of them."""
+    return {
+        table: {name: moves[table].get(row.id, row.id) if moves else row.id for name, row in rows.items() if row.id}
+        for table, rows in TABLES.items()
+    }
 
 
 class Renumbering:

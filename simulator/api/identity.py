@@ -5,12 +5,16 @@ import json
 from s2clientprotocol import sc2api_pb2 as api
 
 from ...common.engines import SIMULATOR, SIMULATOR_DATA_VERSION, engine_of
+from ...gamedata.patch import Patch
+from ...gamedata.patch_files import LADDER_PATCH
 
-BASE_BUILD = 93272
-"""The build of 5.0.14, whose balance the simulator has."""
+BASE_BUILD = LADDER_PATCH.build
+"""Names the one executable of an installed simulator, which plays the replays of every patch."""
 
-GAME_VERSION = f"5.0.14.{BASE_BUILD}"
+GAME_VERSION = f"{LADDER_PATCH.name}.{BASE_BUILD}"
 NAME = SIMULATOR_DATA_VERSION
+PATCH_FILE = "carl-patch.json"
+"""In the folder of an installed simulator: the patch that it plays."""
 UNMODELLED = "carl.unmodelled"
 """The map command that asks for the abilities refused as not modelled. The real game has no such trigger."""
 COMPUTER_SIGHT = "carl.computer_sight"
@@ -23,9 +27,12 @@ FAULT_STATUS = api.unknown
 """The status that comes with an error which is the simulator's own fault, and for which no player should lose."""
 
 
-def ping() -> api.ResponsePing:
+def ping(patch: Patch = LADDER_PATCH) -> api.ResponsePing:
     return api.ResponsePing(
-        game_version=f"{GAME_VERSION}-{NAME}", data_version=NAME, data_build=BASE_BUILD, base_build=BASE_BUILD
+        game_version=f"{patch.name}.{patch.build}-{NAME}",
+        data_version=NAME,
+        data_build=patch.build,
+        base_build=patch.build,
     )
 
 

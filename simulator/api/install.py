@@ -1,5 +1,6 @@
 """Makes a folder that clients take for an installation of StarCraft II."""
 
+import json
 import os
 import platform
 import re
@@ -13,11 +14,13 @@ from ...common.engines import SIMULATOR_MARKER
 from ...common.errors import InputError
 from ...common.outputs import RECEIPTS, Output, begins_with
 from ...common.startup import python_path
+from ...gamedata.patch import Patch
+from ...gamedata.patch_files import LADDER_PATCH
 from ..maps.builtin import BUILT_IN
 from ..maps.catalog import bare_name, find_map, load_map, map_file, saved_maps
 from ..maps.gamemap import GameMap
 from ..maps.ladder_names import other_names
-from .identity import BASE_BUILD
+from .identity import BASE_BUILD, PATCH_FILE
 from .map_store import MARK, SUFFIX, map_to_bytes
 
 MARKER = SIMULATOR_MARKER
@@ -49,12 +52,15 @@ def gather_maps(typed: Sequence[str], imported: Path | None) -> dict[str, GameMa
     return titles | maps
 
 
-def install(folder: Path, maps: Mapping[str, GameMap]) -> Path:
+def install(folder: Path, maps: Mapping[str, GameMap], patch: Patch = LADDER_PATCH) -> Path:
     """Write the launcher and the maps, and return the launcher. Only an empty folder or one of ours is written to."""
     launcher = folder / "Versions" / f"Base{BASE_BUILD}" / EXECUTABLES.get(platform.system(), "SC2_x64")
     try:
         _check_ours(folder)
         files = {Output(folder / MARKER, COMMAND, _is_notice): NOTICE.encode()}
+        files[Output(folder / PATCH_FILE, COMMAND, begins_with(b'{"patch": '))] = json.dumps(
+            {"patch": patch.stored}
+        ).encode()
         for name, game_map in maps.items():
             files[Output(folder / "Maps" / f"{name}{SUFFIX}", COMMAND, begins_with(MARK))] = map_to_bytes(game_map)
         # Under WSL and Wine, python-sc2 looks for the name that the game has on Windows.

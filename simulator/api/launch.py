@@ -2,11 +2,15 @@
 
 import argparse
 import asyncio
+import json
 import sys
 from pathlib import Path
 
 from ...common.errors import InputError
 from ...common.startup import spare_imports_from_collection
+from ...gamedata.patch import Patch
+from ...gamedata.patch_files import stored_patch
+from .identity import PATCH_FILE
 from .server import Server
 from .websocket import LOOPBACK, serve_until_quit
 
@@ -26,12 +30,21 @@ def main() -> None:
     # The Linux build has it in lower case, and elsewhere the file system does not mind.
     server.maps.game_folder = folder / ("maps" if sys.platform == "linux" else "Maps")
     try:
+        server.patch = _installed_patch(folder / PATCH_FILE)
         asyncio.run(serve_until_quit(server, arguments.listen, arguments.port))
     except InputError as error:
         print(f"error: {error}")
         sys.exit(2)
     except KeyboardInterrupt:
         pass
+
+
+def _installed_patch(file: Path) -> Patch:
+    """A folder that the first release made has no such file."""
+    try:
+        return stored_patch(json.loads(file.read_bytes())["patch"] if file.exists() else None)
+    except (OSError, ValueError, LookupError, TypeError) as error:
+        raise InputError(f"cannot read {file}; run `carl sim install` again") from error
 
 
 def _installation() -> Path:

@@ -1,12 +1,16 @@
 """Plays a replay back: from its commands where they still make the same game, and else from what the players saw."""
 
 import asyncio
+import dataclasses
 
 from s2clientprotocol import sc2api_pb2 as api
 
+from ...common.engines import patch_name
 from ...formats.capture import read_grid
 from ...formats.replay.file import PLAYER_IDS, ReplayFile
 from ...formats.replay.sight import StoredSight
+from ...gamedata.patch import Patch
+from ...gamedata.patch_files import LADDER_PATCH
 from ..maps.gamemap import GameMap
 from .replay import Replay, rules_digest
 from .setup import Setup
@@ -25,7 +29,7 @@ class Playback:
         """What each player has not read yet."""
         self.observed: set[int] = set()
         info = self.sight.game_info(1, self.frame)
-        self.setup = Setup(_terrain(info), info.local_map_path, file.players, seed=0)
+        self.setup = Setup(_terrain(info), info.local_map_path, file.players, seed=0, patch=_patch(file))
 
     @property
     def loop(self) -> int:
@@ -59,6 +63,12 @@ async def play_back(file: ReplayFile) -> Simulation | Playback:
     except DivergedError:
         return Playback(file)
     return Simulation(replay.setup, replay)
+
+
+def _patch(file: ReplayFile) -> Patch:
+    """Its name and build, for `ping`. The stored overlay itself may name rows that these tables lack."""
+    info = file.info()
+    return dataclasses.replace(LADDER_PATCH, name=patch_name(info.game_version), build=info.base_build)
 
 
 def _terrain(info: api.ResponseGameInfo) -> GameMap:

@@ -15,6 +15,7 @@ from ...common.digests import source_digest
 from ...common.errors import InputError
 from ...common.immutable import Immutable
 from ...formats.replay.file import DAMAGE, LARGEST_BYTES, PLAYER_IDS, DamagedReplayError, ReplayFile, read_file
+from ...gamedata.patch_files import stored_patch
 from ..maps.mapfile import map_from_json, map_to_json
 from .map_store import SUFFIX
 from .refusal import RefusalError
@@ -55,8 +56,11 @@ class Replay(Immutable):
         header = file.header
         try:
             game_map, counts = map_from_json(header["map"], "the replay's map"), header["action_counts"]
+            patch = stored_patch(header.get("patch"))
             replay = cls(
-                Setup(game_map, header["map_path"], file.players, int(header["seed"]), bool(header["disable_fog"])),
+                Setup(
+                    game_map, header["map_path"], file.players, int(header["seed"]), bool(header["disable_fog"]), patch
+                ),
                 file.commands,
                 file.loops,
                 file.results,
@@ -85,6 +89,7 @@ class Replay(Immutable):
             "players": [json_format.MessageToDict(player) for player in self.setup.players],
             "seed": self.setup.seed,
             "disable_fog": self.setup.disable_fog,
+            "patch": self.setup.patch.stored,
             "loops": self.loops,
             "results": {str(player): int(result) for player, result in self.results.items()},
             "action_counts": {str(player): count for player, count in self.action_counts.items()},
@@ -109,7 +114,7 @@ def shareable(map_path: str) -> str:
 @functools.cache
 def rules_digest() -> str:
     """Names the code and tables that decide a game and how it is shown, whatever line ends the checkout has."""
-    files = (file for folder in RULES for file in (ROOT / folder).rglob("*") if file.suffix in (".py", ".csv"))
+    files = (file for folder in RULES for file in (ROOT / folder).rglob("*") if file.suffix in (".py", ".csv", ".toml"))
     return source_digest(files)[:12]
 
 

@@ -4,6 +4,7 @@ import dataclasses
 import json
 from collections.abc import Iterable, Iterator
 
+from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
 
 from ...formats.replay.file import PLAYER_IDS, ReplayFile, last_figures
@@ -30,7 +31,6 @@ METADATA = {
     "DataBuild": str(identity.BASE_BUILD),
     "DataVersion": identity.NAME,
 }
-ENGINE = {"game_version": identity.GAME_VERSION, "data_version": identity.NAME, "base_build": identity.BASE_BUILD}
 EVERYTHING = api.InterfaceOptions(
     raw=True, score=True, show_cloaked=True, show_burrowed_shadows=True, show_placeholders=True
 )
@@ -46,11 +46,15 @@ def save(replay: Replay, most_bytes: int) -> bytes:
         loops |= replay.observed
     simulation = Simulation(setup, replay)
     views = [_RecordingView(simulation, player) for player in PLAYER_IDS]
-    static_data = StaticData(response_data().SerializeToString(), *(each.grids.game_info()[0] for each in views))
+    patch = setup.patch
+    static_data = StaticData(
+        response_data((), patch).SerializeToString(), *(each.grids.game_info()[0] for each in views)
+    )
     front = archive.pack({"replay.gamemetadata.json": json.dumps(METADATA).encode()})
     sight = pack_sight(static_data, _frames(simulation, views, sorted(loops)))
     last = api.ResponseObservation.FromString(views[0].side().observation).observation.player_common
-    header = replay.header() | {"engine": ENGINE, "ids": ids_by_name(), "frames": len(loops)}
+    engine = {"game_version": f"{patch.name}.{patch.build}", "data_version": identity.NAME, "base_build": patch.build}
+    header = replay.header() | {"engine": engine, "ids": ids_by_name(patch.moved_ids), "frames": len(loops)}
     header["last_figures"] = last_figures(last)
     return fitted(ReplayFile(front, header, replay.log, sight), most_bytes)
 
@@ -73,7 +77,7 @@ class _RecordingView(ApiView):
     def __init__(self, simulation: Simulation, player: int) -> None:
         super().__init__(simulation, player, EVERYTHING)
         self._page.in_order = True
-        self._plain = response_data().units
+        self._plain = response_data((), self.game.patch).units
         self._upgrade_count, self._upgraded = 0, b""
 
     def side(self) -> PlayerFrame:
@@ -81,11 +85,12 @@ class _RecordingView(ApiView):
         actions = self.news.report(news, self._page, raw=True)
         news.ClearField("player_result")
         if self._upgrade_count != len(self.player.upgrades):
-            rows = zip(response_data(self.player.upgrades).units, self._plain, strict=True)
+            rows = zip(response_data(self.player.upgrades, self.game.patch).units, self._plain, strict=True)
             self._upgraded = api.ResponseData(units=[row for row, plain in rows if row != plain]).SerializeToString()
             self._upgrade_count = len(self.player.upgrades)
         pathing = b"".join(self.grids.game_info()[1:])
-        return PlayerFrame(observation, b"".join((*actions, news.SerializeToString())), pathing, self._upgraded)
+        told = self._with_patch_ids([*actions, news.SerializeToString()], api.ResponseObservation)
+        return PlayerFrame(observation, b"".join(told), pathing, self._upgraded)
 
     def shuffle(self) -> Shuffle:
         return Shuffle(self._page.start_slot, self._page.stride, self.game.world.slot_count)
@@ -95,7 +100,7 @@ class _RecordingView(ApiView):
         page.through_fog = page.only_neutrals = True
         size = self._write_units(self.game.world, page)
         page.only_neutrals = False
-        return self._written[:size].tobytes()
+        return b"".join(self._with_patch_ids([self._written[:size].tobytes()], raw.ObservationRaw))
 
 
 def _frames(simulation: Simulation, views: list[_RecordingView], loops: Iterable[int]) -> Iterator[StoredFrame]:

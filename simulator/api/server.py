@@ -5,6 +5,7 @@ from pathlib import Path
 
 from s2clientprotocol import sc2api_pb2 as api
 
+from ...gamedata.patch_files import PatchLike, find_patch
 from .map_store import MapStore
 from .match import MatchClient, ServerMatch
 from .position import PositionMatch, is_position
@@ -19,9 +20,11 @@ class Server:
     before the working folder.
     """
 
-    def __init__(self, maps: Path | None = None, replays: Sequence[Path] = ()) -> None:
+    def __init__(self, maps: Path | None = None, replays: Sequence[Path] = (), patch: PatchLike = None) -> None:
         self.maps = MapStore(maps)
         self.replays = (*replays, Path())
+        self.patch = find_patch(patch)
+        """Of the games that it creates. A position or a replay has its own."""
         self.match: ServerMatch | None = None
         """The game that was created last, which any connection may join."""
         self.open_game: api.RequestCreateGame | None = None
@@ -34,7 +37,7 @@ class Server:
         if is_position(request.local_map.map_path):
             self.match = PositionMatch(request)
         else:
-            setup = read_setup(request, self.maps)
+            setup = read_setup(request, self.maps, self.patch)
             self.match = ServerMatch(setup, realtime=request.realtime, seeded=request.HasField("random_seed"))
         self.disconnected = None
         return self.match

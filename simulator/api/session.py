@@ -133,7 +133,8 @@ class Session:
         return match
 
     async def _on_ping(self, request: api.RequestPing) -> Answer:
-        return identity.ping()
+        match = self._client.match if self._client else self._created
+        return identity.ping(match.setup.patch if match else self.server.patch)
 
     async def _on_quit(self, request: api.RequestQuit) -> Answer:
         self._leave()

@@ -9,6 +9,8 @@ from s2clientprotocol import sc2api_pb2 as api
 from ...common.errors import InputError
 from ...common.immutable import Immutable
 from ...common.names import choose
+from ...gamedata.patch import Patch
+from ...gamedata.patch_files import LADDER_PATCH
 from ..maps.gamemap import GameMap
 from .map_store import MapStore
 from .refusal import RefusalError
@@ -26,13 +28,14 @@ class Setup(Immutable):
     players: tuple[api.PlayerInfo, ...]
     seed: int
     disable_fog: bool = False
+    patch: Patch = LADDER_PATCH
 
 
 def fresh_seed() -> int:
     return secrets.randbits(SEED_BITS)
 
 
-def read_setup(request: api.RequestCreateGame, maps: MapStore) -> Setup:
+def read_setup(request: api.RequestCreateGame, maps: MapStore, patch: Patch = LADDER_PATCH) -> Setup:
     players = _read_players(request)
     path = request.local_map.map_path or request.battlenet_map_name
     if not path and not request.local_map.map_data:
@@ -43,7 +46,7 @@ def read_setup(request: api.RequestCreateGame, maps: MapStore) -> Setup:
         code = "InvalidMapData" if request.local_map.map_data else "InvalidMapPath"
         raise RefusalError("InvalidMapName" if request.battlenet_map_name else code, str(error)) from error
     seed = request.random_seed if request.HasField("random_seed") else fresh_seed()
-    return Setup(game_map, path, players, seed, request.disable_fog)
+    return Setup(game_map, path, players, seed, request.disable_fog, patch)
 
 
 def _read_players(request: api.RequestCreateGame) -> tuple[api.PlayerInfo, ...]:

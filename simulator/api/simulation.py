@@ -11,6 +11,7 @@ from s2clientprotocol import common_pb2 as common
 from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
 
+from ...formats.renumbering import renumber, undone
 from ...gamedata.abilities import ABILITIES
 from ...gamedata.units import Race
 from ..computer import ComputerPlayer
@@ -54,7 +55,7 @@ class Simulation(Copyable):
         """The replay that is being played back, if any."""
         races = [Race(player.race_actual) for player in players]
         # On a map without start locations nobody has starting units, and nobody is defeated.
-        self.game = Game(setup.game_map, races, setup.seed, melee=bool(setup.game_map.starts))
+        self.game = Game(setup.game_map, races, setup.seed, melee=bool(setup.game_map.starts), patch=setup.patch)
         self.cameras = {number: player.start for number, player in self.game.players.items()}
         self.chat: dict[int, deque[api.ChatReceived]] = {number: deque(maxlen=NEWS_KEPT) for number in self.cameras}
         """What each player has not read yet."""
@@ -185,6 +186,8 @@ class Simulation(Copyable):
         if self._debugs:
             debugs, self._debugs = self._debugs, []
             for player, request in sorted(debugs, key=lambda debug: debug[0]):
+                if moved := self.game.patch.moved_ids:
+                    renumber(request, undone(moved))
                 for command in request.debug:
                     cheats.apply(self.game, player, command)
         self._unloading.carry_out()

@@ -44,7 +44,7 @@ class Army:
         self._scouting = Scouting(state)
         style, level = state.build.style, state.level
         seconds = level.first_wave_seconds * style.wave_time_factor * state.random.uniform(0.95, 1.1)
-        self._first_loop = seconds * LOOPS_PER_SECOND
+        self._first_loop = (seconds + state.late_seconds) * LOOPS_PER_SECOND
         self._wanted = level.first_wave_value * style.wave_value_factor
         self._wave: set[int] = set()
         self._launched = 0.0

@@ -5,8 +5,13 @@ from dataclasses import dataclass
 
 from ...common.csv_tables import read_table
 from ...common.immutable import Immutable
+from ...gamedata.clock import LOOPS_PER_SECOND
+from ...gamedata.patch import Patch
 from ...gamedata.units import Race
 from .levels import TABLES
+
+WORKERS_OF_TABLES = 12
+"""The times in the computer's tables are of games that start with so many."""
 
 
 @dataclass(frozen=True)
@@ -75,6 +80,11 @@ class Build(Immutable):
     style: Style
     steps: tuple[BuildStep, ...]
     shares: dict[ArmyShare, float]
+
+
+def late_seconds(patch: Patch, worker: str) -> float:
+    """How long after a game of its tables it is as far along: the time to make the workers that it starts without."""
+    return (WORKERS_OF_TABLES - patch.rules.starting_workers) * patch.units[worker].build_loops / LOOPS_PER_SECOND
 
 
 def choose_build(race: Race, ai_build: int, generator: random.Random) -> Build:

@@ -21,6 +21,7 @@ STUBBORN_SECONDS = 300
 CRUSHING_ODDS = 10
 """Of the enemy's army in its bases to all that it has left."""
 TOWNHALL_MINERALS, WORKER_MINERALS = 400, 50
+WORKER_VALUE = 50
 
 
 class ComputerPlayer:
@@ -81,15 +82,16 @@ class ComputerPlayer:
         own, minerals = state.own, state.player.account.minerals
         if own.townhalls and state.seconds < STUBBORN_SECONDS:
             return False
-        has_workers = own.counts[state.build.race_units.worker] > 0
-        if own.counts[state.build.race_units.townhall]:
-            can_mine = has_workers or minerals >= WORKER_MINERALS
+        units, race_units = state.game.patch.units, state.build.race_units
+        has_workers = own.counts[race_units.worker] > 0
+        if own.counts[race_units.townhall]:
+            can_mine = has_workers or minerals >= units[race_units.worker].minerals
         else:
-            can_mine = has_workers and minerals >= TOWNHALL_MINERALS
+            can_mine = has_workers and minerals >= units[race_units.townhall].minerals
         if not can_mine and own.army_value <= state.intel.army.value / 2:
             return True
-        left = own.army_value + WORKER_MINERALS * len(own.workers) + own.structures.strength
-        return state.intruders.strength > CRUSHING_ODDS * max(left, WORKER_MINERALS)
+        left = own.army_value + WORKER_VALUE * len(own.workers) + own.structures.strength
+        return state.intruders.strength > CRUSHING_ODDS * max(left, WORKER_VALUE)
 
 
 def run_until(game: Game, computers: Sequence[ComputerPlayer], loop: int) -> None:

@@ -42,9 +42,11 @@ class Purchases:
 
         A town hall goes to a new base, unless `anywhere` is set.
         """
+        patch = self._state.game.patch
         if name in UPGRADES:
-            return self._research(UPGRADES[name])
-        for recipe in RECIPES_BY_PRODUCT[name]:
+            return self._research(patch.upgrades[name])
+        for way in RECIPES_BY_PRODUCT[name]:
+            recipe = patch.production[way.ability]
             if recipe.method is Method.MODE or recipe.supply > max(self.supply, 0) or self.lacks_place(name):
                 continue
             if self._state.player.has(recipe.requires) and (makers := self._makers(recipe)):

@@ -130,7 +130,7 @@ class Spending(Copyable):
         # What is mined while a depot is built turns into about this much supply.
         margin = max(1 + (account.collection_rate_minerals - 500) / 130, 1 + (self._race_units.race != Race.ZERG))
         for _ in range(3):
-            provided = account.supply_provided + self._coming(name) * UNITS[name].supply_provided
+            provided = account.supply_provided + self._coming(name) * self._state.game.patch.units[name].supply_provided
             if provided >= MOST_SUPPLY or provided - account.supply_used > margin:
                 return
             if not self._purchases.buy(name):

@@ -10,7 +10,7 @@ from ..engine.game import Game
 from ..state.codes import OrderTask
 from ..state.copying import Copyable
 from ..state.unit import SimUnit
-from .builds import choose_build
+from .builds import choose_build, late_seconds
 from .group import UnitGroup, place_of, point_of
 from .intel import Intel
 from .kinds import KINDS
@@ -46,10 +46,12 @@ class ComputerState(Copyable):
         """Tags of the scouts and of the workers that fight, which mining and the army leave alone."""
         self._held: list[tuple[BaseLocation, SimUnit]] = []
         self._held_by: list[int] = []
+        self.late_seconds = late_seconds(game.patch, self.build.race_units.worker)
         self.update()
 
     def update(self) -> None:
-        self.seconds = self.game.loop / LOOPS_PER_SECOND
+        self.seconds = self.game.loop / LOOPS_PER_SECOND - self.late_seconds
+        """On the clock of its tables."""
         self.own = OwnForces(self.game, self.player)
         self.intel.update()
         self.ordered: set[int] = set()

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...common.csv_tables import read_table
-from ...gamedata.abilities import ABILITIES
 from ...gamedata.production import RECIPES_BY_PRODUCT
 from ..state.unit import SimUnit
 from .group import UnitGroup, place_of, towards
@@ -124,7 +123,7 @@ class Tactics:
     def _cast(
         self, unit: SimUnit, cast: CastRule, enemies: UnitGroup, distances: NDArray[np.float64], struck: list[complex]
     ) -> bool:
-        state, ability = self._state, ABILITIES[cast.ability]
+        state, ability = self._state, self._state.game.patch.abilities[cast.ability]
         if self._busy_until.get(unit.tag, 0) > state.game.loop or unit.energy < ability.energy:
             return False
         if unit.stats.cloaked and cast.aim is Aim.SELF:

@@ -1,6 +1,5 @@
 """Each race's chores: MULEs, depots and repairs, chrono boost, injects."""
 
-from ...gamedata.abilities import ABILITIES
 from ...gamedata.units import Race
 from ..state.codes import OrderTask
 from ..state.unit import SimUnit
@@ -27,14 +26,15 @@ def use_macro_abilities(state: ComputerState) -> None:
 
 def charged(state: ComputerState, name: str, ability: str, reserve: float = 0) -> list[SimUnit]:
     """The units of this type that have the energy for the ability."""
-    energy = ABILITIES[ability].energy + reserve
+    energy = state.game.patch.abilities[ability].energy + reserve
     units = [unit for unit in state.own.named(name) if unit.energy >= energy]
     return [unit for unit in units if unit.is_ready and unit.tag not in state.ordered]
 
 
 def _terran(state: ComputerState) -> None:
     state.order("MORPH_SUPPLYDEPOT_LOWER", [each for each in state.own.named("SupplyDepot") if each.is_ready])
-    for orbital in charged(state, "OrbitalCommand", MULE, reserve=ABILITIES[SCAN].energy * state.intel.fears_cloak):
+    scan = state.game.patch.abilities[SCAN]
+    for orbital in charged(state, "OrbitalCommand", MULE, reserve=scan.energy * state.intel.fears_cloak):
         fields = [each for base, hall in state.held_bases() if hall.is_ready for each in base.fields if each.alive]
         if fields:
             state.order(MULE, [orbital], max(fields, key=lambda field: field.contents))
@@ -56,7 +56,8 @@ def _needs_worker(structure: SimUnit) -> bool:
 
 
 def _protoss(state: ComputerState) -> None:
-    if "WarpGateResearch" in state.player.upgrades:
+    # Where the morph has a price, the research speeds gateways up instead, and it keeps them.
+    if "WarpGateResearch" in state.player.upgrades and state.game.patch.rules.warp_gate_autocast:
         idle = [gate for gate in state.own.named("Gateway") if gate.is_ready and gate.powered and not gate.order_count]
         state.order("MORPH_WARPGATE", idle)
     spent = [each for each in state.own.named("HighTemplar") if each.energy < SPENT_ENERGY and each.is_ready]

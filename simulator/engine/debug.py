@@ -3,7 +3,6 @@
 from enum import IntEnum
 
 from ...gamedata.units import UNITS, UNITS_BY_ID
-from ...gamedata.upgrades import UPGRADES
 from ..maps.neutrals import neutral
 from ..state.codes import MAX_UNITS, NEUTRAL
 from ..state.unit import Point, SimUnit
@@ -102,6 +101,6 @@ def cheat(game: Game, player: int, number: int) -> None:
     if number in (Cheat.ALL_RESOURCES, Cheat.GAS):
         sender.account.vespene += GIFT
     if number == Cheat.UPGRADE:
-        missing = [row for row in UPGRADES.values() if row.researched_at and row.name not in sender.upgrades]
+        missing = [row for row in game.patch.upgrades.values() if row.researched_at and row.name not in sender.upgrades]
         for row in [row for row in missing if all(name in sender.upgrades or name in UNITS for name in row.requires)]:
             grant(game, sender, row)

@@ -5,7 +5,6 @@ from ..state.unit import SimUnit
 from .battlefield import Battlefield
 
 LARVA = UNITS["Larva"]
-PERIOD_LOOPS = 240
 NATURAL_LIMIT = 3
 LIMIT = 19
 BELOW = 3.1
@@ -31,9 +30,9 @@ def schedule(game: Battlefield, hatchery: SimUnit, newly_built: bool = False) ->
     if newly_built:
         add(game, hatchery, NATURAL_LIMIT if game.loop == 0 else 1)
     if hatchery.free_loop <= game.loop and len(of(game, hatchery)) < NATURAL_LIMIT:
-        hatchery.free_loop = game.loop + PERIOD_LOOPS
+        hatchery.free_loop = game.loop + game.patch.rules.larva_loops
         tag = hatchery.tag
-        game.after(PERIOD_LOOPS, _spawn, game, tag)
+        game.after(game.patch.rules.larva_loops, _spawn, game, tag)
 
 
 def _spawn(game: Battlefield, tag: int) -> None:

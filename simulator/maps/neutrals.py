@@ -26,8 +26,8 @@ SHAPES: dict[tuple[str, ...], Shape] = {
 """By a part of the type's name, as measured on the pathing grids of real maps. Other types are square."""
 
 GEYSER_GAS = 2250
-FULL_FIELD = 1800
-SMALLER_FIELDS = {"750": 900, "900": 900, "450": 5}
+FULL_FIELD, SMALL_FIELD = 1800, 900
+SMALLER_FIELDS = {"750": SMALL_FIELD, "900": SMALL_FIELD, "450": 5}
 """By the end of the type's name, whose number is an older patch's. The smallest are the fields of mineral walls."""
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from ...gamedata.buffs import EFFECTS, Effect
+from ...gamedata.buffs import Effect
 from ..engine.battlefield import Battlefield
 from ..state.unit import Point
 from .casting import Casting
@@ -23,10 +23,10 @@ class Areas:
 
     def show(self, effect: str, casting: Casting) -> None:
         """Until it is hidden. It moves with the casting's target."""
-        self._shown[casting] = EFFECTS[effect], casting.caster_id.owner, casting
+        self._shown[casting] = self._game.patch.effects[effect], casting.caster_id.owner, casting
 
     def show_at(self, effect: str, key: Hashable, owner: int, points: Sequence[Point]) -> None:
-        self._shown[key] = EFFECTS[effect], owner, points
+        self._shown[key] = self._game.patch.effects[effect], owner, points
 
     def hide(self, key: Hashable) -> None:
         self._shown.pop(key, None)

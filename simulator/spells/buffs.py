@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ...gamedata.buffs import BUFFS, Buff
+from ...gamedata.buffs import Buff
 from ...gamedata.clock import LOOPS_PER_NORMAL_SECOND
 from ...gamedata.weapons import WEAPONS
 from ..engine.battlefield import Battlefield
@@ -47,7 +47,7 @@ class Buffs:
 
     def add(self, unit: SimUnit, name: str) -> None:
         """A buff that the unit already has starts again. None stacks."""
-        buff, now = BUFFS[name], self._game.loop
+        buff, now = self._game.patch.buffs[name], self._game.loop
         of_unit = self._active.setdefault(unit.tag, {})
         end = now + buff.loops if buff.loops else 0
         if name in of_unit:

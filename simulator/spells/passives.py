@@ -1,7 +1,6 @@
 """What units do without being told to, beyond firing their weapons."""
 
 from ...gamedata.abilities import ABILITIES
-from ...gamedata.buffs import BUFFS, EFFECTS
 from ...gamedata.units import UNITS, Attribute
 from ..engine import orders
 from ..engine.commands import Aim, position_of
@@ -19,7 +18,7 @@ class ConcussiveShells(UnitRule):
         unit.stats.weapons[0].notifies = self.has_upgrade(unit, "PunisherGrenades")
 
     def on_hit(self, attacker: SimUnit, victim: SimUnit) -> None:
-        if victim.alive and not victim.stats.structure and Attribute.MASSIVE not in victim.type.attributes:
+        if victim.alive and not victim.stats.structure and not victim.stats.attributes >> Attribute.MASSIVE & 1:
             self.buffs.add(victim, "Slow")
 
 
@@ -53,7 +52,10 @@ class DefenderZone(UnitRule):
     def adjust(self, unit: SimUnit) -> None:
         if unit.type.unit_alias and unit.tag in self._zones:
             stats = unit.stats
-            stats.zone_x, stats.zone_y, stats.zone_radius = *self._zones[unit.tag], EFFECTS[self.FORMED].radius
+            stats.zone_x, stats.zone_y, stats.zone_radius = (
+                *self._zones[unit.tag],
+                self.game.patch.effects[self.FORMED].radius,
+            )
 
     def watches(self, unit: SimUnit) -> bool:
         return True
@@ -92,7 +94,7 @@ class Barrier(UnitRule):
         if tag not in self._spent and victim.alive:
             self._spent.add(tag)
             self.buffs.add(victim, self.BUFF)
-            self.game.after(BUFFS[self.BUFF].loops, self._set, tag, 0)
+            self.game.after(self.game.patch.buffs[self.BUFF].loops, self._set, tag, 0)
             self.game.after(self.COOLDOWN_LOOPS, self._set, tag, self.STRENGTH)
 
     def _set(self, tag: int, strength: float) -> None:
@@ -105,10 +107,10 @@ class Barrier(UnitRule):
 
 class StasisWard(UnitRule):
     units = ("OracleStasisTrap",)
-    LIFE_LOOPS, TRIGGER_RANGE, RADIUS = 3808, 3, 5
+    TRIGGER_RANGE, RADIUS = 3, 5
 
     def on_finished(self, unit: SimUnit) -> None:
-        self.game.roster.limit_life(unit, self.LIFE_LOOPS)
+        self.game.roster.limit_life(unit, self.game.patch.rules.stasis_ward_loops)
 
     def watches(self, unit: SimUnit) -> bool:
         return True

@@ -41,7 +41,7 @@ class Spellbook:
 
     def _spell(self, name: str) -> Cast:
         if name not in self.casts:
-            self.casts[name] = CAST_TYPES[name](self.context, SPELLS[name])
+            self.casts[name] = CAST_TYPES[name](self.context, self.game.patch.spells[name])
         return self.casts[name]
 
     def handles(self, ability: Ability) -> bool:

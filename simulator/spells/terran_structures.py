@@ -90,7 +90,7 @@ class Salvage(Cast):
     def strike(self, casting: Casting) -> None:
         if self.is_under_way(casting) and (structure := casting.caster):
             self.call_off(casting)
-            kind = structure.type
+            kind = self.game.patch.units[structure.type.name]
             bank.refund(self.game.players[structure.owner], kind.minerals, kind.vespene, self.REFUND)
             self.game.roster.remove(structure)
 

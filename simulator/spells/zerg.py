@@ -1,8 +1,8 @@
 """The spells of Zerg fighters and casters that their rows cannot say in full."""
 
 from ...gamedata.units import UNITS
-from ...gamedata.weapons import WEAPONS
 from ..engine.commands import Aim, Refusal, Result
+from ..state.stats import attribute_mask
 from ..state.unit import SimUnit
 from .cast import Cast
 from .casting import Casting
@@ -33,13 +33,13 @@ class Explode(Cast):
             self._burst(unit)
 
     def _burst(self, baneling: SimUnit) -> None:
-        (weapon,), level = WEAPONS["Baneling"], baneling.stats.attack_level
+        (weapon,), level = self.game.patch.weapons["Baneling"], baneling.stats.attack_level
         caster_id = CasterId(baneling.owner, baneling.tag)
         for victim in list(self.near(caster_id, baneling.position, weapon.splash_radii[0], ("!own", "ground"))):
             damage = weapon.damage + level * weapon.damage_per_level
             if victim.stats.structure:
                 damage += weapon.structure_bonus + level * weapon.structure_bonus_per_level
-            elif weapon.bonus_against[0] in victim.type.attributes:
+            elif victim.stats.attributes & attribute_mask(weapon.bonus_against):
                 damage += weapon.bonus + level * weapon.bonus_per_level
             self.game.roster.hurt(victim, damage, baneling, armor=not victim.stats.structure)
 

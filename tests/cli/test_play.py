@@ -109,7 +109,7 @@ def unlabelled_engine(monkeypatch, tmp_path):
     file = save_map(find_map(DEFAULT_MAP), "Installed", tmp_path / "installed")
     chosen = choice.EngineChoice(object(), str(file), DEFAULT_MAP, "it is installed")
     monkeypatch.setattr(choice, "choose_engine", lambda *_: chosen)
-    monkeypatch.setattr(lobby, "running_engine", lambda _, clients: engines.running_engine(None, clients))
+    monkeypatch.setattr(lobby, "running_engine", lambda _, *rest: engines.running_engine(None, *rest))
     monkeypatch.setattr(lobby, "engine_of", lambda ping: "sc2")
 
 

@@ -73,7 +73,7 @@ class Catalog(dict[int, Action]):
         self._of_type: dict[tuple[int, int], list[Action]] = {}
 
     def __missing__(self, ability_id: int) -> Action:
-        ability = ABILITIES_BY_ID[ability_id]
+        ability = self.game.patch.abilities[ABILITIES_BY_ID[ability_id].name]
         kind = engine_action(ability) or (CastSpell if self.game.spells.handles(ability) else Unmodelled)
         action = Smart(self.game, ability, self._judge) if kind is Smart else kind(self.game, ability)
         self[ability_id] = action

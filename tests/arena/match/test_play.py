@@ -47,8 +47,8 @@ def play(monkeypatch):
 
     def play(opponent, quirk=lambda *_: None, bot=None, **settings):
         @contextlib.asynccontextmanager
-        async def running(_, clients):
-            async with engines.running_engine(None, clients) as (first, *others):
+        async def running(_, *rest):
+            async with engines.running_engine(None, *rest) as (first, *others):
                 play.host = Quirky(first, quirk)
                 yield [play.host, *others]
 

@@ -136,7 +136,7 @@ def test_plain_calls_sockets_and_a_match_play_the_same_game(monkeypatch, opponen
     """The sockets lead to the simulator, in StarCraft II's place."""
     scenario = replace(read_scenario("marines-vs-zerglings"), opponent=opponent, distance=5, seconds=10)
     results = [ScenarioGame(scenario, Agent(), seed=3).play(), stage(Agent, scenario, seed=3)]
-    monkeypatch.setattr("carl_sc2.arena.match.lobby.running_engine", lambda _, clients: running_engine(None, clients))
+    monkeypatch.setattr("carl_sc2.arena.match.lobby.running_engine", lambda _, *rest: running_engine(None, *rest))
     with open_link(EngineChoice(object(), "Flat128", "Flat128", ""), *players_of(scenario), 3) as link:
         assert not isinstance(link, SimulatorLink)
         results.append(ScenarioGame(scenario, Agent(), seed=3, link=link).play())

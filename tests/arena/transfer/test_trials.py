@@ -76,7 +76,7 @@ def test_a_batch_that_outlasts_its_time_frees_its_worker(monkeypatch):
 
 def test_a_starcraft_that_stops_answering_frees_its_worker(monkeypatch):
     """The sockets lead to the simulator, in StarCraft II's place."""
-    monkeypatch.setattr("carl_sc2.arena.match.lobby.running_engine", lambda _, clients: running_engine(None, clients))
+    monkeypatch.setattr("carl_sc2.arena.match.lobby.running_engine", lambda _, *rest: running_engine(None, *rest))
     monkeypatch.setattr("carl_sc2.arena.scenarios.link.ask", lambda socket, request: asyncio.Event().wait())
     monkeypatch.setattr("carl_sc2.arena.transfer.batch.timeout_seconds", lambda batch: 1)
     task = TransferTask(EngineChoice(object(), DEFAULT_MAP, DEFAULT_MAP, ""), TERRITORY)
