@@ -88,10 +88,15 @@ class Strategy:
             ]
         return [
             *self._first(view, needs),
+            *(situation.requested if situation.requested and self._can_spare(needs) else ()),
             *(self._defend(view, situation, needs) if self._stance == Stance.DEFEND else self._grow(view, needs)),
             *self._own_technology(view, situation, needs),
             *self._with_spare_money(view, situation, needs),
         ]
+
+    def _can_spare(self, needs: Needs) -> bool:
+        """Whether there is money for raiders."""
+        return self._stance == Stance.GROW and not needs.is_army_short
 
     def _first(self, view: View, needs: Needs) -> Iterator[Want]:
         yield from economy.survival_wants(view)
@@ -204,7 +209,9 @@ class Strategy:
             yield from listed
         if push:
             yield from self._push_wants(view, push, needs)
-        elif len(listed) >= len(steps):
+            return
+        yield from situation.requested
+        if len(listed) >= len(steps):
             # Only the last steps are left, and one of them may never be met.
             yield from self.wants(view, situation, rally)
 
