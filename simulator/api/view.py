@@ -1,12 +1,16 @@
 """The game as one client sees it, through the interface that it asked for."""
 
+import copy
 import functools
 from collections.abc import Callable
 
+from google.protobuf.message import Message
 from s2clientprotocol import query_pb2
 from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
 
+from ...formats.renumbering import renumber, undone
+from ...gamedata.patch import Patch
 from ..kernels.compiler import unchecked
 from ..maps.gamemap import GameMap
 from ..rules.data import response_data
@@ -52,6 +56,7 @@ class ApiView(Copyable):
 
         page = self._page = Page.allocate()
         page.player = player
+        page.reveals_as_snapshots = self.game.patch.rules.fog_attacker_is_snapshot
         page.show_cloaked, page.show_burrowed = options.show_cloaked, options.show_burrowed_shadows
         page.origin_x, page.origin_y = self.grids.origin
         page.screen_half_width = page.screen_half_height = CAMERA_WIDTH / 2
@@ -76,15 +81,19 @@ class ApiView(Copyable):
 
     def data(self, request: api.RequestData) -> Parts:
         wanted = frozenset(table for flag, table in TABLES.items() if getattr(request, flag))
-        return [_tables(wanted, frozenset(self.player.upgrades))]
+        return [_tables(wanted, frozenset(self.player.upgrades), self.game.patch)]
 
     def game_info(self) -> Parts:
         return self.grids.game_info()
 
     def query(self, request: query_pb2.RequestQuery) -> query_pb2.ResponseQuery:
+        if moved := self.game.patch.moved_ids:
+            return renumber(answer(self.game, self.player.id, renumber(request, undone(moved))), moved)
         return answer(self.game, self.player.id, request)
 
     def act(self, request: api.RequestAction) -> list[int]:
+        if moved := self.game.patch.moved_ids:
+            request = renumber(copy.deepcopy(request), undone(moved))
         return self._controls.act(request)
 
     def direct(self, action: api.ObserverAction) -> None:
@@ -116,7 +125,12 @@ class ApiView(Copyable):
             if options.raw:
                 observation += embed(api.Observation.RAW_DATA_FIELD_NUMBER, raw_data + self.grids.map_state())
         encoded = embed(api.ResponseObservation.OBSERVATION_FIELD_NUMBER, observation)
-        return [*encoded, *actions, response.SerializeToString()]
+        return self._with_patch_ids([*encoded, *actions, response.SerializeToString()], api.ResponseObservation)
+
+    def _with_patch_ids(self, parts: Parts, kind: type[Message]) -> Parts:
+        """The engine goes by the tables' ids, so a patch that has others is translated here."""
+        moved = self.game.patch.moved_ids
+        return [renumber(kind.FromString(b"".join(parts)), moved).SerializeToString()] if moved else parts
 
 
 def aimed(
@@ -131,8 +145,8 @@ def aimed(
 
 
 @functools.lru_cache(maxsize=4)
-def _tables(wanted: frozenset[str], upgrades: frozenset[str]) -> bytes:
-    data = response_data(upgrades)
+def _tables(wanted: frozenset[str], upgrades: frozenset[str], patch: Patch) -> bytes:
+    data = response_data(upgrades, patch)
     for table in TABLES.values():
         if table not in wanted:
             data.ClearField(table)  # type: ignore[arg-type]

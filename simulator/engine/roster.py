@@ -64,7 +64,7 @@ class UnitRoster:
 
         With `build_loops` it is unfinished, and grows by itself. `blocks` is for the map's own neutrals.
         """
-        game = self.game
+        game, kind = self.game, self.game.patch.units[kind.name]
         unit = self._allocate()
         if unit is None:
             return None
@@ -110,8 +110,9 @@ class UnitRoster:
         """Work its stats out again, from its type, its owner's upgrades, its circumstances and its buffs."""
         stats, kind = unit.stats, unit.type
         player = self.game.players.get(unit.owner)
+        upgrades = tuple(player.upgrades) if player else ()
         supply, provided, health, shields = stats.supply, stats.supply_provided, stats.health, stats.shields
-        unit.stats = stats_of(kind.name, tuple(player.upgrades) if player else (), unit.build_progress >= 1)
+        unit.stats = stats_of(kind.name, upgrades, unit.build_progress >= 1, self.game.patch)
         if unit.hallucination or (unit.container != NOBODY and not self.slots[unit.container].is_ready):
             stats.supply = stats.minerals = stats.vespene = stats.detection = 0
             stats.weapons[0].attacks = stats.weapons[1].attacks = 0
@@ -130,7 +131,7 @@ class UnitRoster:
 
     def transform(self, unit: SimUnit, kind: UnitType, aim: Aim = None) -> None:
         """Change its type in place. It keeps its tag, its share of health and the orders that still make sense."""
-        game, former = self.game, unit.type
+        game, former, kind = self.game, unit.type, self.game.patch.units[kind.name]
         self._hooks.count_out(unit, for_good=False)
         reshaped = (former.footprint, "walkable" in former.traits) != (kind.footprint, "walkable" in kind.traits)
         if reshaped:

@@ -2,15 +2,15 @@
 
 import math
 
+from ...gamedata.patch import PatchRules
 from ...gamedata.units import UNITS, UNITS_BY_ID, Race
+from ..maps.neutrals import FULL_FIELD, GEYSER_GAS, SMALL_FIELD
 from ..state.codes import NEUTRAL, OrderTask
 from ..state.unit import SimUnit
 from . import bases, orders, rallies
 from .battlefield import Battlefield
 from .player import Player
 
-MINERALS = 50
-WORKERS = 12
 FIRST_UNITS = {
     Race.TERRAN: ("CommandCenter", "SCV"),
     Race.PROTOSS: ("Nexus", "Probe"),
@@ -25,7 +25,7 @@ def set_up(game: Battlefield) -> None:
         kind = UNITS_BY_ID.get(neutral.type_id)
         unit = kind and game.roster.spawn(kind, NEUTRAL, (neutral.x, neutral.y), blocks=neutral.blocks)
         if unit:
-            unit.contents = neutral.contents
+            unit.contents = _contents(neutral.contents, "geyser" in unit.type.traits, game.patch.rules)
             _show_in_fog(unit)
     game.ground.finish_map()
     game.world.first_active = game.world.slot_count
@@ -38,6 +38,13 @@ def set_up(game: Battlefield) -> None:
     game.kernels.tally()
 
 
+def _contents(on_map: int, is_geyser: bool, rules: PatchRules) -> int:
+    """A map states the ladder's amounts. One that its maker has set by hand stays."""
+    if is_geyser:
+        return rules.geyser_vespene if on_map == GEYSER_GAS else on_map
+    return {FULL_FIELD: rules.large_field_minerals, SMALL_FIELD: rules.small_field_minerals}.get(on_map, on_map)
+
+
 def _show_in_fog(unit: SimUnit) -> None:
     """Both players know the map's resources and rocks from the start."""
     for snapshot in unit.snapshots[1:]:
@@ -48,7 +55,7 @@ def _show_in_fog(unit: SimUnit) -> None:
 def _settle(game: Battlefield, player: Player) -> None:
     """The workers stand on the side of the minerals, and are sent to them evenly."""
     hall_name, worker_name = FIRST_UNITS[player.race]
-    player.account.minerals = MINERALS
+    player.account.minerals, workers = game.patch.rules.starting_minerals, game.patch.rules.starting_workers
     hall = game.roster.spawn(UNITS[hall_name], player.id, player.start)
     fields = bases.mineral_fields(game, player.start)
     assert hall is not None, "maps have far fewer neutrals than the table has slots"
@@ -56,8 +63,8 @@ def _settle(game: Battlefield, player: Player) -> None:
     if fields:
         middle = sum(field.x for field in fields) / len(fields), sum(field.y for field in fields) / len(fields)
         rallies.set_rally(hall, rallies.FOR_WORKERS, min(fields, key=lambda field: math.dist(field.position, middle)))
-    places = sorted(((hall.x + x, hall.y + y) for x, y in RING), key=lambda place: math.dist(place, middle))[:WORKERS]
-    for index in range(WORKERS):
+    places = sorted(((hall.x + x, hall.y + y) for x, y in RING), key=lambda place: math.dist(place, middle))[:workers]
+    for index in range(workers):
         field = fields[index % len(fields)] if fields else None
         place = min(places, key=lambda place: math.dist(place, (field or hall).position))
         places.remove(place)

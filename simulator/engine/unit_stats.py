@@ -6,9 +6,11 @@ from collections.abc import Iterable
 
 from ...gamedata import weapons
 from ...gamedata.clock import LOOPS_PER_NORMAL_SECOND as SECOND
+from ...gamedata.patch import Patch
+from ...gamedata.patch_files import LADDER_PATCH
 from ...gamedata.production import RECIPES, Method
-from ...gamedata.units import UNITS, Attribute, Race, UnitType
-from ...gamedata.upgrades import UPGRADE_EFFECTS, Stat
+from ...gamedata.units import Attribute, Race, UnitType
+from ...gamedata.upgrades import Stat
 from ..state.codes import AIR, GROUND, Category, Mobility, Resource
 from ..state.stats import Mending, Stats, WeaponStats, attribute_mask
 from .own_abilities import own_ability
@@ -20,8 +22,7 @@ MINING_LOOPS = 45
 GAS_LOOPS = 32
 MULE_MINING_LOOPS = 91
 MULE_LOAD = 25
-LOADS = {Resource.MINERALS: (5, 7), Resource.VESPENE: (4, 8)}
-"""What a trip takes from a plain and from a rich resource."""
+MINERAL_LOAD, RICH_MINERAL_LOAD, VESPENE_LOAD = 5, 7, 4
 
 WIDE_RADIUS = 0.85
 SLIM = frozenset({"Queen", "QueenBurrowed", "LurkerMP", "LurkerMPBurrowed"})
@@ -49,8 +50,8 @@ MENDING = {
 class Upgraded:
     """What a set of upgrades does to one unit type."""
 
-    def __init__(self, kind: UnitType, upgrades: Iterable[str]) -> None:
-        effects = (effect for name in upgrades for effect in UPGRADE_EFFECTS.get(name, ()))
+    def __init__(self, kind: UnitType, upgrades: Iterable[str], patch: Patch) -> None:
+        effects = (effect for name in upgrades for effect in patch.upgrade_effects.get(name, ()))
         self.effects = [effect for effect in effects if kind.name in effect.units]
 
     def __call__(self, stat: Stat, value: float = 0) -> float:
@@ -61,28 +62,28 @@ class Upgraded:
 
 
 @functools.lru_cache(maxsize=4096)
-def stats_of(name: str, upgrades: tuple[str, ...], ready: bool) -> Stats:
+def stats_of(name: str, upgrades: tuple[str, ...], ready: bool, patch: Patch = LADDER_PATCH) -> Stats:
     """Shared between units and games: assign it to a unit, which copies it, and never change it."""
     # Most upgrades leave a type alone, so most sets of them have stats that are already known.
-    return _stats(name, tuple(upgrade for upgrade in upgrades if name in upgraded_types(upgrade)), ready)
+    return _stats(name, tuple(upgrade for upgrade in upgrades if name in upgraded_types(upgrade, patch)), ready, patch)
 
 
 @functools.cache
-def upgraded_types(upgrade: str) -> frozenset[str]:
-    return frozenset(name for effect in UPGRADE_EFFECTS.get(upgrade, ()) for name in effect.units)
+def upgraded_types(upgrade: str, patch: Patch) -> frozenset[str]:
+    return frozenset(name for effect in patch.upgrade_effects.get(upgrade, ()) for name in effect.units)
 
 
 @functools.lru_cache(maxsize=4096)
-def _stats(name: str, upgrades: tuple[str, ...], ready: bool) -> Stats:
-    kind = UNITS[name]
-    upgraded = Upgraded(kind, upgrades)
+def _stats(name: str, upgrades: tuple[str, ...], ready: bool, patch: Patch) -> Stats:
+    kind = patch.units[name]
+    upgraded = Upgraded(kind, upgrades, patch)
     stats = Stats(work_rate=1, air_damage_factor=1)
     _describe_body(stats, kind, upgraded)
     _describe_vitals(stats, kind, upgraded)
-    _describe_economy(stats, kind)
+    _describe_economy(stats, kind, patch)
     stats.attack_ability = own_ability(name, "ATTACK")
     stats.move_ability = own_ability(name, "MOVE")
-    for index, row in enumerate(weapons.WEAPONS.get(name, ())):
+    for index, row in enumerate(patch.weapons.get(name, ())):
         stats.weapons[index] = _weapon(row, upgraded)
         stats.weapon_count += "needs_buff" not in row.traits
         stats.turret |= "while_moving" in row.traits
@@ -139,12 +140,12 @@ def _describe_vitals(stats: Stats, kind: UnitType, upgraded: Upgraded) -> None:
     stats.shield_armor = stats.shield_level = int(upgraded(Stat.SHIELD_LEVEL))
 
 
-def _describe_economy(stats: Stats, kind: UnitType) -> None:
-    base = UNITS[kind.unit_alias or kind.name]
+def _describe_economy(stats: Stats, kind: UnitType, patch: Patch) -> None:
+    base = patch.units[kind.unit_alias or kind.name]
     if "temporary" not in kind.traits:
         stats.minerals, stats.vespene, stats.supply = kind.minerals, kind.vespene, kind.supply
     stats.supply_provided = kind.supply_provided
-    stages = (UNITS[name] for name in kind.counts_as if name in UNITS)
+    stages = (patch.units[name] for name in kind.counts_as if name in patch.units)
     loops = sum(stage.build_loops for stage in stages if not stage.unit_alias and stage.name not in REPAIR_LOOPS)
     stats.build_loops = max(1.0, loops or REPAIR_LOOPS.get(base.name, 0))
     stats.townhall = kind.is_townhall and not kind.is_flying
@@ -159,9 +160,10 @@ def _describe_economy(stats: Stats, kind: UnitType) -> None:
     stats.harvest_loops = MINING_LOOPS if stats.worker else GAS_LOOPS
     if kind.name == "MULE":
         stats.load, stats.harvest_loops = MULE_LOAD, MULE_MINING_LOOPS
-    if kind.traits & {"minerals", "gas_building"}:
-        stats.holds = Resource.MINERALS if "minerals" in kind.traits else Resource.VESPENE
-        stats.load = LOADS[Resource(stats.holds)][stats.rich]
+    if "minerals" in kind.traits:
+        stats.holds, stats.load = Resource.MINERALS, RICH_MINERAL_LOAD if stats.rich else MINERAL_LOAD
+    elif "gas_building" in kind.traits:
+        stats.holds, stats.load = Resource.VESPENE, patch.rules.rich_geyser_load if stats.rich else VESPENE_LOAD
 
 
 def _weapon(row: weapons.WeaponData, upgraded: Upgraded) -> WeaponStats:

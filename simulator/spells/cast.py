@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterator
 
-from ...gamedata.abilities import ABILITIES
 from ...gamedata.clock import LOOPS_PER_NORMAL_SECOND
 from ...gamedata.spells import SpellData
 from ...gamedata.units import UNITS
 from ..engine import bank
 from ..engine.commands import Aim, Refusal, Result, position_of
+from ..state.stats import attribute_mask
 from ..state.unit import Point, SimUnit
 from .casting import Casting
 from .context import SpellContext
@@ -27,7 +27,7 @@ class Cast(UnitRule):
     def __init__(self, context: SpellContext, spell: SpellData) -> None:
         super().__init__(context)
         self.spell = spell
-        self.ability = ABILITIES[spell.ability]
+        self.ability = self.game.patch.abilities[spell.ability]
         self.under_way: dict[int, Casting] = {}
         """By the caster's tag, for spells that can be called off."""
         self.toggled: set[int] = set()
@@ -146,7 +146,7 @@ class Cast(UnitRule):
 
     def damage_to(self, victim: SimUnit) -> float:
         spell = self.spell
-        weak = any(attribute in victim.type.attributes for attribute in spell.bonus_against)
+        weak = victim.stats.attributes & attribute_mask(spell.bonus_against) != 0
         return spell.damage + spell.bonus * weak + min(spell.shield_damage, victim.shields)
 
     def hurt(self, casting: Casting, victim: SimUnit, amount: float) -> None:

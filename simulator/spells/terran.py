@@ -170,7 +170,7 @@ class BunkerStim(Cast):
         for index in range(bunker.passenger_count):
             passenger = self.game.slots[bunker.passengers[index]]
             name = f"EFFECT_STIM_{passenger.type.name.upper()}"
-            stim = Cast(self.context, SPELLS[name]) if name in SPELLS else None
+            stim = Cast(self.context, self.game.patch.spells[name]) if name in SPELLS else None
             if stim and stim.check(passenger, None) != Result.NotEnoughLife:
                 yield stim, passenger
 

@@ -1,7 +1,6 @@
 """What the actions that follow a row of production.csv share."""
 
 from ....gamedata.abilities import Ability
-from ....gamedata.production import RECIPES_BY_ABILITY
 from ....gamedata.units import UNITS
 from ...state.codes import NOBODY, OrderTask
 from ...state.unit import Order, SimUnit
@@ -16,7 +15,7 @@ class Make(Costly):
 
     def __init__(self, game: ActionContext, ability: Ability) -> None:
         super().__init__(game, ability)
-        self.recipe = RECIPES_BY_ABILITY[ability.name]
+        self.recipe = game.patch.production[ability.name]
         self.product = UNITS[self.recipe.product]
         self.requires = self.recipe.requires
 

@@ -5,7 +5,7 @@ from ....gamedata.units import UNITS
 from ....gamedata.upgrades import Stat
 from ...state.codes import NEUTRAL, OrderTask
 from ...state.unit import Order, Point, SimUnit
-from .. import orders, placement, rallies
+from .. import bank, orders, placement, rallies
 from ..action_context import ActionContext
 from ..commands import Aim, Refusal, Result
 from ..player import Player
@@ -95,10 +95,11 @@ class ChangeForm(Make):
     def arrive(self, unit: SimUnit, order: Order) -> None:
         if unit.type.name not in self.recipe.makers:
             orders.drop(self.game, unit)
-        elif refusal := self._check_spot(unit, order):
+        elif refusal := self._check_spot(unit, order) or self._check_price(unit):
             orders.fail(self.game, unit, refusal)
         else:
-            upgraded = Upgraded(unit.type, self.owner(unit).upgrades)
+            self.pay(unit)
+            upgraded = Upgraded(unit.type, self.owner(unit).upgrades, self.game.patch)
             order.task, order.locked, order.loops = (
                 OrderTask.CHANNEL,
                 True,
@@ -122,6 +123,10 @@ class ChangeForm(Make):
             game.construction.attach(unit)
         if "Gateway" in self.product.counts_as:
             self.owner(unit).alerts.append("TransformationComplete")
+
+    def _check_price(self, unit: SimUnit) -> Refusal:
+        """A warp gate has one on some patches, and the money may have gone while the order waited."""
+        return bank.afford(self.owner(unit), self.recipe.minerals, self.recipe.vespene)
 
     def _check_spot(self, unit: SimUnit, order: Order) -> Refusal:
         if self.lands:

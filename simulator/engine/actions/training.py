@@ -18,8 +18,6 @@ from .making import Make
 
 QUEUE_LENGTHS = {1: 5, 2: 8}
 """By the number of production lines."""
-SLOW_WARP_LOOPS = 256
-"""At a pylon that has no nexus or warp gate in its field."""
 
 
 def check_queue(unit: SimUnit) -> Refusal:
@@ -35,11 +33,11 @@ def grant(game: ActionContext, player: Player, upgrade: Upgrade) -> None:
     account.upgrade_vespene += upgrade.vespene
     account.total_used_minerals[Category.UPGRADE] += upgrade.minerals
     account.total_used_vespene[Category.UPGRADE] += upgrade.vespene
-    affected = upgraded_types(upgrade.name)
+    affected = upgraded_types(upgrade.name, game.patch)
     for unit in list(player.units.values()):
         if unit.type.name in affected:
             game.roster.refresh(unit)
-        if upgrade.name == "WarpGateResearch" and unit.type.name == "Gateway":
+        if upgrade.name == "WarpGateResearch" and unit.type.name == "Gateway" and game.patch.rules.warp_gate_autocast:
             game.order(unit, "MORPH_WARPGATE")
     game.spells.on_upgraded(player.id, upgrade.name)
 
@@ -54,12 +52,18 @@ class Train(Make):
         return check_queue(unit)
 
     def start(self, unit: SimUnit, aim: Aim, queue: bool) -> None:
-        orders.enqueue(self.game, unit, self.production_order(unit))
+        order = self.production_order(unit)
+        if self._is_researched_gateway(unit):
+            order.loops *= self.game.patch.rules.gateway_time_factor
+        orders.enqueue(self.game, unit, order)
 
     def finish(self, unit: SimUnit, order: Order) -> None:
         self.deliver(unit.owner, rallies.exit_point(unit, self.product), unit)
-        if unit.type.name == "Gateway" and "WarpGateResearch" in self.owner(unit).upgrades:
+        if self._is_researched_gateway(unit) and self.game.patch.rules.warp_gate_autocast:
             self.game.order(unit, "MORPH_WARPGATE")
+
+    def _is_researched_gateway(self, unit: SimUnit) -> bool:
+        return unit.type.name == "Gateway" and "WarpGateResearch" in self.owner(unit).upgrades
 
     def deliver(self, owner: int, place: Point, sender: SimUnit) -> None:
         alert = "TrainWorkerComplete" if self.product.is_worker else "TrainUnitComplete"
@@ -123,7 +127,7 @@ class Warp(Make):
     def start(self, unit: SimUnit, aim: Aim, queue: bool) -> None:
         assert isinstance(aim, tuple)
         fast = any(map(self._is_fast, self.game.power.covering(unit.owner, aim)))
-        loops = self.recipe.loops if fast else SLOW_WARP_LOOPS
+        loops = self.recipe.loops if fast else self.game.patch.rules.slow_warp_loops
         if arriving := self.game.roster.spawn(self.product, unit.owner, aim, build_loops=loops):
             self.game.construction.warp_in(arriving, self.pay(unit))
             if not self.owner(unit).ignores_cooldowns:
@@ -145,7 +149,7 @@ class Research(Action):
 
     def __init__(self, game: ActionContext, ability: Ability) -> None:
         super().__init__(game, ability)
-        self.upgrade = UPGRADES_BY_ABILITY[ability.name]
+        self.upgrade = game.patch.upgrades[UPGRADES_BY_ABILITY[ability.name].name]
 
     def fits(self, unit: SimUnit) -> bool:
         """Even with the tech tree waived, a level waits for the one before."""
