@@ -19,10 +19,11 @@ from ...layers.view import View
 from ..transfer.trials import NoEconomy
 from .army import AttackArmy
 from .build import Build, draw_build
-from .crew import ProxyCrew, defend_with_workers
+from .crew import CREW, ProxyCrew, defend_with_workers
 from .names import ATTACKS, greedy_name
 from .places import Places
 from .raids import dismiss_repairers
+from .siege import Siege
 from .spending import Spending
 
 PLAN_LOOPS = 8
@@ -38,8 +39,7 @@ class AttackAgent(Agent):
         script = AttackScript(self.build, draw_build(greedy_name(ATTACKS[name]), chance), chance)
         settings = ReactiveSettings(
             mining=MiningSettings(mineral_workers_first=6, gas_glut_per_worker=self.build.gas_bank / 22),
-            # Towers go up under the enemy's nose.
-            production=ProductionSettings(round_loops=8, danger_radius=3, near_radius=5 if self.build.siege else 7),
+            production=ProductionSettings(round_loops=8, danger_radius=6),
         )
         parts = Parts(strategy=NoEconomy, commander=script, routines=script.routines, reactive_settings=settings)
         super().__init__(parts, seed=seed, library_name=name)
@@ -67,7 +67,7 @@ class AttackScript:
             raise InputError(f"{name} plays {ATTACKS[name].name.lower()}, not {race.name.lower()}; give it that race")
         layout = Layout(view.terrain, view.race)
         self._places = Places(view, self._build, self._chance)
-        self._production = Production(layout)
+        self._production, self._siege = Production(layout), Siege(self._build, layout)
         by_race = {
             Race.TERRAN: [Routine(terran.work_depots, 12), Routine(terran.use_orbitals, 20)],
             Race.PROTOSS: [Routine(self._spending.chrono_boost, 16)],
@@ -76,11 +76,11 @@ class AttackScript:
         return [
             Routine(self._plan),
             Routine(defend_with_workers, 8),
+            Routine(self._fight),
             Routine(self._produce),
             *by_race[race],
             Routine(upkeep.set_rallies, 100),
             Routine(upkeep.cancel_doomed, 8),
-            Routine(self._fight),
             Routine(Mining()),
         ]
 
@@ -103,12 +103,22 @@ class AttackScript:
             self._crew.dismiss(scene)
             self._production(scene)
             return
-        is_built = all(view.counts[step.name] >= step.count for step in build.steps if step.place == "proxy")
-        post = self._places.siege(view) if build.siege and is_built else self._places.proxy
-        self._crew.lend(scene, post)
-        self._production(scene)
-        self._crew.keep(scene, post)
+        is_built = all(view.counts[step.name] >= step.count for step in build.steps[:2] if step.place == "proxy")
+        if build.siege and is_built:
+            post = self._siege.front(view, start := self._siege.start(view, self._places))
+            crew = [unit for unit in scene.roles.units(CREW) if not unit.is_doing("TERRANBUILD_BUNKER")]
+            if not self._siege.build(scene, start, crew):
+                self._production(scene)
+        else:
+            post = self._places.proxy
+            self._crew.lend(scene, post)
+            self._production(scene)
+        self._crew.keep(scene, post, self._siege.builder(view))
 
     def _fight(self, scene: Scene) -> None:
         dismiss_repairers(scene)
-        self._army.command(scene, self._places)
+        places, gather = self._places, self._build.gather
+        point = {"home": places.front, "proxy": places.proxy}.get(gather, places.forward)
+        if gather == "siege" and scene.view.named(self._build.tower):
+            point = self._siege.front(scene.view, self._siege.start(scene.view, places))
+        self._army.command(scene, places, point)

@@ -3,7 +3,7 @@
 import math
 
 from ...gamedata.clock import LOOPS_PER_SECOND
-from ...layers.geometry import Point, centre, clusters, near_any, nearest, towards, within
+from ...layers.geometry import Point, cell, centre, clusters, near_any, nearest, towards, within
 from ...layers.reactive.scene import Scene
 from ...layers.unit import Unit, supply
 from ...layers.view import View
@@ -16,10 +16,19 @@ from .raids import Raids, is_unseen
 ARMY_ROLE = "attack"
 GROUP_GAP = 7
 SIGHT = 13
+COLUMN_GAP = 12
+CLOSING_CELLS = 100
+"""From the enemy's start on, a column closes up."""
+
 GATHER_RADIUS = 10
-REMEMBER_LOOPS = 8 * LOOPS_PER_SECOND
+MEMORY_LOOPS = 30 * LOOPS_PER_SECOND
+RAID_MEMORY_LOOPS = 6 * LOOPS_PER_SECOND
+WALL_FACTOR = 1.5
 RETREAT_LOOPS = 4 * LOOPS_PER_SECOND
-STUCK_LOOPS = 20
+STUCK_LOOPS = 24
+RAID_NERVE = 0.65
+"""Raiders can leave when they like, and so stay at worse odds."""
+
 MORPHERS = ("Zergling", "Roach")
 """They become banelings and ravagers where the army gathers. Elsewhere they are kept from production."""
 
@@ -33,15 +42,13 @@ class AttackArmy:
         self._raids = Raids(build)
         self._retreat_loops: dict[int, float] = {}
         self._last_moves: dict[int, tuple[Point, int]] = {}
-        """Where each unit last moved or struck, and when."""
+        """Where each unit was when it last got anywhere, and when."""
+        self._stuck_loops: dict[int, int] = {}
+        self._resting: set[int] = set()
 
-    def _gathering_point(self, view: View, places: Places) -> Point:
-        if self._build.gather == "siege":
-            return places.siege(view) if view.named("Bunker") else places.forward
-        return {"home": places.front, "proxy": places.proxy, "forward": places.forward}[self._build.gather]
-
-    def command(self, scene: Scene, places: Places) -> None:
-        view, build, point = scene.view, self._build, self._gathering_point(scene.view, places)
+    def command(self, scene: Scene, places: Places, point: Point) -> None:
+        """`point` is where it gathers."""
+        view, build = scene.view, self._build
         self._pull_workers(scene)
         units = view.army + [unit for unit in scene.roles.units(ARMY_ROLE) if unit.kind.is_worker]
         for unit in view.named(*MORPHERS):
@@ -63,6 +70,7 @@ class AttackArmy:
         if self.has_launched and not intruders and not view.enemy_structures and view.is_hunting:
             _search(scene, units)
             return
+        units = [unit for unit in units if not (unit.kind.is_worker and self._rests(scene, unit))]
         for group in clusters(units, GROUP_GAP):
             here = centre(group)
             prey = [one for one in intruders if any(unit.range_against(one) >= 0 for unit in group)]
@@ -82,14 +90,28 @@ class AttackArmy:
             for worker in scene.free(view.workers)[: build.pulled_workers]:
                 scene.roles.take(worker, ARMY_ROLE)
 
+    def _rests(self, scene: Scene, worker: Unit) -> bool:
+        """A probe that has lost its shields slips out through the others, and comes back when it has them again."""
+        view, proto = scene.view, worker.proto
+        least = 0.9 if worker.tag in self._resting else self._build.pull_back_life
+        if not proto.shield_max or proto.shield >= least * proto.shield_max or self._build.pull_after:
+            self._resting.discard(worker.tag)
+            return False
+        self._resting.add(worker.tag)
+        if within(view.enemy_fighters, worker.pos, 5) and (fields := view.memory.mineral_fields[view.terrain.home]):
+            scene.commands.give(worker, "HARVEST_GATHER", fields[0])
+        elif worker.orders:
+            scene.commands.give(worker, "STOP")
+        return True
+
     def _is_ready(self, view: View, gathered: list[Unit]) -> bool:
         build = self._build
-        if view.seconds >= build.latest_seconds or view.supply_used > 190:
+        if view.build_seconds >= build.latest_seconds or view.supply_used > 190:
             return True
         has_all = all(
             name in view.upgrades or len(view.named(name)) >= count for name, count in build.waits_for.items()
         )
-        return has_all and supply(gathered) >= build.wave_supply
+        return has_all and supply(gathered) >= build.wave_supply and bool(gathered)
 
     def _wait(self, scene: Scene, group: list[Unit], point: Point) -> None:
         near = near_any([one for one in scene.view.enemy_fighters if one.is_visible], group, 7)
@@ -115,34 +137,48 @@ class AttackArmy:
                 skirmish.withdraw(unit)
             return
         here = centre(group)
-        ahead = [] if near or is_raid or len(group) < 3 else _runaways(view, group, goal)
+        is_engaged = is_raid or near_any(skirmish.fighters, group, 8) or near_any(view.townhalls, group, 25)
+        ahead, middle = ([], here) if is_engaged or near_any(skirmish.structures, group, 4) else _runaways(view, group)
         for unit in group:
             if unit in ahead:
-                scene.commands.move(unit, nearest(group, here).pos)
+                scene.commands.move(unit, middle)
             else:
                 skirmish.fight(unit, self._is_stuck(view, unit))
 
     def _is_outmatched(self, view: View, group: list[Unit], is_raid: bool) -> bool:
-        """By what was lately seen near. One that is caught, or cannot grow, fights on."""
-        lately = [one for one in view.enemy_army if one.seen_loop > view.loop - REMEMBER_LOOPS]
-        foes = near_any(lately + view.enemy_defences, group, SIGHT - 3 * is_raid)
+        """By what was lately seen near. One that would be run down, or cannot grow, fights on."""
+        lately = view.loop - (RAID_MEMORY_LOOPS if is_raid else MEMORY_LOOPS)
+        foes = [one for one in view.enemy_army if one.seen_loop > lately and not _has_left(view, one)]
+        foes = near_any(foes + view.enemy_defences, group, SIGHT - 3 * is_raid)
         foes = [one for one in foes if any(one.range_against(unit) >= 0 for unit in (group[0], group[-1]))]
         if not foes or view.supply_used > 185 or not view.townhalls or near_any(view.townhalls, group, 12):
             return False
-        if not is_raid:
-            speed = max(unit.kind.speed for unit in group)
-            if 2 * len(near_any(group, [one for one in foes if one.kind.speed >= speed], 3)) > len(group):
+        speed, is_melee = min(unit.kind.speed for unit in group), all(unit.kind.ground_range < 1 for unit in group)
+        walled = [one for one in foes if self._barriers.are_apart(group[0].pos, one.pos)]
+        if is_raid:
+            foes = [one for one in foes if near_any([one], group, one.range_against(group[0]) + 3.5)]
+        if is_raid and not is_melee:
+            foes = [one for one in foes if not one.kind.is_melee or one.kind.speed >= speed]  # The rest are kited.
+        elif not is_raid:
+            chasers = [one for one in foes if one.kind.speed > speed and one.seen_loop == view.loop]
+            if 2 * strength(near_any([one for one in chasers if one not in walled], group, 8)) > strength(foes):
                 return False
         helpers = near_any([unit for unit in view.army + view.defenders if unit not in group], group, SIGHT - 3)
-        return strength(group + helpers) < self._build.retreat_ratio * strength(foes)
+        # Those behind a wall fire for free until it falls.
+        theirs = strength(foes) + is_melee * WALL_FACTOR * strength(walled)
+        return strength(group + helpers) < self._build.retreat_ratio * (RAID_NERVE if is_raid else 1) * theirs
 
     def _is_stuck(self, view: View, unit: Unit) -> bool:
-        """Whether it has neither moved nor struck a unit for a while, as behind others at a door."""
+        """Whether it has stood for a while, as behind others at a door. Now and then it tries the way again."""
+        if view.loop < self._stuck_loops.get(unit.tag, 0):
+            return True
         place, loop = self._last_moves.get(unit.tag, (0, 0))
-        if abs(unit.pos - place) > 1:
+        if abs(unit.pos - place) > 1.5:
             self._last_moves[unit.tag] = unit.pos, view.loop
-            return False
-        return view.loop > loop + STUCK_LOOPS
+        elif view.loop > loop + STUCK_LOOPS:
+            self._stuck_loops[unit.tag] = view.loop + 3 * STUCK_LOOPS
+            self._last_moves[unit.tag] = unit.pos, view.loop + 3 * STUCK_LOOPS
+        return False
 
     def _man_bunkers(self, scene: Scene, units: list[Unit]) -> list[Unit]:
         """Returns those that stay outside. A bunker with nothing in reach is left."""
@@ -157,6 +193,11 @@ class AttackArmy:
             elif bunker.proto.passengers:
                 scene.cast(bunker, "UNLOADALL_BUNKER")
         return units
+
+
+def _has_left(view: View, enemy: Unit) -> bool:
+    """Whether we have since seen its place without it."""
+    return view.memory.seen_loops.item(cell(enemy.pos)) > enemy.seen_loop + 2 * LOOPS_PER_SECOND
 
 
 def _objective(view: View, group: list[Unit], here: Point) -> Point:
@@ -184,10 +225,12 @@ def _search(scene: Scene, units: list[Unit]) -> None:
         scene.commands.attack(unit, bases[index] if is_stale else anywhere)
 
 
-def _runaways(view: View, group: list[Unit], goal: Point) -> list[Unit]:
-    """Those so far ahead on the way to the enemy that they would fight alone."""
-    if view.to_enemy.length(goal) > view.to_enemy.length(group[0].pos) or view.to_enemy.length(group[0].pos) > 80:
-        return []
-    walks = [view.to_enemy.length(unit.pos) for unit in group]
-    middle = sorted(walks)[len(walks) // 2]
-    return [unit for unit, walk in zip(group, walks, strict=True) if walk < middle - 4 - len(group) / 8]
+def _runaways(view: View, group: list[Unit]) -> tuple[list[Unit], Point]:
+    """Those so far ahead on the last of the way that they would fight alone, and where they are to wait."""
+    walk = view.to_enemy.length
+    column = sorted(near_any(view.army, group, COLUMN_GAP) or group, key=lambda unit: walk(unit.pos))
+    middle = column[len(column) // 2].pos
+    if walk(middle) > CLOSING_CELLS:
+        return [], middle
+    foremost = walk(middle) - 2 - math.sqrt(len(column)) / 2
+    return [unit for unit in group if walk(unit.pos) < foremost], middle

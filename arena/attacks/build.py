@@ -13,7 +13,7 @@ from ...layers.toml_files import settings_in
 from .names import ATTACKS, FILES
 
 RANGE = re.compile(r"([\d.]+)-([\d.]+)")
-STEP = re.compile(r"([\d-]+) (\w+)(?: ([\d-]+))?(?: at (proxy|front|siege|bases))?(?: after (\w+))?")
+STEP = re.compile(r"([\d-]+) (\w+)(?: ([\d-]+))?(?: at (proxy|front|bases))?(?: after (\w+))?")
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,8 @@ class Build(Immutable):
     proxy_leave_workers: int = 13
     proxy_cells: int = 60
     siege: str = ""
+    tower: str = ""
+    towers: int = 1
 
     gather: str = "forward"
     wave_supply: float = 0

@@ -4,14 +4,15 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from ...gamedata.buffs import BUFFS
 from ...layers.geometry import Point, centre, nearest, towards, within
 from ...layers.reactive.scene import Scene
 from ...layers.unit import Unit
 from .breach import Barriers
 from .build import Build
 
-BANELING_DPS = 14
-"""It strikes once, so its weapon's rate says nothing."""
+TRUE_DPS = {"Baneling": 14, "Mutalisk": 8.5}
+"""A baneling strikes once, and a mutalisk's shot bounces."""
 
 TURNS = (1, 0.7 + 0.7j, 0.7 - 0.7j, 1j, -1j)
 CHASE_CELLS = 8
@@ -23,7 +24,7 @@ def strength(units: Iterable[Unit]) -> float:
     total = 0.0
     for unit in units:
         kind = unit.kind
-        dps = BANELING_DPS if kind.name == "Baneling" else kind.dps
+        dps = TRUE_DPS.get(kind.name, kind.dps)
         total += math.sqrt(dps * unit.life) * (1 + 0.06 * max(0, kind.ground_range)) * (0.7 if kind.is_worker else 1)
     return total
 
@@ -72,6 +73,8 @@ class Skirmish:
         is_loaded = unit.kind.ground_range > 1 and unit.cooldown_loops <= 1 and not unit.kind.is_flying
         if is_loaded and unit.life_share > 0.5 and (targets := self._in_range(unit, self.fighters, 0)):
             self.scene.commands.attack(unit, self._best(targets))
+        elif unit.kind.is_flying and (foes := [one for one in self.fighters if one.range_against(unit) >= 0]):
+            self.scene.commands.move(unit, self._away(unit, centre(foes), 6))
         else:
             self.scene.commands.move(unit, self.refuge)
 
@@ -84,8 +87,8 @@ class Skirmish:
         if touching := self._in_range(unit, self.fighters, 0.4):
             commands.attack(unit, self._best(touching))
             return
-        if is_stuck and (beside := self._in_range(unit, self.structures, 1.5)):
-            commands.attack(unit, min(beside, key=lambda one: one.life))
+        if is_stuck and (beside := self._in_range(unit, self.structures, 3)):
+            commands.attack(unit, min(beside, key=lambda one: one.life + 100 * gap(unit, one)))
             return
         near = self._in_range(unit, self.fighters, CHASE_CELLS)
         near = [one for one in near if not self.barriers.are_apart(unit.pos, one.pos)]
@@ -102,16 +105,23 @@ class Skirmish:
     def _shoot(self, unit: Unit, threats: list[Unit]) -> None:
         commands, reach = self.scene.commands, unit.kind.ground_range
         targets = self._in_range(unit, self.fighters, 0.3)
-        if self.is_raid and not self._is_there(unit) and (self.is_unseen or not threats):
+        is_passing = self.is_raid and not self._is_there(unit)
+        if is_passing and (self.is_unseen or not threats):
             targets = [one for one in targets if one.kind.is_worker]
         is_loaded = unit.cooldown_loops <= self.scene.view.step_loops or unit.kind.name == "Battlecruiser"
         shorter = [one for one in threats if one.range_against(unit) < reach - 0.5 and one.kind.speed]
         shorter = [one for one in shorter if not self.barriers.are_apart(unit.pos, one.pos)]
+        if is_passing or len(shorter) < len(threats):
+            shorter = [one for one in shorter if gap(one, unit) < one.range_against(unit) + 0.7]
         is_hurt = unit.life_share < self.build.pull_back_life and self._has_fitter(unit)
-        if is_loaded and targets:
+        if unit.kind.name == "Oracle" and not unit.has_buff(BUFFS["OracleWeapon"].id):
+            commands.move(unit, self._round_guards(unit))
+        elif is_loaded and targets:
             commands.attack(unit, self._best(targets))
         elif not is_loaded and (feared := threats if is_hurt else shorter):
             commands.move(unit, self._away(unit, centre(feared)))
+        elif is_passing and not any(one.kind.is_worker for one in targets):
+            commands.move(unit, self.goal if not unit.kind.is_flying else self._round_guards(unit))
         elif targets:
             target = self._best(targets)
             # Stepping up lets those behind fire too, which is what takes a ramp.
@@ -121,6 +131,17 @@ class Skirmish:
             commands.attack(unit, nearest(near, unit.pos))
         else:
             self._advance(unit)
+
+    def _round_guards(self, unit: Unit) -> Point:
+        """The goal, or the least turn from it that keeps a flyer from fire that it need not take."""
+        view, here = self.scene.view, centre(self.friends)
+        guards = [one for one in within(view.fresh_fighters, here, 20) if one.range_against(unit) >= 0]
+        guards = [one for one in guards if abs(one.pos - self.goal) > 8]
+        if self.is_unseen or not guards:
+            return self.goal
+        step = towards(here, self.goal, 7) - here
+        aims = [here + step * turn for turn in TURNS if view.terrain.can_fly(here + step * turn)]
+        return min(aims, key=lambda aim: strength(within(guards, aim, 9)), default=self.goal)
 
     def _is_worth_a_chase(self, unit: Unit, enemy: Unit) -> bool:
         if self.is_raid:

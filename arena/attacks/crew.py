@@ -25,7 +25,7 @@ class ProxyCrew:
         for worker in within(scene.roles.units(CREW), post, LENDING_RADIUS):
             scene.roles.release(worker)
 
-    def keep(self, scene: Scene, post: Point) -> None:
+    def keep(self, scene: Scene, post: Point, at_work: int | None) -> None:
         """After production has run, and before mining takes the idle."""
         view, roles, build = scene.view, scene.roles, self._build
         self._tags = [tag for tag in self._tags if tag not in view.dead and roles.taken.get(tag, CREW) == CREW]
@@ -37,7 +37,8 @@ class ProxyCrew:
         for worker in (view.own[tag] for tag in self._tags if tag in view.own):
             if not roles.has(worker.tag, Role.BUILDER):
                 roles.take(worker, CREW)
-                _wait(scene, worker, post)
+                if worker.tag != at_work and not worker.is_doing("TERRANBUILD_BUNKER"):
+                    _wait(scene, worker, post)
 
     def dismiss(self, scene: Scene) -> None:
         for tag in self._tags:
@@ -51,7 +52,10 @@ def _wait(scene: Scene, worker: Unit, post: Point) -> None:
     view = scene.view
     chasers = [unit for unit in within(view.enemy_fighters, worker.pos, 3) if unit.kind.ground_range >= 0]
     bunkers = [unit for unit in within(view.named("Bunker"), worker.pos, 12) if unit.is_ready and unit.life_share < 1]
-    if bunkers:
+    unfinished = [unit for unit in within(view.named("Bunker"), worker.pos, 12) if not unit.is_ready]
+    if unfinished and not any(other.is_doing("TERRANBUILD_BUNKER") for other in view.workers):
+        scene.commands.give(worker, "SMART", unfinished[0])
+    elif bunkers:
         scene.commands.give(worker, "EFFECT_REPAIR", bunkers[0])
     elif chasers and abs(worker.pos - post) < 12:
         scene.commands.move(worker, post + (towards(post, worker.pos, 6) - post) * (0.5 + 0.87j))

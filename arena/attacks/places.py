@@ -4,7 +4,7 @@ from random import Random
 
 import numpy as np
 
-from ...layers.geometry import Point, cell, nearest, squares, towards
+from ...layers.geometry import Point, cell, squares
 from ...layers.view import View
 from .build import Build
 
@@ -17,9 +17,6 @@ OUT_OF_SIGHT = 17
 OFF_ROAD = 9
 STAGING_CELLS = 30
 """From the enemy's natural, along its way to us."""
-
-SIEGE_STEP = 6
-"""How far ahead of the foremost finished tower the next ones go, so that it covers them."""
 
 
 class Places:
@@ -35,18 +32,8 @@ class Places:
         self.proxy = self._hidden_site(view, build.proxy_cells, chance) if build.proxy_workers else self.forward
         self.side = chance.choice((1j, -1j))
         """To which side flyers swing out on their way."""
-        self._siege_start = self._siege_site(view, build.siege, chance) if build.siege else self.forward
-
-    def siege(self, view: View) -> Point:
-        """Where the next towers go. It creeps to the enemy's townhall as they are finished."""
-        towers = [unit for unit in view.named("PhotonCannon", "Bunker") if unit.is_ready]
-        if not (towers := [unit for unit in towers if abs(unit.pos - self.enemy_start.pos) < 45]):
-            return self._siege_start
-        targets = [unit for unit in view.enemy_townhalls or view.enemy_structures if not unit.kind.is_flying]
-        goal = nearest(targets, self._siege_start).pos if targets else self.enemy_start.pos
-        foremost = nearest(towers, goal).pos
-        ahead = towards(foremost, goal, min(SIEGE_STEP, abs(goal - foremost) - 6))
-        return view.terrain.ground.points.item(view.terrain.ground.node(ahead))
+        self.sieges = [self._siege_site(view, where, chance) for where in (build.siege, "natural") if build.siege]
+        """Where the first towers go, and where the next try is made if those are pulled down."""
 
     def _hidden_site(self, view: View, cells: int, chance: Random) -> Point:
         """About so long a walk from the enemy's start, off its road, and not far out of our builder's way."""
@@ -68,7 +55,8 @@ class Places:
         way_in = np.array(view.to_enemy.path(self.natural.pos))
         if where == "main":
             to_way = np.abs(sites[:, None] - way_in).min(axis=1)
-            cost = 2 * np.abs(np.abs(sites - start) - 16) + np.maximum(0, 12 - to_way) + 100 * ~is_in_main
+            cost = 2 * np.abs(np.abs(sites - start) - 20) + np.maximum(0, 12 - to_way) + 100 * ~is_in_main
+            cost += 2 * np.maximum(0, 17 - np.abs(sites - self.enemy_start.mineral_line))
         else:
             below = [point for point in way_in.tolist() if abs(height[cell(point)] - height[cell(start)]) >= 8]
             aim = below[-1] if where == "ramp" and below else view.terrain.to_home.ahead(self.natural.pos, 7)

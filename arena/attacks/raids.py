@@ -1,6 +1,7 @@
 """Raiders go for workers on their own: round the enemy's front, to the base that is guarded least, and away to heal."""
 
 from ...gamedata.buffs import BUFFS
+from ...gamedata.clock import LOOPS_PER_SECOND
 from ...layers.geometry import Point, centre, near_any, towards, within
 from ...layers.reactive.scene import Scene
 from ...layers.terrain import Base
@@ -20,6 +21,7 @@ RECOVERED = {"Reaper": 0.85, "Mutalisk": 0.6, "Battlecruiser": 0.8}
 """The share of its life at which a hurt one returns. The rest cannot heal in time, and fight on."""
 
 BEAM_ENERGY = 40
+GUARD_LOOPS = 20 * LOOPS_PER_SECOND
 
 
 class Raids:
@@ -27,7 +29,8 @@ class Raids:
         self._build = build
         self._has_begun = False
         self._resting: set[int] = set()
-        self._flanked: set[int] = set()
+        self._flanks: dict[int, Point] = {}
+        """From which side each last came in."""
         self._base: Base | None = None
 
     def direct(self, scene: Scene, group: list[Unit], places: Places) -> tuple[Point, Point, list[Unit]]:
@@ -42,9 +45,9 @@ class Raids:
             start = places.proxy if self._build.proxy_workers else places.front
             return start, view.terrain.home.pos, group
         fit = [unit for unit in group if not self._rests(scene, unit, refuge) and not _prepares(scene, unit, refuge)]
-        if abs(here - refuge) < 8 or abs(here - goal) < FLANK_CELLS:
-            self._flanked.update(unit.tag for unit in group)
-        if flies and not self._flanked.issuperset(unit.tag for unit in group):
+        if abs(here - refuge) < 10 or abs(here - goal) < 12:
+            self._flanks |= {unit.tag: refuge for unit in group}
+        if flies and all(self._flanks.get(unit.tag) != refuge for unit in group):
             return refuge, view.terrain.home.pos, fit
         return goal, refuge, fit
 
@@ -131,9 +134,16 @@ def dismiss_repairers(scene: Scene) -> None:
 
 
 def _flank(view: View, base: Base, side: complex) -> Point:
-    """Behind the mineral line or beside it, within the map."""
-    behind = towards(base.pos, base.mineral_line, FLANK_CELLS) - base.pos
-    turns = (side**0.5, side, -side, side**1.5)
-    return next(
-        (base.pos + behind * turn for turn in turns if view.terrain.can_fly(base.pos + behind * turn)), base.pos
-    )
+    """Beside the base and within the map, away from the way by which its army comes and goes."""
+    road = view.terrain.to_home.path(base.pos, 60)[10::10]
+    around = [base.pos + FLANK_CELLS * side ** (turn / 3) for turn in range(12)]
+    around = [point for point in around if view.terrain.can_fly(point)] or [base.pos]
+    guards = [one for one in view.enemy_army + view.enemy_defences if one.kind.air_range >= 0]
+    guards = [one for one in guards if one.kind.is_structure or one.seen_loop > view.loop - GUARD_LOOPS]
+
+    def cost(at: Point) -> float:
+        on_the_way = within(guards, towards(at, base.mineral_line, 6), 10)
+        to_road = min([18, *(abs(at - point) for point in road)])
+        return abs(at - view.terrain.home.pos) + abs(at - base.mineral_line) - 3 * to_road + strength(on_the_way)
+
+    return min(around, key=cost)

@@ -4,9 +4,7 @@ from collections.abc import Iterator
 
 from ...gamedata.buffs import BUFFS
 from ...gamedata.supply import MOST_SUPPLY
-from ...layers.geometry import Point, within
 from ...layers.goals import ARMY, Want
-from ...layers.kinds import KINDS
 from ...layers.reactive.scene import Scene
 from ...layers.view import View
 from .build import Build, BuildStep
@@ -32,7 +30,7 @@ class Spending:
         self._most_workers = 0
 
     def is_macro(self, view: View) -> bool:
-        return view.seconds >= self._build.macro_seconds
+        return view.build_seconds >= self._build.macro_seconds
 
     def mix(self, view: View) -> dict[str, float]:
         return self._build.army | self._macro.army if self.is_macro(view) else self._build.army
@@ -52,7 +50,7 @@ class Spending:
             return *wants, *self._follow(view, places, steps, self._macro.workers), Want(ARMY, MOST_SUPPLY)
         first_workers = FEWEST_MINERS if has_launched and build.pulled_workers else build.workers
         wants += [*self._follow(view, places, build.steps, first_workers), Want(ARMY, MOST_SUPPLY)]
-        if view.minerals > SPARE_MINERALS and has_launched:
+        if view.minerals > SPARE_MINERALS and all(view.counts[step.name] for step in build.steps[:3]):
             wants += self._follow(view, places, self._macro.steps, self._macro.workers)
         return tuple(wants)
 
@@ -96,16 +94,5 @@ def _placed(step: BuildStep, view: View, places: Places) -> Iterator[Want]:
         yield from (
             Want(step.name, step.count, base.mineral_line) for base, hall in view.bases.items() if hall.is_ready
         )
-    elif step.place == "siege":
-        yield from _siege(step, view, places.siege(view))
     else:
         yield Want(step.name, step.count, {"proxy": places.proxy, "front": places.front}.get(step.place or ""))
-
-
-def _siege(step: BuildStep, view: View, front: Point) -> Iterator[Want]:
-    """`count` towers are kept going up at the front, with a pylon close by. Bunkers need marines, so they are few."""
-    there = within(view.named(step.name), front, view.settings.reactive.production.near_radius + 1)
-    if not KINDS[step.name].is_armed:
-        yield Want(step.name, max(step.count, len(there) + (not within(there, front, 4.5))), front)
-    elif step.name != "Bunker" or sum(unit.is_ready for unit in view.named("Bunker")) < 1 + view.counts["Marine"] // 4:
-        yield Want(step.name, step.count + sum(unit.is_ready for unit in there), front)
