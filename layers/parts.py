@@ -1,7 +1,7 @@
 """The parts of the bot that a user can replace without editing it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from ..common.errors import InputError
@@ -15,7 +15,6 @@ from .reactive import planner as reactive_planner
 from .reactive.abilities import BEHAVIOURS
 from .reactive.micro import Behaviour
 from .reactive.planner import Routine
-from .settings.operations import OperationSettings
 from .settings.reactive import ReactiveSettings
 from .settings.strategic import StrategicSettings
 from .settings.tactical import TacticalSettings
@@ -98,8 +97,10 @@ class Parts:
                 raise InputError(f"in `behaviours`, {name} needs a tuple of functions, such as (mine,)")
 
     def enabled_operations(self) -> dict[str, OperationKind]:
-        """In the table's order. A table of a user's own need not have those that are enabled by default."""
-        names, enabled = {name: name for name in self.operations}, self.tactical_settings.operations.enabled
-        if enabled is not OperationSettings.enabled:
-            enabled = tuple(choose("operation", typed, names) for typed in enabled)
-        return {name: kind for name, kind in self.operations.items() if name in enabled}
+        """In the table's order, and with wants only where the settings allow them."""
+        settings, names = self.tactical_settings.operations, {name: name for name in (*OPERATIONS, *self.operations)}
+        enabled, buying = (
+            {choose("operation", typed, names) for typed in given} for given in (settings.enabled, settings.buys_for)
+        )
+        kinds = {name: kind for name, kind in self.operations.items() if name in enabled}
+        return {name: kind if name in buying else replace(kind, wants=()) for name, kind in kinds.items()}

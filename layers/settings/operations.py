@@ -9,6 +9,8 @@ from .checked import CheckedSettings, Names
 class OperationSettings(CheckedSettings):
     enabled: Names = ()
     """The rows of `Parts.operations` that are offered. By default, those that are shown to pay."""
+    buys_for: Names = ()
+    """Those of them that may ask the strategy for their units. The others go only with what the army has."""
     decision_seconds: float = 6
     most_at_once: int = 2
     rest_seconds: float = 5

@@ -53,7 +53,8 @@ class Operations:
     def offers(self) -> list[Operation]:
         """One for each kind, target and size that is possible, as the squads last stood. It changes nothing."""
         outlook = self._outlook
-        if outlook is None or not outlook.squads or outlook.view.is_hunting:
+        # A timing attack needs every unit.
+        if outlook is None or not outlook.squads or outlook.goal.is_all_in or outlook.view.is_hunting:
             return []
         kinds = [(name, kind) for name, kind in self._kinds.items() if self._may_start(name, outlook.view.loop)]
         return [offer for name, kind in kinds for offer in kind.offers(name, outlook)]

@@ -48,7 +48,7 @@ def guards_of(units: list[Unit], enemies: list[Unit]) -> list[Unit]:
     return [enemy for enemy in enemies if any(enemy.range_against(unit) >= 0 for unit in kinds)]
 
 
-def is_in_danger(squad: Squad, operation: Operation, mode: Mode, target: Point) -> bool:
+def is_in_danger(squad: Squad, operation: Operation, mode: Mode, target: Point, staying: list[Unit]) -> bool:
     view, settings, everyone = squad.view, squad.settings.operations, squad.units + squad.passengers
     if mode == Mode.HOLD:
         return squad.local_odds < operation.least_odds
@@ -71,7 +71,8 @@ def is_in_danger(squad: Squad, operation: Operation, mode: Mode, target: Point) 
     foes = [foe for foe in foes if foe not in idle]
     if not foes or _is_unseen(squad):
         return False
-    return view.odds(everyone, foes) < operation.least_odds
+    friends = near_any(staying, squad.units, squad.settings.support_radius)
+    return view.odds(everyone + friends, foes) < operation.least_odds
 
 
 def _is_unseen(squad: Squad) -> bool:

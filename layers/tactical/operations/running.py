@@ -104,7 +104,7 @@ class RunningOperation:
             return Ending.UNITS_LOST
         if operation.answers_home and is_needed_at_home(squad, operation.target, staying):
             return Ending.HOME
-        return Ending.DANGER if is_in_danger(squad, operation, mode, target) else None
+        return Ending.DANGER if is_in_danger(squad, operation, mode, target, staying) else None
 
     def _withdraw(self, squad: Squad) -> list[Mission]:
         """Walkers that have a ride take it, and the rest run. Passengers are never given back inside a transport."""
