@@ -2,8 +2,8 @@
 
 python -m benchmarks.operations pairs.jsonl --games 60 [--operation "medivac drop"] [--map MAP]
 
-It adds to the file, and reports on all that the file holds. The interval is that of `carl compare`. A pair leaves out the
-price of units that an operation asks for, since both sides have them. benchmarks/operations/bots.py is for whole games.
+It adds to the file, and reports on all that the file holds. The interval is that of `carl compare`. A pair leaves out
+the price of units that an operation asks for, since both sides have them. bots.py, beside this, is for whole games.
 """
 
 import argparse

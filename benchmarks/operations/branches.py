@@ -64,7 +64,7 @@ def new_game(game_map: str, opponent: str, names: Sequence[str], seed: int) -> L
 
 
 def standing(game: LocalGame, player_id: int) -> tuple[float, float]:
-    """The value killed less the value lost, as `carl compare` has it; and what it has mined, less what the enemy has."""
+    """The value killed less the value lost, as in `carl compare`; and what it has mined less what the enemy has."""
     figures = []
     for side in player_id, 3 - player_id:
         meter, seen = StatisticsMeter(), b"".join(ApiView(game.simulation, side, AGENT_INTERFACE).observe())

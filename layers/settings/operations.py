@@ -41,6 +41,8 @@ class OperationSettings(CheckedSettings):
     tower_radius: float = 9
     worn_life_share: float = 0.5
     """With less, a party or a loaded transport turns back."""
+    getaway_seconds: float = 3
+    """For how many Normal seconds raiders that turn to run are still shot at."""
     home_odds: float = 0.55
     far_from_home: float = 50
     missed_share: float = 0.3

@@ -47,7 +47,7 @@ class OperationKind(Immutable):
     sizes: tuple[float, ...] = ()
     """How many go: units, or with a `transport` full loads of it. With no `units`, shares of the army's value."""
     transport: str = ""
-    prior: Callable[[Mapping[str, float]], float] = priors.raid
+    prior: Callable[[Mapping[str, float]], float] = priors.raid_on_foot
     """From the features, how good it looks. It is chosen only above 0."""
     least_odds: float = 0.45
     answers_home: bool = True
@@ -115,11 +115,12 @@ def _share_of(outlook: Outlook, share: float) -> list[Unit]:
 
 
 def _drop(transport: str, units: tuple[str, ...], sizes: tuple[int, ...], *wants: Step) -> OperationKind:
-    return OperationKind(ATTACK, targets.mineral_lines, drop, units, sizes, transport, wants=wants)
+    return OperationKind(ATTACK, targets.mineral_lines, drop, units, sizes, transport, priors.raid, wants=wants)
 
 
 def _harass(unit: str, sizes: tuple[int, ...], places: Targets, *wants: Step) -> OperationKind:
-    return OperationKind(EXPLORE, places, harass, (unit,), sizes, wants=wants)
+    prior = priors.raid if places is targets.mineral_lines else priors.raid_on_foot
+    return OperationKind(EXPLORE, places, harass, (unit,), sizes, prior=prior, wants=wants)
 
 
 OPERATIONS: dict[str, OperationKind] = {

@@ -7,6 +7,10 @@ LEAST_HOME_ODDS = 0.4
 LARGEST_SPARED = 0.12
 """A party of up to this `size` is not missed at home."""
 
+LONGEST_TRIP = 0.65
+LEAST_ENEMY_DISTANCE = 0.25
+"""Walkers cannot get away over a cliff, so the enemy's army must be this far from their target."""
+
 PER_ENEMY_DISTANCE = 0.2
 """Of two that meet the conditions, the one farther from the enemy's army is better."""
 
@@ -14,7 +18,11 @@ PER_ENEMY_DISTANCE = 0.2
 def raid(features: Mapping[str, float]) -> float:
     """It can beat the guards that we know of, and home can do without it."""
     spared = max(features["home_odds"] - LEAST_HOME_ODDS, LARGEST_SPARED - features["size"])
-    return _margin(features, features["target_odds"] - LEAST_TARGET_ODDS, spared)
+    return _margin(features, features["target_odds"] - LEAST_TARGET_ODDS, LONGEST_TRIP - features["trip"], spared)
+
+
+def raid_on_foot(features: Mapping[str, float]) -> float:
+    return min(raid(features), features["enemy_distance"] - LEAST_ENEMY_DISTANCE)
 
 
 def counter_attack(features: Mapping[str, float]) -> float:

@@ -69,10 +69,21 @@ def is_in_danger(squad: Squad, operation: Operation, mode: Mode, target: Point, 
     towers = [foe for foe in foes if foe.kind.is_structure]
     idle = set(towers) - set(near_any(towers, squad.units, settings.tower_radius))
     foes = [foe for foe in foes if foe not in idle]
-    if not foes or _is_unseen(squad):
+    if not foes or _is_unseen(squad) or (mode == Mode.HARASS and _can_linger(squad, foes)):
         return False
     friends = near_any(staying, squad.units, squad.settings.support_radius)
     return view.odds(everyone + friends, foes) < operation.least_odds
+
+
+def _can_linger(squad: Squad, foes: list[Unit]) -> bool:
+    """Raiders that can outrun the guards stay for as long as they have life to spare."""
+    settings, units = squad.settings.operations, squad.units
+    if any(unit.kind.is_melee for unit in units) or min(unit.kind.speed for unit in units) < max(
+        foe.kind.speed * (foe.kind.is_flying or not units[0].kind.is_flying) for foe in foes
+    ):
+        return False
+    spare = sum(unit.life * (1 - settings.worn_life_share / unit.life_share) for unit in units)
+    return settings.getaway_seconds * sum(foe.kind.dps for foe in foes) < spare
 
 
 def _is_unseen(squad: Squad) -> bool:
