@@ -34,6 +34,8 @@ class Catalogue(Immutable):
         self.upgrades = {id_: upgrade.name for id_, upgrade in UPGRADES_BY_ID.items()}
         self.upgrades |= {upgrade.upgrade_id: upgrade.name for upgrade in upgrades}
         self.prices = prices(by_name, {upgrade.name: upgrade for upgrade in upgrades}, ids)
+        morphs = (one for one in abilities if one.ability_id == ids.get(self.prices.warp_gate.ability))
+        self.prices.warp_gates_open_themselves = all(one.allow_autocast for one in morphs)
 
 
 def _ability_ids(

@@ -43,6 +43,8 @@ class Goal(Immutable):
     """An estimate, with what has not been seen."""
     is_all_in: bool = False
     """A timing attack is being made or prepared, so waiting favours the enemy."""
+    needs_gas: bool = True
+    """If not, every worker mines minerals."""
 
 
 class Mode(StrEnum):

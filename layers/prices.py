@@ -39,6 +39,7 @@ class Prices(dict[str, tuple[Recipe, ...]], Immutable):
     """By the running game's ids."""
     warp_gate: Recipe
     """Turning a gateway into one, which some patches charge for."""
+    warp_gates_open_themselves = True
 
     @cached_property
     def needs(self) -> dict[str, list[str]]:

@@ -47,6 +47,9 @@ def fight(fighter: Fighter, scene: Scene) -> bool:
         return keep_back(fighter, scene)
     if mode in RUNNING:
         return mode == Mode.FLEE and _parting_shot(fighter, scene)
+    if (artillery := _artillery_to_rush(fighter, scene.settings.micro)) is not None:
+        scene.commands.attack(unit, artillery)
+        return True
     if not unit.kind.is_melee:
         if not fighter.is_loaded(scene.view.step_loops):
             if not _is_mid_volley(unit) and (place := reloading_step(fighter, scene)):
@@ -58,6 +61,19 @@ def fight(fighter: Fighter, scene: Scene) -> bool:
             scene.commands.attack(unit, target)
             return True
     return _close_in(fighter, scene)
+
+
+def _artillery_to_rush(fighter: Fighter, settings: MicroSettings) -> Unit | None:
+    """A dug-in unit that shells it from out of its reach, while it has only workers to shoot at."""
+    threat, target = fighter.threat, fighter.target
+    if threat is None or threat.kind.speed or threat.kind.is_structure or fighter.exposure <= 0:
+        return None
+    is_idle = (
+        fighter.closest is not None and fighter.closest.kind.is_worker if target is None else target.kind.is_worker
+    )
+    can_hit = threat.is_visible and fighter.unit.range_against(threat) >= 0
+    is_attacking = fighter.mission.mode == Mode.FIGHT and fighter.group.odds > settings.advance_odds
+    return threat if is_idle and can_hit and is_attacking else None
 
 
 def _is_mid_volley(unit: Unit) -> bool:

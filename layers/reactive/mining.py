@@ -152,7 +152,7 @@ class Mining:
         }
         fields = [place for place in places.values() if not place.is_gas]
         most_on_gas = max(0, view.worker_count - scene.settings.mining.mineral_workers_first) // 2
-        most_on_gas *= self._gas_is_wanted or not fields
+        most_on_gas *= (self._gas_is_wanted and scene.goal.needs_gas) or not fields
         loads = Counter(posts.values())
         for place in (place for place in places.values() if place.is_gas):
             wanted = min(place.places, most_on_gas)

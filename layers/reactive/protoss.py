@@ -27,10 +27,8 @@ def chrono_boost(scene: Scene) -> None:
 
 
 def wants_warp_gates(scene: Scene) -> bool:
-    """A patch that charges for them makes gateways the quicker, so then they pay only by saving an attack's walk."""
-    recipe = scene.view.prices.warp_gate
-    is_free = not recipe.minerals and not recipe.vespene
-    return "WarpGateResearch" in scene.view.upgrades and (is_free or scene.goal.is_all_in)
+    """A game that leaves the morph to the player charges a price that its data omits, and has the quicker gateways."""
+    return "WarpGateResearch" in scene.view.upgrades and scene.view.prices.warp_gates_open_themselves
 
 
 def open_warp_gates(scene: Scene, bank: Bank) -> None:

@@ -14,6 +14,7 @@ class StrategicSettings(CheckedSettings):
         "idle_minerals",
         "bank_seconds",
         "showdown_seconds",
+        "scouted_showdown_seconds",
         "mix_memory_seconds",
         "unseen_mix_value",
     )
@@ -32,9 +33,12 @@ class StrategicSettings(CheckedSettings):
     """That mining brings an opening's steps forward by so much supply."""
     push_ends_seconds: float = 600
     push_grace_seconds: float = 100
-    """After this long on the way, a push goes on only while it has destroyed more than it has lost."""
+    push_headway_seconds: float = 60
+    """After the first time, a push goes on only while it has destroyed more than it has lost within the second."""
     push_failed_share: float = 0.4
     """Until then it is over once it has lost this share of the army that left, beyond what it has destroyed."""
+    push_spare_minerals: float = 300
+    """What a push that has left cannot spend beyond this goes to the race's plan."""
     forward_share: float = 0.62
     """How far along the way to the enemy a step `at forward` is built."""
     untried_opening_score: float = 0.65
@@ -53,6 +57,17 @@ class StrategicSettings(CheckedSettings):
     keep_pressing_margin: float = 0.09
     keep_pressing_supply: float = 25
     """An attack that began at full supply counts as full until it has lost this much."""
+    least_press_seconds: float = 45
+    routed_confidence: float = 0.42
+    """An attack lasts about as long as the walk, unless the confidence falls to this."""
+    regroup_seconds: float = 35
+    sure_confidence: float = 0.8
+    """After one there is no other for so long, unless the confidence rises to this."""
+    least_defend_seconds: float = 12
+    stalled_seconds: float = 100
+    stalled_share: float = 0.12
+    stalled_press_odds: float = 0.55
+    """An army whose value has not changed by that share for so long attacks, at these odds against the known enemy."""
     behind_factor: float = 1.2
     behind_value: float = 200
     """We defend when the enemy's known army is worth that factor of ours, and this much more."""
@@ -124,17 +139,24 @@ class StrategicSettings(CheckedSettings):
     # The enemy's estimated army
     usual_workers: Curve = ((0, 12), (120, 21), (240, 34), (360, 50), (480, 63), (600, 70))
     """By second, for a player who is left alone."""
-    usual_army_share: Curve = ((100, 0), (180, 0.25), (300, 0.35), (420, 0.5), (540, 0.7))
-    """By second, the share of such a player's income that goes into the army."""
-    all_in_army_share: float = 0.65
+    cheating_income: Curve = ((0, 1.1), (240, 1.15), (480, 1.6), (860, 2))
+    """By second, the factor on the income of a computer that cheats."""
+    usual_technology: Curve = ((0, 0), (850, 850), (3000, 1850), (12_000, 5600), (30_000, 9500), (90_000, 14_000))
+    """By what is left after workers and townhalls, how much goes to other structures and research, or lies idle."""
+    one_base_technology: Curve = ((0, 0), (850, 850), (3000, 1250), (12_000, 3000), (90_000, 9000))
     full_army_value: float = 10_500
     fastest_pace: float = 1.5
-    """How much faster than a usual player's the enemy's army can be taken to grow."""
+    slowest_pace: float = 0.4
+    """The bounds on how much of the army that it could pay for the enemy is taken to buy."""
     pace_judged_from_value: float = 700
     stale_base_seconds: float = 75
     """A site that has been out of sight for so long may have been taken."""
     showdown_seconds: float = 20
     """With our army at its townhall, what the enemy has shows itself in about this time."""
+    scouted_showdown_seconds: float = 45
+    """The same while we see its main, its natural and the ground before that. Its army may be elsewhere."""
+    look_seconds: float = 15
+    """What has been in sight within this time belongs to one look."""
     mix_memory_seconds: float = 150
 
     # The rally

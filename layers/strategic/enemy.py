@@ -3,17 +3,10 @@
 import math
 from collections import defaultdict
 
-from ..curves import at
 from ..geometry import near_any
 from ..kinds import UnitKind
-from ..settings.strategic import StrategicSettings
 from ..view import View
-
-WORKERS_PER_BASE = 22
-INCOME_PER_WORKER_SECOND = 0.95
-NEW_WORKERS_PER_BASE_SECOND = 1 / 14
-LONGEST_TICK_SECONDS = 10
-
+from .enemy_economy import EnemyEconomy
 
 ARTILLERY = {"SiegeTank", "LurkerMP", "Disruptor", "Colossus"}
 TECH_SIGNS = {
@@ -41,64 +34,54 @@ def role(kind: UnitKind) -> str:
 
 
 class EnemyEstimate:
-    """Runs a usual player's economy forward, and corrects it by what we see and kill."""
+    """Its army is what its workers have mined, less what else that has bought and what we have killed or ruled out."""
 
     def __init__(self) -> None:
-        self.workers = math.inf
-        """It starts as ours."""
         self.army_value = 0.0
         self.roles: dict[str, float] = {}
         """The value in each role that it has shown lately, dead or alive, or has the structures for."""
+        self._economy = EnemyEconomy()
+        self._bought = 0.0
+        """The army that its economy could have paid for so far."""
         self._pace = 1.0
-        """How much faster than usual its army has been seen to grow."""
-        self._spent = 0.0
+        """How much of that it has been seen to buy."""
         self._seconds = 0.0
-        self._killed_workers = 0
         self._killed_army_value = 0.0
+
+    @property
+    def workers(self) -> float:
+        return self._economy.workers
 
     def update(self, view: View) -> None:
         memory, elapsed, known = view.memory, view.seconds - self._seconds, view.enemy_army_value
         settings = view.settings.strategic
-        self.workers = view.starting_workers if self.workers == math.inf else self.workers
-        self._pace = max(self._pace, settings.fastest_pace * memory.enemy_cheats)
-        bases, ticks = _likely_bases(view), math.ceil(elapsed / LONGEST_TICK_SECONDS)
-        for tick in range(1, ticks + 1):
-            self._grow(settings, bases, view.build_seconds - elapsed * (1 - tick / ticks), elapsed / ticks)
-        self.workers = max(0, self.workers - (memory.killed_workers - self._killed_workers))
-        self.army_value -= memory.killed_army_value - self._killed_army_value
-        if len(near_any(view.army, view.enemy_townhalls, 12)) >= 5:
-            self.army_value -= (self.army_value - known) * min(1, elapsed / settings.showdown_seconds)
-        if known > self.army_value and self._spent > settings.pace_judged_from_value:
-            self._pace = min(settings.fastest_pace, max(self._pace, (known + memory.killed_army_value) / self._spent))
-        self.army_value = max(known, min(self.army_value, settings.full_army_value))
+        self._economy.update(view)
+        bought = self._economy.army_bought(view)
+        expected = self.army_value + self._pace * (bought - self._bought)
+        expected -= memory.killed_army_value - self._killed_army_value
+        kept = math.exp(-elapsed / _showdown_seconds(view))
+        value = known + max(0, expected - known) * kept
+        if (known > expected or kept < 1) and bought > settings.pace_judged_from_value:
+            pace = (value + memory.killed_army_value) / bought
+            pace = max(pace, self._pace) if known > expected else min(pace, self._pace)
+            self._pace = min(settings.fastest_pace, max(settings.slowest_pace, pace))
+        self.army_value = max(known, min(value, settings.full_army_value))
 
         fading = math.exp(-elapsed / settings.mix_memory_seconds)
         self.roles = _larger({name: worth * fading for name, worth in self.roles.items()}, _shown_roles(view))
-        self._seconds = view.seconds
-        self._killed_workers, self._killed_army_value = memory.killed_workers, memory.killed_army_value
-
-    def _grow(self, settings: StrategicSettings, bases: int, seconds: float, elapsed: float) -> None:
-        usual, room = at(settings.usual_workers, seconds), WORKERS_PER_BASE * bases
-        self.workers = min(self.workers + NEW_WORKERS_PER_BASE_SECOND * max(bases, 1.1) * elapsed, usual, room)
-        share = max(at(settings.usual_army_share, seconds), settings.all_in_army_share * (usual > room + 4))
-        spending = share * self.workers * INCOME_PER_WORKER_SECOND * elapsed
-        self._spent += spending
-        self.army_value += self._pace * spending
+        self._seconds, self._bought, self._killed_army_value = view.seconds, bought, memory.killed_army_value
 
 
-def _likely_bases(view: View) -> int:
-    """Those that we know of, and of the next two sites those that we have not seen lately."""
-    free = [
-        base
-        for base in view.terrain.bases_by_walk(view.memory.enemy_start)
-        if base not in view.enemy_bases and base not in view.bases
-    ]
-    count = len(view.enemy_bases)
-    for base in free[:2]:
-        if view.seconds_unseen(base.pos) < view.settings.strategic.stale_base_seconds and view.has_seen(base.pos):
-            break
-        count += 1
-    return count
+def _showdown_seconds(view: View) -> float:
+    """In about this time, what the enemy has would show itself. It need not while we look nowhere near it."""
+    settings, start = view.settings.strategic, view.memory.enemy_start
+    if len(near_any(view.army, view.enemy_townhalls, 12)) >= 5:
+        return settings.showdown_seconds
+    natural = view.terrain.natural_of(start).pos
+    homes = start.pos, natural, view.terrain.to_home.ahead(natural, settings.rally_cells)
+    if all(view.has_seen(place) and view.seconds_unseen(place) < settings.look_seconds for place in homes):
+        return settings.scouted_showdown_seconds
+    return math.inf
 
 
 def _shown_roles(view: View) -> dict[str, float]:

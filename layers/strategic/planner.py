@@ -1,7 +1,6 @@
 """The hand-coded strategy: an opening, then a plan that answers threats and takes the models' advice."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from ..geometry import Point
 from ..goals import Goal, Stance, Want
@@ -13,16 +12,9 @@ from .composition import army_mix
 from .controller import Situation
 from .needs import ALL_THE_ARMY, Needs
 from .openings import Opening, Push
+from .push import PushProgress
 from .rally import Rally
-from .stance import choose_stance
-
-
-class Departure(NamedTuple):
-    """How things stood when a push left."""
-
-    seconds: float
-    army_value: float
-    traded: float
+from .stance import StanceChooser
 
 
 class Strategy:
@@ -33,9 +25,10 @@ class Strategy:
     def __init__(self, opening: Opening) -> None:
         self.opening = opening
         self._is_opening = True
-        self._departure: Departure | None = None
+        self._departure: PushProgress | None = None
         self._most_supply = 0.0
         self._stance = Stance.GROW
+        self._stances = StanceChooser()
         self._rally = Rally()
         self._enemy_army_value = 0.0
         self._mix: dict[str, float] = {}
@@ -58,15 +51,16 @@ class Strategy:
             threats=situation.threats,
             enemy_army_value=situation.enemy_army_value,
             is_all_in=self._is_opening and self.opening.push is not None,
+            needs_gas=not (self._is_opening and self.opening.push) or self._push_needs_gas(view),
         )
 
     def stance(self, view: View, situation: Situation) -> Stance:
         if (push := self.opening.push) and self._is_opening:
             if self._departure is None and supply(view.army) >= push.army:
-                self._departure = Departure(view.seconds, view.army_value, _traded(view))
+                self._departure = PushProgress(view)
             if self._departure:
                 return Stance.PRESS
-        return choose_stance(view, situation, self._stance)
+        return self._stances.choose(view, situation, self._stance)
 
     def rally(self, view: View) -> Point:
         return self._rally.choose(view, self._stance, self._enemy_army_value)
@@ -169,10 +163,8 @@ class Strategy:
     def _opening_goes_on(self, view: View, situation: Situation) -> bool:
         steps, settings = self.opening.steps, view.settings.strategic
         is_rushed = not situation.threats.isdisjoint(("rush", "towers"))
-        if left := self._departure:
-            is_young = view.seconds < left.seconds + settings.push_grace_seconds
-            allowed_loss = settings.push_failed_share * left.army_value if is_young else 0
-            return view.build_seconds < settings.push_ends_seconds and _traded(view) - left.traded > -allowed_loss
+        if self._departure:
+            return self._departure.goes_on(view)
         if self.opening.push:
             return not is_rushed and view.build_seconds < settings.push_ends_seconds
         return (
@@ -209,6 +201,8 @@ class Strategy:
             yield from listed
         if push:
             yield from self._push_wants(view, push, needs)
+            if self._departure and view.minerals > view.settings.strategic.push_spare_minerals:
+                yield from self.wants(view, situation, rally)
             return
         yield from situation.requested
         if len(listed) >= len(steps):
@@ -226,10 +220,12 @@ class Strategy:
                 yield needs.capacity.gas_want(share=1)
         if self._departure:
             yield needs.mining_base
-            if view.minerals > view.settings.strategic.idle_minerals:
-                yield needs.next_base
-                yield needs.workers
 
-
-def _traded(view: View) -> float:
-    return view.memory.killed_value - view.memory.lost_value
+    def _push_needs_gas(self, view: View) -> bool:
+        """One of marines or zerglings needs only what its steps cost, until it has money to spare."""
+        is_rich = self._departure and view.minerals > view.settings.strategic.push_spare_minerals
+        if is_rich or any(view.kind(name).type.vespene for name in self._mix):
+            return True
+        counts = {step.name: step.count for step in sorted(self.opening.steps, key=lambda step: step.count)}
+        costs = (view.prices[name][0].vespene * max(0, count - view.counts[name]) for name, count in counts.items())
+        return view.vespene < sum(costs)

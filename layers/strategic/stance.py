@@ -25,13 +25,42 @@ def confidence(view: View, situation: Situation) -> float:
     return 1 / (1 + math.exp(-log_odds))
 
 
-def choose_stance(view: View, situation: Situation, last: Stance) -> Stance:
-    settings = view.settings.strategic
-    if _has_no_income(view) or _should_press(view, situation, last == Stance.PRESS):
-        return Stance.PRESS
-    theirs = value(unit for unit in view.enemy_army if unit.kind.is_army)
-    is_behind = theirs > settings.behind_factor * view.army_value + settings.behind_value
-    return Stance.DEFEND if is_behind or "rush" in situation.threats else Stance.GROW
+class StanceChooser:
+    """Commits to a stance: a walk across the map takes longer than most reasons for turning back last."""
+
+    def __init__(self) -> None:
+        self._pressing_until = self._resting_until = self._defending_until = -math.inf
+        self._grown = 0.0, 0.0
+        """The army's value when it last grew or shrank by much, and the second."""
+
+    def choose(self, view: View, situation: Situation, last: Stance) -> Stance:
+        settings, seconds = view.settings.strategic, view.seconds
+        if _has_no_income(view) or self._presses(view, situation, last == Stance.PRESS):
+            if last != Stance.PRESS:
+                self._pressing_until = seconds + settings.least_press_seconds
+            self._resting_until = seconds + settings.regroup_seconds
+            return Stance.PRESS
+        theirs = value(unit for unit in view.enemy_army if unit.kind.is_army)
+        if theirs > settings.behind_factor * view.army_value + settings.behind_value:
+            self._defending_until = seconds + settings.least_defend_seconds
+        return Stance.DEFEND if seconds <= self._defending_until or "rush" in situation.threats else Stance.GROW
+
+    def _presses(self, view: View, situation: Situation, is_pressing: bool) -> bool:
+        settings = view.settings.strategic
+        gains_nothing = self._has_stalled(view) and supply(view.army) >= settings.smallest_attack_supply
+        if gains_nothing and view.odds(view.army, view.enemy_army) >= settings.stalled_press_odds:
+            return True  # It goes to see whether the army that it fears is there.
+        if is_pressing and view.seconds < self._pressing_until:
+            return _should_press(view, situation, True) or confidence(view, situation) > settings.routed_confidence
+        if not is_pressing and view.seconds < self._resting_until:
+            return supply(view.army) > 0 and confidence(view, situation) > settings.sure_confidence
+        return _should_press(view, situation, is_pressing)
+
+    def _has_stalled(self, view: View) -> bool:
+        settings, (worth, since) = view.settings.strategic, self._grown
+        if abs(view.army_value - worth) > settings.stalled_share * worth or not worth:
+            self._grown = _, since = view.army_value, view.seconds
+        return view.seconds > since + settings.stalled_seconds
 
 
 def _has_no_income(view: View) -> bool:

@@ -26,7 +26,7 @@ def attack(squad: Squad) -> list[Mission]:
         target = nearest(foes, squad.pos).pos
     elif squad.intruders:
         target = nearest(squad.intruders, centre(squad.intruders)).pos
-    elif squad.main and not view.is_hunting:
+    elif squad.main and not view.is_hunting and not _is_vanguard(squad):
         target = squad.main.pos
     elif squad.foes and squad.goal.stance != Stance.PRESS:
         target = nearest(squad.foes, squad.pos).pos
@@ -86,6 +86,13 @@ def _hittable(squad: Squad, enemies: list[Unit]) -> list[Unit]:
     """Those that some unit of the squad can hit."""
     one_of_each = list({unit.kind: unit for unit in squad.units}.values()) if enemies else []
     return [enemy for enemy in enemies if can_hit(one_of_each, [enemy])]
+
+
+def _is_vanguard(squad: Squad) -> bool:
+    """Whether it is in an enemy base already. It does not walk back from there to meet a larger squad behind it."""
+    at_a_base = within(squad.view.enemy_bases, squad.pos, squad.settings.near_workers_radius)
+    is_behind = squad.main is not None and not within(squad.view.enemy_bases, squad.main.pos, 30)
+    return squad.goal.stance == Stance.PRESS and bool(at_a_base) and is_behind
 
 
 def _had_better_gather(squad: Squad) -> bool:

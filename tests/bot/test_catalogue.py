@@ -51,8 +51,16 @@ def test_supply_and_times_follow_the_running_game():
 
 @pytest.mark.parametrize(("price", "minerals", "morphs"), [(0, 0, 2), (25, 0, 0), (25, 30, 1), (25, 50, 2)])
 def test_a_warp_gate_is_paid_for(price, minerals, morphs):
-    stage = wanting(Want("Probe", 1), race=Race.PROTOSS, minerals=minerals, is_all_in=True)
+    stage = wanting(Want("Probe", 1), race=Race.PROTOSS, minerals=minerals)
     restate(stage.tape.tables.data, "WarpGate", mineral_cost=price, vespene_cost=price)
     stage.research("WarpGateResearch")
     stage.add("Gateway", stage.ahead(10), 2)
     assert len(stage.step().get("MORPH_WARPGATE", ())) == morphs
+
+
+def test_gateways_stay_gateways_where_the_game_does_not_open_them():
+    stage = wanting(Want("Zealot", 1), race=Race.PROTOSS)
+    next(one for one in stage.tape.tables.data.abilities if one.link_name == "UpgradeToWarpGate").allow_autocast = False
+    stage.research("WarpGateResearch")
+    stage.add("Gateway", stage.ahead(10))
+    assert {"GATEWAYTRAIN_ZEALOT", "MORPH_WARPGATE"} & stage.step().keys() == {"GATEWAYTRAIN_ZEALOT"}
