@@ -15,6 +15,8 @@ from .view import View
 ROAD_STRIDE = 8
 """Cells between the points that stand for the enemy's road."""
 
+BARRED_RADIUS = 5
+
 
 class SafeRoutes(NamedTuple):
     """The safest ways from everywhere to one goal."""
@@ -46,24 +48,33 @@ def safe_path(view: View, start: Point, goal: Point, *, flying: bool = False, un
 
 
 def safe_routes(
-    view: View, goal: Point, enemies: Iterable[Unit], *, flying: bool = False, unseen: bool = False
+    view: View,
+    goal: Point,
+    enemies: Iterable[Unit],
+    *,
+    flying: bool = False,
+    unseen: bool = False,
+    barred: Iterable[Point] = (),
 ) -> SafeRoutes:
-    """One search serves all units that have the goal."""
+    """One search serves all units that have the goal. `barred` are places at which walkers have found no way on."""
     settings, terrain = view.settings.reactive.micro, view.terrain
     ground, scale = (terrain.sky, SKY_STRIDE) if flying else (terrain.ground, 1)
     points = scale * ground.points
     threat = ThreatGrid(terrain, enemies, flying=flying, margin=settings.route_margin)
     costs = np.where(threat.along(points) > 0, settings.danger_cost, 1.0)
     if unseen:
-        costs += settings.watched_cost * _is_watched(view, points)
+        road = terrain.to_home.path(view.memory.enemy_start.pos)
+        watched = [*road[: len(road) // 2 : ROAD_STRIDE], *positions(view.enemy_bases)]
+        costs += settings.watched_cost * _is_near(points, watched, settings.watched_radius)
+    if barred and not flying:
+        costs += settings.danger_cost * _is_near(points, barred, BARRED_RADIUS)
     return SafeRoutes(ground.routes_to(goal / scale, costs), scale)
 
 
-def _is_watched(view: View, points: Points) -> NDArray[np.bool_]:
-    road = view.terrain.to_home.path(view.memory.enemy_start.pos)
-    radius, is_watched = view.settings.reactive.micro.watched_radius, np.zeros(len(points), dtype=bool)
-    for place in [*road[: len(road) // 2 : ROAD_STRIDE], *positions(view.enemy_bases)]:
+def _is_near(points: Points, places: Iterable[Point], radius: float) -> NDArray[np.bool_]:
+    is_near = np.zeros(len(points), dtype=bool)
+    for place in places:
         # The points are in order of their rows, so those that can be near lie together.
         band = slice(*np.searchsorted(points.imag, (place.imag - radius, place.imag + radius)))
-        is_watched[band] |= np.abs(points[band] - place) < radius
-    return is_watched
+        is_near[band] |= np.abs(points[band] - place) < radius
+    return is_near

@@ -15,6 +15,9 @@ UNSEEN_FLIGHT_LOOPS = 32
 WAYPOINT_CELLS = 12
 FLIGHT_WAYPOINT_CELLS = 6
 SAME_GOAL = 6
+STUCK_LOOPS = 90
+STUCK_CELLS = 5
+"""Walkers that have come no farther in that time have met a wall, or rocks that are wider than the map says."""
 
 
 class Search(NamedTuple):
@@ -31,6 +34,9 @@ class Router:
     def __init__(self) -> None:
         self._kept: list[Search] = []
         self._searched_loop = -1
+        self._marks: dict[Point, tuple[Point, int]] = {}
+        """By their goal, where sneaking walkers were, and when."""
+        self._barred: list[Point] = []
 
     def waypoint(
         self, view: View, start: Point, goal: Point, enemies: list[Unit], *, flies: bool, unseen: bool = False
@@ -46,7 +52,18 @@ class Router:
             if self._searched_loop == view.loop:
                 return goal
             until_loop = view.loop + (UNSEEN_FLIGHT_LOOPS if flies and unseen else ROUTE_LOOPS)
-            routes = safe_routes(view, goal, enemies, flying=flies, unseen=unseen)
+            routes = safe_routes(view, goal, enemies, flying=flies, unseen=unseen, barred=self._barred)
             self._kept.append(found := Search(until_loop, goal, flies, unseen, routes))
             self._searched_loop = view.loop
+        if unseen and not flies and self._is_stuck(view.loop, start, found.goal):
+            self._barred.append(found.routes.ahead(start, WAYPOINT_CELLS // 2) or start)
+            self._kept.remove(found)
         return found.routes.ahead(start, FLIGHT_WAYPOINT_CELLS if flies else WAYPOINT_CELLS) or goal
+
+    def _is_stuck(self, loop: int, place: Point, goal: Point) -> bool:
+        self._marks = {end: mark for end, mark in self._marks.items() if loop < mark[1] + 2 * STUCK_LOOPS}
+        mark, marked_loop = self._marks.setdefault(goal, (place, loop))
+        if loop < marked_loop + STUCK_LOOPS:
+            return False
+        self._marks[goal] = place, loop
+        return abs(place - mark) < STUCK_CELLS
