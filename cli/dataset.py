@@ -164,7 +164,7 @@ def _print_gaps(unknown_names: dict[str, int], outdated_games: int) -> None:
         )
     if outdated_games:
         print(
-            f"Games that an earlier CARL read, which may lack skinned ghosts: {outdated_games:,}. "
+            f"Games that an earlier CARL read, which may be misdated or lack skinned ghosts: {outdated_games:,}. "
             "To parse them again, build their replays into this dataset."
         )
 

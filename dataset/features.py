@@ -82,10 +82,12 @@ class Follower:
 
     def __init__(self, record: PlayerRecord, columns: Columns) -> None:
         self._columns, self._counters = columns, Counters(record.home)
+        self._townhall_change = sums.townhall_supply_change(record)
 
     def figures(self, record: PlayerRecord, loops: Numbers, starts: Numbers | None = None) -> Figures:
         """At least one row. Neither `loops` nor `starts` may go back, within a call or from the last one."""
-        moments = _Moments(record, loops, starts, self._counters)
+        weights = sums.weights(record.race, record.enemy_race, self._townhall_change)
+        moments = _Moments(record, loops, starts, self._counters, weights)
         blocks, places = _layout(self._columns, record.race, record.enemy_race, observed=record.observed)
         parts = [moments.totals, np.zeros((len(loops), 1), np.float32), *(block(moments) for block in blocks)]
         return np.concatenate(parts, axis=1, dtype=np.float32).take(places, axis=1)
@@ -115,7 +117,9 @@ def _layout(
 class _Moments:
     """A record at some loops. Each method gives the block of columns of its name."""
 
-    def __init__(self, record: PlayerRecord, loops: Numbers, starts: Numbers | None, counters: Counters) -> None:
+    def __init__(
+        self, record: PlayerRecord, loops: Numbers, starts: Numbers | None, counters: Counters, weights: Figures
+    ) -> None:
         self._record, self._loops = record, loops[:, None]
         reports = np.maximum(
             record.stat_loops.searchsorted((self._loops - _LOOKS_BACK).astype(np.int32), "right") - 1, 0
@@ -128,7 +132,7 @@ class _Moments:
         counts = counters.advance(record, loops, starts, self._reported)
         self.totals, self._next_finishes = counts.totals, counts.next_finishes
         self._ages = np.maximum(self._loops - counts.latest, 0)
-        self._sums = self.totals.dot(sums.weights(record.race, record.enemy_race))
+        self._sums = self.totals.dot(weights)
 
     def frame(self) -> Numbers:
         return self._loops

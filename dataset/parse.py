@@ -9,6 +9,7 @@ from .filter import LEAST_LOOPS, check_one_against_one, check_quality, winner
 from .game import ParsedGame, PlayerView
 from .record import PlayerRecord
 from .replay.archive import Archive
+from .replay.balance import balance_build
 from .replay.records import read_records
 from .replay.summary import Summary, read_summary
 from .replay.tracker import Tracker, read_tracker
@@ -62,4 +63,6 @@ def tracker_id(tracker: Tracker) -> str:
 
 def _records(tracker: Tracker, summary: Summary) -> list[PlayerRecord]:
     first, second = summary.players
-    return read_records(tracker, summary.loops, (first.chose_random, second.chose_random))
+    return read_records(
+        tracker, summary.loops, (first.chose_random, second.chose_random), balance_build(summary, tracker)
+    )

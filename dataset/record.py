@@ -17,7 +17,7 @@ FIGHT_LOOPS = 240
 CONTACT_RANGE = 9
 """An enemy this close to one of the player's units is in its sight."""
 
-PARSER_VERSION = 2
+PARSER_VERSION = 3
 """Raise it when a file would give another record. A dataset then parses its files again."""
 
 USES = ("army", "economy", "technology")

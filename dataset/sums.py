@@ -7,11 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..gamedata.production import RECIPES_BY_PRODUCT
+from ..gamedata.supply import MOST_SUPPLY
 from ..gamedata.units import UNITS, Race, UnitType
 from ..gamedata.upgrades import UPGRADES
-from .catalog import OF_RACE, Thing
+from .catalog import OF_RACE, THINGS, Thing
 from .columns import ENEMY_BLOCKS
 from .counters import COUNTERS, GROUPS
+from .record import STATS, Kind, PlayerRecord
 
 Weight = Callable[[Thing], float]
 MINERS_A_BASE, MINERS_A_GEYSER, GEYSERS_A_BASE = 16, 3, 2
@@ -84,6 +86,12 @@ SUMS: dict[str, dict[str, Weight]] = {
     "unreported_supply": {"unreported": lambda thing: thing.supply},
 }
 """For each, the groups that it draws on and the weight of a thing in each."""
+_TOWNHALL_SUPPLY = (
+    ("supply_cap_now", "own", _base),
+    ("supply_cap_soon", "own", _base),
+    ("supply_cap_soon", "queue", _added(_base)),
+)
+"""Where those count the supply that town halls give."""
 
 
 def span(first: str, last: str) -> slice:
@@ -91,12 +99,25 @@ def span(first: str, last: str) -> slice:
     return slice(list(SUMS).index(first), list(SUMS).index(last) + 1)
 
 
+def townhall_supply_change(record: PlayerRecord) -> int:
+    """How much more supply a town hall gives in this game than in the tables, by the cap that it started with."""
+    first = record.events[: record.events["loop"].searchsorted(0, "right")]
+    owned = [THINGS[thing] for thing in first["thing"][first["kind"] == Kind.APPEARED].tolist()]
+    if record.stat_loops[:1].tolist() != [0] or sum(map(_base, owned)) != 1:
+        return 0
+    cap = int(record.stats[0, STATS.index("supply_cap")])
+    return round(cap - sum(map(_provided, owned))) if cap < MOST_SUPPLY else 0
+
+
 @cache
-def weights(race: Race, enemy_race: Race) -> NDArray[np.float32]:
+def weights(race: Race, enemy_race: Race, townhall_change: int = 0) -> NDArray[np.float32]:
     """The counters' totals times this are SUMS."""
     table = np.zeros((COUNTERS, len(SUMS)), np.float32)
     for at, groups in enumerate(SUMS.values()):
         for group, weight in groups.items():
             things = OF_RACE.get(enemy_race if group in ENEMY_BLOCKS else race, ())
             table[GROUPS[group], at][: len(things)] = list(map(weight, things))
+    for name, group, weight in _TOWNHALL_SUPPLY:
+        added = [townhall_change * weight(thing) for thing in OF_RACE.get(race, ())]
+        table[GROUPS[group], list(SUMS).index(name)][: len(added)] += added
     return table

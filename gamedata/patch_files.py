@@ -13,6 +13,7 @@ from ..common.toml_files import by_key, reading, settings_in
 from . import TABLES
 from .abilities import ABILITIES
 from .buffs import BUFFS, EFFECTS
+from .build_times import LADDER_BUILD
 from .overlay import SECTIONS, overlaid
 from .patch import Patch, PatchRules
 from .production import RECIPES_BY_ABILITY
@@ -25,7 +26,7 @@ VERSION = 1
 SHIPPED = {path.stem: path for path in sorted((TABLES / "patches").glob("*.toml"))}
 LADDER_PATCH = Patch(
     name="5.0.14",
-    build=93272,
+    build=LADDER_BUILD,
     source='"5.0.14"',
     rules=PatchRules(),
     units=UNITS,

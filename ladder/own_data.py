@@ -10,6 +10,8 @@ RACES = ("protoss", "terran", "zerg")
 NETWORKS = tuple(f"learning/shipped/{name}.pt" for name in ("win", "win-both", *(f"build-{race}" for race in RACES)))
 FILES = (
     *(f"gamedata/tables/{name}.csv" for name in TABLES),
+    "gamedata/tables/build_times.csv",
+    "gamedata/tables/patches/5.0.16.toml",
     *(f"layers/data/races/{race}.toml" for race in RACES),
     "layers/data/cases.json",
     *NETWORKS,

@@ -18,15 +18,26 @@ MOST_LISTED = 256
 _FLAGS = ("is_structure", "is_landmark", "is_brood", "uses_drone")
 FACTS = np.array(
     [
-        (thing.race, thing.loops, bool(thing.verb), thing.verb is Verb.MORPH, *(getattr(thing, f) for f in _FLAGS))
+        (
+            thing.race,
+            thing.loops,
+            thing.loops,
+            bool(thing.verb),
+            thing.verb is Verb.MORPH,
+            *(getattr(thing, flag) for flag in _FLAGS),
+        )
         for thing in THINGS
     ],
-    [("race", np.int64), ("loops", np.int64), *((flag, np.bool_) for flag in ("is_action", "is_morph", *_FLAGS))],
+    [(figure, np.int64) for figure in ("race", "loops", "researched_loops")]
+    + [(flag, np.bool_) for flag in ("is_action", "is_morph", *_FLAGS)],
 )
-"""The catalogue as an array. It is passed to the kernels, since their cache would miss an edit to the tables."""
+"""The catalogue as an array. It is passed to the kernels, since their cache would miss an edit to the tables.
+
+`researched_loops` is the time once warp gate is researched.
+"""
 SPECIAL = np.array(
-    [tuple(NUMBER[name] for name in ("Drone", "Zergling", "Baneling", "NydusCanal", "MULE"))],
-    [(name, np.int64) for name in ("drone", "zergling", "baneling", "nydus", "mule")],
+    [tuple(NUMBER[name] for name in ("Drone", "Zergling", "Baneling", "NydusCanal", "MULE", "WarpGateResearch"))],
+    [(name, np.int64) for name in ("drone", "zergling", "baneling", "nydus", "mule", "warp_gate")],
 )
 UNIT = np.dtype(
     [(field, np.int64) for field in ("thing", "owner", "recycle", "x", "y", "met_as", "changed_loop", "made_loop")]
@@ -63,6 +74,8 @@ class FollowState(NamedTuple):
     """By tag index."""
     zerglings: Ints
     """How many each player has hatched, since two come of one order."""
+    warp_gate_loops: Ints
+    """When each player finished that research, or 0."""
     notes: NDArray[np.void]
     written: Ints
 
@@ -141,7 +154,9 @@ def _arrive(world: FollowState, event: Ints, thing: int) -> None:
 @kernel
 def _start_loop(world: FollowState, birth: Ints, thing: int) -> int:
     """An egg gives the true start. Otherwise it is one build time back, but not while the maker was still busy."""
-    start: int = birth[LOOP] - world.facts[thing]["loops"]
+    start: int = birth[LOOP] - world.facts[thing]["researched_loops"]
+    if not 0 < world.warp_gate_loops[birth[OWNER]] <= start:
+        start = birth[LOOP] - world.facts[thing]["loops"]
     if birth[CREATOR] < 0 or not world.units[birth[CREATOR]]["alive"]:
         return start
     maker = world.units[birth[CREATOR]]
@@ -254,6 +269,8 @@ def follow(world: FollowState, events: Ints, items: Ints, units: Ints, upgrades:
             if thing != NONE and 1 <= player <= 2 and world.facts[thing]["race"] == world.races[player]:
                 _note(world, player, loop, Kind.APPEARED, thing, 0, 0)
                 _made(world, player, thing, loop - world.facts[thing]["loops"], loop)
+                if thing == world.special[0]["warp_gate"]:
+                    world.warp_gate_loops[player] = loop
         elif kind in (DIED, DONE, TYPE_CHANGED) and world.units[event[INDEX]]["alive"]:
             unit, after = world.units[event[INDEX]], events[min(at + 1, len(events) - 1)]
             if kind == DIED:

@@ -3,12 +3,14 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ...gamedata.build_times import LADDER_BUILD
 from ...gamedata.supply import MOST_SUPPLY
 from ...gamedata.units import Race
 from ..catalog import BY_UNIT_NAME, BY_UPGRADE_NAME, is_known_unit, is_known_upgrade
 from ..record import EVENT, MOST_LOOPS, STAT_LOOPS, STATS, USES, Kind, PlayerRecord
 from ..skips import Reason, UnusableError
-from .follow import FACTS, NONE, NOTE, SPECIAL, UNIT, FollowState, follow
+from .balance import facts_of
+from .follow import NONE, NOTE, SPECIAL, UNIT, FollowState, follow
 from .scan import LOOP
 from .tracker import STAT_NAMES, Table, Tracker
 
@@ -31,11 +33,13 @@ _STAT_SUMS = np.array([[name in _sources(stat) for stat in STATS] for name in ST
 _STAT_SUMS[:, [STATS.index("supply_used"), STATS.index("supply_cap")]] /= _SUPPLY_UNIT
 
 
-def read_records(tracker: Tracker, loops: int, chose_random: tuple[bool, bool] = (False, False)) -> list[PlayerRecord]:
-    """The records of players 1 and 2, in a game that lasted `loops`."""
+def read_records(
+    tracker: Tracker, loops: int, chose_random: tuple[bool, bool] = (False, False), build: int = LADDER_BUILD
+) -> list[PlayerRecord]:
+    """The records of players 1 and 2, in a game that lasted `loops` and had the balance of `build`."""
     (first, first_home), (second, second_home) = _start(tracker, 1), _start(tracker, 2)
     races, homes = (first, second), (first_home, second_home)
-    notes = _notes(tracker, races)
+    notes = _notes(tracker, races, build)
     reports, figures = tracker.events["stats"], tracker.stats
     # A player who leaves gets a last report off the beat. The winner's copy of the replay runs on after that, without
     # reports, so a game that is left right on the beat ends before the next one.
@@ -87,16 +91,17 @@ def _start(tracker: Tracker, player: int) -> tuple[Race, tuple[int, int]]:
     return _TOWNHALLS[tracker.names[born["name"][halls[0]]]], (x, y)
 
 
-def _notes(tracker: Tracker, races: tuple[Race, Race]) -> NDArray[np.void]:
+def _notes(tracker: Tracker, races: tuple[Race, Race], build: int) -> NDArray[np.void]:
     slots = 1 + max(int(tracker.events[kind]["index"].max(initial=0)) for kind in ("born", "started"))
     if slots > MOST_UNIT_INDEX or tracker.rows[-1, LOOP] > MOST_LOOPS:
         raise UnusableError(Reason.DAMAGED, "its tracker events number a unit or a loop past the game's limit")
     notes = np.empty(_MOST_NOTES_AN_EVENT * len(tracker.rows) + 2 * len(tracker.items), NOTE)
     world = FollowState(
-        FACTS,
+        facts_of(build),
         SPECIAL,
         np.array((0, *races)),
         np.zeros(slots, UNIT),
+        np.zeros(3, np.int64),
         np.zeros(3, np.int64),
         notes,
         np.zeros(1, np.int64),

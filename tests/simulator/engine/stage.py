@@ -30,8 +30,18 @@ def plateau(neutrals=()):
 
 
 class Stage(Game):
-    def __init__(self, game_map=None, races=(Race.TERRAN, Race.ZERG), seed=0, *, melee=False, bank=10_000, supply=True):
-        super().__init__(game_map or flat(), races, seed, melee=melee)
+    def __init__(
+        self,
+        game_map=None,
+        races=(Race.TERRAN, Race.ZERG),
+        seed=0,
+        *,
+        melee=False,
+        bank=10_000,
+        supply=True,
+        patch=None,
+    ):
+        super().__init__(game_map or flat(), races, seed, melee=melee, patch=patch)
         for player in self.players.values():
             if not melee:
                 player.account.minerals = player.account.vespene = bank
