@@ -49,10 +49,13 @@ class ThreatGrid(Immutable):
         rows, columns = self.dps.shape
         return self.dps[places.imag.astype(int).clip(0, rows - 1), places.real.astype(int).clip(0, columns - 1)]
 
-    def safe_spot(self, near: Point, radius: float = 12) -> Point:
-        """Of the open cells within the radius, the nearest of those with the least threat. `near`, if none is open."""
+    def safe_spot(self, near: Point, radius: float = 12, among: Mask | None = None) -> Point:
+        """Of the cells within the radius, the nearest of those with the least threat. `near`, if there is none.
+
+        Only the cells of `among` count: by default, those where such a unit can be.
+        """
         area = box(near, 2 * radius + 1)
-        rows, columns = np.nonzero(self._is_open[area])
+        rows, columns = np.nonzero((self._is_open if among is None else among)[area])
         places = corner_of(area) + columns + 0.5 + (rows + 0.5) * 1j
         gaps = np.abs(places - near)
         if not (is_near := gaps <= radius).any():

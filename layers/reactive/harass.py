@@ -86,5 +86,6 @@ def sneak(fighter: Fighter, scene: Scene) -> bool:
     is_barred = fighter.threat and not fighter.threat.kind.is_worker and abs(goal - unit.pos) > SHADE_CELLS
     if is_barred and SHADE in unit.kind.abilities:
         scene.cast(unit, SHADE, goal)
-    scene.commands.move(unit, fighter.group.waypoint)
+    is_shot = unit.kind.is_flying and fighter.is_under_fire
+    scene.commands.move(unit, escape(fighter, scene) if is_shot else fighter.group.waypoint)
     return True

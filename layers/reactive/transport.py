@@ -1,12 +1,19 @@
 """Loading and unloading medivacs, prisms and overlords."""
 
-from ..geometry import Point, nearest
+import numpy as np
+
+from ..geometry import Point, cell, nearest
+from ..terrain import SAME_LEVEL
 from ..unit import Unit
+from ..view import View
 from .contact import Fighter
+from .kiting import escape
 from .scene import Scene
 from .units.terran import BOOST
 
-UNLOAD_RADIUS = 3
+UNLOAD_RADIUS = 2
+APPROACH_CELLS = 16
+"""From here on a transport looks for a place to unload."""
 
 
 def load(fighter: Fighter, scene: Scene) -> bool:
@@ -31,17 +38,26 @@ def unload(fighter: Fighter, scene: Scene) -> bool:
     unit, view, goal = fighter.unit, scene.view, fighter.mission.target
     if not unit.proto.passengers:
         return False
-    ground = view.terrain.ground
-    site = goal if view.terrain.can_walk(goal) else complex(ground.points[ground.node(goal)])
+    is_near = abs(unit.pos - goal) < APPROACH_CELLS
+    site = _landing(view, unit, goal) if is_near else fighter.group.waypoint
     is_doomed = fighter.is_under_fire and unit.life_share < scene.settings.abilities.bail_out_below
-    if (is_doomed or abs(unit.pos - site) < UNLOAD_RADIUS) and view.terrain.can_walk(unit.pos):
-        if unit.is_doing("MOVE") and not is_doomed:
-            scene.commands.give(unit, "STOP")
-        # Aimed at the transport itself, it unloads wherever that is.
+    if view.terrain.can_walk(unit.pos) and (is_doomed or (is_near and abs(unit.pos - site) < UNLOAD_RADIUS)):
+        # Aimed at the transport itself, it unloads wherever that is, and goes on doing so as it moves.
         scene.cast(unit, _own_name(unit, "UNLOADALLAT"), unit)
-    else:
-        fly(fighter, scene, site if fighter.group.waypoint == goal else fighter.group.waypoint)
+        if not is_doomed:
+            return True
+    fly(fighter, scene, site)
     return True
+
+
+def _landing(view: View, transport: Unit, goal: Point) -> Point:
+    """The goal or, if the transport would be shot there, a place on its level that is on this side of the fire."""
+    terrain, ground = view.terrain, view.terrain.ground
+    site = goal if terrain.can_walk(goal) else complex(ground.points[ground.node(goal)])
+    if not view.air_threat.along(np.linspace(transport.pos, site, 6)).any():
+        return site
+    is_level = terrain.walkable & (np.abs(terrain.height - terrain.height[cell(site)]) < SAME_LEVEL)
+    return view.air_threat.safe_spot(transport.pos, APPROACH_CELLS, is_level)
 
 
 def carry(fighter: Fighter, scene: Scene) -> bool:
@@ -52,11 +68,12 @@ def carry(fighter: Fighter, scene: Scene) -> bool:
 
 
 def fly(fighter: Fighter, scene: Scene, place: Point) -> None:
-    """A medivac boosts as it nears the enemy's fire."""
+    """Straight out of the enemy's fire, and otherwise to the place. A medivac boosts as it nears the fire."""
     unit = fighter.unit
     if BOOST in unit.kind.abilities and fighter.exposure > -scene.settings.abilities.boost_gap:
         scene.cast(unit, BOOST)
-    scene.commands.move(unit, place)
+    is_in_reach = fighter.exposure > -scene.settings.micro.transport_margin
+    scene.commands.move(unit, escape(fighter, scene) if is_in_reach else place)
 
 
 def _own_name(unit: Unit, generic: str) -> str:

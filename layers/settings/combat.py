@@ -58,6 +58,8 @@ class MicroSettings(CheckedSettings):
     """How far beyond its range a raider goes after a worker."""
     fight_guards_odds: float = 0.55
     """At better odds against the guards that shoot at them, raiders turn on those first."""
+    transport_margin: float = 1
+    """A transport on its way turns straight away from an enemy when it is this near to being in range."""
     raider_hurt_below: float = 0.35
     safe_spot_radius: float = 6
 

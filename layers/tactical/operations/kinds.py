@@ -114,8 +114,14 @@ def _share_of(outlook: Outlook, share: float) -> list[Unit]:
     return []
 
 
+DROP_ODDS = 0.6
+"""Loading takes time, so a drop leaves before the fight is even."""
+
+
 def _drop(transport: str, units: tuple[str, ...], sizes: tuple[int, ...], *wants: Step) -> OperationKind:
-    return OperationKind(ATTACK, targets.mineral_lines, drop, units, sizes, transport, priors.raid, wants=wants)
+    return OperationKind(
+        ATTACK, targets.mineral_lines, drop, units, sizes, transport, priors.raid, DROP_ODDS, wants=wants
+    )
 
 
 def _harass(unit: str, sizes: tuple[int, ...], places: Targets, *wants: Step) -> OperationKind:

@@ -12,7 +12,7 @@ from ...view import View
 from ..squads import Squad
 from .ledger import Ledger
 from .operation import Ending, Operation
-from .progress import is_finished, is_in_danger, is_needed_at_home
+from .progress import is_finished, is_in_danger, is_needed_at_home, workers_near
 
 
 class RunningOperation:
@@ -107,7 +107,7 @@ class RunningOperation:
         return Ending.DANGER if is_in_danger(squad, operation, mode, target, staying) else None
 
     def _withdraw(self, squad: Squad) -> list[Mission]:
-        """Walkers that have a ride take it, and the rest run. Passengers are never given back inside a transport."""
+        """Walkers that have a ride take it, and those left behind sell their lives among the workers."""
         view, settings = squad.view, squad.settings.operations
         main = squad.main if squad.main and not squad.main.foes else None
         haven = main.pos if main and _is_on_our_side(view, main.pos) else squad.goal.rally
@@ -119,16 +119,22 @@ class RunningOperation:
             return [Mission(squad.tags, Mode.UNLOAD, squad.pos)] * (
                 self._seconds(view) < 2 * settings.withdrawal_seconds
             )
-        boarding = rides(squad.units) if not is_back and self._seconds(view) < settings.pick_up_seconds else {}
+        # A transport that is about to be shot down is no way home.
+        fit = [one for one in squad.units if not one.kind.is_transport or one.life_share > settings.worn_life_share]
+        boarding = rides(fit) if not is_back and self._seconds(view) < settings.pick_up_seconds else {}
+        is_stranded = self._had_transport and bool(workers_near(squad, squad.pos, settings.target_radius))
         fetching = {transport.tag for transport in boarding.values()}
         tags: dict[Mode, list[int]] = {}
         for unit in squad.units:
             if unit.tag in boarding or unit.tag in fetching:
                 mode = Mode.LOAD
+            elif unit.proto.passengers:
+                mode = Mode.UNLOAD
             else:
-                mode = Mode.UNLOAD if unit.proto.passengers else Mode.FLEE if unit.kind.is_transport else Mode.SNEAK
+                mode = Mode.HARASS if is_stranded and unit.kind.is_armed else Mode.SNEAK
             tags.setdefault(mode, []).append(unit.tag)
-        return [Mission(tuple(some), mode, haven) for mode, some in tags.items()]
+        places = {Mode.HARASS: self.operation.target}
+        return [Mission(tuple(some), mode, places.get(mode, haven)) for mode, some in tags.items()]
 
 
 def _is_on_our_side(view: View, place: Point) -> bool:
