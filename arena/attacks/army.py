@@ -23,11 +23,14 @@ CLOSING_CELLS = 100
 GATHER_RADIUS = 10
 MEMORY_LOOPS = 30 * LOOPS_PER_SECOND
 RAID_MEMORY_LOOPS = 6 * LOOPS_PER_SECOND
-WALL_FACTOR = 1.5
+WALL_FACTOR = 0.7
+FEWEST_BANELINGS = 4
+"""With so many, a bust goes in whatever it sees."""
+
 RETREAT_LOOPS = 4 * LOOPS_PER_SECOND
 STUCK_LOOPS = 24
-RAID_NERVE = 0.65
-"""Raiders can leave when they like, and so stay at worse odds."""
+NERVE = 0.6
+"""Those in a fight lose much by turning, and raiders can leave when they like. Both stay at worse odds."""
 
 MORPHERS = ("Zergling", "Roach")
 """They become banelings and ravagers where the army gathers. Elsewhere they are kept from production."""
@@ -61,8 +64,8 @@ class AttackArmy:
             return
         self._barriers.update(view)
         raiders = [unit for unit in units if unit.kind.name in build.raiders and not view.is_hunting]
-        for group in clusters(raiders, GROUP_GAP):
-            goal, refuge, fit = self._raids.direct(scene, group, places)
+        for group in (groups := clusters(raiders, GROUP_GAP)):
+            goal, refuge, fit = self._raids.direct(scene, group, max(groups, key=len), places)
             self._lead(scene, fit, goal, refuge, is_raid=True)
         units = self._man_bunkers(scene, [unit for unit in units if unit not in raiders])
         self.has_launched = self.has_launched or self._is_ready(view, within(units, point, GATHER_RADIUS))
@@ -149,9 +152,11 @@ class AttackArmy:
         """By what was lately seen near. One that would be run down, or cannot grow, fights on."""
         lately = view.loop - (RAID_MEMORY_LOOPS if is_raid else MEMORY_LOOPS)
         foes = [one for one in view.enemy_army if one.seen_loop > lately and not _has_left(view, one)]
-        foes = near_any(foes + view.enemy_defences, group, SIGHT - 3 * is_raid)
+        foes = near_any(foes + view.enemy_defences, group, SIGHT + 3 * (not is_raid))
         foes = [one for one in foes if any(one.range_against(unit) >= 0 for unit in (group[0], group[-1]))]
         if not foes or view.supply_used > 185 or not view.townhalls or near_any(view.townhalls, group, 12):
+            return False
+        if len(near_any([unit for unit in group if unit.kind.name == "Baneling"], foes, SIGHT)) >= FEWEST_BANELINGS:
             return False
         speed, is_melee = min(unit.kind.speed for unit in group), all(unit.kind.ground_range < 1 for unit in group)
         walled = [one for one in foes if self._barriers.are_apart(group[0].pos, one.pos)]
@@ -166,7 +171,8 @@ class AttackArmy:
         helpers = near_any([unit for unit in view.army + view.defenders if unit not in group], group, SIGHT - 3)
         # Those behind a wall fire for free until it falls.
         theirs = strength(foes) + is_melee * WALL_FACTOR * strength(walled)
-        return strength(group + helpers) < self._build.retreat_ratio * (RAID_NERVE if is_raid else 1) * theirs
+        is_committed = is_raid or 3 * len(near_any(group, [one for one in foes if one not in walled], 7)) >= len(group)
+        return strength(group + helpers) < self._build.retreat_ratio * (NERVE if is_committed else 1) * theirs
 
     def _is_stuck(self, view: View, unit: Unit) -> bool:
         """Whether it has stood for a while, as behind others at a door. Now and then it tries the way again."""
@@ -201,9 +207,11 @@ def _has_left(view: View, enemy: Unit) -> bool:
 
 
 def _objective(view: View, group: list[Unit], here: Point) -> Point:
-    """The workers of the nearest base, and once no base is left, any structure."""
+    """The nearest workers, and once no base is left, any structure. A base that is still empty is passed by."""
     if bases := [base for base in view.enemy_bases if base in view.terrain.reachable_bases]:
-        base = min(bases, key=lambda base: abs(base.pos - here) - 20 * (base is not view.memory.enemy_start))
+        workers = [one for one in view.memory.enemy_units.values() if one.kind.is_worker]
+        worked = [one for one in bases if one is view.memory.enemy_start or len(within(workers, one.pos, 9)) > 3]
+        base = min(worked or bases, key=lambda base: abs(base.pos - here) - 20 * (base is not view.memory.enemy_start))
         return towards(base.pos, base.mineral_line, 4)
     targets = [one for one in view.enemy_structures if any(unit.range_against(one) >= 0 for unit in group)]
     return nearest(targets, here).pos if targets else _longest_unseen(view)[0]

@@ -34,6 +34,8 @@ class Barriers:
 
     def are_apart(self, here: Point, there: Point) -> bool:
         ours, theirs = self._parts.item(cell(here)), self._parts.item(cell(there))
+        if there in self._touched:
+            return bool(ours) and ours not in self._touched[there]
         return bool(ours and theirs and ours != theirs)
 
     def weakest(self, here: Point, goal: Point) -> list[Unit]:

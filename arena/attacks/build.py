@@ -84,4 +84,5 @@ def _drawn(value: Any, chance: Random) -> Any:
     if match := RANGE.fullmatch(value):
         low, high = match.groups()
         return chance.uniform(float(low), float(high)) if "." in value else chance.randint(int(low), int(high))
-    return chance.choice(value.split("|"))
+    word = chance.choice(value.split("|"))
+    return int(word) if word.isdecimal() else word

@@ -50,7 +50,9 @@ class Skirmish:
     """Whether the group is cloaked, with no detector near."""
 
     def __post_init__(self) -> None:
-        self.fighters = [one for one in self.enemies if not one.kind.is_structure or one.kind.is_armed]
+        towers = [one for one in self.enemies if one.kind.is_structure and one.kind.is_armed]
+        self.fighters = [one for one in self.enemies if not one.kind.is_structure]
+        self.fighters += [one for one in towers if one.is_ready or not self.is_raid or self.is_unseen]
         self.structures = [one for one in self.enemies if one.kind.is_structure]
 
     def fight(self, unit: Unit, is_stuck: bool) -> None:
@@ -87,7 +89,8 @@ class Skirmish:
         if touching := self._in_range(unit, self.fighters, 0.4):
             commands.attack(unit, self._best(touching))
             return
-        if is_stuck and (beside := self._in_range(unit, self.structures, 3)):
+        beside = self._in_range(unit, self.structures, 3) if is_stuck and not unit.kind.is_worker else []
+        if beside := [one for one in beside if not one.kind.is_townhall]:
             commands.attack(unit, min(beside, key=lambda one: one.life + 100 * gap(unit, one)))
             return
         near = self._in_range(unit, self.fighters, CHASE_CELLS)
@@ -146,6 +149,8 @@ class Skirmish:
     def _is_worth_a_chase(self, unit: Unit, enemy: Unit) -> bool:
         if self.is_raid:
             return enemy.kind.is_worker or (self._is_there(unit) and not enemy.kind.is_flying)
+        if enemy.kind.speed > unit.kind.speed and gap(unit, enemy) > unit.range_against(enemy) + 1.5:
+            return False
         is_scout = enemy.kind.is_worker and not self.structures
         return not is_scout and not enemy.kind.is_flying and not self.barriers.are_apart(unit.pos, enemy.pos)
 
@@ -170,7 +175,9 @@ class Skirmish:
         walks = not unit.kind.is_flying and unit.kind.name != "Reaper"
         wall = self.barriers.weakest(unit.pos, self.goal) if walks else []
         if wall := [one for one in wall if one.is_visible and gap(unit, one) < 10]:
-            commands.attack(unit, wall[0])
+            # Workers would keep the fighters from the weakest part.
+            makes_room = unit.kind.is_worker and any(friend.kind.is_army for friend in self.friends)
+            commands.attack(unit, wall[min(makes_room, len(wall) - 1)])
         elif self._is_there(unit) and (structures := self._in_range(unit, self.structures, 12)):
             commands.attack(unit, min(structures, key=lambda one: _sturdiness(one) + 40 * gap(unit, one)))
         elif self.structures or self.is_raid:

@@ -32,7 +32,7 @@ class Places:
         self.proxy = self._hidden_site(view, build.proxy_cells, chance) if build.proxy_workers else self.forward
         self.side = chance.choice((1j, -1j))
         """To which side flyers swing out on their way."""
-        self.sieges = [self._siege_site(view, where, chance) for where in (build.siege, "natural") if build.siege]
+        self.sieges = [self._siege_site(view, where, chance) for where in (build.siege, "road") if build.siege]
         """Where the first towers go, and where the next try is made if those are pulled down."""
 
     def _hidden_site(self, view: View, cells: int, chance: Random) -> Point:
@@ -47,7 +47,7 @@ class Places:
         return _one_of_the_best(sites, cost, chance, self.forward)
 
     def _siege_site(self, view: View, where: str, chance: Random) -> Point:
-        """`main` is in the fog of the enemy's main, `ramp` below its ramp, and `natural` beside that townhall."""
+        """In the fog of the enemy's `main`, below its `ramp`, beside its `natural`, or on the `road` out of that."""
         sites, from_enemy, _ = _open_sites(view, 4)
         start, height = self.enemy_start.pos, view.terrain.height
         heights = height[sites.imag.astype(int), sites.real.astype(int)]
@@ -59,7 +59,8 @@ class Places:
             cost += 2 * np.maximum(0, 17 - np.abs(sites - self.enemy_start.mineral_line))
         else:
             below = [point for point in way_in.tolist() if abs(height[cell(point)] - height[cell(start)]) >= 8]
-            aim = below[-1] if where == "ramp" and below else view.terrain.to_home.ahead(self.natural.pos, 7)
+            ahead = view.terrain.to_home.ahead(self.natural.pos, OUT_OF_SIGHT if where == "road" else 7)
+            aim = below[-1] if where == "ramp" and below else ahead
             cost = 3 * np.abs(np.abs(sites - aim) - 3) + 100 * is_in_main
         return _one_of_the_best(sites, cost, chance, self.forward)
 

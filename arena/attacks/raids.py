@@ -20,7 +20,10 @@ FLANK_CELLS = 22
 RECOVERED = {"Reaper": 0.85, "Mutalisk": 0.6, "Battlecruiser": 0.8}
 """The share of its life at which a hurt one returns. The rest cannot heal in time, and fight on."""
 
-BEAM_ENERGY = 40
+RESTED_ENERGY = 50
+EMPTY_RISK = 150
+"""A base with no workers is as little worth going to as one with six marines."""
+
 GUARD_LOOPS = 20 * LOOPS_PER_SECOND
 
 
@@ -33,8 +36,10 @@ class Raids:
         """From which side each last came in."""
         self._base: Base | None = None
 
-    def direct(self, scene: Scene, group: list[Unit], places: Places) -> tuple[Point, Point, list[Unit]]:
-        """Where the group is to go, where it backs off to, and those of it that are fit to."""
+    def direct(
+        self, scene: Scene, group: list[Unit], flock: list[Unit], places: Places
+    ) -> tuple[Point, Point, list[Unit]]:
+        """Where the group is to go, where it backs off to, and those of it that are fit to. `flock` is the largest."""
         view, here = scene.view, centre(group)
         base = self._target(view, group)
         goal = towards(base.pos, base.mineral_line, 5)
@@ -45,6 +50,8 @@ class Raids:
             start = places.proxy if self._build.proxy_workers else places.front
             return start, view.terrain.home.pos, group
         fit = [unit for unit in group if not self._rests(scene, unit, refuge) and not _prepares(scene, unit, refuge)]
+        if 2 * len(group) < self._build.raid_size:
+            return refuge if group is flock else centre(flock), view.terrain.home.pos, fit
         if abs(here - refuge) < 10 or abs(here - goal) < 12:
             self._flanks |= {unit.tag: refuge for unit in group}
         if flies and all(self._flanks.get(unit.tag) != refuge for unit in group):
@@ -56,19 +63,25 @@ class Raids:
         natural = view.terrain.natural_of(view.memory.enemy_start)
         bases = view.enemy_bases + [natural] * (not view.has_seen(natural.pos) and self._base is not None)
         guards = [one for one in view.fresh_fighters if one.range_against(group[0]) >= 0]
+        workers = [one for one in view.memory.enemy_units.values() if one.kind.is_worker]
 
         def risk(base: Base) -> float:
             is_usual = base is (self._base or view.memory.enemy_start)
-            return strength(within(guards, base.mineral_line, 11)) - 0.6 * strength(group) * is_usual
+            is_empty = view.seconds_unseen(base.mineral_line) < 25 and not within(workers, base.pos, 9)
+            is_empty |= any(not hall.is_ready for hall in within(view.enemy_townhalls, base.pos, 6))
+            guarded = strength(within(guards, base.mineral_line, 11))
+            return guarded + EMPTY_RISK * is_empty - 0.6 * strength(group) * is_usual
 
         self._base = min(bases, key=risk, default=view.memory.enemy_start)
         return self._base
 
     def _rests(self, scene: Scene, unit: Unit, refuge: Point) -> bool:
         view, name = scene.view, unit.kind.name
+        is_spent = unit.energy < (RESTED_ENERGY if unit.tag in self._resting else 3)
         if name == "Oracle":
-            is_spent = unit.energy < (BEAM_ENERGY + 10 if unit.tag in self._resting else 3)
-            needs_rest = is_spent or (unit.proto.shield < (40 if unit.tag in self._resting else 1))
+            needs_rest = is_spent or unit.proto.shield < (40 if unit.tag in self._resting else 1)
+        elif name == "Banshee":
+            needs_rest = is_spent or (view.counts["BansheeCloak"] > 0 and "BansheeCloak" not in view.upgrades)
         else:
             least = RECOVERED.get(name, 0) if unit.tag in self._resting else self._build.pull_back_life
             needs_rest = name in RECOVERED and unit.life_share < least

@@ -118,6 +118,7 @@ def size(path: Path) -> str:
 
 ROWS: dict[str, Callable[[Inputs], Job]] = {
     "help": lambda _: command("", "--help", beside=Job("importing typer", partial(python, "-c", "import typer"))),
+    "attacks": lambda _: command("", "attacks"),
     "doctor": lambda _: command("", "doctor"),
     "play": lambda i: play(i, beside=None if i.large else Job("its libraries", partial(python, "-c", PLAY_IMPORTS))),
     "play --record": lambda i: play(i, "--record", i.new),
@@ -152,4 +153,4 @@ ROWS: dict[str, Callable[[Inputs], Job]] = {
     ),
     "ladder upload": lambda i: Job("--no-play, to a mock on loopback", partial(upload, i.ladder_zip)),
 }
-ONE_SIZE = {"help", "doctor", "new", "sim serve", "ladder build", "ladder upload"}
+ONE_SIZE = {"help", "attacks", "doctor", "new", "sim serve", "ladder build", "ladder upload"}

@@ -30,7 +30,7 @@ def test_python_takes_the_names_that_the_command_line_does_and_no_other():
     LocalGame(DEFAULT_MAP, AgentPlayer(Race.Zerg, agent), Computer(Race.Terran, Difficulty.Easy))
     assert agent.cases.bot == ""  # CARL's own library.
     assert make_agent(Carl(Race.Zerg, "carl_no_models")).advisor is None
-    with pytest.raises(InputError, match="choose from: CARL, carl-no-models, carl-no-cases"):
+    with pytest.raises(InputError, match="the nearest are: carl-no-models"):
         make_agent(Carl(Race.Zerg, "carl-no-model"))
 
 
