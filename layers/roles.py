@@ -30,6 +30,7 @@ class Role(StrEnum):
     REPAIRER = "repairer"
     WORKER_SCOUT = "worker scout"
     WORKER_DEFENCE = "worker defence"
+    WORKER_STACK = "worker stack"
     SCOUT_FOLLOWER = "scout follower"
     PICKET = "picket"
     DOOR_KEEPER = "door keeper"

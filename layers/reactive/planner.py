@@ -15,6 +15,7 @@ from .scene import Scene
 from .scouting import Picket, ScoutFollower, WorkerScout
 from .walls import keep_door
 from .worker_defence import worker_defence
+from .worker_stack import stack_workers
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ def routines(view: View) -> list[Routine]:
         Race.ZERG: [Routine(zerg.Queens(layout), 12), Routine(zerg.post_overlords, 44)],
     }
     return [
+        Routine(stack_workers),
         Routine(worker_defence, 8),
         Routine(free_supply, 44),
         Routine(Production(layout)),

@@ -5,7 +5,7 @@ import numpy as np
 from ...gamedata.abilities import ABILITIES
 from ...gamedata.buffs import BUFFS
 from ..geometry import Point, box, cell, corner_of, nearest, positions, squares, towards, within
-from ..unit import Unit, value
+from ..unit import Unit
 from ..view import View
 from .layout import Layout
 from .scene import Scene
@@ -102,13 +102,22 @@ def _defend(scene: Scene, queen: Unit) -> bool:
             ):
                 return True
     friends = within(view.army + view.defenders, queen.pos, settings.queen_radius)
-    is_army = value(raiders) > settings.queen_army_value
-    is_outmatched = is_army and view.odds(friends, raiders) < settings.queen_stand_odds
-    if is_outmatched and abs(queen.pos - scene.goal.rally) > AT_RALLY:
+    closest = nearest(raiders, queen.pos)
+    foes = within(view.dangers, closest.pos, 12) or raiders
+    in_range = [unit for unit in raiders if _gap(queen, unit) <= queen.range_against(unit)]
+    is_at_workers = closest.kind.is_flying or bool(within(view.workers, closest.pos, 5))
+    is_outmatched = view.odds(friends, foes) < (settings.queen_stand_odds if is_at_workers else settings.queen_chase_odds)
+    if in_range and queen.cooldown_loops <= 8:
+        scene.commands.attack(queen, min(in_range, key=lambda unit: (not unit.kind.is_armed, not unit.kind.is_flying, unit.life)))
+    elif is_outmatched and abs(queen.pos - scene.goal.rally) > 3:
         scene.commands.move(queen, scene.goal.rally)
-    else:
-        scene.commands.attack(queen, nearest(raiders, queen.pos).pos)
+    elif not is_outmatched and not in_range:
+        scene.commands.attack(queen, closest.pos)
     return True
+
+
+def _gap(queen: Unit, other: Unit) -> float:
+    return abs(queen.pos - other.pos) - queen.kind.type.radius - other.kind.type.radius
 
 
 def _is_scout(view: View, unit: Unit) -> bool:

@@ -39,7 +39,14 @@ class ThreatSettings(CheckedSettings):
     """Against a rush or one base, the army matches this share of the enemy's estimated one."""
     all_in_army_share: float = 0.75
     """The share of the income that production is then sized for."""
-    defender_supply: float = 2.5
+    defender_supply: float = 3
     """What a queen or an armed structure is worth in army supply."""
+    urgent_army_share: float = 0.5
+    """With an attack on its way, this share of the army comes before towers and technology."""
+    counter_tech_seconds: float = 200
+    """From then on, the technology for the best answer to the enemy's army comes before the rest of ours."""
+    gas_workers: int = 17
+    safe_workers: int = 28
+    """Larvae become this many workers before an army that is not needed yet."""
     one_base_workers: int = 38
     """More add nothing to a lead over one base, and the army that they cost may be missed."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..goals import Want
+from ..goals import ARMY, Want
 from ..unit import supply
 from ..view import View
 from .controller import Situation
@@ -16,11 +16,17 @@ def holding_wants(view: View, situation: Situation, needs: Needs) -> Iterator[Wa
     settings = view.settings.strategic.threats
     is_matched = supply(view.army) >= 0.8 * needs.army_floor.count and not view.is_attacked
     workers = Want(view.race.worker, min(needs.workers.count, settings.one_base_workers))
-    if "rush" not in situation.threats and not view.race.shares_larvae and not view.is_attacked:
-        yield workers
+    is_imminent = "rush" in situation.threats or view.is_attacked
+    if view.worker_mob or not is_imminent:
+        yield Want(view.race.worker, min(workers.count, settings.safe_workers)) if view.race.shares_larvae else workers
+    if is_imminent:
+        yield Want(ARMY, settings.urgent_army_share * needs.army_floor.count)
+    yield from needs.answers("air", "one_base")
+    if not view.is_attacked and view.build_seconds > settings.counter_tech_seconds:
+        yield from needs.counter_technology
     yield needs.army_floor
-    yield from needs.answers("one_base", "air")
-    yield needs.gas
+    if view.worker_count >= settings.gas_workers:
+        yield needs.gas
     yield from needs.capacity.producer_wants(settings.all_in_army_share * (0.6 if is_matched else 1))
     if is_matched:
         yield Want(view.race.townhall, 2)

@@ -92,6 +92,11 @@ class Needs:
         workers = max(view.worker_count, USUAL_STARTING_WORKERS)
         return self.placed(step for step in steps if step.trigger <= workers) if steps else []
 
+    @property
+    def counter_technology(self) -> list[Want]:
+        """One of the mix's chief unit, which brings what it needs."""
+        return [Want(max(self._mix, key=self._mix.__getitem__))] if self._mix else []
+
     def plan_due(self) -> list[Want]:
         return self.due(self._plan[0])
 
