@@ -45,6 +45,7 @@ class ThreatSettings(CheckedSettings):
     """With an attack on its way, this share of the army comes before towers and technology."""
     counter_tech_seconds: float = 200
     """From then on, the technology for the best answer to the enemy's army comes before the rest of ours."""
+    rush_vespene: int = 100
     gas_workers: int = 17
     safe_workers: int = 28
     """Larvae become this many workers before an army that is not needed yet."""

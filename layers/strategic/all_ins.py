@@ -36,3 +36,9 @@ def holding_wants(view: View, situation: Situation, needs: Needs) -> Iterator[Wa
     if is_matched:
         yield needs.mining_base
         yield from needs.plan_due()
+
+
+def needs_gas(view: View, situation: Situation) -> bool:
+    """Not while a rush leaves so little for gas to buy that it piles up."""
+    is_rushed = "rush" in situation.threats and view.minerals < view.vespene
+    return not (view.worker_mob or (is_rushed and view.vespene >= view.settings.strategic.threats.rush_vespene))

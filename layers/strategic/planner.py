@@ -7,7 +7,7 @@ from ..goals import Goal, Stance, Want
 from ..unit import supply
 from ..view import View
 from . import economy
-from .all_ins import ALL_INS, holding_wants
+from .all_ins import ALL_INS, holding_wants, needs_gas
 from .composition import army_mix
 from .controller import Situation
 from .needs import ALL_THE_ARMY, Needs
@@ -51,7 +51,9 @@ class Strategy:
             threats=situation.threats,
             enemy_army_value=situation.enemy_army_value,
             is_all_in=self._is_opening and self.opening.push is not None,
-            needs_gas=not (self._is_opening and self.opening.push) or self._push_needs_gas(view),
+            needs_gas=self._push_needs_gas(view)
+            if self._is_opening and self.opening.push
+            else needs_gas(view, situation),
         )
 
     def stance(self, view: View, situation: Situation) -> Stance:
