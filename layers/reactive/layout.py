@@ -8,7 +8,7 @@ from ..geometry import Mask, Point, box, cell, fits, towards
 from ..kinds import UnitKind
 from ..races import Block, RaceData
 from ..terrain import Base, Terrain
-from .walls import wall_slots
+from .walls import natural_wall, ramp_slots
 
 SIDES = {"small": 2, "large": 3, "addon": 3}
 ADDON_OFFSET = 2.5 - 0.5j
@@ -45,8 +45,13 @@ class Layout:
             for point in terrain.to_home.path(base.pos):
                 self.roads[cell(point)] = True
         self.roads = ndimage.maximum_filter(self.roads, ROAD_WIDTH)
-        self.wall: Slots = wall_slots(terrain, race.race)
-        for size, places in self.wall.items():
+        self.wall: Slots = ramp_slots(terrain, race.race)
+        self.natural_wall = natural = natural_wall(terrain, race.race)
+        self.natural_slots: Slots = {}
+        if natural:
+            self.natural_slots = {"large": list(natural.pieces), "small": [natural.pylon] if natural.pylon else []}
+            self.roads[box(natural.door[0], 5)] = True
+        for size, places in [*self.wall.items(), *self.natural_slots.items()]:
             for place in places:
                 self.taken[box(place, SIDES[size])] = True
                 self.taken[box(place + ADDON_OFFSET, 2)] |= size == "addon"

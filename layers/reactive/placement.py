@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from scipy import ndimage
 
+from ...gamedata.units import Race
 from ..cached import cached_property
 from ..geometry import Mask, Point, box, cell, corner_of, fits, squares, within
 from ..kinds import KINDS, UnitKind
@@ -152,6 +153,9 @@ class Sites:
         enemy, race = view.memory.enemy_race, view.race
         if kind.name in race.wall and (enemy is None or enemy.name.lower() in race.walls_against):
             yield from self._layout.wall.get(sizes[0], ())
+            # Only zerglings are worth a wall at the natural, and only while we mean to stay there.
+            if enemy == Race.ZERG and view.terrain.bases[1] in view.bases:
+                yield from self._layout.natural_slots.get(sizes[0], ())
         for base in [*view.bases, *(base for base in view.terrain.bases[:4] if base not in view.bases)]:
             for size in sizes:
                 slots = self._layout.slots(base, size)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ...gamedata.units import Race
 from ..view import View
 from . import protoss, terran, upkeep, zerg
+from .doors import Doors
 from .free_supply import free_supply
 from .layout import Layout
 from .lifting import Lifting
@@ -13,7 +14,6 @@ from .mining import Mining
 from .production import Production
 from .scene import Scene
 from .scouting import Picket, ScoutFollower, WorkerScout
-from .walls import keep_door
 from .worker_defence import worker_defence
 from .worker_stack import stack_workers
 
@@ -35,8 +35,8 @@ def routines(view: View) -> list[Routine]:
             Routine(terran.repair, 20),
             Routine(Lifting(layout), 24),
         ],
-        Race.PROTOSS: [Routine(protoss.chrono_boost, 28), Routine(keep_door, 8)],
-        Race.ZERG: [Routine(zerg.Queens(layout), 12), Routine(zerg.post_overlords, 44)],
+        Race.PROTOSS: [Routine(protoss.chrono_boost, 28), Routine(Doors(layout), 8)],
+        Race.ZERG: [Routine(Doors(layout), 8), Routine(zerg.Queens(layout), 12), Routine(zerg.post_overlords, 44)],
     }
     return [
         Routine(stack_workers),

@@ -1,50 +1,63 @@
-"""Where each race's wall stands, and the unit that closes the door in Protoss's."""
+"""Where each race's walls stand."""
+
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
 from ...gamedata.units import Race
-from ..geometry import Point, Points, box, cell, corner_of, fits, nearest, squares, within
-from ..roles import Role
-from ..terrain import DoorWall, Terrain
-from ..unit import Unit
-from .scene import Scene
+from ..geometry import Mask, Point, Points, box, cell, corner_of, fits, squares
+from ..terrain import Terrain
 
-CREEP_REACH = 10
-"""A structure whose centre is this close to a hatchery stands wholly on its creep."""
+REACH = {Race.ZERG: 10, Race.PROTOSS: 15}
+"""How far from the natural its wall may stand. Within Zerg's reach a structure stands wholly on the creep."""
 
 DOOR = (2, 3.7)
 """The least and the most cells left open in a wall at the natural."""
 
+ONE_KEEPER_CELLS = 2.3
+"""Beside a zealot in a door of this width, no zergling gets through."""
+
+PYLON_REACH = 6.3
 MOST_PIECES = 3
 LARGEST_RESOURCE_CELLS = 20
 
-KEEPERS = ("Zealot", "Adept", "Stalker", "Probe")
+
+@dataclass(frozen=True)
+class NaturalWall:
+    """Large structures that narrow the way into the natural to a door."""
+
+    pieces: tuple[Point, ...]
+    door: tuple[Point, ...]
+    """Where units stand to close it."""
+    pylon: Point | None = None
 
 
-def wall_slots(terrain: Terrain, race: Race) -> dict[str, list[Point]]:
-    """By size, as in a block. Terran and Protoss close the main ramp, and Zerg narrows the way into its natural."""
+def ramp_slots(terrain: Terrain, race: Race) -> dict[str, list[Point]]:
+    """By size, as in a block. Terran closes the main ramp, and Protoss leaves a door there."""
     if race == Race.TERRAN and (wall := terrain.wall):
         return {"small": list(wall.depots), "addon": [wall.barracks]}
     if race == Race.PROTOSS and (door_wall := terrain.door_wall):
         return {"small": [door_wall.pylon], "large": list(door_wall.structures)}
-    return {"large": _natural_wall(terrain)} if race == Race.ZERG and len(terrain.bases) > 2 else {}
+    return {}
 
 
-def _natural_wall(terrain: Terrain) -> list[Point]:
-    """The shortest row of structures from one side of the way out to a door at the other, if the creep has one."""
+def natural_wall(terrain: Terrain, race: Race) -> NaturalWall | None:
+    """The shortest row of structures from one side of the way out to a door at the other, if there is one."""
+    if race not in REACH or len(terrain.bases) < 3:
+        return None
     natural = terrain.bases[1].pos
     to_enemy = next(iter(terrain.to_enemy_starts.values()))
-    road = to_enemy.path(natural, 16)
+    road = to_enemy.path(natural, 20)
     free = terrain.buildable.copy()
     free[box(natural, 7)] = False
     sites = squares(free, 3)
-    sites = sites[np.abs(sites - natural) <= CREEP_REACH]
+    sites = sites[np.abs(sites - natural) <= REACH[race]]
     sites = sites[[to_enemy.length(site) < to_enemy.length(natural) for site in sites.tolist()]]
-    sides = _sides(terrain, road[min(8, len(road) - 1)], road)
+    sides = _sides(terrain, road[min(8, len(road) - 1)], road[:17])
     if not len(sites) or sides is None:
-        return []
+        return None
     across, up = np.abs((sites[:, None] - sites).real), np.abs((sites[:, None] - sites).imag)
     # Two that touch only at a corner let zerglings through.
     share_a_side = (np.maximum(across, up) == 3) & (np.minimum(across, up) < 3)
@@ -52,9 +65,12 @@ def _natural_wall(terrain: Terrain) -> list[Point]:
     chains = [([site], 1 - side) for side in (0, 1) for site in np.flatnonzero(gaps[side] == 0).tolist()]
     for _ in range(MOST_PIECES):
         for chain, far in sorted(chains, key=lambda one: gaps[one[1]][one[0]].min()):
-            pieces = sites[chain].tolist()
-            if DOOR[0] <= gaps[far][chain].min() <= DOOR[1] and _lets_through(terrain, pieces, natural, road[-1]):
-                return pieces
+            pieces, width = sites[chain].tolist(), gaps[far][chain].min()
+            if DOOR[0] <= width <= DOOR[1] and _lets_through(terrain, pieces, natural, road[-1]):
+                door = _door(pieces[int(gaps[far][chain].argmin())], sides[far], width)
+                pylon = _pylon_site(terrain, free, pieces, door) if race == Race.PROTOSS else None
+                if pylon is not None or race != Race.PROTOSS:
+                    return NaturalWall(tuple(pieces), door, pylon)
         longer = {
             (following, far): [*chain, following]
             for chain, far in chains
@@ -62,7 +78,32 @@ def _natural_wall(terrain: Terrain) -> list[Point]:
             if np.maximum(across, up)[following, chain].min() >= 3
         }
         chains = [(chain, far) for (_, far), chain in longer.items()]
-    return []
+    return None
+
+
+def _door(piece: Point, cells: Points, width: float) -> tuple[Point, ...]:
+    """Evenly along the shortest line from the structure to the nearest of the cells."""
+
+    def clamped(point: Point, middle: Point, half: float) -> Point:
+        offset = point - middle
+        return middle + complex(np.clip(offset.real, -half, half), np.clip(offset.imag, -half, half))
+
+    closest = min(cells.tolist(), key=lambda one: abs(clamped(one, piece, 2) - one))
+    start = clamped(closest, piece, 1.5)
+    line = clamped(start, closest, 0.5) - start
+    return (start + line / 2,) if width <= ONE_KEEPER_CELLS else (start + 0.28 * line, start + 0.72 * line)
+
+
+def _pylon_site(terrain: Terrain, free: Mask, pieces: list[Point], door: tuple[Point, ...]) -> Point | None:
+    """As far behind the wall as powers all of it, and out of the way to the door."""
+    natural, sites = terrain.bases[1].pos, squares(free, 2)
+    apart = sites[:, None] - np.array(pieces)
+    is_clear = np.maximum(np.abs(apart.real), np.abs(apart.imag)).min(axis=1) >= 2.5
+    sites = sites[is_clear & (np.abs(apart).max(axis=1) <= PYLON_REACH) & (np.abs(sites - door[0]) > 4.5)]
+    level = terrain.height[cell(pieces[0])]
+    inside = [site for site in sites.tolist() if terrain.height[cell(site)] == level]
+    best = min(inside, key=lambda site: abs(site - natural), default=None)
+    return best if best is not None and abs(best - natural) < min(abs(piece - natural) for piece in pieces) else None
 
 
 def _sides(terrain: Terrain, middle: Point, road: list[Point]) -> tuple[Points, Points] | None:
@@ -93,39 +134,3 @@ def _lets_through(terrain: Terrain, pieces: list[Point], inside: Point, outside:
     corner = corner_of(area)
     labels, _ = ndimage.label(fits(ground[area], 2, 2))
     return labels[cell(inside - corner)] in labels[box(outside - corner, 3)]
-
-
-def keep_door(scene: Scene) -> None:
-    """While melee units are at the foot of the ramp and our army is above it, one unit stands in the door."""
-    roles, wall = scene.roles, scene.view.terrain.door_wall
-    dismissed = roles.dismiss(Role.DOOR_KEEPER)
-    keeper = _keeper(scene, wall) if wall and _must_be_shut(scene, wall) else None
-    for unit in dismissed:
-        # Nobody can push past a unit that holds its position.
-        if unit is not keeper and unit.is_doing("HOLDPOSITION"):
-            scene.commands.give(unit, "STOP")
-    if wall and keeper:
-        roles.assign(keeper.tag, Role.DOOR_KEEPER)
-        if abs(keeper.pos - wall.door) > 0.4:
-            scene.commands.move(keeper, wall.door)
-        else:
-            scene.commands.give(keeper, "HOLDPOSITION")
-
-
-def _must_be_shut(scene: Scene, wall: DoorWall) -> bool:
-    view, height = scene.view, scene.view.terrain.height
-    if abs(scene.goal.rally - wall.door) > 8:
-        return False
-    near = within(view.dangers, wall.door, scene.settings.defence.door_alarm_radius)
-    runners = [unit for unit in near if unit.kind.is_melee]
-    level = height[cell(wall.pylon)]
-    is_outside = any(height[cell(unit.pos)] < level or abs(unit.pos - wall.door) < 2 for unit in runners)
-    return is_outside and all(within(view.structures, site, 1) for site in wall.structures)
-
-
-def _keeper(scene: Scene, wall: DoorWall) -> Unit | None:
-    for name in KEEPERS:
-        near = within(scene.view.named(name), wall.door, 25)
-        if free := [unit for unit in scene.free(near) if unit.is_ready]:
-            return nearest(free, wall.door)
-    return None

@@ -31,7 +31,7 @@ class Queens:
 
     def __call__(self, scene: Scene) -> None:
         view, settings = scene.view, scene.settings.defence
-        queens = [queen for queen in scene.named("Queen") if not _defend(scene, queen)]
+        queens = [queen for queen in scene.free(view.named("Queen")) if not _defend(scene, queen)]
         for hatchery in [townhall for townhall in view.townhalls if townhall.is_ready][: settings.most_injectors]:
             if not queens:
                 break
