@@ -27,3 +27,8 @@ def ring(view: View, townhall: Point) -> list[Point]:
     """The places from which a scout sees all of a main."""
     circle = (townhall + cmath.rect(RING_RADIUS, cmath.tau * eighth / 8) for eighth in range(8))
     return [place for place in circle if view.terrain.can_walk(place)]
+
+
+def has_expanded(view: View) -> bool:
+    """Whether the enemy is known to have the bases of an economic opening: two, or three for Zerg."""
+    return len(view.enemy_townhalls) > 1 + (view.memory.enemy_race == Race.ZERG)

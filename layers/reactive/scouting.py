@@ -4,7 +4,7 @@ import math
 
 from ..geometry import Point, nearest, within
 from ..goals import Stance
-from ..intel import ring
+from ..intel import has_expanded, ring
 from ..kinds import KINDS
 from ..roles import Role
 from ..view import View
@@ -12,7 +12,7 @@ from .scene import Scene
 
 
 class WorkerScout:
-    """Looks over the enemy's main, and then watches its natural until a second base stands somewhere."""
+    """Looks over the enemy's main, and then watches its natural until it has expanded as usual."""
 
     def __init__(self) -> None:
         self._next_seconds = 0.0
@@ -41,7 +41,7 @@ def _has_more_to_see(scene: Scene) -> bool:
         return False
     if "rush" in scene.goal.threats and seconds < settings.rush_recall_seconds:
         return False
-    return seconds < (settings.returns_seconds if len(view.enemy_townhalls) > 1 else settings.watch_ends_seconds)
+    return seconds < (settings.returns_seconds if has_expanded(view) else settings.watch_ends_seconds)
 
 
 def _next_look(view: View, scout: Point) -> Point:
@@ -53,7 +53,9 @@ def _next_look(view: View, scout: Point) -> Point:
     may_enter = view.build_seconds < settings.returns_seconds and not view.enemy_army
     if may_enter:
         places = [place for place in ring(view, start.pos) if not view.has_seen(place)]
-    watched = (start.pos, natural) if may_enter else (natural,)
+    watched = [start.pos, natural] if may_enter else [natural]
+    if len(view.enemy_townhalls) > 1 and not has_expanded(view):
+        watched = [base.pos for base in terrain.bases_by_walk(start)[2:4] if base in terrain.reachable_bases]
     places = places or [one for one in watched if view.seconds_unseen(one) > settings.stale_seconds]
     return min(
         places, key=lambda place: abs(place - scout), default=terrain.to_home.ahead(natural, settings.door_cells)

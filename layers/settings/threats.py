@@ -24,7 +24,9 @@ class ThreatSettings(CheckedSettings):
     zerg_natural_seconds: float = 70
     natural_seconds: float = 112
     """An economic opening has begun its second base by then."""
-    one_base_ends_seconds: float = 540
+    zerg_third_seconds: tuple[float, float] = (140, 330)
+    """Between these, a Zerg with no third base that we know of is taken to be making an army."""
+    all_in_ends_seconds: float = 540
     towers_end_seconds: float = 420
     towers_alert_seconds: float = 20
     tower_radius: float = 28
@@ -36,7 +38,7 @@ class ThreatSettings(CheckedSettings):
     rush_army_supply: Curve = ((90, 4), (120, 7), (180, 16), (270, 26))
     """By second, the least army that holds a rush."""
     all_in_match: float = 1.0
-    """Against a rush or one base, the army matches this share of the enemy's estimated one."""
+    """Against a rush or an all-in, the army matches this share of the enemy's estimated one."""
     all_in_army_share: float = 0.75
     """The share of the income that production is then sized for."""
     defender_supply: float = 3
@@ -49,5 +51,9 @@ class ThreatSettings(CheckedSettings):
     gas_workers: int = 17
     safe_workers: int = 28
     """Larvae become this many workers before an army that is not needed yet."""
-    one_base_workers: int = 38
-    """More add nothing to a lead over one base, and the army that they cost may be missed."""
+    workers_per_base: int = 19
+    """Against an all-in we fill one base more than the enemy has. A larger lead costs army that may be missed."""
+    natural_share: float = 0.6
+    """With less than this share of an all-in's army, towers included, ours waits in the main."""
+    tower_worth: float = 1.5
+    """A queen or an armed structure at home is worth this many times its price."""

@@ -1,4 +1,4 @@
-"""What to buy against a rush, or an enemy that stays on one base: an army to match it first, and then two bases."""
+"""What to buy against a rush, or an enemy that stays on few bases: an army to match it, then one base more."""
 
 from collections.abc import Iterator
 
@@ -8,20 +8,21 @@ from ..view import View
 from .controller import Situation
 from .needs import Needs
 
-ALL_INS = frozenset(("rush", "one_base"))
+ALL_INS = frozenset(("rush", "all_in"))
 
 
 def holding_wants(view: View, situation: Situation, needs: Needs) -> Iterator[Want]:
     """Most urgent first. An army that is short keeps money only for makers that are free, so workers get the rest."""
     settings = view.settings.strategic.threats
     is_matched = supply(view.army) >= 0.8 * needs.army_floor.count and not view.is_attacked
-    workers = Want(view.race.worker, min(needs.workers.count, settings.one_base_workers))
+    bases = max(1, len(view.enemy_townhalls)) + 1
+    workers = Want(view.race.worker, min(needs.workers.count, settings.workers_per_base * bases))
     is_imminent = "rush" in situation.threats or view.is_attacked
     if view.worker_mob or not is_imminent:
         yield Want(view.race.worker, min(workers.count, settings.safe_workers)) if view.race.shares_larvae else workers
     if is_imminent:
         yield Want(ARMY, settings.urgent_army_share * needs.army_floor.count)
-    yield from needs.answers("air", "one_base")
+    yield from needs.answers("air", "all_in")
     if not view.is_attacked and view.build_seconds > settings.counter_tech_seconds:
         yield from needs.counter_technology
     yield needs.army_floor
@@ -29,7 +30,7 @@ def holding_wants(view: View, situation: Situation, needs: Needs) -> Iterator[Wa
         yield needs.gas
     yield from needs.capacity.producer_wants(settings.all_in_army_share * (0.6 if is_matched else 1))
     if is_matched:
-        yield Want(view.race.townhall, 2)
+        yield Want(view.race.townhall, min(bases, max(2, needs.next_base.count)))
     yield workers
     yield from needs.answers("raids")
     yield from needs.plan_overdue()

@@ -69,7 +69,7 @@ class Needs:
 
     def _all_in_floor(self) -> float:
         view, threats, settings = self._view, self._situation.threats, self._settings.threats
-        if "rush" not in threats and "one_base" not in threats:
+        if "rush" not in threats and "all_in" not in threats:
             return 0
         matching = settings.all_in_match * self._situation.enemy_army_value / self.capacity.value_per_supply
         least = at(settings.rush_army_supply, view.build_seconds) if "rush" in threats else 0

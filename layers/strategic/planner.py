@@ -31,6 +31,7 @@ class Strategy:
         self._stances = StanceChooser()
         self._rally = Rally()
         self._enemy_army_value = 0.0
+        self._faces_all_in = False
         self._mix: dict[str, float] = {}
 
     def plan(self, view: View, situation: Situation) -> Goal:
@@ -39,6 +40,7 @@ class Strategy:
         self._stance = self.stance(view, situation)
         self._mix = self.army_mix(view, situation)
         self._enemy_army_value = situation.enemy_army_value
+        self._faces_all_in = bool(situation.threats & ALL_INS) and self._stance != Stance.PRESS
         rally = self.rally(view)
         wants = (self._opening_wants if self._is_opening else self.wants)(view, situation, rally)
         return Goal(
@@ -65,7 +67,7 @@ class Strategy:
         return self._stances.choose(view, situation, self._stance)
 
     def rally(self, view: View) -> Point:
-        return self._rally.choose(view, self._stance, self._enemy_army_value)
+        return self._rally.choose(view, self._stance, self._enemy_army_value, self._faces_all_in)
 
     def army_mix(self, view: View, situation: Situation) -> dict[str, float]:
         push = self.opening.push
@@ -171,7 +173,7 @@ class Strategy:
             return not is_rushed and view.build_seconds < settings.push_ends_seconds
         return (
             not is_rushed
-            and "one_base" not in situation.threats
+            and "all_in" not in situation.threats
             and view.build_seconds < settings.opening_ends_seconds
             and self._most_supply <= max(step.trigger for step in steps) + settings.opening_slack_supply
             and any(view.counts[step.name] < step.count for step in steps)

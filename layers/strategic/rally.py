@@ -19,11 +19,14 @@ class Rally:
         self._base: Base | None = None
         self._alarm_loop = -math.inf
 
-    def choose(self, view: View, stance: Stance, enemy_army_value: float) -> Point:
+    def choose(self, view: View, stance: Stance, enemy_army_value: float, is_all_in: bool = False) -> Point:
+        """`is_all_in` is the enemy's: its army may come at any moment, and faster than ours could fall back."""
         settings = view.settings.strategic
-        begun_enough = 1 if stance == Stance.DEFEND and not view.race.shares_larvae else 0.3
+        begun_enough = 1 if (stance == Stance.DEFEND or is_all_in) and not view.race.shares_larvae else 0.3
         held = [base for base, townhall in view.bases.items() if townhall.proto.build_progress >= begun_enough]
         held = [base for base in held if view.terrain.can_reach(base.pos)] or [view.terrain.home]
+        if is_all_in:
+            held = held[:2] if len(held) > 1 and self._can_hold(view, held[1], enemy_army_value) else held[:1]
         if attackers := _attackers(view, held):
             behind = backing(view, attackers, enemy_army_value, settings.unseen_share)
             self._base, self._alarm_loop = self._to_defend(view, held, attackers, behind), view.loop
@@ -31,6 +34,13 @@ class Rally:
             self._base = _most_central(view, held)
         assert self._base is not None
         return post(view, self._base)
+
+    def _can_hold(self, view: View, base: Base, enemy_army_value: float) -> bool:
+        settings = view.settings.strategic.threats
+        towers = [unit for unit in view.structures if unit.kind.is_armed or unit.kind.name == "ShieldBattery"]
+        defenders = within(towers, post(view, base), 12) + view.named("Queen") + view.passengers(towers)
+        needed = settings.natural_share * (0.7 if base is self._base else 1)
+        return view.army_value + settings.tower_worth * value(defenders) >= needed * enemy_army_value
 
     def _to_defend(self, view: View, held: list[Base], attackers: list[Unit], behind: float) -> Base:
         settings = view.settings.strategic
@@ -55,7 +65,8 @@ def post(view: View, base: Base) -> Point:
     terrain = view.terrain
     if base is terrain.home and terrain.ramp_top is not None and not view.race.shares_larvae:
         return terrain.to_home.ahead(terrain.ramp_top, 5)
-    return view.to_enemy.ahead(base.pos, view.settings.strategic.rally_cells)
+    # Zerg's main has no wall, so it is held where the drones can help.
+    return view.to_enemy.ahead(base.pos, view.settings.strategic.rally_cells // (1 + (base is terrain.home)))
 
 
 def _attackers(view: View, held: list[Base]) -> list[Unit]:
