@@ -4,6 +4,7 @@ import cmath
 
 from ..gamedata.units import Race
 from .geometry import Point, within
+from .unit import Unit
 from .view import View
 
 CLOAK_SIGNS = {"DarkShrine", "DarkTemplar", "Mothership", "Banshee", "Ghost", "LurkerDenMP", "LurkerMP"}
@@ -32,3 +33,13 @@ def ring(view: View, townhall: Point) -> list[Point]:
 def has_expanded(view: View) -> bool:
     """Whether the enemy is known to have the bases of an economic opening: two, or three for Zerg."""
     return len(view.enemy_townhalls) > 1 + (view.memory.enemy_race == Race.ZERG)
+
+
+def pulled_workers(view: View) -> list[Unit]:
+    """The enemy's workers that were last seen far from its bases, early in the game."""
+    settings = view.settings.strategic.threats
+    if view.build_seconds > settings.rush_ends_seconds:
+        return view.worker_mob
+    homes = [view.memory.enemy_start.pos, *(hall.pos for hall in view.enemy_townhalls)]
+    workers = [unit for unit in view.memory.enemy_units.values() if unit.kind.is_worker]
+    return [unit for unit in workers if min(abs(unit.pos - home) for home in homes) > settings.pulled_cells]

@@ -9,9 +9,6 @@ from .scene import Scene
 BUILDER_RADIUS = 5
 """A builder moves round its structure, so its attacker is not always beside it."""
 
-MOB_LEAD = 1.6
-"""With fewer workers than this many times a mob's, ours leave it the outskirts and go on growing."""
-
 
 def worker_defence(scene: Scene) -> None:
     view, roles, settings = scene.view, scene.roles, scene.settings.defence
@@ -22,7 +19,7 @@ def worker_defence(scene: Scene) -> None:
         raiders = within(view.intruders, townhall.pos, settings.raid_radius)
         level = view.terrain.height[cell(townhall.pos)]
         mob = [unit for unit in within(view.worker_mob, townhall.pos, settings.mob_radius) if unit not in raiders]
-        if len(view.workers) >= MOB_LEAD * len(view.worker_mob):
+        if len(view.workers) >= settings.mob_lead * len(view.worker_mob):
             raiders += [unit for unit in mob if view.terrain.height[cell(unit.pos)] == level]
         raiders = [unit for unit in raiders if unit.is_visible and unit.kind.speed and not unit.kind.is_flying]
         for worker in _against_raiders(scene, townhall.pos, raiders) if raiders else []:

@@ -106,7 +106,9 @@ def _defend(scene: Scene, queen: Unit) -> bool:
     foes = within(view.dangers, closest.pos, 12) or raiders
     in_range = [unit for unit in raiders if _gap(queen, unit) <= queen.range_against(unit)]
     is_at_workers = closest.kind.is_flying or bool(within(view.workers, closest.pos, 5))
-    is_outmatched = view.odds(friends, foes) < (settings.queen_stand_odds if is_at_workers else 0.6)
+    is_outmatched = view.odds(friends, foes) < (
+        settings.queen_stand_odds if is_at_workers else settings.queen_chase_odds
+    )
     if in_range and queen.cooldown_loops <= 8:
         scene.commands.attack(
             queen, min(in_range, key=lambda unit: (not unit.kind.is_armed, not unit.kind.is_flying, unit.life))

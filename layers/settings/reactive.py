@@ -71,6 +71,8 @@ class DefenceSettings(CheckedSettings):
     """Workers fight raiders this close to their townhall."""
     mob_radius: float = 22
     """They are as fast as a mob of their kind, so they meet it anywhere in the base."""
+    mob_lead: float = 1.6
+    """With fewer workers than this many times a mob's, ours leave it the outskirts and go on mining."""
     help_radius: float = 35
     fit_life: float = 11
     """With less, two more hits from a worker kill."""
@@ -98,9 +100,10 @@ class DefenceSettings(CheckedSettings):
     lift_below: float = 0.5
     lift_radius: float = 11
     queen_radius: float = 18
-    queen_army_value: float = 900
     queen_stand_odds: float = 0.4
-    """At worse odds against an army of that value, a queen joins ours at the rally. She fights any smaller raid."""
+    """At worse odds a queen leaves the drones and joins the army at the rally."""
+    queen_chase_odds: float = 0.6
+    """She needs these to go for a raider that is away from the drones."""
     transfusion_damage: float = 75
     most_injectors: int = 4
     most_tumours: int = 24

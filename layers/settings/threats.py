@@ -17,6 +17,8 @@ class ThreatSettings(CheckedSettings):
     early_army_seconds: float = 100
     """No economic opening has an army unit out sooner."""
     rush_workers: int = 5
+    pulled_cells: float = 40
+    """So many workers so far from their bases are on their way to fight."""
     army_at_home_weight: float = 0.45
     """An army on its own half is less of a sign, since everyone has one."""
     early_army_value: Curve = ((128, 120), (300, 550))

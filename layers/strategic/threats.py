@@ -1,10 +1,10 @@
-"""Reading the enemy: rushes, one-base play, towers, air, cloak and raids."""
+"""Reading the enemy: rushes, all-ins, towers, air, cloak and raids."""
 
 from ...gamedata.clock import LOOPS_PER_SECOND
 from ...gamedata.units import Race
 from ..curves import at
 from ..geometry import near_any, within
-from ..intel import CLOAK_SIGNS, FIRST_PRODUCERS, is_hiding_producers
+from ..intel import CLOAK_SIGNS, FIRST_PRODUCERS, is_hiding_producers, pulled_workers
 from ..unit import Unit, value
 from ..view import View
 
@@ -27,7 +27,7 @@ class Threats:
             signs.add("rush")  # One who has not expanded is still spending on it.
         seen |= dict.fromkeys(signs, view.seconds)
         # Other threats are never forgotten.
-        alerts = {"rush": settings.rush_alert_seconds, "towers": settings.towers_alert_seconds, "one_base": 0}
+        alerts = {"rush": settings.rush_alert_seconds, "towers": settings.towers_alert_seconds, "all_in": 0}
         for threat, seconds in alerts.items():
             if view.seconds > seen.get(threat, view.seconds) + seconds:
                 del seen[threat]
@@ -35,11 +35,11 @@ class Threats:
 
 
 def threats(view: View) -> set[str]:
-    """Of `rush`, `one_base`, `towers`, `air`, `cloak` and `raids`, those that the view gives evidence of."""
+    """Of `rush`, `all_in`, `towers`, `air`, `cloak` and `raids`, those that the view gives evidence of."""
     settings = view.settings.strategic.threats
     signs = {
         "rush": view.build_seconds < settings.rush_ends_seconds and _is_rush(view),
-        "one_base": view.build_seconds < settings.one_base_ends_seconds and _is_on_one_base(view),
+        "all_in": view.build_seconds < settings.all_in_ends_seconds and _has_few_bases(view),
         "towers": view.build_seconds < settings.towers_end_seconds and bool(_towers(view)),
         "air": not AIR_SIGNS.isdisjoint(view.memory.enemy_kinds),
         "cloak": bool(CLOAK_SIGNS & view.memory.enemy_kinds) or any(unit.is_hidden for unit in view.dangers),
@@ -79,7 +79,7 @@ def _is_rush(view: View) -> bool:
         any(_begun_seconds(view, pool) < settings.early_pool_seconds for pool in pools)
         or (bool(army) and view.build_seconds < settings.early_army_seconds)
         or bool(proxies)
-        or len(view.worker_mob) >= settings.rush_workers
+        or len(pulled_workers(view)) >= settings.rush_workers
         or menace > max(behind, at(settings.early_army_value, view.build_seconds))
         or (len(view.enemy_townhalls) < 2 and _is_all_in_at_home(view))
     )
@@ -100,6 +100,13 @@ def _first_producers(view: View) -> int:
 def _begun_seconds(view: View, structure: Unit) -> float:
     """The latest that it can have been begun."""
     return view.build_seconds - structure.proto.build_progress * structure.kind.type.build_loops / LOOPS_PER_SECOND
+
+
+def _has_few_bases(view: View) -> bool:
+    first, last = view.settings.strategic.threats.zerg_third_seconds
+    if view.memory.enemy_race == Race.ZERG and len(view.enemy_townhalls) == 2:
+        return first < view.build_seconds < last
+    return _is_on_one_base(view)
 
 
 def _is_on_one_base(view: View) -> bool:

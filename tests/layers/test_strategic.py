@@ -96,7 +96,7 @@ def test_a_bad_opening_is_refused_with_its_cause(tmp_path, text, cause):
         (90, "Barracks", 1, 40, {}, {"rush"}),
         (80, "Gateway", 2, 150, {}, {"rush"}),
         (150, "Gateway", 2, 150, {}, set()),
-        (150, "Gateway", 4, 150, {}, {"one_base"}),
+        (150, "Gateway", 4, 150, {}, {"all_in"}),
         (40, "Probe", 12, 6, {}, {"rush"}),
         (120, "Zergling", 6, 70, {}, {"rush"}),
         (100, "PhotonCannon", 1, 20, {"build_progress": 0.2}, {"towers"}),

@@ -12,7 +12,7 @@ from carl_sc2.layers.reactive.layout import Layout
 from carl_sc2.layers.reactive.learner import Lessons
 from carl_sc2.layers.reactive.placement import Sites
 from carl_sc2.layers.reactive.scene import Scene
-from carl_sc2.layers.reactive.walls import wall_slots
+from carl_sc2.layers.reactive.walls import natural_wall
 from tests.bot.staging import Stage, first_frame, point, real_first_frame, tags
 from tests.layers.test_economy import next_round, wanting
 
@@ -48,12 +48,14 @@ def test_the_protoss_wall_has_one_door(frame):
 
 
 @pytest.mark.parametrize("frame", ["BasaltSteps", "AcidPlantLE.xz", "Artana.xz"], indirect=True)
-def test_the_zerg_wall_leaves_a_narrow_way_out_of_the_natural(frame):
-    terrain = terrain_of(Race.ZERG, frame)
-    pieces, natural = wall_slots(terrain, Race.ZERG)["large"], terrain.bases[1].pos
-    assert leads_out(terrain, natural, [(piece, 3) for piece in pieces])
-    assert not leads_out(terrain, natural, [(piece, 9) for piece in pieces[-1:]] + [(piece, 3) for piece in pieces])
-    assert np.all([terrain.buildable[box(piece, 3)] for piece in pieces])
+@pytest.mark.parametrize("race", [Race.ZERG, Race.PROTOSS])
+def test_the_wall_at_the_natural_leaves_only_its_door(frame, race):
+    terrain = terrain_of(race, frame)
+    wall, natural = natural_wall(terrain, race), terrain.bases[1].pos
+    standing = [(piece, 3) for piece in wall.pieces]
+    assert leads_out(terrain, natural, standing)
+    assert not leads_out(terrain, natural, standing + [(post, 3) for post in wall.door])
+    assert np.all([terrain.buildable[box(piece, 3)] for piece in wall.pieces])
 
 
 @pytest.mark.parametrize(("enemy", "walls"), [(Race.ZERG, True), (Race.TERRAN, False)])
@@ -81,6 +83,8 @@ def test_a_zealot_holds_the_door_against_zerglings():
     zealot.orders.add(ability_id=ABILITIES["HOLDPOSITION_HOLD"].id)
     assert "HOLDPOSITION_HOLD" not in next_round(stage)
     stage.remove(*[unit for unit in stage.units if unit.unit_type == KINDS["Zergling"].type.id])
+    assert "STOP_STOP" not in next_round(stage)  # They may be just out of sight.
+    stage.wait(15)
     assert tags(next_round(stage)["STOP_STOP"]) == {zealot.tag}
 
 
@@ -92,9 +96,9 @@ def test_no_number_of_spines_at_the_wall_closes_its_door(frame):
     view.creep = view.terrain.walkable
     layout, natural = Layout(view.terrain, view.race), view.terrain.bases[1].pos
     sites = Sites(Scene(view, None, Commands(), Lessons(), {}), layout, [])
-    standing, spine = [(piece, 3) for piece in layout.wall["large"]], KINDS["SpineCrawler"]
+    standing, spine = [(piece, 3) for piece in layout.natural_wall.pieces], KINDS["SpineCrawler"]
     layout.roads[:] = False
-    while site := sites.find(spine, layout.wall["large"][-1]):
+    while site := sites.find(spine, layout.natural_wall.pieces[-1]):
         sites.take(spine, site)
         standing.append((site, 2))
     assert len(standing) > 8 and leads_out(view.terrain, natural, standing)
