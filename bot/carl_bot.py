@@ -72,6 +72,7 @@ class CarlBot(LazyBotAI):
         self.seed = seed
         self.on_decision = on_decision
         self.on_goal: Listener | None = None
+        self.on_explanation: Listener | None = None
         self.report = Report()
         self.faults = Faults()
         self._carl: Agent | None = None
@@ -126,6 +127,7 @@ class CarlBot(LazyBotAI):
         if (agent := self._carl) is None:
             raise RuntimeError(NOT_STARTED)
         agent.on_decision, agent.on_goal, agent.calm_step_loops = self.on_decision, self.on_goal, self.calm_step_loops
+        agent.on_explanation = self.on_explanation
         if self.client.game_step != self._given_step:
             agent.game_step = self.client.game_step
         self._note_orders(agent)

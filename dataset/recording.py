@@ -2,7 +2,7 @@
 
 The file is a line that names the format and its version, then a Zstandard stream of entries. An entry is a byte for
 its kind, a little-endian 32-bit length, and its contents. The stream is flushed as the game goes, so a file that is cut
-off still gives what came before the cut.
+off still gives what came before the cut. A reader passes over JSON of a kind that it does not know.
 """
 
 import json
@@ -69,6 +69,10 @@ class EntryKind(IntEnum):
     """A Response."""
     UNIT_TYPES = 8
     """A Response with the game's data, since the ids of some types differ between builds."""
+    EXPLANATION = 9
+    """JSON, as `CarlBot.on_explanation` gets it."""
+    DRAWING = 10
+    """JSON of the bot's debug drawings, which stand until the next."""
 
 
 _OPPONENTS = {EntryKind.OPPONENT_INFO, EntryKind.OPPONENT_OBSERVATION}
@@ -111,6 +115,8 @@ class RecordedFrame:
     goals: list[dict[str, Any]] = field(default_factory=list)
     decisions: list[dict[str, Any]] = field(default_factory=list)
     opponent: list[api.ResponseObservation] = field(default_factory=list)
+    explanations: list[dict[str, Any]] = field(default_factory=list)
+    drawings: list[dict[str, Any]] = field(default_factory=list)
 
 
 class Recording:
@@ -140,6 +146,10 @@ class Recording:
                     frame.goals.append(entry)
                 case EntryKind.DECISION if frame:
                     frame.decisions.append(entry)
+                case EntryKind.EXPLANATION if frame:
+                    frame.explanations.append(entry)
+                case EntryKind.DRAWING if frame:
+                    frame.drawings.append(entry)
                 case EntryKind.OPPONENT_OBSERVATION if frame:
                     frame.opponent.append(entry.observation)
                 case EntryKind.OPPONENT_INFO:

@@ -70,6 +70,8 @@ class Stack:
         self.lessons = self._reactive.lessons
         self.goal = Goal(self.opening.name, Stance.GROW, (), {}, first.terrain.home.pos)
         self.missions: list[Mission] = []
+        self.acted: dict[int, str] | None = None
+        """Set it to have noted, by tag, the behaviour or routine that last dealt with each unit."""
         self._view = first
         self._planned_loop = self._commanded_loop = -math.inf
         self._has_squads = parts.commander is None
@@ -92,7 +94,10 @@ class Stack:
             with self._faults.survive("tactics"):
                 self.missions = self._tactical.command(view, self.goal)
         self._cases.save_if_due()
-        return self._reactive.act(view, self.goal, self.missions)
+        return self._reactive.act(view, self.goal, self.missions, self.acted)
+
+    def belief(self, view: View) -> dict[str, float]:
+        return self._strategic.belief(view)
 
     def _plan(self, view: View) -> Goal:
         """While a user's strategy fails, CARL's own stands in, since with no goal nothing would be built."""

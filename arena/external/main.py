@@ -80,6 +80,8 @@ async def play_class(kind: type, job: dict[str, Any]) -> None:
             ai = make_bot(kind, context, advisor, lambda made: to_match.notes.append({"decision": made}))
             check_race(ai, job["race"])
             ai.on_goal = lambda goal: to_match.notes.append({"goal": goal})
+            if job["explains"]:
+                ai.on_explanation = lambda told: to_match.notes.append({"explanation": told})
         else:
             ai = kind()
         timed = TimedSocket(to_match, ai)

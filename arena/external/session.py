@@ -58,6 +58,7 @@ class SessionSettings:
     on_goal: Callable[[dict[str, Any]], None] = lambda goal: None
     on_decision: Callable[[dict[str, Any]], None] = lambda decision: None
     on_output: Callable[[str], None] = lambda line: None
+    on_explanation: Callable[[dict[str, Any]], None] | None = None
 
 
 class BotSession:
@@ -163,6 +164,8 @@ class BotSession:
             self.settings.on_goal(note["goal"])
         if "decision" in note:
             self.settings.on_decision(note["decision"])
+        if "explanation" in note and self.settings.on_explanation:
+            self.settings.on_explanation(note["explanation"])
         if "report" in note:
             self.report = PlayerReport(**note["report"])
         if "input_error" in note:
@@ -201,6 +204,7 @@ class BotSession:
             "race": self.bot.race.name,
             "url": f"ws://{LOOPBACK}:{port}/sc2api",
             "realtime": settings.realtime,
+            "explains": settings.on_explanation is not None,
             "shares_python": self.bot.python is None,  # Another Python's NumPy may not read this one's pickles.
             "context": asdict(settings.context),
         }

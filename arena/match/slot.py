@@ -65,6 +65,8 @@ class PlayerSlot:
         self.has_resigned = False
         """Whether it left a game that had no result yet."""
         self.on_observation: list[Callable[[api.Response, bytes], Awaitable[None]]] = []
+        self.on_debug: list[Callable[[api.RequestDebug], None]] = []
+        """Told of each debug request, whether or not it reaches the engine."""
         self.on_leaving: list[Callable[[], Awaitable[None]]] = []
         """Run while the engine still answers questions about the game."""
         self.failure: EngineError | None = None
@@ -120,7 +122,11 @@ class PlayerSlot:
         match kind := request.WhichOneof("request"):
             case "join_game":
                 return await self._join(request)
-            case "debug" if not self.may_debug:
+            case "debug":
+                for call in self.on_debug:
+                    call(request.debug)
+                if self.may_debug:
+                    return await self._exchange(data)
                 self.ignored_debug_commands += sum(not command.HasField("draw") for command in request.debug.debug)
                 return _encoded(api.Response(id=request.id, status=api.in_game, debug=api.ResponseDebug()))
             case _ if kind in GAME_CONTROLS and not self.may_debug:

@@ -100,7 +100,7 @@ class Combat:
             if marches and group.mode not in CONDUCTS:
                 self._posts |= self._formations.posts(scene.view, group.fighters[0].mission, group)
             group.posts = self._posts
-        taken, keepers = scene.roles.taken, self._keepers
+        taken, keepers, acted = scene.roles.taken, self._keepers, scene.acted
         if battle is not None and not all_act:
             fighters = [fighter for fighter in fighters if battle.is_close[fighter.row]]
         for fighter in fighters:
@@ -119,6 +119,8 @@ class Combat:
                 except Exception:
                     has_acted = False
                     scene.faults.note(name_of(behaviour))
+                if acted is not None and has_acted:
+                    acted[tag] = name_of(behaviour)
                 if tag in taken:
                     mission = keepers[tag].mission if tag in keepers else replace(fighter.mission, tags=(tag,))
                     keepers[tag] = Keeper(behaviour, taken[tag], mission)

@@ -25,9 +25,9 @@ class ReactiveController:
         self._due_loops = [0] * len(routines)
         self._combat = Combat(behaviours)
 
-    def act(self, view: View, goal: Goal, missions: list[Mission]) -> Commands:
-        scene = Scene(view, goal, Commands(), self.lessons, self._cast_loops, self._busy_until, self._faults)
-        loop = view.loop
+    def act(self, view: View, goal: Goal, missions: list[Mission], acted: dict[int, str] | None = None) -> Commands:
+        scene = Scene(view, goal, Commands(), self.lessons, self._cast_loops, self._busy_until, self._faults, acted)
+        loop, noted = view.loop, 0
         for index, due_loop in enumerate(self._due_loops):
             if loop >= due_loop:
                 routine = self._routines[index]
@@ -36,6 +36,9 @@ class ReactiveController:
                     routine.run(scene)
                 except Exception:
                     self._faults.note(name_of(routine.run))
+                if acted is not None:
+                    acted.update((command.unit.tag, name_of(routine.run)) for command in scene.commands[noted:])
+                    noted = len(scene.commands)
         with self._faults.survive("combat"):
             self._combat(scene, missions)
         return self.lessons.allowed(scene.commands, loop)

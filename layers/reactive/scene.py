@@ -30,6 +30,8 @@ class Scene:
     busy_until: dict[int, int] = field(default_factory=dict)
     """Units to be left alone until a loop, so that a morph or a spell is not overridden."""
     faults: Faults = field(default_factory=Faults)
+    acted: dict[int, str] | None = None
+    """In a recorded game, by tag, the behaviour or routine that last dealt with each unit."""
     settings: ReactiveSettings = field(init=False)
 
     def __post_init__(self) -> None:

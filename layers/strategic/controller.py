@@ -45,6 +45,10 @@ class StrategicController:
         self._win_probability: float | None = None
         self._backlog = AdviceBacklog()
 
+    def belief(self, view: View) -> dict[str, float]:
+        """What the enemy is taken to have, for a recording. `carl watch` knows the truth of these three names."""
+        return {"army value": self._enemy.army_value, "workers": self._enemy.workers, "bases": len(view.enemy_bases)}
+
     def assess(self, view: View, requested: tuple[Want, ...] = ()) -> Situation:
         settings = view.settings.strategic
         self._enemy.update(view)

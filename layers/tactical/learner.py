@@ -6,7 +6,6 @@ from typing import Any
 
 from ...learning.cases.adaptive import AdaptiveParameters
 from ...learning.cases.learner import CaseLearner, Decision
-from ...learning.cases.library import CaseLibrary
 from .features import FEATURES, Feature
 from .squads import Squad
 from .tactics import TACTICS
@@ -54,7 +53,7 @@ class SquadLearner:
             "explored": decision.explored,
             "features": state,
             "reward": reward,
-            "cases": _retrieved(self.cases.library, decision, cases_before),
+            "cases": _retrieved(self.cases, decision, cases_before),
             "utilities": decision.utilities,
             "curiosity": decision.curiosity,
             "prior": {tactic: float(head_start) for tactic, head_start in prior.items()},
@@ -80,15 +79,17 @@ def about(squad: Squad) -> dict[str, Any]:
     }
 
 
-def _retrieved(library: CaseLibrary, decision: Decision, cases_before: int) -> list[dict[str, Any]]:
+def _retrieved(learner: CaseLearner, decision: Decision, cases_before: int) -> list[dict[str, Any]]:
     """The cases that answered, nearest first."""
-    task, neighbours = library.task, decision.neighbours
+    library, neighbours, weights = learner.library, decision.neighbours, learner.case_weights(decision).tolist()
+    task = library.task
     return [
         {
             "case": row,
             "new": row >= cases_before,
             "distance": float(neighbours.distances[place]),
             "share": float(neighbours.shares[place]),
+            "weights": dict(zip(task.actions, weights[place], strict=True)),
             "state": dict(zip(task.features, library.states[row].tolist(), strict=True)),
             "utilities": dict(zip(task.actions, decision.case_utilities[place].tolist(), strict=True)),
             "evidence": dict(zip(task.actions, decision.case_evidence[place].tolist(), strict=True)),

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .learner import SMALLEST_ELIGIBILITY, CaseLearner, Neighbours, Parameters
+from .learner import SMALLEST_ELIGIBILITY, CaseLearner, Decision, Neighbours, Parameters
 from .library import CaseLibrary, Floats, Rows
 from .metric import learned_stretch
 
@@ -56,6 +56,11 @@ class AdaptiveLearner(CaseLearner):
         weights, doubt = self._weights(neighbours), self.parameters.doubt
         support, totals = weights.sum(axis=0), (weights * self.library.utilities[neighbours.rows]).sum(axis=0)
         return (totals + doubt * totals.sum() / (support.sum() or 1)) / (support + doubt)
+
+    def case_weights(self, decision: Decision) -> Floats:
+        """What they leave of 1 went to the mean of all actions."""
+        weights = decision.neighbours.nearness[:, None] * decision.case_evidence
+        return weights / (weights.sum(axis=0) + self.parameters.doubt)
 
     def curiosity(self, neighbours: Neighbours) -> Floats:
         return self.parameters.curiosity / np.sqrt(1 + self._weights(neighbours).sum(axis=0))

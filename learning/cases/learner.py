@@ -133,6 +133,10 @@ class CaseLearner:
         """The weighted mean utility of each action, or 0 with no neighbour."""
         return neighbours.shares @ self.library.utilities[neighbours.rows]
 
+    def case_weights(self, decision: Decision) -> Floats:
+        """For each neighbour and action, by how much that case's utility counted in the decision's."""
+        return np.broadcast_to(decision.neighbours.shares[:, None], decision.case_utilities.shape)
+
     def curiosity(self, neighbours: Neighbours) -> Floats:
         """A head start for each action that has been little tried. The paper explores by epsilon alone."""
         return np.zeros(len(self.library.task.actions))

@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ....common.errors import InputError
-from ....gamedata.clock import LOOPS_PER_SECOND
+from ....gamedata.clock import LOOPS_PER_SECOND, clock
+from ....gamedata.units import UNITS
 from ...faults import Faults
 from ...goals import Goal, Mission, Want
 from ...roles import Role
@@ -58,6 +59,18 @@ class Operations:
             return []
         kinds = [(name, kind) for name, kind in self._kinds.items() if self._may_start(name, outlook.view.loop)]
         return [offer for name, kind in kinds for offer in kind.offers(name, outlook)]
+
+    def states(self) -> dict[str, str]:
+        """By name, what each operation is doing, or why it is not under way."""
+        states = {}
+        if outlook := self._outlook:
+            offers, race = self.offers(), outlook.view.race.race
+            ours = (name for name, kind in self._kinds.items() if not kind.units or UNITS[kind.units[0]].race == race)
+            states = {name: self._why_idle(name, outlook, offers) for name in ours}
+        for one in self.running:
+            step = f"phase {one.phase + 1} of {len(one.operation.phases)}, {one.operation.phases[one.phase].mode}"
+            states[one.operation.name] = f"on its way back: {one.ending}" if one.ending else f"under way: {step}"
+        return states
 
     def start(self, operation: Operation) -> None:
         """It starts when the squads next get their missions, with those of its units that are still free."""
@@ -115,6 +128,16 @@ class Operations:
     def _may_start(self, name: str, loop: int) -> bool:
         away = [one.operation for one in self.running] + self._waiting
         return loop >= self._rest_loops.get(name, 0) and all(one.name != name for one in away)
+
+    def _why_idle(self, name: str, outlook: Outlook, offers: list[Operation]) -> str:
+        if priors := [offer.prior for offer in offers if offer.name == name]:
+            return f"on offer, with a prior of {max(priors):+.2f} against 0 for staying at home"
+        if outlook.view.loop < self._rest_loops.get(name, 0):
+            return f"resting until {clock(self._rest_loops[name])}"
+        if outlook.goal.is_all_in or outlook.view.is_hunting:
+            return "not on offer: a timing attack or the hunt for the last structures needs every unit"
+        has_target = not outlook.squads or self._kinds[name].targets(outlook)
+        return "not on offer: too few of its units are free" if has_target else "not on offer: it has no target"
 
     def _decide(self, view: View) -> None:
         settings = view.settings.tactical.operations
