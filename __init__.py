@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from .layers.settings.reactive import ProductionSettings as ProductionSettings
     from .layers.settings.reactive import ReactiveSettings as ReactiveSettings
     from .layers.settings.reactive import ScoutingSettings as ScoutingSettings
+    from .layers.settings.sight import SightSettings as SightSettings
     from .layers.settings.strategic import StrategicSettings as StrategicSettings
     from .layers.settings.tactical import TacticalSettings as TacticalSettings
     from .layers.settings.threats import ThreatSettings as ThreatSettings
@@ -94,6 +95,7 @@ _MODULES = {
     "Spawn": "arena.scenarios.scenario",
     "Squad": "layers.tactical.squads",
     "Stance": "layers.goals",
+    "SightSettings": "layers.settings.sight",
     "StrategicSettings": "layers.settings.strategic",
     "Strategy": "layers.strategic.planner",
     "TACTICS": "layers.tactical.tactics",

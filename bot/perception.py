@@ -1,5 +1,7 @@
 """Perception and memory: from each observation to a `View`."""
 
+import copy
+
 import numpy as np
 from s2clientprotocol import raw_pb2, sc2api_pb2
 
@@ -18,6 +20,7 @@ from ..layers.unit import Unit
 from ..layers.view import View, starting_workers
 from .catalogue import Catalogue
 from .mapping import terrain_of
+from .unseen import IN_SIGHT, SNAPSHOT, UnseenEnemies
 
 SURVEY_LOOPS = 32
 """How often to read the fog. Resources are read half as often, and whenever one comes or goes."""
@@ -25,8 +28,8 @@ SURVEY_LOOPS = 32
 FORGET_LOOPS = 240 * LOOPS_PER_SECOND
 """An enemy that has not been seen for so long may have died or morphed out of sight."""
 
-IN_SIGHT = 2
-SNAPSHOT = raw_pb2.Snapshot
+MORPHED_STRUCTURES = {"OrbitalCommand", "PlanetaryFortress", "Lair", "Hive", "GreaterSpire", "WarpGate"}
+"""Never a building site, though the game reports an orbital as 0.998 built in the loop in which its morph ends."""
 RACES = {race.value: race for race in Race if race != Race.NEUTRAL}
 HALF_SUPPLY = tuple(name for name, unit in UNITS.items() if unit.supply == 0.5)
 
@@ -61,6 +64,7 @@ class Perception:
         self._catalogue = catalogue
         self._starting_workers = starting_workers(own)
         self._base_of = {place: base for base in self.terrain.bases for place in base.minerals + base.geysers}
+        self._unseen = UnseenEnemies()
         self._last: View | None = None
         self._surveyed_loop = self._resources_loop = -2 * SURVEY_LOOPS
         self._neutral_count = 0
@@ -101,6 +105,7 @@ class Perception:
             roles=self._roles,
             odds=self._odds,
         )
+        self._unseen.complete(view)
         self._roles.update(own, dead)
         self._count_deaths(dead)
         self._remember(enemies)
@@ -127,6 +132,12 @@ class Perception:
             alliance = proto.alliance
             if alliance == ours:
                 unit = Unit(proto, kind := kind_of(proto.unit_type, UNKNOWN), loop)
+                if kind.is_structure:
+                    if proto.display_type == SNAPSHOT:  # The game sometimes lists an own structure twice.
+                        continue
+                    if kind.name in MORPHED_STRUCTURES and proto.build_progress < 1:
+                        unit.proto = copy.copy(proto)
+                        unit.proto.build_progress = 1
                 if tag := unit.tag:  # A placeholder has none, and nor has a radar blip.
                     own[tag] = unit
                     if kind.name in own_by_name:

@@ -22,6 +22,8 @@ class Memory:
     """Whether the game says that the enemy is the computer at a level with extra income."""
     enemy_units: dict[int, Unit] = field(default_factory=dict)
     """Enemies that move, as last seen, but for those seen to die."""
+    unseen: dict[int, Unit] = field(default_factory=dict)
+    """Enemies that burrowed, or fired from the fog, and are taken to be there still."""
     enemy_kinds: set[str] = field(default_factory=set)
     tower_loops: dict[Point, float] = field(default_factory=dict)
     """When each enemy tower that was seen going up will be finished. In the fog it shows no further progress."""

@@ -108,6 +108,20 @@ class Unit(Immutable):
         return self.kind.air_range if other.kind.is_flying else self.kind.ground_range
 
 
+class FoggedUnit(Unit):
+    """An enemy that the game shows in the fog or on high ground, mostly for having fired. It cannot be targeted."""
+
+    __slots__ = ()
+
+    @property
+    def is_visible(self) -> bool:
+        return False
+
+    @property
+    def is_ready(self) -> bool:
+        return not self.kind.is_structure or self.proto.build_progress >= 1
+
+
 def value(units: Iterable[Unit]) -> float:
     return sum([unit.kind.value for unit in units])
 

@@ -9,7 +9,8 @@ from ...gamedata.units import Race
 from ...gamedata.weapons import WEAPONS
 from ..catalog import BY_UNIT_ID, BY_UNIT_NAME, NUMBER, THINGS
 from ..record import CONTACT_RANGE, Kind
-from .events import EventLog, Tracked
+from .events import EventLog, Tracked, position
+from .snapshots import Sighting, SnapshotTags
 
 JUST_SEEN_LOOPS = 48
 """A death is a kill only if the unit was in sight this lately."""
@@ -20,7 +21,10 @@ _REACH = {thing: weapon_range + _RADII for weapon_range, thing in sorted(_RANGES
 """How far from each armed thing its victims can be. The API does not say who dealt damage, so this stands in."""
 _MULE = NUMBER["MULE"]
 _COUNTED = {unit_type: thing for unit_type, thing in BY_UNIT_ID.items() if not THINGS[thing].is_brood}
-_VISIBLE = raw_pb2.Visible
+_VISIBLE, _SNAPSHOT = raw_pb2.Visible, raw_pb2.Snapshot
+
+Listed = tuple[int, int, raw_pb2.Unit]
+"""A tag, its thing and its message."""
 
 
 class ObservedEnemyUnits:
@@ -32,11 +36,12 @@ class ObservedEnemyUnits:
         self._met_as: dict[int, int] = {}
         self._seen: list[int] = []
         self._killed_value = 0.0
+        self._snapshots = SnapshotTags()
 
     def look(self, units: Iterable[raw_pb2.Unit], dead: Set[int], lost: Sequence[Tracked], killed_value: float) -> None:
         """`killed_value` is the score's total so far."""
         loop, before = self._log.loop, self._in_sight
-        things, self._in_sight = [], {}
+        things, shown, snapshots = [], list[Listed](), list[Listed]()
         for unit in units:
             thing = _COUNTED.get(unit.unit_type)
             if thing is None:
@@ -47,15 +52,22 @@ class ObservedEnemyUnits:
             if what.race is not self.race:
                 continue
             things.append(thing)
-            if unit.display_type == _VISIBLE:
-                tag, vitals = unit.tag, unit.health + unit.shield
-                tracked = self._units.get(tag) or self._units.setdefault(tag, Tracked.of(unit, thing, loop))
-                tracked.thing, tracked.finished = thing, unit.build_progress >= 1
-                tracked.hurt |= vitals < tracked.vitals
-                tracked.vitals, tracked.seen_loop = vitals, loop
-                if not what.is_structure:
-                    tracked.message = unit
-                self._in_sight[tag] = tracked
+            if (display := unit.display_type) == _VISIBLE:
+                shown.append((unit.tag, thing, unit))
+            elif display == _SNAPSHOT and not what.is_structure:
+                snapshots.append((unit.tag, thing, unit))
+        if snapshots or self._snapshots.never_seen:
+            shown += self._identify(snapshots, shown)
+        self._in_sight = {}
+        for tag, thing, unit in shown:
+            tracked = self._units.get(tag) or self._units.setdefault(tag, Tracked.of(unit, thing, loop))
+            vitals = unit.health + unit.shield or tracked.vitals  # A snapshot has none.
+            tracked.thing, tracked.finished = thing, unit.build_progress >= 1
+            tracked.hurt |= vitals < tracked.vitals
+            tracked.vitals, tracked.seen_loop = vitals, loop
+            if not THINGS[thing].is_structure:
+                tracked.message = unit
+            self._in_sight[tag] = tracked
         for tag in before.keys() - self._in_sight.keys():
             before[tag].place()  # Or it would keep a whole observation in memory for the rest of the game.
         if things != self._seen:
@@ -69,6 +81,20 @@ class ObservedEnemyUnits:
         for tag in sorted(dead) or self._presumed_dead(before, killed_value - self._killed_value):
             self._note_death(tag, in_sight=tag in before)
         self._killed_value = killed_value
+
+    def _identify(self, snapshots: list[Listed], shown: list[Listed]) -> list[Listed]:
+        """The attackers in the fog, each under the tag by which it is known. A replay shows them like any other."""
+        if not snapshots and all(tag in self._units for tag, _, _ in shown):
+            return []
+        fogged, seen = (
+            [Sighting(tag, THINGS[thing].name, position(unit), self._log.loop) for tag, thing, unit in group]
+            for group in (snapshots, shown)
+        )
+        known = [Sighting(tag, THINGS[one.thing].name, one.place(), one.seen_loop) for tag, one in self._units.items()]
+        for tag in self._snapshots.update(fogged, seen, known):
+            self._forget(tag, self._units.pop(tag))
+            self._in_sight.pop(tag, None)
+        return [(self._snapshots.tags[tag], thing, unit) for tag, thing, unit in snapshots]
 
     def report_fights(self, own: Sequence[Tracked]) -> None:
         """As a replay does: those next to a fighting unit of the player's that took damage, or could have dealt it."""

@@ -109,7 +109,8 @@ class ObservedOwnUnits:
                 self.unknown.add(f"unit type {unit_type}")
             return None
         if tracked is None:
-            if not unit.tag or unit.is_hallucination:  # A placeholder has no tag.
+            # A placeholder has no tag, and a snapshot is a structure that the game lists twice.
+            if not unit.tag or unit.is_hallucination or unit.display_type == raw_pb2.Snapshot:
                 return None
             tracked = self.units[unit.tag] = self._arrive(unit, thing, first=first)
             arrived.append(tracked)

@@ -6,6 +6,7 @@ from ..intel import CLOAK_SIGNS
 from ..roles import Role
 from ..unit import Unit
 from .scene import Scene
+from .sight import scan_site
 
 SCAN_LOOPS = 275
 BUNKER_PLACES = 4
@@ -28,17 +29,15 @@ def work_depots(scene: Scene) -> None:
 
 
 def use_orbitals(scene: Scene) -> None:
-    """Scan what is hidden near our army. Otherwise call MULEs, but keep one scan once the enemy has shown cloak."""
+    """Scan what our army cannot see. Otherwise call MULEs, but keep one scan once the enemy has shown cloak."""
     view = scene.view
     if not (orbitals := [unit for unit in scene.named("OrbitalCommand") if unit.energy >= 50]):
         return
     orbitals.sort(key=lambda orbital: -orbital.energy)
     scans = [loop for (_, ability), loop in scene.cast_loops.items() if ability == "SCANNERSWEEP_SCAN"]
-    for enemy in (unit for unit in view.dangers if unit.is_hidden):
-        hunters = [unit for unit in within(view.army, enemy.pos, 9) if unit.range_against(enemy) >= 0]
-        if len(hunters) >= 3 and all(view.loop > loop + SCAN_LOOPS for loop in scans):
-            scene.cast(orbitals[0], "SCANNERSWEEP_SCAN", enemy.pos)
-            return
+    if all(view.loop > loop + SCAN_LOOPS for loop in scans) and (site := scan_site(view)):
+        scene.cast(orbitals[0], "SCANNERSWEEP_SCAN", site)
+        return
     if CLOAK_SIGNS & view.memory.enemy_kinds and sum(orbital.energy // 50 for orbital in orbitals) < 2:
         return
     bases = [base for base, hall in view.bases.items() if hall.is_ready and not within(view.dangers, base.pos, 12)]

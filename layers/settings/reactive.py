@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from .checked import CheckedSettings
 from .combat import AbilitySettings, MicroSettings
+from .sight import SightSettings
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -143,4 +144,5 @@ class ReactiveSettings(CheckedSettings):
     defence: DefenceSettings = field(default_factory=DefenceSettings)
     scouting: ScoutingSettings = field(default_factory=ScoutingSettings)
     micro: MicroSettings = field(default_factory=MicroSettings)
+    sight: SightSettings = field(default_factory=SightSettings)
     abilities: AbilitySettings = field(default_factory=AbilitySettings)

@@ -42,10 +42,14 @@ def threats(view: View) -> set[str]:
         "all_in": view.build_seconds < settings.all_in_ends_seconds and _has_few_bases(view),
         "towers": view.build_seconds < settings.towers_end_seconds and bool(_towers(view)),
         "air": not AIR_SIGNS.isdisjoint(view.memory.enemy_kinds),
-        "cloak": bool(CLOAK_SIGNS & view.memory.enemy_kinds) or any(unit.is_hidden for unit in view.dangers),
+        "cloak": bool(CLOAK_SIGNS & view.memory.enemy_kinds) or any(map(_needs_detection, view.enemies)),
         "raids": view.build_seconds > settings.rush_ends_seconds and any(_is_raid(view, one) for one in view.raids),
     }
     return {threat for threat, is_seen in signs.items() if is_seen}
+
+
+def _needs_detection(enemy: Unit) -> bool:
+    return not enemy.kind.is_structure and (enemy.kind.is_armed or enemy.kind.is_army) and enemy.is_hidden
 
 
 def _towers(view: View) -> list[Unit]:

@@ -70,6 +70,7 @@ class Stage:
         self.enemy_start = complex(start.x, start.y)
         self.bot = bot or CarlBot()
         self.tape = Tape(self.bot, data, info)
+        self.fogged = set()
         self._tags = iter(range(1, 10_000))
 
     def own(self, name=None):
@@ -115,10 +116,21 @@ class Stage:
     def wait(self, seconds):
         self.observation.game_loop += round(seconds * LOOPS_PER_SECOND)
 
+    def shown(self):
+        """The observation, with the cell of each visible enemy in sight unless its tag is in `fogged`."""
+        response = copy.deepcopy(self.response)
+        grid = response.observation.raw_data.map_state.visibility
+        cells = bytearray(grid.data)
+        for unit in self.units:
+            if unit.alliance == raw_pb2.Enemy and unit.display_type == raw_pb2.Visible and unit.tag not in self.fogged:
+                cells[int(unit.pos.y) * grid.size.x + int(unit.pos.x)] = 2
+        grid.data = bytes(cells)
+        return response
+
     def step(self, *, faults=0):
         """The step's commands, by the name of the ability."""
         commands = {}
-        for command in self.tape.show(copy.deepcopy(self.response)):
+        for command in self.tape.show(self.shown()):
             commands.setdefault(ABILITIES_BY_ID[command.ability_id].name, []).append(command)
         assert self.bot.report.errors == faults
         return commands

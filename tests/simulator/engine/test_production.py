@@ -119,7 +119,10 @@ def test_research_is_done_once_level_by_level_and_changes_units():
     first, second = game.put("EngineeringBay", 10.5, 10.5, count=2)
     marine = game.put("Marine", 20, 20)
     game.do(first, "RESEARCH_TERRANINFANTRYWEAPONS")
-    assert game.ask(second, "RESEARCH_TERRANINFANTRYWEAPONS") is Result.NotSupported
+    assert game.ask(first, "RESEARCH_TERRANINFANTRYWEAPONS") is Result.NotSupported
+    bank = game.bank
+    game.do(second, "RESEARCH_TERRANINFANTRYWEAPONS")
+    assert (second.order_count, game.bank) == (0, bank)
     game.roster.kill(first)
     game.step()
     game.do(second, "RESEARCH_TERRANINFANTRYWEAPONS", loops=2560)

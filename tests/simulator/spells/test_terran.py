@@ -147,10 +147,10 @@ def test_a_nuke_must_be_armed_and_falls_after_320_loops(field):
     assert "TACNUKESTRIKE_NUKECALLDOWN" not in field.offered(ghost)
 
 
-def test_a_grenade_is_a_neutral_unit_that_deals_5_and_knocks_back(field):
+def test_a_grenade_is_its_reapers_unit_that_deals_5_and_knocks_back(field):
     reaper, probe = field.own("Reaper"), field.own("Probe", 5, 1)
     field.cast(reaper, "KD8CHARGE_KD8CHARGE", (5, 0), loops=30)
-    assert [charge.owner for charge in field.all("KD8Charge")] == [0]
+    assert [charge.owner for charge in field.all("KD8Charge")] == [1]
     field.step(6)
     assert (field.lost(probe), probe.y - 64.5) == (5, pytest.approx(3, abs=0.1))
     assert field.order(reaper, "KD8CHARGE_KD8CHARGE", (5, 0)) == Result.Cooldown
