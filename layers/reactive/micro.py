@@ -4,13 +4,14 @@ from collections.abc import Callable
 
 from ...gamedata.buffs import BUFFS
 from ..fight import CAN_KITE
-from ..geometry import Point, cell, nearest, towards, within
+from ..geometry import Point, cell, towards
 from ..goals import Mode
 from ..settings.combat import MicroSettings
 from ..unit import Unit
 from .contact import Fighter
 from .kiting import escape, reloading_step, step
 from .scene import Scene
+from .sight import answer_unseen_fire, spot
 
 Behaviour = Callable[[Fighter, Scene], bool]
 
@@ -148,16 +149,12 @@ def _round_hazards(fighter: Fighter, scene: Scene, goal: Point) -> Point:
 
 
 def escort(fighter: Fighter, scene: Scene) -> bool:
-    """A unit that cannot fight the ground stays with its group, out of range. A detector goes to what is hidden."""
+    """A unit that cannot fight the ground stays with its group, out of range."""
     unit, view, mode = fighter.unit, scene.view, fighter.mission.mode
     if unit.kind.ground_range >= 0 or not unit.kind.speed or mode not in (Mode.FIGHT, Mode.HOLD):
         return False
     if unit.kind.is_armed and mode == Mode.FIGHT and not fighter.battle and view.is_hunting:
         scene.commands.attack(unit, fighter.mission.target)
-        return True
-    if unit.kind.type.detection and (cloaked := [foe for foe in within(view.dangers, unit.pos, 25) if foe.is_cloaked]):
-        post = towards(nearest(cloaked, fighter.group.anchor).pos, fighter.group.anchor, unit.kind.type.detection - 3)
-        scene.commands.move(unit, escape(fighter, scene) if fighter.exposure > 0 and abs(unit.pos - post) < 3 else post)
         return True
     return keep_back(fighter, scene)
 
@@ -198,5 +195,5 @@ def march(fighter: Fighter, scene: Scene) -> bool:
     return True
 
 
-USUAL: tuple[Behaviour, ...] = (fight, escort, march)
+USUAL: tuple[Behaviour, ...] = (answer_unseen_fire, fight, spot, escort, march)
 """Tried in turn, after the behaviours of the unit's own type."""

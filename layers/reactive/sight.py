@@ -5,7 +5,7 @@ from ..goals import Mode
 from ..unit import FoggedUnit, Unit, value
 from ..view import View
 from .contact import Fighter
-from .kiting import escape
+from .kiting import escape, is_hurt
 from .scene import Scene
 
 SPOTTING_MARGIN = 3
@@ -45,6 +45,13 @@ def answer_unseen_fire(fighter: Fighter, scene: Scene) -> bool:
         return False
     settings, margin = scene.settings.sight, scene.settings.micro.safe_margin
     if type(threat) is FoggedUnit:
+        # It would only take their shots if it went up before it can answer them.
+        is_kiting = unit.range_against(threat) > threat.range_against(unit) and not fighter.is_loaded(
+            scene.view.step_loops
+        )
+        if fighter.exposure > -1 and (is_kiting or is_hurt(fighter, scene.settings.micro)):
+            scene.commands.move(unit, escape(fighter, scene))
+            return True
         is_under_fire = battle.exposures[:, battle.theirs.index(threat)].max() > -0.5
         is_strong = mode == Mode.FIGHT or battle.odds > settings.push_odds
         if is_under_fire and is_strong and unit.range_against(threat) >= 0 and _is_near(scene, unit, threat.pos):

@@ -76,7 +76,8 @@ def test_a_part_of_the_wrong_kind_is_refused_by_name(parts):
 
 def test_every_setting_is_frozen_and_read_by_the_bot():
     folder = Path(settings.__file__).parent
-    code = "".join(path.read_text(encoding="utf-8") for path in folder.parent.rglob("*.py") if path.parent != folder)
+    paths = [*folder.parent.rglob("*.py"), *(folder.parents[1] / "bot").glob("*.py")]
+    code = "".join(path.read_text(encoding="utf-8") for path in paths if path.parent != folder)
     kinds = [getattr(carl_sc2, name) for name in carl_sc2.__all__ if name.endswith("Settings")]
     assert len(kinds) == 12 and all(kind.__dataclass_params__.frozen for kind in kinds)
     names = [field.name for kind in kinds for field in dataclasses.fields(kind)]
