@@ -4,13 +4,14 @@ The game lists the first for three seconds after a shot, and the second not at a
 while our units are near, until we have looked and found nothing.
 """
 
+import numpy as np
 from s2clientprotocol import raw_pb2
 
 from ..dataset.live.snapshots import Sighting, SnapshotTags
 from ..formats.capture import read_grid
 from ..gamedata.buffs import EFFECTS
 from ..gamedata.clock import LOOPS_PER_SECOND
-from ..layers.geometry import Point, box, cell, nearest, within
+from ..layers.geometry import Point, cell, nearest, within
 from ..layers.kinds import UnitKind
 from ..layers.unit import FoggedUnit, Unit
 from ..layers.view import View
@@ -150,13 +151,14 @@ def _is_in_sight(view: View, point: Point) -> bool:
 
 
 def _is_seen_anyway(view: View, unit: Unit) -> bool:
-    """A flyer is seen over high ground that is not, and a structure by any part of it."""
+    """A flyer is seen over high ground that is not. Any other is seen by its edge, a walker only on its own level."""
     if unit.proto.is_flying:
         return any(abs(one.pos - unit.pos) <= one.kind.type.sight + 1 for one in view.own.values())
-    if unit.kind.is_structure:
-        visibility = read_grid(view.observation.raw_data.map_state.visibility)
-        return bool((visibility[box(unit.pos, 2 * unit.kind.type.radius)] == IN_SIGHT).any())
-    return False
+    radius, height = unit.kind.type.radius, view.terrain.height
+    x, y = unit.pos.real, unit.pos.imag
+    cells = np.s_[max(int(y - radius), 0) : int(y + radius) + 1, max(int(x - radius), 0) : int(x + radius) + 1]
+    in_sight = read_grid(view.observation.raw_data.map_state.visibility)[cells] == IN_SIGHT
+    return bool((in_sight & (unit.kind.is_structure | (height[cells] >= height[cell(unit.pos)]))).any())
 
 
 def _is_out_of_reach(view: View, unit: Unit, near: list[Unit]) -> bool:

@@ -8,6 +8,7 @@ from carl_sc2.formats.capture import read_capture
 from carl_sc2.gamedata.abilities import ABILITIES
 from carl_sc2.layers.geometry import box
 from carl_sc2.layers.reactive.layout import SIDES, Layout
+from carl_sc2.layers.unit import FoggedUnit
 from tests.bot.harness import Tape, read_messages
 from tests.bot.staging import read_once
 
@@ -67,7 +68,12 @@ def test_a_real_ladder_game_is_played_to_its_end_without_a_fault(shared):
     observations = read_messages(game / "observations.pb.gz", sc2api_pb2.ResponseObservation)
     bot = CarlBot()
     tape = Tape(bot, read_once(shared / "maps" / "PylonAIE.xz").data, info, player_id=2)
-    used = {command.ability_id for observation in observations for command in tape.show(observation)}
+    used, untargetable = set(), {}
+    for observation in observations:
+        used |= {command.ability_id for command in tape.show(observation)}
+        untargetable[bot.view.loop] = [unit.kind.name for unit in bot.view.enemy_fighters if type(unit) is FoggedUnit]
+    assert untargetable[13680] == ["SiegeTankSieged"], "it is listed as visible, on high ground that is not"
+    assert untargetable[13376] == untargetable[14592] == [], "marines at the rim of our sight"
     assert (len(observations), bot.report.errors) == (51, 0)
     expected = ("BARRACKSTRAIN_MARINE", "MORPH_SUPPLYDEPOT_LOWER", "ATTACK_ATTACK", "CALLDOWNMULE_CALLDOWNMULE")
     assert used >= {ABILITIES[name].id for name in expected}
