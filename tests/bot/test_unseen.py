@@ -1,4 +1,4 @@
-"""What the API shows of attackers in the fog, of burrowed units and of our own structures, and what CARL makes of it."""
+"""What CARL makes of attackers in the fog, of burrowed units and of the quirks of its own structures."""
 
 import pytest
 from s2clientprotocol import raw_pb2
