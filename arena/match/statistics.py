@@ -8,6 +8,8 @@ from s2clientprotocol import score_pb2
 from ...gamedata.clock import LOOPS_PER_SECOND
 from ...gamedata.supply import MOST_SUPPLY
 
+EARLY_LOOPS = round(8 * 60 * LOOPS_PER_SECOND)
+
 
 @dataclass(frozen=True)
 class GameStatistics:
@@ -19,6 +21,8 @@ class GameStatistics:
     """The mean over the game."""
     supply_blocked_seconds: float = 0.0
     """With no supply free, and a cap that could be raised."""
+    early_supply_blocked_seconds: float = 0.0
+    """Of those, in the game's first eight minutes."""
 
 
 class StatisticsMeter:
@@ -30,7 +34,7 @@ class StatisticsMeter:
         self._first: api.Observation | None = None
         self._last = api.Observation()
         self._blocked_since: int | None = None
-        self._blocked_loops = 0
+        self._blocked_loops = self._early_blocked_loops = 0
 
     def observe(self, observation: api.Observation) -> None:
         loop, common = observation.game_loop, observation.player_common
@@ -40,6 +44,7 @@ class StatisticsMeter:
             self._first = observation if self._start_loop else api.Observation()
         if self._blocked_since is not None:
             self._blocked_loops += loop - self._blocked_since
+            self._early_blocked_loops += max(0, min(loop, EARLY_LOOPS) - self._blocked_since)
         cap = common.food_cap
         self._blocked_since = loop if 0 < cap < MOST_SUPPLY and common.food_used >= cap else None
         self._last = observation
@@ -55,6 +60,7 @@ class StatisticsMeter:
             value_lost=round(lost),
             income_per_minute=round(collected / minutes, 1) if minutes else 0.0,
             supply_blocked_seconds=round(self._blocked_loops / LOOPS_PER_SECOND, 1),
+            early_supply_blocked_seconds=round(self._early_blocked_loops / LOOPS_PER_SECOND, 1),
         )
 
 

@@ -42,3 +42,8 @@ def test_what_came_before_a_position_does_not_count():
     game = seen(0, used=15), seen(5, killed=100, lost=50, collected=900), seen(6, killed=110, lost=50, collected=1000)
     assert measured(*game, start_minutes=5) == GameStatistics(30, 0, 200, 0)
     assert measured(game[0], start_minutes=5) == GameStatistics()
+
+
+def test_only_the_first_eight_minutes_of_a_supply_block_are_early():
+    figures = measured(seen(0), seen(7, 30, 30), seen(9, 30, 30), seen(10))
+    assert (figures.supply_blocked_seconds, figures.early_supply_blocked_seconds) == (180, 60)
