@@ -36,7 +36,7 @@ def stage(
         seed: The same seed gives the same game, unless the bot has chance of its own.
         record: A file to write, which `carl watch` opens. It is also written when the bot raises.
         engine: `sim`, or `sc2` for an installed StarCraft II.
-        patch: The simulator's: `5.0.14`, which is the default, `5.0.16`, or a patch file.
+        patch: The simulator's: `5.0.14`, which is the default, to `5.0.17`, or a patch file.
         opponent: What the opponent does, such as `"hold"`, or another bot to play its side.
         **fields: Fields of `Scenario`, such as `ours={"Marine": 8}`. They replace those of `scenario`.
 

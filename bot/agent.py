@@ -39,7 +39,7 @@ class LiveAdvice(Advice, Protocol):
     @property
     def queries(self) -> int: ...
 
-    def start(self, game_info: sc2api_pb2.ResponseGameInfo, player_id: int) -> None: ...
+    def start(self, game_info: sc2api_pb2.ResponseGameInfo, player_id: int, data: sc2api_pb2.ResponseData) -> None: ...
 
     def observe(self, observation: sc2api_pb2.ResponseObservation) -> None: ...
 
@@ -99,14 +99,14 @@ class Agent:
         data: sc2api_pb2.ResponseData,
         observation: sc2api_pb2.ResponseObservation,
     ) -> None:
-        """Study the map and choose an opening. `data` needs the unit types and the upgrades."""
+        """Study the map and choose an opening. `data` is the answer to `AGENT_DATA`."""
         if self._perception is not None:
             raise RuntimeError("an Agent plays one game; make another for the next")
         first = observation.observation
         self._perception = perception = Perception(game_info, data, first, self.parts, self.roles)
         if self.advisor is not None:
             with self.faults.survive("advisor"):
-                self.advisor.start(game_info, first.player_common.player_id)
+                self.advisor.start(game_info, first.player_common.player_id, data)
         self.view = perception.see(first, set())
         self.view.bot = self.bot
         self.cases.belong_to(*self._library)

@@ -1,18 +1,20 @@
 """What the running game means by each id, and what it charges."""
 
+import copy
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from s2clientprotocol import common_pb2, data_pb2, sc2api_pb2
 
 from ..common.immutable import Immutable
-from ..gamedata.abilities import ABILITIES
+from ..formats.game_ids import ability_ids, moves_to_tables
+from ..formats.renumbering import renumber
 from ..gamedata.units import UNIT_VARIANTS, UNITS, UnitType
 from ..gamedata.upgrades import UPGRADES_BY_ID
 from ..layers.kinds import ABILITY_IDS, UNKNOWN, UnitKind, kind_in_game
 from ..layers.prices import prices
 
-AGENT_DATA = sc2api_pb2.RequestData(unit_type_id=True, upgrade_id=True, ability_id=True)
+AGENT_DATA = sc2api_pb2.RequestData(unit_type_id=True, upgrade_id=True, ability_id=True, buff_id=True, effect_id=True)
 """The request whose answer `Agent.start` needs."""
 
 
@@ -27,7 +29,7 @@ class Catalogue(Immutable):
     ) -> None:
         """What the game's data leaves out is as in the tables."""
         stated = {unit.name: unit for unit in units}
-        ids = _ability_ids(abilities, stated) if abilities else ABILITY_IDS
+        ids = ability_ids(abilities, units) if abilities else ABILITY_IDS
         by_name = {name: kind_in_game(_as_stated(unit, stated.get(name)), ids) for name, unit in UNITS.items()}
         self.kinds = {kind.type.id: kind for kind in by_name.values()}
         self.kinds |= {unit.unit_id: _kind(unit, by_name) for unit in units}
@@ -38,14 +40,25 @@ class Catalogue(Immutable):
         self.prices.warp_gates_open_themselves = all(one.allow_autocast for one in morphs)
 
 
-def _ability_ids(
-    abilities: Collection[data_pb2.AbilityData], units: Mapping[str, data_pb2.UnitTypeData]
-) -> dict[str, int]:
-    """Of those that the game has. One that makes a unit may have had another link, as the baneling's morph had."""
-    linked = {(ability.link_name, ability.link_index): ability.ability_id for ability in abilities}
-    makers = ((unit.creation_ability, units.get(name)) for name, unit in UNITS.items())
-    ids = {ability: unit.ability_id for ability, unit in makers if ability and unit and unit.ability_id}
-    return ids | {name: linked[key] for name, one in ABILITIES.items() if (key := (one.link, one.link_index)) in linked}
+class BuffsAndEffects(Immutable):
+    """The layers know these by the tables' ids."""
+
+    def __init__(self, data: sc2api_pb2.ResponseData) -> None:
+        self._moves = moves_to_tables(data, "buffs", "effects")
+
+    def with_table_ids(self, observation: sc2api_pb2.Observation) -> sc2api_pb2.Observation:
+        """A copy, if anything in it has another id."""
+        buffs, effects, seen = self._moves["buffs"].keys(), self._moves["effects"].keys(), observation.raw_data
+        if not buffs and not effects:
+            return observation
+        units = seen.units[:] if buffs else []
+        worn = [at for at, unit in enumerate(units) if (ids := unit.buff_ids) and not buffs.isdisjoint(ids[:])]
+        if not worn and effects.isdisjoint(effect.effect_id for effect in seen.effects):
+            return observation
+        twin = copy.copy(observation)
+        for part in (*(twin.raw_data.units[at] for at in worn), *twin.raw_data.effects):
+            renumber(part, self._moves)
+        return twin
 
 
 def _as_stated(listed: UnitType, stated: data_pb2.UnitTypeData | None) -> UnitType:

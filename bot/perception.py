@@ -18,7 +18,7 @@ from ..layers.settings import LayerSettings
 from ..layers.terrain import Base
 from ..layers.unit import Unit
 from ..layers.view import View, starting_workers
-from .catalogue import Catalogue
+from .catalogue import BuffsAndEffects, Catalogue
 from .mapping import terrain_of
 from .unseen import IN_SIGHT, SNAPSHOT, UnseenEnemies
 
@@ -61,7 +61,7 @@ class Perception:
         self._race = next((one for one in parts.races if one.race == race), None) or race_data(race)
         self._roles, self._odds = roles, parts.fight_estimate
         self._settings = LayerSettings(parts.strategic_settings, parts.tactical_settings, parts.reactive_settings)
-        self._catalogue = catalogue
+        self._catalogue, self._buffs_and_effects = catalogue, BuffsAndEffects(data)
         self._starting_workers = starting_workers(own)
         self._base_of = {place: base for base in self.terrain.bases for place in base.minerals + base.geysers}
         self._unseen = UnseenEnemies()
@@ -74,6 +74,7 @@ class Perception:
         """By tag, each neutral unit at the last survey, the base that has it, and whether it was in the fog."""
 
     def see(self, observation: sc2api_pb2.Observation, dead: set[int]) -> View:
+        observation = self._buffs_and_effects.with_table_ids(observation)
         loop, common = observation.game_loop, observation.player_common
         own, own_by_name, enemies, neutral = self._sort_units(observation)
         # The game rounds an odd half of a supply down.

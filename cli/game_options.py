@@ -36,7 +36,7 @@ EngineOption = Annotated[str, typer.Option(help="sc2, sim, or auto: StarCraft II
 PatchOption = Annotated[
     str | None,
     typer.Option(
-        metavar="NAME_OR_FILE", help="The simulator's: 5.0.14 (the ladder's, default), 5.0.16, or a TOML file."
+        metavar="NAME_OR_FILE", help="The simulator's: 5.0.14 (the ladder's, default) to 5.0.17, or a TOML file."
     ),
 ]
 ScenarioOption = Annotated[

@@ -21,8 +21,9 @@ def simulated_id(map_name: str, seed: object, loops: int, figures: list[int]) ->
 
 def parse_recording(data: bytes, source: str, *, strict: bool = False) -> ParsedGame:
     recording = Recording(io.BytesIO(data))
-    observer, player = Observer(recording.game_info), 0
+    observer, player = None, 0
     for frame in recording.frames():
+        observer = observer or Observer(recording.game_info, data=recording.unit_types)
         try:
             observer.observe(frame.observation)
         except (ValueError, OverflowError) as error:
@@ -30,7 +31,11 @@ def parse_recording(data: bytes, source: str, *, strict: bool = False) -> Parsed
         player = player or frame.observation.observation.player_common.player_id
     if recording.outcome is None:
         raise UnusableError(Reason.CUT_OFF, "the recording ends before its game does")
-    if not player or len([each for each in recording.game_info.player_info if each.race_requested]) != 2:
+    if (
+        observer is None
+        or not player
+        or len([each for each in recording.game_info.player_info if each.race_requested]) != 2
+    ):
         raise UnusableError(Reason.NOT_TWO_PLAYERS, "it does not record one of two players")
     record, result = observer.record(), recording.outcome.get("result")
     check_length(record.loops)

@@ -36,6 +36,7 @@ class PatchRules:
     """The share of its time that a gateway takes for a unit once warp gate is researched."""
     warp_gate_autocast: bool = True
     """Whether a gateway turns into a warp gate by itself."""
+    abducts_sieged_tanks: bool = True
     fog_attacker_is_snapshot: bool = False
     """How the API lists an enemy that fires from out of sight. The ladder's build calls it `Visible`."""
 

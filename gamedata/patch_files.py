@@ -54,7 +54,7 @@ def find_patch(typed: PatchLike) -> Patch:
     if typed in PATCH_NAMES:
         return _shipped(str(typed))
     if not isinstance(typed, str | os.PathLike) or not os.path.isfile(path := expanded(os.fspath(typed))):  # noqa: PTH113
-        raise InputError(f"there is no patch {str(typed)!r}; choose {' or '.join(PATCH_NAMES)}, or name a TOML file")
+        raise InputError(f"there is no patch {str(typed)!r}; choose {', '.join(PATCH_NAMES)}, or name a TOML file")
     with settings_in(path) as table:
         overlay = by_key(table, ("version", "name", "extends", "build", *SECTIONS))
         overlay.setdefault("name", re.sub(r"[^\w.+-]", "_", Path(path).stem, flags=re.ASCII))
@@ -92,7 +92,7 @@ def _made(overlay: dict[str, Any], source: str) -> Patch:
             raise InputError(f"this CARL reads version {VERSION}, not {version!r}; upgrade it")
     with reading("extends"):
         if (parent := overlay.get("extends", LADDER_PATCH.name)) not in PATCH_NAMES:
-            raise InputError(f"there is no patch {parent!r} to extend; choose {' or '.join(PATCH_NAMES)}")
+            raise InputError(f"there is no patch {parent!r} to extend; choose {', '.join(PATCH_NAMES)}")
     with reading("name"):
         if not isinstance(name := overlay.get("name"), str) or not re.fullmatch(r"[\w.+-]{1,64}", name, re.ASCII):
             raise InputError(f"{name!r} cannot name a patch; use up to 64 letters, digits, dots and hyphens")

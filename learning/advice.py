@@ -86,9 +86,17 @@ class Advisor:
         win, *builds = _predictors(folder) if folder else _shipped_predictors()
         return cls(win, dict(zip(RACES, builds, strict=True)))
 
-    def start(self, game_info: sc2api_pb2.ResponseGameInfo, player_id: int | None = None) -> None:
-        """Begin a game. The observations name the player too, so `player_id` may be left out."""
-        self._observer = Observer(game_info)
+    def start(
+        self,
+        game_info: sc2api_pb2.ResponseGameInfo,
+        player_id: int | None = None,
+        data: sc2api_pb2.ResponseData | None = None,
+    ) -> None:
+        """Begin a game. The observations name the player too, so `player_id` may be left out.
+
+        With the game's `data`, it follows a patch or a map that has other ids than the ladder's.
+        """
+        self._observer = Observer(game_info, data=data)
         self._forget()
 
     def observe(self, observation: sc2api_pb2.ResponseObservation) -> None:

@@ -14,7 +14,7 @@ from ..engines.connection import ask, exchange
 from .slot import PlayerSlot
 
 GAME_INFO = api.Request(game_info=api.RequestGameInfo())
-UNIT_TYPES = api.Request(data=api.RequestData(unit_type_id=True)).SerializeToString()
+UNIT_TYPES = api.Request(data=api.RequestData(unit_type_id=True, ability_id=True, upgrade_id=True)).SerializeToString()
 COMPUTER_SIGHT = api.Request(map_command=api.RequestMapCommand(trigger_cmd=identity.COMPUTER_SIGHT)).SerializeToString()
 
 

@@ -17,6 +17,7 @@ from ..catalog import BY_ABILITY_ID, BY_UNIT_ID, RACES, THINGS
 from ..record import FIGHT_LOOPS, MOST_LOOPS, STAT_LOOPS, USES, Kind, PlayerRecord
 from .enemy import ObservedEnemyUnits
 from .events import EventLog
+from .ids import TableIds
 from .own import ObservedOwnUnits
 
 LOOK_LOOPS = 16
@@ -34,7 +35,14 @@ class Observer:
     Positions are read from an observation when they are needed, so do not change one afterwards.
     """
 
-    def __init__(self, game_info: sc2api_pb2.ResponseGameInfo, look_loops: int = LOOK_LOOPS) -> None:
+    def __init__(
+        self,
+        game_info: sc2api_pb2.ResponseGameInfo,
+        look_loops: int = LOOK_LOOPS,
+        data: sc2api_pb2.ResponseData | None = None,
+    ) -> None:
+        """Without the game's `data`, its ids are taken for those of the tables."""
+        self._ids = TableIds(data)
         self._requested = {player.player_id: player.race_requested for player in game_info.player_info}
         self._look_loops = look_loops
         self._log = EventLog()
@@ -84,7 +92,7 @@ class Observer:
 
     def _begin(self, observation: sc2api_pb2.Observation) -> None:
         player = observation.player_common.player_id
-        own = [unit for unit in observation.raw_data.units if unit.alliance == raw_pb2.Self]
+        own = self._ids.units([unit for unit in observation.raw_data.units if unit.alliance == raw_pb2.Self])
         hall = max((unit for unit in own if unit.unit_type in BY_UNIT_ID), key=lambda unit: unit.radius, default=None)
         self._race = THINGS[BY_UNIT_ID[hall.unit_type]].race if hall else _race(self._requested.get(player, 0))
         self._home = (int(hall.pos.x), int(hall.pos.y)) if hall else (0, 0)
@@ -95,23 +103,24 @@ class Observer:
     def _note_commands(self, response: sc2api_pb2.ResponseObservation) -> None:
         for action in response.actions[:]:
             command = action.action_raw.unit_command
-            ability = command.ability_id or action.action_feature_layer.unit_command.ability_id
+            ability = self._ids.ability(command.ability_id or action.action_feature_layer.unit_command.ability_id)
             if ability in _GENERIC_MAKERS and ability not in BY_ABILITY_ID:
-                ability = _specific(ability, command.unit_tags, response.observation)
+                given_to = [unit for unit in response.observation.raw_data.units if unit.tag in command.unit_tags]
+                ability = _specific(ability, self._ids.units(given_to))
             if ability in BY_ABILITY_ID and THINGS[BY_ABILITY_ID[ability]].race is self._race:
                 given = min(max(action.game_loop, self._observed_loop + 1), self._log.loop)
                 self._log.note(Kind.ORDERED, BY_ABILITY_ID[ability], loop=given)
 
     def _look(self, observation: sc2api_pb2.Observation) -> None:
         own, enemy = [], []
-        for unit in observation.raw_data.units[:]:
+        for unit in self._ids.units(observation.raw_data.units[:]):
             alliance = unit.alliance
             if alliance == _SELF:
                 own.append(unit)
             elif alliance == _ENEMY:
                 enemy.append(unit)
         self._own.look(own, self._dead, observation.player_common.food_workers)
-        self._own.look_at_upgrades(observation.raw_data.player.upgrade_ids[:])
+        self._own.look_at_upgrades(self._ids.upgrades(observation.raw_data.player.upgrade_ids[:]))
         score = observation.score.score_details
         killed_value = score.killed_value_units + score.killed_value_structures
         self._enemy.look(enemy, self._dead, self._own.just_lost, killed_value)
@@ -138,9 +147,9 @@ def _race(requested: int) -> Race:
     return Race(requested) if requested in RACES else Race.NEUTRAL
 
 
-def _specific(generic: int, tags: Iterable[int], observation: sc2api_pb2.Observation) -> int:
+def _specific(generic: int, given_to: Iterable[raw_pb2.Unit]) -> int:
     """What a generic command, such as "build a reactor" or "research weapons", means to the unit that got it."""
-    units = [unit for unit in observation.raw_data.units if unit.tag in tags and unit.unit_type in UNITS_BY_ID]
+    units = [unit for unit in given_to if unit.unit_type in UNITS_BY_ID]
     name = ABILITIES_BY_ID[generic].name
     meanings = [
         ability.id

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
 
+from ...formats.game_ids import ids_by_name
 from ...formats.replay.file import PLAYER_IDS, ReplayFile, last_figures
-from ...formats.replay.ids import ids_by_name
 from ...formats.replay.sight import (
     STEP_LOOPS,
     PlayerFrame,

@@ -115,6 +115,12 @@ class Shade(Cast):
 class Abduct(Cast):
     abilities = ("EFFECT_ABDUCT",)
 
+    def check(self, caster: SimUnit, aim: Aim) -> Refusal:
+        is_sieged = isinstance(aim, SimUnit) and aim.type.name == "SiegeTankSieged"
+        if is_sieged and not self.game.patch.rules.abducts_sieged_tanks:
+            return Result.CantTargetThatUnit
+        return super().check(caster, aim)
+
     def affect(self, casting: Casting, victim: SimUnit) -> None:
         if viper := casting.caster:
             orders.clear(self.game, victim)

@@ -25,7 +25,7 @@ def test_a_series_keeps_only_the_games_of_the_same_patch(run_carl, tmp_path):
 
 def test_the_real_game_and_an_unknown_patch_are_refused(run_carl):
     assert "leave out --patch" in run_carl("play", "--engine", "sc2", "--patch", "5.0.16").error
-    assert "5.0.14 or 5.0.16" in run_carl("arena", "--patch", "4.10").error
+    assert "5.0.14, 5.0.15, 5.0.16, 5.0.17" in run_carl("arena", "--patch", "4.10").error
 
 
 def test_an_installed_simulator_takes_the_patch_of_its_latest_install(run_carl, tmp_path, monkeypatch):

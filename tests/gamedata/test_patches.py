@@ -57,7 +57,7 @@ def test_a_patch_is_made_again_without_its_file(patch_of, tmp_path):
     ("text", "message"),
     [
         ("version = 2", "line 1: this CARL reads version 1"),
-        ('extends = "5.0.9"', "choose 5.0.14 or 5.0.16"),
+        ('extends = "5.0.9"', "choose 5.0.14, 5.0.15"),
         ('name = "5.0.16"', "a `name` of its own"),
         ("[unit]", "unknown key 'unit'"),
         ("units = 3", "not a table"),

@@ -26,9 +26,9 @@ def times_taken(record, name, first, last):
     return (ends - starts)[(first < ends) & (ends < last)].tolist()
 
 
-def test_the_history_of_build_times_agrees_with_both_patches_of_the_simulator():
-    assert not changed_times(LADDER_BUILD) and gateway_time_factor(LADDER_BUILD) == 1
-    patch, ladder = find_patch("5.0.16"), find_patch("5.0.14")
+@pytest.mark.parametrize("patch_name", ["5.0.14", "5.0.15", "5.0.16"])
+def test_the_history_of_build_times_agrees_with_the_patches_of_the_simulator(patch_name):
+    patch, ladder = find_patch(patch_name), find_patch("5.0.14")
     trained = [
         (new.product, new.loops, ladder.production[key].loops)
         for key, new in patch.production.items()

@@ -50,7 +50,7 @@ def test_on_5_0_16_a_gateway_stays_trains_in_half_the_time_and_pays_to_morph():
     assert game.bank == (5, 0)
 
 
-@pytest.mark.parametrize(("patch", "damage"), [("5.0.14", 80), ("5.0.16", 110)])
+@pytest.mark.parametrize(("patch", "damage"), [("5.0.14", 80), ("5.0.16", 100), ("5.0.17", 110)])
 def test_a_storm_goes_on_by_its_patch_in_a_copied_and_in_a_pickled_game(patch, damage):
     game = Stage(races=(Race.PROTOSS, Race.TERRAN), patch=patch)
     templar, victim = game.put("HighTemplar", 20, 20), game.put("Medivac", 26, 20, owner=2)
@@ -60,6 +60,15 @@ def test_a_storm_goes_on_by_its_patch_in_a_copied_and_in_a_pickled_game(patch, d
     for each in (copy.deepcopy(game), pickle.loads(pickle.dumps(game)), game):
         each.step(200)
         assert each.find(victim.tag).health == 150 - damage
+
+
+@pytest.mark.parametrize(("patch", "is_allowed"), [("5.0.14", True), ("5.0.15", False), ("5.0.16", True)])
+def test_a_sieged_tank_is_abducted_only_on_some_patches(patch, is_allowed):
+    game = Stage(races=(Race.ZERG, Race.TERRAN), patch=patch)
+    viper, tank = game.put("Viper", 20, 20), game.put("SiegeTankSieged", 26, 20, owner=2)
+    viper.energy = 100
+    game.step(8)
+    assert game.ask(viper, "EFFECT_ABDUCT", tank) is (Result.Success if is_allowed else Result.CantTargetThatUnit)
 
 
 @pytest.mark.parametrize("race", RACES)

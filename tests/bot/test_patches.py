@@ -1,0 +1,53 @@
+"""Whole openings on other patches."""
+
+from pathlib import Path
+
+import pytest
+from sc2.data import Difficulty, Race
+
+from carl_sc2 import Advisor, Agent
+from carl_sc2.arena.local_game import AgentPlayer, LocalGame
+from carl_sc2.arena.match.statistics import StatisticsMeter
+from carl_sc2.arena.players import Computer
+from carl_sc2.gamedata.buffs import BUFFS
+from carl_sc2.gamedata.patch_files import LADDER_PATCH
+
+MADE_UP = Path(__file__).parents[2] / "examples" / "made_up_patch.toml"
+
+
+def game_on(patch, race, advisor=None):
+    agent = Agent(advisor=advisor)
+    return agent, LocalGame("AmberRidge", AgentPlayer(race, agent), Computer(Race.Terran, Difficulty.Easy), patch=patch)
+
+
+def test_other_ids_alone_change_neither_the_game_nor_the_models_advice(tmp_path):
+    tables = {table: getattr(LADDER_PATCH, table) for table in ("units", "abilities", "upgrades", "buffs", "effects")}
+    lines = []
+    for table, rows in tables.items():
+        ids = {name: row.id for name, row in rows.items() if row.id}
+        lines += [f"{table}.{name}.id = {id_}" for name, id_ in zip(ids, reversed(ids.values()), strict=True)]
+    (file := tmp_path / "reversed.toml").write_text("\n".join(lines))
+    ends = []
+    for patch in (None, file):
+        agent, game = game_on(patch, Race.Protoss, Advisor.load())
+        game.play(lambda game: game.seconds > 70)
+        boosted = [
+            unit.kind.name for unit in agent.view.own.values() if unit.has_buff(BUFFS["ChronoBoostEnergyCost"].id)
+        ]
+        ends.append((boosted, agent.view.counts, agent.report.win_probability, agent.advisor.next_builds()))
+        assert boosted == ["Nexus"] and not agent.report.errors
+    assert ends[0] == ends[1]
+
+
+@pytest.mark.parametrize(
+    ("race", "workers"), [(Race.Terran, 4), (Race.Protoss, 8), (Race.Zerg, 16), (Race.Terran, None)]
+)
+def test_an_opening_reaches_its_second_base_from_any_start_without_a_long_supply_block(tmp_path, race, workers):
+    (file := tmp_path / "start.toml").write_text(f'extends = "5.0.16"\nrules.starting_workers = {workers}')
+    agent, game = game_on(file if workers else MADE_UP, race)
+    meter = StatisticsMeter()
+    while agent.view.build_seconds < 170:
+        game.step()
+        meter.observe(agent.view.observation)
+    assert len(agent.view.townhalls) >= 2 and agent.view.worker_count >= 18
+    assert meter.statistics().supply_blocked_seconds < 30 and not agent.report.errors
