@@ -54,6 +54,16 @@ class WeaponData:
     minimum_range: float = 0.0
     damage_point: float = 0.0
     """From the start of an attack until the shot leaves."""
+    backswing: float = 0.5
+    """How long the unit stands after the shot, unless it is given an order."""
+    second_hit: float = 0.0
+    """If not 0, half of `attacks` land this much later."""
+    range_slop: float = 1.0
+    """How far the target may leave the range once the attack has begun."""
+    turret_degrees: float = 0.0
+    """How fast its turret turns. 0 for a weapon that is aimed by turning the unit."""
+    arc: float = 0.0
+    """The width in degrees of what it can hit without turning."""
     missile_speed: float = 0.0
     """0 for a weapon that hits at once."""
     splash: Splash = Splash.NONE

@@ -88,8 +88,11 @@ BATTLES = {
 
 # SMAC runs on game version 4.10. These are the figures of its units that differ from the simulator's tables.
 OLD_STATS: dict[str, dict[str, float]] = {"Colossus": {"health": 200, "shields": 150}}
-OLD_WEAPONS: dict[str, dict[str, float]] = {"Baneling": {"damage": 20, "bonus": 15}}
-AGENT_STATS: dict[str, dict[str, float]] = {"Hydralisk": {"health": 80}, "Medivac": {"speed": 2.75 / 16}}
+OLD_WEAPONS: dict[str, dict[str, float]] = {"Baneling": {"damage": 20, "bonus": 15}, "Hydralisk": {"windup_loops": 4}}
+AGENT_STATS: dict[str, dict[str, float]] = {
+    "Hydralisk": {"health": 80},
+    "Medivac": {"speed": 2.75 / 16, "acceleration": 2.3125 / 16**2, "always_threatens": True},
+}
 """The maps define the agents' units themselves. A speed is in cells a loop."""
 
 COOLDOWN_SCALES = {

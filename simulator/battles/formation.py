@@ -18,6 +18,7 @@ REACH = 48
 MEASURED = {
     ("Stalker",) * 2 + ("Zealot",) * 3: (0.941 - 0.495j, 0.752 + 0.752j, -0.752 + 0.752j),
     ("Marine",) * 7 + ("Marauder",) * 2: (-0.831 + 0.966j, -1.125 - 1.125j),
+    ("Marine",) * 8 + ("Marauder",) * 3: (-1.125 - 1.125j, -1.6875j, 1.6875 + 0j),
 }
 """For the mixed armies of which there are replays: the offsets of the units after the first type."""
 

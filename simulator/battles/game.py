@@ -99,6 +99,7 @@ def _apply_map_figures(unit: SimUnit, kind: str) -> None:
         setattr(stats.weapons[0], field, value)
     unit.health, unit.shields = stats.health, stats.shields
     stats.holds_fire = unit.owner == AGENTS
+    unit.autocast &= unit.owner != AGENTS
     stats.needs_creep = False  # The spine crawler's map has creep for it.
 
 

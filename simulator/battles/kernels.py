@@ -6,10 +6,10 @@ No rule of combat is here. Orders are given as `Game.command` gives them, and a 
 import numpy as np
 
 from ..kernels.basics import aim_at, length, reset_order_state, uniform
-from ..kernels.combat import can_fire_on, disengage
 from ..kernels.compiler import copy, inline, kernel
 from ..kernels.loop import advance
 from ..kernels.steering import steer
+from ..kernels.targeting import can_fire_on, disengage
 from ..state.codes import OWNERS, EventKind, OrderTask
 from ..state.unit import SimUnit
 from ..state.world import World
@@ -25,7 +25,7 @@ SIGHT_RANGE, SHOOTING_RANGE = 9, 6
 RELATIVE_FEATURES = 4
 """What an observation says of another unit before its traits: a flag, the distance, and the offsets in x and y."""
 KILL_REWARD, WIN_REWARD, FULL_RETURN = 10, 200, 20
-START_LOOPS = 24
+START_LOOPS = 16
 """An episode starts on any of this many loops, since units look for targets only on some."""
 
 
@@ -219,12 +219,17 @@ def begin_episode(world: World, setup: BattleSetup, episode: BattleEpisode) -> N
     world.missile_count = 0
     world.obstacle_version += 1  # Forgets the paths that have been searched.
     world.sectors_stale = True
+    front, back = setup.agent_count, setup.unit_count - 1
     for slot in range(setup.unit_count):
         copy(world.units[slot], setup.units[slot])
-        episode.slots[slot] = slot
-    for index in range(setup.agent_count + 1, setup.unit_count):  # The game lists the enemies in no fixed order.
-        other = setup.agent_count + int(uniform(world) * (index + 1 - setup.agent_count))
-        episode.slots[index], episode.slots[other] = episode.slots[other], episode.slots[index]
+        if slot < setup.agent_count:
+            episode.slots[slot] = slot
+        elif uniform(world) < 0.5:  # The game's list is filled from both ends, and real policies have learned that.
+            episode.slots[front] = slot
+            front += 1
+        else:
+            episode.slots[back] = slot
+            back -= 1
     for index in range(setup.unit_count):
         for trait in range(max(setup.agent_traits, setup.enemy_traits)):
             episode.traits[index, trait] = trait == setup.type_bits[episode.slots[index]]

@@ -31,10 +31,11 @@ BUNKER_RANGE = 1
 FORGET_CHECK_LOOPS = 1024
 UNIT_BYTES = ctypes.sizeof(SimUnit)
 
-BLANK = SimUnit(alive=True, build_progress=1, facing=FACING, heading_y=-1, production_lines=1, post_x=-1)
+BLANK = SimUnit(alive=True, build_progress=1, facing=FACING, heading_y=-1, turret_y=-1, production_lines=1, post_x=-1)
 BLANK.engaged = BLANK.attacker = BLANK.touching = BLANK.harvester = BLANK.resource = NOBODY
 BLANK.addon = BLANK.partner = BLANK.container = NOBODY
 BLANK.hurt_loop = BLANK.fired_loop = BLANK.moved_loop = BLANK.baffled_loop = BLANK.mended_loop = LONG_AGO
+BLANK.alarm_loop = BLANK.route.blocked_loop = LONG_AGO
 BLANK.townhalls = (NOBODY,) * OWNERS  # type: ignore[assignment]
 
 

@@ -27,7 +27,7 @@ MINERAL_LOAD, RICH_MINERAL_LOAD, VESPENE_LOAD = 5, 7, 4
 WIDE_RADIUS = 0.85
 SLIM = frozenset({"Queen", "QueenBurrowed", "LurkerMP", "LurkerMPBurrowed"})
 """Large to other units, but they pass a gap of one cell."""
-TURRETS = frozenset({"SiegeTank", "Hellion", "Immortal", "Colossus", "Cyclone", "Baneling"})
+ARC_SLOP_DEGREES = 11.25
 PRODUCERS = frozenset(maker for recipe in RECIPES if recipe.method is Method.TRAIN for maker in recipe.makers)
 
 REPAIR_LOOPS = {"MULE": 270, "AutoTurret": 800, "WidowMine": 320, "Reactor": 800, "TechLab": 400}
@@ -38,7 +38,7 @@ MENDING = {
     "MULE": ("EFFECT_REPAIR_MULE", _REPAIR),
     "Medivac": (
         "MEDIVACHEAL_HEAL",
-        Mending(attributes=1 << Attribute.BIOLOGICAL, range=4, scan_range=8, rate=9 / SECOND, energy_per_point=0.33),
+        Mending(attributes=1 << Attribute.BIOLOGICAL, range=4, scan_range=6, rate=9 / SECOND, energy_per_point=0.33),
     ),
     "ShieldBattery": (
         "SHIELDBATTERYRECHARGEEX5_SHIELDBATTERYRECHARGE",
@@ -86,7 +86,7 @@ def _stats(name: str, upgrades: tuple[str, ...], ready: bool, patch: Patch) -> S
     for index, row in enumerate(patch.weapons.get(name, ())):
         stats.weapons[index] = _weapon(row, upgraded)
         stats.weapon_count += "needs_buff" not in row.traits
-        stats.turret |= "while_moving" in row.traits
+        stats.turret |= row.turret_degrees > 0 or row.arc >= 360
     if name in MENDING:
         ability, stats.mending = MENDING[name]
         stats.mending.ability = own_ability(name, ability)
@@ -96,25 +96,31 @@ def _stats(name: str, upgrades: tuple[str, ...], ready: bool, patch: Patch) -> S
     return stats
 
 
+def _turn_cosine(degrees: float) -> float:
+    """From degrees a Normal second. With none, any turn takes no time."""
+    return math.cos(math.radians(degrees / SECOND)) if degrees else -2
+
+
 def _describe_body(stats: Stats, kind: UnitType, upgraded: Upgraded) -> None:
     traits = kind.traits
     stats.radius = kind.radius
     stats.speed = upgraded(Stat.SPEED, kind.speed) / SECOND
     stats.creep_speed_factor = upgraded(Stat.CREEP_SPEED_FACTOR, kind.creep_speed_factor)
     stats.acceleration = (kind.acceleration or 1000) / SECOND**2
-    stats.turn_cosine = math.cos(math.radians(kind.turn_degrees / SECOND or 180))
+    stats.turn_cosine = _turn_cosine(kind.turn_degrees)
     stats.sight = upgraded(Stat.SIGHT, kind.sight)
     stats.detection, stats.radar = kind.detection, kind.radar
     stats.flying, stats.structure = kind.is_flying, kind.is_structure
     for trait in ("burrowed", "cloaked", "invulnerable", "untargetable", "needs_power", "watchtower", "rich"):
         setattr(stats, trait, trait in traits)
+    stats.turns_first, stats.always_threatens = "turns_first" in traits, "always_threatens" in traits
     stats.needs_creep = "needs_creep" in traits and "CreepTumor" not in kind.counts_as
     rooted = kind.is_structure and not kind.speed
     stats.solid = not (rooted or kind.footprint or traits & {"no_collision", "burrowed"})
     landmark = kind.race == Race.NEUTRAL and not kind.speed
     stats.remembered = (rooted or landmark) and not traits & {"burrowed", "cloaked", "temporary", "flying"}
     stats.revealed = landmark and "Zone" in kind.name
-    stats.turret = not kind.speed or kind.name in TURRETS
+    stats.turret = not kind.speed
     stats.planes = AIR if kind.is_flying else GROUND | (AIR if "tall" in traits else 0)
     if "cliff_walker" in traits:
         stats.mobility = Mobility.CLIMBING
@@ -178,7 +184,12 @@ def _weapon(row: weapons.WeaponData, upgraded: Upgraded) -> WeaponStats:
         bonus_against=attribute_mask(row.bonus_against),
         structure_bonus=row.structure_bonus + level * row.structure_bonus_per_level,
         cooldown_loops=row.cooldown_loops / rate,
-        windup_loops=round(row.damage_point * SECOND / rate),
+        windup_loops=min(math.ceil(row.damage_point * SECOND / rate), int(row.cooldown_loops / rate) - 1),
+        backswing_loops=0 if "while_moving" in row.traits else round(row.backswing * SECOND / rate),
+        second_hit_loops=round(row.second_hit * SECOND),
+        range_slop=row.range_slop,
+        turret_cosine=_turn_cosine(row.turret_degrees),
+        arc_cosine=math.cos(math.radians(row.arc / 2 + ARC_SLOP_DEGREES)) if row.arc < 360 else -2,
         missile_speed=row.missile_speed / SECOND,
         splash=row.splash,
         splash_length=row.splash_length,
@@ -189,6 +200,6 @@ def _weapon(row: weapons.WeaponData, upgraded: Upgraded) -> WeaponStats:
         spares_structures_armor=row.structure_bonus > 0,
     )
     weapon.structure_bonus = upgraded(Stat.STRUCTURE_BONUS, weapon.structure_bonus)
-    for trait in ("suicide", "friendly_fire", "ignores_armor", "while_moving"):
+    for trait in ("suicide", "friendly_fire", "ignores_armor", "while_moving", "steady"):
         setattr(weapon, trait, trait in row.traits)
     return weapon

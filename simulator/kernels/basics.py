@@ -65,7 +65,7 @@ def reset_order_state(unit: SimUnit) -> None:
     unit.crowding = 0
     unit.touching = NOBODY
     unit.harvest_loops = 0
-    unit.scan_loop = 0
+    unit.scan_loop = unit.backswing_loop = 0
 
 
 @kernel
@@ -121,13 +121,16 @@ def close_with(unit: SimUnit, target: SimUnit, reach: float) -> bool:
 
 
 @inline
+def turned(x: float, y: float, to_x: float, to_y: float, cosine: float) -> tuple[float, float]:
+    """The direction (x, y) after a turn toward the other by at most the angle of that cosine. Both have length 1."""
+    if x * to_x + y * to_y >= cosine:
+        return to_x, to_y
+    sine = math.copysign(math.sqrt(1 - cosine * cosine), x * to_y - y * to_x)
+    return x * cosine - y * sine, x * sine + y * cosine
+
+
+@inline
 def turn(unit: SimUnit, x: float, y: float) -> bool:
     """Turn toward the direction (x, y), of length 1. Returns whether the unit now faces it."""
-    cosine = unit.stats.turn_cosine
-    if unit.heading_x * x + unit.heading_y * y >= cosine:
-        unit.heading_x, unit.heading_y = x, y
-        return True
-    sine = math.copysign(math.sqrt(1 - cosine * cosine), unit.heading_x * y - unit.heading_y * x)
-    x, y = unit.heading_x, unit.heading_y
-    unit.heading_x, unit.heading_y = x * cosine - y * sine, x * sine + y * cosine
-    return False
+    unit.heading_x, unit.heading_y = turned(unit.heading_x, unit.heading_y, x, y, unit.stats.turn_cosine)
+    return (unit.heading_x == x) & (unit.heading_y == y)

@@ -1,23 +1,23 @@
 """Units that overlap push each other apart, and each learns which of its neighbours will not give way."""
 
-from ..state.codes import MAP_SIDE, MAX_CONTACTS, OWNERS
+from ..state.codes import LOOK_AHEAD, MAP_SIDE, MAX_CONTACTS, MAX_NEIGHBOURS, OWNERS
 from ..state.unit import SimUnit
 from ..state.world import World
+from .avoidance import OVERLAP
 from .basics import length, uniform
 from .compiler import copy, inline, kernel
 from .sectors import may_touch_other_side
 
-CONTACT_MARGIN = 0.3
-LEAST_OVERLAP = 0.02
+NEIGHBOUR_MARGIN = 0.15
+"""Friends this near are noted, so that they do not walk into each other before the next check."""
 PUSH_SHARE = 0.8
 """Of an overlap, what is undone at once."""
 OTHER_SIDE_SPAN = 3.0
-MOVING_YIELD = 0.3
-"""How readily a walking unit gives way, where one that stands idle has 1."""
+MOVING_YIELD = 0.1
+"""How readily a walking unit gives way to a friend, where one that stands idle has 1."""
+BLAME = 3.0
+"""Of two walkers, one that heads straight for the other gives way this much more."""
 AHEAD_COSINE = 0.6
-HOLD_UP = 3.0
-"""The share of its speed that a walker loses, for each cell of overlap with the one ahead."""
-MOST_HELD_UP = 0.8
 AIR_DRIFT = 0.08
 """Air units pass through each other, and drift apart this fast when they stop."""
 
@@ -34,28 +34,36 @@ INDEX = 0xFFFF
 
 
 @inline
-def _meet(unit: SimUnit, other: SimUnit) -> float:
-    """Note what the other is to this unit, and return how readily this one gives way."""
-    hostile = unit.owner != other.owner
-    if (hostile or other.anchored) and unit.contact_count < MAX_CONTACTS:
-        unit.contacts[unit.contact_count] = other.slot
-        unit.contact_count += 1
-    if unit.pace > 0:
-        if not hostile and other.order_count == 0:
+def _note(unit: SimUnit, other: SimUnit, overlap: float) -> None:
+    """Put the other on one of the unit's lists. Where there are too many, one that it touches takes the last place."""
+    if unit.owner != other.owner or other.anchored:
+        if unit.contact_count < MAX_CONTACTS or overlap > -NEIGHBOUR_MARGIN:
+            unit.contact_count = min(unit.contact_count + 1, MAX_CONTACTS)
+            unit.contacts[unit.contact_count - 1] = other.slot
+    elif overlap > -NEIGHBOUR_MARGIN and unit.neighbour_count < MAX_NEIGHBOURS:
+        unit.neighbours[unit.neighbour_count] = other.slot
+        unit.neighbour_count += 1
+        if overlap > 0 and other.order_count == 0 and unit.pace > 0:
             same_goal = abs(other.post_x - unit.route.goal_x) + abs(other.post_y - unit.route.goal_y) < 0.5
             unit.crowding += same_goal and abs(other.post_x - other.x) + abs(other.post_y - other.y) < 8
-        return MOVING_YIELD
-    return 0.0 if hostile or unit.anchored else 1.0
 
 
 @inline
-def _run_into(walker: SimUnit, other: SimUnit, x: float, y: float, push: float, overlap: float) -> None:
-    """A walker slows behind one going its way. Any other it pushes aside too, or that would be carried along."""
+def _readiness(unit: SimUnit, other: SimUnit, x: float, y: float) -> float:
+    """How readily the unit gives way to the other, which lies in the direction (x, y)."""
+    hostile = unit.owner != other.owner
+    if unit.pace == 0:
+        return 0.0 if hostile or unit.anchored else 1.0
+    ahead = max(unit.heading_x * x + unit.heading_y * y, 0.0) * (other.pace > 0)
+    return (1.0 if hostile else MOVING_YIELD) * (1 + BLAME * ahead)
+
+
+@inline
+def _push_aside(walker: SimUnit, other: SimUnit, x: float, y: float, push: float) -> None:
+    """One that is not going the walker's way is pushed aside too, or it would be carried along."""
     if walker.pace == 0 or walker.heading_x * x + walker.heading_y * y < AHEAD_COSINE:
         return
-    if other.pace > 0 and other.heading_x * x + other.heading_y * y >= 0:
-        walker.held_up = max(walker.held_up, min(overlap * HOLD_UP, MOST_HELD_UP))
-    else:
+    if other.pace == 0 or other.heading_x * x + other.heading_y * y < 0:
         side = push if walker.heading_x * y - walker.heading_y * x > 0 else -push
         other.push_x -= side * walker.heading_y
         other.push_y += side * walker.heading_x
@@ -66,6 +74,12 @@ def _collide(world: World, unit: SimUnit, other: SimUnit) -> None:
     x, y = other.x - unit.x, other.y - unit.y
     distance = length(x, y)
     overlap = unit.stats.radius + other.stats.radius - distance
+    if not unit.stats.flying:
+        _note(unit, other, overlap)
+        _note(other, unit, overlap)
+    overlap -= OVERLAP
+    if overlap < 1e-3:
+        return
     if distance < 1e-6:
         x, y = uniform(world) - 0.5, uniform(world) + 0.01
         distance = length(x, y)
@@ -74,18 +88,17 @@ def _collide(world: World, unit: SimUnit, other: SimUnit) -> None:
         push = min(AIR_DRIFT, overlap) if unit.owner == other.owner else 0.0
         own, others = push * (unit.stats.speed > 0), push * (other.stats.speed > 0)
     else:
-        own, others = _meet(unit, other), _meet(other, unit)
-        if own + others == 0 and overlap > 0.3:
+        own, others = _readiness(unit, other, x, y), _readiness(other, unit, -x, -y)
+        if own + others == 0 and overlap > 0.25:
             own, others = 1.0 * (unit.stats.speed > 0), 1.0 * (other.stats.speed > 0)
         push = PUSH_SHARE * overlap / max(own + others, 1e-9)
         own, others = own * push, others * push
-    if overlap > LEAST_OVERLAP:
-        unit.push_x -= x * own
-        unit.push_y -= y * own
-        other.push_x += x * others
-        other.push_y += y * others
-        _run_into(unit, other, x, y, others, overlap)
-        _run_into(other, unit, -x, -y, own, overlap)
+    unit.push_x -= x * own
+    unit.push_y -= y * own
+    other.push_x += x * others
+    other.push_y += y * others
+    _push_aside(unit, other, x, y, others)
+    _push_aside(other, unit, -x, -y, own)
 
 
 @inline
@@ -108,13 +121,13 @@ def _sort_bodies(world: World, everyone: bool) -> float:
         obstructed = unit.anchored or unit.contact_count > 0 or unit.route.blocked_loop > world.loop - 8
         if not (everyone or obstructed or may_touch_other_side(world, unit, OTHER_SIDE_SPAN)):
             continue
-        unit.contact_count = 0
-        unit.push_x = unit.push_y = unit.held_up = 0.0
+        unit.contact_count = unit.neighbour_count = 0
+        unit.push_x = unit.push_y = 0.0
         if unit.alive and stats.solid and not (unit.hidden or unit.phasing or (stats.flying and unit.pace > 0)):
             body = bodies[count]
             count += 1
             body.x, body.y, body.radius, body.slot = unit.x, unit.y, stats.radius, slot
-            body.side = OWNERS + slot if unit.anchored else unit.owner
+            body.side = OWNERS if unit.anchored else unit.owner
             column = int((unit.x - world.x0) * COLUMNS_A_CELL)
             body.place = (int((unit.y - world.y0) * (1 / STRIP_HEIGHT)) + stats.flying * strips) * STRIP + column
             counts[column + 1] += 1
@@ -146,7 +159,7 @@ def _find_touching(world: World, index: int, first: int, last_place: int, found:
     while world.bodies[first & INDEX].place <= last_place:
         other = world.bodies[first & INDEX]
         dx, dy = other.x - x, other.y - y
-        reach = radius + other.radius - LEAST_OVERLAP + CONTACT_MARGIN * (other.side != side)
+        reach = radius + other.radius + (LOOK_AHEAD if other.side != side else NEIGHBOUR_MARGIN)
         world.found[found & INDEX] = other.slot
         found += dx * dx + dy * dy < reach * reach
         first += 1
@@ -157,11 +170,11 @@ def _find_touching(world: World, index: int, first: int, last_place: int, found:
 def separate(world: World, everyone: bool) -> None:
     """Units with no enemy or obstruction near are left out unless `everyone`: friends need parting less often."""
     largest = _sort_bodies(world, everyone)
-    widest = int((2 * largest + CONTACT_MARGIN) * COLUMNS_A_CELL) + 1
+    widest = int((2 * largest + LOOK_AHEAD) * COLUMNS_A_CELL) + 1
     above = 0
     for index in range(world.body_count):
         body = world.bodies[index]
-        span = int((body.radius + largest + CONTACT_MARGIN) * COLUMNS_A_CELL) + 1
+        span = int((body.radius + largest + LOOK_AHEAD) * COLUMNS_A_CELL) + 1
         while world.bodies[above].place < body.place + STRIP - widest:
             above += 1
         found = _find_touching(world, index, index + 1, body.place + span, 0)

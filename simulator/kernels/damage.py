@@ -69,7 +69,7 @@ def apply_damage(world: World, victim: SimUnit, amount: float, source: int, armo
     account.taken_shields += shields
     account.taken_life += life
     if source != NOBODY and world.units[source].owner != victim.owner:
-        victim.attacker = source
+        victim.attacker, victim.alarm_loop, victim.scan_loop = source, world.loop, 0
         if victim.owner != NEUTRAL:
             reveal_attacker(world, world.units[source])
         dealer = world.accounts[world.units[source].owner]

@@ -5,13 +5,14 @@ from ..state.unit import SimUnit
 from ..state.world import INCOME_SAMPLE_LOOPS, World
 from .basics import uniform
 from .collision import separate
-from .combat import choose_target, disengage, fight
+from .combat import cool_down, fight
 from .compiler import inline, kernel
 from .counters import sample_income
 from .damage import fly_missiles
 from .gathering import gather, return_load
 from .movement import move
 from .sectors import index_units
+from .targeting import call_for_help, choose_target, disengage
 from .tasks import approach, channel, follow, guard, pursue, travel
 from .vision import update_vision
 from .work import construct, find_mend_target, grow, mend, produce, recover
@@ -82,7 +83,9 @@ def _act(world: World, unit: SimUnit) -> None:
             grow(world, unit)
         return
     recover(world, unit)
-    unit.cooldown = unit.cooldown - 1 if unit.cooldown >= 1.5 else 0.0
+    cool_down(unit)
+    if unit.hurt_loop >= world.loop - 1 and unit.alarm_loop == unit.hurt_loop >= unit.call_loop:
+        call_for_help(world, unit)
     route.wanted = route.brakes = False
     unit.anchored = stats.speed == 0
     orders = unit.order_count

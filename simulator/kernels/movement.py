@@ -5,8 +5,9 @@ import math
 from ..state.codes import EDGE, MOBILITIES, NOBODY
 from ..state.unit import SimUnit
 from ..state.world import World
+from .avoidance import find_way_round, step_among_units
 from .basics import length, turn
-from .compiler import inline, kernel
+from .compiler import inline
 from .paths import plan
 from .terrain import slide
 
@@ -20,9 +21,6 @@ STALL_DISTANCE = 3.0
 MAX_PUSH = 0.2
 """A loop. The rest of a push waits for the next."""
 MAX_STEP = 0.95
-SWERVE_COSINE, SWERVE_SINE = math.cos(math.pi / 7), math.sin(math.pi / 7)
-SWERVES = 6
-SIDE_MEMORY_LOOPS = 12
 FAR = 1000.0
 
 
@@ -50,40 +48,6 @@ def _steer(world: World, unit: SimUnit) -> float:
     return distance
 
 
-@kernel
-def _is_blocked(world: World, unit: SimUnit, dx: float, dy: float) -> bool:
-    """Whether the step leads into a unit that will not give way."""
-    for index in range(unit.contact_count):
-        other = world.units[unit.contacts[index]]
-        x, y, reach = other.x - unit.x, other.y - unit.y, unit.stats.radius + other.stats.radius
-        if x * dx + y * dy > 0 and (x - dx) * (x - dx) + (y - dy) * (y - dy) < reach * reach:
-            return True
-    return False
-
-
-@kernel
-def _swerve(world: World, unit: SimUnit, dx: float, dy: float) -> None:
-    """Go round the units in the way, keeping to one side until a wall shuts that."""
-    route = unit.route
-    if world.loop > route.blocked_loop + SIDE_MEMORY_LOOPS or route.side == 0:
-        other = world.units[unit.contacts[0]]
-        route.side = -1 if dx * (other.y - unit.y) - dy * (other.x - unit.x) > 0 else 1
-    route.blocked_loop = world.loop
-    sine = SWERVE_SINE * route.side
-    for _ in range(SWERVES):
-        dx, dy = dx * SWERVE_COSINE - dy * sine, dx * sine + dy * SWERVE_COSINE
-        if not _is_blocked(world, unit, dx, dy):
-            x, y = unit.x, unit.y
-            slide(world, unit, dx, dy)
-            dx, dy = unit.x - x, unit.y - y
-            unit.x, unit.y = x, y
-            if length(dx, dy) > 0.3 * unit.pace and not _is_blocked(world, unit, dx, dy):
-                unit.x, unit.y = x + dx, y + dy
-                return
-            break
-    route.side = -route.side
-
-
 @inline
 def move(world: World, unit: SimUnit) -> None:
     route, stats = unit.route, unit.stats
@@ -98,7 +62,6 @@ def move(world: World, unit: SimUnit) -> None:
             distance = length(route.goal_x - unit.x, route.goal_y - unit.y)
         else:
             distance = _steer(world, unit)
-            speed *= 1 - unit.held_up
             speed *= stats.creep_speed_factor if world.creep[cell_y, cell_x] else 1.0
         x, y = route.corner_x - unit.x, route.corner_y - unit.y
         left = max(distance - route.stop_distance, 0.0) if route.direct else FAR
@@ -108,17 +71,18 @@ def move(world: World, unit: SimUnit) -> None:
         if distance > 1e-9:
             inverse, step = 1 / distance, min(unit.pace, distance, left)
             x, y = x * inverse, y * inverse
-            turn(unit, x, y)
+            if unit.contact_count and step > 0 and not (unit.phasing or stats.flying):
+                x, y = find_way_round(world, unit, x, y, left)
+            if (x != 0 or y != 0) and not turn(unit, x, y) and stats.turns_first:
+                step = 0.0
             dx, dy = dx + x * step, dy + y * step
         unit.moved_loop = world.loop
-        unit.windup = 0
     unit.touching = NOBODY
     if stats.flying:
         unit.x = min(max(unit.x + dx, world.x0 + EDGE), world.x1 - EDGE)
         unit.y = min(max(unit.y + dy, world.y0 + EDGE), world.y1 - EDGE)
-    elif unit.contact_count and _is_blocked(world, unit, dx, dy):
-        if route.wanted:
-            _swerve(world, unit, dx, dy)
+    elif (unit.contact_count or unit.neighbour_count) and not unit.phasing:
+        step_among_units(world, unit, dx, dy)
     elif world.roomy[cell_y, cell_x]:
         unit.x += dx
         unit.y += dy

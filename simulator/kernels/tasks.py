@@ -4,8 +4,8 @@ from ..state.codes import NOBODY, EventKind, OrderTask
 from ..state.unit import Order, SimUnit
 from ..state.world import World
 from .basics import close_with, finish_order, head_for, insert_auto_order, is_present, length, report
-from .combat import can_fire_on, choose_target, disengage, engage, is_in_range
 from .compiler import inline, kernel
+from .targeting import can_fire_on, choose_target, disengage, engage, is_in_range
 
 ARRIVAL = 0.02
 OBSTRUCTED_ARRIVAL = 0.6

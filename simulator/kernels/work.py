@@ -1,5 +1,7 @@
 """Building, producing, mending, and what a unit regains or loses by itself."""
 
+import math
+
 from ...gamedata.supply import MOST_SUPPLY
 from ..state.codes import NOBODY, STARTING_HEALTH, EventKind, OrderTask
 from ..state.unit import Order, SimUnit
@@ -18,6 +20,8 @@ FAST_BUILD_FACTOR = 16
 BUILD_REACH = 0.3
 MEND_SCAN_LOOPS = 8
 MEND_SLOP = 0.5
+HEALTH_RANK = 1000.0
+"""So that distance decides only between equal shares of health."""
 
 
 @inline
@@ -98,21 +102,23 @@ def _needs_mending(unit: SimUnit, target: SimUnit) -> bool:
 
 @kernel
 def find_mend_target(world: World, unit: SimUnit, may_walk: bool) -> None:
-    """Autocast: take up mending the nearest friend that needs it."""
+    """Autocast: take up mending the nearest friend that needs it. A medivac takes the worst hurt first."""
     mending, account = unit.stats.mending, world.accounts[unit.owner]
     if (world.loop + unit.slot) % MEND_SCAN_LOOPS or (unit.energy < 1 if mending.rate else account.minerals < 1):
         return
-    best, least = NOBODY, mending.scan_range if may_walk else mending.range
-    for index in range(gather_near(world, unit.owner, unit.x, unit.y, least + unit.stats.radius, 0)):
+    best, least, reach = NOBODY, math.inf, mending.scan_range if may_walk else mending.range
+    for index in range(gather_near(world, unit.owner, unit.x, unit.y, reach + unit.stats.radius, 0)):
         other = world.units[world.found[index]]
         fits = mending.attributes == 0 or other.stats.attributes & mending.attributes != 0
         if other.stats.structure and mending.rate:
             fits = fits and mending.structures and other.stats.weapon_count > 0
         tended = mending.rate > 0 and other.mended_loop >= world.loop - 1
         if fits and not tended and other.slot != unit.slot and other.build_progress >= 1:
-            distance = gap(unit, other)
-            if distance < least and _needs_mending(unit, other) and not other.stats.invulnerable:
-                best, least = other.slot, distance
+            rank = gap(unit, other)
+            if mending.rate > 0 and not mending.shields:
+                rank += HEALTH_RANK * other.health / other.stats.health
+            if rank < least and _needs_mending(unit, other) and not other.stats.invulnerable:
+                best, least = other.slot, rank
     if best != NOBODY:
         insert_auto_order(unit, OrderTask.MEND, mending.ability, world.units[best])
 

@@ -116,6 +116,7 @@ def _change_numbers(stats: Stats, buff: Buff) -> None:
         weapon = stats.weapons[index]
         weapon.cooldown_loops /= buff.attack_rate_factor
         weapon.windup_loops = round(weapon.windup_loops / buff.attack_rate_factor)
+        weapon.backswing_loops = round(weapon.backswing_loops / buff.attack_rate_factor)
         weapon.bonus += buff.bonus
         if "blinded" in buff.traits:
             weapon.range = min(weapon.range, MELEE_RANGE)

@@ -11,7 +11,11 @@ MAX_BUFFS = 8
 MAX_PASSENGERS = 16
 MAX_WEAPONS = 2
 MAX_RINGS = 3
-MAX_CONTACTS = 6
+MAX_CONTACTS = 12
+MAX_NEIGHBOURS = 8
+
+LOOK_AHEAD = 1.0
+"""How far before a unit that will not give way a walker begins to go round it."""
 
 STARTING_HEALTH = 0.1
 """The share of its health and shields that a structure has when it is begun."""

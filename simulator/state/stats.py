@@ -29,6 +29,14 @@ class WeaponStats(MemoryRecord):
     """A `carl_sc2.gamedata.weapons.Splash`."""
     cooldown_loops: float
     windup_loops: int
+    backswing_loops: int
+    second_hit_loops: int
+    """If not 0, half of `attacks` land this much later."""
+    range_slop: float
+    turret_cosine: float
+    """Of the angle that its turret can turn in a loop."""
+    arc_cosine: float
+    """Of the angle by which the target may be off its aim."""
     missile_speed: float
     rings: int
     ring_radii: Annotated[Array[float], MAX_RINGS]
@@ -41,6 +49,7 @@ class WeaponStats(MemoryRecord):
     spares_structures_armor: bool
     """Ignores the armour of structures only."""
     while_moving: bool
+    steady: bool
     notifies: bool
     """Each hit raises HIT."""
 
@@ -96,6 +105,10 @@ class Stats(MemoryRecord):
     """Loses health off creep."""
     turret: bool
     """Fires without turning to face its target."""
+    turns_first: bool
+    """Sets off only once it faces its way."""
+    always_threatens: bool
+    """Enemies choose it as if it were attacking them."""
     remembered: bool
     """Leaves a snapshot in the fog."""
     revealed: bool

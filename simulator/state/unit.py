@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from ...gamedata.units import UNITS_BY_ID, UnitType
-from .codes import MAX_BUFFS, MAX_CONTACTS, MAX_ORDERS, MAX_PASSENGERS, OWNERS
+from .codes import MAX_BUFFS, MAX_CONTACTS, MAX_NEIGHBOURS, MAX_ORDERS, MAX_PASSENGERS, OWNERS
 from .record import Array, Byte, Long, MemoryRecord, Short, record
 from .stats import Stats
 
@@ -122,6 +122,8 @@ class Route(MemoryRecord):
     side: int
     """1 or -1: the way round the units that block it."""
     blocked_loop: int
+    walled_loop: int
+    """Until then it keeps to `side`, because a wall shut the other."""
     nearest: float
     """The least distance to the corner so far."""
     stalled_loops: int
@@ -157,6 +159,9 @@ class SimUnit(MemoryRecord):
     """In radians: the heading as it stood at the end of the step."""
     heading_x: float
     heading_y: float
+    turret_x: float
+    """Where its turret points, if it has one."""
+    turret_y: float
     pace: float
     """Its speed in the last loop."""
     health: float
@@ -170,6 +175,12 @@ class SimUnit(MemoryRecord):
 
     cooldown: float
     """Loops until the weapon is ready."""
+    cooldown_credit: float
+    """The part of a loop by which the last cooldown overran."""
+    backswing_loop: int
+    """Before this it stands, unless it is given an order."""
+    second_hit_loop: int
+    """When the rest of its attack lands, or 0."""
     windup: int
     """Loops since it began the shot that has yet to leave."""
     engaged: int
@@ -184,7 +195,11 @@ class SimUnit(MemoryRecord):
     fired_loop: int
     moved_loop: int
     attacker: int
-    """Who hit it last, until it has reacted."""
+    """Who last hit it, or a friend that called it for help."""
+    alarm_loop: int
+    """When `attacker` was set."""
+    call_loop: int
+    """When it may next call for help."""
     touching: int
     """The obstacle that it walked into in the last loop."""
     crowding: int
@@ -198,8 +213,7 @@ class SimUnit(MemoryRecord):
     post_y: float
     push_x: float
     push_y: float
-    held_up: float
-    """The share of its speed that it loses to the unit walking ahead of it."""
+    neighbour_count: int
     contact_count: int
     next_in_sector: int
     route: Route
@@ -247,7 +261,9 @@ class SimUnit(MemoryRecord):
     """How many items of its queue advance at once."""
 
     contacts: Annotated[Array[Short], MAX_CONTACTS]
-    """The units that it touches and cannot push."""
+    """The units close by that it cannot push."""
+    neighbours: Annotated[Array[Short], MAX_NEIGHBOURS]
+    """The other friends that it touches, or nearly."""
     stats: Stats
     orders: Annotated[Array[Order], MAX_ORDERS]
     snapshots: Annotated[Array[UnitSnapshot], OWNERS]

@@ -159,7 +159,7 @@ class Body(MemoryRecord):
     radius: float
     slot: Short
     side: Short
-    """Its owner, or for one that cannot be pushed, a number of its own. Bodies of one side do not block each other."""
+    """Its owner, or OWNERS for one that cannot be pushed. Bodies of one side need not walk round each other."""
     place: int
     """Its strip of the map and then its column, as one number to sort by."""
 

@@ -49,7 +49,7 @@ class Stop(Action):
         if not queue:
             orders.clear(self.game, unit)
             for shooter in (unit, *self.game.cargo.aboard(unit)):
-                shooter.engaged, shooter.engaged_tag, shooter.windup = NOBODY, 0, 0
+                shooter.engaged, shooter.engaged_tag, shooter.windup, shooter.second_hit_loop = NOBODY, 0, 0, 0
 
 
 def check_target(unit: SimUnit, target: SimUnit) -> Refusal:

@@ -20,7 +20,7 @@ def dummy(game, name, x, y, owner=2):
         ("Marine", "Roach", 0, 5),
         ("Marauder", "Roach", 0, 19),
         ("Marine", "Zealot", 6, 0),
-        ("Zealot", "Ultralisk", 0, 12),
+        ("Reaper", "Ultralisk", 0, 4),
     ],
 )
 def test_a_shot_deals_its_damage_and_bonus_less_armour(attacker, victim, shields, health):

@@ -6,6 +6,7 @@ import pytest
 from carl_sc2.gamedata.units import UNITS
 from carl_sc2.simulator.engine import queries
 from carl_sc2.simulator.engine.commands import Result
+from carl_sc2.simulator.kernels.avoidance import OVERLAP
 from carl_sc2.simulator.maps.neutrals import neutral
 from tests.simulator.engine.stage import Stage, plateau
 
@@ -45,10 +46,10 @@ def test_a_crowd_passes_a_ramp_and_comes_to_rest_without_overlapping():
     army = game.put("Marine", 20, 30, count=50) + game.put("SiegeTank", 15, 30, count=5)
     game.do(army, "MOVE", (45, 30))
     game.until(lambda: not any(unit.order_count for unit in army), 700)
-    game.step(80)
+    game.step(160)
     assert max(math.dist(unit.position, (45, 30)) for unit in army) < 7
     for a, b in itertools.combinations(army, 2):
-        assert math.dist(a.position, b.position) > a.stats.radius + b.stats.radius - 0.1
+        assert math.dist(a.position, b.position) > a.stats.radius + b.stats.radius - 2 * OVERLAP
 
 
 def test_two_crowds_pass_each_other_in_a_choke():

@@ -49,6 +49,13 @@ class Field:
             units[0].owner, Command(ABILITIES[ability].id, tuple(u.tag for u in units), aim, queue)
         )
 
+    def until(self, condition, limit=24):
+        """An idle unit takes up to 16 loops to notice an enemy."""
+        end = self.game.loop + limit
+        while not condition():
+            assert self.game.loop < end, "it never happened"
+            self.step(1)
+
     def cast(self, units, ability, target=None, loops=2):
         assert Result(self.order(units, ability, target)) == Result.Success
         self.step(loops)

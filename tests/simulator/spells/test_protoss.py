@@ -41,7 +41,8 @@ def test_a_recall_brings_those_in_its_radius_after_80_loops(field, name, taken):
 def test_a_zealot_charges_by_itself_until_it_strikes(field):
     field.research("Charge")
     zealot, infestor = field.own("Zealot"), field.enemy("Infestor", 5)
-    field.step(10)
+    field.until(lambda: field.buffs(zealot))
+    field.step(1)
     assert field.buffs(zealot) == {"Charging"} and zealot.pace * 16 == pytest.approx(3.375 * 2.2)
     field.step(12)
     assert field.lost(infestor) and not field.buffs(zealot)
@@ -75,7 +76,7 @@ def test_a_guardian_shield_follows_its_sentry_and_takes_two_off_ranged_hits(fiel
     sentry, probe = field.own("Sentry", -4), field.own("WarpPrism")
     field.cast(sentry, "GUARDIANSHIELD_GUARDIANSHIELD")
     marine = field.enemy("Marine", 5)
-    field.step(10)
+    field.until(lambda: field.lost(probe))
     assert field.lost(probe) == 4
     field.game.roster.kill(marine)
     field.cast(sentry, "MOVE", (-20, 0), loops=150)

@@ -42,7 +42,7 @@ def test_concussive_shells_halve_the_speed_of_all_but_the_massive(field):
     field.research("PunisherGrenades")
     field.own("Marauder"), field.own("Marauder", 0, 30)
     infestor, ultralisk = field.enemy("Infestor", 5), field.enemy("Ultralisk", 5, 30)
-    field.step(16)
+    field.step(28)
     assert (field.buffs(infestor), infestor.stats.speed * 16) == ({"Slow"}, 1.125)
     assert field.lost(ultralisk) and not field.buffs(ultralisk)
 

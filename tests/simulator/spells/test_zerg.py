@@ -171,8 +171,7 @@ def test_a_blinding_cloud_leaves_only_melee_range_for_128_loops(field):
     hatchery = field.own("Nexus", 9, 9)
     field.step(120)
     assert (field.lost(hatchery), field.effects(), field.buffs(tank)) == (0, ["BlindingCloud"], {"BlindingCloud"})
-    field.step(30)
-    assert field.lost(hatchery)
+    field.until(lambda: field.lost(hatchery), 40)
 
 
 def test_a_parasitic_bomb_deals_120_around_its_host_and_outlives_it(field):
