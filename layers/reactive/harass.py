@@ -1,16 +1,22 @@
 """How raiders get there, kill workers and stay alive."""
 
-from ..geometry import nearest, towards, within
+from math import inf
+
+from ..geometry import centre, nearest, towards, within
 from ..unit import Unit
 from .contact import Fighter
 from .kiting import escape
-from .micro import CANNOT_AIM
+from .micro import CANNOT_AIM, is_mid_volley
 from .scene import Scene
 
 GRENADE, SHADE = "KD8CHARGE_KD8CHARGE", "ADEPTPHASESHIFT_ADEPTPHASESHIFT"
 GRENADE_RANGE = 5
+FOLLOW_CELLS = 1.5
 SHADE_CELLS = 16
 """A shade is not worth a shorter way."""
+
+SHADE_LOOPS = 160
+LAST_LOOK_LOOPS = 36
 
 
 def keep_safe(fighter: Fighter, scene: Scene) -> bool:
@@ -48,13 +54,22 @@ def kill_workers(fighter: Fighter, scene: Scene) -> bool:
     }
     if in_range := [worker for worker, cells in beyond.items() if cells <= 0]:
         fighter.target = min(in_range, key=lambda worker: (worker.life, worker.tag))
-        if not (unit.kind.is_melee or fighter.is_loaded(scene.view.step_loops)):
-            return False
-        scene.commands.attack(unit, fighter.target)
-        return True
+        if unit.kind.is_melee or fighter.is_loaded(scene.view.step_loops):
+            scene.commands.attack(unit, fighter.target)
+            return True
+        return _follow(fighter, scene, fighter.target, beyond[fighter.target])
     if near := [worker for worker, cells in beyond.items() if cells < settings.worker_chase]:
         scene.commands.attack(unit, nearest(_uncovered(scene, unit, near) or near, unit.pos))
     return bool(near)
+
+
+def _follow(fighter: Fighter, scene: Scene, worker: Unit, beyond: float) -> bool:
+    """Between shots, a flyer keeps up with a worker that is about to get away."""
+    unit = fighter.unit
+    if not unit.kind.is_flying or beyond < -FOLLOW_CELLS or fighter.exposure > -FOLLOW_CELLS or is_mid_volley(unit):
+        return False
+    scene.commands.move(unit, towards(unit.pos, worker.pos, FOLLOW_CELLS))
+    return True
 
 
 def _uncovered(scene: Scene, unit: Unit, workers: list[Unit]) -> list[Unit]:
@@ -79,13 +94,50 @@ def throw_grenade(fighter: Fighter, scene: Scene) -> bool:
 
 
 def sneak(fighter: Fighter, scene: Scene) -> bool:
-    """Go on by the group's way, without a shot. An adept that meets guards sends its shade past them."""
+    """Go on by the group's way, without a shot."""
     unit, goal = fighter.unit, fighter.mission.target
     if not unit.kind.speed or "MOVE" not in unit.kind.abilities:
         return False
-    is_barred = fighter.threat and not fighter.threat.kind.is_worker and abs(goal - unit.pos) > SHADE_CELLS
-    if is_barred and SHADE in unit.kind.abilities:
-        scene.cast(unit, SHADE, goal)
-    is_shot = unit.kind.is_flying and fighter.is_under_fire
-    scene.commands.move(unit, escape(fighter, scene) if is_shot else fighter.group.waypoint)
+    is_climbing = unit.kind.name == "Reaper" and abs(goal - unit.pos) < scene.settings.micro.cliff_approach
+    way = goal if is_climbing else fighter.group.waypoint
+    scene.commands.move(unit, escape(fighter, scene) if is_in_heavy_fire(fighter, scene) else way)
     return True
+
+
+def send_shade(fighter: Fighter, scene: Scene) -> bool:
+    """An adept that meets guards sends its shade past them, and calls it off if its goal or the guards have moved."""
+    unit, goal, view = fighter.unit, fighter.mission.target, scene.view
+    if SHADE not in unit.kind.abilities:
+        return False
+    if fighter.threat and not fighter.threat.kind.is_worker and abs(goal - unit.pos) > SHADE_CELLS:
+        scene.cast(unit, SHADE, goal)
+    age = view.loop - scene.cast_loops.get((unit.tag, SHADE), -inf)
+    if SHADE_LOOPS / 2 < age < SHADE_LOOPS and (shades := view.named("AdeptPhaseShift")):
+        place, threat = centre(shades), view.ground_threat
+        is_worse = age > SHADE_LOOPS - LAST_LOOK_LOOPS and threat.at(place) > threat.at(unit.pos) + unit.kind.dps
+        if is_worse or abs(place - goal) > abs(unit.pos - goal):
+            return scene.cast(unit, "CANCEL_ADEPTPHASESHIFT")
+    return False
+
+
+def shoot_in_passing(fighter: Fighter, scene: Scene) -> bool:
+    """A walker on its way shoots back at a picket that its group can easily beat."""
+    unit, target = fighter.unit, fighter.target
+    if not (target and fighter.is_under_fire and fighter.is_loaded(scene.view.step_loops)) or target.kind.is_worker:
+        return False
+    if unit.kind.is_flying or unit.kind.name in CANNOT_AIM or not target.kind.speed:
+        return False
+    if is_easy := fighter.group.odds_against_guards > scene.settings.abilities.rout_odds:
+        scene.commands.attack(unit, target)
+    return is_easy
+
+
+def bearable_dps(flyer: Unit, scene: Scene) -> float:
+    return flyer.life / scene.settings.micro.braved_seconds
+
+
+def is_in_heavy_fire(fighter: Fighter, scene: Scene) -> bool:
+    """For a flyer, which can leave it in any direction."""
+    unit = fighter.unit
+    is_shot = unit.kind.is_flying and fighter.exposure > -1
+    return is_shot and scene.view.air_threat.at(unit.pos) > bearable_dps(unit, scene)

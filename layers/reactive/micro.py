@@ -53,7 +53,7 @@ def fight(fighter: Fighter, scene: Scene) -> bool:
         return True
     if not unit.kind.is_melee:
         if not fighter.is_loaded(scene.view.step_loops):
-            if not _is_mid_volley(unit) and (place := reloading_step(fighter, scene)):
+            if not is_mid_volley(unit) and (place := reloading_step(fighter, scene)):
                 scene.commands.move(unit, place)
                 return True
             if target and unit.is_doing("ATTACK"):
@@ -77,7 +77,7 @@ def _artillery_to_rush(fighter: Fighter, settings: MicroSettings) -> Unit | None
     return threat if is_idle and can_hit and is_attacking else None
 
 
-def _is_mid_volley(unit: Unit) -> bool:
+def is_mid_volley(unit: Unit) -> bool:
     """The game starts the cooldown with the first of several hits, and a move may call off the others."""
     for weapon in unit.kind.weapons:
         if weapon.attacks > 1 and unit.cooldown_loops > weapon.cooldown_loops - VOLLEY_LOOPS:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..goals import Mode
-from .harass import kill_workers, sneak, spare_the_hurt, throw_grenade
+from .harass import kill_workers, send_shade, shoot_in_passing, sneak, spare_the_hurt, throw_grenade
 from .micro import USUAL, Behaviour
 from .transport import carry, load, unload
 
@@ -18,7 +18,7 @@ class Conduct(NamedTuple):
 
 HARASSING = (spare_the_hurt, throw_grenade, kill_workers, *USUAL)
 CONDUCTS = {
-    Mode.SNEAK: Conduct(Mode.FLEE, (carry,), (sneak,)),
+    Mode.SNEAK: Conduct(Mode.FLEE, (carry,), (send_shade, shoot_in_passing, sneak)),
     Mode.HARASS: Conduct(Mode.FIGHT, (), HARASSING),
     Mode.LOAD: Conduct(Mode.FLEE, (load,), USUAL),
     Mode.UNLOAD: Conduct(Mode.FIGHT, (unload,), HARASSING),

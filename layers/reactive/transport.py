@@ -5,8 +5,8 @@ import numpy as np
 from ..geometry import Point, cell, nearest
 from ..terrain import SAME_LEVEL
 from ..unit import Unit
-from ..view import View
 from .contact import Fighter
+from .harass import bearable_dps, is_in_heavy_fire
 from .kiting import escape
 from .scene import Scene
 from .units.terran import BOOST
@@ -39,7 +39,7 @@ def unload(fighter: Fighter, scene: Scene) -> bool:
     if not unit.proto.passengers:
         return False
     is_near = abs(unit.pos - goal) < APPROACH_CELLS
-    site = _landing(view, unit, goal) if is_near else fighter.group.waypoint
+    site = _landing(scene, unit, goal) if is_near else fighter.group.waypoint
     is_doomed = fighter.is_under_fire and unit.life_share < scene.settings.abilities.bail_out_below
     if view.terrain.can_walk(unit.pos) and (is_doomed or (is_near and abs(unit.pos - site) < UNLOAD_RADIUS)):
         # Aimed at the transport itself, it unloads wherever that is, and goes on doing so as it moves.
@@ -50,11 +50,11 @@ def unload(fighter: Fighter, scene: Scene) -> bool:
     return True
 
 
-def _landing(view: View, transport: Unit, goal: Point) -> Point:
-    """The goal or, if the transport would be shot there, a place on its level that is on this side of the fire."""
-    terrain, ground = view.terrain, view.terrain.ground
+def _landing(scene: Scene, transport: Unit, goal: Point) -> Point:
+    """The goal or, if the transport would be shot down there, a place on its level that is on this side of the fire."""
+    view, terrain, ground = scene.view, scene.view.terrain, scene.view.terrain.ground
     site = goal if terrain.can_walk(goal) else complex(ground.points[ground.node(goal)])
-    if not view.air_threat.along(np.linspace(transport.pos, site, 6)).any():
+    if view.air_threat.along(np.linspace(transport.pos, site, 6)).max() <= bearable_dps(transport, scene):
         return site
     is_level = terrain.walkable & (np.abs(terrain.height - terrain.height[cell(site)]) < SAME_LEVEL)
     return view.air_threat.safe_spot(transport.pos, APPROACH_CELLS, is_level)
@@ -68,12 +68,11 @@ def carry(fighter: Fighter, scene: Scene) -> bool:
 
 
 def fly(fighter: Fighter, scene: Scene, place: Point) -> None:
-    """Straight out of the enemy's fire, and otherwise to the place. A medivac boosts as it nears the fire."""
+    """Straight out of heavy fire, and otherwise to the place. A medivac boosts as it nears the fire."""
     unit = fighter.unit
     if BOOST in unit.kind.abilities and fighter.exposure > -scene.settings.abilities.boost_gap:
         scene.cast(unit, BOOST)
-    is_in_reach = fighter.exposure > -scene.settings.micro.transport_margin
-    scene.commands.move(unit, escape(fighter, scene) if is_in_reach else place)
+    scene.commands.move(unit, escape(fighter, scene) if is_in_heavy_fire(fighter, scene) else place)
 
 
 def _own_name(unit: Unit, generic: str) -> str:

@@ -58,8 +58,10 @@ class MicroSettings(CheckedSettings):
     """How far beyond its range a raider goes after a worker."""
     fight_guards_odds: float = 0.55
     """At better odds against the guards that shoot at them, raiders turn on those first."""
-    transport_margin: float = 1
-    """A transport on its way turns straight away from an enemy when it is this near to being in range."""
+    braved_seconds: float = 12
+    """A flyer on its way goes through fire that would take more Normal seconds than this to kill it."""
+    cliff_approach: float = 40
+    """From here on a reaper goes straight for its target, since the game knows the ways over the cliffs."""
     raider_hurt_below: float = 0.35
     safe_spot_radius: float = 6
 

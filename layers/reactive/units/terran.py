@@ -84,12 +84,12 @@ def evacuate(fighter: Fighter, scene: Scene) -> bool:
 
 
 def cloak(fighter: Fighter, scene: Scene) -> bool:
-    """While an enemy could shoot it."""
+    """While an enemy could shoot it. Among the enemy's structures it stays cloaked, since each cloaking costs."""
     unit, name = fighter.unit, fighter.unit.kind.name.upper()
     is_cloaked = unit.has_buff(*CLOAKED)
     if not is_cloaked and fighter.exposure > -2 and unit.energy >= scene.settings.abilities.cloak_energy:
         scene.cast(unit, f"BEHAVIOR_CLOAKON_{name}")
-    elif is_cloaked and fighter.threat is None:
+    elif is_cloaked and fighter.threat is None and not within(scene.view.enemy_structures, unit.pos, 18):
         scene.cast(unit, f"BEHAVIOR_CLOAKOFF_{name}")
     return False
 

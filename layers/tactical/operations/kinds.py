@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
+from itertools import cycle, islice, product
 
 from ....common.immutable import Immutable
 from ...geometry import Point, centre
@@ -51,6 +53,8 @@ class OperationKind(Immutable):
     """From the features, how good it looks. It is chosen only above 0."""
     least_odds: float = 0.45
     answers_home: bool = True
+    stops: int = 1
+    """How many targets it may visit, one after another."""
     wants: tuple[Step, ...] = ()
     """What it asks the strategy for, from a count of workers on, until it has had that once."""
 
@@ -60,12 +64,20 @@ class OperationKind(Immutable):
         if needed and view.own_by_name.keys().isdisjoint(needed):
             return
         places = self.targets(outlook)
-        for units in filter(None, [self._crew(outlook, size) for size in self.sizes if places]):
-            for place in places:
-                features = outlook.features(units, place)
-                rules = {"least_odds": self.least_odds, "answers_home": self.answers_home}
-                known = {"features": features, "prior": self.prior(features), "tactic": self.tactic}
-                yield Operation(name, units, place, self.plan(view, place), **rules, **known)  # type: ignore[arg-type]
+        crews = [crew for size in self.sizes if places and (crew := self._crew(outlook, size))]
+        plans = {place: self.plan(view, place) for place in places if crews}
+        make = partial(Operation, name, tactic=self.tactic, least_odds=self.least_odds, answers_home=self.answers_home)
+        for crew, place in product(crews, places):
+            then, features = None, outlook.features(crew, place)
+            for stop in self._later_stops(place, places)[::-1]:
+                then = make(crew, stop, plans[stop], then=then)
+            yield make(crew, place, plans[place], then=then, features=features, prior=self.prior(features))
+
+    def _later_stops(self, first: Point, places: list[Point]) -> list[Point]:
+        """The nearest first, and round again, since the guards follow."""
+        if len(places) < 2:
+            return []
+        return list(islice(cycle(sorted(places, key=lambda place: abs(place - first))), 1, self.stops))
 
     def _crew(self, outlook: Outlook, size: float) -> list[Unit]:
         """Empty if there are too few."""
@@ -117,38 +129,30 @@ def _share_of(outlook: Outlook, share: float) -> list[Unit]:
 DROP_ODDS = 0.6
 """Loading takes time, so a drop leaves before the fight is even."""
 
-
-def _drop(transport: str, units: tuple[str, ...], sizes: tuple[int, ...], *wants: Step) -> OperationKind:
-    return OperationKind(
-        ATTACK, targets.mineral_lines, drop, units, sizes, transport, priors.raid, DROP_ODDS, wants=wants
-    )
-
-
-def _harass(unit: str, sizes: tuple[int, ...], places: Targets, *wants: Step) -> OperationKind:
-    prior = priors.raid if places is targets.mineral_lines else priors.raid_on_foot
-    return OperationKind(EXPLORE, places, harass, (unit,), sizes, prior=prior, wants=wants)
-
+_drop = partial(OperationKind, ATTACK, targets.mineral_lines, drop, prior=priors.raid, least_odds=DROP_ODDS)
+_by_air = partial(OperationKind, EXPLORE, targets.mineral_lines, harass, prior=priors.raid, stops=4)
+_on_foot = partial(OperationKind, EXPLORE, targets.open_mineral_lines, harass, stops=2)
+_run_by = partial(OperationKind, ATTACK, targets.open_mineral_lines, stops=2)
 
 OPERATIONS: dict[str, OperationKind] = {
-    "medivac drop": _drop("Medivac", ("Marine", "Marauder"), (1, 2)),
-    "prism drop": _drop("WarpPrism", ("Zealot", "Adept", "Stalker"), (1,), Step(40, "WarpPrism")),
+    "medivac drop": _drop(("Marine", "Marauder"), (1, 2), "Medivac", stops=2),
+    "prism drop": _drop(("Zealot", "Adept", "Stalker"), (1,), "WarpPrism", stops=2, wants=(Step(40, "WarpPrism"),)),
     "overlord drop": _drop(
-        "OverlordTransport",
         ("Zergling", "Hydralisk", "Roach"),
         (1, 2),
-        Step(48, "overlordspeed"),
-        Step(48, "OverlordTransport", 2),
+        "OverlordTransport",
+        wants=(Step(48, "overlordspeed"), Step(48, "OverlordTransport", 2)),
     ),
-    "reaper harassment": _harass("Reaper", (1, 3), targets.mineral_lines, Step(17, "Reaper")),
-    "hellion harassment": _harass("Hellion", (2, 4), targets.open_mineral_lines, Step(24, "Hellion", 4)),
-    "banshee harassment": _harass("Banshee", (1, 2), targets.mineral_lines, Step(30, "Banshee")),
-    "oracle harassment": _harass("Oracle", (1, 2), targets.mineral_lines, Step(24, "Oracle")),
-    "adept harassment": _harass("Adept", (2, 4), targets.open_mineral_lines, Step(19, "Adept", 2)),
-    "mutalisk harassment": _harass("Mutalisk", (5, 9), targets.mineral_lines, Step(46, "Mutalisk", 6)),
-    "zergling run-by": OperationKind(
-        ATTACK, targets.open_mineral_lines, harass, ("Zergling",), (8, 16), wants=(Step(36, "Zergling", 10),)
+    "reaper harassment": OperationKind(
+        EXPLORE, targets.mineral_lines, harass, ("Reaper",), (1, 3), prior=priors.raid, wants=(Step(17, "Reaper"),)
     ),
-    "zealot run-by": OperationKind(ATTACK, targets.open_mineral_lines, raze, ("Zealot",), (4, 8)),
+    "hellion harassment": _on_foot(("Hellion",), (2, 4), wants=(Step(24, "Hellion", 4),)),
+    "banshee harassment": _by_air(("Banshee",), (1, 2), wants=(Step(26, "Banshee"), Step(28, "BansheeCloak"))),
+    "oracle harassment": _by_air(("Oracle",), (1, 2), wants=(Step(24, "Oracle"),)),
+    "adept harassment": _on_foot(("Adept",), (2, 4), wants=(Step(19, "Adept", 2),)),
+    "mutalisk harassment": _by_air(("Mutalisk",), (5, 9), wants=(Step(46, "Mutalisk", 6),)),
+    "zergling run-by": _run_by(harass, ("Zergling",), (8, 16), wants=(Step(36, "Zergling", 10),)),
+    "zealot run-by": _run_by(raze, ("Zealot",), (4, 8)),
     "second prong": OperationKind(ATTACK, targets.beside_our_attack, raze, sizes=(0.15, 0.3)),
     "counter-attack": OperationKind(
         ATTACK, targets.behind_their_army, raze, sizes=(0.15, 0.3), prior=priors.counter_attack, answers_home=False

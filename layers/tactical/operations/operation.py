@@ -48,6 +48,8 @@ class Operation(Immutable):
     """At worse odds it withdraws."""
     answers_home: bool
     """Whether it turns back for an attack on our bases."""
+    then: "Operation | None"
+    """If its units are still fit when it is done or meets guards, they go on to this one's target, by its phases."""
     features: Mapping[str, float] = field(compare=False)
     """Each in [0, 1] on any map."""
     prior: float = field(compare=False)
@@ -63,6 +65,7 @@ class Operation(Immutable):
         tactic: str = ATTACK,
         least_odds: float = 0.45,
         answers_home: bool = True,
+        then: "Operation | None" = None,
         features: Mapping[str, float] | None = None,
         prior: float = 0.0,
     ) -> None:
@@ -70,6 +73,8 @@ class Operation(Immutable):
             raise TypeError(f"the operation {name} needs a list of phases, such as [Phase(Mode.HARASS)]")
         if not isinstance(target, Complex) or not math.isfinite(abs(complex(target))):
             raise TypeError(f"the operation {name} needs a point as its target, such as `base.pos`, not {target!r}")
+        if not isinstance(then, Operation | None):
+            raise TypeError(f"the operation {name} needs another Operation as its `then`, and was given {then!r}")
         vars(self).update(
             name=str(name),
             tags=tuple(dict.fromkeys(map(tag_of, units))),
@@ -78,6 +83,7 @@ class Operation(Immutable):
             tactic=tactic,
             least_odds=least_odds,
             answers_home=answers_home,
+            then=then,
             features=dict(features or {}),
             prior=prior,
         )

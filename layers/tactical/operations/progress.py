@@ -42,6 +42,32 @@ def _is_spent(unit: Unit) -> bool:
     return not unit.kind.is_armed or (is_off and unit.energy < BEAM_ENERGY)
 
 
+def can_go_on(squad: Squad, target: Point) -> bool:
+    """Whether it has the life and the energy for another target, and no guards stand between."""
+    fit, everyone = squad.settings.operations.fit_life_share, squad.units + squad.passengers
+    guards = [foe for foe in guards_of(everyone, squad.foes) if foe.kind.speed]
+    if value(within(guards, target, abs(squad.pos - target))) > squad.value:
+        return False
+    has_ride = all(unit.life_share >= fit for unit in squad.units if unit.kind.is_transport)
+    return has_ride and _life_share(everyone) >= fit and not all(map(_is_spent, everyone))
+
+
+def can_get_away(squad: Squad, transport: Unit) -> bool:
+    """One that is about to be shot down is no way home, and nor is an overlord that has been found."""
+    if transport.life_share <= squad.settings.operations.worn_life_share:
+        return False
+    return transport.kind.is_army or not guards_of([transport], squad.foes)
+
+
+def is_outrun(squad: Squad) -> bool:
+    """Whether it is on foot, and within reach of enemies that are mostly faster."""
+    return squad.is_locked and squad.pursuer_share > 0.5 and not any(unit.kind.is_flying for unit in squad.units)
+
+
+def _life_share(units: list[Unit]) -> float:
+    return sum(unit.life_share for unit in units) / len(units)
+
+
 def guards_of(units: list[Unit], enemies: list[Unit]) -> list[Unit]:
     """Those of the enemies that can hit one of the units."""
     kinds = {unit.kind: unit for unit in units}.values()
@@ -52,8 +78,10 @@ def is_in_danger(squad: Squad, operation: Operation, mode: Mode, target: Point, 
     view, settings, everyone = squad.view, squad.settings.operations, squad.units + squad.passengers
     if mode == Mode.HOLD:
         return squad.local_odds < operation.least_odds
-    if sum(unit.life_share for unit in everyone) < settings.worn_life_share * len(everyone):
+    if _life_share(everyone) < settings.worn_life_share:
         return True
+    if mode == Mode.LOAD:
+        return False
     near = near_any(view.fresh_fighters, squad.units, settings.danger_radius)
     if loaded := [unit for unit in squad.units if unit.proto.passengers]:
         hunters = [foe for foe in guards_of(loaded, near) if foe.kind.is_flying]
@@ -63,7 +91,9 @@ def is_in_danger(squad: Squad, operation: Operation, mode: Mode, target: Point, 
         near = near * (not is_far)
     if mode in (Mode.SNEAK, Mode.UNLOAD):
         # Fast units slip past what stands by the way. What matters is what waits at the end of it.
-        near = near * squad.is_locked + within(view.fresh_fighters, target, settings.target_radius)
+        is_airborne = all(unit.kind.is_flying for unit in squad.units)
+        barring = [foe for foe in near if squad.is_locked and (foe.kind.is_flying or not is_airborne)]
+        near = barring + within(view.fresh_fighters, target, settings.target_radius)
     foes = guards_of(everyone, with_support(view, near))
     # A tower cannot follow, so it counts only while it can shoot.
     towers = [foe for foe in foes if foe.kind.is_structure]

@@ -1,5 +1,6 @@
 """What a possible operation looks like from here. Every feature is in [0, 1] on any map."""
 
+import math
 from dataclasses import dataclass
 
 from ....gamedata.clock import LOOPS_PER_SECOND
@@ -7,6 +8,7 @@ from ...cached import cached_property
 from ...fight import weighted
 from ...geometry import Point, centre, within
 from ...goals import Goal, Stance
+from ...matchups import USUAL_SPEED
 from ...terrain import Base
 from ...unit import Unit, value
 from ...view import View
@@ -79,12 +81,14 @@ class Outlook:
         worth, across = value(units), max(1, abs(view.terrain.home.pos - view.memory.enemy_start.pos))
         guards = guards_of(units, within(view.enemy_army + view.enemy_defences, target, radius))
         workers = [unit for unit in within(view.memory.enemy_units.values(), target, radius) if unit.kind.is_worker]
-        pace = min(unit.kind.speed for unit in [unit for unit in units if unit.kind.is_transport] or units)
+        movers = [unit for unit in units if unit.kind.is_transport] or units
+        pace = min(filter(None, (USUAL_SPEED[unit.kind.index] for unit in movers)), default=0)
+        trip_loops = abs(centre(units) - target) / pace if pace else math.inf
         return {
             "size": min(1, worth / LARGEST_VALUE),
             "army_share": min(1, worth / self.army_value),
             "health": sum(unit.life_share for unit in units) / len(units),
-            "trip": min(1, abs(centre(units) - target) / pace / (LOOPS_PER_SECOND * LONGEST_TRIP_SECONDS)),
+            "trip": min(1, trip_loops / (LOOPS_PER_SECOND * LONGEST_TRIP_SECONDS)),
             "target_odds": view.odds(units, guards),
             "target_workers": min(1, len(workers) / FULL_MINERAL_LINE),
             "target_staleness": min(1, view.seconds_unseen(target) / STALEST_SECONDS),

@@ -12,7 +12,7 @@ from ...view import View
 from ..squads import Squad
 from .ledger import Ledger
 from .operation import Ending, Operation
-from .progress import is_finished, is_in_danger, is_needed_at_home, workers_near
+from .progress import can_get_away, can_go_on, is_finished, is_in_danger, is_needed_at_home, is_outrun, workers_near
 
 
 class RunningOperation:
@@ -21,8 +21,10 @@ class RunningOperation:
         self.id = squad_id
         """That of its squad."""
         self.began_loop = loop
+        self.stop = operation
+        """The operation or, once it has gone on, its `then`."""
         self.phase = 0
-        """The index of the phase that it is in."""
+        """The index of the phase of `stop` that it is in."""
         self.ending: Ending | None = None
         """Set once it is on its way back."""
         self.ledger = Ledger()
@@ -49,13 +51,14 @@ class RunningOperation:
 
     def missions(self, squad: Squad, staying: list[Unit]) -> list[Mission]:
         """An empty list ends it. `staying` is the army that is on no operation."""
-        view, operation = squad.view, self.operation
+        view = squad.view
         while self.ending is None:
+            operation = self.stop
             phase = operation.phases[self.phase]
             target = phase.target(squad) if callable(phase.target) else phase.target
             target = operation.target if target is None else complex(target)
             if ending := self._reason_to_turn(squad, phase.mode, target, staying):
-                self.turn_back(view, ending)
+                self._go_on_or_turn(squad, ending)
             elif not (
                 self._seconds(view) > phase.seconds
                 or is_finished(squad, phase.mode, target)
@@ -65,7 +68,7 @@ class RunningOperation:
             elif self.phase + 1 < len(operation.phases):
                 self.phase, self._phase_loop = self.phase + 1, view.loop
             else:
-                self.turn_back(view, Ending.DONE)
+                self._go_on_or_turn(squad, Ending.DONE)
         return self._withdraw(squad)
 
     def turn_back(self, view: View, ending: Ending) -> None:
@@ -95,8 +98,14 @@ class RunningOperation:
     def _seconds(self, view: View) -> float:
         return (view.loop - self._phase_loop) / LOOPS_PER_SECOND
 
+    def _go_on_or_turn(self, squad: Squad, ending: Ending) -> None:
+        if self.stop.then and ending in (Ending.DONE, Ending.DANGER) and can_go_on(squad, self.stop.then.target):
+            self.stop, self.phase, self._phase_loop = self.stop.then, 0, squad.view.loop
+        else:
+            self.turn_back(squad.view, ending)
+
     def _reason_to_turn(self, squad: Squad, mode: Mode, target: Point, staying: list[Unit]) -> Ending | None:
-        operation = self.operation
+        operation = self.stop
         needs_transport = any(phase.mode in (Mode.LOAD, Mode.UNLOAD) for phase in operation.phases[self.phase :])
         if needs_transport and not any(unit.kind.is_transport for unit in squad.units):
             return Ending.TRANSPORT_LOST
@@ -107,7 +116,7 @@ class RunningOperation:
         return Ending.DANGER if is_in_danger(squad, operation, mode, target, staying) else None
 
     def _withdraw(self, squad: Squad) -> list[Mission]:
-        """Walkers that have a ride take it, and those left behind sell their lives among the workers."""
+        """Walkers that have a ride take it, and those that cannot get away go on killing workers."""
         view, settings = squad.view, squad.settings.operations
         main = squad.main if squad.main and not squad.main.foes else None
         haven = main.pos if main and _is_on_our_side(view, main.pos) else squad.goal.rally
@@ -119,10 +128,10 @@ class RunningOperation:
             return [Mission(squad.tags, Mode.UNLOAD, squad.pos)] * (
                 self._seconds(view) < 2 * settings.withdrawal_seconds
             )
-        # A transport that is about to be shot down is no way home.
-        fit = [one for one in squad.units if not one.kind.is_transport or one.life_share > settings.worn_life_share]
+        fit = [one for one in squad.units if not one.kind.is_transport or can_get_away(squad, one)]
         boarding = rides(fit) if not is_back and self._seconds(view) < settings.pick_up_seconds else {}
-        is_stranded = self._had_transport and bool(workers_near(squad, squad.pos, settings.target_radius))
+        is_among_workers = bool(workers_near(squad, squad.pos, settings.target_radius))
+        is_stranded = is_among_workers and (self._had_transport or is_outrun(squad))
         fetching = {transport.tag for transport in boarding.values()}
         tags: dict[Mode, list[int]] = {}
         for unit in squad.units:
@@ -133,7 +142,7 @@ class RunningOperation:
             else:
                 mode = Mode.HARASS if is_stranded and unit.kind.is_armed else Mode.SNEAK
             tags.setdefault(mode, []).append(unit.tag)
-        places = {Mode.HARASS: self.operation.target}
+        places = {Mode.HARASS: self.stop.target}
         return [Mission(tuple(some), mode, places.get(mode, haven)) for mode, some in tags.items()]
 
 
