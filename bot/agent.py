@@ -18,6 +18,7 @@ from ..layers.strategic.controller import Advice
 from ..layers.tactical.operations.control import Operations
 from ..layers.view import View
 from ..learning.cases.store import CaseStore
+from .explanation import Explainer
 from .naming import script_name
 from .perception import Perception
 from .report import Report
@@ -69,6 +70,8 @@ class Agent:
         self.seed = operator.index(seed)
         self.on_decision = on_decision
         self.on_goal: Listener | None = None
+        self.on_explanation: Listener | None = None
+        """Gets what the bot had in mind, for a recording. Without it, none of that is worked out."""
         self.game_step = 4
         """The loops of a step in which something needs close control."""
         self.calm_step_loops = 8
@@ -86,6 +89,7 @@ class Agent:
         self._library = library_name, library_file
         self._perception: Perception | None = None
         self._stack: Stack | None = None
+        self._explainer: Explainer | None = None
         self._is_finished = False
         self._is_calm = False
         self._dead: set[int] = set()
@@ -125,6 +129,8 @@ class Agent:
         actions: list[sc2api_pb2.Action] = []
         try:
             view, goal = self.observe(observation, skipped), stack.goal
+            if self.on_explanation is not None and self._explainer is None:
+                self._explainer, stack.acted = Explainer(), {}
             self._sent = self.sender.batches(view, stack.step(view))
             actions = actions_for(self._sent)
             self.user_orders.release_finished(view)
@@ -132,6 +138,8 @@ class Agent:
                 self._note_goal(view, stack.goal)
             self._note_win_probability(view, stack.goal)
             self._is_calm = bool(self.calm_step_loops) and view.is_calm
+            if self.on_explanation is not None:
+                self._explain(view, self.on_explanation)
         except Exception:
             self.faults.note("step")
         self.report.errors = self.faults.total
@@ -217,7 +225,7 @@ class Agent:
             self._stack.reseed(seed)
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"on_decision": None, "on_goal": None, "bot": None}
+        return vars(self) | dict.fromkeys(("on_decision", "on_goal", "on_explanation", "_explainer", "bot"))
 
     def _started_stack(self) -> Stack:
         if self._stack is None:
@@ -233,6 +241,11 @@ class Agent:
             told = {"loop": view.loop, "strategy": goal.name, "stance": str(goal.stance), "win_probability": chance}
             with self.faults.survive("on_goal"):
                 self.on_goal(told | {"rally": {"x": goal.rally.real, "y": goal.rally.imag}})
+
+    def _explain(self, view: View, listener: Listener) -> None:
+        with self.faults.survive("on_explanation"):
+            if self._explainer and (told := self._explainer.explain(view, self._started_stack(), self.faults)):
+                listener(told)
 
     def _note_win_probability(self, view: View, goal: Goal) -> None:
         curve = self.report.win_probability

@@ -193,7 +193,7 @@ class _MatchRunner:
     async def _play_slot(self, slot: PlayerSlot, *, first: bool) -> PlayerReport:
         match = self.match
         if isinstance(slot.player, ExternalBot):
-            listeners = (self.recorder.note_goal, self._decided, self.spectator.printed)
+            listeners = (self.recorder.note_goal, self._decided, self.spectator.printed, self.recorder.on_explanation)
             shows_output = first and not match.in_series
             rules = (match.realtime, match.silence_seconds, first, match.traces_files, match.logs, shows_output)
             settings = SessionSettings(match.context(self.engine, first=first), *rules, *(listeners if first else ()))
@@ -202,6 +202,7 @@ class _MatchRunner:
             client = AgentClient(slot, agent := self._agent(slot.player, first=first), realtime=match.realtime)
             if first:
                 agent.on_goal, agent.on_decision = self.recorder.note_goal, self._decided
+                agent.on_explanation = self.recorder.on_explanation
             with _faults_end_the_game():
                 await client.play()
             report = _report_of(agent, client.times)

@@ -1,9 +1,11 @@
 """Writes a game's recording as it is played: all that the first slot observes, and its opponent's sight."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from s2clientprotocol import debug_pb2 as debug
 from s2clientprotocol import sc2api_pb2 as api
 
 from ...common.engines import SIMULATOR
@@ -11,6 +13,7 @@ from ...dataset.recording import SIGHT_LOOPS, EntryKind, RecordingWriter
 from ...simulator.api import identity
 from ...simulator.api.replay import shareable
 from ..engines.connection import ask, exchange
+from .drawings import drawing
 from .slot import PlayerSlot
 
 GAME_INFO = api.Request(game_info=api.RequestGameInfo())
@@ -31,12 +34,20 @@ class Recorder:
         self._path = path
         self._writer: RecordingWriter | None = None
         self._sighted_loop: int | None = None
+        self._drawn: tuple[int, list[debug.DebugDraw]] | None = None
+        """The latest drawing and its loop, until it is written. Only the last of each `SIGHT_LOOPS` is."""
         if path:
+            slots[0].on_debug.append(self._debugged)
             slots[0].on_observation.append(self._observed)
             if len(slots) > 1:
                 slots[1].on_observation.append(self._opponent_observed)
             elif about["engine"] == SIMULATOR:
                 slots[0].on_observation.append(self._ask_computer)
+
+    @property
+    def on_explanation(self) -> Callable[[dict[str, Any]], None] | None:
+        """None with no path, so that the bot does not work explanations out."""
+        return partial(self._write, EntryKind.EXPLANATION) if self._path else None
 
     def note_goal(self, goal: dict[str, Any]) -> None:
         self._write(EntryKind.GOAL, goal)
@@ -46,6 +57,7 @@ class Recorder:
 
     def close(self) -> None:
         slot = self._slots[0]
+        self._write_drawing()
         if slot.result:
             self._write(EntryKind.RESULT, {"result": slot.result.name.lower(), "game_loops": slot.game_loop})
         if self._writer:
@@ -62,7 +74,18 @@ class Recorder:
             except OSError as error:
                 self._give_up(error)
             self._write(EntryKind.UNIT_TYPES, await exchange(self._slots[0].engine, UNIT_TYPES))
+        if self._drawn and self._slots[0].game_loop // SIGHT_LOOPS > self._drawn[0] // SIGHT_LOOPS:
+            self._write_drawing()
         self._write(EntryKind.OBSERVATION, data)
+
+    def _debugged(self, request: api.RequestDebug) -> None:
+        if draws := [command.draw for command in request.debug if command.HasField("draw")]:
+            self._drawn = self._slots[0].game_loop, draws
+
+    def _write_drawing(self) -> None:
+        if self._drawn:
+            self._write(EntryKind.DRAWING, drawing(*self._drawn))
+            self._drawn = None
 
     async def _opponent_observed(self, answer: api.Response, data: bytes) -> None:
         slot, is_first = self._slots[1], self._sighted_loop is None

@@ -6,7 +6,7 @@ from s2clientprotocol import sc2api_pb2 as api
 from s2clientprotocol import score_pb2
 
 from ...gamedata.clock import LOOPS_PER_SECOND
-from ...gamedata.supply import MOST_SUPPLY
+from ...gamedata.supply import is_supply_blocked
 
 EARLY_LOOPS = round(8 * 60 * LOOPS_PER_SECOND)
 
@@ -45,8 +45,7 @@ class StatisticsMeter:
         if self._blocked_since is not None:
             self._blocked_loops += loop - self._blocked_since
             self._early_blocked_loops += max(0, min(loop, EARLY_LOOPS) - self._blocked_since)
-        cap = common.food_cap
-        self._blocked_since = loop if 0 < cap < MOST_SUPPLY and common.food_used >= cap else None
+        self._blocked_since = loop if is_supply_blocked(common.food_used, common.food_cap) else None
         self._last = observation
 
     def statistics(self) -> GameStatistics:

@@ -91,8 +91,9 @@ def _instance(bot: Any) -> BotAI | Agent:
 
 
 def _listen(bot: Agent | CarlBot, recorder: Recorder) -> None:
-    """The recording gets the goals and decisions, and so does the test's own listener."""
-    for name, note in (("on_goal", recorder.note_goal), ("on_decision", recorder.note_decision)):
+    """The recording gets the goals, decisions and explanations, and so does the test's own listener."""
+    notes = recorder.note_goal, recorder.note_decision, recorder.on_explanation
+    for name, note in zip(("on_goal", "on_decision", "on_explanation"), notes, strict=True):
         setattr(bot, name, functools.partial(_tell_all, (note, getattr(bot, name, None))))
 
 
