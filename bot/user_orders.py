@@ -54,5 +54,7 @@ def _is_carrying_out(unit: Unit | None, order: _Order) -> bool:
     if unit is None:
         return False
     if "SMART" in order.abilities:  # The game shows what it made of the click.
+        if unit.kind.is_army and not unit.kind.speed:  # It always shows the order that dug it in.
+            return unit.is_doing("ATTACK")
         return bool(unit.orders) and not (unit.is_doing("HARVEST_GATHER") or unit.is_doing("HARVEST_RETURN"))
     return any(map(unit.is_doing, order.abilities))

@@ -52,6 +52,7 @@ class Fight:
     setting: Setting
     map_name: str
     seed: int
+    patch: str | None = None
 
     def scenario(self) -> Scenario:
         """Its score is the share of our army that is left, less that of theirs."""
@@ -80,7 +81,7 @@ class Stage:
 
     def __init__(self, fight: Fight, our_side: type[AttackMove | Carl], their_side: type[AttackMove | Carl]) -> None:
         self.fight, scenario = fight, fight.scenario()
-        link = SimulatorLink(fight.map_name, *players_of(scenario, "Ours", "Theirs"), fight.seed)
+        link = SimulatorLink(fight.map_name, *players_of(scenario, "Ours", "Theirs"), fight.seed, fight.patch)
         self._players = link.simulation.game.players
         sides = {1: our_side, 2: their_side}
         ours, theirs = (side(link.simulation, player, partial(self._order, player)) for player, side in sides.items())

@@ -8,6 +8,7 @@ import math
 from s2clientprotocol import common_pb2 as common
 from s2clientprotocol import raw_pb2 as raw
 
+from ...gamedata.abilities import ABILITIES
 from ...gamedata.buffs import BUFFS
 from ...gamedata.units import UNITS
 from ..kernels.compiler import inline, kernel
@@ -40,6 +41,8 @@ CARRY_ZERG_GAS = BUFFS["CarryHarvestableVespeneGeyserGasZerg"].id
 WARPING_IN = BUFFS["PowerUserWarpable"].id
 PROBE, DRONE, ARCHON = UNITS["Probe"].id, UNITS["Drone"].id, UNITS["Archon"].id
 ORBITAL, BURROWED_MINE = UNITS["OrbitalCommand"].id, UNITS["WidowMineBurrowed"].id
+SIEGED_TANK, BURROWED_LURKER = UNITS["SiegeTankSieged"].id, UNITS["LurkerMPBurrowed"].id
+SIEGE, BURROW_LURKER = ABILITIES["SIEGEMODE_SIEGEMODE"].id, ABILITIES["BURROWDOWN_LURKER"].id
 NEW_ORBITAL_PROGRESS = 0.998
 """What the real game reports in the loop in which the morph ends."""
 
@@ -110,6 +113,11 @@ def _passenger(page: Page, at: int, unit: SimUnit) -> int:
 
 
 @inline
+def _shown_type(unit: SimUnit) -> int:
+    return unit.orders[0].shown_type if unit.order_count and unit.orders[0].shown_type else unit.type_id
+
+
+@inline
 def _is_armed(unit: SimUnit) -> bool:
     """Also an oracle whose beam is off."""
     return unit.stats.weapon_count > 0 or unit.stats.weapons[0].planes > 0
@@ -117,7 +125,11 @@ def _is_armed(unit: SimUnit) -> bool:
 
 @kernel
 def _private(world: World, page: Page, at: int, unit: SimUnit) -> int:
-    """What only the owner is told."""
+    """What only the owner is told. A dug-in tank or lurker keeps the order that dug it in ahead of its others."""
+    if (unit.type_id == SIEGED_TANK or unit.type_id == BURROWED_LURKER) and _shown_type(unit) == unit.type_id:
+        start = begin(page, at, UNIT.orders)
+        dug_in_by = SIEGE if unit.type_id == SIEGED_TANK else BURROW_LURKER
+        at = finish(page, start, put_integer(page, start, ORDER.ability_id, dug_in_by))
     for index in range(unit.order_count):
         if unit.orders[index].ability:
             at = _order(world, page, at, unit.orders[index])
@@ -167,11 +179,6 @@ def _buffs(world: World, page: Page, at: int, unit: SimUnit) -> int:
         at = put_integer(page, at, UNIT.buff_duration_remain, last_loop - world.loop)
         at = put_integer(page, at, UNIT.buff_duration_max, last_loop - first_loop)
     return at
-
-
-@inline
-def _shown_type(unit: SimUnit) -> int:
-    return unit.orders[0].shown_type if unit.order_count and unit.orders[0].shown_type else unit.type_id
 
 
 @kernel

@@ -266,3 +266,17 @@ def test_a_death_counts_though_carls_step_is_left_out_when_the_game_tells_of_it(
 
     bot = play_computer(Killing(), Race.Terran, 4)
     assert (bot.roles.taken, bot.view.memory.lost_value, bot.report.errors) == ({}, 50, 0)
+
+
+def test_a_sieged_tank_goes_back_to_carl_once_the_target_of_a_click_is_gone():
+    stage = Stage(bot=(bot := Scripted()))
+    tank = stage.add("SiegeTankSieged", FIELD, order="SIEGEMODE_SIEGEMODE")
+    roach = stage.add("Roach", FIELD + 8, enemy=True)
+    bot.script = lambda _: bot.units.by_tag(tank.tag).smart(bot.enemy_units.first)
+    stage.step()
+    tank.orders.add(ability_id=AbilityId.ATTACK_ATTACK.value, target_unit_tag=roach.tag)
+    for is_taken in (True, False):
+        stage.wait(2)
+        stage.step()
+        assert (tank.tag in bot.roles.taken) == is_taken
+        del tank.orders[1:]

@@ -152,5 +152,7 @@ class BuildAddon(Make):
         if addon is None:
             orders.fail(game, unit, Result.CantBuildLocationInvalid)
             return
-        unit.orders[0] = Order(OrderTask.CHANNEL, self.ability.id, addon.slot, locked=True, loops=math.inf)
+        building = orders.order_at(OrderTask.CHANNEL, self.ability.id, unit.position)
+        building.target, building.locked, building.loops = addon.slot, True, math.inf
+        unit.orders[0] = building
         game.construction.attach(unit)

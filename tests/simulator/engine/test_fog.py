@@ -3,10 +3,11 @@ import math
 import pytest
 from s2clientprotocol import query_pb2
 
-from carl_sc2.gamedata.abilities import ABILITIES
+from carl_sc2.gamedata.abilities import ABILITIES, UNIT_ABILITIES
 from carl_sc2.simulator.api.answers import answer
 from carl_sc2.simulator.engine import debug, queries
 from carl_sc2.simulator.engine.commands import Result
+from carl_sc2.simulator.engine.dispatch import TAKES_UNIT
 from carl_sc2.simulator.maps.neutrals import neutral
 from tests.simulator.engine.stage import Stage, flat
 
@@ -104,3 +105,62 @@ def test_a_pathing_query_does_not_tell_of_a_field_mined_out_or_a_refinery_built_
     game.step(16)
     assert [asked_distance(game, 1, *ends) for ends in across] == before
     assert queries.pathing(game, *across[0]) == pytest.approx(4) != before[0]
+
+
+def test_a_walker_does_not_go_round_a_wall_that_its_player_has_not_seen():
+    tracks = []
+    for walled in (False, True):
+        game = Stage()
+        marine = game.put("Marine", 5.5, 30.5)
+        for y in range(20, 42, 2) if walled else ():
+            game.put("SupplyDepot", 40, y, owner=2)
+        game.do(marine, "MOVE", (55.5, 30.5), loops=140)
+        tracks.append(marine.position)
+        game.until(lambda marine=marine: not marine.order_count)
+        assert marine.position == pytest.approx((55.5, 30.5), abs=0.5)
+    assert tracks[0] == tracks[1]
+
+
+COMMANDED = "SCV", "Marine", "Ghost", "OrbitalCommand", "Battlecruiser", "Barracks", "Overseer", "Corruptor", "Viper"
+
+
+def verdicts_on_snapshots(change):
+    """For every aimed ability of several units, on an enemy structure, a field, a geyser and a rock in the fog."""
+    names = "MineralField", "VespeneGeyser", "DestructibleRockEx16x6"
+    game = Stage(flat(neutrals=tuple(neutral(name, 50.5, 25.5 + 12 * row) for row, name in enumerate(names))))
+    game.me.ignores_tech = True
+    units = [game.put(name, 5.5, 5.5 + 6 * row) for row, name in enumerate(COMMANDED)]
+    barracks = game.put("Barracks", *SEEN_AT, owner=2)
+    glimpse(game, barracks)
+    targets = [barracks, *game.slots[: len(names)]]
+    change(game, targets)
+    game.step(64)
+    verdicts = {}
+    for unit in units:
+        unit.energy = unit.stats.energy
+        for ability in UNIT_ABILITIES[unit.type.name]:
+            for index, target in enumerate(targets) if ability.target in TAKES_UNIT else ():
+                verdicts[unit.type.name, ability.name, index] = game.ask(unit, ability.name, target.snapshots[1].tag)
+    return verdicts
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda game, targets: [debug.kill_unit(game, target.tag) for target in targets],
+        lambda game, targets: (game.do(targets[0], "LIFT"), game.put("Refinery", *targets[2].position, owner=2)),
+    ],
+    ids=["destroyed", "lifted and built on"],
+)
+def test_the_verdict_on_a_snapshot_does_not_tell_what_has_happened_in_the_fog(change):
+    unchanged = verdicts_on_snapshots(lambda game, targets: None)
+    assert len(unchanged) > 150 and len(set(unchanged.values())) > 4
+    assert verdicts_on_snapshots(change) == unchanged
+
+
+def test_a_path_never_ends_inside_a_structure_seen_or_not():
+    game = Stage()
+    game.put("Hatchery", *SEEN_AT, owner=2)
+    game.step(16)
+    assert asked_distance(game, 1, (5.5, 10.5), SEEN_AT) == 0
+    assert asked_distance(game, 1, (5.5, 10.5), (35.5, 10.5)) == pytest.approx(30)
