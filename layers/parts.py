@@ -61,7 +61,7 @@ class Parts:
     scenario: str = "full game"
     """A bot's cases are kept apart by this, by the matchup and by the name of the score."""
     operations: Mapping[str, OperationKind] = field(default_factory=OPERATIONS.copy)
-    """`OperationSettings.enabled` says which of them are offered."""
+    """`OperationSettings.enabled` says which of CARL's are offered. A row with a new name always is."""
     choose_operation: Chooser = best_by_prior
     commander: Commander | None = None
     """Takes the place of the whole tactical layer, and so of the eight fields above."""
@@ -99,8 +99,10 @@ class Parts:
     def enabled_operations(self) -> dict[str, OperationKind]:
         """In the table's order, and with wants only where the settings allow them."""
         settings, names = self.tactical_settings.operations, {name: name for name in (*OPERATIONS, *self.operations)}
+        added = self.operations.keys() - OPERATIONS.keys()
         enabled, buying = (
-            {choose("operation", typed, names) for typed in given} for given in (settings.enabled, settings.buys_for)
+            added | {choose("operation", typed, names) for typed in given}
+            for given in (settings.enabled, settings.buys_for)
         )
         kinds = {name: kind for name, kind in self.operations.items() if name in enabled}
         return {name: kind if name in buying else replace(kind, wants=()) for name, kind in kinds.items()}

@@ -1,15 +1,16 @@
 """Pairs from one game: at a moment when an operation is on offer, a copy starts it, and the game itself does not."""
 
 import random
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from s2clientprotocol import sc2api_pb2 as api
 from sc2.data import Difficulty, Race
 
-from benchmarks.operations.bots import parts_with
+from benchmarks.operations.bots import class_name, parts_with
 from carl_sc2 import OPERATIONS, Agent, CaseStore, Operation
 from carl_sc2.arena.local_game import AgentPlayer, LocalGame
 from carl_sc2.arena.match.interface import AGENT_INTERFACE
@@ -17,6 +18,7 @@ from carl_sc2.arena.match.statistics import StatisticsMeter
 from carl_sc2.arena.players import Computer
 from carl_sc2.common.engines import SIMULATOR
 from carl_sc2.gamedata.units import UNITS
+from carl_sc2.simulator.api.position import SUFFIX, position_bytes
 from carl_sc2.simulator.api.view import ApiView
 
 RACES = (Race.Terran, Race.Protoss, Race.Zerg)
@@ -37,6 +39,8 @@ class Sampling:
     most_a_game: int
     any_offer: bool
     """Whether to draw an offer at random, and not only take one that the prior would."""
+    positions: Path | None = None
+    """Where to save the first player's moments, in a folder for each operation."""
 
 
 def race_of(name: str) -> Race | None:
@@ -75,25 +79,35 @@ def standing(game: LocalGame, player_id: int) -> tuple[float, float]:
 
 
 def pairs(game: LocalGame, sampling: Sampling, seed: int) -> Iterator[Row]:
-    draw, waiting, counts, next_seconds = random.Random(seed), [], Counter(), {}
+    draw, waiting, taken = random.Random(seed), [], defaultdict(list)
     while game.result is None and (waiting or game.seconds < sampling.last_seconds):
-        for player_id, agent in game.agents.items() if game.seconds < sampling.last_seconds else ():
-            offers = [offer for offer in agent.operations.offers() if sampling.any_offer or offer.prior > 0]
-            for name in dict.fromkeys(offer.name for offer in offers):
-                if counts[player_id, name] < sampling.most_a_game and game.seconds >= next_seconds.get(
-                    (player_id, name), 0
-                ):
-                    counts[player_id, name] += 1
-                    next_seconds[player_id, name] = game.seconds + APART_SECONDS
-                    own = [offer for offer in offers if offer.name == name]
-                    offer = draw.choice(own) if sampling.any_offer else max(own, key=lambda offer: offer.prior)
-                    waiting.append(_branch(game, player_id, offer, sampling.seconds))
+        for player_id, offer in _choices(game, sampling, draw) if game.seconds < sampling.last_seconds else ():
+            times = taken[player_id, offer.name]
+            if len(times) < sampling.most_a_game and all(game.seconds >= time + APART_SECONDS for time in times):
+                times.append(game.seconds)
+                waiting.append(_branch(game, player_id, offer, sampling.seconds))
+                if sampling.positions and player_id == 1:
+                    _save(game, sampling.positions / class_name(offer.name) / f"{seed}-{game.seconds:.0f}s{SUFFIX}")
         stop = min([game.seconds + LOOK_SECONDS, *(row["end_seconds"] for row in waiting)])
         game.play(until=lambda game, stop=stop: game.seconds >= stop)
         for row in [row for row in waiting if game.result or game.seconds >= row["end_seconds"]]:
             waiting.remove(row)
             value, mining = standing(game, row["player"])
             yield row | {"value": row["value"] - value, "mining": row["mining"] - mining}
+
+
+def _choices(game: LocalGame, sampling: Sampling, draw: random.Random) -> Iterator[tuple[int, Operation]]:
+    """One offer of each name for each player."""
+    for player_id, agent in game.agents.items():
+        offers = [offer for offer in agent.operations.offers() if sampling.any_offer or offer.prior > 0]
+        for name in dict.fromkeys(offer.name for offer in offers):
+            own = [offer for offer in offers if offer.name == name]
+            yield player_id, draw.choice(own) if sampling.any_offer else max(own, key=lambda offer: offer.prior)
+
+
+def _save(game: LocalGame, file: Path) -> None:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_bytes(position_bytes(game.simulation.recorded()))
 
 
 def _branch(game: LocalGame, player_id: int, offer: Operation, seconds: float) -> Row:

@@ -2,7 +2,9 @@
 
 from math import inf
 
-from ..geometry import centre, nearest, towards, within
+import numpy as np
+
+from ..geometry import Point, centre, nearest, towards, within
 from ..unit import Unit
 from .contact import Fighter
 from .kiting import escape
@@ -17,6 +19,8 @@ SHADE_CELLS = 16
 
 SHADE_LOOPS = 160
 LAST_LOOK_LOOPS = 36
+WAYS_OUT = np.exp(2j * np.pi * np.arange(12) / 12)[:, None] * [2, 5, 8]
+"""Three points in each of twelve directions."""
 
 
 def keep_safe(fighter: Fighter, scene: Scene) -> bool:
@@ -99,8 +103,7 @@ def sneak(fighter: Fighter, scene: Scene) -> bool:
     if not unit.kind.speed or "MOVE" not in unit.kind.abilities:
         return False
     is_climbing = unit.kind.name == "Reaper" and abs(goal - unit.pos) < scene.settings.micro.cliff_approach
-    way = goal if is_climbing else fighter.group.waypoint
-    scene.commands.move(unit, escape(fighter, scene) if is_in_heavy_fire(fighter, scene) else way)
+    scene.commands.move(unit, round_the_fire(fighter, scene, goal if is_climbing else fighter.group.waypoint))
     return True
 
 
@@ -136,8 +139,12 @@ def bearable_dps(flyer: Unit, scene: Scene) -> float:
     return flyer.life / scene.settings.micro.braved_seconds
 
 
-def is_in_heavy_fire(fighter: Fighter, scene: Scene) -> bool:
-    """For a flyer, which can leave it in any direction."""
-    unit = fighter.unit
-    is_shot = unit.kind.is_flying and fighter.exposure > -1
-    return is_shot and scene.view.air_threat.at(unit.pos) > bearable_dps(unit, scene)
+def round_the_fire(fighter: Fighter, scene: Scene, place: Point) -> Point:
+    """The place, unless the unit is a flyer in heavy fire: then the way out that has least of it, and of a detour."""
+    unit, view = fighter.unit, scene.view
+    if not unit.kind.is_flying or fighter.exposure < -1 or view.air_threat.at(unit.pos) <= bearable_dps(unit, scene):
+        return place
+    ways = unit.pos + WAYS_OUT
+    costs = view.air_threat.along(ways).sum(axis=1) + np.abs(ways[:, -1] - place)
+    costs -= scene.settings.micro.heading_worth * np.cos(np.angle(WAYS_OUT[:, 0]) - unit.proto.facing)
+    return next(filter(view.terrain.can_fly, ways[costs.argsort(), -1].tolist()), place)

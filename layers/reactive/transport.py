@@ -6,8 +6,7 @@ from ..geometry import Point, cell, nearest
 from ..terrain import SAME_LEVEL
 from ..unit import Unit
 from .contact import Fighter
-from .harass import bearable_dps, is_in_heavy_fire
-from .kiting import escape
+from .harass import bearable_dps, round_the_fire
 from .scene import Scene
 from .units.terran import BOOST
 
@@ -72,7 +71,7 @@ def fly(fighter: Fighter, scene: Scene, place: Point) -> None:
     unit = fighter.unit
     if BOOST in unit.kind.abilities and fighter.exposure > -scene.settings.abilities.boost_gap:
         scene.cast(unit, BOOST)
-    scene.commands.move(unit, escape(fighter, scene) if is_in_heavy_fire(fighter, scene) else place)
+    scene.commands.move(unit, round_the_fire(fighter, scene, place))
 
 
 def _own_name(unit: Unit, generic: str) -> str:

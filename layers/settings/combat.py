@@ -60,6 +60,8 @@ class MicroSettings(CheckedSettings):
     """At better odds against the guards that shoot at them, raiders turn on those first."""
     braved_seconds: float = 12
     """A flyer on its way goes through fire that would take more Normal seconds than this to kill it."""
+    heading_worth: float = 15
+    """In heavier fire it keeps its heading unless another way is this much better, or it would dither in a corner."""
     cliff_approach: float = 40
     """From here on a reaper goes straight for its target, since the game knows the ways over the cliffs."""
     raider_hurt_below: float = 0.35

@@ -129,14 +129,14 @@ def _share_of(outlook: Outlook, share: float) -> list[Unit]:
 DROP_ODDS = 0.6
 """Loading takes time, so a drop leaves before the fight is even."""
 
-_drop = partial(OperationKind, ATTACK, targets.mineral_lines, drop, prior=priors.raid, least_odds=DROP_ODDS)
-_by_air = partial(OperationKind, EXPLORE, targets.mineral_lines, harass, prior=priors.raid, stops=4)
+_drop = partial(OperationKind, ATTACK, targets.mineral_lines, drop, prior=priors.drop, least_odds=DROP_ODDS)
+_by_air = partial(OperationKind, EXPLORE, targets.mineral_lines, harass, prior=priors.raid_by_air, stops=4)
 _on_foot = partial(OperationKind, EXPLORE, targets.open_mineral_lines, harass, stops=2)
 _run_by = partial(OperationKind, ATTACK, targets.open_mineral_lines, stops=2)
 
 OPERATIONS: dict[str, OperationKind] = {
-    "medivac drop": _drop(("Marine", "Marauder"), (1, 2), "Medivac", stops=2),
-    "prism drop": _drop(("Zealot", "Adept", "Stalker"), (1,), "WarpPrism", stops=2, wants=(Step(40, "WarpPrism"),)),
+    "medivac drop": _drop(("Marine", "Marauder"), (1, 2), "Medivac"),
+    "prism drop": _drop(("Zealot", "Adept", "Stalker"), (1,), "WarpPrism", wants=(Step(40, "WarpPrism"),)),
     "overlord drop": _drop(
         ("Zergling", "Hydralisk", "Roach"),
         (1, 2),

@@ -3,6 +3,12 @@
 from collections.abc import Mapping
 
 LEAST_TARGET_ODDS = 0.6
+LEAST_DROP_ODDS = 0.8
+"""Passengers come out one at a time."""
+
+MOST_ENEMY_AIR = 0.12
+"""Two vikings or mutalisks run down a transport or a lone raider."""
+
 LEAST_HOME_ODDS = 0.4
 LARGEST_SPARED = 0.12
 """A party of up to this `size` is not missed at home."""
@@ -19,6 +25,14 @@ def raid(features: Mapping[str, float]) -> float:
     """It can beat the guards that we know of, and home can do without it."""
     spared = max(features["home_odds"] - LEAST_HOME_ODDS, LARGEST_SPARED - features["size"])
     return _margin(features, features["target_odds"] - LEAST_TARGET_ODDS, LONGEST_TRIP - features["trip"], spared)
+
+
+def drop(features: Mapping[str, float]) -> float:
+    return min(raid_by_air(features), features["target_odds"] - LEAST_DROP_ODDS)
+
+
+def raid_by_air(features: Mapping[str, float]) -> float:
+    return min(raid(features), MOST_ENEMY_AIR - features["enemy_air"] if features["enemy_air"] else 1)
 
 
 def raid_on_foot(features: Mapping[str, float]) -> float:

@@ -53,10 +53,14 @@ def can_go_on(squad: Squad, target: Point) -> bool:
 
 
 def can_get_away(squad: Squad, transport: Unit) -> bool:
-    """One that is about to be shot down is no way home, and nor is an overlord that has been found."""
-    if transport.life_share <= squad.settings.operations.worn_life_share:
+    """One that would be shot down or run down is no way home. An overlord is run down even by walkers."""
+    settings = squad.settings.operations
+    near = near_any(squad.foes, [transport], settings.danger_radius)
+    hunters = [foe for foe in guards_of([transport], near) if foe.kind.speed]
+    if any(foe.kind.is_flying or not transport.kind.is_army for foe in hunters):
         return False
-    return transport.kind.is_army or not guards_of([transport], squad.foes)
+    fire = settings.getaway_seconds * squad.view.air_threat.at(transport.pos)
+    return transport.life_share > settings.worn_life_share and transport.life > fire
 
 
 def is_outrun(squad: Squad) -> bool:
@@ -80,7 +84,8 @@ def is_in_danger(squad: Squad, operation: Operation, mode: Mode, target: Point, 
         return squad.local_odds < operation.least_odds
     if _life_share(everyone) < settings.worn_life_share:
         return True
-    if mode == Mode.LOAD:
+    # Once begun, unloading goes on whatever the transport is told.
+    if mode == Mode.LOAD or (mode == Mode.UNLOAD and any(_is_half_empty(unit, squad) for unit in squad.units)):
         return False
     near = near_any(view.fresh_fighters, squad.units, settings.danger_radius)
     if loaded := [unit for unit in squad.units if unit.proto.passengers]:
@@ -103,6 +108,11 @@ def is_in_danger(squad: Squad, operation: Operation, mode: Mode, target: Point, 
         return False
     friends = near_any(staying, squad.units, squad.settings.support_radius)
     return view.odds(everyone + friends, foes) < operation.least_odds
+
+
+def _is_half_empty(transport: Unit, squad: Squad) -> bool:
+    walkers = [unit for unit in squad.units if not unit.kind.is_flying] if transport.proto.passengers else []
+    return bool(within(walkers, transport.pos, squad.settings.operations.arrived_radius))
 
 
 def _can_linger(squad: Squad, foes: list[Unit]) -> bool:

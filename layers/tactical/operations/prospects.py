@@ -57,6 +57,11 @@ class Outlook:
         return [unit for unit in self.view.fresh_fighters if unit.kind.is_army]
 
     @cached_property
+    def interceptor_value(self) -> float:
+        """Of the enemy's flyers that shoot at flyers."""
+        return value(unit for unit in self.view.enemy_army if unit.kind.is_flying and unit.kind.air_range >= 0)
+
+    @cached_property
     def enemy_place(self) -> Point:
         """Where its army is, or else where an army usually waits."""
         view = self.view
@@ -96,6 +101,7 @@ class Outlook:
             "enemy_distance": min(1, abs(self.enemy_place - target) / across),
             "enemy_located": min(1, value(self.located) / self.enemy_value),
             "enemy_advance": 1 - self.advance(self.enemy_place),
+            "enemy_air": min(1, self.interceptor_value / LARGEST_VALUE),
             "home_odds": weighted(0.5, max(1, self.army_value - worth) / self.enemy_value),
             "main_advance": self.advance(self.squads[0].pos),
             "is_pressing": float(self.goal.stance == Stance.PRESS),
