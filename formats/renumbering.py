@@ -40,7 +40,7 @@ class _IdField(NamedTuple):
 
 def renumber(message: M, moves: IdMoves) -> M:
     """Changes the message, and returns it."""
-    for name, table, is_list, is_layer in _id_fields(type(message)):
+    for name, table, is_list, is_layer in _id_fields(message.DESCRIPTOR):
         if not is_list and not message.HasField(name):
             continue
         value = getattr(message, name)
@@ -62,14 +62,15 @@ def undone(moves: IdMoves) -> IdMoves:
 
 
 @functools.cache
-def _id_fields(kind: type[Message]) -> tuple[_IdField, ...]:
-    found = []
-    for field in kind.DESCRIPTOR.fields:
-        inner, is_list = field.message_type, isinstance(getattr(kind(), field.name), MutableSequence)
+def _id_fields(kind: Any) -> tuple[_IdField, ...]:
+    """Of the message that has this descriptor."""
+    found, empty = [], GetMessageClass(kind)()
+    for field in kind.fields:
+        inner, is_list = field.message_type, isinstance(getattr(empty, field.name), MutableSequence)
         is_layer = inner is not None and inner.name == "ImageData"
         if field.name in TABLE_OF_FIELD and (is_layer or field.type in (field.TYPE_INT32, field.TYPE_UINT32)):
             found.append(_IdField(field.name, TABLE_OF_FIELD[field.name], is_list, is_layer))
-        elif inner is not None and (inner is kind.DESCRIPTOR or _id_fields(GetMessageClass(inner))):
+        elif inner is not None and (inner is kind or _id_fields(inner)):
             found.append(_IdField(field.name, None, is_list, False))
     return tuple(found)
 

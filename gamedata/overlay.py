@@ -34,7 +34,9 @@ def overlaid(parent: Patch, overlay: dict[str, Any], **identity: Any) -> Patch:
     changes = {table: _changes(overlay, table, getattr(parent, table)) for table in (*NUMBERED, "spells", "production")}
     moves = {table: _moved_ids(table, getattr(parent, table), changes[table]) for table in NUMBERED}
     changes["units"] = _with_forms(parent, changes["units"])
-    tables = {table: _changed(getattr(parent, table), changes[table]) for table in (*NUMBERED, "spells")}
+    tables: dict[str, Any] = {
+        table: _changed(getattr(parent, table), changes[table]) for table in (*NUMBERED, "spells")
+    }
     production = {name: _repriced(recipe, parent.units, tables["units"]) for name, recipe in parent.production.items()}
     _check_production(production, changes["production"])
     weapons = dict(_weapons_by_key(parent))

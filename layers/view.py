@@ -10,7 +10,7 @@ from typing import Any
 from s2clientprotocol import raw_pb2, sc2api_pb2
 
 from ..formats.capture import read_grid
-from ..gamedata.clock import LOOPS_PER_SECOND
+from ..gamedata.clock import LOOPS_PER_SECOND, build_order_seconds
 from ..gamedata.units import Race
 from ..gamedata.upgrades import UPGRADE_EFFECTS, Stat
 from .cached import cached_property
@@ -105,7 +105,7 @@ class View:
 
     @property
     def start_delay_seconds(self) -> float:
-        """How much later than from twelve workers everything happens. Negative with more than twelve."""
+        """How much later than from twelve workers the middle game comes. Negative with more than twelve."""
         missing = USUAL_STARTING_WORKERS - self.starting_workers
         loops = missing * self.prices[self.race.worker][0].loops
         return self.settings.strategic.start_delay_share * loops / LOOPS_PER_SECOND
@@ -113,7 +113,7 @@ class View:
     @property
     def build_seconds(self) -> float:
         """The time on the clock of a game that began with twelve workers, by which build orders are told."""
-        return self.seconds - self.start_delay_seconds
+        return build_order_seconds(self.seconds, self.start_delay_seconds)
 
     def kind(self, name: str) -> UnitKind:
         """A type, with the running game's price, supply and build time."""

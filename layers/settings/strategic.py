@@ -27,7 +27,7 @@ class StrategicSettings(CheckedSettings):
     opening_ends_seconds: float = 270
     opening_slack_supply: float = 6
     """This far past its last step an opening is over, even if a step could not be met."""
-    start_delay_share: float = 0.6
+    start_delay_share: float = 0.9
     """A start with fewer workers is later by this share of the time to make them, since it mines meanwhile."""
     supply_per_missing_worker: float = 0.5
     """That mining brings an opening's steps forward by so much supply."""

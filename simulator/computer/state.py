@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterable
 
 from ...gamedata.abilities import ABILITIES
-from ...gamedata.clock import LOOPS_PER_SECOND
+from ...gamedata.clock import LOOPS_PER_SECOND, build_order_seconds
 from ..engine.commands import Command, Result
 from ..engine.game import Game
 from ..state.codes import OrderTask
@@ -50,7 +50,7 @@ class ComputerState(Copyable):
         self.update()
 
     def update(self) -> None:
-        self.seconds = self.game.loop / LOOPS_PER_SECOND - self.late_seconds
+        self.seconds = build_order_seconds(self.game.loop / LOOPS_PER_SECOND, self.late_seconds)
         """On the clock of its tables."""
         self.own = OwnForces(self.game, self.player)
         self.intel.update()

@@ -10,6 +10,7 @@ from carl_sc2.arena.local_game import AgentPlayer, LocalGame
 from carl_sc2.arena.match.statistics import StatisticsMeter
 from carl_sc2.arena.players import Computer
 from carl_sc2.gamedata.buffs import BUFFS
+from carl_sc2.gamedata.clock import build_order_seconds
 from carl_sc2.gamedata.patch_files import LADDER_PATCH
 
 MADE_UP = Path(__file__).parents[2] / "examples" / "made_up_patch.toml"
@@ -51,3 +52,11 @@ def test_an_opening_reaches_its_second_base_from_any_start_without_a_long_supply
         meter.observe(agent.view.observation)
     assert len(agent.view.townhalls) >= 2 and agent.view.worker_count >= 18
     assert meter.statistics().supply_blocked_seconds < 30 and not agent.report.errors
+
+
+def test_the_timings_of_real_eight_worker_games_are_read_as_usual_ones():
+    agent, _ = game_on("5.0.16", Race.Zerg)
+    delay, threats = agent.view.start_delay_seconds, agent.view.settings.strategic.threats
+    pool, gateway, nexus = (build_order_seconds(seconds, delay) for seconds in (63, 55, 138))
+    assert pool > threats.early_pool_seconds and nexus < threats.natural_seconds
+    assert gateway == pytest.approx(39, abs=2)
