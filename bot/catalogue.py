@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from typing import Self
 
 from s2clientprotocol import common_pb2, data_pb2, sc2api_pb2
 
@@ -33,11 +34,17 @@ class Catalogue(Immutable):
         by_name = {name: kind_in_game(_as_stated(unit, stated.get(name)), ids) for name, unit in UNITS.items()}
         self.kinds = {kind.type.id: kind for kind in by_name.values()}
         self.kinds |= {unit.unit_id: _kind(unit, by_name) for unit in units}
+        self.unit_ids = {name: stated[name].unit_id if name in stated else unit.id for name, unit in UNITS.items()}
+        self.ability_ids = ids
         self.upgrades = {id_: upgrade.name for id_, upgrade in UPGRADES_BY_ID.items()}
         self.upgrades |= {upgrade.upgrade_id: upgrade.name for upgrade in upgrades}
         self.prices = prices(by_name, {upgrade.name: upgrade for upgrade in upgrades}, ids)
         morphs = (one for one in abilities if one.ability_id == ids.get(self.prices.warp_gate.ability))
         self.prices.warp_gates_open_themselves = all(one.allow_autocast for one in morphs)
+
+    @classmethod
+    def of(cls, data: sc2api_pb2.ResponseData) -> Self:
+        return cls([unit for unit in data.units if unit.available], data.upgrades, data.abilities)
 
 
 class BuffsAndEffects(Immutable):

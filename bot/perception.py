@@ -43,7 +43,7 @@ class Perception:
         parts: Parts,
         roles: Roles,
     ) -> None:
-        catalogue = Catalogue([unit for unit in data.units if unit.available], data.upgrades, data.abilities)
+        catalogue = Catalogue.of(data)
         units = [Unit(proto, catalogue.kinds.get(proto.unit_type, UNKNOWN), 0) for proto in first.raw_data.units]
         own = [unit for unit in units if unit.proto.alliance == raw_pb2.Self]
         self.terrain = terrain_of(game_info, own, [unit for unit in units if unit.proto.alliance == raw_pb2.Neutral])

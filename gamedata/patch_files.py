@@ -56,6 +56,8 @@ def find_patch(typed: PatchLike) -> Patch:
     if not isinstance(typed, str | os.PathLike) or not os.path.isfile(path := expanded(os.fspath(typed))):  # noqa: PTH113
         raise InputError(f"there is no patch {str(typed)!r}; choose {', '.join(PATCH_NAMES)}, or name a TOML file")
     with settings_in(path) as table:
+        if not table:
+            raise InputError("it is empty; write what differs, such as `rules.starting_workers = 10`")
         overlay = by_key(table, ("version", "name", "extends", "build", *SECTIONS))
         overlay.setdefault("name", re.sub(r"[^\w.+-]", "_", Path(path).stem, flags=re.ASCII))
         with reading("name"):
@@ -88,14 +90,16 @@ def _from_json(source: str) -> Patch:
 
 def _made(overlay: dict[str, Any], source: str) -> Patch:
     with reading("version"):
-        if (version := overlay.get("version", VERSION)) != VERSION:
+        if type(version := overlay.get("version", VERSION)) is not int:
+            raise InputError(f"the version is {version!r}; write `version = {VERSION}`, without quotes")
+        if version != VERSION:
             raise InputError(f"this CARL reads version {VERSION}, not {version!r}; upgrade it")
     with reading("extends"):
         if (parent := overlay.get("extends", LADDER_PATCH.name)) not in PATCH_NAMES:
             raise InputError(f"there is no patch {parent!r} to extend; choose {', '.join(PATCH_NAMES)}")
     with reading("name"):
         if not isinstance(name := overlay.get("name"), str) or not re.fullmatch(r"[\w.+-]{1,64}", name, re.ASCII):
-            raise InputError(f"{name!r} cannot name a patch; use up to 64 letters, digits, dots and hyphens")
+            raise InputError(f"{name!r} cannot name a patch; use up to 64 of A-Z, a-z, 0-9, dots and hyphens")
     with reading("build"):
         if type(build := overlay.get("build", _shipped(parent).build)) is not int or not 0 < build < 1 << 31:
             raise InputError(f"the build is {build!r}; give a whole number, such as {LADDER_PATCH.build}")

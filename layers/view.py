@@ -113,7 +113,11 @@ class View:
     @property
     def build_seconds(self) -> float:
         """The time on the clock of a game that began with twelve workers, by which build orders are told."""
-        return build_order_seconds(self.seconds, self.start_delay_seconds)
+        return self.build_seconds_ago(0)
+
+    def build_seconds_ago(self, seconds: float) -> float:
+        """What `build_seconds` was so long ago."""
+        return build_order_seconds(self.seconds - seconds, self.start_delay_seconds)
 
     def kind(self, name: str) -> UnitKind:
         """A type, with the running game's price, supply and build time."""

@@ -1,14 +1,14 @@
 """The API's debug commands and plain orders, for a game in which no player is yet at work."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from s2clientprotocol import debug_pb2
 from s2clientprotocol import sc2api_pb2 as api
 
-from ...gamedata.abilities import ABILITIES
-from ...gamedata.units import UNITS
+from ...bot.catalogue import Catalogue
 from ...layers.geometry import Point
+from ...layers.kinds import ABILITY_IDS
 from ...layers.unit import Unit
 from ..errors import EngineError
 from .link import GameLink
@@ -19,10 +19,13 @@ POLL_LOOPS = 2
 PATIENCE_LOOPS = 960
 
 
-def unit_order(ability: str, tags: Iterable[int], target: Point | None = None) -> api.Action:
+def unit_order(
+    ability: str, tags: Iterable[int], target: Point | None = None, ids: Mapping[str, int] = ABILITY_IDS
+) -> api.Action:
+    """`ids` are the running game's."""
     action = api.Action()
     command = action.action_raw.unit_command
-    command.ability_id = ABILITIES[ability].id
+    command.ability_id = ids.get(ability, ABILITY_IDS[ability])
     command.unit_tags.extend(tags)
     if target is not None:
         command.target_world_space_pos.x, command.target_world_space_pos.y = target.real, target.imag
@@ -39,8 +42,9 @@ def set_vital(tag: int, vital: str, points: float) -> debug_pb2.DebugCommand:
 class DebugTools:
     """Side 0 is ours, and side 1 theirs, which is seen through the fog if it is the computer."""
 
-    def __init__(self, link: GameLink) -> None:
+    def __init__(self, link: GameLink, catalogue: Catalogue | None = None) -> None:
         self.link = link
+        self.catalogue = catalogue or Catalogue.of(link.data(0))
         self.seen: list[api.Observation] = []
         """The latest of each side."""
         self.look()
@@ -52,7 +56,10 @@ class DebugTools:
         return self.seen[0].game_loop
 
     def units(self, side: int) -> list[Unit]:
-        return units_in(self.seen[side], self.player_ids[side])
+        return units_in(self.seen[side], self.player_ids[side], self.catalogue.kinds)
+
+    def action(self, ability: str, tag: int) -> api.Action:
+        return unit_order(ability, [tag], ids=self.catalogue.ability_ids)
 
     def look(self) -> None:
         link = self.link
@@ -89,7 +96,9 @@ class DebugTools:
         self.cheat(*names)
 
     def create(self, side: int, name: str, count: int, at: Point) -> None:
-        wanted = debug_pb2.DebugCreateUnit(unit_type=UNITS[name].id, owner=self.player_ids[side], quantity=count)
+        wanted = debug_pb2.DebugCreateUnit(
+            unit_type=self.catalogue.unit_ids[name], owner=self.player_ids[side], quantity=count
+        )
         wanted.pos.x, wanted.pos.y = at.real, at.imag
         self.send([debug_pb2.DebugCommand(create_unit=wanted)] if count else [])
 

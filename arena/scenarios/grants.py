@@ -10,8 +10,9 @@ from ...gamedata.production import RECIPES_BY_PRODUCT
 from ...gamedata.units import UNITS
 from ...gamedata.upgrades import UPGRADES
 from ...layers.geometry import Point, squares
+from ...layers.prices import Prices
 from ...layers.terrain import Terrain
-from .debug_tools import DebugTools, unit_order
+from .debug_tools import DebugTools
 from .scenario import MONEY_STEP, Side
 
 SITE_SIDE = 7
@@ -45,7 +46,8 @@ def research(tools: DebugTools, sides: Sequence[Side], terrain: Terrain, homes: 
 
 
 def _missing(tools: DebugTools, side: int, upgrades: Sequence[str]) -> list[str]:
-    return [name for name in upgrades if UPGRADES[name].id not in tools.seen[side].raw_data.player.upgrade_ids]
+    had = {tools.catalogue.upgrades.get(id_) for id_ in tools.seen[side].raw_data.player.upgrade_ids}
+    return [name for name in upgrades if name not in had]
 
 
 def _create_researcher(tools: DebugTools, side: int, upgrade: str, site: Point) -> None:
@@ -66,7 +68,7 @@ def _research(tools: DebugTools, jobs: list[tuple[int, Point, str]]) -> None:
             if unit := here.get(wanted) or here.get(wanted.removesuffix("TechLab")):
                 ability = UPGRADES[name].ability if wanted in here else RECIPES_BY_PRODUCT[wanted][0].ability
                 if unit.is_ready and not unit.proto.orders:
-                    tools.link.act(side, [unit_order(ability, [unit.tag])])
+                    tools.link.act(side, [tools.action(ability, unit.tag)])
         return not left
 
     tools.wait_until(is_done, f"research {', '.join(name for _, _, name in jobs)}", RESEARCH_POLL_LOOPS)
@@ -79,7 +81,7 @@ def pay(tools: DebugTools, sides: Sequence[Side], homes: Sequence[Point]) -> Non
             before = tools.seen[side].player_common.minerals
             tools.cheat(gift, side=side)
             _wait_for_minerals(tools, side, before + GIFT)
-    eggs = {side: _eggs(*_excess(tools, side, sides[side])) for side in tools.link.sides}
+    eggs = {side: _eggs(tools.catalogue.prices, *_excess(tools, side, sides[side])) for side in tools.link.sides}
     if not any(eggs.values()):
         return
     old = {unit.tag for side in eggs for unit in tools.units(side)}
@@ -94,7 +96,7 @@ def pay(tools: DebugTools, sides: Sequence[Side], homes: Sequence[Point]) -> Non
         for side, products in eggs.items():
             abilities = (RECIPES_BY_PRODUCT[product][0].ability for product in products)
             pairs = zip(abilities, new(side, "Larva"), strict=False)
-            if orders := [unit_order(ability, [tag]) for ability, tag in pairs]:
+            if orders := [tools.action(ability, tag) for ability, tag in pairs]:
                 tools.link.act(side, orders)
         tools.wait_until(lambda: all(len(new(side, "Egg")) == len(eggs[side]) for side in eggs), "take money for eggs")
 
@@ -113,17 +115,18 @@ def _gift_needed(tools: DebugTools, side: int, wanted: Side) -> str | None:
     minerals, vespene = _excess(tools, side, wanted)
     if vespene < 0:
         return "all_resources"  # The ladder's build ignores the cheat `gas`.
-    return "minerals" if minerals < _price(_eggs(0, vespene)) else None
+    prices = tools.catalogue.prices
+    return "minerals" if minerals < _price(prices, _eggs(prices, 0, vespene)) else None
 
 
-def _eggs(minerals: int, vespene: int) -> list[str]:
+def _eggs(prices: Prices, minerals: int, vespene: int) -> list[str]:
     """What to hatch to spend these sums, but for less than `MONEY_STEP` of each."""
-    vipers, vespene = divmod(vespene // MONEY_STEP * MONEY_STEP, RECIPES_BY_PRODUCT["Viper"][0].vespene)
-    eggs = ["Viper"] * vipers + ["Roach"] * (vespene // RECIPES_BY_PRODUCT["Roach"][0].vespene)
+    vipers, vespene = divmod(vespene // MONEY_STEP * MONEY_STEP, prices["Viper"][0].vespene)
+    eggs = ["Viper"] * vipers + ["Roach"] * (vespene // prices["Roach"][0].vespene)
     for name in ("Overlord", "Drone"):
-        eggs += [name] * math.floor((minerals - _price(eggs)) / _price([name]))
+        eggs += [name] * math.floor((minerals - _price(prices, eggs)) / _price(prices, [name]))
     return eggs
 
 
-def _price(eggs: list[str]) -> int:
-    return sum(RECIPES_BY_PRODUCT[name][0].minerals for name in eggs)
+def _price(prices: Prices, eggs: list[str]) -> int:
+    return sum(prices[name][0].minerals for name in eggs)

@@ -1,7 +1,7 @@
 """Judges a scenario's end and its score, from the observations that the players get anyway."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from s2clientprotocol import raw_pb2
@@ -10,7 +10,7 @@ from s2clientprotocol import sc2api_pb2 as api
 from ...gamedata.clock import LOOPS_PER_SECOND
 from ...gamedata.units import UNITS
 from ...layers.geometry import Point, within
-from ...layers.kinds import KINDS_BY_ID, UnitKind
+from ...layers.kinds import UnitKind
 from .debug_tools import set_vital
 from .layout import ScenarioLayout
 from .result import ScenarioResult, UnitCounts
@@ -48,9 +48,10 @@ class Judge:
         first: Sequence[api.Observation],
         player_ids: tuple[int, int],
         ignored: Collection[int],
+        kinds: Mapping[int, UnitKind],
     ) -> None:
         """`first` has an observation that shows each side. The `ignored` townhalls only keep the game going."""
-        self._scenario, self._layout = scenario, layout
+        self._scenario, self._layout, self._kinds = scenario, layout, kinds
         self._player_ids, self._ignored = player_ids, ignored
         self.start_loop = self._loop = first[0].game_loop
         self._hurt_townhalls: dict[int, float] = {}
@@ -146,7 +147,7 @@ class Judge:
                 here = complex(unit.pos.x, unit.pos.y)
                 aboard: list[raw_pb2.Unit | raw_pb2.PassengerUnit] = [unit, *unit.passengers]
                 for one in aboard:
-                    kind = KINDS_BY_ID.get(one.unit_type)
+                    kind = self._kinds.get(one.unit_type)
                     if kind and (kind.value or kind.name in given) and one.tag not in self._ignored:
                         life = one.health + one.shield, one.health_max + one.shield_max
                         counted.append(Counted(one.tag, kind, here, *life))

@@ -1,5 +1,6 @@
 """Finds the places that a scenario names, on whatever map it is played."""
 
+from collections.abc import Mapping
 from functools import cached_property
 
 from s2clientprotocol import raw_pb2
@@ -8,34 +9,43 @@ from s2clientprotocol import sc2api_pb2 as api
 from ...bot.mapping import terrain_of
 from ...common.errors import InputError
 from ...layers.geometry import Point
-from ...layers.kinds import KINDS_BY_ID, UNKNOWN
+from ...layers.kinds import KINDS_BY_ID, UNKNOWN, UnitKind
 from ...layers.terrain import Base, Terrain
 from ...layers.unit import Unit
 from .names import CENTRE, Place
 
+Kinds = Mapping[int, UnitKind]
+"""By the running game's ids."""
 
-def units_in(observation: api.Observation, owner: int) -> list[Unit]:
+
+def units_in(observation: api.Observation, owner: int, kinds: Kinds = KINDS_BY_ID) -> list[Unit]:
     """Without what is only planned or hallucinated."""
     return [
-        _unit(proto)
+        _unit(proto, kinds)
         for proto in observation.raw_data.units
         if proto.owner == owner and proto.tag and not proto.is_hallucination
     ]
 
 
-def _unit(proto: raw_pb2.Unit) -> Unit:
-    return Unit(proto, KINDS_BY_ID.get(proto.unit_type, UNKNOWN), 0)
+def _unit(proto: raw_pb2.Unit, kinds: Kinds) -> Unit:
+    return Unit(proto, kinds.get(proto.unit_type, UNKNOWN), 0)
 
 
 class Places:
     """Side 0 is ours, and side 1 theirs."""
 
-    def __init__(self, game_info: api.ResponseGameInfo, first: api.Observation, townhalls: tuple[Unit, Unit]) -> None:
+    def __init__(
+        self,
+        game_info: api.ResponseGameInfo,
+        first: api.Observation,
+        townhalls: tuple[Unit, Unit],
+        kinds: Kinds = KINDS_BY_ID,
+    ) -> None:
         """`game_info` and `first` are our side's, from before anything was set up."""
         self.map_name = game_info.map_name
         self.homes = townhalls[0].pos, townhalls[1].pos
         self._game_info, self._townhalls = game_info, townhalls
-        self._neutral = [_unit(proto) for proto in first.raw_data.units if proto.alliance == raw_pb2.Neutral]
+        self._neutral = [_unit(proto, kinds) for proto in first.raw_data.units if proto.alliance == raw_pb2.Neutral]
         self.terrain = terrain_of(game_info, [townhalls[0]], self._neutral)
         self._to_homes = self.terrain.to_home, self.terrain.ground.routes_to(self.homes[1])
 

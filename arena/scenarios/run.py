@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from ...bot.catalogue import Catalogue
 from ...common.errors import InputError
 from ...layers.unit import Unit
 from . import grants
@@ -32,6 +33,8 @@ class ScenarioRun:
         self.scenario = scenario
         self.script = ScriptedOpponent(scenario.reaction_loops)
         self._plan: MapPlan | None = None
+        self.catalogue: Catalogue | None = None
+        """The ids and prices of its game."""
         self._kept: set[int] = set()
         """What is left of an ordinary game's start."""
         self._townhalls: set[int] = set()
@@ -39,7 +42,8 @@ class ScenarioRun:
 
     def set_up(self, link: GameLink, seed: int) -> None:
         """Steps the game. Raises InputError if the map does not suit, and EngineError if the engine disobeys."""
-        tools, sides = DebugTools(link), (self.scenario.ours, self.scenario.theirs)
+        tools, sides = DebugTools(link, self.catalogue), (self.scenario.ours, self.scenario.theirs)
+        self.catalogue = tools.catalogue
         ready_loop = tools.loop + CLEARING_LOOPS
         if self._plan:
             tools.wait(LAST_ORDERS_LOOPS)
@@ -56,9 +60,9 @@ class ScenarioRun:
         if odd_loops := -tools.loop % TURN_LOOPS:
             tools.wait(odd_loops)
         _create(tools, layout)
-        self.script.begin(layout)
+        self.script.begin(layout, tools.catalogue)
         self.layout = layout
-        self.judge = Judge(self.scenario, layout, tools.seen, tools.player_ids, self._townhalls)
+        self.judge = Judge(self.scenario, layout, tools.seen, tools.player_ids, self._townhalls, tools.catalogue.kinds)
 
     def _study(self, tools: DebugTools) -> MapPlan:
         game_info, townhalls = tools.link.game_info(0), []
@@ -71,7 +75,9 @@ class ScenarioRun:
             self._townhalls |= {townhall.tag} if wanted.units and not wanted.workers else set()
         for side in () if self.scenario.fog else tools.link.sides:
             tools.cheat("show_map", side=side)
-        return MapPlan(self.scenario, Places(game_info, tools.seen[0], (townhalls[0], townhalls[1])))
+        return MapPlan(
+            self.scenario, Places(game_info, tools.seen[0], (townhalls[0], townhalls[1]), tools.catalogue.kinds)
+        )
 
 
 def _create(tools: DebugTools, layout: ScenarioLayout) -> None:

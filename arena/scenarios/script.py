@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from s2clientprotocol import raw_pb2
 from s2clientprotocol import sc2api_pb2 as api
 
+from ...bot.catalogue import Catalogue
 from ...layers.geometry import Point, centre, nearest
-from ...layers.kinds import KINDS, KINDS_BY_ID
+from ...layers.kinds import KINDS
 from ...layers.unit import Unit
 from .debug_tools import unit_order
 from .layout import ScenarioLayout, sort_into_groups
@@ -40,7 +41,8 @@ class ScriptedOpponent:
         self.step_loops = self._reaction_loops = reaction_loops
         self._squads: list[ScriptedSquad] = []
 
-    def begin(self, layout: ScenarioLayout) -> None:
+    def begin(self, layout: ScenarioLayout, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
         self._layout, self.step_loops = layout, self._reaction_loops
         self._counter_attack_loop: float | None = None
         self._our_places = [*dict.fromkeys(group.at for group in layout.ours), layout.homes[0]]
@@ -64,7 +66,7 @@ class ScriptedOpponent:
         self.step_loops = self._reaction_loops - loop % self._reaction_loops
         own, seen = {}, []
         for proto in observation.observation.raw_data.units:
-            if proto.alliance != raw_pb2.Neutral and (kind := KINDS_BY_ID.get(proto.unit_type)):
+            if proto.alliance != raw_pb2.Neutral and (kind := self._catalogue.kinds.get(proto.unit_type)):
                 if proto.alliance == raw_pb2.Self:
                     own[proto.tag] = Unit(proto, kind, loop)
                 elif proto.display_type == raw_pb2.Visible and kind.is_target:
@@ -72,11 +74,13 @@ class ScriptedOpponent:
         return self._orders(loop, own, seen)
 
     def _orders(self, loop: int, own: dict[int, Unit], seen: list[Unit]) -> list[api.Action]:
-        actions = []
+        actions, ids = [], self._catalogue.ability_ids
         if self._counter_attack_loop is None:
             self._counter_attack_loop = loop + self._layout.counter_attack_loops
             self._form_squads(list(own.values()))
-            actions = [unit_order("HOLDPOSITION", squad.tags) for squad in self._with(Orders.STAND) if squad.tags]
+            actions = [
+                unit_order("HOLDPOSITION", squad.tags, ids=ids) for squad in self._with(Orders.STAND) if squad.tags
+            ]
         for squad in self._squads:
             squad.tags = [tag for tag in squad.tags if tag in own]
             squad.here = centre([own[tag] for tag in squad.tags]) if squad.tags else squad.post
@@ -95,7 +99,7 @@ class ScriptedOpponent:
                 squad.go_on()
             free = [unit.tag for unit in units if not unit.proto.engaged_target_tag]
             if free and squad.orders != Orders.STAND and (prey or abs(squad.here - squad.goal) >= ARRIVED):
-                actions.append(unit_order("ATTACK", free, squad.goal))
+                actions.append(unit_order("ATTACK", free, squad.goal, ids))
         return actions
 
     def _form_squads(self, own: list[Unit]) -> None:

@@ -33,6 +33,13 @@ def test_5_0_16_has_the_prices_of_its_notes_and_leaves_the_tables_alone():
     assert UNITS["CommandCenter"].minerals == 400 and find_patch(None) is find_patch("5.0.14") is LADDER_PATCH
 
 
+def test_5_0_17_keeps_the_changes_of_5_0_15_and_not_those_of_5_0_16():
+    patch = find_patch("5.0.17")
+    assert (patch.rules.starting_workers, patch.units["Nexus"].supply_provided) == (12, 15)
+    assert price(patch, "TERRANBUILD_COMMANDCENTER") == (400, 0, 0) and price(patch, "MORPH_WARPGATE") == (0, 0, 0)
+    assert price(patch, "STARPORTTRAIN_VIKINGFIGHTER") == (125, 75, 2)
+
+
 def test_a_units_value_sets_what_each_way_of_making_it_costs(patch_of):
     patch = patch_of(
         "[units]\nzergling = { minerals = 30 }\nStalker = { supply = 3, build_loops = 500 }\nRoach.supply = 1"
@@ -56,6 +63,8 @@ def test_a_patch_is_made_again_without_its_file(patch_of, tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        ("# Nothing", "it is empty"),
+        ('version = "1"', "without quotes"),
         ("version = 2", "line 1: this CARL reads version 1"),
         ('extends = "5.0.9"', "choose 5.0.14, 5.0.15"),
         ('name = "5.0.16"', "a `name` of its own"),
