@@ -68,7 +68,7 @@ class Operations:
             ours = (name for name, kind in self._kinds.items() if not kind.units or UNITS[kind.units[0]].race == race)
             states = {name: self._why_idle(name, outlook, offers) for name in ours}
         for one in self.running:
-            step = f"phase {one.phase + 1} of {len(one.operation.phases)}, {one.operation.phases[one.phase].mode}"
+            step = f"phase {one.phase + 1} of {len(one.stop.phases)}, {one.stop.phases[one.phase].mode}"
             states[one.operation.name] = f"on its way back: {one.ending}" if one.ending else f"under way: {step}"
         return states
 
@@ -106,6 +106,7 @@ class Operations:
             return []
         for operation in self._waiting:
             self._begin(view, goal, operation)
+            self._outlook = self._outlook and Outlook(view, goal, squads)  # Its units are no longer on offer.
         self._waiting, missions = [], []
         staying = [unit for unit in view.army if unit.tag not in view.roles.on_operation]
         for running in list(self.running):

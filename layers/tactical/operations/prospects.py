@@ -35,12 +35,13 @@ class Outlook:
     def free(self) -> list[Unit]:
         """Fit, and in no fight."""
         fit = self.view.settings.tactical.operations.fit_life_share
-        units = [unit for squad in self.squads if not squad.foes for unit in squad.units]
-        return [unit for unit in units if unit.kind.speed and unit.life_share >= fit]
+        fighting = {unit for squad in self.squads if squad.foes for unit in squad.units}
+        return [unit for unit in self.army if unit.kind.speed and unit.life_share >= fit and unit not in fighting]
 
     @cached_property
     def army(self) -> list[Unit]:
-        return [unit for squad in self.squads for unit in squad.units]
+        held = self.view.roles.on_operation
+        return [unit for squad in self.squads for unit in squad.units if unit.tag not in held]
 
     @cached_property
     def army_value(self) -> float:
