@@ -8,6 +8,7 @@ from ...gamedata.units import Attribute
 from ..army import anchor
 from ..cached import cached_property
 from ..cargo import rides
+from ..cover import cover_at
 from ..geometry import Point, near_any
 from ..goals import Mission, Mode
 from ..unit import Unit
@@ -60,6 +61,11 @@ class Group:
         """Of its own units, against the enemies near them that are not workers."""
         near = near_any(self.view.dangers, self.units, self.view.settings.reactive.micro.arrival_gap)
         return self.view.odds(self.units, near)
+
+    @cached_property
+    def cover(self) -> list[Unit]:
+        """The towers that it should stay with while it holds its place."""
+        return cover_at(self.view, self.waypoint)
 
     @cached_property
     def rides(self) -> dict[int, Unit]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from ...gamedata.buffs import BUFFS
+from ..cover import is_covered
 from ..fight import CAN_KITE
 from ..geometry import Point, cell, towards
 from ..goals import Mode
@@ -114,6 +115,7 @@ def _may_chase(fighter: Fighter, enemy: Unit, settings: MicroSettings) -> bool:
     unit, mission, group = fighter.unit, fighter.mission, fighter.group
     if mission.mode == Mode.HOLD:
         chase, is_held_back = settings.hold_chase, abs(unit.pos - mission.target) > settings.hold_radius + fighter.leash
+        is_held_back = is_held_back or (bool(group.cover) and not is_covered(group.cover, enemy))
     else:
         is_forming = mission.mode == Mode.FIGHT and unit.tag in group.posts
         chase, is_held_back = settings.fight_chase, is_forming or is_too_early(fighter)

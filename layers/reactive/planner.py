@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ...gamedata.units import Race
 from ..view import View
 from . import protoss, terran, upkeep, zerg
+from .crawlers import Crawlers
 from .doors import Doors
 from .free_supply import free_supply
 from .layout import Layout
@@ -36,7 +37,12 @@ def routines(view: View) -> list[Routine]:
             Routine(Lifting(layout), 24),
         ],
         Race.PROTOSS: [Routine(protoss.chrono_boost, 28), Routine(Doors(layout), 8)],
-        Race.ZERG: [Routine(Doors(layout), 8), Routine(zerg.Queens(layout), 12), Routine(zerg.post_overlords, 44)],
+        Race.ZERG: [
+            Routine(Doors(layout), 8),
+            Routine(zerg.Queens(layout), 12),
+            Routine(zerg.post_overlords, 44),
+            Routine(Crawlers(layout), 32),
+        ],
     }
     return [
         Routine(stack_workers),

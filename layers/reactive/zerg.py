@@ -4,8 +4,9 @@ import numpy as np
 
 from ...gamedata.abilities import ABILITIES
 from ...gamedata.buffs import BUFFS
+from ..cover import is_covered
 from ..geometry import Point, box, cell, corner_of, nearest, positions, squares, towards, within
-from ..unit import Unit
+from ..unit import Unit, value
 from ..view import View
 from .layout import Layout
 from .scene import Scene
@@ -90,7 +91,7 @@ def _defend(scene: Scene, queen: Unit) -> bool:
     if queen.energy >= INJECT_ENERGY:
         raiders = [unit for unit in raiders if not _is_scout(view, unit)]
     if not raiders:
-        return False
+        return _answer_the_call(scene, queen)
     if queen.energy >= 50:
         for friend in within(view.army + view.defenders, queen.pos, 7):
             is_hurt = friend.proto.health_max - friend.proto.health >= settings.transfusion_damage
@@ -101,8 +102,9 @@ def _defend(scene: Scene, queen: Unit) -> bool:
                 and scene.cast(queen, "TRANSFUSION_TRANSFUSION", friend)
             ):
                 return True
-    friends = within(view.army + view.defenders, queen.pos, settings.queen_radius)
     closest = nearest(raiders, queen.pos)
+    friends = within(view.army + view.defenders, queen.pos, settings.queen_radius)
+    friends = [unit for unit in friends if not unit.kind.is_structure or is_covered([unit], closest)]
     foes = within(view.dangers, closest.pos, 12) or raiders
     in_range = [unit for unit in raiders if _gap(queen, unit) <= queen.range_against(unit)]
     is_at_workers = closest.kind.is_flying or bool(within(view.workers, closest.pos, 5))
@@ -117,6 +119,19 @@ def _defend(scene: Scene, queen: Unit) -> bool:
         scene.commands.move(queen, scene.goal.rally)
     elif not is_outmatched and not in_range:
         scene.commands.attack(queen, closest.pos)
+    return True
+
+
+def _answer_the_call(scene: Scene, queen: Unit) -> bool:
+    """Against an attack that the army cannot hold, queens leave the other bases for the rally."""
+    view, settings = scene.view, scene.view.settings.strategic.threats
+    attackers = [unit for unit in view.intruders if unit.kind.is_army]
+    if not within(attackers, queen.pos, settings.queen_call_radius) or value(attackers) < settings.queen_call_value:
+        return False
+    if view.odds(view.army, view.dangers) > scene.settings.defence.queen_chase_odds:
+        return False
+    if abs(queen.pos - scene.goal.rally) > 3:
+        scene.commands.attack(queen, scene.goal.rally)
     return True
 
 

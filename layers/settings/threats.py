@@ -12,6 +12,8 @@ class ThreatSettings(CheckedSettings):
     rush_ends_seconds: float = 300
     rush_alert_seconds: float = 40
     """How long the answer to a rush outlasts its last sign."""
+    first_wave_seconds: float = 150
+    """A rush that was read is awaited until then, with or without another sign."""
     early_pool_seconds: float = 38
     """A pool begun sooner is meant for an attack."""
     early_army_seconds: float = 100
@@ -37,18 +39,20 @@ class ThreatSettings(CheckedSettings):
     """Less is a scout, and more is an army, which no tower stops."""
 
     # Answers
-    rush_army_supply: Curve = ((90, 4), (120, 7), (180, 16), (270, 26))
+    rush_army_supply: Curve = ((90, 4), (120, 7), (180, 12), (270, 16))
     """By second, the least army that holds a rush."""
     all_in_match: float = 1.0
     """Against a rush or an all-in, the army matches this share of the enemy's estimated one."""
     all_in_army_share: float = 0.75
     """The share of the income that production is then sized for."""
-    defender_supply: float = 3
-    """What a queen or an armed structure is worth in army supply."""
+    enemy_value_per_tower: float = 400
+    """After the first, a tower at the front waits until the enemy's army is estimated at this much more."""
     urgent_army_share: float = 0.5
     """With an attack on its way, this share of the army comes before towers and technology."""
     counter_tech_seconds: float = 200
     """From then on, the technology for the best answer to the enemy's army comes before the rest of ours."""
+    quick_tech_seconds: float = 65
+    """Only technology that is there in this time answers an army on the ground."""
     rush_vespene: int = 100
     gas_workers: int = 17
     safe_workers: int = 28
@@ -59,3 +63,9 @@ class ThreatSettings(CheckedSettings):
     """With less than this share of an all-in's army, towers included, ours waits in the main."""
     tower_worth: float = 1.5
     """A queen or an armed structure at home is worth this many times its price."""
+    cover_share: float = 0.25
+    """While towers are worth this share of the army, it fights only where they can help."""
+    behind_towers_cells: float = 1.5
+    queen_call_radius: float = 45
+    queen_call_value: float = 400
+    """An attack of this value calls queens to the rally from this far."""

@@ -77,6 +77,8 @@ def _showdown_seconds(view: View) -> float:
     settings, start = view.settings.strategic, view.memory.enemy_start
     if len(near_any(view.army, view.enemy_townhalls, 12)) >= 5:
         return settings.showdown_seconds
+    if len(view.enemy_townhalls) < 2 and view.build_seconds < settings.threats.rush_ends_seconds:
+        return math.inf  # Its army may wait at a proxy.
     natural = view.terrain.natural_of(start).pos
     homes = start.pos, natural, view.terrain.to_home.ahead(natural, settings.rally_cells)
     if all(view.has_seen(place) and view.seconds_unseen(place) < settings.look_seconds for place in homes):

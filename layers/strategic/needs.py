@@ -1,11 +1,14 @@
 """What a plan can ask for at one moment. `Strategy` puts these in order."""
 
+import math
 from collections.abc import Iterable, Mapping
 
+from ...gamedata.clock import LOOPS_PER_SECOND
 from ...gamedata.supply import MOST_SUPPLY
 from ..cached import cached_property
+from ..cover import towers_at
 from ..curves import at
-from ..geometry import Point, towards
+from ..geometry import Point, centre, towards
 from ..goals import ARMY, Stance, Want
 from ..steps import Step
 from ..unit import supply, value
@@ -14,6 +17,7 @@ from . import economy
 from .capacity import Capacity
 from .composition import tech_steps
 from .controller import Situation
+from .threats import TOWERS
 
 ALL_THE_ARMY = Want(ARMY, MOST_SUPPLY)
 
@@ -73,7 +77,9 @@ class Needs:
             return 0
         matching = settings.all_in_match * self._situation.enemy_army_value / self.capacity.value_per_supply
         least = at(settings.rush_army_supply, view.build_seconds) if "rush" in threats else 0
-        return max(matching, least) - settings.defender_supply * len(view.defenders)
+        towers = [unit for unit in view.structures if unit.kind.name in TOWERS and unit.proto.build_progress > 0.5]
+        defence = value(view.named("Queen")) + settings.tower_worth * value(towers)
+        return max(matching, least) - defence / self.capacity.value_per_supply
 
     @property
     def is_army_short(self) -> bool:
@@ -90,12 +96,28 @@ class Needs:
         seen, view = self._situation.threats, self._view
         steps = [step for threat in threats if threat in seen for step in view.race.answers.get(threat, ())]
         workers = max(view.worker_count, USUAL_STARTING_WORKERS)
-        return self.placed(step for step in steps if step.trigger <= workers) if steps else []
+        return self.placed(one for one in steps if one.trigger <= workers and self._is_called_for(one)) if steps else []
+
+    def _is_called_for(self, step: Step) -> bool:
+        """Towers at the front keep pace with the enemy's army, since each one that is early costs workers."""
+        if step.place != "front" or step.name not in TOWERS:
+            return True
+        most = 1 + self._situation.enemy_army_value / self._settings.threats.enemy_value_per_tower
+        can_walk_there = step.name == "SpineCrawler" and self._view.counts[step.name] >= step.count
+        return step.count <= most and not can_walk_there
 
     @property
     def counter_technology(self) -> list[Want]:
-        """One of the mix's chief unit, which brings what it needs."""
-        return [Want(max(self._mix, key=self._mix.__getitem__))] if self._mix else []
+        """One of the mix's chief unit, which brings what it needs, unless that would come too late."""
+        most = math.inf if "air" in self._situation.threats else self._settings.threats.quick_tech_seconds
+        in_time = [name for name in self._mix if self._tech_loops(name) <= most * LOOPS_PER_SECOND]
+        return [Want(max(in_time, key=self._mix.__getitem__))] if in_time else []
+
+    def _tech_loops(self, name: str) -> float:
+        """The time that it takes to build what it needs and we have not begun."""
+        prices, counts = self._view.prices, self._view.counts
+        lacking = (needed for needed in prices.needs[name] if not counts[needed])
+        return max((prices[needed][0].loops + self._tech_loops(needed) for needed in lacking), default=0)
 
     def plan_due(self) -> list[Want]:
         return self.due(self._plan[0])
@@ -149,4 +171,4 @@ class Needs:
         if place == "forward":
             road = view.to_enemy.path(view.terrain.home.pos)
             return [road[int(self._settings.forward_share * len(road))]]
-        return [self._rally]
+        return [centre(towers) if (towers := towers_at(view, self._rally)) else self._rally]

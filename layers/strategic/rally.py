@@ -4,8 +4,9 @@ import math
 
 from ...gamedata.clock import LOOPS_PER_SECOND
 from ..army import backing
+from ..cover import cover_at, towers_at
 from ..fight import weighted
-from ..geometry import Point, centre, clusters, near_any, nearest, within
+from ..geometry import Point, centre, clusters, near_any, nearest, towards, within
 from ..goals import Stance
 from ..terrain import Base
 from ..unit import Unit, value
@@ -33,12 +34,12 @@ class Rally:
         elif self._base not in held or view.loop >= self._alarm_loop + settings.rally_stay_seconds * LOOPS_PER_SECOND:
             self._base = _most_central(view, held)
         assert self._base is not None
-        return post(view, self._base)
+        return _in_cover(view, self._base) if stance != Stance.PRESS else post(view, self._base)
 
     def _can_hold(self, view: View, base: Base, enemy_army_value: float) -> bool:
         settings = view.settings.strategic.threats
-        towers = [unit for unit in view.structures if unit.kind.is_armed or unit.kind.name == "ShieldBattery"]
-        defenders = within(towers, post(view, base), 12) + view.named("Queen") + view.passengers(towers)
+        towers = towers_at(view, post(view, base))
+        defenders = towers + view.named("Queen") + view.passengers(towers)
         needed = settings.natural_share * (0.7 if base is self._base else 1)
         return view.army_value + settings.tower_worth * value(defenders) >= needed * enemy_army_value
 
@@ -67,6 +68,17 @@ def post(view: View, base: Base) -> Point:
         return terrain.to_home.ahead(terrain.ramp_top, 5)
     # Zerg's main has no wall, so it is held where the drones can help.
     return view.to_enemy.ahead(base.pos, view.settings.strategic.rally_cells // (1 + (base is terrain.home)))
+
+
+def _in_cover(view: View, base: Base) -> Point:
+    """Just behind the base's towers, so that whoever shoots at the army is in their range."""
+    place = post(view, base)
+    is_on_a_ramp = base is view.terrain.home and not view.race.shares_larvae
+    if is_on_a_ramp or not (towers := cover_at(view, place)):
+        return place
+    middle = centre(towers)
+    behind = towards(middle, view.to_enemy.ahead(place, 8), -view.settings.strategic.threats.behind_towers_cells)
+    return behind if view.terrain.can_walk(behind) else place
 
 
 def _attackers(view: View, held: list[Base]) -> list[Unit]:

@@ -19,12 +19,15 @@ class Threats:
 
     def __init__(self) -> None:
         self._seen_seconds: dict[str, float] = {}
+        self._was_rushed = False
 
     def update(self, view: View) -> frozenset[str]:
         settings, seen = view.settings.strategic.threats, self._seen_seconds
         signs = threats(view)
-        if "rush" in seen and view.build_seconds < settings.rush_ends_seconds and len(view.enemy_townhalls) < 2:
-            signs.add("rush")  # One who has not expanded is still spending on it.
+        self._was_rushed = self._was_rushed or "rush" in signs
+        if self._was_rushed and len(view.enemy_townhalls) < 2 and view.build_seconds < settings.rush_ends_seconds:
+            # One who has not expanded is still spending on it.
+            signs.add("rush" if view.build_seconds < settings.first_wave_seconds else "all_in")
         seen |= dict.fromkeys(signs, view.seconds)
         # Other threats are never forgotten.
         alerts = {"rush": settings.rush_alert_seconds, "towers": settings.towers_alert_seconds, "all_in": 0}

@@ -51,6 +51,8 @@ def _odds_needed(squad: Squad) -> float:
 def _had_better_wait(squad: Squad) -> bool:
     """Whether the enemy does no harm where it is, or must walk into the fire of a squad that stands ready."""
     rally, settings = squad.goal.rally, squad.settings
+    if squad.waits_in_cover:
+        return True
     if (squad.is_locked and not squad.holds_the_ramp) or near_any(squad.intruders, squad.view.workers, 6):
         return False
     if not squad.is_at_rally:

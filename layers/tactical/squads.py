@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from ..army import anchor, backing
 from ..cached import cached_property
+from ..cover import batteries, cover_at, is_covered
 from ..curves import at
 from ..fight import weighted
 from ..geometry import Point, cell, centre, near_any
-from ..goals import Goal
+from ..goals import Goal, Stance
 from ..matchups import USUAL_SPEED
 from ..settings.tactical import TacticalSettings
 from ..terrain import SAME_LEVEL
@@ -85,11 +86,24 @@ class Squad:
     @cached_property
     def is_cornered(self) -> bool:
         """Whether the enemy has followed it to the rally, or shells it there, so that running gains nothing."""
-        if abs(self.pos - self.goal.rally) > self.settings.cornered_radius:
+        if abs(self.pos - self.goal.rally) > self.settings.cornered_radius or self.waits_in_cover:
             return False
         artillery = [foe for foe in self.foes if foe.kind.ground_range >= self.settings.artillery_range]
         is_shelled = bool(near_any(artillery, self.units, self.settings.contact_radius))
         return (is_shelled or (self.is_locked and not self.holds_the_ramp)) and can_hit(self.units, self.foes)
+
+    @cached_property
+    def waits_in_cover(self) -> bool:
+        """Whether the rally has towers, and the enemy keeps out of their range and does no harm there."""
+        view, foes = self.view, self.foes or self.intruders
+        if not foes or self.goal.stance == Stance.PRESS or not (towers := cover_at(view, self.goal.rally)):
+            return False
+        failing = [townhall for townhall in view.townhalls if townhall.is_ready and townhall.life_share < 0.7]
+        if near_any(foes, view.workers, 6) or near_any(foes, failing, 9):
+            return False
+        artillery_range = self.settings.artillery_range
+        pressing = [foe for foe in foes if foe.kind.ground_range >= artillery_range or is_covered(towers, foe)]
+        return value(pressing) < self.settings.covered_share * value(foes)
 
     @cached_property
     def holds_the_ramp(self) -> bool:
@@ -122,7 +136,7 @@ class Squad:
         foes = max(self.foes, with_support(view, self.intruders), key=value)
         if not foes:
             return 1.0
-        helpers = view.defenders + [one for one in view.named("ShieldBattery") if one.energy > 20 and one.is_working]
+        helpers = view.defenders + batteries(view)
         friends = near_any(view.army, self.units, settings.support_radius) + near_any(
             helpers, foes, settings.defence_radius
         )
