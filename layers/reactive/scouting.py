@@ -56,6 +56,7 @@ def _next_look(view: View, scout: Point) -> Point:
     watched = [start.pos, natural] if may_enter else [natural]
     if len(view.enemy_townhalls) > 1 and not has_expanded(view):
         watched = [base.pos for base in terrain.bases_by_walk(start)[2:4] if base in terrain.reachable_bases]
+        watched.append(terrain.natural_of(start).mineral_line)
     places = places or [one for one in watched if view.seconds_unseen(one) > settings.stale_seconds]
     return min(
         places, key=lambda place: abs(place - scout), default=terrain.to_home.ahead(natural, settings.door_cells)

@@ -21,6 +21,8 @@ def worker_defence(scene: Scene) -> None:
         mob = [unit for unit in within(view.worker_mob, townhall.pos, settings.mob_radius) if unit not in raiders]
         if len(view.workers) >= settings.mob_lead * len(view.worker_mob):
             raiders += [unit for unit in mob if view.terrain.height[cell(unit.pos)] == level]
+        elif len(view.worker_mob) >= view.settings.strategic.threats.rush_workers:
+            raiders = [unit for unit in raiders if not unit.kind.is_worker]  # The stack awaits them.
         raiders = [unit for unit in raiders if unit.is_visible and unit.kind.speed and not unit.kind.is_flying]
         for worker in _against_raiders(scene, townhall.pos, raiders) if raiders else []:
             roles.assign(worker.tag, Role.WORKER_DEFENCE)

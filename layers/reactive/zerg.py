@@ -131,7 +131,7 @@ def _answer_the_call(scene: Scene, queen: Unit) -> bool:
     if view.odds(view.army, view.dangers) > scene.settings.defence.queen_chase_odds:
         return False
     if abs(queen.pos - scene.goal.rally) > 3:
-        scene.commands.attack(queen, scene.goal.rally)
+        scene.commands.move(queen, scene.goal.rally)
     return True
 
 

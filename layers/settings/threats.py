@@ -16,7 +16,7 @@ class ThreatSettings(CheckedSettings):
     """A rush that was read is awaited until then, with or without another sign."""
     early_pool_seconds: float = 38
     """A pool begun sooner is meant for an attack."""
-    early_army_seconds: float = 100
+    early_army_seconds: float = 94
     """No economic opening has an army unit out sooner."""
     rush_workers: int = 5
     pulled_cells: float = 40
@@ -28,8 +28,10 @@ class ThreatSettings(CheckedSettings):
     zerg_natural_seconds: float = 70
     natural_seconds: float = 112
     """An economic opening has begun its second base by then."""
-    zerg_third_seconds: tuple[float, float] = (140, 330)
-    """Between these, a Zerg with no third base that we know of is taken to be making an army."""
+    natural_drones: Curve = ((150, 0), (170, 3), (220, 9))
+    """By second. A Zerg with fewer at its natural, and no third base, is making an army."""
+    drone_count_seconds: float = 60
+    """How long such a count holds."""
     all_in_ends_seconds: float = 540
     towers_end_seconds: float = 420
     towers_alert_seconds: float = 20

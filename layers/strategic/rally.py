@@ -38,6 +38,8 @@ class Rally:
 
     def _can_hold(self, view: View, base: Base, enemy_army_value: float) -> bool:
         settings = view.settings.strategic.threats
+        if view.race.shares_larvae and view.bases[base].is_ready and not towers_at(view, view.terrain.home.pos):
+            return True  # Zerg's main has no wall, and is no easier to hold.
         towers = towers_at(view, post(view, base))
         defenders = towers + view.named("Queen") + view.passengers(towers)
         needed = settings.natural_share * (0.7 if base is self._base else 1)
@@ -54,6 +56,7 @@ class Rally:
         for base in attacked, *reversed(inner):
             place = post(view, base)
             friends = within(view.army, place, 2 * settings.warning_radius) + within(view.defenders, place, 12)
+            friends += [queen for queen in view.named("Queen") if queen not in friends]
             needed = settings.hold_odds if base is self._base else settings.retake_odds
             needed -= settings.natural_bonus * min(2, len(held) - 1) * (base in held[1:2])
             if weighted(view.odds(friends, attackers), 1 / behind) > needed:

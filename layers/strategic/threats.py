@@ -110,10 +110,20 @@ def _begun_seconds(view: View, structure: Unit) -> float:
 
 
 def _has_few_bases(view: View) -> bool:
-    first, last = view.settings.strategic.threats.zerg_third_seconds
     if view.memory.enemy_race == Race.ZERG and len(view.enemy_townhalls) == 2:
-        return first < view.build_seconds < last
+        return _has_few_drones(view)
     return _is_on_one_base(view)
+
+
+def _has_few_drones(view: View) -> bool:
+    """Whether a Zerg's natural, when we last looked at its minerals, had too few for one who means to grow."""
+    settings, natural = view.settings.strategic.threats, view.terrain.natural_of(view.memory.enemy_start)
+    unseen = view.seconds_unseen(natural.mineral_line)
+    if not view.has_seen(natural.mineral_line) or unseen > settings.drone_count_seconds:
+        return False
+    drones = [unit for unit in within(view.memory.enemy_units.values(), natural.pos, 10) if unit.kind.is_worker]
+    is_early = view.build_seconds < settings.rush_ends_seconds
+    return is_early and len(drones) < at(settings.natural_drones, view.build_seconds - unseen)
 
 
 def _is_on_one_base(view: View) -> bool:

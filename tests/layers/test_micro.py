@@ -108,8 +108,8 @@ def test_a_flyer_goes_round_a_turret_and_straight_over_a_tank(stage):
     assert track[-1] == FIELD + 30 and min(abs(step - FIELD) for step in track) > 9
 
 
-@pytest.mark.parametrize(("name", "count", "defenders"), [("Probe", 1, 0), ("Probe", 8, 11), ("Hellion", 2, 0)])
-def test_workers_fight_a_worker_rush_but_chase_neither_a_scout_nor_hellions(name, count, defenders):
+@pytest.mark.parametrize(("name", "count", "defenders"), [("Probe", 1, 0), ("Probe", 4, 7), ("Hellion", 2, 0)])
+def test_workers_fight_a_few_workers_but_chase_neither_a_scout_nor_hellions(name, count, defenders):
     stage = Stage(Race.PROTOSS)
     stage.add(name, stage.ahead(4), count, enemy=True)
     assert len(tags(stage.step().get("ATTACK_ATTACK", []))) == defenders
