@@ -1,7 +1,6 @@
 """`carl analyze`: a replay to a page."""
 
 from dataclasses import asdict
-from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -17,8 +16,6 @@ from .threads import limit_threads
 if TYPE_CHECKING:
     from ..learning.analysis.review import Review
 
-PAGE_START = b'<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
-
 
 def analyze(
     replay: Annotated[Path, typer.Argument(help="A .SC2Replay of one against one.")],
@@ -28,17 +25,12 @@ def analyze(
 ) -> None:
     """Chart a replay's win probability and build orders."""
     limit_threads()
-    from ..common.outputs import Output, begins_with
-
-    analysed = cache(partial(_analysed, expanded(replay), models))
-
-    def is_unsealed_page(path: Path) -> bool:
-        """A page from before pages had seals is known to be unedited only if it is this very page."""
-        return begins_with(PAGE_START)(path) and path.read_bytes() == analysed()[1]
+    from ..common.outputs import Output
+    from ..learning.analysis.unsealed import is_unsealed_page
 
     output = Output(expanded(out or f"{replay.stem}.html"), "analyze", is_unsealed_page)
     output.check()
-    game, contents = analysed()
+    game, contents = _analysed(expanded(replay), models)
     output.write_sealed(contents)
     names = [side.player.name for side in game.sides]
     if as_json:

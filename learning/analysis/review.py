@@ -1,6 +1,6 @@
 """What the networks make of one replay."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from ...dataset.catalog import LABEL, THINGS
+from ...dataset.catalog import LABEL, THINGS, Thing
 from ...dataset.columns import Columns
 from ...dataset.features import features, figures
 from ...dataset.record import Kind, PlayerRecord
@@ -41,6 +41,14 @@ class BuildOrderLine:
     chance: float
     """What the network gave to the thing that was started."""
     suggestions: list[tuple[str, float]]
+    is_structure: bool = False
+    fate: str = ""
+    """What became of a structure that was never finished."""
+
+    @property
+    def differs(self) -> bool:
+        """Whether the network's first choice was another."""
+        return self.name != self.suggestions[0][0]
 
 
 @dataclass(frozen=True)
@@ -63,6 +71,8 @@ class TurningPoint:
     """What each player lost meanwhile, the costliest first."""
     growth: list[dict[str, int]]
     """By how much each player's workers, bases, upgrades and army value changed meanwhile."""
+    upgrades: list[list[str]]
+    """Those that each player finished meanwhile."""
 
 
 @dataclass(frozen=True)
@@ -89,8 +99,9 @@ def review(summary: Summary, records: list[PlayerRecord], folder: Path | None = 
     for start, end in swings(chances):
         losses = [_losses(record, loops[start], loops[end]) for record in records]
         growth = [_growth(record, loops[start], loops[end]) for record in records]
+        upgrades = [_upgrades(record, loops[start], loops[end]) for record in records]
         before, after = chances[[start, end]].tolist()
-        points.append(TurningPoint(int(loops[start]), int(loops[end]), before, after, losses, growth))
+        points.append(TurningPoint(int(loops[start]), int(loops[end]), before, after, losses, growth, upgrades))
     return Review(summary, loops, chances, sides, points, sorted({name for each in records for name in each.unknown}))
 
 
@@ -122,15 +133,34 @@ def _steps(model: Model, record: PlayerRecord) -> list[BuildOrderLine]:
     rows = features(record, loops - 1, predictor.mask.columns, np.arange(len(starts)))
     logits, allowed = predictor.run(rows), predictor.mask.allowed(rows)
     supplies = figures(record, loops - 1, _SUPPLY)[:, 0]
-    steps = []
+    steps, fates = [], _fates(record)
     for at, number in enumerate(starts["thing"].tolist()):
         thing = THINGS[number]
         allowed[at, LABEL[number]] = True  # A start that is dated back may fall just before what it needed.
         advice = predictor.ranked(logits[at], allowed[at])
         chance = dict(advice)[thing.name]
         loop = max(int(loops[at]), 0)
-        steps.append(BuildOrderLine(loop, int(supplies[at]), thing.name, thing.is_worker, chance, advice[:SUGGESTIONS]))
+        fate = ends.pop() if (ends := fates.get((loop, number))) else ""
+        line = (loop, int(supplies[at]), thing.name, thing.is_worker, chance, advice[:SUGGESTIONS])
+        steps.append(BuildOrderLine(*line, thing.is_structure, fate))
     return steps
+
+
+def _fates(record: PlayerRecord) -> dict[tuple[int, int], list[str]]:
+    """By the loop of its start and its thing, what became of each structure that was never finished.
+
+    The record tells a cancelled one from a destroyed one only by the drone that comes back.
+    """
+    appeared = {(loop, thing, x, y) for loop, _, thing, x, y in record.of_kind(Kind.APPEARED).tolist()}
+    drones = {(loop, x, y) for loop, thing, x, y in appeared if THINGS[thing].is_worker}
+    begun, fates = {}, defaultdict(list)
+    for loop, kind, thing, x, y in record.events[np.isin(record.events["kind"], (Kind.PLACED, Kind.UNPLACED))].tolist():
+        if kind == Kind.PLACED:
+            begun[thing, x, y] = loop
+        elif (thing, x, y) in begun and THINGS[thing].is_structure and (loop, thing, x, y) not in appeared:
+            fate = "cancelled" if (loop, x, y) in drones else "destroyed"
+            fates[begun[thing, x, y], thing].append(fate if THINGS[thing].uses_drone else "cancelled or destroyed")
+    return fates
 
 
 def _growth(record: PlayerRecord, after: int, until: int) -> dict[str, int]:
@@ -138,8 +168,16 @@ def _growth(record: PlayerRecord, after: int, until: int) -> dict[str, int]:
     return dict(zip(GROWTH.values(), (later - before).astype(int).tolist(), strict=True))
 
 
+def _things(record: PlayerRecord, kind: Kind, after: int, until: int) -> list[Thing]:
+    events = record.of_kind(kind)
+    return [THINGS[number] for number in events["thing"][(events["loop"] > after) & (events["loop"] <= until)]]
+
+
+def _upgrades(record: PlayerRecord, after: int, until: int) -> list[str]:
+    return [thing.name for thing in _things(record, Kind.APPEARED, after, until) if thing.is_research]
+
+
 def _losses(record: PlayerRecord, after: int, until: int) -> dict[str, int]:
-    lost = record.of_kind(Kind.LOST)
-    counts = Counter(THINGS[number] for number in lost["thing"][(lost["loop"] > after) & (lost["loop"] <= until)])
+    counts = Counter(_things(record, Kind.LOST, after, until))
     costliest = sorted(counts, key=lambda thing: -thing.value * counts[thing])
     return {thing.name: counts[thing] for thing in costliest if thing.value and not thing.is_brood}

@@ -42,7 +42,7 @@ def test_the_page_names_the_players_and_their_builds_and_loads_nothing(folder, t
     result = run_carl("analyze", folder / "PvT.SC2Replay", "--out", out, "--json").json
     shown = Page(out.read_text(encoding="utf-8"))
     assert "polyline" in shown.tags and not {"src", "href"} & shown.attributes
-    assert all(name in shown.text for name in [*result["players"], "SupplyDepot", "army value"])
+    assert all(name in shown.text for name in [*result["players"], "Supply Depot", "army value"])
 
 
 def test_swapping_the_players_mirrors_the_review(replay):

@@ -1,7 +1,9 @@
 """What `train`, `evaluate` and `analyze` may write over, and the folders that release 49847a7 wrote."""
 
+import gzip
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 import torch
@@ -123,12 +125,12 @@ def test_analyze_replaces_only_its_own_page(folder, tmp_path, run_carl, monkeypa
 
 def test_analyze_replaces_an_unsealed_page_only_if_it_is_unedited(folder, tmp_path, run_carl):
     analyze = ("analyze", folder / "PvT.SC2Replay", "--out", page := tmp_path / "page.html")
-    assert run_carl(*analyze).status == 0
-    unsealed, _, _ = page.read_bytes().rpartition(b"<!-- Written by")
+    unsealed = gzip.decompress((Path(__file__).parents[1] / "released/page/analyze.html.gz").read_bytes())
     page.write_bytes(unsealed)
     assert run_carl(*analyze).status == 0
-    page.write_bytes(unsealed.replace(b"<h1>", b"<h1>My notes on "))
-    assert "page.html exists" in run_carl(*analyze).error
+    for place in (b"<h1>", b"<td>Lost ", b"%</td></tr>"):
+        page.write_bytes(unsealed.replace(place, b"my notes" + place, 1))
+        assert "page.html exists" in run_carl(*analyze).error
 
 
 def test_analyze_refuses_a_build_network_named_win(folder, tmp_path, run_carl):
