@@ -6,7 +6,7 @@ from typing import Any
 from ..layers.faults import Faults
 from ..layers.geometry import centre, clusters, near_any
 from ..layers.stack import Stack
-from ..layers.unit import value
+from ..layers.unit import Unit
 from ..layers.view import View
 
 UNIT_LOOPS = 8
@@ -69,9 +69,14 @@ def _fights(view: View) -> list[dict[str, float]]:
     for foes in clusters(view.fresh_fighters + view.worker_mob, SUPPORT_CELLS):
         if front := near_any(ours, foes, CONTACT_CELLS):
             friends, place = near_any(ours, front, SUPPORT_CELLS), centre(near_any(foes, front, CONTACT_CELLS))
-            sides = {"own_value": value(friends), "enemy_value": value(foes)}
+            sides = {"own_value": _price(friends), "enemy_value": _price(foes)}
             fights.append({"x": place.real, "y": place.imag, "odds": float(view.odds(friends, foes)), **sides})
     return fights
+
+
+def _price(units: list[Unit]) -> int:
+    """Minerals plus gas, as the game's score counts."""
+    return sum(unit.kind.type.minerals + unit.kind.type.vespene for unit in units)
 
 
 def _enemy(view: View, stack: Stack) -> dict[str, Any]:

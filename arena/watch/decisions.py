@@ -20,6 +20,8 @@ class Decisions:
     def __init__(self, index: UnitIndex, origin: tuple[int, int]) -> None:
         self.goals: list[PageEntry] = []
         self.decisions: list[PageEntry] = []
+        self.operations: dict[int, PageEntry] = {}
+        """By its id, each as it was last told of."""
         self._index = index
         self._origin = origin
         self._last_about: dict[int, int] = {}
@@ -32,13 +34,13 @@ class Decisions:
                 "loop": int(goal["loop"]),
                 "strategy": str(goal["strategy"]),
                 "stance": str(goal["stance"]),
-                "chance": None if chance is None else _number(chance),
+                "chance": None if chance is None else finite(chance),
                 "rally": self._place(goal["rally"]),
             }
         )
 
     def add_decision(self, made: Mapping[str, Any]) -> None:
-        units = [self._index.number(tag) for tag in made["tags"]]
+        units = [self._index.numbers[tag] for tag in made["tags"]]
         utilities = {tactic: float(utility) for tactic, utility in made["utilities"].items()}
         prior, curiosity = (
             {tactic: float(made[term].get(tactic, 0)) for tactic in utilities} for term in ("prior", "curiosity")
@@ -52,15 +54,28 @@ class Decisions:
             "place": self._place(made["squad"]),
             "units": units,
             "before": self._before(units),
-            "reward": _number(made["reward"]),
+            "reward": finite(made["reward"]),
             "features": _figures(made["features"]),
             "utilities": _figures(utilities),
             "prior": _figures(prior),
             "curiosity": _figures(curiosity),
             "cases": [_case(case) for case in made["cases"]],
         }
+        if told := made.get("operation"):
+            operation = self.operations[told["id"]] = self._operation(told)
+            entry |= {"why": _news_of(operation), "operation": operation["name"], "before": None}
         self._last_about |= dict.fromkeys(units, len(self.decisions))
         self.decisions.append(entry)
+
+    def _operation(self, told: Mapping[str, Any]) -> PageEntry:
+        return {
+            "name": str(told["name"]),
+            "start": int(told["began_loop"]),
+            "end": told["ended_loop"] and int(told["ended_loop"]),
+            "ending": told["ending"] and str(told["ending"]),
+            "killed": round(finite(told["killed_value"])),
+            "lost": round(finite(told["lost_value"])),
+        }
 
     def _before(self, units: list[int]) -> int | None:
         """The decision under which most of these units last stood."""
@@ -68,7 +83,7 @@ class Decisions:
         return max(sorted(set(earlier), reverse=True), key=earlier.count, default=None)
 
     def _place(self, point: Mapping[str, float]) -> list[float]:
-        return [_number(point["x"] - self._origin[0]), _number(point["y"] - self._origin[1])]
+        return [finite(point["x"] - self._origin[0]), finite(point["y"] - self._origin[1])]
 
 
 def why(chosen: str, utilities: Scores, prior: Scores, curiosity: Scores, *, explored: bool) -> str:
@@ -96,6 +111,12 @@ def why(chosen: str, utilities: Scores, prior: Scores, curiosity: Scores, *, exp
     return f"Neither the prior nor the cases had a preference, and the tie fell to {chosen}."
 
 
+def _news_of(operation: PageEntry) -> str:
+    if not operation["ending"]:
+        return f"The operation {operation['name']} began."
+    return "The operation {name} ended: {ending}. It killed {killed:,} and lost {lost:,}.".format_map(operation)
+
+
 def _preferred(scores: Scores, chosen: str) -> str | None:
     """The tactic that these scores put first, if that is not the chosen one."""
     best = max(scores, key=scores.__getitem__)
@@ -115,8 +136,9 @@ def _case(case: Mapping[str, Any]) -> PageEntry:
     return {
         "number": int(case["case"]),
         "isNew": bool(case["new"]),
-        "distance": _number(case["distance"]),
-        "share": _number(case["share"]),
+        "distance": finite(case["distance"]),
+        "share": finite(case["share"]),
+        "weights": _figures(case["weights"]) if "weights" in case else None,
         "state": _figures(case["state"]),
         "utilities": _figures(case["utilities"]),
         "evidence": _figures(case["evidence"]),
@@ -125,8 +147,9 @@ def _case(case: Mapping[str, Any]) -> PageEntry:
 
 def _figures(figures: Mapping[str, float]) -> list[tuple[str, float]]:
     """As pairs, since a JavaScript object gives names such as `2` and `__proto__` a meaning of its own."""
-    return [(name, _number(value)) for name, value in figures.items()]
+    return [(name, finite(value)) for name, value in figures.items()]
 
 
-def _number(value: float) -> float:
+def finite(value: float) -> float:
+    """As JSON can hold it."""
     return 0.0 if math.isnan(value) else round(max(-ENDLESS, min(ENDLESS, value)), 4)

@@ -1,6 +1,6 @@
 """Reads a recording or a simulator replay into all that its page shows."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from io import BufferedReader
 from pathlib import Path
 from typing import Any
@@ -12,16 +12,22 @@ from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
 
 from ...common.errors import InputError
-from ...dataset.recording import RecordedFrame, Recording
+from ...dataset.recording import SIGHT_LOOPS, RecordedFrame, Recording
 from ...dataset.skips import Reason, UnusableError
 from ...formats.capture import read_grid
 from ...formats.replay.file import DAMAGE, FRONT_BYTES, LARGEST_BYTES, read_file, version_of
 from ...gamedata.clock import LOOPS_PER_SECOND
 from ...simulator.maps.captured import map_from_api
 from .decisions import ENDLESS, Decisions
+from .drawings import Drawings
+from .explanations import Explanations
+from .fights import find_fights, find_losses
+from .findings import find_faults
 from .history import PlayerHistory
+from .positions import Positions
 from .replayed import Replayed
 from .tracks import STEPS_PER_CELL, UnitIndex
+from .truth import compare
 
 REAL_REPLAY = b"MPQ\x1b"
 
@@ -68,6 +74,8 @@ class _GameReader:
         self._own = PlayerHistory(recording.game_info, self._index)
         self._other: PlayerHistory | None = None
         self._decisions = Decisions(self._index, self._own.origin)
+        self._explanations = Explanations(self._index, self._own.origin)
+        self._drawings = Drawings(self._own.origin)
         self._first: api.ResponseObservation | None = None
         self._deaths: dict[int, int] = {}
         self._chat: list[tuple[int, int, str]] = []
@@ -91,9 +99,9 @@ class _GameReader:
             "seed": str(about.get("seed", "")),
             "result": result,
             "players": self._players(histories),
+            "origin": self._own.origin,
             "ground": _ground(info, self._first, self._recording.unit_types),
             "sights": [history.page_data() for history in histories],
-            "kinds": self._index.kinds,
             "deaths": np.array([self._deaths.get(number, 0) for number in range(len(self._index.numbers))]),
             "chat": [
                 {"loop": loop, "side": int(player != self._own.player_id), "text": text}
@@ -101,28 +109,58 @@ class _GameReader:
             ],
             "goals": self._decisions.goals,
             "decisions": self._decisions.decisions,
+            "drawings": self._drawings.page_data(),
+            **self._explanations.page_data(),
+            **self._review(histories),
+            **self._index.page_data(),
         }
         return WatchedGame(page_data, self._own.loops[-1], result, len(histories), len(self._decisions.decisions))
+
+    def _review(self, histories: list[PlayerHistory]) -> dict[str, Any]:
+        """What is worked out from the whole game."""
+        positions, told = Positions(histories, self._index), self._explanations
+        losses = find_losses(positions, self._deaths)
+        fights = find_fights(losses, positions, told.estimates)
+        opponent = histories[1] if len(histories) > 1 else None
+        comparisons = [compare(belief, positions, opponent) for belief in told.beliefs]
+        operations = list(self._decisions.operations.values())
+        return {
+            "losses": [loss.page_data() for loss in losses],
+            "fights": [fight.page_data() for fight in fights],
+            "beliefs": [comparison.page_data() for comparison in comparisons],
+            "operations": operations,
+            "findings": list(map(asdict, find_faults(histories, fights, comparisons, operations, told.errors))),
+        }
 
     def _add(self, frame: RecordedFrame) -> None:
         observation = frame.observation.observation
         if not self._first and (data := self._recording.unit_types):
             self._index.type_names |= {unit.unit_id: _text(unit.name) for unit in data.units if unit.name}
+            self._index.prices = {unit.unit_id: unit.mineral_cost + unit.vespene_cost for unit in data.units}
             self._index.effect_names |= {each.effect_id: _text(each.friendly_name) for each in data.effects}
         self._own.add(observation, wanted=bool(frame.decisions))
         if not self._own.loops:
             return
         self._first = self._first or frame.observation
         loop = max(observation.game_loop, self._own.loops[-1])
-        self._deaths |= {self._index.number(tag): loop for tag in observation.raw_data.event.dead_units}
+        self._note_deaths(observation, loop)
         self._chat += [(loop, line.player_id, _text(line.message)) for line in frame.observation.chat]
         for goal in frame.goals:
             self._decisions.add_goal(goal)
         for decision in frame.decisions:
             self._decisions.add_decision(decision)
+        for explanation in frame.explanations:
+            self._explanations.add(explanation)
+        for drawing in frame.drawings:
+            self._drawings.add(drawing)
         for seen in frame.opponent:
             self._other = self._other or PlayerHistory(self._recording.opponent_info, self._index)
             self._other.add(seen.observation)
+            self._note_deaths(seen.observation, min(seen.observation.game_loop, loop + SIGHT_LOOPS))
+
+    def _note_deaths(self, observation: api.Observation, loop: int) -> None:
+        for tag in observation.raw_data.event.dead_units:
+            self._deaths.setdefault(self._index.numbers[tag], loop)
 
     def _players(self, histories: list[PlayerHistory]) -> list[dict[str, Any]]:
         """The bot first."""

@@ -1,15 +1,19 @@
 """All that one side observed, a few times a second: its figures, its fog, the creep that it knew of, and the units."""
 
+from bisect import bisect_right
 from collections import Counter
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
 
 from ...dataset.recording import SIGHT_LOOPS
 from ...formats.capture import read_grid
+from ...gamedata.clock import LOOPS_PER_SECOND
+from ...gamedata.supply import is_supply_blocked
 from ...gamedata.units import UNITS, Race
 from .tracks import Tracks, UnitIndex
 
@@ -20,9 +24,23 @@ FIGURES = {
     "supplyCap": "food_cap",
     "workers": "food_workers",
     "army": "food_army",
+    "idleWorkers": "idle_worker_count",
 }
 VISIBLE = 2
 """In the API's visibility grid, where 0 is unexplored and 1 is fog."""
+
+
+class Span(NamedTuple):
+    """A run of frames, and its first loop and the one at which it was over."""
+
+    first: int
+    frames: slice
+    start: int
+    end: int
+
+    @property
+    def seconds(self) -> float:
+        return (self.end - self.start) / LOOPS_PER_SECOND
 
 
 class Plane:
@@ -44,7 +62,10 @@ class Plane:
 
 
 class PlayerHistory:
-    """Places are counted from the corner of the playable area, whether or not the player had the map cropped to it."""
+    """Places are counted from the corner of the playable area, whether or not the player had the map cropped to it.
+
+    `figures`, `tracks` and what is made from them are to be read only after `finish`.
+    """
 
     def __init__(self, info: api.ResponseGameInfo, index: UnitIndex) -> None:
         area = info.start_raw.playable_area
@@ -55,7 +76,7 @@ class PlayerHistory:
         self.races: dict[int, Race] = {}
         """By alliance, from the first of each player's units that is seen."""
         self._window = np.s_[area.p0.y : area.p1.y, area.p0.x : area.p1.x]
-        self._figures: dict[str, list[int]] = {name: [] for name in FIGURES}
+        self._figures: dict[str, list[int]] = {name: [] for name in (*FIGURES, "income")}
         self._planes = {name: Plane() for name in ("visible", "explored", "creep")}
         self._index = index
         self._tracks = Tracks(index)
@@ -74,6 +95,8 @@ class PlayerHistory:
         self.player_id = observation.player_common.player_id
         for name, field in FIGURES.items():
             self._figures[name].append(getattr(observation.player_common, field))
+        score = observation.score.score_details
+        self._figures["income"].append(max(0, round(score.collection_rate_minerals + score.collection_rate_vespene)))
         self._tracks.add(frame, seen)
         self._add_planes(frame, seen.map_state)
         if len(self.races) < 2:
@@ -84,12 +107,34 @@ class PlayerHistory:
         if self._passed_over:
             self.add(self._passed_over, wanted=True)
 
+    @cached_property
+    def figures(self) -> dict[str, NDArray]:
+        return {name: np.array(values) for name, values in self._figures.items()}
+
+    @cached_property
+    def tracks(self) -> dict[str, NDArray]:
+        return self._tracks.columns(self.origin)
+
+    @property
+    def supply_blocks(self) -> list[Span]:
+        return self.spans(list(map(is_supply_blocked, self._figures["supply"], self._figures["supplyCap"])))
+
+    def frame_at(self, loop: int) -> int:
+        return max(0, bisect_right(self.loops, loop) - 1)
+
+    def spans(self, holds: ArrayLike) -> list[Span]:
+        """The runs of frames in which something holds."""
+        edges = np.flatnonzero(np.diff(np.asarray(holds, int), prepend=0, append=0)).reshape(-1, 2).tolist()
+        loops = [*self.loops, self.loops[-1]]
+        return [Span(first, slice(first, end), loops[first], loops[end]) for first, end in edges]
+
     def page_data(self) -> dict[str, Any]:
         return {
             "loops": np.array(self.loops),
-            "figures": {name: np.array(values) for name, values in self._figures.items()},
+            "figures": self.figures,
+            "blocks": [[block.start, block.end] for block in self.supply_blocks],
             "planes": {name: plane.page_data() for name, plane in self._planes.items()},
-            "tracks": self._tracks.columns(self.origin),
+            "tracks": self.tracks,
         }
 
     def _add_planes(self, frame: int, state: raw.MapState) -> None:

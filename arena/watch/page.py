@@ -19,7 +19,12 @@ from numpy.typing import NDArray
 from ...common.digests import bytes_digest, text_digest
 
 STATIC = Path(__file__).with_name("static")
-SCRIPTS = ("unpack", "text", "game", "camera", "ground", "board", "timeline", "decision", "standing", "player")
+SCRIPTS = (
+    *("unpack", "text", "sight", "game", "address"),
+    *("camera", "ground", "board", "overlay", "lanes", "timeline"),
+    *("standing", "review", "decision", "unit", "enemy", "panels"),
+    *("heading", "controls", "keys", "player"),
+)
 """The parts of one script, each after those that it uses."""
 ALIGNMENT = 8
 MOST_PAGE_BYTES = 64 << 20

@@ -69,7 +69,9 @@ class MatchClient:
             computers = [player.player_id for player in self.match.setup.players if player.type == api.Computer]
             if not computers:
                 raise RefusalError("NoTriggerError", "this game has no computer player")
-            options = api.InterfaceOptions(raw=True, raw_crop_to_playable_area=self.options.raw_crop_to_playable_area)
+            options = api.InterfaceOptions(
+                raw=True, score=True, raw_crop_to_playable_area=self.options.raw_crop_to_playable_area
+            )
             self._computer_view = ApiView(self.match.computed, computers[0], options)
         return self._computer_view.observe(with_news=False)
 

@@ -1,6 +1,7 @@
 import csv
 import lzma
 import pickle
+import re
 
 import pytest
 from sc2.dicts.unit_research_abilities import RESEARCH_INFO
@@ -9,6 +10,7 @@ from sc2.dicts.unit_train_build_abilities import TRAIN_INFO
 from carl_sc2.common.csv_tables import read_table
 from carl_sc2.common.errors import InputError
 from carl_sc2.gamedata.abilities import ABILITIES
+from carl_sc2.gamedata.display_names import display_name
 from carl_sc2.gamedata.production import RECIPES, RECIPES_BY_ABILITY, Method
 from carl_sc2.gamedata.units import UNITS, UNITS_BY_ID, UnitType
 from carl_sc2.gamedata.upgrades import UPGRADE_EFFECTS, UPGRADES, UPGRADES_BY_ID
@@ -44,6 +46,21 @@ def test_every_name_in_a_table_has_a_row():
     units |= {name for ability in ABILITIES.values() for name in ability.units}
     assert units | set(WEAPONS) <= set(UNITS)
     assert set(UPGRADE_EFFECTS) <= set(UPGRADES)
+
+
+def test_names_are_shown_as_the_game_shows_them():
+    shown = {
+        "ShieldWall": "Combat Shield",
+        "HellionTank": "Hellbat",
+        "zerglingmovementspeed": "Metabolic Boost",
+        "ZergGroundArmorsLevel2": "Ground Carapace Level 2",
+        "SwarmHostBurrowedMP": "Swarm Host (burrowed)",
+        "PurifierRichMineralField750": "Rich Mineral Field",
+        "SCV": "SCV",
+    }
+    assert {name: display_name(name) for name in shown} == shown
+    in_play = [name for name, upgrade in UPGRADES.items() if upgrade.researched_at] + list(UNITS)
+    assert not [name for name in map(display_name, in_play) if re.search(r"^([a-z]|Terran|Zerg )|Upgrade|MP", name)]
 
 
 def test_whoever_makes_something_has_the_ability_for_it():

@@ -1,9 +1,9 @@
 // Draws the map and what stands on it.
 
 const NEUTRAL_COLOURS = {
-  minerals: "#8fdde6",
+  minerals: themeColour("minerals"),
   rich: "#ffd34d",
-  geyser: "#5fc878",
+  geyser: themeColour("gas"),
   watchtower: "#c58be8",
   obstacle: "#8f7460",
 };
@@ -13,7 +13,6 @@ const LABEL_FROM_PIXELS = 7;
 /** In pixels for a cell. From further out, an army's health bars would hide it. */
 const LIFE_FROM_SCALE = 7;
 const FIRING_CELLS = 14;
-const POINTER_PIXELS = 6;
 
 class Board {
   constructor(game, canvas, camera) {
@@ -59,9 +58,9 @@ class Board {
   }
 
   /** The topmost unit under a pixel or, failing that, the nearest within reach. */
-  unitAt(left, top) {
+  unitAt(left, top, reachPixels) {
     const gap = (unit) => Math.max(0, Math.hypot(unit.left - left, unit.top - top) - unit.size);
-    const near = this.units.filter((unit) => !unit.dead && gap(unit) < POINTER_PIXELS).reverse();
+    const near = this.units.filter((unit) => !unit.dead && gap(unit) < reachPixels).reverse();
     return near.sort((a, b) => gap(a) - gap(b))[0];
   }
 
@@ -91,7 +90,7 @@ class Board {
     } else {
       pen.arc(left, top, size, 0, 2 * Math.PI);
     }
-    const isSeen = unit.display === Display.VISIBLE;
+    const isSeen = unit.display === Display.VISIBLE && !unit.unseen;
     const isFaint = unit.cloaked || unit.percentBuilt < 100;
     pen.globalAlpha = !isSeen ? 0.15 : isFaint ? 0.4 : kind.role === "structure" || kind.role === "civilian" ? 0.72 : 1;
     pen.fillStyle = this.#colour(unit);

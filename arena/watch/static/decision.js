@@ -4,21 +4,21 @@
 const MOVED = 0.1;
 /** So is a case's feature that differs from the squad's by this much. */
 const UNLIKE = 0.15;
+/** Less than this is left over by rounding. */
+const LEAST_DOUBT = 0.002;
 
 class DecisionPanel {
-  constructor(game, squads, account, onChoose) {
-    Object.assign(this, { game, squads, account, onChoose });
-    account.classList.toggle("used", game.decisions.length > 0);
+  constructor(game, onChoose) {
+    Object.assign(this, { game, onChoose });
+    byId("terms").hidden = !game.decisions.length;
   }
 
-  /** `standing` are the decisions in force, and `chosen` is the one to show. */
-  show(standing, chosen) {
-    const key = [chosen, ...standing].map((each) => this.game.decisions.indexOf(each)).join();
-    if (key === this.key) return;
-    this.key = key;
-    const tabs = standing.length > 1 ? standing.map((each) => this.#tab(each, each === chosen)) : [];
-    this.squads.replaceChildren(...tabs);
-    this.account.replaceChildren(...(chosen ? this.#account(chosen) : this.#nothing()));
+  /** `standing` are the decisions in force, and `decision` is the one to show. */
+  show({ standing, decision: chosen }) {
+    const keyOf = (...decisions) => decisions.map((each) => this.game.decisions.indexOf(each));
+    byId("squads").hidden = standing.length < 2;
+    refill(byId("squads"), keyOf(chosen, ...standing), () => standing.map((each) => this.#tab(each, each === chosen)));
+    refill(byId("account"), keyOf(chosen), () => (chosen ? this.#account(chosen) : this.#nothing()));
   }
 
   #nothing() {
@@ -45,7 +45,7 @@ class DecisionPanel {
     const before = game.decisions[decision.before];
     const numbers = new Set(decision.units);
     const members = game.unitsAt(decision.loop, 0).filter((unit) => numbers.has(unit.number));
-    const squad = `${decision.main ? "Main squad" : "Another squad"}: ${tally(members) || `${numbers.size} units`}.`;
+    const squad = `${decision.main ? "Main squad" : "Another squad"}: ${tally(members.map((unit) => unit.kind.family)) || `${numbers.size} units`}.`;
     const since = before
       ? ` Since ${before.tactic} at ${game.clock(before.loop)}: reward ${this.#signed(decision.reward)}.`
       : "";
@@ -53,7 +53,8 @@ class DecisionPanel {
       element("h2", ...this.#tactic(decision.tactic), ` at ${game.clock(decision.loop)}`),
       element("p.why", decision.why),
       element("p.faint", squad + since),
-      this.#choice(decision),
+      !decision.operation && this.#choice(decision),
+      ...(decision.cases.length ? this.#weights(decision) : []),
       this.#cases(decision, before),
     ];
   }
@@ -77,47 +78,75 @@ class DecisionPanel {
     return Object.assign(table(["Tactic", ...Object.keys(terms), "Sum", ""], rows), { id: "choice" });
   }
 
-  /** The squad's features beside each case's, and under them how the cases' utilities make the squad's. */
-  #cases({ features, utilities, cases, tactic: chosen }, before) {
-    const row = (tag, title, earlier, now, cells) =>
-      element(tag, element("th", ...title), element("td.faint", earlier), element("td.now", now), ...cells);
-    const plain = (figure) => figure?.toFixed(2) ?? "";
+  /** How the cases' utilities make the squad's: each column sums to its last row. */
+  #weights({ utilities, cases }) {
+    const term = (weight, utility) => (weight ? `${percent(weight, 1)} ×\u00a0${this.#signed(utility)}` : "–");
+    const hasWeights = cases.every((each) => each.weights);
+    const caseRows = cases.map((each, rank) => {
+      const cells = each.utilities.map(([, utility], at) =>
+        hasWeights ? term(each.weights[at][1], utility) : this.#signed(utility),
+      );
+      return row(`${rank + 1}: ${each.isNew ? "New" : `#${each.number}`}`, ...cells);
+    });
+    const doubts = utilities.map(([, utility], at) => {
+      const weights = cases.map((each) => each.weights?.[at][1] ?? 0);
+      const left = weights.reduce((rest, weight) => rest - weight, 1);
+      const owed = cases.reduce((rest, each, rank) => rest - weights[rank] * each.utilities[at][1], utility);
+      return left >= LEAST_DOUBT ? term(left, owed / left) : "–";
+    });
+    const sum = row("Cases", ...utilities.map(([, utility]) => this.#signed(utility)));
+    sum.className = "chosen";
+    const head = ["Case", ...utilities.map(([tactic]) => element("span", ...this.#tactic(tactic)))];
+    const made = table(head, hasWeights ? [...caseRows, row("Doubt", ...doubts)] : caseRows, [sum]);
+    const caption = hasWeights
+      ? "Each case's weight × its utility"
+      : "Each case's utility. This recording lacks the weights, which come from nearness, evidence and doubt.";
+    return [element("div.faint", caption), wide("weights", "How the cases make the utilities", made)];
+  }
+
+  /** The squad's features beside each case's, and what each case's weight comes from. */
+  #cases({ features, utilities, cases }, before) {
+    const line = (tag, title, earlier, now, cells) =>
+      element(
+        tag,
+        element("th", element("bdi", title)),
+        element("td.faint", earlier),
+        element("td.now", now),
+        ...cells,
+      );
+    const plain = (figure) =>
+      figure
+        ?.toFixed(2)
+        .replace(/^0\./, ".")
+        .replace(/^1\.00$/, "1") ?? "";
     const featureRows = features.map(([name, value], at) => {
       const earlier = before?.features[at]?.[1];
       const held = cases.map((each) => each.state[at]?.[1]);
       const cells = held.map((figure) =>
-        element(Math.abs(figure - value) >= UNLIKE ? "td.unlike" : "td", plain(figure)),
+        element(Math.abs(figure - value) >= UNLIKE ? "td.marked" : "td", plain(figure)),
       );
-      return row(Math.abs(value - earlier) >= MOVED ? "tr.moved" : "tr", [name], plain(earlier), plain(value), cells);
+      return line(Math.abs(value - earlier) >= MOVED ? "tr.moved" : "tr", name, plain(earlier), plain(value), cells);
     });
+    const ofCases = (title, read) =>
+      line(
+        "tr",
+        title,
+        "",
+        "",
+        cases.map((each) => element("td", read(each))),
+      );
+    const evidence = (figure = 0) => figure.toFixed(figure < 9.95 ? 1 : 0);
     const weightRows = [
-      row(
-        "tr",
-        ["distance"],
-        "",
-        "",
-        cases.map((each) => element("td", plain(each.distance))),
-      ),
-      row(
-        "tr",
-        ["weight"],
-        "",
-        "",
-        cases.map((each) => element("td", percent(each.share))),
-      ),
+      ofCases("distance", (each) => plain(each.distance)),
+      ofCases("share of nearness", (each) => plain(each.share)),
+      ...utilities.map(([tactic], at) => ofCases(`evidence: ${tactic}`, (each) => evidence(each.evidence[at]?.[1]))),
     ];
-    const utilityRows = utilities.map(([tactic, utility], at) => {
-      const cells = cases.map((each) => element("td", this.#signed(each.utilities[at]?.[1])));
-      const earlier = this.#signed(before?.utilities[at]?.[1]);
-      return row(tactic === chosen ? "tr.chosen" : "tr", this.#tactic(tactic), earlier, this.#signed(utility), cells);
-    });
-    const evidenceRows = utilities.map(([tactic], at) => {
-      const cells = cases.map((each) => element("td.faint", each.evidence[at]?.[1].toFixed(1) ?? ""));
-      return row("tr", [`evidence for ${tactic}`], "", "", cells);
-    });
-    const titles = cases.map((each) => (each.isNew ? "New" : `#${each.number}`));
-    const head = ["Feature", "Before", "Now", ...titles];
-    return Object.assign(table(head, featureRows, weightRows, utilityRows, evidenceRows), { id: "cases" });
+    const head = ["Feature", "Was", "Now", ...cases.map((_, rank) => rank + 1)];
+    return wide(
+      "cases",
+      "The features of the squad and the cases",
+      table(head, featureRows, cases.length ? weightRows : []),
+    );
   }
 
   #signed(figure) {

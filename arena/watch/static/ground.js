@@ -5,6 +5,7 @@ const LOWEST_GROUND = [84, 91, 96];
 const HIGHEST_GROUND = [124, 130, 126];
 const RAMP_TINT = [1.14, 1.03, 0.84];
 const CREEP_TINT = [1.06, 0.72, 1.12];
+const UNSEEN_TINT = [1.0, 0.76, 0.56];
 const NO_TINT = [1, 1, 1];
 const LIGHT = { visible: 1, fog: 0.64, unexplored: 0.46, visibleCliff: 1.6, hiddenCliff: 0.8 };
 
@@ -31,7 +32,7 @@ class Ground {
     return colours;
   }
 
-  /** The canvas, north first. A cell is lit if any of the sights sees it. */
+  /** The canvas, north first. A cell is lit if any of the sights sees it, and brown if only the second does. */
   paint(loop, sights) {
     const { width, height, ground } = this.game;
     const planes = (name) => [sights[0], sights.at(-1)].map((sight) => sight.plane(name, loop));
@@ -44,6 +45,7 @@ class Ground {
         const byte = cell >> 3;
         const bit = 128 >> (cell & 7);
         let light = (explored[byte] | exploredToo[byte]) & bit ? LIGHT.fog : LIGHT.unexplored;
+        let sightTint = NO_TINT;
         let creepBits = creep[byte] | creepToo[byte];
         if (!ground.walkable[cell]) {
           light = (visible[byte] | visibleToo[byte]) & bit ? LIGHT.visibleCliff : LIGHT.hiddenCliff;
@@ -51,9 +53,10 @@ class Ground {
         } else if ((visible[byte] | visibleToo[byte]) & bit) {
           light = LIGHT.visible;
           creepBits = visible[byte] & bit ? creep[byte] : creepToo[byte];
+          if (!(visible[byte] & bit)) sightTint = UNSEEN_TINT;
         }
         const tint = creepBits & bit ? CREEP_TINT : NO_TINT;
-        for (let at = 0; at < 3; at++) pixels[pixel + at] = colours[3 * cell + at] * light * tint[at];
+        for (let at = 0; at < 3; at++) pixels[pixel + at] = colours[3 * cell + at] * light * tint[at] * sightTint[at];
       }
     }
     this.canvas.getContext("2d").putImageData(this.picture, 0, 0);

@@ -1,36 +1,31 @@
-// The state of the playback, the controls that change it, and the start of the page.
+// The state of the playback, and the start of the page.
 
-const ENGINES = new Map([
-  ["sim", "the simulator"],
-  ["sc2", "StarCraft II"],
-]);
-const STEP_SECONDS = { small: 1, large: 10 };
-const FOLLOW_ZOOM = 3;
-const ZOOM_STEP = 1.5;
+const LINK_ZOOM = 3.5;
+/** Safari refuses more than 100 changes of the address in 30 seconds. */
+const ADDRESS_MS = 350;
 
 class Player {
-  loop = 0;
-  view = 0;
   playing = false;
   /** The units of the squad that was last chosen, which stays chosen while most of them are together. */
   favoured = new Set();
 
   constructor(game) {
     this.game = game;
-    const unfollow = () => (byId("follow").checked = false);
-    this.camera = new Camera(game, byId("board"), { onMove: () => this.redraw(), onDrag: unfollow });
+    describe(game);
+    this.camera = new Camera(game, byId("board"), {
+      onMove: () => this.redraw(),
+      onDrag: () => (byId("follow").checked = false),
+      onTap: (event) => this.controls.tap(event),
+    });
     this.board = new Board(game, byId("board"), this.camera);
-    this.timeline = new Timeline(game, byId("chart"), byId("lanes"));
-    this.chat = new Chat(game, byId("chat"), (loop) => this.seek(loop));
-    this.panel = new DecisionPanel(game, byId("squads"), byId("account"), (decision) => this.favour(decision));
-    this.#describe();
-    this.#wireControls();
-    this.#wireKeys();
-    new ResizeObserver(() => this.timeline.draw()).observe(byId("chart"));
+    this.overlay = new Overlay(game, byId("board"), this.camera);
+    this.timeline = new Timeline(game, byId("timeline"), gameLanes(game), (loop) => this.seek(loop));
+    this.panels = new Panels(this);
+    this.controls = new Controls(this);
+    listenToKeys(this);
     new ResizeObserver(() => this.redraw()).observe(byId("board"));
-    addEventListener("hashchange", () => this.#readAddress());
-    this.look(0);
-    this.#readAddress();
+    addEventListener("hashchange", () => this.#restore(viewOf(game, location.hash)));
+    this.#restore(viewOf(game, location.hash));
   }
 
   seek(loop) {
@@ -41,35 +36,62 @@ class Player {
   play(playing) {
     if (playing && this.loop >= this.game.lastLoop) this.loop = 0;
     [this.playing, this.lastTime] = [playing, null];
-    byId("play").textContent = playing ? "Pause" : "Play";
     this.redraw();
   }
 
+  /** `view` is a side, or BOTH. */
   look(view) {
-    if (view > 0 && this.game.sights.length < 2) return;
-    this.view = view;
-    byId("views")
-      .querySelectorAll("button")
-      .forEach((choice, at) => choice.setAttribute("aria-pressed", at === view));
+    this.view = this.game.sights.length > 1 && [1, BOTH].includes(view) ? view : 0;
     this.redraw();
+  }
+
+  open(tab) {
+    this.tab = this.panels.has(tab) ? tab : FIRST_VIEW.tab;
+    byId("panels").scrollTop = 0;
+    this.redraw();
+  }
+
+  /** By its number, the unit to tell of, or with 0 none. */
+  choose(number) {
+    this.number = number;
+    this.open(number ? "unit" : this.tab);
   }
 
   favour(decision) {
-    this.favoured = new Set(decision.main ? [] : decision.units);
+    this.favoured = new Set(!decision || decision.main ? [] : decision.units);
     this.redraw();
   }
 
-  /** To the next or the last of some decisions, showing its squad. Several squads may decide in one loop. */
-  step(decisions, direction) {
+  /** The next or the last of some decisions, if there is one. Several squads may decide in one loop. */
+  next(decisions, direction) {
     const order = (decision) => this.game.decisions.indexOf(decision);
     const [now, shown] = [Math.floor(this.loop), this.#chosen(this.game.decisionsAt(this.loop))];
     const lead = (each) => each.loop - now || (shown?.loop === now ? order(each) - order(shown) : 0);
-    const next =
-      direction > 0 ? decisions.find((each) => lead(each) > 0) : decisions.findLast((each) => lead(each) < 0);
+    return direction > 0 ? decisions.find((each) => lead(each) > 0) : decisions.findLast((each) => lead(each) < 0);
+  }
+
+  step(decisions, direction) {
+    const next = this.next(decisions, direction);
     if (!next) return;
     this.play(false);
     this.favour(next);
     this.seek(next.loop);
+    if (["review", "help"].includes(this.tab)) this.open("decision");
+  }
+
+  /** A link to a moment. Followed on this page, it keeps the sight and the chosen unit. */
+  link(loop, { tab, place }) {
+    const moment = { loop, tab, ...(place && { zoom: LINK_ZOOM, x: place[0], y: place[1], follow: 0 }) };
+    const made = element("a", this.game.clock(loop));
+    made.href = addressOf(this.game, { ...USUAL_VIEW, ...moment });
+    made.addEventListener("click", (event) => {
+      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      this.play(false);
+      this.#restore({ ...this.#viewNow(), decision: -1, ...moment });
+      byId("stage").scrollIntoView({ block: "nearest" });
+    });
+    return made;
   }
 
   /** However often it is called, the page is drawn once for each frame of the screen. */
@@ -94,156 +116,53 @@ class Player {
   }
 
   #draw() {
-    const { game, loop, view } = this;
-    const units = game.unitsAt(loop, view);
-    const standing = game.decisionsAt(loop);
-    const decision = this.#chosen(standing);
+    const { game, loop, view, number } = this;
+    const [units, standing] = [game.unitsAt(loop, view), game.decisionsAt(loop)];
+    const [decision, unit] = [this.#chosen(standing), number ? findUnit(game, units, number) : undefined];
+    const moment = { loop, view, units, standing, decision, number, unit, fight: game.fightAt(loop) };
     const squad = decision && squadOf(decision, view === 1 ? game.unitsAt(loop, 0) : units);
     this.camera.measure();
     if (squad && byId("follow").checked) this.camera.lookAt(...squad.place);
-    // The opponent knew nothing of the bot's squads or its rally.
-    this.board.draw({ loop, view, units, ...(view === 1 ? {} : { squad, rally: game.goalAt(loop)?.rally }) });
-    this.#showTip();
-    this.timeline.show(loop, standing);
-    this.panel.show(standing, decision);
-    this.chat.show(loop);
-    showStanding(game, byId("standing"), loop, view, units);
-    byId("scrub").value = loop;
-    byId("scrub").setAttribute("aria-valuetext", game.clock(loop));
-    if (document.activeElement !== byId("clock")) byId("clock").value = game.clock(loop);
-    clearTimeout(this.addressTimer);
-    this.addressTimer = setTimeout(() => this.#writeAddress(), 300);
+    // The opponent knew nothing of the bot's squads, its rally or its drawings.
+    this.board.draw({ ...moment, ...(view === 1 ? {} : { squad, rally: game.goalAt(loop)?.rally }) });
+    this.overlay.draw({ ...moment, hasDrawings: view !== 1 && byId("drawings").checked });
+    this.controls.show(moment);
+    this.timeline.show(moment);
+    showStanding(game, byId("standing"), moment);
+    this.panels.show(this.tab, moment);
+    this.addressTimer ||= setTimeout(() => this.#writeAddress(), ADDRESS_MS);
   }
 
-  #showTip() {
-    const tip = byId("tip");
-    const unit = this.pointer && this.board.unitAt(...this.pointer);
-    tip.hidden = !unit;
-    if (!unit) return;
-    tip.replaceChildren(
-      element(`b.${SIDES[unit.side] ?? "faint"}`, unit.kind.name),
-      ...factsOf(unit).map((fact) => `, ${fact}`),
-    );
-    tip.style.left = `${Math.max(0, Math.min(this.pointer[0] + 14, this.camera.width - tip.offsetWidth))}px`;
-    tip.style.top = `${Math.min(this.pointer[1] + 14, this.camera.height - tip.offsetHeight)}px`;
-  }
-
-  /** The address ends in the moment, such as `#6:10.54`, so a reload or a link comes back to it. */
-  #writeAddress() {
-    const seconds = Math.floor(this.loop) / this.game.units.loopsPerSecond;
-    const hundredths = String(Math.floor((100 * seconds) % 100)).padStart(2, "0");
-    if (this.loop || location.hash)
-      history.replaceState(null, "", `#${this.game.clock(Math.floor(this.loop))}.${hundredths}`);
-  }
-
-  #readAddress() {
-    this.seek(this.game.loopOf(location.hash.slice(1)) ?? this.loop);
-  }
-
-  #describe() {
-    const { game } = this;
-    const side = (at) => [named(game, at), ` (${game.players[at].race})`];
-    byId("players").replaceChildren(...side(0), " v ", ...side(1));
-    document.title = `${game.players[0].name} v ${game.players[1].name} on ${game.map}`;
-    const end = `${game.result ?? "the recording was cut off"} at ${game.clock(game.lastLoop)}`;
-    const seed = game.seed && `, seed ${game.seed}`;
-    byId("about").replaceChildren(
-      element("bdi", game.map),
-      `, in ${ENGINES.get(game.engine) ?? game.engine}${seed}: ${end}`,
-    );
-    byId("length").textContent = `of ${game.clock(game.lastLoop)}`;
-    const legend = [
-      ...game.tacticColours,
-      ...(game.decisions.some((each) => each.explored) ? [["drawn at random", "white"]] : []),
-    ];
-    byId("tactics").replaceChildren(
-      ...legend.map(([name, colour]) => element("span", swatch(colour), element("bdi", name))),
-    );
-
-    const titles = [named(game, 0), named(game, 1), "Both"];
-    const choices = titles.map((title, view) => button(() => this.look(view), title));
-    byId("views").append(...choices);
-    if (game.sights.length > 1) return;
-    for (const choice of choices.slice(1)) choice.disabled = true;
-    const cause =
-      game.players[1].isComputer && game.engine === "sc2"
-        ? "StarCraft II does not tell what its computer player sees"
-        : "The recording does not hold what the opponent saw";
-    byId("one-side").replaceChildren(`${cause}, so its units show only where `, named(game, 0), " saw them.");
-    byId("one-side").hidden = false;
-  }
-
-  #wireControls() {
+  #viewNow() {
     const { game, camera } = this;
-    const on = (id, type, listener) => byId(id).addEventListener(type, listener);
-    byId("scrub").max = game.lastLoop;
-    on("scrub", "input", (event) => this.seek(Number(event.target.value)));
-    on("play", "click", () => this.play(!this.playing));
-    for (const [id, decisions] of [
-      ["decision", game.decisions],
-      ["change", game.changes],
-    ]) {
-      for (const [end, direction] of [
-        ["before", -1],
-        ["after", 1],
-      ]) {
-        on(`${id}-${end}`, "click", () => this.step(decisions, direction));
-        byId(`${id}-${end}`).disabled = !decisions.length;
-      }
-    }
-    on("clock", "focus", (event) => event.target.select());
-    on("clock", "change", ({ target }) => {
-      const loop = game.loopOf(target.value);
-      target.setCustomValidity(loop === null ? "Write minutes and seconds, such as 6:10" : "");
-      if (!target.reportValidity()) return;
-      target.blur();
-      this.play(false);
-      this.seek(loop);
-    });
-    on("clock", "blur", ({ target }) => {
-      target.setCustomValidity("");
-      this.redraw();
-    });
-    byId("follow").disabled = !game.decisions.length;
-    on("follow", "change", ({ target }) => camera.zoomBy(target.checked ? Math.max(1, FOLLOW_ZOOM / camera.zoom) : 1));
-    on("zoom-in", "click", () => camera.zoomBy(ZOOM_STEP));
-    on("zoom-out", "click", () => camera.zoomBy(1 / ZOOM_STEP));
-    on("zoom-fit", "click", () => {
-      byId("follow").checked = false;
-      camera.fit();
-    });
-    for (const type of ["pointermove", "pointerleave"]) {
-      on("board", type, (event) => {
-        this.pointer = type === "pointermove" && [event.offsetX, event.offsetY];
-        this.#showTip();
-      });
-    }
+    const standing = game.decisionsAt(this.loop);
+    const shown = this.#chosen(standing);
+    return {
+      loop: this.loop,
+      tab: this.tab,
+      sight: this.view,
+      decision: shown === standing[0] ? -1 : game.decisions.indexOf(shown),
+      unit: this.number,
+      ...(camera.zoom > 1 ? { zoom: camera.zoom, x: camera.x, y: camera.y } : { zoom: 1, x: 0, y: 0 }),
+      follow: Number(byId("follow").checked),
+      drawings: Number(byId("drawings").checked),
+    };
   }
 
-  #wireKeys() {
-    const { game } = this;
-    const click = (id) => () => byId(id).click();
-    const skip = (direction) => (shift) =>
-      this.seek(this.loop + direction * STEP_SECONDS[shift ? "large" : "small"] * game.units.loopsPerSecond);
-    const step = (direction) => (shift) => this.step(shift ? game.changes : game.decisions, direction);
-    const keys = new Map([
-      [" ", click("play")],
-      ["ArrowLeft", skip(-1)],
-      ["ArrowRight", skip(1)],
-      ["ArrowUp", step(-1)],
-      ["ArrowDown", step(1)],
-      ["v", () => this.look((this.view + 1) % (BOTH + 1))],
-      ["f", click("follow")],
-      ["+", click("zoom-in")],
-      ["-", click("zoom-out")],
-      ["0", click("zoom-fit")],
-    ]);
-    addEventListener("keydown", (event) => {
-      const isTyping = event.target.matches("#clock, select") || event.ctrlKey || event.metaKey || event.altKey;
-      if (isTyping || !keys.has(event.key)) return;
-      event.preventDefault();
-      keys.get(event.key)(event.shiftKey);
-    });
+  #restore({ loop, tab, sight, decision, unit, zoom, x, y, follow, drawings }) {
+    this.seek(loop);
+    this.open(tab);
+    this.look(sight);
+    this.favour(this.game.decisions[decision]);
+    this.number = unit;
+    this.camera.set(zoom, x, y);
+    [byId("follow").checked, byId("drawings").checked] = [Boolean(follow), Boolean(drawings)];
+  }
+
+  #writeAddress() {
+    this.addressTimer = 0;
+    const address = addressOf(this.game, this.#viewNow());
+    if (location.hash || address !== addressOf(this.game, FIRST_VIEW)) history.replaceState(null, "", address);
   }
 }
 
@@ -253,18 +172,6 @@ function squadOf(decision, units) {
   const members = units.filter((unit) => numbers.has(unit.number) && !unit.dead);
   const mean = (axis) => members.reduce((sum, unit) => sum + unit[axis], 0) / members.length;
   return { decision, members, place: members.length ? [mean("x"), mean("y")] : decision.place };
-}
-
-function factsOf(unit) {
-  const isSeen = unit.display === Display.VISIBLE;
-  const isOwned = unit.side !== NOBODY && unit.kind.role !== "effect";
-  return [
-    unit.fullLife > 0 && `${Math.min(unit.life, unit.fullLife)}/${unit.fullLife} health and shields`,
-    isOwned && isSeen && unit.percentBuilt < 100 && `${unit.percentBuilt}% built`,
-    isOwned && unit.display === Display.SNAPSHOT && "as last seen",
-    unit.display === Display.HIDDEN ? "not detected" : unit.cloaked && "cloaked",
-    isOwned && unit.unseen && "out of the other side's sight",
-  ].filter(Boolean);
 }
 
 try {

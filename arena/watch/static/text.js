@@ -35,14 +35,41 @@ function table(head, ...bodies) {
   return element("table", element("thead", titles), ...bodies.map((rows) => element("tbody", ...rows)));
 }
 
-const percent = (share) => `${Math.round(100 * share)}%`;
+/** A table that may be too wide, in a box that the keyboard can scroll. */
+function wide(id, label, made) {
+  made.id = id;
+  return Object.assign(element("div.wide", made), { tabIndex: 0, role: "region", ariaLabel: label });
+}
 
-/** Such as `12 Marine, 2 Medivac`, the most numerous first. */
-function tally(units) {
+const row = (title, ...cells) => element("tr", element("th", title), ...cells.map((cell) => element("td", cell)));
+
+/** Pairs of a name and what is said of it. A pair with nothing to say is left out. */
+function facts(pairs) {
+  const said = pairs.filter(([, text]) => text);
+  return element("dl.facts", ...said.flatMap(([name, text]) => [element("dt", name), element("dd", text)]));
+}
+
+/** Gives a box what `make` returns, unless it was last filled for the same key. The keyboard keeps its place. */
+function refill(box, key, make) {
+  if (box.dataset.key === String(key)) return;
+  box.dataset.key = key;
+  const stops = () => [...box.querySelectorAll("a, button, [tabindex]")];
+  const focused = stops().indexOf(document.activeElement);
+  box.replaceChildren(...make().filter(Boolean));
+  stops()[focused]?.focus({ preventScroll: true });
+}
+
+const percent = (share, digits = 0) => `${(100 * share).toFixed(digits)}%`;
+const whole = (figure) => Math.round(figure).toLocaleString("en");
+
+/** Pairs of a name and a count, as `12 Marine, 2 Medivac`. */
+const listed = (counts) => counts.map(([name, count]) => `${count}\u00a0${name}`).join(", ");
+
+/** The same from a list of names, the most numerous first. */
+function tally(names) {
   const counts = new Map();
-  for (const { kind } of units) counts.set(kind.name, (counts.get(kind.name) ?? 0) + 1);
-  const ranked = [...counts].sort((a, b) => b[1] - a[1]);
-  return ranked.map(([name, count]) => `${count}\u00a0${name}`).join(", ");
+  for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return listed([...counts].sort((a, b) => b[1] - a[1]));
 }
 
 /** Gives a canvas one pixel for each of the screen's, and returns a context that draws in CSS pixels. */

@@ -1,142 +1,78 @@
-// The game over time: a lane for each thing that the bot decided or measured, and its value now.
+// Lanes over the game's time, with each one's value now. The playhead is the slider that lies over them.
 
-const AXIS_PIXELS = 16;
-const LANE_GAP_PIXELS = 2;
-const LEAST_TICK_PIXELS = 60;
+const AXIS_PIXELS = 14;
+const LEAST_TICK_PIXELS = 50;
 const TICK_SECONDS = [1, 5, 15, 30, 60, 120, 300, 600, 1800, 3600];
-const STANCE_COLOURS = new Map([
-  ["defend", "#5a4a94"],
-  ["grow", "#2c6650"],
-  ["press", "#8f3d48"],
-]);
+
+/** One lane's canvas. Times are loops, and heights are shares from the top. */
+class Strip {
+  constructor(game, canvas) {
+    Object.assign(this, { game, pen: sharpContext(canvas), width: canvas.clientWidth, height: canvas.clientHeight });
+    this.pen.clearRect(0, 0, this.width, this.height);
+    Object.assign(this.pen, { font: `11px ${FONT}`, textBaseline: "top", lineWidth: 1.4, lineJoin: "round" });
+  }
+
+  left(loop) {
+    return 1 + ((this.width - 2) * loop) / Math.max(1, this.game.lastLoop);
+  }
+
+  band(start, end, colour, top = 0, bottom = 1) {
+    const left = Math.floor(this.left(start));
+    this.pen.fillStyle = colour;
+    this.pen.fillRect(
+      left,
+      top * this.height,
+      Math.max(1, Math.ceil(this.left(end)) - left),
+      (bottom - top) * this.height,
+    );
+  }
+
+  curve({ loops, values, colour }, most) {
+    Object.assign(this.pen, { strokeStyle: themeColour(colour) }).beginPath();
+    loops.forEach((loop, at) => this.pen.lineTo(this.left(loop), 1 + (this.height - 2) * (1 - values[at] / most)));
+    this.pen.stroke();
+  }
+
+  /** Only if it has room. */
+  label(text, start, colour, end = this.game.lastLoop) {
+    this.pen.fillStyle = themeColour(colour);
+    const left = this.left(start) + 3;
+    if (left + this.pen.measureText(text).width < this.left(end)) this.pen.fillText(text, left, 2);
+  }
+}
 
 class Timeline {
-  constructor(game, canvas, list) {
-    Object.assign(this, { game, canvas });
-    const { goals, decisions, mainDecisions } = game;
-    const others = decisions.filter((decision) => !decision.main);
-    const lanes = [
-      goals.length && this.#strategyLane(),
-      mainDecisions.length &&
-        this.#tacticLane("Tactic", mainDecisions, 20, (now) => now.filter((each) => each.main).slice(0, 1)),
-      others.length && this.#tacticLane("Other squads", others, 14, (now) => now.filter((each) => !each.main)),
-      goals.some((goal) => goal.chance !== null) && this.#chanceLane(),
-      this.#armyLane(),
-    ];
-    this.lanes = lanes.filter(Boolean).map((lane) => ({ ...lane, value: element("dd") }));
-    for (const lane of this.lanes) {
-      const row = list.appendChild(element("div", element("dt", lane.title), lane.value));
-      row.style.height = `${lane.height + LANE_GAP_PIXELS}px`;
+  /** `box` holds a list and a slider. */
+  constructor(game, box, lanes, onSeek) {
+    Object.assign(this, { game, slider: box.querySelector("input") });
+    const axis = { title: "", height: AXIS_PIXELS, draw: (strip) => this.#axis(strip), now: () => [] };
+    this.lanes = [...lanes, axis].map((lane) => ({ ...lane, value: element("dd"), canvas: element("canvas") }));
+    for (const { title, height, value, canvas } of this.lanes) {
+      canvas.style.height = `${height}px`;
+      if (title) canvas.style.background = "#ffffff0a";
+      box.querySelector("dl").append(element("div", element("dt", title), value, canvas));
     }
-    list.style.paddingBottom = `${AXIS_PIXELS}px`;
+    this.slider.max = game.lastLoop;
+    this.slider.addEventListener("input", () => onSeek(Number(this.slider.value)));
+    // A finger moves the slider as it lands. If it then scrolls the page, that was not meant.
+    this.slider.addEventListener("pointerdown", () => (this.loopBeforeTouch = this.loop));
+    this.slider.addEventListener("pointercancel", () => onSeek(this.loopBeforeTouch));
+    new ResizeObserver(() => this.lanes.forEach((lane) => lane.draw(new Strip(game, lane.canvas)))).observe(box);
   }
 
-  /** Only when its size changes. The playhead is the slider that lies over it. */
-  draw() {
-    const pen = (this.pen = sharpContext(this.canvas));
-    pen.clearRect(0, 0, this.canvas.clientWidth, this.canvas.clientHeight);
-    Object.assign(pen, { font: `11px ${FONT}`, textBaseline: "middle", textAlign: "left" });
-    for (const lane of this.lanes) {
-      pen.fillStyle = themeColour("panel");
-      pen.fillRect(0, 0, this.canvas.clientWidth, lane.height);
-      lane.draw(lane.height);
-      pen.translate(0, lane.height + LANE_GAP_PIXELS);
-    }
-    this.#axis();
+  show(moment) {
+    for (const lane of this.lanes) lane.value.replaceChildren(...lane.now(moment));
+    this.slider.value = this.loop = moment.loop;
+    this.slider.ariaValueText = this.game.clock(moment.loop);
   }
 
-  show(loop, decisions) {
-    for (const lane of this.lanes) lane.value.replaceChildren(...lane.now(loop, decisions));
-  }
-
-  #left(loop) {
-    return 1 + ((this.canvas.clientWidth - 2) * loop) / Math.max(1, this.game.lastLoop);
-  }
-
-  /** Coloured by the stance, which is also its name once the opening is over. */
-  #strategyLane() {
+  #axis(strip) {
     const { game } = this;
-    const nameOf = ({ strategy, stance }) => (strategy === stance ? strategy : `${strategy}, ${stance}`);
-    const changes = game.goals.filter((goal, at) => !at || nameOf(goal) !== nameOf(game.goals[at - 1]));
-    const draw = (height) =>
-      changes.forEach((goal, at) => {
-        const [left, right] = [this.#left(goal.loop), this.#left(changes[at + 1]?.loop ?? game.lastLoop)];
-        const name = nameOf(goal);
-        this.pen.fillStyle = STANCE_COLOURS.get(goal.stance) ?? themeColour("line");
-        this.pen.fillRect(left, 0, Math.max(1, right - left - 1), height);
-        this.pen.fillStyle = themeColour("ink");
-        if (this.pen.measureText(name).width + 6 < right - left) this.pen.fillText(name, left + 3, height / 2);
-      });
-    return { title: "Strategy", height: 20, draw, now: (loop) => [game.goalAt(loop)?.strategy ?? ""] };
-  }
-
-  #tacticLane(title, decisions, height, among) {
-    const { game } = this;
-    const draw = () => {
-      for (const { loop, tactic, explored } of decisions) {
-        const [left, right] = [loop, Math.min(loop + DECISION_LASTS_LOOPS, game.lastLoop)].map((at) => this.#left(at));
-        this.pen.fillStyle = game.tacticColours.get(tactic);
-        this.pen.fillRect(Math.floor(left), 0, Math.ceil(right - left), height);
-        this.pen.fillStyle = "white";
-        if (explored) this.pen.fillRect(Math.floor(left), 0, Math.ceil(right - left), 4);
-      }
-    };
-    return {
-      title,
-      height,
-      draw,
-      now: (_, standing) => [
-        among(standing)
-          .map((each) => each.tactic)
-          .join(", "),
-      ],
-    };
-  }
-
-  #chanceLane() {
-    const { game } = this;
-    const draw = (height) => {
-      this.#curve([0, game.lastLoop], [0.5, 0.5], 1, height, themeColour("line"));
-      this.#curve(
-        game.goalLoops,
-        game.goals.map((goal) => goal.chance),
-        1,
-        height,
-        themeColour("ink"),
-      );
-    };
-    const now = (loop) => [game.goalAt(loop) ? percent(game.goalAt(loop).chance) : ""];
-    return { title: "Win probability", height: 44, draw, now };
-  }
-
-  #armyLane() {
-    const { sights } = this.game;
-    const most = Math.max(...sights.map((sight) => sight.figures.army.reduce((a, b) => Math.max(a, b), 1)));
-    const draw = (height) => {
-      for (const { loops, figures, side } of sights)
-        this.#curve(loops, figures.army, most, height, themeColour(SIDES[side]));
-    };
-    const figure = (sight, loop) => element(`span.${SIDES[sight.side]}`, ` ${sight.figures.army[sight.frameAt(loop)]}`);
-    return { title: "Army supply", height: 38, draw, now: (loop) => sights.map((sight) => figure(sight, loop)) };
-  }
-
-  #curve(loops, values, most, height, colour) {
-    const { pen } = this;
-    Object.assign(pen, { strokeStyle: colour, lineWidth: 1.4, lineJoin: "round" }).beginPath();
-    loops.forEach((loop, at) => pen.lineTo(this.#left(loop), 1 + (height - 2) * (1 - values[at] / most)));
-    pen.stroke();
-  }
-
-  #axis() {
-    const { pen, game } = this;
     const lengths = TICK_SECONDS.map((seconds) => seconds * game.units.loopsPerSecond);
-    const step = lengths.find((loops) => this.#left(loops) >= LEAST_TICK_PIXELS) ?? game.lastLoop;
-    pen.fillStyle = themeColour("faint");
+    const step = lengths.find((loops) => strip.left(loops) >= LEAST_TICK_PIXELS) ?? lengths.at(-1);
     for (let tick = 0; tick * step <= game.lastLoop; tick++) {
-      const [left, time] = [this.#left(tick * step), game.clock(tick * step + 1)];
-      pen.fillRect(left - 0.5, 0, 1, 5);
-      if (left + 3 + pen.measureText(time).width < this.canvas.clientWidth)
-        pen.fillText(time, left + 3, AXIS_PIXELS / 2);
+      strip.band(tick * step, 0, themeColour("faint"), 0, 0.4);
+      strip.label(game.clock(tick * step + 1), tick * step, "faint");
     }
   }
 }

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 from s2clientprotocol import sc2api_pb2 as api
@@ -10,70 +11,31 @@ from s2clientprotocol import sc2api_pb2 as api
 from benchmarks.live_against_replay import messages
 from carl_sc2.dataset.recording import EntryKind, Recording, RecordingWriter
 from carl_sc2.gamedata.clock import clock
+from tests.arena.watch.browsing import colour, drawn, go_to, open_tab, place, plain, rows, terms
 from tests.arena.watch.recordings import MARKUP, TANK, decision, record
 
 BOT_BLUE, OPPONENT_ORANGE = [88, 169, 255], [255, 138, 71]
-
-
-@pytest.fixture
-def watch(run_carl, visit, tmp_path):
-    def open_page(recording=None, ending=""):
-        out = tmp_path / "page.html"
-        assert run_carl("watch", recording or record(tmp_path / "game.carlrec"), "--out", out).status == 0
-        tab = visit(out, ending)
-        tab.wait_for_selector("#standing table")
-        return tab
-
-    return open_page
-
-
-def drawn(tab):
-    tab.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
-    return tab
-
-
-def place(tab, x, y):
-    """The pixel of the canvas at which a cell of the small map lies."""
-    box = tab.locator("#board").bounding_box()
-    scale = (min(box["width"], box["height"]) - 12) / 32
-    return {"x": box["width"] / 2 + (x - 16) * scale, "y": box["height"] / 2 - (y - 16) * scale}
-
-
-def colour(tab, x, y):
-    read = "(board, { x, y }) => [...board.getContext('2d').getImageData(x, y, 1, 1).data.slice(0, 3)]"
-    return drawn(tab).locator("#board").evaluate(read, place(tab, x, y))
-
-
-def rows(tab, table):
-    return (
-        drawn(tab)
-        .locator(f"{table} tr")
-        .evaluate_all("(rows) => rows.map((r) => [...r.cells].map((c) => c.textContent))")
-    )
-
-
-def go_to(tab, time):
-    tab.fill("#clock", time)
-    tab.press("#clock", "Enter")
+TRAIN_MARINE = 560
 
 
 def test_a_typed_time_shows_why_the_squad_retreated(watch):
     tab = watch()
-    expect(tab.locator("#account h2")).to_have_text("No decision")
+    expect(tab.locator("#review")).to_contain_text("What went wrong")
     go_to(tab, "0:10")
     expect(tab.locator("#account h2")).to_have_text("Retreat at 0:10")
     expect(tab.locator("#account")).to_contain_text(
         "The prior outweighed the cases. Against Attack, Retreat stood at +1.00"
     )
     expect(tab.locator("#account")).to_contain_text("1 Siege Tank. Since Attack at 0:05: reward \N{MINUS SIGN}0.40")
-    assert [" ".join(row[1:4]).replace("\N{MINUS SIGN}", "-") for row in rows(tab, "#choice")[1:]] == [
+    assert [" ".join(row[1:4]) for row in rows(tab, "#choice")[1:]] == [
         "0.00 +0.25 +0.25",
         "+1.00 -0.50 +0.50",
         "-∞ 0.00 -∞",
     ]
-    assert rows(tab, "#cases")[:2] == [["Feature", "Before", "Now", "#17"], ["local_odds", "0.80", "0.31", "0.43"]]
-    assert ["Attack", "+0.25", "+0.25", "+0.25"] in rows(tab, "#cases")
-    assert ["evidence for Attack", "", "", "2.5"] in rows(tab, "#cases")
+    assert rows(tab, "#cases")[:2] == [["Feature", "Was", "Now", "1"], ["local_odds", ".80", ".31", ".43"]]
+    assert rows(tab, "#weights")[1] == ["1: #17", "+0.25", "-0.50", "0.00"]
+    expect(tab.locator("#account")).to_contain_text("This recording lacks the weights")
+    assert ["evidence: Attack", "", "", "2.5"] in rows(tab, "#cases")
     assert tab.locator("#lanes dd").all_text_contents()[:3] == ["defend", "Retreat", "30%"]
 
 
@@ -91,7 +53,7 @@ def test_each_side_has_its_own_fog_and_units(watch):
         view.click()
         lit = [sum(colour(tab, *cell)) > 1.5 * sum(colour(tab, 28, 28)) for cell in ((12, 18), (18, 12))]
         shown.append([*lit, colour(tab, 4, 23.35) == BOT_BLUE, colour(tab, 24, 5.6) == OPPONENT_ORANGE])
-    assert shown == [[True, False, True, False], [False, True, False, True], [True] * 4]
+    assert shown == [[True, False, True, False], [False, True, False, True], [True, True, True, False]]
 
 
 def test_scrubbing_moves_the_units_and_a_pointer_names_them(watch):
@@ -139,6 +101,7 @@ def test_names_and_chat_stay_text(watch):
     assert tab.title() == f"{MARKUP} v Rival on {MARKUP}"
     for part in ("#players", "#about", "#views", "#lanes", "#tactics", "#choice", "#cases", "#standing"):
         expect(tab.locator(part)).to_contain_text(MARKUP)
+    open_tab(tab, "Chat")
     assert tab.locator("#chat li").all_text_contents() == [f"0:04Rival: {MARKUP}", f"0:04{MARKUP}: gg\ufffd"]
 
 
@@ -165,7 +128,23 @@ def test_a_real_game_plays_back(watch, shared, tmp_path):
         tab.fill("#scrub", str(seen.game_loop))
         marines = sum((unit.unit_type, unit.alliance) == (48, 1) for unit in seen.raw_data.units)
         assert rows(tab, "#standing")[1][1] == str(seen.player_common.minerals)
+        marines += sum(one.unit_type == 48 for unit in seen.raw_data.units for one in unit.passengers)
         expect(tab.locator("#standing p").first).to_contain_text(f"{marines} Marine")
+        own = [unit for unit in seen.raw_data.units if unit.alliance == 1]
+        begun = sum(each.ability_id == TRAIN_MARINE and each.progress > 0 for unit in own for each in unit.orders)
+        assert begun and f"{begun} Marine" in plain(tab.text_content(".making"))
+        assert terms(tab, "#lanes")["Workers"] == str(seen.player_common.food_workers)
+    open_tab(tab, "Unit")
+    tab.select_option("#pick", label=tab.locator("#pick option", has_text="SCV").first.text_content())
+    assert terms(tab, "#unit")["Order"].startswith(("Gather", "Return"))
+    expect(tab.locator("#unit")).to_contain_text("This recording has no roles or behaviours")
+
+
+def mean_utility(made):
+    """Of all tactics, by nearness and evidence."""
+    pairs = [(case, tactic) for case in made["cases"] for tactic in made["utilities"]]
+    weights = [case["share"] * case["evidence"][tactic] for case, tactic in pairs]
+    return np.average([case["utilities"][tactic] for case, tactic in pairs], weights=weights) if any(weights) else 0
 
 
 def test_the_page_of_a_game_of_carls_shows_the_cases_that_made_each_choice(watch, tmp_path):
@@ -175,12 +154,16 @@ def test_the_page_of_a_game_of_carls_shows_the_cases_that_made_each_choice(watch
         decisions = [made for frame in Recording(stream).frames() for made in frame.decisions]
     assert len(decisions) > 3
     for made in decisions:
-        terms = [made[term] for term in ("utilities", "curiosity", "prior")]
-        sums = {tactic: sum(term.get(tactic, 0) for term in terms) for tactic in made["utilities"]}
+        scores = [made[term] for term in ("utilities", "curiosity", "prior")]
+        sums = {tactic: sum(term.get(tactic, 0) for term in scores) for tactic in made["utilities"]}
         assert made["explored"] or sums[made["tactic"]] == max(sums.values())
         tried = [
             case["utilities"][tactic] for case in made["cases"] for tactic in sums if case["evidence"][tactic]
         ] or [0]
+        for tactic, utility in made["utilities"].items():
+            weighed = [(case["weights"][tactic], case["utilities"][tactic]) for case in made["cases"]]
+            doubt = 1 - sum(weight for weight, _ in weighed)
+            assert sum(weight * each for weight, each in weighed) + doubt * mean_utility(made) == pytest.approx(utility)
         assert all(min(tried) - 1e-9 <= utility <= max(tried) + 1e-9 for utility in made["utilities"].values())
     tab, made = watch(tmp_path / "game"), decisions[2]
     for _ in range(3):
@@ -191,3 +174,6 @@ def test_the_page_of_a_game_of_carls_shows_the_cases_that_made_each_choice(watch
     for name, value in made["features"].items():
         figures = [value, *(case["state"][name] for case in made["cases"])]
         assert list(map(float, shown[name])) == pytest.approx(figures, abs=0.0051)
+    open_tab(tab, "Unit")
+    tab.select_option("#pick", label=tab.locator("#pick [label$=squad] option").first.text_content())
+    assert {"Role", "Tactic", "Mission", "Behaviour"} <= terms(tab, "#unit").keys()
