@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from .layers.reactive.transport import unload as unload
     from .layers.roles import Role as Role
     from .layers.roles import Roles as Roles
+    from .layers.settings.clearing import ClearingSettings as ClearingSettings
     from .layers.settings.combat import AbilitySettings as AbilitySettings
     from .layers.settings.combat import MicroSettings as MicroSettings
     from .layers.settings.operations import OperationSettings as OperationSettings
@@ -67,6 +68,7 @@ _MODULES = {
     "BEHAVIOURS": "layers.reactive.abilities",
     "CarlBot": "bot.carl_bot",
     "CaseStore": "learning.cases.store",
+    "ClearingSettings": "layers.settings.clearing",
     "DefenceSettings": "layers.settings.reactive",
     "FEATURES": "layers.tactical.features",
     "Fighter": "layers.reactive.contact",

@@ -4,6 +4,7 @@ import cmath
 
 from ..gamedata.units import Race
 from .geometry import Point, within
+from .terrain import Base
 from .unit import Unit
 from .view import View
 
@@ -43,3 +44,11 @@ def pulled_workers(view: View) -> list[Unit]:
     homes = [view.memory.enemy_start.pos, *(hall.pos for hall in view.enemy_townhalls)]
     workers = [unit for unit in view.memory.enemy_units.values() if unit.kind.is_worker]
     return [unit for unit in workers if min(abs(unit.pos - home) for home in homes) > settings.pulled_cells]
+
+
+def next_bases(view: View) -> list[Base]:
+    """The nearest free ones on our side of the map. The enemy's own bases are the army's business."""
+    terrain, to_enemy, settings = view.terrain, view.to_enemy, view.settings.reactive.clearing
+    free = [base for base in terrain.bases if base not in view.bases and view.memory.mineral_fields[base]]
+    share = settings.own_side_share
+    return [one for one in free if terrain.to_home.length(one.pos) < share * to_enemy.length(one.pos)][: settings.bases]

@@ -29,6 +29,10 @@ class Memory:
     """When each enemy tower that was seen going up will be finished. In the fog it shows no further progress."""
     mineral_fields: dict[Base, list[Unit]] = field(default_factory=dict)
     geysers: dict[Base, list[Unit]] = field(default_factory=dict)
+    suspect_sites: dict[Point, Point] = field(default_factory=dict)
+    """For each place of a townhall that something unseen may deny, where to look for that."""
+    opened_sites: set[Point] = field(default_factory=set)
+    """The places of townhalls from which rocks have gone."""
     killed_value: float = 0.0
     killed_army_value: float = 0.0
     killed_workers: int = 0

@@ -16,6 +16,8 @@ class Role(StrEnum):
     SQUAD = "squad"
     GUARD = "guard"
     """Meets a raid, so that the squads need not turn for it."""
+    CLEARER = "clearer"
+    """Clears whatever denies one of our next bases."""
     HUNTER = "hunter"
     """Goes for a last structure that walkers cannot reach."""
     EXPLORER = "explorer"
@@ -35,10 +37,13 @@ class Role(StrEnum):
     PICKET = "picket"
     DOOR_KEEPER = "door keeper"
     BUNKER_CREW = "bunker crew"
+    ROCK_BREAKER = "rock breaker"
     FREEING_SUPPLY = "freeing supply"
 
 
-LENDERS = frozenset((Role.MINERALS, Role.GAS, Role.SQUAD, Role.GUARD, Role.HUNTER, Role.EXPLORER, Role.UPKEEP))
+LENDERS = frozenset(
+    (Role.MINERALS, Role.GAS, Role.SQUAD, Role.GUARD, Role.CLEARER, Role.HUNTER, Role.EXPLORER, Role.UPKEEP)
+)
 NOT_JOBS = LENDERS | {Role.OPERATION}
 
 

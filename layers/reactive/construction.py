@@ -100,6 +100,8 @@ class Construction:
         only_lacks_money = not job.orders_given and abs(builder.pos - job.site) <= settings.order_distance
         if is_refused or (is_late and not only_lacks_money):
             scene.lessons.note_bad_site(job.site, view.loop)
+        if is_refused and job.kind.is_townhall:
+            view.memory.suspect_sites[job.site] = job.site
         return not (is_refused or is_late)
 
     def _finish_structures(self, scene: Scene) -> None:

@@ -57,3 +57,4 @@ class Lifting:
             else:
                 del self._landings[site]
                 scene.lessons.note_bad_site(site, view.loop)
+                view.memory.suspect_sites[site] = site

@@ -8,8 +8,9 @@ from ...common.immutable import Immutable
 from ..geometry import Point, nearest, towards, within
 from ..roles import Role
 from ..terrain import Base
-from ..unit import Unit, value
+from ..unit import Unit
 from ..view import View
+from .evacuation import closed_townhalls, enemy_army, is_overrun
 from .hazards import hazards
 from .scene import CARRYING, Scene
 from .speed_mining import SpeedMining
@@ -50,7 +51,7 @@ class Mining:
         factor = settings.settled_factor if _is_settled(view) else 1
         if view.loop >= self._balanced_loop + factor * settings.balance_loops or self._has_lost_a_workplace(view):
             self._balanced_loop = view.loop
-            self._workplaces = self._find_workplaces(view)
+            self._workplaces = self._find_workplaces(view, scene.goal.rally)
             self._balance(scene, scene.free(view.workers))
         elif view.loop < self._worked_loop + factor * settings.check_loops:
             if hurries:
@@ -111,14 +112,14 @@ class Mining:
         neighbours = (other for other in self._workplaces.values() if other.townhall is place.townhall)
         return any(other.resource.tag == target and not other.is_gas for other in neighbours)
 
-    def _find_workplaces(self, view: View) -> dict[Point, Workplace]:
+    def _find_workplaces(self, view: View, rally: Point) -> dict[Point, Workplace]:
         glut = view.settings.reactive.mining.gas_glut_per_worker * max(view.worker_count, 22)
         if view.vespene > view.minerals + glut:
             self._gas_is_wanted = False
         elif view.vespene < view.minerals + glut / 2:
             self._gas_is_wanted = True
         open_bases = {base: townhall for base, townhall in view.bases.items() if townhall.is_ready}
-        safe = {base: townhall for base, townhall in open_bases.items() if not _is_overrun(view, base)}
+        safe = {base: townhall for base, townhall in open_bases.items() if not is_overrun(view, base, rally)}
         if not any(view.memory.mineral_fields[base] for base in safe):
             safe = open_bases
         places = []
@@ -162,12 +163,15 @@ class Mining:
 
         loads = self._loads = Counter(posts.values())
         room = sum(max(0, place.places - loads[place.resource.pos]) for place in fields)
+        army = enemy_army(view) if view.is_attacked else []
         for worker in miners:
             post = posts.get(worker.tag)
             if post and room and not places[post].is_gas and loads[post] > places[post].places:
                 loads[posts.pop(worker.tag)] -= 1
             if worker.tag not in posts and fields:
-                post = posts[worker.tag] = min(fields, key=lambda place: _cost(worker, place, loads)).resource.pos
+                closed = closed_townhalls(view, worker.pos, army) if army else []
+                safe = [place for place in fields if place.townhall not in closed] or fields
+                post = posts[worker.tag] = min(safe, key=lambda place: _cost(worker, place, loads)).resource.pos
                 loads[post] += 1
                 room = max(0, room - 1)
         scene.roles.reassign(Role.GAS, (tag for tag, post in posts.items() if places[post].is_gas))
@@ -212,16 +216,3 @@ def _far_fields(view: View, townhalls: list[Unit]) -> list[Unit]:
     free = [base for base in free if not within(view.fresh_fighters, base.pos, radius)]
     best = min(free, key=lambda base: abs(nearest(townhalls, base.pos).pos - base.pos), default=None)
     return view.memory.mineral_fields[best] if best else []
-
-
-def _is_overrun(view: View, base: Base) -> bool:
-    """Workers count as defenders only against a handful, since they cannot get at an army."""
-    settings = view.settings.reactive.mining
-    near = within(view.dangers, base.mineral_line, settings.army_evacuate_radius)
-    raiders = [unit for unit in near if unit.kind.ground_range >= 0]
-    if value(raiders) < 3 * settings.evacuate_value or base is view.terrain.home:
-        raiders = within(raiders, base.mineral_line, settings.evacuate_radius)
-    if not raiders or value(raiders) < settings.evacuate_value:
-        return False
-    defenders = view.army + view.defenders + (view.workers if value(raiders) < 3 * settings.evacuate_value else [])
-    return view.odds(within(defenders, base.pos, settings.safe_radius), raiders) < settings.evacuate_odds

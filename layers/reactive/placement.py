@@ -77,7 +77,8 @@ class Sites:
         if self._view.terrain.can_fly(site) and self.occupied.item(cell(site)):
             return False
         cells = box(site, side)
-        return bool(self._view.terrain.buildable[cells].all() and not self.occupied[cells].any())
+        is_buildable = self._view.terrain.buildable[cells].all() or site in self._view.memory.opened_sites
+        return bool(is_buildable and not self.occupied[cells].any())
 
     def has_addon_room(self, site: Point) -> bool:
         return self.is_clear(site + ADDON_OFFSET, 2) and not self._view.creep[box(site + ADDON_OFFSET, 2)].any()

@@ -29,7 +29,7 @@ def work_depots(scene: Scene) -> None:
 
 
 def use_orbitals(scene: Scene) -> None:
-    """Scan what our army cannot see. Otherwise call MULEs, but keep one scan once the enemy has shown cloak."""
+    """Scan what our army cannot see. Otherwise call MULEs, but keep a scan for cloak or for a base that is denied."""
     view = scene.view
     if not (orbitals := [unit for unit in scene.named("OrbitalCommand") if unit.energy >= 50]):
         return
@@ -38,7 +38,13 @@ def use_orbitals(scene: Scene) -> None:
     if all(view.loop > loop + SCAN_LOOPS for loop in scans) and (site := scan_site(view)):
         scene.cast(orbitals[0], "SCANNERSWEEP_SCAN", site)
         return
-    if CLOAK_SIGNS & view.memory.enemy_kinds and sum(orbital.energy // 50 for orbital in orbitals) < 2:
+    suspects = view.memory.suspect_sites
+    for site, place in suspects.items():
+        is_manned = within(view.roles.units(Role.CLEARER), place, scene.settings.clearing.scan_radius)
+        if is_manned and scene.cast(orbitals[0], "SCANNERSWEEP_SCAN", place):
+            del suspects[site]
+            return
+    if (suspects or CLOAK_SIGNS & view.memory.enemy_kinds) and sum(orbital.energy // 50 for orbital in orbitals) < 2:
         return
     bases = [base for base, hall in view.bases.items() if hall.is_ready and not within(view.dangers, base.pos, 12)]
     fields = [field for base in bases for field in view.memory.mineral_fields[base]]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from .checked import CheckedSettings
+from .clearing import ClearingSettings
 from .combat import AbilitySettings, MicroSettings
 from .sight import SightSettings
 
@@ -62,6 +63,10 @@ class ProductionSettings(CheckedSettings):
     """The weight of a new base's way to the enemy, beside its way home."""
     slow_warp_cells: float = 30
     """How far a unit walks in the time that a slow warp-in costs."""
+    swap_cells: float = 20
+    """A producer flies so far to a spare add-on in about the time that a new tech lab takes."""
+    swap_seconds: float = 50
+    """One that has not landed by then is sent elsewhere."""
     free_supply_above: float = 194
     """With more, workers are given up to make room for the flyers that end the game."""
 
@@ -143,6 +148,7 @@ class ReactiveSettings(CheckedSettings):
     production: ProductionSettings = field(default_factory=ProductionSettings)
     defence: DefenceSettings = field(default_factory=DefenceSettings)
     scouting: ScoutingSettings = field(default_factory=ScoutingSettings)
+    clearing: ClearingSettings = field(default_factory=ClearingSettings)
     micro: MicroSettings = field(default_factory=MicroSettings)
     sight: SightSettings = field(default_factory=SightSettings)
     abilities: AbilitySettings = field(default_factory=AbilitySettings)

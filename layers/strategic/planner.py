@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ..geometry import Point
 from ..goals import Goal, Stance, Want
+from ..kinds import KINDS
 from ..unit import supply
 from ..view import View
 from . import economy
@@ -77,6 +78,8 @@ class Strategy:
     def wants(self, view: View, situation: Situation, rally: Point) -> list[Want]:
         """What to buy after the opening, most urgent first. Money is kept for each before the next gets any."""
         needs = Needs(view, situation, self._stance, self._mix, rally)
+        if view.supply_used >= view.settings.strategic.full_supply and self._lacks_hunters(view):
+            return list(self._first(view, needs))  # Anything else would take their supply.
         if situation.threats & ALL_INS and self._stance != Stance.PRESS:
             return [
                 *self._first(view, needs),
@@ -96,14 +99,22 @@ class Strategy:
         """Whether there is money for raiders."""
         return self._stance == Stance.GROW and not needs.is_army_short
 
+    def _lacks_hunters(self, view: View) -> bool:
+        """For what is left of the enemy, which has lifted off or stands where walkers cannot find it."""
+        is_hunting = self._stance == Stance.PRESS and view.is_hunting
+        return is_hunting and view.counts[view.race.hunter] < view.settings.strategic.hunters
+
     def _first(self, view: View, needs: Needs) -> Iterator[Want]:
         yield from economy.survival_wants(view)
         yield economy.supply_want(view)
-        if self._stance == Stance.PRESS and view.is_hunting:
-            # What is left of the enemy has lifted off, or stands where walkers cannot find it.
+        if self._lacks_hunters(view):
             yield Want(view.race.hunter, view.settings.strategic.hunters)
         yield from needs.answers("towers", "rush")
         yield from needs.due(view.race.first)
+        if view.memory.suspect_sites:
+            # Something unseen denies a base.
+            steps = view.race.answers.get("cloak", ())
+            yield from needs.due([one for one in steps if one.name in KINDS and KINDS[one.name].is_army][:1])
         yield from needs.answers("cloak")
 
     def _defend(self, view: View, situation: Situation, needs: Needs) -> Iterator[Want]:

@@ -16,6 +16,7 @@ from ..goals import Goal, Mission, Mode, Stance
 from ..roles import Role
 from ..unit import Unit
 from ..view import View
+from .clearing import Clearing
 from .explorers import Explorers
 from .grouping import Grouping
 from .guards import Guards
@@ -44,6 +45,7 @@ class TacticalController:
         self._grouping = Grouping()
         self._explorers = Explorers()
         self._guards = Guards()
+        self._clearing = Clearing()
         self._our_tactics = {name for name, tactic in parts.tactics.items() if tactic is OUR_TACTICS.get(name)}
         kinds = {name: kind for name, kind in parts.operations.items() if kind.tactic in parts.tactics}
         self.operations = Operations(kinds, parts.choose_operation, self._grouping.new_id, faults, self._note_operation)
@@ -58,7 +60,9 @@ class TacticalController:
         roles.reassign(Role.HUNTER, (tag for mission in missions for tag in mission.tags))
         self._explorers.review(view)
         missions += self._guards.missions(view, _spare(view, Role.HUNTER, Role.EXPLORER))
-        squads = self._grouping.squads(view, goal, _spare(view, Role.HUNTER, Role.EXPLORER, Role.GUARD))
+        detached = Role.HUNTER, Role.EXPLORER, Role.GUARD
+        missions += self._clearing.missions(view, goal, _spare(view, *detached))
+        squads = self._grouping.squads(view, goal, _spare(view, *detached, Role.CLEARER))
         learners: dict[int, SquadLearner] = {}
         for squad in squads:
             squad.main = None if squad is squads[0] else squads[0]
