@@ -39,7 +39,8 @@ def closed_townhalls(view: View, start: Point, army: list[Unit]) -> list[Unit]:
     for townhall in view.bases.values():
         way = list(way_home.symmetric_difference(to_home.path(townhall.pos)))
         if way and abs(townhall.pos - start) > settings.evacuate_radius:
-            is_near = (abs(positions(army)[:, None] - way) < settings.evacuate_radius).any(axis=1)
-            if value(unit for unit, near in zip(army, is_near, strict=True) if near) >= settings.evacuate_value:
+            gaps = abs(positions(army)[:, None] - way).min(axis=1).tolist()
+            near = [unit for unit, gap in zip(army, gaps, strict=True) if gap < settings.evacuate_radius]
+            if value(near) >= settings.evacuate_value:
                 closed.append(townhall)
     return closed

@@ -39,6 +39,8 @@ class Layout:
             self._passable[box(base.pos, 5)] = False
             self.townhall_sites[box(base.pos, 5)] = True
             self._mineral_lines[box(base.pos, 7)] = True
+            # Eggs lie south of a hatchery, and would shut a narrow lane with new units in it.
+            self._mineral_lines[box(base.pos - 2j, 9)] |= race.shares_larvae
             for resource in base.minerals + base.geysers:
                 for distance in (1, 3):
                     self._mineral_lines[box(towards(resource, base.pos, distance), 3)] = True

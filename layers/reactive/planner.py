@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ...gamedata.units import Race
 from ..view import View
 from . import protoss, terran, upkeep, zerg
+from .addons import AddonSwaps
 from .crawlers import Crawlers
 from .doors import Doors
 from .free_supply import free_supply
@@ -13,6 +14,7 @@ from .layout import Layout
 from .lifting import Lifting
 from .mining import Mining
 from .production import Production
+from .rocks import break_rocks
 from .scene import Scene
 from .scouting import Picket, ScoutFollower, WorkerScout
 from .worker_defence import worker_defence
@@ -48,11 +50,13 @@ def routines(view: View) -> list[Routine]:
         Routine(stack_workers),
         Routine(worker_defence, 8),
         Routine(free_supply, 44),
+        *([Routine(AddonSwaps(layout), 16)] if view.race.race == Race.TERRAN else []),
         Routine(Production(layout)),
         *by_race[view.race.race],
         Routine(WorkerScout(), 20),
         Routine(ScoutFollower(), 20),
         Routine(Picket(), 20),
+        Routine(break_rocks, 100),
         Routine(upkeep.set_rallies, 100),
         Routine(upkeep.cancel_natural, 24),
         Routine(upkeep.cancel_doomed, 8),

@@ -144,6 +144,8 @@ class StrategicSettings(CheckedSettings):
     usual_technology: Curve = ((0, 0), (850, 850), (3000, 1850), (12_000, 5600), (30_000, 9500), (90_000, 14_000))
     """By what is left after workers and townhalls, how much goes to other structures and research, or lies idle."""
     one_base_technology: Curve = ((0, 0), (850, 850), (3000, 1250), (12_000, 3000), (90_000, 9000))
+    production_seconds: float = 40
+    """From mining the money for a unit until it stands in the field."""
     full_army_value: float = 10_500
     fastest_pace: float = 1.5
     slowest_pace: float = 0.4

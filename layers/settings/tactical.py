@@ -77,6 +77,8 @@ class TacticalSettings(CheckedSettings):
     stray_share: float = 0.1
     """Enemies worth less than this share of a squad do not turn it, and near their own base twice this."""
     worth_waiting_for_share: float = 0.3
+    gathering_seconds: float = 25
+    """About half of the walk across a map."""
     safe_lead: float = 1.5
     """A squad worth this many times the enemy's army waits for nobody."""
     near_workers_radius: float = 20

@@ -11,6 +11,7 @@ from . import economy
 from .all_ins import ALL_INS, holding_wants, needs_gas
 from .composition import army_mix
 from .controller import Situation
+from .fielded import FieldedArmy
 from .needs import ALL_THE_ARMY, Needs
 from .openings import Opening, Push
 from .push import PushProgress
@@ -31,6 +32,7 @@ class Strategy:
         self._stance = Stance.GROW
         self._stances = StanceChooser()
         self._rally = Rally()
+        self._fielded = FieldedArmy()
         self._enemy_army_value = 0.0
         self._faces_all_in = False
         self._mix: dict[str, float] = {}
@@ -42,6 +44,7 @@ class Strategy:
         self._mix = self.army_mix(view, situation)
         self._enemy_army_value = situation.enemy_army_value
         self._faces_all_in = bool(situation.threats & ALL_INS) and self._stance != Stance.PRESS
+        fielded = self._fielded.update(view, situation.enemy_army_value)
         rally = self.rally(view)
         wants = (self._opening_wants if self._is_opening else self.wants)(view, situation, rally)
         return Goal(
@@ -52,7 +55,7 @@ class Strategy:
             rally=rally,
             win_probability=0.5 if situation.win_probability is None else situation.win_probability,
             threats=situation.threats,
-            enemy_army_value=situation.enemy_army_value,
+            enemy_army_value=fielded if self._stance == Stance.PRESS else situation.enemy_army_value,
             is_all_in=self._is_opening and self.opening.push is not None,
             needs_gas=self._push_needs_gas(view)
             if self._is_opening and self.opening.push

@@ -12,6 +12,7 @@ from ...common.names import choose
 from ...gamedata.clock import LOOPS_PER_SECOND
 from ...learning.cases.library import CaseLibrary
 from ..faults import Faults
+from ..geometry import near_any
 from ..goals import Goal, Mission, Mode, Stance
 from ..roles import Role
 from ..unit import Unit
@@ -51,6 +52,8 @@ class TacticalController:
         self.operations = Operations(kinds, parts.choose_operation, self._grouping.new_id, faults, self._note_operation)
         self._calm_loop = 0
         """When the main squad last had no enemy in range."""
+        self._gathering_loop: int | None = None
+        """When it began to wait for the rest, in this attack."""
         self._score = 0.0
 
     def command(self, view: View, goal: Goal) -> list[Mission]:
@@ -67,7 +70,7 @@ class TacticalController:
         for squad in squads:
             squad.main = None if squad is squads[0] else squads[0]
             if squad.main is None:
-                squad.following_value = sum(other.value for other in squads[1:])
+                squad.following_value = sum(other.value for other in squads[1:]) * self._may_gather(squad)
                 self._calm_loop = self._calm_loop if squad.is_locked else view.loop
             squad.fought_seconds = (view.loop - self._calm_loop) / LOOPS_PER_SECOND
             if squad.value < squad.settings.smallest_squad_share * squads[0].value:
@@ -75,7 +78,10 @@ class TacticalController:
                 continue
             learner = learners[squad.id] = self._take_learner(squad)
             learner.tags = squad.tags
-            missions += self._missions(squad, learner)
+            missions += (own := self._missions(squad, learner))
+            is_waiting = learner.tactic == ATTACK and any(mission.mode == Mode.HOLD for mission in own)
+            if is_waiting and squad.main is None and self._gathering_loop is None:
+                self._gathering_loop = view.loop
         # What is left commanded squads that have died or merged. Only death ends a trial.
         for learner in self._learners.values():
             if not any(roles.of(tag) for tag in learner.tags):
@@ -94,6 +100,13 @@ class TacticalController:
         self._random.seed(seed)
         for learner in self._learners.values():
             learner.cases.reseed(self._random.getrandbits(32))
+
+    def _may_gather(self, main: Squad) -> bool:
+        """It waits once between fights, or a steady stream of new units would keep it waiting for ever."""
+        if main.goal.stance != Stance.PRESS or main.is_locked:
+            self._gathering_loop = None
+        most_loops = main.settings.gathering_seconds * LOOPS_PER_SECOND
+        return self._gathering_loop is None or main.view.loop < self._gathering_loop + most_loops
 
     def _with_operations(self, view: View, goal: Goal, squads: list[Squad], missions: list[Mission]) -> list[Mission]:
         """CARL's own operations take no unit from an army that follows a user's tactic."""
@@ -187,5 +200,12 @@ def _favourite(tactics: Iterable[str], prior: dict[str, float]) -> str:
 
 def _reinforce(squad: Squad, main_tactic: str | None) -> list[Mission]:
     """Win what can be won on the way, and join the main squad: at the rally, unless that one is out fighting."""
-    is_out = main_tactic != RETREAT and (squad.goal.stance == Stance.PRESS or main_tactic == ATTACK)
+    # An attack that falls back for a moment falls back on its reinforcements, so they keep coming.
+    is_out = squad.goal.stance == Stance.PRESS or main_tactic == ATTACK
+    if (
+        main_tactic == RETREAT
+        and squad.main
+        and near_any(squad.main.foes, squad.units, 2 * squad.settings.contact_radius)
+    ):
+        is_out = False
     return attack(squad) if squad.local_odds > 0.5 and (is_out or squad.intruders) else retreat(squad)

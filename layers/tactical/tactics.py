@@ -27,6 +27,8 @@ def attack(squad: Squad) -> list[Mission]:
     elif squad.intruders:
         target = nearest(squad.intruders, centre(squad.intruders)).pos
     elif squad.main and not view.is_hunting and not _is_vanguard(squad):
+        if _is_ahead(squad, squad.main):
+            return [Mission(squad.tags, Mode.HOLD, squad.pos)]
         target = squad.main.pos
     elif squad.foes and squad.goal.stance != Stance.PRESS:
         target = nearest(squad.foes, squad.pos).pos
@@ -95,10 +97,20 @@ def _is_vanguard(squad: Squad) -> bool:
     return squad.goal.stance == Stance.PRESS and bool(at_a_base) and is_behind
 
 
+def _is_ahead(squad: Squad, main: Squad) -> bool:
+    """Whether the main squad is on its way to it. Walking back would cost the attack that walk twice."""
+    to_enemy, settings = squad.view.to_enemy, squad.settings
+    is_coming = squad.goal.stance == Stance.PRESS and main.tactic in (ATTACK, CONQUER) and not main.foes
+    is_large = squad.value >= settings.smallest_squad_share * main.value
+    return is_coming and is_large and to_enemy.length(squad.pos) + settings.join_gap < to_enemy.length(main.pos)
+
+
 def _had_better_gather(squad: Squad) -> bool:
     """Whether much of the army is still on its way, and would be missed in the fight that lies ahead."""
     view, goal, settings = squad.view, squad.goal, squad.settings
-    is_short = squad.following_value > settings.worth_waiting_for_share * (1 + goal.is_all_in) * squad.value
+    if goal.is_all_in:
+        return False  # The enemy gains more from the wait.
+    is_short = squad.following_value > settings.worth_waiting_for_share * squad.value
     is_needed = squad.value < settings.safe_lead * max(goal.enemy_army_value, view.enemy_army_value)
     is_forward = abs(squad.pos - view.memory.enemy_start.pos) < abs(squad.pos - view.terrain.home.pos)
     return is_short and is_needed and is_forward and not within(view.enemy_structures, squad.pos, 12)

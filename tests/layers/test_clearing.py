@@ -1,4 +1,4 @@
-"""Whatever denies a base is cleared, spare add-ons are used, and a hidden enemy is finished. Played in the simulator."""
+"""Whatever denies a base is cleared, spare add-ons are used, and a hidden enemy is finished."""
 
 import pytest
 from sc2.data import Race
