@@ -13,6 +13,7 @@ from ..gamedata.buffs import EFFECTS
 from ..gamedata.clock import LOOPS_PER_SECOND
 from ..layers.geometry import Point, cell, nearest, within
 from ..layers.kinds import UnitKind
+from ..layers.terrain import SAME_LEVEL
 from ..layers.unit import FoggedUnit, Unit
 from ..layers.view import View
 from .spines import is_source, spine_lines
@@ -23,8 +24,6 @@ SCAN = EFFECTS["ScannerSweep"]
 LURKER = "LurkerMPBurrowed"
 FIRST_LURKER_TAG = 1 << 62
 """Those found by their spines get tags far above the game's."""
-HALF_A_CLIFF = 8
-"""In the bytes of the height grid."""
 DETECTION_LOOPS = 16
 """The game takes a few loops to show what a detector has come near."""
 
@@ -164,7 +163,7 @@ def _is_seen_anyway(view: View, unit: Unit) -> bool:
 def _is_out_of_reach(view: View, unit: Unit, near: list[Unit]) -> bool:
     """Whether it stands where we still cannot see: above us, or dug in. Any other has walked off."""
     height = view.terrain.height
-    is_above = height.item(cell(unit.pos)) > height.item(cell(nearest(near, unit.pos).pos)) + HALF_A_CLIFF
+    is_above = height.item(cell(unit.pos)) > height.item(cell(nearest(near, unit.pos).pos)) + SAME_LEVEL
     stays = not unit.kind.speed or (is_above and not unit.kind.is_flying)
     return stays and unit.kind.is_armed and not unit.kind.is_worker and not _is_in_sight(view, unit.pos)
 

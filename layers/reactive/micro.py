@@ -12,7 +12,7 @@ from ..unit import Unit
 from .contact import Fighter
 from .kiting import escape, reloading_step, step
 from .scene import Scene
-from .sight import answer_unseen_fire, spot
+from .sight import answer_unseen_fire, is_short_walk, keep_out_of_range, spot
 
 Behaviour = Callable[[Fighter, Scene], bool]
 
@@ -21,6 +21,8 @@ RUNNING = (Mode.FLEE, Mode.SCOUT)
 
 VOLLEY_LOOPS = 4
 AT_POST = 1.5
+RAMP_STEP = 2
+"""In units of the height grid: an enemy that stands more than this higher is up a ramp or a cliff."""
 CANNOT_AIM = {"LurkerMP", "Disruptor", "WidowMine"}
 """The game refuses them an attack on a unit, as they are."""
 
@@ -38,6 +40,30 @@ def dodge(fighter: Fighter, scene: Scene) -> bool:
     if way:
         scene.commands.move(unit, step(scene, unit, way))
     return bool(way)
+
+
+def climb(fighter: Fighter, scene: Scene) -> bool:
+    """Against walkers above it, press on up between shots, or else wait below for them to come down.
+
+    To kite on a ramp is to lose sight of them after each shot, and to block those behind.
+    """
+    unit, threat, battle, height = fighter.unit, fighter.threat, fighter.battle, scene.view.terrain.height
+    if threat is None or battle is None or fighter.mission.mode != Mode.FIGHT or threat.kind.is_flying:
+        return False
+    if height.item(cell(threat.pos)) <= height.item(cell(unit.pos)) + RAMP_STEP:
+        return False
+    if unit.kind.is_flying or not unit.kind.speed or unit.kind.name in CANNOT_AIM or unit.range_against(threat) < 0:
+        return False
+    if fighter.target and (unit.kind.is_melee or fighter.is_loaded(scene.view.step_loops) or is_mid_volley(unit)):
+        return False
+    is_blind = not battle.is_visible.all()
+    if battle.odds <= scene.settings.sight.push_odds:
+        return is_blind and keep_out_of_range(fighter, scene)
+    has_spotter = not is_blind and any(friend.kind.is_flying for friend in battle.ours)
+    if has_spotter or fighter.exposure < -3 or not is_short_walk(scene, unit, threat.pos):
+        return False
+    scene.commands.give(unit, "MOVE" if fighter.target else "ATTACK", threat.pos)
+    return True
 
 
 def fight(fighter: Fighter, scene: Scene) -> bool:
@@ -197,5 +223,5 @@ def march(fighter: Fighter, scene: Scene) -> bool:
     return True
 
 
-USUAL: tuple[Behaviour, ...] = (answer_unseen_fire, fight, spot, escort, march)
+USUAL: tuple[Behaviour, ...] = (climb, answer_unseen_fire, fight, spot, escort, march)
 """Tried in turn, after the behaviours of the unit's own type."""

@@ -43,7 +43,7 @@ def answer_unseen_fire(fighter: Fighter, scene: Scene) -> bool:
         return False
     if not unit.kind.speed or "MOVE" not in unit.kind.abilities:
         return False
-    settings, margin = scene.settings.sight, scene.settings.micro.safe_margin
+    settings = scene.settings.sight
     if type(threat) is FoggedUnit:
         # It would only take their shots if it went up before it can answer them.
         is_kiting = unit.range_against(threat) > threat.range_against(unit) and not fighter.is_loaded(
@@ -54,13 +54,19 @@ def answer_unseen_fire(fighter: Fighter, scene: Scene) -> bool:
             return True
         is_under_fire = battle.exposures[:, battle.theirs.index(threat)].max() > -0.5
         is_strong = mode == Mode.FIGHT or battle.odds > settings.push_odds
-        if is_under_fire and is_strong and unit.range_against(threat) >= 0 and _is_near(scene, unit, threat.pos):
+        if is_under_fire and is_strong and unit.range_against(threat) >= 0 and is_short_walk(scene, unit, threat.pos):
             scene.commands.attack(unit, threat.pos)
             return True
         if mode == Mode.FIGHT:
             return False
     elif not threat.proto.is_burrowed or (mode == Mode.FIGHT and battle.odds > settings.ignore_odds):
         return False
+    return keep_out_of_range(fighter, scene)
+
+
+def keep_out_of_range(fighter: Fighter, scene: Scene) -> bool:
+    """Leave the threat's range, and wait just outside it while there is nothing to go for."""
+    unit, margin = fighter.unit, scene.settings.micro.safe_margin
     if fighter.exposure > -margin:
         scene.commands.move(unit, escape(fighter, scene))
         return True
@@ -93,8 +99,8 @@ def _is_worth_showing(foe: Unit) -> bool:
     return foe.kind.is_armed or foe.proto.is_burrowed
 
 
-def _is_near(scene: Scene, unit: Unit, place: Point) -> bool:
-    """By the walk. The walks home and to the enemy differ by no more than it, and show a cliff in between."""
+def is_short_walk(scene: Scene, unit: Unit, place: Point) -> bool:
+    """A cliff between two places shows in how much their walks home, or to the enemy, differ."""
     view = scene.view
     if unit.kind.is_flying:
         return True

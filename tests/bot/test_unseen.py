@@ -3,7 +3,9 @@
 import pytest
 from s2clientprotocol import raw_pb2
 
-from benchmarks.fights.sides import Carl
+from benchmarks.fights.sides import AttackMove, Carl
+from benchmarks.fights.stage import Fight, Setting
+from benchmarks.fights.stage import Stage as StagedFight
 from carl_sc2 import Mode, Side, Spawn
 from carl_sc2.dataset.catalog import NUMBER
 from carl_sc2.dataset.live.observer import Observer
@@ -41,6 +43,12 @@ def at_their_ramp(carl, ours, theirs, patch, *, below=16, seconds=30, seed=1):
 def test_an_army_goes_up_a_ramp_and_never_aims_at_what_it_cannot_target(patch):
     fight = at_their_ramp(carl := army(Mode.FIGHT), {"Stalker": 10}, {"Marine": 12}, patch)
     assert fight.won and not carl.report.refusals
+
+
+@pytest.mark.parametrize("patch", PATCHES)
+def test_ten_stalkers_do_not_die_under_a_ramp_that_22_marines_hold(patch):
+    fights = (Fight({"Stalker": 10}, {"Marine": 22}, Setting.RAMP, MAP, seed, patch) for seed in range(3))
+    assert sum(StagedFight(fight, Carl, AttackMove).play() for fight in fights) > 0
 
 
 @pytest.mark.parametrize("patch", PATCHES)
