@@ -11,8 +11,12 @@ from ..common.errors import InputError
 from ..common.names import expanded
 from .game_options import PatchOption
 from .output import JsonOption, print_json
+from .sim_check import check
 
-app = typer.Typer(no_args_is_help=True, help="Serve the StarCraft II API from the simulator.")
+app = typer.Typer(
+    no_args_is_help=True, help="Serve the StarCraft II API from the simulator, and check it against the game."
+)
+app.command()(check)
 
 MAP_HELP = "A capture, an imported map or a map's name; NAME=MAP installs it under another name. Repeatable."
 

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Coroutine, Iterator, Sequence
 from typing import Any, Protocol
 
+from s2clientprotocol import query_pb2
 from s2clientprotocol import sc2api_pb2 as api
 
 from ..engines.choice import EngineChoice
@@ -24,6 +25,8 @@ class GameLink(Protocol):
     engine: str
     sides: range
 
+    def ping(self) -> api.ResponsePing: ...
+
     def game_info(self, side: int) -> api.ResponseGameInfo: ...
 
     def data(self, side: int) -> api.ResponseData: ...
@@ -32,6 +35,8 @@ class GameLink(Protocol):
         """Events are told once, so look through the fog only after the side's own observation."""
 
     def act(self, side: int, actions: Sequence[api.Action]) -> Sequence[int]: ...
+
+    def query(self, side: int, request: query_pb2.RequestQuery) -> query_pb2.ResponseQuery: ...
 
     def debug(self, side: int, request: api.RequestDebug) -> None: ...
 
@@ -55,6 +60,9 @@ class SlotLink:
         self._realtime = realtime
         self._seen_loop = self._wanted_loop = 0
 
+    def ping(self) -> api.ResponsePing:
+        return self._wait(self._ask(0, ping=api.RequestPing())).ping
+
     def game_info(self, side: int) -> api.ResponseGameInfo:
         return self._wait(self._ask(side, game_info=api.RequestGameInfo())).game_info
 
@@ -69,6 +77,9 @@ class SlotLink:
 
     def act(self, side: int, actions: Sequence[api.Action]) -> Sequence[int]:
         return self._wait(self._ask(side, action=api.RequestAction(actions=actions))).action.result
+
+    def query(self, side: int, request: query_pb2.RequestQuery) -> query_pb2.ResponseQuery:
+        return self._wait(self._ask(side, query=request)).query
 
     def debug(self, side: int, request: api.RequestDebug) -> None:
         self._wait(self._ask(side, debug=request))
