@@ -61,6 +61,8 @@ class Lifecycle(UnitHooks):
             game.construction.on_removed(unit)
         if unit.stats.cargo_space or unit.container != NOBODY:
             game.cargo.on_removed(unit)
+        if unit.type_id == larvae.LARVA.id and unit.partner != NOBODY:
+            larvae.schedule(game, game.slots[unit.partner])
         game.spells.on_removed(unit, killer, died)
         if died and unit.owner != NEUTRAL:
             self._reveal_round(unit)

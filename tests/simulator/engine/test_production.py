@@ -37,6 +37,13 @@ def test_one_command_to_several_structures_trains_one_unit_which_goes_to_the_ral
     assert abs(marine.x - 30) + abs(marine.y - 30) < 0.1
 
 
+def test_a_larva_that_is_killed_is_replaced():
+    game = Stage(races=(Race.ZERG, Race.ZERG))
+    game.put("Hatchery", 10.5, 10.5)
+    debug.kill_unit(game, game.all("Larva")[0].tag)
+    assert game.until(lambda: len(game.all("Larva")) == 3) == 240
+
+
 def test_larvae_come_every_240_loops_up_to_three_and_eggs_need_supply():
     game = Stage(races=(Race.ZERG, Race.ZERG), supply=False)
     game.put("Hatchery", 10.5, 10.5)
