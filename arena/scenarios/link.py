@@ -116,7 +116,15 @@ def open_link(
     with asyncio.Runner() as runner:
 
         def wait(request: Coroutine[Any, Any, Any]) -> Any:
-            return runner.run(asyncio.wait_for(request, None if deadline is None else deadline - time.monotonic()))
+            answers = []
+
+            async def keep() -> None:
+                answers.append(
+                    await asyncio.wait_for(request, None if deadline is None else deadline - time.monotonic())
+                )
+
+            runner.run(keep())  # In Python 3.11 it would write out a task's result as text, which takes milliseconds.
+            return answers[0]
 
         stack = contextlib.AsyncExitStack()
         try:

@@ -141,8 +141,8 @@ class HostConnection:
             raise RequestError("The simulator that hosts this game has gone") from error
 
     async def close(self) -> None:
-        await self._socket.close()
-        await self._http.close()
+        async with self._http:
+            await self._socket.close()
 
 
 async def serve_until_quit(server: Server, host: str, port: int) -> None:
