@@ -4,6 +4,7 @@ import pytest
 from s2clientprotocol import sc2api_pb2 as api
 from sc2.data import Difficulty, Race
 
+from carl_sc2.arena.external.hosting import Endpoint
 from carl_sc2.arena.external.ladder_bots import unpack
 from carl_sc2.arena.match.slot import PlayerSlot
 from carl_sc2.arena.players import Computer
@@ -90,6 +91,17 @@ def test_a_bot_that_hangs_is_stopped(raw_bot, tmp_path, code, limit, words):
     rules = MatchRules(DEFAULT_MAP, 100, **limit)
     (record,) = controller.play(LadderBot(tmp_path / "bot"), Computer(Race.Zerg, Difficulty.Easy), rules)
     assert words in next(diagnose(record, rules)).problem
+
+
+def test_a_bot_has_the_ladders_50_seconds_to_connect(raw_bot, monkeypatch):
+    waits = []
+
+    async def give_up(endpoint, bot, seconds):
+        waits.append(seconds)
+
+    monkeypatch.setattr(Endpoint, "wait_for", give_up)
+    report = check(raw_bot("time.sleep(600)"), SHORT)
+    assert set(waits) == {50} and "within 50 seconds" in told(report, fatal=True)
 
 
 def test_the_time_that_its_queries_take_counts_against_a_bot_that_never_steps(raw_bot, tmp_path, monkeypatch):
