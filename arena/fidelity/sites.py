@@ -1,6 +1,7 @@
 """Finds room for the scenarios on whatever map is installed. Both engines are given the same points."""
 
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 from scipy import ndimage
@@ -16,9 +17,10 @@ FROM_STARTS = 22
 """Beyond a town hall's sight and creep, also from the rim of the field."""
 ZONE_SIDE = 12
 """Of the square that is left out round a zone that slows or speeds up units."""
-ACROSS_CLIFF = (5, -5, 5j, -5j, 4 + 4j, 4 - 4j, -4 + 4j, -4 - 4j, 6, -6, 6j, -6j)
-"""Within a marauder's range, and beyond a roach's."""
-CLIFF_ROOM = 2
+ACROSS_CLIFF = (5, -5, 5j, -5j, 4 + 4j, 4 - 4j, -4 + 4j, -4 - 4j, 6, -6, 6j, -6j, 7, -7, 7j, -7j)
+"""All within a marauder's range of a roach."""
+CLIFF_ROOMS = (2, 1.4)
+"""From the unit's cell to the nearest that is not open. The second is for maps whose cliffs are thick."""
 
 
 class ScenarioSites:
@@ -31,7 +33,7 @@ class ScenarioSites:
             for x, y in each.blocks:
                 is_open[y, x] = False
         rows, columns = np.indices(is_open.shape)
-        self._centres = columns + 0.5 + 1j * (rows + 0.5)
+        self._centres = np.asarray(columns + 0.5 + 1j * (rows + 0.5))
         self._room = ndimage.distance_transform_edt(np.pad(is_open, 1))[1:-1, 1:-1]
         for start in game_map.starts:
             self._room[abs(self._centres - complex(*start)) < FROM_STARTS] = 0
@@ -46,11 +48,11 @@ class ScenarioSites:
     @cached_property
     def cliff(self) -> tuple[Point, Point]:
         """A point below a cliff, and one on top of it."""
-        has_room = self._room >= CLIFF_ROOM
-        for across in ACROSS_CLIFF:
+        for room, across in product(CLIFF_ROOMS, ACROSS_CLIFF):
+            has_room = self._room >= room
             shift = -int(across.imag), -int(across.real)
             rise = np.roll(self._height, shift, (0, 1)) - self._height
-            fits = has_room & np.roll(has_room, shift, (0, 1)) & (abs(rise - CLIFF) <= CLIFF / 4)
+            fits = has_room & np.roll(has_room, shift, (0, 1)) & (rise > CLIFF / 2)
             if fits.any():
                 below = complex(self._centres[fits][0])
                 return below, below + across

@@ -91,6 +91,19 @@ def with_maps(inputs: Inputs, *arguments: object, importing: bool = False) -> Jo
     return Job(job.input, run)
 
 
+def sim_check(inputs: Inputs) -> Job:
+    """The simulator stands in for the game."""
+    carl("sim", "install", folder := inputs.new())
+    options = ("--map", MAP, "--out", inputs.new, *inputs.pick(("--only", "start"), ()))
+    job = command(inputs.pick("one scenario", "all scenarios"), "sim", "check", *options)
+
+    def run() -> None:
+        with patch.dict(os.environ, SC2PATH=str(folder)):
+            job.run()
+
+    return Job(job.input, run)
+
+
 def serve() -> None:
     arguments = [sys.executable, "-m", "carl_sc2", "sim", "serve", "--port", "0"]
     with subprocess.Popen(arguments, cwd=ROOT, stdout=subprocess.PIPE) as server:
@@ -145,6 +158,7 @@ ROWS: dict[str, Callable[[Inputs], Job]] = {
         i.pick("a generated map", "a real map"), "maps", "show", i.capture if i.large else MAP, "--out", i.new("a.png")
     ),
     "new": lambda i: command("", "new", i.new),
+    "sim check": sim_check,
     "sim install": lambda i: with_maps(i, "sim", "install", i.new),
     "sim serve": lambda _: Job("until it listens", serve),
     "ladder build": lambda i: command("--no-play", "ladder", "build", "--no-play", "--out", i.new("bot.zip")),
