@@ -118,7 +118,7 @@ class AttackScript:
     def _fight(self, scene: Scene) -> None:
         dismiss_repairers(scene)
         places, gather = self._places, self._build.gather
-        point = {"home": places.front, "proxy": places.proxy}.get(gather, places.forward)
+        point = {"home": places.front, "proxy": places.proxy, "ledge": places.ledge}.get(gather, places.forward)
         if gather == "siege" and scene.view.named(self._build.tower):
             point = self._siege.front(scene.view, self._siege.start(scene.view, places))
         self._army.command(scene, places, point)

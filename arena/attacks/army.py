@@ -10,6 +10,7 @@ from ...layers.view import View
 from .breach import Barriers
 from .build import Build
 from .control import Skirmish, strength
+from .drops import Drops
 from .places import Places
 from .raids import Raids, is_unseen
 
@@ -43,6 +44,7 @@ class AttackArmy:
         self._has_pulled = False
         self._barriers = Barriers()
         self._raids = Raids(build)
+        self._drops = Drops(build)
         self._retreat_loops: dict[int, float] = {}
         self._last_moves: dict[int, tuple[Point, int]] = {}
         """Where each unit was when it last got anywhere, and when."""
@@ -60,9 +62,14 @@ class AttackArmy:
             else:
                 scene.roles.take(unit, ARMY_ROLE)
         units = [unit for unit in units if view.loop >= scene.busy_until.get(unit.tag, 0)]
-        if not units:
+        if not (units := self._drops.command(scene, places, units)):
             return
         self._barriers.update(view)
+        main = view.memory.enemy_start
+        landed = [unit for unit in units if unit.tag in self._drops.landed and main in view.enemy_bases]
+        for group in clusters(landed, GROUP_GAP):
+            self._lead(scene, group, towards(main.pos, main.mineral_line, 4), places.landing)
+        units = [unit for unit in units if unit not in landed]
         raiders = [unit for unit in units if unit.kind.name in build.raiders and not view.is_hunting]
         for group in (groups := clusters(raiders, GROUP_GAP)):
             goal, refuge, fit = self._raids.direct(scene, group, max(groups, key=len), places)

@@ -29,35 +29,51 @@ class BuildStep(Immutable):
 
 @dataclass(frozen=True)
 class Build(Immutable):
-    """An attack as it is played in one game. docs/attacks.md explains each key."""
+    """An attack as it is played in one game."""
 
     name: str
     about: str
     steps: tuple[BuildStep, ...]
     workers: int
     army: dict[str, float]
+    """What the spare money buys, by weight."""
     macro_seconds: float = 0
+    """From then on it follows its race's greedy build."""
     gas_bank: int = 130
+    """With more, workers leave the gas."""
     chrono: list[str] = field(default_factory=list)
 
     proxy_workers: int = 0
     proxy_leave_workers: int = 13
+    """They set out once there are so many workers."""
     proxy_cells: int = 60
+    """The walk from the enemy's start to the proxy."""
     siege: str = ""
+    """Where the first `tower` goes: `main`, `ramp`, `natural` or `road`."""
     tower: str = ""
     towers: int = 1
+    """How many are built at once."""
 
     gather: str = "forward"
+    """Where the army waits: `home`, `proxy`, `siege`, `ledge` or `forward`."""
     wave_supply: float = 0
     waits_for: dict[str, int] = field(default_factory=dict)
     latest_seconds: float = 420
+    """It goes in once it has `wave_supply` and `waits_for`, or else then."""
     pulled_workers: int = 0
     pull_after: str = ""
     raiders: list[str] = field(default_factory=list)
+    """These go for workers on their own, once there are `raid_size` of them."""
     raid_size: int = 1
+    transport: str = ""
+    transports: int = 1
+    """How many overlords morph. Medivacs come from the steps."""
+    passenger: str = ""
     retreat_ratio: float = 0.6
+    """It backs off with less than this share of the enemy's strength."""
     pull_back_life: float = 0.25
     worker_focus: float = 1.5
+    """How much it prefers workers as targets."""
 
 
 def draw_build(name: str, chance: Random) -> Build:

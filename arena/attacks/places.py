@@ -14,6 +14,9 @@ PROXY_SIDE = 8
 OUT_OF_SIGHT = 17
 """From the enemy's main and natural."""
 
+OUTSIDE_CELLS = 55
+"""A walk from the enemy's start that leads out of its main."""
+
 OFF_ROAD = 9
 STAGING_CELLS = 30
 """From the enemy's natural, along its way to us."""
@@ -34,6 +37,16 @@ class Places:
         """To which side flyers swing out on their way."""
         self.sieges = [self._siege_site(view, where, chance) for where in (build.siege, "road") if build.siege]
         """Where the first towers go, and where the next try is made if those are pulled down."""
+        self.landing = self._siege_site(view, "main", chance) if build.transport else self.forward
+        self.ledge = self._below_cliff(view, chance) if build.transport else self.forward
+        """Where overlords load."""
+
+    def _below_cliff(self, view: View, chance: Random) -> Point:
+        """Near the landing as an overlord flies, but outside the main and out of the natural's sight."""
+        sites, from_enemy, _ = _open_sites(view, 4)
+        cost = 2 * np.abs(np.abs(sites - self.landing) - OUT_OF_SIGHT) + 100 * (from_enemy < OUTSIDE_CELLS)
+        cost += 10 * np.maximum(0, OUT_OF_SIGHT - np.abs(sites - self.natural.pos))
+        return _one_of_the_best(sites, cost, chance, self.forward)
 
     def _hidden_site(self, view: View, cells: int, chance: Random) -> Point:
         """About so long a walk from the enemy's start, off its road, and not far out of our builder's way."""

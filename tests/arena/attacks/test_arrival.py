@@ -21,11 +21,13 @@ ARRIVALS = {
     "zergling-flood": ({"Zergling": 12}, 120, 210),
     "baneling-bust": ({"Baneling": 4, "Zergling": 6}, 160, 240),
     "roach-ravager": ({"Roach": 3, "Ravager": 1}, 160, 250),
-    "mutalisks": ({"Mutalisk": 5}, 290, 390),
+    "zergling-drop": ({"Zergling": 8, "OverlordTransport": 1}, 170, 240),
+    "mutalisks": ({"Mutalisk": 5}, 280, 350),
     "proxy-marines": ({"Marine": 3}, 110, 190),
     "proxy-reapers": ({"Reaper": 2}, 110, 190),
     "bunker-rush": ({"Bunker": 1, "Marine": 2}, 100, 180),
     "mass-marines": ({"Marine": 20}, 220, 400),
+    "marine-drop": ({"Marine": 8, "Medivac": 1, "Stimpack": 1}, 250, 320),
     "cloaked-banshees": ({"Banshee": 1, "BansheeCloak": 1}, 230, 310),
     "battlecruisers": ({"Battlecruiser": 1}, 260, 330),
     "cannon-rush": ({"PhotonCannon": 2}, 85, 150),
@@ -83,6 +85,19 @@ def test_an_attack_arrives_with_its_units_in_its_usual_window(name):
 def test_from_eight_workers_it_arrives_too(name):
     wanted, _, latest = ARRIVALS[name]
     assert arrival_seconds(game_of(name, 1, "5.0.16"), wanted) <= latest + 20
+
+
+def test_a_drop_carries_its_units_into_the_main_while_the_rest_stay_outside():
+    game, carried = game_of("zergling-drop", 1), set()
+    main = game.agents[2].view.terrain.home.pos
+
+    def inside(game):
+        view = game.agents[1].view
+        carried.update(one.tag for unit in view.named("OverlordTransport") for one in unit.proto.passengers)
+        return {unit.tag for unit in within(view.named("Zergling"), main, 10)}
+
+    game.play(lambda game: len(inside(game)) >= 6)
+    assert len(there := inside(game)) >= 6 and there <= carried
 
 
 def test_an_attack_goes_on_to_win_and_a_pickled_game_plays_on_alike():
