@@ -22,6 +22,7 @@ PACKAGES = {
     "cv2": "opencv-python",
     "cython_extensions": "cython-extensions-sc2",
     "PIL": "pillow",
+    "pkg_resources": "setuptools<81",
     "s2clientprotocol": "burnysc2",
     "sc2": "burnysc2",
     "skimage": "scikit-image",

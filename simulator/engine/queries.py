@@ -68,10 +68,12 @@ def abilities(game: Game, unit: SimUnit, ignore_costs: bool = False) -> list[int
     actions = (game.dispatch.actions[ability.id] for ability in UNIT_ABILITIES.get(unit.type.name, ()))
     if is_researching(unit):  # The real game offers it no research, though it would queue one.
         actions = (action for action in actions if not isinstance(action, Research))
+    offered = (action for action in actions if action.is_offered(unit) and not isinstance(action, Unmodelled))
+    # A warp gate's wait is no cost: ares-sc2 finds its ready gates with a query that ignores costs.
     return [
         action.ability.id
-        for action in actions
-        if action.is_offered(unit) and not isinstance(action, Unmodelled) and (ignore_costs or not action.afford(unit))
+        for action in offered
+        if not (refusal := action.afford(unit)) or (ignore_costs and refusal != Result.NotEnoughCharges)
     ]
 
 

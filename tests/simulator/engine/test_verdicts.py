@@ -123,3 +123,13 @@ def test_a_repeat_of_the_first_order_drops_the_queue():
     game.do(marine, "MOVE", HERE, queue=True)
     game.do(marine, "MOVE", THERE)
     assert order_names(marine) == ["MOVE_MOVE"]
+
+
+def test_a_query_that_ignores_costs_offers_a_warp_gate_only_when_it_is_ready():
+    game, warp = Stage(), ABILITIES["WARPGATETRAIN_ZEALOT"]
+    game.put("Pylon", 10, 10)
+    used, ready = game.put("WarpGate", 14.5, 10.5), game.put("WarpGate", 5.5, 10.5)
+    game.do(used, warp.name, (10, 14))
+    game.me.account.minerals = 0
+    assert warp.id not in queries.abilities(game, ready)
+    assert [warp.id in queries.abilities(game, gate, ignore_costs=True) for gate in (used, ready)] == [False, True]
