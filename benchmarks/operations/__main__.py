@@ -36,15 +36,17 @@ def mean_of(rows: Sequence[Row], *keys: str) -> str:
 
 
 def report(rows: list[Row]) -> None:
-    print("| Operation | Pairs | Value | With mining | The same against the computer | Workers killed |")
-    print("|---" * 6 + "|")
+    print("| Operation | Pairs | Value | With mining | The same against the computer | Workers killed | Reward |")
+    print("|---" * 7 + "|")
     for name in OPERATIONS:
         if own := [row for row in rows if row["name"] == name]:
             computer = [row for row in own if row["opponent"] != "carl"]
-            workers = fmean(sum(told["killed_workers"] for told in row["told"]) for row in own)
+            workers, reward = (
+                fmean(sum(told[key] for told in row["told"]) for row in own) for key in ("killed_workers", "reward")
+            )
             gains = mean_of(own, "value"), mean_of(own, "value", "mining")
             against = f"{mean_of(computer, 'value', 'mining')} ({len(computer)})" if computer else ""
-            print(f"| {name} | {len(own)} | {' | '.join(gains)} | {against} | {workers:.1f} |")
+            print(f"| {name} | {len(own)} | {' | '.join(gains)} | {against} | {workers:.1f} | {reward:+.2f} |")
 
 
 def read(file: Path) -> list[Row]:
@@ -54,8 +56,8 @@ def read(file: Path) -> list[Row]:
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.operations", description=__doc__)
     parser.add_argument("file", type=Path)
-    parser.add_argument("--games", type=int, default=60)
-    parser.add_argument("--pairs", type=int, default=36, help="with so many, an operation is left out of later games")
+    parser.add_argument("--games", type=int, default=40)
+    parser.add_argument("--pairs", type=int, default=30, help="with so many, an operation is left out of later games")
     parser.add_argument("--seed", type=int, default=1000)
     parser.add_argument("--operation", action="append", choices=list(OPERATIONS))
     parser.add_argument("--map", action="append")

@@ -7,8 +7,10 @@ from functools import partial
 import numpy as np
 import sc2reader
 
+from benchmarks.operations.bots import parts_with
 from benchmarks.suite.inputs import TASK, Inputs
 from benchmarks.suite.timing import ROOT, Job
+from carl_sc2 import OPERATIONS, Agent, Scenario, ScenarioGame, Side, Spawn, ThreatGrid, safe_path
 from carl_sc2.dataset.columns import WIN
 from carl_sc2.dataset.examples import paper_examples
 from carl_sc2.dataset.features import features
@@ -95,6 +97,21 @@ def step(inputs: Inputs) -> Job:
     return Job(f"100 loops, {12 + added} units a side", partial(game.step, 100))
 
 
+def staged(inputs: Inputs, run: Callable[[Agent], object]) -> Job:
+    """Of a bot with every operation, which sees an enemy army."""
+    count = inputs.pick(8, 80)
+    ours, theirs = Side([Spawn("Marine", count), Spawn("Medivac", 2)]), Side([Spawn("Hydralisk", count)])
+    scenario = Scenario(ours=ours, theirs=theirs, map=DEFAULT_MAP, distance=60, fog=False, opponent="hold")
+    game = ScenarioGame(scenario, agent := Agent(parts_with(*OPERATIONS)))
+    agent.operations.choose = None
+    game.step()
+    return Job(f"{count} units a side", _warmed(partial(run, agent)))
+
+
+def _path_home(agent: Agent) -> object:
+    return safe_path(agent.view, agent.view.memory.enemy_start.pos, agent.view.terrain.home.pos)
+
+
 def _replay(inputs: Inputs) -> str:
     return f"a replay of {inputs.replay.stat().st_size // 1000} KB"
 
@@ -117,5 +134,8 @@ ROWS: dict[str, Callable[[Inputs], Job]] = {
     "read_opening": lambda _: Job("", partial(read_opening, ROOT / "examples" / "two_barracks.toml")),
     "find_map": load_map,
     "Game.step": step,
+    "ThreatGrid": lambda i: staged(i, lambda agent: ThreatGrid(agent.view.terrain, agent.view.enemies)),
+    "safe_path": lambda i: staged(i, _path_home),
+    "Operations.offers": lambda i: staged(i, lambda agent: agent.operations.offers()),
 }
 ONE_SIZE = {"Advisor.load", "read_opening"}

@@ -15,6 +15,7 @@ UNSEEN_FLIGHT_LOOPS = 32
 WAYPOINT_CELLS = 12
 FLIGHT_WAYPOINT_CELLS = 6
 SAME_GOAL = 6
+MOST_BARRED = 8
 STUCK_LOOPS = 90
 STUCK_CELLS = 5
 """Walkers that have come no farther in that time have met a wall, or rocks that are wider than the map says."""
@@ -57,6 +58,7 @@ class Router:
             self._searched_loop = view.loop
         if unseen and not flies and self._is_stuck(view.loop, start, found.goal):
             self._barred.append(found.routes.ahead(start, WAYPOINT_CELLS // 2) or start)
+            del self._barred[:-MOST_BARRED]
             self._kept.remove(found)
         return found.routes.ahead(start, FLIGHT_WAYPOINT_CELLS if flies else WAYPOINT_CELLS) or goal
 

@@ -22,6 +22,7 @@ class OperationSettings(CheckedSettings):
     # The offers
     most_targets: int = 3
     fit_life_share: float = 0.7
+    gather_radius: float = 18
     least_detached_value: float = 300
     located_share: float = 0.3
     """With this much of the enemy's army seen lately, we take it that we know where that army is."""
@@ -30,6 +31,8 @@ class OperationSettings(CheckedSettings):
     approach_radius: float = 60
     approach_share: float = 0.4
     """An army this near, and worth this share of ours, is worth a better place than the rally."""
+    approach_seconds: float = 30
+    """A position is held for so long after that army was last seen."""
     post_reach: int = 20
     """How far ahead of the rally such a place may lie."""
 

@@ -6,7 +6,8 @@ from functools import partial
 from itertools import cycle, islice, product
 
 from ....common.immutable import Immutable
-from ...geometry import Point, centre
+from ...army import anchor
+from ...geometry import Point, centre, within
 from ...goals import Mode
 from ...steps import Step
 from ...unit import Unit, value
@@ -84,6 +85,7 @@ class OperationKind(Immutable):
         if not self.units:
             return _share_of(outlook, size)
         fit = [unit for unit in outlook.free if unit.kind.name in self.units and _has_energy(unit)]
+        fit = _together(outlook, fit)
         if self.transport:
             return self._loads(outlook, fit, int(size))
         if len(fit) < size:
@@ -108,6 +110,11 @@ class OperationKind(Immutable):
         return crew if room < 2 else []
 
 
+def _together(outlook: Outlook, units: list[Unit]) -> list[Unit]:
+    """Those round the most central of them. A party goes by one way, so it must set out from one place."""
+    return units and within(units, anchor(units), outlook.view.settings.tactical.operations.gather_radius)
+
+
 def _has_energy(unit: Unit) -> bool:
     """An oracle's beam needs it."""
     return unit.kind.name != "Oracle" or unit.energy >= 50
@@ -119,7 +126,7 @@ def _share_of(outlook: Outlook, share: float) -> list[Unit]:
         return outlook.squads[0].units
     fighters = [unit for unit in outlook.free if unit.kind.ground_range >= 0 and not unit.kind.type.energy]
     crew: list[Unit] = []
-    for unit in sorted(fighters, key=lambda unit: (-unit.kind.speed, unit.kind.value, unit.tag)):
+    for unit in sorted(_together(outlook, fighters), key=lambda unit: (-unit.kind.speed, unit.kind.value, unit.tag)):
         crew.append(unit)
         if (worth := value(crew)) >= share * outlook.army_value:
             return crew * (worth >= outlook.view.settings.tactical.operations.least_detached_value)

@@ -6,6 +6,7 @@ from ....gamedata.buffs import BUFFS
 from ...cargo import rides
 from ...geometry import Point, centre, near_any, within
 from ...goals import Mode
+from ...matchups import USUAL_SPEED
 from ...unit import Unit, value
 from ..squads import Squad, can_hit, with_support
 from .operation import Operation
@@ -118,16 +119,17 @@ def _is_half_empty(transport: Unit, squad: Squad) -> bool:
 def _can_linger(squad: Squad, foes: list[Unit]) -> bool:
     """Raiders that can outrun the guards stay for as long as they have life to spare."""
     settings, units = squad.settings.operations, squad.units
-    if any(unit.kind.is_melee for unit in units) or min(unit.kind.speed for unit in units) < max(
-        foe.kind.speed * (foe.kind.is_flying or not units[0].kind.is_flying) for foe in foes
-    ):
+    pace, their_pace = min(unit.kind.speed for unit in units), max(USUAL_SPEED[foe.kind.index] for foe in foes)
+    if any(unit.kind.is_melee for unit in units) or pace < their_pace:
         return False
     spare = sum(unit.life * (1 - settings.worn_life_share / unit.life_share) for unit in units)
     return settings.getaway_seconds * sum(foe.kind.dps for foe in foes) < spare
 
 
 def _is_unseen(squad: Squad) -> bool:
-    """The game does not say whether a unit of ours is detected, so this goes by the detectors that we know of."""
+    """The game does not say whether a unit of ours is detected, so this goes by the detectors and its wounds."""
+    if _life_share(squad.units) < squad.settings.operations.fit_life_share:
+        return False
     if not all(unit.proto.cloak in (raw_pb2.CloakedAllied, raw_pb2.Cloaked) for unit in squad.units):
         return False
     detectors = [unit for unit in squad.view.enemies if unit.kind.type.detection and unit.is_working]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from ....gamedata.clock import LOOPS_PER_SECOND
 from ...geometry import Point, box, cell, near_any, towards, within
 from ...goals import Stance
 from ...terrain import SAME_LEVEL, Base
@@ -71,7 +72,9 @@ def new_bases(outlook: Outlook) -> list[Point]:
 def strong_posts(outlook: Outlook) -> list[Point]:
     """While an army comes for the waiting main squad: high ground or a choke on its way, close to the rally."""
     view, main, settings = outlook.view, outlook.squads[0], outlook.view.settings.tactical.operations
-    if outlook.goal.stance == Stance.PRESS or main.foes or view.is_attacked or not is_approached(main):
+    if outlook.goal.stance == Stance.PRESS or main.foes or view.is_attacked:
+        return []
+    if not is_approached(main, settings.decision_seconds):
         return []
     rally, height, reach = outlook.goal.rally, view.terrain.height, settings.post_reach
     road = view.terrain.to_home.path(rally, reach // 2)[::-1] + view.to_enemy.path(rally, reach + 2 * POST_CELLS)[1:]
@@ -84,15 +87,16 @@ def strong_posts(outlook: Outlook) -> list[Point]:
     return [max(strengths, key=strengths.__getitem__)] if strengths else []
 
 
-def is_approached(squad: Squad) -> bool:
-    """Whether a good part of an army of the enemy's has been seen on its way here."""
+def is_approached(squad: Squad, seconds: float) -> bool:
+    """Whether a good part of an army of the enemy's has been seen on its way here, in those last seconds."""
     view, settings = squad.view, squad.settings.operations
-    army = [unit for unit in view.fresh_fighters if unit.kind.is_army and not unit.kind.is_flying]
+    since = view.loop - seconds * LOOPS_PER_SECOND
+    army = [one for one in view.enemy_army if one.seen_loop > since and one.kind.is_army and not one.kind.is_flying]
     return value(near_any(army, squad.units, settings.approach_radius)) > settings.approach_share * squad.value
 
 
 def is_left_alone(squad: Squad) -> bool:
-    return not is_approached(squad) or squad.goal.stance == Stance.PRESS
+    return squad.goal.stance == Stance.PRESS or not is_approached(squad, squad.settings.operations.approach_seconds)
 
 
 def landing_site(view: View, line: Point) -> Point:
