@@ -11,6 +11,8 @@ from ..view import View
 AIR_SIGNS = {"Spire", "Mutalisk", "BroodLord", "Stargate", "Oracle", "VoidRay", "Carrier", "Tempest"}
 AIR_SIGNS |= {"Banshee", "Liberator", "FusionCore", "Battlecruiser", "StarportTechLab"}
 PROXIES = FIRST_PRODUCERS | {"Factory", "Starport", "RoboticsFacility", "Stargate", "Hatchery"}
+FIRST_UNIT_SECONDS = 64
+"""From the start of a barracks, gateway or pool to its first unit, which is the same from any number of workers."""
 TOWERS = {"PhotonCannon", "Bunker", "SpineCrawler", "ShieldBattery"}
 
 
@@ -82,12 +84,13 @@ def _is_rush(view: View) -> bool:
     # A stolen geyser or a blocked base is no attack, and towers have an answer of their own.
     proxies = [unit for unit in structures if unit.kind.name in PROXIES and is_on_our_half(unit)]
     behind = view.settings.strategic.behind_factor * view.army_value
+    army_seconds = view.build_seconds_ago(FIRST_UNIT_SECONDS) + FIRST_UNIT_SECONDS
     return (
         any(_begun_seconds(view, pool) < settings.early_pool_seconds for pool in pools)
-        or (bool(army) and view.build_seconds < settings.early_army_seconds)
+        or (bool(army) and army_seconds < settings.early_army_seconds)
         or bool(proxies)
         or len(pulled_workers(view)) >= settings.rush_workers
-        or menace > max(behind, at(settings.early_army_value, view.build_seconds))
+        or menace > max(behind, at(settings.early_army_value, army_seconds))
         or (len(view.enemy_townhalls) < 2 and _is_all_in_at_home(view))
     )
 
@@ -106,7 +109,7 @@ def _first_producers(view: View) -> int:
 
 def _begun_seconds(view: View, structure: Unit) -> float:
     """The latest that it can have been begun."""
-    return view.build_seconds - structure.proto.build_progress * structure.kind.type.build_loops / LOOPS_PER_SECOND
+    return view.build_seconds_ago(structure.proto.build_progress * structure.kind.type.build_loops / LOOPS_PER_SECOND)
 
 
 def _has_few_bases(view: View) -> bool:
@@ -136,4 +139,4 @@ def _is_on_one_base(view: View) -> bool:
         return True
     # One who has made nothing at all is not playing.
     has_begun = len(view.enemy_structures) > 1 or bool(view.enemy_army)
-    return has_begun and view.build_seconds - view.seconds_unseen(natural.pos) > due_seconds
+    return has_begun and view.build_seconds_ago(view.seconds_unseen(natural.pos)) > due_seconds

@@ -54,7 +54,9 @@ def test_other_ids_alone_change_neither_the_game_nor_the_models_advice(other_ids
     assert ends[0] == ends[1]
 
 
-@pytest.mark.parametrize(("race", "workers"), [(Race.Terran, 4), (Race.Zerg, 16), (Race.Terran, None)])
+@pytest.mark.parametrize(
+    ("race", "workers"), [(Race.Terran, 4), (Race.Protoss, 8), (Race.Zerg, 8), (Race.Zerg, 16), (Race.Terran, None)]
+)
 def test_an_opening_reaches_its_second_base_from_any_start_without_a_long_supply_block(tmp_path, race, workers):
     (file := tmp_path / "start.toml").write_text(f'extends = "5.0.16"\nrules.starting_workers = {workers}')
     agent, game = game_on(file if workers else MADE_UP, race)
