@@ -112,7 +112,7 @@ class Construction:
             builder = view.own.get(self._finishers.get(structure.tag, 0))
             if builder and not scene.roles.has(builder.tag, Role.BUILDER):
                 builder = None
-            if builder is None and not within(view.dangers, structure.pos, 7):
+            if builder is None and _is_safe_to_finish(view, structure):
                 builder = scene.hire(Role.BUILDER, structure.pos)
             if builder is None:
                 continue
@@ -120,6 +120,14 @@ class Construction:
                 scene.commands.give(builder, "SMART", structure)
             finishers[structure.tag] = builder.tag
         self._finishers = finishers
+
+
+def _is_safe_to_finish(view: View, structure: Unit) -> bool:
+    """Also from behind a closed wall, with melee units at the other side."""
+    foes, wall = within(view.dangers, structure.pos, 7), view.terrain.wall
+    pieces = (*wall.depots, wall.barracks) if wall and foes else ()
+    is_closed = structure.pos in pieces and all(within(view.structures, piece, 1) for piece in pieces)
+    return not foes or (is_closed and all(foe.kind.is_melee for foe in foes))
 
 
 def _is_wanted(scene: Scene, name: str) -> bool:

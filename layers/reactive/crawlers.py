@@ -32,10 +32,8 @@ class Crawlers:
                 sites.take(kind, site)
         if not _is_natural_the_front(scene):
             return
-        home = view.terrain.home
-        for crawler in within(rooted, home.pos, COVER_RADIUS + 2):
-            guards_drones = abs(crawler.pos - home.mineral_line) < abs(home.pos - home.mineral_line)
-            if crawler.is_ready and not guards_drones and sites.find_again(kind, rally):
+        for crawler in within(rooted, view.terrain.home.pos, COVER_RADIUS):
+            if crawler.is_ready and sites.find_again(kind, rally):
                 scene.cast(crawler, "SPINECRAWLERUPROOT_SPINECRAWLERUPROOT")
                 return
 
@@ -46,6 +44,5 @@ def _is_natural_the_front(scene: Scene) -> bool:
     is_held = natural is not view.terrain.home and natural in view.bases and view.bases[natural].is_ready
     if not is_held or abs(rally - natural.pos) > COVER_RADIUS or scene.goal.stance == Stance.PRESS:
         return False
-    return (
-        "rush" not in scene.goal.threats and not view.is_attacked and not within(view.fresh_fighters, rally, SAFE_CELLS)
-    )
+    is_needed_at_home = not scene.goal.threats.isdisjoint(("rush", "raids"))
+    return not is_needed_at_home and not view.is_attacked and not within(view.fresh_fighters, rally, SAFE_CELLS)

@@ -10,7 +10,7 @@ ARMY_IN_RAIDS = 3
 
 
 def is_overrun(view: View, base: Base, rally: Point) -> bool:
-    """Workers count as defenders only against a handful, and an army that falls back from the base not at all."""
+    """Workers count as defenders only against a few melee units, and an army that falls back not at all."""
     settings = view.settings.reactive.mining
     army = within(enemy_army(view), base.mineral_line, settings.army_evacuate_radius)
     if base is not view.terrain.home and value(army) >= ARMY_IN_RAIDS * settings.evacuate_value:
@@ -23,7 +23,8 @@ def is_overrun(view: View, base: Base, rally: Point) -> bool:
     if not raiders or value(raiders) < settings.evacuate_value:
         return False
     is_handful = value(raiders) < ARMY_IN_RAIDS * settings.evacuate_value
-    defenders = view.army + view.defenders + (view.workers if is_handful else [])
+    workers_fight = is_handful and all(unit.kind.is_melee for unit in raiders)
+    defenders = view.army + view.defenders + (view.workers if workers_fight else [])
     return view.odds(within(defenders, base.pos, settings.safe_radius), raiders) < settings.evacuate_odds
 
 

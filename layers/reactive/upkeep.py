@@ -19,8 +19,6 @@ def cancel_natural(scene: Scene) -> None:
     view, settings = scene.view, scene.settings.defence
     if "rush" not in scene.goal.threats or view.build_seconds > settings.cancel_natural_seconds:
         return
-    if view.race.shares_larvae:
-        return  # Its larvae and queens are the defence.
     for base, townhall in view.bases.items():
         is_young = townhall.proto.build_progress < settings.cancel_natural_progress
         if is_young and base is not view.terrain.home and len(view.bases) > 1 and scene.untaken([townhall]):

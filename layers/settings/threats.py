@@ -48,7 +48,9 @@ class ThreatSettings(CheckedSettings):
     all_in_army_share: float = 0.75
     """The share of the income that production is then sized for."""
     enemy_value_per_tower: float = 400
-    """After the first, a tower at the front waits until the enemy's army is estimated at this much more."""
+    """After the first, or two in a rush, each tower waits until the enemy's army is estimated at this much more."""
+    least_army_share: float = 0.5
+    """Towers and queens cannot follow the enemy, so they stand in for no more than the rest of that army."""
     urgent_army_share: float = 0.5
     """With an attack on its way, this share of the army comes before towers and technology."""
     counter_tech_seconds: float = 200

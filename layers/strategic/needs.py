@@ -79,7 +79,8 @@ class Needs:
         least = at(settings.rush_army_supply, view.build_seconds) if "rush" in threats else 0
         towers = [unit for unit in view.structures if unit.kind.name in TOWERS and unit.proto.build_progress > 0.5]
         defence = value(view.named("Queen")) + settings.tower_worth * value(towers)
-        return max(matching, least) - defence / self.capacity.value_per_supply
+        needed = max(matching, least)
+        return max(settings.least_army_share * needed, needed - defence / self.capacity.value_per_supply)
 
     @property
     def is_army_short(self) -> bool:
@@ -94,6 +95,8 @@ class Needs:
     def answers(self, *threats: str) -> list[Want]:
         """The race's answers to those of the threats that have been seen."""
         seen, view = self._situation.threats, self._view
+        if "rush" in seen and view.build_seconds > self._settings.threats.first_wave_seconds:
+            seen |= {"all_in"}
         steps = [step for threat in threats if threat in seen for step in view.race.answers.get(threat, ())]
         workers = max(view.worker_count, USUAL_STARTING_WORKERS)
         return self.placed(one for one in steps if one.trigger <= workers and self._is_called_for(one)) if steps else []
@@ -102,7 +105,8 @@ class Needs:
         """Towers at the front keep pace with the enemy's army, since each one that is early costs workers."""
         if step.place != "front" or step.name not in TOWERS:
             return True
-        most = 1 + self._situation.enemy_army_value / self._settings.threats.enemy_value_per_tower
+        at_once = 1 + ("rush" in self._situation.threats)
+        most = at_once + self._situation.enemy_army_value / self._settings.threats.enemy_value_per_tower
         can_walk_there = step.name == "SpineCrawler" and self._view.counts[step.name] >= step.count
         return step.count <= most and not can_walk_there
 

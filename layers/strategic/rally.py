@@ -4,7 +4,7 @@ import math
 
 from ...gamedata.clock import LOOPS_PER_SECOND
 from ..army import backing
-from ..cover import cover_at, towers_at
+from ..cover import COVER_RADIUS, cover_at, towers_at
 from ..fight import weighted
 from ..geometry import Point, centre, clusters, near_any, nearest, towards, within
 from ..goals import Stance
@@ -38,11 +38,11 @@ class Rally:
 
     def _can_hold(self, view: View, base: Base, enemy_army_value: float) -> bool:
         settings = view.settings.strategic.threats
-        if view.race.shares_larvae and view.bases[base].is_ready and not towers_at(view, view.terrain.home.pos):
-            return True  # Zerg's main has no wall, and is no easier to hold.
-        towers = towers_at(view, post(view, base))
-        defenders = towers + view.named("Queen") + view.passengers(towers)
-        needed = settings.natural_share * (0.7 if base is self._base else 1)
+        is_zerg, towers = view.race.shares_larvae, towers_at(view, post(view, base))
+        if is_zerg and not within(view.named("SpineCrawler"), view.terrain.home.pos, COVER_RADIUS):
+            return view.bases[base].is_ready  # A main without spines is no easier to hold.
+        defenders = towers + view.passengers(towers)
+        needed = (1 if is_zerg else settings.natural_share) * (0.7 if base is self._base else 1)
         return view.army_value + settings.tower_worth * value(defenders) >= needed * enemy_army_value
 
     def _to_defend(self, view: View, held: list[Base], attackers: list[Unit], behind: float) -> Base:
@@ -69,15 +69,15 @@ def post(view: View, base: Base) -> Point:
     terrain = view.terrain
     if base is terrain.home and terrain.ramp_top is not None and not view.race.shares_larvae:
         return terrain.to_home.ahead(terrain.ramp_top, 5)
-    # Zerg's main has no wall, so it is held where the drones can help.
-    return view.to_enemy.ahead(base.pos, view.settings.strategic.rally_cells // (1 + (base is terrain.home)))
+    if base is terrain.home:  # With no wall, it is held where the workers can help.
+        return towards(base.pos, base.mineral_line, 1)
+    return view.to_enemy.ahead(base.pos, view.settings.strategic.rally_cells)
 
 
 def _in_cover(view: View, base: Base) -> Point:
     """Just behind the base's towers, so that whoever shoots at the army is in their range."""
     place = post(view, base)
-    is_on_a_ramp = base is view.terrain.home and not view.race.shares_larvae
-    if is_on_a_ramp or not (towers := cover_at(view, place)):
+    if base is view.terrain.home or not (towers := cover_at(view, place)):
         return place
     middle = centre(towers)
     behind = towards(middle, view.to_enemy.ahead(place, 8), -view.settings.strategic.threats.behind_towers_cells)
