@@ -18,6 +18,7 @@ from carl_sc2.dataset.parse import read_replay
 from carl_sc2.dataset.reader import Dataset
 from carl_sc2.dataset.recording import Recording
 from carl_sc2.dataset.sample import win_loops
+from carl_sc2.gamedata.patch_files import find_patch
 from carl_sc2.gamedata.units import UNITS, Race
 from carl_sc2.layers.strategic.openings import read_opening
 from carl_sc2.learning.advice import Advisor
@@ -83,6 +84,21 @@ def load_cases(inputs: Inputs) -> Job:
     return Job(f"{inputs.case_count:,} cases", lambda: CaseStore(path, engine="sim").library(TASK))
 
 
+def load_patch(inputs: Inputs) -> Job:
+    """Under a new name each time, since a patch is made once in a process."""
+    text, file, names = (
+        (ROOT / "examples" / "made_up_patch.toml").read_text(),
+        inputs.new("patch.toml"),
+        itertools.count(),
+    )
+
+    def run() -> None:
+        file.write_text(text.replace('"made-up"', f'"made-up-{next(names)}"'))
+        find_patch(file)
+
+    return Job("", run)
+
+
 def load_map(inputs: Inputs) -> Job:
     if inputs.large:
         return Job("a real map", partial(find_map, str(inputs.capture)))
@@ -132,10 +148,11 @@ ROWS: dict[str, Callable[[Inputs], Job]] = {
     "CaseLearner.decide": decide,
     "CaseStore.library": load_cases,
     "read_opening": lambda _: Job("", partial(read_opening, ROOT / "examples" / "two_barracks.toml")),
+    "find_patch": load_patch,
     "find_map": load_map,
     "Game.step": step,
     "ThreatGrid": lambda i: staged(i, lambda agent: ThreatGrid(agent.view.terrain, agent.view.enemies)),
     "safe_path": lambda i: staged(i, _path_home),
     "Operations.offers": lambda i: staged(i, lambda agent: agent.operations.offers()),
 }
-ONE_SIZE = {"Advisor.load", "read_opening"}
+ONE_SIZE = {"Advisor.load", "find_patch", "read_opening"}

@@ -14,6 +14,7 @@ from carl_sc2.dataset import catalog, migration, simulated
 from carl_sc2.dataset.build import Settings, build, parse_batch
 from carl_sc2.dataset.info import describe
 from carl_sc2.dataset.reader import Dataset
+from carl_sc2.dataset.record import Kind
 from carl_sc2.dataset.replay.tracker import STREAM
 from carl_sc2.dataset.sources import find_sources, read_sources
 from carl_sc2.dataset.store import FILE_LOG
@@ -83,15 +84,28 @@ def test_a_file_of_the_users_where_the_manifest_goes_is_refused(tmp_path, nothin
     assert (data / "manifest.jsonl").read_text() == "mine" and Dataset(data).game_count == 12
 
 
+def without_start_times(folder):
+    """The release dated the starts of every patch with the build times of one."""
+    kept = []
+    for game in Dataset(folder).games():
+        for view in game.views:
+            events = view.record.events.copy()
+            events["loop"][np.isin(events["kind"], (Kind.STARTED.value, Kind.ORDERED.value))] = 0
+            kept.append(
+                (game.id, view.player, game.split, view.won, sorted(events.tolist()), view.record.stats.tolist())
+            )
+    return kept
+
+
 def test_real_games_keep_their_ids_splits_and_order_when_they_are_parsed_again(shared, tmp_path):
     data = Path(shutil.copytree(shared / "released/dataset", tmp_path / "data", copy_function=shutil.copyfile))
     for path in (data, *data.iterdir()):
         path.chmod(0o755)
-    before = list(contents(data).items())
+    before = without_start_times(data)
     files = [shared / game.source for game in Dataset(data).games()]
     report = build(files, data, Settings(), workers=1)
     assert (report.kept, report.reparsed_games, report.outdated_games) == (14, 14, 0)
-    assert list(contents(data).items()) == before
+    assert without_start_times(data) == before
     assert [game.source for game in Dataset(data).games()] == [file.name for file in files]
 
 
