@@ -23,6 +23,8 @@ class Cast(UnitRule):
     abilities: tuple[str, ...] = ()
     """The rows that a subclass carries out."""
     autocast_by_default = False
+    retargets = False
+    """Whether a second command turns a cast that is under way on a new target."""
 
     def __init__(self, context: SpellContext, spell: SpellData) -> None:
         super().__init__(context)

@@ -60,6 +60,13 @@ class Spellbook:
             return Result.NotSupported
         return self._spell(ability.name).check(caster, aim) if ability.name in SPELLS else None
 
+    def is_aiming(self, caster: SimUnit, ability: Ability) -> bool:
+        """Whether it has begun a cast that may still be turned on another target."""
+        if ability.name not in SPELLS:
+            return False
+        spell = self._spell(ability.name)
+        return spell.retargets and caster.tag in spell.under_way
+
     def cast_by_all(self, ability: Ability) -> bool:
         """Whether every unit of a command casts it, as with stim and blink, and not just one."""
         return ability.name in CANCELS or "all" in SPELLS[ability.name].traits

@@ -77,7 +77,7 @@ class Grenade(Cast):
 class WidowMine(Channel):
     abilities = ("WIDOWMINEATTACK_WIDOWMINEATTACK",)
     units = ("WidowMineBurrowed",)
-    autocast_by_default = True
+    autocast_by_default = retargets = True
     SPLASH_DAMAGE, SPLASH_SHIELD_DAMAGE = 40, 25
 
     def watches(self, unit: SimUnit) -> bool:

@@ -15,6 +15,8 @@ class Mule(Cast):
     abilities = ("CALLDOWNMULE_CALLDOWNMULE",)
     LANDING_DISTANCE = 1.0
     """From the mineral field, on the side of the nearest town hall."""
+    PLACEMENT_RANGE = 2.0
+    """How far from the point there must be ground, by the game's data. So a point on a mineral field will do."""
 
     def check(self, caster: SimUnit, aim: Aim) -> Refusal:
         if isinstance(aim, SimUnit):
@@ -23,7 +25,9 @@ class Mule(Cast):
             return None if aim.seen[caster.owner] else Result.MustTargetVisibleUnit
         if aim is None or not self.game.ground.is_visible(caster.owner, aim):
             return Result.MustTargetVisibleLocation
-        return None if self.game.ground.is_walkable(aim) else Result.MustTargetWalkableLocation
+        spot = self.game.ground.free_spot(aim)
+        fits = self.game.ground.is_walkable(spot) and math.dist(spot, aim) <= self.PLACEMENT_RANGE
+        return None if fits else Result.CantFindPlacementLocation
 
     def strike(self, casting: Casting) -> None:
         point, field = casting.point, casting.target

@@ -19,6 +19,9 @@ class CastSpell(Costly):
     def fits(self, unit: SimUnit) -> bool:
         return self.game.spells.offers(unit, self.ability)
 
+    def afford(self, unit: SimUnit) -> Refusal:
+        return None if self.game.spells.is_aiming(unit, self.ability) else super().afford(unit)
+
     def check(self, unit: SimUnit, aim: Aim, queue: bool) -> Refusal:
         if unit.stats.stunned and self.game.spells.is_instant(self.ability):
             return Result.YouCantIssueCommandsToThatUnit

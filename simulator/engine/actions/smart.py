@@ -60,7 +60,7 @@ class Smart(Action):
         if aim.owner == NEUTRAL and not aim.stats.structure:
             return plain
         if aim.owner != unit.owner:
-            return ["ATTACK", *plain]
+            return ["ATTACK", "WIDOWMINEATTACK_WIDOWMINEATTACK", *plain]
         if aim.stats.townhall and aim.is_ready and unit.carried:
             return ["HARVEST_RETURN", *plain]
         loads = ["LOAD"] if unit.stats.flying else []

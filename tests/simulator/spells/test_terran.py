@@ -61,6 +61,15 @@ def test_a_mule_lands_after_64_loops_mines_and_expires(field):
     assert 200 <= field.bank.collected_minerals <= 250
 
 
+def test_a_mule_called_onto_a_point_lands_on_ground_within_two_cells_of_it(field):
+    orbital = field.own("OrbitalCommand")
+    field.own("MineralField", 7.5, owner=0)
+    assert field.order(orbital, "CALLDOWNMULE_CALLDOWNMULE", (0, 0)) == Result.CantFindPlacementLocation
+    field.cast(orbital, "CALLDOWNMULE_CALLDOWNMULE", (7, 0), loops=70)
+    (mule,) = field.all("MULE")
+    assert mule.position == pytest.approx(field.place(7), abs=2) and field.game.ground.is_walkable(mule.position)
+
+
 def test_a_scan_shows_and_detects_for_196_loops_without_stopping_production(field):
     orbital, templar = field.own("OrbitalCommand"), field.enemy("DarkTemplar", 40, 12)
     field.bank.minerals = 50
@@ -168,6 +177,13 @@ def test_a_mine_fires_after_24_loops_and_is_seen_while_it_reloads(field):
     assert first.alive
     field.step(80)
     assert not first.alive
+
+
+def test_a_right_click_turns_a_mine_on_another_target(field):
+    mine, near, far = field.own("WidowMineBurrowed"), field.enemy("Overlord", 3), field.enemy("Overlord", -5)
+    field.step(10)
+    field.cast(mine, "SMART", far, loops=50)
+    assert not field.lost(near) and field.lost(far) == pytest.approx(125, abs=1)
 
 
 def test_a_mine_that_unburrows_in_time_keeps_its_shot(field):
