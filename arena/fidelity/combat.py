@@ -67,8 +67,11 @@ def targets(bed: Testbed) -> Readings:
     bed.wait(24)
     (attacker,) = bed.spawn((THEIRS, "Roach", field - 4))
     bed.order("ATTACK", attacker, bed.unit(ours))
-    bed.wait(64)
-    yield Reading("an attack-moving unit turns on a new attacker", yes_or_no(_target_of(bed, ours) == "Roach"))
+    aimed_at = set()
+    for _ in range(16):  # By the end it may have killed the attacker, and turned back.
+        bed.wait(4)
+        aimed_at.add(_target_of(bed, ours))
+    yield Reading("an attack-moving unit turns on a new attacker", yes_or_no("Roach" in aimed_at))
 
 
 def _target_of(bed: Testbed, tag: int) -> str:

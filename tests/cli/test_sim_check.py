@@ -75,7 +75,9 @@ def test_every_scenario_measures_something_and_agrees_with_a_game_of_the_same_pa
     assert [each["name"] for each in report["scenarios"] if each["compared"]] == list(running.NAMES)
     left_to_chance = {"stacking", "kiting", "fights"}  # They need their repeats.
     assert {each["name"] for each in report["scenarios"] if each["differences"]} <= left_to_chance
-    assert not [q for each in report["scenarios"] for q in each["quantities"] if "never" in q["game"]]
+    measured = {one["name"]: one["game"] for each in report["scenarios"] for one in each["quantities"]}
+    assert ["never"] not in measured.values() and measured["loops from order to marine"] == [400]
+    assert measured["an attack-moving unit turns on a new attacker"] == ["yes"]
 
 
 @pytest.mark.parametrize("message", ["no {folder}", r"no C:\Users\Someone", "no profile of Roe", "it is tired"])
