@@ -6,6 +6,7 @@ from typing import Any
 
 from ...gamedata.abilities import ABILITIES
 from ...gamedata.buffs import BUFFS
+from ...gamedata.production import RECIPES, Method
 from ..commands import SETTLE_LOOPS, Commands, Target
 from ..faults import Faults
 from ..geometry import Point
@@ -17,6 +18,8 @@ from ..view import View
 from .learner import Lessons
 
 CARRYING = tuple(buff.id for name, buff in BUFFS.items() if name.startswith("Carry"))
+FORM_CHANGES = {recipe.ability: recipe for recipe in RECIPES if recipe.method == Method.MODE}
+CHANGE_INTO = {recipe.product: recipe for recipe in FORM_CHANGES.values()}
 
 
 @dataclass
@@ -86,7 +89,15 @@ class Scene:
             and ability in unit.kind.abilities  # An older patch lacks some.
             and all(name in self.view.upgrades or name in self.view.tech for name in spell.requires)
             and self.lessons.may_try(unit.tag, ability, loop)
+            and not (ability in FORM_CHANGES and self._is_changing_form(unit))
         )
+
+    def _is_changing_form(self, unit: Unit) -> bool:
+        """The game reports the new type from the start, but refuses a change back until the first has ended."""
+        change = CHANGE_INTO.get(unit.kind.name)
+        if change is None or (began := self.cast_loops.get((unit.tag, change.ability))) is None:
+            return False
+        return self.view.loop <= began + change.loops + 1
 
     def cast(self, unit: Unit, ability: str, target: Target = None) -> bool:
         """Use the ability if the unit has the energy, the research and the cooldown for it."""

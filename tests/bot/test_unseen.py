@@ -3,13 +3,14 @@
 import pytest
 from s2clientprotocol import raw_pb2
 
-from benchmarks.fights.sides import AttackMove, Carl
+from benchmarks.fights.sides import AttackMove, Carl, OneMission
 from benchmarks.fights.stage import Fight, Setting
 from benchmarks.fights.stage import Stage as StagedFight
-from carl_sc2 import Mode, Side, Spawn
+from carl_sc2 import Mode, Parts, Side, Spawn
 from carl_sc2.dataset.catalog import NUMBER
 from carl_sc2.dataset.live.observer import Observer
 from carl_sc2.dataset.record import Kind
+from carl_sc2.gamedata.abilities import ABILITIES
 from carl_sc2.gamedata.buffs import EFFECTS
 from carl_sc2.gamedata.units import Race
 from carl_sc2.layers.geometry import centre
@@ -183,3 +184,17 @@ def test_an_army_with_no_detector_keeps_out_of_a_lurkers_range():
     sides = {"ours": {"Roach": 4}, "theirs": {"LurkerMPBurrowed": 2}}
     fight = stage(army(Mode.HOLD), opponent="stand", distance=6, seconds=20, **sides)
     assert 0.3 < fight.measures["life"] < 1
+
+
+def test_a_tank_that_is_still_sieging_is_not_told_to_pack_up():
+    game = Stage()
+    tank, ultralisk = game.add("SiegeTank", FIELD), game.add("Ultralisk", FIELD + 12, enemy=True)
+    game.bot.parts = Parts(commander=OneMission(lambda: (Mode.FIGHT, FIELD + 30)))
+    assert "SIEGEMODE_SIEGEMODE" in game.step()
+    tank.unit_type = game.bot.view.kind("SiegeTankSieged").type.id
+    tank.orders.add(ability_id=ABILITIES["SIEGEMODE_SIEGEMODE"].id)
+    game.remove(ultralisk)
+    game.observation.raw_data.event.dead_units.append(ultralisk.tag)
+    for packs_up in (False, True):
+        game.wait(2)
+        assert ("UNSIEGE_UNSIEGE" in game.step()) == packs_up
