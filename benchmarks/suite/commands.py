@@ -94,7 +94,7 @@ def with_maps(inputs: Inputs, *arguments: object, importing: bool = False) -> Jo
 def sim_check(inputs: Inputs) -> Job:
     """The simulator stands in for the game."""
     carl("sim", "install", folder := inputs.new())
-    options = ("--map", MAP, "--out", inputs.new, *inputs.pick(("--only", "start"), ()))
+    options = ("--out", inputs.new, *inputs.pick(("--only", "start"), ()))
     job = command(inputs.pick("one scenario", "all scenarios"), "sim", "check", *options)
 
     def run() -> None:

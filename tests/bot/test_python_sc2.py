@@ -68,7 +68,7 @@ def test_no_other_module_uses_one(survey):
     names = "|".join(set(survey["private"]))
     packages = [folder for folder in ROOT.iterdir() if (folder / "__init__.py").is_file()]
     sources = {path: path.read_text(encoding="utf-8") for folder in packages for path in folder.rglob("*.py")}
-    clients = {path: text for path, text in sources.items() if re.search(r"(from|import) sc2|CarlBot", text)}
+    clients = {path: text for path, text in sources.items() if re.search(r"(from|import) sc2\b|CarlBot", text)}
     users = [path.name for path, text in clients.items() if re.search(rf"(?<!self)(?<!cls)\.({names})\b", text)]
     assert users == ["python_sc2.py"]
 

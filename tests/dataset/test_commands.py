@@ -34,7 +34,7 @@ def test_bad_arguments_exit_2_and_write_nothing(folder, tmp_path, run_carl, monk
         ([tmp_path / "absent"], "does not exist"),
         ([tmp_path / "bare"], "no replays or recordings"),
         ([folder, "--route", "traker"], "choose from: tracker, game"),
-        ([folder, "--route", "game"], "found no StarCraft II"),
+        ([folder, "--route", "game"], "holds no Versions"),
         ([folder, "--maps", tmp_path / "bare"], "no captured maps"),
         ([folder, "--workers", "0"], "1 or more"),
     ]:
