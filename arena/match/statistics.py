@@ -51,7 +51,7 @@ class StatisticsMeter:
     def statistics(self) -> GameStatistics:
         if self._first is None:
             return GameStatistics()
-        totals = zip(_totals(self._first), _totals(self._last), strict=True)
+        totals = zip(score_totals(self._first), score_totals(self._last), strict=True)
         killed, lost, collected = (last - first for first, last in totals)
         minutes = (self._last.game_loop - self._first.game_loop) / LOOPS_PER_SECOND / 60
         return GameStatistics(
@@ -63,7 +63,7 @@ class StatisticsMeter:
         )
 
 
-def _totals(observation: api.Observation) -> tuple[float, float, float]:
+def score_totals(observation: api.Observation) -> tuple[float, float, float]:
     """The value killed, lost and collected so far."""
     score = observation.score.score_details
     killed = _sum(score.killed_minerals) + _sum(score.killed_vespene)

@@ -104,7 +104,7 @@ def tally(units: Sequence[SeenUnit]) -> Tally:
 
 
 def find_losses(positions: Positions, deaths: Mapping[int, int]) -> list[Loss]:
-    """`deaths` has the loop for a unit's number. The game also reports a drone as dead once its structure is done."""
+    """`deaths` has the loop for a unit's number. One that left the map long before, as a builder does, is none."""
 
     @lru_cache(maxsize=16)
     def living(loop: int) -> dict[int, SeenUnit]:
@@ -119,25 +119,26 @@ def find_losses(positions: Positions, deaths: Mapping[int, int]) -> list[Loss]:
 
 
 def find_fights(losses: Sequence[Loss], positions: Positions, estimates: Sequence[Estimate]) -> list[Fight]:
-    fights = [Fight(run) for run in _runs(losses) if sum(loss.value for loss in run) >= LEAST_VALUE]
+    lull_loops = max(LULL_LOOPS, 1.5 * positions.spacing_loops)
+    fights = [Fight(run) for run in _runs(losses, lull_loops) if sum(loss.value for loss in run) >= LEAST_VALUE]
     for fight in fights:
         _note_armies(fight, positions)
         fight.estimate = _estimate(fight, estimates)
     return sorted(fights, key=lambda fight: fight.start)
 
 
-def _runs(losses: Sequence[Loss]) -> list[list[Loss]]:
+def _runs(losses: Sequence[Loss], lull_loops: float) -> list[list[Loss]]:
     runs: list[list[Loss]] = []
     for loss in losses:
-        joined = [run for run in runs if _goes_on(run, loss)]
+        joined = [run for run in runs if _goes_on(run, loss, lull_loops)]
         runs = [run for run in runs if not any(run is other for other in joined)]
         runs.append([*sorted((each for run in joined for each in run), key=lambda each: each.loop), loss])
     return runs
 
 
-def _goes_on(run: list[Loss], loss: Loss) -> bool:
+def _goes_on(run: list[Loss], loss: Loss, lull_loops: float) -> bool:
     for earlier in reversed(run):
-        if loss.loop - earlier.loop > LULL_LOOPS:
+        if loss.loop - earlier.loop > lull_loops:
             break
         if abs(loss.unit.place - earlier.unit.place) <= REACH_CELLS:
             return True

@@ -48,11 +48,13 @@ def find_faults(
     comparisons: Sequence[Comparison],
     operations: Sequence[PageEntry],
     errors: Mapping[str, tuple[int, int]],
+    *,
+    knows_kills: bool,
 ) -> list[Finding]:
     """In order of time. Of each kind but fights, only the worst."""
     own = histories[BOT]
     found = [
-        *_lost_fights(fights, own),
+        *_lost_fights(fights, own, knows_kills),
         *_supply_blocks(own),
         *_floating(own),
         *_idle_workers(own),
@@ -64,7 +66,7 @@ def find_faults(
     return sorted(found, key=lambda finding: finding.loop)
 
 
-def _lost_fights(fights: Sequence[Fight], own: PlayerHistory) -> Iterator[Finding]:
+def _lost_fights(fights: Sequence[Fight], own: PlayerHistory, knows_kills: bool) -> Iterator[Finding]:
     supply = own.figures["supply"]
     is_beaten = supply < BEATEN_SHARE * np.maximum.accumulate(supply)
     open_fights = [fight for fight in fights if not is_beaten[own.frame_at(fight.start)]]
@@ -72,12 +74,19 @@ def _lost_fights(fights: Sequence[Fight], own: PlayerHistory) -> Iterator[Findin
         lost, killed = fight.lost(BOT), fight.lost(OPPONENT)
         if _net_loss(fight) < LEAST_NET_LOSS:
             continue
-        text = f"Lost {value(lost):,} and killed {value(killed):,}. The losses: {_listed(tally(lost))}."
+        kills = f" and killed {value(killed):,}" if knows_kills else ""
+        text = f"Lost {value(lost):,}{kills}. The losses: {_listed(tally(lost))}."
         if fight.estimate:
             text += f" The fight estimate gave the bot {fight.estimate.odds:.0%}."
         if fight.undetected:
             text += f" Not detected: {', '.join(sorted(fight.undetected))}."
-        yield Finding(fight.start, "Lost a fight", text, "fights", (fight.place.real, fight.place.imag))
+        yield Finding(
+            fight.start,
+            "Lost a fight" if knows_kills else "Took losses",
+            text,
+            "fights",
+            (fight.place.real, fight.place.imag),
+        )
 
 
 def _net_loss(fight: Fight) -> int:

@@ -24,7 +24,7 @@ from .explanations import Explanations
 from .fights import find_fights, find_losses
 from .findings import find_faults
 from .history import PlayerHistory
-from .positions import Positions
+from .positions import BOT, Positions
 from .replayed import Replayed
 from .tracks import STEPS_PER_CELL, UnitIndex
 from .truth import compare
@@ -120,16 +120,22 @@ class _GameReader:
         """What is worked out from the whole game."""
         positions, told = Positions(histories, self._index), self._explanations
         losses = find_losses(positions, self._deaths)
+        lost = sum(loss.value for loss in losses if loss.unit.side == BOT)
+        lacks_deaths = positions.spacing_loops > 2 * SIGHT_LOOPS and lost < histories[BOT].lost_value / 2
+        if lacks_deaths:  # The game tells each death once, so a recording that left observations out lacks theirs.
+            losses = find_losses(positions, positions.vanished())
         fights = find_fights(losses, positions, told.estimates)
         opponent = histories[1] if len(histories) > 1 else None
         comparisons = [compare(belief, positions, opponent) for belief in told.beliefs]
         operations = list(self._decisions.operations.values())
+        findings = find_faults(histories, fights, comparisons, operations, told.errors, knows_kills=not lacks_deaths)
         return {
+            "lacksDeaths": bool(lacks_deaths),
             "losses": [loss.page_data() for loss in losses],
             "fights": [fight.page_data() for fight in fights],
             "beliefs": [comparison.page_data() for comparison in comparisons],
             "operations": operations,
-            "findings": list(map(asdict, find_faults(histories, fights, comparisons, operations, told.errors))),
+            "findings": list(map(asdict, findings)),
         }
 
     def _add(self, frame: RecordedFrame) -> None:

@@ -15,6 +15,7 @@ from ...formats.capture import read_grid
 from ...gamedata.clock import LOOPS_PER_SECOND
 from ...gamedata.supply import is_supply_blocked
 from ...gamedata.units import UNITS, Race
+from ..match.statistics import score_totals
 from .tracks import Tracks, UnitIndex
 
 FIGURES = {
@@ -73,6 +74,7 @@ class PlayerHistory:
         self.shape = (area.p1.y - area.p0.y, area.p1.x - area.p0.x)
         self.loops: list[int] = []
         self.player_id = 0
+        self.last = api.Observation()
         self.races: dict[int, Race] = {}
         """By alliance, from the first of each player's units that is seen."""
         self._window = np.s_[area.p0.y : area.p1.y, area.p0.x : area.p1.x]
@@ -92,6 +94,7 @@ class PlayerHistory:
             return
         frame, seen = len(self.loops), observation.raw_data
         self.loops.append(loop)
+        self.last = observation
         self.player_id = observation.player_common.player_id
         for name, field in FIGURES.items():
             self._figures[name].append(getattr(observation.player_common, field))
@@ -118,6 +121,11 @@ class PlayerHistory:
     @property
     def supply_blocks(self) -> list[Span]:
         return self.spans(list(map(is_supply_blocked, self._figures["supply"], self._figures["supplyCap"])))
+
+    @property
+    def lost_value(self) -> float:
+        """In the whole game, by the game's score. 0 if the observations lack that."""
+        return score_totals(self.last)[1]
 
     def frame_at(self, loop: int) -> int:
         return max(0, bisect_right(self.loops, loop) - 1)

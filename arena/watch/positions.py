@@ -41,11 +41,22 @@ class Positions:
             np.repeat(each["units"], np.diff(each["starts"])).astype(np.int64) << 32 | each["frame"] for each in tracks
         ]
 
+    @property
+    def spacing_loops(self) -> float:
+        """How far apart the bot's observations usually are."""
+        return float(np.median(np.diff(self._histories[BOT].loops, prepend=0)))
+
     def at(self, loop: int, side: int) -> list[SeenUnit]:
         """A side's units and passengers as it knew them or, without its sight, as the bot did."""
         if side == OPPONENT and len(self._histories) == 1:
             return self._seen(BOT, loop, raw.Enemy)
         return self._seen(side, loop, raw.Self)
+
+    def vanished(self) -> dict[int, int]:
+        """By its number, the loop by which each of the bot's units had gone for good."""
+        own = self._histories[BOT]
+        last_frames = {unit.number: frame for frame, loop in enumerate(own.loops) for unit in self.at(loop, BOT)}
+        return {number: own.loops[frame + 1] for number, frame in last_frames.items() if frame + 1 < len(own.loops)}
 
     def undetected(self, loop: int) -> list[SeenUnit]:
         """The enemies that the bot could make out, and not shoot at."""

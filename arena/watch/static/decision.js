@@ -30,7 +30,11 @@ class DecisionPanel {
 
   #tab(decision, isChosen) {
     const colour = swatch(this.game.tacticColours.get(decision.tactic));
-    const tab = button(() => this.onChoose(decision), colour, `${decision.units.length} units`);
+    const tab = button(
+      () => this.onChoose(decision),
+      colour,
+      `${decision.units.length} unit${decision.units.length === 1 ? "" : "s"}`,
+    );
     tab.title = `${decision.main ? "The main squad" : "Another squad"}: ${decision.tactic}`;
     tab.setAttribute("aria-pressed", isChosen);
     return tab;

@@ -87,6 +87,11 @@ class Game {
     return begun.findLast((fight) => fight.start === loop) ?? open[0] ?? begun.at(-1);
   }
 
+  /** A side's losses as text. Without deaths, what the opponent lost cannot be told from what left the bot's sight. */
+  lossOf(side, value) {
+    return side && this.lacksDeaths ? "unknown" : whole(value);
+  }
+
   /** What the bot last said of one of its units, if it has said anything. */
   jobOf(number, loop) {
     const { jobs } = this;

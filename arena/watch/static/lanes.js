@@ -99,8 +99,10 @@ function fightLane(game) {
     }
   };
   const now = ({ loop, fight }) =>
-    loop <= fight?.end ? fight.sides.map((side, at) => element(`span.${SIDES[at]}`, ` −${whole(side.lostValue)}`)) : [];
-  return { title: "Fights", height: 32, draw, now };
+    loop <= fight?.end
+      ? fight.sides.map((side, at) => element(`span.${SIDES[at]}`, ` ${game.lossOf(at, side.lostValue)}`))
+      : [];
+  return { title: "Fights: lost", height: 32, draw, now };
 }
 
 function supplyLane(sight) {

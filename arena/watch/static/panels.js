@@ -8,7 +8,7 @@ class Panels {
       ["review", new ReviewPanel(game, link)],
       ["fights", new FightPanel(game, link)],
       ["decision", new DecisionPanel(game, (decision) => player.favour(decision))],
-      ["unit", new UnitPanel(game, (number) => player.choose(number))],
+      ["unit", new UnitPanel(game, (number) => player.find(number))],
       ["operations", new OperationPanel(game, link)],
       ["enemy", new EnemyPanel(game, (loop) => player.seek(loop))],
       ["chat", new ChatPanel(game, link)],

@@ -57,6 +57,13 @@ class Player {
     this.open(number ? "unit" : this.tab);
   }
 
+  /** The same, and the camera goes to it. */
+  find(number) {
+    const unit = findUnit(this.game, this.game.unitsAt(this.loop, this.view), number);
+    if (unit) this.camera.lookAt(unit.x, unit.y);
+    this.choose(number);
+  }
+
   favour(decision) {
     this.favoured = new Set(!decision || decision.main ? [] : decision.units);
     this.redraw();

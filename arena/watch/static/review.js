@@ -10,6 +10,8 @@ class ReviewPanel {
       "p.faint",
       "No costly fight, long supply block, floated money or misjudged army was found.",
     );
+    const sparse = "The recording lacks most deaths. A unit of the bot's that vanished for good is counted as lost.";
+    if (game.lacksDeaths) for (const id of ["review", "fights"]) byId(id).prepend(element("p.marked", sparse));
     this.lost = element("div");
     byId("review").append(
       element("h2", "What went wrong"),
@@ -24,11 +26,14 @@ class ReviewPanel {
     const losses = game.losses.filter((loss) => loss.loop <= loop);
     const ofSide = (side) => {
       const own = losses.filter((loss) => loss.side === side);
-      const value = whole(own.reduce((sum, loss) => sum + loss.value, 0));
+      const value = game.lossOf(
+        side,
+        own.reduce((sum, loss) => sum + loss.value, 0),
+      );
       return element(
         "p",
         named(game, side),
-        ` has lost ${value}`,
+        `, ${value}`,
         own.length ? `: ${tally(own.map((loss) => loss.name))}` : "",
       );
     };
@@ -45,7 +50,7 @@ class FightPanel {
       row(
         link(start, { tab: "fights", place }),
         `${game.secondsOf(end - start)} s`,
-        ...sides.map((side, at) => element(`span.${SIDES[at]}`, whole(side.lostValue))),
+        ...sides.map((side, at) => element(`span.${SIDES[at]}`, game.lossOf(at, side.lostValue))),
         estimate ? percent(estimate.odds) : "",
       ),
     );
@@ -71,7 +76,7 @@ class FightPanel {
       counts.length ? element("span", element("b", whole(value)), `: ${listed(counts)}`) : "nothing";
     const rows = [
       row("Army", ...sides.map((side) => worth(side.armyValue, side.army))),
-      row("Lost", ...sides.map((side) => worth(side.lostValue, side.lost))),
+      row("Lost", ...sides.map((side, at) => (at && game.lacksDeaths ? "unknown" : worth(side.lostValue, side.lost)))),
     ];
     const expected = estimate
       ? `At ${game.clock(estimate.loop)} the bot's fight estimate gave it ${percent(estimate.odds)}, where 50% is even: ` +

@@ -65,7 +65,8 @@ class Operations:
         states = {}
         if outlook := self._outlook:
             offers, race = self.offers(), outlook.view.race.race
-            ours = (name for name, kind in self._kinds.items() if not kind.units or UNITS[kind.units[0]].race == race)
+            others = {unit.name for unit in UNITS.values() if unit.race != race}
+            ours = (name for name, kind in self._kinds.items() if not (kind.units and others.issuperset(kind.units)))
             states = {name: self._why_idle(name, outlook, offers) for name in ours}
         for one in self.running:
             step = f"phase {one.phase + 1} of {len(one.stop.phases)}, {one.stop.phases[one.phase].mode}"

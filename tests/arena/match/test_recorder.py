@@ -49,6 +49,8 @@ def test_two_hosted_bots_are_both_recorded_with_the_goals_of_the_first(run_carl,
     assert all(owners(seen) == {3 - ours} for seen in sights)
     assert recording.opponent_info.player_info[2 - ours].race_actual == Race.PROTOSS
     assert [goal["loop"] for frame in frames for goal in frame.goals] == [0, 24, 48, 72]
+    explained = [told for frame in frames for told in frame.explanations]
+    assert ("minerals", "", "Mining") in {tuple(unit[1:4]) for told in explained for unit in told["units"]}
 
 
 def test_a_recording_does_not_tell_where_the_map_lay(run_carl, bots_file, tmp_path):

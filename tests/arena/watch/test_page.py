@@ -139,6 +139,14 @@ def test_a_real_game_plays_back(watch, shared, tmp_path):
     assert terms(tab, "#unit")["Order"].startswith(("Gather", "Return"))
     expect(tab.locator("#unit")).to_contain_text("This recording has no roles or behaviours")
 
+    # The observations are 14 seconds apart, and nearly all deaths fell between them.
+    open_tab(tab, "Fights")
+    score = observations[-1].observation.score.score_details
+    lost = sum(value for costs in (score.lost_minerals, score.lost_vespene) for _, value in costs.ListFields())
+    fights = rows(tab, "#fight-list")[1:]
+    assert sum(int(fight[2].replace(",", "")) for fight in fights) == pytest.approx(lost, rel=0.1)
+    assert {fight[3] for fight in fights} == {"unknown"} and "Took losses" in tab.text_content("#review")
+
 
 def mean_utility(made):
     """Of all tactics, by nearness and evidence."""

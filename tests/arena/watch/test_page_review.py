@@ -47,8 +47,10 @@ def test_a_fight_has_both_armies_the_true_losses_and_what_the_bot_expected(lost)
     expect(tab.locator("#fight")).to_contain_text("estimate gave it 71%, where 50% is even: for 1,000 of its own")
     expect(tab.locator("#fight")).to_contain_text("win probability went from 60% to 10%")
     assert rows(tab, "#fight-list")[1:] == [["1:37", "12 s", "2,125", "600", "71%"]]
-    assert terms(tab, "#lanes")["Fights"] == "-2,125 -600"
-    own, other, none = (lane(tab, "Fights", loop, down) for loop, down in ((FIGHT, 0.9), (FIGHT, 0.4), (999, 0.9)))
+    assert terms(tab, "#lanes")["Fights: lost"] == "2,125 600"
+    own, other, none = (
+        lane(tab, "Fights: lost", loop, down) for loop, down in ((FIGHT, 0.9), (FIGHT, 0.4), (999, 0.9))
+    )
     assert (own[2] > own[0], other[0] > other[2], none) == (True, True, [0, 0, 0])
 
 
