@@ -230,7 +230,10 @@ class Strategy:
     def _push_wants(self, view: View, push: Push, needs: Needs) -> Iterator[Want]:
         if all(self._most_supply >= step.trigger and view.counts[step.name] for step in self.opening.steps):
             yield from (Want(name) for name in push.mix or self.opening.army if needs.lacks_technology(name))
-        yield ALL_THE_ARMY
+        chief = max(self._mix, key=self._mix.__getitem__, default=view.race.worker)
+        # Larvae and money are saved for the first wave of the unit that the push is made of.
+        if view.is_attacked or not view.race.shares_larvae or view.tech.issuperset(view.prices.needs[chief]):
+            yield ALL_THE_ARMY
         if self._departure or view.worker_count >= push.workers - 2:
             yield from needs.capacity.producer_wants(share=1)
             yield economy.producer_want(view)
