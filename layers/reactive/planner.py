@@ -10,6 +10,7 @@ from .addons import AddonSwaps
 from .crawlers import Crawlers
 from .doors import Doors
 from .free_supply import free_supply
+from .jams import Jams
 from .layout import Layout
 from .lifting import Lifting
 from .mining import Mining
@@ -56,6 +57,7 @@ def routines(view: View) -> list[Routine]:
         Routine(WorkerScout(), 20),
         Routine(ScoutFollower(), 20),
         Routine(Picket(), 20),
+        Routine(Jams(), 40),
         Routine(break_rocks, 100),
         Routine(upkeep.set_rallies, 100),
         Routine(upkeep.cancel_natural, 24),

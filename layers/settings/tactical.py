@@ -42,6 +42,8 @@ class TacticalSettings(CheckedSettings):
     """Waiting for an enemy with this range only gives it free shots."""
     covered_share: float = 0.15
     """A squad behind its towers waits until this share of the enemy has come into their range."""
+    endured_air_share: float = 0.3
+    """An attack goes on under flyers that it cannot hit, while they are worth less than this share of it."""
     uphill_loss: float = 0.2
     unseen_share: Curve = ((0, 0.55), (6, 0.1))
     """By seconds of fighting, the share of the unseen army that is still expected to join in."""

@@ -10,6 +10,7 @@ from ..terrain import Base
 from ..view import MULE_IN_WORKERS, View
 
 WORKERS_PER_BASE = 22
+EXPANDS_AT_WORKERS = 20
 INCOME_PER_WORKER_SECOND = 0.93
 NEW_WORKERS_PER_BASE_SECOND = 1 / 13
 LONGEST_TICK_SECONDS = 10
@@ -48,8 +49,10 @@ class EnemyEconomy:
         mules = MULE_IN_WORKERS * max(orbitals, has_one)
         for tick in range(1, ticks + 1):
             seconds = view.build_seconds - elapsed * (1 - tick / ticks)
-            most = min(at(settings.usual_workers, seconds), WORKERS_PER_BASE * len(bases))
-            made = NEW_WORKERS_PER_BASE_SECOND * len(bases) * elapsed / ticks
+            # A player with few workers has not taken the bases that we have yet to look at.
+            held = min(len(bases), max(len(view.enemy_bases), 1 + self.workers // EXPANDS_AT_WORKERS))
+            most = min(at(settings.usual_workers, seconds), WORKERS_PER_BASE * held)
+            made = NEW_WORKERS_PER_BASE_SECOND * held * elapsed / ticks
             self.workers = max(self.workers, min(self.workers + made, most))
             miners = min(self.workers, WORKERS_PER_BASE * len(bases)) + mules
             factor = at(settings.cheating_income, seconds) if view.memory.enemy_cheats else 1

@@ -134,6 +134,11 @@ class Squad:
         view, settings = self.view, self.settings
         # A skirmish on the way home does not hide what waits there.
         foes = max(self.foes, with_support(view, self.intruders), key=value)
+        if self.goal.stance == Stance.PRESS and not self.intruders:
+            # A few flyers that it cannot hit do less harm than it does meanwhile, and would follow it home.
+            flyers = [foe for foe in foes if foe.kind.is_flying and not can_hit(self.units, [foe])]
+            if value(flyers) < settings.endured_air_share * self.value:
+                foes = [foe for foe in foes if foe not in flyers]
         if not foes:
             return 1.0
         helpers = view.defenders + batteries(view)
