@@ -89,10 +89,10 @@ class Scene:
             and ability in unit.kind.abilities  # An older patch lacks some.
             and all(name in self.view.upgrades or name in self.view.tech for name in spell.requires)
             and self.lessons.may_try(unit.tag, ability, loop)
-            and not (ability in FORM_CHANGES and self._is_changing_form(unit))
+            and not (ability in FORM_CHANGES and self.is_changing_form(unit))
         )
 
-    def _is_changing_form(self, unit: Unit) -> bool:
+    def is_changing_form(self, unit: Unit) -> bool:
         """The game reports the new type from the start, but refuses a change back until the first has ended."""
         change = CHANGE_INTO.get(unit.kind.name)
         if change is None or (began := self.cast_loops.get((unit.tag, change.ability))) is None:

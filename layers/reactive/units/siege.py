@@ -85,7 +85,7 @@ def stay_dug_in(fighter: Fighter, scene: Scene) -> bool:
     unit, mission, view = fighter.unit, fighter.mission, scene.view
     siege_form = DUG_IN[unit.kind.name]
     # A liberator's range is its zone, and a mine aims itself.
-    aims = "ATTACK" in unit.kind.abilities and not unit.kind.is_flying
+    aims = "ATTACK" in unit.kind.abilities and not unit.kind.is_flying and not scene.is_changing_form(unit)
     # At the edge of its range the order would be refused.
     is_well_within = fighter.target and abs(fighter.target.pos - unit.pos) < unit.kind.ground_range
     if aims and fighter.target and is_well_within and fighter.is_loaded(view.step_loops):
