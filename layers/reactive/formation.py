@@ -29,6 +29,8 @@ class Formations:
         walkers = [unit for unit in group.units if not unit.kind.is_flying]
         if len(walkers) < settings.fewest_in_arc:
             return {}
+        if mission.mode == Mode.HOLD and group.cover:
+            return {}  # The wings of an arc would stand outside it.
         if mission.mode == Mode.HOLD:
             focus = view.to_enemy.ahead(mission.target, settings.hold_arc_radius)
             return self._holding_posts(view, walkers, focus, mission.target)

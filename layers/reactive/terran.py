@@ -1,6 +1,7 @@
 """Terran upkeep: depots, MULEs, scans, bunkers and repairs."""
 
-from ..geometry import near_any, within
+from ...gamedata.clock import LOOPS_PER_SECOND
+from ..geometry import near_any, towards, within
 from ..goals import Stance
 from ..intel import CLOAK_SIGNS
 from ..roles import Role
@@ -46,12 +47,25 @@ def use_orbitals(scene: Scene) -> None:
             return
     if (suspects or CLOAK_SIGNS & view.memory.enemy_kinds) and sum(orbital.energy // 50 for orbital in orbitals) < 2:
         return
+    if _should_scan_their_main(scene, max(scans, default=0)):
+        main = view.memory.enemy_start
+        scene.cast(orbitals[0], "SCANNERSWEEP_SCAN", towards(main.pos, main.mineral_line, -5))
+        return
     bases = [base for base, hall in view.bases.items() if hall.is_ready and not within(view.dangers, base.pos, 12)]
     fields = [field for base in bases for field in view.memory.mineral_fields[base]]
     mules = view.named("MULE")
     if fields:
         richest = max(fields, key=lambda field: field.proto.mineral_contents - 1000 * len(within(mules, field.pos, 3)))
         scene.cast(orbitals[0], "CALLDOWNMULE_CALLDOWNMULE", richest)
+
+
+def _should_scan_their_main(scene: Scene, last_scan_loop: int) -> bool:
+    view, settings = scene.view, scene.view.settings.strategic.threats
+    first, last = settings.scan_seconds
+    if not first < view.build_seconds < last or "all_in" not in scene.goal.threats or "rush" in scene.goal.threats:
+        return False
+    is_stale = view.seconds_unseen(view.memory.enemy_start.pos) > settings.scan_every_seconds / 2
+    return is_stale and view.loop > last_scan_loop + settings.scan_every_seconds * LOOPS_PER_SECOND
 
 
 def man_bunkers(scene: Scene) -> None:

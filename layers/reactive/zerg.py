@@ -4,7 +4,7 @@ import numpy as np
 
 from ...gamedata.abilities import ABILITIES
 from ...gamedata.buffs import BUFFS
-from ..cover import is_covered
+from ..cover import cover_at, is_covered
 from ..geometry import Point, box, cell, corner_of, nearest, positions, squares, towards, within
 from ..unit import Unit, value
 from ..view import View
@@ -47,7 +47,7 @@ class Queens:
                     queens.append(queen)
                 elif abs(queen.pos - hatchery.pos) > 7:
                     scene.commands.move(queen, towards(hatchery.pos, queen.pos, 4))
-        has_room = len(view.named(*TUMOURS)) < settings.most_tumours
+        has_room = len(view.named(*TUMOURS)) < settings.most_tumours and "rush" not in scene.goal.threats
         for queen in (queen for queen in queens if not queen.orders):
             if has_room and queen.energy >= TUMOUR_ENERGY and (site := self._tumour_site(scene, queen.pos, 12)):
                 scene.cast(queen, "BUILD_CREEPTUMOR_QUEEN", site)
@@ -105,12 +105,14 @@ def _defend(scene: Scene, queen: Unit) -> bool:
     closest = nearest(raiders, queen.pos)
     friends = within(view.army + view.defenders, queen.pos, settings.queen_radius)
     friends = [unit for unit in friends if not unit.kind.is_structure or is_covered([unit], closest)]
-    foes = within(view.dangers, closest.pos, 12) or raiders
+    foes = within(view.fresh_fighters + view.worker_mob, closest.pos, 12) or raiders
     in_range = [unit for unit in raiders if _gap(queen, unit) <= queen.range_against(unit)]
     is_at_workers = closest.kind.is_flying or bool(within(view.workers, closest.pos, 5))
     is_outmatched = view.odds(friends, foes) < (
         settings.queen_stand_odds if is_at_workers else settings.queen_chase_odds
     )
+    if not is_at_workers and closest.kind.is_army and (cover := cover_at(view, scene.goal.rally)):
+        is_outmatched = is_outmatched or (len(foes) > 1 and not is_covered(cover, closest))
     if in_range and queen.cooldown_loops <= 8:
         scene.commands.attack(
             queen, min(in_range, key=lambda unit: (not unit.kind.is_armed, not unit.kind.is_flying, unit.life))

@@ -36,6 +36,12 @@ class ThreatSettings(CheckedSettings):
     towers_end_seconds: float = 420
     towers_alert_seconds: float = 20
     tower_radius: float = 28
+    air_raid_value: float = 350
+    air_raid_share: float = 0.25
+    """Flyers worth more than that value, and this share of our army, need more than a tower at each base."""
+    scan_seconds: tuple[float, float] = (200, 420)
+    """Between these, Terran scans the main of an enemy that has not expanded, to see its technology."""
+    scan_every_seconds: float = 120
     raid_radius: float = 7
     raid_values: tuple[float, float] = (200, 900)
     """Less is a scout, and more is an army, which no tower stops."""
@@ -69,7 +75,7 @@ class ThreatSettings(CheckedSettings):
     """A queen or an armed structure at home is worth this many times its price."""
     cover_share: float = 0.25
     """While towers are worth this share of the army, it fights only where they can help."""
-    behind_towers_cells: float = 1.5
+    behind_towers_cells: float = 2.5
     queen_call_radius: float = 45
     queen_call_value: float = 400
     """An attack of this value calls queens to the rally from this far."""

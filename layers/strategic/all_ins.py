@@ -18,6 +18,7 @@ def holding_wants(view: View, situation: Situation, needs: Needs) -> Iterator[Wa
     bases = max(1, len(view.enemy_townhalls)) + 1
     workers = Want(view.race.worker, min(needs.workers.count, settings.workers_per_base * bases))
     is_imminent = "rush" in situation.threats or view.is_attacked
+    yield from needs.answers("air_raid")
     if view.worker_mob or not is_imminent:
         yield Want(view.race.worker, min(workers.count, settings.safe_workers)) if view.race.shares_larvae else workers
     if is_imminent:

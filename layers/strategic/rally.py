@@ -3,6 +3,7 @@
 import math
 
 from ...gamedata.clock import LOOPS_PER_SECOND
+from ...gamedata.units import Race
 from ..army import backing
 from ..cover import COVER_RADIUS, cover_at, towers_at
 from ..fight import weighted
@@ -67,17 +68,26 @@ class Rally:
 def post(view: View, base: Base) -> Point:
     """On the enemy's way to the base. At home, behind the wall if there is one."""
     terrain = view.terrain
-    if base is terrain.home and terrain.ramp_top is not None and not view.race.shares_larvae:
+    if base is not terrain.home:
+        return view.to_enemy.ahead(base.pos, view.settings.strategic.rally_cells)
+    if not view.race.shares_larvae and terrain.ramp_top is not None and not _needs_no_ramp(view):
         return terrain.to_home.ahead(terrain.ramp_top, 5)
-    if base is terrain.home:  # With no wall, it is held where the workers can help.
-        return towards(base.pos, base.mineral_line, 1)
-    return view.to_enemy.ahead(base.pos, view.settings.strategic.rally_cells)
+    # Zerglings, reapers and flyers go for the workers.
+    if view.memory.enemy_race == Race.ZERG or _needs_no_ramp(view):
+        return towards(base.pos, base.mineral_line, 3)
+    return view.to_enemy.ahead(base.pos, 4)
+
+
+def _needs_no_ramp(view: View) -> bool:
+    """Whether most of the enemy's army flies or jumps cliffs."""
+    jumpers = [unit for unit in view.enemy_army if unit.kind.is_flying or "cliff_walker" in unit.kind.type.traits]
+    return 2 * value(unit for unit in jumpers if unit.kind.ground_range >= 0) > view.enemy_army_value
 
 
 def _in_cover(view: View, base: Base) -> Point:
     """Just behind the base's towers, so that whoever shoots at the army is in their range."""
     place = post(view, base)
-    if base is view.terrain.home or not (towers := cover_at(view, place)):
+    if (base is view.terrain.home and not view.race.shares_larvae) or not (towers := cover_at(view, place)):
         return place
     middle = centre(towers)
     behind = towards(middle, view.to_enemy.ahead(place, 8), -view.settings.strategic.threats.behind_towers_cells)

@@ -10,6 +10,7 @@ from ..view import View
 
 AIR_SIGNS = {"Spire", "Mutalisk", "BroodLord", "Stargate", "Oracle", "VoidRay", "Carrier", "Tempest"}
 AIR_SIGNS |= {"Banshee", "Liberator", "FusionCore", "Battlecruiser", "StarportTechLab"}
+FLYER_TECH = {"Spire", "FusionCore"}
 PROXIES = FIRST_PRODUCERS | {"Factory", "Starport", "RoboticsFacility", "Stargate", "Hatchery"}
 FIRST_UNIT_SECONDS = 64
 """From the start of a barracks, gateway or pool to its first unit, which is the same from any number of workers."""
@@ -32,7 +33,8 @@ class Threats:
             signs.add("rush" if view.build_seconds < settings.first_wave_seconds else "all_in")
         seen |= dict.fromkeys(signs, view.seconds)
         # Other threats are never forgotten.
-        alerts = {"rush": settings.rush_alert_seconds, "towers": settings.towers_alert_seconds, "all_in": 0}
+        alerts = {"rush": settings.rush_alert_seconds, "towers": settings.towers_alert_seconds}
+        alerts |= {"all_in": 0, "air_raid": 0}
         for threat, seconds in alerts.items():
             if view.seconds > seen.get(threat, view.seconds) + seconds:
                 del seen[threat]
@@ -40,13 +42,14 @@ class Threats:
 
 
 def threats(view: View) -> set[str]:
-    """Of `rush`, `all_in`, `towers`, `air`, `cloak` and `raids`, those that the view gives evidence of."""
+    """Of `THREATS`, those that the view gives evidence of."""
     settings = view.settings.strategic.threats
     signs = {
         "rush": view.build_seconds < settings.rush_ends_seconds and _is_rush(view),
         "all_in": view.build_seconds < settings.all_in_ends_seconds and _has_few_bases(view),
         "towers": view.build_seconds < settings.towers_end_seconds and bool(_towers(view)),
         "air": not AIR_SIGNS.isdisjoint(view.memory.enemy_kinds),
+        "air_raid": view.build_seconds < settings.all_in_ends_seconds and _is_air_raid(view),
         "cloak": bool(CLOAK_SIGNS & view.memory.enemy_kinds) or any(map(_needs_detection, view.enemies)),
         "raids": view.build_seconds > settings.rush_ends_seconds and any(_is_raid(view, one) for one in view.raids),
     }
@@ -61,6 +64,14 @@ def _towers(view: View) -> list[Unit]:
     """Those at our first two bases, finished or not."""
     towers = [unit for unit in view.enemy_structures if unit.kind.name in TOWERS]
     return near_any(towers, view.terrain.bases[:2], view.settings.strategic.threats.tower_radius)
+
+
+def _is_air_raid(view: View) -> bool:
+    """Whether flyers, seen or announced by their structure, are more than our army can be expected to stop."""
+    settings = view.settings.strategic.threats
+    flyers = [unit for unit in view.enemy_army if unit.kind.is_flying and unit.kind.ground_range >= 0]
+    is_announced = any(unit.kind.name in FLYER_TECH for unit in view.enemy_structures)
+    return is_announced or value(flyers) > max(settings.air_raid_value, settings.air_raid_share * view.army_value)
 
 
 def _is_raid(view: View, group: list[Unit]) -> bool:
