@@ -14,7 +14,7 @@ RING_RADIUS = 11
 
 
 def is_hiding_producers(view: View) -> bool:
-    """Whether the enemy's main has been seen without the barracks or gateway that it should have by now."""
+    """Whether the enemy's main has been seen without the barracks, gateway or forge that it should have by now."""
     start = view.memory.enemy_start.pos
     names = {unit.kind.name for unit in within(view.enemy_structures, start, 35)}
     was_circled = all(view.has_seen(place) for place in ring(view, start))
@@ -22,7 +22,13 @@ def is_hiding_producers(view: View) -> bool:
     # One who has made nothing at all is not playing.
     workers = sum(unit.kind.is_worker for unit in view.memory.enemy_units.values())
     has_begun = len(names) > 1 or workers > view.starting_workers
-    return is_due and was_circled and has_begun and names.isdisjoint(FIRST_PRODUCERS) and len(view.enemy_bases) < 2
+    return (
+        is_due
+        and was_circled
+        and has_begun
+        and names.isdisjoint({*FIRST_PRODUCERS, "Forge"})
+        and len(view.enemy_bases) < 2
+    )
 
 
 def ring(view: View, townhall: Point) -> list[Point]:

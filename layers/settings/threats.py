@@ -32,6 +32,8 @@ class ThreatSettings(CheckedSettings):
     """By second. A Zerg with fewer at its natural, and no third base, is making an army."""
     drone_count_seconds: float = 60
     """How long such a count holds."""
+    one_base_alert_seconds: float = 110
+    """After so long with no new sign, an enemy whose known army is smaller than ours is taken to have expanded."""
     all_in_ends_seconds: float = 540
     towers_end_seconds: float = 420
     towers_alert_seconds: float = 20

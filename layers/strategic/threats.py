@@ -1,5 +1,7 @@
 """Reading the enemy: rushes, all-ins, towers, air, cloak and raids."""
 
+import math
+
 from ...gamedata.clock import LOOPS_PER_SECOND
 from ...gamedata.units import Race
 from ..curves import at
@@ -22,15 +24,21 @@ class Threats:
 
     def __init__(self) -> None:
         self._seen_seconds: dict[str, float] = {}
-        self._was_rushed = False
+        self._rush_seconds = -math.inf
+        """When a rush last showed itself."""
+        self._had_one_base = False
 
     def update(self, view: View) -> frozenset[str]:
         settings, seen = view.settings.strategic.threats, self._seen_seconds
         signs = threats(view)
-        self._was_rushed = self._was_rushed or "rush" in signs
-        if self._was_rushed and len(view.enemy_townhalls) < 2 and view.build_seconds < settings.rush_ends_seconds:
-            # One who has not expanded is still spending on it.
-            signs.add("rush" if view.build_seconds < settings.first_wave_seconds else "all_in")
+        self._rush_seconds = view.seconds if "rush" in signs else self._rush_seconds
+        self._had_one_base = self._had_one_base or not signs.isdisjoint(("rush", "all_in"))
+        if self._had_one_base and len(view.enemy_townhalls) < 2 and view.build_seconds < settings.all_in_ends_seconds:
+            # One who has not expanded is still spending on the attack.
+            if view.seconds < self._rush_seconds + settings.one_base_alert_seconds:
+                signs.add("rush" if view.build_seconds < settings.first_wave_seconds else "all_in")
+            if view.enemy_army_value > view.army_value + value(view.defenders):
+                signs.add("all_in")
         seen |= dict.fromkeys(signs, view.seconds)
         # Other threats are never forgotten.
         alerts = {"rush": settings.rush_alert_seconds, "towers": settings.towers_alert_seconds}
@@ -141,13 +149,13 @@ def _has_few_drones(view: View) -> bool:
 
 
 def _is_on_one_base(view: View) -> bool:
-    """Whether the enemy's natural was empty when it should not have been, and no other base has been seen since."""
+    """Whether the enemy's natural was empty of late when it should not have been, and it has no other base."""
     settings, natural = view.settings.strategic.threats, view.terrain.natural_of(view.memory.enemy_start)
     due_seconds = settings.zerg_natural_seconds if view.memory.enemy_race == Race.ZERG else settings.natural_seconds
     if len(view.enemy_townhalls) > 1 or within(view.enemy_townhalls, natural.pos, 4):
         return False
     if _first_producers(view) >= 3 and not view.has_seen(natural.pos):
-        return True
+        return view.build_seconds < settings.rush_ends_seconds
     # One who has made nothing at all is not playing.
-    has_begun = len(view.enemy_structures) > 1 or bool(view.enemy_army)
-    return has_begun and view.build_seconds_ago(view.seconds_unseen(natural.pos)) > due_seconds
+    has_begun, unseen = len(view.enemy_structures) > 1 or bool(view.enemy_army), view.seconds_unseen(natural.pos)
+    return has_begun and unseen < settings.one_base_alert_seconds and view.build_seconds_ago(unseen) > due_seconds
