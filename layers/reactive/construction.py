@@ -124,7 +124,7 @@ class Construction:
 
 def _is_safe_to_finish(view: View, structure: Unit) -> bool:
     """Also from behind a closed wall, with melee units at the other side."""
-    foes, wall = within(view.dangers, structure.pos, 7), view.terrain.wall
+    foes, wall = within(view.dangers + view.fresh_fighters, structure.pos, 9), view.terrain.wall
     pieces = (*wall.depots, wall.barracks) if wall and foes else ()
     is_closed = structure.pos in pieces and all(within(view.structures, piece, 1) for piece in pieces)
     return not foes or (is_closed and all(foe.kind.is_melee for foe in foes))

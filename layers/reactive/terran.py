@@ -73,12 +73,15 @@ def man_bunkers(scene: Scene) -> None:
     view, roles = scene.view, scene.roles
     roles.dismiss(Role.BUNKER_CREW)
     radius = scene.settings.defence.bunker_radius
-    for bunker in (bunker for bunker in scene.named("Bunker") if bunker.is_ready):
+    bunkers = [bunker for bunker in scene.named("Bunker") if bunker.is_ready]
+    if any(one.proto.cargo_space_taken < BUNKER_PLACES for one in within(bunkers, scene.goal.rally, radius / 2)):
+        radius /= 2  # Those that are farther give up their crews.
+    for bunker in bunkers:
         for passenger in bunker.proto.passengers:
             roles.assign(passenger.tag, Role.BUNKER_CREW)
         is_needed = scene.goal.stance != Stance.PRESS and abs(bunker.pos - scene.goal.rally) < radius
         if is_needed or within(view.dangers, bunker.pos, 10):
-            marines = scene.free(within(view.named("Marine"), bunker.pos, radius))
+            marines = scene.free(within(view.named("Marine"), bunker.pos, scene.settings.defence.bunker_radius))
             marines.sort(key=lambda marine: abs(marine.pos - bunker.pos))
             for marine in marines[: BUNKER_PLACES - bunker.proto.cargo_space_taken]:
                 roles.assign(marine.tag, Role.BUNKER_CREW)

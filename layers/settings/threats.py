@@ -67,6 +67,8 @@ class ThreatSettings(CheckedSettings):
     """Only technology that is there in this time answers an army on the ground."""
     rush_vespene: int = 100
     gas_workers: int = 17
+    least_workers: int = 17
+    """Workers are made up to this many even under attack, or a long one would leave nothing to pay an army with."""
     safe_workers: int = 28
     """Larvae become this many workers before an army that is not needed yet."""
     workers_per_base: int = 19

@@ -22,7 +22,9 @@ def holding_wants(view: View, situation: Situation, needs: Needs) -> Iterator[Wa
     if view.worker_mob or not is_imminent:
         yield Want(view.race.worker, min(workers.count, settings.safe_workers)) if view.race.shares_larvae else workers
     if is_imminent:
-        yield Want(ARMY, settings.urgent_army_share * needs.army_floor.count)
+        miners = Want(view.race.worker, min(workers.count, settings.least_workers))
+        urgent = Want(ARMY, settings.urgent_army_share * needs.army_floor.count)
+        yield from (urgent, miners) if view.race.shares_larvae else (miners, urgent)
     yield from needs.answers("air", "all_in")
     if not view.is_attacked and view.build_seconds > settings.counter_tech_seconds:
         yield from needs.counter_technology
