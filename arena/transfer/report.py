@@ -33,7 +33,9 @@ class ReportFiles(NamedTuple):
 
 def report_files(out: Path) -> ReportFiles:
     """Without a receipt, a plot is known by the summary beside it."""
-    summary = Output(out / "summary.json", "transfer", has_keys(*SUMMARY_KEYS, optional=("learners", "comparisons")))
+    summary = Output(
+        out / "summary.json", "transfer", has_keys(*SUMMARY_KEYS, optional=("learners", "comparisons", "patch"))
+    )
     tables = [csv_output(out / "trials.csv", "transfer", columns, FOLDER) for columns in (COLUMNS, COMPARISON_COLUMNS)]
     return ReportFiles(
         Output(out / "trials.csv", "transfer", lambda path: any(table.recognises(path) for table in tables)),
