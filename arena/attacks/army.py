@@ -17,6 +17,7 @@ from .raids import Raids, is_unseen
 ARMY_ROLE = "attack"
 GROUP_GAP = 7
 SIGHT = 13
+SIEGE_CELLS = 13
 COLUMN_GAP = 12
 CLOSING_CELLS = 100
 """From the enemy's start on, a column closes up."""
@@ -76,6 +77,7 @@ class AttackArmy:
             self._lead(scene, fit, goal, refuge, is_raid=True)
         units = self._man_bunkers(scene, [unit for unit in units if unit not in raiders])
         self.has_launched = self.has_launched or self._is_ready(view, within(units, point, GATHER_RADIUS))
+        units = [unit for unit in units if not _sieges(scene, unit)]
         intruders = near_any([one for one in view.dangers if one.is_visible], view.townhalls, 20)
         if self.has_launched and not intruders and not view.enemy_structures and view.is_hunting:
             _search(scene, units)
@@ -146,14 +148,13 @@ class AttackArmy:
             for unit in group:
                 skirmish.withdraw(unit)
             return
-        here = centre(group)
         is_engaged = is_raid or near_any(skirmish.fighters, group, 8) or near_any(view.townhalls, group, 25)
-        ahead, middle = ([], here) if is_engaged or near_any(skirmish.structures, group, 4) else _runaways(view, group)
+        ahead = [] if is_engaged or near_any(skirmish.structures, group, 4) else _runaways(view, group)
         for unit in group:
-            if unit in ahead:
-                scene.commands.move(unit, middle)
-            else:
+            if unit not in ahead:
                 skirmish.fight(unit, self._is_stuck(view, unit))
+            elif unit.orders:
+                scene.commands.give(unit, "STOP")  # Walking back, it would block a ramp.
 
     def _is_outmatched(self, view: View, group: list[Unit], is_raid: bool) -> bool:
         """By what was lately seen near. One that would be run down, or cannot grow, fights on."""
@@ -208,6 +209,22 @@ class AttackArmy:
         return units
 
 
+def _sieges(scene: Scene, unit: Unit) -> bool:
+    """A tank sets up once there is something to fight in its range. Says whether that is all that it does."""
+    if unit.kind.name not in ("SiegeTank", "SiegeTankSieged"):
+        return False
+    near = [one for one in within(scene.view.enemies, unit.pos, SIEGE_CELLS + 2) if not one.kind.is_flying]
+    near = [one for one in near if one.is_visible and one.kind.is_target]
+    if unit.kind.name == "SiegeTankSieged":
+        if not near:
+            scene.commands.give(unit, "UNSIEGE_UNSIEGE")
+        return True
+    aims = [one for one in within(near, unit.pos, SIEGE_CELLS) if one.kind.is_army or one.kind.is_structure]
+    if is_due := bool(aims) and not within([one for one in near if one.kind.is_army], unit.pos, 4):
+        scene.commands.give(unit, "SIEGEMODE_SIEGEMODE")
+    return is_due
+
+
 def _has_left(view: View, enemy: Unit) -> bool:
     """Whether we have since seen its place without it."""
     return view.memory.seen_loops.item(cell(enemy.pos)) > enemy.seen_loop + 2 * LOOPS_PER_SECOND
@@ -240,12 +257,12 @@ def _search(scene: Scene, units: list[Unit]) -> None:
         scene.commands.attack(unit, bases[index] if is_stale else anywhere)
 
 
-def _runaways(view: View, group: list[Unit]) -> tuple[list[Unit], Point]:
-    """Those so far ahead on the last of the way that they would fight alone, and where they are to wait."""
+def _runaways(view: View, group: list[Unit]) -> list[Unit]:
+    """Those so far ahead on the last of the way that they would fight alone."""
     walk = view.to_enemy.length
     column = sorted(near_any(view.army, group, COLUMN_GAP) or group, key=lambda unit: walk(unit.pos))
     middle = column[len(column) // 2].pos
     if walk(middle) > CLOSING_CELLS:
-        return [], middle
+        return []
     foremost = walk(middle) - 2 - math.sqrt(len(column)) / 2
-    return [unit for unit in group if walk(unit.pos) < foremost], middle
+    return [unit for unit in group if walk(unit.pos) < foremost]

@@ -27,6 +27,8 @@ ARRIVALS = {
     "proxy-reapers": ({"Reaper": 2}, 110, 190),
     "bunker-rush": ({"Bunker": 1, "Marine": 2}, 100, 180),
     "mass-marines": ({"Marine": 20}, 220, 400),
+    "hellions": ({"Hellion": 2}, 170, 260),
+    "marine-tank-push": ({"Marine": 8, "SiegeTankSieged": 1}, 250, 350),
     "marine-drop": ({"Marine": 8, "Medivac": 1, "Stimpack": 1}, 250, 320),
     "cloaked-banshees": ({"Banshee": 1, "BansheeCloak": 1}, 230, 310),
     "battlecruisers": ({"Battlecruiser": 1}, 260, 330),
