@@ -73,7 +73,7 @@ class UnseenEnemies:
         """Renew those that we know of and that fire. Returns the others."""
         if not (lines := spine_lines(view.observation.raw_data.effects)):
             return []
-        unseen, found = view.memory.unseen, []
+        unseen, found = view.memory.unseen, list[Unit]()
         listed = [unit for unit in view.enemies if unit.kind.name == LURKER]
         for start, direction in lines:
             known = [*listed, *found, *(unit for unit in unseen.values() if unit.kind.name == LURKER)]

@@ -11,10 +11,6 @@ from s2clientprotocol import sc2api_pb2 as api
 from carl_sc2.gamedata.abilities import ABILITIES
 from carl_sc2.gamedata.units import UNITS
 from carl_sc2.simulator.api.local import LocalConnection
-from carl_sc2.simulator.api.setup import Setup
-from carl_sc2.simulator.api.simulation import Simulation
-from carl_sc2.simulator.api.view import ApiView
-from tests.simulator.engine.stage import Stage
 
 MAP = "AmberRidge"
 PARTICIPANT = api.PlayerSetup(type=api.Participant)
@@ -120,23 +116,3 @@ class Pair(NamedTuple):
     def step(self, loops=1):
         self.together(*[{"step": {"count": loops}}] * 2)
         return self.first.observe(), self.second.observe()
-
-
-class Watched(Stage):
-    """A staged game, and what the API shows player 1 of it."""
-
-    def __init__(self, game_map=None, patch=None):
-        super().__init__(game_map, patch=patch)
-        players = tuple(api.PlayerInfo(player_id=n, type=api.Participant, race_requested=n) for n in (1, 2))
-        simulation = Simulation(Setup(self.map, "", players, 0, patch=self.patch))
-        simulation.game = self
-        self.view = ApiView(simulation, 1, api.InterfaceOptions(**OPTIONS))
-
-    def shown(self):
-        return api.ResponseObservation.FromString(b"".join(self.view.observe())).observation.raw_data
-
-    def listed(self, unit):
-        return next(one for one in self.shown().units if one.tag == unit.tag)
-
-    def start_raw(self):
-        return api.ResponseGameInfo.FromString(b"".join(self.view.game_info())).start_raw

@@ -10,7 +10,8 @@ from carl_sc2.simulator.engine import queries
 from carl_sc2.simulator.engine.commands import Result
 from carl_sc2.simulator.engine.ground import square
 from carl_sc2.simulator.maps.catalog import find_map
-from tests.simulator.api.client import MAP, Watched
+from tests.simulator.api.client import MAP
+from tests.simulator.api.watched import Watched
 
 REACH = 22
 

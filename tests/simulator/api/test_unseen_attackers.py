@@ -8,7 +8,7 @@ from carl_sc2.gamedata.abilities import ABILITIES
 from carl_sc2.gamedata.buffs import EFFECTS
 from carl_sc2.gamedata.units import UNITS
 from carl_sc2.simulator.engine.commands import Result
-from tests.simulator.api.client import Watched
+from tests.simulator.api.watched import Watched
 from tests.simulator.engine.stage import plateau
 
 
