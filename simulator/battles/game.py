@@ -31,7 +31,7 @@ class BattleGame(Game):
         self.name, self.spec = name, BATTLES[name]
         super().__init__(self.spec.ground, [Race.TERRAN] * 2, melee=False)
         for player in self.players.values():
-            player.account.sees_all = True
+            player.account.sees_all, player.keeps_formation = True, False
         self.needs_respawn = False
         """Rules in Python have run in this episode, and may hold state that the kernels cannot reset."""
         self._spawn()
@@ -81,6 +81,7 @@ class BattleGame(Game):
             for agent in sorted(agents.values(), key=lambda agent: math.dist(agent.position, self.slots[-1].position)):
                 self.command(ENEMY, Command(ATTACK, enemies, agent.tag, queue=True))
         self.dispatch.carry_out()
+        self.kernels.advance(1)  # In real episodes the enemy has taken one step by the first observation.
 
 
 @functools.cache

@@ -25,7 +25,7 @@ SIGHT_RANGE, SHOOTING_RANGE = 9, 6
 RELATIVE_FEATURES = 4
 """What an observation says of another unit before its traits: a flag, the distance, and the offsets in x and y."""
 KILL_REWARD, WIN_REWARD, FULL_RETURN = 10, 200, 20
-START_LOOPS = 16
+START_LOOPS = 8
 """An episode starts on any of this many loops, since units look for targets only on some."""
 
 
@@ -63,7 +63,7 @@ def give_orders(world: World, setup: BattleSetup, episode: BattleEpisode) -> Non
         elif FIRST_MOVE <= action < FIRST_TARGET:
             x = float(np.float32(episode.x[agent] + MOVE_DISTANCE * COMPASS_X[action - FIRST_MOVE]))
             y = float(np.float32(episode.y[agent] + MOVE_DISTANCE * COMPASS_Y[action - FIRST_MOVE]))
-            steer(world, agent, OrderTask.MOVE, 0, x, y, False)
+            steer(world, agent, OrderTask.MOVE, 0, x, y, 0.0, 0.0, False)
         elif action >= FIRST_TARGET and _heals(unit):
             target = world.units[action - FIRST_TARGET]
             if target.health < target.stats.health:

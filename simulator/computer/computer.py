@@ -35,6 +35,7 @@ class ComputerPlayer:
         if not game.melee:
             return
         self.state = ComputerState(game, player, LEVELS[difficulty], ai_build, seed)
+        self.state.player.keeps_formation = False
         self.army = Army(self.state)
         self._spending = Spending(self.state)
         self._tactics = Tactics(self.state)

@@ -16,6 +16,7 @@ from .actions.catalog import Catalog
 from .actions.morphing import ChangeForm
 from .actions.moving import Attack, Move
 from .commands import Aim, Command, Refusal, Result, position_of
+from .formation import formation_offsets
 from .own_abilities import meanings
 from .player import Player
 
@@ -165,9 +166,14 @@ class Dispatch(Copyable):
         (task, specific), (x, y), given = STEERING[ability], target, 0
         if math.isfinite(x + y):
             units, steer = player.units, self.game.kernels.steer
+            offsets = {}
+            if len(tags) > 1 and player.keeps_formation and not judge_only:
+                offsets = formation_offsets(self.game.ground, [units[tag] for tag in tags if tag in units], target)
             for tag in tags:
-                unit = units.get(tag)
-                given = 0 if unit is None else steer(unit.slot, task, specific, x, y, judge_only)
+                if (unit := units.get(tag)) is None:
+                    return 0
+                offset_x, offset_y = offsets.get(unit.slot, (0.0, 0.0))
+                given = steer(unit.slot, task, specific, x + offset_x, y + offset_y, offset_x, offset_y, judge_only)
                 if judge_only or not given:
                     break
         return given

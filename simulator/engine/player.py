@@ -60,6 +60,8 @@ class Player(Copyable):
     ignores_tech: bool = False
     ignores_cooldowns: bool = False
     controls_enemy: bool = False
+    keeps_formation: bool = True
+    """Whether its commands move a group as one. A computer's and a map script's go to each unit alone."""
 
     deaths: deque[int] = field(default_factory=_news)
     """Tags of the deaths that it saw. Whoever reports these four kinds of news clears them."""

@@ -1,6 +1,8 @@
 """Units that overlap push each other apart, and each learns which of its neighbours will not give way."""
 
-from ..state.codes import LOOK_AHEAD, MAP_SIDE, MAX_CONTACTS, MAX_NEIGHBOURS, OWNERS
+import math
+
+from ..state.codes import LOOK_AHEAD, MAP_SIDE, MAX_CONTACTS, MAX_NEIGHBOURS, NOBODY, OWNERS
 from ..state.unit import SimUnit
 from ..state.world import World
 from .avoidance import OVERLAP
@@ -18,6 +20,8 @@ MOVING_YIELD = 0.1
 BLAME = 3.0
 """Of two walkers, one that heads straight for the other gives way this much more."""
 AHEAD_COSINE = 0.6
+LARGEST_IN_AIR = 0.75
+"""The search for neighbours is not widened for larger air units, which may as well overlap."""
 AIR_DRIFT = 0.08
 """Air units pass through each other, and drift apart this fast when they stop."""
 
@@ -35,42 +39,39 @@ INDEX = 0xFFFF
 
 @inline
 def _note(unit: SimUnit, other: SimUnit, overlap: float) -> None:
-    """Put the other on one of the unit's lists. Where there are too many, one that it touches takes the last place."""
-    if unit.owner != other.owner or other.anchored:
-        if unit.contact_count < MAX_CONTACTS or overlap > -NEIGHBOUR_MARGIN:
-            unit.contact_count = min(unit.contact_count + 1, MAX_CONTACTS)
-            unit.contacts[unit.contact_count - 1] = other.slot
-    elif overlap > -NEIGHBOUR_MARGIN and unit.neighbour_count < MAX_NEIGHBOURS:
-        unit.neighbours[unit.neighbour_count] = other.slot
-        unit.neighbour_count += 1
-        if overlap > 0 and other.order_count == 0 and unit.pace > 0:
-            same_goal = abs(other.post_x - unit.route.goal_x) + abs(other.post_y - unit.route.goal_y) < 0.5
-            unit.crowding += same_goal and abs(other.post_x - other.x) + abs(other.post_y - other.y) < 8
+    """Put the other on one of the unit's lists, without a branch to mispredict. The last place of each stays spare."""
+    blocks = (unit.owner != other.owner) | other.anchored
+    unit.contacts[unit.contact_count] = unit.neighbours[unit.neighbour_count] = other.slot
+    unit.contact_count += blocks & (unit.contact_count < MAX_CONTACTS - 1)
+    unit.neighbour_count += (not blocks) & (overlap > -NEIGHBOUR_MARGIN) & (unit.neighbour_count < MAX_NEIGHBOURS - 1)
+    if (other.order_count == 0) & (not blocks) & (overlap > 0) & (unit.pace > 0):
+        same_goal = abs(other.post_x - unit.route.goal_x) + abs(other.post_y - unit.route.goal_y) < 0.5
+        unit.crowding += same_goal and abs(other.post_x - other.x) + abs(other.post_y - other.y) < 8
 
 
 @inline
 def _readiness(unit: SimUnit, other: SimUnit, x: float, y: float) -> float:
     """How readily the unit gives way to the other, which lies in the direction (x, y)."""
     hostile = unit.owner != other.owner
-    if unit.pace == 0:
-        return 0.0 if hostile or unit.anchored else 1.0
     ahead = max(unit.heading_x * x + unit.heading_y * y, 0.0) * (other.pace > 0)
-    return (1.0 if hostile else MOVING_YIELD) * (1 + BLAME * ahead)
+    walking = max(1.0 * hostile, MOVING_YIELD) * (1 + BLAME * ahead)
+    return walking if unit.pace > 0 else 1.0 - (hostile | unit.anchored)
 
 
 @inline
 def _push_aside(walker: SimUnit, other: SimUnit, x: float, y: float, push: float) -> None:
     """One that is not going the walker's way is pushed aside too, or it would be carried along."""
-    if walker.pace == 0 or walker.heading_x * x + walker.heading_y * y < AHEAD_COSINE:
-        return
-    if other.pace == 0 or other.heading_x * x + other.heading_y * y < 0:
-        side = push if walker.heading_x * y - walker.heading_y * x > 0 else -push
-        other.push_x -= side * walker.heading_y
-        other.push_y += side * walker.heading_x
+    ahead = (walker.pace > 0) & (walker.heading_x * x + walker.heading_y * y >= AHEAD_COSINE)
+    against = (other.pace == 0) | (other.heading_x * x + other.heading_y * y < 0)
+    side = math.copysign(push, walker.heading_x * y - walker.heading_y * x) * (ahead & against)
+    other.push_x -= side * walker.heading_y
+    other.push_y += side * walker.heading_x
 
 
 @inline
 def _collide(world: World, unit: SimUnit, other: SimUnit) -> None:
+    if unit.stats.planes != other.stats.planes:  # A colossus steps over other units.
+        return
     x, y = other.x - unit.x, other.y - unit.y
     distance = length(x, y)
     overlap = unit.stats.radius + other.stats.radius - distance
@@ -127,11 +128,12 @@ def _sort_bodies(world: World, everyone: bool) -> float:
             body = bodies[count]
             count += 1
             body.x, body.y, body.radius, body.slot = unit.x, unit.y, stats.radius, slot
+            body.margin = NEIGHBOUR_MARGIN if unit.engaged == NOBODY else -OVERLAP
             body.side = OWNERS if unit.anchored else unit.owner
             column = int((unit.x - world.x0) * COLUMNS_A_CELL)
             body.place = (int((unit.y - world.y0) * (1 / STRIP_HEIGHT)) + stats.flying * strips) * STRIP + column
             counts[column + 1] += 1
-            largest = max(largest, 0.0 if stats.flying else stats.radius)
+            largest = max(largest, min(stats.radius, LARGEST_IN_AIR) if stats.flying else stats.radius)
     _count_up(world, columns - 1)
     for index in range(count):
         column = bodies[index].place & (STRIP - 1)
@@ -148,18 +150,18 @@ def _sort_bodies(world: World, everyone: bool) -> float:
         counts[strip] += 1
     world.body_count = count
     bodies[count].place = END
-    return max(largest, 0.75)
+    return largest
 
 
 @inline
 def _find_touching(world: World, index: int, first: int, last_place: int, found: int) -> int:
     """Add the bodies from `first` on that touch this one to `World.found`, without a branch to mispredict."""
     body = world.bodies[index]
-    x, y, radius, side = body.x, body.y, body.radius, body.side
+    x, y, radius, side, margin = body.x, body.y, body.radius, body.side, body.margin
     while world.bodies[first & INDEX].place <= last_place:
         other = world.bodies[first & INDEX]
         dx, dy = other.x - x, other.y - y
-        reach = radius + other.radius + (LOOK_AHEAD if other.side != side else NEIGHBOUR_MARGIN)
+        reach = radius + other.radius + min(min(margin, other.margin) + (other.side != side), LOOK_AHEAD)
         world.found[found & INDEX] = other.slot
         found += dx * dx + dy * dy < reach * reach
         first += 1

@@ -1,12 +1,13 @@
 """Closing with a target, aiming and firing."""
 
+from ...gamedata.weapons import Splash
 from ..state.codes import NOBODY
 from ..state.stats import WeaponStats
 from ..state.unit import SimUnit
 from ..state.world import MAX_MISSILES, World
 from .basics import close_with, length, turn, turned, uniform
 from .compiler import copy, inline, kernel
-from .damage import die, resolve_shot
+from .damage import die, resolve_shot, sweep
 from .targeting import is_in_range, weapon_for
 
 LEAST_DELAY, DELAY_SPREAD = -1.0, 3.0
@@ -42,10 +43,13 @@ def _shoot(world: World, unit: SimUnit, target: SimUnit, weapon: WeaponStats) ->
     shot.source, shot.source_tag, shot.owner = unit.slot, unit.tag, unit.owner
     shot.target, shot.target_tag = target.slot, target.tag
     shot.x, shot.y, shot.aim_x, shot.aim_y = unit.x, unit.y, target.x, target.y
+    shot.due_loop = 0
     copy(shot.weapon, weapon)
     if weapon.second_hit_loops:
         shot.weapon.attacks //= 2
-    if weapon.missile_speed > 0 and world.missile_count < MAX_MISSILES - 1:
+    if weapon.splash == Splash.SWEEP:
+        sweep(world, shot)
+    elif weapon.missile_speed > 0 and world.missile_count < MAX_MISSILES - 1:
         world.missile_count += 1
     else:
         resolve_shot(world, shot)
@@ -58,6 +62,7 @@ def fight(world: World, unit: SimUnit) -> None:
     """Fire on the `engaged` unit, or close with it."""
     target = world.units[unit.engaged]
     weapon = unit.stats.weapons[weapon_for(unit, target)]
+    target.aimed_loop = world.loop
     if 0 < unit.second_hit_loop <= world.loop:
         unit.second_hit_loop = 0
         _shoot(world, unit, target, weapon)
@@ -67,6 +72,7 @@ def fight(world: World, unit: SimUnit) -> None:
             unit.anchored |= world.loop < unit.backswing_loop
             if not unit.anchored:
                 close_with(unit, target, weapon.range)
+                unit.route.stop_distance -= unit.stats.speed  # Its last step into range is a whole one.
         return
     unit.anchored |= not unit.route.wanted
     unit.route.stuck = False

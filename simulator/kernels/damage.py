@@ -4,12 +4,14 @@ from ...gamedata.units import Attribute
 from ...gamedata.weapons import Splash
 from ..state.codes import AIR, GROUND, NEUTRAL, NOBODY, OWNERS, EventKind
 from ..state.unit import SimUnit
-from ..state.world import Missile, World
+from ..state.world import MAX_MISSILES, Missile, World
 from .basics import is_present, length, report
 from .compiler import copy, inline, kernel
 from .sectors import gather_near
 from .vision import reveal_attacker
 
+SWEEP_LOOPS, BURN_LOOPS = 4, 4
+"""How long a colossus's beam takes to cross, and how much later its damage comes."""
 LEAST_DAMAGE = 0.5
 GOD_FACTOR = 10
 STRUCTURE = 1 << Attribute.STRUCTURE
@@ -114,17 +116,13 @@ def _hit(world: World, shot: Missile, victim: SimUnit, share: float) -> None:
 def _splash_share(shot: Missile, victim: SimUnit) -> float:
     """(shot.x, shot.y) is where the shot left from, or, for a missile, its last place."""
     weapon = shot.weapon
-    if weapon.splash == Splash.LINE or weapon.splash == Splash.SWEEP:
+    if weapon.splash == Splash.LINE:
         x, y = shot.aim_x - shot.x, shot.aim_y - shot.y
         distance = max(length(x, y), 1e-9)
         x, y = x / distance, y / distance
-        start_x, start_y = shot.x, shot.y
-        if weapon.splash == Splash.SWEEP:
-            x, y = -y, x
-            start_x, start_y = shot.aim_x - x * weapon.splash_length / 2, shot.aim_y - y * weapon.splash_length / 2
-        along = min(max((victim.x - start_x) * x + (victim.y - start_y) * y, 0.0), weapon.splash_length)
-        centre_x, centre_y = start_x + along * x, start_y + along * y
-        if weapon.splash == Splash.LINE and along == 0:
+        along = min(max((victim.x - shot.x) * x + (victim.y - shot.y) * y, 0.0), weapon.splash_length)
+        centre_x, centre_y = shot.x + along * x, shot.y + along * y
+        if along == 0:
             return 0.0
     elif weapon.splash == Splash.SELF:
         centre_x, centre_y = shot.x, shot.y
@@ -183,6 +181,41 @@ def resolve_shot(world: World, shot: Missile) -> None:
                 _hit(world, shot, victim, share)
 
 
+@inline
+def _beam_arrival(shot: Missile, victim: SimUnit, direction: int) -> float:
+    """In how many loops the beam that sweeps this way meets the victim, if that keeps its course. Else below 0."""
+    x, y, half = shot.aim_x - shot.x, shot.aim_y - shot.y, shot.weapon.splash_length / 2
+    scale = direction / max(length(x, y), 1e-9)
+    x, y, to_x, to_y = -y * scale, x * scale, victim.x - shot.aim_x, victim.y - shot.aim_y
+    loops = SWEEP_LOOPS * min(max((to_x * x + to_y * y + half) / (2 * half), 0.0), 1.0)
+    to_x, to_y = to_x + victim.heading_x * victim.pace * loops, to_y + victim.heading_y * victim.pace * loops
+    along = min(max(to_x * x + to_y * y, -half), half)
+    meets = length(to_x - along * x, to_y - along * y) <= shot.weapon.ring_radii[0] + victim.stats.radius
+    return loops if meets or victim.slot == shot.target else -1.0
+
+
+@kernel
+def sweep(world: World, fired: Missile) -> None:
+    """Two beams cross the target's place from opposite ends, and each burns those that it meets a moment later."""
+    shot = world.missiles[MAX_MISSILES - 1]
+    copy(shot, fired)
+    count = gather_near(world, OWNERS - shot.owner, shot.aim_x, shot.aim_y, shot.weapon.splash_length, 0)
+    if world.units[shot.target].owner != OWNERS - shot.owner:
+        world.found[count] = shot.target
+        count += 1
+    for index in range(count):
+        victim = world.units[world.found[index]]
+        for direction in (1, -1):
+            loops = _beam_arrival(shot, victim, direction)
+            if loops >= 0 and victim.stats.planes & GROUND and world.missile_count < MAX_MISSILES - 2:
+                burn = world.missiles[world.missile_count]
+                world.missile_count += 1
+                copy(burn, shot)
+                burn.target, burn.target_tag = victim.slot, victim.tag
+                burn.due_loop = world.loop + round(loops) + BURN_LOOPS
+                burn.weapon.splash, burn.weapon.attacks = Splash.NONE, shot.weapon.attacks // 2
+
+
 @kernel
 def fly_missiles(world: World) -> None:
     """A missile follows its target, and flies on to where that was if it has gone."""
@@ -194,7 +227,9 @@ def fly_missiles(world: World) -> None:
             shot.aim_x, shot.aim_y, radius = target.x, target.y, target.stats.radius
         x, y = shot.aim_x - shot.x, shot.aim_y - shot.y
         distance = length(x, y)
-        if distance - radius > shot.weapon.missile_speed:
+        if shot.due_loop > world.loop:
+            continue
+        if shot.due_loop == 0 and distance - radius > shot.weapon.missile_speed:
             shot.x += x * shot.weapon.missile_speed / distance
             shot.y += y * shot.weapon.missile_speed / distance
         else:

@@ -1,6 +1,6 @@
 """The game loop."""
 
-from ..state.codes import NOBODY, OrderTask
+from ..state.codes import COLLISION_LOOPS, NOBODY, OrderTask
 from ..state.unit import SimUnit
 from ..state.world import INCOME_SAMPLE_LOOPS, World
 from .basics import uniform
@@ -17,7 +17,6 @@ from .tasks import approach, channel, follow, guard, pursue, travel
 from .vision import update_vision
 from .work import construct, find_mend_target, grow, mend, produce, recover
 
-COLLISION_LOOPS = 2
 VISION_LOOPS = 4
 
 

@@ -23,6 +23,7 @@ def _columns(x: float, span: float) -> int:
 def index_units(world: World) -> None:
     world.sectors_stale = False
     for owner in range(OWNERS):
+        world.has_threats[owner] = False
         for row in range(SECTORS):
             world.sector_bits[owner, row] = 0
     for slot in range(world.first_active, world.slot_count):
@@ -30,9 +31,10 @@ def index_units(world: World) -> None:
         if unit.alive and not unit.hidden:
             row, column = sector_of(unit.y), sector_of(unit.x)
             head = world.sector_heads[unit.owner, row, column]
-            unit.next_in_sector = head if world.sector_bits[unit.owner, row] >> column & 1 else NOBODY
+            world.next_in_sector[slot] = head if world.sector_bits[unit.owner, row] >> column & 1 else NOBODY
             world.sector_heads[unit.owner, row, column] = slot
             world.sector_bits[unit.owner, row] |= 1 << column
+            world.has_threats[unit.owner] |= unit.stats.always_threatens
 
 
 @inline
@@ -60,5 +62,5 @@ def gather_near(world: World, owner: int, x: float, y: float, radius: float, cou
                 dx, dy, reach = unit.x - x, unit.y - y, radius + unit.stats.radius
                 world.found[count] = slot
                 count += (dx * dx + dy * dy <= reach * reach) & unit.alive & (not unit.hidden)
-                slot = unit.next_in_sector
+                slot = world.next_in_sector[slot]
     return count

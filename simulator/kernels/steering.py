@@ -7,7 +7,17 @@ from .compiler import kernel
 
 
 @kernel
-def steer(world: World, slot: int, task: int, specific: int, x: float, y: float, judge_only: bool) -> int:
+def steer(
+    world: World,
+    slot: int,
+    task: int,
+    specific: int,
+    x: float,
+    y: float,
+    offset_x: float,
+    offset_y: float,
+    judge_only: bool,
+) -> int:
     """Replace a unit's orders, and return the ability's id. `specific` is 0 if the command was generic.
 
     Returns 0 and does nothing wherever there is more to it: a refusal, a refund, an order that cannot be replaced.
@@ -27,6 +37,7 @@ def steer(world: World, slot: int, task: int, specific: int, x: float, y: float,
     repeats = order.task == task and order.target_tag == 0 and order.x == x and order.y == y
     if not (unit.order_count and repeats):
         order.task, order.ability, order.x, order.y, order.has_point = task, ability, x, y, True
+        order.offset_x, order.offset_y = offset_x, offset_y
         order.target, order.target_tag = NOBODY, 0
         order.started = order.locked = order.automatic = order.shows_progress = False
         order.minerals = order.vespene = order.supply = 0

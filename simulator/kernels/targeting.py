@@ -1,4 +1,4 @@
-"""Whom a unit attacks when no order names a target. docs/fights.md has the evidence for each rule."""
+"""Whom a unit attacks when no order names a target. docs/fidelity.md has the evidence for each rule."""
 
 from ..state.codes import NEUTRAL, NOBODY, OWNERS
 from ..state.unit import SimUnit
@@ -9,10 +9,8 @@ from .sectors import gather_near
 
 LEAST_SCAN_RANGE = 5.0
 SCAN_MARGIN = 0.5
-SCAN_LOOPS = 16
-"""For a unit with no target. A hit or a call for help makes it look at once."""
-RESCAN_LOOPS = 8
-"""For a unit that has a target but might find a better one."""
+SCAN_LOOPS = 8
+"""How often a unit looks for a target, or a better one. A hit or a call for help makes it look at once."""
 BAFFLED_LOOPS = 96
 """For this long after a chase has led nowhere, a unit takes what is nearest: a wall, say."""
 TOP_PRIORITY = 20
@@ -71,13 +69,26 @@ def _is_urgent(other: SimUnit, unit: SimUnit) -> bool:
 
 
 @inline
+def _can_fight_back(other: SimUnit, unit: SimUnit) -> bool:
+    return (not other.stats.worker) & (weapon_for(other, unit) != NOBODY)
+
+
+@inline
+def _is_best(world: World, unit: SimUnit, target: SimUnit) -> bool:
+    """Whether a scan would keep this target, which is in range."""
+    calm = (unit.aimed_loop < world.loop - 1) & (not world.has_threats[OWNERS - unit.owner])
+    threat = _is_urgent(target, unit) | (calm & _can_fight_back(target, unit))
+    return threat & (target.stats.target_priority >= TOP_PRIORITY)
+
+
+@inline
 def _score(world: World, unit: SimUnit, other: SimUnit, chases: bool) -> float:
     """Above 0 for any that the unit would attack."""
     if other.stats.target_priority == 0 or not can_fire_on(unit, other):
         return 0.0
     distance = gap(unit, other)
     in_range, urgent = _reaches(unit, other, distance), _is_urgent(other, unit)
-    threat = urgent | ((not other.stats.worker) & (weapon_for(other, unit) != NOBODY))
+    threat = urgent | _can_fight_back(other, unit)
     worth = THREAT * threat + PRIORITY * other.stats.target_priority + URGENT * urgent
     worth *= in_range | (world.loop >= unit.baffled_loop + BAFFLED_LOOPS)
     worth += in_range * (IN_RANGE + KEPT * (other.slot == unit.engaged))
@@ -135,16 +146,15 @@ def _review_target(world: World, unit: SimUnit, chases: bool) -> bool:
         target = world.units[unit.engaged]
         valid = is_present(world, unit.engaged, unit.engaged_tag) and can_fire_on(unit, target)
         in_range = valid and is_in_range(unit, target)
-        unbeatable = target.stats.target_priority >= TOP_PRIORITY and _is_urgent(target, unit)
-        if (in_range and (unit.windup > 0 or unbeatable)) or (valid and unit.second_hit_loop > 0):
+        if (in_range and unit.windup > 0) or (valid and unit.second_hit_loop > 0):
             return True
         if not in_range and not (valid and chases):
             disengage(unit)
             unit.scan_loop = 0
-        elif not in_range and unit.route.stuck and world.loop > unit.baffled_loop + 2 * RESCAN_LOOPS:
+        elif not in_range and unit.route.stuck and world.loop > unit.baffled_loop + 2 * SCAN_LOOPS:
             unit.baffled_loop, unit.scan_loop = world.loop, 0
     if world.loop >= unit.scan_loop:
-        _scan(world, unit, chases, in_range)
-        period = SCAN_LOOPS if unit.engaged == NOBODY else RESCAN_LOOPS
-        unit.scan_loop = world.loop + period - (world.loop + unit.slot) % period
+        if not (in_range and _is_best(world, unit, world.units[unit.engaged])):
+            _scan(world, unit, chases, in_range)
+        unit.scan_loop = world.loop + SCAN_LOOPS - (world.loop + unit.slot) % SCAN_LOOPS
     return unit.engaged != NOBODY

@@ -12,6 +12,8 @@ OBSTRUCTED_ARRIVAL = 0.6
 """For a unit that has walked into a structure or a resource, as a speed-mining worker does."""
 PERSISTENCE = 0.4
 """How hard a unit presses into those that have arrived before it, for the square of the distance left."""
+FORMATION_DISTANCE = 16.0
+"""Further from its point than this, a walker heads for its group's, so that one search for a path serves all."""
 FOLLOW_GAP = 0.3
 LEASH = 12.0
 """How far a unit chases of its own accord."""
@@ -38,13 +40,17 @@ def travel(world: World, unit: SimUnit, order: Order) -> None:
         squared < OBSTRUCTED_ARRIVAL**2 or unit.touching == world.obstacle[int(order.y), int(order.x)]
     )
     halted = unit.route.stuck | (unit.crowding > PERSISTENCE * squared)
-    halted &= (unit.route.goal_x == order.x) & (unit.route.goal_y == order.y)
+    shared = (squared > FORMATION_DISTANCE**2) & (not unit.stats.flying)
+    goal_x, goal_y = order.x - shared * order.offset_x, order.y - shared * order.offset_y
+    halted &= (unit.route.goal_x == goal_x) & (unit.route.goal_y == goal_y)
     if squared > ARRIVAL * ARRIVAL and not (at_obstacle or halted):
-        head_for(unit, order.x, order.y, 0.0)
+        head_for(unit, goal_x, goal_y, 0.0)
         unit.route.brakes = unit.stats.worker and unit.order_count == 1
     elif order.task == OrderTask.PATROL and unit.order_count == 1:
         order.x, order.y, order.back_x, order.back_y = order.back_x, order.back_y, order.x, order.y
     else:
+        if squared <= ARRIVAL * ARRIVAL and (unit.stats.flying or world.roomy[int(unit.y), int(unit.x)]):
+            unit.x, unit.y = order.x, order.y  # Some bots wait for a unit to be exactly there.
         unit.post_x, unit.post_y = order.x, order.y
         finish_order(unit)
 

@@ -11,10 +11,12 @@ MAX_BUFFS = 8
 MAX_PASSENGERS = 16
 MAX_WEAPONS = 2
 MAX_RINGS = 3
-MAX_CONTACTS = 12
-MAX_NEIGHBOURS = 8
+MAX_CONTACTS = 14
+MAX_NEIGHBOURS = 10
 
-LOOK_AHEAD = 1.0
+COLLISION_LOOPS = 2
+"""How often units are checked for who is near."""
+LOOK_AHEAD = 0.5
 """How far before a unit that will not give way a walker begins to go round it."""
 
 STARTING_HEALTH = 0.1

@@ -41,6 +41,9 @@ class Order(MemoryRecord):
     back_x: float
     """The other end of a patrol, or where an automatic order was taken up."""
     back_y: float
+    offset_x: float
+    """In a formation, how far its point lies from the group's."""
+    offset_y: float
     minerals: float
     """What was paid for it."""
     vespene: float
@@ -122,6 +125,11 @@ class Route(MemoryRecord):
     side: int
     """1 or -1: the way round the units that block it."""
     blocked_loop: int
+    way_x: float
+    """The direction that it then took."""
+    way_y: float
+    held_loops: int
+    """Rises while other units hold it up and falls while it gets on, whatever orders it is given."""
     walled_loop: int
     """Until then it keeps to `side`, because a wall shut the other."""
     nearest: float
@@ -198,6 +206,8 @@ class SimUnit(MemoryRecord):
     """Who last hit it, or a friend that called it for help."""
     alarm_loop: int
     """When `attacker` was set."""
+    aimed_loop: int
+    """When an enemy last had it as its target."""
     call_loop: int
     """When it may next call for help."""
     touching: int
@@ -215,7 +225,6 @@ class SimUnit(MemoryRecord):
     push_y: float
     neighbour_count: int
     contact_count: int
-    next_in_sector: int
     route: Route
 
     contents: int

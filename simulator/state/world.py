@@ -4,7 +4,7 @@ import ctypes
 from collections.abc import Iterator
 from typing import Annotated
 
-from .codes import MAP_SIDE, MAX_UNITS, MOBILITIES, OWNERS, Category
+from .codes import MAP_SIDE, MAX_CONTACTS, MAX_UNITS, MOBILITIES, OWNERS, Category
 from .record import Array, Byte, Long, MemoryRecord, Short, Span, dtype_of, record, span_of
 from .stats import WeaponStats
 from .unit import Route, SimUnit
@@ -131,6 +131,8 @@ class Missile(MemoryRecord):
     y: float
     aim_x: float
     aim_y: float
+    due_loop: int
+    """If not 0, it lands then, wherever its target has gone."""
     weapon: WeaponStats
 
 
@@ -157,11 +159,24 @@ class Body(MemoryRecord):
     x: float
     y: float
     radius: float
+    margin: float
+    """How near a friend must come to be noted."""
     slot: Short
     side: Short
     """Its owner, or OWNERS for one that cannot be pushed. Bodies of one side need not walk round each other."""
     place: int
     """Its strip of the map and then its column, as one number to sort by."""
+
+
+@record
+class Blocker(MemoryRecord):
+    """A unit in a walker's way: the direction to it, and the cosine of the angle to each side that it shuts."""
+
+    __slots__ = ()
+
+    x: float
+    y: float
+    cosine: float
 
 
 @record
@@ -256,12 +271,16 @@ class World(MemoryRecord):
     """By radius and row: how many cells a disc reaches to each side."""
 
     unsorted_bodies: Annotated[Array[Body], MAX_UNITS]
+    blockers: Annotated[Array[Blocker], MAX_CONTACTS]
     counts: Annotated[Array[int], 2 * MAP_SIDE + 1]
     """Working space."""
+    has_threats: Annotated[Array[Byte], OWNERS]
+    """By owner: whether any of its units `always_threatens`."""
     sector_bits: Annotated[Array[Long], OWNERS, SECTORS]
     """By owner and row: a bit for each sector that holds a unit. The other sectors' lists are stale."""
     sector_heads: Annotated[Array[Short], OWNERS, SECTORS, SECTORS]
-    """Lists of each player's units in each sector, linked through `SimUnit.next_in_sector`."""
+    """Lists of each player's units in each sector, linked through `next_in_sector`."""
+    next_in_sector: Annotated[Array[Short], MAX_UNITS]
     found: Annotated[Array[Short], MAX_UNITS]
     """The answer of the last search for units."""
     way: Annotated[Array[int], LOOK_AHEAD_CELLS]

@@ -155,3 +155,21 @@ def test_a_scan_move_follows_a_target_that_cannot_be_hit(name):
     game.step(16)
     game.do(unit, "SCAN_MOVE", overlord, loops=32)
     assert unit.x > 12
+
+
+@pytest.mark.parametrize(
+    ("width", "army"),
+    [(1, {"Stalker": 8, "Zealot": 4}), (2, {"Thor": 3, "SiegeTank": 4, "Marine": 20}), (3, {"Thor": 5, "Marine": 30})],
+)
+@pytest.mark.parametrize("repeated", [False, True])
+def test_an_army_does_not_wedge_in_a_gap(width, army, repeated):
+    for seed in range(3):
+        game_map = plateau()
+        game_map.walkable[10 + width : 14, 30:32] = False
+        game = Stage(game_map, seed=seed)
+        units = [unit for name, count in army.items() for unit in game.put(name, 24, 8 + 3 * seed, count=count)]
+        for step in range(100):
+            if repeated or not step:
+                game.ask(units, "ATTACK", (50, 30 + step % 2))
+            game.step(8)
+        assert min(unit.x for unit in units) > 33

@@ -50,7 +50,6 @@ class Field:
         )
 
     def until(self, condition, limit=24):
-        """An idle unit takes up to 16 loops to notice an enemy."""
         end = self.game.loop + limit
         while not condition():
             assert self.game.loop < end, "it never happened"
