@@ -65,8 +65,8 @@ class AttackScript:
         name, race = self._build.name, view.race.race
         if ATTACKS[name].name.upper() != race.name:
             raise InputError(f"{name} plays {ATTACKS[name].name.lower()}, not {race.name.lower()}; give it that race")
-        layout = Layout(view.terrain, view.race)
-        self._places = Places(view, self._build, self._chance)
+        layout = self._layout = Layout(view.terrain, view.race)
+        self._places = Places(view, self._build, self._layout, self._chance)
         self._production, self._siege = Production(layout), Siege(self._build, layout)
         by_race = {
             Race.TERRAN: [Routine(terran.work_depots, 12), Routine(terran.use_orbitals, 20)],
@@ -90,7 +90,7 @@ class AttackScript:
         if view.loop >= self._planned_loop + PLAN_LOOPS:
             self._planned_loop = view.loop
             if view.memory.enemy_start is not self._places.enemy_start:
-                self._places = Places(view, self._build, self._chance)
+                self._places = Places(view, self._build, self._layout, self._chance)
             wants = self._spending.wants(view, self._places, army.has_launched)
             stance = Stance.GROW if self._build.gather == "home" and not army.has_launched else Stance.PRESS
             mix, warps_in = self._spending.mix(view), bool(self._build.proxy_workers)

@@ -5,6 +5,7 @@ from random import Random
 import numpy as np
 
 from ...layers.geometry import Point, cell, squares
+from ...layers.reactive.layout import Layout
 from ...layers.view import View
 from .build import Build
 
@@ -25,7 +26,9 @@ STAGING_CELLS = 30
 class Places:
     """Drawn once for each start that the enemy may have."""
 
-    def __init__(self, view: View, build: Build, chance: Random) -> None:
+    def __init__(self, view: View, build: Build, layout: Layout, chance: Random) -> None:
+        self._reserved = layout.townhall_sites | layout.roads | layout.taken
+        """Production builds no proxy there."""
         terrain, self.enemy_start = view.terrain, view.memory.enemy_start
         self.natural = terrain.natural_of(self.enemy_start)
         road = terrain.to_home.path(self.natural.pos)
@@ -43,14 +46,14 @@ class Places:
 
     def _below_cliff(self, view: View, chance: Random) -> Point:
         """Near the landing as an overlord flies, but outside the main and out of the natural's sight."""
-        sites, from_enemy, _ = _open_sites(view, 4)
+        sites, from_enemy, _ = _open_sites(view, 4, view.terrain.buildable)
         cost = 2 * np.abs(np.abs(sites - self.landing) - OUT_OF_SIGHT) + 100 * (from_enemy < OUTSIDE_CELLS)
         cost += 10 * np.maximum(0, OUT_OF_SIGHT - np.abs(sites - self.natural.pos))
         return _one_of_the_best(sites, cost, chance, self.forward)
 
     def _hidden_site(self, view: View, cells: int, chance: Random) -> Point:
         """About so long a walk from the enemy's start, off its road, and not far out of our builder's way."""
-        sites, from_enemy, from_home = _open_sites(view, PROXY_SIDE)
+        sites, from_enemy, from_home = _open_sites(view, PROXY_SIDE, view.terrain.buildable & ~self._reserved)
         road = np.array(view.terrain.to_home.path(self.enemy_start.pos)[::3])
         to_road = np.abs(sites[:, None] - road).min(axis=1)
         to_bases = np.minimum(np.abs(sites - self.natural.pos), np.abs(sites - self.enemy_start.pos))
@@ -61,7 +64,7 @@ class Places:
 
     def _siege_site(self, view: View, where: str, chance: Random) -> Point:
         """In the fog of the enemy's `main`, below its `ramp`, beside its `natural`, or on the `road` out of that."""
-        sites, from_enemy, _ = _open_sites(view, 4)
+        sites, from_enemy, _ = _open_sites(view, 4, view.terrain.buildable)
         start, height = self.enemy_start.pos, view.terrain.height
         heights = height[sites.imag.astype(int), sites.real.astype(int)]
         is_in_main = (np.abs(heights - height[cell(start)]) < 4) & (from_enemy < 32)
@@ -78,9 +81,9 @@ class Places:
         return _one_of_the_best(sites, cost, chance, self.forward)
 
 
-def _open_sites(view: View, side: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _open_sites(view: View, side: int, free: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The middles of free squares that can be walked to, with their walks from the enemy's start and from ours."""
-    sites = squares(view.terrain.buildable, side)
+    sites = squares(free, side)
     nodes = view.terrain.ground.nodes[sites.imag.astype(int), sites.real.astype(int)]
     from_enemy, from_home = view.to_enemy.lengths[nodes], view.terrain.to_home.lengths[nodes]
     is_reached = np.isfinite(from_enemy + from_home)

@@ -21,6 +21,17 @@ def test_a_unit_walks_at_its_speed_and_faster_on_creep():
     assert fed.x - 24 == pytest.approx(2 * 1.3 * UNITS["Zergling"].speed)
 
 
+@pytest.mark.parametrize("name", ["CommandCenterFlying", "Marine"])
+def test_a_move_ends_exactly_on_its_point(name):
+    """Bots wait for `unit.position == point` before they land a townhall."""
+    game = Stage()
+    unit = game.put(name, 10, 10)
+    for hundredths in range(15):
+        game.do(unit, "MOVE", point := (round(unit.x) + 2 + hundredths / 100, 10))
+        game.until(lambda: not unit.order_count)
+        assert unit.position == pytest.approx(point, abs=1e-5)
+
+
 def test_queued_moves_are_taken_in_turn_and_a_patrol_never_ends():
     game = Stage()
     marine = game.put("Marine", 10, 10)
