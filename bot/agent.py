@@ -66,10 +66,13 @@ class Agent:
         """
         self.parts = parts
         self.cases = cases or CaseStore()
+        """Where its cases and results are kept."""
         self.advisor = advisor
         self.seed = operator.index(seed)
         self.on_decision = on_decision
+        """Gets a JSON-able dict for each tactical decision."""
         self.on_goal: Listener | None = None
+        """Gets a JSON-able dict for each goal of the strategy."""
         self.on_explanation: Listener | None = None
         """Gets what the bot had in mind, for a recording. Without it, none of that is worked out."""
         self.game_step = 4
@@ -77,11 +80,14 @@ class Agent:
         self.calm_step_loops = 8
         """While nothing does, a step lasts at least this long."""
         self.report = Report()
+        """Its opening, tactics, errors and refused commands so far."""
         self.faults = Faults()
         self.roles = Roles()
+        """Who commands each unit."""
         self.user_orders = UserOrders()
         self.sender = Sender()
         self.view: View | None = None
+        """The game as it saw it in its last step."""
         self.bot: Any = None
         """The `CarlBot` that it plays for, if any."""
         if library_name is None:

@@ -42,6 +42,7 @@ class CarlBot(LazyBotAI):
     """Plays whichever race it is given. Subclass it and set `parts` to replace any part of it."""
 
     parts = Parts()
+    """The replaceable parts. Set it in a subclass."""
     calm_step_loops = 8
     """While nothing needs close control, a step lasts at least this long, which spares most of its cost."""
     library_name: str | None = None
@@ -71,9 +72,12 @@ class CarlBot(LazyBotAI):
         self.advisor = advisor
         self.seed = seed
         self.on_decision = on_decision
+        """Gets a JSON-able dict for each tactical decision."""
         self.on_goal: Listener | None = None
+        """Gets a JSON-able dict for each goal of the strategy."""
         self.on_explanation: Listener | None = None
         self.report = Report()
+        """Its opening, tactics, errors and refused commands so far."""
         self.faults = Faults()
         self._carl: Agent | None = None
         self._given_step = self._orders_noted = 0
@@ -110,6 +114,7 @@ class CarlBot(LazyBotAI):
         return self._carl.view if self._carl else None
 
     async def on_start(self) -> None:
+        """Study the map and choose an opening. An override must call `await super().on_start()`."""
         agent = Agent(
             self.parts,
             cases=self.cases,
@@ -124,6 +129,7 @@ class CarlBot(LazyBotAI):
         self._carl = agent
 
     async def on_step(self, iteration: int) -> None:
+        """Play one step. An override calls `await super().on_step(iteration)`, before or after its own orders."""
         if (agent := self._carl) is None:
             raise RuntimeError(NOT_STARTED)
         agent.on_decision, agent.on_goal, agent.calm_step_loops = self.on_decision, self.on_goal, self.calm_step_loops
@@ -170,6 +176,7 @@ class CarlBot(LazyBotAI):
         return self.all_units.by_tag(tag_of(unit))
 
     async def on_end(self, game_result: Result) -> None:
+        """Call `finish`."""
         self.finish(game_result)
 
     def finish(self, result: Result | None) -> None:

@@ -18,6 +18,7 @@ from ..simulator.battles.kernels import NO_OP
 from ..simulator.state.unit import SimUnit
 
 BATTLE_NAMES = tuple(BATTLES)
+"""The names that `battle_env` takes."""
 STATE_HIGH = 2
 """SMAC divides a cooldown by a figure that it can exceed."""
 

@@ -30,6 +30,7 @@ class TacticsEnv(gymnasium.Env[Observation, np.int64]):
     """An episode is a trial on the simulator, and a step is one tactic, played until the next decision is due."""
 
     action_names = ACTIONS
+    """The tactic that each action stands for."""
 
     def __init__(
         self,
@@ -50,10 +51,12 @@ class TacticsEnv(gymnasium.Env[Observation, np.int64]):
         if render_mode is not None:
             raise InputError("TacticsEnv draws nothing; leave `render_mode` out")
         self.feature_names = chosen_features(FEATURES if features is None else features, FEATURES)
+        """What each number of an observation is."""
         self.observation_space = spaces.Box(0, 1, (len(self.feature_names),), np.float32)
         self.action_space = spaces.Discrete(len(ACTIONS))
         choice = choose_engine(SIMULATOR, self.scenario.map_name if map is None else os.fspath(map), 0, patch)
         self.map_name = choice.map_name
+        """The map on which it is played."""
         self._task = TransferTask(choice, self.scenario)
         self._new_game = functools.partial(
             SimulatorLink, choice.map_path, *players_of(self.scenario), patch=choice.patch

@@ -22,6 +22,8 @@ class UnitOrder(Immutable):
 
 
 class Commands(list[UnitOrder]):
+    """The commands of one step, which are sent when it ends."""
+
     def give(self, unit: Unit, ability: str, target: Target = None, *, queued: bool = False) -> None:
         """Abilities have python-sc2's names. One that the unit's type lacks is an error."""
         if (ability_id := unit.kind.abilities.get(ability)) is None:
@@ -29,7 +31,9 @@ class Commands(list[UnitOrder]):
         self.append(UnitOrder(unit, ability, ability_id, target, queued))
 
     def move(self, unit: Unit, target: Unit | Point) -> None:
+        """Go to a point, or follow a unit, without firing."""
         self.give(unit, "MOVE", target)
 
     def attack(self, unit: Unit, target: Unit | Point) -> None:
+        """Attack a unit, or attack-move to a point."""
         self.give(unit, "ATTACK", target)

@@ -16,14 +16,21 @@ class Want:
     """Have this many of a unit, structure or upgrade in all, or this many at one place."""
 
     name: str
+    """Of a unit, a structure or an upgrade."""
     count: float = 1
     near: Point | None = None
+    """The place, for a structure that is wanted at one."""
 
 
 class Stance(StrEnum):
+    """What the strategy wants of the army."""
+
     DEFEND = "defend"
+    """Stay at home, and buy army before growth."""
     GROW = "grow"
+    """Take bases and technology."""
     PRESS = "press"
+    """Attack."""
 
 
 @dataclass(frozen=True)
@@ -31,14 +38,19 @@ class Goal(Immutable):
     """The strategic layer's orders."""
 
     name: str
+    """The opening's while that lasts, and then the stance's."""
     stance: Stance
+    """Whether to defend, grow or press."""
     wants: tuple[Want, ...]
     """Most urgent first. Money is kept for each before the next gets any."""
     army_mix: Mapping[str, float]
     """The weight of each unit in the army's supply."""
     rally: Point
+    """Where the army gathers, and retreats to."""
     win_probability: float = 0.5
+    """By the model, or 0.5 with the models off."""
     threats: frozenset[str] = frozenset()
+    """The names of the enemy's attacks that the bot has seen signs of."""
     enemy_army_value: float = 0.0
     """An estimate, with what has not been seen."""
     is_all_in: bool = False
@@ -48,6 +60,8 @@ class Goal(Immutable):
 
 
 class Mode(StrEnum):
+    """How the units of a mission go to its target, and what they do there."""
+
     FIGHT = "fight"
     """Go there together, and fight what is met."""
     HOLD = "hold"
@@ -73,7 +87,10 @@ class Mission(Immutable):
     """The tactical layer's orders to some units."""
 
     tags: tuple[int, ...]
+    """Of the units, such as `squad.tags`."""
     mode: Mode
+    """How they go, and what they do there."""
     target: Point
+    """Where they go."""
     is_routine: bool = False
     """Such a scout is sent only now and then, since scouts are often lost."""

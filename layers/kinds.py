@@ -40,10 +40,13 @@ class UnitKind(Immutable):
     """A game on another patch has kinds of its own, which `View.kind` gives. Tell kinds apart by `name` or `index`."""
 
     type: UnitType
+    """The game's figures for it, such as `health`, `supply`, `radius` and `attributes`."""
     name: str
+    """The API's name, such as `Marine` or `SiegeTankSieged`."""
     index: int
     """Its row and column in the tables of `carl_sc2.layers.matchups`."""
     counts_as: tuple[str, ...]
+    """The names of the types that it counts as. A lair counts as a hatchery too."""
     is_structure: bool
     is_flying: bool
     is_worker: bool
@@ -55,11 +58,14 @@ class UnitKind(Immutable):
     is_target: bool
     """Whether it is worth a shot. Larvae, eggs and changelings are not."""
     value: float
+    """Its price, as minerals + 1.25 gas. 0 for a summoned unit."""
     speed: float
     """Cells a loop."""
     weapons: tuple[WeaponData, ...]
     ground_range: float
+    """In cells, without upgrades. Negative if it cannot hit ground units."""
     air_range: float
+    """The same against flyers."""
     dps: float
     """Of its best weapon, per Normal second, without bonuses."""
     abilities: dict[str, int]

@@ -13,11 +13,14 @@ from .unit import Unit
 
 @dataclass
 class Memory:
+    """What earlier steps showed."""
+
     seen_loops: NDArray[np.int32]
     """When each cell was last in sight, or -1."""
     enemy_start: Base
     """Known, or else the nearest start that we have not ruled out."""
     enemy_race: Race | None = None
+    """None against Random, until a unit has been seen."""
     enemy_cheats: bool = False
     """Whether the game says that the enemy is the computer at a level with extra income."""
     enemy_units: dict[int, Unit] = field(default_factory=dict)
@@ -34,6 +37,8 @@ class Memory:
     opened_sites: set[Point] = field(default_factory=set)
     """The places of townhalls from which rocks have gone."""
     killed_value: float = 0.0
+    """Of all that we have destroyed, as minerals + 1.25 gas."""
     killed_army_value: float = 0.0
     killed_workers: int = 0
     lost_value: float = 0.0
+    """The same for what we have lost."""

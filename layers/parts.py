@@ -53,27 +53,39 @@ class Parts:
     openings: Sequence[Opening] = ()
     """With none, the shipped ones are played."""
     strategy: Callable[[Opening], Strategy] = Strategy
+    """`Strategy`, or a subclass of it."""
     tactics: Mapping[str, Tactic] = field(default_factory=TACTICS.copy)
+    """By name, functions from a `Squad` to its missions and operations."""
     prior: Prior = tactical_planner.prior
+    """A function from a `Squad` to a head start for each tactic."""
     features: Mapping[str, Feature] = field(default_factory=FEATURES.copy)
+    """By name, functions from a `Squad` to a number in [0, 1]. They are the learner's state."""
     score: Score = tactical_features.score
+    """A function from a `View` to a number. The reward is its change."""
     parameters: Parameters = FULL_GAME
+    """The learner's settings."""
     scenario: str = "full game"
     """A bot's cases are kept apart by this, by the matchup and by the name of the score."""
     operations: Mapping[str, OperationKind] = field(default_factory=OPERATIONS.copy)
     """`OperationSettings.enabled` says which of CARL's are offered. A row with a new name always is."""
     choose_operation: Chooser = best_by_prior
+    """A function that picks one of the offered operations, or None."""
     commander: Commander | None = None
     """Takes the place of the whole tactical layer, and so of the eight fields above."""
     behaviours: Mapping[str, tuple[Behaviour, ...]] = field(default_factory=BEHAVIOURS.copy)
     """By unit type. They are tried before the usual ones."""
     routines: Callable[[View], list[Routine]] = reactive_planner.routines
+    """A function from the first `View` to the reactive layer's routines."""
     races: Sequence[RaceData] = ()
     """Results of `read_race`, each in place of the shipped file for its race."""
     fight_estimate: FightEstimate = odds
+    """A function of our units and theirs that gives our share of the strength."""
     strategic_settings: StrategicSettings = field(default_factory=StrategicSettings)
+    """The strategic layer's tuned numbers."""
     tactical_settings: TacticalSettings = field(default_factory=TacticalSettings)
+    """The tactical layer's tuned numbers."""
     reactive_settings: ReactiveSettings = field(default_factory=ReactiveSettings)
+    """The reactive layer's tuned numbers."""
 
     def __post_init__(self) -> None:
         """Refuse what would otherwise be ignored without a word, or fail at every step."""

@@ -26,11 +26,13 @@ class Base(Immutable):
     """A place for a townhall, and where its resources lay at the start. The paper's territory."""
 
     pos: Point
+    """The centre of the townhall."""
     minerals: tuple[Point, ...]
     geysers: tuple[Point, ...]
 
     @cached_property
     def mineral_line(self) -> Point:
+        """The middle of its mineral fields."""
         return sum(self.minerals) / len(self.minerals) if self.minerals else self.pos
 
 
@@ -117,18 +119,25 @@ class Routes(Immutable):
 
 @dataclass(frozen=True, eq=False)
 class Terrain(Immutable):
+    """The map. Its grids are indexed [y, x]."""
+
     walkable: Mask
+    """The cells on which a ground unit can stand."""
     buildable: Mask
     """Without the cells under resources, rocks and plates."""
     height: NDArray[np.int16]
+    """Of each cell."""
     playable: Mask
     ground: Ground
     bases: tuple[Base, ...]
     """Nearest to home first, on foot."""
     home: Base
+    """The base at which we started."""
     to_home: Routes
+    """The walks home from everywhere: `to_home.length(point)` and `to_home.path(point)`."""
     to_enemy_starts: dict[Base, Routes]
     ramp_top: Point | None
+    """The top of our main ramp, if there is one."""
     wall: Wall | None
     door_wall: DoorWall | None = None
     _bases_near: dict[tuple[Point, float], list[int]] = field(default_factory=dict, repr=False)
@@ -158,6 +167,7 @@ class Terrain(Immutable):
         return self._by_walk[enemy_start]
 
     def natural_of(self, enemy_start: Base) -> Base:
+        """The base that is nearest on foot to that start of the enemy's."""
         return next((base for base in self._by_walk[enemy_start] if base is not enemy_start), enemy_start)
 
     def bases_near(self, townhalls: Iterable[P], radius: float) -> dict[Base, P]:

@@ -19,21 +19,27 @@ class Unit(Immutable):
     def __init__(self, proto: raw_pb2.Unit, kind: UnitKind, seen_loop: int) -> None:
         pos = proto.pos
         self.proto = proto
+        """The API's own message, for fields such as `health`, `shield` and `facing`."""
         self.kind = kind
+        """Its type, with the `name`, ranges, speed and value."""
         self.tag: int = proto.tag
+        """The game's id for it, which python-sc2 uses too."""
         self.pos: Point = complex(pos.x, pos.y)
+        """Its place as a complex number, x + yj, so that `abs(a.pos - b.pos)` is a distance."""
         self.seen_loop = seen_loop
+        """The loop of the observation that showed it."""
 
     def __repr__(self) -> str:
         return f"{self.kind.name}({self.pos.real:.1f}, {self.pos.imag:.1f})"
 
     @property
     def is_ready(self) -> bool:
-        # An undetected enemy reports no progress.
+        """Whether it is finished. An undetected enemy reports no progress, and counts as finished."""
         return self.proto.build_progress >= 1 or self.is_hidden
 
     @property
     def loops_until_ready(self) -> float:
+        """How long it still has to build or warp in."""
         return (1 - self.proto.build_progress) * self.kind.type.build_loops
 
     @property
@@ -64,20 +70,24 @@ class Unit(Immutable):
 
     @property
     def life_share(self) -> float:
+        """Its health and shields as a share of the most that it can have, from 0 to 1."""
         proto = self.proto
         most = proto.health_max + proto.shield_max
         return (proto.health + proto.shield or self.life) / most if most else 1.0
 
     @property
     def energy(self) -> float:
+        """0 for a unit that has none."""
         return self.proto.energy
 
     @property
     def cooldown_loops(self) -> float:
+        """Until its weapon is ready. The game tells this only of our own units."""
         return self.proto.weapon_cooldown
 
     @property
     def orders(self) -> Sequence[raw_pb2.UnitOrder]:
+        """Its queue of orders. The game tells this only of our own units."""
         return self.proto.orders
 
     @property
@@ -87,11 +97,13 @@ class Unit(Immutable):
         return orders[-1 if self.kind.is_army and not self.kind.speed else 0] if orders else None
 
     def is_doing(self, ability: str) -> bool:
+        """Whether it has an order of the ability, which goes by python-sc2's name, such as `"ATTACK"`."""
         wanted = self.kind.abilities.get(ability)
         orders = self.proto.orders
         return bool(orders) and wanted in [order.ability_id for order in orders]
 
     def has_buff(self, *buffs: int) -> bool:
+        """Whether it has any of the buffs with these ids, such as `BuffId.STIMPACK.value`."""
         worn = self.proto.buff_ids
         return bool(worn) and not set(buffs).isdisjoint(worn)
 

@@ -55,33 +55,52 @@ def starting_workers(own: list[Unit]) -> int:
 
 @dataclass(eq=False)
 class View:
+    """One player's view of the game at one step. It is `bot.view`, `squad.view` and `scene.view`."""
+
     observation: sc2api_pb2.Observation
+    """The API's own message, for whatever is not listed here."""
     loop: int
+    """The game loop. A second on the game's clock has 22.4."""
     step_loops: int
     """Since the last view."""
     terrain: Terrain
+    """The map: its grids, its bases and the walks between them."""
     race: RaceData
+    """Our race's file, with the names of its `worker`, `townhall`, `supply` and `gas`."""
     settings: LayerSettings
+    """The tuned numbers, under `strategic`, `tactical` and `reactive`."""
     prices: Prices
+    """By name, the ways to buy each unit and upgrade, the usual one first: `prices["Marine"][0].minerals`."""
     kinds: dict[int, UnitKind]
     """By the running game's ids."""
     memory: Memory
+    """What earlier steps showed, such as where the enemy started."""
     minerals: int
+    """In the bank."""
     vespene: int
+    """In the bank."""
     supply_used: float
+    """With the units in production."""
     supply_cap: float
+    """What our finished depots, pylons, overlords and townhalls provide."""
     worker_count: int
     """With those inside gas buildings, which no observation lists."""
     upgrades: set[str]
+    """The names of our finished upgrades."""
     own: dict[int, Unit]
+    """Our units and structures, by tag. Those inside a transport or a gas building are missing."""
     own_by_name: dict[str, list[Unit]]
+    """The same, by the name of their type."""
     enemies: list[Unit]
     """Those in sight, and structures in the fog."""
     dead: set[int]
+    """The tags of the units that have died since the last view."""
     roles: Roles
+    """Who commands each of our units."""
     odds: FightEstimate
     """`odds(ours, theirs)` is our share of the fighting strength."""
     starting_workers: int = USUAL_STARTING_WORKERS
+    """How many workers the game began with, which depends on the patch."""
     bot: Any = None
     """The `CarlBot`, if the game is played through python-sc2."""
 
@@ -101,6 +120,7 @@ class View:
 
     @property
     def seconds(self) -> float:
+        """The time on the game's clock."""
         return self.loop / LOOPS_PER_SECOND
 
     @property
@@ -132,10 +152,12 @@ class View:
 
     @cached_property
     def workers(self) -> list[Unit]:
+        """Our SCVs, probes or drones, without those inside a gas building or a transport."""
         return self.named(self.race.worker)
 
     @cached_property
     def army(self) -> list[Unit]:
+        """Our finished fighters and their support, without workers, queens, overlords and passengers."""
         groups = [group for group in self.own_by_name.values() if group[0].kind.is_army]
         if self.race.race != Race.PROTOSS:  # Only a unit that is warping in is unfinished.
             return list(chain.from_iterable(groups))
@@ -143,6 +165,7 @@ class View:
 
     @cached_property
     def army_value(self) -> float:
+        """What `army` cost, as minerals + 1.25 gas."""
         return value(self.army)
 
     @cached_property
@@ -153,6 +176,7 @@ class View:
 
     @cached_property
     def townhalls(self) -> list[Unit]:
+        """Ours, finished or not, without those that are flying."""
         return [unit for unit in self.structures if unit.kind.is_townhall and not unit.kind.is_flying]
 
     @cached_property
@@ -199,10 +223,12 @@ class View:
 
     @cached_property
     def vespene_per_loop(self) -> float:
+        """Our gas income, estimated from the workers on gas."""
         return VESPENE_PER_WORKER_LOOP * sum(building.proto.assigned_harvesters for building in self.gas_buildings)
 
     @cached_property
     def minerals_per_loop(self) -> float:
+        """Our mineral income, estimated from the workers, the MULEs and the places to mine."""
         miners = 0.92 * self.worker_count - self.vespene_per_loop / VESPENE_PER_WORKER_LOOP
         places = sum(townhall.proto.ideal_harvesters for townhall in self.townhalls)
         return MINERALS_PER_WORKER_LOOP * (
@@ -211,6 +237,7 @@ class View:
 
     @cached_property
     def creep(self) -> Mask:
+        """Whether each cell has creep, indexed [y, x]."""
         return read_grid(self.observation.raw_data.map_state.creep).astype(bool)
 
     @cached_property
@@ -261,6 +288,7 @@ class View:
 
     @cached_property
     def enemy_townhalls(self) -> list[Unit]:
+        """Those in sight or in the fog."""
         return [unit for unit in self.enemy_structures if unit.kind.is_townhall]
 
     @cached_property
@@ -277,10 +305,12 @@ class View:
 
     @cached_property
     def enemy_army_value(self) -> float:
+        """What `enemy_army` cost, as minerals + 1.25 gas."""
         return value(self.enemy_army)
 
     @cached_property
     def enemy_defences(self) -> list[Unit]:
+        """The enemy's armed structures that work, or that should be finished by now in the fog."""
         towers, due = [unit for unit in self.enemy_structures if unit.kind.is_armed], self.memory.tower_loops
         return [one for one in towers if one.is_working or (due.get(one.pos, inf) <= self.loop and not one.is_visible)]
 
@@ -292,6 +322,7 @@ class View:
 
     @cached_property
     def worker_mob(self) -> list[Unit]:
+        """The enemy's workers at our structures, if there are three or more."""
         workers = [unit for unit in self.enemies if unit.kind.is_worker]
         if len(workers) >= SMALLEST_MOB:
             workers = [unit for unit in self.intruders if unit.kind.is_worker]
@@ -311,10 +342,12 @@ class View:
 
     @cached_property
     def air_threat(self) -> ThreatGrid:
+        """Where `fresh_fighters` can hit a flyer."""
         return ThreatGrid(self.terrain, self.fresh_fighters, flying=True)
 
     @cached_property
     def intruders(self) -> list[Unit]:
+        """The enemies within 12 cells of a structure of ours."""
         targets = [unit for unit in self.enemies if unit.kind.is_target]
         return near_any(targets, self.structures, HOME_RADIUS) if targets else []
 
@@ -342,7 +375,9 @@ class View:
         return [unit.passenger(one, self.kinds) for unit in loaded for one in unit.proto.passengers]
 
     def has_seen(self, point: Point) -> bool:
+        """Whether the point has ever been in our sight."""
         return self.memory.seen_loops.item(cell(point)) >= 0
 
     def seconds_unseen(self, point: Point) -> float:
+        """Since the point was last in sight. For one that never was, since the game began."""
         return (self.loop - self.memory.seen_loops.item(cell(point))) / LOOPS_PER_SECOND

@@ -100,6 +100,7 @@ class Advisor:
         self._forget()
 
     def observe(self, observation: sc2api_pb2.ResponseObservation) -> None:
+        """Take in an observation. Call it in every step."""
         if self._observer is None:
             raise RuntimeError("call Advisor.start(game_info) before Advisor.observe")
         self._observer.observe(observation)

@@ -41,22 +41,28 @@ class ScenarioResult:
     result: str
     """`victory`, `defeat` or `tie`."""
     score: float
+    """The weighted sum of the measures that the scenario names."""
     seconds: float
     """Since the scenario began, which is some seconds after the game did."""
     ours: UnitCounts
+    """What is left of ours, by type: `ours["Marine"]`."""
     theirs: UnitCounts
     """What is left."""
     losses: UnitCounts
+    """What we began with and have no more."""
     kills: UnitCounts
     """What each side began with and has no more."""
     measures: dict[str, float] = field(repr=False)
+    """All that a score can be made of, by name."""
     bot: Any = field(default=None, repr=False, compare=False)
     """The bot that `stage` played, as the game left it."""
 
     @property
     def won(self) -> bool:
+        """Whether the result is a victory."""
         return self.result == "victory"
 
     @property
     def lost(self) -> bool:
+        """Whether the result is a defeat."""
         return self.result == "defeat"

@@ -39,3 +39,4 @@ BEHAVIOURS: dict[str, tuple[Behaviour, ...]] = {
     "Corruptor": (zerg.caustic_spray,),
     "Viper": (spells.parasitic_bomb, spells.blinding_cloud, spells.abduct, zerg.consume),
 }
+"""By unit type, CARL's behaviours in the order in which they are tried."""

@@ -28,9 +28,11 @@ class Group:
 
     view: View
     units: list[Unit]
+    """Those in the field."""
     claims: Claims
     hazards: list[Hazard]
     fighters: list["Fighter"] = field(default_factory=list)
+    """The `Fighter` of each."""
     posts: dict[int, Point] = field(default_factory=dict)
     """By tag, each unit's place in the formation, while there is one."""
     mode: Mode = Mode.FIGHT
@@ -49,10 +51,12 @@ class Group:
 
     @cached_property
     def engaged(self) -> list["Fighter"]:
+        """The fighters that have an enemy near."""
         return [fighter for fighter in self.fighters if fighter.battle]
 
     @cached_property
     def odds(self) -> float:
+        """Our share of the strength in its fight, or 1 with no fight."""
         battle = self.engaged[0].battle if self.engaged else None
         return battle.odds if battle else 1.0
 
@@ -90,6 +94,7 @@ class Group:
 
     @cached_property
     def life_share(self) -> float:
+        """The mean of its units'."""
         return sum(unit.life_share for unit in self.units) / len(self.units)
 
 
@@ -98,8 +103,11 @@ class Fighter:
     """A unit on a mission, and the enemies that matter to it. Gaps are between edges, as ranges are."""
 
     unit: Unit
+    """The unit to command."""
     mission: Mission
+    """Its orders from the tactical layer: a mode and a target."""
     group: Group
+    """All the units that share the mission."""
     leash: float
     """How far from the group's anchor it still counts as with it."""
     battle: Battle | None = None
@@ -111,6 +119,7 @@ class Fighter:
     closest: Unit | None = None
     """The nearest enemy that it can hit, other than unarmed structures."""
     closest_gap: float = np.inf
+    """The cells between it and `closest`. Infinite if there is none."""
     threat: Unit | None = None
     """Of the enemies that can hit it, the one whose range it is deepest in, or nearest to."""
     exposure: float = -np.inf
@@ -122,6 +131,7 @@ class Fighter:
 
     @property
     def is_under_fire(self) -> bool:
+        """Whether it is in an enemy's range, or within half a cell of it."""
         return self.exposure > -0.5
 
 

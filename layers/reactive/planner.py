@@ -24,8 +24,12 @@ from .worker_stack import stack_workers
 
 @dataclass(frozen=True)
 class Routine:
+    """A job of the reactive layer, such as mining or repairs."""
+
     run: Callable[[Scene], None]
+    """A function of the `Scene` that gives its commands."""
     every_loops: int = 0
+    """How often it runs. With 0, in every step."""
 
 
 def routines(view: View) -> list[Routine]:

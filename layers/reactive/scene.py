@@ -24,24 +24,33 @@ CHANGE_INTO = {recipe.product: recipe for recipe in FORM_CHANGES.values()}
 
 @dataclass
 class Scene:
+    """What a behaviour or a routine is given in each step: the game, and the means to command units."""
+
     view: View
+    """The game at this step."""
     goal: Goal
+    """What the strategy asks for: the stance, the rally and more."""
     commands: Commands
+    """This step's commands. Add to them with `move`, `attack` and `give`."""
     lessons: Lessons
+    """The commands and building sites that the game has refused, which are left alone for a while."""
     cast_loops: dict[tuple[int, str], int]
     """When each unit last cast each ability. The game does not report cooldowns."""
     busy_until: dict[int, int] = field(default_factory=dict)
     """Units to be left alone until a loop, so that a morph or a spell is not overridden."""
     faults: Faults = field(default_factory=Faults)
+    """Counts and logs the exceptions that the bot survives."""
     acted: dict[int, str] | None = None
     """In a recorded game, by tag, the behaviour or routine that last dealt with each unit."""
     settings: ReactiveSettings = field(init=False)
+    """The reactive layer's tuned numbers."""
 
     def __post_init__(self) -> None:
         self.settings = self.view.settings.reactive
 
     @property
     def roles(self) -> Roles:
+        """Who commands each of our units."""
         return self.view.roles
 
     @property
@@ -76,11 +85,13 @@ class Scene:
         return best
 
     def hire(self, role: Role, near: Point) -> Unit | None:
+        """Give the role to `free_worker(near)` and return that worker, or None if no miner is free."""
         if worker := self.free_worker(near):
             self.roles.assign(worker.tag, role)
         return worker
 
     def can_cast(self, unit: Unit, ability: str) -> bool:
+        """Whether the unit has the ability, and the energy, the research and the cooldown for it."""
         spell, loop = ABILITIES[ability], self.view.loop
         last = self.cast_loops.get((unit.tag, ability))
         return (

@@ -7,6 +7,8 @@ from .checked import CheckedSettings
 
 @dataclass(frozen=True, kw_only=True)
 class ClearingSettings(CheckedSettings):
+    """How the next bases are cleared of whatever denies them."""
+
     bases: int = 3
     """So many of the free bases nearest to home are kept clear."""
     own_side_share: float = 0.8

@@ -7,6 +7,8 @@ from .checked import CheckedSettings
 
 @dataclass(frozen=True, kw_only=True)
 class MicroSettings(CheckedSettings):
+    """How units move and pick targets in a fight."""
+
     DIVISORS = ("arc_spacing", "approach_loops")
 
     march_loops: int = 16
@@ -113,6 +115,8 @@ class MicroSettings(CheckedSettings):
 
 @dataclass(frozen=True, kw_only=True)
 class AbilitySettings(CheckedSettings):
+    """When units use their abilities."""
+
     rout_odds: float = 0.93
     """At better odds the fight is won without stim, turrets or landed vikings."""
     caster_boldness: float = 2.5

@@ -7,6 +7,8 @@ from .checked import CheckedSettings, Names
 
 @dataclass(frozen=True, kw_only=True)
 class OperationSettings(CheckedSettings):
+    """Which operations are offered, and when they start and turn back."""
+
     enabled: Names = ()
     """The rows of `Parts.operations` that are offered. By default, those that are shown to pay."""
     buys_for: Names = ()

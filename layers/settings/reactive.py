@@ -10,6 +10,8 @@ from .sight import SightSettings
 
 @dataclass(frozen=True, kw_only=True)
 class MiningSettings(CheckedSettings):
+    """How workers are spread over minerals and gas."""
+
     DIVISORS = ("trial_trips",)
 
     balance_loops: int = 24
@@ -40,6 +42,8 @@ class MiningSettings(CheckedSettings):
 
 @dataclass(frozen=True, kw_only=True)
 class ProductionSettings(CheckedSettings):
+    """How money is kept and spent, and builders are sent."""
+
     round_loops: int = 16
     soon_loops: float = 130
     """Money and a maker are kept for something that can start within this time."""
@@ -73,6 +77,8 @@ class ProductionSettings(CheckedSettings):
 
 @dataclass(frozen=True, kw_only=True)
 class DefenceSettings(CheckedSettings):
+    """How workers, queens and structures defend a base."""
+
     raid_radius: float = 10
     """Workers fight raiders this close to their townhall."""
     mob_radius: float = 22
@@ -118,6 +124,8 @@ class DefenceSettings(CheckedSettings):
 
 @dataclass(frozen=True, kw_only=True)
 class ScoutingSettings(CheckedSettings):
+    """When scouts leave, and where they look."""
+
     leaves_seconds: float = 26
     """Early enough to see a pool or an empty main before our second base is paid for."""
     returns_seconds: float = 150
@@ -144,6 +152,8 @@ class ScoutingSettings(CheckedSettings):
 
 @dataclass(frozen=True, kw_only=True)
 class ReactiveSettings(CheckedSettings):
+    """The reactive layer's tuned numbers, in groups."""
+
     mining: MiningSettings = field(default_factory=MiningSettings)
     production: ProductionSettings = field(default_factory=ProductionSettings)
     defence: DefenceSettings = field(default_factory=DefenceSettings)

@@ -7,6 +7,8 @@ from .checked import CheckedSettings
 
 @dataclass(frozen=True, kw_only=True)
 class SightSettings(CheckedSettings):
+    """How long an enemy that cannot be seen is taken to be where it was."""
+
     recall_radius: float = 16
     """An enemy that the game no longer lists is among the view's enemies while a unit of ours is this near to it."""
     moving_seconds: float = 10

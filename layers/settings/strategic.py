@@ -9,6 +9,8 @@ from .threats import ThreatSettings
 
 @dataclass(frozen=True, kw_only=True)
 class StrategicSettings(CheckedSettings):
+    """The strategic layer's tuned numbers: when to attack, expand and add production."""
+
     DIVISORS = (
         "minerals_per_supply",
         "idle_minerals",

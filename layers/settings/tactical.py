@@ -9,6 +9,8 @@ from .operations import OperationSettings
 
 @dataclass(frozen=True, kw_only=True)
 class TacticalSettings(CheckedSettings):
+    """The tactical layer's tuned numbers: how squads form, and when they fight or retreat."""
+
     DIVISORS = ("bank_minerals",)
 
     every_loops: int = 16

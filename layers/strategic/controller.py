@@ -23,8 +23,12 @@ class Advice(Protocol):
 
 @dataclass(frozen=True)
 class Situation:
+    """What the strategy is told beside the view: the bot's reading of the enemy, and the models' advice."""
+
     threats: frozenset[str] = frozenset()
+    """The names of the enemy's attacks that the bot has seen signs of."""
     enemy_army_value: float = 0.0
+    """An estimate, with what has not been seen."""
     win_probability: float | None = None
     """None with the models off."""
     enemy_roles: Mapping[str, float] = field(default_factory=dict)

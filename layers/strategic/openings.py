@@ -52,6 +52,7 @@ class Opening(Immutable):
 
 
 def read_opening(path: Path | str) -> Opening:
+    """Read an opening's TOML file, for `Parts.openings`. A mistake raises `InputError` with its line."""
     path = Path(path)
     with settings_in(path) as typed:
         match table := {"army": {}, "default": False, **by_key(typed, KEYS)}:
@@ -105,4 +106,5 @@ def openings_for(race: Race, own: Sequence[Opening], *, is_random: bool = False)
 
 @cache
 def shipped_openings() -> tuple[Opening, ...]:
+    """CARL's own openings, of all races."""
     return tuple(read_opening(path) for path in sorted((DATA / "openings").glob("*.toml")))

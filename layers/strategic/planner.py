@@ -26,6 +26,7 @@ class Strategy:
 
     def __init__(self, opening: Opening) -> None:
         self.opening = opening
+        """The one that was chosen for this game."""
         self._is_opening = True
         self._departure: PushProgress | None = None
         self._most_supply = 0.0
@@ -38,6 +39,7 @@ class Strategy:
         self._mix: dict[str, float] = {}
 
     def plan(self, view: View, situation: Situation) -> Goal:
+        """The whole goal, from the other methods."""
         self._most_supply = max(self._most_supply, view.supply_used + self.opening.supply_lead(view))
         self._is_opening = self._is_opening and self._opening_goes_on(view, situation)
         self._stance = self.stance(view, situation)
@@ -63,6 +65,7 @@ class Strategy:
         )
 
     def stance(self, view: View, situation: Situation) -> Stance:
+        """Whether to defend, grow or press."""
         if (push := self.opening.push) and self._is_opening:
             if self._departure is None and supply(view.army) >= push.army:
                 self._departure = PushProgress(view)
@@ -71,9 +74,11 @@ class Strategy:
         return self._stances.choose(view, situation, self._stance)
 
     def rally(self, view: View) -> Point:
+        """Where the army gathers, and retreats to."""
         return self._rally.choose(view, self._stance, self._enemy_army_value, self._faces_all_in)
 
     def army_mix(self, view: View, situation: Situation) -> dict[str, float]:
+        """The weight of each unit in the army's supply."""
         push = self.opening.push
         own = push.mix if push and push.mix and self._is_opening else self.opening.army
         return army_mix(view, own, situation.enemy_roles)

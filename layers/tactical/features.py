@@ -59,6 +59,7 @@ def home_threat(squad: Squad) -> float:
 PAPERS = (health, troops, killed, own_territories, enemy_territories)
 OURS = (local_odds, overall_odds, win_probability, advance, home_threat)
 FEATURES: dict[str, Feature] = {feature.__name__: feature for feature in (*PAPERS, *OURS)}
+"""By name, the functions of a `Squad` that make up the learner's state. Each gives a number in [0, 1]."""
 
 
 def score(view: View) -> float:

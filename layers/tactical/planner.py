@@ -12,6 +12,7 @@ Prior = Callable[[Squad], dict[str, float]]
 
 
 def prior(squad: Squad) -> dict[str, float]:
+    """The hand-coded head start of each tactic, which is added to its learned utility. One that is left out has 0."""
     view, stance, settings = squad.view, squad.goal.stance, squad.settings
     is_troubled = bool(squad.intruders) or squad.local_odds < settings.untroubled_odds
     if is_troubled:

@@ -26,8 +26,11 @@ class Squad:
     units: list[Unit]
     """Those in the field."""
     view: View
+    """The game at this decision."""
     goal: Goal
+    """What the strategy asks for: the stance, the rally and more."""
     id: int = 0
+    """The number that `roles.squad_of(unit)` gives for its units."""
     main: "Squad | None" = None
     """The largest squad, unless this is it."""
     tactic: str | None = None
@@ -39,10 +42,12 @@ class Squad:
 
     @property
     def settings(self) -> TacticalSettings:
+        """The tactical layer's tuned numbers."""
         return self.view.settings.tactical
 
     @cached_property
     def pos(self) -> Point:
+        """Where its most central unit stands."""
         return anchor(self.units)
 
     @cached_property
@@ -81,6 +86,7 @@ class Squad:
 
     @cached_property
     def is_at_rally(self) -> bool:
+        """Whether it has reached the goal's rally point."""
         return abs(self.pos - self.goal.rally) < self.settings.arrived_radius + 0.6 * math.sqrt(supply(self.units))
 
     @cached_property

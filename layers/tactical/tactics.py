@@ -75,6 +75,7 @@ def conquer(squad: Squad) -> list[Mission]:
 
 
 TACTICS: dict[str, Tactic] = {ATTACK: attack, EXPLORE: explore, RETREAT: retreat, CONQUER: conquer}
+"""Attack, Explore, Retreat and Conquer: by name, functions from a `Squad` to its missions."""
 
 
 def least_known_base(view: View) -> Base | None:

@@ -43,17 +43,23 @@ class OperationKind(Immutable):
     """A row of the table. At a decision it offers an operation for each of its targets and sizes."""
 
     tactic: str
+    """The tactic within which it is a choice."""
     targets: Targets
+    """A function that gives the places to which it may go."""
     plan: Plan
+    """A function from the view and a target to the phases."""
     units: tuple[str, ...] = ()
     """The types that may go. With none, any fighter that moves."""
     sizes: tuple[float, ...] = ()
     """How many go: units, or with a `transport` full loads of it. With no `units`, shares of the army's value."""
     transport: str = ""
+    """The type that carries the units, if any."""
     prior: Callable[[Mapping[str, float]], float] = priors.raid_on_foot
     """From the features, how good it looks. It is chosen only above 0."""
     least_odds: float = 0.45
+    """At worse odds it withdraws."""
     answers_home: bool = True
+    """Whether it turns back for an attack on our bases."""
     stops: int = 1
     """How many targets it may visit, one after another."""
     wants: tuple[Step, ...] = ()
@@ -169,3 +175,4 @@ OPERATIONS: dict[str, OperationKind] = {
         RETREAT, targets.strong_posts, hold, sizes=(1,), prior=priors.hold, least_odds=0.35
     ),
 }
+"""CARL's kinds of operation, by name."""

@@ -19,10 +19,13 @@ class Phase(Immutable):
     """One step of an operation. It ends when its mode has done its work, when `until` is true, or after `seconds`."""
 
     mode: Mode
+    """What the units do."""
     target: Point | Callable[[Squad], Point] | None = None
     """By default, the operation's. A function is asked again and again, and so can follow something."""
     seconds: float = 60
+    """The longest that it may last."""
     until: Callable[[Squad], bool] | None = None
+    """A function of the operation's squad that ends the phase when it is true."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "mode", Mode(self.mode))
@@ -39,9 +42,13 @@ class Operation(Immutable):
     """It names its units by their tags, so it can be started in any copy of the game."""
 
     name: str
+    """Only one operation of a name is away at a time."""
     tags: tuple[int, ...]
+    """Of its units."""
     target: Point
+    """Where it goes."""
     phases: tuple[Phase, ...]
+    """Its steps, in order."""
     tactic: str
     """The tactic within which it is a choice."""
     least_odds: float
