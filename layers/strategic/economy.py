@@ -42,7 +42,8 @@ def survival_wants(view: View) -> list[Want]:
         townhall.is_ready and townhall.life_share < settings.falling_life_share for townhall in view.townhalls
     )
     townhalls = len(view.townhalls) + 1 if is_last_falling else 1
-    return [Want(view.race.worker, settings.fewest_workers), Want(view.race.townhall, townhalls)]
+    workers = max(settings.fewest_workers, 2 * len(view.worker_mob))  # Nothing else comes in time for a mob.
+    return [Want(view.race.worker, workers), Want(view.race.townhall, townhalls)]
 
 
 def base_want(view: View) -> Want:

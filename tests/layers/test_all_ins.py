@@ -66,16 +66,17 @@ def test_a_young_natural_is_cancelled_against_an_early_rush(seconds, cancels):
     assert ("CANCEL_BUILDINPROGRESS" in next_round(stage)) == cancels
 
 
-def test_workers_await_a_worker_rush_on_one_field_and_strike_what_touches_them():
+def test_workers_mine_until_a_mob_is_close_and_slip_away_between_blows():
     stage = Stage(Race.PROTOSS)
-    stage.add("Probe", stage.ahead(4), 8, enemy=True)
-    commands = stage.step()
-    gathers = commands["HARVEST_GATHER_PROBE"]
-    assert len({command.target_unit_tag for command in gathers}) == 1
-    assert len(tags(gathers)) == 12 and "ATTACK_ATTACK" not in commands
-    worker = stage.own("Probe")[0]
-    foe = stage.add("Probe", complex(worker.pos.x + 0.8, worker.pos.y), enemy=True)
-    assert foe.tag in {command.target_unit_tag for command in next_round(stage)["ATTACK_ATTACK"]}
+    stage.add("Probe", stage.ahead(7), 12, enemy=True)
+    assert "ATTACK_ATTACK" not in stage.step()
+    ready, reloading = stage.own("Probe")[:2]
+    reloading.weapon_cooldown = 15
+    foe = stage.add("Probe", complex(ready.pos.x + 0.8, ready.pos.y), enemy=True, health=1, shield=0)
+    stage.add("Probe", complex(ready.pos.x + 1.5, ready.pos.y), 2, enemy=True)
+    commands = next_round(stage)
+    assert len(tags(one for one in commands["ATTACK_ATTACK"] if one.target_unit_tag == foe.tag)) == 1
+    assert len(tags(commands["ATTACK_ATTACK"])) == 11 and reloading.tag in tags(commands["HARVEST_GATHER_PROBE"])
 
 
 @pytest.mark.parametrize(("cells", "mode"), [(12, Mode.HOLD), (6, Mode.FIGHT)])
