@@ -18,7 +18,7 @@ class SightSettings(CheckedSettings):
     silent_lurker_seconds: float = 4
     """A lurker that leaves our units in its range alone for this long, about three attacks, has gone."""
 
-    push_odds: float = 0.55
+    push_odds: float = 0.65
     """At better odds, units press up a ramp, or go to see who fires from the fog. At worse, they leave its range."""
     push_walk: float = 24
     """They go only if the walk is no longer than this. A cliff with no ramp near is left alone."""

@@ -35,6 +35,8 @@ class ThreatSettings(CheckedSettings):
     one_base_alert_seconds: float = 110
     """After so long with no new sign, an enemy whose known army is smaller than ours is taken to have expanded."""
     all_in_ends_seconds: float = 540
+    crippled_workers: int = 14
+    """An enemy that has lost so many has few bases through no choice of its own."""
     towers_end_seconds: float = 420
     towers_alert_seconds: float = 20
     tower_radius: float = 28

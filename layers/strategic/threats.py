@@ -132,6 +132,8 @@ def _begun_seconds(view: View, structure: Unit) -> float:
 
 
 def _has_few_bases(view: View) -> bool:
+    if view.memory.killed_workers >= view.settings.strategic.threats.crippled_workers:
+        return False
     if view.memory.enemy_race == Race.ZERG and len(view.enemy_townhalls) == 2:
         return _has_few_drones(view)
     return _is_on_one_base(view)
