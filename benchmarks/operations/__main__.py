@@ -58,7 +58,7 @@ def main() -> None:
     parser.add_argument("file", type=Path)
     parser.add_argument("--games", type=int, default=40)
     parser.add_argument("--pairs", type=int, default=30, help="with so many, an operation is left out of later games")
-    parser.add_argument("--seed", type=int, default=1000)
+    parser.add_argument("--seed", type=int, default=2000)
     parser.add_argument("--operation", action="append", choices=list(OPERATIONS))
     parser.add_argument("--map", action="append")
     parser.add_argument("--opponent", action="append", choices=sorted(set(OPPONENTS)))

@@ -9,7 +9,7 @@ from .checked import CheckedSettings, Names
 class OperationSettings(CheckedSettings):
     """Which operations are offered, and when they start and turn back."""
 
-    enabled: Names = ()
+    enabled: Names = ("medivac drop", "banshee harassment", "oracle harassment")
     """The rows of `Parts.operations` that are offered. By default, those that are shown to pay."""
     buys_for: Names = ()
     """Those of them that may ask the strategy for their units. The others go only with what the army has."""

@@ -20,6 +20,8 @@ from .targets import Targets
 
 Plan = Callable[[View, Point], list[Phase]]
 
+STAY_BEHIND = ("Baneling", "Disruptor", "LurkerMP", "WidowMine")
+
 
 def harass(view: View, line: Point) -> list[Phase]:
     return [Phase(Mode.SNEAK, seconds=70), Phase(Mode.HARASS, seconds=40)]
@@ -126,11 +128,16 @@ def _has_energy(unit: Unit) -> bool:
     return unit.kind.name != "Oracle" or unit.energy >= 50
 
 
+def _can_raid(unit: Unit) -> bool:
+    """Casters and artillery are missed by the army, and are helpless without it."""
+    return 0 <= unit.kind.ground_range <= 6 and not unit.kind.type.energy and unit.kind.name not in STAY_BEHIND
+
+
 def _share_of(outlook: Outlook, share: float) -> list[Unit]:
     """The fastest fighters, up to that share of the army. The whole is the main squad."""
     if share >= 1:
         return outlook.squads[0].units
-    fighters = [unit for unit in outlook.free if unit.kind.ground_range >= 0 and not unit.kind.type.energy]
+    fighters = [unit for unit in outlook.free if _can_raid(unit)]
     crew: list[Unit] = []
     for unit in sorted(_together(outlook, fighters), key=lambda unit: (-unit.kind.speed, unit.kind.value, unit.tag)):
         crew.append(unit)
@@ -142,10 +149,13 @@ def _share_of(outlook: Outlook, share: float) -> list[Unit]:
 DROP_ODDS = 0.6
 """Loading takes time, so a drop leaves before the fight is even."""
 
+RUN_BY_ODDS = 0.3
+"""Cheap units are worth losing for workers."""
+
 _drop = partial(OperationKind, ATTACK, targets.mineral_lines, drop, prior=priors.drop, least_odds=DROP_ODDS)
 _by_air = partial(OperationKind, EXPLORE, targets.mineral_lines, harass, prior=priors.raid_by_air, stops=4)
 _on_foot = partial(OperationKind, EXPLORE, targets.open_mineral_lines, harass, stops=2)
-_run_by = partial(OperationKind, ATTACK, targets.open_mineral_lines, stops=2)
+_run_by = partial(OperationKind, ATTACK, targets.open_mineral_lines, least_odds=RUN_BY_ODDS, stops=2)
 
 OPERATIONS: dict[str, OperationKind] = {
     "medivac drop": _drop(("Marine", "Marauder"), (1, 2), "Medivac"),

@@ -37,7 +37,9 @@ def open_mineral_lines(outlook: Outlook) -> list[Point]:
     """For walkers. A main base lies behind a ramp that is easily closed, so it counts only if it is the only one."""
     start = outlook.view.memory.enemy_start
     bases = [base for base in outlook.enemy_bases if base in outlook.view.terrain.reachable_bases]
-    return _farthest(outlook, [base for base in bases if base is not start] or bases)
+    bases = [base for base in bases if base is not start] or bases
+    outermost = sorted(bases, key=lambda base: -abs(base.pos - start.pos))
+    return _farthest(outlook, outermost[: outlook.view.settings.tactical.operations.most_targets])
 
 
 def behind_their_army(outlook: Outlook) -> list[Point]:
