@@ -31,9 +31,9 @@ def is_hiding_producers(view: View) -> bool:
     )
 
 
-def ring(view: View, townhall: Point) -> list[Point]:
+def ring(view: View, townhall: Point, radius: float = RING_RADIUS) -> list[Point]:
     """The places from which a scout sees all of a main."""
-    circle = (townhall + cmath.rect(RING_RADIUS, cmath.tau * eighth / 8) for eighth in range(8))
+    circle = (townhall + cmath.rect(radius, cmath.tau * eighth / 8) for eighth in range(8))
     return [place for place in circle if view.terrain.can_walk(place)]
 
 

@@ -34,6 +34,7 @@ class Role(StrEnum):
     WORKER_DEFENCE = "worker defence"
     WORKER_STACK = "worker stack"
     SCOUT_FOLLOWER = "scout follower"
+    HOME_SCOUT = "home scout"
     PICKET = "picket"
     DOOR_KEEPER = "door keeper"
     BUNKER_CREW = "bunker crew"

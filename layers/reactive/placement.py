@@ -1,6 +1,7 @@
 """Chooses where a structure goes."""
 
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 import numpy as np
 from scipy import ndimage
@@ -71,7 +72,8 @@ class Sites:
 
     def unpowered_slot(self, kind: UnitKind) -> Point | None:
         """A slot that only lacks a pylon."""
-        return next((site for site in self._slots(kind) if self.is_clear(site, kind.type.footprint)), None)
+        clear = (site for site in self._slots(kind) if self.is_clear(site, kind.type.footprint))
+        return next((site for site in clear if self._is_safe(site)), None)
 
     def is_clear(self, site: Point, side: int) -> bool:
         if self._view.terrain.can_fly(site) and self.occupied.item(cell(site)):
@@ -124,6 +126,7 @@ class Sites:
         """Whether a builder would have to pass a tower or a dug-in unit."""
         fixed = [unit for unit in self._threats + self._view.fresh_fighters if not unit.kind.speed]
         road = self._view.terrain.to_home.path(base.pos)[::3] if fixed else []
+        road = list(takewhile(lambda point: not within(self._view.townhalls, point, 10), road))
         return any(abs(unit.pos - point) < unit.kind.ground_range + 2 for unit in fixed for point in road)
 
     def _geysers(self) -> Iterator[Point]:

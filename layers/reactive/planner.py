@@ -17,7 +17,7 @@ from .mining import Mining
 from .production import Production
 from .rocks import break_rocks
 from .scene import Scene
-from .scouting import Picket, ScoutFollower, WorkerScout
+from .scouting import HomeScout, Picket, ScoutFollower, WorkerScout
 from .worker_defence import worker_defence
 from .worker_stack import stack_workers
 
@@ -60,6 +60,7 @@ def routines(view: View) -> list[Routine]:
         *by_race[view.race.race],
         Routine(WorkerScout(), 20),
         Routine(ScoutFollower(), 20),
+        Routine(HomeScout(), 20),
         Routine(Picket(), 20),
         Routine(Jams(), 40),
         Routine(break_rocks, 100),

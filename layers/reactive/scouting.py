@@ -2,7 +2,7 @@
 
 import math
 
-from ..geometry import Point, nearest, within
+from ..geometry import Point, cell, nearest, within
 from ..goals import Stance
 from ..intel import has_expanded, ring
 from ..kinds import KINDS
@@ -84,6 +84,40 @@ class ScoutFollower:
                 scene.commands.attack(follower, nearest(probes, follower.pos))
             else:
                 roles.unassign(follower.tag)
+
+
+class HomeScout:
+    """Looks over the corners of our first two bases for cannons, once a forge or a probe has given cause."""
+
+    def __call__(self, scene: Scene) -> None:
+        view, roles, settings = scene.view, scene.roles, scene.settings.scouting
+        first, last = settings.home_scout_seconds
+        is_due = first < view.build_seconds < last and not scene.goal.threats & {"rush", "towers"}
+        places = _unwatched_corners(view) if is_due and _fears_cannons(view) else []
+        if not places:
+            roles.dismiss(Role.HOME_SCOUT)
+        elif scouts := roles.units(Role.HOME_SCOUT):
+            scene.commands.move(scouts[0], min(places, key=lambda place: abs(place - scouts[0].pos)))
+        elif not roles.tags(Role.HOME_SCOUT):
+            scene.hire(Role.HOME_SCOUT, places[0])
+
+
+def _fears_cannons(view: View) -> bool:
+    """A probe that we have lost sight of at home, or a forge before the enemy's second base."""
+    probes = [unit for unit in view.memory.enemy_units.values() if unit.kind.name == "Probe"]
+    is_lost = any(unit.seen_loop < view.loop - 45 for unit in within(probes, view.terrain.home.pos, 30))
+    return is_lost or ("Forge" in view.memory.enemy_kinds and len(view.enemy_townhalls) < 2)
+
+
+def _unwatched_corners(view: View) -> list[Point]:
+    terrain, stale = view.terrain, view.settings.reactive.scouting.stale_corner_seconds
+    corners = [
+        place
+        for base, radius in zip(terrain.bases, (16, 11), strict=False)
+        for place in ring(view, base.pos, radius)
+        if terrain.height[cell(place)] == terrain.height[cell(base.pos)] and terrain.can_reach(place)
+    ]
+    return [place for place in corners if not view.has_seen(place) or view.seconds_unseen(place) > stale]
 
 
 class Picket:

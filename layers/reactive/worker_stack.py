@@ -8,8 +8,8 @@ from .scene import Scene
 STRIKE_CELLS = 1.25
 """Between centres: two radii, a worker's range, and the way of one step."""
 
-BASE_RADIUS = 12
-ALARM_CELLS = 3
+BASE_RADIUS = 15
+ALARM_CELLS = 5
 """Workers go on mining until the mob is this close to one of them."""
 
 CHARGE_LEAD = 1.3
@@ -28,7 +28,7 @@ def stack_workers(scene: Scene) -> None:
     foes = [unit for unit in within(view.dangers, base.pos, BASE_RADIUS) if unit.is_visible and not unit.kind.is_flying]
     if not foes or not (fields := view.memory.mineral_fields[base]):
         return
-    workers = scene.free(within(view.workers, base.pos, BASE_RADIUS + 4))
+    workers = scene.free(within(view.workers, base.pos, BASE_RADIUS + 1))
     fit = [worker for worker in workers if worker.life >= scene.settings.defence.fit_life]
     close = near_any(foes, workers, ALARM_CELLS + were_fighting)
     is_failing = view.bases[base].life_share < FAILING_LIFE_SHARE

@@ -143,6 +143,9 @@ class ScoutingSettings(CheckedSettings):
     follow_radius: float = 24
     linger_seconds: float = 8
     """A probe that stays in our main for this long is followed."""
+    home_scout_seconds: tuple[float, float] = (55, 140)
+    stale_corner_seconds: float = 45
+    """Between those times, a corner of our bases is looked at again after this long. A cannon rush needs 47."""
     picket_seconds: float = 170
     picket_pause_seconds: float = 50
     """After a picket is lost."""

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 
 from ...gamedata.clock import LOOPS_PER_SECOND
+from ..geometry import near_any
 from ..goals import Want
 from ..view import MULE_IN_WORKERS, View
 
@@ -57,9 +58,9 @@ class Capacity:
             count = 0
         elif is_rich and view.vespene < 100:
             count += 2
-        # Counts include those that have run dry.
-        dry = len(view.named(view.race.gas, f"{view.race.gas}Rich")) - len(view.gas_buildings)
-        return Want(view.race.gas, count + dry)
+        # Counts include those that have run dry, or whose townhall is gone.
+        useful = near_any(view.gas_buildings, view.townhalls, 11)
+        return Want(view.race.gas, count + len(view.named(view.race.gas, f"{view.race.gas}Rich")) - len(useful))
 
     def _rates(self, share: float) -> dict[str, float]:
         """How many of each unit the money buys in a loop. Where gas is short, the rest buys a unit that needs none."""

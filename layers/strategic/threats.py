@@ -6,7 +6,7 @@ from ...gamedata.clock import LOOPS_PER_SECOND
 from ...gamedata.units import Race
 from ..curves import at
 from ..geometry import near_any, within
-from ..intel import CLOAK_SIGNS, FIRST_PRODUCERS, is_hiding_producers, pulled_workers
+from ..intel import CLOAK_SIGNS, FIRST_PRODUCERS, has_expanded, is_hiding_producers, pulled_workers
 from ..unit import Unit, value
 from ..view import View
 
@@ -26,14 +26,14 @@ class Threats:
         self._seen_seconds: dict[str, float] = {}
         self._rush_seconds = -math.inf
         """When a rush last showed itself."""
-        self._had_one_base = False
+        self._was_all_in = False
 
     def update(self, view: View) -> frozenset[str]:
         settings, seen = view.settings.strategic.threats, self._seen_seconds
         signs = threats(view)
         self._rush_seconds = view.seconds if "rush" in signs else self._rush_seconds
-        self._had_one_base = self._had_one_base or not signs.isdisjoint(("rush", "all_in"))
-        if self._had_one_base and len(view.enemy_townhalls) < 2 and view.build_seconds < settings.all_in_ends_seconds:
+        self._was_all_in = self._was_all_in or not signs.isdisjoint(("rush", "all_in"))
+        if self._was_all_in and not has_expanded(view) and view.build_seconds < settings.all_in_ends_seconds:
             # One who has not expanded is still spending on the attack.
             if view.seconds < self._rush_seconds + settings.one_base_alert_seconds:
                 signs.add("rush" if view.build_seconds < settings.first_wave_seconds else "all_in")

@@ -5,6 +5,7 @@ import pytest
 from carl_sc2.gamedata.units import Race
 from carl_sc2.layers.geometry import towards
 from carl_sc2.layers.goals import Mode
+from carl_sc2.layers.roles import Role
 from carl_sc2.layers.strategic.threats import threats
 from tests.bot.staging import Stage, tags
 from tests.layers.test_economy import next_round, wanting
@@ -48,10 +49,11 @@ def test_a_rush_that_has_not_come_is_an_all_in_until_the_enemy_expands():
     stage.step()
     assert stage.bot.agent.goal.threats == {"rush"}
     pool.build_progress = 1
-    stage.wait(140)
+    stage.wait(100)
     stage.step()
     assert stage.bot.agent.goal.threats == {"all_in"}
-    stage.add("Hatchery", towards(stage.enemy_start, stage.home, 50), enemy=True)
+    for cells in (30, 50):
+        stage.add("Hatchery", towards(stage.enemy_start, stage.home, cells), enemy=True)
     stage.wait(5)
     stage.step()
     assert not stage.bot.agent.goal.threats
@@ -68,10 +70,10 @@ def test_a_young_natural_is_cancelled_against_an_early_rush(seconds, cancels):
 
 def test_workers_mine_until_a_mob_is_close_and_slip_away_between_blows():
     stage = Stage(Race.PROTOSS)
-    stage.add("Probe", stage.ahead(7), 12, enemy=True)
+    stage.add("Probe", stage.ahead(9), 12, enemy=True)
     assert "ATTACK_ATTACK" not in stage.step()
     ready, reloading = stage.own("Probe")[:2]
-    reloading.weapon_cooldown = 15
+    reloading.weapon_cooldown = 30
     foe = stage.add("Probe", complex(ready.pos.x + 0.8, ready.pos.y), enemy=True, health=1, shield=0)
     stage.add("Probe", complex(ready.pos.x + 1.5, ready.pos.y), 2, enemy=True)
     commands = next_round(stage)
@@ -112,7 +114,16 @@ def test_workers_leave_a_base_to_raiders_that_they_cannot_reach(raider, count, l
     stage.step()
     view = stage.bot.view
     stage.add("Nexus", view.terrain.bases[1].pos)
-    stage.add(raider, stage.ahead(9), count, enemy=True)
+    stage.add(raider, stage.ahead(2), count, enemy=True)
     stage.wait(2)
     targets = {command.target_unit_tag for command in stage.step().get("HARVEST_GATHER_PROBE", [])}
     assert bool(targets & {field.tag for field in view.memory.mineral_fields[view.terrain.bases[1]]}) == leaves
+
+
+@pytest.mark.parametrize(("seen", "searches"), [("Forge", True), ("Gateway", False)])
+def test_a_forge_sends_a_worker_to_look_for_cannons(seen, searches):
+    stage = Stage(enemy_race=Race.PROTOSS)
+    stage.add(seen, stage.enemy_start + 8, enemy=True)
+    stage.wait(70)
+    next_round(stage)
+    assert bool(stage.bot.roles.units(Role.HOME_SCOUT)) == searches
