@@ -40,7 +40,8 @@ def with_tables(page: str) -> str:
         "## Refused",
         _listing(unmodelled()),
         "These can be cast, but `toggle_autocast` on them is refused and counted. Nothing unburrows by itself. "
-        "A gateway turns into a warp gate when the research, its construction or its training ends.",
+        "Except on [5.0.16](patches.md), a gateway turns into a warp gate when the research, its construction or its "
+        "training ends.",
         _listing(unmodelled_autocasts()),
         "These stand for a click on one slot of a panel, and a raw command cannot name the slot. They are refused and "
         "not counted. Use `CANCEL_LAST`, or [click on the cargo panel](simulator-api.md#requests).",
