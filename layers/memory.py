@@ -28,10 +28,13 @@ class Memory:
     unseen: dict[int, Unit] = field(default_factory=dict)
     """Enemies that burrowed, or fired from the fog, and are taken to be there still."""
     enemy_kinds: set[str] = field(default_factory=set)
+    """The names of the enemy's types that we have seen, and of those that they count as."""
     tower_loops: dict[Point, float] = field(default_factory=dict)
     """When each enemy tower that was seen going up will be finished. In the fog it shows no further progress."""
     mineral_fields: dict[Base, list[Unit]] = field(default_factory=dict)
+    """Those that are left at each base."""
     geysers: dict[Base, list[Unit]] = field(default_factory=dict)
+    """Those of each base."""
     suspect_sites: dict[Point, Point] = field(default_factory=dict)
     """For each place of a townhall that something unseen may deny, where to look for that."""
     opened_sites: set[Point] = field(default_factory=set)

@@ -28,7 +28,9 @@ class Base(Immutable):
     pos: Point
     """The centre of the townhall."""
     minerals: tuple[Point, ...]
+    """The places of its mineral fields."""
     geysers: tuple[Point, ...]
+    """The places of its geysers."""
 
     @cached_property
     def mineral_line(self) -> Point:
@@ -136,9 +138,11 @@ class Terrain(Immutable):
     to_home: Routes
     """The walks home from everywhere: `to_home.length(point)` and `to_home.path(point)`."""
     to_enemy_starts: dict[Base, Routes]
+    """The same for each base at which the enemy may have started."""
     ramp_top: Point | None
     """The top of our main ramp, if there is one."""
     wall: Wall | None
+    """The places of the `depots` and `barracks` that close the main ramp, if they can."""
     door_wall: DoorWall | None = None
     _bases_near: dict[tuple[Point, float], list[int]] = field(default_factory=dict, repr=False)
 
@@ -149,6 +153,7 @@ class Terrain(Immutable):
 
     @cached_property
     def reachable_bases(self) -> frozenset[Base]:
+        """Those that are joined to home by ground."""
         return frozenset(base for base in self.bases if self.can_reach(base.pos))
 
     @cached_property
@@ -184,12 +189,15 @@ class Terrain(Immutable):
         return {self.bases[index]: found[index] for index in sorted(found)}
 
     def can_walk(self, point: Point) -> bool:
+        """Whether a ground unit can stand there."""
         return _is_set(self.walkable, point)
 
     def can_fly(self, point: Point) -> bool:
+        """Whether it is in the playable area."""
         return _is_set(self.playable, point)
 
     def can_reach(self, point: Point) -> bool:
+        """Whether it is joined to home by ground."""
         return self.to_home.length(point) < np.inf
 
 

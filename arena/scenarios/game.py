@@ -43,6 +43,7 @@ class ScenarioGame:
                 raise InputError(f"{player!r} is not an Agent; pass `Agent()`, or play it with carl_sc2.testing.stage")
         self.run = scenario if isinstance(scenario, ScenarioRun) else ScenarioRun(read_scenario(scenario))
         self.link = link or _simulated(self.run.scenario, agent, opponent, operator.index(seed), patch)
+        """The game. `carl_sc2.arena.scenarios.link.open_link` gives one on either engine."""
         self.players = [agent, opponent or self.run.script][: len(self.link.sides)]
         self.times = StepTimes()
         """Ours. The opponent's turns count as the engine's."""
@@ -54,7 +55,9 @@ class ScenarioGame:
         """Set the scenario up anew in the same game, for the same agents. They must not have been finished."""
         self.run.set_up(self.link, operator.index(seed))  # `random` refuses NumPy's integers.
         self.result: ScenarioResult | None = None
+        """None until the scenario is over."""
         self.loop = self.run.judge.start_loop
+        """The game loop."""
         self._turn_loops = [-(-self.loop // each.step_loops) * each.step_loops for each in self.players]
 
     def advance(self) -> api.ResponseObservation:
