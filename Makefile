@@ -1,12 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: play test types
+.PHONY: play test types docs
 
 play: .venv/play-ready
 	$(BIN)/python run_bot.py --race terran $(ARGS)
 
-test: .venv/test-ready types
+test: .venv/test-ready types docs
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
@@ -17,6 +17,9 @@ types: .venv/test-ready
 	rm -rf build
 	$(BIN)/pip install -q --no-deps --target build/site .
 	cd build/site && ../../$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache -p carl_sc2
+
+docs: .venv/test-ready
+	$(BIN)/mkdocs build --strict
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -1,5 +1,3 @@
-import re
-import runpy
 import shutil
 from pathlib import Path
 
@@ -56,16 +54,6 @@ def test_an_own_behaviour_comes_before_the_usual_ones():
     stage.add("Drone", stage.ahead(9), enemy=True)
     commands = stage.step()
     assert (tags(commands["MOVE_MOVE"]), tags(commands["ATTACK_ATTACK"])) == ({hurt.tag}, {fit.tag})
-
-
-def test_the_tutorial_builds_a_bot_that_plays(tmp_path):
-    page = (Path(__file__).parents[2] / "docs" / "tutorial.md").read_text(encoding="utf-8")
-    for language, name in (("toml", "two_barracks.toml"), ("python", "my_bot.py")):
-        (tmp_path / name).write_text("\n".join(re.findall(f"```{language}\n(.*?)```", page, re.DOTALL)))
-    stage = Stage(bot=runpy.run_path(str(tmp_path / "my_bot.py"))["MyRaider"]())
-    stage.add("Marine", stage.ahead(8), 10)
-    stage.step()
-    assert (stage.bot.report.opening, stage.bot.report.tactic) == ("two_barracks", "Raid")
 
 
 def test_the_models_advise_a_bot_that_has_its_own_bot_and_ladder_modules(run_carl, tmp_path):

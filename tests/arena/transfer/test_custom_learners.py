@@ -238,6 +238,6 @@ def test_the_example_gives_up_a_small_reward_for_a_later_large_one():
 
 
 def test_the_learner_in_the_manual_fills_its_table(load):
-    page = (Path(__file__).parents[3] / "docs/learners.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[3] / "docs/guides/transfer.md").read_text(encoding="utf-8")
     table = pickle.loads(one_trial(load(page.split("```python\n")[1].split("```")[0])).learner_state).table
     assert {len(state) for state in table} == {3} and np.any(list(table.values()))
