@@ -8,7 +8,7 @@ from ...gamedata.abilities import ABILITIES, ABILITIES_BY_ID, Ability, Target
 from ...gamedata.units import UnitType
 from ..state.codes import GENERATION_BITS, NEUTRAL, NOBODY, SNAPSHOT_TAG_STEP, UNIT_TAG, OrderTask
 from ..state.copying import Copyable
-from ..state.unit import SimUnit
+from ..state.unit import Point, SimUnit
 from . import orders
 from .action_context import ActionContext
 from .actions.base import Action, Unmodelled
@@ -166,9 +166,7 @@ class Dispatch(Copyable):
         (task, specific), (x, y), given = STEERING[ability], target, 0
         if math.isfinite(x + y):
             units, steer = player.units, self.game.kernels.steer
-            offsets = {}
-            if len(tags) > 1 and player.keeps_formation and not judge_only:
-                offsets = formation_offsets(self.game.ground, [units[tag] for tag in tags if tag in units], target)
+            offsets = {} if judge_only or len(tags) < 2 else self._formation(player, tags, target)
             for tag in tags:
                 if (unit := units.get(tag)) is None:
                     return 0
@@ -178,10 +176,21 @@ class Dispatch(Copyable):
                     break
         return given
 
+    def _formation(self, player: Player, tags: Sequence[int], goal: Point) -> dict[int, Point]:
+        units = [player.units[tag] for tag in tags if tag in player.units] if player.keeps_formation else []
+        return formation_offsets(self.game.ground, units, goal)
+
+    def _start_beside(self, unit: SimUnit, action: Action, goal: Point, offset: Point) -> None:
+        action.start(unit, self.game.ground.clamp((goal[0] + offset[0], goal[1] + offset[1])), False)
+        order = unit.orders[unit.order_count - 1]
+        order.offset_x, order.offset_y = offset
+
     def _carry_out(self, player: Player, command: Command, aim: Aim) -> None:
-        ability = ABILITIES_BY_ID[command.ability]
+        ability, goal, offsets = ABILITIES_BY_ID[command.ability], (0.0, 0.0), {}
         if isinstance(command.target, tuple):
-            aim = self.game.ground.clamp(command.target)
+            goal, aim = command.target, self.game.ground.clamp(command.target)
+            if ability.id in STEERING and not command.queue:
+                offsets = self._formation(player, command.tags, goal)
         takers: list[tuple[SimUnit, Action]] = []
         for tag in dict.fromkeys(command.tags):
             unit = self.game.find(tag)
@@ -201,7 +210,9 @@ class Dispatch(Copyable):
             if action.single and len(takers) > 1:
                 takers = [min(takers, key=lambda taker: _priority(taker[0], aim))]
             for unit, action in takers:
-                if unit.alive:
+                if unit.slot in offsets:
+                    self._start_beside(unit, action, goal, offsets[unit.slot])
+                elif unit.alive:
                     action.start(unit, aim, command.queue)
         tags = tuple([unit.tag for unit, _ in takers])
         player.actions.append((self.game.world.loop, Command(action.ability.id, tags, command.target, command.queue)))
@@ -221,7 +232,9 @@ class Dispatch(Copyable):
         unit, snapshot = slots[slot], slots[slot].snapshots[player.id]
         in_view = unit.tag == target and unit.alive and not unit.hidden and unit.seen[player.id]
         if not (in_view or (snapshot.present and (snapshot.tag == target or (unit.tag, unit.owner) == (target, 0)))):
-            is_listed = snapshot.present or (unit.alive and unit.revealed_until > self.game.loop)
+            is_listed = snapshot.present or (
+                unit.alive and max(unit.revealed_until, unit.lingers_until) > self.game.loop
+            )
             return None, Result.NotSupported if is_listed and target % SNAPSHOT_TAG_STEP == unit.tag else Result.Error
         if in_view and not unit.exposed[player.id]:
             return None, Result.MustTargetDetectedUnits

@@ -262,7 +262,9 @@ class SimUnit(MemoryRecord):
     born_loop: int
     morphed_loop: int
     revealed_until: int
-    """Before this loop the enemy is shown it in the fog, though it cannot be targeted there."""
+    """Before this loop the enemy is shown it in the fog for having fired, though it cannot be targeted there."""
+    lingers_until: int
+    """Before this loop it stays listed in full, for having stood beside an enemy that died."""
     expires_loop: int
     """When its timed life ends, or 0."""
 

@@ -163,5 +163,5 @@ def test_the_steering_kernel_gives_the_same_game_as_the_general_actions(monkeypa
         return [(unit.tag, unit.position, unit.health, order_names(unit)) for unit in game.roster.by_tag.values()]
 
     steered = play()
-    monkeypatch.setattr(dispatch, "STEERING", {})
+    monkeypatch.setattr(dispatch.Dispatch, "_steer", lambda *_: 0)
     assert play() == steered
