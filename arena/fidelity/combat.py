@@ -2,7 +2,6 @@
 
 import cmath
 
-from ...gamedata.units import UNITS_BY_ID
 from ...layers.geometry import Point
 from .readings import DAMAGE, FIGHT, NEVER, REACTION, SHARE, Reading, Readings, yes_or_no
 from .testbed import OURS, THEIRS, Placing, Testbed
@@ -75,8 +74,7 @@ def targets(bed: Testbed) -> Readings:
 
 
 def _target_of(bed: Testbed, tag: int) -> str:
-    kind = UNITS_BY_ID.get(bed.unit(bed.unit(tag).engaged_target_tag).unit_type)
-    return kind.name if kind else "nothing"
+    return bed.type_name(bed.unit(bed.unit(tag).engaged_target_tag)) or "nothing"
 
 
 def splash(bed: Testbed) -> Readings:

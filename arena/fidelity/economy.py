@@ -3,7 +3,6 @@
 from s2clientprotocol import raw_pb2
 
 from ...gamedata.clock import LOOPS_PER_SECOND
-from ...gamedata.units import UNITS
 from ...layers.geometry import towards
 from ...simulator.maps.gamemap import MINING_REACH
 from .readings import DURATION, INCOME, Reading, Readings, yes_or_no
@@ -87,7 +86,7 @@ def orbital(bed: Testbed) -> Readings:
 
     def is_done() -> bool:
         progress.append(bed.unit(hall).build_progress)
-        return bed.unit(hall).unit_type == UNITS["OrbitalCommand"].id and progress[-1] == 1
+        return bed.type_name(bed.unit(hall)) == "OrbitalCommand" and progress[-1] == 1
 
     yield from bed.time({"loops from order to orbital command": is_done}, DURATION, LONGEST_BUILD_LOOPS)
     yield Reading("it is shown as unfinished meanwhile", yes_or_no(min(progress) < 1))

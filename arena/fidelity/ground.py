@@ -2,7 +2,6 @@
 
 from s2clientprotocol import error_pb2, query_pb2
 
-from ...gamedata.abilities import ABILITIES
 from ...layers.geometry import Point, towards
 from .readings import AREA, CELL_ROW, Cells, Reading, Readings
 from .testbed import OURS, THEIRS, Testbed, cells_near
@@ -59,7 +58,7 @@ def _allowed(bed: Testbed, side: int, ability: str, offset: Point = CENTRE, plac
     request = query_pb2.RequestQuery(ignore_resource_requirements=True)
     for point in (cell + offset for cell in cells):
         place = {"x": point.real, "y": point.imag}
-        request.placements.add(ability_id=ABILITIES[ability].id, target_pos=place, placing_unit_tag=placer)
+        request.placements.add(ability_id=bed.catalogue.ability_ids[ability], target_pos=place, placing_unit_tag=placer)
     answers = zip(cells, bed.link.query(side, request).placements, strict=True)
     return tuple(
         int(cell.imag * CELL_ROW + cell.real) for cell, answer in answers if answer.result == error_pb2.Success

@@ -8,6 +8,7 @@ from functools import partial
 
 from sc2.data import Race
 
+from ...bot.catalogue import Catalogue
 from ...common.errors import InputError
 from ...common.installation import find_installation
 from ...common.names import choose
@@ -176,7 +177,8 @@ def _repeated(scenario: Callable[[Testbed], Readings], bed: Testbed) -> Readings
 
 def _starts(link: GameLink) -> list[complex]:
     firsts = (link.observe(side).observation for side in link.sides)
-    units = (unit for first in firsts for unit in units_in(first, first.player_common.player_id))
+    kinds = Catalogue.of(link.data(0)).kinds
+    units = (unit for first in firsts for unit in units_in(first, first.player_common.player_id, kinds))
     return [unit.pos for unit in units if unit.kind.type.is_townhall]
 
 

@@ -10,7 +10,6 @@ IN_SIGHT = 2
 """In the API's grid of visibility."""
 SHOWING_LOOPS = 16
 """For sight and detection to catch up with a new unit."""
-LURKER_SPINES = 12
 
 
 def fog(bed: Testbed) -> Readings:
@@ -72,11 +71,12 @@ def burrow(bed: Testbed) -> Readings:
     victim, _ = bed.spawn((OURS, "Ultralisk", field - 3), (THEIRS, "LurkerMPBurrowed", field + 3))
     bed.order("HOLDPOSITION", victim)
     listings, spines = set(), 0
+    spine_ids = [effect.effect_id for effect in bed.tables.effects if effect.name == "LurkerMP"]
     for _ in range(40):
         bed.wait(2)
         listings.add(_listing(bed, "LurkerMPBurrowed"))
         effects = bed.seen[OURS].raw_data.effects
-        spines = max([spines, *(len(effect.pos) for effect in effects if effect.effect_id == LURKER_SPINES)])
+        spines = max([spines, *(len(effect.pos) for effect in effects if effect.effect_id in spine_ids)])
     yield Reading("an undetected lurker that fires is listed as", "; ".join(sorted(listings)))
     yield Reading("most points in the effect of its spines", spines)
 

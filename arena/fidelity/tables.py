@@ -1,15 +1,14 @@
 """The `data` response, and what a game starts with. Types go by name, since ids differ from map to map."""
 
 from google.protobuf.message import Message
-from s2clientprotocol import data_pb2, raw_pb2
+from s2clientprotocol import data_pb2
 from s2clientprotocol import sc2api_pb2 as api
 
 from ...gamedata.abilities import ABILITIES
 from ...gamedata.units import UNITS
 from ...gamedata.upgrades import UPGRADES
-from ...simulator.maps.gamemap import MINING_REACH
 from .readings import ROUNDING, Reading, Readings
-from .testbed import Testbed, position
+from .testbed import Testbed
 
 PRICE = ("mineral_cost", "vespene_cost")
 UNIT_FIELDS = (*PRICE, "food_required", "food_provided", "build_time", "movement_speed", "armor", "sight_range")
@@ -42,12 +41,9 @@ def table_readings(data: api.ResponseData) -> Readings:
 
 
 def start(bed: Testbed) -> Readings:
-    for race, seen, hall in zip(("Terran", "Zerg"), bed.first, bed.halls, strict=True):
+    """What the fields and geysers hold is left out, since the simulator takes that from the game's map."""
+    for race, seen in zip(("Terran", "Zerg"), bed.first, strict=True):
         yield from _fields(race, seen.player_common, ("minerals", "food_workers", "food_cap"))
-        neutral = (unit for unit in seen.raw_data.units if unit.alliance == raw_pb2.Neutral)
-        near = [unit for unit in neutral if abs(position(unit) - hall.pos) <= MINING_REACH]
-        yield Reading(f"{race}: minerals at the start location", sum(unit.mineral_contents for unit in near))
-        yield Reading(f"{race}: gas at the start location", sum(unit.vespene_contents for unit in near))
 
 
 def _fields(name: str, row: Message, fields: tuple[str, ...]) -> Readings:

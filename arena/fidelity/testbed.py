@@ -11,7 +11,6 @@ import numpy as np
 from s2clientprotocol import common_pb2, error_pb2, raw_pb2
 
 from ...formats.capture import read_grid
-from ...gamedata.units import UNITS
 from ...layers.geometry import Point
 from ..errors import EngineError
 from ..scenarios.debug_tools import DebugTools, set_vital, unit_order
@@ -65,13 +64,17 @@ class Testbed(DebugTools):
         """Health and shields, summed."""
         return sum(unit.health + unit.shield for unit in map(self.unit, tags))
 
+    def type_name(self, unit: raw_pb2.Unit) -> str:
+        """Empty for a dead one."""
+        return self.catalogue.kinds[unit.unit_type].name if unit.unit_type else ""
+
     def finished(self, side: int, name: str) -> list[int]:
-        alike = (unit for unit in self._listed[side].values() if unit.unit_type == UNITS[name].id)
+        alike = (unit for unit in self._listed[side].values() if unit.unit_type == self.catalogue.unit_ids[name])
         return [unit.tag for unit in alike if unit.alliance == raw_pb2.Self and unit.build_progress == 1]
 
     def shown(self, name: str) -> raw_pb2.Unit | None:
         """One of their units of this type, as the API lists it to us. An undetected one may name no owner."""
-        alike = (unit for unit in self.seen[OURS].raw_data.units if unit.unit_type == UNITS[name].id)
+        alike = (unit for unit in self.seen[OURS].raw_data.units if unit.unit_type == self.catalogue.unit_ids[name])
         return next((unit for unit in alike if unit.alliance != raw_pb2.Self), None)
 
     def clear(self) -> None:
@@ -99,7 +102,8 @@ class Testbed(DebugTools):
     def try_order(self, ability: str, tags: int | Iterable[int], target: Point | raw_pb2.Unit | None = None) -> str:
         """The engine's answer, such as `Success`. The units are of one side."""
         tags = [tags] if isinstance(tags, int) else list(tags)
-        action = unit_order(ability, tags, None if isinstance(target, raw_pb2.Unit) else target)
+        point = None if isinstance(target, raw_pb2.Unit) else target
+        action = unit_order(ability, tags, point, self.catalogue.ability_ids)
         if isinstance(target, raw_pb2.Unit):
             action.action_raw.unit_command.target_unit_tag = target.tag
         side = THEIRS if self.unit(tags[0]).owner == self.player_ids[THEIRS] else OURS

@@ -257,15 +257,21 @@ def _remembered(world: World, page: Page, at: int, unit: SimUnit) -> int:
 @inline
 def _is_revealed(world: World, page: Page, unit: SimUnit) -> bool:
     """An enemy in the fog that has lately hurt one of the player's units, or stood beside one that died."""
-    if unit.revealed_until <= world.loop or unit.owner == NEUTRAL or unit.seen[page.player]:
+    if max(unit.revealed_until, unit.lingers_until) <= world.loop or unit.owner == NEUTRAL or unit.seen[page.player]:
         return False
     return unit.alive and not (unit.hidden or unit.stats.cloaked or unit.stats.burrowed)
 
 
 @inline
+def _is_revealed_in_full(world: World, page: Page, unit: SimUnit) -> bool:
+    """Or else as a snapshot, which is how later patches show one that has fired."""
+    return _is_revealed(world, page, unit) and (unit.lingers_until > world.loop or not page.reveals_as_snapshots)
+
+
+@inline
 def _is_remembered(world: World, page: Page, unit: SimUnit) -> bool:
     in_sight = unit.alive and not unit.hidden and unit.seen[page.player]
-    in_sight |= _is_revealed(world, page, unit) and not page.reveals_as_snapshots
+    in_sight |= _is_revealed_in_full(world, page, unit)
     return unit.snapshots[page.player].present and not in_sight and not page.through_fog
 
 
@@ -274,11 +280,7 @@ def _listed(world: World, page: Page, at: int, unit: SimUnit) -> int:
     """A unit that is on the map as the player sees it now, or nothing."""
     player, stats = page.player, unit.stats
     start = end = begin(page, at, OBSERVATION.units)
-    if (
-        unit.owner == player
-        or unit.exposed[player]
-        or (_is_revealed(world, page, unit) and not page.reveals_as_snapshots)
-    ):
+    if unit.owner == player or unit.exposed[player] or _is_revealed_in_full(world, page, unit):
         end = _in_full(world, page, start, unit, VISIBLE)
     elif unit.seen[player]:
         # Of what is burrowed, the real game has been seen to list only widow mines.
@@ -339,8 +341,8 @@ def write_units(world: World, page: Page) -> int:
     at, count = 0, world.slot_count
     for slot in range(count):
         unit = world.units[slot]
-        is_glimpsed = page.reveals_as_snapshots and not page.through_fog and _is_revealed(world, page, unit)
-        if is_glimpsed or _is_remembered(world, page, unit):
+        is_glimpsed = _is_revealed(world, page, unit) and not _is_revealed_in_full(world, page, unit)
+        if (is_glimpsed and not page.through_fog) or _is_remembered(world, page, unit):
             start = begin(page, at, OBSERVATION.units)
             at = finish(page, start, _remembered(world, page, start, unit))
     scrambled = (world.loop + 1) * SCRAMBLE % SCRAMBLE_RANGE

@@ -72,7 +72,7 @@ class Lifecycle(UnitHooks):
         until = self.game.loop + DEATH_REVEAL_LOOPS
         for other in self.game.units_near(dead.position, DEATH_REVEAL_RADIUS):
             if other.owner == OWNERS - dead.owner and other.exposed[dead.owner]:
-                other.revealed_until = until
+                other.lingers_until = until
 
     def _count_finished(self, unit: SimUnit, is_new: bool) -> None:
         game, kind = self.game, unit.type

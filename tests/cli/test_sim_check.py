@@ -1,8 +1,10 @@
 import contextlib
 import json
+from pathlib import Path
 
 import pytest
 
+import carl_sc2
 from carl_sc2.arena.errors import EngineError
 from carl_sc2.arena.fidelity import running, short_game
 from carl_sc2.arena.scenarios.simulator_link import SimulatorLink
@@ -30,12 +32,14 @@ def games(monkeypatch):
     """Plays the stand-in's games in this process, and lists them. A test may spoil the `link` of each."""
 
     class Games(list):
+        patch = "5.0.16"
+
         def spoil(self, link):
             pass
 
     @contextlib.contextmanager
     def open_link(choice, first, second, seed):
-        opened.append(link := SimulatorLink(DEFAULT_MAP, first, second, seed, "5.0.16"))
+        opened.append(link := SimulatorLink(DEFAULT_MAP, first, second, seed, opened.patch))
         opened.spoil(link)
         yield link
 
@@ -78,6 +82,16 @@ def test_every_scenario_measures_something_and_agrees_with_a_game_of_the_same_pa
     measured = {one["name"]: one["game"] for each in report["scenarios"] for one in each["quantities"]}
     assert ["never"] not in measured.values() and measured["loops from order to marine"] == [400]
     assert measured["an attack-moving unit turns on a new attacker"] == ["yes"]
+
+
+def test_a_game_with_other_ids_is_measured_by_its_own(run_carl, games, monkeypatch):
+    monkeypatch.setattr(running, "REPEATS", dict.fromkeys(running.REPEATS, 1))
+    games.patch = Path(carl_sc2.__file__).parent / "examples" / "made_up_patch.toml"
+    report = run_carl("sim", "check", "--json", *only("orbital", "targets", "burrow", "placement")).json
+    assert report["failed"] == []
+    measured = {one["name"]: one["game"] for each in report["scenarios"] for one in each["quantities"]}
+    assert ["never"] not in measured.values() and measured["most points in the effect of its spines"] != [0]
+    assert [each["differences"] for each in report["scenarios"][1:]] == [0, 0, 0]
 
 
 @pytest.mark.parametrize("message", ["no {folder}", r"no C:\Users\Someone", "no profile of Roe", "it is tired"])

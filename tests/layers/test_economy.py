@@ -175,7 +175,7 @@ def test_a_queen_misses_no_inject_for_a_scout(intruder, energy, ability):
 
 @pytest.mark.parametrize(("marines", "cooldown", "ability"), [(4, 0, "ATTACK_ATTACK"), (30, 15, "MOVE_MOVE")])
 def test_a_queen_fights_a_raid_and_leaves_an_army_between_shots(marines, cooldown, ability):
-    stage = wanting(race=Race.ZERG)
+    stage = wanting(race=Race.ZERG, enemy_race=Race.TERRAN)
     queen = stage.add("Queen", stage.ahead(-3), weapon_cooldown=cooldown)
     stage.add("Marine", stage.ahead(-8), marines, enemy=True)
     assert [name for name, given in stage.step().items() if queen.tag in tags(given)] == [ability]

@@ -140,7 +140,7 @@ def simulated(opponent=COMPUTER, **settings):
 @pytest.mark.parametrize("opponent", [COMPUTER, Carl(Race.Zerg, "carl-no-cases")])
 def test_a_match_is_the_same_game_with_sockets_and_without(opponent, monkeypatch):
     def played():
-        result = match.play(simulated(opponent, time_limit_seconds=180))
+        result = match.play(simulated(opponent, time_limit_seconds=270))
         assert all(result.bot.step_ms.values()) and result.bot.tactics
         return result.as_json() | {"step_ms": None}, result.opponent.tactics, result.opponent.win_probability
 

@@ -159,6 +159,8 @@ def test_a_tactic_lasts_until_something_comes_of_it_which_is_its_reward(board):
 
 
 def test_troops_fire_at_the_weakest_in_range_unless_they_flee(board):
+    sight = board.raw.map_state.visibility
+    sight.data = bytes([2]) * len(sight.data)
     board.add(board.ours + 3, enemy=True)
     weakest = board.add(board.ours + 5, enemy=True, shield=1)
     trial = board.update()

@@ -62,13 +62,15 @@ def test_a_lurker_that_fires_shows_only_its_spines_and_a_widow_mine_is_listed():
     assert (spines.effect_id, spines.alliance, spines.pos[0].x) == (EFFECTS["LurkerMP"].id, raw.Enemy, 35)
 
 
-def test_an_enemy_beside_a_unit_that_dies_stays_listed_for_three_seconds():
-    game = Watched()
-    marine = game.put("Marine", 30, 30)
-    game.put("Overlord", 31, 30, owner=2)
+@pytest.mark.parametrize("patch", ["5.0.14", "5.0.16"])
+def test_an_enemy_beside_a_unit_that_dies_stays_listed_for_three_seconds(patch):
+    game = Watched(patch=patch)
+    marine, overlord = game.put("Marine", 30, 30), game.put("Overlord", 31, 30, owner=2)
     game.step(8)
     game.roster.kill(marine)
-    assert game.until(lambda: not enemies(game)) == 64
+    game.step(32)
+    assert [(unit.tag, unit.display_type) for unit in enemies(game)] == [(overlord.tag, raw.Visible)]
+    assert game.until(lambda: not enemies(game)) == 32
 
 
 def test_an_orbital_reads_unfinished_in_the_one_loop_in_which_its_morph_ends():
