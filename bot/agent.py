@@ -259,10 +259,11 @@ class Agent:
             curve.append((view.loop, float(goal.win_probability)))
 
     def _note_decision(self, decision: dict[str, Any]) -> None:
-        self.report.tactics[decision["tactic"]] += 1
         if told := decision.get("operation"):
             others = [one for one in self.report.operations if one["id"] != told["id"]]
             self.report.operations = sorted([*others, told], key=lambda one: one["id"])
+        else:
+            self.report.tactics[decision["tactic"]] += 1
         if decision["squad"]["main"]:
             self.report.tactic = decision["tactic"]
         if self.on_decision is not None:

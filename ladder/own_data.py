@@ -11,6 +11,7 @@ NETWORKS = tuple(f"learning/shipped/{name}.pt" for name in ("win", "win-both", *
 FILES = (
     *(f"gamedata/tables/{name}.csv" for name in TABLES),
     "gamedata/tables/build_times.csv",
+    "gamedata/tables/display_names.csv",
     *(f"gamedata/tables/patches/5.0.{minor}.toml" for minor in (15, 16, 17)),
     *(f"layers/data/races/{race}.toml" for race in RACES),
     "layers/data/cases.json",
