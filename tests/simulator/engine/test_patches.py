@@ -29,7 +29,7 @@ def researched_gateway(patch):
     return game, gateway
 
 
-@pytest.mark.parametrize(("race", "caps"), zip(RACES, [(15, 13), (15, 13), (14, 12)], strict=True))
+@pytest.mark.parametrize(("race", "caps"), list(zip(RACES, [(15, 13), (15, 13), (14, 12)], strict=True)))
 def test_two_games_in_one_process_start_by_their_own_patches(race, caps):
     games = [melee(race, patch) for patch in ("5.0.14", "5.0.16")]
     assert [(game.me.account.supply_used, game.me.supply_cap) for game in games] == [(12, caps[0]), (8, caps[1])]
