@@ -28,6 +28,8 @@ class ThreatSettings(CheckedSettings):
     zerg_natural_seconds: float = 70
     natural_seconds: float = 112
     """An economic opening has begun its second base by then."""
+    late_natural_seconds: float = 165
+    """Or by then, if its main has one barracks or gateway and one gas. It may be waiting for our scout to leave."""
     natural_drones: Curve = ((150, 0), (170, 3), (220, 9))
     """By second. A Zerg with fewer at its natural, and no third base, is making an army."""
     drone_count_seconds: float = 60

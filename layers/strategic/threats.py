@@ -116,14 +116,17 @@ def _is_rush(view: View) -> bool:
 
 def _is_all_in_at_home(view: View) -> bool:
     """Two barracks or gateways with no gas, three with it, or none where they should be by now."""
-    has_gas = any("gas_building" in unit.kind.type.traits for unit in view.enemy_structures)
-    if _first_producers(view) >= 2 + has_gas:
+    if _first_producers(view) >= 2 + bool(_gas_buildings(view)):
         return view.build_seconds < 130
     return is_hiding_producers(view)
 
 
 def _first_producers(view: View) -> int:
     return sum(unit.kind.name in FIRST_PRODUCERS for unit in view.enemy_structures)
+
+
+def _gas_buildings(view: View) -> int:
+    return sum("gas_building" in unit.kind.type.traits for unit in view.enemy_structures)
 
 
 def _begun_seconds(view: View, structure: Unit) -> float:
@@ -153,11 +156,19 @@ def _has_few_drones(view: View) -> bool:
 def _is_on_one_base(view: View) -> bool:
     """Whether the enemy's natural was empty of late when it should not have been, and it has no other base."""
     settings, natural = view.settings.strategic.threats, view.terrain.natural_of(view.memory.enemy_start)
-    due_seconds = settings.zerg_natural_seconds if view.memory.enemy_race == Race.ZERG else settings.natural_seconds
     if len(view.enemy_townhalls) > 1 or within(view.enemy_townhalls, natural.pos, 4):
         return False
     if _first_producers(view) >= 3 and not view.has_seen(natural.pos):
         return view.build_seconds < settings.rush_ends_seconds
     # One who has made nothing at all is not playing.
     has_begun, unseen = len(view.enemy_structures) > 1 or bool(view.enemy_army), view.seconds_unseen(natural.pos)
-    return has_begun and unseen < settings.one_base_alert_seconds and view.build_seconds_ago(unseen) > due_seconds
+    is_overdue = view.build_seconds_ago(unseen) > _natural_due_seconds(view)
+    return has_begun and unseen < settings.one_base_alert_seconds and is_overdue
+
+
+def _natural_due_seconds(view: View) -> float:
+    settings = view.settings.strategic.threats
+    if view.memory.enemy_race == Race.ZERG:
+        return settings.zerg_natural_seconds
+    is_economic = _first_producers(view) == 1 and _gas_buildings(view) < 2
+    return settings.late_natural_seconds if is_economic else settings.natural_seconds

@@ -41,6 +41,19 @@ def test_a_zerg_natural_without_drones_means_an_army(drones, is_all_in):
     assert ("all_in" in threats(stage.bot.view)) == is_all_in
 
 
+@pytest.mark.parametrize(("gases", "seconds", "is_all_in"), [(1, 140, False), (2, 140, True), (1, 180, True)])
+def test_a_main_that_looks_economic_is_given_longer_to_take_its_natural(gases, seconds, is_all_in):
+    stage = Stage(enemy_race=Race.TERRAN)
+    stage.step()
+    stage.wait(seconds)
+    stage.add("CommandCenter", stage.enemy_start, enemy=True)
+    stage.add("Barracks", stage.enemy_start + 8, enemy=True)
+    stage.add("Refinery", stage.enemy_start - 7, gases, enemy=True)
+    stage.step()
+    look_at(stage, stage.bot.view.terrain.natural_of(stage.bot.view.memory.enemy_start).pos)
+    assert ("all_in" in threats(stage.bot.view)) == is_all_in
+
+
 def test_a_rush_that_has_not_come_is_an_all_in_until_the_enemy_expands():
     stage = Stage()
     stage.wait(60)
