@@ -204,7 +204,8 @@ class Strategy:
         listed = needs.placed(step for step in steps if step.trigger <= self._most_supply)
         workers = Want(race.worker, min(needs.workers.count, push.workers)) if push else needs.workers
         # A step for supply that comes only at the cap or above it, as on a patch with less, is too late to wait for.
-        in_time = economy.planned_supply_cap(view) + self.opening.supply_lead(view)
+        lead = self.opening.supply_lead(view)
+        in_time = economy.planned_supply_cap(view) + lead
         has_own_supply = any(
             step.name == race.supply and not step.place and step.count > view.counts[step.name]
             for step in steps
@@ -212,7 +213,7 @@ class Strategy:
         )
 
         yield from needs.answers("cloak")
-        if not has_own_supply or view.supply_used >= view.supply_cap:
+        if not has_own_supply or view.supply_used + max(0, lead) >= view.supply_cap:
             yield economy.supply_want(view)
         if race.shares_larvae or len(view.townhalls) < 2:
             # Until the second base is begun, a step is worth a pause in workers.

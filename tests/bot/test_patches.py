@@ -65,7 +65,7 @@ def test_an_opening_reaches_its_second_base_from_any_start_without_a_long_supply
         game.step()
         meter.observe(agent.view.observation)
     assert len(agent.view.townhalls) >= 2 and agent.view.worker_count >= 18
-    assert meter.statistics().supply_blocked_seconds < 30 and not agent.report.errors
+    assert meter.statistics().supply_blocked_seconds < (15 if workers == 8 else 30) and not agent.report.errors
 
 
 def test_the_timings_of_real_eight_worker_games_are_read_as_usual_ones():
