@@ -1,6 +1,8 @@
 """The cover of our towers, in which a small army holds a larger one."""
 
-from .geometry import Point, within
+from collections.abc import Iterable
+
+from .geometry import Point, near_any, within
 from .unit import Unit, value
 from .view import View
 
@@ -32,6 +34,20 @@ def cover_at(view: View, place: Point) -> list[Unit]:
 def is_covered(towers: list[Unit], enemy: Unit) -> bool:
     """Whether a fight with that enemy would have the towers' help."""
     return any(abs(tower.pos - enemy.pos) <= _reach(tower) + enemy.kind.type.radius for tower in towers)
+
+
+def is_under_fire(road: Iterable[Point], enemies: list[Unit]) -> bool:
+    """Whether a walker on it would be in the range of one of them."""
+    return any(abs(unit.pos - point) < unit.kind.ground_range + 2 for point in road for unit in enemies)
+
+
+def cut_off_townhalls(view: View) -> list[Unit]:
+    """Ours from which the way home leads past a tower of the enemy's."""
+    if not (towers := near_any(view.enemy_defences, view.townhalls, 25) if view.enemy_defences else []):
+        return []
+    to_home, home = view.terrain.to_home, view.terrain.home
+    ways = {hall: to_home.path(base.pos)[:-6:3] for base, hall in view.bases.items() if base is not home}
+    return [hall for hall, way in ways.items() if is_under_fire(way, towers)]
 
 
 def _reach(tower: Unit) -> float:

@@ -15,19 +15,19 @@ from .unit import Unit
 
 FightEstimate = Callable[[Sequence[Unit], Sequence[Unit]], float]
 
-PER_RANGE = 0.12
+PER_RANGE = 0.19
 """Each cell of range adds this share to a weapon's worth, for the shots that it gets in first."""
 
-SPLASH_GAIN = 0.56
+SPLASH_GAIN = 0.6
 """What splash adds against a very large army, over the radius of its units."""
 
-HALF_SPLASH_CROWD = 190
-"""Against a side of this size, about 28 marines, splash adds half as much."""
+HALF_SPLASH_CROWD = 400
+"""Against a side of this size, about 60 marines, splash adds half as much."""
 
-CROWD = 100
+CROWD = 160
 """In a side of this size, half of the melee units cannot get at a target. Longer weapons have more room."""
 
-KITED_FACTOR = 0.7
+KITED_FACTOR = 0.55
 PER_UPGRADE = 0.1
 SPELL_DPS = {"HighTemplar": 7, "Infestor": 4, "Raven": 4, "Viper": 5}
 """What a caster's spells are worth, as a weapon with splash."""
@@ -38,12 +38,12 @@ HEALING = {"Medivac": 4.5, "ShieldBattery": 12}
 
 # fmt: off
 FACTORS = {
-    "Marine": 1.1, "Marauder": 1.35, "Ghost": 1.9, "Hellion": 1.15, "HellionTank": 1.3, "Cyclone": 1.55, "Thor": 0.9,
-    "SiegeTankSieged": 1.1, "Viking": 1.25, "Liberator": 1.3, "Banshee": 0.75,
-    "Zealot": 1.1, "Stalker": 1.1, "Adept": 1.1, "Sentry": 0.85, "Archon": 1.1, "Immortal": 1.3, "Colossus": 1.55,
-    "Disruptor": 1.05, "Phoenix": 1.15, "VoidRay": 0.85,
-    "Zergling": 0.85, "Baneling": 0.65, "Roach": 1.1, "Ravager": 1.1, "Hydralisk": 1.05, "LurkerMP": 0.8,
-    "LurkerMPBurrowed": 0.95, "Ultralisk": 1.1, "Mutalisk": 0.7, "BroodLord": 1.25,
+    "Marine": 0.95, "Marauder": 1.2, "Ghost": 1.9, "Hellion": 1.1, "HellionTank": 1.15, "Cyclone": 1.45, "Thor": 0.9,
+    "SiegeTank": 1.2, "Viking": 1.35, "Liberator": 1.4, "Banshee": 0.9, "Medivac": 1.15, "Battlecruiser": 1.2,
+    "SiegeTankSieged": 1.0, "Stalker": 1.3, "Adept": 1.05, "Sentry": 0.8, "Archon": 1.1, "Immortal": 1.25,
+    "Colossus": 1.25, "Disruptor": 0.95, "Phoenix": 1.15, "VoidRay": 1.25, "Tempest": 1.1, "Carrier": 0.75,
+    "Zergling": 0.85, "Baneling": 0.55, "Ravager": 1.3, "LurkerMP": 0.85, "LurkerMPBurrowed": 1.0, "Infestor": 1.1,
+    "Viper": 0.8, "Mutalisk": 0.7, "Corruptor": 1.35, "BroodLord": 1.15,
 }
 """What a unit is worth beyond its figures, as by stim, lock-on or a barrier."""
 # fmt: on

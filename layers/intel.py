@@ -3,14 +3,32 @@
 import cmath
 
 from ..gamedata.units import Race
-from .geometry import Point, within
+from .geometry import Point, near_any, within
 from .terrain import Base
 from .unit import Unit
 from .view import View
 
 CLOAK_SIGNS = {"DarkShrine", "DarkTemplar", "Mothership", "Banshee", "Ghost", "LurkerDenMP", "LurkerMP"}
 FIRST_PRODUCERS = {"Barracks", "Gateway", "WarpGate"}
+PROXIES = FIRST_PRODUCERS | {"Bunker", "Factory", "RoboticsFacility", "Hatchery"}
 RING_RADIUS = 11
+
+
+def is_on_our_half(view: View, unit: Unit) -> bool:
+    return abs(unit.pos - view.terrain.home.pos) < 1.3 * abs(unit.pos - view.memory.enemy_start.pos)
+
+
+def proxies(view: View) -> list[Unit]:
+    """The enemy's makers of walkers on our half, or bunkers. A stolen geyser or a blocked base is no attack."""
+    if view.build_seconds > view.settings.strategic.threats.all_in_ends_seconds:
+        return []
+    return [unit for unit in view.enemy_structures if unit.kind.name in PROXIES and is_on_our_half(view, unit)]
+
+
+def rushed_towers(view: View) -> list[Unit]:
+    """The enemy's finished towers at our first two bases."""
+    towers = [unit for unit in view.enemy_defences if unit.kind.ground_range >= 0]
+    return near_any(towers, view.terrain.bases[:2], view.settings.strategic.threats.tower_radius) if towers else []
 
 
 def is_hiding_producers(view: View) -> bool:

@@ -15,7 +15,7 @@ from .toml_files import DATA, by_key, reading, settings_in
 
 RACE_NAMES = ("terran", "protoss", "zerg")
 ROLES = ("swarm", "infantry", "armour", "artillery", "light_air", "heavy_air")
-THREATS = ("rush", "all_in", "towers", "air", "air_raid", "cloak", "raids")
+THREATS = ("rush", "all_in", "towers", "air", "air_raid", "cloak", "raids", "tech", "zerglings", "greed")
 WRITTEN_AS = {
     str: (str, "text in quotes"),
     int: (int, "a whole number"),

@@ -1,5 +1,6 @@
 """The map: its bases, its main ramp, and walking distances."""
 
+import cmath
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -10,13 +11,16 @@ from scipy.sparse.csgraph import dijkstra
 
 from ..common.immutable import Immutable
 from .cached import cached_property
-from .geometry import Mask, P, Point
+from .geometry import Mask, P, Point, cell
 
 SAME_LEVEL = 8
 """In units of the height grid, where one level is 16 or more."""
 
 SKY_STRIDE = 3
 """The sky has no narrow ways, so it is searched in squares of this side."""
+
+LOOKOUT_CELLS = 11
+"""An overlord's sight."""
 
 NEIGHBOURS = ((0, 1), (1, 0), (1, 1), (1, -1), (0, -1), (-1, 0), (-1, -1), (-1, 1))
 
@@ -112,6 +116,10 @@ class Routes(Immutable):
     def ahead(self, start: Point, cells: int) -> Point:
         return self.ground.points.item(self._walk(start, cells)[-1])
 
+    def between(self, start: Point, end: Point) -> list[Point]:
+        """The cells of a way from one place to another, in no order: their ways to the goal, until those meet."""
+        return list(set(self.path(start)).symmetric_difference(self.path(end)))
+
     def _walk(self, start: Point, most_cells: int) -> list[int]:
         nodes, after = [self.ground.node(start)], self.next_nodes.item
         while len(nodes) <= most_cells and (following := after(nodes[-1])) >= 0:
@@ -166,6 +174,21 @@ class Terrain(Immutable):
         """The middle of the walk from each enemy start."""
         roads = {start: self.to_home.path(start.pos) for start in self.to_enemy_starts}
         return {start: road[len(road) // 2] for start, road in roads.items()}
+
+    @cached_property
+    def lookouts(self) -> dict[Base, Point]:
+        """By the enemy's start, where a flyer sees its natural from, as far as can be from where walkers stand."""
+        depths, found = ndimage.distance_transform_edt(~self.walkable), {}
+        for start in self.to_enemy_starts:
+            natural = self.natural_of(start).pos
+            front = self.to_home.ahead(natural, 8)
+            circle = (natural + cmath.rect(LOOKOUT_CELLS, cmath.tau * part / 24) for part in range(24))
+            found[start] = max(
+                filter(self.can_fly, circle),
+                key=lambda place: depths[cell(place)] + 0.3 * abs(place - front) - 0.1 * abs(place - self.home.pos),
+                default=front,
+            )
+        return found
 
     def bases_by_walk(self, enemy_start: Base) -> list[Base]:
         """Nearest to that start first."""

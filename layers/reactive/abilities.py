@@ -33,7 +33,7 @@ BEHAVIOURS: dict[str, tuple[Behaviour, ...]] = {
     "Baneling": (zerg.roll,),
     "Roach": (zerg.burrow_to_heal,),
     "RoachBurrowed": (zerg.unburrow_when_fit,),
-    "Ravager": (spells.bile,),
+    "Ravager": (zerg.shell_towers, spells.bile),
     "Infestor": (spells.fungal_growth,),
     "SwarmHostMP": (zerg.spawn_locusts,),
     "Corruptor": (zerg.caustic_spray,),

@@ -1,6 +1,6 @@
 """Which bases the workers leave, and which ways between bases are closed to them."""
 
-from ..geometry import Point, positions, within
+from ..geometry import Point, near_any, positions, within
 from ..terrain import Base
 from ..unit import Unit, value
 from ..view import View
@@ -12,20 +12,45 @@ ARMY_IN_RAIDS = 3
 def is_overrun(view: View, base: Base, rally: Point) -> bool:
     """Workers count as defenders only against a few melee units, and an army that falls back not at all."""
     settings = view.settings.reactive.mining
+    if base is not view.terrain.home and _is_left_to_the_enemy(view, base, rally):
+        return True
     army = within(enemy_army(view), base.mineral_line, settings.army_evacuate_radius)
     if base is not view.terrain.home and value(army) >= ARMY_IN_RAIDS * settings.evacuate_value:
         is_serious = value(army) > view.settings.strategic.serious_attack_share * view.army_value
         is_given_up = is_serious and abs(rally - base.pos) > settings.safe_radius
         defenders = view.defenders if is_given_up else view.army + view.defenders
         return view.odds(within(defenders, base.pos, settings.safe_radius), army) < settings.evacuate_odds
-    near = within(view.dangers, base.mineral_line, settings.evacuate_radius)
-    raiders = [unit for unit in near if unit.kind.ground_range >= 0]
-    if not raiders or value(raiders) < settings.evacuate_value:
+    near = within(view.dangers, base.pos, settings.evacuate_radius + 2)
+    raiders = [unit for unit in near if unit.kind.ground_range >= 0 and not _can_follow(view, unit)]
+    if not (within(raiders, base.mineral_line, settings.evacuate_radius) or near_any(raiders, view.workers, 7)):
+        return False
+    if value(raiders) < settings.evacuate_value:
         return False
     is_handful = value(raiders) < ARMY_IN_RAIDS * settings.evacuate_value
     workers_fight = is_handful and all(unit.kind.is_melee for unit in raiders)
     defenders = view.army + view.defenders + (view.workers if workers_fight else [])
-    return view.odds(within(defenders, base.pos, settings.safe_radius), raiders) < settings.evacuate_odds
+    return view.odds(near_any(defenders, raiders, settings.helping_radius), raiders) < settings.evacuate_odds
+
+
+def _is_left_to_the_enemy(view: View, base: Base, rally: Point) -> bool:
+    """Whether our army waits in the main for a larger one, whose walkers are at this base's door."""
+    settings, to_home = view.settings.reactive.mining, view.terrain.to_home
+    if (
+        to_home.length(rally) > to_home.length(base.pos) - settings.helping_radius
+        or view.enemy_army_value < view.army_value
+    ):
+        return False
+    walkers = [unit for unit in within(enemy_army(view), base.pos, settings.siege_radius) if not unit.kind.is_flying]
+    walkers = [
+        unit for unit in walkers if to_home.length(unit.pos) > to_home.length(base.pos) - settings.helping_radius
+    ]
+    guards = within(view.army + view.defenders, base.pos, settings.safe_radius)
+    return value(walkers) >= settings.evacuate_value and view.odds(guards, walkers) < settings.evacuate_odds
+
+
+def _can_follow(view: View, enemy: Unit) -> bool:
+    """Workers that run from a fast flyer stop mining, and die all the same."""
+    return enemy.kind.is_flying and enemy.kind.speed > 0.95 * view.kind(view.race.worker).speed
 
 
 def enemy_army(view: View) -> list[Unit]:
@@ -36,9 +61,8 @@ def enemy_army(view: View) -> list[Unit]:
 def closed_townhalls(view: View, start: Point, army: list[Unit]) -> list[Unit]:
     """Those to which the walk leads past that army."""
     settings, to_home, closed = view.settings.reactive.mining, view.terrain.to_home, []
-    way_home = set(to_home.path(start))
     for townhall in view.bases.values():
-        way = list(way_home.symmetric_difference(to_home.path(townhall.pos)))
+        way = to_home.between(start, townhall.pos)
         if way and abs(townhall.pos - start) > settings.evacuate_radius:
             gaps = abs(positions(army)[:, None] - way).min(axis=1).tolist()
             near = [unit for unit, gap in zip(army, gaps, strict=True) if gap < settings.evacuate_radius]

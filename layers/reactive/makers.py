@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from ...gamedata.production import Method, Recipe
 from ..cached import cached_property
 from ..commands import SETTLE_LOOPS
+from ..cover import cut_off_townhalls, is_under_fire
 from ..geometry import Point, cell, near_any, within
 from ..goals import Stance
 from ..unit import Unit
+from .layout import ADDON_OFFSET
 from .placement import TAKES_ADDON, Sites
 from .protoss import wants_warp_gates
 from .scene import Scene
@@ -73,8 +75,10 @@ class Makers:
         if not is_in_game or not self._scene.lessons.may_try(maker.tag, recipe.ability, view.loop):
             return math.inf
         if not maker.kind.is_structure:
-            is_fighting = recipe.method == Method.MORPH and within(view.dangers, maker.pos, 12)
-            return math.inf if is_fighting else 0
+            if self._cut_off and view.kind(recipe.product).is_army and within(self._cut_off, maker.pos, 6):
+                return math.inf
+            is_busy = maker.tag in view.roles.busy or (view.dangers and within(view.dangers, maker.pos, 12))
+            return math.inf if recipe.method == Method.MORPH and is_busy else 0
         if (
             maker.kind.is_flying
             or view.loop < self._scene.busy_until.get(maker.tag, 0)
@@ -87,6 +91,8 @@ class Makers:
         if maker.kind.name == "Gateway" and wants_warp_gates(self._scene):
             return math.inf  # It turns into a warp gate only when idle.
         if recipe.method == Method.ADDON and (maker.proto.add_on_tag or not self._sites.has_addon_room(maker.pos)):
+            return math.inf
+        if recipe.method == Method.ADDON and is_under_fire([maker.pos + ADDON_OFFSET], view.dangers):
             return math.inf
         if (queue := self._queues.get(maker.tag)) is None:
             recipes = view.prices.by_ability_id
@@ -114,6 +120,10 @@ class Makers:
         if self._scene.lessons.was_refused(gate.tag, recipe.ability, loop):
             return 0
         return max(0, loop + recipe.cooldown_loops + 2 - self._view.loop)
+
+    @cached_property
+    def _cut_off(self) -> list[Unit]:
+        return cut_off_townhalls(self._view)
 
     @cached_property
     def _warp_spots(self) -> Iterator[Point]:

@@ -7,6 +7,7 @@ from ..cover import is_covered
 from ..fight import CAN_KITE
 from ..geometry import Point, cell, towards
 from ..goals import Mode
+from ..matchups import USUAL_SPEED
 from ..settings.combat import MicroSettings
 from ..unit import Unit
 from .contact import Fighter
@@ -66,6 +67,20 @@ def climb(fighter: Fighter, scene: Scene) -> bool:
     return True
 
 
+def shun_towers(fighter: Fighter, scene: Scene) -> bool:
+    """A tower goes nowhere, so a unit that only holds a place leaves it alone until the whole group attacks."""
+    unit, threat = fighter.unit, fighter.threat
+    if threat is None or not threat.kind.is_structure or fighter.mission.mode != Mode.HOLD or not unit.kind.speed:
+        return False
+    if fighter.exposure > -1:
+        scene.commands.move(unit, escape(fighter, scene))
+        return True
+    if fighter.target or fighter.exposure < -scene.settings.micro.safe_margin - 2:
+        return False
+    _stand(fighter, scene)
+    return True
+
+
 def fight(fighter: Fighter, scene: Scene) -> bool:
     """Shoot when the weapon is ready, use the time between shots to move, and close in on what is out of range."""
     unit, mode, target = fighter.unit, fighter.mission.mode, fighter.target
@@ -115,7 +130,9 @@ def is_mid_volley(unit: Unit) -> bool:
 def _parting_shot(fighter: Fighter, scene: Scene) -> bool:
     """A shot on the way costs nothing against an enemy that it cannot outrun anyway, or that it can kite."""
     unit, threat = fighter.unit, fighter.threat
-    is_free = threat and (threat.kind.speed > unit.kind.speed or CAN_KITE[unit.kind.index, threat.kind.index])
+    is_free = threat and (
+        USUAL_SPEED[threat.kind.index] >= unit.kind.speed or CAN_KITE[unit.kind.index, threat.kind.index]
+    )
     if is_free and fighter.target and fighter.is_loaded(scene.view.step_loops):
         scene.commands.attack(unit, fighter.target)
         return True
@@ -146,6 +163,8 @@ def _may_chase(fighter: Fighter, enemy: Unit, settings: MicroSettings) -> bool:
         is_forming = mission.mode == Mode.FIGHT and unit.tag in group.posts
         chase, is_held_back = settings.fight_chase, is_forming or is_too_early(fighter)
     if is_held_back or (enemy.kind.is_flying and not enemy.kind.is_army):
+        return False
+    if mission.mode == Mode.HOLD and fighter.threat and fighter.threat.kind.is_structure:
         return False
     if unit.kind.is_melee or fighter.is_under_fire:
         chase += settings.drawn_in_chase
@@ -223,5 +242,5 @@ def march(fighter: Fighter, scene: Scene) -> bool:
     return True
 
 
-USUAL: tuple[Behaviour, ...] = (climb, answer_unseen_fire, fight, spot, escort, march)
+USUAL: tuple[Behaviour, ...] = (climb, answer_unseen_fire, shun_towers, fight, spot, escort, march)
 """Tried in turn, after the behaviours of the unit's own type."""

@@ -5,7 +5,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from ...common.immutable import Immutable
-from ..geometry import Point, nearest, towards, within
+from ..cover import cut_off_townhalls
+from ..geometry import Point, near_any, nearest, towards, within
 from ..roles import Role
 from ..terrain import Base
 from ..unit import Unit
@@ -42,6 +43,7 @@ class Mining:
         self._speed = SpeedMining()
         self._balanced_loop = self._worked_loop = -math.inf
         self._gas_is_wanted = True
+        self._overrun: list[Base] = []
 
     def __call__(self, scene: Scene) -> None:
         view, settings = scene.view, scene.settings.mining
@@ -49,7 +51,8 @@ class Mining:
         if not hurries and view.loop < self._worked_loop + settings.check_loops and not view.dead:
             return
         factor = settings.settled_factor if _is_settled(view) else 1
-        if view.loop >= self._balanced_loop + factor * settings.balance_loops or self._has_lost_a_workplace(view):
+        every_loops = settings.check_loops if view.is_attacked else factor * settings.balance_loops
+        if view.loop >= self._balanced_loop + every_loops or self._has_lost_a_workplace(view):
             self._balanced_loop = view.loop
             self._workplaces = self._find_workplaces(view, scene.goal.rally)
             self._balance(scene, scene.free(view.workers))
@@ -90,7 +93,11 @@ class Mining:
         last = orders[-1] if orders else None
         ability = last.ability_id if last else 0
         is_returning, is_gathering = ability == abilities["HARVEST_RETURN"], ability == abilities["HARVEST_GATHER"]
-        if last and (is_returning or (is_gathering and last.target_unit_tag == place.resource.tag)):
+        if self._overrun and within(self._overrun, worker.pos, scene.settings.mining.evacuate_radius):
+            # Neither its load nor a field that it likes better may keep it there.
+            if not (last and is_gathering and last.target_unit_tag == place.resource.tag):
+                scene.commands.give(worker, "HARVEST_GATHER", place.resource)
+        elif last and (is_returning or (is_gathering and last.target_unit_tag == place.resource.tag)):
             if hurries and place.stand and place.townhall:
                 self._speed.hurry(scene, worker, is_returning, place.resource, place.stand, place.townhall)
         elif last and is_gathering:
@@ -122,6 +129,7 @@ class Mining:
         safe = {base: townhall for base, townhall in open_bases.items() if not is_overrun(view, base, rally)}
         if not any(view.memory.mineral_fields[base] for base in safe):
             safe = open_bases
+        self._overrun = [base for base in open_bases if base not in safe]
         places = []
         for base, townhall in safe.items():
             fields = view.memory.mineral_fields[base]
@@ -130,7 +138,7 @@ class Mining:
                 places += [Workplace(building, townhall, True, 3)] if building.is_ready else []
         places = _out_of_hazards(view, places)
         # A third worker on a field still brings more than a long walk does, but a fourth brings nothing.
-        if safe and 3 * len(places) < view.worker_count:
+        if safe and 3 * len(places) < view.worker_count and not _is_besieged(view):
             places += [Workplace(field, None, False, 0) for field in _far_fields(view, list(safe.values()))]
         return {place.resource.pos: place for place in places}
 
@@ -163,7 +171,7 @@ class Mining:
 
         loads = self._loads = Counter(posts.values())
         room = sum(max(0, place.places - loads[place.resource.pos]) for place in fields)
-        army = enemy_army(view) if view.is_attacked else []
+        army = enemy_army(view) if view.is_attacked or cut_off_townhalls(view) else []
         for worker in miners:
             post = posts.get(worker.tag)
             if post and room and not places[post].is_gas and loads[post] > places[post].places:
@@ -191,6 +199,10 @@ def _is_settled(view: View) -> bool:
     """Whether the economy is past speed mining, nothing attacks it, and no worker is idle."""
     is_large = view.worker_count > view.settings.reactive.mining.most_speed_miners
     return is_large and not view.observation.player_common.idle_worker_count and not view.is_attacked
+
+
+def _is_besieged(view: View) -> bool:
+    return bool(near_any(enemy_army(view), view.townhalls, view.settings.reactive.mining.siege_radius))
 
 
 def _cost(worker: Unit, place: Workplace, loads: Counter[Point]) -> float:

@@ -8,6 +8,7 @@ from scipy import ndimage
 
 from ...gamedata.units import Race
 from ..cached import cached_property
+from ..cover import is_under_fire
 from ..geometry import Mask, Point, box, cell, corner_of, fits, squares, within
 from ..kinds import KINDS, UnitKind
 from ..matchups import ALL_KINDS
@@ -126,8 +127,7 @@ class Sites:
         """Whether a builder would have to pass a tower or a dug-in unit."""
         fixed = [unit for unit in self._threats + self._view.fresh_fighters if not unit.kind.speed]
         road = self._view.terrain.to_home.path(base.pos)[::3] if fixed else []
-        road = list(takewhile(lambda point: not within(self._view.townhalls, point, 10), road))
-        return any(abs(unit.pos - point) < unit.kind.ground_range + 2 for unit in fixed for point in road)
+        return is_under_fire(takewhile(lambda point: not within(self._view.townhalls, point, 10), road), fixed)
 
     def _geysers(self) -> Iterator[Point]:
         for base, townhall in self._view.bases.items():

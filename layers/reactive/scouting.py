@@ -134,12 +134,13 @@ class Picket:
         pickets = roles.units(Role.PICKET)
         spare = [unit for unit in scene.free(view.named(view.race.picket)) if unit.is_ready]
         is_detector = bool(KINDS[view.race.picket].type.detection)
-        least_at_home = int("cloak" in scene.goal.threats) if is_detector else 3
+        least_at_home = int("cloak" in scene.goal.threats) if is_detector else 3 - 2 * view.race.shares_larvae
         if scene.goal.stance == Stance.PRESS or view.is_attacked or len(spare) + len(pickets) <= least_at_home:
             roles.dismiss(Role.PICKET)
             return
         cells = 10 if is_detector else settings.picket_cells
-        post = view.terrain.to_home.ahead(view.terrain.natural_of(start).pos, cells)
+        natural = view.terrain.natural_of(start)
+        post = view.terrain.to_home.ahead(natural.pos, cells)
         if not pickets and not view.dangers and view.seconds >= self._next_seconds:
             pickets = [nearest(spare, post)]
             roles.assign(pickets[0].tag, Role.PICKET)
@@ -150,5 +151,7 @@ class Picket:
                 scene.commands.move(picket, view.terrain.to_home.ahead(picket.pos, 12))
             elif is_detector and view.seconds_unseen(start.pos) > 150 and picket.life_share == 1:
                 scene.commands.move(picket, start.pos)
+            elif not has_expanded(view) and view.seconds_unseen(natural.mineral_line) > settings.stale_natural_seconds:
+                scene.commands.move(picket, natural.mineral_line)
             elif abs(picket.pos - post) > 3 and not picket.orders:
                 scene.commands.move(picket, post)

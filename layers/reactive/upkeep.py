@@ -1,6 +1,7 @@
 """Upkeep that every race has."""
 
 from ..geometry import within
+from ..intel import is_hiding_producers, proxies, pulled_workers
 from .scene import Scene
 
 RALLIED = ("Barracks", "Factory", "Starport", "Gateway", "RoboticsFacility", "Stargate")
@@ -19,6 +20,8 @@ def cancel_natural(scene: Scene) -> None:
     view, settings = scene.view, scene.settings.defence
     if "rush" not in scene.goal.threats or view.build_seconds > settings.cancel_natural_seconds:
         return
+    if view.race.shares_larvae and not (pulled_workers(view) or proxies(view) or is_hiding_producers(view)):
+        return  # A hatchery is a producer too.
     for base, townhall in view.bases.items():
         is_young = townhall.proto.build_progress < settings.cancel_natural_progress
         if is_young and base is not view.terrain.home and len(view.bases) > 1 and scene.untaken([townhall]):

@@ -2,7 +2,7 @@
 
 from ..geometry import Point, cell, near_any, nearest, within
 from ..roles import Role
-from ..unit import Unit
+from ..unit import Unit, value
 from ..view import View
 from .scene import Scene
 
@@ -54,6 +54,12 @@ def _against_raiders(scene: Scene, townhall: Point, raiders: list[Unit]) -> list
         is_attacking = any(worker.life_share < 1 for worker in within(view.workers, raiders[0].pos, 3))
         return workers[: len(raiders) * is_attacking]
     if all(raider.kind.ground_range > 1 and raider.kind.speed > workers[0].kind.speed for raider in raiders):
+        return []
+    has_refuge = sum(hall.is_ready for hall in view.townhalls) > 1
+    if (
+        has_refuge
+        and value(one for one in raiders if one.kind.ground_range > 1) >= scene.settings.mining.evacuate_value
+    ):
         return []
     if min(abs(worker.pos - raider.pos) for worker in workers for raider in raiders) > 6:
         return []

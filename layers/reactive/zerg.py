@@ -4,11 +4,12 @@ import numpy as np
 
 from ...gamedata.abilities import ABILITIES
 from ...gamedata.buffs import BUFFS
-from ..cover import cover_at, is_covered
-from ..geometry import Point, box, cell, corner_of, nearest, positions, squares, towards, within
-from ..unit import Unit, value
-from ..view import View
+from ...gamedata.units import Race
+from ..cover import cut_off_townhalls
+from ..geometry import Point, box, corner_of, nearest, positions, squares, towards, within
+from ..intel import has_expanded
 from .layout import Layout
+from .queen_defence import defend
 from .scene import Scene
 
 TUMOURS = ("CreepTumor", "CreepTumorQueen", "CreepTumorBurrowed")
@@ -17,7 +18,6 @@ TUMOUR_WAIT_LOOPS = 320
 """A tumour cannot spread for a while after it has burrowed."""
 
 TUMOUR_ENERGY = ABILITIES["BUILD_CREEPTUMOR_QUEEN"].energy
-INJECT_ENERGY = ABILITIES["EFFECT_INJECTLARVA"].energy
 
 AT_RALLY = 6
 
@@ -32,8 +32,12 @@ class Queens:
 
     def __call__(self, scene: Scene) -> None:
         view, settings = scene.view, scene.settings.defence
-        queens = [queen for queen in scene.free(view.named("Queen")) if not _defend(scene, queen)]
-        for hatchery in [townhall for townhall in view.townhalls if townhall.is_ready][: settings.most_injectors]:
+        queens = [queen for queen in scene.free(view.named("Queen")) if not defend(scene, queen)]
+        cut_off = cut_off_townhalls(view)
+        queens = [queen for queen in queens if not within(cut_off, queen.pos, 8)]
+        for hatchery in [one for one in view.townhalls if one.is_ready and one not in cut_off][
+            : settings.most_injectors
+        ]:
             if not queens:
                 break
             queen = nearest(queens, hatchery.pos)
@@ -83,81 +87,22 @@ class Queens:
         return complex(sites[best]) if apart[best] > 4 else None
 
 
-def _defend(scene: Scene, queen: Unit) -> bool:
-    view, settings = scene.view, scene.settings.defence
-    if not view.intruders:
-        return False
-    raiders = [unit for unit in within(view.intruders, queen.pos, settings.queen_radius) if unit.is_visible]
-    if queen.energy >= INJECT_ENERGY:
-        raiders = [unit for unit in raiders if not _is_scout(view, unit)]
-    if not raiders:
-        return _answer_the_call(scene, queen)
-    if queen.energy >= 50:
-        for friend in within(view.army + view.defenders, queen.pos, 7):
-            is_hurt = friend.proto.health_max - friend.proto.health >= settings.transfusion_damage
-            if (
-                is_hurt
-                and friend is not queen
-                and view.creep[cell(queen.pos)]
-                and scene.cast(queen, "TRANSFUSION_TRANSFUSION", friend)
-            ):
-                return True
-    closest = nearest(raiders, queen.pos)
-    friends = within(view.army + view.defenders, queen.pos, settings.queen_radius)
-    friends = [unit for unit in friends if not unit.kind.is_structure or is_covered([unit], closest)]
-    foes = within(view.fresh_fighters + view.worker_mob, closest.pos, 12) or raiders
-    in_range = [unit for unit in raiders if _gap(queen, unit) <= queen.range_against(unit)]
-    is_at_workers = closest.kind.is_flying or bool(within(view.workers, closest.pos, 5))
-    is_outmatched = view.odds(friends, foes) < (
-        settings.queen_stand_odds if is_at_workers else settings.queen_chase_odds
-    )
-    if not is_at_workers and closest.kind.is_army and (cover := cover_at(view, scene.goal.rally)):
-        is_outmatched = is_outmatched or (len(foes) > 1 and not is_covered(cover, closest))
-    if in_range and queen.cooldown_loops <= 8:
-        scene.commands.attack(
-            queen, min(in_range, key=lambda unit: (not unit.kind.is_armed, not unit.kind.is_flying, unit.life))
-        )
-    elif is_outmatched and abs(queen.pos - scene.goal.rally) > 3:
-        scene.commands.move(queen, scene.goal.rally)
-    elif not is_outmatched and not in_range:
-        scene.commands.attack(queen, closest.pos)
-    return True
-
-
-def _answer_the_call(scene: Scene, queen: Unit) -> bool:
-    """Against an attack that the army cannot hold, queens leave the other bases for the rally."""
-    view, settings = scene.view, scene.view.settings.strategic.threats
-    attackers = [unit for unit in view.intruders if unit.kind.is_army]
-    if not within(attackers, queen.pos, settings.queen_call_radius) or value(attackers) < settings.queen_call_value:
-        return False
-    if view.odds(view.army, view.dangers) > scene.settings.defence.queen_chase_odds:
-        return False
-    if abs(queen.pos - scene.goal.rally) > 3:
-        scene.commands.move(queen, scene.goal.rally)
-    return True
-
-
-def _gap(queen: Unit, other: Unit) -> float:
-    return abs(queen.pos - other.pos) - queen.kind.type.radius - other.kind.type.radius
-
-
-def _is_scout(view: View, unit: Unit) -> bool:
-    """One that may stay out of reach for minutes, and is not worth an inject."""
-    return unit.kind.counts_as[-1] in ("Overlord", "Observer") or (unit.kind.is_worker and not view.worker_mob)
-
-
 def post_overlords(scene: Scene) -> None:
-    """One watches the enemy's way to us. Any that is threatened flies home."""
+    """One watches the enemy's natural while that is in doubt, and then its way to us. A hunted one flies home."""
     view = scene.view
     overlords = [unit for unit in scene.named("Overlord") if view.loop >= scene.busy_until.get(unit.tag, 0)]
     if not overlords:
         return
     midway = view.terrain.midways[view.memory.enemy_start]
-    watcher = nearest(overlords, midway)
+    is_in_doubt = not has_expanded(view) and view.build_seconds < scene.settings.scouting.watch_ends_seconds
+    is_in_doubt = is_in_doubt and view.memory.enemy_race != Race.ZERG  # A queen would outrange it.
+    lookout = view.terrain.lookouts[view.memory.enemy_start] if is_in_doubt else midway
+    watcher = nearest(overlords, lookout)
     hunters = [unit for unit in view.dangers if unit.kind.air_range >= 0]
+    alarm_radius = scene.settings.defence.overlord_alarm_radius
     for overlord in overlords if hunters else [watcher]:
-        is_hunted = bool(within(hunters, overlord.pos, scene.settings.defence.overlord_alarm_radius))
+        is_hunted = bool(within(hunters, overlord.pos, alarm_radius * (0.7 if overlord is watcher else 1)))
         watches = overlord is watcher and not is_hunted and overlord.life_share > 0.9
-        post = midway if watches else view.terrain.home.mineral_line
-        if (watches or is_hunted) and abs(overlord.pos - post) > 3:
+        post = lookout if watches else view.terrain.home.mineral_line
+        if (watches or is_hunted) and abs(overlord.pos - post) > 1:
             scene.commands.move(overlord, post)

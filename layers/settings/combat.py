@@ -154,4 +154,7 @@ class AbilitySettings(CheckedSettings):
     baneling_radius: float = 9
     burrow_below: float = 0.3
     unburrow_above: float = 0.75
+    shelling_radius: float = 18
+    storm_odds: float = 0.7
+    """Ravagers shell towers this near from out of range, unless their group attacks at better odds."""
     locust_range: float = 16

@@ -36,6 +36,10 @@ class MiningSettings(CheckedSettings):
     evacuate_radius: float = 11
     army_evacuate_radius: float = 24
     """Workers leave sooner before an army, which would cut off their way out."""
+    siege_radius: float = 32
+    """With an enemy this near to a base, no worker goes to far fields, or to a base that the army has left."""
+    helping_radius: float = 10
+    """Our units this close to raiders keep them from the workers."""
     safe_radius: float = 14
     """Our units this close to a base defend it, and an enemy this close keeps miners from far fields."""
 
@@ -112,9 +116,11 @@ class DefenceSettings(CheckedSettings):
     lift_below: float = 0.5
     lift_radius: float = 11
     queen_radius: float = 18
-    queen_stand_odds: float = 0.4
+    queen_support_cells: float = 3
+    """Friends that are this much farther from a raider than she is fight with her."""
+    queen_stand_odds: float = 0.42
     """At worse odds a queen leaves the drones and joins the army at the rally."""
-    queen_chase_odds: float = 0.6
+    queen_chase_odds: float = 0.62
     """She needs these to go for a raider that is away from the drones."""
     transfusion_damage: float = 75
     most_injectors: int = 4
@@ -149,6 +155,8 @@ class ScoutingSettings(CheckedSettings):
     picket_seconds: float = 170
     picket_pause_seconds: float = 50
     """After a picket is lost."""
+    stale_natural_seconds: float = 45
+    """It looks again this often at the natural of an enemy that has not expanded."""
     picket_cells: int = 26
     """From the enemy's natural, along its way to us."""
 

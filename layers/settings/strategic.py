@@ -18,6 +18,7 @@ class StrategicSettings(CheckedSettings):
         "showdown_seconds",
         "scouted_showdown_seconds",
         "mix_memory_seconds",
+        "pace_memory_seconds",
         "unseen_mix_value",
     )
 
@@ -53,8 +54,10 @@ class StrategicSettings(CheckedSettings):
     remax_bank: float = 1500
     """With full supply and this many minerals, waiting gains nothing, however strong the enemy is."""
     smallest_attack_supply: float = 24
-    press_confidence: Curve = ((24, 0.68), (60, 0.61), (100, 0.57))
+    press_confidence: Curve = ((24, 0.66), (50, 0.59), (100, 0.56))
     """By army supply, the confidence that an attack needs. A small army fears reinforcements more."""
+    unseen_weight: float = 0.6
+    """Of the army that the enemy could have paid for and has not shown. An attack can turn back once it sees more."""
     full_press_odds: float = 0.44
     keep_pressing_margin: float = 0.09
     keep_pressing_supply: float = 25
@@ -99,10 +102,12 @@ class StrategicSettings(CheckedSettings):
     """An army with less than this share of its floor comes before new bases and technology."""
     match_share: float = 0.8
     """The floor matches this share of the enemy's known army, or `behind_factor` of it when defending."""
+    shown_army_factor: float = 1.6
+    """And that share of the estimate, up to this many times what has been seen."""
     overdue_workers: int = 7
     """A step of the plan waits for the army's floor until we have this many workers more than it asks."""
     hunters: int = 3
-    unseen_mix_value: float = 900
+    unseen_mix_value: float = 450
     """Stands for what we have not seen, so that one early unit does not turn the mix over."""
     usual_mix_weight: float = 0.4
     """The usual mix against a race keeps this weight beside the counters, however much has been seen."""
@@ -141,6 +146,8 @@ class StrategicSettings(CheckedSettings):
     # The enemy's estimated army
     usual_workers: Curve = ((0, 12), (120, 21), (240, 34), (360, 50), (480, 63), (600, 70))
     """By second, for a player who is left alone."""
+    greedy_workers: Curve = ((0, 12), (120, 22), (240, 43), (300, 58), (360, 68), (420, 72))
+    """For one who takes bases before anything else."""
     cheating_income: Curve = ((0, 1.1), (240, 1.15), (480, 1.6), (860, 2))
     """By second, the factor on the income of a computer that cheats."""
     usual_technology: Curve = ((0, 0), (850, 850), (3000, 1850), (12_000, 5600), (30_000, 9500), (90_000, 14_000))
@@ -152,6 +159,9 @@ class StrategicSettings(CheckedSettings):
     fastest_pace: float = 1.5
     slowest_pace: float = 0.4
     """The bounds on how much of the army that it could pay for the enemy is taken to buy."""
+    greedy_pace: float = 0.3
+    """Of one who takes bases before anything else."""
+    pace_memory_seconds: float = 70
     pace_judged_from_value: float = 700
     stale_base_seconds: float = 75
     """A site that has been out of sight for so long may have been taken."""
@@ -177,6 +187,8 @@ class StrategicSettings(CheckedSettings):
     """The share of the unseen army that is taken to be behind the attackers."""
     rally_stay_seconds: float = 12
     """After an enemy army has left our sight, the rally stays where that put it for this long."""
+    fall_back_seconds: float = 15
+    """An army that has fallen back into the main stays there for this long."""
     forward_pull: float = 0.4
     """In peace, the weight of a base's way to the enemy beside its distance from our other bases."""
     rally_cells: int = 6

@@ -40,6 +40,11 @@ class TacticalSettings(CheckedSettings):
     """A squad with this share of its value that close to the enemy is in the fight."""
     arrived_radius: float = 8
     cornered_radius: float = 22
+    passing_margin: float = 3
+    passed_share: float = 0.35
+    """A squad is cut off if its way home passes that near to the range of this share of its foes."""
+    break_through_odds: float = 0.4
+    """Then it fights at these odds, and at worse ones backs away."""
     artillery_range: float = 7
     """Waiting for an enemy with this range only gives it free shots."""
     covered_share: float = 0.15
@@ -105,5 +110,8 @@ class TacticalSettings(CheckedSettings):
     most_guards_share: float = 0.5
     kept_guard_cells: float = 15
     """A unit that is a guard already counts as this much nearer."""
-    watch_seconds: float = 25
-    """Flyers come back, so their guards stay at the mineral line for this long."""
+    watch_seconds: float = 40
+    watch_odds: float = 0.52
+    """Flyers and drops come back, so guards with these odds stay at the mineral line for this long."""
+    pressing_watch_share: float = 0.2
+    """The most of an attacking army that stays behind for that."""

@@ -27,6 +27,10 @@ class Capacity:
         worth = sum(weight * view.kind(name).value / view.kind(name).type.supply for name, weight in mix.items())
         return worth / sum(mix.values())
 
+    @property
+    def can_hit_air(self) -> bool:
+        return any(self._view.kind(name).air_range >= 0 for name in self._mix)
+
     def producer_wants(self, share: float) -> list[Want]:
         """Producers and their add-ons."""
         view, wants = self._view, []

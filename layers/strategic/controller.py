@@ -8,7 +8,9 @@ from ..faults import Faults
 from ..goals import Want
 from ..view import View
 from .advice import AdviceBacklog
+from .composition import AIR_ROLES
 from .enemy import EnemyEstimate
+from .fielded import FieldedArmy
 from .threats import Threats
 
 
@@ -37,6 +39,18 @@ class Situation:
     """What the build-order model finds due, within the race's limits."""
     requested: tuple[Want, ...] = ()
     """The units that the enabled operations ask for."""
+    enemy_unfielded_value: float = 0.0
+    """The part of the estimate that was paid for too lately to be in the field."""
+
+    @property
+    def enemy_fielded_value(self) -> float:
+        """What an attack of ours would meet, and what the enemy can bring before units that we order now are out."""
+        return self.enemy_army_value - self.enemy_unfielded_value
+
+    @property
+    def enemy_air_share(self) -> float:
+        """The share of the enemy's army that flies."""
+        return sum(self.enemy_roles.get(role, 0) for role in AIR_ROLES) / max(1, sum(self.enemy_roles.values()))
 
 
 class StrategicController:
@@ -45,6 +59,7 @@ class StrategicController:
         self._faults = faults
         self._threats = Threats()
         self._enemy = EnemyEstimate()
+        self._fielded = FieldedArmy()
         self._advice_loop = 0
         self._win_probability: float | None = None
         self._backlog = AdviceBacklog()
@@ -55,12 +70,15 @@ class StrategicController:
 
     def assess(self, view: View, requested: tuple[Want, ...] = ()) -> Situation:
         settings = view.settings.strategic
-        self._enemy.update(view)
+        threatened, enemy = self._threats.update(view), self._enemy
+        enemy.update(view, threatened)
         if self._advice is not None and view.loop >= self._advice_loop:
             self._advice_loop = view.loop + settings.advice_loops
             with self._faults.survive("advisor"):
                 self._win_probability = self._advice.win_probability
                 self._backlog.update(view, dict(self._advice.next_builds()))
-        threatened, enemy = self._threats.update(view), self._enemy
         advised = self._backlog.wants(view)
-        return Situation(threatened, enemy.army_value, self._win_probability, enemy.roles, advised, requested)
+        unfielded = enemy.army_value - self._fielded.update(view, enemy.army_value)
+        return Situation(
+            threatened, enemy.army_value, self._win_probability, enemy.roles, advised, requested, unfielded
+        )

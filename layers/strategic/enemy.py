@@ -52,12 +52,13 @@ class EnemyEstimate:
     def workers(self) -> float:
         return self._economy.workers
 
-    def update(self, view: View) -> None:
+    def update(self, view: View, threats: frozenset[str] = frozenset()) -> None:
         memory, elapsed, known = view.memory, view.seconds - self._seconds, view.enemy_army_value
         settings = view.settings.strategic
-        self._economy.update(view)
+        self._economy.update(view, threats)
         bought = self._economy.army_bought(view)
-        expected = self.army_value + self._pace * (bought - self._bought)
+        pace = min(self._pace, settings.greedy_pace) if "greed" in threats else self._pace
+        expected = self.army_value + pace * (bought - self._bought)
         expected -= memory.killed_army_value - self._killed_army_value
         kept = math.exp(-elapsed / _showdown_seconds(view))
         value = known + max(0, expected - known) * kept
@@ -65,6 +66,9 @@ class EnemyEstimate:
             pace = (value + memory.killed_army_value) / bought
             pace = max(pace, self._pace) if known > expected else min(pace, self._pace)
             self._pace = min(settings.fastest_pace, max(settings.slowest_pace, pace))
+        elif self._pace > 1 or len(view.enemy_townhalls) > 2:
+            # An all-in ends some time, and so does a player's growth.
+            self._pace = 1 + (self._pace - 1) * math.exp(-elapsed / settings.pace_memory_seconds)
         self.army_value = max(known, min(value, settings.full_army_value))
 
         fading = math.exp(-elapsed / settings.mix_memory_seconds)

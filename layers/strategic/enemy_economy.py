@@ -6,10 +6,13 @@ from ...gamedata.clock import LOOPS_PER_SECOND
 from ...gamedata.units import Race
 from ..curves import at
 from ..geometry import Point, within
+from ..intel import has_expanded
 from ..terrain import Base
 from ..view import MULE_IN_WORKERS, View
+from .threats import ALL_INS
 
 WORKERS_PER_BASE = 22
+ALL_IN_DRONES = 18
 EXPANDS_AT_WORKERS = 20
 INCOME_PER_WORKER_SECOND = 0.93
 NEW_WORKERS_PER_BASE_SECOND = 1 / 13
@@ -32,6 +35,7 @@ class EnemyEconomy:
         self._mined = 0.0
         self._seconds = 0.0
         self._killed_workers = 0
+        self._is_all_in = self._has_tech = False
         self._counted: dict[Base, tuple[int, float]] = {}
         """The workers at each base, and the second at which they were counted."""
         self._bounded_seconds = 0.0
@@ -39,20 +43,28 @@ class EnemyEconomy:
         self._structures: dict[Point, tuple[bool, float]] = {}
         """Every one that was ever seen: whether it is a townhall, and its value."""
 
-    def update(self, view: View) -> None:
+    def update(self, view: View, threats: frozenset[str] = frozenset()) -> None:
         settings, elapsed = view.settings.strategic, view.seconds - self._seconds
         self.workers = view.starting_workers if self.workers == math.inf else self.workers
+        self._is_all_in = not threats.isdisjoint(ALL_INS) and not has_expanded(view)
+        self._has_tech = "tech" in threats
+        curve = settings.greedy_workers if "greed" in threats else settings.usual_workers
         self._structures |= {one.pos: (one.kind.is_townhall, one.kind.value) for one in view.enemy_structures}
-        bases, ticks = _likely_bases(view), math.ceil(elapsed / LONGEST_TICK_SECONDS)
+        bases, ticks = _likely_bases(view, "greed" in threats), math.ceil(elapsed / LONGEST_TICK_SECONDS)
         orbitals = sum(hall.kind.name == "OrbitalCommand" for hall in view.enemy_townhalls)
         has_one = view.memory.enemy_race == Race.TERRAN and view.build_seconds > FIRST_MULE_SECONDS
         mules = MULE_IN_WORKERS * max(orbitals, has_one)
+        shown = view.memory.killed_army_value + view.enemy_army_value
         for tick in range(1, ticks + 1):
             seconds = view.build_seconds - elapsed * (1 - tick / ticks)
             # A player with few workers has not taken the bases that we have yet to look at.
             held = min(len(bases), max(len(view.enemy_bases), 1 + self.workers // EXPANDS_AT_WORKERS))
-            most = min(at(settings.usual_workers, seconds), WORKERS_PER_BASE * held)
-            made = NEW_WORKERS_PER_BASE_SECOND * held * elapsed / ticks
+            most = min(at(curve, seconds), WORKERS_PER_BASE * held)
+            if self._is_all_in:
+                most = min(most, ALL_IN_DRONES if view.memory.enemy_race == Race.ZERG else WORKERS_PER_BASE)
+            # The army that we have seen may account for all that it has mined.
+            has_money = self.army_bought(view) >= shown * tick / ticks or not shown
+            made = NEW_WORKERS_PER_BASE_SECOND * held * elapsed / ticks * has_money
             self.workers = max(self.workers, min(self.workers + made, most))
             miners = min(self.workers, WORKERS_PER_BASE * len(bases)) + mules
             factor = at(settings.cheating_income, seconds) if view.memory.enemy_cheats else 1
@@ -68,7 +80,9 @@ class EnemyEconomy:
         townhalls = max(sum(is_townhall for is_townhall, _ in structures), math.ceil(self.workers / WORKERS_PER_BASE))
         prices = view.kind(view.race.worker).value * SUPPLY_MARKUP, view.kind(view.race.townhall).value
         spare = self._mined - workers * prices[0] - max(0, townhalls - 1) * prices[1]
-        usual = at(settings.usual_technology if townhalls > 1 else settings.one_base_technology, spare)
+        growing, attacking = at(settings.usual_technology, spare), at(settings.one_base_technology, spare)
+        usual = growing if townhalls > 1 and not self._is_all_in else attacking
+        usual = max(usual, (growing + attacking) / 2 * self._has_tech)
         seen = sum(value for is_townhall, value in structures if not is_townhall)
         return max(0, spare - max(usual, seen)) / SUPPLY_MARKUP
 
@@ -94,7 +108,7 @@ class EnemyEconomy:
         self.workers = max(self.workers, len(seen))
 
 
-def _likely_bases(view: View) -> list[Base]:
+def _likely_bases(view: View, is_greedy: bool) -> list[Base]:
     """Those that we know of, and of the next two sites those that we have not seen lately."""
     free = [
         base
@@ -103,7 +117,8 @@ def _likely_bases(view: View) -> list[Base]:
     ]
     bases = list(view.enemy_bases)
     for base in free[:2]:
-        if view.seconds_unseen(base.pos) < view.settings.strategic.stale_base_seconds and view.has_seen(base.pos):
+        is_fresh = view.seconds_unseen(base.pos) < view.settings.strategic.stale_base_seconds
+        if is_fresh and view.has_seen(base.pos) and not is_greedy:
             break
         bases.append(base)
     return bases

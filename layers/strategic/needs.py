@@ -10,6 +10,7 @@ from ..cover import towers_at
 from ..curves import at
 from ..geometry import Point, centre, towards
 from ..goals import ARMY, Stance, Want
+from ..intel import proxies
 from ..steps import Step
 from ..unit import supply, value
 from ..view import USUAL_STARTING_WORKERS, View
@@ -66,8 +67,11 @@ class Needs:
         """The army that comes before growth."""
         view, settings = self._view, self._settings
         known = value(unit for unit in view.enemy_army if unit.kind.is_army)
+        known *= self._answerable_share
         known *= settings.behind_factor if self._stance == Stance.DEFEND else settings.match_share
-        feared = max(known, at(view.race.caution, view.worker_count) * self._situation.enemy_army_value)
+        fielded = self._situation.enemy_fielded_value
+        likely = min(settings.shown_army_factor * known, settings.match_share * fielded)
+        feared = max(known, likely, at(view.race.caution, view.worker_count) * fielded)
         floor = max(at(view.race.army_floor, view.worker_count), feared / self.capacity.value_per_supply)
         return Want(ARMY, max(floor, self._all_in_floor()))
 
@@ -75,12 +79,34 @@ class Needs:
         view, threats, settings = self._view, self._situation.threats, self._settings.threats
         if "rush" not in threats and "all_in" not in threats:
             return 0
-        matching = settings.all_in_match * self._situation.enemy_army_value / self.capacity.value_per_supply
+        coming = self._coming_value * self._answerable_share
+        matching = settings.all_in_match * coming / self.capacity.value_per_supply
         least = at(settings.rush_army_supply, view.build_seconds) if "rush" in threats else 0
         towers = [unit for unit in view.structures if unit.kind.name in TOWERS and unit.proto.build_progress > 0.5]
-        defence = value(view.named("Queen")) + settings.tower_worth * value(towers)
+        defence = settings.queen_worth * value(view.named("Queen")) + settings.tower_worth * value(towers)
         needed = max(matching, least)
         return max(settings.least_army_share * needed, needed - defence / self.capacity.value_per_supply)
+
+    @cached_property
+    def _coming_value(self) -> float:
+        """The army that can be at our door by the time that what we order now is ready."""
+        return self._situation.enemy_army_value if proxies(self._view) else self._situation.enemy_fielded_value
+
+    @property
+    def _answerable_share(self) -> float:
+        """Of the enemy's army. Flyers are no reason for more roaches."""
+        return 1 if self.capacity.can_hit_air else 1 - self._situation.enemy_air_share
+
+    @cached_property
+    def is_pressed(self) -> bool:
+        """Whether we are attacked by more than our army brushes off. A raid of flyers is a reason for more workers."""
+        view = self._view
+        attackers = set(view.intruders).intersection(view.dangers) if view.is_attacked else ()
+        is_outnumbered = view.enemy_army_value > self._settings.behind_factor * view.army_value + value(view.defenders)
+        return (
+            value(unit for unit in attackers if is_outnumbered or not unit.kind.is_flying)
+            > self._settings.serious_attack_share * view.army_value
+        )
 
     @property
     def is_army_short(self) -> bool:
@@ -97,16 +123,22 @@ class Needs:
         seen, view = self._situation.threats, self._view
         if "rush" in seen and view.build_seconds > self._settings.threats.first_wave_seconds:
             seen |= {"all_in"}
+            if not proxies(view):
+                seen -= {"rush"}  # Its answers are for a time when there is nothing better.
         steps = [step for threat in threats if threat in seen for step in view.race.answers.get(threat, ())]
         workers = max(view.worker_count, USUAL_STARTING_WORKERS)
         return self.placed(one for one in steps if one.trigger <= workers and self._is_called_for(one)) if steps else []
 
     def _is_called_for(self, step: Step) -> bool:
-        """Towers at the front keep pace with the enemy's army, since each one that is early costs workers."""
+        """Towers keep pace with what they are for, since each one that is early costs workers."""
+        situation, settings = self._situation, self._settings.threats
+        if step.place == "bases" and "air_raid" in situation.threats:
+            flyers = situation.enemy_air_share * self._view.enemy_army_value
+            return step.count <= 1 + flyers / settings.air_value_per_tower
         if step.place != "front" or step.name not in TOWERS:
             return True
-        at_once = 1 + ("rush" in self._situation.threats)
-        most = at_once + self._situation.enemy_army_value / self._settings.threats.enemy_value_per_tower
+        walkers = (1 - situation.enemy_air_share) * self._coming_value
+        most = ("rush" in situation.threats) + walkers / settings.enemy_value_per_tower
         can_walk_there = step.name == "SpineCrawler" and self._view.counts[step.name] >= step.count
         return step.count <= most and not can_walk_there
 

@@ -8,15 +8,16 @@ from ..kinds import KINDS
 from ..unit import supply
 from ..view import View
 from . import economy
-from .all_ins import ALL_INS, holding_wants, needs_gas
+from .all_ins import holding_wants, needs_gas
 from .composition import army_mix
 from .controller import Situation
-from .fielded import FieldedArmy
+from .greed import punishing_wants
 from .needs import ALL_THE_ARMY, Needs
 from .openings import Opening, Push
 from .push import PushProgress
 from .rally import Rally
 from .stance import StanceChooser
+from .threats import ALL_INS
 
 
 class Strategy:
@@ -33,7 +34,6 @@ class Strategy:
         self._stance = Stance.GROW
         self._stances = StanceChooser()
         self._rally = Rally()
-        self._fielded = FieldedArmy()
         self._enemy_army_value = 0.0
         self._faces_all_in = False
         self._mix: dict[str, float] = {}
@@ -46,7 +46,6 @@ class Strategy:
         self._mix = self.army_mix(view, situation)
         self._enemy_army_value = situation.enemy_army_value
         self._faces_all_in = bool(situation.threats & ALL_INS) and self._stance != Stance.PRESS
-        fielded = self._fielded.update(view, situation.enemy_army_value)
         rally = self.rally(view)
         wants = (self._opening_wants if self._is_opening else self.wants)(view, situation, rally)
         return Goal(
@@ -57,7 +56,7 @@ class Strategy:
             rally=rally,
             win_probability=0.5 if situation.win_probability is None else situation.win_probability,
             threats=situation.threats,
-            enemy_army_value=fielded if self._stance == Stance.PRESS else situation.enemy_army_value,
+            enemy_army_value=situation.enemy_fielded_value if self._stance == Stance.PRESS else self._enemy_army_value,
             is_all_in=self._is_opening and self.opening.push is not None,
             needs_gas=self._push_needs_gas(view)
             if self._is_opening and self.opening.push
@@ -95,6 +94,13 @@ class Strategy:
                 *self._own_technology(view, situation, needs),
                 *self._with_spare_money(view, situation, needs),
             ]
+        if "greed" in situation.threats and self._stance != Stance.DEFEND:
+            return [
+                *self._first(view, needs),
+                *punishing_wants(view, needs),
+                *self._own_technology(view, situation, needs),
+                *self._with_spare_money(view, situation, needs),
+            ]
         return [
             *self._first(view, needs),
             *(situation.requested if situation.requested and self._can_spare(needs) else ()),
@@ -123,10 +129,10 @@ class Strategy:
             # Something unseen denies a base.
             steps = view.race.answers.get("cloak", ())
             yield from needs.due([one for one in steps if one.name in KINDS and KINDS[one.name].is_army][:1])
-        yield from needs.answers("cloak")
+        yield from needs.answers("cloak", "zerglings")
 
     def _defend(self, view: View, situation: Situation, needs: Needs) -> Iterator[Want]:
-        if view.is_attacked:
+        if needs.is_pressed:
             yield needs.army_floor
             yield needs.gas
             yield from needs.sure_producers
@@ -138,8 +144,9 @@ class Strategy:
             yield needs.gas
             yield from needs.sure_producers
             yield needs.army_floor
+        yield from needs.answers("air")
         yield needs.workers
-        yield from needs.answers("air", "raids")
+        yield from needs.answers("air_raid", "tech", "raids")
         yield from needs.plan_overdue()
         yield from needs.plan_due()
 
@@ -155,7 +162,7 @@ class Strategy:
             yield from needs.all_producers
         yield needs.next_base
         yield needs.gas
-        yield from needs.answers("air", "raids")
+        yield from needs.answers("air", "air_raid", "tech", "raids")
         yield from needs.plan_overdue()
         yield from needs.sure_producers
         yield needs.army_floor
@@ -175,7 +182,7 @@ class Strategy:
         settings = view.settings.strategic
         yield ALL_THE_ARMY
         yield from needs.all_producers
-        yield from situation.advised
+        yield from situation.advised if situation.threats.isdisjoint(ALL_INS) else ()
         yield from needs.plan_put_off()
         if view.minerals > settings.working_minerals or not situation.threats & ALL_INS:
             yield needs.next_base

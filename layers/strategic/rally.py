@@ -9,8 +9,9 @@ from ..cover import COVER_RADIUS, cover_at, towers_at
 from ..fight import weighted
 from ..geometry import Point, centre, clusters, near_any, nearest, towards, within
 from ..goals import Stance
+from ..intel import proxies, pulled_workers, rushed_towers
 from ..terrain import Base
-from ..unit import Unit, value
+from ..unit import Unit, supply, value
 from ..view import View
 
 
@@ -19,7 +20,7 @@ class Rally:
 
     def __init__(self) -> None:
         self._base: Base | None = None
-        self._alarm_loop = -math.inf
+        self._alarm_loop = self._fell_back_loop = -math.inf
 
     def choose(self, view: View, stance: Stance, enemy_army_value: float, is_all_in: bool = False) -> Point:
         """`is_all_in` is the enemy's: its army may come at any moment, and faster than ours could fall back."""
@@ -27,22 +28,45 @@ class Rally:
         begun_enough = 1 if (stance == Stance.DEFEND or is_all_in) and not view.race.shares_larvae else 0.3
         held = [base for base, townhall in view.bases.items() if townhall.proto.build_progress >= begun_enough]
         held = [base for base in held if view.terrain.can_reach(base.pos)] or [view.terrain.home]
+        if view.loop < self._fell_back_loop + settings.fall_back_seconds * LOOPS_PER_SECOND and view.is_attacked:
+            return _clear_of_towers(view, _in_cover(view, view.terrain.home))
         if is_all_in:
             held = held[:2] if len(held) > 1 and self._can_hold(view, held[1], enemy_army_value) else held[:1]
-        if attackers := _attackers(view, held):
+        elif len(held) > 2 and enemy_army_value > view.army_value and cover_at(view, post(view, held[1])):
+            held = held[:2]
+        if len(held) == 1 and (natural := self._natural_to_take(view, enemy_army_value)):
+            held = [*held, natural]
+        last, attackers = self._base, _attackers(view, held)
+        if not attackers and stance != Stance.PRESS and (towers := rushed_towers(view)):
+            return _clear_of_towers(view, min((one.pos for one in towers), key=view.terrain.to_home.length))
+        if attackers:
             behind = backing(view, attackers, enemy_army_value, settings.unseen_share)
             self._base, self._alarm_loop = self._to_defend(view, held, attackers, behind), view.loop
         elif self._base not in held or view.loop >= self._alarm_loop + settings.rally_stay_seconds * LOOPS_PER_SECOND:
             self._base = _most_central(view, held)
         assert self._base is not None
-        return _in_cover(view, self._base) if stance != Stance.PRESS else post(view, self._base)
+        if self._base is view.terrain.home and last not in (None, self._base):
+            self._fell_back_loop = view.loop
+        return _clear_of_towers(view, _in_cover(view, self._base) if stance != Stance.PRESS else post(view, self._base))
+
+    def _natural_to_take(self, view: View, enemy_army_value: float) -> Base | None:
+        """An army that can beat the one at its door goes down, or no builder would ever get there."""
+        settings, natural = view.settings.strategic.threats, view.terrain.bases[min(1, len(view.terrain.bases) - 1)]
+        if natural is view.terrain.home or not view.terrain.can_reach(natural.pos) or not view.enemy_army:
+            return None
+        foes = view.enemy_army + within(view.enemy_defences, natural.pos, 20)
+        odds = weighted(view.odds(view.army, foes), 1 / backing(view, foes, enemy_army_value, settings.contain_share))
+        needed = settings.break_out_odds - settings.stay_out_margin * (natural is self._base)
+        return natural if odds > needed and supply(view.army) >= settings.break_out_supply else None
 
     def _can_hold(self, view: View, base: Base, enemy_army_value: float) -> bool:
         settings = view.settings.strategic.threats
         is_zerg, towers = view.race.shares_larvae, towers_at(view, post(view, base))
         if is_zerg and not within(view.named("SpineCrawler"), view.terrain.home.pos, COVER_RADIUS):
-            return view.bases[base].is_ready  # A main without spines is no easier to hold.
-        defenders = towers + view.passengers(towers)
+            is_mirror = view.memory.enemy_race == Race.ZERG
+            # A main without spines is no easier to hold.
+            return view.bases[base].is_ready or not (proxies(view) or pulled_workers(view) or is_mirror)
+        defenders = towers + view.passengers(towers) + view.named("Queen")
         needed = (1 if is_zerg else settings.natural_share) * (0.7 if base is self._base else 1)
         return view.army_value + settings.tower_worth * value(defenders) >= needed * enemy_army_value
 
@@ -94,9 +118,23 @@ def _in_cover(view: View, base: Base) -> Point:
     return behind if view.terrain.can_walk(behind) else place
 
 
+def _clear_of_towers(view: View, place: Point) -> Point:
+    """The place, or else the first on the way home to which no tower of the enemy's bars the way."""
+    towers = within(view.enemy_defences, view.terrain.home.pos, abs(place - view.terrain.home.pos) + 20)
+    if not (towers := [tower for tower in towers if tower.kind.ground_range >= 0]):
+        return place
+    way, margin = [place, *view.terrain.to_home.path(place)], view.settings.strategic.threats.tower_margin
+    gaps = [min(abs(tower.pos - point) - tower.kind.ground_range for tower in towers) for point in way]
+    barred = [index for index, gap in enumerate(gaps) if gap < margin / 2]
+    clear = (index for index, gap in enumerate(gaps) if gap > margin and index > max(barred, default=-1))
+    return way[next(clear, max(range(len(way)), key=gaps.__getitem__))]
+
+
 def _attackers(view: View, held: list[Base]) -> list[Unit]:
     settings = view.settings.strategic
     near = near_any([unit for unit in view.fresh_fighters if not unit.kind.is_structure], held, settings.warning_radius)
+    if near and not any(unit.kind.air_range >= 0 for unit in view.army):
+        near = [unit for unit in near if not unit.kind.is_flying]
     strongest = max(clusters(near, 14), key=value, default=[])
     return strongest if value(strongest) > settings.serious_attack_share * view.army_value else []
 

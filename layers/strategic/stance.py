@@ -13,8 +13,10 @@ def confidence(view: View, situation: Situation) -> float:
     """Our share of the two armies' strength, moved by the win probability."""
     settings, ours = view.settings.strategic, view.army_value
     # What we have not seen is taken to be like what we have, if that is much of it, and otherwise like our own army.
-    seen = min(1, (view.enemy_army_value + 1) / (situation.enemy_army_value + 1))
-    by_value = ours / max(1, ours + situation.enemy_army_value + value(view.enemy_defences))
+    known = view.enemy_army_value
+    theirs = known + settings.unseen_weight * max(0, situation.enemy_army_value - known)
+    seen = (known + 1) / (theirs + 1)
+    by_value = ours / max(1, ours + theirs + value(view.enemy_defences))
     by_fight = _log_odds(view.odds(view.army, view.enemy_army + view.enemy_defences)) + math.log(seen)
     log_odds = seen * by_fight + (1 - seen) * _log_odds(by_value)
     if situation.win_probability is not None:

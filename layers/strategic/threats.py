@@ -6,14 +6,22 @@ from ...gamedata.clock import LOOPS_PER_SECOND
 from ...gamedata.units import Race
 from ..curves import at
 from ..geometry import near_any, within
-from ..intel import CLOAK_SIGNS, FIRST_PRODUCERS, has_expanded, is_hiding_producers, pulled_workers
+from ..intel import (
+    CLOAK_SIGNS,
+    FIRST_PRODUCERS,
+    has_expanded,
+    is_hiding_producers,
+    is_on_our_half,
+    proxies,
+    pulled_workers,
+)
 from ..unit import Unit, value
 from ..view import View
 
+ALL_INS = frozenset(("rush", "all_in"))
 AIR_SIGNS = {"Spire", "Mutalisk", "BroodLord", "Stargate", "Oracle", "VoidRay", "Carrier", "Tempest"}
 AIR_SIGNS |= {"Banshee", "Liberator", "FusionCore", "Battlecruiser", "StarportTechLab"}
 FLYER_TECH = {"Spire", "FusionCore"}
-PROXIES = FIRST_PRODUCERS | {"Factory", "Starport", "RoboticsFacility", "Stargate", "Hatchery"}
 FIRST_UNIT_SECONDS = 64
 """From the start of a barracks, gateway or pool to its first unit, which is the same from any number of workers."""
 TOWERS = {"PhotonCannon", "Bunker", "SpineCrawler", "ShieldBattery"}
@@ -33,6 +41,8 @@ class Threats:
         signs = threats(view)
         self._rush_seconds = view.seconds if "rush" in signs else self._rush_seconds
         self._was_all_in = self._was_all_in or not signs.isdisjoint(("rush", "all_in"))
+        if self._was_all_in:
+            signs.discard("greed")
         if self._was_all_in and not has_expanded(view) and view.build_seconds < settings.all_in_ends_seconds:
             # One who has not expanded is still spending on the attack.
             if view.seconds < self._rush_seconds + settings.one_base_alert_seconds:
@@ -42,7 +52,9 @@ class Threats:
         seen |= dict.fromkeys(signs, view.seconds)
         # Other threats are never forgotten.
         alerts = {"rush": settings.rush_alert_seconds, "towers": settings.towers_alert_seconds}
-        alerts |= {"all_in": 0, "air_raid": 0}
+        alerts |= {"all_in": 0, "air_raid": 0, "zerglings": settings.flood_alert_seconds}
+        if view.build_seconds > settings.greed_ends_seconds:
+            alerts["greed"] = 0
         for threat, seconds in alerts.items():
             if view.seconds > seen.get(threat, view.seconds) + seconds:
                 del seen[threat]
@@ -59,13 +71,39 @@ def threats(view: View) -> set[str]:
         "air": not AIR_SIGNS.isdisjoint(view.memory.enemy_kinds),
         "air_raid": view.build_seconds < settings.all_in_ends_seconds and _is_air_raid(view),
         "cloak": bool(CLOAK_SIGNS & view.memory.enemy_kinds) or any(map(_needs_detection, view.enemies)),
+        "tech": _has_early_gas(view),
+        "zerglings": _is_flood(view),
+        "greed": _is_greedy(view),
         "raids": view.build_seconds > settings.rush_ends_seconds and any(_is_raid(view, one) for one in view.raids),
     }
     return {threat for threat, is_seen in signs.items() if is_seen}
 
 
+def _is_flood(view: View) -> bool:
+    """Whether its army is many zerglings, and little else."""
+    settings, army = view.settings.strategic.threats, [unit for unit in view.enemy_army if unit.kind.is_army]
+    zerglings = [unit for unit in army if unit.kind.name == "Zergling"]
+    is_many = len(zerglings) >= at(settings.flood_zerglings, view.build_seconds)
+    return is_many and 2 * value(zerglings) > value(army)
+
+
+def _has_early_gas(view: View) -> bool:
+    """Two geysers on one base pay for flyers or for cloak."""
+    is_early = view.build_seconds < view.settings.strategic.threats.rush_ends_seconds
+    return is_early and view.memory.enemy_race != Race.ZERG and _gas_buildings(view) >= 2 and not has_expanded(view)
+
+
+def _is_greedy(view: View) -> bool:
+    """Whether its second base, or a Zerg's third, was begun before it can have had anything to defend that with."""
+    settings = view.settings.strategic.threats
+    is_zerg = view.memory.enemy_race == Race.ZERG
+    latest = settings.greedy_third_seconds if is_zerg else settings.greedy_natural_seconds
+    halls = [hall for hall in view.enemy_townhalls if abs(hall.pos - view.memory.enemy_start.pos) > 6]
+    return sum(_begun_seconds(view, hall) < latest for hall in halls) > is_zerg
+
+
 def _needs_detection(enemy: Unit) -> bool:
-    return not enemy.kind.is_structure and (enemy.kind.is_armed or enemy.kind.is_army) and enemy.is_hidden
+    return not enemy.kind.is_structure and enemy.is_hidden and (enemy.kind.is_armed or enemy.proto.is_burrowed)
 
 
 def _towers(view: View) -> list[Unit]:
@@ -84,7 +122,7 @@ def _is_air_raid(view: View) -> bool:
 
 def _is_raid(view: View, group: list[Unit]) -> bool:
     settings = view.settings.strategic.threats
-    fighters = [unit for unit in group if unit.kind.is_army and unit.kind.ground_range >= 0]
+    fighters = [unit for unit in group if unit.kind.is_army and not unit.kind.is_flying]
     least, most = settings.raid_values
     return least <= value(fighters) <= most and any(
         within(fighters, base.mineral_line, settings.raid_radius) for base in view.bases
@@ -92,24 +130,19 @@ def _is_raid(view: View, group: list[Unit]) -> bool:
 
 
 def _is_rush(view: View) -> bool:
-    structures, start, settings = view.enemy_structures, view.memory.enemy_start, view.settings.strategic.threats
-
-    def is_on_our_half(unit: Unit) -> bool:
-        return abs(unit.pos - view.terrain.home.pos) < 1.3 * abs(unit.pos - start.pos)
-
-    pools = [unit for unit in structures if unit.kind.name == "SpawningPool"]
-    army = [unit for unit in view.enemy_army if unit.kind.is_army]
-    menace = sum(unit.kind.value * (1 if is_on_our_half(unit) else settings.army_at_home_weight) for unit in army)
-    # A stolen geyser or a blocked base is no attack, and towers have an answer of their own.
-    proxies = [unit for unit in structures if unit.kind.name in PROXIES and is_on_our_half(unit)]
+    """On the ground. Towers and flyers have answers of their own."""
+    settings = view.settings.strategic.threats
+    pools = [unit for unit in view.enemy_structures if unit.kind.name == "SpawningPool"]
+    army = [unit for unit in view.enemy_army if unit.kind.is_army and not unit.kind.is_flying]
+    menace = sum(one.kind.value * (1 if is_on_our_half(view, one) else settings.army_at_home_weight) for one in army)
     behind = view.settings.strategic.behind_factor * view.army_value
     army_seconds = view.build_seconds_ago(FIRST_UNIT_SECONDS) + FIRST_UNIT_SECONDS
     return (
         any(_begun_seconds(view, pool) < settings.early_pool_seconds for pool in pools)
         or (bool(army) and army_seconds < settings.early_army_seconds)
-        or bool(proxies)
+        or bool(proxies(view))
         or len(pulled_workers(view)) >= settings.rush_workers
-        or menace > max(behind, at(settings.early_army_value, army_seconds))
+        or (menace > max(behind, at(settings.early_army_value, army_seconds)) and not has_expanded(view))
         or (len(view.enemy_townhalls) < 2 and _is_all_in_at_home(view))
     )
 
@@ -158,11 +191,15 @@ def _is_on_one_base(view: View) -> bool:
     settings, natural = view.settings.strategic.threats, view.terrain.natural_of(view.memory.enemy_start)
     if len(view.enemy_townhalls) > 1 or within(view.enemy_townhalls, natural.pos, 4):
         return False
+    is_committed = _first_producers(view) >= 3 or _has_early_gas(view)
+    if is_committed and settings.natural_seconds < view.build_seconds < settings.rush_ends_seconds:
+        return True
     if _first_producers(view) >= 3 and not view.has_seen(natural.pos):
         return view.build_seconds < settings.rush_ends_seconds
     # One who has made nothing at all is not playing.
     has_begun, unseen = len(view.enemy_structures) > 1 or bool(view.enemy_army), view.seconds_unseen(natural.pos)
     is_overdue = view.build_seconds_ago(unseen) > _natural_due_seconds(view)
+    is_overdue = is_overdue or view.build_seconds > settings.unscouted_natural_seconds
     return has_begun and unseen < settings.one_base_alert_seconds and is_overdue
 
 

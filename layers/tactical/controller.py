@@ -62,7 +62,7 @@ class TacticalController:
         missions = hunters(view, _spare(view)) if view.is_hunting else []
         roles.reassign(Role.HUNTER, (tag for mission in missions for tag in mission.tags))
         self._explorers.review(view)
-        missions += self._guards.missions(view, _spare(view, Role.HUNTER, Role.EXPLORER))
+        missions += self._guards.missions(view, goal, _spare(view, Role.HUNTER, Role.EXPLORER))
         detached = Role.HUNTER, Role.EXPLORER, Role.GUARD
         missions += self._clearing.missions(view, goal, _spare(view, *detached))
         squads = self._grouping.squads(view, goal, _spare(view, *detached, Role.CLEARER))

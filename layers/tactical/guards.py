@@ -4,46 +4,52 @@ from dataclasses import dataclass
 
 from ...gamedata.clock import LOOPS_PER_SECOND
 from ..geometry import Point, centre, clusters, near_any, nearest, within
-from ..goals import Mission, Mode
+from ..goals import Goal, Mission, Mode, Stance
 from ..roles import Role
 from ..unit import Unit, value
 from ..view import HOME_RADIUS, View
 from .squads import can_hit, with_support
 
+LARGEST_DROP = 20
+"""Two medivacs and their marines."""
+
 
 @dataclass
 class Watch:
-    mission: Mission
+    """On a mineral line that flyers or a drop have raided, and will come back to."""
+
+    raiders: list[Unit]
     until_loop: float
 
 
 class Guards:
     def __init__(self) -> None:
-        self._watches: list[Watch] = []
+        self._watches: dict[Point, Watch] = {}
 
-    def missions(self, view: View, army: list[Unit]) -> list[Mission]:
+    def missions(self, view: View, goal: Goal, army: list[Unit]) -> list[Mission]:
         """Each of the army's units is in at most one."""
         if not view.intruders and not self._watches:
             view.roles.dismiss(Role.GUARD)
             return []
         missions, whole, settings = [], value(army), view.settings.tactical
-        spare = {unit.tag: unit for unit in army}
+        spare, is_needed = {unit.tag: unit for unit in army}, False
         raids = clusters(view.intruders, HOME_RADIUS) if any(foe.is_hidden for foe in view.intruders) else view.raids
         for raid in sorted(raids, key=value, reverse=True):
             foes = list({foe.tag: foe for foe in raid + with_support(view, raid)}.values())
+            self._watch(view, foes)
             if value(foes) >= settings.small_raid_share * whole:
-                if value(raid) >= settings.small_raid_share * whole:
-                    self._watches = []
+                is_needed = is_needed or value(raid) >= settings.small_raid_share * whole
                 continue
             place = nearest(raid, centre(raid)).pos
             guards = self._choose(view, list(spare.values()), foes, place)
             if guards and value(spare.values()) - value(guards) >= (1 - settings.most_guards_share) * whole:
                 missions.append(Mission(tuple(spare.pop(unit.tag).tag for unit in guards), Mode.FIGHT, place))
-                self._watch(view, missions[-1], raid)
-        self._watches = [watch for watch in self._watches if view.loop < watch.until_loop]
-        for watch in self._watches:
-            if tags := tuple(tag for tag in watch.mission.tags if spare.pop(tag, None)):
-                missions.append(Mission(tags, Mode.HOLD, watch.mission.target))
+        self._watches = {line: watch for line, watch in self._watches.items() if view.loop < watch.until_loop}
+        most_share = settings.pressing_watch_share if goal.stance == Stance.PRESS else settings.most_guards_share
+        for line, watch in self._watches.items() if not is_needed else ():
+            guards = _sentries(view, list(spare.values()), watch.raiders, line)
+            if guards and value(spare.values()) - value(guards) >= (1 - most_share) * whole:
+                missions.append(Mission(tuple(spare.pop(unit.tag).tag for unit in guards), Mode.HOLD, line))
         view.roles.reassign(Role.GUARD, (tag for mission in missions for tag in mission.tags))
         return missions
 
@@ -68,10 +74,25 @@ class Guards:
                     break
         return guards + detectors if guards and view.odds(guards + at_home, visible) > settings.least_guard_odds else []
 
-    def _watch(self, view: View, mission: Mission, raid: list[Unit]) -> None:
-        bases = within(view.bases, mission.target, 15)
-        if bases and any(foe.kind.is_flying and foe.kind.ground_range >= 0 for foe in raid):
-            line = nearest(bases, mission.target).mineral_line
-            self._watches = [watch for watch in self._watches if watch.mission.target != line]
-            until_loop = view.loop + view.settings.tactical.watch_seconds * LOOPS_PER_SECOND
-            self._watches.append(Watch(Mission(mission.tags, Mode.HOLD, line), until_loop))
+    def _watch(self, view: View, foes: list[Unit]) -> None:
+        flyers = [foe for foe in foes if foe.kind.is_flying and foe.kind.is_army]
+        is_drop = any(foe.kind.is_transport for foe in flyers) and len(foes) <= LARGEST_DROP
+        raiders = [foe for foe in (foes if is_drop else flyers) if foe.kind.ground_range >= 0]
+        if 2 * value(raiders) > value(foes) and (bases := near_any(list(view.bases), raiders, HOME_RADIUS)):
+            line = nearest(bases, centre(raiders)).mineral_line
+            if line in self._watches and value(raiders) < value(self._watches[line].raiders):
+                raiders = self._watches[line].raiders
+            self._watches[line] = Watch(raiders, view.loop + view.settings.tactical.watch_seconds * LOOPS_PER_SECOND)
+
+
+def _sentries(view: View, army: list[Unit], raiders: list[Unit], line: Point) -> list[Unit]:
+    """The fewest of the nearest that would hold the line with its towers, or none if all would not."""
+    settings, guards = view.settings.tactical, list[Unit]()
+    kept = dict.fromkeys(view.roles.tags(Role.GUARD), settings.kept_guard_cells)
+    able = [unit for unit in within(army, line, settings.answer_distance) if unit.range_against(raiders[0]) >= 0]
+    at_home, seen = within(view.defenders, line, settings.defence_radius), [one for one in raiders if not one.is_hidden]
+    for unit in sorted(able, key=lambda unit: abs(unit.pos - line) - kept.get(unit.tag, 0)):
+        guards.append(unit)
+        if view.odds(guards + at_home, seen) > settings.watch_odds and len(guards) > 1:
+            return guards
+    return []

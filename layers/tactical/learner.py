@@ -21,6 +21,7 @@ FULL_GAME = AdaptiveParameters(
     retain_radius=0.2,
     trials_to_halve_epsilon=30,
     decisions_to_halve_epsilon=3000,
+    exploration_margin=0.5,
     doubt=10,
     curiosity=0,
 )

@@ -8,7 +8,7 @@ from ..cached import cached_property
 from ..cover import batteries, cover_at, is_covered
 from ..curves import at
 from ..fight import weighted
-from ..geometry import Point, cell, centre, near_any
+from ..geometry import Point, cell, centre, near_any, positions
 from ..goals import Goal, Stance
 from ..matchups import USUAL_SPEED
 from ..settings.tactical import TacticalSettings
@@ -97,6 +97,21 @@ class Squad:
         artillery = [foe for foe in self.foes if foe.kind.ground_range >= self.settings.artillery_range]
         is_shelled = bool(near_any(artillery, self.units, self.settings.contact_radius))
         return (is_shelled or (self.is_locked and not self.holds_the_ramp)) and can_hit(self.units, self.foes)
+
+    @cached_property
+    def is_cut_off(self) -> bool:
+        """Whether its way to the rally leads closer to much of the enemy, and through their fire."""
+        walkers = [foe for foe in self.foes if foe.kind.ground_range >= 0]
+        if not walkers or self.is_at_rally or all(unit.kind.is_flying for unit in self.units):
+            return False
+        way = self.view.terrain.to_home.between(self.pos, self.goal.rally)[::2] or [self.pos]
+        gaps, margin = abs(positions(walkers)[:, None] - way).min(axis=1).tolist(), self.settings.passing_margin
+        passed = [
+            foe
+            for foe, gap in zip(walkers, gaps, strict=True)
+            if gap < min(foe.kind.ground_range + margin, abs(foe.pos - self.pos) - margin)
+        ]
+        return value(passed) > self.settings.passed_share * max(value(walkers), self.value / 2)
 
     @cached_property
     def waits_in_cover(self) -> bool:

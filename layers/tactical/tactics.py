@@ -54,10 +54,23 @@ def explore(squad: Squad) -> list[Mission]:
 
 
 def retreat(squad: Squad) -> list[Mission]:
-    """Go back to the rally, and stand there. Followed there, turn and fight with everything."""
+    """Go back to the rally, and stand there. Followed there or cut off from it, fight with everything."""
     if squad.is_cornered and squad.local_odds > squad.settings.hopeless_odds:
         return [Mission(squad.tags, Mode.FIGHT, nearest(squad.foes, squad.pos).pos)]
+    if squad.is_cut_off:
+        closest = nearest(squad.foes, squad.pos).pos
+        if squad.local_odds > squad.settings.break_through_odds:
+            return [Mission(squad.tags, Mode.FIGHT, closest)]
+        return [Mission(squad.tags, Mode.FLEE, _away_from(squad, closest))]
     return [Mission(squad.tags, Mode.HOLD if squad.is_at_rally else Mode.FLEE, squad.goal.rally)]
+
+
+def _away_from(squad: Squad, danger: Point) -> Point:
+    """The nearest base that lies farther from it than the squad does."""
+    view = squad.view
+    bases = [base.pos for base in view.terrain.reachable_bases if base not in view.enemy_bases]
+    clear = [place for place in bases if abs(place - danger) > abs(place - squad.pos) + 0.5 * abs(squad.pos - danger)]
+    return min(clear, key=lambda place: (abs(place - squad.pos), place.real), default=squad.goal.rally)
 
 
 def conquer(squad: Squad) -> list[Mission]:

@@ -1,6 +1,7 @@
 """Case-based TD(λ): retrieve, reuse, revise and retain (Sharma et al., IJCAI 2007)."""
 
 import copy
+import math
 import random
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -31,6 +32,8 @@ class Parameters(Immutable):
     """The paper's tau_d."""
     trials_to_halve_epsilon: float = 10
     decisions_to_halve_epsilon: float = 1000
+    exploration_margin: float = math.inf
+    """A random action is drawn only from those whose score is this close to the best."""
 
     def learner(self, library: CaseLibrary, seed: int = 0) -> "CaseLearner":
         return CaseLearner(library, self, seed)
@@ -144,16 +147,16 @@ class CaseLearner:
     def reuse(
         self, neighbours: Neighbours, allowed: Collection[str] | None, default: str | None, prior: Mapping[str, float]
     ) -> Decision:
-        """The best action or, with chance epsilon, any."""
+        """The best action or, with chance epsilon, any within the margin."""
         utilities = dict(zip(self.library.task.actions, self.utilities(neighbours).tolist(), strict=True))
         curiosity = dict(zip(utilities, self.curiosity(neighbours).tolist(), strict=True))
         choices = [action for action in utilities if allowed is None or action in allowed]
         explored = self._random.random() < self.epsilon
-        if not explored:
-            scores = {action: utilities[action] + curiosity[action] + prior.get(action, 0.0) for action in choices}
-            choices = [action for action in choices if scores[action] == max(scores.values())]
-            if default in choices:
-                choices = [default]
+        scores = {action: utilities[action] + curiosity[action] + prior.get(action, 0.0) for action in choices}
+        least = max(scores.values()) - (self.parameters.exploration_margin if explored else 0)
+        choices = [action for action in choices if scores[action] >= least]
+        if not explored and default in choices:
+            choices = [default]
         beliefs = self.library.utilities[neighbours.rows], self.library.evidence[neighbours.rows]
         return Decision(self._random.choice(choices), explored, utilities, curiosity, neighbours, *beliefs)
 

@@ -21,11 +21,11 @@ def stances(*feared_each_10_seconds):
 
 
 def test_an_attack_is_neither_called_off_nor_begun_again_for_a_small_change():
-    assert stances(900, 2200, 2200, 2200, 2200, 2200, 900, 900, 900) == "pppppgggp"
+    assert stances(900, 3800, 3800, 3800, 3800, 3800, 900, 900, 900) == "pppppgggp"
 
 
 def test_an_attack_is_called_off_at_once_against_a_far_larger_army():
-    assert stances(900, 5000) == "pg"
+    assert stances(900, 8000) == "pg"
 
 
 def test_an_army_that_has_stopped_growing_goes_to_see_the_one_that_it_fears():

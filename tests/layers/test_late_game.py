@@ -86,7 +86,7 @@ def test_workers_leave_a_base_where_nothing_can_hit_the_raider():
     stage = wanting()
     natural = seen(stage).terrain.bases[1]
     stage.add("CommandCenter", natural.pos)
-    stage.add("Banshee", stage.bot.view.terrain.home.mineral_line, enemy=True)
+    stage.add("Battlecruiser", stage.bot.view.terrain.home.mineral_line, enemy=True)
     targets = {command.target_unit_tag for command in next_round(stage)["HARVEST_GATHER_SCV"]}
     assert targets <= {field.tag for field in fields_at(stage, natural.pos)}
 

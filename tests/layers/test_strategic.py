@@ -98,7 +98,10 @@ def test_a_bad_opening_is_refused_with_its_cause(tmp_path, text, cause):
         (150, "Gateway", 2, 150, {}, set()),
         (150, "Gateway", 4, 150, {}, {"all_in"}),
         (40, "Probe", 12, 6, {}, {"rush"}),
-        (120, "Zergling", 6, 70, {}, {"rush"}),
+        (120, "Zergling", 6, 70, {}, {"rush", "zerglings"}),
+        (330, "Zergling", 6, 70, {}, set()),
+        (100, "Assimilator", 1, 150, {}, set()),
+        (200, "Oracle", 2, 50, {}, {"air", "air_raid"}),
         (100, "PhotonCannon", 1, 20, {"build_progress": 0.2}, {"towers"}),
         (100, "Assimilator", 1, 8, {}, set()),
         (200, "Marine", 8, 150, {}, set()),
@@ -125,7 +128,7 @@ def test_air_is_answered_with_turrets_and_vikings(midgame):
 
 
 def test_the_win_probability_tips_the_stance(midgame):
-    midgame.add("Marine", midgame.ahead(8), 58)
+    midgame.add("Marine", midgame.ahead(8), 36)
     midgame.step()
     midgame.bot.view.memory.lost_value = 3000
     stances = [goal(midgame, FixedAdvice(chance)).stance for chance in (0.2, 0.8, 0.98)]

@@ -37,7 +37,7 @@ def dig_in(fighter: Fighter, scene: Scene) -> bool:
     siege_form = SIEGE_FORMS[unit.kind.name]
     if unit.is_doing(siege_form.dig_in):
         return True
-    if mission.mode not in (Mode.FIGHT, Mode.HOLD) or (unit.kind.is_flying and fighter.target):
+    if not _may_dig_in(fighter) or (unit.kind.is_flying and fighter.target):
         return False
     work = _work(fighter, scene, siege_form)
     post = fighter.group.posts.get(unit.tag)
@@ -52,6 +52,14 @@ def dig_in(fighter: Fighter, scene: Scene) -> bool:
     if scene.cast(unit, siege_form.dig_in, zone):
         _wait(fighter, scene, times=2)
     return True
+
+
+def _may_dig_in(fighter: Fighter) -> bool:
+    """Also on a retreat, if towers are all that it would run from."""
+    battle, mode = fighter.battle, fighter.mission.mode
+    if mode == Mode.FLEE and battle and fighter.unit.kind.counts_as[-1] == "SiegeTank":
+        return all(foe.kind.is_structure or foe.kind.is_worker for foe in battle.theirs) and fighter.exposure < 0
+    return mode in (Mode.FIGHT, Mode.HOLD)
 
 
 def _work(fighter: Fighter, scene: Scene, siege_form: SiegeForm) -> list[Unit]:

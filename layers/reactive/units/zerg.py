@@ -7,11 +7,13 @@ from ...geometry import nearest, towards, within
 from ...goals import Mode
 from ...matchups import RADIUS, VALUE, VOLLEY
 from ..contact import Fighter
+from ..kiting import escape
 from ..micro import is_too_early, keep_back
 from ..scene import Scene
 
 BLAST_RADIUS = WEAPONS["Baneling"][0].splash_radii[0]
 
+BILE = "EFFECT_CORROSIVEBILE"
 CONSUME = "VIPERCONSUMESTRUCTURE_VIPERCONSUME"
 SPRAY = "CAUSTICSPRAY_CAUSTICSPRAY"
 
@@ -48,6 +50,29 @@ def surround(fighter: Fighter, scene: Scene) -> bool:
         scene.commands.move(unit, closest.pos + (towards(closest.pos, unit.pos, 2) - closest.pos) * (side - 0.5))
         return True
     return False
+
+
+def shell_towers(fighter: Fighter, scene: Scene) -> bool:
+    """A ravager outranges a tower if it aims at the near edge. It does so while no army is there to stop it."""
+    unit, view = fighter.unit, scene.view
+    if not view.enemy_defences or fighter.mission.mode not in (Mode.FIGHT, Mode.HOLD):
+        return False
+    near = within(view.enemy_defences, unit.pos, scene.settings.abilities.shelling_radius)
+    if not (towers := [tower for tower in near if tower.kind.ground_range >= 0]):
+        return False
+    is_alone = not any(foe.kind.is_army for foe in within(view.fresh_fighters, unit.pos, 12))
+    if not is_alone or (
+        fighter.mission.mode == Mode.FIGHT and fighter.group.odds > scene.settings.abilities.storm_odds
+    ):
+        return False
+    tower = nearest(towers, unit.pos)
+    if fighter.exposure > -0.3:
+        scene.commands.move(unit, escape(fighter, scene))
+    elif not unit.is_doing(BILE):
+        aim = towards(tower.pos, unit.pos, tower.kind.type.radius)
+        if not scene.cast(unit, BILE, aim) and unit.orders:
+            scene.commands.give(unit, "STOP")
+    return True
 
 
 def burrow_to_heal(fighter: Fighter, scene: Scene) -> bool:

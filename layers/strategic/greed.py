@@ -1,0 +1,19 @@
+"""What to buy against an enemy that takes bases before an army: two bases' worth of workers, and an attack."""
+
+from collections.abc import Iterator
+
+from ..goals import Want
+from ..view import View
+from .needs import ALL_THE_ARMY, Needs
+
+
+def punishing_wants(view: View, needs: Needs) -> Iterator[Want]:
+    """Most urgent first. It would win a race in workers, since it has a head start."""
+    workers = Want(view.race.worker, min(needs.workers.count, view.settings.strategic.threats.punishing_workers))
+    answers = needs.answers("air", "greed")
+    yield Want(view.race.townhall, 2)
+    yield from (*answers, workers) if view.race.shares_larvae else (workers, *answers)
+    if view.worker_count >= workers.count - view.settings.strategic.overdue_workers:
+        yield needs.capacity.gas_want(share=1)
+        yield ALL_THE_ARMY
+        yield from needs.capacity.producer_wants(share=1)
