@@ -11,7 +11,7 @@ from ..cargo import rides
 from ..cover import cover_at
 from ..geometry import Point, near_any
 from ..goals import Mission, Mode
-from ..unit import Unit
+from ..unit import Unit, value
 from ..view import View
 from .battle import Battle
 from .claims import Claims
@@ -86,6 +86,18 @@ class Group:
         """Whether its body, and not just its fastest units, has come up to the enemy."""
         gap = self.view.settings.reactive.micro.arrival_gap
         return any(abs(one.closest.pos - self.anchor) < gap for one in self.engaged if one.closest)
+
+    @cached_property
+    def is_strung_out(self) -> bool:
+        """Whether, on its way to a fight, much of it is slower than the rest and has fallen behind."""
+        settings, way = self.view.settings.reactive.micro, self.view.terrain.to_home
+        if self.engaged or len(self.units) < settings.fewest_in_arc or self.view.loop // settings.pause_loops % 2:
+            return False
+        front, (near, far) = way.length(self.anchor), settings.straggling_cells
+        if not way.length(self.waypoint) > front > way.length(self.waypoint) / 3:
+            return False
+        late = [unit for unit in self.units if not unit.kind.is_flying and near < front - way.length(unit.pos) < far]
+        return value(late) > settings.straggling_share * value(self.units)
 
     @cached_property
     def wounded_infantry(self) -> list[Unit]:

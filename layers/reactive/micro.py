@@ -229,6 +229,9 @@ def march(fighter: Fighter, scene: Scene) -> bool:
     is_running = mission.mode in RUNNING or (mission.mode == Mode.HOLD and fighter.threat is not None)
     if unit.tag in group.posts and mission.mode in (Mode.FIGHT, Mode.HOLD):
         goal, slack, is_running = group.posts[unit.tag], AT_POST, is_running or mission.mode == Mode.FIGHT
+    elif mission.mode == Mode.FIGHT and group.is_strung_out and abs(unit.pos - goal) < abs(group.anchor - goal) + 2:
+        _stand(fighter, scene)
+        return True
     elif mission.mode == Mode.FIGHT and abs(unit.pos - group.anchor) > fighter.leash and not group.has_arrived:
         is_ahead = abs(unit.pos - goal) < abs(group.anchor - goal) > 5
         is_running = is_ahead and fighter.exposure > -3

@@ -106,6 +106,9 @@ def repair(scene: Scene) -> None:
             wanted = settings.fortification_repairers if structure in attacked else 1
         elif structure.kind.name == "MissileTurret" or structure.pos in holds_the_line:
             wanted = settings.wall_repairers if structure in attacked else 1
+            is_wall = structure.pos in holds_the_line
+            if is_wall and any(foe.kind.is_flying for foe in within(view.dangers, structure.pos, 9)):
+                wanted = 0  # It shelters no one from them.
         else:
             below = settings.repair_up_to if within(crew, structure.pos, 5) else settings.repair_below
             wanted = structure not in attacked and structure.life_share < below

@@ -9,7 +9,7 @@ from .checked import CheckedSettings
 class MicroSettings(CheckedSettings):
     """How units move and pick targets in a fight."""
 
-    DIVISORS = ("arc_spacing", "approach_loops")
+    DIVISORS = ("arc_spacing", "approach_loops", "pause_loops")
 
     march_loops: int = 16
     """A unit with no enemy near is looked at only this often."""
@@ -34,6 +34,10 @@ class MicroSettings(CheckedSettings):
     """Melee units are fast, and would otherwise meet the enemy alone."""
     wait_band: float = 4
     """A unit that leads its group by more than its leash waits. By this much more, it turns back."""
+    straggling_cells: tuple[float, float] = (7, 22)
+    straggling_share: float = 0.15
+    pause_loops: int = 48
+    """With that share of a group so far behind its middle, the front waits for every other period of this length."""
     arrival_gap: float = 10
     fight_chase: float = 6
     hold_chase: float = 2.5

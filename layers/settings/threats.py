@@ -36,6 +36,8 @@ class ThreatSettings(CheckedSettings):
     """One who begins a second base sooner, or a third as Zerg, is taken to make workers until then."""
     unscouted_natural_seconds: float = 205
     """An enemy that has hidden its natural from us until then is taken to have none."""
+    zerg_gas_seconds: float = 165
+    """A Zerg with two extractors sooner is on its way to a lair, or to ravagers."""
     natural_drones: Curve = ((150, 0), (170, 3), (220, 9))
     """By second. A Zerg with fewer at its natural, and no third base, is making an army."""
     drone_count_seconds: float = 60
@@ -76,13 +78,14 @@ class ThreatSettings(CheckedSettings):
     """And each but the first at a base, for this much more of its flyers."""
     least_army_share: float = 0.5
     """Towers and queens cannot follow the enemy, so they stand in for no more than the rest of that army."""
-    urgent_army_share: float = 0.6
+    urgent_army_share: float = 0.9
     """With an attack on its way, this share of the army comes before towers and technology."""
     counter_tech_seconds: float = 200
     """From then on, the technology for the best answer to the enemy's army comes before the rest of ours."""
     quick_tech_seconds: float = 65
     """Only technology that is there in this time answers an army on the ground."""
     punishing_workers: int = 35
+    punishing_drones: int = 28
     """Against a greedy enemy, all that these mine goes into an attack."""
     rush_vespene: int = 100
     short_vespene: int = 60
@@ -94,8 +97,11 @@ class ThreatSettings(CheckedSettings):
     """So many workers come before the rest of an army that is not needed yet."""
     workers_per_base: int = 19
     """Against an all-in we fill one base more than the enemy has. A larger lead costs army that may be missed."""
-    lead: float = 1.4
-    """Once rushes are over, this many times the army that we have seen pays for a second base."""
+    second_base_seconds: float = 255
+    lead: float = 1.2
+    """From then on, a defence of this many times the army that we have seen pays for a second base."""
+    raided_workers_share: float = 0.75
+    """Against flyers and cloak, answers are due as if we had at least this share of a usual player's workers."""
     natural_share: float = 0.6
     """With less than this share of an all-in's army, towers included, ours waits in the main."""
     break_out_supply: float = 10
@@ -103,6 +109,8 @@ class ThreatSettings(CheckedSettings):
     stay_out_margin: float = 0.08
     contain_share: float = 0.2
     """An army of that supply leaves the main at those odds, with this share of the unseen army counted in."""
+    no_ramp_share: float = 0.65
+    """Against an army of which more flies or jumps cliffs, ours waits by the workers and not at the ramp."""
     tower_worth: float = 1.5
     queen_worth: float = 0.7
     """At home, each is worth this many times its price."""

@@ -13,10 +13,7 @@ from .needs import Needs
 def holding_wants(view: View, situation: Situation, needs: Needs) -> Iterator[Want]:
     """Most urgent first. An army that is short keeps money only for makers that are free, so workers get the rest."""
     settings = view.settings.strategic.threats
-    is_ahead = (
-        view.build_seconds > settings.rush_ends_seconds and view.army_value > settings.lead * view.enemy_army_value
-    )
-    is_matched = (is_ahead or supply(view.army) >= 0.8 * needs.army_floor.count) and not needs.is_pressed
+    is_matched = supply(view.army) >= 0.8 * needs.army_floor.count and not needs.is_pressed
     bases = max(1, len(view.enemy_townhalls)) + 1
     workers = Want(view.race.worker, min(needs.workers.count, settings.workers_per_base * bases))
     is_imminent = "rush" in situation.threats or needs.is_pressed
@@ -30,8 +27,6 @@ def holding_wants(view: View, situation: Situation, needs: Needs) -> Iterator[Wa
     yield from needs.answers("tech") if not is_imminent else ()
     if not needs.is_pressed and view.build_seconds > settings.counter_tech_seconds:
         yield from needs.counter_technology
-    if is_matched and is_ahead:
-        yield Want(view.race.townhall, 2)
     yield from needs.answers("air_raid") if view.race.shares_larvae else ()
     gas = [needs.gas] * (view.worker_count >= settings.gas_workers)
     yield from (*gas, needs.army_floor) if view.vespene < settings.short_vespene else (needs.army_floor, *gas)

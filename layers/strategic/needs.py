@@ -109,6 +109,14 @@ class Needs:
         )
 
     @property
+    def can_afford_natural(self) -> bool:
+        """Once rushes are over, one base loses to any enemy whose army is no larger than our defence."""
+        view, settings = self._view, self._settings.threats
+        defence = view.army_value + value(view.defenders + view.passengers(view.defenders))
+        is_late = view.build_seconds > settings.second_base_seconds
+        return is_late and not self.is_pressed and defence > settings.lead * view.enemy_army_value
+
+    @property
     def is_army_short(self) -> bool:
         return supply(self._view.army) < self._settings.short_army_share * self.army_floor.count - 4
 
@@ -126,7 +134,9 @@ class Needs:
             if not proxies(view):
                 seen -= {"rush"}  # Its answers are for a time when there is nothing better.
         steps = [step for threat in threats if threat in seen for step in view.race.answers.get(threat, ())]
-        workers = max(view.worker_count, USUAL_STARTING_WORKERS)
+        # The loss of workers is no reason to put off the answer to what kills them.
+        usual = self._settings.threats.raided_workers_share * at(self._settings.usual_workers, view.build_seconds)
+        workers = max(view.worker_count, USUAL_STARTING_WORKERS, 0 if seen.isdisjoint(("air", "cloak")) else usual)
         return self.placed(one for one in steps if one.trigger <= workers and self._is_called_for(one)) if steps else []
 
     def _is_called_for(self, step: Step) -> bool:
@@ -139,8 +149,9 @@ class Needs:
             return True
         walkers = (1 - situation.enemy_air_share) * self._coming_value
         most = ("rush" in situation.threats) + walkers / settings.enemy_value_per_tower
-        can_walk_there = step.name == "SpineCrawler" and self._view.counts[step.name] >= step.count
-        return step.count <= most and not can_walk_there
+        # The front moves. A spine crawler can walk there, and of other towers one may be left behind.
+        has_enough = self._view.counts[step.name] >= step.count + (step.name != "SpineCrawler")
+        return step.count <= most and not (has_enough and step.name != "PhotonCannon")
 
     @property
     def counter_technology(self) -> list[Want]:

@@ -130,6 +130,8 @@ class Strategy:
             steps = view.race.answers.get("cloak", ())
             yield from needs.due([one for one in steps if one.name in KINDS and KINDS[one.name].is_army][:1])
         yield from needs.answers("cloak", "zerglings")
+        if needs.can_afford_natural:
+            yield Want(view.race.townhall, 2)
 
     def _defend(self, view: View, situation: Situation, needs: Needs) -> Iterator[Want]:
         if needs.is_pressed:
@@ -182,7 +184,7 @@ class Strategy:
         settings = view.settings.strategic
         yield ALL_THE_ARMY
         yield from needs.all_producers
-        yield from situation.advised if situation.threats.isdisjoint(ALL_INS) else ()
+        yield from situation.advised if situation.threats.isdisjoint({*ALL_INS, "greed"}) else ()
         yield from needs.plan_put_off()
         if view.minerals > settings.working_minerals or not situation.threats & ALL_INS:
             yield needs.next_base

@@ -105,7 +105,8 @@ def post(view: View, base: Base) -> Point:
 def _needs_no_ramp(view: View) -> bool:
     """Whether most of the enemy's army flies or jumps cliffs."""
     jumpers = [unit for unit in view.enemy_army if unit.kind.is_flying or "cliff_walker" in unit.kind.type.traits]
-    return 2 * value(unit for unit in jumpers if unit.kind.ground_range >= 0) > view.enemy_army_value
+    share = view.settings.strategic.threats.no_ramp_share
+    return value(unit for unit in jumpers if unit.kind.ground_range >= 0) > share * view.enemy_army_value
 
 
 def _in_cover(view: View, base: Base) -> Point:

@@ -88,9 +88,10 @@ def _is_flood(view: View) -> bool:
 
 
 def _has_early_gas(view: View) -> bool:
-    """Two geysers on one base pay for flyers or for cloak."""
-    is_early = view.build_seconds < view.settings.strategic.threats.rush_ends_seconds
-    return is_early and view.memory.enemy_race != Race.ZERG and _gas_buildings(view) >= 2 and not has_expanded(view)
+    """Two geysers so soon pay for flyers or for cloak."""
+    settings = view.settings.strategic.threats
+    latest = settings.zerg_gas_seconds if view.memory.enemy_race == Race.ZERG else settings.rush_ends_seconds
+    return view.build_seconds < latest and _gas_buildings(view) >= 2 and not has_expanded(view)
 
 
 def _is_greedy(view: View) -> bool:
