@@ -77,6 +77,16 @@ def test_exploration_falls_with_experience():
     assert explored(60) == pytest.approx(0.1, abs=0.03)
 
 
+@pytest.mark.parametrize(("head_start", "tried"), [(0.4, 2), (0.6, 1)])
+def test_exploration_keeps_within_its_margin_of_the_best_action(head_start, tried):
+    library = two_cases()
+    library.utilities[:] = 0
+    always = Parameters(epsilon=1, alpha=0, decisions_to_halve_epsilon=math.inf, exploration_margin=0.5)
+    learner, (first, second, *_) = CaseLearner(library, always), library.task.actions
+    chosen = {learner.decide([0.0], allowed=(first, second), prior={first: head_start}).action for _ in range(50)}
+    assert first in chosen and len(chosen) == tried
+
+
 @pytest.mark.parametrize(("state", "reward"), [([math.nan], 0), ([0.0], math.inf), ([0.0, 1.0], 0)])
 def test_a_bad_number_never_reaches_the_library(state, reward):
     library = two_cases()

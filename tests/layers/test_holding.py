@@ -1,0 +1,139 @@
+"""Holding an attack without giving away the economy, and punishing an enemy that makes no army."""
+
+import pytest
+
+from carl_sc2.gamedata.units import Race
+from carl_sc2.layers.geometry import towards
+from carl_sc2.layers.goals import ARMY, Mode
+from carl_sc2.layers.strategic.enemy import EnemyEstimate
+from carl_sc2.layers.strategic.threats import threats
+from tests.bot.staging import Stage, point
+from tests.layers.test_economy import next_round, wanting
+from tests.layers.test_late_game import seen
+
+
+def most_wanted(stage, name):
+    return max((want.count for want in stage.bot.agent.goal.wants if want.name == name), default=0)
+
+
+def with_natural(race, enemy_race, seconds):
+    stage = Stage(race, enemy_race=enemy_race)
+    natural = seen(stage).terrain.bases[1]
+    stage.add(stage.bot.view.race.townhall, natural.pos)
+    stage.wait(seconds)
+    return stage, natural
+
+
+@pytest.mark.parametrize(("begun_seconds", "is_greedy"), [(55, True), (90, False)])
+def test_a_natural_before_any_army_is_greed(begun_seconds, is_greedy):
+    stage = Stage(enemy_race=Race.PROTOSS)
+    view = seen(stage)
+    stage.wait(100)
+    natural = view.terrain.natural_of(view.memory.enemy_start)
+    stage.add("Nexus", natural.pos, enemy=True, build_progress=(100 - begun_seconds) / 71)
+    assert ("greed" in threats(seen(stage))) == is_greedy
+
+
+def test_greed_is_answered_with_an_army_and_not_with_more_workers():
+    stage, _ = with_natural(Race.PROTOSS, Race.PROTOSS, 60)
+    view = stage.bot.view
+    stage.add("Nexus", view.terrain.natural_of(view.memory.enemy_start).pos, enemy=True, build_progress=0.1)
+    next_round(stage)
+    stage.common.food_workers = 35
+    stage.wait(220)
+    next_round(stage)
+    assert stage.bot.agent.goal.threats == {"greed"}
+    assert most_wanted(stage, "Probe") == 35 and most_wanted(stage, ARMY) == 200
+
+
+def test_no_spine_is_built_against_an_army_that_flies():
+    stage, _ = with_natural(Race.ZERG, Race.PROTOSS, 275)
+    stage.common.food_workers = 28
+    stage.add("Oracle", stage.ahead(40), 2, enemy=True)
+    next_round(stage)
+    assert most_wanted(stage, "SporeCrawler") and not most_wanted(stage, "SpineCrawler")
+
+
+def test_an_air_raid_is_answered_also_when_the_enemy_has_expanded():
+    stage, _ = with_natural(Race.ZERG, Race.ZERG, 330)
+    stage.common.food_workers = 40
+    for cells in (0, 30, 50):
+        stage.add("Hatchery", towards(stage.enemy_start, stage.home, cells), enemy=True)
+    stage.add("Mutalisk", stage.ahead(60), 7, enemy=True)
+    next_round(stage)
+    assert "all_in" not in stage.bot.agent.goal.threats and most_wanted(stage, "Queen") == 8
+
+
+@pytest.mark.parametrize(("roaches", "goes_down"), [(3, False), (14, True)])
+def test_an_army_that_can_beat_a_contain_goes_down_to_the_natural(roaches, goes_down):
+    stage = Stage(Race.ZERG)
+    view = seen(stage)
+    natural = view.terrain.bases[1].pos
+    stage.wait(280)
+    stage.add("Roach", stage.ahead(5), roaches)
+    stage.add("Zergling", view.to_enemy.ahead(natural, 16), 20, enemy=True)
+    next_round(stage)
+    rally = stage.bot.agent.goal.rally
+    assert (abs(rally - natural) < abs(rally - stage.home)) == goes_down
+    assert not goes_down or most_wanted(stage, "Hatchery") >= 2
+
+
+def cannons_at_the_natural():
+    stage, natural = with_natural(Race.ZERG, Race.PROTOSS, 200)
+    place = stage.bot.view.to_enemy.ahead(natural.pos, 10)
+    for offset in (0, 2, 2j):
+        stage.add("PhotonCannon", place + offset, enemy=True, is_powered=True)
+    return stage, place
+
+
+def test_the_army_waits_out_of_the_range_of_cannons():
+    stage, place = cannons_at_the_natural()
+    stage.add("Roach", stage.ahead(5), 2)
+    next_round(stage)
+    assert 11 < abs(stage.bot.agent.goal.rally - place) < 16
+
+
+def test_a_ravager_aims_at_the_near_edge_of_a_cannon():
+    stage, place = cannons_at_the_natural()
+    stand = stage.bot.view.terrain.to_home.ahead(place, 13)
+    stage.add("Ravager", stand)
+    (bile,) = next_round(stage)["EFFECT_CORROSIVEBILE"]
+    cannon = min((place, place + 2, place + 2j), key=lambda one: abs(one - stand))
+    assert abs(point(bile) - stand) == pytest.approx(abs(cannon - stand) - 1.125, abs=0.05)
+
+
+def test_an_army_does_not_retreat_through_the_enemy():
+    stage, natural = with_natural(Race.ZERG, Race.TERRAN, 400)
+    to_enemy = stage.bot.view.to_enemy
+    ours, theirs = to_enemy.ahead(natural.pos, 34), to_enemy.ahead(natural.pos, 22)
+    stage.add("Roach", ours, 6)
+    stage.add("Marine", theirs, 40, enemy=True)
+    next_round(stage)
+    (mission,) = stage.bot.agent.missions
+    assert mission.mode == Mode.FLEE and abs(mission.target - theirs) > abs(mission.target - ours)
+
+
+@pytest.mark.parametrize(("is_besieged", "mines_far"), [(False, True), (True, False)])
+def test_spare_workers_go_to_far_fields_only_in_peace(is_besieged, mines_far):
+    stage = wanting()
+    view = seen(stage)
+    stage.add("SCV", stage.ahead(4), 20)
+    stage.common.food_workers = 32
+    if is_besieged:
+        stage.add("Zergling", stage.home + 25j, enemy=True)
+    at_home = {field.tag for field in view.memory.mineral_fields[view.terrain.home]}
+    targets = {command.target_unit_tag for command in next_round(stage)["HARVEST_GATHER_SCV"]}
+    assert bool(targets - at_home) == mines_far
+
+
+def test_money_that_was_seen_as_army_buys_no_workers():
+    def workers(killed_army_value):
+        stage, estimate = Stage(enemy_race=Race.PROTOSS), EnemyEstimate()
+        for _ in range(30):
+            stage.wait(10)
+            view = seen(stage)
+            view.memory.killed_army_value = killed_army_value * view.seconds / 300
+            estimate.update(view)
+        return estimate.workers
+
+    assert workers(3000) < 16 < 30 < workers(0)
