@@ -93,6 +93,11 @@ def odds(ours: Iterable[Unit], theirs: Iterable[Unit]) -> float:
     return our_strength / (our_strength + their_strength) if our_strength or their_strength else 0.5
 
 
+def is_kited(unit: Unit, enemy: Unit) -> bool:
+    """Whether the enemy is faster and has the longer weapon, so that a chase would never catch it."""
+    return enemy.kind.speed > 1.2 * unit.kind.speed and enemy.range_against(unit) >= unit.range_against(enemy) > 0
+
+
 def weighted(share: float, factor: float) -> float:
     """The odds once our strength is multiplied by the factor."""
     return share * factor / (share * factor + 1 - share)

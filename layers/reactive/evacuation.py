@@ -22,9 +22,10 @@ def is_overrun(view: View, base: Base, rally: Point) -> bool:
         return view.odds(within(defenders, base.pos, settings.safe_radius), army) < settings.evacuate_odds
     near = within(view.dangers, base.pos, settings.evacuate_radius + 2)
     raiders = [unit for unit in near if unit.kind.ground_range >= 0 and not _can_follow(view, unit)]
-    if not (within(raiders, base.mineral_line, settings.evacuate_radius) or near_any(raiders, view.workers, 7)):
-        return False
     if value(raiders) < settings.evacuate_value:
+        return False
+    is_in_line = bool(within(raiders, base.mineral_line, settings.evacuate_radius))
+    if not is_in_line and not near_any(raiders, view.workers, settings.worker_danger_radius):
         return False
     is_handful = value(raiders) < ARMY_IN_RAIDS * settings.evacuate_value
     workers_fight = is_handful and all(unit.kind.is_melee for unit in raiders)
@@ -35,15 +36,11 @@ def is_overrun(view: View, base: Base, rally: Point) -> bool:
 def _is_left_to_the_enemy(view: View, base: Base, rally: Point) -> bool:
     """Whether our army waits in the main for a larger one, whose walkers are at this base's door."""
     settings, to_home = view.settings.reactive.mining, view.terrain.to_home
-    if (
-        to_home.length(rally) > to_home.length(base.pos) - settings.helping_radius
-        or view.enemy_army_value < view.army_value
-    ):
+    inside = to_home.length(base.pos) - settings.helping_radius
+    if to_home.length(rally) > inside or view.enemy_army_value < view.army_value:
         return False
-    walkers = [unit for unit in within(enemy_army(view), base.pos, settings.siege_radius) if not unit.kind.is_flying]
-    walkers = [
-        unit for unit in walkers if to_home.length(unit.pos) > to_home.length(base.pos) - settings.helping_radius
-    ]
+    near = within(enemy_army(view), base.pos, settings.siege_radius)
+    walkers = [unit for unit in near if not unit.kind.is_flying and to_home.length(unit.pos) > inside]
     guards = within(view.army + view.defenders, base.pos, settings.safe_radius)
     return value(walkers) >= settings.evacuate_value and view.odds(guards, walkers) < settings.evacuate_odds
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from ...gamedata.buffs import BUFFS
 from ..cover import is_covered
-from ..fight import CAN_KITE
-from ..geometry import Point, cell, towards
+from ..fight import CAN_KITE, is_kited
+from ..geometry import Point, cell, towards, within
 from ..goals import Mode
 from ..matchups import USUAL_SPEED
 from ..settings.combat import MicroSettings
@@ -22,6 +22,7 @@ RUNNING = (Mode.FLEE, Mode.SCOUT)
 
 VOLLEY_LOOPS = 4
 AT_POST = 1.5
+AT_BASE = 10
 RAMP_STEP = 2
 """In units of the height grid: an enemy that stands more than this higher is up a ramp or a cliff."""
 CANNOT_AIM = {"LurkerMP", "Disruptor", "WidowMine"}
@@ -130,9 +131,9 @@ def is_mid_volley(unit: Unit) -> bool:
 def _parting_shot(fighter: Fighter, scene: Scene) -> bool:
     """A shot on the way costs nothing against an enemy that it cannot outrun anyway, or that it can kite."""
     unit, threat = fighter.unit, fighter.threat
-    is_free = threat and (
-        USUAL_SPEED[threat.kind.index] >= unit.kind.speed or CAN_KITE[unit.kind.index, threat.kind.index]
-    )
+    if threat is None:
+        return False
+    is_free = USUAL_SPEED[threat.kind.index] >= unit.kind.speed or CAN_KITE[unit.kind.index, threat.kind.index]
     if is_free and fighter.target and fighter.is_loaded(scene.view.step_loops):
         scene.commands.attack(unit, fighter.target)
         return True
@@ -164,6 +165,12 @@ def _may_chase(fighter: Fighter, enemy: Unit, settings: MicroSettings) -> bool:
         chase, is_held_back = settings.fight_chase, is_forming or is_too_early(fighter)
     if is_held_back or (enemy.kind.is_flying and not enemy.kind.is_army):
         return False
+    if (
+        mission.mode == Mode.FIGHT
+        and is_kited(unit, enemy)
+        and within(group.view.enemy_townhalls, mission.target, AT_BASE)
+    ):
+        return False  # It has to come back for its base.
     if mission.mode == Mode.HOLD and fighter.threat and fighter.threat.kind.is_structure:
         return False
     if unit.kind.is_melee or fighter.is_under_fire:

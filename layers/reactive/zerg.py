@@ -35,9 +35,8 @@ class Queens:
         queens = [queen for queen in scene.free(view.named("Queen")) if not defend(scene, queen)]
         cut_off = cut_off_townhalls(view)
         queens = [queen for queen in queens if not within(cut_off, queen.pos, 8)]
-        for hatchery in [one for one in view.townhalls if one.is_ready and one not in cut_off][
-            : settings.most_injectors
-        ]:
+        hatcheries = [one for one in view.townhalls if one.is_ready and one not in cut_off]
+        for hatchery in hatcheries[: settings.most_injectors]:
             if not queens:
                 break
             queen = nearest(queens, hatchery.pos)
@@ -99,9 +98,10 @@ def post_overlords(scene: Scene) -> None:
     lookout = view.terrain.lookouts[view.memory.enemy_start] if is_in_doubt else midway
     watcher = nearest(overlords, lookout)
     hunters = [unit for unit in view.dangers if unit.kind.air_range >= 0]
-    alarm_radius = scene.settings.defence.overlord_alarm_radius
+    defence = scene.settings.defence
     for overlord in overlords if hunters else [watcher]:
-        is_hunted = bool(within(hunters, overlord.pos, alarm_radius * (0.7 if overlord is watcher else 1)))
+        radius = defence.lookout_alarm_radius if overlord is watcher else defence.overlord_alarm_radius
+        is_hunted = bool(within(hunters, overlord.pos, radius))
         watches = overlord is watcher and not is_hunted and overlord.life_share > 0.9
         post = lookout if watches else view.terrain.home.mineral_line
         if (watches or is_hunted) and abs(overlord.pos - post) > 1:

@@ -34,6 +34,8 @@ class MiningSettings(CheckedSettings):
     """The least raid that workers leave a base for: a banshee, an oracle or two hellions."""
     evacuate_odds: float = 0.4
     evacuate_radius: float = 11
+    worker_danger_radius: float = 7
+    """Raiders count within the first of a mineral line, or within the second of a worker at its base."""
     army_evacuate_radius: float = 24
     """Workers leave sooner before an army, which would cut off their way out."""
     siege_radius: float = 32
@@ -126,6 +128,7 @@ class DefenceSettings(CheckedSettings):
     most_injectors: int = 4
     most_tumours: int = 24
     overlord_alarm_radius: float = 11
+    lookout_alarm_radius: float = 7.7
 
 
 @dataclass(frozen=True, kw_only=True)

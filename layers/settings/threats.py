@@ -36,6 +36,8 @@ class ThreatSettings(CheckedSettings):
     """One who begins a second base sooner, or a third as Zerg, is taken to make workers until then."""
     unscouted_natural_seconds: float = 205
     """An enemy that has hidden its natural from us until then is taken to have none."""
+    greed_alert_seconds: float = 80
+    """A cannon rush has no army behind it either, for this long after its last cannon."""
     zerg_gas_seconds: float = 165
     """A Zerg with two extractors sooner is on its way to a lair, or to ravagers."""
     natural_drones: Curve = ((150, 0), (170, 3), (220, 9))

@@ -103,10 +103,8 @@ class Needs:
         view = self._view
         attackers = set(view.intruders).intersection(view.dangers) if view.is_attacked else ()
         is_outnumbered = view.enemy_army_value > self._settings.behind_factor * view.army_value + value(view.defenders)
-        return (
-            value(unit for unit in attackers if is_outnumbered or not unit.kind.is_flying)
-            > self._settings.serious_attack_share * view.army_value
-        )
+        counted = [unit for unit in attackers if is_outnumbered or not unit.kind.is_flying]
+        return value(counted) > self._settings.serious_attack_share * view.army_value
 
     @property
     def can_afford_natural(self) -> bool:
@@ -149,7 +147,7 @@ class Needs:
             return True
         walkers = (1 - situation.enemy_air_share) * self._coming_value
         most = ("rush" in situation.threats) + walkers / settings.enemy_value_per_tower
-        # The front moves. A spine crawler can walk there, and of other towers one may be left behind.
+        # The front moves. A spine crawler can walk there, and a bunker or a battery is replaced only once.
         has_enough = self._view.counts[step.name] >= step.count + (step.name != "SpineCrawler")
         return step.count <= most and not (has_enough and step.name != "PhotonCannon")
 

@@ -25,17 +25,9 @@ class Rally:
     def choose(self, view: View, stance: Stance, enemy_army_value: float, is_all_in: bool = False) -> Point:
         """`is_all_in` is the enemy's: its army may come at any moment, and faster than ours could fall back."""
         settings = view.settings.strategic
-        begun_enough = 1 if (stance == Stance.DEFEND or is_all_in) and not view.race.shares_larvae else 0.3
-        held = [base for base, townhall in view.bases.items() if townhall.proto.build_progress >= begun_enough]
-        held = [base for base in held if view.terrain.can_reach(base.pos)] or [view.terrain.home]
         if view.loop < self._fell_back_loop + settings.fall_back_seconds * LOOPS_PER_SECOND and view.is_attacked:
             return _clear_of_towers(view, _in_cover(view, view.terrain.home))
-        if is_all_in:
-            held = held[:2] if len(held) > 1 and self._can_hold(view, held[1], enemy_army_value) else held[:1]
-        elif len(held) > 2 and enemy_army_value > view.army_value and cover_at(view, post(view, held[1])):
-            held = held[:2]
-        if len(held) == 1 and (natural := self._natural_to_take(view, enemy_army_value)):
-            held = [*held, natural]
+        held = self._held(view, stance, enemy_army_value, is_all_in)
         last, attackers = self._base, _attackers(view, held)
         if not attackers and stance != Stance.PRESS and (towers := rushed_towers(view)):
             return _clear_of_towers(view, min((one.pos for one in towers), key=view.terrain.to_home.length))
@@ -48,6 +40,19 @@ class Rally:
         if self._base is view.terrain.home and last not in (None, self._base):
             self._fell_back_loop = view.loop
         return _clear_of_towers(view, _in_cover(view, self._base) if stance != Stance.PRESS else post(view, self._base))
+
+    def _held(self, view: View, stance: Stance, enemy_army_value: float, is_all_in: bool) -> list[Base]:
+        """The bases that the army means to defend."""
+        begun_enough = 1 if (stance == Stance.DEFEND or is_all_in) and not view.race.shares_larvae else 0.3
+        held = [base for base, townhall in view.bases.items() if townhall.proto.build_progress >= begun_enough]
+        held = [base for base in held if view.terrain.can_reach(base.pos)] or [view.terrain.home]
+        if is_all_in:
+            held = held[:2] if len(held) > 1 and self._can_hold(view, held[1], enemy_army_value) else held[:1]
+        elif len(held) > 2 and enemy_army_value > view.army_value and cover_at(view, post(view, held[1])):
+            held = held[:2]
+        if len(held) == 1 and (natural := self._natural_to_take(view, enemy_army_value)):
+            return [*held, natural]
+        return held
 
     def _natural_to_take(self, view: View, enemy_army_value: float) -> Base | None:
         """An army that can beat the one at its door goes down, or no builder would ever get there."""

@@ -41,7 +41,7 @@ class Threats:
         signs = threats(view)
         self._rush_seconds = view.seconds if "rush" in signs else self._rush_seconds
         self._was_all_in = self._was_all_in or not signs.isdisjoint(("rush", "all_in"))
-        if self._was_all_in:
+        if self._rush_seconds > 0:
             signs.discard("greed")
         if self._was_all_in and not has_expanded(view) and view.build_seconds < settings.all_in_ends_seconds:
             # One who has not expanded is still spending on the attack.
@@ -54,7 +54,7 @@ class Threats:
         alerts = {"rush": settings.rush_alert_seconds, "towers": settings.towers_alert_seconds}
         alerts |= {"all_in": 0, "air_raid": 0, "zerglings": settings.flood_alert_seconds}
         if view.build_seconds > settings.greed_ends_seconds:
-            alerts["greed"] = 0
+            alerts["greed"] = settings.greed_alert_seconds
         for threat, seconds in alerts.items():
             if view.seconds > seen.get(threat, view.seconds) + seconds:
                 del seen[threat]
@@ -64,16 +64,17 @@ class Threats:
 def threats(view: View) -> set[str]:
     """Of `THREATS`, those that the view gives evidence of."""
     settings = view.settings.strategic.threats
+    towers = _towers(view) if view.build_seconds < settings.towers_end_seconds else []
     signs = {
         "rush": view.build_seconds < settings.rush_ends_seconds and _is_rush(view),
         "all_in": view.build_seconds < settings.all_in_ends_seconds and _has_few_bases(view),
-        "towers": view.build_seconds < settings.towers_end_seconds and bool(_towers(view)),
+        "towers": bool(towers),
         "air": not AIR_SIGNS.isdisjoint(view.memory.enemy_kinds),
         "air_raid": view.build_seconds < settings.all_in_ends_seconds and _is_air_raid(view),
         "cloak": bool(CLOAK_SIGNS & view.memory.enemy_kinds) or any(map(_needs_detection, view.enemies)),
         "tech": _has_early_gas(view),
         "zerglings": _is_flood(view),
-        "greed": _is_greedy(view),
+        "greed": _is_greedy(view) or any(tower.kind.name == "PhotonCannon" for tower in towers),
         "raids": view.build_seconds > settings.rush_ends_seconds and any(_is_raid(view, one) for one in view.raids),
     }
     return {threat for threat, is_seen in signs.items() if is_seen}

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from ...gamedata.units import Race
+from ..fight import is_kited
 from ..geometry import Point, centre, nearest, towards, within
 from ..goals import Mission, Mode, Stance
 from ..terrain import Base
@@ -21,6 +22,9 @@ def attack(squad: Squad) -> list[Mission]:
     foes = _hittable(squad, [foe for foe in squad.foes if view.loop - foe.seen_loop < settings.just_seen_loops])
     # Flyers lead walkers a dance, and are shot only as they come close.
     foes = [foe for foe in foes if not foe.kind.is_flying or foe in squad.intruders or _can_catch(squad, foe)]
+    if squad.goal.stance == Stance.PRESS and not squad.intruders and within(view.enemy_townhalls, squad.pos, 25):
+        kinds = {unit.kind: unit for unit in squad.units if unit.kind.is_armed}.values()
+        foes = [foe for foe in foes if not all(is_kited(unit, foe) for unit in kinds if unit.kind.type.supply >= 1)]
     # Strays are not worth turning an army for, least of all from the enemy's workers.
     if value(foes) > settings.stray_share * (1 + bool(within(view.enemy_bases, squad.pos, 30))) * squad.value:
         target = nearest(foes, squad.pos).pos
