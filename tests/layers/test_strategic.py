@@ -102,7 +102,7 @@ def test_a_bad_opening_is_refused_with_its_cause(tmp_path, text, cause):
         (330, "Zergling", 6, 70, {}, set()),
         (100, "Assimilator", 1, 150, {}, set()),
         (200, "Oracle", 2, 50, {}, {"air", "air_raid"}),
-        (100, "PhotonCannon", 1, 20, {"build_progress": 0.2}, {"towers"}),
+        (100, "PhotonCannon", 1, 20, {"build_progress": 0.2}, {"towers", "greed"}),
         (100, "Assimilator", 1, 8, {}, set()),
         (200, "Marine", 8, 150, {}, set()),
         (200, "Marine", 8, 50, {}, {"rush"}),
