@@ -94,7 +94,7 @@ def post_overlords(scene: Scene) -> None:
         return
     midway = view.terrain.midways[view.memory.enemy_start]
     is_in_doubt = not has_expanded(view) and view.build_seconds < scene.settings.scouting.watch_ends_seconds
-    is_in_doubt = is_in_doubt and view.memory.enemy_race != Race.ZERG  # A queen would outrange it.
+    is_in_doubt = is_in_doubt and view.memory.enemy_race == Race.PROTOSS  # Marines and queens are out too soon.
     lookout = view.terrain.lookouts[view.memory.enemy_start] if is_in_doubt else midway
     watcher = nearest(overlords, lookout)
     hunters = [unit for unit in view.dangers if unit.kind.air_range >= 0]

@@ -137,3 +137,13 @@ def test_money_that_was_seen_as_army_buys_no_workers():
         return estimate.workers
 
     assert workers(3000) < 16 < 30 < workers(0)
+
+
+@pytest.mark.parametrize(("enemy_race", "goes_there"), [(Race.PROTOSS, True), (Race.TERRAN, False), (Race.ZERG, False)])
+def test_the_first_overlord_watches_only_a_natural_where_nothing_would_shoot_it(enemy_race, goes_there):
+    stage = Stage(Race.ZERG, enemy_race=enemy_race)
+    view = seen(stage)
+    overlord = stage.add("Overlord", stage.ahead(8))
+    stage.wait(3)
+    (post,) = [point(one) for commands in stage.step().values() for one in commands if overlord.tag in one.unit_tags]
+    assert (abs(post - view.terrain.natural_of(view.memory.enemy_start).pos) < 12) == goes_there
