@@ -134,6 +134,11 @@ class FoggedUnit(Unit):
         return not self.kind.is_structure or self.proto.build_progress >= 1
 
 
+def gap(unit: Unit, other: Unit) -> float:
+    """Between their edges, as ranges are."""
+    return abs(unit.pos - other.pos) - unit.kind.type.radius - other.kind.type.radius
+
+
 def value(units: Iterable[Unit]) -> float:
     return sum([unit.kind.value for unit in units])
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ...gamedata.buffs import BUFFS
 from ...layers.geometry import Point, centre, nearest, towards, within
 from ...layers.reactive.scene import Scene
-from ...layers.unit import Unit
+from ...layers.unit import Unit, gap
 from .breach import Barriers
 from .build import Build
 
@@ -27,10 +27,6 @@ def strength(units: Iterable[Unit]) -> float:
         dps = TRUE_DPS.get(kind.name, kind.dps)
         total += math.sqrt(dps * unit.life) * (1 + 0.06 * max(0, kind.ground_range)) * (0.7 if kind.is_worker else 1)
     return total
-
-
-def gap(unit: Unit, other: Unit) -> float:
-    return abs(unit.pos - other.pos) - unit.kind.type.radius - other.kind.type.radius
 
 
 @dataclass

@@ -77,8 +77,10 @@ class Makers:
         if not maker.kind.is_structure:
             if self._cut_off and view.kind(recipe.product).is_army and within(self._cut_off, maker.pos, 6):
                 return math.inf
-            is_busy = maker.tag in view.roles.busy or (view.dangers and within(view.dangers, maker.pos, 12))
-            return math.inf if recipe.method == Method.MORPH and is_busy else 0
+            if recipe.method != Method.MORPH:
+                return 0
+            is_busy = maker.tag in view.roles.busy or within(view.dangers, maker.pos, 12)
+            return math.inf if is_busy else 0
         if (
             maker.kind.is_flying
             or view.loop < self._scene.busy_until.get(maker.tag, 0)

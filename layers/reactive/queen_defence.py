@@ -3,7 +3,7 @@
 from ...gamedata.abilities import ABILITIES
 from ..cover import cover_at, is_covered, is_under_fire
 from ..geometry import Point, cell, nearest, towards, within
-from ..unit import Unit, value
+from ..unit import Unit, gap, value
 from ..view import View
 from .scene import Scene
 
@@ -26,7 +26,7 @@ def defend(scene: Scene, queen: Unit) -> bool:
     if _transfuse(scene, queen):
         return True
     closest = nearest(raiders, queen.pos)
-    in_range = [unit for unit in raiders if _gap(queen, unit) <= queen.range_against(unit)]
+    in_range = [unit for unit in raiders if gap(queen, unit) <= queen.range_against(unit)]
     if in_range and queen.cooldown_loops <= 8:
         scene.commands.attack(
             queen, min(in_range, key=lambda unit: (not unit.kind.is_armed, not unit.kind.is_flying, unit.life))
@@ -65,7 +65,7 @@ def _is_outmatched(scene: Scene, queen: Unit, closest: Unit) -> bool:
 
 
 def _can_help(tower: Unit, enemy: Unit) -> bool:
-    return _gap(tower, enemy) <= tower.range_against(enemy)
+    return gap(tower, enemy) <= tower.range_against(enemy)
 
 
 def _refuge(scene: Scene, enemy: Unit) -> Point:
@@ -87,10 +87,6 @@ def _answer_the_call(scene: Scene, queen: Unit) -> bool:
     if abs(queen.pos - (refuge := _refuge(scene, max(attackers, key=lambda one: one.kind.value)))) > AT_REFUGE:
         scene.commands.move(queen, refuge)
     return True
-
-
-def _gap(unit: Unit, other: Unit) -> float:
-    return abs(unit.pos - other.pos) - unit.kind.type.radius - other.kind.type.radius
 
 
 def _is_scout(view: View, unit: Unit) -> bool:

@@ -159,6 +159,6 @@ class AbilitySettings(CheckedSettings):
     burrow_below: float = 0.3
     unburrow_above: float = 0.75
     shelling_radius: float = 18
-    storm_odds: float = 0.7
+    assault_odds: float = 0.7
     """Ravagers shell towers this near from out of range, unless their group attacks at better odds."""
     locust_range: float = 16

@@ -63,7 +63,7 @@ class EnemyEconomy:
             if self._is_all_in:
                 most = min(most, ALL_IN_DRONES if view.memory.enemy_race == Race.ZERG else WORKERS_PER_BASE)
             # The army that we have seen may account for all that it has mined.
-            has_money = self.army_bought(view) >= shown * tick / ticks or not shown
+            has_money = self.army_bought(view) >= shown * tick / ticks
             made = NEW_WORKERS_PER_BASE_SECOND * held * elapsed / ticks * has_money
             self.workers = max(self.workers, min(self.workers + made, most))
             miners = min(self.workers, WORKERS_PER_BASE * len(bases)) + mules

@@ -87,27 +87,23 @@ class Strategy:
         needs = Needs(view, situation, self._stance, self._mix, rally)
         if view.supply_used >= view.settings.strategic.full_supply and self._lacks_hunters(view):
             return list(self._first(view, needs))  # Anything else would take their supply.
-        if situation.threats & ALL_INS and self._stance != Stance.PRESS:
-            return [
-                *self._first(view, needs),
-                *holding_wants(view, situation, needs),
-                *self._own_technology(view, situation, needs),
-                *self._with_spare_money(view, situation, needs),
-            ]
-        if "greed" in situation.threats and self._stance != Stance.DEFEND:
-            return [
-                *self._first(view, needs),
-                *punishing_wants(view, needs),
-                *self._own_technology(view, situation, needs),
-                *self._with_spare_money(view, situation, needs),
-            ]
         return [
             *self._first(view, needs),
-            *(situation.requested if situation.requested and self._can_spare(needs) else ()),
-            *(self._defend(view, situation, needs) if self._stance == Stance.DEFEND else self._grow(view, needs)),
+            *self._main_wants(view, situation, needs),
             *self._own_technology(view, situation, needs),
             *self._with_spare_money(view, situation, needs),
         ]
+
+    def _main_wants(self, view: View, situation: Situation, needs: Needs) -> Iterator[Want]:
+        if situation.threats & ALL_INS and self._stance != Stance.PRESS:
+            yield from holding_wants(view, situation, needs)
+        elif self._stance == Stance.DEFEND:
+            yield from self._defend(view, situation, needs)
+        elif "greed" in situation.threats:
+            yield from punishing_wants(view, needs)
+        else:
+            yield from situation.requested if situation.requested and self._can_spare(needs) else ()
+            yield from self._grow(view, needs)
 
     def _can_spare(self, needs: Needs) -> bool:
         """Whether there is money for raiders."""

@@ -40,7 +40,7 @@ class Threats:
         settings, seen = view.settings.strategic.threats, self._seen_seconds
         signs = threats(view)
         self._rush_seconds = view.seconds if "rush" in signs else self._rush_seconds
-        self._was_all_in = self._was_all_in or not signs.isdisjoint(("rush", "all_in"))
+        self._was_all_in = self._was_all_in or not signs.isdisjoint(ALL_INS)
         if self._rush_seconds > 0:
             signs.discard("greed")
         if self._was_all_in and not has_expanded(view) and view.build_seconds < settings.all_in_ends_seconds:

@@ -62,7 +62,7 @@ def shell_towers(fighter: Fighter, scene: Scene) -> bool:
         return False
     is_alone = not any(foe.kind.is_army for foe in within(view.fresh_fighters, unit.pos, 12))
     if not is_alone or (
-        fighter.mission.mode == Mode.FIGHT and fighter.group.odds > scene.settings.abilities.storm_odds
+        fighter.mission.mode == Mode.FIGHT and fighter.group.odds > scene.settings.abilities.assault_odds
     ):
         return False
     tower = nearest(towers, unit.pos)
