@@ -7,8 +7,8 @@ import statistics
 import sys
 
 from benchmarks.fights.__main__ import MAPS
-from benchmarks.fights.sides import AttackMove, Carl, Computer
-from benchmarks.fights.stage import Fight, Setting, Stage
+from carl_sc2.arena.fights.sides import AttackMove, Carl, Computer
+from carl_sc2.arena.fights.stage import Fight, Setting, Stage
 
 FIGHTS = 32
 

@@ -61,6 +61,7 @@ class Thing:
     is_placed: bool = False
     """It stands on the map while it is made, so a replay shows its start."""
     uses_drone: bool = False
+    supply_provided: int = 0
 
     @property
     def is_research(self) -> bool:
@@ -105,6 +106,7 @@ def _unit_thing(unit: UnitType) -> Thing:
         is_army=unit.supply > 0 and not unit.is_worker,
         is_placed=any(recipe.method in _PLACING for recipe in recipes),
         uses_drone="Drone" in usual.makers,
+        supply_provided=round(unit.supply_provided),
     )
 
 

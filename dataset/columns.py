@@ -10,7 +10,7 @@ from ..common.immutable import Immutable
 from ..gamedata.supply import MOST_SUPPLY
 from ..gamedata.units import Race
 from .catalog import OF_RACE, RACES, Thing, Verb
-from .record import STATS
+from .record import SITES, STATS
 
 FEATURE_VERSION = 1
 """Raised whenever a column's name, scale or meaning changes. Weights and exported tables carry it."""
@@ -20,13 +20,14 @@ WINDOWS = (480, 1440)
 RECENT_START_LOOPS = 672
 MOST_WAIT_LOOPS = 4480
 MOST_DUE_LOOPS = 448
+MOST_UNSEEN_LOOPS = 6720
 TRENDS = {"workers": 40, "income": 2500, "supply_used": 100, "used_army": 10_000, "used_economy": 4000}
 TRENDS |= {"lost_army": 15_000, "lost_economy": 5000, "killed_army": 15_000, "killed_economy": 5000}
 FIGHTS = ("lost_at_home", "lost_away", "killed_at_home", "killed_away", "own_fighting", "enemy_fighting")
 MOMENTS = ("larva", "loss", "kill", "chore")
 """What sets the rhythm of a player's production. A chore is a creep tumour or a MULE."""
 _SPARE = [f"spare_{name}" for name in ("gas_buildings", "queens", "detectors")]
-_IDLE = [f"idle_{name}" for name in ("bases", "barracks", "factories", "starports", "laboratories")]
+_IDLE = [f"idle_{name}" for name in ("bases", "barracks", "factories", "starports", "laboratories", "upgraders")]
 
 BlockKey = tuple[str, Race]
 
@@ -76,7 +77,7 @@ def _repeatable(thing: Thing) -> bool:
 
 
 ANY = Race.NEUTRAL
-ENEMY_BLOCKS = ("killed", "met", "seen")
+ENEMY_BLOCKS = ("killed", "met", "seen", "known")
 BLOCKS: dict[BlockKey, tuple[Column, ...]] = {
     ("frame", ANY): (Column("loop", 60_000),),
     ("races", ANY): tuple(Column(f"{side}_{race.name.lower()}", 1) for side in ("is", "against") for race in RACES),
@@ -106,6 +107,18 @@ BLOCKS: dict[BlockKey, tuple[Column, ...]] = {
     **_each("lost", _mortal, lambda thing: 4 * _most(thing)),
     **_each("killed", _mortal, lambda thing: 4 * _most(thing)),
     **_each("met", _mortal, _most),
+    **_each("known", _mortal, _most),
+    ("scouting", ANY): (
+        *(Column(f"known_{name}_value", 20_000) for name in ("army", "air", "structure")),
+        Column("known_workers", 120),
+        Column("known_bases", 12),
+        Column("sighted_army_value", 20_000),
+        Column("sighted_workers", 120),
+        *(Column(f"loops_since_site_{rank + 1}", MOST_UNSEEN_LOOPS) for rank in range(SITES)),
+        Column("loops_since_army", MOST_UNSEEN_LOOPS),
+        Column("has_sight", 1),
+        Column("enemy_cheats", 1),
+    ),
     ("budget", ANY): (
         Column("minerals_now", 2000, signed=True, backdated=True),
         Column("vespene_now", 2000, signed=True, backdated=True),
@@ -118,6 +131,7 @@ BLOCKS: dict[BlockKey, tuple[Column, ...]] = {
         *(Column(name, 12, signed=True, backdated=True) for name in _SPARE + _IDLE),
         Column("supply_used_now", MOST_SUPPLY, backdated=True),
         *(Column(f"supply_room_{when}", 100, signed=True, backdated=True) for when in ("now", "soon")),
+        *(Column(f"supply_free_{when}", 100, signed=True, backdated=True) for when in ("now", "soon")),
     ),
     ("rhythm", ANY): (
         *(Column(f"loops_since_{moment}", 960) for moment in MOMENTS),
@@ -190,8 +204,12 @@ NOT_LIVE = frozenset(
     ]
 )
 """A live game and its replay disagree on these, so a model that is trained on replays and asked live lacks them."""
-BUILD = Columns(name for name in COLUMNS if name not in NOT_LIVE)
-_NOT_FOR_WINS = frozenset(_of_blocks(["seen", "rhythm"]))
+SCOUTING = Columns(_of_blocks(["known", "scouting"]))
+"""What the player has seen of the enemy, and how long ago. A replay shows only what was met in fights."""
+SUPERSEDED = frozenset(["supply_room_now", "supply_room_soon", "idle_laboratories"])
+"""Networks of 0.1.0 read them. The first two miss supply drops and morphing overlords, and the third the forge."""
+BUILD = Columns(name for name in COLUMNS if name not in NOT_LIVE.union(SCOUTING.names))
+_NOT_FOR_WINS = frozenset(_of_blocks(["seen", "rhythm", "known", "scouting"]))
 WIN_IN_REPLAYS = _causal(name for name in COLUMNS if name not in _NOT_FOR_WINS)
 """For a model that is only ever asked about replays."""
 WIN = Columns(name for name in WIN_IN_REPLAYS.names if name not in NOT_LIVE)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from .catalog import OF_RACE, THINGS, Thing
 from .columns import FIGHTS, MOMENTS, RECENT_START_LOOPS, WINDOWS
-from .record import Kind, PlayerRecord
+from .record import SIGHTING_LOOPS, SITES, Kind, PlayerRecord
 
 Numbers = NDArray[np.int64]
 
@@ -26,9 +26,10 @@ NEVER = 2**40
 
 SLOTS = max(map(len, OF_RACE.values()))
 """A group by thing has a counter for each thing of the player's race, or of the enemy's."""
-_DATED = {"finished": SLOTS, "started": SLOTS, "moments": len(MOMENTS)}
+_DATED = {"finished": SLOTS, "started": SLOTS, "moments": len(MOMENTS), "looks": SITES + 1}
+"""The last of the looks is at the enemy's army."""
 _BY_THING = ("own", "placed", "lost", "killed", "met", "seen", "queue", "recent", "last", "unreported")
-_SIZES = _DATED | dict.fromkeys(_BY_THING, SLOTS) | {"alerts": 2}
+_SIZES = _DATED | dict.fromkeys((*_BY_THING, "spotted", "sighted"), SLOTS) | {"alerts": 2, "sight": 2, "new_supply": 1}
 _SIZES |= {"bursts": len(MOMENTS), "fights": len(WINDOWS) * len(FIGHTS)}
 _ENDS = np.cumsum(list(_SIZES.values())).tolist()
 GROUPS = {group: slice(end - size, end) for (group, size), end in zip(_SIZES.items(), _ENDS, strict=True)}
@@ -58,12 +59,15 @@ _COUNTS = {
     Kind.FORGOTTEN: {"met": -1},
     Kind.SEEN: {"seen": 1},
     Kind.UNSEEN: {"seen": -1},
+    Kind.SPOTTED: {"spotted": 1},
+    Kind.UNSPOTTED: {"spotted": -1},
 }
 _FIGHTS = {Kind.LOST: "lost_{}", Kind.KILLED: "killed_{}"}
 _FIGHTS |= {Kind.OWN_FIGHTING: "own_fighting", Kind.ENEMY_FIGHTING: "enemy_fighting"}
 _MOMENTS = {(Kind.APPEARED, "Larva"): "larva", (Kind.LOST, ""): "loss", (Kind.KILLED, ""): "kill"}
 _MOMENTS |= {(Kind.PLACED, "CreepTumor"): "chore", (Kind.APPEARED, "MULE"): "chore"}
 _ALERTS = (Kind.NUKE_ALERT, Kind.NYDUS_ALERT)
+_SIGHT = (Kind.HAS_SIGHT, Kind.ENEMY_CHEATS)
 _SLOT = {thing.name: slot for things in OF_RACE.values() for slot, thing in enumerate(things)}
 
 Increment = tuple[str, int, int, Clock, int]
@@ -90,12 +94,20 @@ def _increments(kind: Kind, thing: Thing, place: str) -> Iterator[Increment]:
             )
     if kind in _ALERTS:
         yield from window("alerts", _ALERTS.index(kind), 1, ALERT_LOOPS)
+    if kind in _SIGHT:
+        yield "sight", _SIGHT.index(kind), 1, Clock.LOOP, 0
+    if kind is Kind.SIGHTED:
+        yield from window("sighted", slot, 1, SIGHTING_LOOPS)
+    if kind is Kind.LOOKED or (kind is Kind.SIGHTED and thing.is_army):
+        yield "looks", min(slot, SITES) if kind is Kind.LOOKED else SITES, 1, Clock.LOOP, 0
+    if provided := _COUNTS.get(kind, {}).get("own", 0) * thing.supply_provided:
+        yield from (("new_supply", 0, provided, Clock.LOOP, 0), ("new_supply", 0, -provided, Clock.REPORT, 0))
     if moment := _MOMENTS.get((kind, thing.name)) or _MOMENTS.get((kind, "")):
         yield "moments", MOMENTS.index(moment), 1, Clock.LOOP, 0
         yield from window("bursts", MOMENTS.index(moment), 1, BURST_LOOPS)
 
 
-_MOST_INCREMENTS = 9
+_MOST_INCREMENTS = 11
 _DUE, _LOOP, _COUNTER, _AMOUNT, _BY_START = range(5)
 """The fields of an increment in an array. The clocks are laid end to end, NEVER apart, so one search places all."""
 _CLOCK_ZEROS = NEVER * np.arange(len(Clock))[:, None]
@@ -134,6 +146,8 @@ class Counts:
     """The loop of the latest increment to each of the dated counters, or -NEVER."""
     next_finishes: Numbers
     """The loop of the next increment to each counter of `finished`. It may be of a start that the row does not know."""
+    new_supply: NDArray[np.float32]
+    """What has been provided, or if negative lost, since the latest report."""
 
 
 class Counters:
@@ -171,7 +185,8 @@ class Counters:
             np.maximum(latest[row], latest[row - 1], out=latest[row])
         self._totals, self._latest = totals[count - 1], latest[count - 1]
         next_finishes = np.minimum.accumulate(soonest[:0:-1, :SLOTS])[::-1]
-        return Counts(np.maximum(totals[:count], 0), latest[:count], next_finishes)
+        new_supply = totals[:count, GROUPS["new_supply"]]
+        return Counts(np.maximum(totals[:count], 0), latest[:count], next_finishes, new_supply)
 
     def _read(self, events: NDArray[np.void]) -> Numbers:
         kinds = events["kind"].astype(np.intp)

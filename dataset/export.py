@@ -17,7 +17,7 @@ from ..common.files import whole_file
 from ..common.outputs import Output
 from ..gamedata.units import Race
 from .catalog import ACTIONS, RACES
-from .columns import BUILD, FEATURE_VERSION, PAPER_BUILD, PAPER_WIN, WIN_IN_REPLAYS, Columns
+from .columns import BUILD, FEATURE_VERSION, PAPER_BUILD, PAPER_WIN, SCOUTING, WIN_IN_REPLAYS, Columns
 from .examples import Task, task_rows
 from .features import Figures, features
 from .game import ParsedGame, PlayerView
@@ -59,8 +59,8 @@ class ExportedRows:
 @cache
 def _columns(rows: ExportedRows) -> Columns:
     """The paper's vector, and on the scored rows all that our networks may read too."""
-    paper, ours = (PAPER_WIN, WIN_IN_REPLAYS) if rows.task == "win" else (PAPER_BUILD, BUILD)
-    return paper if rows.is_paper else Columns(dict.fromkeys(paper.names + ours.names))
+    paper, ours = (PAPER_WIN, WIN_IN_REPLAYS.names + SCOUTING.names) if rows.task == "win" else (PAPER_BUILD, BUILD.names)
+    return paper if rows.is_paper else Columns(dict.fromkeys(paper.names + ours))
 
 
 @cache

@@ -13,7 +13,7 @@ from ..gamedata.supply import MOST_SUPPLY
 from ..gamedata.units import Race
 from . import sums
 from .catalog import RACES
-from .columns import ANY, MOST_DUE_LOOPS, MOST_WAIT_LOOPS, TRENDS, WINDOWS, Columns, possible_blocks
+from .columns import ANY, MOST_DUE_LOOPS, MOST_UNSEEN_LOOPS, MOST_WAIT_LOOPS, TRENDS, WINDOWS, Columns, possible_blocks
 from .counters import COUNTERS, GROUPS, SLOTS, Counters, Numbers
 from .record import STATS, USES, PlayerRecord
 
@@ -53,9 +53,14 @@ _RACE_FLAGS = {
 }
 _VALUES = sums.span("own_army_value", "met_army_value")
 _HOLDINGS = sums.span("own_bases", "upgrades")
-_OUTLOOK = sums.span("workers_soon", "supply_used_now")
+_OUTLOOK = sums.span("workers_soon", "idle_laboratories")
+_UPGRADERS = sums.span("idle_upgraders", "idle_upgraders")
 _SUPPLY_USED = sums.span("supply_used_now", "supply_used_now")
 _SUPPLY_CAPS = sums.span("supply_cap_now", "supply_cap_soon")
+_MORPHING = sums.span("morphing_supply", "morphing_supply")
+_REPORTED_CAP = [STATS.index("supply_cap")]
+_ARMY_AND_WORKERS = [0, 3]
+"""In `sums.KNOWN_SUMS`."""
 _UNREPORTED = sums.span("unreported_minerals", "unreported_supply")
 
 
@@ -130,7 +135,7 @@ class _Moments:
         self._stats, self._earlier_stats = stats[:, 0], stats[:, 1:]
         """From the latest report, and from the one that was the latest each of WINDOWS earlier."""
         counts = counters.advance(record, loops, starts, self._reported)
-        self.totals, self._next_finishes = counts.totals, counts.next_finishes
+        self.totals, self._next_finishes, self._new_supply = counts.totals, counts.next_finishes, counts.new_supply
         self._ages = np.maximum(self._loops - counts.latest, 0)
         self._sums = self.totals.dot(weights)
 
@@ -177,8 +182,23 @@ class _Moments:
         return np.concatenate([self._stats[:, _BANK_AT] + income - self._sums[:, _UNREPORTED], since_start], axis=1)
 
     def outlook(self) -> Figures:
-        room = np.minimum(self._sums[:, _SUPPLY_CAPS], MOST_SUPPLY) - self._sums[:, _SUPPLY_USED]
-        return np.concatenate([self._sums[:, _OUTLOOK], room], axis=1)
+        counted, morphing = self._sums[:, _SUPPLY_CAPS], self._sums[:, _MORPHING]
+        # Only the reports tell of supply drops.
+        now = np.maximum(counted[:, :1] + morphing, self._stats[:, _REPORTED_CAP] + self._new_supply)
+        soon = now + counted[:, 1:] - counted[:, :1] - morphing
+        room = np.minimum(np.concatenate([counted, now, soon], axis=1), MOST_SUPPLY) - self._sums[:, _SUPPLY_USED]
+        # Chrono boost has a replay date a forge's research too early, so that it seems to overlap the one before.
+        upgraders = np.maximum(self._sums[:, _UPGRADERS], 0)
+        return np.concatenate([self._sums[:, _OUTLOOK], upgraders, self._sums[:, _SUPPLY_USED], room], axis=1)
+
+    def known(self) -> Figures:
+        return np.maximum(self.totals[:, GROUPS["spotted"]], self.totals[:, GROUPS["met"]])
+
+    def scouting(self) -> NDArray[np.floating]:
+        known, weights = self.known(), sums.known_weights(self._record.enemy_race)
+        sighted = np.minimum(self.totals[:, GROUPS["sighted"]], known).dot(weights[:, _ARMY_AND_WORKERS])
+        ages = np.minimum(self._ages[:, GROUPS["looks"]], MOST_UNSEEN_LOOPS)
+        return np.concatenate([known.dot(weights), sighted, ages, self.totals[:, GROUPS["sight"]]], axis=1)
 
     def rhythm(self) -> NDArray[np.floating]:
         ages = np.minimum(self._ages[:, GROUPS["moments"]], MOST_WAIT_LOOPS)
@@ -199,5 +219,7 @@ _COMPUTED: dict[str, Compute] = {
     "budget": _Moments.budget,
     "outlook": _Moments.outlook,
     "rhythm": _Moments.rhythm,
+    "known": _Moments.known,
+    "scouting": _Moments.scouting,
 }
 """Every other block is a group of counters as it stands."""

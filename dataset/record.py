@@ -17,7 +17,12 @@ FIGHT_LOOPS = 240
 CONTACT_RANGE = 9
 """An enemy this close to one of the player's units is in its sight."""
 
-PARSER_VERSION = 3
+SIGHTING_LOOPS = 480
+"""An enemy that stays in sight is noted this often."""
+SITES = 4
+"""The enemy's start, and the three bases nearest to it."""
+
+PARSER_VERSION = 4
 """Raise it when a file would give another record. A dataset then parses its files again."""
 
 USES = ("army", "economy", "technology")
@@ -64,6 +69,18 @@ class Kind(IntEnum):
     """The player gave the command to make it."""
     NUKE_ALERT = 15
     NYDUS_ALERT = 16
+    HAS_SIGHT = 17
+    """The record tells of scouting, in the events below. A replay's does not, unless a mask is laid over it."""
+    SPOTTED = 18
+    """One of the enemy's was seen for the first time as this thing."""
+    UNSPOTTED = 19
+    """One that was spotted is known to be dead, or to have become something else."""
+    SIGHTED = 20
+    """One of the enemy's units is in sight."""
+    LOOKED = 21
+    """One of the SITES is in sight. `thing` is its rank."""
+    ENEMY_CHEATS = 22
+    """The game says that the enemy is the computer at a level with extra income."""
 
 
 EVENT = np.dtype([("loop", np.int32), ("kind", np.uint8), ("thing", np.uint8), ("x", np.uint8), ("y", np.uint8)])
@@ -89,6 +106,10 @@ class PlayerRecord:
     """Rows of EVENT, in order of time."""
     unknown: tuple[str, ...] = ()
     """The player's units and research that CARL has no name for, and that the events therefore lack."""
+
+    @property
+    def has_sight(self) -> bool:
+        return Kind.HAS_SIGHT.value in self.events["kind"]
 
     def of_kind(self, kind: Kind) -> NDArray[np.void]:
         return self.events[self.events["kind"] == kind.value]

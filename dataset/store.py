@@ -51,12 +51,13 @@ def read_description(folder: Path) -> tuple[int, dict[str, Any]]:
         version = int(description["version"])
         if version > VERSION:
             raise InputError(f"{folder} has dataset format {version} and this CARL reads {VERSION}; upgrade CARL")
-        settings = dict(description["settings"])
+        settings, kinds = dict(description["settings"]), description.get("kinds")
+        has_our_kinds = bool(kinds) and kinds == _VOCABULARY["kinds"][: len(kinds)]  # Kinds are only ever added.
     except OSError as error:
         raise InputError(f"{folder} is not a dataset; make one with: carl dataset build REPLAYS --out DIR") from error
     except (ValueError, LookupError, TypeError) as error:
         raise InputError(f"{folder / DESCRIPTION} is damaged or not CARL's; build into a new folder") from error
-    if any(description.get(name) != names for name, names in _VOCABULARY.items()):
+    if not (has_our_kinds and description.get("things") == _VOCABULARY["things"]):
         raise InputError(f"{folder} was built with other tables of units; build it again into a new folder")
     return version, settings
 

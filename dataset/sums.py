@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from operator import attrgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,9 +11,9 @@ from ..gamedata.production import RECIPES_BY_PRODUCT
 from ..gamedata.supply import MOST_SUPPLY
 from ..gamedata.units import UNITS, Race, UnitType
 from ..gamedata.upgrades import UPGRADES
-from .catalog import OF_RACE, THINGS, Thing
+from .catalog import OF_RACE, THINGS, Thing, Verb
 from .columns import ENEMY_BLOCKS
-from .counters import COUNTERS, GROUPS
+from .counters import COUNTERS, GROUPS, SLOTS
 from .record import STATS, Kind, PlayerRecord
 
 Weight = Callable[[Thing], float]
@@ -25,9 +26,10 @@ def _of_unit(weight: Callable[[UnitType], float]) -> Weight:
 
 _base = _of_unit(lambda unit: unit.is_townhall)
 _worker = _of_unit(lambda unit: unit.is_worker)
+_flyer = _of_unit(lambda unit: unit.is_flying)
 _gas = _of_unit(lambda unit: "gas_building" in unit.traits)
 _supply = _of_unit(lambda unit: unit.supply)
-_provided = _of_unit(lambda unit: unit.supply_provided)
+_provided = attrgetter("supply_provided")
 
 
 def _army_value(thing: Thing) -> float:
@@ -37,6 +39,11 @@ def _army_value(thing: Thing) -> float:
 def _added(weight: Weight) -> Weight:
     """A lair in the making is no new base, and adds no supply."""
     return lambda thing: weight(thing) * (thing.is_placed or not thing.is_structure)
+
+
+def _is_morph(thing: Thing) -> bool:
+    """An overlord provides its supply in the cocoon too."""
+    return thing.verb is Verb.MORPH and not thing.is_structure
 
 
 def _idle(*makers: str) -> dict[str, Weight]:
@@ -77,15 +84,25 @@ SUMS: dict[str, dict[str, Weight]] = {
     "idle_barracks": _idle("Barracks", "Gateway"),
     "idle_factories": _idle("Factory", "RoboticsFacility"),
     "idle_starports": _idle("Starport", "Stargate"),
-    "idle_laboratories": _idle("EngineeringBay", "EvolutionChamber"),  # A replay misdates a forge's research.
+    "idle_laboratories": _idle("EngineeringBay", "EvolutionChamber"),
+    "idle_upgraders": _idle("EngineeringBay", "EvolutionChamber", "Forge"),
     "supply_used_now": {"own": _supply, "queue": lambda thing: max(thing.supply, _supply(thing))},
     "supply_cap_now": {"own": _provided},
     "supply_cap_soon": {"own": _provided, "queue": _added(_provided)},
+    "morphing_supply": {"queue": lambda thing: thing.supply_provided * _is_morph(thing)},
     "unreported_minerals": {"unreported": lambda thing: thing.minerals},
     "unreported_vespene": {"unreported": lambda thing: thing.vespene},
     "unreported_supply": {"unreported": lambda thing: thing.supply},
 }
 """For each, the groups that it draws on and the weight of a thing in each."""
+KNOWN_SUMS: tuple[Weight, ...] = (
+    _army_value,
+    lambda thing: _army_value(thing) * _flyer(thing),
+    lambda thing: thing.value * (thing.is_structure and not _base(thing)),
+    _worker,
+    _base,
+)
+"""Of the enemies that the player knows of, in the order of the block `scouting`."""
 _TOWNHALL_SUPPLY = (
     ("supply_cap_now", "own", _base),
     ("supply_cap_soon", "own", _base),
@@ -107,6 +124,15 @@ def townhall_supply_change(record: PlayerRecord) -> int:
         return 0
     cap = int(record.stats[0, STATS.index("supply_cap")])
     return round(cap - sum(map(_provided, owned))) if cap < MOST_SUPPLY else 0
+
+
+@cache
+def known_weights(enemy_race: Race) -> NDArray[np.float32]:
+    """Counts by thing times this are KNOWN_SUMS."""
+    table, things = np.zeros((SLOTS, len(KNOWN_SUMS)), np.float32), OF_RACE.get(enemy_race, ())
+    for at, weight in enumerate(KNOWN_SUMS):
+        table[: len(things), at] = list(map(weight, things))
+    return table
 
 
 @cache

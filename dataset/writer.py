@@ -142,6 +142,7 @@ def _prepare(folder: Path, settings: Mapping[str, object]) -> tuple[Survey, list
     found.lost.pop(MANIFEST, None)
     former_sources = migrate(folder, found, settings) if version == 1 else []
     write_manifest(folder, found.whole | found.lost)
+    store.write_description(folder, settings)  # With the kinds of event that today's games may have.
     return found, former_sources
 
 

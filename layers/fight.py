@@ -55,7 +55,7 @@ CAN_KITE = (SPEED[:, None] > 1.15 * SPEED) & (SPEED > 0) & (RANGE >= RANGE.T + 4
 """Whether a kind is faster than another, and outranges it by far."""
 
 
-def _rates() -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.float64]]:
+def fire_rates() -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.float64]]:
     """By [attacker, target], the worth of the fire and of its splash. By attacker, its want of room."""
     life = by_kind(lambda kind: max(1, kind.type.health + kind.type.shields))
     volleys, reach, splashes = np.maximum(VOLLEY, 0.01), np.maximum(FEARED_RANGE, 0), SPLASHES.copy()
@@ -73,7 +73,7 @@ def _factor(kind: UnitKind) -> float:
 
 
 # An army has a handful of kinds, for which lists are several times quicker than arrays.
-_RATES, _SPLASH_RATES, _CROWDING = (table.tolist() for table in _rates())
+_RATES, _SPLASH_RATES, _CROWDING = (table.tolist() for table in fire_rates())
 _FACTORS = by_kind(_factor).tolist()
 _HEALING = by_kind(lambda kind: HEALING.get(kind.name, 0)).tolist()
 _COUNTS = [any(rates) or healing > 0 for rates, healing in zip(_RATES, _HEALING, strict=True)]

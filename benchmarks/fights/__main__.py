@@ -11,9 +11,9 @@ import sys
 import numpy as np
 from s2clientprotocol import raw_pb2
 
-from benchmarks.fights.armies import MIXES, Army, buy, random_mix, with_detector
-from benchmarks.fights.sides import AttackMove, Carl, Computer
-from benchmarks.fights.stage import Fight, Setting, Stage
+from carl_sc2.arena.fights.armies import MIXES, Army, buy, random_mix, with_detector
+from carl_sc2.arena.fights.sides import AttackMove, Carl, Computer
+from carl_sc2.arena.fights.stage import Fight, Setting, Stage
 from carl_sc2.layers.fight import odds
 from carl_sc2.layers.kinds import KINDS
 from carl_sc2.layers.unit import Unit, value

@@ -10,6 +10,7 @@ from ...gamedata.weapons import WEAPONS
 from ..catalog import BY_UNIT_ID, BY_UNIT_NAME, NUMBER, THINGS
 from ..record import CONTACT_RANGE, Kind
 from .events import EventLog, Tracked, position
+from .scouting import Scouting
 from .snapshots import Sighting, SnapshotTags
 
 JUST_SEEN_LOOPS = 48
@@ -28,11 +29,11 @@ Listed = tuple[int, int, raw_pb2.Unit]
 
 
 class ObservedEnemyUnits:
-    def __init__(self, race: Race, log: EventLog) -> None:
+    def __init__(self, race: Race, log: EventLog, scouting: Scouting) -> None:
         self.race, self.race_loop = race, 0
-        self._log = log
+        self._log, self._scouting = log, scouting
         self._units: dict[int, Tracked] = {}
-        self._in_sight: dict[int, Tracked] = {}
+        self.in_sight: dict[int, Tracked] = {}
         self._met_as: dict[int, int] = {}
         self._seen: list[int] = []
         self._killed_value = 0.0
@@ -40,7 +41,7 @@ class ObservedEnemyUnits:
 
     def look(self, units: Iterable[raw_pb2.Unit], dead: Set[int], lost: Sequence[Tracked], killed_value: float) -> None:
         """`killed_value` is the score's total so far."""
-        loop, before = self._log.loop, self._in_sight
+        loop, before = self._log.loop, self.in_sight
         things, shown, snapshots = [], list[Listed](), list[Listed]()
         for unit in units:
             thing = _COUNTED.get(unit.unit_type)
@@ -58,7 +59,7 @@ class ObservedEnemyUnits:
                 snapshots.append((unit.tag, thing, unit))
         if snapshots or self._snapshots.never_seen:
             shown += self._identify(snapshots, shown)
-        self._in_sight = {}
+        self.in_sight = {}
         for tag, thing, unit in shown:
             tracked = self._units.get(tag) or self._units.setdefault(tag, Tracked.of(unit, thing, loop))
             vitals = unit.health + unit.shield or tracked.vitals  # A snapshot has none.
@@ -67,8 +68,8 @@ class ObservedEnemyUnits:
             tracked.vitals, tracked.seen_loop = vitals, loop
             if not THINGS[thing].is_structure:
                 tracked.message = unit
-            self._in_sight[tag] = tracked
-        for tag in before.keys() - self._in_sight.keys():
+            self.in_sight[tag] = tracked
+        for tag in before.keys() - self.in_sight.keys():
             before[tag].place()  # Or it would keep a whole observation in memory for the rest of the game.
         if things != self._seen:
             now, earlier = Counter(things), Counter(self._seen)
@@ -77,7 +78,7 @@ class ObservedEnemyUnits:
                     self._log.note(kind, thing)
             self._seen = things
         for own in lost:
-            self._meet_killer(own, before | self._in_sight)
+            self._meet_killer(own, before | self.in_sight)
         for tag in sorted(dead) or self._presumed_dead(before, killed_value - self._killed_value):
             self._note_death(tag, in_sight=tag in before)
         self._killed_value = killed_value
@@ -93,13 +94,14 @@ class ObservedEnemyUnits:
         known = [Sighting(tag, THINGS[one.thing].name, one.place(), one.seen_loop) for tag, one in self._units.items()]
         for tag in self._snapshots.update(fogged, seen, known):
             self._forget(tag, self._units.pop(tag))
-            self._in_sight.pop(tag, None)
+            self.in_sight.pop(tag, None)
+            self._scouting.forget(tag)
         return [(self._snapshots.tags[tag], thing, unit) for tag, thing, unit in snapshots]
 
     def report_fights(self, own: Sequence[Tracked]) -> None:
         """As a replay does: those next to a fighting unit of the player's that took damage, or could have dealt it."""
         places, hurt = [each.place() for each in own], [each.place() for each in own if each.hurt]
-        for tag, unit in self._in_sight.items() if own else ():
+        for tag, unit in self.in_sight.items() if own else ():
             place = unit.place()
             if any(abs(place - each) <= CONTACT_RANGE for each in places):
                 reach = _REACH.get(unit.thing, -1)
@@ -114,7 +116,7 @@ class ObservedEnemyUnits:
     def _presumed_dead(self, before: dict[int, Tracked], value: float) -> Iterator[int]:
         """A caller that skips observations misses their deaths. The score still says how much vanished for good."""
         if value > 0:
-            for tag in sorted(before.keys() - self._in_sight.keys(), key=lambda tag: before[tag].vitals):
+            for tag in sorted(before.keys() - self.in_sight.keys(), key=lambda tag: before[tag].vitals):
                 if 0 < THINGS[before[tag].thing].value <= value:
                     value -= THINGS[before[tag].thing].value
                     yield tag
@@ -143,7 +145,8 @@ class ObservedEnemyUnits:
 
     def _note_death(self, tag: int, *, in_sight: bool) -> None:
         unit = self._units.pop(tag, None)
-        self._in_sight.pop(tag, None)
+        self.in_sight.pop(tag, None)
+        self._scouting.forget(tag)
         if unit and (in_sight or self._log.loop - unit.seen_loop <= JUST_SEEN_LOOPS):
             self._forget(tag, unit)
             if unit.finished and unit.thing != _MULE:

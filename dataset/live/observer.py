@@ -19,6 +19,7 @@ from .enemy import ObservedEnemyUnits
 from .events import EventLog
 from .ids import TableIds
 from .own import ObservedOwnUnits
+from .scouting import Scouting
 
 LOOK_LOOPS = 16
 """How often the units are gone through. It divides STAT_LOOPS and FIGHT_LOOPS."""
@@ -46,6 +47,7 @@ class Observer:
         self._requested = {player.player_id: player.race_requested for player in game_info.player_info}
         self._look_loops = look_loops
         self._log = EventLog()
+        self._scouting = Scouting(game_info, self._log)
         self._looked_loop = self._observed_loop = -1
         self._dead: set[int] = set()
         self._stat_loops = np.empty(0, np.int32)
@@ -98,7 +100,8 @@ class Observer:
         self._home = (int(hall.pos.x), int(hall.pos.y)) if hall else (0, 0)
         self._own = ObservedOwnUnits(self._race, self._log)
         others = [_race(race) for other, race in self._requested.items() if other != player and race]
-        self._enemy = ObservedEnemyUnits(others[0] if others else Race.NEUTRAL, self._log)
+        self._enemy = ObservedEnemyUnits(others[0] if others else Race.NEUTRAL, self._log, self._scouting)
+        self._scouting.begin(self._ids.units(observation.raw_data.units[:]))
 
     def _note_commands(self, response: sc2api_pb2.ResponseObservation) -> None:
         for action in response.actions[:]:
@@ -124,6 +127,7 @@ class Observer:
         score = observation.score.score_details
         killed_value = score.killed_value_units + score.killed_value_structures
         self._enemy.look(enemy, self._dead, self._own.just_lost, killed_value)
+        self._scouting.look(self._enemy.in_sight, observation)
         if self._due(FIGHT_LOOPS):
             self._report_fights()
         if self._due(STAT_LOOPS):

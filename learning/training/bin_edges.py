@@ -10,8 +10,8 @@ from ..network import BinEdges, sample_of
 
 WIN_RAMPS = 4
 FINE = (
-    *("loop", "loops_since_start", "minerals_now", "vespene_now", "supply_used_now", "supply_room_now"),
-    *("supply_room_soon", "workers_soon", "spare_workers", "own_Larva", "loops_since_larva"),
+    *("loop", "loops_since_start", "minerals_now", "vespene_now", "supply_used_now", "supply_free_now"),
+    *("supply_free_soon", "workers_soon", "spare_workers", "own_Larva", "loops_since_larva"),
 )
 """Build orders and prices turn on exact values of these, so they are cut at their quantiles."""
 FINE_RAMPS = 16

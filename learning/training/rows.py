@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 
 from ...dataset.catalog import RACES
-from ...dataset.columns import ANY, BLOCKS, BUILD, Columns
+from ...dataset.columns import ANY, BLOCKS, BUILD, SUPERSEDED, Columns
 from ...dataset.features import Figures, features
 from ...dataset.game import ParsedGame, PlayerView
 from ...dataset.record import PlayerRecord
@@ -29,7 +29,7 @@ def totals(columns: Columns) -> Columns:
 def build_columns(race: Race) -> Columns:
     """Those that a player of this race can fill, against any enemy."""
     possible = {name for enemy in RACES for name in BUILD.of_matchup(race, enemy).names}
-    return Columns(name for name in BUILD.names if name in possible)
+    return Columns(name for name in BUILD.names if name in possible and name not in SUPERSEDED)
 
 
 def build_episode(game: str, record: PlayerRecord, columns: Columns) -> Episode:

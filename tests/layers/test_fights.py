@@ -2,9 +2,9 @@
 
 import pytest
 
-from benchmarks.fights.armies import FIGHTERS, MIXES, buy
-from benchmarks.fights.sides import AttackMove, Carl, Computer
-from benchmarks.fights.stage import Fight, Setting, Stage
+from carl_sc2.arena.fights.armies import FIGHTERS, MIXES, buy
+from carl_sc2.arena.fights.sides import AttackMove, Carl, Computer
+from carl_sc2.arena.fights.stage import Fight, Setting, Stage
 from carl_sc2 import Agent, Mode
 from carl_sc2.layers.geometry import centre
 from carl_sc2.layers.kinds import KINDS

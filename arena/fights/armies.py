@@ -1,11 +1,12 @@
 """The armies of the staged fights, as shares of a budget."""
 
 import random
+from collections.abc import Mapping
 
-from carl_sc2.gamedata.units import Race
-from carl_sc2.layers.kinds import KINDS
+from ...gamedata.units import Race
+from ...layers.kinds import KINDS
 
-Army = dict[str, int]
+Army = Mapping[str, int]
 Mix = dict[str, float]
 
 MIXES: dict[str, Mix] = {
@@ -24,7 +25,7 @@ MIXES: dict[str, Mix] = {
 }
 
 DETECTORS = {Race.TERRAN: "Raven", Race.PROTOSS: "Observer", Race.ZERG: "Overseer"}
-BURROWERS = {"LurkerMP", "WidowMine"}
+CLOAKED = {"LurkerMP", "WidowMine", "DarkTemplar"}
 
 # fmt: off
 FIGHTERS = {
@@ -63,7 +64,7 @@ def random_mix(dice: random.Random) -> Mix:
 
 
 def with_detector(army: Army, enemy: Army) -> Army:
-    return {DETECTORS[race_of(army)]: 1} | army if BURROWERS & enemy.keys() else army
+    return {DETECTORS[race_of(army)]: 1, **army} if CLOAKED & enemy.keys() else army
 
 
 def race_of(army: Army) -> Race:

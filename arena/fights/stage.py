@@ -5,23 +5,28 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import partial
 
-from benchmarks.fights.armies import Army, race_of, with_detector
-from benchmarks.fights.sides import AttackMove, Carl
-from carl_sc2 import Mode, Scenario, ScenarioGame, Side, Spawn
-from carl_sc2.arena.scenarios.sides import players_of
-from carl_sc2.arena.scenarios.simulator_link import SimulatorLink
-from carl_sc2.gamedata.upgrades import UPGRADES
-from carl_sc2.layers.geometry import Point
-from carl_sc2.layers.kinds import KINDS
+from ...gamedata.upgrades import UPGRADE_EFFECTS, UPGRADES, Stat
+from ...layers.geometry import Point
+from ...layers.goals import Mode
+from ...layers.kinds import KINDS
+from ...learning.fights.examples import Force
+from ..scenarios.game import ScenarioGame
+from ..scenarios.scenario import Scenario, Side, Spawn
+from ..scenarios.sides import players_of
+from ..scenarios.simulator_link import SimulatorLink
+from .armies import Army, race_of, with_detector
+from .sides import AttackMove, Carl
 
 FIGHT_SECONDS, RETREAT_SECONDS = 45, 14
 SETTLE_LOOPS = 128
 """The time that a side which holds a place has to make ready."""
 
 APART = 26
-ENERGY = 125
+TOWERS_BEHIND = 2
 ROUTED_SHARE = 0.1
 """An army that is down to this share of its value has lost."""
+
+FIGHTER_NAMES = {name for name, kind in KINDS.items() if kind.is_army or (kind.is_armed and kind.value)}
 
 # fmt: off
 RESEARCH = (
@@ -47,8 +52,9 @@ class Setting(StrEnum):
 
 @dataclass(frozen=True)
 class Fight:
-    ours: Army
-    theirs: Army
+    ours: Army | Force
+    theirs: Army | Force
+    """An army alone is unhurt, and has the usual research."""
     setting: Setting
     map_name: str
     seed: int
@@ -62,18 +68,40 @@ class Fight:
         behind = 0
         if self.setting == Setting.RAMP:
             place, behind = "their ramp", 4
+        ours, theirs = _force(self.ours, self.theirs), _force(self.theirs, self.ours)
         return Scenario(
-            ours=_side(self.ours, self.theirs, place, behind - apart),
-            theirs=_side(self.theirs, self.ours, place, -behind),
+            ours=_side(ours, place, behind - apart),
+            theirs=_side(theirs, place, -behind),
             map=self.map_name,
             seconds=RETREAT_SECONDS if is_retreat else FIGHT_SECONDS,
             routed_at=ROUTED_SHARE,
         )
 
 
-def _side(army: Army, enemy: Army, place: str | float, forward: float) -> Side:
-    units = [Spawn(name, count, place, forward, energy=ENERGY) for name, count in with_detector(army, enemy).items()]
-    return Side(units, upgrades=[name for name in RESEARCH if UPGRADES[name].race == race_of(army)])
+def _force(army: Army | Force, enemy: Army | Force) -> Force:
+    if isinstance(army, Force):
+        return army
+    research = tuple(name for name in RESEARCH if UPGRADES[name].race == race_of(army))
+    return Force(with_detector(army, enemy.units if isinstance(enemy, Force) else enemy), research)
+
+
+def _side(force: Force, place: str | float, forward: float) -> Side:
+    units = []
+    for name, count in force.units.items():
+        kind, share = KINDS[name].type, force.life_share
+        vitals = {"life": share * kind.health, "shields": share * kind.shields or None} if share < 1 else {}
+        ahead = forward - TOWERS_BEHIND * kind.is_structure
+        units.append(Spawn(name, count, place, ahead, energy=force.energy, **vitals))
+    if any("needs_power" in KINDS[name].type.traits for name in force.units):
+        units.append(Spawn("Pylon", 1, place, forward - 2 * TOWERS_BEHIND))
+    levels = {Stat.ATTACK_LEVEL: force.attack_level, Stat.ARMOR_LEVEL: force.armor_level}
+    upgrades = [
+        name
+        for name, effects in UPGRADE_EFFECTS.items()
+        for effect in effects
+        if name.endswith(f"Level{levels.get(effect.stat)}") and not force.units.keys().isdisjoint(effect.units)
+    ]
+    return Side(units, upgrades=[*force.research, *upgrades])
 
 
 class Stage:
@@ -98,11 +126,10 @@ class Stage:
             return Mode.HOLD, post
         if setting == Setting.RETREAT and player == 1:
             return Mode.FLEE, run.layout.homes[0]
-        own = [complex(*unit.position) for unit in self._army(player)] or [post]
-        middle = sum(own) / len(own)
-        foes = [complex(*unit.position) for unit in self._army(3 - player) if not unit.stats.flying]
-        foes = foes or [complex(*unit.position) for unit in self._army(3 - player)]
+        own = [complex(*unit.position) for unit in self._fighters(player)] or [post]
+        middle, enemies = sum(own) / len(own), self._fighters(3 - player)
+        foes = [complex(*unit.position) for unit in [one for one in enemies if not one.stats.flying] or enemies]
         return Mode.FIGHT, min(foes, key=lambda foe: abs(foe - middle), default=post)
 
-    def _army(self, player: int) -> list:
-        return [unit for unit in self._players[player].units.values() if KINDS[unit.type.name].is_army]
+    def _fighters(self, player: int) -> list:
+        return [unit for unit in self._players[player].units.values() if unit.type.name in FIGHTER_NAMES]

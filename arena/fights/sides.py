@@ -4,13 +4,17 @@ from collections.abc import Callable, Iterable
 
 from s2clientprotocol import sc2api_pb2 as api
 
-from carl_sc2 import Agent, CaseStore, Goal, Mission, Mode, Parts, View
-from carl_sc2.arena.transfer.trials import NoEconomy
-from carl_sc2.layers.geometry import Point
-from carl_sc2.simulator.api.simulation import Simulation
-from carl_sc2.simulator.computer.levels import LEVELS
-from carl_sc2.simulator.computer.state import ComputerState
-from carl_sc2.simulator.computer.tactics import Tactics
+from ...bot.agent import Agent
+from ...layers.geometry import Point
+from ...layers.goals import Goal, Mission, Mode
+from ...layers.parts import Parts
+from ...layers.view import View
+from ...learning.cases.store import CaseStore
+from ...simulator.api.simulation import Simulation
+from ...simulator.computer.levels import LEVELS
+from ...simulator.computer.state import ComputerState
+from ...simulator.computer.tactics import Tactics
+from ..transfer.trials import NoEconomy
 
 Order = Callable[[], tuple[Mode, Point]]
 CASES = CaseStore()

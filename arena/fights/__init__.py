@@ -1,0 +1,1 @@
+"""Staged fights in the simulator, which the fight model learns from."""

@@ -1,0 +1,1 @@
+"""The fight model: who wins a fight, and what is left."""

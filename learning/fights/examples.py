@@ -1,0 +1,59 @@
+"""Fights with their results, and the file that keeps them: a line of JSON each."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from ...common.journal import check_journal_version, reading_journal
+
+VERSION = 1
+REMEDY = "give a file that carl practice fights wrote"
+
+
+@dataclass(frozen=True)
+class Force:
+    """One side at the start of a fight."""
+
+    units: Mapping[str, int]
+    """Static defence too."""
+    research: tuple[str, ...] = ()
+    """Other than the levels of weapons and armour."""
+    attack_level: int = 0
+    armor_level: int = 0
+    life_share: float = 1.0
+    energy: float = 125
+    is_skilled: bool = True
+    """Whether it kites, splits and picks its targets, as CARL's control does and the computer's does not."""
+
+
+@dataclass(frozen=True)
+class FightExample:
+    seed: int
+    first: Force
+    second: Force
+    second_holds: bool
+    """It stands ready, and the first comes to it."""
+    second_is_above: bool
+    """At the top of a ramp."""
+    left: tuple[float, float]
+    """The share of each side's value."""
+
+    def line(self) -> str:
+        return json.dumps({"version": VERSION, **asdict(self)}) + "\n"
+
+
+def read_examples(path: Path) -> list[FightExample]:
+    """Without a last line that was cut off."""
+    examples = []
+    with reading_journal(path, REMEDY):
+        for line in path.read_bytes().split(b"\n")[:-1]:
+            told = dict(json.loads(line))
+            check_journal_version(path, told.pop("version"), VERSION)
+            forces = {side: _force(**told[side]) for side in ("first", "second")}
+            examples.append(FightExample(**told | forces | {"left": tuple(told["left"])}))
+    return examples
+
+
+def _force(research: list[str], **fields: object) -> Force:
+    return Force(research=tuple(research), **fields)  # type: ignore[arg-type]
