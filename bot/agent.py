@@ -14,7 +14,7 @@ from ..layers.goals import Goal, Mission
 from ..layers.parts import Parts
 from ..layers.roles import Roles
 from ..layers.stack import Stack
-from ..layers.strategic.controller import Advice
+from ..layers.strategic.controller import Advice, Forecaster
 from ..layers.tactical.operations.control import Operations
 from ..layers.view import View
 from ..learning.cases.store import CaseStore
@@ -113,7 +113,8 @@ class Agent:
         if self._perception is not None:
             raise RuntimeError("an Agent plays one game; make another for the next")
         first = observation.observation
-        self._perception = perception = Perception(game_info, data, first, self.parts, self.roles)
+        fight_model = self.advisor.fights if isinstance(self.advisor, Forecaster) else None
+        self._perception = perception = Perception(game_info, data, first, self.parts, self.roles, fight_model)
         if self.advisor is not None:
             with self.faults.survive("advisor"):
                 self.advisor.start(game_info, first.player_common.player_id, data)

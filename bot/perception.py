@@ -8,6 +8,7 @@ from s2clientprotocol import raw_pb2, sc2api_pb2
 from ..formats.capture import read_grid
 from ..gamedata.clock import LOOPS_PER_SECOND
 from ..gamedata.units import UNITS, Race
+from ..layers.fight_model import LearnedFights
 from ..layers.geometry import within
 from ..layers.kinds import UNKNOWN
 from ..layers.memory import Memory
@@ -18,6 +19,7 @@ from ..layers.settings import LayerSettings
 from ..layers.terrain import Base
 from ..layers.unit import Unit
 from ..layers.view import View, starting_workers
+from ..learning.fights.model import FightModel
 from .catalogue import BuffsAndEffects, Catalogue
 from .mapping import terrain_of
 from .unseen import IN_SIGHT, SNAPSHOT, UnseenEnemies
@@ -42,6 +44,7 @@ class Perception:
         first: sc2api_pb2.Observation,
         parts: Parts,
         roles: Roles,
+        fight_model: FightModel | None = None,
     ) -> None:
         catalogue = Catalogue.of(data)
         units = [Unit(proto, catalogue.kinds.get(proto.unit_type, UNKNOWN), 0) for proto in first.raw_data.units]
@@ -60,6 +63,7 @@ class Perception:
         self.memory.enemy_race = self.stated_enemy_race
         self._race = next((one for one in parts.races if one.race == race), None) or race_data(race)
         self._roles, self._odds = roles, parts.fight_estimate
+        self._fights = LearnedFights(fight_model) if fight_model and self._odds is Parts.fight_estimate else None
         self._settings = LayerSettings(parts.strategic_settings, parts.tactical_settings, parts.reactive_settings)
         self._catalogue, self._buffs_and_effects = catalogue, BuffsAndEffects(data)
         self._starting_workers = starting_workers(own)
@@ -105,6 +109,7 @@ class Perception:
             dead=dead,
             roles=self._roles,
             odds=self._odds,
+            fights=self._fights,
         )
         self._unseen.complete(view)
         self._roles.update(own, dead)

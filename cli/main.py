@@ -24,6 +24,7 @@ from . import (
     new,
     play,
     positions,
+    practice,
     sim,
     train,
     transfer,
@@ -36,6 +37,7 @@ app.add_typer(cases.app, name="cases")
 app.add_typer(dataset.app, name="dataset")
 app.add_typer(ladder.app, name="ladder")
 app.add_typer(maps.app, name="maps")
+app.add_typer(practice.app, name="practice")
 app.add_typer(sim.app, name="sim")
 app.command()(new.new)
 app.command()(play.play)

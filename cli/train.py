@@ -30,6 +30,9 @@ MODEL_HELP = (
     "or paper, which is all three and then the paper's tables and figures."
 )
 MATCHUP_HELP = "Under the paper's protocol, such as PvZ, the player's race first. Repeatable. Default: the paper's six."
+PRACTICE_HELP = (
+    "What carl practice games wrote. The win network then learns to read scouting, and to estimate the enemy."
+)
 WORKERS_HELP = "Small networks to train at once on the CPU. Default: as many as cores and memory allow."
 
 
@@ -39,6 +42,7 @@ def train(
     model: Annotated[str, typer.Option(help=MODEL_HELP)] = "ours",
     task: Annotated[str, typer.Option(help="win, build or all.")] = "all",
     matchup: Annotated[list[str] | None, typer.Option(help=MATCHUP_HELP)] = None,
+    practice: Annotated[Path | None, typer.Option(metavar="DIR", help=PRACTICE_HELP)] = None,
     device: DeviceOption = "auto",
     resume: Annotated[bool, typer.Option("--resume", help="Go on from the checkpoints in --out.")] = False,
     epochs: Annotated[int | None, typer.Option(min=1, help="Default: each network's own number.")] = None,
@@ -53,6 +57,8 @@ def train(
     kinds, tasks, games = choose("model", model, MODELS), choose("task", task, TASKS), Dataset(dataset)
     if matchup and not kinds:
         raise InputError("our networks are shared across matchups; leave out --matchup, or add --model paper")
+    if practice and (kinds or "win" not in tasks):
+        raise InputError("only our win network learns from practice games; leave out --practice, or --model and --task")
 
     from ..learning.paper.protocol import PAPER_SIDES, SIDES, TableCell
     from ..learning.paper.train import cell_parts
@@ -66,6 +72,7 @@ def train(
     cells = [TableCell(kind, each, side) for kind in kinds for each in tasks for side in sides]
     parts = cell_parts(cells) if cells else our_parts(tasks)
     run = Run(games, expanded(out), TrainingSetup(choose_device(device), seed, on_point=_print_point), resume, epochs)
+    run.practice = Dataset(practice) if practice else None
     report = _report_outputs(run, is_asked=kinds == MODELS["paper"]) if cells else []
     run.claim([name for part in parts for name in part.names])
     with progress_bar("Reading") as bar:

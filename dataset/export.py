@@ -59,7 +59,9 @@ class ExportedRows:
 @cache
 def _columns(rows: ExportedRows) -> Columns:
     """The paper's vector, and on the scored rows all that our networks may read too."""
-    paper, ours = (PAPER_WIN, WIN_IN_REPLAYS.names + SCOUTING.names) if rows.task == "win" else (PAPER_BUILD, BUILD.names)
+    paper, ours = (
+        (PAPER_WIN, WIN_IN_REPLAYS.names + SCOUTING.names) if rows.task == "win" else (PAPER_BUILD, BUILD.names)
+    )
     return paper if rows.is_paper else Columns(dict.fromkeys(paper.names + ours))
 
 

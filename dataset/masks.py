@@ -110,7 +110,9 @@ def _units_seen(
     times_found = (is_alive & (draws < found.T[sorts])).cumsum(axis=1)
     is_known = is_alive & (times_found > 0)
     is_new = is_known & (is_known.cumsum(axis=1) == 1)
-    is_sighted = (is_new | (is_known & (random.random(draws.shape) < seen_again.T[sorts]))) & (sorts < STRUCTURES)[:, None]
+    is_sighted = (is_new | (is_known & (random.random(draws.shape) < seen_again.T[sorts]))) & (sorts < STRUCTURES)[
+        :, None
+    ]
     for lag in range(1, SIGHTING_LOOPS // STAT_LOOPS):
         is_sighted[:, lag:] &= ~is_sighted[:, :-lag]
     (spotted, spotted_rows), (sighted, sighted_rows) = is_new.nonzero(), is_sighted.nonzero()

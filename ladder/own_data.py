@@ -7,7 +7,8 @@ from .project import Project
 
 TABLES = ("abilities", "buffs", "effects", "production", "spells", "units", "upgrade_effects", "upgrades", "weapons")
 RACES = ("protoss", "terran", "zerg")
-NETWORKS = tuple(f"learning/shipped/{name}.pt" for name in ("win", "win-both", *(f"build-{race}" for race in RACES)))
+_WEIGHTS = ("win", "win-both", "fight", *(f"build-{race}" for race in RACES))
+NETWORKS = (*(f"learning/shipped/{name}.pt" for name in _WEIGHTS), "learning/shipped/preferences.json")
 FILES = (
     *(f"gamedata/tables/{name}.csv" for name in TABLES),
     "gamedata/tables/build_times.csv",

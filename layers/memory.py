@@ -29,6 +29,8 @@ class Memory:
     """Enemies that burrowed, or fired from the fog, and are taken to be there still."""
     enemy_kinds: set[str] = field(default_factory=set)
     """The names of the enemy's types that we have seen, and of those that they count as."""
+    enemy_research: dict[str, float] = field(default_factory=dict)
+    """The probability of each that matters in a fight, by the win network."""
     tower_loops: dict[Point, float] = field(default_factory=dict)
     """When each enemy tower that was seen going up will be finished. In the fog it shows no further progress."""
     mineral_fields: dict[Base, list[Unit]] = field(default_factory=dict)

@@ -1,6 +1,6 @@
 """How the races differ, read from data/races."""
 
-from dataclasses import MISSING, dataclass, fields
+from dataclasses import MISSING, dataclass, field, fields
 from functools import cache
 from pathlib import Path
 from typing import Any, get_origin
@@ -9,6 +9,7 @@ from ..common.errors import InputError
 from ..common.immutable import Immutable
 from ..common.names import choose
 from ..gamedata.units import Race
+from ..learning.fights.kinds import UNITS
 from .cached import cached_property
 from .steps import Step, by_product, parse_mix, parse_steps, product
 from .toml_files import DATA, by_key, reading, settings_in
@@ -71,6 +72,7 @@ class RaceData(Immutable):
     unlocks: dict[str, tuple[Step, ...]]
     answers: dict[str, tuple[Step, ...]]
     blocks: tuple[Block, ...]
+    choosable: dict[str, float] = field(default_factory=dict)
 
     @cached_property
     def planned(self) -> dict[str, list[Step]]:
@@ -99,6 +101,10 @@ def read_race(path: Path | str, race: Race | str) -> RaceData:
         table["wall"] = [product(name, race) for name in table["wall"]]
         table["walls_against"] = list(by_key(dict.fromkeys(table["walls_against"]), RACE_NAMES))
         table["army"] = parse_mix(table["army"], race)
+        table["choosable"] = parse_mix(table.get("choosable", {}), race)
+        if unknown := [name for name in table["choosable"] if name not in UNITS[race]]:
+            with reading("choosable"):
+                raise InputError(f"the fight model does not know {unknown[0]}; leave it out of `choosable`")
         counters = by_key(table["counters"], ROLES + RACE_NAMES)
         answers = by_key(table["answers"], THREATS + RACE_NAMES)
         table["counters"] = {role: parse_mix(mix, race) for role, mix in counters.items()}
@@ -110,14 +116,14 @@ def read_race(path: Path | str, race: Race | str) -> RaceData:
 
 def _fields_of(kind: type, typed: dict[str, Any]) -> dict[str, Any]:
     """The table, once it has each field that the dataclass needs, of the right kind."""
-    wanted = [field for field in fields(kind) if field.name != "race"]
-    table = by_key(typed, (field.name for field in wanted))
-    for field in wanted:
-        form, words = WRITTEN_AS.get(get_origin(field.type) or field.type, (object, "a value"))  # type: ignore[arg-type]
-        is_optional = field.default is not MISSING or field.default_factory is not MISSING
-        with reading(field.name):
-            value = table.get(field.name)
+    wanted = [one for one in fields(kind) if one.name != "race"]
+    table = by_key(typed, (one.name for one in wanted))
+    for one in wanted:
+        form, words = WRITTEN_AS.get(get_origin(one.type) or one.type, (object, "a value"))  # type: ignore[arg-type]
+        is_optional = one.default is not MISSING or one.default_factory is not MISSING
+        with reading(one.name):
+            value = table.get(one.name)
             fits = isinstance(value, form) and isinstance(value, bool) == (form is bool)
-            if not (fits if field.name in table else is_optional):
-                raise InputError(f"`{field.name}` needs {words}; docs/bot.md explains each key")
+            if not (fits if one.name in table else is_optional):
+                raise InputError(f"`{one.name}` needs {words}; docs/bot.md explains each key")
     return table

@@ -15,6 +15,7 @@ from ..gamedata.units import Race
 from ..gamedata.upgrades import UPGRADE_EFFECTS, Stat
 from .cached import cached_property
 from .fight import FightEstimate
+from .fight_model import LearnedFights
 from .geometry import Mask, Point, cell, clusters, near_any
 from .kinds import UnitKind
 from .memory import Memory
@@ -101,6 +102,8 @@ class View:
     """`odds(ours, theirs)` is our share of the fighting strength."""
     starting_workers: int = USUAL_STARTING_WORKERS
     """How many workers the game began with, which depends on the patch."""
+    fights: LearnedFights | None = None
+    """The fight model, unless the models are off or the bot has a `fight_estimate` of its own."""
     bot: Any = None
     """The `CarlBot`, if the game is played through python-sc2."""
 

@@ -1,19 +1,22 @@
 """What a bot asks the networks during a game. Any python-sc2 bot can use it: see docs/models.md."""
 
 from collections.abc import Mapping
-from functools import cache
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 from s2clientprotocol import sc2api_pb2
 from scipy.special import expit
 
+from ..common.immutable import Immutable
 from ..dataset.catalog import RACES
 from ..dataset.features import Follower
 from ..dataset.live.observer import Observer
 from ..dataset.record import MOST_LOOPS, STAT_LOOPS, Kind, PlayerRecord
 from ..gamedata.units import Race
-from .inference import Predictor
+from .enemy import EnemyForecast
+from .fights.model import FightModel
+from .inference import Predictor, Vector
 
 
 class WinAdvice:
@@ -21,6 +24,7 @@ class WinAdvice:
 
     def __init__(self, predictor: Predictor, record: PlayerRecord) -> None:
         self.chance = 0.5
+        self.logits: Vector | None = None
         self._predictor, self._state = predictor, predictor.blank_state
         self._follower = Follower(record, predictor.columns)
         self._next_loop = STAT_LOOPS
@@ -32,7 +36,8 @@ class WinAdvice:
         loops = record.stat_loops[record.stat_loops.searchsorted(np.int32(self._next_loop)) :].astype(np.int64)
         for row in self._predictor.columns.scaled(self._follower.figures(record, loops)):
             encoded, self._state = self._predictor.read(row, self._state)
-        self.chance = float(expit(self._predictor.logits(encoded, self._state)[0]))
+        self.logits = self._predictor.logits(encoded, self._state)
+        self.chance = float(expit(self.logits[0]))
         self._next_loop = int(loops[-1]) + 1
         return True
 
@@ -62,14 +67,28 @@ class BuildAdvice:
         return True
 
 
+@dataclass(frozen=True)
+class Models(Immutable):
+    win: Predictor
+    builds: Mapping[Race, Predictor]
+    enemy: Predictor | None = None
+    """A win network that estimates the enemy. It is `win` itself, if that was trained to."""
+    fights: FightModel | None = None
+    preferences: Mapping[str, float] = field(default_factory=dict)
+
+
 class Advisor:
     """Call `start` for each game and `observe` on every step. The networks run only when they are asked.
 
     `copy.deepcopy` and pickle work at any time. A deep copy shares the networks.
     """
 
-    def __init__(self, win: Predictor, builds: Mapping[Race, Predictor]) -> None:
-        self._win_model, self._build_models = win, builds
+    def __init__(self, models: Models) -> None:
+        self._models = models
+        self.fights = models.fights
+        """The fight model."""
+        self.preferences = models.preferences
+        """For each unit, the log of a factor on its share of the army."""
         self._observer: Observer | None = None
         self._forget()
 
@@ -78,13 +97,15 @@ class Advisor:
         """How many answers the networks have computed in this game."""
         self._has_observed = False
         self._win: WinAdvice | None = None
+        self._enemy: WinAdvice | None = None
         self._build: BuildAdvice | None = None
 
     @classmethod
     def load(cls, folder: Path | str | None = None) -> "Advisor":
         """With the shipped networks, or with those that `carl train` wrote to a folder in their place."""
-        win, *builds = _predictors(folder) if folder else _shipped_predictors()
-        return cls(win, dict(zip(RACES, builds, strict=True)))
+        from .loading import advisors_models, shipped_models  # Only reading the files needs torch.
+
+        return cls(advisors_models(folder) if folder else shipped_models())
 
     def start(
         self,
@@ -111,28 +132,28 @@ class Advisor:
         """It moves with each report of the economy, every 160 loops, and is 0.5 before the first."""
         if (record := self._record()) is None:
             return 0.5
-        self._win = self._win or WinAdvice(self._win_model, record)
+        self._win = self._win or WinAdvice(self._models.win, record)
         self.queries += self._win.update(record)
         return self._win.chance
 
+    def enemy(self) -> EnemyForecast | None:
+        """What the enemy has that we have not seen, and what it will make. None until we know its race."""
+        record, network = self._record(), self._models.enemy
+        if record is None or network is None or record.enemy_race not in RACES:
+            return None
+        if network is self._models.win:
+            self._enemy = self._win = self._win or WinAdvice(network, record)
+        self._enemy = self._enemy or WinAdvice(network, record)
+        self.queries += self._enemy.update(record)
+        return None if self._enemy.logits is None else network.forecasts.read(self._enemy.logits, record.enemy_race)
+
     def next_builds(self) -> list[tuple[str, float]]:
         """What a strong player would start, if they started something now: of what is legal, likeliest first."""
-        if (record := self._record()) is None or record.race not in self._build_models:
+        if (record := self._record()) is None or record.race not in self._models.builds:
             return []
-        self._build = self._build or BuildAdvice(self._build_models[record.race], record)
+        self._build = self._build or BuildAdvice(self._models.builds[record.race], record)
         self.queries += self._build.update(record)
         return list(self._build.next_builds)
 
     def _record(self) -> PlayerRecord | None:
         return self._observer.record() if self._observer and self._has_observed else None
-
-
-def _predictors(folder: Path | str | None) -> list[Predictor]:
-    from .weights import WIN, build_name, load_models  # Only reading the files needs torch.
-
-    return [Predictor(model) for model in load_models([WIN, *map(build_name, RACES)], folder)]
-
-
-@cache
-def _shipped_predictors() -> list[Predictor]:
-    return _predictors(None)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from ..common.immutable import Immutable
+from .enemy import ForecastReader
 from .legal import ActionMask
 
 if TYPE_CHECKING:
@@ -45,6 +46,10 @@ class Predictor(Immutable):
     @cached_property
     def mask(self) -> ActionMask:
         return ActionMask(self.actions, self.columns)
+
+    @cached_property
+    def forecasts(self) -> ForecastReader:
+        return ForecastReader(self.actions)
 
     def read(self, row: Vector, state: Vector) -> tuple[Vector, Vector]:
         """The row encoded, and the GRU's state after it."""

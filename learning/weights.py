@@ -42,7 +42,7 @@ class Model:
     columns: Columns
     """Empty under the paper's protocol, where the dataset lays out the rows."""
     actions: tuple[str, ...] = ()
-    """What each output of a build network stands for."""
+    """What each output stands for. Empty for a win network that gives the chance alone."""
     about: Mapping[str, Any] = field(default_factory=dict)
     """How it was trained."""
 

@@ -28,6 +28,11 @@ FIGHTS_A_MAP = 25
 """In a row, since a process studies each map once."""
 
 
+def fight_lines(seeds: Sequence[int], maps: Sequence[str], patch: str | None) -> bytes:
+    examples = (play_drawn(seed, maps, patch) for seed in seeds)
+    return "".join(example.line() for example in examples if example).encode()
+
+
 def play_drawn(seed: int, maps: Sequence[str], patch: str | None = None) -> FightExample | None:
     """None if the map has no room for this one."""
     dice = random.Random(seed)

@@ -4,10 +4,19 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
+import torch
+
+from ...common.errors import InputError
 from ...common.executor import Pool
 from ...common.journal import make_journal_folder
+from ...dataset.reader import Dataset
 from ...learning.fights.examples import read_examples
-from .drawing import FIGHTS_A_MAP, play_drawn
+from ...learning.fights.mining import fights_in
+from ...learning.fights.model import FightModel
+from ...learning.fights.training import FightSettings, train_fight_model
+from ...learning.training.devices import threads_for
+from .drawing import FIGHTS_A_MAP, fight_lines
+from .figures import unit_figures
 
 
 def practise_fights(path: Path, seeds: range, maps: Sequence[str], patch: str | None, pool: Pool) -> Iterator[int]:
@@ -20,11 +29,14 @@ def practise_fights(path: Path, seeds: range, maps: Sequence[str], patch: str | 
     with path.open("a+b", buffering=0) as file:
         file.seek(0)
         file.truncate(file.read().rfind(b"\n") + 1)
-        for batch, lines in zip(batches, pool.map(partial(_lines, maps=maps, patch=patch), batches), strict=True):
+        for batch, lines in zip(batches, pool.map(partial(fight_lines, maps=maps, patch=patch), batches), strict=True):
             file.write(lines)
             yield (done := done + len(batch))
 
 
-def _lines(seeds: Sequence[int], maps: Sequence[str], patch: str | None) -> bytes:
-    examples = (play_drawn(seed, maps, patch) for seed in seeds)
-    return "".join(example.line() for example in examples if example).encode()
+def train_on(path: Path, replays: Dataset | None, device: torch.device) -> FightModel:
+    if not (staged := read_examples(path)):
+        raise InputError("the maps have no room for these fights; choose others")
+    real = [fight for game in replays.games("train") for fight in fights_in(game)] if replays else []
+    with threads_for():
+        return train_fight_model(staged, real, unit_figures(), FightSettings(), device)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from ..curves import Curve
+from .army_choice import ArmyChoiceSettings
 from .checked import CheckedSettings
 from .threats import ThreatSettings
 
@@ -23,6 +24,7 @@ class StrategicSettings(CheckedSettings):
     )
 
     threats: ThreatSettings = field(default_factory=ThreatSettings)
+    army_choice: ArmyChoiceSettings = field(default_factory=ArmyChoiceSettings)
     safe_loops: int = 48
     """After the opening, the strategy plans only this often while no enemy is at our bases."""
 
@@ -80,6 +82,12 @@ class StrategicSettings(CheckedSettings):
     # The models
     advice_loops: int = 160
     """How often the models are asked. The win probability moves no more often than this."""
+    hidden_weight: float = 1.0
+    """Of the army that the win network expects and we have not seen."""
+    attack_meets_soon: float = 0.5
+    """An attack meets this share of what the enemy makes in the next 40 seconds."""
+    attack_bonus: float = 0.0
+    """Added to the log-odds of an attack that the fight model has judged."""
     win_probability_weight: Curve = ((0, 0.05), (3000, 0.25))
     """By the value that both sides have lost, the weight of the model's log-odds. It knows the enemy only by fights."""
     sure_win_probability: float = 0.85

@@ -52,6 +52,8 @@ class TacticalSettings(CheckedSettings):
     endured_air_share: float = 0.3
     """An attack goes on under flyers that it cannot hit, while they are worth less than this share of it."""
     uphill_loss: float = 0.2
+    model_factor: float = 1.0
+    """On our strength as the fight model gives it."""
     unseen_share: Curve = ((0, 0.55), (6, 0.1))
     """By seconds of fighting, the share of the unseen army that is still expected to join in."""
 

@@ -1,5 +1,6 @@
-"""From the build-order model's "what next" to "what is due"."""
+"""From the build-order model's "what next" to "what is due", and to the army that it would have."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping
 
@@ -38,3 +39,25 @@ class AdviceBacklog:
             if min(due_at, default=0) <= view.worker_count + settings.advice_lead_workers:
                 wants.append(Want(name, min(race.advisable[name], counts[name] + 1)))
         return tuple(wants)
+
+
+class ArmyProposal:
+    """The supply of each unit that the model would have started lately, or would have begun the technology for."""
+
+    def __init__(self) -> None:
+        self.shares: dict[str, float] = {}
+        self._supplies: dict[str, float] = {}
+        self._seconds = 0.0
+
+    def update(self, view: View, next_builds: Mapping[str, float]) -> None:
+        settings = view.settings.strategic.army_choice
+        kept, self._seconds = math.exp((self._seconds - view.seconds) / settings.proposal_seconds), view.seconds
+        for name in view.race.choosable:
+            recipe, lacking = view.prices[name][0], [one for one in view.prices.needs[name] if not view.counts[one]]
+            unlocking = min([next_builds.get(needed, 0) for needed in lacking], default=0)
+            supply = view.kind(name).type.supply * recipe.count * next_builds.get(name, 0)
+            self._supplies[name] = (
+                kept * self._supplies.get(name, 0) + supply + settings.supply_per_technology * unlocking
+            )
+        total = sum(self._supplies.values()) + 1
+        self.shares = {name: supply / total for name, supply in self._supplies.items()}

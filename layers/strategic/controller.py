@@ -1,15 +1,18 @@
 """The strategic layer's senses: it consults the models and reads the enemy."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Protocol
+from dataclasses import dataclass, field, replace
+from typing import Protocol, runtime_checkable
 
+from ...learning.enemy import EnemyForecast
+from ...learning.fights.model import FightModel
 from ..faults import Faults
 from ..goals import Want
 from ..view import View
-from .advice import AdviceBacklog
+from .advice import AdviceBacklog, ArmyProposal
 from .composition import AIR_ROLES
 from .enemy import EnemyEstimate
+from .expected import ExpectedEnemy, added
 from .fielded import FieldedArmy
 from .threats import Threats
 
@@ -21,6 +24,16 @@ class Advice(Protocol):
     def win_probability(self) -> float: ...
 
     def next_builds(self) -> list[tuple[str, float]]: ...
+
+
+@runtime_checkable
+class Forecaster(Protocol):
+    """What an advisor may offer besides. For one that does not, the hand-coded estimates stand in."""
+
+    fights: FightModel | None
+    preferences: Mapping[str, float]
+
+    def enemy(self) -> EnemyForecast | None: ...
 
 
 @dataclass(frozen=True)
@@ -41,6 +54,14 @@ class Situation:
     """The units that the enabled operations ask for."""
     enemy_unfielded_value: float = 0.0
     """The part of the estimate that was paid for too lately to be in the field."""
+    hidden_enemy: Mapping[str, float] = field(default_factory=dict)
+    """By the win network, how many of each unit an attack would meet besides those that we know of."""
+    expected_enemy: Mapping[str, float] = field(default_factory=dict)
+    """The same for the next three minutes."""
+    proposed_army: Mapping[str, float] = field(default_factory=dict)
+    """Each unit's share of the supply that the build-order model would have started lately."""
+    preferences: Mapping[str, float] = field(default_factory=dict)
+    """The log of a factor on each unit's share, learned from the results of games."""
 
     @property
     def enemy_fielded_value(self) -> float:
@@ -56,29 +77,55 @@ class Situation:
 class StrategicController:
     def __init__(self, advice: Advice | None, faults: Faults) -> None:
         self._advice = advice
+        self._forecaster = advice if isinstance(advice, Forecaster) else None
         self._faults = faults
         self._threats = Threats()
         self._enemy = EnemyEstimate()
         self._fielded = FieldedArmy()
+        self._expected: ExpectedEnemy | None = None
+        """While there is one, it takes the place of those two."""
         self._advice_loop = 0
         self._win_probability: float | None = None
         self._backlog = AdviceBacklog()
+        self._proposal = ArmyProposal()
+        self._army_value = 0.0
 
     def belief(self, view: View) -> dict[str, float]:
         """What the enemy is taken to have, for a recording. `carl watch` knows the truth of these three names."""
-        return {"army value": self._enemy.army_value, "workers": self._enemy.workers, "bases": len(view.enemy_bases)}
+        workers = (self._expected or self._enemy).workers
+        return {"army value": self._army_value, "workers": workers, "bases": len(view.enemy_bases)}
 
     def assess(self, view: View, requested: tuple[Want, ...] = ()) -> Situation:
-        settings = view.settings.strategic
         threatened, enemy = self._threats.update(view), self._enemy
         enemy.update(view, threatened)
         if self._advice is not None and view.loop >= self._advice_loop:
-            self._advice_loop = view.loop + settings.advice_loops
+            self._advice_loop = view.loop + view.settings.strategic.advice_loops
             with self._faults.survive("advisor"):
-                self._win_probability = self._advice.win_probability
-                self._backlog.update(view, dict(self._advice.next_builds()))
-        advised = self._backlog.wants(view)
+                self._ask(view, self._advice)
+        advised, self._army_value = self._backlog.wants(view), enemy.army_value
         unfielded = enemy.army_value - self._fielded.update(view, enemy.army_value)
-        return Situation(
+        situation = Situation(
             threatened, enemy.army_value, self._win_probability, enemy.roles, advised, requested, unfielded
         )
+        if self._expected is None or self._forecaster is None:
+            return situation
+        settings, expected = view.settings.strategic, self._expected
+        hidden = expected.hidden(view)
+        self._army_value = view.enemy_army_value + settings.hidden_weight * expected.hidden_value(view)
+        return replace(
+            situation,
+            enemy_army_value=self._army_value + expected.soon_value,
+            enemy_unfielded_value=expected.soon_value,
+            hidden_enemy=added(hidden, expected.soon, settings.attack_meets_soon),
+            expected_enemy=added(hidden, expected.later),
+            proposed_army=self._proposal.shares,
+            preferences=self._forecaster.preferences,
+        )
+
+    def _ask(self, view: View, advice: Advice) -> None:
+        self._expected = None  # If the advisor fails, an old forecast would stand for ever.
+        self._win_probability, next_builds = advice.win_probability, dict(advice.next_builds())
+        self._backlog.update(view, next_builds)
+        self._proposal.update(view, next_builds)
+        if self._forecaster is not None and (forecast := self._forecaster.enemy()):
+            self._expected = ExpectedEnemy(view, forecast)

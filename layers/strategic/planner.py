@@ -9,6 +9,7 @@ from ..unit import supply
 from ..view import View
 from . import economy
 from .all_ins import holding_wants, needs_gas
+from .army_choice import ArmyChoice
 from .composition import army_mix
 from .controller import Situation
 from .greed import punishing_wants
@@ -34,6 +35,7 @@ class Strategy:
         self._stance = Stance.GROW
         self._stances = StanceChooser()
         self._rally = Rally()
+        self._army_choice = ArmyChoice()
         self._enemy_army_value = 0.0
         self._faces_all_in = False
         self._mix: dict[str, float] = {}
@@ -80,7 +82,8 @@ class Strategy:
         """The weight of each unit in the army's supply."""
         push = self.opening.push
         own = push.mix if push and push.mix and self._is_opening else self.opening.army
-        return army_mix(view, own, situation.enemy_roles)
+        usual = army_mix(view, own, situation.enemy_roles)
+        return usual if own else self._army_choice.mix(view, situation, usual)
 
     def wants(self, view: View, situation: Situation, rally: Point) -> list[Want]:
         """What to buy after the opening, most urgent first. Money is kept for each before the next gets any."""

@@ -3,14 +3,32 @@
 import math
 
 from ..curves import at
+from ..fight_model import Ground
 from ..goals import Stance
 from ..unit import supply, value
 from ..view import View
 from .controller import Situation
 
+ATTACKING = Ground(they_hold=1)
+
 
 def confidence(view: View, situation: Situation) -> float:
     """Our share of the two armies' strength, moved by the win probability."""
+    settings, judged = view.settings.strategic, None
+    if view.fights is not None and situation.hidden_enemy:
+        judged = view.fights.odds(
+            view, view.army, view.enemy_army + view.enemy_defences, ATTACKING, situation.hidden_enemy
+        )
+    log_odds = _estimated_log_odds(view, situation) if judged is None else _log_odds(judged) + settings.attack_bonus
+    if situation.win_probability is not None:
+        fought = view.memory.killed_value + view.memory.lost_value
+        lead = _log_odds(situation.win_probability)
+        sway = min(lead, 0) + max(0, lead - _log_odds(settings.sure_win_probability))
+        log_odds += at(settings.win_probability_weight, fought) * sway
+    return 1 / (1 + math.exp(-log_odds))
+
+
+def _estimated_log_odds(view: View, situation: Situation) -> float:
     settings, ours = view.settings.strategic, view.army_value
     # What we have not seen is taken to be like what we have, if that is much of it, and otherwise like our own army.
     known = view.enemy_army_value
@@ -18,13 +36,7 @@ def confidence(view: View, situation: Situation) -> float:
     seen = (known + 1) / (theirs + 1)
     by_value = ours / max(1, ours + theirs + value(view.enemy_defences))
     by_fight = _log_odds(view.odds(view.army, view.enemy_army + view.enemy_defences)) + math.log(seen)
-    log_odds = seen * by_fight + (1 - seen) * _log_odds(by_value)
-    if situation.win_probability is not None:
-        fought = view.memory.killed_value + view.memory.lost_value
-        lead = _log_odds(situation.win_probability)
-        sway = min(lead, 0) + max(0, lead - _log_odds(settings.sure_win_probability))
-        log_odds += at(settings.win_probability_weight, fought) * sway
-    return 1 / (1 + math.exp(-log_odds))
+    return seen * by_fight + (1 - seen) * _log_odds(by_value)
 
 
 class StanceChooser:

@@ -8,6 +8,7 @@ from ..cached import cached_property
 from ..cover import batteries, cover_at, is_covered
 from ..curves import at
 from ..fight import weighted
+from ..fight_model import Ground
 from ..geometry import Point, cell, centre, near_any, positions
 from ..goals import Goal, Stance
 from ..matchups import USUAL_SPEED
@@ -167,14 +168,25 @@ class Squad:
             helpers, foes, settings.defence_radius
         )
         behind = backing(view, foes, self.goal.enemy_army_value, at(settings.unseen_share, self.fought_seconds))
-        return weighted(view.odds(friends, foes), self._uphill_factor(foes) / behind)
+        uphill = self._uphill_share(foes)
+        if view.fights is not None and (odds := view.fights.odds(view, friends, foes, self._ground(foes, uphill))):
+            return weighted(odds, settings.model_factor / behind)
+        return weighted(view.odds(friends, foes), (1 - settings.uphill_loss * uphill) / behind)
 
-    def _uphill_factor(self, foes: list[Unit]) -> float:
-        """What our strength is worth if we must climb to the enemy."""
+    def _ground(self, foes: list[Unit], uphill: float) -> Ground:
+        """A side holds its ground at its own structures, and the enemy also where it has dug in."""
+        if self.intruders or (self.is_at_rally and self.goal.stance != Stance.PRESS):
+            they_hold = float(any(not foe.kind.speed for foe in foes))
+            return Ground(self.is_at_rally * (1 - they_hold), they_hold, uphill)
+        is_ready = any(not foe.kind.speed for foe in foes) or near_any(foes, self.view.enemy_townhalls, 16)
+        return Ground(0, max(bool(is_ready), uphill), uphill)
+
+    def _uphill_share(self, foes: list[Unit]) -> float:
+        """How much of the fight is a climb to the enemy."""
         height, walkers = self.view.terrain.height, [foe for foe in foes if not foe.kind.is_flying]
         above = [foe for foe in walkers if height[cell(foe.pos)] > height[cell(self.pos)] + SAME_LEVEL]
         on_foot = value(unit for unit in self.units if not unit.kind.is_flying) / self.value
-        return 1 - self.settings.uphill_loss * on_foot * value(above) / max(1, value(foes))
+        return on_foot * value(above) / max(1, value(foes))
 
     @cached_property
     def overall_odds(self) -> float:

@@ -45,7 +45,7 @@ def win_answers(
     sequences = win_sequences(games, model.columns, both=both)
     if not sequences:
         return None
-    logits = predict(model.network.to(device), sequences.to(device)).cpu().numpy()
+    logits = predict(model.network.to(device), sequences.to(device))[:, :1].cpu().numpy()
     if both:
         views = np.split(logits, sequences.offsets[1:-1])
         logits = np.concatenate([(view - views[at ^ 1]) / 2 for at, view in enumerate(views)])

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import torch
@@ -38,6 +39,9 @@ class FightSettings:
     learning_rate: float = 0.01
     left_weight: float = 3.0
     """What is left says more than who won."""
+    real_weight: float = 0.5
+    real_sharpness: float = 3.0
+    """A lead decides a real fight less surely: this gives the log-odds."""
     pairs_penalty: float = 3.0
     linear_penalty: float = 10.0
     hidden_penalty: float = 3.0
@@ -86,18 +90,28 @@ class _Network(nn.Module):
         return torch.stack([weight * self.learned[name].square().sum() for name, weight in parts.items()]).sum()
 
 
-def fight_loss(weights: Mapping[str, Tensor], sides: Sides, left: Tensor, left_weight: float) -> Tensor:
-    """A narrow win counts as partly a loss."""
+def _loss(
+    weights: Mapping[str, Tensor], sides: Sides, left: Tensor, is_real: Tensor, settings: FightSettings
+) -> Tensor:
+    """A narrow win counts as partly a loss. Players break off a real fight, so only its winner is learned from."""
     logits, won = logits_of(torch, weights, sides), (0.5 + 2.5 * (left[:, 0] - left[:, 1])).clamp(0, 1)
-    entropy = functional.binary_cross_entropy_with_logits
-    return entropy(logits.win, won) + left_weight * entropy(logits.left, left)
+    entropy = partial(functional.binary_cross_entropy_with_logits, reduction="none")
+    staged = entropy(logits.win, won) + settings.left_weight * entropy(logits.left, left).mean(1)
+    return torch.where(
+        is_real, settings.real_weight * entropy(settings.real_sharpness * logits.lead, won), staged
+    ).mean()
 
 
 def train_fight_model(
-    examples: Sequence[FightExample], figures: UnitFigures, settings: FightSettings, device: torch.device, seed: int = 0
+    staged: Sequence[FightExample],
+    real: Sequence[FightExample],
+    figures: UnitFigures,
+    settings: FightSettings,
+    device: torch.device,
+    seed: int = 0,
 ) -> FightModel:
     torch.manual_seed(seed)
-    network = _Network(figures, settings.width).to(device)
+    network, examples = _Network(figures, settings.width).to(device), [*staged, *real]
     sides = Sides(*(torch.from_numpy(part).to(device) for part in Sides.of(examples)))
     left = torch.tensor([example.left for example in examples], dtype=torch.float32, device=device)
     optimiser = torch.optim.Adam(network.parameters(), fused=True)
@@ -106,10 +120,10 @@ def train_fight_model(
     for _ in range(settings.epochs):
         for batch in torch.randperm(len(left)).to(device).split(settings.batch_size):
             some = Sides(*(part[batch] for part in sides))
-            loss = fight_loss(network.weights(), some, left[batch], settings.left_weight)
+            loss = _loss(network.weights(), some, left[batch], batch >= len(staged), settings)
             (loss + network.penalty(settings) / len(left)).backward()
             optimiser.step()
             optimiser.zero_grad()
             rates.step()
     weights = {name: values.detach().cpu().numpy() for name, values in network.weights().items()}
-    return FightModel(weights, {"fights": len(examples), "seed": seed})
+    return FightModel(weights, {"staged_fights": len(staged), "real_fights": len(real)})

@@ -1,7 +1,7 @@
 """The fight model in a file."""
 
+import io
 from pathlib import Path
-from typing import IO
 
 import numpy as np
 import torch
@@ -16,9 +16,10 @@ FILE = f"{NAME}.pt"
 _INPUTS = [*NAMES, *RESEARCH, *FACTS]
 
 
-def write_fight_model(model: FightModel, file: IO[bytes]) -> None:
-    weights = {name: torch.from_numpy(values) for name, values in model.weights.items()}
+def fight_model_bytes(model: FightModel) -> bytes:
+    weights, file = {name: torch.from_numpy(values) for name, values in model.weights.items()}, io.BytesIO()
     torch.save(stamped({"name": NAME, "columns": _INPUTS, "about": model.about, "weights": weights}), file)
+    return file.getvalue()
 
 
 def load_fight_model(folder: Path | None = None) -> FightModel:

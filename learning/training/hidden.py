@@ -33,7 +33,9 @@ def hidden_targets(record: PlayerRecord, opponent: PlayerRecord | None) -> dict[
     if opponent is not None:
         alive, made = (_totals(opponent, changes) for changes in (_CHANGES, {Kind.APPEARED: 1}))
         rows, last = np.minimum(loops // STAT_LOOPS, len(alive) - 1), len(alive) - 1
-        truth = {when: made[np.minimum(rows + ahead // STAT_LOOPS, last)] - made[rows] for when, ahead in HORIZONS.items()}
+        truth = {
+            when: made[np.minimum(rows + ahead // STAT_LOOPS, last)] - made[rows] for when, ahead in HORIZONS.items()
+        }
         known, things = _known_columns(opponent.race)
         truth["hidden"] = alive[rows]
         truth["hidden"][:, things] -= figures(record, loops, known).astype(np.int32)

@@ -27,6 +27,8 @@ class Run:
     resume: bool = False
     epochs: int | None = None
     """In place of each network's own number."""
+    practice: Dataset | None = None
+    """Games with true sight, for the win network alone."""
     curves: dict[str, list[CurvePoint]] = field(default_factory=dict)
     skipped: list[str] = field(default_factory=list)
 

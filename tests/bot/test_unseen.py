@@ -3,10 +3,10 @@
 import pytest
 from s2clientprotocol import raw_pb2
 
+from carl_sc2 import Mode, Parts, Side, Spawn
 from carl_sc2.arena.fights.sides import AttackMove, Carl, OneMission
 from carl_sc2.arena.fights.stage import Fight, Setting
 from carl_sc2.arena.fights.stage import Stage as StagedFight
-from carl_sc2 import Mode, Parts, Side, Spawn
 from carl_sc2.dataset.catalog import NUMBER
 from carl_sc2.dataset.live.observer import Observer
 from carl_sc2.dataset.record import Kind

@@ -2,10 +2,10 @@
 
 import pytest
 
+from carl_sc2 import Agent, Mode
 from carl_sc2.arena.fights.armies import FIGHTERS, MIXES, buy
 from carl_sc2.arena.fights.sides import AttackMove, Carl, Computer
 from carl_sc2.arena.fights.stage import Fight, Setting, Stage
-from carl_sc2 import Agent, Mode
 from carl_sc2.layers.geometry import centre
 from carl_sc2.layers.kinds import KINDS
 from carl_sc2.simulator.maps.builtin import DEFAULT_MAP

@@ -1,0 +1,1 @@
+"""Simulator games that the win network and the choice of army learn from."""
