@@ -13,7 +13,7 @@ from .catalog import OF_RACE, RACES, Thing, Verb
 from .record import SITES, STATS
 
 FEATURE_VERSION = 1
-"""Raised whenever a column's name, scale or meaning changes. Weights and exported tables carry it."""
+"""Raised whenever a column's name, scale or meaning changes, but not for a new column. Weights and exports carry it."""
 
 WINDOWS = (480, 1440)
 """The spans, in loops, over which recent change is measured: about 20 seconds and a minute."""

@@ -10,7 +10,7 @@ from .checked import CheckedSettings
 class ArmyChoiceSettings(CheckedSettings):
     """How the build network and the fight model change the race's mix."""
 
-    DIVISORS = ("memory_seconds", "proposal_seconds", "vespene_price", "least_value")
+    DIVISORS = ("memory_seconds", "proposal_seconds", "least_value")
 
     proposal_weight: float = 0.4
     """Of the army that the build network proposes, where the race's mix has 1."""
@@ -25,8 +25,8 @@ class ArmyChoiceSettings(CheckedSettings):
     least_share: float = 0.05
     review_seconds: float = 7
     memory_seconds: float = 30
-    vespene_price: float = 1.5
-    """In minerals."""
+    most_vespene_share: float = 0.36
+    """Of the army's price. Bases give little more once workers and supply are paid for."""
     supply_price: Curve = ((140, 12), (195, 80))
     """In minerals, by the supply in use."""
     least_value: float = 2000

@@ -8,6 +8,7 @@ from pathlib import Path
 from ...common.journal import check_journal_version, reading_journal
 
 VERSION = 1
+LINE_START = b'{"version": '
 REMEDY = "give a file that carl practice fights wrote"
 
 
@@ -47,7 +48,10 @@ def read_examples(path: Path) -> list[FightExample]:
     """Without a last line that was cut off."""
     examples = []
     with reading_journal(path, REMEDY):
-        for line in path.read_bytes().split(b"\n")[:-1]:
+        *lines, rest = path.read_bytes().split(b"\n")
+        if not LINE_START.startswith(rest[: len(LINE_START)]):
+            raise ValueError("another program wrote it")
+        for line in lines:
             told = dict(json.loads(line))
             check_journal_version(path, told.pop("version"), VERSION)
             forces = {side: _force(**told[side]) for side in ("first", "second")}

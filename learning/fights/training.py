@@ -42,9 +42,9 @@ class FightSettings:
     real_weight: float = 0.5
     real_sharpness: float = 3.0
     """A lead decides a real fight less surely: this gives the log-odds."""
-    pairs_penalty: float = 3.0
-    linear_penalty: float = 10.0
-    hidden_penalty: float = 3.0
+    pairs_penalty: float = 6.0
+    linear_penalty: float = 30.0
+    hidden_penalty: float = 6.0
     """Each is for the sum of the squares, against the loss of all the fights."""
 
 

@@ -23,9 +23,9 @@ COLUMNS = Columns(["loop", *totals(WIN).names, *SCOUTING.names, *_KILLED])
 class Blend:
     masked_share: float = 0.6
     """Of the replays. The rest stay as they are, since `analyze` and `evaluate` give the network no more."""
-    practice_repeats: int = 3
+    practice_repeats: int = 5
     """How often a game with true sight comes in an epoch."""
-    hidden_weight: float = 0.3
+    hidden_weight: float = 0.15
     """Of the loss on the enemy's state, beside that on the result."""
 
     def loss(self, logits: Tensor, targets: Mapping[str, Tensor]) -> Tensor:

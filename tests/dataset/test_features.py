@@ -12,6 +12,7 @@ from carl_sc2.dataset.columns import (
     FEATURE_VERSION,
     PAPER_BUILD,
     PAPER_WIN,
+    SCOUTING,
     WIN,
     WIN_IN_REPLAYS,
     Columns,
@@ -39,9 +40,13 @@ def figure(record, name, loops, starts=None):
 
 
 def test_a_change_of_columns_or_labels_needs_a_new_feature_version():
-    described = [(column.name, column.cap, column.signed) for column in COLUMNS.values()]
-    digest = hashlib.sha256(repr((described, list(ACTIONS.values()))).encode()).hexdigest()
-    assert (FEATURE_VERSION, digest[:12]) == (1, "82c591b73c3b")
+    def digest(names):
+        described = [(name, COLUMNS[name].cap, COLUMNS[name].signed) for name in names]
+        return hashlib.sha256(repr((described, list(ACTIONS.values()))).encode()).hexdigest()[:12]
+
+    added = [*SCOUTING.names, "idle_upgraders", "supply_free_now", "supply_free_soon"]
+    released = [name for name in COLUMNS if name not in added]
+    assert (FEATURE_VERSION, digest(released), digest(added)) == (1, "82c591b73c3b", "97c664b0b2c7")
 
 
 def test_cutting_a_game_short_changes_no_earlier_input(replay):
@@ -60,7 +65,7 @@ def assert_cut_changes_no_earlier_input(replay, cut):
     shorts = read_records(replace(tracker, rows=tracker.rows[tracker.rows[:, LOOP] <= cut]), cut)
     loops, safe = np.arange(0, cut + 1, 37), cut - LONGEST_BUILD_LOOPS
     for whole, short, other_whole, other_short in zip(wholes, shorts, wholes[::-1], shorts[::-1], strict=True):
-        for columns in (WIN, WIN_IN_REPLAYS, PAPER_WIN):
+        for columns in (WIN, WIN_IN_REPLAYS, PAPER_WIN, SCOUTING):
             assert np.array_equal(features(whole, loops, columns), features(short, loops, columns))
         assert np.array_equal(planes(whole, loops[-40:]), planes(short, loops[-40:]))
         same = (features(whole, loops, ALL) == features(short, loops, ALL)).all(axis=1)
@@ -183,3 +188,18 @@ def test_observed_games_are_labelled_by_commands_to_their_end():
 def test_each_race_has_actions_of_all_four_groups():
     for names in ACTIONS.values():
         assert {str(THINGS[NUMBER[name]].verb) for name in names[1:]} == {"Build", "Train", "Research", "Morph"}
+
+
+def test_free_supply_counts_supply_drops_and_an_overlord_in_its_cocoon():
+    dropped = record_of((0, Kind.APPEARED, "SupplyDepot"), (50, Kind.APPEARED, "SupplyDepot"), supply_cap=16)
+    assert figure(dropped, "supply_free_now", [10, 60]) == [16, 24]
+    events = (0, Kind.APPEARED, "Overlord"), (50, Kind.GONE, "Overlord"), (50, Kind.STARTED, "Overseer")
+    morphing = replace(record_of(*events, supply_cap=8), race=Race.ZERG)
+    assert figure(morphing, "supply_free_now", [10, 60]) == figure(morphing, "supply_free_soon", [10, 60]) == [8, 8]
+    assert figure(morphing, "supply_room_now", [10, 60]) == [8, 0]  # As the networks of 0.1.0 learned it.
+
+
+def test_a_forge_is_an_upgrader():
+    events = (1, Kind.APPEARED, "Forge"), (8, Kind.STARTED, "ProtossGroundWeaponsLevel1")
+    record = replace(record_of(*events, (20, Kind.STARTED, "ProtossGroundArmorsLevel1")), race=Race.PROTOSS)
+    assert figure(record, "idle_upgraders", [7, 8, 20]) == [1, 0, 0]

@@ -27,9 +27,10 @@ def test_networks_are_trained_scored_loaded_and_never_written_over(small_dataset
     assert set(trained["networks"]) == {"win", "win-both", "build-terran", "build-protoss", "build-zerg"}
     assert load_model("win", out).about["games"] == len(list(Dataset(small_dataset).games("train")))
     assert "top-3" in run_carl("evaluate", small_dataset, "--models", out, "--split", "all").out
-    own, shipped = (Advisor.load(models)._win_model for models in (out, None))
+    own, shipped = (Advisor.load(models)._models.win for models in (out, None))
     row = np.full((1, len(own.columns)), 0.5, np.float32)
-    assert own.run(row) == Predictor(load_model("win", out)).run(row) != shipped.run(row)
+    assert own.run(row) == Predictor(load_model("win", out)).run(row)
+    assert Advisor.load(out)._models.enemy is shipped is not own  # It was trained on no scouting.
 
     before = (out / "win.pt").read_bytes()
     assert "--resume" in run_carl(*train).error

@@ -155,7 +155,7 @@ def test_unknown_types_placeholders_and_the_closing_stub_are_passed_over(odd):
     watcher = Watcher()
     watcher.see(0, odd)
     watcher.see(2**32 - 1)
-    assert len(watcher.observer.record().events) == 1
+    assert watcher.observer.record().events["kind"].tolist() == [Kind.HAS_SIGHT, Kind.APPEARED]
     assert watcher.observer.record().loops == 0
 
 
