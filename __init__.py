@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from .layers.reactive.transport import unload as unload
     from .layers.roles import Role as Role
     from .layers.roles import Roles as Roles
+    from .layers.settings.army_choice import ArmyChoiceSettings as ArmyChoiceSettings
     from .layers.settings.clearing import ClearingSettings as ClearingSettings
     from .layers.settings.combat import AbilitySettings as AbilitySettings
     from .layers.settings.combat import MicroSettings as MicroSettings
@@ -64,6 +65,7 @@ if TYPE_CHECKING:
 _MODULES = {
     "AbilitySettings": "layers.settings.combat",
     "Advisor": "learning.advice",
+    "ArmyChoiceSettings": "layers.settings.army_choice",
     "Agent": "bot.agent",
     "BEHAVIOURS": "layers.reactive.abilities",
     "CarlBot": "bot.carl_bot",

@@ -64,13 +64,14 @@ class Explainer:
 
 
 def _fights(view: View) -> list[dict[str, float]]:
-    """What the fight estimate says of each group of enemies that our fighters are in contact with."""
+    """What the fight model, or else the estimate, says of each group of enemies that our fighters are in contact with."""
     ours, fights = view.army + view.defenders, []
     for foes in clusters(view.fresh_fighters + view.worker_mob, SUPPORT_CELLS):
         if front := near_any(ours, foes, CONTACT_CELLS):
             friends, place = near_any(ours, front, SUPPORT_CELLS), centre(near_any(foes, front, CONTACT_CELLS))
             sides = {"own_value": _price(friends), "enemy_value": _price(foes)}
-            fights.append({"x": place.real, "y": place.imag, "odds": float(view.odds(friends, foes)), **sides})
+            odds = (view.fights and view.fights.odds(view, friends, foes)) or view.odds(friends, foes)
+            fights.append({"x": place.real, "y": place.imag, "odds": float(odds), **sides})
     return fights
 
 

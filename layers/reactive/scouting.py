@@ -131,7 +131,9 @@ class Picket:
         settings = scene.settings.scouting
         if view.build_seconds < settings.picket_seconds:
             return
-        pickets = roles.units(Role.PICKET)
+        # One that was posted just as it was told to morph is no picket.
+        pickets = [unit for unit in roles.units(Role.PICKET) if view.race.picket in unit.kind.counts_as]
+        roles.reassign(Role.PICKET, [unit.tag for unit in pickets])
         spare = [unit for unit in scene.free(view.named(view.race.picket)) if unit.is_ready]
         is_detector = bool(KINDS[view.race.picket].type.detection)
         least_at_home = int("cloak" in scene.goal.threats) if is_detector else 3 - 2 * view.race.shares_larvae

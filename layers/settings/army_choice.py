@@ -20,7 +20,7 @@ class ArmyChoiceSettings(CheckedSettings):
     """A structure that it proposes counts as this much of the units that it unlocks."""
     new_technology_factor: float = 0.5
     """For a unit outside the race's mix whose technology we have not begun."""
-    merit_weight: float = 4
+    merit_weight: float = 3.5
     """A unit's share goes with this power of the strength that it adds for its price."""
     least_share: float = 0.05
     review_seconds: float = 7

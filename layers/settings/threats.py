@@ -8,6 +8,8 @@ from .checked import CheckedSettings
 
 @dataclass(frozen=True, kw_only=True)
 class ThreatSettings(CheckedSettings):
+    DIVISORS = ("air_value_per_tower", "enemy_value_per_tower")
+
     # Signs
     rush_ends_seconds: float = 300
     rush_alert_seconds: float = 40
