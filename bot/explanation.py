@@ -64,7 +64,7 @@ class Explainer:
 
 
 def _fights(view: View) -> list[dict[str, float]]:
-    """What the fight model, or else the estimate, says of each group of enemies that our fighters are in contact with."""
+    """What the fight model or estimate says of each group of enemies that our fighters are in contact with."""
     ours, fights = view.army + view.defenders, []
     for foes in clusters(view.fresh_fighters + view.worker_mob, SUPPORT_CELLS):
         if front := near_any(ours, foes, CONTACT_CELLS):

@@ -10,7 +10,7 @@ from scipy.special import expit
 from ..common.immutable import Immutable
 from ..dataset.catalog import BY_UNIT_NAME, THINGS
 from ..learning.fights.kinds import RESEARCH
-from ..learning.fights.model import PLACES, USUAL_FACTS, FightForecast, FightModel, Sides
+from ..learning.fights.model import FACTS, PLACES, USUAL_FACTS, FightForecast, FightModel, Sides
 from .kinds import KINDS, UnitKind
 from .matchups import ALL_KINDS
 from .unit import Unit
@@ -25,7 +25,7 @@ LEAST_VALUE = 300
 USUAL_RESEARCH = 0.5
 """The probability of the enemy's, until the win network has an opinion."""
 NOBODY: Mapping[str, float] = {}
-_USUAL_ENERGY = float(USUAL_FACTS[2])
+_USUAL_ENERGY = USUAL_FACTS[FACTS.index("energy")]
 
 
 class Ground(NamedTuple):
@@ -47,7 +47,7 @@ def _place(kind: UnitKind) -> tuple[int, float] | None:
 
 
 _PLACES = [_place(kind) for kind in ALL_KINDS]
-VALUES = np.float32([KINDS[name].value for name in PLACES])
+VALUES = np.array([KINDS[name].value for name in PLACES], np.float32)
 
 
 class LearnedFights(Immutable):

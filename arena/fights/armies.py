@@ -1,6 +1,5 @@
 """The armies of the staged fights, as shares of a budget."""
 
-import random
 from collections.abc import Mapping
 
 from ...gamedata.units import Race
@@ -27,25 +26,6 @@ MIXES: dict[str, Mix] = {
 DETECTORS = {Race.TERRAN: "Raven", Race.PROTOSS: "Observer", Race.ZERG: "Overseer"}
 CLOAKED = {"LurkerMP", "WidowMine", "DarkTemplar"}
 
-# fmt: off
-FIGHTERS = {
-    Race.TERRAN: (
-        "Marine", "Marauder", "SiegeTank", "Medivac", "Ghost", "Hellion", "HellionTank", "WidowMine", "Cyclone", "Thor",
-        "VikingFighter", "Liberator", "Banshee", "Battlecruiser", "Raven",
-    ),
-    Race.PROTOSS: (
-        "Zealot", "Stalker", "Immortal", "Adept", "Sentry", "HighTemplar", "Archon", "Colossus", "Disruptor", "Phoenix",
-        "VoidRay", "Tempest", "Carrier",
-    ),
-    Race.ZERG: (
-        "Zergling", "Roach", "Hydralisk", "Baneling", "Ravager", "LurkerMP", "Infestor", "Ultralisk", "Mutalisk",
-        "Corruptor", "BroodLord", "Viper",
-    ),
-}
-# fmt: on
-STAPLES = 3
-"""So many at the head of each race's list can be the body of an army."""
-
 
 def buy(mix: Mix, budget: float) -> Army:
     """The most expensive units first, so that the cheapest make up the difference."""
@@ -54,13 +34,6 @@ def buy(mix: Mix, budget: float) -> Army:
         army[name] = max(0, round(budget * mix[name] / shares / KINDS[name].value))
         budget, shares = budget - army[name] * KINDS[name].value, shares - mix[name]
     return {name: count for name, count in army.items() if count}
-
-
-def random_mix(dice: random.Random) -> Mix:
-    """One or two staples, and up to three units of any other kind."""
-    names = FIGHTERS[dice.choice(list(FIGHTERS))]
-    mix = {name: dice.uniform(0.4, 2) for name in dice.sample(names, dice.randint(1, 3))}
-    return mix | {name: dice.uniform(1, 3) for name in dice.sample(names[:STAPLES], dice.randint(1, 2))}
 
 
 def with_detector(army: Army, enemy: Army) -> Army:

@@ -48,10 +48,9 @@ def play_drawn(seed: int, maps: Sequence[str], patch: str | None = None) -> Figh
     forces = [_force(dice, with_detector(*armies), stage) for armies in ((first, second), (second, first))]
     fight = Fight(forces[0], forces[1], setting, maps[seed // FIGHTS_A_MAP % len(maps)], seed, patch)
     try:
-        result = Stage(fight, *(Carl if force.is_skilled else Computer for force in forces)).game.play()
+        result = Stage(fight, *(Carl if force.is_skilled else Computer for force in forces)).result()
     except InputError:
         return None
-    assert result is not None
     first_left, second_left = (
         round(min(1, _value(left) / _value(force.units)), 3)
         for left, force in zip((result.ours, result.theirs), forces, strict=True)

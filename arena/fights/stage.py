@@ -11,6 +11,7 @@ from ...layers.goals import Mode
 from ...layers.kinds import KINDS
 from ...learning.fights.examples import Force
 from ..scenarios.game import ScenarioGame
+from ..scenarios.result import ScenarioResult
 from ..scenarios.scenario import Scenario, Side, Spawn
 from ..scenarios.sides import players_of
 from ..scenarios.simulator_link import SimulatorLink
@@ -89,9 +90,9 @@ def _side(force: Force, place: str | float, forward: float) -> Side:
     units = []
     for name, count in force.units.items():
         kind, share = KINDS[name].type, force.life_share
-        vitals = {"life": share * kind.health, "shields": share * kind.shields or None} if share < 1 else {}
+        life, shields = (share * full if share < 1 and full else None for full in (kind.health, kind.shields))
         ahead = forward - TOWERS_BEHIND * kind.is_structure
-        units.append(Spawn(name, count, place, ahead, energy=force.energy, **vitals))
+        units.append(Spawn(name, count, place, ahead, life=life, shields=shields, energy=force.energy))
     if any("needs_power" in KINDS[name].type.traits for name in force.units):
         units.append(Spawn("Pylon", 1, place, forward - 2 * TOWERS_BEHIND))
     levels = {Stat.ATTACK_LEVEL: force.attack_level, Stat.ARMOR_LEVEL: force.armor_level}
@@ -115,8 +116,13 @@ class Stage:
         ours, theirs = (side(link.simulation, player, partial(self._order, player)) for player, side in sides.items())
         self.game = ScenarioGame(scenario, ours, theirs, seed=fight.seed, link=link)
 
+    def result(self) -> ScenarioResult:
+        result = self.game.play()
+        assert result is not None
+        return result
+
     def play(self) -> float:
-        return self.game.play().score
+        return self.result().score
 
     def _order(self, player: int) -> tuple[Mode, Point]:
         setting, run = self.fight.setting, self.game.run

@@ -1,29 +1,31 @@
 """Staged fights in the simulator.
 
 python -m benchmarks.fights control [SEED]     CARL's unit control beside an attack-move and the computer's
-python -m benchmarks.fights estimate [SEED]    how often the fight estimate names the winner
+python -m benchmarks.fights estimate [SEED]    how often the fight model and the hand-coded estimate name the winner
+python -m benchmarks.fights real DATASET       the same for the fights of real games, in the test split
 """
 
 import math
 import random
 import sys
+from functools import partial
+from pathlib import Path
 
 import numpy as np
-from s2clientprotocol import raw_pb2
 
-from carl_sc2.arena.fights.armies import MIXES, Army, buy, random_mix, with_detector
+from benchmarks.fights.estimates import report
+from carl_sc2.arena.fights.armies import MIXES, buy
+from carl_sc2.arena.fights.drawing import play_drawn
 from carl_sc2.arena.fights.sides import AttackMove, Carl, Computer
 from carl_sc2.arena.fights.stage import Fight, Setting, Stage
-from carl_sc2.layers.fight import odds
-from carl_sc2.layers.kinds import KINDS
-from carl_sc2.layers.unit import Unit, value
+from carl_sc2.common.executor import open_pool
+from carl_sc2.dataset.reader import Dataset
+from carl_sc2.learning.fights.mining import fights_in
 
 MAPS = ("BasaltSteps", "EchoMesa")
 """Neither was used for tuning."""
 
-ESTIMATED_FIGHTS = 150
-DRAW = 0.1
-"""A fight with a smaller result has no winner."""
+ESTIMATED_FIGHTS = 600
 
 
 def control(dice: random.Random) -> None:
@@ -49,28 +51,18 @@ def _print_means(label: str, results: list[list[float]]) -> None:
     print(f"{label:10}", *cells, flush=True)
 
 
-def estimate(dice: random.Random) -> None:
-    """Random armies of about equal value, both under CARL's control."""
-    results, guesses = [], []
-    for _ in range(ESTIMATED_FIGHTS):
-        budget = 600 * 10 ** dice.random()
-        ours, theirs = buy(random_mix(dice), budget), buy(random_mix(dice), budget * math.exp(dice.gauss(0, 0.25)))
-        fight = Fight(ours, theirs, Setting.MEETING, dice.choice(MAPS), dice.randrange(1000))
-        if abs(result := Stage(fight, Carl, Carl).play()) > DRAW:
-            us, them = _units(with_detector(ours, theirs)), _units(with_detector(theirs, ours))
-            results.append(result)
-            guesses.append((odds(us, them), value(us) / value(us + them)))
-    for name, shares in zip(("the estimate", "the armies' values"), np.transpose(guesses), strict=True):
-        right = ((shares > 0.5) == (np.array(results) > 0)).sum()
-        print(f"{name}: {right} of {len(results)} winners, correlation {np.corrcoef(shares, results)[0, 1]:.2f}")
+def estimate(seed: int) -> None:
+    """Fights that are drawn as those of training are, on other maps."""
+    with open_pool() as pool:
+        fights = pool.map(partial(play_drawn, maps=MAPS), range(1000 * seed, 1000 * seed + ESTIMATED_FIGHTS))
+        report(list(filter(None, fights)))
 
 
-def _units(army: Army) -> list[Unit]:
-    return [Unit(raw_pb2.Unit(), KINDS[name], 0) for name, count in army.items() for _ in range(count)]
-
-
-def main(what: str = "control", seed: str = "1000") -> None:
-    {"control": control, "estimate": estimate}[what](random.Random(int(seed)))
+def main(what: str = "control", given: str = "1000") -> None:
+    if what == "real":
+        report([fight for game in Dataset(Path(given)).games("test") for fight in fights_in(game)])
+    else:
+        {"control": lambda seed: control(random.Random(seed)), "estimate": estimate}[what](int(given))
 
 
 if __name__ == "__main__":

@@ -50,6 +50,10 @@ def positions(inputs: Inputs) -> Job:
     return command(f"one at {seconds} s", "positions", inputs.new, *options)
 
 
+def practice(inputs: Inputs, what: str, count: int) -> Job:
+    return command(f"{count}, 1 worker", "practice", what, f"--{what}", count, "--workers", 1, "--out", inputs.new)
+
+
 def transfer(inputs: Inputs) -> Job:
     trials = inputs.pick(1, 10)
     options = ("--engine", "sim", "--map", MAP, "--runs", 2, "--trials", trials, "--workers", 1, "--out", inputs.new)
@@ -150,6 +154,8 @@ ROWS: dict[str, Callable[[Inputs], Job]] = {
     "dataset info": lambda i: on_dataset(i, "dataset", "info"),
     "dataset export": lambda i: on_dataset(i, "dataset", "export", options=("--out", i.new)),
     "train": lambda i: on_dataset(i, "train", options=("--epochs", 1, "--device", "cpu", "--out", i.new)),
+    "practice fights": lambda i: practice(i, "fights", i.pick(2, 50)),
+    "practice games": lambda i: practice(i, "games", i.pick(1, 4)),
     "evaluate": lambda i: on_dataset(i, "evaluate", options=("--split", "all", "--device", "cpu")),
     "analyze": lambda i: command(f"a replay of {size(i.replay)}", "analyze", i.replay, "--out", i.new("page.html")),
     "maps list": lambda i: with_maps(i, "maps", "list"),

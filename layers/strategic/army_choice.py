@@ -38,7 +38,9 @@ class ArmyChoice:
             return dict(usual)
         if self._shares is None or view.seconds >= self._reviewed_seconds + settings.review_seconds:
             priors = _priors(view, situation, usual, room)
-            found = _merits(view, view.fights, situation.expected_enemy, priors if self._shares is None else self._shares)
+            found = _merits(
+                view, view.fights, situation.expected_enemy, priors if self._shares is None else self._shares
+            )
             kept = math.exp((self._reviewed_seconds - view.seconds) / settings.memory_seconds)
             self._merits = found if self._merits is None else found + kept * (self._merits - found)
             self._shares, self._reviewed_seconds = _shares(view, priors, self._merits), view.seconds
@@ -92,6 +94,6 @@ def _merits(view: View, fights: LearnedFights, enemy: Mapping[str, float], share
     units = np.repeat(sides.units[None] * np.array([[1], [size / max(1, their_value)]]), len(places) + 1, axis=0)
     units[:, 0, places] += (size - our_value) * counts / counts.dot(VALUES[places])
     units[np.arange(len(places)), 0, places] += TRIAL_SHARE * size / VALUES[places]
-    research = np.maximum(sides.research, [[settings.coming_research], [0]])
+    research = np.maximum(sides.research, [[settings.coming_research], [0.0]])
     leads = fights.model.lead(Sides(units, units, research, np.repeat(sides.facts[None], len(units), axis=0)))
     return np.asarray(np.log(np.clip((leads[:-1] - leads[-1]) / TRIAL_SHARE, 0.1, 3)))

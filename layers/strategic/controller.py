@@ -92,8 +92,13 @@ class StrategicController:
 
     def belief(self, view: View) -> dict[str, float]:
         """What the enemy is taken to have, for a recording. `carl watch` knows the truth of these three names."""
-        workers = (self._expected or self._enemy).workers
-        return {"army value": self._army_value, "workers": workers, "bases": len(view.enemy_bases)}
+        if self._expected is None:
+            return self.usual_belief(view)
+        return self.usual_belief(view) | {"army value": self._army_value, "workers": self._expected.workers}
+
+    def usual_belief(self, view: View) -> dict[str, float]:
+        """By the hand-coded estimate."""
+        return {"army value": self._enemy.army_value, "workers": self._enemy.workers, "bases": len(view.enemy_bases)}
 
     def assess(self, view: View, requested: tuple[Want, ...] = ()) -> Situation:
         threatened, enemy = self._threats.update(view), self._enemy
@@ -102,7 +107,7 @@ class StrategicController:
             self._advice_loop = view.loop + view.settings.strategic.advice_loops
             with self._faults.survive("advisor"):
                 self._ask(view, self._advice)
-        advised, self._army_value = self._backlog.wants(view), enemy.army_value
+        advised = self._backlog.wants(view)
         unfielded = enemy.army_value - self._fielded.update(view, enemy.army_value)
         situation = Situation(
             threatened, enemy.army_value, self._win_probability, enemy.roles, advised, requested, unfielded

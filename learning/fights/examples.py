@@ -54,10 +54,8 @@ def read_examples(path: Path) -> list[FightExample]:
         for line in lines:
             told = dict(json.loads(line))
             check_journal_version(path, told.pop("version"), VERSION)
-            forces = {side: _force(**told[side]) for side in ("first", "second")}
-            examples.append(FightExample(**told | forces | {"left": tuple(told["left"])}))
+            for side in ("first", "second"):
+                told[side] = Force(**told[side] | {"research": tuple(told[side]["research"])})
+            told["left"] = tuple(told["left"])
+            examples.append(FightExample(**told))
     return examples
-
-
-def _force(research: list[str], **fields: object) -> Force:
-    return Force(research=tuple(research), **fields)  # type: ignore[arg-type]

@@ -19,7 +19,7 @@ Array = Any
 """NumPy's or torch's."""
 
 FACTS = ("attack_level", "armor_level", "energy", "is_skilled", "holds", "is_above")
-USUAL_FACTS, FACT_SPREADS = np.float32([0, 0, 110, 1, 0, 0]), np.float32([2, 2, 100, 1, 1, 1])
+USUAL_FACTS, FACT_SPREADS = (0, 0, 110, 1, 0, 0), (2, 2, 100, 1, 1, 1)
 PLACES = {name: at for at, name in enumerate(NAMES)}
 LEAST_STRENGTH = 0.02
 """For each unit of a side's bulk, so that two sides which cannot hit each other are even."""
@@ -43,7 +43,7 @@ class Sides(NamedTuple):
             [_columns(one.first, False, False), _columns(one.second, one.second_holds, one.second_is_above)]
             for one in examples
         ]
-        units, research, facts = (np.float32([[side[at] for side in row] for row in rows]) for at in range(3))
+        units, research, facts = (np.array([[side[at] for side in row] for row in rows], np.float32) for at in range(3))
         return cls(units, units, research, facts)
 
 

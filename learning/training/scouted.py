@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from torch import Tensor
 
 from ...dataset.columns import BLOCKS, SCOUTING, WIN, Columns
@@ -46,11 +48,12 @@ def scouted_episodes(
         for view in game.views:
             record, opponent = view.record, game.opponent(view)
             if opponent and not record.has_sight and random.random() < masked_share:
-                record = with_scouting(record, opponent, masks[random.integers(len(masks))], random)
+                record = with_scouting(record, opponent, masks[int(random.integers(len(masks)))], random)
             yield _episode(game, view, record, teach)
 
 
 def _episode(game: ParsedGame, view: PlayerView, record: PlayerRecord, teach: Teach | None) -> Episode:
     rows = win_rows(record, COLUMNS)
-    targets = {"won": np.full(len(rows), view.won, np.float32), **hidden_targets(record, game.opponent(view))}
+    targets: dict[str, NDArray[Any]] = {"won": np.full(len(rows), view.won, np.float32)}
+    targets |= hidden_targets(record, game.opponent(view))
     return Episode(game.id, rows, targets | {"soft_target": teach(game, view)} if teach else targets)

@@ -3,9 +3,10 @@
 import pytest
 
 from carl_sc2 import Agent, Mode
-from carl_sc2.arena.fights.armies import FIGHTERS, MIXES, buy
+from carl_sc2.arena.fights.armies import MIXES, buy
 from carl_sc2.arena.fights.sides import AttackMove, Carl, Computer
 from carl_sc2.arena.fights.stage import Fight, Setting, Stage
+from carl_sc2.dataset.catalog import RACES
 from carl_sc2.layers.geometry import centre
 from carl_sc2.layers.kinds import KINDS
 from carl_sc2.simulator.maps.builtin import DEFAULT_MAP
@@ -26,7 +27,7 @@ def test_medivacs_carry_off_what_would_be_caught():
     assert result({"Marine": 16, "Medivac": 2}, {"Zergling": 80}, Carl, Setting.RETREAT) > -0.2
 
 
-@pytest.mark.parametrize("race", FIGHTERS)
+@pytest.mark.parametrize("race", RACES)
 @pytest.mark.parametrize("setting", [Setting.MEETING, Setting.DEFENCE, Setting.RETREAT])
 def test_every_unit_of_a_race_fights_without_a_fault(race, setting):
     """A fault raises."""
