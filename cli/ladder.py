@@ -42,7 +42,7 @@ def build(
         typer.Option(metavar="PATH", help="With --bot: a further file, folder or pattern. Repeatable."),
     ] = None,
     cases: Annotated[Path | None, typer.Option(metavar="DB", help="Start from this case file's libraries.")] = None,
-    models: Annotated[Path | None, typer.Option(metavar="DIR", help="Networks from `carl train` to pack.")] = None,
+    models: Annotated[Path | None, typer.Option(metavar="DIR", help="Your own trained models, to pack.")] = None,
     play: PlayOption = True,
     time_limit: SecondsOption = 120,
     python: PythonOption = None,
