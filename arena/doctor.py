@@ -116,12 +116,12 @@ def gpu() -> Diagnosis:
 
 def models() -> Diagnosis:
     from ..learning.advice import Advisor
-    from ..learning.weights import SHIPPED, load_model
+    from ..learning.weights import SHIPPED, load_model, ours_in
 
     try:
         Advisor.load()
         names = sorted(path.stem for path in SHIPPED.glob("*.pt"))
-        for name in names:
+        for name in ours_in(SHIPPED):
             load_model(name)
     except InputError as error:
         return Diagnosis(State.BROKEN, _cause_and_remedy(error)[0], REINSTALL)

@@ -34,7 +34,7 @@ WIN_SETTINGS = {
 }
 SCOUTED_SHAPE = partial(Shape, width=128, memory=64, blocks=2, dropout=0.1)
 SCOUTED_SETTINGS = Hyperparameters(
-    epochs=12, batch_size=128, steps=16, learning_rate=0.003, weight_decay=0.1, slack=0.02
+    epochs=8, batch_size=128, steps=16, learning_rate=0.003, weight_decay=0.1, slack=0.02
 )
 BLEND = Blend()
 BUILD_SHAPE = partial(Shape, width=192, memory=64, blocks=2, dropout=0.15)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from torch import Tensor
 
-from ...dataset.columns import BLOCKS, SCOUTING, WIN, Columns
+from ...dataset.columns import SCOUTING, WIN, Columns
 from ...dataset.game import ParsedGame, PlayerView
 from ...dataset.masks import ScoutingMask, with_scouting
 from ...dataset.record import PlayerRecord
@@ -17,17 +17,16 @@ from .rows import Teach, totals, win_rows
 from .sequences import Episode
 from .teacher import distillation_loss
 
-_KILLED = [column.name for (block, _), columns in BLOCKS.items() if block == "killed" for column in columns]
-COLUMNS = Columns(["loop", *totals(WIN).names, *SCOUTING.names, *_KILLED])
+COLUMNS = Columns(["loop", *totals(WIN).names, *SCOUTING.names])
 
 
 @dataclass(frozen=True)
 class Blend:
     masked_share: float = 0.6
     """Of the replays. The rest stay as they are, since `analyze` and `evaluate` give the network no more."""
-    practice_repeats: int = 5
+    practice_repeats: int = 3
     """How often a game with true sight comes in an epoch."""
-    hidden_weight: float = 0.15
+    hidden_weight: float = 0.1
     """Of the loss on the enemy's state, beside that on the result."""
 
     def loss(self, logits: Tensor, targets: Mapping[str, Tensor]) -> Tensor:
