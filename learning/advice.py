@@ -9,7 +9,7 @@ from s2clientprotocol import sc2api_pb2
 from scipy.special import expit
 
 from ..common.immutable import Immutable
-from ..dataset.catalog import RACES
+from ..dataset.catalog import NUMBER, RACES
 from ..dataset.features import Follower
 from ..dataset.live.observer import Observer
 from ..dataset.record import MOST_LOOPS, STAT_LOOPS, Kind, PlayerRecord
@@ -24,7 +24,7 @@ class WinAdvice:
 
     def __init__(self, predictor: Predictor, record: PlayerRecord) -> None:
         self.chance = 0.5
-        self.logits: Vector | None = None
+        self._logits: Vector | None = None
         self._predictor, self._state = predictor, predictor.blank_state
         self._follower = Follower(record, predictor.columns)
         self._next_loop = STAT_LOOPS
@@ -34,12 +34,23 @@ class WinAdvice:
         if not len(record.stat_loops) or record.stat_loops[-1] < self._next_loop:
             return False
         loops = record.stat_loops[record.stat_loops.searchsorted(np.int32(self._next_loop)) :].astype(np.int64)
-        for row in self._predictor.columns.scaled(self._follower.figures(record, loops)):
+        figures = self._follower.figures(record, loops)
+        self._figures = figures[-1]
+        for row in self._predictor.columns.scaled(figures):
             encoded, self._state = self._predictor.read(row, self._state)
-        self.logits = self._predictor.logits(encoded, self._state)
-        self.chance = float(expit(self.logits[0]))
+        self._logits = self._predictor.logits(encoded, self._state)
+        self.chance = float(expit(self._logits[0]))
         self._next_loop = int(loops[-1]) + 1
         return True
+
+    def forecast(self, enemy_race: Race) -> EnemyForecast | None:
+        if self._logits is None:
+            return None
+        names = self._predictor.columns.names
+        counts = ((names[at].partition("known_")[2], float(self._figures[at])) for at in self._figures.nonzero()[0])
+        return self._predictor.forecasts.read(
+            self._logits, enemy_race, {name: n for name, n in counts if name in NUMBER}
+        )
 
 
 class BuildAdvice:
@@ -145,7 +156,7 @@ class Advisor:
             self._enemy = self._win = self._win or WinAdvice(network, record)
         self._enemy = self._enemy or WinAdvice(network, record)
         self.queries += self._enemy.update(record)
-        return None if self._enemy.logits is None else network.forecasts.read(self._enemy.logits, record.enemy_race)
+        return self._enemy.forecast(record.enemy_race)
 
     def next_builds(self) -> list[tuple[str, float]]:
         """What a strong player would start, if they started something now: of what is legal, likeliest first."""

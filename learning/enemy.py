@@ -1,7 +1,7 @@
 """What the win network says of the enemy beside the chance of winning, and how its outputs are laid out."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,6 +36,8 @@ class EnemyForecast(Immutable):
     """The army that it will add in the next 40 seconds."""
     later: Mapping[str, float]
     """In the next three minutes."""
+    known: Mapping[str, float] = field(default_factory=dict)
+    """What we have seen, however long ago, and not seen die. The enemy has about this and `hidden`."""
 
 
 class ForecastReader(Immutable):
@@ -51,7 +53,8 @@ class ForecastReader(Immutable):
                 [[thing.name for each, thing in had if each == when] for when in ("hidden", *HORIZONS)],
             )
 
-    def read(self, logits: NDArray[np.float32], race: Race) -> EnemyForecast:
+    def read(self, logits: NDArray[np.float32], race: Race, known: Mapping[str, float]) -> EnemyForecast:
         places, most, names = self._layouts[race]
         counts = iter(np.exp(np.minimum(logits[places] + LOG_OFFSET, most)).tolist())
-        return EnemyForecast(*(dict(zip(part, counts, strict=False)) for part in names))
+        hidden, soon, later = (dict(zip(part, counts, strict=False)) for part in names)
+        return EnemyForecast(hidden, soon, later, known)

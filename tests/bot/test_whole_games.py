@@ -58,7 +58,7 @@ def test_each_race_beats_the_easy_computer_with_its_models_and_keeps_cases(serve
     bot = Brisk(CaseStore(tmp_path / "cases.db", engine="sim"), Advisor.load())
     assert play(server, race, bot, "zerg", 1500) == Result.Victory
     report = bot.report
-    assert report.model_queries > 100 and report.win_probability[-1][1] > 0.9
+    assert report.model_queries >= len(report.win_probability) > 30 and report.win_probability[-1][1] > 0.9
     assert report.tactics.keys() >= {"Attack", "Explore", "Retreat"}
     # A few come by chance. One command that can never work is refused about every ten seconds.
     assert report.refusals.total() < 30

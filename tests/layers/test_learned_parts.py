@@ -11,6 +11,7 @@ from carl_sc2.layers.faults import Faults
 from carl_sc2.layers.races import race_data, read_race
 from carl_sc2.layers.strategic.army_choice import ArmyChoice
 from carl_sc2.layers.strategic.controller import Situation, StrategicController
+from carl_sc2.layers.strategic.expected import ExpectedEnemy
 from carl_sc2.layers.strategic.stance import confidence
 from carl_sc2.layers.toml_files import DATA
 from carl_sc2.learning.enemy import EnemyForecast
@@ -117,7 +118,7 @@ def test_a_unit_outside_the_mix_comes_only_if_it_is_proposed_and_good(stage):
 
 
 def test_preferences_move_the_mix_within_the_races_limits(stage):
-    shares = [chosen(stage, USUAL, preferences={"Marauder": liked}).get("Marauder", 0) for liked in (0, 1, 9)]
+    shares = [chosen(stage, USUAL, preferences={"Marauder": liked}).get("Marauder", 0) for liked in (-1, 0, 9)]
     assert shares[0] < shares[1] < shares[2] <= race_data(Race.TERRAN).choosable["Marauder"] + 1e-6
 
 
@@ -134,3 +135,10 @@ def test_a_choosable_unit_must_be_one_that_the_fight_model_knows(tmp_path):
     (tmp_path / "zerg.toml").write_text(text)
     with pytest.raises(InputError, match="does not know SwarmHostMP"):
         read_race(tmp_path / "zerg.toml", "zerg")
+
+
+def test_what_the_view_has_forgotten_and_the_network_has_not_still_counts(stage):
+    stage.add("RoachBurrowed", stage.ahead(30), 2, enemy=True)
+    forecast = EnemyForecast({"Roach": 1, "Drone": 10}, {"Roach": 0}, {"Roach": 0}, {"Roach": 5, "Drone": 20})
+    expected = ExpectedEnemy(view := seen(stage), forecast)
+    assert (expected.hidden(view), expected.workers) == ({"Roach": 4}, 30)

@@ -98,8 +98,8 @@ def test_a_shipped_network_run_on_the_export_answers_as_it_does_in_evaluate(expo
     table = table.filter((table["game"].to_numpy() == last["game"]) & (table["player"].to_numpy() == last["player"]))
     logits = torch.from_numpy(Predictor(model).run(np.column_stack([table[name] for name in model.columns.names])))
     saved = saved.take(pa.compute.index_in(table["row_id"], saved["row_id"]))
-    given = np.column_stack([saved[name] for name in model.actions or ["win_probability"]])
-    assert np.allclose(given, logits.sigmoid() if task == "win" else logits.softmax(1), atol=0.01)
+    given = np.column_stack([saved[name] for name in (["win_probability"] if task == "win" else model.actions)])
+    assert np.allclose(given, logits[:, :1].sigmoid() if task == "win" else logits.softmax(1), atol=0.01)
 
 
 def test_win_predictions_are_scored_against_the_exported_results_and_paired(exported, evaluate):

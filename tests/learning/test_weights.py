@@ -48,7 +48,7 @@ def test_no_network_loads_under_the_name_of_another(tmp_path):
         shutil.copy(true, tmp_path / false.name)
         with pytest.raises(InputError, match=f"holds the network {true.stem};"):
             load_model(false.stem, tmp_path)
-    assert len(pairs) == 20
+    assert len(pairs) == 30
 
 
 def test_weights_that_are_not_numbers_are_refused(tmp_path):

@@ -87,4 +87,5 @@ def inputs_with(battlecruisers_at):
 def test_nothing_unseen_reaches_an_input():
     plain = inputs_with(None)
     assert inputs_with(lambda view: view.memory.enemy_start.pos) == plain
-    assert inputs_with(lambda view: view.terrain.home.pos)[0] != plain[0]
+    inputs, forecast = inputs_with(lambda view: view.terrain.home.pos)
+    assert inputs != plain[0] and forecast.known == {"Battlecruiser": 6}
