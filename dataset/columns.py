@@ -208,7 +208,8 @@ SCOUTING = Columns(_of_blocks(["known", "scouting"]))
 """What the player has seen of the enemy, and how long ago. A replay shows only what was met in fights."""
 SUPERSEDED = frozenset(["supply_room_now", "supply_room_soon", "idle_laboratories"])
 """Networks of 0.1.0 read them. The first two miss supply drops and morphing overlords, and the third the forge."""
-BUILD = Columns(name for name in COLUMNS if name not in NOT_LIVE.union(SCOUTING.names))
+_NOT_FOR_BUILDS = NOT_LIVE.union(SCOUTING.names)
+BUILD = Columns(name for name in COLUMNS if name not in _NOT_FOR_BUILDS)
 _NOT_FOR_WINS = frozenset(_of_blocks(["seen", "rhythm", "known", "scouting"]))
 WIN_IN_REPLAYS = _causal(name for name in COLUMNS if name not in _NOT_FOR_WINS)
 """For a model that is only ever asked about replays."""

@@ -15,14 +15,9 @@ from .weights import SHIPPED, WIN, build_name, load_models, ours_in
 NETWORKS = (WIN, *map(build_name, RACES))
 
 
-def other_files_in(folder: Path) -> list[Path]:
-    """The fight model and the preferences, if it has them."""
-    return [folder / name for name in (fights.FILE, preferences.FILE) if os.path.lexists(folder / name)]
-
-
 def advisors_models(folder: Path | str) -> Models:
     place, shipped = expanded(folder), shipped_models()
-    others = {path.name for path in other_files_in(place)}
+    others = {name for name in (fights.FILE, preferences.FILE) if os.path.lexists(place / name)}
     win, *builds = map(Predictor, load_models(NETWORKS, place if ours_in(place) or not others else None))
     return Models(
         win,

@@ -41,11 +41,11 @@ class _Onlooker:
         return common.food_army + common.food_workers
 
 
-def watched(game: LocalGame, seed: int, source: str, *, to_the_end: bool = False) -> ParsedGame:
-    """Unless it is played `to_the_end`, it stops once it is decided. Without a victor, the larger supply has won."""
+def watched(game: LocalGame, seed: int, source: str) -> ParsedGame:
+    """It stops once it is decided. Without a victor, the larger supply has won."""
     first, second = onlookers = [_Onlooker(game, player) for player in (1, 2)]
     open_seconds = 0.0
-    while game.result is None and (to_the_end or game.seconds < open_seconds + DECIDED_SECONDS):
+    while game.result is None and game.seconds < open_seconds + DECIDED_SECONDS:
         game.step()
         for onlooker in onlookers:
             onlooker.look(game.loop)

@@ -89,7 +89,7 @@ class StrategicSettings(CheckedSettings):
     attack_bonus: float = 0.0
     """Added to the log-odds of an attack that the fight model has judged."""
     win_probability_weight: Curve = ((0, 0.05), (3000, 0.25))
-    """By the value that both sides have lost, the weight of the model's log-odds. It knows the enemy only by fights."""
+    """By the value that both sides have lost, the weight of the model's log-odds."""
     sure_win_probability: float = 0.85
     """A smaller lead only repeats the armies' sizes, and counted twice it sends the army into a prepared enemy."""
     invest_win_probability: float = 0.75

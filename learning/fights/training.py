@@ -52,7 +52,7 @@ class _Network(nn.Module):
     def __init__(self, figures: UnitFigures, width: int) -> None:
         super().__init__()
         count, rates = len(NAMES), np.transpose(figures.rates) / _USUAL_RATE
-        self.fixed = {
+        fixed = {
             "bulk": np.sqrt(figures.life) / _USUAL_BULK,
             "rates": rates,
             "can_hit": rates > 0,
@@ -76,7 +76,7 @@ class _Network(nn.Module):
                 "left_narrow": torch.zeros(LEFT_WIDTH),
             }
         )
-        for name, values in self.fixed.items():
+        for name, values in fixed.items():
             self.register_buffer(name, torch.tensor(np.float32(values)))
 
     def weights(self) -> dict[str, Tensor]:
