@@ -41,7 +41,7 @@ class PriorOnly(Parameters):
         return PriorPolicy(library, self, seed)
 
 
-NO_CASES = Parts(parameters=PriorOnly(), scenario="full game, by the prior alone")
+NO_CASES = Parts(parameters=PriorOnly(), option_parameters=PriorOnly(), scenario="full game, by the prior alone")
 """A scenario of its own keeps the shipped cases out."""
 
 

@@ -9,6 +9,7 @@ from typing import Any, Protocol, Self
 from s2clientprotocol import error_pb2, sc2api_pb2
 
 from ..layers.commands import UnitOrder
+from ..layers.decision_points import DecisionPoint, Intervention
 from ..layers.faults import Faults
 from ..layers.goals import Goal, Mission
 from ..layers.parts import Parts
@@ -31,6 +32,7 @@ WIN_PROBABILITY_LOOPS = 112
 """How often the report notes the win probability."""
 
 OUR_PARTS = Parts()
+LEFT_OUT_OF_COPIES = ("on_decision", "on_goal", "on_explanation", "intervention", "_explainer", "bot")
 NOT_STARTED = "call Agent.start(game_info, data, observation) first"
 
 
@@ -75,6 +77,8 @@ class Agent:
         """Gets a JSON-able dict for each goal of the strategy."""
         self.on_explanation: Listener | None = None
         """Gets what the bot had in mind, for a recording. Without it, none of that is worked out."""
+        self.intervention: Intervention | None = None
+        """Gets each choice of the cases, and may put another in its place. `carl practice cases` branches by it."""
         self.game_step = 4
         """The loops of a step in which something needs close control."""
         self.calm_step_loops = 8
@@ -121,7 +125,7 @@ class Agent:
         self.view = perception.see(first, set())
         self.view.bot = self.bot
         self.cases.belong_to(*self._library)
-        given = (self.cases, self.advisor, self.seed, self.faults, self._note_decision)
+        given = (self.cases, self.advisor, self.seed, self.faults, self._note_decision, self._intervene)
         self._stack = Stack(self.parts, self.view, perception.stated_enemy_race, *given, perception.is_random)
         self.report.opening = self.report.strategy = self._stack.opening.name
 
@@ -232,7 +236,7 @@ class Agent:
             self._stack.reseed(seed)
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | dict.fromkeys(("on_decision", "on_goal", "on_explanation", "_explainer", "bot"))
+        return vars(self) | dict.fromkeys(LEFT_OUT_OF_COPIES)
 
     def _started_stack(self) -> Stack:
         if self._stack is None:
@@ -258,6 +262,9 @@ class Agent:
         curve = self.report.win_probability
         if self.advisor is not None and (not curve or view.loop >= curve[-1][0] + WIN_PROBABILITY_LOOPS):
             curve.append((view.loop, float(goal.win_probability)))
+
+    def _intervene(self, point: DecisionPoint) -> str | None:
+        return self.intervention(point) if self.intervention else None
 
     def _note_decision(self, decision: dict[str, Any]) -> None:
         if told := decision.get("operation"):

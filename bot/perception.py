@@ -161,12 +161,14 @@ class Perception:
             return
         memory, last_enemies = self.memory, {unit.tag: unit for unit in self._last.enemies}
         for tag in dead:
-            if tag in self._last.own:
-                memory.lost_value += self._last.own[tag].kind.value
+            if own := self._last.own.get(tag):
+                memory.lost_value += own.kind.value
+                memory.economy_traded_value -= own.kind.value * (own.kind.is_worker or own.kind.is_townhall)
             elif enemy := memory.enemy_units.pop(tag, None) or last_enemies.get(tag):
                 memory.killed_value += enemy.kind.value
                 memory.killed_army_value += enemy.kind.value * enemy.kind.is_army
                 memory.killed_workers += enemy.kind.is_worker
+                memory.economy_traded_value += enemy.kind.value * (enemy.kind.is_worker or enemy.kind.is_townhall)
 
     def _remember(self, enemies: list[Unit]) -> None:
         memory = self.memory

@@ -47,3 +47,5 @@ class Memory:
     killed_workers: int = 0
     lost_value: float = 0.0
     """The same for what we have lost."""
+    economy_traded_value: float = 0.0
+    """Of the workers and townhalls among those: destroyed less lost."""

@@ -10,6 +10,7 @@ from ..learning.cases.learner import Parameters
 from .fight import FightEstimate, odds
 from .goals import Goal, Mission
 from .kinds import KINDS
+from .options import OPTION_PARAMETERS
 from .races import RaceData
 from .reactive import planner as reactive_planner
 from .reactive.abilities import BEHAVIOURS
@@ -24,7 +25,8 @@ from .tactical import features as tactical_features
 from .tactical import planner as tactical_planner
 from .tactical.features import FEATURES, Feature, Score
 from .tactical.learner import FULL_GAME
-from .tactical.operations.control import Chooser, best_by_prior
+from .tactical.operations import priors
+from .tactical.operations.control import Chooser
 from .tactical.operations.kinds import OPERATIONS, OperationKind
 from .tactical.planner import Prior
 from .tactical.tactics import TACTICS, Tactic
@@ -68,10 +70,12 @@ class Parts:
     """A bot's cases are kept apart by this, by the matchup and by the name of the score."""
     operations: Mapping[str, OperationKind] = field(default_factory=OPERATIONS.copy)
     """`OperationSettings.enabled` says which of CARL's are offered. A row with a new name always is."""
-    choose_operation: Chooser = best_by_prior
-    """A function that picks one of the offered operations, or None."""
+    choose_operation: Chooser | None = None
+    """A function that picks one of the offered operations, or None. By default the cases choose."""
     commander: Commander | None = None
     """Takes the place of the whole tactical layer, and so of the eight fields above."""
+    option_parameters: Parameters = OPTION_PARAMETERS
+    """The settings of the learners that decide when to leave, and which operation to start."""
     behaviours: Mapping[str, tuple[Behaviour, ...]] = field(default_factory=BEHAVIOURS.copy)
     """By unit type. They are tried before the usual ones."""
     routines: Callable[[View], list[Routine]] = reactive_planner.routines
@@ -112,9 +116,13 @@ class Parts:
         """In the table's order, and with wants only where the settings allow them."""
         settings, names = self.tactical_settings.operations, {name: name for name in (*OPERATIONS, *self.operations)}
         added = self.operations.keys() - OPERATIONS.keys()
-        enabled, buying = (
+        enabled, buying, learned = (
             added | {choose("operation", typed, names) for typed in given}
-            for given in (settings.enabled, settings.buys_for)
+            for given in (settings.enabled, settings.buys_for, settings.left_to_cases)
         )
-        kinds = {name: kind for name, kind in self.operations.items() if name in enabled}
+        kinds = {
+            name: kind if name in enabled else replace(kind, prior=priors.left_to_cases)
+            for name, kind in self.operations.items()
+            if name in enabled | learned
+        }
         return {name: kind if name in buying else replace(kind, wants=()) for name, kind in kinds.items()}

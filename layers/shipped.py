@@ -20,7 +20,7 @@ def shipped_cases() -> tuple[Library, ...]:
 def starting_library(task: Task) -> Library | None:
     """Our race's cases serve all its matchups, since no feature names the enemy's race."""
     ours = (library for library in shipped_cases() if library.task.matchup[:1] == task.matchup[:1])
-    return next((inherited(library, task) for library in ours), None)
+    return next(filter(None, (inherited(library, task) for library in ours)), None)
 
 
 def is_carls(task: Task) -> bool:

@@ -9,8 +9,10 @@ from ..learning.cases.library import CaseLibrary
 from ..learning.cases.store import CaseStore
 from ..learning.cases.task import Task
 from .commands import Commands
+from .decision_points import Intervention
 from .faults import Faults, name_of
 from .goals import Goal, Mission, Stance
+from .options import ACTIONS, Options
 from .parts import Parts
 from .reactive.controller import ReactiveController
 from .shipped import starting_library
@@ -40,6 +42,7 @@ class Stack:
         seed: int,
         faults: Faults,
         on_decision: Callable[[dict[str, Any]], None],
+        intervene: Intervention,
         is_random: bool = False,
     ) -> None:
         """`enemy_race` is None against Random, and `is_random` says that our own race was dealt."""
@@ -55,15 +58,19 @@ class Stack:
         )
         self._game = cases.note_game(self._matchup, self.opening.name)
 
-        self._strategic = StrategicController(advice, faults)
+        self._scenario = parts.scenario
+        self._options = Options(self._option_library, parts.option_parameters, seed, intervene)
+        self._strategic = StrategicController(advice, faults, None if parts.commander else self._options)
         self._strategy, self._stand_in = parts.strategy(self.opening), Strategy(self.opening)
         learning = parts.tactics, parts.prior, parts.features, parts.score, parts.parameters
         self._tactical = parts.commander or TacticalController(
             TacticalParts(*learning, parts.enabled_operations(), parts.choose_operation),
-            self._library(parts),
+            self._library(task(parts, self._matchup)),
+            self._options,
             seed,
             faults,
             on_decision,
+            intervene,
         )
         self.operations = self._tactical.operations if isinstance(self._tactical, TacticalController) else None
         self._reactive = ReactiveController(parts.routines(first), parts.behaviours, faults)
@@ -76,9 +83,11 @@ class Stack:
         self._planned_loop = self._commanded_loop = -math.inf
         self._has_squads = parts.commander is None
 
-    def _library(self, parts: Parts) -> CaseLibrary:
-        learned = task(parts, self._matchup)
+    def _library(self, learned: Task) -> CaseLibrary:
         return self._cases.library(learned, starting_library(learned))
+
+    def _option_library(self, name: str, features: tuple[str, ...]) -> CaseLibrary:
+        return self._library(Task(f"{self._scenario}: {name}", self._matchup, features, ACTIONS))
 
     def step(self, view: View) -> Commands:
         self._view = view
@@ -88,6 +97,7 @@ class Stack:
         if waited >= self._strategy.every_loops and (is_opening or waited >= strategic.safe_loops or view.is_attacked):
             self._planned_loop = view.loop
             with self._faults.survive("strategy"):
+                self._options.review(view)
                 self.goal = self._plan(view)
         if view.is_due(self._commanded_loop, tactical.every_loops, tactical.quiet_loops if self._has_squads else 0):
             self._commanded_loop = view.loop
@@ -107,12 +117,14 @@ class Stack:
         return self._stand_in.plan(view, situation)
 
     def reseed(self, seed: int) -> None:
+        self._options.reseed(seed)
         if isinstance(self._tactical, TacticalController):
             self._tactical.reseed(seed)
 
     def finish(self, result: str | None) -> None:
         """Learn from the end of the game, and save. A game that was cut off has no result."""
         with self._faults.survive("tactics"):
+            self._options.review(self._view, is_over=True)
             self._tactical.finish(self._view, FINAL_REWARDS.get(result or "", 0.0))
         is_cut_short = result == "tie" and self._view.seconds < SHORTEST_TIE_SECONDS
         self._cases.note_result(self._game, None if is_cut_short else result)

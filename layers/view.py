@@ -121,6 +121,11 @@ class View:
         """The walks to the enemy's start."""
         return self.terrain.to_enemy_starts[self.memory.enemy_start]
 
+    def advance(self, place: Point) -> float:
+        """How far across the map a place lies: 0 at our start, and 1 at the enemy's."""
+        from_home, to_enemy = abs(place - self.terrain.home.pos), abs(place - self.memory.enemy_start.pos)
+        return from_home / max(1, from_home + to_enemy)
+
     @property
     def seconds(self) -> float:
         """The time on the game's clock."""

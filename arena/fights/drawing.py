@@ -30,7 +30,7 @@ FIGHTS_A_MAP = 25
 
 def fight_lines(seeds: Sequence[int], maps: Sequence[str], patch: str | None) -> bytes:
     examples = (play_drawn(seed, maps, patch) for seed in seeds)
-    return "".join(example.line() for example in examples if example).encode()
+    return b"".join(example.line() for example in examples if example)
 
 
 def play_drawn(seed: int, maps: Sequence[str], patch: str | None = None) -> FightExample | None:

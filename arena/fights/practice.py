@@ -8,7 +8,7 @@ import torch
 
 from ...common.errors import InputError
 from ...common.executor import Pool
-from ...common.journal import make_journal_folder
+from ...common.journal import appending_journal, make_journal_folder
 from ...dataset.reader import Dataset
 from ...learning.fights.examples import read_examples
 from ...learning.fights.mining import fights_in
@@ -26,9 +26,7 @@ def practise_fights(path: Path, seeds: range, maps: Sequence[str], patch: str | 
     waiting = [seed for seed in seeds if seed not in played]
     batches = [waiting[at : at + FIGHTS_A_MAP] for at in range(0, len(waiting), FIGHTS_A_MAP)]
     done = len(seeds) - len(waiting)
-    with path.open("a+b", buffering=0) as file:
-        file.seek(0)
-        file.truncate(file.read().rfind(b"\n") + 1)
+    with appending_journal(path) as file:
         for batch, lines in zip(batches, pool.map(partial(fight_lines, maps=maps, patch=patch), batches), strict=True):
             file.write(lines)
             yield (done := done + len(batch))

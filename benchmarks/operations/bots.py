@@ -7,7 +7,8 @@ from carl_sc2 import OPERATIONS, CarlBot, OperationSettings, Parts, TacticalSett
 
 
 def parts_with(*names: str) -> Parts:
-    return Parts(tactical_settings=TacticalSettings(operations=OperationSettings(enabled=names, buys_for=names)))
+    operations = OperationSettings(enabled=names, buys_for=names, left_to_cases=())
+    return Parts(tactical_settings=TacticalSettings(operations=operations))
 
 
 def class_name(operation: str) -> str:

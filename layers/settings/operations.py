@@ -11,8 +11,18 @@ class OperationSettings(CheckedSettings):
 
     enabled: Names = ("medivac drop", "banshee harassment", "oracle harassment")
     """The rows of `Parts.operations` that are offered. By default, those that are shown to pay."""
+    left_to_cases: Names = (
+        "zergling run-by",
+        "zealot run-by",
+        "second prong",
+        "counter-attack",
+        "raid",
+        "deny a base",
+        "hold a position",
+    )
+    """Other rows are offered too, but with no head start, so they go only where their cases say that it pays."""
     buys_for: Names = ()
-    """Those of them that may ask the strategy for their units. The others go only with what the army has."""
+    """Those that may ask the strategy for their units. The others go only with what the army has."""
     decision_seconds: float = 6
     most_at_once: int = 2
     rest_seconds: float = 5

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from ..curves import Curve
 from .army_choice import ArmyChoiceSettings
 from .checked import CheckedSettings
+from .departure import DepartureSettings
 from .threats import ThreatSettings
 
 
@@ -25,6 +26,7 @@ class StrategicSettings(CheckedSettings):
 
     threats: ThreatSettings = field(default_factory=ThreatSettings)
     army_choice: ArmyChoiceSettings = field(default_factory=ArmyChoiceSettings)
+    departure: DepartureSettings = field(default_factory=DepartureSettings)
     safe_loops: int = 48
     """After the opening, the strategy plans only this often while no enemy is at our bases."""
 

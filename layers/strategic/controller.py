@@ -8,6 +8,7 @@ from ...learning.enemy import EnemyForecast
 from ...learning.fights.model import FightModel
 from ..faults import Faults
 from ..goals import Want
+from ..options import Options
 from ..view import View
 from .advice import AdviceBacklog, ArmyProposal
 from .composition import AIR_ROLES
@@ -62,6 +63,8 @@ class Situation:
     """Each unit's share of the supply that the build-order model would have started lately."""
     preferences: Mapping[str, float] = field(default_factory=dict)
     """The log of a factor on each unit's share, learned from the results of games."""
+    options: Options | None = None
+    """The cases that may change when the army leaves."""
 
     @property
     def enemy_fielded_value(self) -> float:
@@ -75,8 +78,8 @@ class Situation:
 
 
 class StrategicController:
-    def __init__(self, advice: Advice | None, faults: Faults) -> None:
-        self._advice = advice
+    def __init__(self, advice: Advice | None, faults: Faults, options: Options | None = None) -> None:
+        self._advice, self._options = advice, options
         self._forecaster = advice if isinstance(advice, Forecaster) else None
         self._faults = faults
         self._threats = Threats()
@@ -109,9 +112,8 @@ class StrategicController:
                 self._ask(view, self._advice)
         advised = self._backlog.wants(view)
         unfielded = enemy.army_value - self._fielded.update(view, enemy.army_value)
-        situation = Situation(
-            threatened, enemy.army_value, self._win_probability, enemy.roles, advised, requested, unfielded
-        )
+        known = threatened, enemy.army_value, self._win_probability, enemy.roles, advised, requested, unfielded
+        situation = Situation(*known, options=self._options)
         if self._expected is None or self._forecaster is None:
             return situation
         settings, expected = view.settings.strategic, self._expected

@@ -8,6 +8,7 @@ from ..goals import Stance
 from ..unit import supply, value
 from ..view import View
 from .controller import Situation
+from .departure import Departure
 
 ATTACKING = Ground(they_hold=1)
 
@@ -44,12 +45,15 @@ class StanceChooser:
 
     def __init__(self) -> None:
         self._pressing_until = self._resting_until = self._defending_until = -math.inf
+        self._departure = Departure()
         self._grown = 0.0, 0.0
         """The army's value when it last grew or shrank by much, and the second."""
 
     def choose(self, view: View, situation: Situation, last: Stance) -> Stance:
         settings, seconds = view.settings.strategic, view.seconds
-        if _has_no_income(view) or self._presses(view, situation, last == Stance.PRESS):
+        sure = confidence(view, situation) if view.army else 0.0
+        by_rule = self._presses(view, sure, last == Stance.PRESS)
+        if _has_no_income(view) or self._departure.presses(view, situation, sure, by_rule=by_rule):
             if last != Stance.PRESS:
                 self._pressing_until = seconds + settings.least_press_seconds
             self._resting_until = seconds + settings.regroup_seconds
@@ -59,16 +63,16 @@ class StanceChooser:
             self._defending_until = seconds + settings.least_defend_seconds
         return Stance.DEFEND if seconds <= self._defending_until or "rush" in situation.threats else Stance.GROW
 
-    def _presses(self, view: View, situation: Situation, is_pressing: bool) -> bool:
+    def _presses(self, view: View, sure: float, is_pressing: bool) -> bool:
         settings = view.settings.strategic
         gains_nothing = self._has_stalled(view) and supply(view.army) >= settings.smallest_attack_supply
         if gains_nothing and view.odds(view.army, view.enemy_army) >= settings.stalled_press_odds:
             return True  # It goes to see whether the army that it fears is there.
         if is_pressing and view.seconds < self._pressing_until:
-            return _should_press(view, situation, True) or confidence(view, situation) > settings.routed_confidence
+            return _should_press(view, sure, True) or sure > settings.routed_confidence
         if not is_pressing and view.seconds < self._resting_until:
-            return supply(view.army) > 0 and confidence(view, situation) > settings.sure_confidence
-        return _should_press(view, situation, is_pressing)
+            return supply(view.army) > 0 and sure > settings.sure_confidence
+        return _should_press(view, sure, is_pressing)
 
     def _has_stalled(self, view: View) -> bool:
         settings, (worth, since) = view.settings.strategic, self._grown
@@ -85,7 +89,7 @@ def _has_no_income(view: View) -> bool:
     return not (view.worker_count and any(unit.kind.is_flying or not unit.is_ready for unit in townhalls))
 
 
-def _should_press(view: View, situation: Situation, is_pressing: bool) -> bool:
+def _should_press(view: View, sure: float, is_pressing: bool) -> bool:
     """Each test is easier for an attack that has begun."""
     settings, size = view.settings.strategic, supply(view.army)
     full_supply, bank, smallest, margin = (
@@ -102,7 +106,7 @@ def _should_press(view: View, situation: Situation, is_pressing: bool) -> bool:
     is_full = view.supply_used >= settings.full_supply
     if is_full and view.odds(view.army, view.enemy_army) >= settings.full_press_odds - margin:
         return True
-    return size >= smallest and confidence(view, situation) >= at(settings.press_confidence, size) - margin
+    return size >= smallest and sure >= at(settings.press_confidence, size) - margin
 
 
 def _log_odds(share: float) -> float:

@@ -11,9 +11,11 @@ from ...common.errors import InputError
 from ...common.names import choose
 from ...gamedata.clock import LOOPS_PER_SECOND
 from ...learning.cases.library import CaseLibrary
+from ..decision_points import TACTIC, DecisionPoint, Intervention, Reward
 from ..faults import Faults
 from ..geometry import near_any
 from ..goals import Goal, Mission, Mode, Stance
+from ..options import Options
 from ..roles import Role
 from ..unit import Unit
 from ..view import View
@@ -30,12 +32,22 @@ from .planner import prior as usual_prior
 from .squads import Squad
 from .tactics import ATTACK, RETREAT, TACTICS, Tactic, attack, retreat
 
+LEAST_DISCOUNT = 0.04
+"""So that a learner which does not discount has a horizon too."""
+
 
 class TacticalController:
     def __init__(
-        self, parts: TacticalParts, library: CaseLibrary, seed: int, faults: Faults, on_decision: Callable[[dict], None]
+        self,
+        parts: TacticalParts,
+        library: CaseLibrary,
+        options: Options,
+        seed: int,
+        faults: Faults,
+        on_decision: Callable[[dict], None],
+        intervene: Intervention,
     ) -> None:
-        self._parts = parts
+        self._parts, self._intervene = parts, intervene
         self._tactic_names = {name: name for name in (*TACTICS, *parts.tactics)}
         self._library = library
         self._random = random.Random(seed)
@@ -49,7 +61,9 @@ class TacticalController:
         self._clearing = Clearing()
         self._our_tactics = {name for name, tactic in parts.tactics.items() if tactic is OUR_TACTICS.get(name)}
         kinds = {name: kind for name, kind in parts.operations.items() if kind.tactic in parts.tactics}
-        self.operations = Operations(kinds, parts.choose_operation, self._grouping.new_id, faults, self._note_operation)
+        self.operations = Operations(
+            kinds, parts.choose_operation, options, self._grouping.new_id, faults, self._note_operation
+        )
         self._calm_loop = 0
         """When the main squad last had no enemy in range."""
         self._gathering_loop: int | None = None
@@ -160,9 +174,17 @@ class TacticalController:
         is_due = squad.view.loop >= learner.decided_loop + squad.settings.decision_seconds * LOOPS_PER_SECOND
         if learner.tactic is None or is_due or favourite != learner.favourite:
             learner.favourite = favourite
-            self._on_decision(learner.decide(squad, self._parts.features, prior, self._score))
+            self._on_decision(told := learner.decide(squad, self._parts.features, prior, self._score))
+            if squad.main is None:
+                learner.tactic = self._intervene(self._decision_point(squad, told)) or learner.tactic
         assert learner.tactic is not None
         return learner.tactic
+
+    def _decision_point(self, squad: Squad, told: dict[str, Any]) -> DecisionPoint:
+        horizon = squad.settings.decision_seconds / max(1 - self._parts.parameters.gamma, LEAST_DISCOUNT)
+        decided = tuple(told["features"].values()), told["prior"], told["tactic"]
+        reward = Reward(self._parts.score, self._score)
+        return DecisionPoint(TACTIC, squad.view.loop, self._library.task, *decided, reward, horizon)
 
     def _prior(self, squad: Squad) -> dict[str, float]:
         """Under the tactics' own names. CARL's prior also names those of its tactics that a bot has left out."""

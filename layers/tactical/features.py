@@ -47,9 +47,7 @@ def win_probability(squad: Squad) -> float:
 
 
 def advance(squad: Squad) -> float:
-    view = squad.view
-    from_home, to_enemy = abs(squad.pos - view.terrain.home.pos), abs(squad.pos - view.memory.enemy_start.pos)
-    return from_home / max(1, from_home + to_enemy)
+    return squad.view.advance(squad.pos)
 
 
 def home_threat(squad: Squad) -> float:

@@ -21,4 +21,4 @@ class TacticalParts(NamedTuple):
     parameters: Parameters
     operations: Mapping[str, OperationKind]
     """Only those that are enabled."""
-    choose_operation: Chooser
+    choose_operation: Chooser | None

@@ -1,14 +1,12 @@
 """Fights with their results, and the file that keeps them: a line of JSON each."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from ...common.journal import check_journal_version, reading_journal
+from ...common.journal import journal_entries, journal_line, reading_journal
 
 VERSION = 1
-LINE_START = b'{"version": '
 REMEDY = "give a file that carl practice fights wrote"
 
 
@@ -40,20 +38,15 @@ class FightExample:
     left: tuple[float, float]
     """The share of each side's value."""
 
-    def line(self) -> str:
-        return json.dumps({"version": VERSION, **asdict(self)}) + "\n"
+    def line(self) -> bytes:
+        return journal_line(VERSION, asdict(self))
 
 
 def read_examples(path: Path) -> list[FightExample]:
     """Without a last line that was cut off."""
     examples = []
     with reading_journal(path, REMEDY):
-        *lines, rest = path.read_bytes().split(b"\n")
-        if not LINE_START.startswith(rest[: len(LINE_START)]):
-            raise ValueError("another program wrote it")
-        for line in lines:
-            told = dict(json.loads(line))
-            check_journal_version(path, told.pop("version"), VERSION)
+        for told in journal_entries(path, VERSION):
             for side in ("first", "second"):
                 told[side] = Force(**told[side] | {"research": tuple(told[side]["research"])})
             told["left"] = tuple(told["left"])

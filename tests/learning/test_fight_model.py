@@ -85,7 +85,7 @@ def test_a_damaged_model_is_refused(tmp_path):
 
 def test_a_file_of_fights_loses_only_a_line_that_was_cut_off_and_refuses_a_later_version(tmp_path):
     example, path = fight(replace(MARINES, research=("Stimpack",)), ROACHES, left=(0.5, 0)), tmp_path / "fights.jsonl"
-    path.write_text(example.line() * 2 + example.line()[:40])
+    path.write_bytes(example.line() * 2 + example.line()[:40])
     assert read_examples(path) == [example] * 2
     path.write_text(json.dumps(json.loads(example.line()) | {"version": 2}) + "\n")
     with pytest.raises(InputError, match="later CARL"):

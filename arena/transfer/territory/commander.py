@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ....layers.geometry import clusters, near_any
+from ....layers.geometry import near_any
 from ....layers.goals import Goal, Mission, Mode
 from ....layers.reactive.planner import Routine
 from ....layers.reactive.scene import Scene
@@ -13,7 +13,7 @@ from ....layers.view import View
 from ....learning.cases.learner import CaseLearner
 from ...scenarios.layout import ScenarioLayout
 from ...scenarios.run import ScenarioRun
-from .features import CONTACT_RADIUS, SQUAD_GAP, Feature, score
+from .features import CONTACT_RADIUS, Feature, score
 from .micro import control_troops
 from .state import TrialState
 from .tactics import TACTICS
@@ -113,8 +113,7 @@ class TerritoryCommander:
 
     def _plan_missions(self) -> None:
         trial = self.trial
-        squads = clusters(field_army, SQUAD_GAP) if (field_army := trial.field_army) else []
-        self._missions = [TACTICS[self.tactics[-1]](trial, squad) for squad in squads]
+        self._missions = [TACTICS[self.tactics[-1]](trial, squad) for squad in trial.squads]
         self._missions += [Mission(tags, Mode.HOLD, place) for place, tags in trial.garrisons.items()]
 
     def _take_reward(self) -> float:

@@ -3,12 +3,11 @@
 from collections.abc import Callable
 
 from ....layers.fight import odds
-from ....layers.geometry import clusters, distances, near_any
+from ....layers.geometry import distances, near_any
 from .state import TrialState
 
 Feature = Callable[[TrialState], float]
 
-SQUAD_GAP = 14
 CONTACT_RADIUS = 14
 FAR = 60
 """In cells: about a quarter of a minute's march."""
@@ -48,7 +47,7 @@ def _enemy_distance(trial: TrialState) -> float:
 
 def _unity(trial: TrialState) -> float:
     army = trial.field_army
-    return max(map(len, clusters(army, SQUAD_GAP))) / len(army) if army else 0.0
+    return max(map(len, trial.squads)) / len(army) if army else 0.0
 
 
 def _time(trial: TrialState) -> float:

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from typing import NamedTuple, Self
 
-from ....layers.geometry import Point, within
+from ....layers.geometry import Point, clusters, within
 from ....layers.kinds import KINDS
 from ....layers.unit import Unit
 from ....layers.view import View
 from ...scenarios.judge import GARRISON, TERRITORY_RADIUS
 from ...scenarios.layout import ScenarioLayout
 
+SQUAD_GAP = 14
 ARRIVED = 4
 """A troop this close to a place sees whatever stands there."""
 
@@ -76,6 +77,11 @@ class TrialState:
         """The troops that are in no garrison."""
         posted = {tag for tags in self.garrisons.values() for tag in tags}
         return [unit for unit in self.view.army if unit.tag not in posted]
+
+    @property
+    def squads(self) -> list[list[Unit]]:
+        """The troops of the field army that stand together."""
+        return clusters(army, SQUAD_GAP) if (army := self.field_army) else []
 
     @property
     def enemy_territories(self) -> list[Point]:

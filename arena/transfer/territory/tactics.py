@@ -12,6 +12,9 @@ from .state import TrialState
 
 Tactic = Callable[[TrialState, list[Unit]], Mission]
 
+STRAGGLER_SHARE = 0.4
+"""A squad does not turn back for fewer troops than this share of its own."""
+
 
 def attack(trial: TrialState, squad: list[Unit]) -> Mission:
     """Fight the nearest enemy that we know of. With none known, gather and wait for one."""
@@ -21,7 +24,10 @@ def attack(trial: TrialState, squad: list[Unit]) -> Mission:
 
 
 def explore(trial: TrialState, squad: list[Unit]) -> Mission:
-    """Go to the territory that has been longest out of sight. All squads go to the same one, and so they meet."""
+    """Unite the army if it is split, and go to the territory that has been longest out of sight."""
+    others = max((other for other in trial.squads if other[0] not in squad), key=len, default=[])
+    if len(others) > STRAGGLER_SHARE * len(squad):
+        return _mission(squad, Mode.HOLD, anchor(others))
     places = trial.stand_ins.ours + trial.stand_ins.wanted if trial.stand_ins else trial.territories
     return _mission(squad, Mode.HOLD, _longest_unseen(trial, places))
 

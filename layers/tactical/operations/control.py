@@ -9,10 +9,12 @@ from ....gamedata.clock import LOOPS_PER_SECOND, clock
 from ....gamedata.units import UNITS
 from ...faults import Faults
 from ...goals import Goal, Mission, Want
+from ...options import Options
 from ...roles import Role
 from ...unit import Unit
 from ...view import View
 from ..squads import Squad
+from .choice import best_by_cases
 from .kinds import OperationKind
 from .operation import Ending, Operation
 from .prospects import Outlook
@@ -22,26 +24,23 @@ Chooser = Callable[[Sequence[Operation]], Operation | None]
 Listener = Callable[[Squad, dict[str, Any]], None]
 
 
-def best_by_prior(offers: Sequence[Operation]) -> Operation | None:
-    best = max(offers, key=lambda offer: offer.prior)
-    return best if best.prior > 0 else None
-
-
 class Operations:
     """`agent.operations`. Between two steps, `offers`, `start` and `recall` let a program decide for the bot."""
 
     def __init__(
         self,
         kinds: Mapping[str, OperationKind],
-        choose: Chooser,
+        choose: Chooser | None,
+        options: Options,
         new_id: Callable[[], int],
         faults: Faults,
         listener: Listener,
     ) -> None:
         self.running: list[RunningOperation] = []
-        self.choose: Chooser | None = choose
+        self.choose: Chooser | None = choose or self._by_cases
         """With None, the bot starts none of its own."""
         self._kinds, self._new_id, self._faults, self._listener = kinds, new_id, faults, listener
+        self._options = options
         self._waiting: list[Operation] = []
         self._outlook: Outlook | None = None
         self._squads: dict[int, Squad] = {}
@@ -150,6 +149,10 @@ class Operations:
             with self._faults.survive("choose_operation"):
                 if (offers := self.offers()) and (chosen := self.choose(offers)):
                     self.start(chosen)
+
+    def _by_cases(self, offers: Sequence[Operation]) -> Operation | None:
+        assert self._outlook is not None
+        return best_by_cases(self._options, self._outlook.view, offers)
 
     def _begin(self, view: View, goal: Goal, operation: Operation) -> None:
         roles = view.roles

@@ -180,7 +180,8 @@ OPERATIONS: dict[str, OperationKind] = {
     "counter-attack": OperationKind(
         ATTACK, targets.behind_their_army, raze, sizes=(0.15, 0.3), prior=priors.counter_attack, answers_home=False
     ),
-    "deny a base": OperationKind(CONQUER, targets.new_bases, raze, sizes=(0.15, 0.3)),
+    "raid": OperationKind(CONQUER, targets.outlying_mineral_lines, raze, sizes=(0.15, 0.3)),
+    "deny a base": OperationKind(CONQUER, targets.new_bases, raze, sizes=(0.15, 0.3, 0.5)),
     "hold a position": OperationKind(
         RETREAT, targets.strong_posts, hold, sizes=(1,), prior=priors.hold, least_odds=0.35
     ),

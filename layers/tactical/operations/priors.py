@@ -52,6 +52,11 @@ def hold(features: Mapping[str, float]) -> float:
     return 0.1
 
 
+def left_to_cases(features: Mapping[str, float]) -> float:
+    """For an operation that no rule has been found to make pay."""
+    return -0.1
+
+
 def _on_foot(features: Mapping[str, float], margin: float) -> float:
     """Walkers go for an outlying base. At an inner one they meet the enemy's new units."""
     least = min(margin, features["target_odds"] - SURE_TARGET_ODDS, LONGEST_WALK - features["trip"])

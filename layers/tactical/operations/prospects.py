@@ -77,11 +77,6 @@ class Outlook:
         is_likely = view.seconds_unseen(natural.pos) > view.settings.tactical.stale_base_seconds
         return view.enemy_bases + [natural] * (is_likely and natural not in view.enemy_bases)
 
-    def advance(self, place: Point) -> float:
-        """0 at our start, and 1 at the enemy's."""
-        from_home, to_enemy = abs(place - self.view.terrain.home.pos), abs(place - self.view.memory.enemy_start.pos)
-        return from_home / max(1, from_home + to_enemy)
-
     def features(self, units: list[Unit], target: Point) -> dict[str, float]:
         view, radius = self.view, self.view.settings.tactical.operations.target_radius
         worth, across = value(units), max(1, abs(view.terrain.home.pos - view.memory.enemy_start.pos))
@@ -98,13 +93,13 @@ class Outlook:
             "target_odds": view.odds(units, guards),
             "target_workers": min(1, len(workers) / FULL_MINERAL_LINE),
             "target_staleness": min(1, view.seconds_unseen(target) / STALEST_SECONDS),
-            "target_advance": self.advance(target),
+            "target_advance": view.advance(target),
             "enemy_distance": min(1, abs(self.enemy_place - target) / across),
             "enemy_located": min(1, value(self.located) / self.enemy_value),
-            "enemy_advance": 1 - self.advance(self.enemy_place),
+            "enemy_advance": 1 - view.advance(self.enemy_place),
             "enemy_air": min(1, self.interceptor_value / LARGEST_VALUE),
             "home_odds": weighted(0.5, max(1, self.army_value - worth) / self.enemy_value),
-            "main_advance": self.advance(self.squads[0].pos),
+            "main_advance": view.advance(self.squads[0].pos),
             "is_pressing": float(self.goal.stance == Stance.PRESS),
             "game_time": min(1, view.seconds / LATEST_SECONDS),
         }

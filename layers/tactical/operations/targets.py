@@ -42,16 +42,24 @@ def open_mineral_lines(outlook: Outlook) -> list[Point]:
     return _farthest(outlook, outermost[: outlook.view.settings.tactical.operations.most_targets])
 
 
+def outlying_mineral_lines(outlook: Outlook) -> list[Point]:
+    """Beyond the natural, while our army stays at home."""
+    view, start = outlook.view, outlook.view.memory.enemy_start
+    bases = [base for base in view.enemy_bases if base in view.terrain.reachable_bases]
+    outlying = [base for base in bases if base not in (start, view.terrain.natural_of(start))]
+    return _farthest(outlook, outlying) if outlook.goal.stance == Stance.GROW else []
+
+
 def behind_their_army(outlook: Outlook) -> list[Point]:
     """While most of the enemy's army is known to be on our side of the map."""
-    is_out = outlook.advance(outlook.enemy_place) < 0.5
+    is_out = outlook.view.advance(outlook.enemy_place) < 0.5
     return open_mineral_lines(outlook) if is_out else []
 
 
 def beside_our_attack(outlook: Outlook) -> list[Point]:
     """While the main squad is on its way to attack, the bases other than the one nearest to it."""
     main, settings = outlook.squads[0], outlook.view.settings.tactical.operations
-    if outlook.goal.stance != Stance.PRESS or outlook.advance(main.pos) < settings.prong_advance:
+    if outlook.goal.stance != Stance.PRESS or outlook.view.advance(main.pos) < settings.prong_advance:
         return []
     lines = sorted(open_mineral_lines(outlook), key=lambda line: abs(line - main.pos))
     return [line for line in lines[1:] if abs(line - lines[0]) > 2 * settings.target_radius]

@@ -1,0 +1,100 @@
+"""Many branched games, in parallel and resumably."""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from sc2.data import Race
+
+from ...bot.agent import Agent
+from ...bot.carl_bot import CarlBot
+from ...common.bot_loading import load_bot_class
+from ...common.engines import SIMULATOR
+from ...common.errors import InputError
+from ...common.executor import Pool
+from ...common.journal import ANOTHER_FOLDER, appending_journal, make_journal_folder
+from ...common.names import choose
+from ...layers.decision_points import TACTIC
+from ...layers.strategic.departure import EARLY_ATTACK, LATE_ATTACK
+from ...layers.tactical.learner import OUR_TACTICS
+from ...learning.advice import Advisor
+from ...learning.cases.store import CaseStore
+from ...learning.cases.values import Contents
+from ..built_in import make_agent
+from ..external.bot_files import locate_bot
+from ..local_game import AgentPlayer, LocalGame
+from ..players import Carl, ExternalBot
+from ..practice.drawing import RACES
+from .branching import branched
+from .moments import BranchedGame, read_games
+
+OTHER_RACE_SHARE = 0.3
+
+
+@cache
+def bot_class(bot: ExternalBot | None) -> type[CarlBot]:
+    if bot is None:
+        return CarlBot
+    kind = load_bot_class(*locate_bot(bot.path), bot.class_name) if bot.class_name else object
+    if not issubclass(kind, CarlBot) or kind.parts.commander:
+        raise InputError(f"{bot.name} has no cases to train; give a subclass of CarlBot with no `commander`")
+    return kind
+
+
+def read_decisions(typed: Sequence[str], bot: ExternalBot | None) -> tuple[str, ...]:
+    """By default the options, and the tactics if the bot has any of its own. Among CARL's a branch gains nothing."""
+    parts = bot_class(bot).parts
+    options = (EARLY_ATTACK, LATE_ATTACK, *(() if parts.choose_operation else parts.enabled_operations()))
+    if typed:
+        return tuple(choose("decision", name, {known: known for known in (TACTIC, *options)}) for name in typed)
+    return options if dict(parts.tactics) == OUR_TACTICS else (TACTIC, *options)
+
+
+@dataclass(frozen=True)
+class Training:
+    bot: ExternalBot | None
+    """None for CARL."""
+    races: Sequence[Race]
+    decisions: Sequence[str]
+    maps: Sequence[str]
+    patch: str | None = None
+    known: Contents | None = None
+    """The cases with which every game starts, if not the shipped ones."""
+
+    @property
+    def library_name(self) -> str:
+        return bot_class(self.bot).class_library_name()
+
+    def play(self, seed: int) -> BranchedGame:
+        """The bot meets itself, and both sides are branched. For a race that it does not play, CARL stands in."""
+        dice, race = random.Random(f"opponent {seed}"), self.races[seed % len(self.races)]
+        other = dice.choice([each for each in RACES if each != race]) if dice.random() < OTHER_RACE_SHARE else race
+        second = self._agent(seed + 1) if other in self.races else make_agent(Carl(other), seed + 1)
+        players = AgentPlayer(race, self._agent(seed)), AgentPlayer(other, second)
+        game = LocalGame(dice.choice(self.maps), *players, seed, patch=self.patch)
+        moments = tuple(branched(game, (1, 2) if other in self.races else (1,), self.decisions, seed))
+        if errors := game.agents[1].report.errors:
+            raise InputError(f"the bot raised {errors} errors in the game of seed {seed}; mend what the log shows")
+        return BranchedGame(seed, self.library_name, game.simulation.game.map.name, moments)
+
+    def _agent(self, seed: int) -> Agent:
+        cases = CaseStore(engine=SIMULATOR)
+        if self.known:
+            cases.add(self.known)
+        parts = bot_class(self.bot).parts
+        return Agent(parts, cases=cases, advisor=Advisor.load(), seed=seed, library_name=self.library_name)
+
+
+def practise_branches(path: Path, seeds: range, training: Training, pool: Pool) -> Iterator[int]:
+    """Adds to the file the games of those seeds that it lacks. Yields how many of the seeds are done."""
+    make_journal_folder(path.parent)
+    played = read_games(path) if path.exists() else []
+    if other := next((game for game in played if game.bot != training.library_name), None):
+        raise InputError(f"{path} holds the branches of {other.bot or 'CARL'}; {ANOTHER_FOLDER}")
+    waiting = sorted(set(seeds) - {game.seed for game in played})
+    with appending_journal(path) as file:
+        for done, game in enumerate(pool.map(training.play, waiting), len(seeds) - len(waiting) + 1):
+            file.write(game.line())
+            yield done
