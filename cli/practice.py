@@ -1,4 +1,4 @@
-"""`carl practice`: simulator fights and games for the models to learn from."""
+"""`carl practice`: simulator fights and games for the models and the cases to learn from."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,18 +7,20 @@ from typing import Annotated
 import typer
 
 from ..common.names import expanded
+from .cases import CasesOption, case_file
 from .game_options import PatchOption, SchedulerOption, WorkersOption
 from .output import JsonOption, print_json
 from .progress import progress_bar
-from .series_options import FirstSeedOption, MapsOption
+from .series_options import FirstSeedOption, MapsOption, RacesOption
 from .threads import limit_threads
 from .train import DeviceOption
 
-app = typer.Typer(no_args_is_help=True, help="Play fights and games in the simulator, for the models to learn from.")
+app = typer.Typer(no_args_is_help=True, help="Play in the simulator, for the models and the cases to learn from.")
 
 FIGHTS_FILE = "fights.jsonl"
 MOST = 1_000_000
 REPLAYS_HELP = "A dataset of real games. The model also learns from the fights of its training split."
+DECISION_HELP = "tactics, early attack, late attack or an operation. Default: all but CARL's own tactics."
 
 
 @app.command()
@@ -95,6 +97,45 @@ def games(
         print(
             f"Games in {folder}: {dataset.game_count}. To learn from them, run: carl train DATASET --practice {folder}"
         )
+
+
+@app.command()
+def cases(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Gets branches.jsonl.")],
+    count: Annotated[int, typer.Option("--games", min=1, max=MOST, help="How many to branch from.")] = 100,
+    bot: Annotated[str | None, typer.Option(metavar="FILE.py:Class[:race]", help="A subclass of CarlBot.")] = None,
+    race: RacesOption = None,
+    decisions: Annotated[list[str] | None, typer.Option("--decision", metavar="NAME", help=DECISION_HELP)] = None,
+    named_cases: CasesOption = None,
+    maps: MapsOption = None,
+    patch: PatchOption = None,
+    seed: FirstSeedOption = 0,
+    workers: WorkersOption = None,
+    scheduler: SchedulerOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Copy games at their decisions, play each choice out, and keep cases that know them all. Run it again to go on."""
+    limit_threads()
+    from ..arena.branches.moments import FILE, read_games
+    from ..arena.branches.retaining import retain, summary
+    from ..arena.branches.training import Training, practise_branches
+    from ..common.engines import SIMULATOR
+    from ..common.executor import open_pool
+    from ..learning.cases.store import CaseStore
+
+    training = Training.typed(bot, race or (), decisions or (), _maps(maps, patch), patch)
+    path, store = expanded(out) / FILE, CaseStore(case_file(named_cases), engine=SIMULATOR, map_name="branches")
+    with open_pool(workers, scheduler, tasks=count) as pool:
+        _follow(practise_branches(path, range(seed, seed + count), training, pool), count, "games")
+    played = read_games(path)
+    added, rows = retain(played, store), summary(played)
+    if as_json:
+        return print_json({"out": str(path), "games": len(played), "cases": added, "decisions": rows})
+    for row in rows:
+        spread = "" if row["interval"] is None else f" ± {row['interval']:.2f}"
+        compared = f"{row['action']} less {row['against']}"
+        print(f"{row['decision']}: {compared} is {row['gain']:+.2f}{spread} at {row['moments']} moments")
+    print(f"{added} new cases from {len(played)} games are in {store.path}")
 
 
 def _maps(typed: list[str] | None, patch: str | None) -> list[str]:

@@ -10,11 +10,14 @@ from ..learning.cases.task import Task
 from ..learning.cases.values import Library
 from .toml_files import DATA
 
+FILES = ("cases.json", "options.json")
+
 
 @cache
 def shipped_cases() -> tuple[Library, ...]:
-    """One library for each race."""
-    return tuple(as_start(replace(library, saves=None)) for library in read_export(DATA / "cases.json").libraries)
+    """For each race, one library of the tactics and one of each option."""
+    libraries = (library for file in FILES for library in read_export(DATA / file).libraries)
+    return tuple(as_start(replace(library, saves=None)) for library in libraries)
 
 
 def starting_library(task: Task) -> Library | None:

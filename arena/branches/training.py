@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Self
 
 from sc2.data import Race
 
@@ -16,16 +17,17 @@ from ...common.errors import InputError
 from ...common.executor import Pool
 from ...common.journal import ANOTHER_FOLDER, appending_journal, make_journal_folder
 from ...common.names import choose
+from ...gamedata import units
 from ...layers.decision_points import TACTIC
 from ...layers.strategic.departure import EARLY_ATTACK, LATE_ATTACK
+from ...layers.strategic.openings import openings_for
 from ...layers.tactical.learner import OUR_TACTICS
 from ...learning.advice import Advisor
 from ...learning.cases.store import CaseStore
-from ...learning.cases.values import Contents
 from ..built_in import make_agent
 from ..external.bot_files import locate_bot
 from ..local_game import AgentPlayer, LocalGame
-from ..players import Carl, ExternalBot
+from ..players import Carl, ExternalBot, read_bot, read_race
 from ..practice.drawing import RACES
 from .branching import branched
 from .moments import BranchedGame, read_games
@@ -37,6 +39,8 @@ OTHER_RACE_SHARE = 0.3
 def bot_class(bot: ExternalBot | None) -> type[CarlBot]:
     if bot is None:
         return CarlBot
+    if not bot.path.exists():
+        raise InputError(f"there is no {bot.path}; give the file of your bot")
     kind = load_bot_class(*locate_bot(bot.path), bot.class_name) if bot.class_name else object
     if not issubclass(kind, CarlBot) or kind.parts.commander:
         raise InputError(f"{bot.name} has no cases to train; give a subclass of CarlBot with no `commander`")
@@ -60,8 +64,18 @@ class Training:
     decisions: Sequence[str]
     maps: Sequence[str]
     patch: str | None = None
-    known: Contents | None = None
-    """The cases with which every game starts, if not the shipped ones."""
+
+    @classmethod
+    def typed(
+        cls, bot: str | None, races: Sequence[str], decisions: Sequence[str], maps: Sequence[str], patch: str | None
+    ) -> Self:
+        """From the command line. With no race named, the bot plays each."""
+        own = read_bot(bot, Race.Random) if bot else None
+        named = [own.race] if own and own.race != Race.Random else list(map(read_race, races))
+        played = [race for race in RACES if not named or race in named or Race.Random in named]
+        for race in played:
+            openings_for(units.Race[race.name.upper()], bot_class(own).parts.openings)
+        return cls(own, played, read_decisions(decisions, own), maps, patch)
 
     @property
     def library_name(self) -> str:
@@ -80,10 +94,8 @@ class Training:
         return BranchedGame(seed, self.library_name, game.simulation.game.map.name, moments)
 
     def _agent(self, seed: int) -> Agent:
-        cases = CaseStore(engine=SIMULATOR)
-        if self.known:
-            cases.add(self.known)
-        parts = bot_class(self.bot).parts
+        """It starts from the shipped cases, so that a game is the same on any worker and in any run."""
+        parts, cases = bot_class(self.bot).parts, CaseStore(engine=SIMULATOR)
         return Agent(parts, cases=cases, advisor=Advisor.load(), seed=seed, library_name=self.library_name)
 
 

@@ -97,18 +97,18 @@ def _play(batch: Batch, learner: Learner) -> CurveProgress:
         played = asyncio.run(_play_full_game(batch, learner, task.game, seed))
     else:
         played = _play_trials(batch, learner, task.game, seed)
-    (library,) = played.store.contents().libraries
-    library = replace(library, saves=None, revisions=())  # Their ids are random, and a batch must not be.
+    # The ids of saves are random, and a batch must not be.
+    libraries = tuple(replace(library, saves=None, revisions=()) for library in played.store.contents().libraries)
     spent = {part: before.seconds.get(part, 0.0) + seconds for part, seconds in played.times.seconds.items()}
     errors = before.errors + played.errors
-    return CurveProgress(before.trials + played.trials, library, played.store.engine, errors, spent)
+    return CurveProgress(before.trials + played.trials, libraries, played.store.engine, errors, spent)
 
 
 def _store_for(batch: Batch, engine: str, task: Task | None = None) -> CaseStore:
     """With a `task`, a source's cases are taken for its own, whatever races they were learned with."""
     store = CaseStore(engine=engine, map_name=batch.curve.task.name)
-    if library := batch.before.library:
-        store.add(Contents((replace(library, task=task or library.task),), ()))
+    if libraries := batch.before.libraries:
+        store.add(Contents(tuple(replace(library, task=task or library.task) for library in libraries), ()))
     return store
 
 

@@ -76,7 +76,8 @@ class CurveProgress:
     """How far a curve has come."""
 
     trials: tuple[Trial, ...] = ()
-    library: Library | None = None
+    libraries: tuple[Library, ...] = ()
+    """The tactics', and in a full game the options'."""
     engine: str = ""
     errors: int = 0
     """Exceptions that the bot survived."""

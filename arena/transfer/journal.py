@@ -38,18 +38,17 @@ class CurveJournal:
             if kept["edition"] != _hash(curve):
                 raise InputError(f"{path} was played before CARL, the game or a map changed; {ANOTHER_FOLDER}")
             trials = tuple(Trial(**trial) for trial in kept["trials"])
-            (library,) = from_export(stored, path).libraries
+            first, *_ = libraries = from_export(stored, path).libraries
             state = verified(kept["learner"], curve.key) if "learner" in kept else None
-            return CurveProgress(trials, library, library.engine, kept["errors"], kept["seconds"], state)
+            return CurveProgress(trials, libraries, first.engine, kept["errors"], kept["seconds"], state)
 
     def write(self, curve: Curve, progress: CurveProgress) -> None:
-        assert progress.library is not None
         kept = {"version": VERSION, "edition": _hash(curve), "field": curve.task.name, "run": curve.run + 1}
         kept |= {"errors": progress.errors, "seconds": progress.seconds, "trials": list(map(asdict, progress.trials))}
         if progress.learner_state is not None:
             kept["learner"] = signed(progress.learner_state, curve.key)
         with whole_file(self._out / file_name(curve)) as file:
-            file.write(json.dumps({**exported(Contents((progress.library,), ())), "curve": kept}).encode())
+            file.write(json.dumps({**exported(Contents(progress.libraries, ())), "curve": kept}).encode())
 
 
 def _hash(curve: Curve) -> str:

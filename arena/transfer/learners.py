@@ -11,6 +11,7 @@ from ...layers.tactical.features import FEATURES as FULL_GAME_FEATURES
 from ...layers.tactical.tactics import TACTICS
 from ...learning.cases.adaptive import AdaptiveParameters
 from ...learning.cases.learner import Parameters
+from ..built_in import PriorOnly
 from .learner_file import CustomLearner, load_learner
 from .territory.features import FEATURES, PAPER_FEATURES
 
@@ -33,12 +34,15 @@ class Learner:
             prior=lambda squad: {},
             features={name: FULL_GAME_FEATURES[name] for name in self.features},
             parameters=self.parameters,
+            option_parameters=PriorOnly(),
             scenario=FULL_GAMES,
         )
 
 
 PAPER = Learner(Parameters())
-LEARNERS = {"carl": Learner(AdaptiveParameters(), tuple(FEATURES)), "paper": PAPER}
+IN_SCENARIOS = AdaptiveParameters(alpha=0.05, k=24, retrieve_radius=0.9, curiosity=0.7, contradiction=2)
+"""One fight decides much of a trial, so a decision hears many cases, and one miss does not discredit a source."""
+LEARNERS = {"carl": Learner(IN_SCENARIOS, tuple(FEATURES)), "paper": PAPER}
 
 ALWAYS_RANDOM = Parameters(epsilon=1, trials_to_halve_epsilon=math.inf, decisions_to_halve_epsilon=math.inf)
 BASELINES = {"random tactics": Learner(ALWAYS_RANDOM)} | {

@@ -88,9 +88,9 @@ class Runner:
 
     def _next_batch(self, curve: Curve) -> Batch:
         before = self.progress[curve]
-        if curve.source and not before.trials and (library := self.progress[curve.source].library):
+        if curve.source and not before.trials and (libraries := self.progress[curve.source].libraries):
             state = self.progress[curve.source].learner_state
-            before = CurveProgress(library=inherited(library, curve), learner_state=state)
+            before = CurveProgress(libraries=tuple(inherited(each, curve) for each in libraries), learner_state=state)
         return Batch(curve, before, self.failures[curve, len(before.trials)] // TRIES_A_SEED)
 
     def _work(self, pool: Pool) -> None:

@@ -11,15 +11,7 @@ class OperationSettings(CheckedSettings):
 
     enabled: Names = ("medivac drop", "banshee harassment", "oracle harassment")
     """The rows of `Parts.operations` that are offered. By default, those that are shown to pay."""
-    left_to_cases: Names = (
-        "zergling run-by",
-        "zealot run-by",
-        "second prong",
-        "counter-attack",
-        "raid",
-        "deny a base",
-        "hold a position",
-    )
+    left_to_cases: Names = ("second prong", "counter-attack", "raid", "deny a base")
     """Other rows are offered too, but with no head start, so they go only where their cases say that it pays."""
     buys_for: Names = ()
     """Those that may ask the strategy for their units. The others go only with what the army has."""

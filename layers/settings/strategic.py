@@ -84,12 +84,8 @@ class StrategicSettings(CheckedSettings):
     # The models
     advice_loops: int = 160
     """How often the models are asked. The win probability moves no more often than this."""
-    hidden_weight: float = 1.0
-    """Of the army that the win network expects and we have not seen."""
     attack_meets_soon: float = 0.5
     """An attack meets this share of what the enemy makes in the next 40 seconds."""
-    attack_bonus: float = 0.0
-    """Added to the log-odds of an attack that the fight model has judged."""
     win_probability_weight: Curve = ((0, 0.05), (3000, 0.25))
     """By the value that both sides have lost, the weight of the model's log-odds."""
     sure_win_probability: float = 0.85

@@ -63,6 +63,8 @@ class Situation:
     """Each unit's share of the supply that the build-order model would have started lately."""
     preferences: Mapping[str, float] = field(default_factory=dict)
     """The log of a factor on each unit's share, learned from the results of games."""
+    has_build_advice: bool = False
+    """Without it, no step of the plan waits for the build-order model."""
     options: Options | None = None
     """The cases that may change when the army leaves."""
 
@@ -89,6 +91,7 @@ class StrategicController:
         """While there is one, it takes the place of those two."""
         self._advice_loop = 0
         self._win_probability: float | None = None
+        self._has_build_advice = False
         self._backlog = AdviceBacklog()
         self._proposal = ArmyProposal()
         self._army_value = 0.0
@@ -113,25 +116,30 @@ class StrategicController:
         advised = self._backlog.wants(view)
         unfielded = enemy.army_value - self._fielded.update(view, enemy.army_value)
         known = threatened, enemy.army_value, self._win_probability, enemy.roles, advised, requested, unfielded
-        situation = Situation(*known, options=self._options)
-        if self._expected is None or self._forecaster is None:
+        situation = Situation(
+            *known,
+            proposed_army=self._proposal.shares,
+            preferences=self._forecaster.preferences if self._forecaster else {},
+            has_build_advice=self._has_build_advice,
+            options=self._options,
+        )
+        if self._expected is None:
             return situation
         settings, expected = view.settings.strategic, self._expected
         hidden = expected.hidden(view)
-        self._army_value = view.enemy_army_value + settings.hidden_weight * expected.hidden_value(view)
+        self._army_value = view.enemy_army_value + expected.hidden_value(view)
         return replace(
             situation,
             enemy_army_value=self._army_value + expected.soon_value,
             enemy_unfielded_value=expected.soon_value,
             hidden_enemy=added(hidden, expected.soon, settings.attack_meets_soon),
             expected_enemy=added(hidden, expected.later),
-            proposed_army=self._proposal.shares,
-            preferences=self._forecaster.preferences,
         )
 
     def _ask(self, view: View, advice: Advice) -> None:
         self._expected = None  # If the advisor fails, an old forecast would stand for ever.
         self._win_probability, next_builds = advice.win_probability, dict(advice.next_builds())
+        self._has_build_advice = self._has_build_advice or bool(next_builds)
         self._backlog.update(view, next_builds)
         self._proposal.update(view, next_builds)
         if self._forecaster is not None and (forecast := self._forecaster.enemy()):

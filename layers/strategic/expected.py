@@ -1,9 +1,7 @@
 """The enemy that the win network expects, kept up to date between its answers."""
 
-from collections import Counter
 from collections.abc import Mapping
 
-from ...dataset.catalog import BY_UNIT_NAME, NUMBER
 from ...learning.enemy import EnemyForecast
 from ...learning.fights.kinds import RESEARCH
 from ..kinds import KINDS
@@ -17,10 +15,7 @@ class ExpectedEnemy:
         self.soon, self.later = forecast.soon, forecast.later
         self.soon_value = value_of(view, forecast.soon)
         self.workers = sum(forecast.known.get(name, 0) + forecast.hidden.get(name, 0) for name in WORKERS)
-        # The view forgets a unit that has long been out of sight, and the network does not.
-        remembered = Counter(BY_UNIT_NAME.get(unit.kind.name) for unit in view.enemy_army)
-        forgotten = {name: max(0, count - remembered[NUMBER[name]]) for name, count in forecast.known.items()}
-        self._hidden = {name: forecast.hidden[name] + forgotten.get(name, 0) for name in forecast.soon}
+        self._hidden = {name: forecast.hidden[name] for name in forecast.soon}
         self._hidden_value, self._shown_value = value_of(view, self._hidden), _shown_value(view)
         view.memory.enemy_research = {name: forecast.hidden[name] for name in RESEARCH if name in forecast.hidden}
 

@@ -199,7 +199,7 @@ class Needs:
         view, race = self._view, self._view.race
         by_race = race.answers.get(enemy.name.lower(), ()) if (enemy := view.memory.enemy_race) else ()
         steps = sorted([*race.plan, *tech_steps(view, self._mix), *by_race], key=lambda step: step.trigger)
-        if self._situation.win_probability is None:
+        if not self._situation.has_build_advice:
             return steps, []
         unadvised = race.advisable.keys() - {want.name for want in self._situation.advised}
         standing, put_off = list[Step](), list[Step]()

@@ -20,7 +20,7 @@ def confidence(view: View, situation: Situation) -> float:
         judged = view.fights.odds(
             view, view.army, view.enemy_army + view.enemy_defences, ATTACKING, situation.hidden_enemy
         )
-    log_odds = _estimated_log_odds(view, situation) if judged is None else _log_odds(judged) + settings.attack_bonus
+    log_odds = _estimated_log_odds(view, situation) if judged is None else _log_odds(judged)
     if situation.win_probability is not None:
         fought = view.memory.killed_value + view.memory.lost_value
         lead = _log_odds(situation.win_probability)

@@ -26,6 +26,8 @@ class AdaptiveParameters(Parameters):
     """An action is taken to be as good as the state's average, with the weight of this much evidence."""
     curiosity: float = 0.5
     """The head start of an untried action. It falls with the root of the evidence."""
+    inherited_curiosity: float = 0.2
+    """The share of that which is left where inherited cases answer. What they seldom tried, they had found poor."""
     metric_share: float = 0.3
     """How much of the metric is learned. The rest is Euclid's."""
     contradiction: float = 1.0
@@ -63,7 +65,9 @@ class AdaptiveLearner(CaseLearner):
         return weights / (weights.sum(axis=0) + self.parameters.doubt)
 
     def curiosity(self, neighbours: Neighbours) -> Floats:
-        return self.parameters.curiosity / np.sqrt(1 + self._weights(neighbours).sum(axis=0))
+        settings, inherited = self.parameters, neighbours.shares @ self.library.inherited[neighbours.rows]
+        curiosity = settings.curiosity * (1 - (1 - settings.inherited_curiosity) * inherited)
+        return curiosity / np.sqrt(1 + self._weights(neighbours).sum(axis=0))
 
     def revise(self, reward: float, next_utility: float) -> None:
         """Each retrieved case takes the outcome into its running mean, and earlier ones take the TD error's share."""

@@ -89,7 +89,7 @@ class CaseLibrary:
         self._squares = np.square(points).sum(axis=1)
         self._points = np.ascontiguousarray(points.T)  # A column for each case, which the product reads in order.
 
-    def add(self, state: Floats, utilities: Floats) -> None:
+    def add(self, state: ArrayLike, utilities: ArrayLike) -> None:
         row = self._count
         if row == len(self._states):
             more = (0, row + 1)

@@ -137,8 +137,8 @@ def test_a_choosable_unit_must_be_one_that_the_fight_model_knows(tmp_path):
         read_race(tmp_path / "zerg.toml", "zerg")
 
 
-def test_what_the_view_has_forgotten_and_the_network_has_not_still_counts(stage):
+def test_the_enemys_workers_are_those_that_the_network_remembers_and_those_that_it_expects(stage):
     stage.add("RoachBurrowed", stage.ahead(30), 2, enemy=True)
     forecast = EnemyForecast({"Roach": 1, "Drone": 10}, {"Roach": 0}, {"Roach": 0}, {"Roach": 5, "Drone": 20})
     expected = ExpectedEnemy(view := seen(stage), forecast)
-    assert (expected.hidden(view), expected.workers) == ({"Roach": 4}, 30)
+    assert (expected.hidden(view), expected.workers) == ({"Roach": 1}, 30)

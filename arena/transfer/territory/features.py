@@ -3,12 +3,13 @@
 from collections.abc import Callable
 
 from ....layers.fight import odds
-from ....layers.geometry import distances, near_any
+from ....layers.geometry import centre, distances, near_any, nearest, within
 from .state import TrialState
 
 Feature = Callable[[TrialState], float]
 
 CONTACT_RADIUS = 14
+GROUP_RADIUS = 20
 FAR = 60
 """In cells: about a quarter of a minute's march."""
 
@@ -54,6 +55,26 @@ def _time(trial: TrialState) -> float:
     return trial.time_spent
 
 
+def _shields(trial: TrialState) -> float:
+    """The part of the field army's life that a rest brings back."""
+    most = sum(unit.proto.shield_max for unit in trial.field_army)
+    return sum(unit.proto.shield for unit in trial.field_army) / most if most else 1.0
+
+
+def _target_odds(trial: TrialState) -> float:
+    """Of the largest squad against the group that Attack would lead it to, or 1."""
+    squad, enemies = max(trial.squads, key=len, default=[]), list(trial.sightings.values())
+    return odds(squad, within(enemies, nearest(enemies, centre(squad)).pos, GROUP_RADIUS)) if squad and enemies else 1.0
+
+
+def _contact(trial: TrialState) -> float:
+    return float(bool(near_any(trial.in_sight, trial.field_army, CONTACT_RADIUS)))
+
+
+def _cleared(trial: TrialState) -> float:
+    return float(trial.killed >= trial.enemy_troops)
+
+
 PAPER_FEATURES: dict[str, Feature] = {
     "health": _health,
     "troops": _troops,
@@ -67,6 +88,10 @@ FEATURES: dict[str, Feature] = PAPER_FEATURES | {
     "enemy_distance": _enemy_distance,
     "unity": _unity,
     "time": _time,
+    "shields": _shields,
+    "target_odds": _target_odds,
+    "contact": _contact,
+    "cleared": _cleared,
 }
 
 REWARD_WEIGHTS = {"health": 1, "troops": 3, "killed": 4, "own_territories": 1, "enemy_territories": 0.3}

@@ -19,13 +19,13 @@ def trial(killed, seconds=100.0):
 
 def play(batch):
     """Its trials tell the game's seed and the cases that it began with. Each batch adds a case."""
-    cases = batch.before.library.cases if batch.before.library else ()
+    cases = batch.before.libraries[0].cases if batch.before.libraries else ()
     trials = tuple(
         trial(batch.curve.seed_for(number, batch.reseeds) / 2**31, 100.0 + len(cases)) for number in batch.numbers
     )
     new = Case((float(len(cases)),), (float(len(cases)), -1.0), "sim", batch.curve.task.name)
     library = Library("sim", TASK, batch.numbers.stop, 0, (*cases, new))
-    return CurveProgress(batch.before.trials + trials, library, "sim", 0, {"bot": 1.0, "python_sc2": 3.0})
+    return CurveProgress(batch.before.trials + trials, (library,), "sim", 0, {"bot": 1.0, "python_sc2": 3.0})
 
 
 @dataclass

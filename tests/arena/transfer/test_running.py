@@ -32,8 +32,8 @@ def test_a_transfer_starts_from_the_sources_last_cases_and_leaves_them_alone(exp
     progress = clean(experiment)
     source, alone, transfer = (progress[curve_named(experiment, name)] for name in ("S", "T", "T/S"))
     assert [each.trials[0].seconds - 100 for each in (source, alone, transfer)] == [0, 0, 2]
-    assert [case.origin_map for case in transfer.library.cases] == ["=Map"] * 2 + ["=Map, mirrored"] * 2
-    assert len(source.library.cases) == 2
+    assert [case.origin_map for case in transfer.libraries[0].cases] == ["=Map"] * 2 + ["=Map, mirrored"] * 2
+    assert len(source.libraries[0].cases) == 2
     assert [trial.measures for trial in alone.trials] == [trial.measures for trial in transfer.trials]
 
 
@@ -67,7 +67,7 @@ def test_a_curves_file_is_an_export_of_its_cases_and_a_bad_one_is_refused_untouc
     curve, journal = curve_named(experiment, "S"), CurveJournal(tmp_path)
     journal.write(curve, progress := clean(experiment)[curve])
     path = tmp_path / file_name(curve)
-    assert read_export(path).libraries == (progress.library,)
+    assert read_export(path).libraries == progress.libraries
     assert not journal.read(replace(curve, seed=1)).trials
     kept = json.loads(path.read_text())
     newer, of_other_code = (kept | {"curve": kept["curve"] | change} for change in ({"version": 3}, {"edition": "0"}))
