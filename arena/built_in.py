@@ -1,45 +1,18 @@
 """Makes the Agent of a built-in bot: CARL, CARL without one of its learned parts, or a scripted attack."""
 
 import operator
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
-
-import numpy as np
+from dataclasses import replace
 
 from ..bot.agent import Agent
 from ..common.engines import SIMULATOR
 from ..common.names import choose
 from ..layers.parts import Parts
 from ..learning.advice import Advisor
-from ..learning.cases.learner import CaseLearner, Decision, Parameters
-from ..learning.cases.library import CaseLibrary
+from ..learning.cases.prior_only import PriorOnly
 from ..learning.cases.store import CaseStore
 from .attacks.agent import AttackAgent
 from .attacks.names import ATTACKS
 from .players import BUILT_IN_BOTS, CARL, Carl
-
-
-class PriorPolicy(CaseLearner):
-    """Chooses what the prior ranks first. It keeps no case, so its library stays empty."""
-
-    def decide(
-        self,
-        features: Sequence[float],
-        reward: float = 0.0,
-        allowed: Collection[str] | None = None,
-        default: str | None = None,
-        prior: Mapping[str, float] | None = None,
-    ) -> Decision:
-        return self.reuse(self.retrieve(np.asarray(features, dtype=float)), allowed, default, prior or {})
-
-
-@dataclass(frozen=True)
-class PriorOnly(Parameters):
-    epsilon: float = 0.0
-
-    def learner(self, library: CaseLibrary, seed: int = 0) -> CaseLearner:
-        return PriorPolicy(library, self, seed)
-
 
 NO_CASES = Parts(parameters=PriorOnly(), option_parameters=PriorOnly(), scenario="full game, by the prior alone")
 """A scenario of its own keeps the shipped cases out."""

@@ -16,13 +16,12 @@ from functools import partial
 from pathlib import Path
 from statistics import fmean
 
-from scipy import stats
-
 from benchmarks.bot_wins import RACES, TIE_SECONDS, score
 from carl_sc2.arena.attacks.names import ATTACKS, greedy_name
 from carl_sc2.arena.built_in import make_agent
 from carl_sc2.arena.code_hash import code_hash
 from carl_sc2.arena.engines.choice import choose_engine
+from carl_sc2.arena.intervals import half_interval
 from carl_sc2.arena.local_game import AgentPlayer, LocalGame
 from carl_sc2.arena.match.play import Match
 from carl_sc2.arena.players import Carl, attack, read_race
@@ -71,7 +70,7 @@ def mean_text(figures: Sequence[int]) -> str:
     """With half of Student's 95% interval."""
     if len(figures) < 2:
         return f"{figures[0]:+}"
-    return f"{fmean(figures):+.1f} ± {stats.t.ppf(0.975, len(figures) - 1) * stats.sem(figures):.1f}"
+    return f"{fmean(figures):+.1f} ± {half_interval(figures):.1f}"
 
 
 def print_row(*cells: object) -> None:

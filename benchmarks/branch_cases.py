@@ -12,7 +12,8 @@ from pathlib import Path
 import numpy as np
 
 from carl_sc2.arena.branches.moments import BranchedGame, read_games
-from carl_sc2.arena.branches.retaining import half_interval, libraries_of
+from carl_sc2.arena.branches.retaining import libraries_of
+from carl_sc2.arena.intervals import half_interval
 from carl_sc2.layers.decision_points import TACTIC
 from carl_sc2.layers.options import OPTION_PARAMETERS
 from carl_sc2.layers.tactical.learner import FULL_GAME

@@ -1,6 +1,6 @@
-"""CARL against itself without its networks, in whole games: wins, and how good the win network's answers were.
+"""CARL against itself without a learned part, in whole games: wins, and how good the win network's answers were.
 
-python -m benchmarks.learned_parts --out DIR [--games 300] [--seed 10000] [MAP ...]
+python -m benchmarks.learned_parts --out DIR [--without models] [--games 300] [--seed 10000] [MAP ...]
 
 Both sides play the same race, and change places each round. Run it again with the same --out to resume.
 """
@@ -14,9 +14,10 @@ import numpy as np
 from sc2.data import Race
 from scipy.stats import binomtest, mannwhitneyu
 
+from benchmarks.bot_ablations import ABLATIONS
 from carl_sc2.arena.built_in import make_agent
 from carl_sc2.arena.local_game import AgentPlayer, LocalGame
-from carl_sc2.arena.players import NO_MODELS, Carl
+from carl_sc2.arena.players import Carl
 from carl_sc2.common.executor import open_pool
 from carl_sc2.layers.unit import value
 from carl_sc2.learning.evaluation.measures import calibration_error
@@ -26,18 +27,18 @@ RACES = (Race.Terran, Race.Protoss, Race.Zerg)
 TIE_SECONDS, FIRST_LOOK_SECONDS, LOOK_SECONDS = 1800, 180, 20
 
 
-def play(seed: int, maps: list[str]) -> dict:
+def play(seed: int, maps: list[str], without: str) -> dict:
     race, place = RACES[seed % len(RACES)], seed // len(RACES) % 2
-    players = [
-        AgentPlayer(race, make_agent(bot, seed + at)) for at, bot in enumerate((Carl(race), Carl(race, NO_MODELS)))
-    ]
-    ours, theirs = (player.agent for player in players)
+    ours, theirs = make_agent(Carl(race), seed), ABLATIONS[without](seed + 1)
+    players = AgentPlayer(race, ours), AgentPlayer(race, theirs)
     game = LocalGame(maps[seed // (2 * len(RACES)) % len(maps)], players[place], players[1 - place], seed, TIE_SECONDS)
     errors = []
     for seconds in range(FIRST_LOOK_SECONDS, TIE_SECONDS + LOOK_SECONDS, LOOK_SECONDS):
         if game.play(until=lambda game, seconds=seconds: game.seconds >= seconds):
             break
-        truth = theirs.view.army_value + value(theirs.view.named("Queen")), theirs.view.worker_count
+        real = theirs.view
+        riders = [unit for unit in real.passengers(real.army + real.structures) if unit.kind.is_army]
+        truth = real.army_value + value(real.named("Queen") + riders), real.worker_count
         strategic = ours._stack._strategic  # The hand-coded estimate runs beside the network, from the same sight.
         belief, by_hand = strategic.belief(ours.view), strategic.usual_belief(ours.view)
         errors.append(
@@ -52,6 +53,8 @@ def play(seed: int, maps: list[str]) -> dict:
         "race": race.name,
         "won": game.play() == ("defeat" if place else "victory"),
         "tie": game.result == "tie",
+        "minutes": game.seconds / 60,
+        "traded": ours.view.memory.killed_value - ours.view.memory.lost_value,
         "faults": ours.report.errors + theirs.report.errors,
         "halfway": float(np.interp(game.loop / 2, loops, chances)),
         "errors": np.abs(errors or np.zeros((1, 2, 2))).mean(axis=0).tolist(),
@@ -61,8 +64,9 @@ def play(seed: int, maps: list[str]) -> dict:
 def report(games: list[dict]) -> None:
     for race in (None, *(race.name for race in RACES)):
         won = [game["won"] for game in games if race in (None, game["race"])]
-        low, high = binomtest(sum(won), max(1, len(won))).proportion_ci(method="wilson")
-        print(f"{race or 'All'}: won {sum(won)} of {len(won)} ({low:.0%} to {high:.0%})")
+        test = binomtest(sum(won), max(1, len(won)))
+        low, high = test.proportion_ci(method="wilson")
+        print(f"{race or 'All'}: won {sum(won)} of {len(won)} ({low:.0%} to {high:.0%}), p {test.pvalue:.2g}")
     ties, faults = (sum(game[key] for game in games) for key in ("tie", "faults"))
     print(f"Ties, which are not wins: {ties}. Faults: {faults}.")
     chances, won = (np.array([game[key] for game in games if not game["tie"]]) for key in ("halfway", "won"))
@@ -79,18 +83,24 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("maps", nargs="*", default=sorted(LADDER_STYLE), help="default: the generated ones")
     parser.add_argument("--out", type=Path, required=True)
+    parser.add_argument("--without", choices=list(ABLATIONS), default="models")
     parser.add_argument("--games", type=int, default=300)
     parser.add_argument("--seed", type=int, default=10_000)
     parser.add_argument("--workers", type=int)
     given = parser.parse_args()
     given.out.mkdir(parents=True, exist_ok=True)
-    with (given.out / "learned_parts.jsonl").open("a+", buffering=1) as file, open_pool(given.workers) as pool:
+    with (
+        (given.out / f"without-{given.without}.jsonl").open("a+", buffering=1) as file,
+        open_pool(given.workers) as pool,
+    ):
         file.seek(0)
         games, seeds = (
             {game["seed"]: game for game in map(json.loads, file)},
             range(given.seed, given.seed + given.games),
         )
-        for game in pool.map(partial(play, maps=given.maps), [seed for seed in seeds if seed not in games]):
+        for game in pool.map(
+            partial(play, maps=given.maps, without=given.without), [seed for seed in seeds if seed not in games]
+        ):
             print(json.dumps(games.setdefault(game["seed"], game)), file=file)
     report([games[seed] for seed in seeds])
 

@@ -99,14 +99,14 @@ def games(
         )
 
 
-@app.command()
-def cases(
+@app.command("cases")
+def branch_cases(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Gets branches.jsonl.")],
     count: Annotated[int, typer.Option("--games", min=1, max=MOST, help="How many to branch from.")] = 100,
     bot: Annotated[str | None, typer.Option(metavar="FILE.py:Class[:race]", help="A subclass of CarlBot.")] = None,
     race: RacesOption = None,
     decisions: Annotated[list[str] | None, typer.Option("--decision", metavar="NAME", help=DECISION_HELP)] = None,
-    named_cases: CasesOption = None,
+    cases: CasesOption = None,
     maps: MapsOption = None,
     patch: PatchOption = None,
     seed: FirstSeedOption = 0,
@@ -124,7 +124,7 @@ def cases(
     from ..learning.cases.store import CaseStore
 
     training = Training.typed(bot, race or (), decisions or (), _maps(maps, patch), patch)
-    path, store = expanded(out) / FILE, CaseStore(case_file(named_cases), engine=SIMULATOR, map_name="branches")
+    path, store = expanded(out) / FILE, CaseStore(case_file(cases), engine=SIMULATOR, map_name="branches")
     with open_pool(workers, scheduler, tasks=count) as pool:
         _follow(practise_branches(path, range(seed, seed + count), training, pool), count, "games")
     played = read_games(path)

@@ -1,12 +1,10 @@
 """Turns moments into cases, each of which knows every choice that was played."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from statistics import fmean
 from typing import Any
-
-from scipy import stats
 
 from ...common.engines import SIMULATOR
 from ...common.errors import InputError
@@ -14,6 +12,7 @@ from ...layers.shipped import starting_library
 from ...learning.cases.store import CaseStore
 from ...learning.cases.task import Task
 from ...learning.cases.values import Case, Library
+from ..intervals import half_interval
 from .moments import BranchedGame, Moment
 
 EVIDENCE = 10
@@ -77,8 +76,3 @@ def summary(games: Iterable[BranchedGame]) -> list[dict[str, Any]]:
         | {"moments": len(each), "gain": fmean(each), "interval": half_interval(each)}
         for key, each in sorted(gains.items())
     ]
-
-
-def half_interval(samples: Sequence[float]) -> float | None:
-    """Of the 95% interval of their mean."""
-    return float(stats.t.ppf(0.975, len(samples) - 1) * stats.sem(samples)) if len(samples) > 1 else None

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
 
+from ..intervals import half_interval
 from .curve import Curve, CurveProgress
 from .experiment import END_TRIALS, SHUFFLED, TARGET, TRANSFER, Experiment, Pair, curves_of
 from .learners import BASELINES
@@ -32,9 +33,8 @@ def signed_rank(differences: NDArray[np.float64]) -> float:
 
 def interval(values: NDArray[np.float64]) -> list[float] | None:
     """Student's 95% interval of their mean. One run gives none."""
-    if len(values) < 2:
+    if (reach := half_interval(values)) is None:
         return None
-    reach = stats.t.ppf(0.975, len(values) - 1) * stats.sem(values)
     return [float(values.mean() - reach), float(values.mean() + reach)]
 
 

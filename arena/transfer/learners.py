@@ -11,7 +11,7 @@ from ...layers.tactical.features import FEATURES as FULL_GAME_FEATURES
 from ...layers.tactical.tactics import TACTICS
 from ...learning.cases.adaptive import AdaptiveParameters
 from ...learning.cases.learner import Parameters
-from ..built_in import PriorOnly
+from ...learning.cases.prior_only import PriorOnly
 from .learner_file import CustomLearner, load_learner
 from .territory.features import FEATURES, PAPER_FEATURES
 

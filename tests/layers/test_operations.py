@@ -24,8 +24,8 @@ from carl_sc2 import (
     TacticalSettings,
     prior,
 )
-from carl_sc2.arena.built_in import PriorOnly
 from carl_sc2.common.errors import InputError
+from carl_sc2.learning.cases.prior_only import PriorOnly
 from carl_sc2.testing import stage
 from examples.own_drop import Dropper
 
@@ -56,7 +56,7 @@ def first(offers):
 
 def parts_with(*enabled, **fields):
     settings = TacticalSettings(
-        operations=OperationSettings(enabled=enabled, rest_seconds=300, failed_rest_seconds=300)
+        operations=OperationSettings(enabled=enabled, left_to_cases=(), rest_seconds=300, failed_rest_seconds=300)
     )
     usual = {"strategy": Waiting, "choose_operation": first, "parameters": PriorOnly(), "scenario": "test"}
     return Parts(tactical_settings=settings, **usual | fields)

@@ -124,6 +124,34 @@ def test_retreat_breaks_off_and_explore_goes_where_we_have_not_looked(board):
     assert board.mission(EXPLORE).target == board.far
 
 
+def test_explore_unites_a_split_army_first_but_does_not_turn_back_for_a_straggler(board):
+    def goes_back():
+        board.update()
+        main, rest = sorted(board.trial.squads, key=len, reverse=True)
+        assert abs(TACTICS[EXPLORE](board.trial, rest).target - board.ours) < 5
+        return abs(TACTICS[EXPLORE](board.trial, main).target - rest[0].pos) < 2
+
+    board.add(board.far)
+    assert not goes_back()
+    board.add(board.far + 1)
+    assert goes_back()
+
+
+def test_the_features_tell_shields_contact_and_the_odds_of_an_attack(board):
+    def features():
+        board.update()
+        return [FEATURES[name](board.trial) for name in ("shields", "target_odds", "contact", "cleared")]
+
+    assert features() == [1, 1, 0, 0]
+    board.add(board.ours, shield=0)
+    for _ in range(8):
+        board.add(board.far, enemy=True)
+    assert features() == [0.8, pytest.approx(0.33, abs=0.12), 0, 0]
+    board.add(board.ours + 8, enemy=True)
+    _, odds, contact, _ = features()
+    assert odds > 0.75 and contact == 1
+
+
 def test_a_trial_ends_when_the_enemy_is_dead_and_no_more_can_be_taken(board):
     enemies = [board.add(board.far, enemy=True) for _ in range(2)]
     board.update()
