@@ -63,16 +63,22 @@ class Explainer:
         return changed
 
 
-def _fights(view: View) -> list[dict[str, float]]:
+def _fights(view: View) -> list[dict[str, Any]]:
     """What the fight model or estimate says of each group of enemies that our fighters are in contact with."""
     ours, fights = view.army + view.defenders, []
     for foes in clusters(view.fresh_fighters + view.worker_mob, SUPPORT_CELLS):
         if front := near_any(ours, foes, CONTACT_CELLS):
             friends, place = near_any(ours, front, SUPPORT_CELLS), centre(near_any(foes, front, CONTACT_CELLS))
             sides = {"own_value": _price(friends), "enemy_value": _price(foes)}
-            odds = (view.fights and view.fights.odds(view, friends, foes)) or view.odds(friends, foes)
-            fights.append({"x": place.real, "y": place.imag, "odds": float(odds), **sides})
+            fights.append({"x": place.real, "y": place.imag, **_expected(view, friends, foes), **sides})
     return fights
+
+
+def _expected(view: View, friends: list[Unit], foes: list[Unit]) -> dict[str, Any]:
+    if view.fights is None or view.fights.odds(view, friends, foes) is None:
+        return {"odds": float(view.odds(friends, foes))}
+    forecast = view.fights.forecast(view, friends, foes)
+    return {"odds": forecast.odds, "left": [round(share, 2) for share in forecast.left]}
 
 
 def _price(units: list[Unit]) -> int:

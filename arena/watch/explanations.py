@@ -19,9 +19,12 @@ class Estimate(NamedTuple):
     odds: float
     own_value: int
     enemy_value: int
+    left: tuple[float, ...] = ()
+    """By the fight model, the share of each side that survives a fight to the end."""
 
     def page_data(self) -> dict[str, Any]:
-        return {"loop": self.loop, "odds": self.odds, "values": [self.own_value, self.enemy_value]}
+        values = [self.own_value, self.enemy_value]
+        return {"loop": self.loop, "odds": self.odds, "values": values, "left": list(self.left)}
 
 
 class Belief(NamedTuple):
@@ -53,7 +56,9 @@ class Explanations:
             self._rows.append((number, loop, job_number, max(0, int(x) - left), max(0, int(y) - bottom)))
         for fight in told.get("fights", ()):
             place, values = complex(fight["x"] - left, fight["y"] - bottom), (fight["own_value"], fight["enemy_value"])
-            self.estimates.append(Estimate(loop, place, finite(fight["odds"]), *(round(finite(one)) for one in values)))
+            own, theirs = (round(finite(one)) for one in values)
+            shares = tuple(map(finite, fight.get("left", ())))
+            self.estimates.append(Estimate(loop, place, finite(fight["odds"]), own, theirs, shares))
         if enemy := told.get("enemy"):
             self._add_belief(loop, enemy)
         if "operations" in told:

@@ -54,6 +54,14 @@ def practice(inputs: Inputs, what: str, count: int) -> Job:
     return command(f"{count}, 1 worker", "practice", what, f"--{what}", count, "--workers", 1, "--out", inputs.new)
 
 
+def practice_cases(inputs: Inputs) -> Job:
+    count = inputs.pick(1, 3)
+    options = "--games", count, "--race", "zerg", "--decision", "early attack", "--workers", 1
+    return command(
+        f"{count}, 1 worker", "practice", "cases", *options, "--out", inputs.new, "--cases", inputs.new("a.db")
+    )
+
+
 def transfer(inputs: Inputs) -> Job:
     trials = inputs.pick(1, 10)
     options = ("--engine", "sim", "--map", MAP, "--runs", 2, "--trials", trials, "--workers", 1, "--out", inputs.new)
@@ -156,6 +164,7 @@ ROWS: dict[str, Callable[[Inputs], Job]] = {
     "train": lambda i: on_dataset(i, "train", options=("--epochs", 1, "--device", "cpu", "--out", i.new)),
     "practice fights": lambda i: practice(i, "fights", i.pick(2, 50)),
     "practice games": lambda i: practice(i, "games", i.pick(1, 4)),
+    "practice cases": practice_cases,
     "evaluate": lambda i: on_dataset(i, "evaluate", options=("--split", "all", "--device", "cpu")),
     "analyze": lambda i: command(f"a replay of {size(i.replay)}", "analyze", i.replay, "--out", i.new("page.html")),
     "maps list": lambda i: with_maps(i, "maps", "list"),

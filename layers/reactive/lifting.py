@@ -24,6 +24,8 @@ class Lifting:
         view, sites = scene.view, Sites(scene, self._layout, [])
         settings = scene.settings.defence
         flying = scene.named("CommandCenterFlying", "OrbitalCommandFlying")
+        # With no minerals anywhere, gas is no reason to stay: nothing would pay for the next base.
+        is_broke = not any(view.memory.mineral_fields[base] for base in view.bases)
         for base, townhall in view.bases.items():
             self._landings.pop(base.pos, None)
             if not townhall.is_ready or "LIFT" not in townhall.kind.abilities or townhall.tag in scene.roles.taken:
@@ -31,7 +33,7 @@ class Lifting:
             attackers = within(view.dangers, townhall.pos, settings.lift_radius)
             can_follow = sum(unit.kind.air_range >= 0 for unit in attackers) > len(attackers) / 3
             is_doomed = bool(attackers) and townhall.life_share < settings.lift_below and not can_follow
-            is_spent = not view.memory.mineral_fields[base] and not within(view.gas_buildings, base.pos, 11)
+            is_spent = is_broke or not (view.memory.mineral_fields[base] or within(view.gas_buildings, base.pos, 11))
             if is_doomed or (is_spent and not flying and sites.find(townhall.kind)):
                 scene.busy_until[townhall.tag] = view.loop + HOLD_LOOPS
                 is_training = townhall.orders and "CANCEL_LAST" in townhall.kind.abilities

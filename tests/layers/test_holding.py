@@ -2,9 +2,11 @@
 
 import pytest
 
-from carl_sc2.gamedata.units import Race
+from carl_sc2.gamedata.units import UNITS, Race
+from carl_sc2.layers.fight import is_kited
 from carl_sc2.layers.geometry import towards
 from carl_sc2.layers.goals import ARMY, Mode
+from carl_sc2.layers.roles import Role
 from carl_sc2.layers.strategic.enemy import EnemyEstimate
 from carl_sc2.layers.strategic.threats import threats
 from tests.bot.staging import Stage, point
@@ -147,3 +149,34 @@ def test_the_first_overlord_watches_only_a_natural_where_nothing_would_shoot_it(
     stage.wait(3)
     (post,) = [point(one) for commands in stage.step().values() for one in commands if overlord.tag in one.unit_tags]
     assert (abs(post - view.terrain.natural_of(view.memory.enemy_start).pos) < 12) == goes_there
+
+
+@pytest.mark.parametrize(("geysers", "nexuses", "is_tech"), [(2, 1, True), (1, 1, False), (2, 2, False)])
+def test_two_early_geysers_on_one_base_pay_for_technology(geysers, nexuses, is_tech):
+    stage = Stage(enemy_race=Race.PROTOSS)
+    view = seen(stage)
+    stage.wait(110)
+    for place in (stage.enemy_start, view.terrain.natural_of(view.memory.enemy_start).pos)[:nexuses]:
+        stage.add("Nexus", place, enemy=True)
+    stage.add("Assimilator", stage.enemy_start + 7, geysers, enemy=True)
+    assert ("tech" in threats(seen(stage))) == is_tech
+
+
+@pytest.mark.parametrize(("enemy", "kites"), [("Stalker", True), ("Zergling", False), ("Immortal", False)])
+def test_only_a_faster_enemy_with_a_longer_weapon_kites(enemy, kites):
+    stage = Stage()
+    stage.add("Marine", stage.ahead(10))
+    stage.add(enemy, stage.ahead(16), enemy=True)
+    view = seen(stage)
+    assert is_kited(view.named("Marine")[0], view.enemy_army[0]) == kites
+
+
+def test_a_picket_that_morphs_is_a_picket_no_more():
+    stage = Stage(Race.ZERG, enemy_race=Race.TERRAN)
+    stage.wait(200)
+    stage.add("Zergling", stage.ahead(10), 6)
+    next_round(stage)
+    (tag,) = stage.bot.roles.tags(Role.PICKET)
+    next(unit for unit in stage.units if unit.tag == tag).unit_type = UNITS["Baneling"].id
+    next_round(stage)
+    assert stage.bot.roles.of(tag) != Role.PICKET

@@ -99,6 +99,19 @@ def test_a_failing_townhall_lifts_only_from_what_cannot_follow(attacker, lifts):
     assert ("LIFT_COMMANDCENTER" in stage.step()) == lifts
 
 
+@pytest.mark.parametrize("has_other_base", [True, False])
+def test_a_mined_out_orbital_stays_for_its_gas_only_while_another_base_has_minerals(has_other_base):
+    stage = wanting()
+    view = seen(stage)
+    stage.townhall.unit_type = UNITS["OrbitalCommand"].id
+    stage.add("Refinery", view.memory.geysers[view.terrain.home][0].pos, vespene_contents=900, ideal_harvesters=3)
+    if has_other_base:
+        stage.add("CommandCenter", view.terrain.bases[1].pos)
+    stage.remove(*fields_at(stage, stage.home))
+    stage.wait(2)
+    assert ("LIFT_ORBITALCOMMAND" in next_round(stage)) != has_other_base
+
+
 def test_a_mined_out_orbital_flies_to_the_next_base():
     stage = wanting()
     natural = seen(stage).terrain.bases[1]

@@ -94,6 +94,8 @@ def test_a_curve_runs_straight_between_its_points_and_level_beyond(x):
     ("kind", "name", "given", "wanted"),
     [
         (StrategicSettings, "mix_memory_seconds", 0, "over 0"),
+        (carl_sc2.ThreatSettings, "air_value_per_tower", 0, "over 0"),
+        (carl_sc2.ThreatSettings, "enemy_value_per_tower", 0, "over 0"),
         (StrategicSettings, "press_confidence", 0.6, r"such as \(\(24, 0.66\)"),
         (StrategicSettings, "press_confidence", (24, 0.6), "such as"),
         (carl_sc2.ThreatSettings, "raid_values", (1, 2, 3), "such as"),

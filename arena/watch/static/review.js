@@ -89,6 +89,9 @@ class FightPanel {
       element(
         "p",
         expected,
+        estimate?.left.length
+          ? ` The fight model expected ${percent(estimate.left[0])} of its own and ${percent(estimate.left[1])} of theirs to be left.`
+          : "",
         chances.includes(null)
           ? ""
           : ` Its win probability went from ${percent(chances[0])} to ${percent(chances[1])}.`,

@@ -98,6 +98,7 @@ def explanation(loop):
     if loop >= FIGHT - 80:
         odds = 0.71 if loop < FIGHT + 16 else 0.2
         told["fights"] = [{"x": 21, "y": 26, "odds": odds, "own_value": 1000, "enemy_value": 600}]
+        told["fights"][0]["left"] = [0.65, 0.1]
         told["fights"].append({"x": 99, "y": 99, "odds": 0.01, "own_value": 50, "enemy_value": 5000})
     return told
 

@@ -45,6 +45,7 @@ def test_a_fight_has_both_armies_the_true_losses_and_what_the_bot_expected(lost)
         ["Lost", LOSSES, "600: 12 Marine"],
     ]
     expect(tab.locator("#fight")).to_contain_text("estimate gave it 71%, where 50% is even: for 1,000 of its own")
+    expect(tab.locator("#fight")).to_contain_text("expected 65% of its own and 10% of theirs to be left")
     expect(tab.locator("#fight")).to_contain_text("win probability went from 60% to 10%")
     assert rows(tab, "#fight-list")[1:] == [["1:37", "12 s", "2,125", "600", "71%"]]
     assert terms(tab, "#lanes")["Fights: lost"] == "2,125 600"

@@ -7,7 +7,7 @@ import numpy as np
 from sc2.bot_ai import BotAI
 from sc2.position import Point3
 
-from carl_sc2 import Agent, ScenarioGame
+from carl_sc2 import Advisor, Agent, ScenarioGame
 from carl_sc2.arena.watch import drawings
 from carl_sc2.arena.watch.game import read_game
 from carl_sc2.arena.watch.page import pack
@@ -24,6 +24,12 @@ def test_a_fights_losses_are_the_games_own_and_its_estimate_is_the_bots(tmp_path
         army, losses = ({name.replace(" ", ""): count for name, count in side[part]} for part in ("army", "lost"))
         assert (army, losses) == (brought, dict(lost)) and losses
     assert fight["estimate"]["odds"] == 0.77
+
+
+def test_with_the_models_a_fight_says_what_was_expected_to_be_left(tmp_path):
+    stage(Agent(advisor=Advisor.load()), ours={"Stalker": 14}, theirs={"Roach": 5}, record=tmp_path / "game")
+    ours, theirs = read_game(tmp_path / "game").page_data["fights"][0]["estimate"]["left"]
+    assert ours > 0.7 and theirs < 0.2
 
 
 def test_a_drop_says_why_it_waits_and_then_what_each_of_its_units_does(tmp_path):
