@@ -3,7 +3,6 @@
 carl arena --race terran --opponent benchmarks/bot_ablations.py:RandomTactics:terran --games 20
 """
 
-import math
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,19 +10,17 @@ from functools import partial
 
 from sc2.data import Race
 
-from carl_sc2 import Agent, CarlBot, CaseStore, Parts, Situation, Strategy, View
+from carl_sc2 import Agent, CarlBot, CaseStore, Goal, Parts, Situation, Strategy, View
 from carl_sc2.arena.built_in import make_agent
 from carl_sc2.arena.players import NO_CASES, NO_MODELS, Carl
+from carl_sc2.arena.transfer.learners import ALWAYS_RANDOM
 from carl_sc2.common.engines import SIMULATOR
 from carl_sc2.dataset.catalog import BY_UNIT_NAME, THINGS
-from carl_sc2.layers.tactical.learner import FULL_GAME
 from carl_sc2.learning.advice import Advisor
 
 
 class RandomTactics(CarlBot):
-    parts = Parts(
-        parameters=replace(FULL_GAME, epsilon=1, trials_to_halve_epsilon=math.inf, decisions_to_halve_epsilon=math.inf)
-    )
+    parts = Parts(parameters=ALWAYS_RANDOM)
 
 
 class NoBuildNetwork(Advisor):
@@ -39,13 +36,13 @@ class NoWinNetwork(Advisor):
 
 
 class ExpectsMoreOfTheSame(Strategy):
-    """With no win network, the other models still choose the army: against the known one, grown to the estimate."""
+    """With no win network, the fight model still judges: against the known army, grown to the estimate."""
 
-    def army_mix(self, view: View, situation: Situation) -> dict[str, float]:
-        growth = max(0, situation.enemy_army_value / max(1, view.enemy_army_value) - 1)
+    def plan(self, view: View, situation: Situation) -> Goal:
+        growth = max(0, situation.enemy_fielded_value / max(1, view.enemy_army_value) - 1)
         known = Counter(BY_UNIT_NAME.get(unit.kind.name) for unit in view.enemy_army if unit.kind.is_army)
         expected = {THINGS[number].name: growth * count for number, count in known.items() if number is not None}
-        return super().army_mix(view, replace(situation, expected_enemy=expected))
+        return super().plan(view, replace(situation, hidden_enemy=expected, expected_enemy=expected))
 
 
 def built_in(name: str, seed: int) -> Agent:

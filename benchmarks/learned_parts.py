@@ -1,12 +1,11 @@
 """CARL against itself without a learned part, in whole games: wins, and how good the win network's answers were.
 
-python -m benchmarks.learned_parts --out DIR [--without models] [--games 300] [--seed 10000] [MAP ...]
+python -m benchmarks.learned_parts MAP ... --out DIR [--without models] [--games 300] [--seed 10000]
 
 Both sides play the same race, and change places each round. Run it again with the same --out to resume.
 """
 
 import argparse
-import json
 from functools import partial
 from pathlib import Path
 
@@ -16,13 +15,16 @@ from scipy.stats import binomtest, mannwhitneyu
 
 from benchmarks.bot_ablations import ABLATIONS
 from carl_sc2.arena.built_in import make_agent
+from carl_sc2.arena.code_hash import code_hash
 from carl_sc2.arena.local_game import AgentPlayer, LocalGame
 from carl_sc2.arena.players import Carl
+from carl_sc2.common.digests import short_digest
 from carl_sc2.common.executor import open_pool
+from carl_sc2.common.journal import appending_journal, journal_entries, journal_line
 from carl_sc2.layers.unit import value
 from carl_sc2.learning.evaluation.measures import calibration_error
-from carl_sc2.simulator.maps.builtin import LADDER_STYLE
 
+VERSION = 1
 RACES = (Race.Terran, Race.Protoss, Race.Zerg)
 TIE_SECONDS, FIRST_LOOK_SECONDS, LOOK_SECONDS = 1800, 180, 20
 
@@ -81,7 +83,7 @@ def report(games: list[dict]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("maps", nargs="*", default=sorted(LADDER_STYLE), help="default: the generated ones")
+    parser.add_argument("maps", nargs="+", help="names or captures, on which nothing was trained")
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--without", choices=list(ABLATIONS), default="models")
     parser.add_argument("--games", type=int, default=300)
@@ -89,19 +91,13 @@ def main() -> None:
     parser.add_argument("--workers", type=int)
     given = parser.parse_args()
     given.out.mkdir(parents=True, exist_ok=True)
-    with (
-        (given.out / f"without-{given.without}.jsonl").open("a+", buffering=1) as file,
-        open_pool(given.workers) as pool,
-    ):
-        file.seek(0)
-        games, seeds = (
-            {game["seed"]: game for game in map(json.loads, file)},
-            range(given.seed, given.seed + given.games),
-        )
-        for game in pool.map(
-            partial(play, maps=given.maps, without=given.without), [seed for seed in seeds if seed not in games]
-        ):
-            print(json.dumps(games.setdefault(game["seed"], game)), file=file)
+    path = given.out / f"without-{given.without}-{short_digest([code_hash(), *given.maps])}.jsonl"
+    games = {game["seed"]: game for game in journal_entries(path, VERSION)} if path.exists() else {}
+    seeds = range(given.seed, given.seed + given.games)
+    waiting = [seed for seed in seeds if seed not in games]
+    with appending_journal(path) as file, open_pool(given.workers) as pool:
+        for game in pool.map(partial(play, maps=given.maps, without=given.without), waiting):
+            file.write(journal_line(VERSION, games.setdefault(game["seed"], game)))
     report([games[seed] for seed in seeds])
 
 

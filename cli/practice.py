@@ -119,23 +119,23 @@ def branch_cases(
     from ..arena.branches.moments import FILE, read_games
     from ..arena.branches.retaining import retain, summary
     from ..arena.branches.training import Training, practise_branches
-    from ..common.engines import SIMULATOR
     from ..common.executor import open_pool
     from ..learning.cases.store import CaseStore
 
     training = Training.typed(bot, race or (), decisions or (), _maps(maps, patch), patch)
-    path, store = expanded(out) / FILE, CaseStore(case_file(cases), engine=SIMULATOR, map_name="branches")
+    path, kept = expanded(out) / FILE, case_file(cases)
+    CaseStore(kept)  # Refuses a file that is not one of cases, before any game.
     with open_pool(workers, scheduler, tasks=count) as pool:
         _follow(practise_branches(path, range(seed, seed + count), training, pool), count, "games")
     played = read_games(path)
-    added, rows = retain(played, store), summary(played)
+    added, rows = retain(played, kept, training.bot.path if training.bot else None), summary(played)
     if as_json:
         return print_json({"out": str(path), "games": len(played), "cases": added, "decisions": rows})
     for row in rows:
         spread = "" if row["interval"] is None else f" ± {row['interval']:.2f}"
         compared = f"{row['action']} less {row['against']}"
         print(f"{row['decision']}: {compared} is {row['gain']:+.2f}{spread} at {row['moments']} moments")
-    print(f"{added} new cases from {len(played)} games are in {store.path}")
+    print(f"From {len(played)} games, {kept} has gained {added} cases over all matchups")
 
 
 def _maps(typed: list[str] | None, patch: str | None) -> list[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from ..layers.shipped import CASE_FILES
 from .project import Project
 
 TABLES = ("abilities", "buffs", "effects", "production", "spells", "units", "upgrade_effects", "upgrades", "weapons")
@@ -15,7 +16,7 @@ FILES = (
     "gamedata/tables/display_names.csv",
     *(f"gamedata/tables/patches/5.0.{minor}.toml" for minor in (15, 16, 17)),
     *(f"layers/data/races/{race}.toml" for race in RACES),
-    "layers/data/cases.json",
+    *(f"layers/data/{name}" for name in CASE_FILES),
     *NETWORKS,
 )
 OPENINGS = "layers/data/openings"

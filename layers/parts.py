@@ -1,5 +1,6 @@
 """The parts of the bot that a user can replace without editing it."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol
@@ -24,7 +25,7 @@ from .strategic.planner import Strategy
 from .tactical import features as tactical_features
 from .tactical import planner as tactical_planner
 from .tactical.features import FEATURES, Feature, Score
-from .tactical.learner import FULL_GAME
+from .tactical.learner import FULL_GAME, OUR_TACTICS
 from .tactical.operations import priors
 from .tactical.operations.control import Chooser
 from .tactical.operations.kinds import OPERATIONS, OperationKind
@@ -112,6 +113,12 @@ class Parts:
             if not isinstance(behaviours, Sequence):
                 raise InputError(f"in `behaviours`, {name} needs a tuple of functions, such as (mine,)")
 
+    def learning_parameters(self) -> Parameters:
+        """CARL's narrow exploration suits its own prior. Cases could never overrule a user's that is far off."""
+        is_ours = self.prior is Parts.prior and self.score is Parts.score and dict(self.tactics) == OUR_TACTICS
+        is_widened = self.parameters is FULL_GAME and not is_ours
+        return replace(FULL_GAME, exploration_margin=math.inf) if is_widened else self.parameters
+
     def enabled_operations(self) -> dict[str, OperationKind]:
         """In the table's order, and with wants only where the settings allow them."""
         settings, names = self.tactical_settings.operations, {name: name for name in (*OPERATIONS, *self.operations)}
@@ -123,6 +130,6 @@ class Parts:
         kinds = {
             name: kind if name in enabled else replace(kind, prior=priors.left_to_cases)
             for name, kind in self.operations.items()
-            if name in enabled | learned
+            if name in enabled or (name in learned and not self.choose_operation)
         }
         return {name: kind if name in buying else replace(kind, wants=()) for name, kind in kinds.items()}

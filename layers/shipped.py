@@ -10,13 +10,13 @@ from ..learning.cases.task import Task
 from ..learning.cases.values import Library
 from .toml_files import DATA
 
-FILES = ("cases.json", "options.json")
+CASE_FILES = ("cases.json", "options.json")
 
 
 @cache
 def shipped_cases() -> tuple[Library, ...]:
     """For each race, one library of the tactics and one of each option."""
-    libraries = (library for file in FILES for library in read_export(DATA / file).libraries)
+    libraries = (library for file in CASE_FILES for library in read_export(DATA / file).libraries)
     return tuple(as_start(replace(library, saves=None)) for library in libraries)
 
 

@@ -62,7 +62,7 @@ class Stack:
         self._options = Options(self._option_library, parts.option_parameters, seed, intervene)
         self._strategic = StrategicController(advice, faults, None if parts.commander else self._options)
         self._strategy, self._stand_in = parts.strategy(self.opening), Strategy(self.opening)
-        learning = parts.tactics, parts.prior, parts.features, parts.score, parts.parameters
+        learning = parts.tactics, parts.prior, parts.features, parts.score, parts.learning_parameters()
         self._tactical = parts.commander or TacticalController(
             TacticalParts(*learning, parts.enabled_operations(), parts.choose_operation),
             self._library(task(parts, self._matchup)),

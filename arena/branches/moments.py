@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 from ...common.journal import journal_entries, journal_line, reading_journal
 from ...learning.cases.task import Task
@@ -28,6 +29,8 @@ class BranchedGame:
     seed: int
     bot: str
     """The name of its libraries."""
+    setup: str
+    """A digest of the bot's file, the races, the decisions, the maps and the patch."""
     map: str
     moments: tuple[Moment, ...]
 
@@ -37,12 +40,14 @@ class BranchedGame:
 
 def read_games(path: Path) -> list[BranchedGame]:
     with reading_journal(path, "give a folder that carl practice cases wrote, or a new one"):
-        return [
-            BranchedGame(**told | {"moments": tuple(map(_moment, told["moments"]))})
-            for told in journal_entries(path, VERSION)
-        ]
+        entries = journal_entries(path, VERSION)
+        return [BranchedGame(moments=tuple(map(_moment, told.pop("moments"))), **told) for told in entries]
 
 
-def _moment(told: dict) -> Moment:
-    task = {name: tuple(value) if isinstance(value, list) else value for name, value in dict(told["task"]).items()}
-    return Moment(**told | {"task": Task(**task), "state": tuple(told["state"])})
+def _moment(told: dict[str, Any]) -> Moment:
+    fields = _with_tuples(told)
+    return Moment(task=Task(**_with_tuples(fields.pop("task"))), **fields)
+
+
+def _with_tuples(told: dict[str, Any]) -> dict[str, Any]:
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in dict(told).items()}

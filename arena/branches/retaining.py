@@ -1,17 +1,20 @@
 """Turns moments into cases, each of which knows every choice that was played."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import product
+from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from ...common.engines import SIMULATOR
-from ...common.errors import InputError
+from ...common.digests import short_digest
+from ...common.engines import SIMULATOR, STARCRAFT
 from ...layers.shipped import starting_library
+from ...learning.cases.contents import add_contents
 from ...learning.cases.store import CaseStore
 from ...learning.cases.task import Task
-from ...learning.cases.values import Case, Library
+from ...learning.cases.values import Case, Contents, Library
 from ..intervals import half_interval
 from .moments import BranchedGame, Moment
 
@@ -36,32 +39,28 @@ def case_of(moment: Moment, map_name: str) -> Case:
 def libraries_of(games: Iterable[BranchedGame]) -> list[Library]:
     """One for each decision and race, under its mirror matchup. No feature names the enemy's race."""
     cases: dict[Task, list[Case]] = defaultdict(list)
-    for game in sorted(games, key=lambda game: game.seed):
+    for game in games:
         for moment in game.moments:
             race = moment.task.matchup[0]
             cases[replace(moment.task, matchup=f"{race}v{race}", bot=game.bot)].append(case_of(moment, game.map))
     return [Library(SIMULATOR, task, len(each), len(each), tuple(each)) for task, each in cases.items()]
 
 
-def retain(games: Iterable[BranchedGame], store: CaseStore) -> int:
-    """Adds to each of the race's matchups the cases that it lacks, and saves. Returns how many cases were new."""
-    added = 0
-    for learned in libraries_of(games):
-        new: set[Case] = set()
-        for enemy in ENEMIES:
-            task = replace(learned.task, matchup=learned.task.matchup[:-1] + enemy)
-            library = store.library(task, starting_library(replace(task, bot="")))
-            held = set(map(tuple, library.states.tolist()))
-            for case in (case for case in learned.cases if case.state not in held):
-                library.add(case.state, case.utilities)
-                library.evidence[-1] = library.outcomes[-1] = case.weights
-                library.trials += 1
-                new.add(case)
-        added += len(new)
-    store.save()
-    if store.save_error:
-        raise InputError(f"cannot save cases in {store.path}: {store.save_error}; mend that, and run this again")
-    return added
+def retain(games: Sequence[BranchedGame], path: Path, bot_file: Path | None = None) -> int:
+    """Adds the cases to each matchup of their race, and to those that StarCraft II has copied already.
+
+    A later run's cases begin with an earlier one's, so each counts once. Returns how many the file has gained.
+    """
+    store, offered = CaseStore(path, engine=SIMULATOR), []
+    store.belong_to(games[0].bot, bot_file)
+    copied = {(library.task, library.engine) for library in store.contents().libraries}
+    source = f"branches-{short_digest([games[0].line().decode()])}"
+    for learned, enemy in product(libraries_of(games), ENEMIES):
+        task = replace(learned.task, matchup=learned.task.matchup[:-1] + enemy)
+        store.library(task, starting_library(task))
+        engines = (SIMULATOR, STARCRAFT) if (task, STARCRAFT) in copied else (SIMULATOR,)
+        offered += [replace(learned, engine=each, task=task, saves={source: len(learned.cases)}) for each in engines]
+    return add_contents([Contents(tuple(offered), ())], path, starting_library).cases
 
 
 def summary(games: Iterable[BranchedGame]) -> list[dict[str, Any]]:

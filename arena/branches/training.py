@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from sc2.data import Race
 
 from ...bot.agent import Agent
 from ...bot.carl_bot import CarlBot
 from ...common.bot_loading import load_bot_class
+from ...common.digests import file_digest, short_digest
 from ...common.engines import SIMULATOR
 from ...common.errors import InputError
 from ...common.executor import Pool
@@ -33,6 +34,7 @@ from .branching import branched
 from .moments import BranchedGame, read_games
 
 OTHER_RACE_SHARE = 0.3
+NO_BOT = "Only its `parts` play here, so `view.bot` and `scene.bot` are None"
 
 
 @cache
@@ -41,7 +43,7 @@ def bot_class(bot: ExternalBot | None) -> type[CarlBot]:
         return CarlBot
     if not bot.path.exists():
         raise InputError(f"there is no {bot.path}; give the file of your bot")
-    kind = load_bot_class(*locate_bot(bot.path), bot.class_name) if bot.class_name else object
+    kind: type[Any] = load_bot_class(*locate_bot(bot.path), bot.class_name) if bot.class_name else object
     if not issubclass(kind, CarlBot) or kind.parts.commander:
         raise InputError(f"{bot.name} has no cases to train; give a subclass of CarlBot with no `commander`")
     return kind
@@ -81,6 +83,12 @@ class Training:
     def library_name(self) -> str:
         return bot_class(self.bot).class_library_name()
 
+    @property
+    def setup(self) -> str:
+        code = file_digest(self.bot.path) if self.bot else ""
+        races, maps = (race.name for race in self.races), (Path(each).name for each in self.maps)
+        return short_digest((code, *races, *sorted(self.decisions), *maps, self.patch or ""))
+
     def play(self, seed: int) -> BranchedGame:
         """The bot meets itself, and both sides are branched. For a race that it does not play, CARL stands in."""
         dice, race = random.Random(f"opponent {seed}"), self.races[seed % len(self.races)]
@@ -88,10 +96,11 @@ class Training:
         second = self._agent(seed + 1) if other in self.races else make_agent(Carl(other), seed + 1)
         players = AgentPlayer(race, self._agent(seed)), AgentPlayer(other, second)
         game = LocalGame(dice.choice(self.maps), *players, seed, patch=self.patch)
-        moments = tuple(branched(game, (1, 2) if other in self.races else (1,), self.decisions, seed))
-        if errors := game.agents[1].report.errors:
-            raise InputError(f"the bot raised {errors} errors in the game of seed {seed}; mend what the log shows")
-        return BranchedGame(seed, self.library_name, game.simulation.game.map.name, moments)
+        trained = (1, 2) if other in self.races else (1,)
+        moments = tuple(branched(game, trained, self.decisions, seed))
+        if any(game.agents[player].report.errors for player in trained):
+            raise InputError(f"the bot raised errors in the game of seed {seed}; mend what the log shows. {NO_BOT}")
+        return BranchedGame(seed, self.library_name, self.setup, game.simulation.game.map.name, moments)
 
     def _agent(self, seed: int) -> Agent:
         """It starts from the shipped cases, so that a game is the same on any worker and in any run."""
@@ -105,6 +114,8 @@ def practise_branches(path: Path, seeds: range, training: Training, pool: Pool) 
     played = read_games(path) if path.exists() else []
     if other := next((game for game in played if game.bot != training.library_name), None):
         raise InputError(f"{path} holds the branches of {other.bot or 'CARL'}; {ANOTHER_FOLDER}")
+    if any(game.setup != training.setup for game in played):
+        raise InputError(f"{path} was played with other code, races, decisions, maps or patch; {ANOTHER_FOLDER}")
     waiting = sorted(set(seeds) - {game.seed for game in played})
     with appending_journal(path) as file:
         for done, game in enumerate(pool.map(training.play, waiting), len(seeds) - len(waiting) + 1):

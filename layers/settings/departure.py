@@ -15,6 +15,8 @@ class DepartureSettings(CheckedSettings):
     """In points: what the cases must expect to gain before they overrule the stance."""
     least_army_supply: float = 14
     least_confidence: float = 0.3
-    """For an early attack."""
+    """An early attack begins only above this, and is called off at it."""
+    hold_every_seconds: float = 240
+    """The army is held back at most once in this time."""
     most_advance: float = 0.6
     """Farther across the map, the squad's own tactics decide."""

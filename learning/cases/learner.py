@@ -153,8 +153,8 @@ class CaseLearner:
         choices = [action for action in utilities if allowed is None or action in allowed]
         explored = self._random.random() < self.epsilon
         scores = {action: utilities[action] + curiosity[action] + prior.get(action, 0.0) for action in choices}
-        least = max(scores.values()) - (self.parameters.exploration_margin if explored else 0)
-        choices = [action for action in choices if scores[action] >= least]
+        best, margin = max(scores.values()), self.parameters.exploration_margin if explored else 0
+        choices = [action for action in choices if scores[action] == best or best - scores[action] <= margin]
         if not explored and default in choices:
             choices = [default]
         beliefs = self.library.utilities[neighbours.rows], self.library.evidence[neighbours.rows]

@@ -15,6 +15,7 @@ from carl_sc2.arena.local_game import AgentPlayer, LocalGame
 from carl_sc2.arena.players import Carl
 from carl_sc2.layers.options import ACTIONS
 from carl_sc2.learning.cases.contents import read_contents
+from carl_sc2.learning.cases.owners import bot_name
 from carl_sc2.learning.cases.store import CaseStore
 from carl_sc2.learning.cases.task import Task
 
@@ -55,11 +56,11 @@ def test_a_users_tactic_is_trained_once_into_the_libraries_that_its_games_open(
     first = run_carl(*command, "--games", 1, "--json").json
     (row,) = first["decisions"]
     assert (row["decision"], row["action"], row["against"]) == ("tactics", "Charge", "Retreat") and row["gain"] < -20
-    assert first["cases"] == row["moments"] > 0
+    assert first["cases"] == 4 * row["moments"] > 0
 
     kept = (out / "branches.jsonl").read_bytes()
     (out / "branches.jsonl").write_bytes(kept + b'{"version": 1, "se')
-    assert "0 new cases from 1 games" in run_carl(*command, "--games", 1).out
+    assert "has gained 0 cases" in run_carl(*command, "--games", 1).out
     assert (out / "branches.jsonl").read_bytes() == kept
     libraries = read_contents(cases).libraries
     assert [library.task.matchup for library in libraries] == ["ZvT", "ZvP", "ZvZ", "ZvR"]
@@ -69,6 +70,9 @@ def test_a_users_tactic_is_trained_once_into_the_libraries_that_its_games_open(
     assert run_carl(*played, "--opponent", "terran").status == 0
     assert len(read_contents(cases).libraries) == 4
     assert "Charger" in run_carl("practice", "cases", "--out", out, "--cases", cases, *HERE).error
+    assert "other code" in run_carl(*command, "--decision", "raid").error
+    bot_file.write_text(BOT.replace("FLEE", "FIGHT"))
+    assert "other code" in run_carl(*command).error
 
 
 def test_a_branch_plays_as_the_game_does_but_for_its_choice_and_leaves_the_game_alone(short_games, monkeypatch):
@@ -92,7 +96,7 @@ def games_where_size_pays(count):
     for seed in range(count):
         size, luck = seed / count, seed * 7 % 5
         outcomes = {"Pass": luck, "Take": luck + 4 * (size - 0.5)}
-        yield BranchedGame(seed, "", "Map", (Moment("raid", 300, task, (size,), {"Take": -0.1}, "Pass", outcomes),))
+        yield BranchedGame(seed, "", "", "Map", (Moment("raid", 300, task, (size,), {"Take": -0.1}, "Pass", outcomes),))
 
 
 def test_cases_from_branches_find_where_a_choice_pays_in_games_that_they_have_not_seen():
@@ -101,13 +105,35 @@ def test_cases_from_branches_find_where_a_choice_pays_in_games_that_they_have_no
     assert sum(gains(games)["raid"]) / 200 == pytest.approx(0.5, abs=0.05)
 
 
-def test_an_action_that_was_not_played_has_no_evidence():
+def test_an_action_that_was_not_played_has_no_evidence(tmp_path):
     (game,) = games_where_size_pays(1)
     moment = replace(game.moments[0], task=Task("mine", "PvZ", ("size",), ("Pass", "Take", "Other")))
-    store = CaseStore(engine="sim")
-    assert retain([replace(game, moments=(moment,))], store) == 1
-    (case,) = store.contents().libraries[0].cases
+    assert retain([replace(game, moments=(moment,))], tmp_path / "cases.db") == 4
+    (case,) = read_contents(tmp_path / "cases.db").libraries[0].cases
     assert (case.utilities, case.evidence) == ((0, -2, -1), (EVIDENCE, EVIDENCE, 0))
+
+
+def test_more_games_add_their_cases_once_also_with_equal_states_and_keep_what_play_has_taught(tmp_path):
+    (game,), path = games_where_size_pays(1), tmp_path / "cases.db"
+    games, task = [replace(game, seed=seed) for seed in range(5)], game.moments[0].task
+    assert retain(games[:2], path) == 2 * 4
+    real = CaseStore(path)
+    real.library(task).utilities[0] = 7, 7
+    real.save()
+    assert (retain(games, path), retain(games, path)) == (3 * 5, 0)
+    assert CaseStore(path).library(task).utilities.tolist() == [[7, 7]] + [[0, -2]] * 4
+    assert CaseStore(path, engine="sim").library(task).evidence.tolist() == [[EVIDENCE] * 2] * 5
+
+
+def test_a_bot_that_was_moved_keeps_its_cases_when_it_is_trained(tmp_path):
+    (game,), path = games_where_size_pays(1), tmp_path / "cases.db"
+    old, new = (tmp_path / folder / "bot.py" for folder in ("old", "new"))
+    store = CaseStore(path, engine="sim")
+    store.belong_to(bot_name(old, "Mine"), old)
+    store.library(game.moments[0].task).add([0.9], [1, 1])
+    store.save()
+    retain([replace(game, bot=bot_name(new, "Mine"))], path, new)
+    assert [len(library.cases) for library in read_contents(path).libraries] == [2, 1, 1, 1]
 
 
 def test_carls_own_tactics_are_trained_only_if_they_are_named():

@@ -194,3 +194,7 @@ def test_a_bot_whose_openings_are_all_for_another_race_is_not_built(run_carl, tm
     bot = f"{FRAMEWORK / 'examples/own_opening.py'}:TwoBarracks:zerg"
     ran = run_carl("ladder", "build", "--bot", bot, "--out", tmp_path / "bot.zip", "--time-limit", 1)
     assert ran.status == 1 and "FAILED (openings)" in ran.out and not (tmp_path / "bot.zip").exists()
+
+
+def test_a_zip_gets_every_data_file_that_carl_ships():
+    assert [name for name, reason in own_data(FRAMEWORK) if reason] == []

@@ -1,9 +1,11 @@
 """Cases decide when the army leaves and which operation starts, and go on learning in play."""
 
+import math
 from dataclasses import replace
 
 import pytest
 
+from benchmarks.bot_ablations import RandomTactics
 from carl_sc2 import OPERATIONS, Agent, Mode, Operation, OperationSettings, Parts, Phase, ScenarioGame, TacticalSettings
 from carl_sc2.arena.built_in import NO_CASES
 from carl_sc2.layers.goals import Stance
@@ -56,9 +58,19 @@ def test_cases_send_out_an_army_that_the_rule_keeps_at_home():
     assert stances(Taught({EARLY_ATTACK: (1, 1)}), 3500) == "p" * 8
 
 
-def test_cases_hold_back_an_army_that_the_rule_sends_out():
+def test_an_early_attack_is_called_off_by_an_all_in_or_a_far_larger_army():
+    for change in {"threats": frozenset(["all_in"])}, {"enemy_army_value": 20_000}:
+        stage, chooser = Stage(), StanceChooser()
+        stage.add("Marine", stage.ahead(12), 40)
+        situation = Situation(enemy_army_value=3500, options=Taught({EARLY_ATTACK: (1, 1)}))
+        assert chooser.choose(seen(stage), situation, Stance.GROW) == Stance.PRESS
+        stage.wait(50)
+        assert chooser.choose(seen(stage), replace(situation, **change), Stance.PRESS) == Stance.GROW
+
+
+def test_cases_hold_back_an_army_that_the_rule_sends_out_but_not_twice_running():
     assert stances(Taught({}), 1500) == "p" * 8
-    assert stances(Taught({LATE_ATTACK: (1, 1)}), 1500) == "g" * 8
+    assert stances(Taught({LATE_ATTACK: (1, 1)}), 1500) == "gggggg" + "pp"
 
 
 @pytest.mark.parametrize("given", [{"threats": ["all_in"]}, {"marines": 10, "feared": 600}, {"feared": 20_000}])
@@ -145,6 +157,20 @@ def test_the_shipped_cases_fit_the_decisions_that_the_bot_makes_and_the_ablation
     assert len(starting_library(drop).cases) > 100
     assert starting_library(replace(drop, scenario=f"{NO_CASES.scenario}: medivac drop")) is None
     assert {library.task.features for library in shipped_cases()[3:]} == {drop.features, points[-1].task.features}
+
+
+def test_a_bot_with_its_own_prior_or_random_tactics_explores_every_tactic():
+    def tried(parts):
+        parameters = replace(parts.learning_parameters(), epsilon=1e9)
+        learner = parameters.learner(CaseLibrary(Task("", "TvT", ("a",), ("Good", "Poor"))))
+        return {learner.decide([0], prior={"Good": head_start}).action for head_start in [3, math.inf] * 20}
+
+    assert tried(Parts()) == {"Good"}
+    assert tried(Parts(prior=lambda squad: {})) == tried(RandomTactics.parts) == {"Good", "Poor"}
+
+
+def test_a_users_chooser_is_not_offered_what_is_left_to_the_cases():
+    assert set(Parts(choose_operation=print).enabled_operations()) == set(OperationSettings.enabled)
 
 
 def test_a_copy_of_an_agent_has_no_intervention():

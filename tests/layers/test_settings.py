@@ -79,7 +79,7 @@ def test_every_setting_is_frozen_and_read_by_the_bot():
     paths = [*folder.parent.rglob("*.py"), *(folder.parents[1] / "bot").glob("*.py")]
     code = "".join(path.read_text(encoding="utf-8") for path in paths if path.parent != folder)
     kinds = [getattr(carl_sc2, name) for name in carl_sc2.__all__ if name.endswith("Settings")]
-    assert len(kinds) == 14 and all(kind.__dataclass_params__.frozen for kind in kinds)
+    assert len(kinds) == 15 and all(kind.__dataclass_params__.frozen for kind in kinds)
     names = [field.name for kind in kinds for field in dataclasses.fields(kind)]
     assert [name for name in names if not re.search(rf"\.{name}\b", code)] == []
 
