@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from .layers.settings.clearing import ClearingSettings as ClearingSettings
     from .layers.settings.combat import AbilitySettings as AbilitySettings
     from .layers.settings.combat import MicroSettings as MicroSettings
-    from .layers.settings.departure import DepartureSettings as DepartureSettings
+    from .layers.settings.early_attack import EarlyAttackSettings as EarlyAttackSettings
     from .layers.settings.operations import OperationSettings as OperationSettings
     from .layers.settings.reactive import DefenceSettings as DefenceSettings
     from .layers.settings.reactive import MiningSettings as MiningSettings
@@ -67,7 +67,7 @@ _MODULES = {
     "AbilitySettings": "layers.settings.combat",
     "Advisor": "learning.advice",
     "ArmyChoiceSettings": "layers.settings.army_choice",
-    "DepartureSettings": "layers.settings.departure",
+    "EarlyAttackSettings": "layers.settings.early_attack",
     "Agent": "bot.agent",
     "BEHAVIOURS": "layers.reactive.abilities",
     "CarlBot": "bot.carl_bot",

@@ -16,6 +16,8 @@ from carl_sc2.arena.branches.retaining import libraries_of
 from carl_sc2.arena.intervals import half_interval
 from carl_sc2.layers.decision_points import TACTIC
 from carl_sc2.layers.options import OPTION_PARAMETERS
+from carl_sc2.layers.settings.operations import OperationSettings
+from carl_sc2.layers.strategic.early_attack import EARLY_ATTACK
 from carl_sc2.layers.tactical.learner import FULL_GAME
 from carl_sc2.learning.cases.export import export_text
 from carl_sc2.learning.cases.learner import CaseLearner, Parameters
@@ -23,6 +25,7 @@ from carl_sc2.learning.cases.library import CaseLibrary
 from carl_sc2.learning.cases.values import Contents, Library
 
 FOLDS = 10
+SHIPPED = (EARLY_ATTACK, *OperationSettings.enabled)
 
 
 def learner_of(learned: Library, options: Parameters) -> CaseLearner:
@@ -60,7 +63,7 @@ def main() -> None:
         changed = np.mean(np.array(each) != 0)
         print(f"| {name} | {len(each)} | {changed:.0%} | {np.mean(each):+.3f} ± {half_interval(each) or 0:.3f} |")
     if given.export:
-        libraries = tuple(library for library in libraries_of(games) if ": " in library.task.scenario)
+        libraries = tuple(each for each in libraries_of(games) if each.task.scenario.partition(": ")[2] in SHIPPED)
         given.export.write_text(export_text(Contents(libraries, ())))
 
 

@@ -20,7 +20,7 @@ app = typer.Typer(no_args_is_help=True, help="Play in the simulator, for the mod
 FIGHTS_FILE = "fights.jsonl"
 MOST = 1_000_000
 REPLAYS_HELP = "A dataset of real games. The model also learns from the fights of its training split."
-DECISION_HELP = "tactics, early attack, late attack or an operation. Default: all but CARL's own tactics."
+DECISION_HELP = "tactics, early attack or an operation. Default: all but CARL's own tactics."
 
 
 @app.command()

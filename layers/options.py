@@ -19,13 +19,15 @@ OPTION_PARAMETERS = AdaptiveParameters(
     gamma=0.5,
     epsilon=0.02,
     alpha=0.02,
-    k=64,
-    retrieve_radius=1.5,
+    k=128,
+    retrieve_radius=1.0,
     retain_radius=0.5,
     trials_to_halve_epsilon=30,
     exploration_margin=0.3,
     doubt=100,
     curiosity=0,
+    metric_share=0.7,
+    metric_by_advantage=True,
     contradiction=10,
 )
 """An outcome varies some five times as much as an option's gain, so a decision hears many cases."""

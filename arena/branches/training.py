@@ -20,7 +20,7 @@ from ...common.journal import ANOTHER_FOLDER, appending_journal, make_journal_fo
 from ...common.names import choose
 from ...gamedata import units
 from ...layers.decision_points import TACTIC
-from ...layers.strategic.departure import EARLY_ATTACK, LATE_ATTACK
+from ...layers.strategic.early_attack import EARLY_ATTACK
 from ...layers.strategic.openings import openings_for
 from ...layers.tactical.learner import OUR_TACTICS
 from ...learning.advice import Advisor
@@ -52,7 +52,7 @@ def bot_class(bot: ExternalBot | None) -> type[CarlBot]:
 def read_decisions(typed: Sequence[str], bot: ExternalBot | None) -> tuple[str, ...]:
     """By default the options, and the tactics if the bot has any of its own. Among CARL's a branch gains nothing."""
     parts = bot_class(bot).parts
-    options = (EARLY_ATTACK, LATE_ATTACK, *(() if parts.choose_operation else parts.enabled_operations()))
+    options = (EARLY_ATTACK, *(() if parts.choose_operation else parts.enabled_operations()))
     if typed:
         return tuple(choose("decision", name, {known: known for known in (TACTIC, *options)}) for name in typed)
     return options if dict(parts.tactics) == OUR_TACTICS else (TACTIC, *options)

@@ -7,8 +7,7 @@ from carl_sc2 import OPERATIONS, CarlBot, OperationSettings, Parts, TacticalSett
 
 
 def parts_with(*names: str) -> Parts:
-    operations = OperationSettings(enabled=names, buys_for=names, left_to_cases=())
-    return Parts(tactical_settings=TacticalSettings(operations=operations))
+    return Parts(tactical_settings=TacticalSettings(operations=OperationSettings(enabled=names, buys_for=names)))
 
 
 def class_name(operation: str) -> str:

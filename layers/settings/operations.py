@@ -11,8 +11,8 @@ class OperationSettings(CheckedSettings):
 
     enabled: Names = ("medivac drop", "banshee harassment", "oracle harassment")
     """The rows of `Parts.operations` that are offered. By default, those that are shown to pay."""
-    left_to_cases: Names = ("second prong", "counter-attack", "raid", "deny a base")
-    """Other rows are offered too, but with no head start, so they go only where their cases say that it pays."""
+    left_to_cases: Names = ()
+    """Other rows to offer, with no head start, so that they go only where their cases say that it pays."""
     buys_for: Names = ()
     """Those that may ask the strategy for their units. The others go only with what the army has."""
     decision_seconds: float = 6

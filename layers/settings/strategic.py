@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from ..curves import Curve
 from .army_choice import ArmyChoiceSettings
 from .checked import CheckedSettings
-from .departure import DepartureSettings
+from .early_attack import EarlyAttackSettings
 from .threats import ThreatSettings
 
 
@@ -26,7 +26,7 @@ class StrategicSettings(CheckedSettings):
 
     threats: ThreatSettings = field(default_factory=ThreatSettings)
     army_choice: ArmyChoiceSettings = field(default_factory=ArmyChoiceSettings)
-    departure: DepartureSettings = field(default_factory=DepartureSettings)
+    early_attack: EarlyAttackSettings = field(default_factory=EarlyAttackSettings)
     safe_loops: int = 48
     """After the opening, the strategy plans only this often while no enemy is at our bases."""
 

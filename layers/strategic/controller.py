@@ -66,7 +66,7 @@ class Situation:
     has_build_advice: bool = False
     """Without it, no step of the plan waits for the build-order model."""
     options: Options | None = None
-    """The cases that may change when the army leaves."""
+    """The cases that may send the army out early."""
 
     @property
     def enemy_fielded_value(self) -> float:

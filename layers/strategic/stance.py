@@ -8,7 +8,7 @@ from ..goals import Stance
 from ..unit import supply, value
 from ..view import View
 from .controller import Situation
-from .departure import Departure
+from .early_attack import EarlyAttack
 
 ATTACKING = Ground(they_hold=1)
 
@@ -45,15 +45,15 @@ class StanceChooser:
 
     def __init__(self) -> None:
         self._pressing_until = self._resting_until = self._defending_until = -math.inf
-        self._departure = Departure()
+        self._early_attack = EarlyAttack()
         self._grown = 0.0, 0.0
         """The army's value when it last grew or shrank by much, and the second."""
 
     def choose(self, view: View, situation: Situation, last: Stance) -> Stance:
         settings, seconds = view.settings.strategic, view.seconds
         sure = confidence(view, situation) if view.army else 0.0
-        by_rule = self._presses(view, sure, last == Stance.PRESS)
-        if _has_no_income(view) or self._departure.presses(view, situation, sure, by_rule=by_rule):
+        by_rule = _has_no_income(view) or self._presses(view, sure, last == Stance.PRESS)
+        if self._early_attack.is_on(view, situation, sure, is_needless=by_rule) or by_rule:
             if last != Stance.PRESS:
                 self._pressing_until = seconds + settings.least_press_seconds
             self._resting_until = seconds + settings.regroup_seconds

@@ -30,6 +30,8 @@ class AdaptiveParameters(Parameters):
     """The share of that which is left where inherited cases answer. What they seldom tried, they had found poor."""
     metric_share: float = 0.3
     """How much of the metric is learned. The rest is Euclid's."""
+    metric_by_advantage: bool = False
+    """For cases that know every action: the metric follows the differences between actions, and not their mean."""
     contradiction: float = 1.0
     """An inherited utility keeps exp(-(m / this)²) of its evidence after an outcome that it missed by m."""
 
@@ -99,9 +101,11 @@ class AdaptiveLearner(CaseLearner):
     def _end_traces(self) -> None:
         """Between trials no distance is in use, and the metric can change."""
         self._rows, self._actions, self._steps = np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0)
-        library = self.library
+        library, settings = self.library, self.parameters
         if library.trials >= library.measured_at_trial + TRIALS_BETWEEN_METRICS:
-            library.measure_by(learned_stretch(library, self.parameters.metric_share))
+            library.measure_by(
+                learned_stretch(library, settings.metric_share, by_advantage=settings.metric_by_advantage)
+            )
             library.measured_at_trial = library.trials
 
     def _weights(self, neighbours: Neighbours) -> Floats:

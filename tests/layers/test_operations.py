@@ -56,7 +56,7 @@ def first(offers):
 
 def parts_with(*enabled, **fields):
     settings = TacticalSettings(
-        operations=OperationSettings(enabled=enabled, left_to_cases=(), rest_seconds=300, failed_rest_seconds=300)
+        operations=OperationSettings(enabled=enabled, rest_seconds=300, failed_rest_seconds=300)
     )
     usual = {"strategy": Waiting, "choose_operation": first, "parameters": PriorOnly(), "scenario": "test"}
     return Parts(tactical_settings=settings, **usual | fields)

@@ -12,7 +12,7 @@ from carl_sc2.layers.goals import Stance
 from carl_sc2.layers.options import ACTIONS, HORIZON_SECONDS, OPTION_PARAMETERS, PASS, TAKE, Options, trade_from
 from carl_sc2.layers.shipped import shipped_cases, starting_library
 from carl_sc2.layers.strategic.controller import Situation
-from carl_sc2.layers.strategic.departure import EARLY_ATTACK, LATE_ATTACK
+from carl_sc2.layers.strategic.early_attack import EARLY_ATTACK
 from carl_sc2.layers.strategic.stance import StanceChooser
 from carl_sc2.layers.tactical.operations.choice import best_by_cases
 from carl_sc2.learning.cases.library import CaseLibrary
@@ -68,19 +68,10 @@ def test_an_early_attack_is_called_off_by_an_all_in_or_a_far_larger_army():
         assert chooser.choose(seen(stage), replace(situation, **change), Stance.PRESS) == Stance.GROW
 
 
-def test_cases_hold_back_an_army_that_the_rule_sends_out_but_not_twice_running():
-    assert stances(Taught({}), 1500) == "p" * 8
-    assert stances(Taught({LATE_ATTACK: (1, 1)}), 1500) == "gggggg" + "pp"
-
-
 @pytest.mark.parametrize("given", [{"threats": ["all_in"]}, {"marines": 10, "feared": 600}, {"feared": 20_000}])
 def test_no_early_attack_is_offered_against_an_all_in_or_with_no_chance(given):
     options = Taught({EARLY_ATTACK: (5, 5)})
     assert stances(options, **{"feared": 3500} | given) == "g" * 8 and not options.opened
-
-
-def test_a_sure_attack_is_never_held_back():
-    assert stances(Taught({LATE_ATTACK: (5, 5)}), 100) == "p" * 8
 
 
 def test_an_intervention_is_told_the_choice_and_replaces_it_for_the_whole_commitment():
@@ -170,7 +161,9 @@ def test_a_bot_with_its_own_prior_or_random_tactics_explores_every_tactic():
 
 
 def test_a_users_chooser_is_not_offered_what_is_left_to_the_cases():
-    assert set(Parts(choose_operation=print).enabled_operations()) == set(OperationSettings.enabled)
+    settings = TacticalSettings(operations=OperationSettings(enabled=(), left_to_cases=["raid"]))
+    assert list(Parts(tactical_settings=settings).enabled_operations()) == ["raid"]
+    assert not Parts(tactical_settings=settings, choose_operation=print).enabled_operations()
 
 
 def test_a_copy_of_an_agent_has_no_intervention():
