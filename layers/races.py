@@ -73,6 +73,7 @@ class RaceData(Immutable):
     answers: dict[str, tuple[Step, ...]]
     blocks: tuple[Block, ...]
     choosable: dict[str, float] = field(default_factory=dict)
+    early_attack: float = -0.1
 
     @cached_property
     def planned(self) -> dict[str, list[Step]]:

@@ -13,8 +13,6 @@ class EarlyAttackSettings(CheckedSettings):
 
     decision_seconds: float = 10
     commitment_seconds: float = 55
-    reluctance: float = 0.1
-    """In points: what the cases must expect to gain before they overrule the stance."""
     least_army_supply: float = 14
     least_confidence: float = 0.3
     """It begins only above this, and is called off at it."""

@@ -11,6 +11,8 @@ from .controller import Situation
 from .threats import ALL_INS
 
 EARLY_ATTACK = "early attack"
+KEEP_HOME = ALL_INS | {"air_raid", "tech"}
+"""The threats that need the army at home. The cases know only games in which both sides grow."""
 FULL_ARMY_SUPPLY = 130
 RECENT_SECONDS = 40
 
@@ -30,13 +32,13 @@ class EarlyAttack:
         while self._trades[0][0] < seconds - RECENT_SECONDS:
             self._trades.popleft()
         is_due = seconds >= max(self._until, self._asked_seconds + settings.decision_seconds)
-        if confidence <= settings.least_confidence or not situation.threats.isdisjoint(ALL_INS):
+        if confidence <= settings.least_confidence or not situation.threats.isdisjoint(KEEP_HOME):
             self._until = -math.inf
         elif is_due and situation.options and not is_needless:
             self._asked_seconds = seconds
             if _is_free(view):
                 features = self._features(view, situation, confidence)
-                if situation.options.takes(EARLY_ATTACK, view, features, -settings.reluctance):
+                if situation.options.takes(EARLY_ATTACK, view, features, view.race.early_attack):
                     self._until = seconds + settings.commitment_seconds
         return seconds < self._until
 

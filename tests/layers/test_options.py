@@ -8,6 +8,7 @@ import pytest
 from benchmarks.bot_ablations import RandomTactics
 from carl_sc2 import OPERATIONS, Agent, Mode, Operation, OperationSettings, Parts, Phase, ScenarioGame, TacticalSettings
 from carl_sc2.arena.built_in import NO_CASES
+from carl_sc2.gamedata.units import Race
 from carl_sc2.layers.goals import Stance
 from carl_sc2.layers.options import ACTIONS, HORIZON_SECONDS, OPTION_PARAMETERS, PASS, TAKE, Options, trade_from
 from carl_sc2.layers.shipped import shipped_cases, starting_library
@@ -42,8 +43,8 @@ class Taught(Options):
         super().__init__(library, replace(OPTION_PARAMETERS, epsilon=0, retrieve_radius=3), 0, **more)
 
 
-def stances(options, feared, threats=(), marines=40, times=8):
-    stage, chooser, chosen = Stage(), StanceChooser(), [Stance.GROW]
+def stances(options, feared, threats=(), marines=40, times=8, race=Race.ZERG):
+    stage, chooser, chosen = Stage(race), StanceChooser(), [Stance.GROW]
     stage.add("Marine", stage.ahead(12), marines)
     stage.townhall.ideal_harvesters = 16
     for _ in range(times):
@@ -58,6 +59,11 @@ def test_cases_send_out_an_army_that_the_rule_keeps_at_home():
     assert stances(Taught({EARLY_ATTACK: (1, 1)}), 3500) == "p" * 8
 
 
+def test_terran_leaves_early_by_its_prior_unless_the_cases_know_better():
+    assert stances(Taught({}), 3500, race=Race.TERRAN) == "p" * 8
+    assert stances(Taught({EARLY_ATTACK: (-1, -1)}), 3500, race=Race.TERRAN) == "g" * 8
+
+
 def test_an_early_attack_is_called_off_by_an_all_in_or_a_far_larger_army():
     for change in {"threats": frozenset(["all_in"])}, {"enemy_army_value": 20_000}:
         stage, chooser = Stage(), StanceChooser()
@@ -68,7 +74,9 @@ def test_an_early_attack_is_called_off_by_an_all_in_or_a_far_larger_army():
         assert chooser.choose(seen(stage), replace(situation, **change), Stance.PRESS) == Stance.GROW
 
 
-@pytest.mark.parametrize("given", [{"threats": ["all_in"]}, {"marines": 10, "feared": 600}, {"feared": 20_000}])
+@pytest.mark.parametrize(
+    "given", [{"threats": ["all_in"]}, {"threats": ["tech"]}, {"marines": 10, "feared": 600}, {"feared": 20_000}]
+)
 def test_no_early_attack_is_offered_against_an_all_in_or_with_no_chance(given):
     options = Taught({EARLY_ATTACK: (5, 5)})
     assert stances(options, **{"feared": 3500} | given) == "g" * 8 and not options.opened
