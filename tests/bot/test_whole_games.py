@@ -63,10 +63,10 @@ def test_each_race_beats_the_easy_computer_with_its_models_and_keeps_cases(serve
     # A few come by chance. One command that can never work is refused about every ten seconds.
     assert report.refusals.total() < 30
     kept = read_contents(tmp_path / "cases.db")
-    (library,) = kept.libraries
-    shipped = starting_library(library.task)
+    library, shipped = kept.libraries[0], starting_library(kept.libraries[0].task)
     assert library.decisions - shipped.decisions == report.tactics.total()
-    assert len(library.cases) - len(shipped.cases) == bot.cases.learned
+    starts = filter(None, (starting_library(each.task) for each in kept.libraries))
+    assert kept.case_count - sum(len(start.cases) for start in starts) == bot.cases.learned
     assert sum(ours != theirs for ours, theirs in zip(library.cases, shipped.cases, strict=False)) > 10
     assert [game.result for game in kept.games] == ["victory"]
 

@@ -70,7 +70,7 @@ def test_a_users_tactic_is_trained_once_into_the_libraries_that_its_games_open(
     assert run_carl(*played, "--opponent", "terran").status == 0
     assert len(read_contents(cases).libraries) == 4
     assert "Charger" in run_carl("practice", "cases", "--out", out, "--cases", cases, *HERE).error
-    assert "other code" in run_carl(*command, "--decision", "raid").error
+    assert "other code" in run_carl(*command, "--decision", "tactics").error
     bot_file.write_text(BOT.replace("FLEE", "FIGHT"))
     assert "other code" in run_carl(*command).error
 

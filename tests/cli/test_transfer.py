@@ -49,8 +49,9 @@ def test_full_games_on_two_maps_leave_cases_that_can_be_imported(run_carl, tmp_p
     )
     assert ran.status == 0 and f"{DEFAULT_MAP} to {other}" in ran.out
     assert run_carl("cases", "import", *(tmp_path / "curves").iterdir()).status == 0
-    (library,) = run_carl("cases", "show", "--json").json["libraries"]
-    assert set(library["origins"]) == {f"{DEFAULT_MAP} (sim)", f"{other} (sim)"}
+    tactics, *options = run_carl("cases", "show", "--json").json["libraries"]
+    assert set(tactics["origins"]) == {f"{DEFAULT_MAP} (sim)", f"{other} (sim)"}
+    assert any(option["scenario"].endswith(": early attack") for option in options)
 
 
 def test_two_learners_are_compared_and_only_the_one_that_changed_is_played_again(run_carl, tmp_path):

@@ -149,7 +149,7 @@ def test_the_win_probability_tips_the_stance(midgame):
 def test_the_models_time_the_late_investments(midgame, win_probability, advised, name, comes_first):
     midgame.common.food_workers = 55
     midgame.step()
-    situation = Situation(win_probability=win_probability, advised=advised)
+    situation = Situation(win_probability=win_probability, advised=advised, has_build_advice=bool(win_probability))
     wants = Strategy(choose_opening(TERRAN_OPENINGS, [])).plan(midgame.bot.view, situation).wants
     assert (wants.index(Want(name)) < wants.index(Want(ARMY, 200))) == comes_first
 
