@@ -51,7 +51,7 @@ def test_full_games_on_two_maps_leave_cases_that_can_be_imported(run_carl, tmp_p
     assert run_carl("cases", "import", *(tmp_path / "curves").iterdir()).status == 0
     tactics, *options = run_carl("cases", "show", "--json").json["libraries"]
     assert set(tactics["origins"]) == {f"{DEFAULT_MAP} (sim)", f"{other} (sim)"}
-    assert any(option["scenario"].endswith(": early attack") for option in options)
+    assert any(option["actions"] == ["Pass", "Take"] for option in options)
 
 
 def test_two_learners_are_compared_and_only_the_one_that_changed_is_played_again(run_carl, tmp_path):
