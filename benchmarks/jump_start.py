@@ -1,4 +1,4 @@
-"""Why the paper's learner gains little at the start of a transfer: its first trials are largely random again.
+"""How much of its jump start the paper's learner loses by exploring again at the start of a transfer.
 
 python -m benchmarks.jump_start [MAP] [--runs 20]
 
