@@ -43,7 +43,9 @@ def plain(text):
 def go_to(tab, time):
     tab.fill("#clock", time)
     tab.press("#clock", "Enter")
+    drawn(tab)
 
 
 def open_tab(tab, title):
     tab.locator("#tabs button", has_text=title).click()
+    drawn(tab)
