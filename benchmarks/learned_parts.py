@@ -56,7 +56,7 @@ def play(seed: int, maps: list[str], without: str) -> dict:
         "won": game.play() == ("defeat" if place else "victory"),
         "tie": game.result == "tie",
         "minutes": game.seconds / 60,
-        "traded": ours.view.memory.killed_value - ours.view.memory.lost_value,
+        "traded": ours.view.memory.traded_value,
         "faults": ours.report.errors + theirs.report.errors,
         "halfway": float(np.interp(game.loop / 2, loops, chances)),
         "errors": np.abs(errors or np.zeros((1, 2, 2))).mean(axis=0).tolist(),

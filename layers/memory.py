@@ -49,3 +49,8 @@ class Memory:
     """The same for what we have lost."""
     economy_traded_value: float = 0.0
     """Of the workers and townhalls among those: destroyed less lost."""
+
+    @property
+    def traded_value(self) -> float:
+        """Value destroyed less value lost."""
+        return self.killed_value - self.lost_value

@@ -47,7 +47,7 @@ Libraries = Callable[[str, tuple[str, ...]], CaseLibrary]
 def trade(view: View) -> float:
     """Value destroyed less value lost, with the economy at its weight."""
     memory = view.memory
-    return memory.killed_value - memory.lost_value + (ECONOMY_WEIGHT - 1) * memory.economy_traded_value
+    return memory.traded_value + (ECONOMY_WEIGHT - 1) * memory.economy_traded_value
 
 
 def trade_from(view: View) -> Reward:

@@ -1,7 +1,6 @@
 """When to leave: the cases may send the army out while the stance would keep it at home."""
 
 import math
-from collections import deque
 
 from ..army import anchor
 from ..geometry import centre, near_any
@@ -9,6 +8,7 @@ from ..unit import supply, value
 from ..view import View
 from .controller import Situation
 from .threats import ALL_INS
+from .trades import RecentTrade
 
 EARLY_ATTACK = "early attack"
 KEEP_HOME = ALL_INS | {"air_raid", "tech"}
@@ -22,41 +22,39 @@ class EarlyAttack:
 
     def __init__(self) -> None:
         self._asked_seconds = self._until = -math.inf
-        self._trades: deque[tuple[float, float]] = deque()
-        """The second, and value destroyed less value lost."""
+        self._lately = RecentTrade()
 
     def is_on(self, view: View, situation: Situation, confidence: float, *, is_needless: bool) -> bool:
         """Call it at every plan. `is_needless` says that the stance presses anyway."""
         settings, seconds = view.settings.strategic.early_attack, view.seconds
-        self._trades.append((seconds, view.memory.killed_value - view.memory.lost_value))
-        while self._trades[0][0] < seconds - RECENT_SECONDS:
-            self._trades.popleft()
+        traded = self._lately.look(view, RECENT_SECONDS)
         is_due = seconds >= max(self._until, self._asked_seconds + settings.decision_seconds)
         if confidence <= settings.least_confidence or not situation.threats.isdisjoint(KEEP_HOME):
             self._until = -math.inf
         elif is_due and situation.options and not is_needless:
             self._asked_seconds = seconds
             if _is_free(view):
-                features = self._features(view, situation, confidence)
+                features = _features(view, situation, confidence, traded)
                 if situation.options.takes(EARLY_ATTACK, view, features, view.race.early_attack):
                     self._until = seconds + settings.commitment_seconds
         return seconds < self._until
 
-    def _features(self, view: View, situation: Situation, confidence: float) -> dict[str, float]:
-        ours, theirs = max(1, view.army_value), max(1, situation.enemy_fielded_value, view.enemy_army_value)
-        located = [unit for unit in view.fresh_fighters if unit.kind.is_army]
-        enemy_advance = 1 - view.advance(centre(located)) if located else 0
-        return {
-            "confidence": confidence,
-            "win_probability": 0.5 if situation.win_probability is None else situation.win_probability,
-            "known_odds": view.odds(view.army, view.enemy_army + view.enemy_defences),
-            "army_size": min(1, supply(view.army) / FULL_ARMY_SUPPLY),
-            "army_share": ours / (ours + theirs),
-            "enemy_known": view.enemy_army_value / theirs,
-            "advance": view.advance(anchor(view.army)),
-            "enemy_advance": enemy_advance * min(1, 2 * value(located) / theirs),
-            "recent_trade": min(1, max(0, 0.5 + (self._trades[-1][1] - self._trades[0][1]) / ours)),
-        }
+
+def _features(view: View, situation: Situation, confidence: float, traded: float) -> dict[str, float]:
+    ours, theirs = max(1, view.army_value), max(1, situation.enemy_fielded_value, view.enemy_army_value)
+    located = [unit for unit in view.fresh_fighters if unit.kind.is_army]
+    enemy_advance = 1 - view.advance(centre(located)) if located else 0
+    return {
+        "confidence": confidence,
+        "win_probability": 0.5 if situation.win_probability is None else situation.win_probability,
+        "known_odds": view.odds(view.army, view.enemy_army + view.enemy_defences),
+        "army_size": min(1, supply(view.army) / FULL_ARMY_SUPPLY),
+        "army_share": ours / (ours + theirs),
+        "enemy_known": view.enemy_army_value / theirs,
+        "advance": view.advance(anchor(view.army)),
+        "enemy_advance": enemy_advance * min(1, 2 * value(located) / theirs),
+        "recent_trade": min(1, max(0, 0.5 + traded / ours)),
+    }
 
 
 def _is_free(view: View) -> bool:

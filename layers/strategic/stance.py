@@ -54,7 +54,7 @@ class StanceChooser:
         sure = confidence(view, situation) if view.army else 0.0
         by_rule = _has_no_income(view) or self._presses(view, sure, last == Stance.PRESS)
         if self._early_attack.is_on(view, situation, sure, is_needless=by_rule) or by_rule:
-            if last != Stance.PRESS:
+            if by_rule and last != Stance.PRESS:
                 self._pressing_until = seconds + settings.least_press_seconds
             self._resting_until = seconds + settings.regroup_seconds
             return Stance.PRESS

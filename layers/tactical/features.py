@@ -62,5 +62,4 @@ FEATURES: dict[str, Feature] = {feature.__name__: feature for feature in (*PAPER
 
 def score(view: View) -> float:
     """Value destroyed less value lost, and the territories that we hold."""
-    traded = view.memory.killed_value - view.memory.lost_value
-    return traded / VALUE_PER_POINT + POINTS_PER_TERRITORY * len(view.bases)
+    return view.memory.traded_value / VALUE_PER_POINT + POINTS_PER_TERRITORY * len(view.bases)

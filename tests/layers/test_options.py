@@ -64,13 +64,13 @@ def test_terran_leaves_early_by_its_prior_unless_the_cases_know_better():
     assert stances(Taught({EARLY_ATTACK: (-1, -1)}), 3500, race=Race.TERRAN) == "g" * 8
 
 
-def test_an_early_attack_is_called_off_by_an_all_in_or_a_far_larger_army():
+def test_an_early_attack_is_called_off_at_once_by_an_all_in_or_a_far_larger_army():
     for change in {"threats": frozenset(["all_in"])}, {"enemy_army_value": 20_000}:
         stage, chooser = Stage(), StanceChooser()
         stage.add("Marine", stage.ahead(12), 40)
         situation = Situation(enemy_army_value=3500, options=Taught({EARLY_ATTACK: (1, 1)}))
         assert chooser.choose(seen(stage), situation, Stance.GROW) == Stance.PRESS
-        stage.wait(50)
+        stage.wait(2)
         assert chooser.choose(seen(stage), replace(situation, **change), Stance.PRESS) == Stance.GROW
 
 
