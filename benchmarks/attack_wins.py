@@ -82,10 +82,11 @@ def print_wins(given: argparse.Namespace, planned: dict[str, list[Match]]) -> No
 
     def print_games(name: str, rows: list[Row]) -> None:
         by_race, counted = [score([row for row in rows if row["race"] == race]) for race in races], tally(rows)
-        print_row(name, score(rows), *by_race, counted["ties"], counted["failures"], counted["frozen_wins"])
+        theirs = sum(bool(row["opponent_errors"]) for row in rows)
+        print_row(name, score(rows), *by_race, counted["ties"], counted["failures"], theirs, counted["frozen_wins"])
 
-    print_row("Opponent", "Won (95%)", *races, "Ties", "Our faults", "Wins not counted")
-    print_row(*["---"] * (len(races) + 5))
+    print_row("Opponent", "Won (95%)", *races, "Ties", "Our faults", "Theirs", "Wins not counted")
+    print_row(*["---"] * (len(races) + 6))
     against_attacks: list[Row] = []
     for name, games in planned.items():
         print_games(name, rows := list(play_all(games, given.out / JOURNAL, given.workers, None)))

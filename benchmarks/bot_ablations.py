@@ -42,7 +42,8 @@ class ExpectsMoreOfTheSame(Strategy):
         growth = max(0, situation.enemy_fielded_value / max(1, view.enemy_army_value) - 1)
         known = Counter(BY_UNIT_NAME.get(unit.kind.name) for unit in view.enemy_army if unit.kind.is_army)
         expected = {THINGS[number].name: growth * count for number, count in known.items() if number is not None}
-        return super().plan(view, replace(situation, hidden_enemy=expected, expected_enemy=expected))
+        hidden = {name: view.settings.strategic.unseen_weight * count for name, count in expected.items()}
+        return super().plan(view, replace(situation, hidden_enemy=hidden, expected_enemy=expected))
 
 
 def built_in(name: str, seed: int) -> Agent:

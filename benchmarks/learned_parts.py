@@ -13,12 +13,13 @@ import numpy as np
 from sc2.data import Race
 from scipy.stats import binomtest, mannwhitneyu
 
+from benchmarks import bot_ablations
 from benchmarks.bot_ablations import ABLATIONS
 from carl_sc2.arena.built_in import make_agent
 from carl_sc2.arena.code_hash import code_hash
 from carl_sc2.arena.local_game import AgentPlayer, LocalGame
 from carl_sc2.arena.players import Carl
-from carl_sc2.common.digests import short_digest
+from carl_sc2.common.digests import file_digest, short_digest
 from carl_sc2.common.executor import open_pool
 from carl_sc2.common.journal import appending_journal, journal_entries, journal_line
 from carl_sc2.layers.unit import value
@@ -91,7 +92,8 @@ def main() -> None:
     parser.add_argument("--workers", type=int)
     given = parser.parse_args()
     given.out.mkdir(parents=True, exist_ok=True)
-    path = given.out / f"without-{given.without}-{short_digest([code_hash(), *given.maps])}.jsonl"
+    played = short_digest([code_hash(), file_digest(Path(bot_ablations.__file__)), *given.maps])
+    path = given.out / f"without-{given.without}-{played}.jsonl"
     games = {game["seed"]: game for game in journal_entries(path, VERSION)} if path.exists() else {}
     seeds = range(given.seed, given.seed + given.games)
     waiting = [seed for seed in seeds if seed not in games]

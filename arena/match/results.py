@@ -92,6 +92,7 @@ class MatchResult:
             "crashed": self.bot.crash is not None,
             "opponent_crashed": self.opponent.crash is not None,
             "opponent_crash": opponent["crash"],
+            "opponent_errors": opponent["errors"],
             "frozen": self.bot.freeze is not None,
             "opponent_frozen": self.opponent.freeze is not None,
             "opponent_freeze": opponent["freeze"],

@@ -8,6 +8,7 @@ for, since both sides have them. bots.py, beside this, is for `carl compare`, on
 
 import argparse
 import json
+import random
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from math import hypot
@@ -78,7 +79,7 @@ def main() -> None:
             continue
         sampling = Sampling(names, options.duration, options.until, options.most, options.any_offer, options.positions)
         opponent = opponents[seed % len(opponents)]
-        game = new_game(maps[seed % len(maps)], opponent, names, seed)
+        game = new_game(random.Random(f"map {seed}").choice(maps), opponent, names, seed)
         rows = [row | {"opponent": opponent, "seed": seed} for row in pairs(game, sampling, seed)]
         with options.file.open("a", encoding="utf-8") as file:
             file.writelines(json.dumps(row) + "\n" for row in rows)

@@ -18,6 +18,7 @@ from carl_sc2.arena.match.statistics import StatisticsMeter
 from carl_sc2.arena.players import Computer
 from carl_sc2.common.engines import SIMULATOR
 from carl_sc2.gamedata.units import UNITS
+from carl_sc2.learning.advice import Advisor
 from carl_sc2.simulator.api.position import SUFFIX, position_bytes
 from carl_sc2.simulator.api.view import ApiView
 
@@ -57,7 +58,8 @@ def new_game(game_map: str, opponent: str, names: Sequence[str], seed: int) -> L
         own = [name for name in names if race_of(name) in (race, None)]
         bought = [name for name in own if OPERATIONS[name].wants]
         enabled = [name for name in own if name not in bought] + draw.sample(bought, min(MOST_BOUGHT, len(bought)))
-        return AgentPlayer(race, Agent(parts_with(*enabled), cases=CaseStore(engine=SIMULATOR), seed=seed + number))
+        cases = CaseStore(engine=SIMULATOR)
+        return AgentPlayer(race, Agent(parts_with(*enabled), cases=cases, advisor=Advisor.load(), seed=seed + number))
 
     first, race = player(races[seed % len(races)], 0), draw.choice(RACES)
     difficulty = {level.name.lower(): level for level in Difficulty}.get(opponent)

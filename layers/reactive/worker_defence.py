@@ -27,6 +27,10 @@ def worker_defence(scene: Scene) -> None:
         for worker in _against_raiders(scene, townhall.pos, raiders) if raiders else []:
             roles.assign(worker.tag, Role.WORKER_DEFENCE)
             _strike(scene, worker, raiders)
+    for tower, raiders in _stormed_towers(scene):
+        for worker in _enough(scene, tower.pos, _fit(scene, tower.pos, settings.tower_help_radius), raiders):
+            roles.assign(worker.tag, Role.WORKER_DEFENCE)
+            _strike(scene, worker, raiders)
     targets = _tower_targets(view) if view.seconds < settings.tower_seconds else []
     for target, count in targets + [(enemy, 1) for enemy in _at_builders(scene)]:
         for worker in _fit(scene, target.pos, settings.help_radius)[:count]:
@@ -63,11 +67,33 @@ def _against_raiders(scene: Scene, townhall: Point, raiders: list[Unit]) -> list
         return []
     if min(abs(worker.pos - raider.pos) for worker in workers for raider in raiders) > 6:
         return []
+    if enough := _enough(scene, townhall, workers, raiders):
+        return enough
+    has_a_chance = view.odds(soldiers + workers, raiders) > settings.last_stand_odds
+    return workers if has_a_chance or len(view.bases) == 1 else []
+
+
+def _enough(scene: Scene, place: Point, workers: list[Unit], raiders: list[Unit]) -> list[Unit]:
+    """The first of the workers, as many as win beside the soldiers there. None if all are too few."""
+    view, settings = scene.view, scene.settings.defence
+    soldiers = within(view.army + view.defenders, place, settings.raid_radius + 4)
     for count in range(2, len(workers), 2):
         if view.odds(soldiers + workers[:count], raiders) > settings.enough_workers_odds:
             return workers[:count]
-    has_a_chance = view.odds(soldiers + workers, raiders) > settings.last_stand_odds
-    return workers if has_a_chance or len(view.bases) == 1 else []
+    return []
+
+
+def _stormed_towers(scene: Scene) -> list[tuple[Unit, list[Unit]]]:
+    """The first tower of ours that a rush's melee units have reached, with those near it. It may be unfinished."""
+    view, settings = scene.view, scene.settings.defence
+    if "rush" not in scene.goal.threats:
+        return []
+    melee = [unit for unit in view.intruders if unit.is_visible and unit.kind.is_army and unit.kind.is_melee]
+    for tower in near_any(view.named("PhotonCannon", "SpineCrawler", "Bunker"), melee, settings.stormed_radius):
+        raiders = within(melee, tower.pos, settings.raid_radius)
+        if view.odds(within(view.army, tower.pos, settings.raid_radius), raiders) <= settings.army_copes_odds:
+            return [(tower, raiders)]
+    return []
 
 
 def _strike(scene: Scene, worker: Unit, raiders: list[Unit]) -> None:

@@ -17,4 +17,4 @@ class EarlyAttackSettings(CheckedSettings):
     least_confidence: float = 0.3
     """It begins only above this, and is called off at it."""
     most_advance: float = 0.6
-    """Farther across the map, the squad's own tactics decide."""
+    """Farther across the map, none begins: the squad's own tactics decide."""

@@ -103,6 +103,9 @@ class DefenceSettings(CheckedSettings):
     tower_seconds: float = 270
     """After this, towers are the army's business."""
     workers_per_tower: int = 4
+    stormed_radius: float = 4
+    tower_help_radius: float = 20
+    """In a rush, workers come from this far to a tower of ours that has melee units that near."""
     cancel_natural_seconds: float = 140
     cancel_natural_progress: float = 0.6
     """A rush seen by then cancels a second base that is less far along than this."""

@@ -86,6 +86,8 @@ class StrategicSettings(CheckedSettings):
     """How often the models are asked. The win probability moves no more often than this."""
     attack_meets_soon: float = 0.5
     """An attack meets this share of what the enemy makes in the next 40 seconds."""
+    greedy_hidden_share: float = 0.4
+    """Of the hidden army that the network expects, under `greed`. Our workers wait for the attack, so it must leave."""
     win_probability_weight: Curve = ((0, 0.05), (3000, 0.25))
     """By the value that both sides have lost, the weight of the model's log-odds."""
     sure_win_probability: float = 0.85

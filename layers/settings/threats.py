@@ -97,7 +97,7 @@ class ThreatSettings(CheckedSettings):
     gas_workers: int = 17
     least_workers: Curve = ((120, 17), (180, 21), (240, 27), (360, 36))
     """By second. Workers are made up to this many even under attack, or a long one would starve the army."""
-    safe_workers: int = 34
+    safe_workers: int = 30
     """So many workers come before the rest of an army that is not needed yet."""
     workers_per_base: int = 19
     """Against an all-in we fill one base more than the enemy has. A larger lead costs army that may be missed."""
@@ -115,6 +115,8 @@ class ThreatSettings(CheckedSettings):
     """An army of that supply leaves the main at those odds, with this share of the unseen army counted in."""
     no_ramp_share: float = 0.65
     """Against an army of which more flies or jumps cliffs, ours waits by the workers and not at the ramp."""
+    front_radius: float = 14
+    """Only the towers so near to the rally stand in for army."""
     tower_worth: float = 1.5
     queen_worth: float = 0.7
     """At home, each is worth this many times its price."""

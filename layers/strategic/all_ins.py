@@ -18,7 +18,7 @@ def holding_wants(view: View, situation: Situation, needs: Needs) -> Iterator[Wa
     workers = Want(view.race.worker, min(needs.workers.count, settings.workers_per_base * bases))
     is_imminent = "rush" in situation.threats or needs.is_pressed
     urgent = Want(ARMY, settings.urgent_army_share * needs.army_floor.count)
-    if view.worker_mob or not (is_imminent or view.race.shares_larvae):
+    if view.worker_mob:
         yield workers
     least = at(settings.least_workers, view.build_seconds) if is_imminent else settings.safe_workers
     miners = Want(view.race.worker, min(workers.count, least))
@@ -27,14 +27,14 @@ def holding_wants(view: View, situation: Situation, needs: Needs) -> Iterator[Wa
     yield from needs.answers("tech") if not is_imminent else ()
     if not needs.is_pressed and view.build_seconds > settings.counter_tech_seconds:
         yield from needs.counter_technology
-    yield from needs.answers("air_raid") if view.race.shares_larvae else ()
+    yield from needs.answers("air_raid")
     gas = [needs.gas] * (view.worker_count >= settings.gas_workers)
     yield from (*gas, needs.army_floor) if view.vespene < settings.short_vespene else (needs.army_floor, *gas)
     yield from needs.capacity.producer_wants(settings.all_in_army_share * (0.6 if is_matched else 1))
     if is_matched:
         yield Want(view.race.townhall, min(bases, max(2, needs.next_base.count)))
     yield workers
-    yield from needs.answers("air_raid", "raids")
+    yield from needs.answers("raids")
     yield from needs.plan_overdue()
     if is_matched:
         yield needs.mining_base

@@ -12,7 +12,6 @@ from .trades import RecentTrade
 
 EARLY_ATTACK = "early attack"
 KEEP_HOME = ALL_INS | {"air_raid", "tech"}
-"""The threats that need the army at home. The cases know only games in which both sides grow."""
 FULL_ARMY_SUPPLY = 130
 RECENT_SECONDS = 40
 
@@ -21,23 +20,36 @@ class EarlyAttack:
     """It stands for a while, since half a walk across the map gains nothing."""
 
     def __init__(self) -> None:
-        self._asked_seconds = self._until = -math.inf
+        self._next_offer_seconds = self._until = -math.inf
+        self._is_on = False
         self._lately = RecentTrade()
 
-    def is_on(self, view: View, situation: Situation, confidence: float, *, is_needless: bool) -> bool:
-        """Call it at every plan. `is_needless` says that the stance presses anyway."""
-        settings, seconds = view.settings.strategic.early_attack, view.seconds
+    def stands(self, view: View) -> bool:
+        """Whether one was taken whose time has not run out."""
+        return view.seconds < self._until
+
+    def is_on(self, view: View, situation: Situation, confidence: float, *, by_rule: bool) -> bool:
+        """Call it at every plan. `by_rule` says that the stance presses anyway. After any attack the army regroups."""
+        settings, seconds, was_on = view.settings.strategic.early_attack, view.seconds, self._is_on
         traded = self._lately.look(view, RECENT_SECONDS)
-        is_due = seconds >= max(self._until, self._asked_seconds + settings.decision_seconds)
-        if confidence <= settings.least_confidence or not situation.threats.isdisjoint(KEEP_HOME):
+        if by_rule or confidence <= settings.least_confidence or _is_needed_at_home(view, situation):
             self._until = -math.inf
-        elif is_due and situation.options and not is_needless:
-            self._asked_seconds = seconds
-            if _is_free(view):
+        elif situation.options and seconds >= max(self._until, self._next_offer_seconds):
+            self._next_offer_seconds = seconds + settings.decision_seconds
+            if _is_free(view) and (was_on or view.advance(anchor(view.army)) <= settings.most_advance):
                 features = _features(view, situation, confidence, traded)
                 if situation.options.takes(EARLY_ATTACK, view, features, view.race.early_attack):
                     self._until = seconds + settings.commitment_seconds
-        return seconds < self._until
+        self._is_on = self.stands(view)
+        if by_rule or (was_on and not self._is_on):
+            self._next_offer_seconds = seconds + view.settings.strategic.regroup_seconds
+        return self._is_on
+
+
+def _is_needed_at_home(view: View, situation: Situation) -> bool:
+    """The cases know only games in which both sides grow. `tech` is never forgotten, so its time is checked here."""
+    is_early = view.build_seconds < view.settings.strategic.threats.all_in_ends_seconds
+    return is_early and not situation.threats.isdisjoint(KEEP_HOME)
 
 
 def _features(view: View, situation: Situation, confidence: float, traded: float) -> dict[str, float]:
@@ -58,9 +70,9 @@ def _features(view: View, situation: Situation, confidence: float, traded: float
 
 
 def _is_free(view: View) -> bool:
-    """Whether there is an army that is in no fight, is not needed at home, and has not yet arrived."""
+    """Whether there is an army that is in no fight, while no base is attacked."""
     settings, tactical = view.settings.strategic.early_attack, view.settings.tactical
     if supply(view.army) < settings.least_army_supply or view.is_attacked or view.is_hunting:
         return False
     met = value(near_any(view.fresh_fighters, view.army, tactical.contact_radius))
-    return met <= tactical.stray_share * view.army_value and view.advance(anchor(view.army)) <= settings.most_advance
+    return met <= tactical.stray_share * view.army_value

@@ -8,7 +8,7 @@ from ...gamedata.supply import MOST_SUPPLY
 from ..cached import cached_property
 from ..cover import towers_at
 from ..curves import at
-from ..geometry import Point, centre, towards
+from ..geometry import Point, centre, towards, within
 from ..goals import ARMY, Stance, Want
 from ..intel import proxies
 from ..steps import Step
@@ -20,6 +20,7 @@ from .composition import tech_steps
 from .controller import Situation
 from .threats import TOWERS
 
+ANTI_GROUND = {"SiegeTank", "Immortal", "RoboticsFacility"}
 ALL_THE_ARMY = Want(ARMY, MOST_SUPPLY)
 
 
@@ -83,6 +84,7 @@ class Needs:
         matching = settings.all_in_match * coming / self.capacity.value_per_supply
         least = at(settings.rush_army_supply, view.build_seconds) if "rush" in threats else 0
         towers = [unit for unit in view.structures if unit.kind.name in TOWERS and unit.proto.build_progress > 0.5]
+        towers = within(towers, self._rally, settings.front_radius)
         defence = settings.queen_worth * value(view.named("Queen")) + settings.tower_worth * value(towers)
         needed = max(matching, least)
         return max(settings.least_army_share * needed, needed - defence / self.capacity.value_per_supply)
@@ -138,8 +140,10 @@ class Needs:
         return self.placed(one for one in steps if one.trigger <= workers and self._is_called_for(one)) if steps else []
 
     def _is_called_for(self, step: Step) -> bool:
-        """Towers keep pace with what they are for, since each one that is early costs workers."""
+        """Towers keep pace with what they are for, since each one that is early costs workers. Flyers come first."""
         situation, settings = self._situation, self._settings.threats
+        if "air_raid" in situation.threats and step.name in ANTI_GROUND:
+            return False
         if step.place == "bases" and "air_raid" in situation.threats:
             flyers = situation.enemy_air_share * self._view.enemy_army_value
             return step.count <= 1 + flyers / settings.air_value_per_tower

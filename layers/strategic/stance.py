@@ -17,9 +17,9 @@ def confidence(view: View, situation: Situation) -> float:
     """Our share of the two armies' strength, moved by the win probability."""
     settings, judged = view.settings.strategic, None
     if view.fights is not None and situation.hidden_enemy:
-        judged = view.fights.odds(
-            view, view.army, view.enemy_army + view.enemy_defences, ATTACKING, situation.hidden_enemy
-        )
+        share = settings.greedy_hidden_share if "greed" in situation.threats else 1
+        hidden = {name: share * count for name, count in situation.hidden_enemy.items()}
+        judged = view.fights.odds(view, view.army, view.enemy_army + view.enemy_defences, ATTACKING, hidden)
     log_odds = _estimated_log_odds(view, situation) if judged is None else _log_odds(judged)
     if situation.win_probability is not None:
         fought = view.memory.killed_value + view.memory.lost_value
@@ -52,11 +52,13 @@ class StanceChooser:
     def choose(self, view: View, situation: Situation, last: Stance) -> Stance:
         settings, seconds = view.settings.strategic, view.seconds
         sure = confidence(view, situation) if view.army else 0.0
-        by_rule = _has_no_income(view) or self._presses(view, sure, last == Stance.PRESS)
-        if self._early_attack.is_on(view, situation, sure, is_needless=by_rule) or by_rule:
-            if by_rule and last != Stance.PRESS:
+        is_pressing = last == Stance.PRESS and not self._early_attack.stands(view)
+        by_rule = _has_no_income(view) or self._presses(view, sure, is_pressing)
+        if by_rule:
+            if not is_pressing:
                 self._pressing_until = seconds + settings.least_press_seconds
             self._resting_until = seconds + settings.regroup_seconds
+        if self._early_attack.is_on(view, situation, sure, by_rule=by_rule) or by_rule:
             return Stance.PRESS
         theirs = value(unit for unit in view.enemy_army if unit.kind.is_army)
         if theirs > settings.behind_factor * view.army_value + settings.behind_value:

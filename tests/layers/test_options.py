@@ -14,7 +14,7 @@ from carl_sc2.layers.options import ACTIONS, HORIZON_SECONDS, OPTION_PARAMETERS,
 from carl_sc2.layers.shipped import shipped_cases, starting_library
 from carl_sc2.layers.strategic.controller import Situation
 from carl_sc2.layers.strategic.early_attack import EARLY_ATTACK
-from carl_sc2.layers.strategic.stance import StanceChooser
+from carl_sc2.layers.strategic.stance import StanceChooser, confidence
 from carl_sc2.layers.tactical.operations.choice import best_by_cases
 from carl_sc2.learning.cases.library import CaseLibrary
 from carl_sc2.learning.cases.task import Task
@@ -43,10 +43,11 @@ class Taught(Options):
         super().__init__(library, replace(OPTION_PARAMETERS, epsilon=0, retrieve_radius=3), 0, **more)
 
 
-def stances(options, feared, threats=(), marines=40, times=8, race=Race.ZERG):
+def stances(options, feared, threats=(), marines=40, times=8, race=Race.ZERG, start=0):
     stage, chooser, chosen = Stage(race), StanceChooser(), [Stance.GROW]
     stage.add("Marine", stage.ahead(12), marines)
     stage.townhall.ideal_harvesters = 16
+    stage.wait(start)
     for _ in range(times):
         stage.wait(10)
         situation = Situation(frozenset(threats), feared, options=options)
@@ -72,6 +73,46 @@ def test_an_early_attack_is_called_off_at_once_by_an_all_in_or_a_far_larger_army
         assert chooser.choose(seen(stage), situation, Stance.GROW) == Stance.PRESS
         stage.wait(2)
         assert chooser.choose(seen(stage), replace(situation, **change), Stance.PRESS) == Stance.GROW
+
+
+def test_the_margin_of_an_attack_by_rule_does_not_keep_an_early_attack_going():
+    stage, chooser = Stage(), StanceChooser()
+    stage.add("Marine", stage.ahead(12), 40)
+    situation = Situation(enemy_army_value=2500, options=Taught({EARLY_ATTACK: (1, 1)}))
+    assert 0.55 < confidence(seen(stage), situation) < 0.6
+    for last, threats, stance in (Stance.GROW, (), Stance.PRESS), (Stance.PRESS, ["all_in"], Stance.GROW):
+        assert chooser.choose(seen(stage), replace(situation, threats=frozenset(threats)), last) == stance
+        stage.wait(10)
+
+
+def test_the_army_regroups_after_a_routed_attack_before_it_leaves_early():
+    stage, chooser, chosen = Stage(), StanceChooser(), [Stance.GROW]
+    stage.add("Marine", stage.ahead(12), 40)
+    stage.townhall.ideal_harvesters = 16
+    options = Taught({EARLY_ATTACK: (1, 1)})
+    for feared in 500, *[6000] * 5:
+        stage.wait(10)
+        chosen.append(chooser.choose(seen(stage), Situation(enemy_army_value=feared, options=options), chosen[-1]))
+    assert "".join(stance[0] for stance in chosen[1:]) == "pgggpp"
+
+
+def test_an_early_attack_is_renewed_beyond_the_middle_of_the_map():
+    stage, chooser, chosen = Stage(), StanceChooser(), Stance.GROW
+    situation = Situation(enemy_army_value=3500, options=Taught({EARLY_ATTACK: (1, 1)}))
+    stage.townhall.ideal_harvesters = 16
+    marines = [stage.add("Marine", stage.ahead(12)) for _ in range(40)]
+    for _ in range(8):
+        chosen = chooser.choose(view := seen(stage), situation, chosen)
+        assert chosen == Stance.PRESS
+        far = view.terrain.to_home.ahead(view.memory.enemy_start.pos, 35)
+        for marine in marines:
+            marine.pos.x, marine.pos.y = far.real, far.imag
+        stage.wait(10)
+    assert view.advance(far) > 0.6
+
+
+def test_early_technology_keeps_the_army_at_home_only_for_a_time():
+    assert stances(Taught({EARLY_ATTACK: (1, 1)}), 3500, ["tech"], times=6, start=500) == "gggppp"
 
 
 @pytest.mark.parametrize(
