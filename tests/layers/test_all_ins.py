@@ -94,6 +94,15 @@ def test_workers_mine_until_a_mob_is_close_and_slip_away_between_blows():
     assert len(tags(commands["ATTACK_ATTACK"])) == 11 and reloading.tag in tags(commands["HARVEST_GATHER_PROBE"])
 
 
+@pytest.mark.parametrize(("threats", "helpers"), [(("rush",), range(2, 12)), ((), [0])])
+def test_in_a_rush_workers_come_to_a_cannon_that_zerglings_have_reached(threats, helpers):
+    stage = wanting(race=Race.PROTOSS, threats=frozenset(threats))
+    stage.add("PhotonCannon", stage.ahead(11), build_progress=0.7)
+    stage.add("Zergling", stage.ahead(13), 3, enemy=True)
+    next_round(stage)
+    assert len(stage.bot.roles.tags(Role.WORKER_DEFENCE)) in helpers
+
+
 @pytest.mark.parametrize(("cells", "mode"), [(12, Mode.HOLD), (6, Mode.FIGHT)])
 def test_an_army_behind_spines_fights_only_what_comes_into_their_range(cells, mode):
     stage = Stage(Race.ZERG, enemy_race=Race.PROTOSS)

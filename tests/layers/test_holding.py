@@ -5,11 +5,13 @@ import pytest
 from carl_sc2.gamedata.units import UNITS, Race
 from carl_sc2.layers.fight import is_kited
 from carl_sc2.layers.geometry import towards
-from carl_sc2.layers.goals import ARMY, Mode
+from carl_sc2.layers.goals import ARMY, Mode, Stance
 from carl_sc2.layers.roles import Role
+from carl_sc2.layers.strategic.controller import Situation
 from carl_sc2.layers.strategic.enemy import EnemyEstimate
+from carl_sc2.layers.strategic.needs import Needs
 from carl_sc2.layers.strategic.threats import threats
-from tests.bot.staging import Stage, point
+from tests.bot.staging import Stage, point, tags
 from tests.layers.test_economy import next_round, wanting
 from tests.layers.test_late_game import seen
 
@@ -54,6 +56,29 @@ def test_no_spine_is_built_against_an_army_that_flies():
     stage.add("Oracle", stage.ahead(40), 2, enemy=True)
     next_round(stage)
     assert most_wanted(stage, "SporeCrawler") and not most_wanted(stage, "SpineCrawler")
+
+
+def needs_of(stage, *threats, enemy_army_value=1500):
+    view = seen(stage)
+    situation = Situation(frozenset(threats), enemy_army_value)
+    return Needs(view, situation, Stance.DEFEND, view.race.army, view.terrain.bases[1].pos)
+
+
+def test_an_all_in_of_flyers_is_answered_with_no_tank():
+    stage, _ = with_natural(Race.TERRAN, Race.PROTOSS, 275)
+    stage.common.food_workers = 30
+    attacks = ["all_in"], ["all_in", "air_raid"]
+    walkers, flyers = ({want.name for want in needs_of(stage, *one).answers(*one)} for one in attacks)
+    assert "SiegeTank" in walkers - flyers and "Cyclone" in flyers - walkers
+
+
+def test_only_towers_at_the_rally_stand_in_for_army():
+    stage, natural = with_natural(Race.PROTOSS, Race.PROTOSS, 275)
+    floors = [needs_of(stage, "all_in").army_floor.count]
+    for place in stage.bot.view.terrain.home.mineral_line, natural.pos + 5:
+        stage.add("PhotonCannon", place)
+        floors.append(needs_of(stage, "all_in").army_floor.count)
+    assert floors[0] == floors[1] > floors[2]
 
 
 def test_an_air_raid_is_answered_also_when_the_enemy_has_expanded():
@@ -180,3 +205,11 @@ def test_a_picket_that_morphs_is_a_picket_no_more():
     next(unit for unit in stage.units if unit.tag == tag).unit_type = UNITS["Baneling"].id
     next_round(stage)
     assert stage.bot.roles.of(tag) != Role.PICKET
+
+
+@pytest.mark.parametrize(("marines", "fights"), [(1, True), (12, False)])
+def test_a_queen_fights_only_a_raid_that_she_can_hold(marines, fights):
+    stage = wanting(race=Race.ZERG)
+    queen = stage.add("Queen", stage.ahead(-4))
+    stage.add("Marine", stage.ahead(8), marines, enemy=True)
+    assert (queen.tag in tags(next_round(stage).get("ATTACK_ATTACK", []))) == fights

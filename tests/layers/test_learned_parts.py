@@ -67,6 +67,12 @@ def test_confidence_knows_what_the_hidden_army_is_made_of(stage):
     assert against["Mutalisk"] < 0.3 < 0.6 < against["Roach"]
 
 
+def test_a_greedy_enemy_is_taken_to_have_less_than_the_network_expects(stage):
+    stage.add("Roach", stage.ahead(10), 20)
+    view, usual = seen(stage), Situation(hidden_enemy={"Marine": 35})
+    assert confidence(view, usual) < 0.55 and confidence(view, replace(usual, threats=frozenset(["greed"]))) > 0.65
+
+
 def test_the_fight_model_reads_modes_bunkers_wounds_and_cloak(stage):
     stage.add("Marine", stage.ahead(10), 20)
     stage.add("SiegeTankSieged", stage.ahead(8))
