@@ -10,7 +10,7 @@ class OperationSettings(CheckedSettings):
     """Which operations are offered, and when they start and turn back."""
 
     enabled: Names = ("medivac drop", "banshee harassment", "oracle harassment")
-    """The rows of `Parts.operations` that are offered. By default, those that are shown to pay."""
+    """The rows of `Parts.operations` that are offered. docs/results.md has what each gains."""
     left_to_cases: Names = ()
     """Other rows to offer, with no head start, so that they go only where their cases say that it pays."""
     buys_for: Names = ()

@@ -135,7 +135,8 @@ def _private(world: World, page: Page, at: int, unit: SimUnit) -> int:
     for index in range(unit.order_count):
         if unit.orders[index].ability:
             at = _order(world, page, at, unit.orders[index])
-    if unit.addon != NOBODY and world.units[unit.addon].build_progress >= 1:
+    is_lifting = _shown_type(unit) != unit.type_id
+    if unit.addon != NOBODY and world.units[unit.addon].build_progress >= 1 and not is_lifting:
         at = put_integer(page, at, UNIT.add_on_tag, world.units[unit.addon].tag)
     if unit.stats.cargo_space:
         for index in range(unit.passenger_count):

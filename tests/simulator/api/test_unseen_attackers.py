@@ -114,3 +114,12 @@ def test_the_order_for_an_addon_is_aimed_at_its_host():
     game.do(barracks, "BUILD_REACTOR", loops=8)
     (order,) = game.listed(barracks).orders
     assert (order.target_world_space_pos.x, order.target_world_space_pos.y, order.progress) == (20.5, 20.5, 0)
+
+
+def test_a_structure_that_has_begun_to_lift_has_no_addon():
+    game = Watched()
+    barracks = game.put("Barracks", 20.5, 20.5)
+    game.do(barracks, "BUILD_REACTOR", loops=8)
+    game.until(lambda: game.listed(barracks).add_on_tag)
+    game.do(barracks, "LIFT")
+    assert (game.listed(barracks).unit_type, game.listed(barracks).add_on_tag) == (UNITS["BarracksFlying"].id, 0)
