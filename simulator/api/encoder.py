@@ -45,8 +45,6 @@ SIEGED_TANK, BURROWED_LURKER = UNITS["SiegeTankSieged"].id, UNITS["LurkerMPBurro
 SIEGE, BURROW_LURKER = ABILITIES["SIEGEMODE_SIEGEMODE"].id, ABILITIES["BURROWDOWN_LURKER"].id
 NEW_ORBITAL_PROGRESS = 0.998
 """What the real game reports in the loop in which the morph ends."""
-LEAST_PROGRESS = 0.0001
-"""Of a site in its first loop. At 0, ares takes a structure for not begun, and sends another worker."""
 
 
 @kernel
@@ -193,7 +191,7 @@ def _in_full(world: World, page: Page, at: int, unit: SimUnit, display: int) -> 
     at = put_real(page, at, UNIT.facing, unit.facing % math.tau)
     at = put_real(page, at, UNIT.radius, stats.radius)
     is_new_orbital = unit.type_id == ORBITAL and unit.morphed_loop == world.loop > 0
-    progress = NEW_ORBITAL_PROGRESS if is_new_orbital else min(max(unit.build_progress, LEAST_PROGRESS), 1.0)
+    progress = NEW_ORBITAL_PROGRESS if is_new_orbital else min(unit.build_progress, 1.0)
     at = put_real(page, at, UNIT.build_progress, progress)
     cloak = CLOAKED_ALLIED if own else CLOAKED_DETECTED if unit.exposed[page.player] else CLOAKED
     at = put_integer(page, at, UNIT.cloak, cloak if stats.cloaked else NOT_CLOAKED)

@@ -84,12 +84,6 @@ def test_an_orbital_reads_unfinished_in_the_one_loop_in_which_its_morph_ends():
     assert game.listed(hall).build_progress == 1
 
 
-def test_a_structure_never_reads_as_not_begun():
-    game = Watched()
-    site = game.construction.begin(UNITS["SpawningPool"], 1, (20.5, 20.5), loops=1040)
-    assert 0 < game.listed(site).build_progress < 1 / 1040
-
-
 def test_a_tank_has_its_new_type_from_the_start_and_keeps_the_order_that_dug_it_in():
     game = Watched()
     tank, depot = game.put("SiegeTank", 20, 20), game.put("SupplyDepot", 28, 20, owner=2)
