@@ -6,6 +6,7 @@ from sc2.game_info import GameInfo, Ramp
 from sc2.position import Point2
 from scipy import ndimage
 
+from ..gamedata.footprints import blocked_cells
 from ..layers.geometry import Mask, Point, box, cell, centre, fits, nearest, positions
 from ..layers.terrain import SAME_LEVEL, Base, DoorWall, Ground, Routes, Terrain, Wall
 from ..layers.unit import Unit
@@ -49,8 +50,9 @@ def analyse(info: GameInfo, own: list[Unit], neutral: list[Unit]) -> Terrain:
     for resource in resources:
         walkable[_footprint(resource)] = False
     for unit in neutral:
-        if "destructible" in unit.kind.type.traits and "walkable" not in unit.kind.type.traits:
-            walkable[box(unit.pos, unit.kind.type.footprint or min(round(1.6 * unit.proto.radius), 6))] = False
+        if "destructible" in unit.kind.type.traits:
+            for column, row in blocked_cells(unit.kind.name, unit.pos.real, unit.pos.imag):
+                walkable[row : row + 1, column : column + 1] = False
     buildable = placeable & walkable
     for unit in neutral:
         if unit.kind.type.footprint:

@@ -18,7 +18,7 @@ SAME_GOAL = 6
 MOST_BARRED = 8
 STUCK_LOOPS = 90
 STUCK_CELLS = 5
-"""Walkers that have come no farther in that time have met a wall, or rocks that are wider than the map says."""
+"""Walkers that have come no farther in that time have met a wall."""
 
 
 class Search(NamedTuple):

@@ -112,7 +112,7 @@ class TacticalSettings(CheckedSettings):
     most_guards_share: float = 0.5
     kept_guard_cells: float = 15
     """A unit that is a guard already counts as this much nearer."""
-    watch_seconds: float = 40
+    watch_seconds: float = 75
     watch_odds: float = 0.52
     """Flyers and drops come back, so guards with these odds stay at the mineral line for this long."""
     pressing_watch_share: float = 0.2

@@ -35,10 +35,18 @@ class Threats:
         self._rush_seconds = -math.inf
         """When a rush last showed itself."""
         self._was_all_in = False
+        self._is_guess = True
+        """Whether no sign of an all-in has been seen but a main without producers."""
 
     def update(self, view: View) -> frozenset[str]:
         settings, seen = view.settings.strategic.threats, self._seen_seconds
         signs = threats(view)
+        if self._is_guess and not signs.isdisjoint(ALL_INS):
+            self._is_guess = is_hiding_producers(view) and not proxies(view)
+        if self._is_guess and self._was_all_in and _first_producers(view):
+            # The scout had missed it.
+            self._rush_seconds, self._was_all_in = -math.inf, False
+            seen.pop("rush", None)
         self._rush_seconds = view.seconds if "rush" in signs else self._rush_seconds
         self._was_all_in = self._was_all_in or not signs.isdisjoint(ALL_INS)
         if self._rush_seconds > 0:

@@ -1,29 +1,8 @@
-"""What the API leaves out about neutral units: the cells that they block, and what fields in fog hold."""
+"""A map's neutral units, with what the API leaves out: what fields in fog hold."""
 
-import math
-from collections.abc import Callable
-from functools import cache
-
+from ...gamedata.footprints import blocked_cells
 from ...gamedata.units import UNITS
 from .gamemap import Neutral
-
-Shape = Callable[[float, float], bool]
-"""Whether a unit covers the cell whose centre lies at this offset from its own."""
-
-LONGEST_REACH = 7
-
-SHAPES: dict[tuple[str, ...], Shape] = {
-    ("MineralField",): lambda x, y: abs(x) < 1 and abs(y) < 0.6,
-    ("6x6",): lambda x, y: max(abs(x), abs(y)) < 3 and abs(x) + abs(y) < 5,
-    ("BLUR",): lambda x, y: max(abs(x), abs(y)) < 5 and abs(x - y) <= 3 and abs(x + y) <= 8,
-    ("ULBR",): lambda x, y: max(abs(x), abs(y)) < 5 and abs(x + y) <= 3 and abs(x - y) <= 8,
-    ("Blocker8NW", "Blocker8SE"): lambda x, y: abs(x - y) <= 2 and abs(x + y) <= 7,
-    ("Blocker8NE", "Blocker8SW"): lambda x, y: abs(x + y) <= 2 and abs(x - y) <= 7,
-    ("HorizontalHuge",): lambda x, y: abs(x) < 6 and abs(y) < 2,
-    ("VerticalHuge",): lambda x, y: abs(x) < 2 and abs(y) < 6,
-    ("Collapsible",): lambda x, y: max(abs(x), abs(y)) < 2.5,
-}
-"""By a part of the type's name, as measured on the pathing grids of real maps. Other types are square."""
 
 GEYSER_GAS = 2250
 FULL_FIELD, SMALL_FIELD = 1800, 900
@@ -34,9 +13,7 @@ SMALLER_FIELDS = {"750": SMALL_FIELD, "900": SMALL_FIELD, "450": 5}
 def neutral(name: str, x: float, y: float) -> Neutral:
     """A neutral unit of the named type, with its usual contents and footprint."""
     unit = UNITS[name]
-    left, bottom = math.floor(x), math.floor(y)
-    blocks = tuple((left + dx, bottom + dy) for dx, dy in _footprint(name, x - left, y - bottom))
-    return Neutral(unit.id, x, y, unit.radius, _contents(name), blocks)
+    return Neutral(unit.id, x, y, unit.radius, _contents(name), blocked_cells(name, x, y))
 
 
 def _contents(name: str) -> int:
@@ -44,16 +21,3 @@ def _contents(name: str) -> int:
     if "minerals" in traits:
         return SMALLER_FIELDS.get(name[-3:], FULL_FIELD)
     return GEYSER_GAS if "geyser" in traits else 0
-
-
-@cache
-def _footprint(name: str, x_in_cell: float, y_in_cell: float) -> tuple[tuple[int, int], ...]:
-    if "walkable" in UNITS[name].traits:
-        return ()
-    half = UNITS[name].footprint / 2
-    covers = next(
-        (shape for parts, shape in SHAPES.items() if any(part in name for part in parts)),
-        lambda x, y: max(abs(x), abs(y)) < half,
-    )
-    reach = range(-LONGEST_REACH, LONGEST_REACH + 1)
-    return tuple((x, y) for y in reach for x in reach if covers(x + 0.5 - x_in_cell, y + 0.5 - y_in_cell))

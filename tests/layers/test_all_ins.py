@@ -5,6 +5,7 @@ import pytest
 from carl_sc2.gamedata.units import Race
 from carl_sc2.layers.geometry import towards
 from carl_sc2.layers.goals import Mode
+from carl_sc2.layers.intel import ring
 from carl_sc2.layers.roles import Role
 from carl_sc2.layers.strategic.threats import threats
 from tests.bot.staging import Stage, tags
@@ -52,6 +53,24 @@ def test_a_main_that_looks_economic_is_given_longer_to_take_its_natural(gases, s
     stage.step()
     look_at(stage, stage.bot.view.terrain.natural_of(stage.bot.view.memory.enemy_start).pos)
     assert ("all_in" in threats(stage.bot.view)) == is_all_in
+
+
+def test_the_alarm_at_a_main_without_a_barracks_ends_when_one_is_found_there():
+    stage = Stage(enemy_race=Race.TERRAN)
+    stage.step()
+    stage.wait(75)
+    stage.add("CommandCenter", stage.enemy_start, enemy=True)
+    stage.add("SupplyDepot", stage.enemy_start - 7, enemy=True)
+    stage.step()
+    for place in ring(stage.bot.view, stage.enemy_start):
+        look_at(stage, place)
+    stage.wait(3)
+    stage.step()
+    assert stage.bot.agent.goal.threats == {"rush"}
+    stage.add("Barracks", stage.enemy_start + 8, enemy=True, build_progress=0.3)
+    stage.wait(3)
+    stage.step()
+    assert not stage.bot.agent.goal.threats
 
 
 def test_a_rush_that_has_not_come_is_an_all_in_until_the_enemy_expands():

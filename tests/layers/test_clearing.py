@@ -88,6 +88,12 @@ def test_rocks_on_the_next_base_are_broken_and_it_is_taken(shared):
     assert played.comes_true(lambda view: covered in view.bases, 200)
 
 
+def test_a_base_that_rocks_seal_off_is_an_island(shared):
+    terrain = Played(Race.Terran, game_map=shared / "maps" / "TorchesAIE.xz").terrain
+    gold = min(terrain.bases, key=lambda base: abs(base.pos - (124 + 132j)))
+    assert gold not in terrain.reachable_bases and terrain.reachable_bases.issuperset(terrain.to_enemy_starts)
+
+
 @pytest.mark.parametrize("has_host", [False, True])
 def test_a_factory_flies_to_a_tech_lab_that_is_of_no_other_use(has_host):
     played = Played(Race.Terran, Want("FactoryTechLab"))
