@@ -88,10 +88,17 @@ def test_rocks_on_the_next_base_are_broken_and_it_is_taken(shared):
     assert played.comes_true(lambda view: covered in view.bases, 200)
 
 
-def test_a_base_that_rocks_seal_off_is_an_island(shared):
-    terrain = Played(Race.Terran, game_map=shared / "maps" / "TorchesAIE.xz").terrain
-    gold = min(terrain.bases, key=lambda base: abs(base.pos - (124 + 132j)))
-    assert gold not in terrain.reachable_bases and terrain.reachable_bases.issuperset(terrain.to_enemy_starts)
+def test_flyers_finish_a_base_that_rocks_and_minerals_seal_off(shared):
+    played = Played(Race.Terran, game_map=shared / "maps" / "TorchesAIE.xz", strategy=Strategy)
+    gold = min(played.terrain.bases, key=lambda base: abs(base.pos - (124 + 132j)))
+    assert gold not in played.terrain.reachable_bases
+    others = list(played.world.players[2].units)
+    last = played.add("Hatchery", gold.pos, owner=2)
+    for tag in others:
+        debug.kill_unit(played.world, tag)
+    played.add("Marauder", 110 + 142j, 30)
+    played.add("VikingFighter", 116 + 138j, 6)
+    assert played.comes_true(lambda view: not last.alive, 200)
 
 
 @pytest.mark.parametrize("has_host", [False, True])
