@@ -47,10 +47,8 @@ def analyse(info: GameInfo, own: list[Unit], neutral: list[Unit]) -> Terrain:
     # The first pathing grid blocks our own townhall, and no resource or rock that stands on level ground in the fog.
     for townhall in townhalls:
         walkable[box(townhall.pos, 5)] = True
-    for resource in resources:
-        walkable[_footprint(resource)] = False
     for unit in neutral:
-        if "destructible" in unit.kind.type.traits:
+        if unit.kind.type.traits & {"minerals", "geyser", "destructible"}:
             for column, row in blocked_cells(unit.kind.name, unit.pos.real, unit.pos.imag):
                 walkable[row : row + 1, column : column + 1] = False
     buildable = placeable & walkable
@@ -88,10 +86,6 @@ def analyse(info: GameInfo, own: list[Unit], neutral: list[Unit]) -> Terrain:
 
 def _is_geyser(resource: Unit) -> bool:
     return "geyser" in resource.kind.type.traits
-
-
-def _footprint(resource: Unit) -> tuple[slice, slice]:
-    return box(resource.pos, 3) if _is_geyser(resource) else box(resource.pos, 2, 1)
 
 
 def _find_bases(placeable: Mask, height: np.ndarray, resources: list[Unit], starts: list[Point]) -> list[Base]:

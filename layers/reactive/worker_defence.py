@@ -25,12 +25,9 @@ def worker_defence(scene: Scene) -> None:
             raiders = [unit for unit in raiders if not unit.kind.is_worker]  # The stack awaits them.
         raiders = [unit for unit in raiders if unit.is_visible and unit.kind.speed and not unit.kind.is_flying]
         for worker in _against_raiders(scene, townhall.pos, raiders) if raiders else []:
-            roles.assign(worker.tag, Role.WORKER_DEFENCE)
             _strike(scene, worker, raiders)
-    for tower, raiders in _stormed_towers(scene):
-        for worker in _enough(scene, tower.pos, _fit(scene, tower.pos, settings.tower_help_radius), raiders):
-            roles.assign(worker.tag, Role.WORKER_DEFENCE)
-            _strike(scene, worker, raiders)
+    if "rush" in scene.goal.threats:
+        _relieve_tower(scene)
     targets = _tower_targets(view) if view.seconds < settings.tower_seconds else []
     for target, count in targets + [(enemy, 1) for enemy in _at_builders(scene)]:
         for worker in _fit(scene, target.pos, settings.help_radius)[:count]:
@@ -49,7 +46,7 @@ def _fit(scene: Scene, point: Point, radius: float) -> list[Unit]:
 def _against_raiders(scene: Scene, townhall: Point, raiders: list[Unit]) -> list[Unit]:
     view, settings = scene.view, scene.settings.defence
     workers = _fit(scene, nearest(raiders, townhall).pos, settings.mob_radius + 8 if view.worker_mob else 16)
-    soldiers = within(view.army + view.defenders, townhall, settings.raid_radius + 4)
+    soldiers = _soldiers_at(scene, townhall)
     if not workers or view.odds(soldiers, raiders) > settings.army_copes_odds:
         return []
     if all(raider.kind.is_worker for raider in raiders):
@@ -67,36 +64,40 @@ def _against_raiders(scene: Scene, townhall: Point, raiders: list[Unit]) -> list
         return []
     if min(abs(worker.pos - raider.pos) for worker in workers for raider in raiders) > 6:
         return []
-    if enough := _enough(scene, townhall, workers, raiders):
+    if enough := _enough(scene, soldiers, workers, raiders):
         return enough
     has_a_chance = view.odds(soldiers + workers, raiders) > settings.last_stand_odds
     return workers if has_a_chance or len(view.bases) == 1 else []
 
 
-def _enough(scene: Scene, place: Point, workers: list[Unit], raiders: list[Unit]) -> list[Unit]:
-    """The first of the workers, as many as win beside the soldiers there. None if all are too few."""
+def _soldiers_at(scene: Scene, place: Point) -> list[Unit]:
+    return within(scene.view.army + scene.view.defenders, place, scene.settings.defence.raid_radius + 4)
+
+
+def _enough(scene: Scene, soldiers: list[Unit], workers: list[Unit], raiders: list[Unit]) -> list[Unit]:
+    """The first of the workers, as many as win beside the soldiers. None if all are too few."""
     view, settings = scene.view, scene.settings.defence
-    soldiers = within(view.army + view.defenders, place, settings.raid_radius + 4)
     for count in range(2, len(workers), 2):
         if view.odds(soldiers + workers[:count], raiders) > settings.enough_workers_odds:
             return workers[:count]
     return []
 
 
-def _stormed_towers(scene: Scene) -> list[tuple[Unit, list[Unit]]]:
-    """The first tower of ours that a rush's melee units have reached, with those near it. It may be unfinished."""
+def _relieve_tower(scene: Scene) -> None:
+    """The first of ours, finished or not, that melee units have reached and the army cannot hold."""
     view, settings = scene.view, scene.settings.defence
-    if "rush" not in scene.goal.threats:
-        return []
     melee = [unit for unit in view.intruders if unit.is_visible and unit.kind.is_army and unit.kind.is_melee]
     for tower in near_any(view.named("PhotonCannon", "SpineCrawler", "Bunker"), melee, settings.stormed_radius):
         raiders = within(melee, tower.pos, settings.raid_radius)
         if view.odds(within(view.army, tower.pos, settings.raid_radius), raiders) <= settings.army_copes_odds:
-            return [(tower, raiders)]
-    return []
+            workers = _fit(scene, tower.pos, settings.tower_help_radius)
+            for worker in _enough(scene, _soldiers_at(scene, tower.pos), workers, raiders):
+                _strike(scene, worker, raiders)
+            return
 
 
 def _strike(scene: Scene, worker: Unit, raiders: list[Unit]) -> None:
+    scene.roles.assign(worker.tag, Role.WORKER_DEFENCE)
     touching = within(raiders, worker.pos, 1.2)
     scene.commands.attack(
         worker, min(touching, key=lambda unit: unit.life) if touching else nearest(raiders, worker.pos).pos
