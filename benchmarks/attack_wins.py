@@ -82,7 +82,7 @@ def print_wins(given: argparse.Namespace, planned: dict[str, list[Match]]) -> No
 
     def print_games(name: str, rows: list[Row]) -> None:
         by_race, counted = [score([row for row in rows if row["race"] == race]) for race in races], tally(rows)
-        theirs = sum(bool(row["opponent_errors"]) for row in rows)
+        theirs = sum(bool(row.get("opponent_errors")) for row in rows)
         print_row(name, score(rows), *by_race, counted["ties"], counted["failures"], theirs, counted["frozen_wins"])
 
     print_row("Opponent", "Won (95%)", *races, "Ties", "Our faults", "Theirs", "Wins not counted")
